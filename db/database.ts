@@ -1,0 +1,30 @@
+import type { SqliteRemoteDatabase } from "drizzle-orm/sqlite-proxy";
+
+export type SqlValue = string | number | null | Uint8Array;
+
+export interface Statement {
+  sql: string;
+  args: readonly SqlValue[];
+}
+
+/**
+ * The one seam to the driver: a local file, or a libSQL server. There are no interactive transactions:
+ * a change that depends on a read guards itself with a constraint, and is computed again if that fails.
+ * A full disk, or a database that stays locked, is the refusal `storage_unavailable`.
+ */
+export interface Database {
+  /** A file's path, `:memory:`, or a server's URL. */
+  readonly location: string;
+  /** Drizzle over the same connection. */
+  readonly orm: SqliteRemoteDatabase;
+  /** Reads. Statements are prepared once and kept, so values go in `args`. A blob comes back as a Uint8Array. */
+  all<Row>(sql: string, args?: readonly SqlValue[]): Promise<Row[]>;
+  get<Row>(sql: string, args?: readonly SqlValue[]): Promise<Row | undefined>;
+  /** All or nothing, and durable once it resolves. If a constraint fails, `isConflict` matches the error. */
+  commit(statements: readonly Statement[]): Promise<void>;
+  close(): void;
+}
+
+export function isConflict(error: unknown): boolean {
+  return typeof error === "object" && error !== null && "code" in error && String(error.code).startsWith("SQLITE_CONSTRAINT");
+}

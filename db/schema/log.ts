@@ -1,0 +1,28 @@
+import { sql } from "drizzle-orm";
+import { blob, index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+
+/** The truth: append-only and hash-chained. `body` is RFC 8785 JSON. */
+export const events = sqliteTable(
+  "events",
+  {
+    seq: integer("seq").primaryKey(),
+    at: text("at").notNull(),
+    type: text("type").notNull(),
+    account: text("account"),
+    body: text("body").notNull(),
+    prev: text("prev").notNull(),
+    hash: text("hash").notNull(),
+    /** Derived from the body, to find a trace's events. It is not hashed; `doctor` checks it. */
+    decisionId: text("decision_id"),
+  },
+  (table) => [
+    index("events_decision").on(table.decisionId).where(sql`decision_id IS NOT NULL`),
+    index("events_account").on(table.account),
+  ],
+);
+
+/** JSON that events name by its SHA-256, stored once and compressed with raw DEFLATE. */
+export const contents = sqliteTable("contents", {
+  hash: text("hash").primaryKey(),
+  deflated: blob("deflated", { mode: "buffer" }).notNull(),
+});

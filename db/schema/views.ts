@@ -1,0 +1,135 @@
+import { sql } from "drizzle-orm";
+import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { BreakKind } from "@/lib/core/account/state";
+import type { Action, Side } from "@/lib/core/action";
+import type { HoldStatus } from "@/lib/core/messages";
+import type { EvidenceLevel } from "@/lib/core/names";
+import type { OrderRole, OrderStatus } from "@/lib/core/order";
+import type { ReasonCode, Verdict } from "@/lib/core/reasons";
+
+// Every table here can be rebuilt from the log.
+
+/** `state` is the AccountState: mandate, ledger, holding entries, open orders and latches. */
+export const accounts = sqliteTable("accounts", {
+  id: text("id").primaryKey(),
+  evidence: text("evidence").$type<EvidenceLevel>().notNull(),
+  version: integer("version").notNull(),
+  state: text("state").notNull(),
+});
+
+export const mandates = sqliteTable(
+  "mandates",
+  {
+    account: text("account").notNull(),
+    version: integer("version").notNull(),
+    seq: integer("seq").notNull(),
+    at: text("at").notNull(),
+    author: text("author").notNull(),
+    hash: text("hash").notNull(),
+    note: text("note"),
+  },
+  (table) => [primaryKey({ columns: [table.account, table.version] })],
+);
+
+export const snapshots = sqliteTable("snapshots", {
+  id: text("id").primaryKey(),
+  account: text("account").notNull(),
+  seq: integer("seq").notNull(),
+});
+
+/** One narrow row per decision. `seq` is that of its `decision.proposed` event, and `at` the decision's own time. */
+export const decisions = sqliteTable(
+  "decisions",
+  {
+    seq: integer("seq").primaryKey(),
+    id: text("id").notNull().unique(),
+    at: text("at").notNull(),
+    account: text("account").notNull(),
+    evidence: text("evidence").$type<EvidenceLevel>().notNull(),
+    kind: text("kind").$type<"proposal" | "evaluation">().notNull(),
+    requestId: text("request_id").notNull(),
+    agent: text("agent").notNull(),
+    strategy: text("strategy"),
+    model: text("model"),
+    actionType: text("action_type").$type<Action["type"]>().notNull(),
+    symbol: text("symbol"),
+    side: text("side").$type<Side>(),
+    /** As asked; for a close or a notional, as policy sized it. */
+    qty: text("qty"),
+    mandateVersion: integer("mandate_version").notNull(),
+    verdict: text("verdict").$type<Verdict>().notNull(),
+    codes: text("codes", { mode: "json" }).$type<ReasonCode[]>().notNull(),
+    flags: text("flags", { mode: "json" }).$type<string[]>().notNull(),
+    summary: text("summary").notNull(),
+    orderStatus: text("order_status").$type<OrderStatus>(),
+    holdStatus: text("hold_status").$type<HoldStatus>(),
+  },
+  (table) => [
+    index("decisions_account").on(table.account),
+    index("decisions_verdict").on(table.verdict),
+    index("decisions_waiting").on(table.holdStatus).where(sql`hold_status = 'waiting'`),
+  ],
+);
+
+/** Our orders. The status is null for one that was only judged, which still counts toward later limits. */
+export const orders = sqliteTable(
+  "orders",
+  {
+    decisionId: text("decision_id").primaryKey(),
+    seq: integer("seq").notNull(),
+    account: text("account").notNull(),
+    sentAt: text("sent_at").notNull(),
+    symbol: text("symbol").notNull(),
+    side: text("side").$type<Side>().notNull(),
+    role: text("role").$type<OrderRole>().notNull(),
+    qty: text("qty").notNull(),
+    askedSize: text("asked_size").notNull(),
+    /** Limit, stop and target, joined, to compare orders by. */
+    prices: text("prices").notNull(),
+    notional: text("notional"),
+    approved: integer("approved", { mode: "boolean" }).notNull(),
+    status: text("status").$type<OrderStatus>(),
+  },
+  (table) => [index("orders_recent").on(table.account, table.sentAt)],
+);
+
+/** Fills and splits by the venue's id: this is what makes a redelivery count once. */
+export const activities = sqliteTable(
+  "activities",
+  {
+    account: text("account").notNull(),
+    id: text("id").notNull(),
+    seq: integer("seq").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.account, table.id] })],
+);
+
+/** Flat-to-flat trades in the gate's ledger. `size` is peak position × mean entry price. */
+export const closedTrades = sqliteTable(
+  "closed_trades",
+  {
+    seq: integer("seq").primaryKey(),
+    account: text("account").notNull(),
+    symbol: text("symbol").notNull(),
+    closedAt: text("closed_at").notNull(),
+    size: text("size").notNull(),
+    net: text("net").notNull(),
+  },
+  (table) => [index("closed_trades_account").on(table.account)],
+);
+
+export const breaks = sqliteTable(
+  "breaks",
+  {
+    seq: integer("seq").primaryKey(),
+    account: text("account").notNull(),
+    at: text("at").notNull(),
+    kind: text("kind").$type<BreakKind>().notNull(),
+    symbol: text("symbol").notNull(),
+    decisionId: text("decision_id"),
+    /** A quantity or status; for a ghost, when its holding entry began. */
+    ours: text("ours"),
+    theirs: text("theirs"),
+  },
+  (table) => [index("breaks_account").on(table.account)],
+);

@@ -1,0 +1,40 @@
+import { refusal } from "./errors";
+
+export const ROLES = ["admin", "operator", "reviewer", "analyst", "agent", "feed"] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Who is acting: a signed-in user, a key (by its name), or whoever runs the command line. */
+export interface Actor {
+  name: string;
+  role: Role;
+  /** The accounts within reach; null for all. */
+  accounts: readonly string[] | null;
+}
+
+const ALLOWED_ROLES = {
+  read: ["admin", "operator", "reviewer", "analyst", "agent"],
+  propose: ["admin", "operator", "agent"],
+  review: ["admin", "operator", "reviewer"],
+  operate: ["admin", "operator"],
+  feed: ["admin", "feed"],
+  administer: ["admin"],
+} as const satisfies Record<string, readonly Role[]>;
+
+export type Permission = keyof typeof ALLOWED_ROLES;
+
+/** Whoever can run a command can already read the data directory, so it carries every right. */
+export const COMMAND_LINE: Actor = { name: "command line", role: "admin", accounts: null };
+
+export const reaches = (actor: Actor, account: string): boolean => actor.accounts?.includes(account) ?? true;
+
+export function can(actor: Actor, permission: Permission, account?: string): boolean {
+  const roles: readonly Role[] = ALLOWED_ROLES[permission];
+  return roles.includes(actor.role) && (account === undefined || reaches(actor, account));
+}
+
+export function authorize(actor: Actor, permission: Permission, account?: string): void {
+  if (!can(actor, permission)) {
+    throw refusal("forbidden", `This needs one of the roles ${ALLOWED_ROLES[permission].join(", ")}; yours is ${actor.role}.`);
+  }
+  if (!can(actor, permission, account)) throw refusal("forbidden", "account: it is not one of your accounts.");
+}

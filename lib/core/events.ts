@@ -1,0 +1,167 @@
+import type { AccountConfig } from "./account/config";
+import type { ClosedTrade } from "./account/ledger";
+import type { Agreement, BreakKind, HaltLevel, OutsideOrder, Risk } from "./account/state";
+import type { Action } from "./action";
+import type { DecimalText } from "./decimal";
+import { hashOf } from "./hash";
+import type { Patch } from "./json-patch";
+import type { Mandate } from "./mandate";
+import type { Hold, HoldStatus } from "./messages";
+import type { EvidenceLevel } from "./names";
+import type { Instruction, Leg, Order, OrderMove } from "./order";
+import type { Circumstances, Judgement } from "./policy/types";
+import type { ReasonCode } from "./reasons";
+import type { FactLayer, Stamps } from "./snapshot/world";
+import type { IsoTime } from "./time";
+import type { Fill, Split, VenueAnswer } from "./venue-read";
+
+/** What the model was given and gave back. Each long part is named by its content hash. */
+export interface ModelRecord {
+  name: string;
+  prompt?: string;
+  response?: string;
+  reasoning?: string;
+  params?: string;
+}
+
+export interface Proposed {
+  decisionId: string;
+  /** An evaluation is a pre-check: it places nothing and does not use up its request id. */
+  kind: "proposal" | "evaluation";
+  requestId: string;
+  agent: string;
+  evidence: EvidenceLevel;
+  action: Action;
+  rationale?: string;
+  strategy?: string;
+  usedMemory?: string[];
+  model?: ModelRecord;
+}
+
+export interface Judged extends Judgement {
+  decisionId: string;
+  /** An approval, and a retry of an order that was never placed, judge the same decision again. */
+  occasion: "proposal" | "approval" | "retry";
+  policyVersion: number;
+  snapshotId: string | null;
+  mandateVersion: number;
+  circumstances: Circumstances;
+  /** Turns the snapshot seen (or `{}`, if there was none) into the pre-submit state. */
+  preSubmit: Patch;
+  changed: string[];
+  flags: string[];
+  /** One plain sentence for a person. */
+  summary: string;
+}
+
+/** The body of each type of event, apart from `v` and `time`, which all have. */
+export interface EventBodies {
+  "account.opened": { config: AccountConfig; by: string };
+  "mandate.set": { version: number; hash: string; by: string; note?: string };
+  "halt.set": { level: HaltLevel; by: string; note?: string };
+  /** `peakEquity` is set when a drawdown latch was cleared. */
+  "halt.lifted": { by: string; peakEquity: DecimalText | null; note?: string };
+
+  /** `layers` and `memory` are content hashes. `cutoffSeq` is the last event that it could have known. */
+  "snapshot.taken": {
+    snapshotId: string;
+    agent: string;
+    cutoffSeq: number;
+    symbols: string[] | null;
+    layers: Record<FactLayer, string>;
+    stamps: Stamps;
+    follows: string | null;
+  };
+  "decision.proposed": Proposed;
+  "decision.judged": Judged;
+  /** `positions` turns the pre-submit quantities into the settled ones. */
+  "decision.settled": { decisionId: string; requestId: string; cash: DecimalText; positions: Patch };
+
+  "hold.opened": { decisionId: string } & Omit<Hold, "status">;
+  /** With `codes`, the decision is rejected by this event. Without, a `decision.judged` beside it gives the verdict. */
+  "hold.ended": { decisionId: string; status: Exclude<HoldStatus, "waiting">; by: string | null; note?: string; codes?: ReasonCode[] };
+
+  /** `sent` is false in an account that only judges: the order counts toward later limits and goes nowhere. */
+  "order.placed": { order: Order; askedSize: string; approved: boolean; sent: boolean };
+  /** The order as it stands after the move. A null move changed something other than its status. */
+  "order.moved": {
+    order: Order;
+    move: OrderMove | null;
+    cause: "submit" | "cancel" | "lookup" | "fill" | "claim_expired" | "operator" | "cancel_requested";
+    answer?: VenueAnswer;
+    by?: string;
+    note?: string;
+  };
+  /** A lookup of an order in doubt that did not end the doubt. Only a change of result is recorded. */
+  "order.looked_up": { decisionId: string; result: "not_found" | "failed" };
+  "instruction.given": { decisionId: string; instruction: Instruction };
+  "instruction.answered": { decisionId: string; answer: VenueAnswer };
+
+  /** Opens the events of one read that changed anything. */
+  "venue.read": { cursor: string | null };
+  "book.changed": { outsideOrders: OutsideOrder[]; legs: Leg[] };
+  /** A `history` fill is already inside an adopted figure, and moves nothing. */
+  "fill.booked": { fill: Fill; decisionId: string | null; external: boolean; history: boolean; step: DecimalText; closed?: ClosedTrade };
+  /** `rescale` is `cost` when the quantity was already adopted, and `nothing` when the split was already applied. */
+  "split.booked": { split: Split; by: string | null; rescale: "all" | "cost" | "nothing" };
+  "portfolio.opened": { cash: DecimalText; positions: Record<string, { qty: DecimalText; cost: DecimalText }>; viewAt: IsoTime };
+  "portfolio.compared": { agreement: Agreement; viewAt: IsoTime };
+  "portfolio.adopted": {
+    cash: DecimalText;
+    positions: Record<string, { ours: DecimalText; qty: DecimalText; cost: DecimalText }>;
+    viewAt: IsoTime;
+    by: string | null;
+  };
+  /** A change of cash that no fill explains: a deposit, a withdrawal, interest. */
+  "cash.adjusted": { amount: DecimalText };
+  "holding.set": { symbol: string; since: IsoTime | null };
+  "holding.pruned": { symbol: string; since: IsoTime | null };
+  "protection.changed": { unprotected: string[] };
+  "break.recorded": { kind: BreakKind; symbol: string; decisionId?: string; ours: string | null; theirs: string | null; by?: string };
+  "equity.read": { risk: Risk; marks: Record<string, DecimalText> };
+  "limit.latched": { code: "daily_loss" | "drawdown"; loss: DecimalText; limit: DecimalText; until: IsoTime | null };
+
+  /** Secrets never enter the log. */
+  "key.added": { keyId: string; name: string; role: string; accounts: string[] | null; by: string };
+  "key.revoked": { keyId: string; name: string; by: string };
+}
+
+export type EventType = keyof EventBodies;
+
+/** `time` is when it happened by the gate's clock, which in a replay is long before it was appended. */
+export type BodyOf<Type extends EventType> = EventBodies[Type] & { v: number; time: IsoTime };
+
+/** An event that is not in the log yet. */
+export type NewEvent<Type extends EventType = EventType> = {
+  [T in Type]: {
+    type: T;
+    body: BodyOf<T>;
+    /** For `mandate.set`: the document that `body.hash` names. It is stored as content, not in the event. */
+    mandate?: Mandate;
+  };
+}[Type];
+
+export interface Envelope {
+  seq: number;
+  at: IsoTime;
+  account: string | null;
+  prev: string;
+  hash: string;
+}
+
+export type LogEvent<Type extends EventType = EventType> = { [T in Type]: Envelope & { type: T; body: BodyOf<T> } }[Type];
+
+export function newEvent<Type extends EventType>(type: Type, time: IsoTime, body: EventBodies[Type]): NewEvent<Type> {
+  return { type, body: { v: 1, time, ...body } } as NewEvent<Type>;
+}
+
+export function hashEvent(event: Omit<Envelope, "hash"> & { type: string; body: unknown }): string {
+  const { seq, at, type, account, body, prev } = event;
+  return hashOf({ seq, at, type, account, body, prev });
+}
+
+/** The decision whose trace the event belongs in, if any. */
+export function decisionIdOf({ body }: Pick<NewEvent, "body">): string | null {
+  if ("order" in body) return body.order.decisionId;
+  return "decisionId" in body ? (body.decisionId ?? null) : null;
+}

@@ -1,0 +1,102 @@
+import type { LegKind, Side, TimeInForce } from "./action";
+import { type Decimal, type DecimalText, dec, max, ZERO } from "./decimal";
+import type { IsoTime } from "./time";
+
+export const ORDER_STATUSES = ["pending", "working", "partially_filled", "filled", "cancelled", "expired", "refused", "unknown", "not_placed"] as const;
+export type OrderStatus = (typeof ORDER_STATUSES)[number];
+
+export type OrderMove = "accept" | "refuse" | "cancel" | "expire" | "partFill" | "lastFill" | "timeout" | "notFound";
+
+const FILLS = { partFill: "partially_filled", lastFill: "filled" } as const;
+const ENDS = { cancel: "cancelled", expire: "expired" } as const;
+const VENUE = { ...FILLS, ...ENDS, accept: "working", refuse: "refused" } as const;
+
+const NEXT: Record<OrderStatus, Partial<Record<OrderMove, OrderStatus>>> = {
+  pending: { ...VENUE, timeout: "unknown" },
+  // Only the venue's word, or an operator's, ends the doubt.
+  unknown: { ...VENUE, notFound: "not_placed" },
+  // An order that we gave up on can still turn up.
+  not_placed: VENUE,
+  // A venue can take an order and refuse it afterwards.
+  working: { ...FILLS, ...ENDS, refuse: "refused" },
+  partially_filled: { ...FILLS, ...ENDS },
+  // A fill is a fact whenever it arrives.
+  cancelled: { partFill: "cancelled", lastFill: "filled" },
+  expired: { partFill: "expired", lastFill: "filled" },
+  refused: { partFill: "cancelled", lastFill: "filled" },
+  filled: { partFill: "filled", lastFill: "filled" },
+};
+
+export const canMove = (status: OrderStatus, move: OrderMove): boolean => NEXT[status][move] !== undefined;
+
+export function nextStatus(status: OrderStatus, move: OrderMove): OrderStatus {
+  const next = NEXT[status][move];
+  if (!next) throw new Error(`An order that is ${status} has no move "${move}".`);
+  return next;
+}
+
+const OPEN: readonly OrderStatus[] = ["pending", "working", "partially_filled", "unknown"];
+export const isOpen = (status: OrderStatus): boolean => OPEN.includes(status);
+
+/** Exactly what is sent to the venue. */
+export interface OrderPayload {
+  clientOrderId: string;
+  symbol: string;
+  side: Side;
+  qty: DecimalText;
+  limitPrice?: DecimalText;
+  stopLoss?: DecimalText;
+  takeProfit?: DecimalText;
+  timeInForce?: TimeInForce;
+  reduceOnly: boolean;
+}
+
+export type OrderRole = "entry" | "exit";
+
+/** What changes over an order's life. */
+export interface OrderProgress {
+  status: OrderStatus;
+  venueOrderId: string | null;
+  /** The payload's quantity, or less once the venue has shrunk a reduce-only order. */
+  liveQty: DecimalText;
+  filledQty: DecimalText;
+  fee: DecimalText;
+  /** While pending, when the sender's claim runs out. While unknown, when the doubt began. */
+  doubtAt: IsoTime | null;
+  /** Asked for at every read until the order has ended. */
+  cancelWanted: boolean;
+}
+
+/** One of our orders. */
+export interface Order extends OrderProgress {
+  decisionId: string;
+  requestId: string;
+  payload: OrderPayload;
+  role: OrderRole;
+  /** What policy valued it at; null for an exit sent without a quote. */
+  price: DecimalText | null;
+}
+
+export const unfilled = (order: OrderProgress): Decimal => max(ZERO, dec(order.liveQty).minus(order.filledQty));
+
+/** A protective order that stands at the venue. */
+export interface Leg {
+  kind: LegKind;
+  symbol: string;
+  price: DecimalText;
+  qty: DecimalText;
+  /** Of the entry or `set_stop` that made it; null if someone else did. */
+  parentClientOrderId: string | null;
+}
+
+/** A change to protective legs. Repeating one is harmless, so it is sent until the venue answers. */
+export type Instruction =
+  | { kind: "set_stop"; clientOrderId: string; symbol: string; stopLoss: DecimalText }
+  | { kind: "cancel_leg"; clientOrderId: string; symbol: string; leg: LegKind };
+
+const CLIENT_ORDER_PREFIX = "cs-";
+export const clientOrderIdOf = (decisionId: string): string => CLIENT_ORDER_PREFIX + decisionId;
+
+export function decisionIdIn(clientOrderId: string | null): string | null {
+  return clientOrderId && /^cs-[0-9a-f]{24}$/.test(clientOrderId) ? clientOrderId.slice(CLIENT_ORDER_PREFIX.length) : null;
+}

@@ -1,0 +1,66 @@
+import type { Action } from "../action";
+import type { DecimalText } from "../decimal";
+import type { Mandate } from "../mandate";
+import type { OrderPayload, OrderRole, OrderStatus } from "../order";
+import type { ReasonCode, Verdict } from "../reasons";
+import type { World } from "../snapshot/world";
+
+/** Raise it when the same inputs would give another verdict, and keep the old rules for old decisions. */
+export const POLICY_VERSION = 1;
+
+export interface Check {
+  code: ReasonCode;
+  passed: boolean;
+  actual: string;
+  limit: string;
+}
+
+/** What policy needs from the account's past. Each is present only if a rule of the mandate asks for it. */
+export interface PastFacts {
+  entriesThisWeek?: number;
+  /** The value of the last hour's entries, in this symbol and side, that were sent without approval. */
+  unapprovedNotional?: DecimalText;
+  /** How long ago the same order went out under another request id, if inside the window. */
+  duplicateAgeSeconds?: number;
+  /** The median of past trades' peak position × mean entry price. */
+  medianTradeSize?: DecimalText;
+  /** For a cancel: the order that it names. */
+  target?: { clientOrderId: string; symbol: string; status: OrderStatus | null; stopLoss: boolean; takeProfit: boolean };
+}
+
+/** The inputs of a verdict that are in neither the snapshot nor the pre-submit state. */
+export interface Circumstances {
+  snapshot: "seen" | "none" | "unknown" | "foreign";
+  byOperator: boolean;
+  /** Set when a person approves a hold: the quantity that they approved. */
+  approvedQty?: DecimalText;
+  notJudged: ReasonCode[];
+  past: PastFacts;
+}
+
+export interface PolicyInput extends Circumstances {
+  action: Action;
+  mandate: Mandate;
+  /** The snapshot that the agent saw, with the mandate that it showed. */
+  seen: { world: World; mandate: Mandate } | null;
+  /** The pre-submit state. */
+  now: World;
+}
+
+export type OrderTerms = Omit<OrderPayload, "clientOrderId">;
+
+/** The order that a verdict lets through, or holds. */
+export interface Plan {
+  terms: OrderTerms;
+  role: OrderRole;
+  price: DecimalText | null;
+  /** The quantity before any resize. */
+  askedQty: DecimalText;
+}
+
+export interface Judgement {
+  verdict: Verdict;
+  codes: ReasonCode[];
+  checks: Check[];
+  plan: Plan | null;
+}

@@ -1,0 +1,94 @@
+import type { Side } from "./action";
+import type { DecimalText } from "./decimal";
+import type { Leg } from "./order";
+import type { IsoTime } from "./time";
+
+/** When the source saw a value, and the source's own count of changes (0 if it keeps none). */
+export interface Stamp {
+  observedAt: IsoTime;
+  seq: number;
+}
+
+export interface Quote {
+  bid: DecimalText;
+  ask: DecimalText;
+}
+
+export interface Instrument {
+  /** The smallest quantity that can be traded. */
+  step: DecimalText;
+  halted: boolean;
+}
+
+export interface VenueOrder {
+  venueOrderId: string;
+  clientOrderId: string | null;
+  symbol: string;
+  side: Side;
+  /** As it now stands, after any shrinking. */
+  qty: DecimalText;
+  filledQty: DecimalText;
+  limitPrice: DecimalText | null;
+  status: "working" | "filled" | "cancelled" | "expired" | "refused" | "unknown";
+}
+
+export interface Fill {
+  kind: "fill";
+  /** The venue's id. A repeat is a redelivery. */
+  id: string;
+  at: IsoTime;
+  symbol: string;
+  side: Side;
+  qty: DecimalText;
+  price: DecimalText;
+  /** In the account's currency. */
+  fee: DecimalText;
+  /** Taken from the position, in the asset's own units. */
+  feeInAsset?: DecimalText;
+  /** Of the order that filled. A protective leg has none, and names `legOf` instead. */
+  clientOrderId: string | null;
+  legOf?: string;
+}
+
+export interface Split {
+  kind: "split";
+  id: string;
+  at: IsoTime;
+  symbol: string;
+  /** New units per old unit. */
+  ratio: DecimalText;
+}
+
+export type Activity = Fill | Split;
+
+export interface PortfolioView extends Stamp {
+  cash: DecimalText;
+  /** Signed; flat symbols are left out. */
+  positions: Record<string, DecimalText>;
+  /** Average cost per unit, where the venue knows it. */
+  costs: Record<string, DecimalText>;
+}
+
+/** One read of a venue. A part that could not be read is null, never empty. */
+export interface VenueRead {
+  market: (Stamp & { open: boolean }) | null;
+  /** For the symbols asked for and every symbol held, filled or on order. One without a quote is left out. */
+  quotes: Record<string, Quote & Stamp>;
+  /** For the same symbols. One that the venue does not know is left out. */
+  instruments: Record<string, Instrument>;
+  portfolio: PortfolioView | null;
+  /** What happened after the cursor. Items may repeat and come in any order. */
+  activity: { items: Activity[]; cursor: string | null } | null;
+  /** Every open order, whoever placed it, and apart from them the protective legs. */
+  book: { orders: VenueOrder[]; legs: Leg[] } | null;
+  /** By client order id. A lookup that failed is left out: it is not "not found". */
+  lookups: Record<string, VenueOrder | "not_found">;
+}
+
+export const FAILED_READ: VenueRead = { market: null, quotes: {}, instruments: {}, portfolio: null, activity: null, book: null, lookups: {} };
+
+/** `unknown` whenever the venue may have acted: a timeout, a dropped connection, a 5xx, a duplicate id. */
+export type VenueAnswer =
+  | { outcome: "accepted"; order?: VenueOrder }
+  | { outcome: "refused"; reason: string }
+  | { outcome: "unknown"; reason: string };

@@ -1,0 +1,42 @@
+import type { AccountConfig } from "@/lib/core/account/config";
+import type { Instruction, OrderPayload } from "@/lib/core/order";
+import type { VenueAnswer, VenueRead } from "@/lib/core/venue-read";
+
+export interface OrderRef {
+  clientOrderId: string;
+  /** Null until the venue has acknowledged the order. */
+  venueOrderId: string | null;
+}
+
+export interface ReadRequest {
+  symbols: readonly string[];
+  /** As the last stored read returned it; null at first. */
+  cursor: string | null;
+  /** Our open orders, each to be answered in `lookups`. */
+  orders: readonly OrderRef[];
+}
+
+export interface VenueTraits {
+  /** The venue itself shrinks or ends a reduce-only order with its position. */
+  reduceOnly: boolean;
+  /** Cancelling one protective leg cancels the other. */
+  linkedLegs: boolean;
+}
+
+/**
+ * One account at one venue. The gate puts a deadline on every call, and takes a call that throws
+ * or runs past it as a failed read or an `unknown` answer.
+ */
+export interface Venue {
+  readonly traits: VenueTraits;
+  read(request: ReadRequest, signal: AbortSignal): Promise<VenueRead>;
+  /** Must never make a second order for a client order id that it has seen. */
+  submit(order: OrderPayload, signal: AbortSignal): Promise<VenueAnswer>;
+  /** `accepted` means only that the request was taken: the order's status says whether it ended. */
+  cancel(order: OrderRef, signal: AbortSignal): Promise<VenueAnswer>;
+  /** Safe to repeat. */
+  instruct(instruction: Instruction, signal: AbortSignal): Promise<VenueAnswer>;
+}
+
+/** Null where this process has no way to reach the account's venue, as with a finished replay. */
+export type VenueDirectory = (account: AccountConfig) => Venue | null;
