@@ -1,0 +1,61 @@
+import { mkdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { messageOf, parseInput, refusal } from "@/lib/core/errors";
+
+export const DEFAULT_HOST = "127.0.0.1";
+export const DEFAULT_PORT = 4400;
+
+export interface Config {
+  dataDir: string;
+  /** A file in the data directory, or a libSQL server's URL. */
+  databaseLocation: string;
+  authToken: string | undefined;
+  /** The origin used in links. Unless it is fixed, `serve` replaces it with the address it listens on. */
+  publicUrl: string;
+  publicUrlIsFixed: boolean;
+  /** Signs session cookies. Without it, one is made and kept in the data directory. */
+  sessionSecret: string | undefined;
+  logLevel: string;
+}
+
+const hasNoPath = (url: string): boolean => !URL.canParse(url) || new URL(url).href === `${new URL(url).origin}/`;
+
+const Environment = z.object({
+  COUNTERSIGN_DATA: z.string().optional(),
+  COUNTERSIGN_DATABASE_URL: z
+    .url({ protocol: /^(libsql|https?|wss?)$/, error: "expected a libSQL server's URL, such as libsql://db.example.com" })
+    .optional(),
+  COUNTERSIGN_DATABASE_TOKEN: z.string().optional(),
+  COUNTERSIGN_PUBLIC_URL: z
+    .url({ protocol: /^https?$/, error: "expected an address such as https://countersign.example.com" })
+    .refine(hasNoPath, "expected only a scheme, a host and a port, with no path")
+    .optional(),
+  COUNTERSIGN_SESSION_SECRET: z.string().min(32, "expected at least 32 characters").optional(),
+  COUNTERSIGN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+});
+
+/** Reads the settings. A variable that is empty counts as unset. */
+export function readConfig(env: Readonly<Record<string, string | undefined>>): Config {
+  const settings = parseInput(Environment, Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
+  const dataDir = resolve(settings.COUNTERSIGN_DATA ?? join(homedir(), ".countersign"));
+  return {
+    dataDir,
+    databaseLocation: settings.COUNTERSIGN_DATABASE_URL ?? join(dataDir, "countersign.db"),
+    authToken: settings.COUNTERSIGN_DATABASE_TOKEN,
+    publicUrl: new URL(settings.COUNTERSIGN_PUBLIC_URL ?? `http://${DEFAULT_HOST}:${DEFAULT_PORT}`).origin,
+    publicUrlIsFixed: settings.COUNTERSIGN_PUBLIC_URL !== undefined,
+    sessionSecret: settings.COUNTERSIGN_SESSION_SECRET,
+    logLevel: settings.COUNTERSIGN_LOG_LEVEL,
+  };
+}
+
+/** Makes the data directory, closed to other users, if it is not there. */
+export function ensureDataDir({ dataDir }: Config): void {
+  try {
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw refusal("invalid_input", `COUNTERSIGN_DATA: cannot use ${dataDir} as a directory (${messageOf(error)}).`, error);
+  }
+}

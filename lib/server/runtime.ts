@@ -1,0 +1,37 @@
+import { destination, type Logger, pino, stdTimeFunctions } from "pino";
+import type { Clock } from "@/lib/core/time";
+import { type Desk, openDesk } from "@/lib/gate/desk";
+import { type Config, ensureDataDir } from "./config";
+
+const EQUITY_INTERVAL_MS = 60_000;
+
+/** What every door works on: the user's own database, with the gate and the venues over it. */
+export interface Runtime {
+  config: Config;
+  clock: Clock;
+  log: Logger;
+  desk: Desk;
+  /** The origin used in links. */
+  publicUrl(): string;
+  /** Waits for the work in flight, then closes the database. */
+  close(): Promise<void>;
+}
+
+export async function openRuntime(config: Config, publicUrl: () => string = () => config.publicUrl): Promise<Runtime> {
+  ensureDataDir(config);
+  const clock: Clock = { nowMs: Date.now };
+  const log = pino({ level: config.logLevel, timestamp: stdTimeFunctions.isoTime }, destination({ dest: 2, sync: true }));
+  const desk = await openDesk({
+    location: config.databaseLocation,
+    authToken: config.authToken,
+    clock,
+    publicUrl,
+    equityIntervalMs: EQUITY_INTERVAL_MS,
+    onError: (error: unknown) => log.error({ err: error }, "The gate could not finish some work"),
+  });
+  const close = async (): Promise<void> => {
+    await desk.gate.idle();
+    await desk.close();
+  };
+  return { config, clock, log, desk, publicUrl, close };
+}
