@@ -1,0 +1,32 @@
+import clsx from "clsx";
+import type { ComponentProps, ReactNode } from "react";
+
+export function Card({ className, ...props }: ComponentProps<"div">): ReactNode {
+  return <div className={clsx("min-w-0 overflow-hidden rounded-lg border bg-canvas", className)} {...props} />;
+}
+
+interface SectionProps {
+  title: string;
+  /** A count, a short note or controls, at the heading's right. */
+  aside?: ReactNode;
+  children: ReactNode;
+}
+
+/** A titled card. Its content reaches the edges, as a table should; wrap text in SectionBody. */
+export function Section({ title, aside, children }: SectionProps): ReactNode {
+  return (
+    <section aria-label={title} className="min-w-0">
+      <Card>
+        <div className="flex min-h-10 flex-wrap items-center justify-between gap-x-3 border-b bg-panel px-3 py-1.5">
+          <h2 className="font-semibold">{title}</h2>
+          {aside && <div className="flex items-center gap-2 text-muted text-xs">{aside}</div>}
+        </div>
+        {children}
+      </Card>
+    </section>
+  );
+}
+
+export function SectionBody({ className, ...props }: ComponentProps<"div">): ReactNode {
+  return <div className={clsx("p-3", className)} {...props} />;
+}
