@@ -19,11 +19,16 @@ export interface Database {
   readonly orm: SqliteRemoteDatabase;
   /** Reads. Statements are prepared once and kept, so values go in `args`. A blob comes back as a Uint8Array. */
   all<Row>(sql: string, args?: readonly SqlValue[]): Promise<Row[]>;
+  /** The first row. The query still runs to its end, so give it a LIMIT if it can match many. */
   get<Row>(sql: string, args?: readonly SqlValue[]): Promise<Row | undefined>;
+  /** Every read in `work` sees the database as of one moment, whatever is committed meanwhile. */
+  readConsistently<T>(work: (reader: Reader) => Promise<T>): Promise<T>;
   /** All or nothing, and durable once it resolves. If a constraint fails, `isConflict` matches the error. */
   commit(statements: readonly Statement[]): Promise<void>;
   close(): void;
 }
+
+export type Reader = Pick<Database, "all" | "get">;
 
 export function isConflict(error: unknown): boolean {
   return typeof error === "object" && error !== null && "code" in error && String(error.code).startsWith("SQLITE_CONSTRAINT");

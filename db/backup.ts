@@ -1,0 +1,71 @@
+import { randomBytes } from "node:crypto";
+import { link, lstat, open, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
+import type { Database } from "./database";
+import { codeOf } from "./drivers/driver";
+import { describeLocation, isRemote } from "./location";
+
+export interface Backup {
+  file: string;
+  bytes: number;
+}
+
+/** Copies the database as of one moment, even while another process writes. The file appears whole or not at all. */
+export async function backupDatabase(db: Database, target: string): Promise<Backup> {
+  if (isRemote(db.location)) {
+    throw refusal("invalid_input", `${describeLocation(db.location)} is a database server. Back it up with that server's own tools.`);
+  }
+  const file = resolve(target);
+  if (await exists(file)) throw alreadyExists(file);
+  const partial = `${file}.${randomBytes(4).toString("hex")}.partial`;
+  try {
+    await writeFile(partial, "", { flag: "wx", mode: 0o600 });
+  } catch (error) {
+    const problem = codeOf(error) === "ENOENT" ? `the folder ${dirname(file)} does not exist` : messageOf(error);
+    throw refusal("invalid_input", `Cannot write ${file}: ${problem}.`, error);
+  }
+  try {
+    await db.all("VACUUM INTO ?", [partial]);
+    await flush(partial);
+    await publish(partial, file);
+    if (process.platform !== "win32") await flush(dirname(file));
+    return { file, bytes: (await stat(file)).size };
+  } catch (error) {
+    if (isRefusal(error, "already_exists")) throw error;
+    const cause = isRefusal(error) ? (error.cause ?? error) : error;
+    throw refusal("storage_unavailable", `The backup to ${file} failed: ${messageOf(cause)}.`, error);
+  } finally {
+    await Promise.all([partial, `${partial}-journal`].map((leftover) => rm(leftover, { force: true })));
+  }
+}
+
+/** A link fails if the name was taken meanwhile, where a rename would overwrite. Some file systems have no links. */
+async function publish(partial: string, file: string): Promise<void> {
+  try {
+    await link(partial, file);
+  } catch {
+    if (await exists(file)) throw alreadyExists(file);
+    await rename(partial, file);
+  }
+}
+
+async function flush(path: string): Promise<void> {
+  const handle = await open(path, process.platform === "win32" ? "r+" : "r");
+  try {
+    await handle.sync();
+  } finally {
+    await handle.close();
+  }
+}
+
+function exists(path: string): Promise<boolean> {
+  return lstat(path).then(
+    () => true,
+    () => false,
+  );
+}
+
+function alreadyExists(file: string): Error {
+  return refusal("already_exists", `${file} already exists. A backup never overwrites: choose a new file name.`);
+}

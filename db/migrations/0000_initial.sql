@@ -1,0 +1,133 @@
+CREATE TABLE `accounts` (
+	`id` text PRIMARY KEY NOT NULL,
+	`evidence` text NOT NULL,
+	`version` integer NOT NULL,
+	`state` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `activities` (
+	`account` text NOT NULL,
+	`id` text NOT NULL,
+	`seq` integer NOT NULL,
+	PRIMARY KEY(`account`, `id`)
+);
+--> statement-breakpoint
+CREATE TABLE `breaks` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`account` text NOT NULL,
+	`at` text NOT NULL,
+	`kind` text NOT NULL,
+	`symbol` text NOT NULL,
+	`decision_id` text,
+	`ours` text,
+	`theirs` text
+);
+--> statement-breakpoint
+CREATE INDEX `breaks_account` ON `breaks` (`account`);
+--> statement-breakpoint
+CREATE TABLE `closed_trades` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`account` text NOT NULL,
+	`symbol` text NOT NULL,
+	`closed_at` text NOT NULL,
+	`size` text NOT NULL,
+	`net` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `closed_trades_account` ON `closed_trades` (`account`);
+--> statement-breakpoint
+CREATE TABLE `contents` (
+	`hash` text PRIMARY KEY NOT NULL,
+	`deflated` blob NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `decisions` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`at` text NOT NULL,
+	`account` text NOT NULL,
+	`evidence` text NOT NULL,
+	`kind` text NOT NULL,
+	`request_id` text NOT NULL,
+	`agent` text NOT NULL,
+	`strategy` text,
+	`model` text,
+	`action_type` text NOT NULL,
+	`symbol` text,
+	`side` text,
+	`qty` text,
+	`mandate_version` integer NOT NULL,
+	`verdict` text NOT NULL,
+	`codes` text NOT NULL,
+	`flags` text NOT NULL,
+	`summary` text NOT NULL,
+	`order_status` text,
+	`hold_status` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `decisions_id_unique` ON `decisions` (`id`);
+--> statement-breakpoint
+CREATE INDEX `decisions_account` ON `decisions` (`account`);
+--> statement-breakpoint
+CREATE INDEX `decisions_verdict` ON `decisions` (`verdict`);
+--> statement-breakpoint
+CREATE INDEX `decisions_waiting` ON `decisions` (`hold_status`) WHERE hold_status = 'waiting';
+--> statement-breakpoint
+CREATE TABLE `events` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`at` text NOT NULL,
+	`type` text NOT NULL,
+	`account` text,
+	`body` text NOT NULL,
+	`prev` text NOT NULL,
+	`hash` text NOT NULL,
+	`decision_id` text
+);
+--> statement-breakpoint
+CREATE INDEX `events_decision` ON `events` (`decision_id`) WHERE decision_id IS NOT NULL;
+--> statement-breakpoint
+CREATE INDEX `events_account` ON `events` (`account`);
+--> statement-breakpoint
+CREATE TABLE `mandates` (
+	`account` text NOT NULL,
+	`version` integer NOT NULL,
+	`seq` integer NOT NULL,
+	`at` text NOT NULL,
+	`author` text NOT NULL,
+	`hash` text NOT NULL,
+	`note` text,
+	PRIMARY KEY(`account`, `version`)
+);
+--> statement-breakpoint
+CREATE TABLE `orders` (
+	`decision_id` text PRIMARY KEY NOT NULL,
+	`seq` integer NOT NULL,
+	`account` text NOT NULL,
+	`sent_at` text NOT NULL,
+	`symbol` text NOT NULL,
+	`side` text NOT NULL,
+	`role` text NOT NULL,
+	`qty` text NOT NULL,
+	`asked_size` text NOT NULL,
+	`prices` text NOT NULL,
+	`notional` text,
+	`approved` integer NOT NULL,
+	`status` text
+);
+--> statement-breakpoint
+CREATE INDEX `orders_recent` ON `orders` (`account`,`sent_at`);
+--> statement-breakpoint
+CREATE TABLE `snapshots` (
+	`id` text PRIMARY KEY NOT NULL,
+	`account` text NOT NULL,
+	`seq` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TRIGGER `events_refuse_update` BEFORE UPDATE ON `events`
+BEGIN SELECT RAISE(ABORT, 'The log is append-only: an event cannot be changed.'); END;
+--> statement-breakpoint
+CREATE TRIGGER `events_refuse_delete` BEFORE DELETE ON `events`
+BEGIN SELECT RAISE(ABORT, 'The log is append-only: an event cannot be deleted.'); END;
+--> statement-breakpoint
+-- Full text of decisions. A row's id is the seq of its decision.
+CREATE VIRTUAL TABLE decision_search USING fts5(words, tokenize = 'unicode61 remove_diacritics 2');
