@@ -1,0 +1,131 @@
+import { randomBytes } from "node:crypto";
+import { z } from "zod";
+import type { Database } from "@/db/database";
+import type { Store } from "@/db/store";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
+import { newEvent } from "@/lib/core/events";
+import { sha256 } from "@/lib/core/hash";
+import { accountIdSchema } from "@/lib/core/names";
+import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+
+export const KEY_ROLES = ["agent", "operator", "analyst", "feed"] as const;
+export type KeyRole = (typeof KEY_ROLES)[number];
+
+export const newKeySchema = z
+  .strictObject({
+    role: z.enum(KEY_ROLES),
+    // With no space and no @, a key cannot pass for the command line or a user in the record.
+    name: z
+      .string()
+      .regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u, "expected at most 64 letters, digits, dots, dashes or underscores")
+      .optional(),
+    accounts: z.array(accountIdSchema).min(1).max(1000).optional(),
+  })
+  .refine(({ role, accounts }) => role !== "agent" || accounts !== undefined, {
+    path: ["accounts"],
+    error: "an agent key needs at least one account",
+  });
+export type NewKey = z.output<typeof newKeySchema>;
+
+export interface ApiKey {
+  id: string;
+  name: string;
+  role: KeyRole;
+  /** Null for all. */
+  accounts: string[] | null;
+  addedAt: IsoTime;
+  revokedAt: IsoTime | null;
+}
+
+interface KeyWriter {
+  store: Store;
+  clock: Clock;
+}
+
+type KeyRow = Omit<ApiKey, "accounts"> & { accounts: string | null };
+
+const SELECT_KEYS = "SELECT id, name, role, accounts, added_at AS addedAt, revoked_at AS revokedAt FROM api_keys";
+const SECRET_BYTES = 32;
+const ID_BYTES = 6;
+
+function keyOf({ id, name, role, accounts, addedAt, revokedAt }: KeyRow): ApiKey {
+  return { id, name, role, accounts: accounts === null ? null : JSON.parse(accounts), addedAt, revokedAt };
+}
+
+async function findKey(db: Database, condition: string, args: string[]): Promise<ApiKey | null> {
+  const row = await db.get<KeyRow>(`${SELECT_KEYS} WHERE ${condition}`, args);
+  return row ? keyOf(row) : null;
+}
+
+/**
+ * Read afresh at each request, so that a revocation holds at once in every process.
+ * A secret of 256 random bits needs no slow hash.
+ */
+export function findLiveKey(db: Database, secret: string): Promise<ApiKey | null> {
+  return findKey(db, "hash = ? AND revoked_at IS NULL", [sha256(secret)]);
+}
+
+export async function listKeys(db: Database, actor: Actor): Promise<ApiKey[]> {
+  authorize(actor, "administer");
+  return (await db.all<KeyRow>(`${SELECT_KEYS} ORDER BY rowid`)).map(keyOf);
+}
+
+/** Revoked keys keep their numbers, so that a new agent does not inherit an old one's decisions. */
+async function unusedName(db: Database, role: KeyRole): Promise<string> {
+  const taken = new Set((await db.all<{ name: string }>("SELECT name FROM api_keys")).map(({ name }) => name));
+  let number = 1;
+  while (taken.has(`${role}-${number}`)) number += 1;
+  return `${role}-${number}`;
+}
+
+const isNameTaken = async (db: Database, name: string): Promise<boolean> =>
+  (await findKey(db, "name = ? AND revoked_at IS NULL", [name])) !== null;
+
+/** The result's `key` is the secret. Only its hash is kept. */
+export async function addKey(writer: KeyWriter, actor: Actor, request: NewKey): Promise<ApiKey & { key: string }> {
+  authorize(actor, "administer");
+  const { store, clock } = writer;
+  const { role } = request;
+  const accounts = request.accounts ? [...new Set(request.accounts)] : null;
+  const known = new Set(await store.accountIds());
+  const missing = accounts?.find((account) => !known.has(account));
+  if (missing) throw refusal("not_found", `accounts: there is no account "${missing}".`);
+
+  const name = request.name ?? (await unusedName(store.db, role));
+  if (request.name && (await isNameTaken(store.db, name))) {
+    throw refusal("already_exists", `name: a key is already named "${name}". Revoke it first, or choose another name.`);
+  }
+
+  const id = `key_${randomBytes(ID_BYTES).toString("hex")}`;
+  const key = `cs_${randomBytes(SECRET_BYTES).toString("hex")}`;
+  const addedAt = iso(clock.nowMs());
+  const row = {
+    sql: "INSERT INTO api_keys (id, hash, name, role, accounts, added_at) VALUES (?, ?, ?, ?, ?, ?)",
+    args: [id, sha256(key), name, role, accounts && JSON.stringify(accounts), addedAt],
+  };
+  try {
+    await store.append([newEvent("key.added", addedAt, { keyId: id, name, role, accounts, by: actor.name })], [row]);
+  } catch (error) {
+    // Another writer took the name first: start again, to pick the next one or to say so.
+    if (await isNameTaken(store.db, name)) return addKey(writer, actor, request);
+    throw error;
+  }
+  return { key, id, name, role, accounts, addedAt, revokedAt: null };
+}
+
+/** Revoking a revoked key changes nothing. */
+export async function revokeKey({ store, clock }: KeyWriter, actor: Actor, nameOrId: string): Promise<ApiKey> {
+  authorize(actor, "administer");
+  const found = await findKey(store.db, "id = ? OR name = ? ORDER BY revoked_at IS NULL DESC, rowid DESC", [nameOrId, nameOrId]);
+  // The text is not repeated, since it may be a secret pasted by mistake.
+  if (!found) throw refusal("not_found", "No key has that name or id.");
+  if (found.revokedAt) return found;
+
+  const revokedAt = iso(clock.nowMs());
+  await store.append(
+    [newEvent("key.revoked", revokedAt, { keyId: found.id, name: found.name, by: actor.name })],
+    [{ sql: "UPDATE api_keys SET revoked_at = ? WHERE id = ? AND revoked_at IS NULL", args: [revokedAt, found.id] }],
+  );
+  return { ...found, revokedAt };
+}

@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import type { Cli } from "../context";
+
+/**
+ * One line per command file, in the order of `--help`. Every file here is loaded at each start,
+ * so it imports what its action needs inside the action.
+ */
+export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void }>[] = [
+  import("./serve"),
+  import("./account"),
+  import("./mandate"),
+  import("./key"),
+  import("./paper"),
+  import("./approve"),
+  import("./halt"),
+  import("./accept"),
+  import("./resolve"),
+];

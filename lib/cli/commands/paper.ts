@@ -1,0 +1,42 @@
+import type { Command } from "commander";
+import { parseInput, refusal } from "@/lib/core/errors";
+import type { Cli } from "../context";
+import { loadAccount } from "../load-account";
+import { table } from "../terminal";
+
+async function quote(cli: Cli, symbol: string, options: { bid: string; ask: string; step?: string }): Promise<void> {
+  const { paperQuoteSchema } = await import("@/lib/gate/feed-quotes");
+  const parsed = parseInput(paperQuoteSchema, { symbol, ...options });
+  await cli.withDesk(({ paper }) => paper.setQuote({ ...parsed, ages: false }));
+  cli.report({ json: parsed, text: `${symbol} is quoted at ${parsed.bid} bid, ${parsed.ask} ask.` });
+}
+
+async function ledger(cli: Cli, account: string): Promise<void> {
+  const books = await cli.withDesk(async (desk) => {
+    const { config } = await loadAccount(desk, account);
+    if (config.adapter !== "paper") throw refusal("invalid_input", `The account ${account} is not at the paper venue.`);
+    return desk.paper.ledger(account);
+  });
+  const positions = Object.entries(books.positions);
+  const lines = [
+    `Cash: ${books.cash}`,
+    `Orders: ${books.orders}, of which ${books.open} open`,
+    positions.length > 0 ? table(["Symbol", "Quantity"], positions) : "No positions.",
+  ];
+  cli.report({ json: books, text: lines.join("\n") });
+}
+
+export function register(program: Command, cli: Cli): void {
+  const paper = program.command("paper").description("set quotes at the paper venue, and read its books");
+  paper
+    .command("quote <symbol>")
+    .description("set a quote that stays fresh, for every paper account")
+    .requiredOption("--bid <price>", "the price at which a sale fills")
+    .requiredOption("--ask <price>", "the price at which a purchase fills")
+    .option("--step <quantity>", "the smallest quantity (default: as it was, or 1)")
+    .action((symbol: string, options) => quote(cli, symbol, options));
+  paper
+    .command("ledger <account>")
+    .description("print the venue's own books, kept apart from the gate's")
+    .action((account: string) => ledger(cli, account));
+}

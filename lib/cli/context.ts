@@ -1,0 +1,52 @@
+import type { Desk } from "@/lib/gate/desk";
+import { printable, printableJson } from "./terminal";
+
+export const EXIT = { done: 0, checkFailed: 1, badInput: 2 } as const;
+
+/** What a command may touch of its process. */
+export interface Terminal {
+  env: NodeJS.ProcessEnv;
+  writeOut(text: string): void;
+  writeErr(text: string): void;
+}
+
+export interface Report {
+  /** Printed with `--json`. */
+  json: unknown;
+  /** Printed otherwise. */
+  text: string;
+  /** The command ran, and what it checked is not in order: exit status 1. */
+  failed?: boolean;
+}
+
+/** Given to every command. An action calls `report` once, or throws a refusal. */
+export interface Cli {
+  readonly env: NodeJS.ProcessEnv;
+  report(report: Report): void;
+  /** A warning or progress, on standard error. */
+  note(text: string): void;
+  /** Opens the configured database for the length of `use`. */
+  withDesk<Result>(use: (desk: Desk) => Promise<Result>): Promise<Result>;
+}
+
+export function createCli(terminal: Terminal, wantsJson: boolean): Cli & { exitStatus(): number } {
+  let status: number = EXIT.done;
+  return {
+    env: terminal.env,
+    exitStatus: () => status,
+    report({ json, text, failed }) {
+      if (failed) status = EXIT.checkFailed;
+      terminal.writeOut(`${wantsJson ? printableJson(json) : printable(text).trimEnd()}\n`);
+    },
+    note: (text) => terminal.writeErr(`${printable(text).trimEnd()}\n`),
+    async withDesk(use) {
+      const [{ readConfig }, { openRuntime }] = await Promise.all([import("@/lib/server/config"), import("@/lib/server/runtime")]);
+      const runtime = await openRuntime(readConfig(terminal.env));
+      try {
+        return await use(runtime.desk);
+      } finally {
+        await runtime.close();
+      }
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import { createReadStream } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { messageOf, refusal } from "@/lib/core/errors";
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "no such file or directory",
+  ENOTDIR: "no such file or directory",
+  EISDIR: "it is a directory",
+  EACCES: "permission denied",
+  EEXIST: "it already exists, and was left as it is",
+};
+
+const causeOf = (error: unknown): string => CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
+
+/** Reads a file or pipe that the user named, and no more of it than the limit. */
+export async function readInputFile(path: string, maxBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  try {
+    for await (const chunk of createReadStream(path, { end: maxBytes })) chunks.push(chunk);
+  } catch (error) {
+    throw refusal("invalid_input", `${path}: ${causeOf(error)}.`, error);
+  }
+  const bytes = Buffer.concat(chunks);
+  if (bytes.length > maxBytes) throw refusal("too_large", `${path}: larger than the limit of ${maxBytes} bytes.`);
+  return bytes;
+}
+
+export async function writeNewFile(path: string, text: string): Promise<void> {
+  try {
+    await writeFile(path, text, { flag: "wx" });
+  } catch (error) {
+    const exists = (error as NodeJS.ErrnoException).code === "EEXIST";
+    throw refusal(exists ? "already_exists" : "invalid_input", `${path}: ${causeOf(error)}.`, error);
+  }
+}
