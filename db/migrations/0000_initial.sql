@@ -12,6 +12,20 @@ CREATE TABLE `activities` (
 	PRIMARY KEY(`account`, `id`)
 );
 --> statement-breakpoint
+CREATE TABLE `api_keys` (
+	`id` text PRIMARY KEY NOT NULL,
+	`hash` text NOT NULL,
+	`name` text NOT NULL,
+	`role` text NOT NULL,
+	`accounts` text,
+	`added_at` text NOT NULL,
+	`revoked_at` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `api_keys_hash_unique` ON `api_keys` (`hash`);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `api_keys_live_name` ON `api_keys` (`name`) WHERE revoked_at IS NULL;
+--> statement-breakpoint
 CREATE TABLE `breaks` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`account` text NOT NULL,
