@@ -1,0 +1,102 @@
+import type { Side } from "@/lib/core/action";
+import type { DecimalText } from "@/lib/core/decimal";
+import type { Leg, OrderPayload } from "@/lib/core/order";
+import type { IsoTime } from "@/lib/core/time";
+import type { Activity, PortfolioView, VenueOrder } from "@/lib/core/venue-read";
+
+export interface PaperOrder extends OrderPayload {
+  filledQty: DecimalText;
+  /** A `lost` order never arrived. It is kept only so that a scenario can make it turn up late. */
+  status: "working" | "filled" | "cancelled" | "expired" | "refused" | "lost";
+  expiresAt: IsoTime | null;
+  /** Its sender was never told that it arrived. */
+  unacknowledged: boolean;
+}
+
+export interface PaperLeg extends Leg {
+  side: Side;
+}
+
+export const SUBMIT_FAULTS = ["timeout_accepted", "timeout_lost", "refuse"] as const;
+
+export interface Books {
+  cash: DecimalText;
+  feeBps: DecimalText;
+  positions: Record<string, DecimalText>;
+  costs: Record<string, DecimalText>;
+  working: PaperOrder[];
+  legs: PaperLeg[];
+  ordersTaken: number;
+  /** Counts changes to cash and positions. */
+  portfolioSeq: number;
+  activitySeq: number;
+  nextSubmit: (typeof SUBMIT_FAULTS)[number] | null;
+  lookupDown: boolean;
+  manualFills: boolean;
+  /** What a read shows: the truth, nothing, or the view as it was when it froze. */
+  portfolio: "ok" | "down" | { view: PortfolioView; activitySeq: number };
+}
+
+export interface Delivery {
+  seq: number;
+  item: Activity;
+  /** `unacknowledged` is a fill of such an order. A `repeat` moved nothing. */
+  mark?: "unacknowledged" | "repeat";
+}
+
+/** An account's books while they are being changed, with the rows that the change adds. */
+export interface Account {
+  id: string;
+  now: IsoTime;
+  books: Books;
+  ended: Set<PaperOrder>;
+  deliveries: Delivery[];
+}
+
+export function endOrder(account: Account, order: PaperOrder, status: Exclude<PaperOrder["status"], "working">): void {
+  order.status = status;
+  account.books.working = account.books.working.filter((other) => other !== order);
+  account.ended.add(order);
+}
+
+/** Day orders expire here, whenever the books are opened, so that no timer is needed and a read writes nothing. */
+export function accountAt(id: string, books: Books, now: IsoTime): Account {
+  const account: Account = { id, now, books, ended: new Set(), deliveries: [] };
+  for (const order of books.working) if (order.expiresAt !== null && order.expiresAt <= now) endOrder(account, order, "expired");
+  return account;
+}
+
+export function deliver(account: Account, item: Activity, mark?: Delivery["mark"]): void {
+  account.deliveries.push({ seq: ++account.books.activitySeq, item, mark });
+}
+
+export const nextActivityId = ({ id, books }: Account): string => `paper-${id}-${books.activitySeq + 1}`;
+
+export const restingSymbols = (books: Books): string[] => [
+  ...new Set([...books.working, ...books.legs].map(({ symbol }) => symbol)),
+];
+
+export function portfolioOf({ books, now }: Account): PortfolioView {
+  return {
+    cash: books.cash,
+    positions: { ...books.positions },
+    costs: { ...books.costs },
+    observedAt: now,
+    seq: books.portfolioSeq,
+  };
+}
+
+export function venueOrderOf(order: PaperOrder): VenueOrder {
+  const { clientOrderId, symbol, side, qty, filledQty } = order;
+  const status = order.status === "lost" ? "unknown" : order.status;
+  return {
+    venueOrderId: `paper-${clientOrderId}`,
+    clientOrderId,
+    symbol,
+    side,
+    qty,
+    filledQty,
+    limitPrice: order.limitPrice ?? null,
+    status,
+  };
+}

@@ -1,0 +1,145 @@
+import { LEG_KINDS, type Side, signOf } from "@/lib/core/action";
+import { bpsOf, type Decimal, type DecimalText, dec, max, min, text, ZERO } from "@/lib/core/decimal";
+import type { Fill, Quote } from "@/lib/core/venue-read";
+import { type Account, type Books, deliver, endOrder, nextActivityId, type PaperLeg, type PaperOrder } from "./books";
+
+const PRICE_PLACES = 12;
+export const dividedPrice = (value: Decimal, by: Decimal): DecimalText => text(value.div(by).round(PRICE_PLACES));
+
+export type Trade = Pick<Fill, "qty" | "price" | "feeInAsset"> & Partial<Pick<Fill, "id" | "fee">>;
+
+export const cashMoved = (fill: Fill): Decimal => dec(fill.qty).times(fill.price).times(-signOf(fill.side)).minus(fill.fee);
+export const qtyMoved = (fill: Fill): Decimal =>
+  dec(fill.qty)
+    .times(signOf(fill.side))
+    .minus(fill.feeInAsset ?? 0);
+
+export const leftOf = (order: PaperOrder): Decimal => dec(order.qty).minus(order.filledQty);
+
+/** How much an order on this side could take off the position. */
+const reducible = (books: Books, symbol: string, side: Side): Decimal =>
+  max(ZERO, dec(books.positions[symbol] ?? 0).times(-signOf(side)));
+
+export function setPosition(books: Books, symbol: string, qty: Decimal, cost: DecimalText | null): void {
+  if (qty.eq(0)) delete books.positions[symbol];
+  else books.positions[symbol] = text(qty);
+  if (qty.eq(0) || cost === null) delete books.costs[symbol];
+  else books.costs[symbol] = cost;
+  books.portfolioSeq++;
+}
+
+function costAfter(books: Books, fill: Fill): DecimalText | null {
+  const before = dec(books.positions[fill.symbol] ?? 0);
+  const moved = qtyMoved(fill);
+  const after = before.plus(moved);
+  if (before.times(after).lte(0)) return fill.price;
+  const cost = books.costs[fill.symbol] ?? null;
+  if (cost === null || after.abs().lte(before.abs())) return cost;
+  return dividedPrice(before.times(cost).plus(moved.times(fill.price)), after);
+}
+
+/** Moves cash and the position, and reports the fill. */
+export function bookFill(
+  account: Account,
+  trade: Trade,
+  origin: Pick<Fill, "symbol" | "side" | "clientOrderId" | "legOf">,
+  unacknowledged = false,
+): Fill {
+  const { books } = account;
+  const { qty, price, feeInAsset } = trade;
+  const fee = trade.fee ?? (feeInAsset ? "0" : text(bpsOf(dec(qty).times(price), books.feeBps)));
+  const fill: Fill = {
+    kind: "fill",
+    id: trade.id ?? nextActivityId(account),
+    at: account.now,
+    qty,
+    price,
+    fee,
+    feeInAsset,
+    ...origin,
+  };
+  books.cash = text(cashMoved(fill).plus(books.cash));
+  setPosition(books, fill.symbol, qtyMoved(fill).plus(books.positions[fill.symbol] ?? 0), costAfter(books, fill));
+  deliver(account, fill, unacknowledged ? "unacknowledged" : undefined);
+  return fill;
+}
+
+/** Shrinks or ends what may only reduce the position. Legs of one kind share it, oldest first. */
+export function trimToPosition(account: Account, symbol: string): void {
+  const { books } = account;
+  for (const order of books.working) {
+    if (order.symbol !== symbol || !order.reduceOnly) continue;
+    const room = reducible(books, symbol, order.side);
+    if (room.eq(0)) endOrder(account, order, "cancelled");
+    else order.qty = text(min(leftOf(order), room).plus(order.filledQty));
+  }
+  for (const kind of LEG_KINDS) {
+    let covered = ZERO;
+    for (const leg of books.legs) {
+      if (leg.symbol !== symbol || leg.kind !== kind) continue;
+      leg.qty = text(max(ZERO, min(dec(leg.qty), reducible(books, symbol, leg.side).minus(covered))));
+      covered = covered.plus(leg.qty);
+    }
+  }
+  books.legs = books.legs.filter((leg) => dec(leg.qty).gt(0));
+}
+
+function growLegs(books: Books, order: PaperOrder, qty: Decimal): void {
+  const side = order.side === "buy" ? "sell" : "buy";
+  for (const kind of LEG_KINDS) {
+    const price = order[kind];
+    if (price === undefined) continue;
+    const leg = books.legs.find((other) => other.kind === kind && other.parentClientOrderId === order.clientOrderId);
+    if (leg) leg.qty = text(qty.plus(leg.qty));
+    else books.legs.push({ kind, symbol: order.symbol, side, price, qty: text(qty), parentClientOrderId: order.clientOrderId });
+  }
+}
+
+export function fillOrder(account: Account, order: PaperOrder, trade: Trade): void {
+  const { symbol, side, clientOrderId } = order;
+  const fill = bookFill(account, trade, { symbol, side, clientOrderId }, order.unacknowledged);
+  order.filledQty = text(dec(order.filledQty).plus(trade.qty));
+  if (leftOf(order).lte(0)) endOrder(account, order, "filled");
+  else if (order.status !== "working") account.ended.add(order);
+  growLegs(account.books, order, qtyMoved(fill).abs());
+  trimToPosition(account, symbol);
+}
+
+const priceFor = (side: Side, quote: Quote): DecimalText => (side === "buy" ? quote.ask : quote.bid);
+/** Above zero when the quote is better for this side than the price, and below when it is worse. */
+const advantage = (side: Side, price: DecimalText, quote: Quote): Decimal =>
+  dec(price).minus(priceFor(side, quote)).times(signOf(side));
+
+export function matchOrder(account: Account, order: PaperOrder, quote: Quote | null): void {
+  if (!quote || account.books.manualFills || order.status !== "working") return;
+  if (order.limitPrice !== undefined && advantage(order.side, order.limitPrice, quote).lt(0)) return;
+  fillOrder(account, order, { qty: text(leftOf(order)), price: priceFor(order.side, quote) });
+}
+
+function isTriggered(leg: PaperLeg, quote: Quote): boolean {
+  const gain = advantage(leg.side, leg.price, quote);
+  return leg.kind === "stopLoss" ? gain.lte(0) : gain.gte(0);
+}
+
+export function triggerLegs(account: Account, symbol: string, quote: Quote | null): void {
+  if (!quote) return;
+  for (const leg of account.books.legs) {
+    const { side, qty, parentClientOrderId } = leg;
+    if (leg.symbol !== symbol || dec(qty).eq(0) || !isTriggered(leg, quote)) continue;
+    bookFill(
+      account,
+      { qty, price: priceFor(side, quote) },
+      { symbol, side, clientOrderId: null, legOf: parentClientOrderId ?? undefined },
+    );
+    for (const sibling of account.books.legs) {
+      if (sibling.parentClientOrderId === parentClientOrderId) sibling.qty = text(dec(sibling.qty).minus(qty));
+    }
+    trimToPosition(account, symbol);
+  }
+}
+
+/** Fills whatever rests in the symbol and the quote reaches. */
+export function matchSymbol(account: Account, symbol: string, quote: Quote | null): void {
+  for (const order of account.books.working) if (order.symbol === symbol) matchOrder(account, order, quote);
+  triggerLegs(account, symbol, quote);
+}

@@ -1,0 +1,132 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Database } from "@/db/database";
+import { type DecimalLike, type DecimalText, dec, text } from "@/lib/core/decimal";
+import { refusal } from "@/lib/core/errors";
+import { type Clock, iso } from "@/lib/core/time";
+import type { VenueAnswer } from "@/lib/core/venue-read";
+import type { Venue } from "../venue";
+import type { Account, Books } from "./books";
+import { type Change, createChangeQueue } from "./change";
+import {
+  type Adjustment,
+  adjustBooks,
+  type ForcedFill,
+  forceFill,
+  setControls,
+  splitSymbol,
+  type VenueControls,
+} from "./controls";
+import { matchSymbol, setPosition } from "./fills";
+import { changeListing, midPrice, type QuoteChange } from "./listing";
+import { cancelOrder, followInstruction, submitOrder } from "./orders";
+import { readVenue } from "./read";
+
+export const PAPER_ADAPTER = "paper";
+
+export interface PaperAccountTerms {
+  id: string;
+  cash: DecimalLike;
+  feeBps?: DecimalLike;
+  /** Held beside the cash, at a cost of the present mid. */
+  positions?: Record<string, DecimalLike>;
+}
+
+/** The venue's own truth, whatever its reads are set to show. */
+export interface PaperLedger {
+  /** Our orders that the venue took. Legs and refusals are not counted. */
+  orders: number;
+  open: number;
+  cash: DecimalText;
+  positions: Record<string, DecimalText>;
+}
+
+export interface PaperExchange {
+  venueFor(accountId: string): Venue;
+  /** May be repeated with the same terms until the account is used, so that an interrupted opening can be finished. */
+  openAccount(terms: PaperAccountTerms): Promise<void>;
+  /** Triggers resting orders and legs in every account. */
+  setQuote(quote: QuoteChange): Promise<void>;
+  ledger(accountId: string): Promise<PaperLedger>;
+  control(accountId: string, controls: VenueControls): Promise<void>;
+  fill(accountId: string, fill: ForcedFill): Promise<void>;
+  adjust(accountId: string, adjustment: Adjustment): Promise<void>;
+  split(symbol: string, ratio: DecimalText): Promise<void>;
+}
+
+async function openBooks(change: Change, { id, cash, feeBps = 0, positions = {} }: PaperAccountTerms): Promise<void> {
+  const books: Books = {
+    cash: text(cash),
+    feeBps: text(feeBps),
+    positions: {},
+    costs: {},
+    working: [],
+    legs: [],
+    ordersTaken: 0,
+    portfolioSeq: 0,
+    activitySeq: 0,
+    nextSubmit: null,
+    lookupDown: false,
+    manualFills: false,
+    portfolio: "ok",
+  };
+  for (const [symbol, qty] of Object.entries(positions))
+    setPosition(books, symbol, dec(qty), midPrice(await change.listing(symbol)));
+  const existing = await change.findAccount(id);
+  if (!existing) change.addAccount(id, books);
+  else if (!isDeepStrictEqual(existing.books, books)) {
+    throw refusal(
+      "already_exists",
+      `account: the paper venue already has an account ${id}, with cash of ${existing.books.cash}.`,
+    );
+  }
+}
+
+async function setQuote(change: Change, quote: QuoteChange): Promise<void> {
+  if (quote.step !== undefined && dec(quote.step).lte(0)) throw refusal("invalid_input", "step: must be greater than 0");
+  change.putListing(changeListing(await change.listing(quote.symbol), quote, change.now));
+  const tradable = await change.tradableQuote(quote.symbol);
+  for (const account of await change.restingAccounts()) matchSymbol(account, quote.symbol, tradable);
+}
+
+export function createPaperExchange(db: Database, clock: Clock): PaperExchange {
+  const enqueue = createChangeQueue(db, clock);
+
+  function inAccount<Result>(id: string, work: (change: Change, account: Account) => Promise<Result>): Promise<Result> {
+    return enqueue(async (change) => work(change, await change.account(id)));
+  }
+
+  function venueFor(id: string): Venue {
+    const call =
+      <Input>(work: (change: Change, account: Account, input: Input) => Promise<VenueAnswer>) =>
+      (input: Input, signal: AbortSignal): Promise<VenueAnswer> =>
+        inAccount(id, (change, account) => {
+          // A call that its sender gave up on while it queued must not act later.
+          signal.throwIfAborted();
+          return work(change, account, input);
+        });
+    return {
+      traits: { reduceOnly: true, linkedLegs: false },
+      read: (request) => readVenue(db, id, request, iso(clock.nowMs())),
+      submit: call(submitOrder),
+      cancel: call(cancelOrder),
+      instruct: call(followInstruction),
+    };
+  }
+
+  return {
+    venueFor,
+    openAccount: (terms) => enqueue((change) => openBooks(change, terms)),
+    setQuote: (quote) => enqueue((change) => setQuote(change, quote)),
+    ledger: (id) =>
+      inAccount(id, async (_change, { books }) => ({
+        orders: books.ordersTaken,
+        open: books.working.length,
+        cash: books.cash,
+        positions: books.positions,
+      })),
+    control: (id, controls) => inAccount(id, (change, account) => setControls(change, account, controls)),
+    fill: (id, fill) => inAccount(id, (change, account) => forceFill(change, account, fill)),
+    adjust: (id, adjustment) => inAccount(id, (change, account) => adjustBooks(change, account, adjustment)),
+    split: (symbol, ratio) => enqueue((change) => splitSymbol(change, symbol, ratio)),
+  };
+}

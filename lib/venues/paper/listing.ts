@@ -1,0 +1,71 @@
+import { type DecimalLike, type DecimalText, dec, text } from "@/lib/core/decimal";
+import type { IsoTime } from "@/lib/core/time";
+import type { Quote } from "@/lib/core/venue-read";
+
+export interface Market {
+  open: boolean;
+  /** Its state cannot be read. Trading goes on as before. */
+  down: boolean;
+  seq: number;
+}
+
+export const OPEN_MARKET: Market = { open: true, down: false, seq: 0 };
+
+export interface Listing {
+  symbol: string;
+  bid: DecimalText | null;
+  ask: DecimalText | null;
+  step: DecimalText;
+  halted: boolean;
+  frozen: boolean;
+  ages: boolean;
+  /** Null for a quote that is always fresh. */
+  observedAt: IsoTime | null;
+  seq: number;
+}
+
+/** What is left out stays as it was. */
+export interface QuoteChange {
+  symbol: string;
+  bid?: DecimalLike;
+  ask?: DecimalLike;
+  step?: DecimalLike;
+  halted?: boolean;
+  /** Stops the quote's time until it is set to false. */
+  frozen?: boolean;
+  /** These prices are a feed's: they keep the time at which they came. */
+  ages?: boolean;
+}
+
+export function changeListing(before: Listing | null, change: QuoteChange, now: IsoTime): Listing {
+  const priced = change.bid !== undefined || change.ask !== undefined;
+  const frozen = change.frozen ?? before?.frozen ?? false;
+  const ages = change.ages ?? (!priced && (before?.ages ?? false));
+  const keepsTime = !priced || (frozen && before?.frozen);
+  const stoppedAt = (keepsTime ? before?.observedAt : null) ?? now;
+  return {
+    symbol: change.symbol,
+    bid: change.bid === undefined ? (before?.bid ?? null) : text(change.bid),
+    ask: change.ask === undefined ? (before?.ask ?? null) : text(change.ask),
+    step: text(change.step ?? before?.step ?? 1),
+    halted: change.halted ?? before?.halted ?? false,
+    frozen,
+    ages,
+    observedAt: frozen || ages ? stoppedAt : null,
+    seq: (before?.seq ?? 0) + 1,
+  };
+}
+
+function soundQuote(listing: Listing | null): Quote | null {
+  if (!listing || listing.bid === null || listing.ask === null) return null;
+  return dec(listing.bid).gt(0) && dec(listing.bid).lte(listing.ask) ? { bid: listing.bid, ask: listing.ask } : null;
+}
+
+/** The quote at which orders fill now; null while nothing can. */
+export const tradableQuote = (listing: Listing | null, market: Market): Quote | null =>
+  market.open && !listing?.halted ? soundQuote(listing) : null;
+
+export function midPrice(listing: Listing | null): DecimalText | null {
+  const quote = soundQuote(listing);
+  return quote && text(dec(quote.bid).plus(quote.ask).times("0.5"));
+}
