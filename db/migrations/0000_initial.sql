@@ -131,6 +131,44 @@ CREATE TABLE `orders` (
 --> statement-breakpoint
 CREATE INDEX `orders_recent` ON `orders` (`account`,`sent_at`);
 --> statement-breakpoint
+CREATE TABLE `paper_accounts` (
+	`id` text PRIMARY KEY NOT NULL,
+	`books` text NOT NULL,
+	`symbols` text NOT NULL,
+	`resting` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `paper_accounts_resting` ON `paper_accounts` (`id`) WHERE resting = 1;
+--> statement-breakpoint
+CREATE TABLE `paper_activity` (
+	`account` text NOT NULL,
+	`seq` integer NOT NULL,
+	`id` text NOT NULL,
+	`symbol` text NOT NULL,
+	`body` text NOT NULL,
+	PRIMARY KEY(`account`, `seq`)
+);
+--> statement-breakpoint
+CREATE INDEX `paper_activity_id` ON `paper_activity` (`account`,`id`);
+--> statement-breakpoint
+CREATE TABLE `paper_exchange` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`version` integer NOT NULL,
+	`market` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `paper_listings` (
+	`symbol` text PRIMARY KEY NOT NULL,
+	`listing` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `paper_orders` (
+	`account` text NOT NULL,
+	`client_order_id` text NOT NULL,
+	`body` text NOT NULL,
+	PRIMARY KEY(`account`, `client_order_id`)
+);
+--> statement-breakpoint
 CREATE TABLE `snapshots` (
 	`id` text PRIMARY KEY NOT NULL,
 	`account` text NOT NULL,
