@@ -2,16 +2,12 @@
 
 import { cookies, headers } from "next/headers";
 import { redirect } from "next/navigation";
+import type { CredentialsState } from "@/components/auth/credentials-form";
 import { createFirstUser } from "@/lib/auth/first-user";
 import { safeNextPath } from "@/lib/auth/next-path";
 import type { SessionCookie } from "@/lib/auth/sessions";
 import { isRefusal } from "@/lib/core/errors";
 import { sharedRuntime, WORKSPACE_COOKIE } from "@/lib/server/console-runtime";
-
-export interface CredentialsState {
-  email: string;
-  error: string | null;
-}
 
 async function storeCookies(sessionCookies: SessionCookie[]): Promise<void> {
   const jar = await cookies();

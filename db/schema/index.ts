@@ -1,3 +1,4 @@
+export * from "./auth";
 export * from "./keys";
 export * from "./log";
 export * from "./paper";

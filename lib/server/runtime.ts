@@ -17,9 +17,10 @@ export interface Runtime {
   close(): Promise<void>;
 }
 
-export async function openRuntime(config: Config, publicUrl: () => string = () => config.publicUrl): Promise<Runtime> {
+export async function openRuntime(config: Config): Promise<Runtime> {
   ensureDataDir(config);
   const clock: Clock = { nowMs: Date.now };
+  const publicUrl = (): string => config.publicUrl;
   const log = pino({ level: config.logLevel, timestamp: stdTimeFunctions.isoTime }, destination({ dest: 2, sync: true }));
   const desk = await openDesk({
     location: config.databaseLocation,

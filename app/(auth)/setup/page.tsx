@@ -1,0 +1,48 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { setUpAction } from "@/app/_lib/session-actions";
+import { AuthHeading } from "@/components/auth/auth-heading";
+import { CredentialsForm } from "@/components/auth/credentials-form";
+import { Button } from "@/components/ui/button";
+import { MIN_PASSWORD_LENGTH } from "@/lib/auth/credentials";
+import { hasUsers, isSetupTokenOpen } from "@/lib/auth/first-user";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+
+export const metadata: Metadata = { title: "Create the first user" };
+
+export default async function SetupPage({ searchParams }: { searchParams: Promise<{ token?: unknown }> }): Promise<ReactNode> {
+  const { token } = await searchParams;
+  const { desk, clock } = sharedRuntime();
+  if (await hasUsers(desk.db)) {
+    return (
+      <>
+        <AuthHeading title="The first user already exists">A set-up link works only once.</AuthHeading>
+        <Button asChild variant="primary">
+          <Link href="/sign-in">Sign in</Link>
+        </Button>
+      </>
+    );
+  }
+  if (typeof token !== "string" || !(await isSetupTokenOpen(desk.db, clock, token))) {
+    return (
+      <AuthHeading title="This link does not work">
+        It is incomplete, or more than 24 hours old. Copy the whole link from the server's terminal, or restart the server for a
+        new one.
+      </AuthHeading>
+    );
+  }
+  return (
+    <>
+      <AuthHeading title="Create the first user">
+        You will be the administrator. The address is only your name here: no mail is sent to it.
+      </AuthHeading>
+      <CredentialsForm
+        action={setUpAction}
+        hidden={{ token }}
+        submitLabel="Create user"
+        minPasswordLength={MIN_PASSWORD_LENGTH}
+      />
+    </>
+  );
+}

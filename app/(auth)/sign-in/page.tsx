@@ -1,0 +1,31 @@
+import type { Metadata } from "next";
+import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
+import { signInAction } from "@/app/_lib/session-actions";
+import { currentViewer } from "@/app/_lib/viewer";
+import { AuthHeading } from "@/components/auth/auth-heading";
+import { CredentialsForm } from "@/components/auth/credentials-form";
+import { hasUsers } from "@/lib/auth/first-user";
+import { safeNextPath } from "@/lib/auth/next-path";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+
+export const metadata: Metadata = { title: "Sign in" };
+
+export default async function SignInPage({ searchParams }: { searchParams: Promise<{ next?: unknown }> }): Promise<ReactNode> {
+  const next = safeNextPath((await searchParams).next);
+  if (await currentViewer()) redirect(next);
+  if (!(await hasUsers(sharedRuntime().desk.db))) {
+    return (
+      <AuthHeading title="No users yet">
+        The server printed a one-time link in its terminal as it started. Open that link to create the first user. If it is lost,
+        restart the server for a new one.
+      </AuthHeading>
+    );
+  }
+  return (
+    <>
+      <AuthHeading title="Sign in" />
+      <CredentialsForm action={signInAction} hidden={{ next }} submitLabel="Sign in" />
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+export type Env = Record<string, string>;
+
+export const scratchDir = (): string => mkdtempSync(join(tmpdir(), "countersign-e2e-"));
+
+/** Starts the built command line, with none of the developer's own settings. Against a running server it runs from source. */
+export function spawnCli(dataDir: string, args: string[], env: Env = {}): ChildProcessWithoutNullStreams {
+  const entry = process.env.COUNTERSIGN_E2E_URL ? ["--import", "tsx", "lib/cli/main.ts"] : ["dist/countersign.js"];
+  const inherited = { ...process.env };
+  for (const name of Object.keys(inherited)) if (name.startsWith("COUNTERSIGN_")) delete inherited[name];
+  return spawn(process.execPath, [...entry, ...args], { cwd: ROOT, env: { ...inherited, COUNTERSIGN_DATA: dataDir, ...env } });
+}
+
+export interface CliResult {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export async function runCli(dataDir: string, args: string[], env: Env = {}): Promise<CliResult> {
+  const child = spawnCli(dataDir, args, env);
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+  return { status, stdout, stderr };
+}
+
+/** Runs a command with `--json` and gives its result, or throws if it fails. */
+export async function runCliJson<Result>(dataDir: string, args: string[], env: Env = {}): Promise<Result> {
+  const { status, stdout, stderr } = await runCli(dataDir, [...args, "--json"], env);
+  if (status !== 0) throw new Error(`countersign ${args.join(" ")} ended with ${status}:\n${stdout}${stderr}`);
+  return JSON.parse(stdout);
+}

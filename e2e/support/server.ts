@@ -1,0 +1,56 @@
+import { once } from "node:events";
+import { rm } from "node:fs/promises";
+import { type Env, runCliJson, scratchDir, spawnCli } from "./cli";
+
+export interface TestServer {
+  url: string;
+  dataDir: string;
+  /** The one-time link that it printed, if it had no user. */
+  setupUrl: string | null;
+  /** Runs a command with `--json` on this server's data. */
+  cli<Result>(...args: string[]): Promise<Result>;
+  /** Gives the exit status. A data directory that the server was not given is removed. */
+  stop(signal?: NodeJS.Signals): Promise<number | null>;
+}
+
+const cliOf =
+  (dataDir: string, url: string): TestServer["cli"] =>
+  (...args) =>
+    runCliJson(dataDir, args, { COUNTERSIGN_PUBLIC_URL: url });
+
+function runningServer(url: string): TestServer {
+  const { COUNTERSIGN_DATA: dataDir, COUNTERSIGN_E2E_SETUP_URL: setupUrl = null } = process.env;
+  if (!dataDir) throw new Error("With COUNTERSIGN_E2E_URL, set COUNTERSIGN_DATA to that server's scratch data directory.");
+  return { url, dataDir, setupUrl, cli: cliOf(dataDir, url), stop: async () => null };
+}
+
+/** Serves the production build on a free port, or stands for the server that COUNTERSIGN_E2E_URL names. */
+export async function startServer(options: { dataDir?: string; env?: Env } = {}): Promise<TestServer> {
+  if (process.env.COUNTERSIGN_E2E_URL) return runningServer(process.env.COUNTERSIGN_E2E_URL);
+  const dataDir = options.dataDir ?? scratchDir();
+  const child = spawnCli(dataDir, ["serve", "--port", "0"], options.env);
+  const closed = once(child, "close");
+  let output = "";
+  const url = await new Promise<string>((resolve, reject) => {
+    const collect = (chunk: Buffer): void => {
+      output += chunk;
+      const address = /listening at (\S+)\n/.exec(output)?.[1];
+      if (address) resolve(address);
+    };
+    child.stdout.on("data", collect);
+    child.stderr.on("data", collect);
+    closed.then(() => reject(new Error(`The server ended before it listened:\n${output}`)), reject);
+  });
+  return {
+    url,
+    dataDir,
+    setupUrl: /\S+\/setup\?token=\w+/.exec(output)?.[0] ?? null,
+    cli: cliOf(dataDir, url),
+    async stop(signal = "SIGTERM") {
+      child.kill(signal);
+      const [status] = await closed;
+      if (!options.dataDir) await rm(dataDir, { recursive: true, force: true });
+      return status;
+    },
+  };
+}

@@ -1,0 +1,9 @@
+import type { Database } from "@/db/database";
+import type { Actor } from "@/lib/core/actor";
+
+/** The console's queries, by name. Each runs in a worker, so its params and its result must be plain data. */
+export const QUERIES = {} satisfies Record<string, (db: Database, actor: Actor, params: never) => Promise<unknown>>;
+
+export type QueryName = keyof typeof QUERIES;
+export type QueryParams<Name extends QueryName> = Parameters<(typeof QUERIES)[Name]>[2];
+export type QueryResult<Name extends QueryName> = Awaited<ReturnType<(typeof QUERIES)[Name]>>;

@@ -1,0 +1,75 @@
+// Runs before anything is installed, so it imports no package at the top.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { restoreExternalNames } from "./restore-external-names.mjs";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const SOURCES = ["app", "components", "db", "lib", "public", "scripts"];
+const SETTINGS = ["package.json", "package-lock.json", "next.config.mjs", "postcss.config.mjs", "tsconfig.json"];
+const BUILD_STAMP = "dist/.sources";
+
+const inRoot = (path) => join(ROOT, path);
+const readIfThere = (path) => (existsSync(inRoot(path)) ? readFileSync(inRoot(path), "utf8") : null);
+
+/** Output goes to standard error, so that standard output stays the command's own. */
+function run(command, args, options = {}) {
+  const env = { ...process.env, NEXT_TELEMETRY_DISABLED: "1", COUNTERSIGN_NEXT_DIR: "" };
+  const { status, error } = spawnSync(command, args, { cwd: ROOT, stdio: ["ignore", 2, 2], env, ...options });
+  if (status === 0) return;
+  console.error(`\`${command} ${args.join(" ")}\` failed${error ? `: ${error.message}` : "."}`);
+  process.exit(status ?? 1);
+}
+
+/** Whether every package that the lockfile requires is there, at its version. */
+function isInstalled() {
+  const lockfile = readIfThere("package-lock.json");
+  if (lockfile === null) return existsSync(inRoot("node_modules"));
+  return Object.entries(JSON.parse(lockfile).packages)
+    .filter(([path, locked]) => path !== "" && !locked.optional)
+    .every(([path, locked]) => JSON.parse(readIfThere(`${path}/package.json`) ?? "{}").version === locked.version);
+}
+
+function hashOfSources() {
+  const files = SOURCES.filter((dir) => existsSync(inRoot(dir)))
+    .flatMap((dir) => readdirSync(inRoot(dir), { recursive: true }).map((name) => join(dir, name)))
+    .filter((path) => !/\.test\.tsx?$/.test(path) && statSync(inRoot(path)).isFile());
+  const hash = createHash("sha256");
+  for (const path of [...SETTINGS, ...files.sort()]) hash.update(`${path}\0${readIfThere(path)}\0`);
+  return hash.digest("hex");
+}
+
+async function bundleCommandLine() {
+  const { build } = await import("esbuild");
+  rmSync(inRoot("dist"), { recursive: true, force: true });
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: { countersign: "lib/cli/main.ts", "query-worker": "lib/server/query-worker.ts" },
+    outdir: "dist",
+    bundle: true,
+    splitting: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    logLevel: "warning",
+  });
+}
+
+/** Installs and builds whatever is missing or out of date. */
+export async function ensureBuilt({ force = false } = {}) {
+  // As `prepare` this runs inside an install, which must not be started again.
+  if (process.env.npm_lifecycle_event !== "prepare" && !isInstalled()) {
+    console.error("Installing packages…");
+    run("npm", ["ci", "--include=dev", "--ignore-scripts"], { shell: process.platform === "win32" });
+  }
+  const sources = hashOfSources();
+  if (!force && readIfThere(BUILD_STAMP) === sources && existsSync(inRoot(".next/BUILD_ID"))) return;
+  console.error("Building Countersign…");
+  await bundleCommandLine();
+  run(process.execPath, ["node_modules/next/dist/bin/next", "build"]);
+  restoreExternalNames(inRoot(".next"));
+  writeFileSync(inRoot(BUILD_STAMP), sources);
+}
