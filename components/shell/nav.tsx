@@ -1,0 +1,35 @@
+"use client";
+
+import clsx from "clsx";
+import { ListChecks, type LucideIcon } from "lucide-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+
+/** Every page of the console, in the order of the sidebar and the phone menu. */
+const PAGES: { href: string; label: string; icon: LucideIcon }[] = [{ href: "/decisions", label: "Decisions", icon: ListChecks }];
+
+export function Nav(): ReactNode {
+  const path = usePathname();
+  return (
+    <nav aria-label="Pages" className="flex flex-col gap-0.5">
+      {PAGES.map(({ href, label, icon: Icon }) => {
+        const current = path === href || path.startsWith(`${href}/`);
+        return (
+          <Link
+            key={href}
+            href={href}
+            aria-current={current ? "page" : undefined}
+            className={clsx(
+              "flex h-8 items-center gap-2 rounded-md px-2 font-medium hover:bg-hover",
+              current ? "bg-hover" : "text-muted",
+            )}
+          >
+            <Icon className="size-4" />
+            {label}
+          </Link>
+        );
+      })}
+    </nav>
+  );
+}

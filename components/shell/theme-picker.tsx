@@ -1,0 +1,34 @@
+"use client";
+
+import { Monitor, Moon, Sun } from "lucide-react";
+import { RadioGroup } from "radix-ui";
+import type { ReactNode } from "react";
+import { wordsOf } from "@/components/ui/format";
+import { THEMES, type Theme } from "@/components/ui/preference-cookies";
+import { usePreferences } from "@/components/ui/preferences";
+
+const ICONS: Record<Theme, ReactNode> = { system: <Monitor />, light: <Sun />, dark: <Moon /> };
+
+export function ThemePicker(): ReactNode {
+  const { theme, choose } = usePreferences();
+  return (
+    <RadioGroup.Root
+      aria-label="Theme"
+      value={theme}
+      onValueChange={(value) => choose("theme", value as Theme)}
+      className="flex rounded-md bg-hover p-0.5"
+    >
+      {THEMES.map((option) => (
+        <RadioGroup.Item
+          key={option}
+          value={option}
+          aria-label={wordsOf(option)}
+          title={wordsOf(option)}
+          className="grid h-6 flex-1 place-items-center rounded text-muted aria-checked:bg-canvas aria-checked:text-ink aria-checked:shadow-xs [&_svg]:size-3.5"
+        >
+          {ICONS[option]}
+        </RadioGroup.Item>
+      ))}
+    </RadioGroup.Root>
+  );
+}

@@ -1,0 +1,200 @@
+import { formatDecimal, formatDuration, formatPrice, wordsOf } from "@/components/ui/format";
+import { HOLD_TONES, ORDER_TONES, type Tone, VERDICT_TONES } from "@/components/ui/tone";
+import type { AccountConfig } from "@/lib/core/account/config";
+import type { BodyOf, LogEvent } from "@/lib/core/events";
+import type { Instruction, OrderStatus } from "@/lib/core/order";
+import { REASONS } from "@/lib/core/reasons";
+import { type IsoTime, msOf } from "@/lib/core/time";
+import type { VenueAnswer } from "@/lib/core/venue-read";
+import { describeAction, describeTerms, LEG_NAMES, nameField } from "./wording";
+
+export interface Step {
+  stage:
+    | "mandate"
+    | "snapshot"
+    | "proposal"
+    | "check"
+    | "policy"
+    | "hold"
+    | "order"
+    | "venue"
+    | "fill"
+    | "break"
+    | "settled"
+    | "end";
+  title: string;
+  detail: string;
+  /** Null for what has not happened. */
+  at: IsoTime | null;
+  tone: Tone;
+}
+
+const sentences = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(" ");
+const noted = (note: string | undefined): string | undefined => note && `Note: “${note}”`;
+
+const CHECK_TITLES = {
+  proposal: "Pre-submit check",
+  approval: "Checked again for approval",
+  retry: "Checked again for a retry",
+} as const;
+
+function judgedSteps({ time, occasion, changed, circumstances, verdict, codes, checks }: BodyOf<"decision.judged">): Step[] {
+  const difference =
+    changed.length > 0
+      ? `Changed since the snapshot: ${changed.map(nameField).join(", ")}.`
+      : "Nothing had changed since the snapshot.";
+  const passed =
+    checks.length > 0 ? `${checks.filter((check) => check.passed).length} of ${checks.length} rules passed.` : "No rule applied.";
+  return [
+    {
+      stage: "check",
+      title: CHECK_TITLES[occasion],
+      detail: circumstances.snapshot === "seen" ? difference : "Read the account as it stood.",
+      at: time,
+      tone: changed.length > 0 ? "warn" : "neutral",
+    },
+    {
+      stage: "policy",
+      title: `Policy: ${wordsOf(verdict).toLowerCase()}`,
+      detail: sentences(passed, ...codes.map((code) => `${wordsOf(REASONS[code].failure)}.`)),
+      at: time,
+      tone: VERDICT_TONES[verdict],
+    },
+  ];
+}
+
+const ORDER_TITLES: Record<OrderStatus, string> = {
+  pending: "Order pending",
+  working: "Venue accepted it",
+  partially_filled: "Order partly filled",
+  filled: "Order filled",
+  cancelled: "Order cancelled",
+  expired: "Order expired",
+  refused: "Venue refused it",
+  unknown: "No answer from the venue",
+  not_placed: "Order was never placed",
+};
+
+const reasonOf = (answer: VenueAnswer | undefined): string | null =>
+  answer && "reason" in answer ? `Reason: ${answer.reason}` : null;
+
+function movedSteps({ time, order, move, cause, answer, by, note }: BodyOf<"order.moved">): Step[] {
+  // The fill's own step tells of it.
+  if (cause === "fill") return [];
+  const unmoved = cause === "cancel_requested" ? "Cancel requested" : "Order updated";
+  const detail = sentences(
+    cause === "lookup" && "Learned by looking it up at the venue.",
+    cause === "claim_expired" && "The sender stopped before it heard back.",
+    by && `By ${by}.`,
+    order.liveQty !== order.payload.qty && `Shrunk to ${formatDecimal(order.liveQty)}.`,
+    move === "accept" && order.venueOrderId && `Venue id ${order.venueOrderId}.`,
+    reasonOf(answer),
+    noted(note),
+  );
+  return [
+    {
+      stage: "venue",
+      title: move ? ORDER_TITLES[order.status] : unmoved,
+      detail,
+      at: time,
+      tone: move && move !== "accept" ? ORDER_TONES[order.status] : "neutral",
+    },
+  ];
+}
+
+function describeInstruction(instruction: Instruction): string {
+  return instruction.kind === "set_stop"
+    ? `Set the stop of ${instruction.symbol} to ${formatPrice(instruction.stopLoss)}.`
+    : `Cancel the ${LEG_NAMES[instruction.leg]} of ${instruction.symbol}.`;
+}
+
+function fillStep({ fill }: BodyOf<"fill.booked">, { currency, judgeOnly }: AccountConfig): Step {
+  const kind = fill.legOf ? "Protective leg filled" : "Fill";
+  const fees = [
+    fill.fee !== "0" && `${formatPrice(fill.fee)} ${currency}`,
+    fill.feeInAsset && `${formatDecimal(fill.feeInAsset)} ${fill.symbol}`,
+  ].filter(Boolean);
+  return {
+    stage: "fill",
+    title: judgeOnly ? "Fill, as it really happened" : kind,
+    detail: sentences(
+      `${fill.side === "buy" ? "Bought" : "Sold"} ${formatDecimal(fill.qty)} ${fill.symbol} at ${formatPrice(fill.price)}.`,
+      fees.length > 0 && `Fee ${fees.join(" and ")}.`,
+    ),
+    at: fill.at,
+    tone: judgeOnly ? "neutral" : "good",
+  };
+}
+
+/** What one event of a decision adds to its timeline. */
+export function stepsOfEvent(event: LogEvent, config: AccountConfig): Step[] {
+  const step = (stage: Step["stage"], title: string, detail: string, tone: Tone = "neutral"): Step[] => [
+    { stage, title, detail, at: event.body.time, tone },
+  ];
+  switch (event.type) {
+    case "decision.proposed":
+      return step(
+        "proposal",
+        event.body.kind === "evaluation" ? "Pre-check asked" : "Proposal",
+        `${describeAction(event.body.action, config.currency)}.`,
+      );
+    case "decision.judged":
+      return judgedSteps(event.body);
+    case "hold.opened": {
+      const { qty, expiresAt, time } = event.body;
+      return step(
+        "hold",
+        "Held for approval",
+        `Quantity ${formatDecimal(qty)}, for at most ${formatDuration(msOf(expiresAt) - msOf(time))}.`,
+        "warn",
+      );
+    }
+    case "hold.ended": {
+      const { status, by, note, codes = [] } = event.body;
+      const why = codes.map((code) => `${wordsOf(REASONS[code].failure)}.`);
+      return step("hold", `Hold ${status}`, sentences(by && `By ${by}.`, ...why, noted(note)), HOLD_TONES[status]);
+    }
+    case "order.placed":
+      return step(
+        "order",
+        event.body.sent ? "Order sent" : "Would have been sent",
+        `${describeTerms(event.body.order.payload)}.`,
+      );
+    case "order.moved":
+      return movedSteps(event.body);
+    case "order.looked_up":
+      return step(
+        "venue",
+        "Looked up at the venue",
+        event.body.result === "failed" ? "The lookup failed." : "Not found so far.",
+        "doubt",
+      );
+    case "instruction.given":
+      return step("order", "Instruction sent", describeInstruction(event.body.instruction));
+    case "instruction.answered": {
+      const { answer } = event.body;
+      const status = answer.outcome === "accepted" ? "working" : answer.outcome;
+      return step("venue", ORDER_TITLES[status], reasonOf(answer) ?? "", status === "working" ? "good" : ORDER_TONES[status]);
+    }
+    case "fill.booked":
+      return [fillStep(event.body, config)];
+    case "break.recorded": {
+      const { kind, ours, theirs } = event.body;
+      return step(
+        "break",
+        `Break: ${wordsOf(kind).toLowerCase()}`,
+        sentences(ours && `Our record: ${ours}.`, theirs && `The venue's: ${theirs}.`),
+        "bad",
+      );
+    }
+    case "decision.settled":
+      return step(
+        "settled",
+        "Settled",
+        `Our books and the venue's agree. Cash ${formatPrice(event.body.cash)} ${config.currency}.`,
+        "good",
+      );
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,92 @@
+import clsx from "clsx";
+import { Check as CheckIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { Amount } from "@/components/ui/amount";
+import { Badge } from "@/components/ui/badge";
+import { Section, SectionBody } from "@/components/ui/card";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import type { Judged } from "@/lib/core/events";
+import type { Check } from "@/lib/core/policy/types";
+import { REASONS, type ReasonCode } from "@/lib/core/reasons";
+
+function RuleName({ code }: { code: ReasonCode }): ReactNode {
+  return (
+    <Cell className="sm:whitespace-nowrap">
+      {REASONS[code].label} <code className="ml-1 font-normal text-[0.6875rem] text-muted max-sm:hidden">{code}</code>
+    </Cell>
+  );
+}
+
+function CheckRow({ check: { code, passed, actual, limit }, currency }: { check: Check; currency: string }): ReactNode {
+  const { unit } = REASONS[code];
+  // Reaching the approval threshold is no fault of the order's.
+  const failure = code === "approval_required" ? <Badge tone="warn">Reached</Badge> : <Badge tone="bad">Failed</Badge>;
+  return (
+    <Row className={clsx(!passed && "font-medium")}>
+      <RuleName code={code} />
+      <Cell numeric>
+        <Amount value={actual} unit={unit} currency={currency} />
+      </Cell>
+      <Cell numeric className={clsx(passed && "text-muted")}>
+        <Amount value={limit} unit={unit} currency={currency} />
+      </Cell>
+      <Cell className="w-0">
+        {passed ? (
+          <span className="flex items-center gap-1 text-muted text-xs">
+            <CheckIcon className="size-3.5 text-good" /> Passed
+          </span>
+        ) : (
+          failure
+        )}
+      </Cell>
+    </Row>
+  );
+}
+
+export function Rules({ judged, currency }: { judged: Judged; currency: string }): ReactNode {
+  const { checks, codes, circumstances } = judged;
+  // The rules that gave the verdict lead, then any others that failed.
+  const failed = checks
+    .filter((check) => !check.passed)
+    .toSorted((a, b) => Number(codes.includes(b.code)) - Number(codes.includes(a.code)));
+  const passed = checks.filter((check) => check.passed);
+  const counts = Object.entries({
+    "not passed": failed.length,
+    passed: passed.length,
+    "not judged": circumstances.notJudged.length,
+  }).filter(([, count]) => count > 0);
+  return (
+    <Section title="Rules" aside={counts.map(([word, count]) => `${count} ${word}`).join(" · ")}>
+      {counts.length === 0 ? (
+        <SectionBody className="text-muted">No rule applies to this action.</SectionBody>
+      ) : (
+        <Table label="Rules">
+          <thead>
+            <Row>
+              <HeadCell>Rule</HeadCell>
+              <HeadCell numeric>Actual</HeadCell>
+              <HeadCell numeric>Limit</HeadCell>
+              <HeadCell>Result</HeadCell>
+            </Row>
+          </thead>
+          <tbody>
+            {[...failed, ...passed].map((check) => (
+              <CheckRow key={check.code} check={check} currency={currency} />
+            ))}
+            {circumstances.notJudged.map((code) => (
+              <Row key={code}>
+                <RuleName code={code} />
+                <Cell numeric colSpan={2} className="text-muted">
+                  This account cannot show it
+                </Cell>
+                <Cell>
+                  <Badge>Not judged</Badge>
+                </Cell>
+              </Row>
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Section>
+  );
+}

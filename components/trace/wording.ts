@@ -1,0 +1,57 @@
+import { formatDecimal, formatPrice, wordsOf } from "@/components/ui/format";
+import type { Action, LegKind } from "@/lib/core/action";
+import type { OrderTerms } from "@/lib/core/policy/types";
+
+export const LEG_NAMES: Record<LegKind, string> = { stopLoss: "stop", takeProfit: "target" };
+
+type Prices = Pick<OrderTerms, "limitPrice" | "stopLoss" | "takeProfit" | "timeInForce">;
+
+function describePrices({ limitPrice, stopLoss, takeProfit, timeInForce }: Prices): string {
+  return [
+    limitPrice ? `at limit ${formatPrice(limitPrice)}` : "at market",
+    stopLoss && `stop ${formatPrice(stopLoss)}`,
+    takeProfit && `target ${formatPrice(takeProfit)}`,
+    timeInForce?.toUpperCase(),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function describeTerms(terms: OrderTerms): string {
+  return `${wordsOf(terms.side)} ${formatDecimal(terms.qty)} ${terms.symbol} ${describePrices(terms)}${terms.reduceOnly ? ", reduce-only" : ""}`;
+}
+
+/** The action in a few words, without its prices. */
+export function nameAction(action: Action, currency: string): string {
+  switch (action.type) {
+    case "order":
+      return `${wordsOf(action.side)} ${action.notional ? `${formatPrice(action.notional)} ${currency} of` : formatDecimal(action.qty ?? "")} ${action.symbol}`;
+    case "close":
+      return `Close ${action.qty ? `${formatDecimal(action.qty)} ` : ""}${action.symbol}`;
+    case "set_stop":
+      return `Set the stop of ${action.symbol} to ${formatPrice(action.stopLoss)}`;
+    case "cancel":
+      return `Cancel ${action.leg ? `the ${LEG_NAMES[action.leg]} of ` : ""}order ${action.requestId}`;
+    case "no_trade":
+      return "No trade";
+  }
+}
+
+export const describeAction = (action: Action, currency: string): string =>
+  nameAction(action, currency) + (action.type === "order" ? ` ${describePrices(action)}` : "");
+
+const FIELD_NAMES: Record<string, string> = {
+  quotes: "quote",
+  positions: "position",
+  holdings: "held since",
+  exits: "last exit",
+  orders: "open orders",
+  legs: "protective legs",
+};
+
+/** `quotes.BRK.B` reads as "BRK.B quote", and `dayStartEquity` as "Day start equity". */
+export function nameField(key: string): string {
+  const [kind = key, ...symbol] = key.split(".");
+  const name = FIELD_NAMES[kind] ?? kind.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+  return symbol.length > 0 ? `${symbol.join(".")} ${name}` : wordsOf(name);
+}
