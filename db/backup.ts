@@ -4,7 +4,7 @@ import { dirname, resolve } from "node:path";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import type { Database } from "./database";
 import { codeOf } from "./drivers/driver";
-import { describeLocation, isRemote } from "./location";
+import { describeLocation, IN_MEMORY, isRemote } from "./location";
 
 export interface Backup {
   file: string;
@@ -14,7 +14,10 @@ export interface Backup {
 /** Copies the database as of one moment, even while another process writes. The file appears whole or not at all. */
 export async function backupDatabase(db: Database, target: string): Promise<Backup> {
   if (isRemote(db.location)) {
-    throw refusal("invalid_input", `${describeLocation(db.location)} is a database server. Back it up with that server's own tools.`);
+    throw refusal(
+      "invalid_input",
+      `${describeLocation(db.location)} is a database server. Back it up with that server's own tools.`,
+    );
   }
   const file = resolve(target);
   if (await exists(file)) throw alreadyExists(file);
@@ -38,6 +41,12 @@ export async function backupDatabase(db: Database, target: string): Promise<Back
   } finally {
     await Promise.all([partial, `${partial}-journal`].map((leftover) => rm(leftover, { force: true })));
   }
+}
+
+/** A copy next to the database, before a change that cannot be undone. Null unless the database is a local file. */
+export async function backupBeside(db: Database, label: string): Promise<string | null> {
+  if (db.location === IN_MEMORY || isRemote(db.location)) return null;
+  return (await backupDatabase(db, `${db.location}.${label}-${randomBytes(4).toString("hex")}.backup`)).file;
 }
 
 /** A link fails if the name was taken meanwhile, where a rename would overwrite. Some file systems have no links. */

@@ -9,9 +9,15 @@ const BREAKPOINT = "\n--> statement-breakpoint\n";
 
 /** The files of db/migrations, by path: drizzle-kit's SQL for the schema, then db/schema/*.sql. The same schema gives the same bytes. */
 export async function generateFirstMigration(): Promise<Record<string, string>> {
-  const snapshot = { ...(await generateSQLiteDrizzleJson(schema)), id: SNAPSHOT_ID };
+  // Module loaders list exports in different orders.
+  const tables = Object.fromEntries(Object.entries(schema).sort(([a], [b]) => (a < b ? -1 : 1)));
+  const snapshot = { ...(await generateSQLiteDrizzleJson(tables)), id: SNAPSHOT_ID };
   const generated = await generateSQLiteMigration(await generateSQLiteDrizzleJson({}), snapshot);
-  const journal = { version: "7", dialect: "sqlite", entries: [{ idx: 0, version: snapshot.version, when: 0, tag: TAG, breakpoints: true }] };
+  const journal = {
+    version: "7",
+    dialect: "sqlite",
+    entries: [{ idx: 0, version: snapshot.version, when: 0, tag: TAG, breakpoints: true }],
+  };
   return {
     [`${TAG}.sql`]: `${[...generated, ...readHandWrittenSql()].map((sql) => sql.trim()).join(BREAKPOINT)}\n`,
     "meta/0000_snapshot.json": `${JSON.stringify(snapshot, null, 2)}\n`,

@@ -1,8 +1,7 @@
-import { randomBytes } from "node:crypto";
 import { refusal } from "@/lib/core/errors";
-import { backupDatabase } from "./backup";
+import { backupBeside } from "./backup";
 import { type Database, isConflict, type Statement } from "./database";
-import { describeLocation, IN_MEMORY, isRemote } from "./location";
+import { describeLocation } from "./location";
 import { type Migration, readMigrations } from "./migration-files";
 
 const CREATE_LEDGER = "CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY, hash TEXT NOT NULL)";
@@ -11,14 +10,14 @@ const CREATE_LEDGER = "CREATE TABLE IF NOT EXISTS migrations (version INTEGER PR
 export async function migrate(db: Database, migrations: readonly Migration[] = readMigrations()): Promise<void> {
   const version = await readVersion(db, migrations);
   if (version === migrations.length) return;
-  if (version > 0 && db.location !== IN_MEMORY && !isRemote(db.location)) {
-    await backupDatabase(db, `${db.location}.v${version}-${randomBytes(4).toString("hex")}.backup`);
-  }
+  if (version > 0) await backupBeside(db, `schema-${version}`);
   // The ledger's row goes first: of two processes that start together, the second fails on its key before it changes anything.
-  const pending = migrations.slice(version).flatMap(({ hash, statements }, index): Statement[] => [
-    { sql: "INSERT INTO migrations (version, hash) VALUES (?, ?)", args: [version + index + 1, hash] },
-    ...statements.map((sql) => ({ sql, args: [] })),
-  ]);
+  const pending = migrations
+    .slice(version)
+    .flatMap(({ hash, statements }, index): Statement[] => [
+      { sql: "INSERT INTO migrations (version, hash) VALUES (?, ?)", args: [version + index + 1, hash] },
+      ...statements.map((sql) => ({ sql, args: [] })),
+    ]);
   try {
     await db.commit([{ sql: CREATE_LEDGER, args: [] }, ...pending]);
   } catch (error) {
@@ -30,7 +29,8 @@ export async function migrate(db: Database, migrations: readonly Migration[] = r
 export async function requireMigrated(db: Database, migrations: readonly Migration[] = readMigrations()): Promise<void> {
   const version = await readVersion(db, migrations);
   if (version === 0) throw unusable(db, "is empty. Run `countersign serve` to set it up");
-  if (version < migrations.length) throw unusable(db, "is from an older version of Countersign. Run `countersign serve` to upgrade it");
+  if (version < migrations.length)
+    throw unusable(db, "is from an older version of Countersign. Run `countersign serve` to upgrade it");
 }
 
 /** How many migrations the database has had. Refuses one that this program would misread. */
@@ -43,11 +43,17 @@ async function readVersion(db: Database, migrations: readonly Migration[]): Prom
   if (ledgerColumns.length < 2) throw unusable(db, "holds another program's tables. Give Countersign a database of its own");
   const applied = await db.all<{ hash: string }>("SELECT hash FROM migrations ORDER BY version");
   if (applied.length > migrations.length) {
-    throw unusable(db, `is from a newer version of Countersign (schema ${applied.length}; this one knows ${migrations.length}). Upgrade Countersign`);
+    throw unusable(
+      db,
+      `is from a newer version of Countersign (schema ${applied.length}; this one knows ${migrations.length}). Upgrade Countersign`,
+    );
   }
   const changed = applied.findIndex(({ hash }, index) => hash !== migrations[index]?.hash);
   if (changed >= 0) {
-    throw unusable(db, `was made by a build of Countersign with a different migration ${changed + 1}. Use that build, or a new database`);
+    throw unusable(
+      db,
+      `was made by a build of Countersign with a different migration ${changed + 1}. Use that build, or a new database`,
+    );
   }
   return applied.length;
 }

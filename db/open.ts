@@ -41,7 +41,8 @@ async function openDriver(location: string, readOnly: boolean, authToken: string
 }
 
 function readerOver(read: Read): Reader {
-  const all = async <Row>(sql: string, args: readonly SqlValue[] = []): Promise<Row[]> => toObjects<Row>(await read({ sql, args }));
+  const all = async <Row>(sql: string, args: readonly SqlValue[] = []): Promise<Row[]> =>
+    toObjects<Row>(await read({ sql, args }));
   return { all, get: async <Row>(sql: string, args?: readonly SqlValue[]) => (await all<Row>(sql, args))[0] };
 }
 

@@ -67,7 +67,8 @@ export function connect(path: string, readOnly: boolean): Connection {
   }
 
   try {
-    if (!readOnly) native.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = ${MAX_IDLE_WAL_BYTES}`);
+    if (!readOnly)
+      native.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = ${MAX_IDLE_WAL_BYTES}`);
   } catch (error) {
     close();
     throw error;

@@ -19,7 +19,9 @@ export interface Driver {
 
 /** libSQL binds every number as a float, which a text column would keep as "1.0", and aborts the process on some other types. */
 export function toBound(value: unknown): SqlValue | bigint {
-  if (typeof value === "string" || value === null || value instanceof Uint8Array) return value;
+  // Text is read back only as far as its first NUL.
+  if (typeof value === "string") return value.includes("\0") ? value.replaceAll("\0", "\uFFFD") : value;
+  if (value === null || value instanceof Uint8Array) return value;
   if (typeof value === "number" && Number.isFinite(value)) return Number.isSafeInteger(value) ? BigInt(value) : value;
   if (typeof value === "boolean") return BigInt(value);
   throw new TypeError(`SQL takes text, finite numbers, bytes and null, not ${typeof value === "number" ? value : typeof value}.`);

@@ -103,7 +103,11 @@ async function whenUnlocked<T>(path: string, attempt: () => T): Promise<T> {
       if (UNAVAILABLE.test(code) || messageOf(error).startsWith("ConnectionFailed")) throw unusable(path, error);
       if (!LOCKED.test(code)) throw error;
       if (performance.now() >= deadline) {
-        throw refusal("storage_unavailable", `The database ${path} stayed locked by another program for ${LOCK_WAIT_MS / 1000} s.`, error);
+        throw refusal(
+          "storage_unavailable",
+          `The database ${path} stayed locked by another program for ${LOCK_WAIT_MS / 1000} s.`,
+          error,
+        );
       }
     }
     await sleep(Math.random() * Math.min(2 ** tries, MAX_PAUSE_MS));

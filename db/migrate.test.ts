@@ -1,0 +1,101 @@
+import { execFile } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+import { expect, test } from "vitest";
+import { generateFirstMigration } from "./first-migration";
+import { migrate, requireMigrated } from "./migrate";
+import { readMigrations } from "./migration-files";
+import { openDatabase } from "./open";
+import { openForTest, runElsewhere, temporaryPath } from "./testing";
+
+const root = dirname(import.meta.dirname);
+const withNext = (...statements) => [...readMigrations(), { hash: "next", statements }];
+const backupsOf = (db) => readdirSync(dirname(db.location)).filter((name) => name.endsWith(".backup"));
+const hasNotes = async (db) => (await db.get("SELECT 1 FROM sqlite_master WHERE name = 'notes'")) !== undefined;
+
+test("the committed migration matches the schema (if not, run `npm run db:generate`)", async () => {
+  for (const [name, text] of Object.entries(await generateFirstMigration())) {
+    expect(readFileSync(join(root, "db/migrations", name), "utf8")).toBe(text);
+  }
+});
+
+test("every schema file is in the index", () => {
+  const index = readFileSync(join(root, "db/schema/index.ts"), "utf8");
+  const files = readdirSync(join(root, "db/schema")).filter((name) => /^[^.]+\.ts$/.test(name) && name !== "index.ts");
+  expect(files.filter((name) => !index.includes(`"./${name.slice(0, -3)}"`))).toEqual([]);
+});
+
+test("an upgrade first backs up the old database, and a new or current one is not backed up", async () => {
+  const db = await openForTest();
+  await migrate(db);
+  expect(backupsOf(db)).toEqual([]);
+  const next = withNext("CREATE TABLE notes (id)");
+  await expect(requireMigrated(db, next)).rejects.toThrow("older version");
+
+  await migrate(db, next);
+
+  expect(await hasNotes(db)).toBe(true);
+  expect(backupsOf(db)).toHaveLength(1);
+  expect(await hasNotes(await openForTest(join(dirname(db.location), backupsOf(db)[0])))).toBe(false);
+});
+
+test("a migration that fails changes nothing", async () => {
+  const db = await openForTest();
+  await expect(migrate(db, withNext("CREATE TABLE notes (id NOT NULL)", "INSERT INTO notes VALUES (NULL)"))).rejects.toThrow(
+    "NOT NULL",
+  );
+  expect(await hasNotes(db)).toBe(false);
+  await requireMigrated(db);
+});
+
+test("two connections that upgrade together apply the migration once", async () => {
+  const first = await openForTest();
+  const second = await openForTest(first.location);
+  const next = withNext("CREATE TABLE notes (id)", "INSERT INTO notes VALUES (1)");
+  await Promise.all([migrate(first, next), migrate(second, next)]);
+  expect(await first.all("SELECT id FROM notes")).toEqual([{ id: 1 }]);
+});
+
+test.each([
+  ["newer version", "INSERT INTO migrations VALUES (99, 'future')"],
+  ["different migration 1", "UPDATE migrations SET hash = 'other'"],
+  ["another program's tables", "DROP TABLE migrations"],
+])("a database is refused for: %s", async (words, change) => {
+  const { location } = await openForTest();
+  runElsewhere(location, change);
+  await expect(openDatabase(location)).rejects.toThrow(words);
+  await expect(openDatabase(location, { readOnly: true })).rejects.toThrow(words);
+});
+
+test("bundled processes that open the same new databases at once all succeed", async () => {
+  const install = dirname(temporaryPath());
+  const bundle = join(install, "dist/open.mjs");
+  cpSync(join(root, "db/migrations"), join(install, "db/migrations"), { recursive: true });
+  symlinkSync(join(root, "node_modules"), join(install, "node_modules"));
+  const contents = `
+    import { openDatabase } from "./db/open";
+    for (let round = 0; round < 8; round++) {
+      await new Promise((resolve) => setTimeout(resolve, Number(process.argv[2]) + round * 100 - Date.now()));
+      const db = await openDatabase(round + ".db");
+      await db.commit([{ sql: "INSERT INTO contents VALUES (?, x'00')", args: [process.pid] }]);
+      db.close();
+    }`;
+  await build({
+    stdin: { contents, resolveDir: root },
+    outfile: bundle,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    packages: "external",
+  });
+
+  const start = String(Date.now() + 2000);
+  await Promise.all([1, 2, 3].map(() => promisify(execFile)(process.execPath, [bundle, start], { cwd: install })));
+
+  for (let round = 0; round < 8; round++) {
+    const db = await openForTest(join(install, `${round}.db`));
+    expect(await db.all("SELECT hash FROM contents")).toHaveLength(3);
+  }
+});
