@@ -91,7 +91,6 @@ export function Timeline({ steps, proposedAt }: { steps: Step[]; proposedAt: Iso
     <Section title="Timeline" aside={totalMs > 0 && `${formatDuration(totalMs)} in all`}>
       <ol className="p-3">
         {steps.map((step, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a step has no identity but its place
           <TimelineStep key={index} step={step} gapMs={gapBefore(index)} proposedAt={proposedAt} />
         ))}
       </ol>

@@ -1,0 +1,110 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, type Page, test } from "@playwright/test";
+import { startServer, type TestServer } from "./support/server";
+import { signIn } from "./support/users";
+
+const RATIONALE = 'Breakout <img src=x onerror="alert(1)"> =SUM(A1)';
+
+let server: TestServer;
+let page: Page;
+let resizedId: string;
+const browserErrors: string[] = [];
+
+test.describe.configure({ mode: "serial" });
+
+test.beforeAll(async ({ browser }) => {
+  server = await startServer();
+  const mandate = join(server.dataDir, "mandate.yaml");
+  await writeFile(mandate, "symbols: [ACME]\nmaxPositionQty: 10\nonBreach: resize\n");
+  await server.cli("paper", "quote", "ACME", "--bid", "100", "--ask", "100");
+  await server.cli("account", "add", "main", "--venue", "paper", "--cash", "5000", "--mandate", mandate);
+  const { key } = await server.cli<{ key: string }>("key", "add", "--role", "agent", "--account", "main");
+  const post = async (path: string, body: object) => {
+    const response = await fetch(`${server.url}/api/v1/${path}`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
+      body: JSON.stringify({ account: "main", ...body }),
+    });
+    expect(response.status).toBe(200);
+    return (await response.json()).id as string;
+  };
+  const snapshotId = await post("snapshots", {});
+  const buy = (qty: number) => ({ type: "order", symbol: "ACME", side: "buy", qty });
+  await post("decisions", { snapshotId, requestId: "first", action: buy(4) });
+  resizedId = await post("decisions", { snapshotId, requestId: "second", action: buy(10), rationale: RATIONALE });
+
+  page = await (await browser.newContext()).newPage();
+  page.on("pageerror", (error) => browserErrors.push(error.message));
+  page.on("console", (message) => message.type() === "error" && browserErrors.push(message.text()));
+  await signIn(page, server);
+});
+
+test.afterEach(() => expect(browserErrors).toEqual([]));
+test.afterAll(() => server.stop());
+
+test("a filtered list survives a reload and leads to the trace", async () => {
+  await page.goto(`${server.url}/decisions`);
+  const rows = page.getByRole("table", { name: "Decisions" }).getByRole("link");
+  await expect(rows).toHaveText(["Buy 10 ACME", "Buy 4 ACME"]);
+  await page.getByRole("searchbox").fill("breakout");
+  await expect(rows).toHaveText(["Buy 10 ACME"]);
+  await page.getByLabel("Verdict").selectOption("rejected");
+  await expect(page.getByText("No decision matches")).toBeVisible();
+  await page.getByLabel("Verdict").selectOption("resized");
+  await expect(rows).toHaveCount(1);
+  await page.reload();
+  await expect(rows).toHaveText(["Buy 10 ACME"]);
+  await rows.click();
+  await expect(page).toHaveURL(`${server.url}/decisions/${resizedId}`);
+});
+
+test("the trace shows the fill that arrived while the model thought, and the rule that resized the order", async () => {
+  await page.goto(`${server.url}/decisions/${resizedId}`);
+  await expect(page.getByRole("heading", { name: /Asked to buy 10.*6/ })).toBeVisible();
+  const timeline = page.getByRole("region", { name: "Timeline" });
+  await expect(timeline.getByRole("heading")).toContainText([
+    "Mandate v1",
+    "Snapshot",
+    "Proposal",
+    "Pre-submit check",
+    "Policy: resized",
+    "Order sent",
+    "Fill",
+    "Settled",
+  ]);
+  await expect(timeline).toContainText("Bought 6 ACME at 100.00");
+  await expect(page.getByRole("row", { name: /^Cash/ })).toHaveText(/Changed5,000\.00 USD.*4,600\.00 USD/);
+  const firstRule = page.getByRole("table", { name: "Rules" }).getByRole("row").nth(1);
+  await expect(firstRule.getByRole("cell")).toHaveText([/Position quantity/, "14", "10", "Failed"]);
+  await expect(page.getByRole("blockquote")).toHaveText(RATIONALE);
+});
+
+test("a wrong filter in the address is named", async () => {
+  await page.goto(`${server.url}/decisions?from=yesterday`);
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("from: expected a date");
+});
+
+test("the chosen theme and time zone outlast a reload", async () => {
+  await page.goto(`${server.url}/decisions/${resizedId}`);
+  await page.getByLabel("Time zone").selectOption("Asia/Tokyo");
+  await page.getByRole("radio", { name: "Dark" }).click();
+  await page.reload();
+  await expect(page.locator("time").first()).toContainText("UTC+9");
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(16, 17, 20)");
+});
+
+for (const theme of ["Light", "Dark"]) {
+  test(`both pages are accessible and fit a phone in the ${theme.toLowerCase()} theme`, async () => {
+    await page.getByRole("radio", { name: theme }).click();
+    for (const path of ["/decisions", `/decisions/${resizedId}`]) {
+      await page.goto(server.url + path);
+      await expect(page.getByRole("table").first()).toBeVisible();
+      expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+      await page.setViewportSize({ width: 390, height: 800 });
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+      await page.setViewportSize({ width: 1280, height: 720 });
+    }
+  });
+}
