@@ -1,7 +1,7 @@
 // Runs before anything is installed, so it imports no package at the top.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { restoreExternalNames } from "./restore-external-names.mjs";
@@ -54,8 +54,10 @@ async function bundleCommandLine() {
     platform: "node",
     format: "esm",
     target: "node20",
+    banner: { js: "#!/usr/bin/env node" },
     logLevel: "warning",
   });
+  chmodSync(inRoot("dist/countersign.js"), 0o755);
 }
 
 /** Installs and builds whatever is missing or out of date. */

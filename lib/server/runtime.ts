@@ -30,9 +30,5 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     equityIntervalMs: EQUITY_INTERVAL_MS,
     onError: (error: unknown) => log.error({ err: error }, "The gate could not finish some work"),
   });
-  const close = async (): Promise<void> => {
-    await desk.gate.idle();
-    await desk.close();
-  };
-  return { config, clock, log, desk, publicUrl, close };
+  return { config, clock, log, desk, publicUrl, close: desk.close };
 }

@@ -1,0 +1,84 @@
+import { expect, onTestFinished, test } from "vitest";
+import { openDatabase } from "@/db/open";
+import { DAY_MS, virtualClock } from "@/lib/core/time";
+import { createFirstUser, hasUsers, issueSetupToken } from "./first-user";
+import { createSessions, type SessionCookie } from "./sessions";
+
+const ADMIN = { email: "admin@example.com", password: "correct horse battery" };
+
+async function install(publicUrl = "http://127.0.0.1:4400") {
+  const db = await openDatabase(":memory:");
+  onTestFinished(() => db.close());
+  const clock = virtualClock(Date.parse("2026-03-02T15:00:00Z"));
+  const token = await issueSetupToken(db, clock);
+  const sessions = createSessions({ db, clock, secret: "0123456789abcdef".repeat(4), publicUrl, onError: console.error });
+  return { db, clock, sessions, setUp: (input = {}) => createFirstUser(db, clock, { token, ...ADMIN, ...input }) };
+}
+
+const sending = (cookies: SessionCookie[]) =>
+  new Headers({ cookie: cookies.map(({ name, value }) => `${name}=${encodeURIComponent(value)}`).join("; ") });
+
+test("the first user signs in as an administrator, and signing out ends the session itself", async () => {
+  const { sessions, setUp } = await install();
+  await setUp();
+  const headers = sending(await sessions.signIn({ ...ADMIN, email: " Admin@Example.com " }));
+  expect(await sessions.actorOf(headers)).toEqual({ name: ADMIN.email, role: "admin", accounts: null });
+
+  await sessions.signOut(headers);
+  expect(await sessions.actorOf(headers)).toBeNull();
+});
+
+test("a change of role or accounts applies to a session that is already open", async () => {
+  const { db, sessions, setUp } = await install();
+  await setUp();
+  const headers = sending(await sessions.signIn(ADMIN));
+  await db.commit([{ sql: `UPDATE users SET role = 'analyst', accounts = '["main"]'`, args: [] }]);
+  expect(await sessions.actorOf(headers)).toMatchObject({ role: "analyst", accounts: ["main"] });
+});
+
+test("of several set-ups at once, from two links, one makes a user", async () => {
+  const { db, clock, setUp } = await install();
+  const token = await issueSetupToken(db, clock);
+  const attempts = [{}, { email: "two@example.com" }, { token, email: "three@example.com" }, { token }];
+  const results = await Promise.allSettled(attempts.map(setUp));
+
+  expect(results.map((result) => (result.status === "rejected" ? result.reason.code : "made")).sort()).toEqual([
+    "forbidden",
+    "forbidden",
+    "forbidden",
+    "made",
+  ]);
+  expect(await db.all("SELECT 1 FROM users")).toHaveLength(1);
+  expect(await issueSetupToken(db, clock)).toBeNull();
+});
+
+test("a short password, a wrong link and an old link make no user", async () => {
+  const { db, clock, setUp } = await install();
+  await expect(setUp({ password: "short" })).rejects.toThrow("password: expected at least 10 characters");
+  await expect(setUp({ token: "abc" })).rejects.toMatchObject({ code: "forbidden" });
+  clock.advanceMs(DAY_MS);
+  await expect(setUp()).rejects.toMatchObject({ code: "forbidden" });
+  expect(await hasUsers(db)).toBe(false);
+});
+
+test("after ten wrong passwords even the right one waits a minute", async () => {
+  const { clock, sessions, setUp } = await install();
+  await setUp();
+  for (let attempt = 0; attempt < 10; attempt++) {
+    await expect(sessions.signIn({ ...ADMIN, password: "wrong" })).rejects.toMatchObject({ code: "unauthorized" });
+  }
+  await expect(sessions.signIn(ADMIN)).rejects.toMatchObject({ code: "rate_limited" });
+
+  clock.advanceMs(60_000);
+  expect(await sessions.signIn(ADMIN)).toHaveLength(1);
+});
+
+test.each([
+  ["https://gate.example.com", true],
+  ["http://127.0.0.1:4400", false],
+])("at %s the cookie's Secure flag is %s", async (publicUrl, secure) => {
+  const { sessions, setUp } = await install(publicUrl);
+  await setUp();
+  const [cookie] = await sessions.signIn(ADMIN);
+  expect({ secure: Boolean(cookie?.options.secure), httpOnly: cookie?.options.httpOnly }).toEqual({ secure, httpOnly: true });
+});
