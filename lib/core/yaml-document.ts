@@ -1,5 +1,6 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from "yaml";
 import type { z } from "zod";
+import { decodeText } from "./decode-text";
 import { type InputProblem, messageOf, problemsOf, type Refusal, refusal } from "./errors";
 
 export const MAX_YAML_BYTES = 1_048_576;
@@ -21,17 +22,6 @@ export interface YamlDocument {
 
 const fault = (fileName: string, line: number, message: string): Refusal =>
   refusal("invalid_input", `${fileName}, line ${line}: ${message}`);
-
-function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
 
 function offsetOf(document: Document, path: Path): number {
   let node: unknown = document.contents;
@@ -84,7 +74,7 @@ function checkExpandedSize(value: unknown): void {
 export function readYamlDocuments(source: Uint8Array | string, fileName: string): YamlDocument[] {
   if (source.length > MAX_YAML_BYTES)
     throw refusal("too_large", `${fileName}: larger than the limit of ${MAX_YAML_BYTES} bytes.`);
-  const text = (typeof source === "string" ? source : decode(source)).replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const text = (typeof source === "string" ? source : decodeText(source)).replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   if (text.includes("\0")) throw refusal("invalid_input", `${fileName}: not a text file. Save it as YAML or JSON.`);
 
   const lineCounter = new LineCounter();
