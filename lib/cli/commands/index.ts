@@ -15,4 +15,6 @@ export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void
   import("./halt"),
   import("./accept"),
   import("./resolve"),
+  import("./replay"),
+  import("./demo"),
 ];

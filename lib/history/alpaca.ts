@@ -1,0 +1,107 @@
+import { DateTime } from "luxon";
+import { z } from "zod";
+import { positiveDecimal } from "@/lib/core/decimal";
+import { problemsOf, type Refusal, refusal } from "@/lib/core/errors";
+import { labelSchema, symbolSchema } from "@/lib/core/names";
+import { type IsoTime, iso } from "@/lib/core/time";
+import type { History, HistoryFill } from "./history";
+import type { JsonRecord } from "./json-records";
+
+const ZONED_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))? ?(Z|[+-]\d\d(?::?\d\d)?)$/i;
+const FIRST_YEAR = 1971;
+const LAST_YEAR = 2999;
+
+/** `instant` keeps the nanoseconds, at a fixed width, so that its text order is time order. */
+const timeSchema = z.string().transform((spelling, context): { at: IsoTime; instant: string } => {
+  const [, day, time, fraction = "", zone] = ZONED_TIME.exec(spelling.trim()) ?? [];
+  const second = DateTime.fromISO(`${day}T${time}${zone}`, { zone: "utc" });
+  if (!second.isValid || second.year < FIRST_YEAR || second.year > LAST_YEAR) {
+    context.addIssue({ code: "custom", message: "expected a time with its zone, such as 2026-03-02T15:04:05.123456Z" });
+    return z.NEVER;
+  }
+  const nanoseconds = fraction.padEnd(9, "0");
+  const at = iso(second.toMillis() + Number(nanoseconds.slice(0, 3)));
+  return { at, instant: at + nanoseconds.slice(3) };
+});
+
+const word = z.string().trim();
+const activitySchema = z.object({ activity_type: word.toUpperCase().regex(/^[A-Z_]{1,40}$/, "expected a type such as FILL") });
+
+// `cum_qty` and `leaves_qty` are running totals of the order, and are never booked.
+const fillSchema = z.object({
+  id: word.pipe(labelSchema),
+  order_id: word.pipe(labelSchema),
+  transaction_time: timeSchema,
+  symbol: word.toUpperCase().pipe(symbolSchema),
+  side: word.toLowerCase().pipe(z.enum(["buy", "sell", "sell_short"], { error: "expected buy, sell or sell_short" })),
+  qty: positiveDecimal,
+  price: positiveDecimal,
+});
+
+const SIDES = {
+  buy: { side: "buy" },
+  sell: { side: "sell", sale: "long" },
+  sell_short: { side: "sell", sale: "short" },
+} as const;
+
+interface Row {
+  fill: HistoryFill;
+  instant: string;
+  record: JsonRecord;
+}
+
+/** Reads what Alpaca's `GET /v2/account/activities` returns. */
+export function readAlpacaActivities(records: readonly JsonRecord[], fileName: string): History {
+  const fault = (record: JsonRecord, field: string, message: string): Refusal =>
+    refusal("invalid_input", `${fileName}, line ${record.lineOf(field)}: ${field}: ${message}.`);
+  const parse = <Schema extends z.ZodType>(schema: Schema, record: JsonRecord): z.output<Schema> => {
+    const result = schema.safeParse(record.value);
+    if (result.success) return result.data;
+    const [problem] = problemsOf(result.error);
+    const field = String(problem?.path[0]);
+    const found = JSON.stringify(record.value[field])?.slice(0, 60);
+    throw fault(
+      record,
+      field,
+      found ? `${problem?.message}, but found ${found}` : "is missing, and an Alpaca account activity has it",
+    );
+  };
+
+  const rows = new Map<string, Row>();
+  const firstOfOrder = new Map<string, Row>();
+  const skipped: History["skipped"] = {};
+  let repeats = 0;
+
+  for (const record of records) {
+    const type = parse(activitySchema, record).activity_type;
+    if (type !== "FILL") {
+      skipped[type] = (skipped[type] ?? 0) + 1;
+      continue;
+    }
+    const { id, order_id: orderId, transaction_time: time, symbol, side, qty, price } = parse(fillSchema, record);
+    // Alpaca charges fees as activities of their own.
+    const fill: HistoryFill = { id, orderId, at: time.at, symbol, ...SIDES[side], qty, price, fee: "0" };
+    const row = { fill, instant: time.instant, record };
+
+    const twin = rows.get(id);
+    if (twin && JSON.stringify(twin.fill) !== JSON.stringify(fill)) {
+      throw fault(record, "id", `line ${twin.record.lineOf("id")} has the same id for a different fill`);
+    }
+    const sibling = firstOfOrder.get(orderId) ?? row;
+    if (sibling.fill.symbol !== symbol || sibling.fill.side !== fill.side) {
+      throw fault(record, "order_id", `line ${sibling.record.lineOf("order_id")} has the same order with another symbol or side`);
+    }
+    firstOfOrder.set(orderId, sibling);
+    if (twin) repeats += 1;
+    else rows.set(id, row);
+  }
+  return { format: "alpaca", venue: "alpaca", currency: "USD", fills: oldestFirst([...rows.values()]), repeats, skipped };
+}
+
+const byInstant = (a: Row, b: Row): number => Number(a.instant > b.instant) - Number(a.instant < b.instant);
+
+/** Fills of the same instant keep the file's order, read in the direction in which most of the file runs. */
+function oldestFirst(rows: readonly Row[]): HistoryFill[] {
+  const direction = rows.reduce((total, row, index) => total + byInstant(row, rows[index - 1] ?? row), 0);
+  return (direction > 0 ? rows : rows.toReversed()).toSorted(byInstant).map(({ fill }) => fill);
+}

@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { openingPositions } from "./opening-positions";
+import { readHistory } from "./read-history";
+import { activitiesFile, alpacaFill } from "./testing";
+
+test.each([
+  ["buy 10, sell 10", {}],
+  ["sell_short 10, buy 10", {}],
+  ["sell 10", { ACME: "10" }],
+  ["buy 4, sell 10, buy 20, sell 5", { ACME: "6" }],
+  ["buy 10, sell_short 3", { ACME: "-10" }],
+  ["sell 10, sell_short 5, buy 5", { ACME: "10" }],
+  ["sell_short 5, buy 5, sell 7", {}],
+])("before %s, the account held %j", (trades, expected) => {
+  const activities = trades.split(", ").map((trade, index) => {
+    const [side, qty] = trade.split(" ");
+    return alpacaFill(String(index), `15:00:0${index}`, { side, qty });
+  });
+  expect(openingPositions(readHistory(activitiesFile(activities), "h.json").fills)).toEqual(expected);
+});

@@ -1,0 +1,72 @@
+import { afterAll, expect, test } from "vitest";
+import { readHead } from "@/db/log";
+import { VERDICTS } from "@/lib/core/reasons";
+import { DAY_MS, iso, virtualClock } from "@/lib/core/time";
+import { type Desk, openDesk } from "@/lib/gate/desk";
+import { fillDemo } from "./fill";
+
+const NOW_MS = Date.UTC(2026, 2, 6, 15);
+const SLOW = { timeout: 60_000 };
+const desks: Desk[] = [];
+afterAll(() => Promise.all(desks.map((desk) => desk.close())));
+
+async function demo(decisions, seed) {
+  const clock = virtualClock(NOW_MS);
+  const desk = await openDesk({ location: ":memory:", clock, publicUrl: () => "" });
+  desks.push(desk);
+  await fillDemo(desk, clock, { decisions, seed });
+  const column = async (sql) => (await desk.db.all<object>(sql)).map((row) => Object.values(row)[0]);
+  return { desk, clock, column };
+}
+
+test.each([1, 2, 3])("fifty decisions with seed %i show every verdict, action and mishap", SLOW, async (seed) => {
+  const { column } = await demo(50, seed);
+  const distinct = async (sql) => new Set(await column(sql));
+  expect(await column("select count(*) from decisions")).toEqual([50]);
+  expect(await distinct("select verdict from decisions")).toEqual(new Set(VERDICTS));
+  expect(await distinct("select action_type from decisions")).toEqual(
+    new Set(["order", "close", "set_stop", "cancel", "no_trade"]),
+  );
+  expect(await distinct("select evidence from decisions")).toEqual(new Set(["simulation"]));
+  expect(await distinct("select kind from breaks")).toEqual(new Set(["ghost_entry", "position_mismatch"]));
+  expect(await distinct("select hold_status from decisions where hold_status is not null")).toEqual(
+    new Set(["approved", "declined", "expired", "waiting"]),
+  );
+  expect(await distinct("select status from orders")).toEqual(new Set(["filled", "cancelled", "not_placed"]));
+  expect(await column("select value from decisions, json_each(codes)")).toEqual(
+    expect.arrayContaining([
+      "quote_stale",
+      "order_unresolved",
+      "portfolio_unreconciled",
+      "drawdown",
+      "mandate_changed",
+      "price_moved",
+      "protective_stop",
+    ]),
+  );
+  const times = await column("select at from decisions order by seq");
+  expect([times[0] < iso(NOW_MS - 4 * DAY_MS), times.at(-1) > iso(NOW_MS - 60_000), times.at(-1) <= iso(NOW_MS)]).toEqual([
+    true,
+    true,
+    true,
+  ]);
+});
+
+test.each([1, 4, 13])("makes exactly %i decisions", SLOW, async (decisions) => {
+  const { column } = await demo(decisions, 7);
+  expect(await column("select count(*) from decisions")).toEqual([decisions]);
+});
+
+test("a seed gives the same decisions again, and another seed does not", SLOW, async () => {
+  const story = async (seed) => (await demo(40, seed)).column("select at || request_id || summary from decisions order by seq");
+  const first = await story(5);
+  expect(await story(5)).toEqual(first);
+  expect(await story(6)).not.toEqual(first);
+});
+
+test("refuses a database that has records, and leaves it as it was", SLOW, async () => {
+  const { desk, clock } = await demo(1, 1);
+  const head = await readHead(desk.db);
+  await expect(fillDemo(desk, clock, { decisions: 5, seed: 1 })).rejects.toThrow("already has records");
+  expect(await readHead(desk.db)).toEqual(head);
+});
