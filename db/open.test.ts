@@ -65,7 +65,7 @@ describe.each([["a file", undefined], ["memory", ":memory:"], ...(server ? [["a 
 
     test("a consistent read does not see a commit made meanwhile", async () => {
       const db = await withNotes(location);
-      let writing;
+      let writing = Promise.resolve();
       const seen = await db.readConsistently(async (reader) => {
         const before = await ids(reader);
         writing = db.commit([note(1)]);
