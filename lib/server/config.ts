@@ -18,6 +18,8 @@ export interface Config {
   /** Signs session cookies. Without it, one is made and kept in the data directory. */
   sessionSecret: string | undefined;
   logLevel: string;
+  /** For each API key, in each server process. */
+  requestsPerSecond: number;
 }
 
 const hasNoPath = (url: string): boolean => !URL.canParse(url) || new URL(url).href === `${new URL(url).origin}/`;
@@ -34,6 +36,7 @@ const Environment = z.object({
     .optional(),
   COUNTERSIGN_SESSION_SECRET: z.string().min(32, "expected at least 32 characters").optional(),
   COUNTERSIGN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+  COUNTERSIGN_RATE_LIMIT: z.coerce.number({ error: "expected a number of requests a second" }).int().min(1).default(1000),
 });
 
 /** Reads the settings. A variable that is empty counts as unset. */
@@ -48,6 +51,7 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     publicUrlIsFixed: settings.COUNTERSIGN_PUBLIC_URL !== undefined,
     sessionSecret: settings.COUNTERSIGN_SESSION_SECRET,
     logLevel: settings.COUNTERSIGN_LOG_LEVEL,
+    requestsPerSecond: settings.COUNTERSIGN_RATE_LIMIT,
   };
 }
 

@@ -20,9 +20,10 @@ export async function serve({
   port = DEFAULT_PORT,
   host = DEFAULT_HOST,
   dev = false,
+  apiOnly,
 }: Partial<ServerOptions> = {}): Promise<void> {
   const stopping = stopSignal();
-  const server = await startServer(readConfig(process.env), { port, host, dev });
+  const server = await startServer(readConfig(process.env), { port, host, dev, apiOnly });
   process.stdout.write(announcement(server));
   await stopping;
   await server.stop();

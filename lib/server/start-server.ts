@@ -21,6 +21,8 @@ export interface ServerOptions {
   host: string;
   /** Compiles pages from source as they are asked for. */
   dev: boolean;
+  /** Leaves out the console, and so needs no build of it. */
+  apiOnly?: boolean;
 }
 
 export interface RunningServer {
@@ -42,13 +44,13 @@ async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
   return { ...runtime, sessions, workspaces: createWorkspaces(runtime) };
 }
 
-function route(runtime: Runtime, handlePage: Handler, dev: boolean): Handler {
-  const handleApi = createApiHandler(runtime);
+function route(runtime: ConsoleRuntime, handlePage: Handler | null, dev: boolean): Handler {
+  const handleApi = createApiHandler({ ...runtime, queries: runtime.workspaces.find(undefined).queries });
   const secure = securityHeaders({ dev, https: runtime.publicUrl().startsWith("https:") });
   return async (request, response) => {
     secure(response);
     try {
-      await (API_PATH.test(request.url ?? "") ? handleApi : handlePage)(request, response);
+      await (!handlePage || API_PATH.test(request.url ?? "") ? handleApi : handlePage)(request, response);
     } catch (error) {
       runtime.log.error({ err: error }, "A request failed");
       if (response.headersSent) response.destroy();
@@ -67,7 +69,10 @@ function holdRequests(server: Server): (handler: Handler) => void {
   return (handler) => release(handler);
 }
 
-export async function startServer(config: Config, { port: wantedPort, host, dev }: ServerOptions): Promise<RunningServer> {
+export async function startServer(
+  config: Config,
+  { port: wantedPort, host, dev, apiOnly }: ServerOptions,
+): Promise<RunningServer> {
   const server = createServer();
   const answerWith = holdRequests(server);
   const { port, origin } = await listen(server, host, wantedPort);
@@ -90,6 +95,10 @@ export async function startServer(config: Config, { port: wantedPort, host, dev 
     await pass().catch(report);
     closers.push(repeat(pass, BACKGROUND_PAUSE_MS, report).stop);
 
+    if (apiOnly) {
+      answerWith(route(runtime, null, dev));
+      return { origin, publicUrl, setupUrl: null, stop };
+    }
     const pages = await openConsole(runtime, { httpServer: server, port, hostname: new URL(origin).hostname, dev });
     closers.push(pages.close);
     const setupToken = await issueSetupToken(runtime.desk.db, runtime.clock);
