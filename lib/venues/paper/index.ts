@@ -46,6 +46,8 @@ export interface PaperExchange {
   openAccount(terms: PaperAccountTerms): Promise<void>;
   /** Triggers resting orders and legs in every account. */
   setQuote(quote: QuoteChange): Promise<void>;
+  /** In order, and all or none. */
+  setQuotes(quotes: readonly QuoteChange[]): Promise<void>;
   ledger(accountId: string): Promise<PaperLedger>;
   control(accountId: string, controls: VenueControls): Promise<void>;
   fill(accountId: string, fill: ForcedFill): Promise<void>;
@@ -117,6 +119,10 @@ export function createPaperExchange(db: Database, clock: Clock): PaperExchange {
     venueFor,
     openAccount: (terms) => enqueue((change) => openBooks(change, terms)),
     setQuote: (quote) => enqueue((change) => setQuote(change, quote)),
+    setQuotes: (quotes) =>
+      enqueue(async (change) => {
+        for (const quote of quotes) await setQuote(change, quote);
+      }),
     ledger: (id) =>
       inAccount(id, async (_change, { books }) => ({
         orders: books.ordersTaken,
