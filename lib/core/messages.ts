@@ -24,6 +24,11 @@ export type SnapshotRequest = z.output<typeof snapshotRequestSchema>;
 
 const modelText = proseSchema(MAX_MODEL_TEXT_CHARACTERS).optional();
 
+/** As in prose, half of a surrogate pair is replaced. `JSON.stringify` writes only such halves as \ud… escapes. */
+const withWholeCharacters = <Value>(value: Value): Value =>
+  JSON.parse(JSON.stringify(value).replace(/(\\\\)|\\ud[0-9a-f]{3}/g, (_half, backslash) => backslash ?? "\uFFFD"));
+const modelParams = z.record(z.string(), z.unknown()).overwrite(withWholeCharacters).optional();
+
 export const proposalSchema = z.strictObject({
   account: accountIdSchema,
   snapshotId: labelSchema.optional().describe("The snapshot that the model saw. An order or no_trade needs one."),
@@ -33,7 +38,7 @@ export const proposalSchema = z.strictObject({
   strategy: labelSchema.optional(),
   usedMemory: z.array(labelSchema).max(200).optional(),
   model: z
-    .strictObject({ name: labelSchema, prompt: modelText, response: modelText, reasoning: modelText, params: z.record(z.string(), z.unknown()).optional() })
+    .strictObject({ name: labelSchema, prompt: modelText, response: modelText, reasoning: modelText, params: modelParams })
     .optional(),
 });
 export type Proposal = z.output<typeof proposalSchema>;
