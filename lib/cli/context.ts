@@ -40,7 +40,10 @@ export function createCli(terminal: Terminal, wantsJson: boolean): Cli & { exitS
     },
     note: (text) => terminal.writeErr(`${printable(text).trimEnd()}\n`),
     async withDesk(use) {
-      const [{ readConfig }, { openRuntime }] = await Promise.all([import("@/lib/server/config"), import("@/lib/server/runtime")]);
+      const [{ readConfig }, { openRuntime }] = await Promise.all([
+        import("@/lib/server/config"),
+        import("@/lib/server/runtime"),
+      ]);
       const runtime = await openRuntime(readConfig(terminal.env));
       try {
         return await use(runtime.desk);

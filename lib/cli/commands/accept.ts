@@ -9,7 +9,8 @@ export function register(program: Command, cli: Cli): void {
     .action(async (account: string) => {
       const { acceptVenueFigures } = await import("@/lib/gate/accept");
       const { adopted } = await cli.withDesk(({ gate }) => acceptVenueFigures(gate, COMMAND_LINE, account));
-      const text = adopted.length > 0 ? `Adopted the venue's figures for ${adopted.join(", ")}.` : "There was no difference to adopt.";
+      const text =
+        adopted.length > 0 ? `Adopted the venue's figures for ${adopted.join(", ")}.` : "There was no difference to adopt.";
       cli.report({ json: { adopted }, text });
     });
 }

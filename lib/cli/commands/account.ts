@@ -27,7 +27,15 @@ interface AccountSummary {
 
 function summaryOf({ config, ledger, mandate, halt, openedAt }: AccountState): AccountSummary {
   const { id, venue, evidence, currency } = config;
-  return { id, venue, evidence, currency, cash: openedAt ? ledger.cash : null, mandateVersion: mandate.version, halt: halt?.level ?? null };
+  return {
+    id,
+    venue,
+    evidence,
+    currency,
+    cash: openedAt ? ledger.cash : null,
+    mandateVersion: mandate.version,
+    halt: halt?.level ?? null,
+  };
 }
 
 async function add(cli: Cli, id: string, options: AddOptions): Promise<void> {
@@ -67,7 +75,10 @@ async function list(cli: Cli): Promise<void> {
     halt ?? "no",
   ]);
   const header = ["Account", "Venue", "Evidence", "Cash", "Mandate", "Halted"];
-  cli.report({ json: { accounts }, text: rows.length > 0 ? table(header, rows) : 'No accounts yet. "countersign account add" opens one.' });
+  cli.report({
+    json: { accounts },
+    text: rows.length > 0 ? table(header, rows) : 'No accounts yet. "countersign account add" opens one.',
+  });
 }
 
 export function register(program: Command, cli: Cli): void {

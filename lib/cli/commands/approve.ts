@@ -19,7 +19,11 @@ export function register(program: Command, cli: Cli): void {
       .option("--note <text>", "why, for the record")
       .action(async (id: string, options: { terms: string; note?: string }) => {
         const [{ answerHold }, { labelSchema }] = await Promise.all([import("@/lib/gate/approve"), import("@/lib/core/names")]);
-        const approval = { fingerprint: parseInput(labelSchema, options.terms, "--terms"), approve, note: await parseNote(options.note) };
+        const approval = {
+          fingerprint: parseInput(labelSchema, options.terms, "--terms"),
+          approve,
+          note: await parseNote(options.note),
+        };
         const decision = await cli.withDesk(({ gate }) => answerHold(gate, COMMAND_LINE, id, approval));
         cli.report({ ...decisionReport(decision), failed: approve && decision.verdict === "rejected" });
       });

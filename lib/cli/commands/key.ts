@@ -17,7 +17,14 @@ async function add(cli: Cli, { role, name, account }: { role: string; name?: str
 async function list(cli: Cli): Promise<void> {
   const { listKeys } = await import("@/lib/auth/keys");
   const keys = await cli.withDesk(({ db }) => listKeys(db, COMMAND_LINE));
-  const rows = keys.map((key) => [key.name, key.id, key.role, key.accounts?.join(", ") ?? "(all)", key.addedAt, key.revokedAt ?? "no"]);
+  const rows = keys.map((key) => [
+    key.name,
+    key.id,
+    key.role,
+    key.accounts?.join(", ") ?? "(all)",
+    key.addedAt,
+    key.revokedAt ?? "no",
+  ]);
   const header = ["Name", "Id", "Role", "Accounts", "Added", "Revoked"];
   cli.report({ json: { keys }, text: rows.length > 0 ? table(header, rows) : 'No keys yet. "countersign key add" makes one.' });
 }

@@ -8,7 +8,10 @@ import { collect, parseNote } from "../options";
 import { readMandateFile } from "../read-mandate-file";
 
 async function init(cli: Cli, file: string | undefined, symbols: string[] | undefined): Promise<void> {
-  const [{ starterMandate }, { symbolSchema }] = await Promise.all([import("@/lib/core/mandate-file"), import("@/lib/core/names")]);
+  const [{ starterMandate }, { symbolSchema }] = await Promise.all([
+    import("@/lib/core/mandate-file"),
+    import("@/lib/core/names"),
+  ]);
   const yaml = starterMandate(symbols?.map((symbol) => parseInput(symbolSchema, symbol, "--symbol")));
   if (file !== undefined) await writeNewFile(file, yaml);
   cli.report({ json: { file: file ?? null, yaml }, text: file === undefined ? yaml : `Wrote a starter mandate to ${file}.` });
@@ -25,7 +28,10 @@ async function set(cli: Cli, account: string, file: string, note: string | undef
 async function show(cli: Cli, account: string): Promise<void> {
   const { stringify } = await import("yaml");
   const { version, at, rules } = (await cli.withDesk((desk) => loadAccount(desk, account))).mandate;
-  cli.report({ json: { account, version, at, mandate: rules }, text: `# ${account}, version ${version}, set ${at}\n${stringify(rules)}` });
+  cli.report({
+    json: { account, version, at, mandate: rules },
+    text: `# ${account}, version ${version}, set ${at}\n${stringify(rules)}`,
+  });
 }
 
 export function register(program: Command, cli: Cli): void {

@@ -5,8 +5,17 @@ import { loadAccount } from "../load-account";
 import { table } from "../terminal";
 
 async function quote(cli: Cli, symbol: string, options: { bid: string; ask: string; step?: string }): Promise<void> {
-  const { paperQuoteSchema } = await import("@/lib/gate/feed-quotes");
-  const parsed = parseInput(paperQuoteSchema, { symbol, ...options });
+  const [{ dec, positiveDecimal }, { symbolSchema }] = await Promise.all([
+    import("@/lib/core/decimal"),
+    import("@/lib/core/names"),
+  ]);
+  const parsed = {
+    symbol: parseInput(symbolSchema, symbol, "symbol"),
+    bid: parseInput(positiveDecimal, options.bid, "--bid"),
+    ask: parseInput(positiveDecimal, options.ask, "--ask"),
+    step: parseInput(positiveDecimal.optional(), options.step, "--step"),
+  };
+  if (dec(parsed.bid).gt(parsed.ask)) throw refusal("invalid_input", `--bid: ${parsed.bid} is above the ask of ${parsed.ask}`);
   await cli.withDesk(({ paper }) => paper.setQuote({ ...parsed, ages: false }));
   cli.report({ json: parsed, text: `${symbol} is quoted at ${parsed.bid} bid, ${parsed.ask} ask.` });
 }

@@ -3,7 +3,8 @@ import { type Command, InvalidArgumentError } from "commander";
 const MAX_PORT = 65_535;
 
 function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > MAX_PORT) throw new InvalidArgumentError(`Expected a whole number from 0 to ${MAX_PORT}.`);
+  if (!/^\d+$/.test(text) || Number(text) > MAX_PORT)
+    throw new InvalidArgumentError(`Expected a whole number from 0 to ${MAX_PORT}.`);
   return Number(text);
 }
 
@@ -13,7 +14,8 @@ export function register(program: Command): void {
     .description("run the HTTP API and the console")
     .option("--port <number>", "the port to listen on; 0 picks a free one", parsePort)
     .option("--host <address>", "the address to listen on (default: loopback)")
-    .action(async (options: { port?: number; host?: string }) => {
+    .option("--api-only", "leave out the console")
+    .action(async (options: { port?: number; host?: string; apiOnly?: boolean }) => {
       const { serve } = await import("@/lib/server/serve");
       await serve(options);
     });

@@ -1,0 +1,50 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { authorize } from "@/lib/core/actor";
+import { ERROR_STATUS, isRefusal, parseInput } from "@/lib/core/errors";
+import type { ApiRuntime } from "./api-runtime";
+import { createAuthenticator } from "./authenticate";
+import { parseJsonBody } from "./json-body";
+import { MAX_BODY_BYTES } from "./limits";
+import { readBody, readQuery } from "./request";
+import { sendJson, sendRefusal } from "./respond";
+import { createRouter } from "./router";
+import { ROUTES } from "./routes";
+
+const INTERNAL_ERROR = {
+  code: "internal_error",
+  message: "The server failed; its log has the cause. Repeat a proposal with the same requestId to learn what became of it.",
+};
+
+/** Answers everything under /api/v1. The promise never rejects. */
+export function createApiHandler(runtime: ApiRuntime): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
+  const findRoute = createRouter(ROUTES);
+  const authenticate = createAuthenticator(runtime.desk.db, runtime.clock, runtime.config.requestsPerSecond);
+
+  async function answer(request: IncomingMessage): Promise<unknown> {
+    const url = request.url ?? "";
+    const queryAt = url.includes("?") ? url.indexOf("?") : url.length;
+    const { route, id } = findRoute(request.method ?? "", url.slice(0, queryAt));
+    if (route.permission === null) return route.handle(runtime);
+
+    const actor = await authenticate(request);
+    authorize(actor, route.permission);
+    const raw =
+      route.method === "GET"
+        ? readQuery(url.slice(queryAt))
+        : parseJsonBody(await readBody(request, route.maxBodyBytes ?? MAX_BODY_BYTES));
+    return route.handle(runtime, { actor, id, input: parseInput(route.input, raw) });
+  }
+
+  return async (request, response) => {
+    try {
+      sendJson(response, 200, await answer(request));
+    } catch (error) {
+      if (!isRefusal(error)) {
+        runtime.log.error({ err: error, method: request.method }, "An API request failed");
+        return sendJson(response, 500, { error: INTERNAL_ERROR });
+      }
+      if (ERROR_STATUS[error.code] >= 500) runtime.log.warn({ err: error }, "An API request could not be served");
+      sendRefusal(response, error);
+    }
+  };
+}

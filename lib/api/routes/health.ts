@@ -1,0 +1,21 @@
+import { z } from "zod";
+import { refusal } from "@/lib/core/errors";
+import manifest from "@/package.json";
+import { openRoute } from "../route";
+
+export const healthRoute = openRoute({
+  method: "GET",
+  path: "/health",
+  operationId: "checkHealth",
+  summary: "Whether the server is up and can read its database.",
+  response: z.object({ status: z.literal("ok"), version: z.string() }),
+  async handle({ desk }) {
+    try {
+      await desk.db.get("SELECT seq FROM events LIMIT 1");
+    } catch (error) {
+      // The cause may name a path or a host, and this route needs no key.
+      throw refusal("storage_unavailable", "The database cannot be read.", error);
+    }
+    return { status: "ok" as const, version: manifest.version };
+  },
+});

@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { describeApi } from "../openapi";
+import { openRoute, type Route } from "../route";
+import { DECISION_ROUTES } from "./decisions";
+import { healthRoute } from "./health";
+import { listDecisionsRoute } from "./list-decisions";
+import { paperQuotesRoute } from "./paper-quotes";
+import { snapshotRoute } from "./snapshots";
+
+let described: { publicUrl: string; document: Record<string, unknown> } | undefined;
+
+const openApiRoute = openRoute({
+  method: "GET",
+  path: "/openapi.json",
+  operationId: "describeApi",
+  summary: "This document.",
+  response: z.record(z.string(), z.unknown()),
+  handle(runtime) {
+    // It needs no key, so it must be cheap to ask for again.
+    const publicUrl = runtime.publicUrl();
+    if (described?.publicUrl !== publicUrl) described = { publicUrl, document: describeApi(ROUTES, publicUrl) };
+    return described.document;
+  },
+});
+
+/** The one table behind routing, validation and the OpenAPI document. */
+export const ROUTES: readonly Route[] = [
+  snapshotRoute,
+  ...DECISION_ROUTES,
+  listDecisionsRoute,
+  paperQuotesRoute,
+  healthRoute,
+  openApiRoute,
+];
