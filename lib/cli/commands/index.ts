@@ -15,6 +15,7 @@ export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void
   import("./halt"),
   import("./accept"),
   import("./resolve"),
+  import("./fixtures"),
   import("./replay"),
   import("./demo"),
 ];

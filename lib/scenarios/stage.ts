@@ -1,0 +1,39 @@
+import { openDatabase } from "@/db/open";
+import type { Actor } from "@/lib/core/actor";
+import { type VirtualClock, virtualClock } from "@/lib/core/time";
+import { type Desk, deskOver } from "@/lib/gate/desk";
+
+export const AGENT: Actor = { name: "scenario-agent", role: "agent", accounts: null };
+export const OPERATOR: Actor = { name: "scenario-operator", role: "operator", accounts: null };
+export const IN_MEMORY = ":memory:";
+
+/** What one scenario's steps act on. */
+export interface Stage {
+  desk: Desk;
+  clock: VirtualClock;
+  /** Snapshot ids by their `as` name, and each account's latest. */
+  namedSnapshots: Map<string, string>;
+  latestSnapshots: Map<string, string>;
+  /** What the gate's background work threw since the list was last emptied. */
+  faults: unknown[];
+  restart(): Promise<void>;
+}
+
+export async function openStage(location: string, startMs: number, publicUrl: string): Promise<Stage> {
+  const clock = virtualClock(startMs);
+  const faults: unknown[] = [];
+  const options = { clock, publicUrl: () => publicUrl, onError: (error: unknown) => void faults.push(error) };
+  const stage: Stage = {
+    desk: deskOver(await openDatabase(location), options),
+    clock,
+    namedSnapshots: new Map(),
+    latestSnapshots: new Map(),
+    faults,
+    async restart() {
+      // A database in memory would not survive being closed.
+      if (location !== IN_MEMORY) await stage.desk.close();
+      stage.desk = deskOver(location === IN_MEMORY ? stage.desk.db : await openDatabase(location), options);
+    },
+  };
+  return stage;
+}
