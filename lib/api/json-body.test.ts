@@ -38,7 +38,8 @@ test("damaged JSON is read as JSON.parse reads it, or refused as bad input", () 
     try {
       value = parseJsonBody(bytes);
     } catch (error) {
-      return expect(error).toMatchObject({ code: "invalid_input" });
+      expect(error).toMatchObject({ code: "invalid_input" });
+      return;
     }
     expect(value).toEqual(JSON.parse(bytes.toString()));
   });

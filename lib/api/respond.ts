@@ -46,6 +46,6 @@ export function sendRefusal(
   const status = ERROR_STATUS[code];
   const headers: OutgoingHttpHeaders = {};
   if (status === 401) headers["www-authenticate"] = "Bearer";
-  if (status === 429 || status === 503) headers["retry-after"] = retryAfterSeconds ?? 1;
+  if (status === 429 || status === 503) headers["retry-after"] = String(retryAfterSeconds ?? 1);
   sendJson(response, status, { error: { code, message } }, headers);
 }

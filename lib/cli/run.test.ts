@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { clientOf, proposalToBuy } from "@/lib/api/testing/client";
 import { serveApi } from "@/lib/api/testing/serve-api";
+import { readConfig } from "@/lib/server/config";
+import { openRuntime } from "@/lib/server/runtime";
 import { openScratch } from "./testing/scratch";
 
 async function withAgent(mandate = {}) {
@@ -106,4 +108,18 @@ test("approve sends a held order, decline rejects one, and an approval that no l
     out: expect.stringContaining("price_moved"),
   });
   expect(await scratch.json("paper", "ledger", "A")).toMatchObject({ orders: 1, cash: "90" });
+});
+
+test("resolve ends the doubt over a lost order, and accept adopts the venue's position", async () => {
+  const { scratch, buy } = await withAgent();
+  const { desk, close } = await openRuntime(readConfig(scratch.env));
+  onTestFinished(close);
+  await desk.paper.control("A", { submit: "timeout_lost" });
+  const lost = await buy("r1");
+
+  expect(lost.order.status).toBe("unknown");
+  expect((await scratch.run("resolve", lost.id, "--note", "not in the venue's list")).out).toContain("Order: not_placed");
+
+  await desk.paper.adjust("A", { positions: { X: "4" } });
+  expect(await scratch.json("accept", "A")).toEqual({ adopted: ["X"] });
 });
