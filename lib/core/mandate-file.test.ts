@@ -35,6 +35,8 @@ it.each([
   ["a limit left blank", `${CLEAN}maxDailyLoss:`, "line 4: maxDailyLoss: expected a decimal"],
   ["broken YAML", `${CLEAN}a: b: c`, "m.yaml, line 4"],
   ["a second document", `${CLEAN}---\n${CLEAN}`, "line 5: a second document"],
+  ["a Markdown fence", ["```yaml", CLEAN, "```"].join("\n"), "line 1: remove the ``` lines"],
+  ["a no-break space", CLEAN.replace(": café", ":\u00A0café"), "line 2: the line holds a no-break space"],
   ["an empty file", "# nothing\n", "the file is empty"],
   ["an alias of itself", "symbols: &a [*a]", "m.yaml, line 1"],
   ["aliases that multiply", `a0: &a0 [x]\n${laughs}`, "m.yaml, line 1"],

@@ -70,6 +70,12 @@ function checkExpandedSize(value: unknown): void {
   walk(value, 0);
 }
 
+/** The parser's own words do not help with what copying from a page or a chat leaves behind. */
+function syntaxMessage(line: string, parserMessage: string): string {
+  if (line.startsWith("```")) return "remove the ``` lines around the text";
+  return line.includes("\u00A0") ? "the line holds a no-break space; type a plain space in its place" : parserMessage;
+}
+
 /** Every document of a YAML or JSON file that is not empty. */
 export function readYamlDocuments(source: Uint8Array | string, fileName: string): YamlDocument[] {
   if (source.length > MAX_YAML_BYTES)
@@ -91,7 +97,10 @@ export function readYamlDocuments(source: Uint8Array | string, fileName: string)
   return documents.flatMap((document): YamlDocument[] => {
     const lineOf = (path: Path): number => lineAt(offsetOf(document, path));
     const problem = document.errors[0] ?? document.warnings[0];
-    if (problem) throw fault(fileName, lineAt(problem.pos[0]), problem.message);
+    if (problem) {
+      const line = lineAt(problem.pos[0]);
+      throw fault(fileName, line, syntaxMessage(text.split("\n")[line - 1] ?? "", problem.message));
+    }
     checkNodes(document, (node, message) => fault(fileName, lineAt((isNode(node) && node.range?.[0]) || 0), message));
     try {
       const value: unknown = document.toJS({ maxAliasCount: MAX_ALIASES * 10 });
