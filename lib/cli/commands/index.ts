@@ -18,4 +18,6 @@ export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void
   import("./fixtures"),
   import("./replay"),
   import("./demo"),
+  import("./doctor"),
+  import("./backup"),
 ];

@@ -1,0 +1,60 @@
+import { inflateRawSync } from "node:zlib";
+import type { Reader } from "@/db/database";
+import { messageOf } from "@/lib/core/errors";
+import type { LogEvent } from "@/lib/core/events";
+import { sha256 } from "@/lib/core/hash";
+import type { Findings } from "./findings";
+
+const CONTENTS_PER_PAGE = 50;
+const MAX_INFLATED_BYTES = 256 * 1024 * 1024;
+
+/** Hashes every stored content again. Returns how many there are. */
+export async function checkContents(db: Reader, findings: Findings): Promise<number> {
+  let count = 0;
+  let after = "";
+  for (;;) {
+    const rows = await db.all<{ hash: string; deflated: Uint8Array }>(
+      "SELECT hash, deflated FROM contents WHERE hash > ? ORDER BY hash LIMIT ?",
+      [after, CONTENTS_PER_PAGE],
+    );
+    if (rows.length === 0) return count;
+    for (const { hash, deflated } of rows) {
+      const fault = faultOf(hash, deflated);
+      if (fault) findings.add({ kind: "content", hash, message: `Content ${hash}: ${fault}.` });
+      after = hash;
+      count++;
+    }
+  }
+}
+
+function faultOf(hash: string, deflated: Uint8Array): string | null {
+  try {
+    const computed = sha256(inflateRawSync(deflated, { maxOutputLength: MAX_INFLATED_BYTES }));
+    return computed === hash ? null : `it hashes to ${computed}`;
+  } catch (error) {
+    return `it cannot be decompressed (${messageOf(error)})`;
+  }
+}
+
+export async function checkNamedContentsExist(db: Reader, events: readonly LogEvent[], findings: Findings): Promise<void> {
+  const namedBy = new Map(events.flatMap((event) => hashesNamedBy(event).map((hash) => [hash, event.seq] as const)));
+  const missing = await db.all<{ hash: string }>(
+    "SELECT value AS hash FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM contents WHERE hash = value)",
+    [JSON.stringify([...namedBy.keys()])],
+  );
+  for (const { hash } of missing) {
+    findings.add({
+      kind: "content",
+      hash,
+      message: `Content ${hash}: event ${namedBy.get(hash)} names it, but it is not stored.`,
+    });
+  }
+}
+
+function hashesNamedBy(event: LogEvent): string[] {
+  if (event.type === "mandate.set") return [event.body.hash];
+  if (event.type === "snapshot.taken") return Object.values(event.body.layers);
+  if (event.type !== "decision.proposed" || !event.body.model) return [];
+  const { prompt, response, reasoning, params } = event.body.model;
+  return [prompt, response, reasoning, params].filter((hash) => hash !== undefined);
+}

@@ -1,0 +1,55 @@
+import { refusal } from "@/lib/core/errors";
+import { backupBeside } from "./backup";
+import { differingRows } from "./checks/compare";
+import { type Examination, examine } from "./checks/examine";
+import { insertRow, listOf, marksFor, valuesOf } from "./checks/view-table";
+import { type Database, isConflict, type Statement } from "./database";
+
+const STATEMENTS_PER_COMMIT = 10_000;
+
+export interface Repair {
+  rows: number;
+  /** The database as it was. Null unless it is a local file. */
+  backup: string | null;
+}
+
+/** Replaces each row of a view that differs from what the log gives. The log and the contents are never written. */
+export function repairViews(db: Database): Promise<Repair> {
+  return examine(db, async (examination) => {
+    const [fault] = examination.findings.listed;
+    if (fault) throw refusal("storage_unavailable", `The views cannot be rebuilt from a damaged log. ${fault.message}`);
+    // A log that lost its end looks like views with extra rows, and those rows are then the only trace of it.
+    const backup = await backupBeside(db, "before-repair");
+    return { rows: await replaceDifferingRows(db, examination), backup };
+  });
+}
+
+async function replaceDifferingRows(db: Database, { scratch, tables, headSeq }: Examination): Promise<number> {
+  let rows = 0;
+  const waiting: Statement[] = [];
+  for (const table of tables) {
+    const remove = `DELETE FROM "${table.name}" WHERE (${listOf(table.key)}) = (${marksFor(table.key)})`;
+    for await (const { key, rebuilt } of differingRows(scratch, table)) {
+      rows++;
+      waiting.push({ sql: remove, args: valuesOf(key, table.key) });
+      if (rebuilt) waiting.push(insertRow(table, rebuilt));
+      if (waiting.length >= STATEMENTS_PER_COMMIT) await commitAtHead(db, headSeq, waiting.splice(0));
+    }
+  }
+  if (waiting.length > 0) await commitAtHead(db, headSeq, waiting);
+  return rows;
+}
+
+async function commitAtHead(db: Database, headSeq: number, statements: readonly Statement[]): Promise<void> {
+  // If the log has grown, this repeats a key, and so stops rows from the past replacing newer ones.
+  const guard = {
+    sql: "INSERT INTO migrations SELECT * FROM migrations WHERE EXISTS (SELECT 1 FROM events WHERE seq > ?)",
+    args: [headSeq],
+  };
+  try {
+    await db.commit([guard, ...statements]);
+  } catch (error) {
+    if (!isConflict(error)) throw error;
+    throw refusal("storage_unavailable", "The log grew during the repair. Stop the server, then run the repair again.", error);
+  }
+}

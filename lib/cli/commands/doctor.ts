@@ -1,0 +1,46 @@
+import type { Command } from "commander";
+import type { Diagnosis } from "@/db/doctor";
+import type { Repair } from "@/db/repair";
+import type { Cli } from "../context";
+
+const counted = (count: number, noun: string): string => `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+
+function describeDiagnosis({ ok, logIsSound, checked, problemCount, problems }: Diagnosis): string[] {
+  const scope = `Checked ${counted(checked.events, "event")}, ${counted(checked.contents, "content")} and ${counted(checked.viewRows, "view row")}`;
+  if (ok) return [`${scope}: the log is intact and every view matches it.`];
+  const unlisted = problemCount - problems.length;
+  return [
+    `${scope}: ${counted(problemCount, "problem")}.`,
+    ...problems.map(({ message }) => `  ${message}`),
+    ...(unlisted > 0 ? [`  and ${unlisted.toLocaleString("en-US")} more`] : []),
+    logIsSound
+      ? 'The log\'s chain is intact. To rebuild the views from it, stop the server and run "countersign doctor --repair".'
+      : "The record itself is damaged, so the views were not compared and cannot be repaired. Keep this file, and restore a backup.",
+  ];
+}
+
+function describeRepair({ rows, backup }: Repair): string {
+  return `Repaired ${counted(rows, "view row")}.${backup ? ` The database as it was is in ${backup}.` : ""}`;
+}
+
+async function doctor(cli: Cli, wantsRepair: boolean): Promise<void> {
+  const [{ checkDatabase }, { repairViews }, { withDatabase }] = await Promise.all([
+    import("@/db/doctor"),
+    import("@/db/repair"),
+    import("../with-database"),
+  ]);
+  const check = (): Promise<Diagnosis> => withDatabase(cli, { readOnly: true }, checkDatabase);
+  const found = await check();
+  const repair = wantsRepair && !found.ok && found.logIsSound ? await withDatabase(cli, { readOnly: false }, repairViews) : null;
+  const diagnosis = repair ? await check() : found;
+  const lines = [...(repair ? [describeRepair(repair)] : []), ...describeDiagnosis(diagnosis)];
+  cli.report({ json: { ...diagnosis, repair }, text: lines.join("\n"), failed: !diagnosis.ok });
+}
+
+export function register(program: Command, cli: Cli): void {
+  program
+    .command("doctor")
+    .description("verify the log, and compare every view with one rebuilt from it")
+    .option("--repair", "replace the view rows that differ; the log is never changed")
+    .action(({ repair }: { repair?: boolean }) => doctor(cli, repair === true));
+}
