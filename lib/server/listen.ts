@@ -13,8 +13,8 @@ export async function listen(server: Server, host: string, wantedPort: number): 
     await once(server.listen(wantedPort, host), "listening");
   } catch (error) {
     const inUse = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
-    const reason = inUse ? "the port is in use. Choose another with --port" : messageOf(error);
-    throw refusal("invalid_input", `Cannot listen on ${host}, port ${wantedPort}: ${reason}.`, error);
+    const reason = inUse ? "the port is in use. Choose another with --port." : messageOf(error);
+    throw refusal("invalid_input", `Cannot listen on ${host}, port ${wantedPort}: ${reason}`, error);
   }
   const { port } = server.address() as AddressInfo;
   const name = EVERY_INTERFACE.includes(host) ? "127.0.0.1" : host;
