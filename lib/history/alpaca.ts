@@ -11,9 +11,11 @@ const ZONED_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))? ?(Z|[
 const FIRST_YEAR = 1971;
 const LAST_YEAR = 2999;
 
+const word = z.string({ error: "expected text" }).trim();
+
 /** `instant` keeps the nanoseconds, at a fixed width, so that its text order is time order. */
-const timeSchema = z.string().transform((spelling, context): { at: IsoTime; instant: string } => {
-  const [, day, time, fraction = "", zone] = ZONED_TIME.exec(spelling.trim()) ?? [];
+const timeSchema = word.transform((spelling, context): { at: IsoTime; instant: string } => {
+  const [, day, time, fraction = "", zone] = ZONED_TIME.exec(spelling) ?? [];
   const second = DateTime.fromISO(`${day}T${time}${zone}`, { zone: "utc" });
   if (!second.isValid || second.year < FIRST_YEAR || second.year > LAST_YEAR) {
     context.addIssue({ code: "custom", message: "expected a time with its zone, such as 2026-03-02T15:04:05.123456Z" });
@@ -24,7 +26,6 @@ const timeSchema = z.string().transform((spelling, context): { at: IsoTime; inst
   return { at, instant: at + nanoseconds.slice(3) };
 });
 
-const word = z.string().trim();
 const activitySchema = z.object({ activity_type: word.toUpperCase().regex(/^[A-Z_]{1,40}$/, "expected a type such as FILL") });
 
 // `cum_qty` and `leaves_qty` are running totals of the order, and are never booked.

@@ -20,6 +20,8 @@ test("orders fills by the microsecond, whichever way the file runs", () => {
   expect(ids([C, B, A])).toEqual(["a", "b", "c"]);
   expect(ids([A, B, C])).toEqual(["a", "b", "c"]);
   expect(ids([B, C, A])).toEqual(["a", "b", "c"]);
+  expect(ids([C, A, B])).toEqual(["a", "b", "c"]);
+  expect(ids([B, A, C])).toEqual(["a", "b", "c"]);
 });
 
 test("fills of the same instant follow the direction of the file", () => {
