@@ -60,7 +60,7 @@ export function Rules({ judged, currency }: { judged: Judged; currency: string }
       {counts.length === 0 ? (
         <SectionBody className="text-muted">No rule applies to this action.</SectionBody>
       ) : (
-        <Table label="Rules">
+        <Table label="Rules" className="max-sm:text-xs max-sm:[&_:is(td,th):not(:first-child)]:pl-0">
           <thead>
             <Row>
               <HeadCell>Rule</HeadCell>

@@ -40,7 +40,7 @@ function StateTable({ label, rows, trace }: { label: string; rows: StateRow[]; t
     <Table label={label} className="table-fixed">
       <thead>
         <Row>
-          <HeadCell className="w-[28%]">Field</HeadCell>
+          <HeadCell className="w-[28%] sm:w-[30%]">Field</HeadCell>
           {sides.map((side) => (
             <HeadCell key={side} numeric className="max-sm:whitespace-normal">
               {headings[side]}
@@ -91,7 +91,8 @@ export function StateComparison({ trace }: { trace: Trace }): ReactNode {
       <details className="group border-t">
         <summary className="flex h-8 items-center gap-1 px-3 text-muted text-xs -outline-offset-2 hover:bg-panel">
           <ChevronRight className="size-3.5 group-open:rotate-90" />
-          {rest.length} more fields{changedIn(rest) > 0 && `, ${changedIn(rest)} changed`}
+          Other fields: {rest.length}
+          {changedIn(rest) > 0 && `, ${changedIn(rest)} changed`}
         </summary>
         <StateTable label="More state" rows={rest} trace={trace} />
       </details>
