@@ -62,12 +62,11 @@ export interface EventBodies {
   /** `peakEquity` is set when a drawdown latch was cleared. */
   "halt.lifted": { by: string; peakEquity: DecimalText | null; note?: string };
 
-  /** `layers` and `memory` are content hashes. `cutoffSeq` is the last event that it could have known. */
+  /** `layers` holds content hashes. `cutoffSeq` is the last event that it could have known. */
   "snapshot.taken": {
     snapshotId: string;
     agent: string;
     cutoffSeq: number;
-    symbols: string[] | null;
     layers: Record<FactLayer, string>;
     stamps: Stamps;
     follows: string | null;
@@ -79,7 +78,13 @@ export interface EventBodies {
 
   "hold.opened": { decisionId: string } & Omit<Hold, "status">;
   /** With `codes`, the decision is rejected by this event. Without, a `decision.judged` beside it gives the verdict. */
-  "hold.ended": { decisionId: string; status: Exclude<HoldStatus, "waiting">; by: string | null; note?: string; codes?: ReasonCode[] };
+  "hold.ended": {
+    decisionId: string;
+    status: Exclude<HoldStatus, "waiting">;
+    by: string | null;
+    note?: string;
+    codes?: ReasonCode[];
+  };
 
   /** `sent` is false in an account that only judges: the order counts toward later limits and goes nowhere. */
   "order.placed": { order: Order; askedSize: string; approved: boolean; sent: boolean };
@@ -97,11 +102,18 @@ export interface EventBodies {
   "instruction.given": { decisionId: string; instruction: Instruction };
   "instruction.answered": { decisionId: string; answer: VenueAnswer };
 
-  /** Opens the events of one read that changed anything. */
+  /** Closes the events of one read that changed anything. */
   "venue.read": { cursor: string | null };
   "book.changed": { outsideOrders: OutsideOrder[]; legs: Leg[] };
   /** A `history` fill is already inside an adopted figure, and moves nothing. */
-  "fill.booked": { fill: Fill; decisionId: string | null; external: boolean; history: boolean; step: DecimalText; closed?: ClosedTrade };
+  "fill.booked": {
+    fill: Fill;
+    decisionId: string | null;
+    external: boolean;
+    history: boolean;
+    step: DecimalText;
+    closed?: ClosedTrade;
+  };
   /** `rescale` is `cost` when the quantity was already adopted, and `nothing` when the split was already applied. */
   "split.booked": { split: Split; by: string | null; rescale: "all" | "cost" | "nothing" };
   "portfolio.opened": { cash: DecimalText; positions: Record<string, { qty: DecimalText; cost: DecimalText }>; viewAt: IsoTime };
@@ -117,7 +129,14 @@ export interface EventBodies {
   "holding.set": { symbol: string; since: IsoTime | null };
   "holding.pruned": { symbol: string; since: IsoTime | null };
   "protection.changed": { unprotected: string[] };
-  "break.recorded": { kind: BreakKind; symbol: string; decisionId?: string; ours: string | null; theirs: string | null; by?: string };
+  "break.recorded": {
+    kind: BreakKind;
+    symbol: string;
+    decisionId?: string;
+    ours: string | null;
+    theirs: string | null;
+    by?: string;
+  };
   "equity.read": { risk: Risk; marks: Record<string, DecimalText> };
   "limit.latched": { code: "daily_loss" | "drawdown"; loss: DecimalText; limit: DecimalText; until: IsoTime | null };
 

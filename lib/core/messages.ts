@@ -90,7 +90,15 @@ export const decisionSchema = z.object({
   action: z.custom<z.output<typeof actionSchema>>().meta({ type: "object", description: "The action as proposed." }),
   verdict: z.enum(VERDICTS),
   codes,
-  checks: z.array(z.object({ code: z.enum(REASON_CODES), passed: z.boolean(), actual: z.string(), limit: z.string() })),
+  checks: z.array(
+    z.object({
+      code: z.enum(REASON_CODES),
+      passed: z.boolean(),
+      actual: z.string(),
+      limit: z.string(),
+      inSnapshot: z.boolean().optional(),
+    }),
+  ),
   notJudged: codes.describe("Rules whose inputs this account cannot show."),
   summary: z.string().describe("What happened, in one sentence."),
   message: z.string().describe("What the agent can do next."),

@@ -2,10 +2,20 @@ import type { LegKind, Side, TimeInForce } from "./action";
 import { type Decimal, type DecimalText, dec, max, ZERO } from "./decimal";
 import type { IsoTime } from "./time";
 
-export const ORDER_STATUSES = ["pending", "working", "partially_filled", "filled", "cancelled", "expired", "refused", "unknown", "not_placed"] as const;
+export const ORDER_STATUSES = [
+  "pending",
+  "working",
+  "partially_filled",
+  "filled",
+  "cancelled",
+  "expired",
+  "refused",
+  "unknown",
+  "not_placed",
+] as const;
 export type OrderStatus = (typeof ORDER_STATUSES)[number];
 
-export type OrderMove = "accept" | "refuse" | "cancel" | "expire" | "partFill" | "lastFill" | "timeout" | "notFound";
+export type OrderMove = "accept" | "refuse" | "cancel" | "expire" | "partFill" | "lastFill" | "timeout" | "lose" | "notFound";
 
 const FILLS = { partFill: "partially_filled", lastFill: "filled" } as const;
 const ENDS = { cancel: "cancelled", expire: "expired" } as const;
@@ -18,8 +28,8 @@ const NEXT: Record<OrderStatus, Partial<Record<OrderMove, OrderStatus>>> = {
   // An order that we gave up on can still turn up.
   not_placed: VENUE,
   // A venue can take an order and refuse it afterwards.
-  working: { ...FILLS, ...ENDS, refuse: "refused" },
-  partially_filled: { ...FILLS, ...ENDS },
+  working: { ...FILLS, ...ENDS, refuse: "refused", lose: "unknown" },
+  partially_filled: { ...FILLS, ...ENDS, lose: "unknown" },
   // A fill is a fact whenever it arrives.
   cancelled: { partFill: "cancelled", lastFill: "filled" },
   expired: { partFill: "expired", lastFill: "filled" },
@@ -65,12 +75,16 @@ export interface OrderProgress {
   doubtAt: IsoTime | null;
   /** Asked for at every read until the order has ended. */
   cancelWanted: boolean;
+  /** While unknown: what the last lookup gave. */
+  lookup?: "not_found" | "failed";
 }
 
 /** One of our orders. */
 export interface Order extends OrderProgress {
   decisionId: string;
   requestId: string;
+  /** The account's version when it was placed, which puts orders of the same instant in order. */
+  ordinal: number;
   payload: OrderPayload;
   role: OrderRole;
   /** What policy valued it at; null for an exit sent without a quote. */

@@ -13,6 +13,8 @@ export interface Check {
   passed: boolean;
   actual: string;
   limit: string;
+  /** Set when it failed in the snapshot seen, and would pass on the pre-submit state. */
+  inSnapshot?: boolean;
 }
 
 /** What policy needs from the account's past. Each is present only if a rule of the mandate asks for it. */
@@ -34,6 +36,8 @@ export interface Circumstances {
   byOperator: boolean;
   /** Set when a person approves a hold: the quantity that they approved. */
   approvedQty?: DecimalText;
+  /** With it: the size rules that had cut the order down to that quantity. */
+  resizedFor?: ReasonCode[];
   notJudged: ReasonCode[];
   past: PastFacts;
 }

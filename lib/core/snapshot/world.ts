@@ -30,7 +30,9 @@ export interface MandateFacts {
 }
 
 export interface MarketFacts {
-  /** The symbols that were read. A null quote is one that the venue did not have. */
+  /** The symbols that the agent asked about, or the mandate's. */
+  asked: string[];
+  /** For those, and whatever is held or on order. A null quote is one that the venue did not have. */
   quotes: Record<string, Quote | null>;
 }
 

@@ -1,0 +1,47 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { LRUCache } from "lru-cache";
+import type { Content } from "@/lib/core/hash";
+import type { Database, Statement } from "./database";
+
+const CACHE_CHARACTERS = 16_000_000;
+const LARGEST_CACHED_CHARACTERS = 200_000;
+
+/** What a database is known to hold. Content never changes, so nothing here goes stale. */
+const caches = new WeakMap<Database, LRUCache<string, string>>();
+
+function cacheOf(db: Database): LRUCache<string, string> {
+  let cache = caches.get(db);
+  if (!cache) {
+    cache = new LRUCache({
+      maxSize: CACHE_CHARACTERS,
+      maxEntrySize: LARGEST_CACHED_CHARACTERS,
+      sizeCalculation: (json) => json.length + 100,
+    });
+    caches.set(db, cache);
+  }
+  return cache;
+}
+
+export function insertContents(db: Database, contents: readonly Content[]): Statement[] {
+  return contents
+    .filter(({ hash }) => !cacheOf(db).has(hash))
+    .map(({ hash, json }) => ({
+      sql: "INSERT OR IGNORE INTO contents (hash, deflated) VALUES (?, ?)",
+      args: [hash, deflateRawSync(json)],
+    }));
+}
+
+export function noteStored(db: Database, contents: readonly Content[]): void {
+  for (const { hash, json } of contents) cacheOf(db).set(hash, json);
+}
+
+export async function readContent<Value>(db: Database, hash: string): Promise<Value> {
+  let json = cacheOf(db).get(hash);
+  if (json === undefined) {
+    const row = await db.get<{ deflated: Uint8Array }>("SELECT deflated FROM contents WHERE hash = ?", [hash]);
+    if (!row) throw new Error(`The log names content ${hash}, which is not stored. Run countersign doctor.`);
+    json = inflateRawSync(row.deflated).toString();
+    noteStored(db, [{ hash, json }]);
+  }
+  return JSON.parse(json) as Value;
+}

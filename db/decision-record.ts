@@ -1,0 +1,96 @@
+import type { DecimalText } from "@/lib/core/decimal";
+import type { BodyOf, Judged, LogEvent, Proposed } from "@/lib/core/events";
+import { applyPatch } from "@/lib/core/json-patch";
+import type { Decision, Hold } from "@/lib/core/messages";
+import type { Order } from "@/lib/core/order";
+import type { PolicyInput } from "@/lib/core/policy/types";
+import { holdEnding, ORDER_ENDINGS } from "@/lib/core/policy/wording";
+import type { ReasonCode, Verdict } from "@/lib/core/reasons";
+import { quantitiesOf } from "@/lib/core/snapshot/figures";
+import type { World } from "@/lib/core/snapshot/world";
+import type { VenueAnswer } from "@/lib/core/venue-read";
+import { readContent } from "./contents";
+import type { Database } from "./database";
+import { eventsOfDecision } from "./log";
+import { loadSnapshotRecord } from "./snapshot-record";
+
+/** A decision as its events tell it. */
+export interface DecisionRecord {
+  account: string;
+  events: LogEvent[];
+  proposed: BodyOf<"decision.proposed">;
+  /** The latest judging. A hold that was declined, expired or halted overrides its verdict. */
+  judged: BodyOf<"decision.judged">;
+  verdict: Verdict;
+  codes: ReasonCode[];
+  summary: string;
+  hold: Hold | null;
+  /** Null if none was sent. */
+  order: Order | null;
+  /** For a change to protective legs: the venue's answer, or `waiting` until there is one. */
+  instruction: VenueAnswer | "waiting" | null;
+  settled: Decision["settled"];
+}
+
+/** The inputs of a verdict, exactly as policy had them. */
+export async function loadPolicyInput(db: Database, proposed: Proposed, judged: Judged): Promise<PolicyInput> {
+  const snapshot =
+    judged.circumstances.snapshot === "seen" && judged.snapshotId ? await loadSnapshotRecord(db, judged.snapshotId) : null;
+  const now = applyPatch<World>(snapshot?.world ?? {}, judged.preSubmit);
+  const seen = snapshot && { world: snapshot.world, mandate: snapshot.mandate };
+  return { ...judged.circumstances, action: proposed.action, mandate: await readContent(db, now.mandate.hash), seen, now };
+}
+
+export async function preSubmitQuantities(
+  db: Database,
+  proposed: Proposed,
+  judged: Judged,
+): Promise<Record<string, DecimalText>> {
+  return quantitiesOf((await loadPolicyInput(db, proposed, judged)).now);
+}
+
+function summaryOf({ summary, order, instruction }: DecisionRecord): string {
+  if (instruction === "waiting") return `${summary} The venue has not answered yet.`;
+  if (instruction?.outcome === "refused") return `${summary} ${ORDER_ENDINGS.refused}`;
+  const ending = order && ORDER_ENDINGS[order.status];
+  return ending && summary.endsWith(" sent.") ? `${summary} ${ending}` : summary;
+}
+
+export async function loadDecisionRecord(db: Database, id: string): Promise<DecisionRecord | null> {
+  const events = await eventsOfDecision(db, id);
+  const [first, second] = events;
+  if (first?.type !== "decision.proposed" || second?.type !== "decision.judged" || first.account === null) return null;
+
+  const verdictOf = (judged: DecisionRecord["judged"]): Pick<DecisionRecord, "judged" | "verdict" | "codes" | "summary"> => ({
+    judged,
+    verdict: judged.verdict,
+    codes: judged.codes,
+    summary: judged.summary,
+  });
+  const empty = { hold: null, order: null, instruction: null, settled: null };
+  const record: DecisionRecord = { account: first.account, events, proposed: first.body, ...verdictOf(second.body), ...empty };
+
+  for (const { type, body } of events) {
+    if (type === "decision.judged") {
+      Object.assign(record, verdictOf(body));
+    } else if (type === "hold.opened") {
+      record.hold = { qty: body.qty, fingerprint: body.fingerprint, expiresAt: body.expiresAt, status: "waiting" };
+    } else if (type === "hold.ended") {
+      record.hold &&= { ...record.hold, status: body.status };
+      if (body.codes)
+        Object.assign(record, { verdict: "rejected", codes: body.codes, summary: `${record.summary} ${holdEnding(body.codes)}` });
+    } else if (type === "order.moved" || (type === "order.placed" && body.sent)) {
+      // A retry or a late fill reopens a decision that had settled.
+      record.order = body.order;
+      record.settled = null;
+    } else if (type === "instruction.given" || type === "instruction.answered") {
+      record.instruction = type === "instruction.given" ? "waiting" : body.answer;
+    } else if (type === "decision.settled") {
+      record.settled = {
+        cash: body.cash,
+        positions: applyPatch(await preSubmitQuantities(db, record.proposed, record.judged), body.positions),
+      };
+    }
+  }
+  return { ...record, summary: summaryOf(record) };
+}

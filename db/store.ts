@@ -1,0 +1,96 @@
+import { Draft } from "@/lib/core/account/draft";
+import type { AccountState } from "@/lib/core/account/state";
+import { refusal } from "@/lib/core/errors";
+import type { NewEvent } from "@/lib/core/events";
+import { type Clock, iso } from "@/lib/core/time";
+import { insertContents, noteStored } from "./contents";
+import type { Database, Statement } from "./database";
+import { accountRow } from "./views/project";
+import { Writer } from "./writer";
+
+const MAX_RECOMPUTES = 200;
+
+/** Accounts' states, and the way to change them. */
+export class Store {
+  private readonly writer: Writer;
+  private readonly states = new Map<string, AccountState>();
+  private readonly turns = new Map<string, Promise<unknown>>();
+
+  constructor(
+    readonly db: Database,
+    private readonly clock: Clock,
+  ) {
+    this.writer = new Writer(db, clock);
+  }
+
+  /** Always as the database has it now: the cached copy is used only while its version matches. Do not change it. */
+  async load(account: string): Promise<AccountState | null> {
+    const cached = this.states.get(account);
+    const row = await this.db.get<{ state: string | null }>(
+      "SELECT CASE WHEN version = ? THEN NULL ELSE state END AS state FROM accounts WHERE id = ?",
+      [cached?.version ?? 0, account],
+    );
+    if (!row) return null;
+    if (row.state === null) return cached ?? null;
+    const state = JSON.parse(row.state) as AccountState;
+    this.states.set(account, state);
+    return state;
+  }
+
+  async accountIds(): Promise<string[]> {
+    return (await this.db.all<{ id: string }>("SELECT id FROM accounts ORDER BY id")).map(({ id }) => id);
+  }
+
+  /** For events of no account. `also` lands in the same commit. */
+  async append(events: readonly NewEvent[], also: readonly Statement[] = []): Promise<void> {
+    await this.writer.append({ account: null, version: 0, events, statements: also });
+  }
+
+  /**
+   * Runs `compute` on the account's current state and stores what it emits. If another process got there first,
+   * it runs again, so it may read the database but must have no effect outside its draft, and never call a venue.
+   * `clock` dates the events' own `time`.
+   */
+  transact<Result>(
+    account: string,
+    compute: (draft: Draft) => Result | Promise<Result>,
+    clock: Clock = this.clock,
+  ): Promise<Result> {
+    // Taking turns only saves work. Correctness rests on the writer's guards.
+    const result = (this.turns.get(account) ?? Promise.resolve()).then(() => this.run(account, compute, clock));
+    const turn = result
+      .catch(() => undefined)
+      .then(() => {
+        if (this.turns.get(account) === turn) this.turns.delete(account);
+      });
+    this.turns.set(account, turn);
+    return result;
+  }
+
+  async idle(): Promise<void> {
+    while (this.turns.size > 0) await Promise.all(this.turns.values());
+    await this.writer.idle();
+  }
+
+  private async run<Result>(account: string, compute: (draft: Draft) => Result | Promise<Result>, clock: Clock): Promise<Result> {
+    for (let attempt = 0; attempt < MAX_RECOMPUTES; attempt++) {
+      const base = await this.load(account);
+      const draft = new Draft(account, base, iso(clock.nowMs()));
+      const result = await compute(draft);
+      if (draft.events.length === 0) return result;
+
+      const version = base?.version ?? 0;
+      const { state, events, contents } = draft;
+      const statements = [...insertContents(this.db, contents), ...(state.version === version ? [] : [accountRow(state)])];
+      if (await this.writer.append({ account, version, events, statements })) {
+        this.states.set(account, state);
+        noteStored(this.db, contents);
+        return result;
+      }
+    }
+    throw refusal("storage_unavailable", `Account ${account} kept changing in another process. Nothing was stored; try again.`);
+  }
+}
+
+/** `clock` stamps each event's `at`. */
+export const openStore = (db: Database, clock: Clock): Store => new Store(db, clock);

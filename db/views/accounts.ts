@@ -1,0 +1,18 @@
+import { insert, type Projection } from "./sql";
+
+export const accountsProjection: Projection = {
+  "mandate.set": ({ seq, account, body }) => [
+    insert("mandates", { account, version: body.version, seq, at: body.time, author: body.by, hash: body.hash, note: body.note }),
+  ],
+  "snapshot.taken": ({ seq, account, body }) => [insert("snapshots", { id: body.snapshotId, account, seq }, "IGNORE")],
+  "fill.booked": ({ seq, account, body: { fill, closed } }) => [
+    insert("activities", { account, id: fill.id, seq }),
+    ...(closed
+      ? [insert("closed_trades", { seq, account, symbol: fill.symbol, closed_at: fill.at, size: closed.size, net: closed.net })]
+      : []),
+  ],
+  "split.booked": ({ seq, account, body }) => [insert("activities", { account, id: body.split.id, seq })],
+  "break.recorded": ({ seq, account, body: { time, kind, symbol, decisionId, ours, theirs } }) => [
+    insert("breaks", { seq, account, at: time, kind, symbol, decision_id: decisionId, ours, theirs }),
+  ],
+};

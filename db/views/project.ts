@@ -1,0 +1,36 @@
+import type { AccountState } from "@/lib/core/account/state";
+import type { LogEvent } from "@/lib/core/events";
+import { canonicalJson } from "@/lib/core/hash";
+import type { Statement } from "../database";
+import { accountsProjection } from "./accounts";
+import { decisionsProjection } from "./decisions";
+import type { Projection } from "./sql";
+
+const PROJECTIONS: readonly Projection[] = [accountsProjection, decisionsProjection];
+
+/** Every table that can be rebuilt from the log. */
+export const VIEW_TABLES: readonly string[] = [
+  "accounts",
+  "mandates",
+  "snapshots",
+  "decisions",
+  "orders",
+  "activities",
+  "closed_trades",
+  "breaks",
+];
+
+export function projectEvent(event: LogEvent): Statement[] {
+  return PROJECTIONS.flatMap((projection) => {
+    const project = projection[event.type] as ((event: LogEvent) => Statement[]) | undefined;
+    return project?.(event) ?? [];
+  });
+}
+
+export function accountRow(state: AccountState): Statement {
+  return {
+    sql: `INSERT INTO accounts (id, evidence, version, state) VALUES (?, ?, ?, ?)
+          ON CONFLICT (id) DO UPDATE SET version = excluded.version, state = excluded.state`,
+    args: [state.config.id, state.config.evidence, state.version, canonicalJson(state)],
+  };
+}

@@ -1,0 +1,64 @@
+import { dec } from "../decimal";
+import { decisionIdIn, type Order } from "../order";
+import { DAY_MS, msOf } from "../time";
+import type { Activity, Fill, Instrument, Split } from "../venue-read";
+import type { Draft } from "./draft";
+import { bookFill, SMALLEST_STEP } from "./ledger";
+import { noteFill } from "./orders";
+import type { AccountState } from "./state";
+
+/** Decisions of this account that a read mentions and the state no longer tracks, each with its order if one was sent. */
+export type Recalled = ReadonlyMap<string, Order | null>;
+
+export function ourDecision(state: AccountState, recalled: Recalled, clientOrderId: string | null): string | null {
+  const id = decisionIdIn(clientOrderId);
+  return id !== null && (id in state.orders || recalled.has(id)) ? id : null;
+}
+
+/** True if a figure that we took from the venue already holds it. */
+function isHistory(state: AccountState, { symbol, at }: Activity): boolean {
+  return state.openedAt === null || at < state.openedAt || at < (state.adoptedAt[symbol] ?? "");
+}
+
+function bookOneFill(draft: Draft, fill: Fill, instrument: Instrument | undefined, recalled: Recalled): void {
+  const { state } = draft;
+  const step = instrument?.step ?? SMALLEST_STEP;
+  const history = isHistory(state, fill);
+  const ownId = ourDecision(state, recalled, fill.clientOrderId);
+  const decisionId = ownId ?? ourDecision(state, recalled, fill.legOf ?? null);
+  const closed = history ? undefined : (bookFill(state.ledger, fill, step).closed ?? undefined);
+  draft.emit("fill.booked", { fill, decisionId, external: decisionId === null, history, step, closed });
+
+  const order = ownId === null ? null : (draft.state.orders[ownId] ?? recalled.get(ownId));
+  if (order) noteFill(draft, order, fill);
+}
+
+const SAME_SPLIT_WITHIN_MS = 7 * DAY_MS;
+
+/** The venue may report a split that an operator has already entered, and the other way round. */
+export function isEnteredSplit(state: AccountState, { symbol, ratio, at }: Split): boolean {
+  const entered = state.enteredSplits[symbol];
+  return entered !== undefined && dec(entered.ratio).eq(ratio) && Math.abs(msOf(at) - msOf(entered.at)) < SAME_SPLIT_WITHIN_MS;
+}
+
+function bookReportedSplit(draft: Draft, split: Split): void {
+  const { state } = draft;
+  const applied = state.openedAt === null || split.at < state.openedAt || isEnteredSplit(state, split);
+  draft.emit("split.booked", { split, by: null, rescale: applied ? "nothing" : isHistory(state, split) ? "cost" : "all" });
+}
+
+/** Books, oldest first, what has not been booked before. */
+export function bookActivity(
+  draft: Draft,
+  items: readonly Activity[],
+  instruments: Record<string, Instrument>,
+  known: { bookedIds: ReadonlySet<string>; recalled: Recalled },
+): void {
+  const booked = new Set(known.bookedIds);
+  for (const item of items.toSorted((a, b) => msOf(a.at) - msOf(b.at))) {
+    if (booked.has(item.id)) continue;
+    booked.add(item.id);
+    if (item.kind === "fill") bookOneFill(draft, item, instruments[item.symbol], known.recalled);
+    else bookReportedSplit(draft, item);
+  }
+}

@@ -1,0 +1,163 @@
+import type { BodyOf, NewEvent } from "../events";
+import { mandateSchema } from "../mandate";
+import type { Order } from "../order";
+import { applyAdoption, applyCashAdjustment, applyFill, applyOpening, applySplit, confirm } from "./apply-ledger";
+import { EMPTY_LEDGER } from "./ledger";
+import type { AccountState } from "./state";
+
+function openedState({ config, time }: BodyOf<"account.opened">): AccountState {
+  return {
+    config,
+    version: 1,
+    // The first mandate lands in the same commit. Until it does, nothing may be entered.
+    mandate: { version: 0, hash: "", at: time, rules: mandateSchema.parse({ symbols: [] }) },
+    halt: null,
+    openedAt: null,
+    ledger: EMPTY_LEDGER,
+    unconfirmed: [],
+    agreement: { status: "reconciled" },
+    confirmedAt: null,
+    adoptedAt: {},
+    enteredSplits: {},
+    activityCursor: null,
+    readsApplied: 0,
+    holdings: {},
+    exits: {},
+    marks: {},
+    risk: null,
+    dailyLossUntil: null,
+    drawdownLatched: false,
+    orders: {},
+    outsideOrders: [],
+    legs: [],
+    unprotected: [],
+    instructions: {},
+    holds: {},
+    follows: null,
+  };
+}
+
+/** A copy that `applyEvent` may change. It replaces what these records hold, and never edits it. */
+export function writableCopy(state: AccountState): AccountState {
+  return {
+    ...state,
+    adoptedAt: { ...state.adoptedAt },
+    enteredSplits: { ...state.enteredSplits },
+    holdings: { ...state.holdings },
+    exits: { ...state.exits },
+    marks: { ...state.marks },
+    orders: { ...state.orders },
+    instructions: { ...state.instructions },
+    holds: { ...state.holds },
+  };
+}
+
+function applyInstruction(state: AccountState, { decisionId, instruction }: BodyOf<"instruction.given">): void {
+  // A stop that never reached the venue must not be sent after the one that replaces it.
+  for (const [id, earlier] of Object.entries(state.instructions)) {
+    const replaced = instruction.kind === "set_stop" && earlier.kind === "set_stop" && earlier.symbol === instruction.symbol;
+    if (replaced) delete state.instructions[id];
+  }
+  state.instructions[decisionId] = instruction;
+}
+
+function track(state: AccountState, order: Order): void {
+  state.orders[order.decisionId] = order;
+}
+
+/** Folds one event into an account's state, in place. This is the only way in which that state changes. */
+export function applyEvent(state: AccountState | null, event: NewEvent): AccountState | null {
+  if (event.type === "account.opened") return openedState(event.body);
+  if (!state) return null;
+
+  switch (event.type) {
+    case "snapshot.taken":
+      // Looking changes nothing, so it conflicts with nothing.
+      return state;
+    case "mandate.set":
+      if (!event.mandate) throw new Error(`Mandate ${event.body.hash} was not loaded with its event.`);
+      state.mandate = { version: event.body.version, hash: event.body.hash, at: event.body.time, rules: event.mandate };
+      break;
+    case "halt.set":
+      state.halt = { level: event.body.level, by: event.body.by, at: event.body.time };
+      break;
+    case "halt.lifted":
+      state.halt = null;
+      state.drawdownLatched = false;
+      if (state.risk && event.body.peakEquity !== null) state.risk = { ...state.risk, peakEquity: event.body.peakEquity };
+      break;
+    case "hold.opened":
+      state.holds[event.body.decisionId] = { fingerprint: event.body.fingerprint, expiresAt: event.body.expiresAt };
+      break;
+    case "hold.ended":
+      delete state.holds[event.body.decisionId];
+      break;
+    case "order.placed":
+      if (event.body.sent) track(state, event.body.order);
+      break;
+    case "order.moved":
+      track(state, event.body.order);
+      break;
+    case "order.looked_up": {
+      const order = state.orders[event.body.decisionId];
+      if (order) track(state, { ...order, lookup: event.body.result });
+      break;
+    }
+    case "decision.settled":
+      delete state.orders[event.body.decisionId];
+      state.follows = event.body.requestId;
+      break;
+    case "instruction.given":
+      applyInstruction(state, event.body);
+      break;
+    case "instruction.answered":
+      delete state.instructions[event.body.decisionId];
+      break;
+    case "venue.read":
+      state.activityCursor = event.body.cursor;
+      state.readsApplied += 1;
+      break;
+    case "book.changed":
+      state.outsideOrders = event.body.outsideOrders;
+      state.legs = event.body.legs;
+      break;
+    case "fill.booked":
+      applyFill(state, event.body);
+      break;
+    case "split.booked":
+      applySplit(state, event.body);
+      break;
+    case "portfolio.opened":
+      applyOpening(state, event.body);
+      break;
+    case "portfolio.compared":
+      if (event.body.agreement.status === "reconciled") confirm(state, event.body.viewAt);
+      else state.agreement = event.body.agreement;
+      break;
+    case "portfolio.adopted":
+      applyAdoption(state, event.body);
+      break;
+    case "cash.adjusted":
+      applyCashAdjustment(state, event.body.amount);
+      break;
+    case "holding.set":
+      state.holdings[event.body.symbol] = event.body.since;
+      break;
+    case "holding.pruned":
+      delete state.holdings[event.body.symbol];
+      break;
+    case "protection.changed":
+      state.unprotected = event.body.unprotected;
+      break;
+    case "equity.read":
+      state.risk = event.body.risk;
+      state.marks = { ...event.body.marks };
+      break;
+    case "limit.latched":
+      if (event.body.code === "drawdown") state.drawdownLatched = true;
+      else state.dailyLossUntil = event.body.until;
+      break;
+  }
+  state.version += 1;
+  return state;
+}

@@ -1,0 +1,84 @@
+import { dec, text } from "../decimal";
+import { sameJson } from "../json-patch";
+import type { Order } from "../order";
+import { buildWorld, type Observation } from "../snapshot/build-world";
+import { isFresh } from "../snapshot/quotes";
+import type { IsoTime } from "../time";
+import type { PortfolioView, VenueRead } from "../venue-read";
+import { bookActivity, ourDecision, type Recalled } from "./activity";
+import type { Draft } from "./draft";
+import { checkProtection, reconcileHoldings } from "./holdings";
+import { checkLosses } from "./losses";
+import { noteLookup, noteVenueOrder } from "./orders";
+import { openPortfolio, reconcilePortfolio } from "./reconcile";
+import type { AccountState, OutsideOrder } from "./state";
+
+export interface DigestInput {
+  observation: Observation;
+  /** The open orders that the read looked up, as they stood when it began. */
+  asked: readonly Order[];
+  askedAt: IsoTime;
+  bookedIds: ReadonlySet<string>;
+  recalled: Recalled;
+  acceptedBy: string | null;
+  equityIntervalMs: number;
+}
+
+/** The view to reconcile with. A read that failed in any part, or is stale, prunes and adopts nothing. */
+export function trustedView(state: AccountState, read: VenueRead, now: IsoTime): PortfolioView | null {
+  if (!read.portfolio || !read.activity || !read.book) return null;
+  return isFresh(read.portfolio.observedAt, now, state.mandate.rules.maxPortfolioAgeSeconds) ? read.portfolio : null;
+}
+
+function noteBook(draft: Draft, book: NonNullable<VenueRead["book"]>, recalled: Recalled): void {
+  const outsideOrders: OutsideOrder[] = [];
+  for (const theirs of book.orders) {
+    const id = ourDecision(draft.state, recalled, theirs.clientOrderId);
+    const ours = id === null ? null : (draft.state.orders[id] ?? recalled.get(id));
+    // One that we hold to be open has a lookup of its own, and one that has ended since the read is old news.
+    if (ours?.status === "not_placed" || ours?.status === "unknown") noteVenueOrder(draft, ours, theirs, { cause: "lookup" });
+    if (ours) continue;
+    const { venueOrderId, symbol, side, limitPrice } = theirs;
+    outsideOrders.push({ venueOrderId, symbol, side, limitPrice, unfilledQty: text(dec(theirs.qty).minus(theirs.filledQty)) });
+  }
+  const changed = !sameJson(outsideOrders, draft.state.outsideOrders) || !sameJson(book.legs, draft.state.legs);
+  if (changed) draft.emit("book.changed", { outsideOrders, legs: book.legs });
+}
+
+function expireHolds(draft: Draft): void {
+  for (const [decisionId, { expiresAt }] of Object.entries(draft.state.holds)) {
+    if (expiresAt <= draft.now)
+      draft.emit("hold.ended", { decisionId, status: "expired", by: null, codes: ["approval_expired"] });
+  }
+}
+
+/**
+ * Turns one read of the venue into events: fills, order states, reconciliation, latches.
+ * A read that shows nothing new gives none. Returns whether the portfolio is now reconciled.
+ */
+export function digestRead(draft: Draft, input: DigestInput): boolean {
+  const { read } = input.observation;
+  const view = trustedView(draft.state, read, draft.now);
+  const opening = draft.state.openedAt === null;
+  const activity = opening && !view ? null : read.activity;
+
+  if (activity) bookActivity(draft, activity.items, read.instruments, input);
+  for (const order of input.asked) noteLookup(draft, order, input.askedAt, read.lookups[order.payload.clientOrderId]);
+  if (read.book) noteBook(draft, read.book, input.recalled);
+  expireHolds(draft);
+
+  if (view && opening) openPortfolio(draft, read, view);
+  else if (view) reconcilePortfolio(draft, read, view, input.acceptedBy);
+
+  const reconciled = view !== null && draft.state.agreement.status === "reconciled";
+  if (reconciled) {
+    reconcileHoldings(draft, read.instruments);
+    checkProtection(draft, read.instruments);
+    checkLosses(draft, buildWorld(draft.state, input.observation, draft.now, []), input.equityIntervalMs);
+  }
+
+  const cursor = activity ? activity.cursor : draft.state.activityCursor;
+  const pagedOn = activity !== null && activity.items.length > 0 && cursor !== draft.state.activityCursor;
+  if (draft.events.length > 0 || pagedOn) draft.emit("venue.read", { cursor });
+  return reconciled;
+}

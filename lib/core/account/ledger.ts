@@ -1,0 +1,130 @@
+import { signOf } from "../action";
+import { type Decimal, type DecimalText, dec, max, min, rounded, text, ZERO } from "../decimal";
+import type { IsoTime } from "../time";
+import type { Fill } from "../venue-read";
+
+/** The round trip in progress. Quantities are unsigned. */
+interface OpenTrade {
+  peakQty: DecimalText;
+  entryQty: DecimalText;
+  entryValue: DecimalText;
+  net: DecimalText;
+}
+
+export interface Position {
+  qty: DecimalText;
+  /** What the quantity held cost, in total. An average would round, and turn a break-even trade into a loss. */
+  cost: DecimalText;
+  /** The time of the fill that opened it; null if no fill did. */
+  openedAt: IsoTime | null;
+  trade: OpenTrade;
+}
+
+export interface Ledger {
+  cash: DecimalText;
+  positions: Record<string, Position>;
+  losingStreak: number;
+}
+
+/** Flat to flat. `size` is peak position × mean entry price, and `net` is after fees. */
+export interface ClosedTrade {
+  size: DecimalText;
+  net: DecimalText;
+}
+
+export interface Booking {
+  ledger: Ledger;
+  qtyChange: DecimalText;
+  cashChange: DecimalText;
+  opened: boolean;
+  closed: ClosedTrade | null;
+}
+
+export const EMPTY_LEDGER: Ledger = { cash: "0", positions: {}, losingStreak: 0 };
+const NO_TRADE: OpenTrade = { peakQty: "0", entryQty: "0", entryValue: "0", net: "0" };
+const FLAT: Position = { qty: "0", cost: "0", openedAt: null, trade: NO_TRADE };
+const DERIVED_PLACES = 12;
+
+/** Stands in where the venue did not say: with it, any quantity counts as a position. */
+export const SMALLEST_STEP: DecimalText = "0.000000000000000001";
+
+export const qtyIn = (ledger: Ledger, symbol: string): DecimalText => ledger.positions[symbol]?.qty ?? "0";
+export const avgCostOf = (position: Position): DecimalText =>
+  rounded(dec(position.cost).div(dec(position.qty).abs()), DERIVED_PLACES);
+
+function withPosition(ledger: Ledger, symbol: string, position: Position): Ledger {
+  const { [symbol]: _, ...others } = ledger.positions;
+  return { ...ledger, positions: dec(position.qty).eq(0) ? others : { ...others, [symbol]: position } };
+}
+
+const share = (amount: Decimal, part: Decimal, whole: Decimal): Decimal => (part.eq(0) ? ZERO : amount.times(part).div(whole));
+
+function closeTrade(trade: OpenTrade): ClosedTrade {
+  const size = share(dec(trade.entryValue), dec(trade.peakQty), dec(trade.entryQty));
+  return { size: rounded(size, DERIVED_PLACES), net: rounded(dec(trade.net), DERIVED_PLACES) };
+}
+
+/** A fill through zero is split in two, with its value and fee shared pro rata. Less than one step counts as flat. */
+export function bookFill(ledger: Ledger, fill: Fill, step: DecimalText): Booking {
+  const position = ledger.positions[fill.symbol] ?? FLAT;
+  const before = dec(position.qty);
+  const change = dec(fill.qty)
+    .times(signOf(fill.side))
+    .minus(fill.feeInAsset ?? 0);
+  const after = before.plus(change);
+  const value = dec(fill.qty).times(fill.price);
+  const cashChange = value.times(-signOf(fill.side)).minus(fill.fee);
+
+  const closing = before.times(change).lt(0) ? min(before.abs(), change.abs()) : ZERO;
+  const closingValue = share(value, closing, change.abs());
+  const closingFee = share(dec(fill.fee), closing, change.abs());
+  const releasedCost = share(dec(position.cost), closing, before.abs());
+  const gain = closingValue.minus(releasedCost).times(before.s).minus(closingFee);
+  const reduced = { ...position.trade, net: text(gain.plus(position.trade.net)) };
+
+  const wasHeld = before.abs().gte(step);
+  const closed = wasHeld && before.abs().minus(closing).lt(step) ? closeTrade(reduced) : null;
+  const opened = after.abs().gte(step) && (!wasHeld || closed !== null);
+  const trade = closed ? NO_TRADE : reduced;
+  const openingValue = value.minus(closingValue);
+
+  const next = withPosition(ledger, fill.symbol, {
+    qty: text(after),
+    cost: text(dec(position.cost).minus(releasedCost).plus(openingValue)),
+    openedAt: opened ? fill.at : closed ? null : position.openedAt,
+    trade: {
+      peakQty: text(max(dec(trade.peakQty), after.abs())),
+      entryQty: text(change.abs().minus(closing).plus(trade.entryQty)),
+      entryValue: text(openingValue.plus(trade.entryValue)),
+      net: text(dec(trade.net).minus(fill.fee).plus(closingFee)),
+    },
+  });
+  const losingStreak = closed ? (dec(closed.net).lt(0) ? ledger.losingStreak + 1 : 0) : ledger.losingStreak;
+  return {
+    ledger: { ...next, cash: text(cashChange.plus(ledger.cash)), losingStreak },
+    qtyChange: text(change),
+    cashChange: text(cashChange),
+    opened,
+    closed,
+  };
+}
+
+/** Takes the venue's quantity. No trade is closed by it: repair invents nothing. */
+export function adoptPosition(ledger: Ledger, symbol: string, qty: DecimalText, unitCost: DecimalText): Ledger {
+  const size = dec(qty).abs();
+  const cost = text(size.times(unitCost));
+  const old = ledger.positions[symbol];
+  if (old && dec(old.qty).times(qty).gt(0)) return withPosition(ledger, symbol, { ...old, qty, cost });
+  const trade = { peakQty: text(size), entryQty: text(size), entryValue: cost, net: "0" };
+  return withPosition(ledger, symbol, { qty, cost, openedAt: null, trade });
+}
+
+/** With `quantityAdopted`, the new quantity was already taken from the venue, at the old cost per unit. */
+export function splitPosition(ledger: Ledger, symbol: string, ratio: DecimalText, quantityAdopted: boolean): Ledger {
+  const position = ledger.positions[symbol];
+  if (!position) return ledger;
+  const scaled = (qty: DecimalText): DecimalText => text(dec(qty).times(ratio));
+  const trade = { ...position.trade, peakQty: scaled(position.trade.peakQty), entryQty: scaled(position.trade.entryQty) };
+  const change = quantityAdopted ? { cost: text(dec(position.cost).div(ratio)) } : { qty: scaled(position.qty) };
+  return withPosition(ledger, symbol, { ...position, ...change, trade });
+}

@@ -1,0 +1,103 @@
+import { type Decimal, type DecimalText, dec, text, ZERO } from "../decimal";
+import { sameJson } from "../json-patch";
+import { keysOfEither, mapValues, recordOf } from "../records";
+import { isSane, midOf } from "../snapshot/quotes";
+import { type IsoTime, msOf, plusSeconds } from "../time";
+import type { PortfolioView, VenueRead } from "../venue-read";
+import type { Draft } from "./draft";
+import { avgCostOf, qtyIn } from "./ledger";
+import type { AccountState, Agreement } from "./state";
+
+type Excess = Record<string, DecimalText>;
+
+function excessOf(state: AccountState, view: PortfolioView): Excess {
+  return recordOf(keysOfEither(state.ledger.positions, view.positions), (symbol) => {
+    const [ours, theirs] = [qtyIn(state.ledger, symbol), view.positions[symbol] ?? "0"];
+    return ours === theirs || dec(ours).eq(theirs) ? undefined : text(dec(theirs).minus(ours));
+  });
+}
+
+/** Undoes the unconfirmed fills, newest first, looking for a point at which the view would have been right. */
+function matchesEarlierPoint(state: AccountState, view: PortfolioView, excess: Excess): boolean {
+  const cashDecides = Object.keys(excess).length === 0;
+  const gaps = new Map<string, Decimal>(Object.entries(excess).map(([symbol, qty]) => [symbol, dec(qty)]));
+  let cashGap = dec(view.cash).minus(state.ledger.cash);
+  for (const change of state.unconfirmed.toSorted((a, b) => msOf(a.at) - msOf(b.at)).reverse()) {
+    const gap = (gaps.get(change.symbol) ?? ZERO).plus(change.qty);
+    if (gap.eq(0)) gaps.delete(change.symbol);
+    else gaps.set(change.symbol, gap);
+    cashGap = cashGap.plus(change.cash);
+    if (gaps.size === 0 && (!cashDecides || cashGap.eq(0))) return true;
+  }
+  return false;
+}
+
+function isLagging(state: AccountState, view: PortfolioView, excess: Excess): boolean {
+  if (view.observedAt < (state.confirmedAt ?? "")) return true;
+  const newest = state.unconfirmed.reduce((latest, { at }) => (at > latest ? at : latest), "");
+  if (newest === "" || view.observedAt >= plusSeconds(newest, state.mandate.rules.settleGraceSeconds)) return false;
+  return view.observedAt < newest || matchesEarlierPoint(state, view, excess);
+}
+
+export function compareWithView(state: AccountState, view: PortfolioView, now: IsoTime): Agreement {
+  const excess = excessOf(state, view);
+  const positionsAgree = Object.keys(excess).length === 0;
+  if (positionsAgree && dec(view.cash).eq(state.ledger.cash)) return { status: "reconciled" };
+  if (isLagging(state, view, excess)) return { status: "lagging" };
+  if (positionsAgree) return { status: "reconciled" };
+
+  // Each new difference gets the whole grace period.
+  const before = state.agreement;
+  const known = before.status === "mismatch" && Object.entries(excess).every(([symbol, qty]) => before.excess[symbol] === qty);
+  return { status: "mismatch", since: known ? before.since : now, excess, venueCash: view.cash };
+}
+
+function unitCostOf(state: AccountState, read: VenueRead, symbol: string): DecimalText {
+  const held = state.ledger.positions[symbol];
+  const quote = read.quotes[symbol];
+  // While a position stays on its side, its cost stays ours: a split entered later rescales it from there.
+  if (
+    held &&
+    dec(held.qty)
+      .times(read.portfolio?.positions[symbol] ?? 0)
+      .gt(0)
+  )
+    return avgCostOf(held);
+  return read.portfolio?.costs[symbol] ?? (isSane(quote) ? text(midOf(quote)) : "0");
+}
+
+export function openPortfolio(draft: Draft, read: VenueRead, view: PortfolioView): void {
+  const positions = mapValues(view.positions, (qty, symbol) => ({ qty: text(qty), cost: unitCostOf(draft.state, read, symbol) }));
+  draft.emit("portfolio.opened", { cash: text(view.cash), positions, viewAt: view.observedAt });
+}
+
+function adopt(draft: Draft, read: VenueRead, view: PortfolioView, excess: Excess, by: string | null): void {
+  const positions = mapValues(excess, (_, symbol) => ({
+    ours: qtyIn(draft.state.ledger, symbol),
+    qty: text(view.positions[symbol] ?? 0),
+    cost: unitCostOf(draft.state, read, symbol),
+  }));
+  draft.emit("portfolio.adopted", { cash: text(view.cash), positions, viewAt: view.observedAt, by });
+  for (const [symbol, { ours, qty }] of Object.entries(positions)) {
+    draft.emit("break.recorded", { kind: "position_mismatch", symbol, ours, theirs: qty, by: by ?? undefined });
+    const changedSide = dec(ours).times(qty).lt(0);
+    if (changedSide && draft.state.holdings[symbol]) draft.emit("holding.set", { symbol, since: null });
+  }
+}
+
+/** Sets the venue's portfolio against our ledger. With `acceptedBy`, an unexplained difference does not wait out its grace. */
+export function reconcilePortfolio(draft: Draft, read: VenueRead, view: PortfolioView, acceptedBy: string | null): void {
+  const agreement = compareWithView(draft.state, view, draft.now);
+  if (agreement.status === "mismatch") {
+    const graceOver = plusSeconds(agreement.since, draft.state.mandate.rules.settleGraceSeconds) <= draft.now;
+    if (graceOver || acceptedBy !== null) {
+      adopt(draft, read, view, agreement.excess, acceptedBy);
+      return;
+    }
+  }
+  const unexplainedCash = dec(view.cash).minus(draft.state.ledger.cash);
+  const adjusts = agreement.status === "reconciled" && !unexplainedCash.eq(0);
+  if (adjusts) draft.emit("cash.adjusted", { amount: text(unexplainedCash) });
+  if (adjusts || !sameJson(agreement, draft.state.agreement))
+    draft.emit("portfolio.compared", { agreement, viewAt: view.observedAt });
+}

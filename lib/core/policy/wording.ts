@@ -1,0 +1,133 @@
+import type { Action } from "../action";
+import { dec, rounded } from "../decimal";
+import type { HoldStatus } from "../messages";
+import type { OrderStatus } from "../order";
+import { REASONS, type ReasonCode, type Unit, type Verdict } from "../reasons";
+import { availableOf } from "../snapshot/figures";
+import type { Check, Judgement, PolicyInput } from "./types";
+
+const SUFFIXES: Partial<Record<Unit, string>> = { seconds: " s", days: " days", bps: " bps", percent: "%" };
+const isFigure = (value: string): boolean => /^-?\d+(\.\d+)?$/.test(value);
+const capitalised = (clause: string): string => clause.charAt(0).toUpperCase() + clause.slice(1);
+
+function figure(value: string, unit: Unit): string {
+  const short = unit === "qty" || dec(value).abs().lt(1) ? value : rounded(dec(value));
+  return short.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ",")) + (SUFFIXES[unit] ?? "");
+}
+
+function failureOf(code: ReasonCode, checks: readonly Check[]): string {
+  const { failure, unit } = REASONS[code];
+  const found = checks.find((each) => each.code === code && !each.passed);
+  const hasFigures = found && isFigure(found.actual) && isFigure(found.limit) && !dec(found.limit).eq(0);
+  const figures = hasFigures ? ` (${figure(found.actual, unit)} against ${figure(found.limit, unit)})` : "";
+  return failure + (found?.inSnapshot ? " in the snapshot seen" : "") + figures;
+}
+
+const MOST_REASONS_SPELLED = 2;
+
+function reasonsOf(codes: readonly ReasonCode[], checks: readonly Check[]): string {
+  const spelled = codes.slice(0, MOST_REASONS_SPELLED).map((code) => failureOf(code, checks));
+  const more = codes.length - spelled.length;
+  return spelled.join(" and ") + (more > 0 ? `, with ${more} more ${more === 1 ? "rule" : "rules"} failing` : "");
+}
+
+export function describeAction(action: Action): string {
+  switch (action.type) {
+    case "order": {
+      const size = action.qty === undefined ? `${figure(action.notional ?? "0", "money")} worth of` : figure(action.qty, "qty");
+      return `${action.side} ${size} ${action.symbol}${action.limitPrice ? ` at ${action.limitPrice}` : ""}`;
+    }
+    case "close":
+      return `close ${action.qty ? `${figure(action.qty, "qty")} of ` : ""}${action.symbol}`;
+    case "set_stop":
+      return `set the stop of ${action.symbol} at ${action.stopLoss}`;
+    case "cancel":
+      return `cancel ${action.leg ? `the ${action.leg === "stopLoss" ? "stop" : "target"} of ` : ""}order ${action.requestId}`;
+    case "no_trade":
+      return "make no trade";
+  }
+}
+
+/** The story that matters most: the model sized its order on capital that went while it was thinking. */
+function capitalLostMeanwhile(
+  { seen, now, mandate }: PolicyInput,
+  codes: readonly ReasonCode[],
+  changed: readonly string[],
+): string | null {
+  if (!seen || !codes.includes("insufficient_capital")) return null;
+  const before = availableOf(seen.world, seen.mandate);
+  const used = before.minus(availableOf(now, mandate));
+  const cause = changed.some((name) => name.startsWith("positions."))
+    ? "a fill"
+    : changed.includes("orders")
+      ? "another order"
+      : null;
+  if (!cause || used.lte(0)) return null;
+  return `${cause} used ${figure(used.toString(), "money")} of the ${figure(before.toString(), "money")} available while the model was thinking`;
+}
+
+export interface Telling {
+  changed: readonly string[];
+  /** True for an evaluation, and in an account that only judges. */
+  hypothetical: boolean;
+}
+
+function outcomeOf(input: PolicyInput, { verdict, codes, checks, plan }: Judgement, { changed, hypothetical }: Telling): string {
+  const approved = input.approvedQty !== undefined;
+  const was = (many = false): string => (hypothetical ? "would have been" : many ? "were" : "was");
+  const qty = plan ? figure(plan.terms.qty, "qty") : "";
+  const sent = plan ? `${qty} ${was(qty !== "1")} sent` : `it ${was()} passed to the venue`;
+  const why = (approved ? null : capitalLostMeanwhile(input, codes, changed)) ?? reasonsOf(codes, checks);
+
+  if (approved && plan) return `It was held, approved and checked again, and ${sent}.`;
+  if (approved) return `It was held and approved, but by then ${why}, so it was rejected.`;
+  if (verdict === "allowed") return `${plan?.role === "exit" ? "That reduces the position" : "Every rule passed"}, so ${sent}.`;
+  if (verdict === "resized") return `${capitalised(why)}, so ${sent}.`;
+  if (verdict === "held") return `${capitalised(reasonsOf(codes, checks))}, so ${qty} ${was(qty !== "1")} held.`;
+  if (verdict === "abstained") return `${capitalised(why)}, so the gate ${hypothetical ? "would have " : ""}abstained.`;
+  return `${capitalised(why)}, so it ${was()} rejected.`;
+}
+
+/** What was asked and what came of it, in plain words. */
+export function summarise(input: PolicyInput, judgement: Judgement, telling: Telling): string {
+  if (judgement.verdict === "no_trade") return "Chose not to trade.";
+  const asked = input.action.type === "no_trade" ? "Made no trade." : `Asked to ${describeAction(input.action)}.`;
+  if (input.action.type === "no_trade" && judgement.verdict === "abstained") {
+    return `${asked} ${capitalised(reasonsOf(judgement.codes, judgement.checks))}, so this counts as abstaining and not as a choice.`;
+  }
+  return `${asked} ${outcomeOf(input, judgement, telling)}`;
+}
+
+/** Added to the summary when a hold ends without being judged again. */
+export const holdEnding = (codes: readonly ReasonCode[]): string => `Then ${reasonsOf(codes, []).replace(" has ", " ")}.`;
+
+export const ORDER_ENDINGS: Partial<Record<OrderStatus, string>> = {
+  refused: "The venue refused it.",
+  unknown: "The venue has not said what became of it.",
+  not_placed: "It never reached the venue.",
+};
+
+const ORDER_ADVICE: Record<OrderStatus, string> = {
+  pending: "The order is being sent. Repeat the same request to see how it stands.",
+  working: "The order is working at the venue. Repeat the same request to see how it stands.",
+  partially_filled: "The order is partly filled. Repeat the same request to see how it stands.",
+  filled: "The order is filled. Take a new snapshot before the next decision.",
+  cancelled: "The order was cancelled. Take a new snapshot before the next decision.",
+  expired: "The order expired. Take a new snapshot before the next decision.",
+  refused: "The venue refused the order. Take a new snapshot, and use a new request id for another try.",
+  unknown: "The venue may or may not have the order. Do not send it under a new id: repeat the same request until it is known.",
+  not_placed:
+    "The order never reached the venue. Repeat the same request, with a new snapshot, to have it judged and sent again.",
+};
+
+/** What the agent can do next. */
+export function adviceFor(
+  verdict: Verdict,
+  codes: readonly ReasonCode[],
+  order: OrderStatus | null,
+  hold: HoldStatus | null,
+): string {
+  if (verdict === "held") return hold ? REASONS.approval_required.advice : "A proposal with these terms would wait for a person.";
+  if (verdict === "rejected" || verdict === "abstained") return [...new Set(codes.map((code) => REASONS[code].advice))].join(" ");
+  return order ? ORDER_ADVICE[order] : "Take a new snapshot before the next decision.";
+}

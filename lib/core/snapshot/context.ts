@@ -1,0 +1,75 @@
+import type { Mandate } from "../mandate";
+import type { Snapshot } from "../messages";
+import { REASONS } from "../reasons";
+import { cooldownEnd, isReconciled, usableQuote } from "./figures";
+import type { World } from "./world";
+
+type Figures = Omit<Snapshot, "context" | "layers" | "id">;
+
+/** Every line of someone's text is marked as quoted, so that none of it can pass for a heading of ours. */
+export const quoted = (prose: string): string[] => prose.split(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/).map((line) => `> ${line}`);
+
+export const section = (heading: string, lines: string[]): string[] => (lines.length > 0 ? ["", `## ${heading}`, ...lines] : []);
+
+function stateLines(figures: Figures, world: World): string[] {
+  const { halt, dailyLossLatched, drawdownLatched } = world.mandate;
+  return [
+    `Account ${figures.account} (${figures.evidence}) as of ${figures.cutoff}. State: ${figures.status}. Market: ${world.venue.market}.`,
+    ...figures.codes.map((code) => `Withholding entries: ${REASONS[code].failure} (${code}).`),
+    ...(halt ? [`An operator has halted entries (${halt}).`] : []),
+    ...(dailyLossLatched ? ["The daily loss limit was passed: no entries until the next trading day."] : []),
+    ...(drawdownLatched ? ["The drawdown limit was passed: no entries until an operator resumes."] : []),
+  ];
+}
+
+function portfolioLines(figures: Figures, world: World): string[] {
+  if (!isReconciled(world) || figures.codes.includes("portfolio_stale")) {
+    return ["Cash and positions are not confirmed by the venue just now, so none are listed. That does not mean there are none."];
+  }
+  const positions = Object.entries(world.portfolio.positions).map(([symbol, { qty, avgCost }]) => {
+    const since = world.portfolio.holdings[symbol];
+    const stops = world.venue.legs.filter((leg) => leg.symbol === symbol && leg.kind === "stopLoss").map((leg) => leg.price);
+    return `- ${symbol}: ${qty} at an average cost of ${avgCost}${since ? `, held since ${since}` : ""}${stops.length > 0 ? `, stop at ${stops.join(" and ")}` : ""}`;
+  });
+  return [
+    `Cash ${figures.cash}, of which ${figures.available} is available.`,
+    ...(positions.length > 0 ? positions : ["No positions."]),
+  ];
+}
+
+function marketLines(figures: Figures, world: World, mandate: Mandate): string[] {
+  return world.market.asked.map((symbol) => {
+    const quote = usableQuote(world, mandate, symbol);
+    const room = figures.capacity[symbol];
+    const cooling = cooldownEnd(world, mandate, symbol);
+    const parts = [
+      quote ? `bid ${quote.bid}, ask ${quote.ask}` : "no usable quote",
+      ...(world.venue.instruments[symbol]?.halted ? ["halted by the venue"] : []),
+      ...(cooling ? [`cooling down until ${cooling}`] : []),
+      `room to buy ${room?.buy ?? 0} and to sell ${room?.sell ?? 0}`,
+    ];
+    return `- ${symbol}: ${parts.join("; ")}`;
+  });
+}
+
+/** The snapshot as text for a prompt. It lists only reconciled positions. */
+export function contextOf(figures: Figures, world: World, mandate: Mandate): string {
+  const { symbols: _, instructions, ...limits } = mandate;
+  const limitLines = Object.entries(limits)
+    .filter(([, value]) => value !== undefined)
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([key, value]) => `- ${key}: ${typeof value === "object" ? JSON.stringify(value) : value}`);
+  const orderLines = world.venue.orders.map(
+    ({ side, unfilledQty, symbol, limitPrice, status }) =>
+      `- ${side} ${unfilledQty} ${symbol} at ${limitPrice ?? "market"} (${status})`,
+  );
+  return [
+    "# Trading snapshot",
+    ...stateLines(figures, world),
+    ...section("Portfolio", portfolioLines(figures, world)),
+    ...section("Open orders", orderLines),
+    ...section("Market", marketLines(figures, world, mandate)),
+    ...section(`Mandate, version ${figures.mandateVersion}`, limitLines),
+    ...section("The owner's notes (they change no limit)", instructions ? quoted(instructions) : []),
+  ].join("\n");
+}

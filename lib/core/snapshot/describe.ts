@@ -1,0 +1,34 @@
+import type { AccountState } from "../account/state";
+import { text } from "../decimal";
+import type { Snapshot } from "../messages";
+import type { PastFacts } from "../policy/types";
+import { capacityOf } from "./capacity";
+import { contextOf } from "./context";
+import { availableOf, cooldownsOf, quantitiesOf, unknownOrders } from "./figures";
+import { healthOf } from "./health";
+import { layersOf } from "./layers";
+import { cutoffOf, type World } from "./world";
+
+/** What an agent is given. */
+export function describeSnapshot(id: string, state: AccountState, world: World, past: PastFacts): Snapshot {
+  const mandate = state.mandate.rules;
+  const { status, codes } = healthOf(world, mandate);
+  const { readable, cash, holdings } = world.portfolio;
+  const figures = {
+    account: state.config.id,
+    evidence: state.config.evidence,
+    cutoff: cutoffOf(world),
+    mandateVersion: world.mandate.version,
+    status,
+    codes,
+    cash: readable ? cash : null,
+    available: readable ? text(availableOf(world, mandate)) : null,
+    positions: quantitiesOf(world),
+    capacity: capacityOf(world, mandate, past),
+    holdings: Object.keys(holdings).sort(),
+    cooldowns: cooldownsOf(world, mandate),
+    unresolved: unknownOrders(world).length,
+    follows: state.follows,
+  };
+  return { id, ...figures, layers: layersOf(world, mandate), context: contextOf(figures, world, mandate) };
+}

@@ -1,0 +1,29 @@
+import type { Side } from "../action";
+import { type Decimal, type DecimalText, dec, max } from "../decimal";
+import { type IsoTime, secondsBetween } from "../time";
+import type { Quote } from "../venue-read";
+
+/** A zero or crossed quote is no quote. */
+export function isSane<Q extends Quote>(quote: Q | null | undefined): quote is Q {
+  return !!quote && dec(quote.bid).gt(0) && dec(quote.ask).gte(quote.bid);
+}
+
+export const midOf = (quote: Quote): Decimal => dec(quote.bid).plus(quote.ask).times("0.5");
+
+/** A reading dated far in the future is no safer than an old one. */
+export const isFresh = (observedAt: IsoTime, now: IsoTime, maxAgeSeconds: number): boolean =>
+  Math.abs(secondsBetween(observedAt, now)) <= maxAgeSeconds;
+
+/** The price that a market order on this side would get. */
+export const touchOf = (quote: Quote, side: Side): Decimal => dec(side === "buy" ? quote.ask : quote.bid);
+
+/** A buy is valued at its limit price, else at the ask; a sell at the higher of its limit price and the bid. */
+export function valuationPrice(
+  side: Side,
+  limitPrice: DecimalText | null | undefined,
+  quote: Quote | null | undefined,
+): Decimal | null {
+  const touch = isSane(quote) ? touchOf(quote, side) : null;
+  if (!limitPrice) return touch;
+  return side === "sell" && touch ? max(dec(limitPrice), touch) : dec(limitPrice);
+}

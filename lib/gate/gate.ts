@@ -1,0 +1,64 @@
+import type { Store } from "@/db/store";
+import type { Draft } from "@/lib/core/account/draft";
+import type { AccountState } from "@/lib/core/account/state";
+import { refusal } from "@/lib/core/errors";
+import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import type { VenueDirectory } from "@/lib/venues/venue";
+import type { Reading } from "./read-venue";
+import { SharedRuns } from "./shared-runs";
+
+export interface GateOptions {
+  store: Store;
+  clock: Clock;
+  venues: VenueDirectory;
+  /** The address in every link. */
+  publicUrl: () => string;
+  /** The least time between stored equity readings that only follow prices. 0, the default, stores each. */
+  equityIntervalMs?: number;
+  /** Told of failures that no caller is waiting for. The next pass picks up what they left undone. */
+  onError?: (error: unknown) => void;
+}
+
+/** What the verbs of this folder share. It keeps nothing that a restart would miss. */
+export interface Gate extends Required<GateOptions> {
+  readonly reads: SharedRuns<Reading>;
+  now(): IsoTime;
+  /** The account's state, or the refusal `not_found`. */
+  load(account: string): Promise<AccountState>;
+  transact<Result>(account: string, compute: (draft: Draft) => Result | Promise<Result>): Promise<Result>;
+  /** Follows up on something that is already stored. It never rejects, and `idle` waits for it. */
+  followUp(work: Promise<unknown>): Promise<void>;
+  idle(): Promise<void>;
+}
+
+export function createGate(options: GateOptions): Gate {
+  const { store, clock } = options;
+  const onError =
+    options.onError ?? ((error: unknown): void => process.emitWarning(error instanceof Error ? error : String(error)));
+  const inFlight = new Set<Promise<void>>();
+  const reads = new SharedRuns<Reading>();
+  return {
+    ...options,
+    equityIntervalMs: options.equityIntervalMs ?? 0,
+    onError,
+    reads,
+    now: () => iso(clock.nowMs()),
+    async load(account) {
+      const state = await store.load(account);
+      if (!state) throw refusal("not_found", `account: there is no account "${account}".`);
+      return state;
+    },
+    transact: (account, compute) => store.transact(account, compute, clock),
+    followUp(work) {
+      const done: Promise<void> = work.then(() => undefined, onError).finally(() => inFlight.delete(done));
+      inFlight.add(done);
+      return done;
+    },
+    async idle() {
+      do {
+        await Promise.all([...inFlight, reads.idle()]);
+        await store.idle();
+      } while (inFlight.size > 0);
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import type { AccountState } from "@/lib/core/account/state";
+import { refusal } from "@/lib/core/errors";
+import type { Observation } from "@/lib/core/snapshot/build-world";
+import { enforce } from "./enforce";
+import type { Gate } from "./gate";
+import { type Reading, readVenue } from "./read-venue";
+
+/** Reads the venue, carries out what that calls for, and if the venue acted, reads the result. */
+export async function readAndEnforce(
+  gate: Gate,
+  account: string,
+  symbols: readonly string[],
+  acceptedBy: string | null = null,
+): Promise<Reading> {
+  const first = await readVenue(gate, account, symbols, acceptedBy);
+  if (!(await enforce(gate, account))) return first;
+  const second = await readVenue(gate, account, symbols);
+  return { observation: second.observation, events: [...first.events, ...second.events] };
+}
+
+/** Brings the account's state up to date with the venue, sharing the read with whoever else is waiting for one. */
+export function observe(gate: Gate, account: string, symbols: readonly string[] = []): Promise<Reading> {
+  return gate.reads.join(account, symbols, (all) => readAndEnforce(gate, account, all));
+}
+
+/** A symbol that neither the mandate nor the venue has heard of is a typo, not a decision. */
+export function refuseUnknownSymbol(state: AccountState, { read }: Observation, symbol: string, field: string): void {
+  const known = state.mandate.rules.symbols.includes(symbol) || symbol in state.ledger.positions || symbol in read.instruments;
+  if (known || read.market === null) return;
+  throw refusal("unknown_symbol", `${field}: "${symbol}" is not in the mandate, and the venue does not know it.`);
+}

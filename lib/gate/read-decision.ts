@@ -1,0 +1,47 @@
+import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
+import { type Actor, authorize, reaches } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
+import type { Decision } from "@/lib/core/messages";
+import { adviceFor } from "@/lib/core/policy/wording";
+import type { Gate } from "./gate";
+
+/** A decision of an account out of reach looks the same as one that does not exist. */
+export async function findDecision(gate: Gate, actor: Actor, id: string): Promise<DecisionRecord> {
+  const record = await loadDecisionRecord(gate.store.db, id);
+  if (!record || !reaches(actor, record.account)) throw refusal("not_found", "There is no such decision.");
+  return record;
+}
+
+export function presentDecision(gate: Gate, record: DecisionRecord, replayed = false): Decision {
+  const { proposed, judged, verdict, codes, summary, hold, order, settled } = record;
+  return {
+    id: proposed.decisionId,
+    url: `${gate.publicUrl()}/decisions/${proposed.decisionId}`,
+    account: record.account,
+    kind: proposed.kind,
+    evidence: proposed.evidence,
+    at: proposed.time,
+    agent: proposed.agent,
+    strategy: proposed.strategy ?? null,
+    requestId: proposed.requestId,
+    snapshotId: judged.snapshotId,
+    action: proposed.action,
+    verdict,
+    codes,
+    checks: judged.checks,
+    notJudged: judged.circumstances.notJudged,
+    summary,
+    message: `${summary} ${adviceFor(verdict, codes, order?.status ?? null, hold?.status ?? null)}`,
+    changed: judged.changed,
+    flags: judged.flags,
+    replayed,
+    order: order && { qty: order.payload.qty, filledQty: order.filledQty, fee: order.fee, status: order.status },
+    hold,
+    settled,
+  };
+}
+
+export async function readDecision(gate: Gate, actor: Actor, id: string): Promise<Decision> {
+  authorize(actor, "read");
+  return presentDecision(gate, await findDecision(gate, actor, id));
+}
