@@ -62,7 +62,7 @@ test("a filtered list survives a reload and leads to the trace", async () => {
 
 test("the trace shows the fill that arrived while the model thought, and the rule that resized the order", async () => {
   await page.goto(`${server.url}/decisions/${resizedId}`);
-  await expect(page.getByRole("heading", { name: /Asked to buy 10.*6/ })).toBeVisible();
+  await expect(page.getByRole("heading", { name: /Asked to buy 10.*so 6 were sent/ })).toBeVisible();
   const timeline = page.getByRole("region", { name: "Timeline" });
   await expect(timeline.getByRole("heading")).toContainText([
     "Mandate v1",
@@ -75,7 +75,7 @@ test("the trace shows the fill that arrived while the model thought, and the rul
     "Settled",
   ]);
   await expect(timeline).toContainText("Bought 6 ACME at 100.00");
-  await expect(page.getByRole("row", { name: /^Cash/ })).toHaveText(/Changed5,000\.00 USD.*4,600\.00 USD/);
+  await expect(page.getByRole("row", { name: /^cash/i })).toHaveText(/Changed5,000\.00 USD.*4,600\.00 USD/);
   const firstRule = page.getByRole("table", { name: "Rules" }).getByRole("row").nth(1);
   await expect(firstRule.getByRole("cell")).toHaveText([/Position quantity/, "14", "10", "Failed"]);
   await expect(page.getByRole("blockquote")).toHaveText(RATIONALE);

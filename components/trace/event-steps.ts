@@ -42,7 +42,7 @@ function judgedSteps({ time, occasion, changed, circumstances, verdict, codes, c
   const difference =
     changed.length > 0
       ? `Changed since the snapshot: ${changed.map(nameField).join(", ")}.`
-      : "Nothing had changed since the snapshot.";
+      : "Prices, cash, positions and orders were as the agent saw them.";
   const passed =
     checks.length > 0 ? `${checks.filter((check) => check.passed).length} of ${checks.length} rules passed.` : "No rule applied.";
   return [
@@ -191,7 +191,7 @@ export function stepsOfEvent(event: LogEvent, config: AccountConfig): Step[] {
       return step(
         "settled",
         "Settled",
-        `Our books and the venue's agree. Cash ${formatPrice(event.body.cash)} ${config.currency}.`,
+        `The books agree with the venue. Cash ${formatPrice(event.body.cash)} ${config.currency}.`,
         "good",
       );
     default:

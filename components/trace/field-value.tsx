@@ -2,23 +2,19 @@ import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
 import { formatDecimal, formatPrice } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
-import type { Field } from "@/lib/core/messages";
+import { sameJson } from "@/lib/core/json-patch";
 import type { Leg } from "@/lib/core/order";
 import type { OpenOrder } from "@/lib/core/snapshot/world";
+import type { IsoTime } from "@/lib/core/time";
 import type { Quote } from "@/lib/core/venue-read";
-import { LEG_NAMES, nameField } from "./wording";
-
-const MONEY_FIELDS = ["cash", "available", "equity", "dayStartEquity", "peakEquity"];
-const TIME_FIELDS = ["holdings", "exits"];
+import type { StateRow } from "@/lib/queries/trace";
+import { LEG_NAMES } from "./wording";
 
 function describeValue(value: unknown): string {
   if (value === null || value === undefined) return "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value !== "object") return formatDecimal(String(value));
-  const parts = Array.isArray(value)
-    ? value.map(describeValue)
-    : Object.entries(value).map(([key, part]) => `${nameField(key).toLowerCase()} ${describeValue(part)}`);
-  return parts.join(", ") || "none";
+  if (Array.isArray(value)) return value.map(describeValue).join(", ") || "none";
+  return typeof value === "object" ? JSON.stringify(value) : formatDecimal(String(value));
 }
 
 function describeOrder({ side, unfilledQty, symbol, limitPrice, status }: OpenOrder): string {
@@ -30,22 +26,60 @@ const describeLeg = ({ kind, symbol, qty, price }: Leg): string =>
 
 const lines = (texts: string[]): ReactNode => <span className="prose-text">{texts.join("\n") || "none"}</span>;
 
-export function FieldValue({ name, field, currency }: { name: string; field: Field | null; currency: string }): ReactNode {
-  const [kind = name] = name.split(".");
-  if (!field)
-    return <span className="font-normal text-muted">{kind === "quotes" || kind === "tradable" ? "not read" : "none"}</span>;
+/** The version, and those of its rules that the other side does not share. */
+function describeMandate(value: unknown, other: unknown): string[] {
+  const { version, ...rules } = value as Record<string, unknown>;
+  const otherRules = (other ?? value) as Record<string, unknown>;
+  const differing = Object.keys({ ...rules, ...otherRules }).filter(
+    (key) => key !== "version" && !sameJson(rules[key] ?? null, otherRules[key] ?? null),
+  );
+  return [`v${version}`, ...differing.map((key) => `${key}: ${describeValue(rules[key])}`)];
+}
+
+function TimesBySymbol({ times, word }: { times: Record<string, IsoTime | null>; word: string }): ReactNode {
+  if (Object.keys(times).length === 0) return "none";
+  return Object.entries(times).map(([symbol, time]) => (
+    <div key={symbol}>
+      {symbol} <span className="font-normal text-muted text-xs">{word}</span> {time ? <Time value={time} /> : "unknown"}
+    </div>
+  ));
+}
+
+function QuoteSide({ side, price }: { side: keyof Quote; price: string }): ReactNode {
+  return (
+    <span className="ml-1 inline-block">
+      <span className="font-normal text-muted text-xs">{side}</span> {formatPrice(price)}
+    </span>
+  );
+}
+
+/** What it means that one side lacks a field: a position is flat, and anything else was not asked for. */
+const absent = (kind: string): ReactNode =>
+  kind === "positions" ? "0" : <span className="font-normal text-muted">not read</span>;
+
+export function FieldValue({ row, side, currency }: { row: StateRow; side: "seen" | "now"; currency: string }): ReactNode {
+  const [kind = row.key] = row.key.split(".");
+  const field = row[side];
+  if (!field) return absent(kind);
   const { value } = field;
   if (value === null) return kind === "halt" ? "none" : "unknown";
-  if (MONEY_FIELDS.includes(kind)) return <Amount value={String(value)} unit="money" currency={currency} />;
-  if (TIME_FIELDS.includes(kind)) return <Time value={String(value)} />;
-  if (kind === "orders") return lines((value as OpenOrder[]).map(describeOrder));
-  if (kind === "legs") return lines((value as Leg[]).map(describeLeg));
-  if (kind !== "quotes") return describeValue(value);
-  const { bid, ask } = value as Quote;
-  return (
-    <>
-      <span className="font-normal text-muted text-xs">bid</span> {formatPrice(bid)}{" "}
-      <span className="ml-1 font-normal text-muted text-xs">ask</span> {formatPrice(ask)}
-    </>
-  );
+  switch (kind) {
+    case "cash":
+    case "available":
+    case "equity":
+      return <Amount value={String(value)} unit="money" currency={currency} />;
+    case "mandate":
+      return lines(describeMandate(value, row[side === "seen" ? "now" : "seen"]?.value));
+    case "holdings":
+    case "cooldowns":
+      return <TimesBySymbol times={value as Record<string, IsoTime | null>} word={kind === "holdings" ? "since" : "until"} />;
+    case "orders":
+      return lines((value as OpenOrder[]).map(describeOrder));
+    case "legs":
+      return lines((value as Leg[]).map(describeLeg));
+    case "quotes":
+      return (["bid", "ask"] as const).map((name) => <QuoteSide key={name} side={name} price={(value as Quote)[name]} />);
+    default:
+      return describeValue(value);
+  }
 }

@@ -17,7 +17,13 @@ function RuleName({ code }: { code: ReasonCode }): ReactNode {
   );
 }
 
-function CheckRow({ check: { code, passed, actual, limit }, currency }: { check: Check; currency: string }): ReactNode {
+function CheckRow({
+  check: { code, passed, actual, limit, inSnapshot },
+  currency,
+}: {
+  check: Check;
+  currency: string;
+}): ReactNode {
   const { unit } = REASONS[code];
   // Reaching the approval threshold is no fault of the order's.
   const failure = code === "approval_required" ? <Badge tone="warn">Reached</Badge> : <Badge tone="bad">Failed</Badge>;
@@ -26,6 +32,7 @@ function CheckRow({ check: { code, passed, actual, limit }, currency }: { check:
       <RuleName code={code} />
       <Cell numeric>
         <Amount value={actual} unit={unit} currency={currency} />
+        {inSnapshot && <div className="font-normal text-muted text-xs">in the snapshot seen</div>}
       </Cell>
       <Cell numeric className={clsx(passed && "text-muted")}>
         <Amount value={limit} unit={unit} currency={currency} />

@@ -52,7 +52,7 @@ function StateTable({ label, rows, trace }: { label: string; rows: StateRow[]; t
         {rows.map((row) => (
           <Row key={row.key} className={clsx(row.changed && "bg-warn-soft/45")}>
             <Cell className="wrap-anywhere">
-              <span className="mr-2">{nameField(row.key)}</span>
+              <span className="mr-2 inline-block first-letter:uppercase">{nameField(row.key)}</span>
               {row.changed && <Badge tone="warn">Changed</Badge>}
             </Cell>
             {sides.map((side) => (
@@ -64,7 +64,7 @@ function StateTable({ label, rows, trace }: { label: string; rows: StateRow[]; t
                   row.changed && side === "now" && "font-semibold",
                 )}
               >
-                <FieldValue name={row.key} field={row[side]} currency={trace.config.currency} />
+                <FieldValue row={row} side={side} currency={trace.config.currency} />
                 {row[side] && <Provenance field={row[side]} judgedAt={judged.time} />}
               </Cell>
             ))}
@@ -79,8 +79,9 @@ export function StateComparison({ trace }: { trace: Trace }): ReactNode {
   const { proposed, judged } = trace.record;
   const symbol = symbolOf(proposed.action);
   const always = ["cash", "available", `quotes.${symbol}`, `positions.${symbol}`];
-  // Another symbol's quote is nearly always moving, and would bury what bears on this decision.
-  const leads = ({ key, changed }: StateRow): boolean => always.includes(key) || (changed && !key.startsWith("quotes."));
+  // Other symbols' quotes, and equity with them, are nearly always moving, and would bury what bears on this decision.
+  const leads = ({ key, changed }: StateRow): boolean =>
+    always.includes(key) || (changed && !/^(quotes\.|equity$|holdings$)/.test(key));
   const rows = trace.state.toSorted((a, b) => Number(b.changed) - Number(a.changed));
   const rest = rows.filter((row) => !leads(row));
   const changedIn = (some: StateRow[]): number => some.filter((row) => row.changed).length;
@@ -88,6 +89,11 @@ export function StateComparison({ trace }: { trace: Trace }): ReactNode {
   return (
     <Section title="State" aside={trace.seenAt ? note : SNAPSHOT_NOTES[judged.circumstances.snapshot]}>
       <StateTable label="State" rows={rows.filter(leads)} trace={trace} />
+      {trace.config.notJudged.includes("insufficient_capital") && (
+        <p className="border-t px-3 py-2 text-muted text-xs">
+          The starting cash is not known, so cash, available and equity count from zero.
+        </p>
+      )}
       <details className="group border-t">
         <summary className="flex h-8 items-center gap-1 px-3 text-muted text-xs -outline-offset-2 hover:bg-panel">
           <ChevronRight className="size-3.5 group-open:rotate-90" />

@@ -43,15 +43,14 @@ export const describeAction = (action: Action, currency: string): string =>
 const FIELD_NAMES: Record<string, string> = {
   quotes: "quote",
   positions: "position",
-  holdings: "held since",
-  exits: "last exit",
+  latches: "latched limits",
   orders: "open orders",
   legs: "protective legs",
 };
 
-/** `quotes.BRK.B` reads as "BRK.B quote", and `dayStartEquity` as "Day start equity". */
+/** For the middle of a sentence: `quotes.BRK.B` reads as "BRK.B quote". */
 export function nameField(key: string): string {
   const [kind = key, ...symbol] = key.split(".");
-  const name = FIELD_NAMES[kind] ?? kind.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-  return symbol.length > 0 ? `${symbol.join(".")} ${name}` : wordsOf(name);
+  const name = FIELD_NAMES[kind] ?? kind;
+  return symbol.length > 0 ? `${symbol.join(".")} ${name}` : name;
 }

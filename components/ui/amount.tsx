@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { Unit } from "@/lib/core/reasons";
-import { formatDecimal, isDecimal, unitWord } from "./format";
+import { formatDecimal, unitWord } from "./format";
 
 interface AmountProps {
-  /** An exact decimal. Words in its place, such as "unknown", are shown without the unit. */
+  /** An exact decimal, or a range such as "10 to 500". Words in its place, such as "unknown", are shown without the unit. */
   value: string | null;
   unit?: Unit;
   currency?: string;
@@ -13,7 +13,7 @@ interface AmountProps {
 
 export function Amount({ value, unit = "qty", currency, className }: AmountProps): ReactNode {
   if (value === null || value === "") return <span className="text-muted">–</span>;
-  if (unit === "text" || !isDecimal(value)) return <span className={className}>{value}</span>;
+  if (unit === "text" || !/\d$/.test(value)) return <span className={className}>{value}</span>;
   const word = unitWord(unit, currency);
   return (
     <span className={clsx("whitespace-nowrap tabular-nums", className)}>

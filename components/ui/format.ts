@@ -3,8 +3,6 @@ import type { Unit } from "@/lib/core/reasons";
 
 const DECIMAL = /^(-?)(\d+)(?:\.(\d+))?$/;
 
-export const isDecimal = (value: string): boolean => DECIMAL.test(value);
-
 /** Groups the digits of an exact decimal and never rounds it. Any other text is left as it is. */
 export function formatDecimal(value: string, leastPlaces = 0): string {
   const [, sign, whole, fraction = ""] = DECIMAL.exec(value) ?? [];

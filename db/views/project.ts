@@ -4,9 +4,10 @@ import { canonicalJson } from "@/lib/core/hash";
 import type { Statement } from "../database";
 import { accountsProjection } from "./accounts";
 import { decisionsProjection } from "./decisions";
+import { searchProjection } from "./search";
 import type { Projection } from "./sql";
 
-const PROJECTIONS: readonly Projection[] = [accountsProjection, decisionsProjection];
+const PROJECTIONS: readonly Projection[] = [accountsProjection, decisionsProjection, searchProjection];
 
 /** Every table that can be rebuilt from the log. */
 export const VIEW_TABLES: readonly string[] = [
@@ -14,6 +15,7 @@ export const VIEW_TABLES: readonly string[] = [
   "mandates",
   "snapshots",
   "decisions",
+  "decision_search",
   "orders",
   "activities",
   "closed_trades",

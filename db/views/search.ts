@@ -1,8 +1,9 @@
 import { symbolOf } from "@/lib/core/action";
 import type { LogEvent } from "@/lib/core/events";
 import type { Statement } from "../database";
+import type { Projection } from "./sql";
 
-export function searchRow({ seq, body }: LogEvent<"decision.proposed">): Statement {
+function searchRow({ seq, body }: LogEvent<"decision.proposed">): Statement {
   const { action } = body;
   const parts = [
     body.requestId,
@@ -16,6 +17,8 @@ export function searchRow({ seq, body }: LogEvent<"decision.proposed">): Stateme
     args: [seq, parts.filter(Boolean).join("\n").replaceAll("\0", " ")],
   };
 }
+
+export const searchProjection: Projection = { "decision.proposed": (event) => [searchRow(event)] };
 
 /** Every word must appear, whole or as a beginning. Each is quoted, so none is read as FTS5 syntax. */
 export function matchExpression(query: string): string | null {

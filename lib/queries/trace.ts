@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { and, eq, inArray } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { type DecisionRecord, loadDecisionRecord, loadPolicyInput } from "@/db/decision-record";
@@ -6,6 +5,7 @@ import { accounts, mandates } from "@/db/schema/views";
 import type { AccountConfig } from "@/lib/core/account/config";
 import type { AccountState } from "@/lib/core/account/state";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
+import { sameJson } from "@/lib/core/json-patch";
 import type { Field, Snapshot } from "@/lib/core/messages";
 import { layersOf } from "@/lib/core/snapshot/layers";
 import { cutoffOf } from "@/lib/core/snapshot/world";
@@ -35,7 +35,7 @@ function compare(seen: Record<string, Field> | null, now: Record<string, Field>,
   return Object.keys({ ...now, ...seen }).map((key) => {
     const [before = null, after = null] = [seen?.[key], now[key]];
     // A field on one side only may simply not have been read, so there the recorded difference decides.
-    const differs = before !== null && after !== null && !isDeepStrictEqual(before.value, after.value);
+    const differs = before !== null && after !== null && !sameJson(before.value, after.value);
     return { key, seen: before, now: after, changed: differs || changed.includes(key) };
   });
 }
