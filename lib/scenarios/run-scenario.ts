@@ -1,4 +1,3 @@
-import { COMMAND_LINE } from "@/lib/core/actor";
 import { isRefusal, messageOf } from "@/lib/core/errors";
 import { msOf } from "@/lib/core/time";
 import { openPaperAccount } from "@/lib/gate/open-paper-account";
@@ -55,7 +54,7 @@ const errorResult = (error: unknown): Result => ({
 async function setUp({ desk: { gate, paper } }: Stage, scenario: Scenario): Promise<void> {
   for (const [symbol, quote] of Object.entries(scenario.symbols)) await paper.setQuote({ symbol, ...quote });
   for (const [id, { entries, ...terms }] of Object.entries(scenario.accounts)) {
-    await openPaperAccount(gate, paper, COMMAND_LINE, { id, ...terms, evidence: "simulation" });
+    await openPaperAccount(gate, paper, OPERATOR, { id, ...terms, evidence: "simulation" });
     for (const [symbol, since] of Object.entries(entries)) await setHolding(gate, OPERATOR, { account: id, symbol, since });
   }
 }
