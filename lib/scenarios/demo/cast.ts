@@ -32,7 +32,7 @@ export interface Agent {
   strategy: string;
   cash: string;
   feeBps: string;
-  mandate: MandateInput & { symbols: Ticker[] };
+  mandate: Omit<MandateInput, "symbols"> & { symbols: Ticker[] };
   /** Why it enters, exits and waits. Each follows the symbol's name in a sentence. */
   reasons: Record<"enter" | "exit" | "wait", string[]>;
 }

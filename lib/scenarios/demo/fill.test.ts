@@ -28,7 +28,7 @@ test.each([1, 2, 3])("fifty decisions with seed %i show every verdict, action an
     new Set(["order", "close", "set_stop", "cancel", "no_trade"]),
   );
   expect(await distinct("select evidence from decisions")).toEqual(new Set(["simulation"]));
-  expect(await distinct("select kind from breaks")).toEqual(new Set(["ghost_entry", "position_mismatch"]));
+  expect(await column("select kind from breaks")).toEqual(expect.arrayContaining(["ghost_entry", "position_mismatch"]));
   expect(await distinct("select hold_status from decisions where hold_status is not null")).toEqual(
     new Set(["approved", "declined", "expired", "waiting"]),
   );

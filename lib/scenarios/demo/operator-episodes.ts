@@ -4,11 +4,11 @@ import { msOf, SECOND_MS } from "@/lib/core/time";
 import { answerHold } from "@/lib/gate/approve";
 import { resume } from "@/lib/gate/halt";
 import { setMandate } from "@/lib/gate/set-mandate";
-import { type Agent, CRYPTO, MOMENTUM, SUPERVISED, type Ticker } from "./cast";
+import { type Agent, CRYPTO, MOMENTUM, SUPERVISED } from "./cast";
 import { ADMIN, decide, type Episode, enter, entry, later, look, lookAndDecide, OPERATOR, reasonTo, type Stage } from "./stage";
 
 function largeOrder(stage: Stage, agent: Agent): Promise<Decision> {
-  const symbol = stage.dice.pick<Ticker>(agent.mandate.symbols);
+  const symbol = stage.dice.pick(agent.mandate.symbols);
   const action = entry(stage, agent, symbol, stage.dice.between(8500, 12_000));
   return lookAndDecide(
     stage,

@@ -1,5 +1,5 @@
 import { dec, floorToStep, max, text } from "@/lib/core/decimal";
-import { type Agent, MOMENTUM, SWING, type Ticker } from "./cast";
+import { type Agent, MOMENTUM, SWING } from "./cast";
 import { decide, type Episode, enter, entry, later, look, lookAndDecide, reasonTo, roomiest, type Stage } from "./stage";
 
 /** An ordinary look at one symbol: the agent enters it, leaves it, or waits. */
@@ -7,7 +7,7 @@ export const routine = (agent: Agent): Episode => ({ agent, decisions: 1, play: 
 
 async function playRoutine(stage: Stage, agent: Agent): Promise<void> {
   const { dice, market } = stage;
-  const symbol = dice.pick<Ticker>(agent.mandate.symbols);
+  const symbol = dice.pick(agent.mandate.symbols);
   await market.drift(symbol);
   const seen = await look(stage, agent);
   if (dice.chance(40)) await market.drift(symbol);
