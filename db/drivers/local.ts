@@ -132,5 +132,6 @@ function prepareFile(path: string, readOnly: boolean): void {
 }
 
 function unusable(path: string, error: unknown): Error {
-  return refusal("storage_unavailable", `The database ${path} cannot be used: ${messageOf(error)}.`, error);
+  const state = codeOf(error).startsWith("SQLITE_CORRUPT") ? "is damaged, and needs restoring from a backup" : "cannot be used";
+  return refusal("storage_unavailable", `The database ${path} ${state}: ${messageOf(error)}.`, error);
 }
