@@ -34,7 +34,11 @@ function matchesEarlierPoint(state: AccountState, view: PortfolioView, excess: E
 
 function isLagging(state: AccountState, view: PortfolioView, excess: Excess): boolean {
   if (view.observedAt < (state.confirmedAt ?? "")) return true;
-  const newest = state.unconfirmed.reduce((latest, { at }) => (at > latest ? at : latest), "");
+  const newest =
+    state.unconfirmed
+      .map(({ at }) => at)
+      .sort()
+      .at(-1) ?? "";
   if (newest === "" || view.observedAt >= plusSeconds(newest, state.mandate.rules.settleGraceSeconds)) return false;
   return view.observedAt < newest || matchesEarlierPoint(state, view, excess);
 }
