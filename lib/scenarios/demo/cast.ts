@@ -103,9 +103,9 @@ export const SWING: Agent = {
     maxOrderNotional: 2000,
     maxEntriesPerWeek: 12,
     maxDailyLoss: 600,
-    minHoldDays: 0.5,
+    minHoldDays: 1,
     stopLossOverridePct: 5,
-    flipCooldownDays: 0.25,
+    flipCooldownDays: 0.5,
   },
   reasons: {
     enter: ["has pulled back to its average while the trend is intact.", "sold off on no news and has stopped falling."],

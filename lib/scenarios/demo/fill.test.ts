@@ -70,3 +70,8 @@ test("refuses a database that has records, and leaves it as it was", SLOW, async
   await expect(fillDemo(desk, clock, { decisions: 5, seed: 1 })).rejects.toThrow("already has records");
   expect(await readHead(desk.db)).toEqual(head);
 });
+
+test("eight decisions are enough for every verdict", SLOW, async () => {
+  const { column } = await demo(8, 1);
+  expect(new Set(await column("select verdict from decisions"))).toEqual(new Set(VERDICTS));
+});

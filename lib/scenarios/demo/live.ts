@@ -22,7 +22,7 @@ export interface LiveDemoOptions {
   speed?: number;
 }
 
-const PAST = { decisions: 90, seed: 1 };
+const PAST = { decisions: 60, seed: 1 };
 const HOLDS_KEPT_WAITING = 2;
 const SYNC_SECONDS = 3;
 
