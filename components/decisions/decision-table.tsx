@@ -30,13 +30,16 @@ function Outcome({ row }: { row: DecisionRow }): ReactNode {
   return row.holdStatus ? <HoldBadge status={row.holdStatus} /> : <span className="text-muted">–</span>;
 }
 
+/** A summary opens by restating the action, which has a column of its own. */
+const RESTATED_ACTION = /^Asked to .+?\. (?=[A-Z])/;
+
 const features = tableFeatures({});
 const helper = createColumnHelper<typeof features, DecisionRow>();
 const columns = helper.columns([
   helper.accessor("at", { header: "Time", cell: ({ getValue }) => <Time value={getValue()} className="text-muted" /> }),
   helper.display({ id: "action", header: "Action", cell: ({ row }) => <ActionLink row={row.original} /> }),
   helper.accessor("verdict", { header: "Verdict", cell: ({ getValue }) => <VerdictBadge verdict={getValue()} /> }),
-  helper.accessor("summary", { header: "What happened" }),
+  helper.accessor("summary", { header: "What happened", cell: ({ getValue }) => getValue().replace(RESTATED_ACTION, "") }),
   helper.display({ id: "outcome", header: "Order", cell: ({ row }) => <Outcome row={row.original} /> }),
   helper.accessor("account", { header: "Account" }),
   helper.accessor("agent", { header: "Agent" }),

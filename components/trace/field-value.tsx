@@ -36,11 +36,11 @@ function describeMandate(value: unknown, other: unknown): string[] {
   return [`v${version}`, ...differing.map((key) => `${key}: ${describeValue(rules[key])}`)];
 }
 
-function TimesBySymbol({ times, word }: { times: Record<string, IsoTime | null>; word: string }): ReactNode {
+function HeldSince({ times }: { times: Record<string, IsoTime | null> }): ReactNode {
   if (Object.keys(times).length === 0) return "none";
   return Object.entries(times).map(([symbol, time]) => (
     <div key={symbol}>
-      {symbol} <span className="font-normal text-muted text-xs">{word}</span> {time ? <Time value={time} /> : "unknown"}
+      {symbol} <span className="font-normal text-muted text-xs">since</span> {time ? <Time value={time} /> : "unknown"}
     </div>
   ));
 }
@@ -71,8 +71,7 @@ export function FieldValue({ row, side, currency }: { row: StateRow; side: "seen
     case "mandate":
       return lines(describeMandate(value, row[side === "seen" ? "now" : "seen"]?.value));
     case "holdings":
-    case "cooldowns":
-      return <TimesBySymbol times={value as Record<string, IsoTime | null>} word={kind === "holdings" ? "since" : "until"} />;
+      return <HeldSince times={value as Record<string, IsoTime | null>} />;
     case "orders":
       return lines((value as OpenOrder[]).map(describeOrder));
     case "legs":
