@@ -44,6 +44,9 @@ test.each([1, 2, 3])("fifty decisions with seed %i show every verdict, action an
       "protective_stop",
     ]),
   );
+  expect(await column("select summary from decisions where verdict = 'resized'")).toContainEqual(
+    expect.stringContaining("while the model was thinking"),
+  );
   const times = await column("select at from decisions order by seq");
   expect([times[0] < iso(NOW_MS - 4 * DAY_MS), times.at(-1) > iso(NOW_MS - 60_000), times.at(-1) <= iso(NOW_MS)]).toEqual([
     true,

@@ -80,7 +80,7 @@ export const mandateTightened: Episode = {
   async play(stage, agent) {
     const seen = await look(stage, agent);
     await stage.wait(2);
-    const mandate = mandateSchema.parse({ ...agent.mandate, maxPositionNotional: 5000 });
+    const mandate = mandateSchema.parse({ ...agent.mandate, maxPositionNotional: 12_000 });
     await setMandate(stage.desk.gate, ADMIN, {
       account: agent.account,
       mandate,

@@ -2,6 +2,9 @@ import { dec, floorToStep, max, text } from "@/lib/core/decimal";
 import { type Agent, MOMENTUM, SWING } from "./cast";
 import { decide, type Episode, enter, entry, later, look, lookAndDecide, reasonTo, roomiest, type Stage } from "./stage";
 
+const LOW_CASH = 1000;
+const DEPOSIT = "5000";
+
 /** An ordinary look at one symbol: the agent enters it, leaves it, or waits. */
 export const routine = (agent: Agent): Episode => ({ agent, decisions: 1, play: playRoutine });
 
@@ -11,6 +14,8 @@ async function playRoutine(stage: Stage, agent: Agent): Promise<void> {
   await market.drift(symbol);
   const seen = await look(stage, agent);
   if (dice.chance(40)) await market.drift(symbol);
+  // Spreads and fees would otherwise empty an account over a long demo.
+  if (seen.cash !== null && dec(seen.cash).lt(LOW_CASH)) await stage.desk.paper.adjust(agent.account, { cash: DEPOSIT });
 
   if (dice.chance(agent === SWING ? 60 : 25)) {
     await decide(stage, agent, seen, { type: "no_trade", reason: "No setup." }, reasonTo(stage, agent, "wait", symbol));
@@ -55,7 +60,7 @@ export const fillWhileThinking: Episode = {
       agent,
       seen,
       action,
-      `${reasonTo(stage, agent, "enter", symbol)} I am using all the room that the snapshot shows.`,
+      `${reasonTo(stage, agent, "enter", symbol)} I am using all the capital that the snapshot shows.`,
     );
     await stage.market.drift(symbol);
     await later(stage, agent, 15);
