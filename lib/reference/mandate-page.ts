@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { MAX_MANDATE_SYMBOLS, mandateSchema } from "@/lib/core/mandate";
+import { code, page, table } from "./markdown";
+
+type Schema = z.core.JSONSchema.JSONSchema;
+
+/** A figure may be written as a number or as a string, which is the only union that a mandate has. */
+function formOf(schema: Schema): string {
+  if (schema.enum) return schema.enum.map((value) => code(String(value))).join(" or ");
+  if (schema.anyOf || Array.isArray(schema.type)) return "number";
+  if (schema.properties) return code(`{${Object.keys(schema.properties).join(", ")}}`);
+  if (schema.prefixItems) return `list of ${schema.prefixItems.length} numbers`;
+  if (schema.type === "boolean") return "`true` or `false`";
+  return schema.type === "array" ? "list" : "text";
+}
+
+function defaultOf(field: z.ZodType): string {
+  const { success, data } = field.safeParse(undefined);
+  if (!success) return "required";
+  return data === undefined ? "none" : code(String(data));
+}
+
+export function mandatePage(): string {
+  const rows = Object.entries(mandateSchema.shape).map(([key, field]) => [
+    code(key),
+    formOf(z.toJSONSchema(field, { io: "input" })),
+    defaultOf(field),
+    field.description ?? "",
+  ]);
+  return page("Mandate keys", [
+    "A mandate is a YAML or JSON file of an account's limits. [`countersign mandate`](../cli.md) writes a starter and puts one in force.",
+    [
+      "- A limit that is absent is not enforced. A key that is not listed here is refused.",
+      "- Amounts are in the account's currency. A number may be quoted, and is never negative. 100 basis points are 1%.",
+      `- ${code("symbols")} holds at most ${MAX_MANDATE_SYMBOLS}.`,
+    ].join("\n"),
+    table(["Key", "Form", "Default", "Meaning"], rows),
+  ]);
+}
