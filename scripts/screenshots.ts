@@ -25,7 +25,7 @@ try {
 
   await page.goto(`${server.url}/decisions?verdict=resized`);
   await page
-    .getByRole("row", { name: /while the model was thinking/ })
+    .getByRole("row", { name: /would pass its|model was thinking/ })
     .getByRole("link")
     .first()
     .click();

@@ -56,7 +56,9 @@ export function Rules({ judged, currency }: { judged: Judged; currency: string }
   const failed = checks
     .filter((check) => !check.passed)
     .toSorted((a, b) => Number(codes.includes(b.code)) - Number(codes.includes(a.code)));
-  const passed = checks.filter((check) => check.passed);
+  // A figure beside its limit says more than a yes beside a yes.
+  const isWords = ({ code }: Check): number => Number(REASONS[code].unit === "text");
+  const passed = checks.filter((check) => check.passed).toSorted((a, b) => isWords(a) - isWords(b));
   const counts = Object.entries({
     "not passed": failed.length,
     passed: passed.length,

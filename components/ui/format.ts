@@ -17,6 +17,8 @@ export function unitWord(unit: Unit, currency = ""): string {
   return { money: currency, seconds: "s", days: "d", bps: "bps", percent: "%", qty: "", count: "", text: "" }[unit];
 }
 
+const rest = (count: number, unit: string): string => (count > 0 ? ` ${count} ${unit}` : "");
+
 export function formatDuration(ms: number): string {
   if (ms < 0) return `−${formatDuration(-ms)}`;
   if (ms < 1000) return `${Math.round(ms)} ms`;
@@ -24,9 +26,9 @@ export function formatDuration(ms: number): string {
   const seconds = Math.floor(ms / 1000);
   const minutes = Math.floor(seconds / 60);
   const hours = Math.floor(minutes / 60);
-  if (minutes < 60) return `${minutes} min ${seconds % 60} s`;
-  if (hours < 24) return `${hours} h ${minutes % 60} min`;
-  return `${Math.floor(hours / 24)} d ${hours % 24} h`;
+  if (minutes < 60) return `${minutes} min${rest(seconds % 60, "s")}`;
+  if (hours < 24) return `${hours} h${rest(minutes % 60, "min")}`;
+  return `${Math.floor(hours / 24)} d${rest(hours % 24, "h")}`;
 }
 
 const TIME_PATTERNS = { date: "yyyy-MM-dd", second: "yyyy-MM-dd HH:mm:ss", clock: "HH:mm:ss", instant: "HH:mm:ss.SSS" } as const;
