@@ -3,7 +3,7 @@ import type { HaltLevel } from "@/lib/core/account/state";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { text } from "@/lib/core/decimal";
 import { buildWorld } from "@/lib/core/snapshot/build-world";
-import { equityOf, isReconciled } from "@/lib/core/snapshot/figures";
+import { equityIsKnown, equityOf } from "@/lib/core/snapshot/figures";
 import type { Gate } from "./gate";
 import { observe } from "./observe";
 import { runErrand } from "./submit";
@@ -54,7 +54,7 @@ async function resumeOne(gate: Gate, actor: Actor, account: string, note: string
     const { state } = draft;
     if (!state.halt && !state.drawdownLatched) return;
     const world = buildWorld(state, observation, draft.now, []);
-    const equity = isReconciled(world) ? text(equityOf(world, state.mandate.rules)) : (state.risk?.equity ?? null);
+    const equity = equityIsKnown(world) ? text(equityOf(world, state.mandate.rules)) : (state.risk?.equity ?? null);
     draft.emit("halt.lifted", { by: actor.name, peakEquity: state.drawdownLatched ? equity : null, note });
   });
 }

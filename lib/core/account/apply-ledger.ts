@@ -1,6 +1,7 @@
 import { type DecimalText, dec, text } from "../decimal";
 import type { BodyOf } from "../events";
 import type { IsoTime } from "../time";
+import { applyHolding } from "./apply-holding";
 import { adoptPosition, bookFill, qtyIn, splitPosition } from "./ledger";
 import type { AccountState, Unconfirmed } from "./state";
 
@@ -21,19 +22,11 @@ function awaitConfirmation(state: AccountState, change: Unconfirmed, now: IsoTim
 export function applyFill(state: AccountState, { fill, history, step, time }: BodyOf<"fill.booked">): void {
   if (history) return;
   const { symbol, at } = fill;
+  const before = state.ledger.positions[symbol];
   const booking = bookFill(state.ledger, fill, step);
   state.ledger = booking.ledger;
   awaitConfirmation(state, { at, symbol, qty: booking.qtyChange, cash: booking.cashChange }, time);
-  if (booking.closed) {
-    delete state.holdings[symbol];
-    delete state.marks[symbol];
-    if (at > (state.exits[symbol] ?? "")) state.exits[symbol] = at;
-    // A stop that was meant for this position must not land on the next one.
-    for (const [id, instruction] of Object.entries(state.instructions)) {
-      if (instruction.symbol === symbol) delete state.instructions[id];
-    }
-  }
-  if (booking.opened) state.holdings[symbol] = at;
+  applyHolding(state, fill, step, before, booking);
 }
 
 export function applySplit(state: AccountState, { split, by, rescale, time }: BodyOf<"split.booked">): void {

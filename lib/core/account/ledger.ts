@@ -18,6 +18,8 @@ export interface Position {
   /** The time of the fill that opened it; null if no fill did. */
   openedAt: IsoTime | null;
   trade: OpenTrade;
+  /** Set while this is only what our exits took off a position that the ledger has not seen yet: the latest one's time. */
+  exitAheadAt?: IsoTime;
 }
 
 export interface Ledger {

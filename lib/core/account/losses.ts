@@ -1,7 +1,7 @@
 import { dec, max, text } from "../decimal";
 import { sameJson } from "../json-patch";
 import { mapValues } from "../records";
-import { equityOf, markOf } from "../snapshot/figures";
+import { equityIsKnown, equityOf, markOf } from "../snapshot/figures";
 import type { World } from "../snapshot/world";
 import { type IsoTime, msOf, nextDayStart } from "../time";
 import type { Draft } from "./draft";
@@ -24,6 +24,7 @@ function riskAfterReading({ risk, mandate }: AccountState, equity: string, now: 
  * day or latch, is stored at most once per `intervalMs`, so that a ticking feed does not fill the log.
  */
 export function checkLosses(draft: Draft, world: World, intervalMs: number): void {
+  if (!equityIsKnown(world)) return;
   const { state, now } = draft;
   const { rules } = state.mandate;
   const before = state.risk;

@@ -81,10 +81,11 @@ function adopt(draft: Draft, read: VenueRead, view: PortfolioView, excess: Exces
     qty: text(view.positions[symbol] ?? 0),
     cost: unitCostOf(draft.state, read, symbol),
   }));
+  const before = draft.state.ledger.positions;
   draft.emit("portfolio.adopted", { cash: text(view.cash), positions, viewAt: view.observedAt, by });
   for (const [symbol, { ours, qty }] of Object.entries(positions)) {
     draft.emit("break.recorded", { kind: "position_mismatch", symbol, ours, theirs: qty, by: by ?? undefined });
-    const changedSide = dec(ours).times(qty).lt(0);
+    const changedSide = dec(ours).times(qty).lt(0) && before[symbol]?.exitAheadAt === undefined;
     if (changedSide && draft.state.holdings[symbol]) draft.emit("holding.set", { symbol, since: null });
   }
 }

@@ -1,6 +1,6 @@
 import { type ActionOf, signOf } from "../action";
 import { bpsOf, type Decimal, dec, inBps, rounded } from "../decimal";
-import { cooldownEnd, equityOf, isReconciled, usableQuote } from "../snapshot/figures";
+import { cooldownEnd, equityIsKnown, equityOf, usableQuote } from "../snapshot/figures";
 import { accountChecks, quoteChecks } from "../snapshot/health";
 import { midOf, touchOf, valuationPrice } from "../snapshot/quotes";
 import { cutoffOf, type World } from "../snapshot/world";
@@ -87,7 +87,7 @@ const paceIsAllowed: Rule = ({ now, mandate, past }) => {
 const lossesAreBounded: Rule = ({ now, mandate }) => {
   const within = (code: Check["code"], from: string | null, latched: boolean, limit: string | undefined): Check[] => {
     if (limit === undefined) return [];
-    const loss = from !== null && isReconciled(now) ? dec(from).minus(equityOf(now, mandate)) : null;
+    const loss = from !== null && equityIsKnown(now) ? dec(from).minus(equityOf(now, mandate)) : null;
     if (loss?.gt(limit)) return [check(code, false, loss, limit)];
     if (latched) return [check(code, false, "latched", limit)];
     return loss ? [check(code, true, loss.gt(0) ? loss : 0, limit)] : [];

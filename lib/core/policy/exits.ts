@@ -24,7 +24,9 @@ function closablePosition(world: World, symbol: string): Decimal {
   const inDoubt = unknownOrders(world)
     .filter((order) => order.symbol === symbol && order.role === "entry")
     .map((order) => dec(order.unfilledQty).times(signOf(order.side)));
-  return known.plus(sum(inDoubt.filter((qty) => qty.times(known).gte(0))));
+  // A flip in doubt is left out: if it was lost, the close would go the wrong way and leave the position standing.
+  const exitAhead = world.portfolio.positions[symbol]?.exitAhead;
+  return known.plus(sum(inDoubt.filter((qty) => exitAhead || qty.times(known).gte(0))));
 }
 
 function positionCheck(world: World, symbol: string, position: Decimal): Check {

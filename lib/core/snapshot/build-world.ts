@@ -37,7 +37,12 @@ function portfolioFacts(state: AccountState, read: VenueRead, now: IsoTime): Por
     cash: ledger.cash,
     positions: mapValues(ledger.positions, (position, symbol) => {
       const avgCost = avgCostOf(position);
-      return { qty: position.qty, avgCost, mark: state.marks[symbol] ?? avgCost };
+      return {
+        qty: position.qty,
+        avgCost,
+        mark: state.marks[symbol] ?? avgCost,
+        ...(position.exitAheadAt ? { exitAhead: true as const } : {}),
+      };
     }),
     excess: agreement.status === "mismatch" ? agreement.excess : {},
     holdings: { ...state.holdings },

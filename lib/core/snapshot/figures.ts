@@ -30,6 +30,10 @@ export const stepOf = (world: World, symbol: string): DecimalText => world.venue
 export const isReconciled = ({ portfolio }: World): boolean => portfolio.readable && portfolio.agreement === "reconciled";
 export const unknownOrders = (world: World): OpenOrder[] => world.venue.orders.filter((order) => order.status === "unknown");
 
+/** What an exit took off an unknown entry looks like a position the other way, whose gains and losses are not real. */
+export const equityIsKnown = (world: World): boolean =>
+  isReconciled(world) && !unknownOrders(world).some(({ symbol }) => world.portfolio.positions[symbol]?.exitAhead);
+
 const positionValues = (world: World, mandate: Mandate): Decimal[] =>
   Object.entries(world.portfolio.positions).map(([symbol, { qty }]) => markOf(world, mandate, symbol).times(qty));
 

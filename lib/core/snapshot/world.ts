@@ -41,6 +41,8 @@ export interface PositionFacts {
   avgCost: DecimalText;
   /** The last good mid, for when the quote is not usable. */
   mark: DecimalText;
+  /** The quantity is only what our exits took off an entry whose fills have not been seen yet. */
+  exitAhead?: true;
 }
 
 export interface PortfolioFacts {
