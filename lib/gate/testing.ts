@@ -53,7 +53,7 @@ async function connect(location: string, clock: VirtualClock, options: TestDeskO
     },
     async events<Type extends EventType>(type?: Type) {
       const all = await readEvents(desk.db, 0, Number.MAX_SAFE_INTEGER);
-      return all.filter((event) => type === undefined || event.type === type) as LogEvent<Type>[];
+      return all.filter((event): event is LogEvent & LogEvent<Type> => type === undefined || event.type === type);
     },
     intercept(replace) {
       const { venueFor } = desk.paper;
