@@ -1,9 +1,9 @@
-import type { Action } from "../action";
+import { type Action, signOf } from "../action";
 import { dec, rounded } from "../decimal";
 import type { HoldStatus } from "../messages";
 import type { OrderStatus } from "../order";
 import { REASONS, type ReasonCode, type Unit, type Verdict } from "../reasons";
-import { availableOf } from "../snapshot/figures";
+import { availableOf, positionOf } from "../snapshot/figures";
 import type { Check, Judgement, PolicyInput } from "./types";
 
 const SUFFIXES: Partial<Record<Unit, string>> = { seconds: " s", days: " days", bps: " bps", percent: "%" };
@@ -11,7 +11,8 @@ const isFigure = (value: string): boolean => /^-?\d+(\.\d+)?$/.test(value);
 const capitalised = (clause: string): string => clause.charAt(0).toUpperCase() + clause.slice(1);
 
 function figure(value: string, unit: Unit): string {
-  const short = unit === "qty" || dec(value).abs().lt(1) ? value : rounded(dec(value));
+  const exact = unit === "qty" || dec(value).abs().lt(1) ? value : rounded(dec(value));
+  const short = unit === "money" ? exact.replace(/\.\d$/, "$&0") : exact;
   return short.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ",")) + (SUFFIXES[unit] ?? "");
 }
 
@@ -24,6 +25,7 @@ function failureOf(code: ReasonCode, checks: readonly Check[]): string {
 }
 
 const MOST_REASONS_SPELLED = 2;
+const POSITION_LIMITS: readonly ReasonCode[] = ["position_quantity", "position_notional", "concentration"];
 
 function reasonsOf(codes: readonly ReasonCode[], checks: readonly Check[]): string {
   const spelled = codes.slice(0, MOST_REASONS_SPELLED).map((code) => failureOf(code, checks));
@@ -66,6 +68,18 @@ function capitalLostMeanwhile(
   return `${cause} used ${figure(used.toString(), "money")} of the ${figure(before.toString(), "money")} available while the model was thinking`;
 }
 
+/** Its twin: the position grew while the model was thinking, and left less room under a limit. */
+function roomLostMeanwhile(
+  { seen, now, action }: PolicyInput,
+  codes: readonly ReasonCode[],
+  checks: readonly Check[],
+): string | null {
+  if (!seen || action.type !== "order" || !codes.some((code) => POSITION_LIMITS.includes(code))) return null;
+  const grown = positionOf(now, action.symbol).minus(positionOf(seen.world, action.symbol)).times(signOf(action.side));
+  if (grown.lte(0)) return null;
+  return `a fill added ${figure(grown.toString(), "qty")} while the model was thinking and ${reasonsOf(codes, checks)}`;
+}
+
 export interface Telling {
   changed: readonly string[];
   /** True for an evaluation, and in an account that only judges. */
@@ -77,7 +91,8 @@ function outcomeOf(input: PolicyInput, { verdict, codes, checks, plan }: Judgeme
   const was = (many = false): string => (hypothetical ? "would have been" : many ? "were" : "was");
   const qty = plan ? figure(plan.terms.qty, "qty") : "";
   const sent = plan ? `${qty} ${was(qty !== "1")} sent` : `it ${was()} passed to the venue`;
-  const why = (approved ? null : capitalLostMeanwhile(input, codes, changed)) ?? reasonsOf(codes, checks);
+  const meanwhile = capitalLostMeanwhile(input, codes, changed) ?? roomLostMeanwhile(input, codes, checks);
+  const why = (approved ? null : meanwhile) ?? reasonsOf(codes, checks);
 
   if (approved && plan) return `It was held, approved and checked again, and ${sent}.`;
   if (approved) return `It was held and approved, but by then ${why}, so it was rejected.`;
