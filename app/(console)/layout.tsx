@@ -2,14 +2,17 @@ import type { ReactNode } from "react";
 import { signOutAction } from "@/app/_lib/session-actions";
 import { requireViewer } from "@/app/_lib/viewer";
 import { leaveDemoAction } from "@/app/_lib/workspace-actions";
+import { ViewerProvider } from "@/components/data/viewer-context";
 import { DemoBanner } from "@/components/shell/demo-banner";
 import { Shell } from "@/components/shell/shell";
 
 export default async function ConsoleLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { actor, workspace } = await requireViewer();
   return (
-    <Shell actor={actor} signOut={signOutAction} banner={workspace.kind === "demo" && <DemoBanner leave={leaveDemoAction} />}>
-      {children}
-    </Shell>
+    <ViewerProvider actor={actor} workspace={workspace.id}>
+      <Shell actor={actor} signOut={signOutAction} banner={workspace.kind === "demo" && <DemoBanner leave={leaveDemoAction} />}>
+        {children}
+      </Shell>
+    </ViewerProvider>
   );
 }

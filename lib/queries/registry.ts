@@ -5,10 +5,11 @@ import { listDecisions } from "./list-decisions";
 import { readTrace } from "./trace";
 
 /** The console's queries, by name. Each runs in a worker, so its params and its result must be plain data. */
-export const QUERIES = { listAccounts, listDecisions, readTrace } satisfies Record<
-  string,
-  (db: Database, actor: Actor, params: never) => Promise<unknown>
->;
+export const QUERIES = {
+  listAccounts,
+  listDecisions,
+  readTrace,
+} satisfies Record<string, (db: Database, actor: Actor, params: never) => Promise<unknown>>;
 
 export type QueryName = keyof typeof QUERIES;
 export type QueryParams<Name extends QueryName> = Parameters<(typeof QUERIES)[Name]>[2];

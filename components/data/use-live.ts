@@ -1,0 +1,41 @@
+"use client";
+
+import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { z } from "zod";
+import type { LIVE_QUERIES, LiveName } from "@/lib/queries/live";
+import type { QueryResult } from "@/lib/queries/registry";
+import { useViewer } from "./viewer-context";
+
+export interface LiveOptions<Result> {
+  /** How often to read again while the tab is visible. Left out, it reads once. */
+  everyMs?: number;
+  /** What the server rendered the page with. */
+  initialData?: Result;
+  enabled?: boolean;
+}
+
+/** A query of lib/queries/live.ts, read from the browser. */
+export function useLive<Name extends LiveName>(
+  name: Name,
+  params: z.input<(typeof LIVE_QUERIES)[Name]>,
+  { everyMs, initialData, enabled }: LiveOptions<QueryResult<Name>> = {},
+): UseQueryResult<QueryResult<Name>> {
+  const { workspace } = useViewer();
+  const search = new URLSearchParams({ workspace, params: JSON.stringify(params) }).toString();
+  return useQuery({
+    queryKey: [name, search],
+    async queryFn({ signal }): Promise<QueryResult<Name>> {
+      const response = await fetch(`/live/${name}?${search}`, { signal });
+      const body = await response.json();
+      if (!response.ok) throw new Error(body.error.message);
+      return body;
+    },
+    networkMode: "always",
+    refetchInterval: everyMs ?? false,
+    refetchOnWindowFocus: everyMs !== undefined,
+    staleTime: everyMs ?? 60_000,
+    placeholderData: keepPreviousData,
+    initialData,
+    enabled,
+  });
+}
