@@ -34,10 +34,16 @@ CREATE TABLE `breaks` (
 	`symbol` text NOT NULL,
 	`decision_id` text,
 	`ours` text,
-	`theirs` text
+	`theirs` text,
+	`status` text NOT NULL,
+	`acknowledged_by` text,
+	`acknowledged_at` text,
+	`note` text
 );
 --> statement-breakpoint
 CREATE INDEX `breaks_account` ON `breaks` (`account`);
+--> statement-breakpoint
+CREATE INDEX `breaks_open` ON `breaks` (`account`) WHERE status = 'open';
 --> statement-breakpoint
 CREATE TABLE `closed_trades` (
 	`seq` integer PRIMARY KEY NOT NULL,
@@ -120,6 +126,8 @@ CREATE TABLE `events` (
 CREATE INDEX `events_decision` ON `events` (`decision_id`) WHERE decision_id IS NOT NULL;
 --> statement-breakpoint
 CREATE INDEX `events_account` ON `events` (`account`);
+--> statement-breakpoint
+CREATE INDEX `events_equity` ON `events` (`account`) WHERE type = 'equity.read';
 --> statement-breakpoint
 CREATE TABLE `mandates` (
 	`account` text NOT NULL,

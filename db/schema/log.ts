@@ -18,6 +18,7 @@ export const events = sqliteTable(
   (table) => [
     index("events_decision").on(table.decisionId).where(sql`decision_id IS NOT NULL`),
     index("events_account").on(table.account),
+    index("events_equity").on(table.account).where(sql`type = 'equity.read'`),
   ],
 );
 

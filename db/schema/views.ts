@@ -130,6 +130,10 @@ export const breaks = sqliteTable(
     /** A quantity or status; for a ghost, when its holding entry began. */
     ours: text("ours"),
     theirs: text("theirs"),
+    status: text("status").$type<"open" | "acknowledged">().notNull(),
+    acknowledgedBy: text("acknowledged_by"),
+    acknowledgedAt: text("acknowledged_at"),
+    note: text("note"),
   },
-  (table) => [index("breaks_account").on(table.account)],
+  (table) => [index("breaks_account").on(table.account), index("breaks_open").on(table.account).where(sql`status = 'open'`)],
 );

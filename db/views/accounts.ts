@@ -1,4 +1,4 @@
-import { insert, type Projection } from "./sql";
+import { insert, type Projection, update } from "./sql";
 
 export const accountsProjection: Projection = {
   "mandate.set": ({ seq, account, body }) => [
@@ -12,7 +12,14 @@ export const accountsProjection: Projection = {
       : []),
   ],
   "split.booked": ({ seq, account, body }) => [insert("activities", { account, id: body.split.id, seq })],
-  "break.recorded": ({ seq, account, body: { time, kind, symbol, decisionId, ours, theirs } }) => [
-    insert("breaks", { seq, account, at: time, kind, symbol, decision_id: decisionId, ours, theirs }),
+  "break.recorded": ({ seq, account, body: { time, kind, symbol, decisionId, ours, theirs, by } }) => [
+    insert("breaks", {
+      ...{ seq, account, at: time, kind, symbol, decision_id: decisionId, ours, theirs },
+      // Whoever accepted the venue's figure has already seen the break.
+      ...(by ? { status: "acknowledged", acknowledged_by: by, acknowledged_at: time } : { status: "open" }),
+    }),
+  ],
+  "break.acknowledged": ({ body: { breakSeq, by, time, note } }) => [
+    update("breaks", { seq: breakSeq }, { status: "acknowledged", acknowledged_by: by, acknowledged_at: time, note }),
   ],
 };

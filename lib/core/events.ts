@@ -137,6 +137,8 @@ export interface EventBodies {
     theirs: string | null;
     by?: string;
   };
+  /** `breakSeq` is the `seq` of the `break.recorded` event. */
+  "break.acknowledged": { breakSeq: number; by: string; note?: string };
   "equity.read": { risk: Risk; marks: Record<string, DecimalText> };
   "limit.latched": { code: "daily_loss" | "drawdown"; loss: DecimalText; limit: DecimalText; until: IsoTime | null };
 

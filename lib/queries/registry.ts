@@ -1,5 +1,6 @@
 import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
+import { readAccountConfig } from "./account-state";
 import { listAccounts } from "./list-accounts";
 import { listDecisions } from "./list-decisions";
 import { readTrace } from "./trace";
@@ -7,6 +8,7 @@ import { readTrace } from "./trace";
 /** The console's queries, by name. Each runs in a worker, so its params and its result must be plain data. */
 export const QUERIES = {
   listAccounts,
+  readAccountConfig,
   listDecisions,
   readTrace,
 } satisfies Record<string, (db: Database, actor: Actor, params: never) => Promise<unknown>>;

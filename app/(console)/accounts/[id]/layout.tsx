@@ -1,0 +1,21 @@
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { AccountTabs } from "@/components/accounts/account-tabs";
+import { EvidenceBadge } from "@/components/ui/badge";
+import { PageHeader } from "@/components/ui/page-header";
+
+export default async function AccountLayout({ params, children }: { params: Promise<{ id: string }>; children: ReactNode }): Promise<ReactNode> {
+  const config = await (await requireViewer()).query("readAccountConfig", { account: (await params).id });
+  if (!config) notFound();
+  return (
+    <>
+      <PageHeader title={config.id} parent={{ label: "Accounts", href: "/accounts" }}>
+        <span className="text-muted">Venue: {config.venue}</span>
+        <EvidenceBadge level={config.evidence} />
+      </PageHeader>
+      <AccountTabs account={config.id} />
+      {children}
+    </>
+  );
+}
