@@ -108,6 +108,18 @@ CREATE UNIQUE INDEX `decisions_id_unique` ON `decisions` (`id`);
 --> statement-breakpoint
 CREATE INDEX `decisions_account` ON `decisions` (`account`);
 --> statement-breakpoint
+CREATE INDEX `decisions_at` ON `decisions` (`at`);
+--> statement-breakpoint
+CREATE INDEX `decisions_account_at` ON `decisions` (`account`,`at`);
+--> statement-breakpoint
+CREATE INDEX `decisions_agent` ON `decisions` (`agent`);
+--> statement-breakpoint
+CREATE INDEX `decisions_strategy` ON `decisions` (`strategy`) WHERE strategy IS NOT NULL;
+--> statement-breakpoint
+CREATE INDEX `decisions_symbol` ON `decisions` (`symbol`) WHERE symbol IS NOT NULL;
+--> statement-breakpoint
+CREATE INDEX `decisions_evidence` ON `decisions` (`evidence`);
+--> statement-breakpoint
 CREATE INDEX `decisions_verdict` ON `decisions` (`verdict`);
 --> statement-breakpoint
 CREATE INDEX `decisions_waiting` ON `decisions` (`hold_status`) WHERE hold_status = 'waiting';
@@ -196,6 +208,13 @@ CREATE TABLE `paper_orders` (
 	PRIMARY KEY(`account`, `client_order_id`)
 );
 --> statement-breakpoint
+CREATE TABLE `saved_views` (
+	`owner` text NOT NULL,
+	`name` text NOT NULL,
+	`search` text NOT NULL,
+	PRIMARY KEY(`owner`, `name`)
+);
+--> statement-breakpoint
 CREATE TABLE `sessions` (
 	`id` text PRIMARY KEY NOT NULL,
 	`user_id` text NOT NULL,
@@ -252,5 +271,27 @@ BEGIN SELECT RAISE(ABORT, 'The log is append-only: an event cannot be changed.')
 CREATE TRIGGER `events_refuse_delete` BEFORE DELETE ON `events`
 BEGIN SELECT RAISE(ABORT, 'The log is append-only: an event cannot be deleted.'); END;
 --> statement-breakpoint
+-- Counts of decisions. An empty account stands for all accounts, and an empty bucket for all time.
+-- The key keeps the rows that one decision changes on few pages.
+CREATE TABLE decision_counts (
+  account text NOT NULL,
+  span text NOT NULL,
+  bucket text NOT NULL,
+  dimension text NOT NULL,
+  value text NOT NULL,
+  verdict text NOT NULL,
+  evidence text NOT NULL,
+  n integer NOT NULL,
+  PRIMARY KEY (account, span, bucket, dimension, value, verdict, evidence)
+) WITHOUT ROWID;
+--> statement-breakpoint
+-- The decisions that carry each reason code and flag.
+CREATE TABLE decision_tags (
+  dimension text NOT NULL,
+  value text NOT NULL,
+  seq integer NOT NULL,
+  PRIMARY KEY (dimension, value, seq)
+) WITHOUT ROWID;
+--> statement-breakpoint
 -- Full text of decisions. A row's id is the seq of its decision.
-CREATE VIRTUAL TABLE decision_search USING fts5(words, tokenize = 'unicode61 remove_diacritics 2');
+CREATE VIRTUAL TABLE decision_search USING fts5(words, tokenize = 'porter unicode61 remove_diacritics 2');

@@ -2,4 +2,5 @@ export * from "./auth";
 export * from "./keys";
 export * from "./log";
 export * from "./paper";
+export * from "./saved-views";
 export * from "./views";

@@ -66,6 +66,12 @@ export const decisions = sqliteTable(
   },
   (table) => [
     index("decisions_account").on(table.account),
+    index("decisions_at").on(table.at),
+    index("decisions_account_at").on(table.account, table.at),
+    index("decisions_agent").on(table.agent),
+    index("decisions_strategy").on(table.strategy).where(sql`strategy IS NOT NULL`),
+    index("decisions_symbol").on(table.symbol).where(sql`symbol IS NOT NULL`),
+    index("decisions_evidence").on(table.evidence),
     index("decisions_verdict").on(table.verdict),
     index("decisions_waiting").on(table.holdStatus).where(sql`hold_status = 'waiting'`),
   ],

@@ -2,6 +2,7 @@ import { symbolOf } from "@/lib/core/action";
 import { dec, text } from "@/lib/core/decimal";
 import type { OrderPayload } from "@/lib/core/order";
 import { holdEnding } from "@/lib/core/policy/wording";
+import { recounted } from "./rollups";
 import { insert, type Projection, update } from "./sql";
 
 export const pricesKey = (terms: Pick<OrderPayload, "limitPrice" | "stopLoss" | "takeProfit">): string =>
@@ -32,8 +33,8 @@ export const decisionsProjection: Projection = {
       summary: "",
     }),
   ],
-  "decision.judged": ({ body }) => [
-    {
+  "decision.judged": ({ body }) =>
+    recounted(body.decisionId, {
       sql: `UPDATE decisions SET verdict = ?, codes = ?, flags = ?, summary = ?, mandate_version = ?,
               qty = coalesce(qty, ?), side = coalesce(side, ?) WHERE id = ?`,
       args: [
@@ -46,17 +47,15 @@ export const decisionsProjection: Projection = {
         body.plan?.terms.side ?? null,
         body.decisionId,
       ],
-    },
-  ],
+    }),
   "hold.opened": ({ body }) => [update("decisions", { id: body.decisionId }, { hold_status: "waiting" })],
-  "hold.ended": ({ body: { decisionId, status, codes } }) => [
+  "hold.ended": ({ body: { decisionId, status, codes } }) =>
     codes
-      ? {
+      ? recounted(decisionId, {
           sql: "UPDATE decisions SET hold_status = ?, verdict = 'rejected', codes = ?, summary = summary || ' ' || ? WHERE id = ?",
           args: [status, JSON.stringify(codes), holdEnding(codes), decisionId],
-        }
-      : update("decisions", { id: decisionId }, { hold_status: status }),
-  ],
+        })
+      : [update("decisions", { id: decisionId }, { hold_status: status })],
   "order.placed": ({ seq, account, body: { order, sent, ...body } }) => {
     const { payload, decisionId } = order;
     const status = sent ? order.status : null;

@@ -16,6 +16,8 @@ export const VIEW_TABLES: readonly string[] = [
   "snapshots",
   "decisions",
   "decision_search",
+  "decision_counts",
+  "decision_tags",
   "orders",
   "activities",
   "closed_trades",
