@@ -1,6 +1,6 @@
 import type { AccountConfig } from "./account/config";
 import type { ClosedTrade } from "./account/ledger";
-import type { Agreement, BreakKind, HaltLevel, OutsideOrder, Risk } from "./account/state";
+import type { Agreement, BreakKind, Feed, FeedProblem, HaltLevel, OutsideOrder, Risk } from "./account/state";
 import type { Action } from "./action";
 import type { DecimalText } from "./decimal";
 import { hashOf } from "./hash";
@@ -104,6 +104,8 @@ export interface EventBodies {
 
   /** Closes the events of one read that changed anything. */
   "venue.read": { cursor: string | null };
+  /** `problems` is the whole set as it now stands: empty when every feed is back. */
+  "feed.changed": { problems: FeedProblem[]; market: NonNullable<Feed["market"]> };
   "book.changed": { outsideOrders: OutsideOrder[]; legs: Leg[] };
   /** A `history` fill is already inside an adopted figure, and moves nothing. */
   "fill.booked": {

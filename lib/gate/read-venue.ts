@@ -24,13 +24,13 @@ const NO_VENUE: Observation = { read: FAILED_READ, traits: { reduceOnly: false, 
 async function askForRead(
   gate: Gate,
   state: AccountState,
-  symbols: readonly string[],
+  symbols: string[],
   asked: readonly Order[],
 ): Promise<Observation> {
   const venue = gate.venues(state.config);
   if (!venue) return NO_VENUE;
   const request = {
-    symbols: distinctSorted([...symbols, ...symbolsInPlay(state)]),
+    symbols,
     cursor: state.activityCursor,
     orders: asked.map(({ payload, venueOrderId }) => ({ clientOrderId: payload.clientOrderId, venueOrderId })),
   };
@@ -77,7 +77,8 @@ export async function readVenue(
     const basis = await gate.load(account);
     const asked = openOrdersOf(basis);
     const askedAt = gate.now();
-    const observation = await askForRead(gate, basis, symbols, asked);
+    const requested = distinctSorted([...symbols, ...symbolsInPlay(basis)]);
+    const observation = await askForRead(gate, basis, requested, asked);
     const { read } = observation;
 
     const outcome = await gate.transact(account, async (draft): Promise<NewEvent[] | "superseded" | "torn"> => {
@@ -85,6 +86,7 @@ export async function readVenue(
       const known = { bookedIds: await bookedIdsIn(db, account, read), recalled: await recallDecisionsIn(db, draft.state, read) };
       const reconciled = digestRead(draft, {
         observation,
+        symbols: requested,
         asked,
         askedAt,
         ...known,

@@ -11,7 +11,9 @@ const ACCOUNTS_AT_ONCE = 16;
 
 /** One background pass over an account: it recovers orders in doubt, reconciles and expires holds. Gives what was new. */
 export async function syncAccount(gate: Gate, account: string): Promise<SyncResult> {
-  const { events } = await observe(gate, account);
+  const { config, mandate } = await gate.load(account);
+  // Asking for every quote is how a dead feed is noticed before the agent needs it.
+  const { events } = await observe(gate, account, config.judgeOnly ? [] : mandate.rules.symbols);
   return {
     pruned: events.flatMap((event) => (event.type === "holding.pruned" ? [event.body.symbol] : [])),
     breaks: [...new Set(events.flatMap((event) => (event.type === "break.recorded" ? [event.body.kind] : [])))],

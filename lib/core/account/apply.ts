@@ -3,7 +3,7 @@ import { mandateSchema } from "../mandate";
 import type { Order } from "../order";
 import { applyAdoption, applyCashAdjustment, applyFill, applyOpening, applySplit, confirm } from "./apply-ledger";
 import { EMPTY_LEDGER } from "./ledger";
-import type { AccountState } from "./state";
+import type { AccountState, FeedProblem } from "./state";
 
 function openedState({ config, time }: BodyOf<"account.opened">): AccountState {
   return {
@@ -21,6 +21,7 @@ function openedState({ config, time }: BodyOf<"account.opened">): AccountState {
     enteredSplits: {},
     activityCursor: null,
     readsApplied: 0,
+    feed: { market: null, marketSince: time, problems: [] },
     holdings: {},
     exits: {},
     marks: {},
@@ -59,6 +60,16 @@ function applyInstruction(state: AccountState, { decisionId, instruction }: Body
     if (replaced) delete state.instructions[id];
   }
   state.instructions[decisionId] = instruction;
+}
+
+function applyFeed(state: AccountState, { problems, market, time }: BodyOf<"feed.changed">): void {
+  const keyOf = ({ code, symbol = "" }: FeedProblem): string => `${code} ${symbol}`;
+  const began = new Map(state.feed.problems.map((problem) => [keyOf(problem), problem.since]));
+  state.feed = {
+    market,
+    marketSince: market === state.feed.market ? state.feed.marketSince : time,
+    problems: problems.map((problem) => ({ ...problem, since: began.get(keyOf(problem)) ?? time })),
+  };
 }
 
 function track(state: AccountState, order: Order): void {
@@ -116,6 +127,9 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
     case "venue.read":
       state.activityCursor = event.body.cursor;
       state.readsApplied += 1;
+      break;
+    case "feed.changed":
+      applyFeed(state, event.body);
       break;
     case "book.changed":
       state.outsideOrders = event.body.outsideOrders;

@@ -7,6 +7,7 @@ import type { IsoTime } from "../time";
 import type { PortfolioView, VenueRead } from "../venue-read";
 import { bookActivity, ourDecision, type Recalled } from "./activity";
 import type { Draft } from "./draft";
+import { noteFeed } from "./feed";
 import { checkProtection, reconcileHoldings } from "./holdings";
 import { checkLosses } from "./losses";
 import { noteLookup, noteVenueOrder } from "./orders";
@@ -15,6 +16,8 @@ import type { AccountState, OutsideOrder } from "./state";
 
 export interface DigestInput {
   observation: Observation;
+  /** The symbols whose quotes the read asked for. */
+  symbols: readonly string[];
   /** The open orders that the read looked up, as they stood when it began. */
   asked: readonly Order[];
   askedAt: IsoTime;
@@ -76,6 +79,8 @@ export function digestRead(draft: Draft, input: DigestInput): boolean {
     checkProtection(draft, read.instruments);
     checkLosses(draft, buildWorld(draft.state, input.observation, draft.now, []), input.equityIntervalMs);
   }
+
+  noteFeed(draft, input.observation, input.symbols);
 
   const cursor = activity ? activity.cursor : draft.state.activityCursor;
   const pagedOn = activity !== null && activity.items.length > 0 && cursor !== draft.state.activityCursor;

@@ -49,6 +49,22 @@ export interface WaitingHold {
   expiresAt: IsoTime;
 }
 
+export const FEED_CODES = ["venue_unavailable", "portfolio_unavailable", "portfolio_stale", "quote_missing", "quote_stale"] as const;
+
+export interface FeedProblem {
+  code: (typeof FEED_CODES)[number];
+  /** For a quote. */
+  symbol?: string;
+}
+
+/** What the venue could not tell us at the last read that asked. */
+export interface Feed {
+  /** Null until the first read, and for an account that only judges. */
+  market: "open" | "closed" | "unavailable" | null;
+  marketSince: IsoTime;
+  problems: (FeedProblem & { since: IsoTime })[];
+}
+
 /** All that the gate needs to know of an account: a fold of its events, whose size does not grow with its age. */
 export interface AccountState {
   config: AccountConfig;
@@ -72,6 +88,7 @@ export interface AccountState {
   activityCursor: string | null;
   /** Counts the reads that changed anything, so that a slower, older read can be told and dropped. */
   readsApplied: number;
+  feed: Feed;
 
   /** Symbol → when the position was opened; null where that is not known. */
   holdings: Record<string, IsoTime | null>;
