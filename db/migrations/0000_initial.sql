@@ -208,6 +208,19 @@ CREATE TABLE `paper_orders` (
 	PRIMARY KEY(`account`, `client_order_id`)
 );
 --> statement-breakpoint
+CREATE TABLE `password_links` (
+	`user_id` text PRIMARY KEY NOT NULL,
+	`hash` text NOT NULL,
+	`expires_at` integer NOT NULL,
+	FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `password_links_hash_unique` ON `password_links` (`hash`);
+--> statement-breakpoint
+CREATE TABLE `preconditions` (
+	`holds` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `saved_views` (
 	`owner` text NOT NULL,
 	`name` text NOT NULL,
@@ -236,6 +249,18 @@ CREATE TABLE `setup_tokens` (
 	`expires_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `sign_in_attempts` (
+	`email_hash` text NOT NULL,
+	`client` text NOT NULL,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `sign_in_attempts_email` ON `sign_in_attempts` (`email_hash`);
+--> statement-breakpoint
+CREATE INDEX `sign_in_attempts_client` ON `sign_in_attempts` (`client`);
+--> statement-breakpoint
+CREATE INDEX `sign_in_attempts_at` ON `sign_in_attempts` (`at`);
+--> statement-breakpoint
 CREATE TABLE `snapshots` (
 	`id` text PRIMARY KEY NOT NULL,
 	`account` text NOT NULL,
@@ -250,6 +275,7 @@ CREATE TABLE `users` (
 	`image` text,
 	`role` text NOT NULL,
 	`accounts` text,
+	`disabled` integer DEFAULT false NOT NULL,
 	`created_at` integer NOT NULL,
 	`updated_at` integer NOT NULL
 );

@@ -16,6 +16,7 @@ export const users = sqliteTable("users", {
   role: text("role", { enum: ROLES }).notNull(),
   /** A JSON list of the trading accounts within reach; null for all. */
   accounts: text("accounts"),
+  disabled: integer("disabled", { mode: "boolean" }).notNull().default(false),
   ...stamps,
 });
 

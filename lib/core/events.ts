@@ -141,12 +141,22 @@ export interface EventBodies {
   };
   /** `breakSeq` is the `seq` of the `break.recorded` event. */
   "break.acknowledged": { breakSeq: number; by: string; note?: string };
+  /** A person priced a symbol at the paper venue, from this account's page. */
+  "quote.set": { symbol: string; bid: DecimalText; ask: DecimalText; by: string };
   "equity.read": { risk: Risk; marks: Record<string, DecimalText> };
   "limit.latched": { code: "daily_loss" | "drawdown"; loss: DecimalText; limit: DecimalText; until: IsoTime | null };
 
   /** Secrets never enter the log. */
   "key.added": { keyId: string; name: string; role: string; accounts: string[] | null; by: string };
   "key.revoked": { keyId: string; name: string; by: string };
+  "user.added": { email: string; role: string; accounts: string[] | null; by: string };
+  "user.changed": { email: string; role: string; accounts: string[] | null; by: string };
+  "user.disabled": { email: string; by: string };
+  "user.enabled": { email: string; by: string };
+  "user.removed": { email: string; by: string };
+  "password.reset": { email: string; by: string };
+  "password.set": { email: string; by: string };
+  "session.revoked": { sessionId: string; email: string; by: string };
 }
 
 export type EventType = keyof EventBodies;
