@@ -5,6 +5,7 @@ import { redirect } from "next/navigation";
 import type { CredentialsState } from "@/components/auth/credentials-form";
 import { createFirstUser } from "@/lib/auth/first-user";
 import { safeNextPath } from "@/lib/auth/next-path";
+import { setPasswordByLink } from "@/lib/auth/passwords";
 import type { SessionCookie } from "@/lib/auth/sessions";
 import { isRefusal } from "@/lib/core/errors";
 import { sharedRuntime, WORKSPACE_COOKIE } from "@/lib/server/console-runtime";
@@ -21,7 +22,7 @@ function refused(error: unknown, form: FormData): CredentialsState {
 
 export async function signInAction(_previous: CredentialsState, form: FormData): Promise<CredentialsState> {
   try {
-    await storeCookies(await sharedRuntime().sessions.signIn(Object.fromEntries(form)));
+    await storeCookies(await sharedRuntime().sessions.signIn(Object.fromEntries(form), await headers()));
   } catch (error) {
     return refused(error, form);
   }
@@ -29,9 +30,17 @@ export async function signInAction(_previous: CredentialsState, form: FormData):
 }
 
 export async function setUpAction(previous: CredentialsState, form: FormData): Promise<CredentialsState> {
-  const { desk, clock } = sharedRuntime();
   try {
-    await createFirstUser(desk.db, clock, Object.fromEntries(form));
+    await createFirstUser(sharedRuntime().desk.gate, Object.fromEntries(form));
+  } catch (error) {
+    return refused(error, form);
+  }
+  return signInAction(previous, form);
+}
+
+export async function setPasswordAction(previous: CredentialsState, form: FormData): Promise<CredentialsState> {
+  try {
+    form.set("email", await setPasswordByLink(sharedRuntime().desk.gate, Object.fromEntries(form)));
   } catch (error) {
     return refused(error, form);
   }

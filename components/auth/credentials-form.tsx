@@ -14,11 +14,13 @@ interface CredentialsFormProps {
   action(previous: CredentialsState, form: FormData): Promise<CredentialsState>;
   hidden: Record<string, string>;
   submitLabel: string;
+  /** Given when the user is already known. */
+  email?: string;
   /** Given when the password is being chosen rather than recalled. */
   minPasswordLength?: number;
 }
 
-export function CredentialsForm({ action, hidden, submitLabel, minPasswordLength }: CredentialsFormProps): ReactNode {
+export function CredentialsForm({ action, hidden, submitLabel, email, minPasswordLength }: CredentialsFormProps): ReactNode {
   const [state, submit, pending] = useActionState(action, { email: "", error: null });
   return (
     <form action={submit} className="flex flex-col gap-4">
@@ -26,7 +28,15 @@ export function CredentialsForm({ action, hidden, submitLabel, minPasswordLength
         <input key={name} type="hidden" name={name} value={value} />
       ))}
       <Field label="Email">
-        <Input name="email" type="email" autoComplete="username" defaultValue={state.email} required autoFocus />
+        <Input
+          name="email"
+          type="email"
+          autoComplete="username"
+          defaultValue={email ?? state.email}
+          readOnly={Boolean(email)}
+          required
+          autoFocus={!email}
+        />
       </Field>
       <Field label="Password" hint={minPasswordLength && `At least ${minPasswordLength} characters.`}>
         <Input
@@ -34,6 +44,7 @@ export function CredentialsForm({ action, hidden, submitLabel, minPasswordLength
           type="password"
           autoComplete={minPasswordLength ? "new-password" : "current-password"}
           minLength={minPasswordLength}
+          autoFocus={Boolean(email)}
           required
         />
       </Field>

@@ -11,11 +11,19 @@ export const passwordLinks = sqliteTable("password_links", {
 });
 
 /** Recent tries of a password that have not succeeded. The email is hashed, since people type passwords there by mistake. */
-export const signInAttempts = sqliteTable("sign_in_attempts", {
-  emailHash: text("email_hash").notNull(),
-  client: text("client").notNull(),
-  at: integer("at").notNull(),
-}, (table) => [index("sign_in_attempts_email").on(table.emailHash), index("sign_in_attempts_client").on(table.client), index("sign_in_attempts_at").on(table.at)]);
+export const signInAttempts = sqliteTable(
+  "sign_in_attempts",
+  {
+    emailHash: text("email_hash").notNull(),
+    client: text("client").notNull(),
+    at: integer("at").notNull(),
+  },
+  (table) => [
+    index("sign_in_attempts_email").on(table.emailHash),
+    index("sign_in_attempts_client").on(table.client),
+    index("sign_in_attempts_at").on(table.at),
+  ],
+);
 
 /** Always empty. A commit inserts a null here to fail itself when its precondition no longer holds. */
 export const preconditions = sqliteTable("preconditions", { holds: integer("holds").notNull() });

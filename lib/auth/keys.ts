@@ -1,13 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import type { Database } from "@/db/database";
-import type { Store } from "@/db/store";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events";
 import { sha256 } from "@/lib/core/hash";
 import { accountIdSchema } from "@/lib/core/names";
-import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import { type IsoTime, iso } from "@/lib/core/time";
+import { type AuthWriter, landed, requireRow } from "./precondition";
+import { accountsOf, covers, existingAccounts } from "./reach";
 
 export const KEY_ROLES = ["agent", "operator", "analyst", "feed"] as const;
 export type KeyRole = (typeof KEY_ROLES)[number];
@@ -38,11 +39,6 @@ export interface ApiKey {
   revokedAt: IsoTime | null;
 }
 
-interface KeyWriter {
-  store: Store;
-  clock: Clock;
-}
-
 type KeyRow = Omit<ApiKey, "accounts"> & { accounts: string | null };
 
 const SELECT_KEYS = "SELECT id, name, role, accounts, added_at AS addedAt, revoked_at AS revokedAt FROM api_keys";
@@ -50,7 +46,7 @@ const SECRET_BYTES = 32;
 const ID_BYTES = 6;
 
 function keyOf({ id, name, role, accounts, addedAt, revokedAt }: KeyRow): ApiKey {
-  return { id, name, role, accounts: accounts === null ? null : JSON.parse(accounts), addedAt, revokedAt };
+  return { id, name, role, accounts: accountsOf(accounts), addedAt, revokedAt };
 }
 
 async function findKey(db: Database, condition: string, args: string[]): Promise<ApiKey | null> {
@@ -68,7 +64,7 @@ export function findLiveKey(db: Database, secret: string): Promise<ApiKey | null
 
 export async function listKeys(db: Database, actor: Actor): Promise<ApiKey[]> {
   authorize(actor, "administer");
-  return (await db.all<KeyRow>(`${SELECT_KEYS} ORDER BY rowid`)).map(keyOf);
+  return (await db.all<KeyRow>(`${SELECT_KEYS} ORDER BY rowid`)).map(keyOf).filter((key) => covers(actor, key.accounts));
 }
 
 /** Revoked keys keep their numbers, so that a new agent does not inherit an old one's decisions. */
@@ -83,14 +79,15 @@ const isNameTaken = async (db: Database, name: string): Promise<boolean> =>
   (await findKey(db, "name = ? AND revoked_at IS NULL", [name])) !== null;
 
 /** The result's `key` is the secret. Only its hash is kept. */
-export async function addKey(writer: KeyWriter, actor: Actor, request: NewKey): Promise<ApiKey & { key: string }> {
+export async function addKey(writer: AuthWriter, actor: Actor, request: NewKey): Promise<ApiKey & { key: string }> {
   authorize(actor, "administer");
   const { store, clock } = writer;
   const { role } = request;
-  const accounts = request.accounts ? [...new Set(request.accounts)] : null;
-  const known = new Set(await store.accountIds());
-  const missing = accounts?.find((account) => !known.has(account));
-  if (missing) throw refusal("not_found", `accounts: there is no account "${missing}".`);
+  if (!covers(actor, request.accounts ?? null))
+    throw refusal("forbidden", "accounts: a key can reach only accounts that you reach.");
+  // Quotes are shared, so a feed key moves prices in every account.
+  if (role === "feed" && actor.accounts) throw refusal("forbidden", "role: only an admin of all accounts can make a feed key.");
+  const accounts = await existingAccounts(store, request.accounts);
 
   const name = request.name ?? (await unusedName(store.db, role));
   if (request.name && (await isNameTaken(store.db, name))) {
@@ -115,17 +112,20 @@ export async function addKey(writer: KeyWriter, actor: Actor, request: NewKey): 
 }
 
 /** Revoking a revoked key changes nothing. */
-export async function revokeKey({ store, clock }: KeyWriter, actor: Actor, nameOrId: string): Promise<ApiKey> {
+export async function revokeKey({ store, clock }: AuthWriter, actor: Actor, nameOrId: string): Promise<ApiKey> {
   authorize(actor, "administer");
   const found = await findKey(store.db, "id = ? OR name = ? ORDER BY revoked_at IS NULL DESC, rowid DESC", [nameOrId, nameOrId]);
   // The text is not repeated, since it may be a secret pasted by mistake.
-  if (!found) throw refusal("not_found", "No key has that name or id.");
+  if (!found || !covers(actor, found.accounts)) throw refusal("not_found", "No key has that name or id.");
   if (found.revokedAt) return found;
 
   const revokedAt = iso(clock.nowMs());
-  await store.append(
+  const commit = store.append(
     [newEvent("key.revoked", revokedAt, { keyId: found.id, name: found.name, by: actor.name })],
-    [{ sql: "UPDATE api_keys SET revoked_at = ? WHERE id = ? AND revoked_at IS NULL", args: [revokedAt, found.id] }],
+    [
+      requireRow("SELECT 1 FROM api_keys WHERE id = ? AND revoked_at IS NULL", [found.id]),
+      { sql: "UPDATE api_keys SET revoked_at = ? WHERE id = ?", args: [revokedAt, found.id] },
+    ],
   );
-  return { ...found, revokedAt };
+  return (await landed(commit)) ? { ...found, revokedAt } : revokeKey({ store, clock }, actor, found.id);
 }

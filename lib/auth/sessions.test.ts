@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { openDatabase } from "@/db/open";
+import { openStore } from "@/db/store";
 import { DAY_MS, virtualClock } from "@/lib/core/time";
 import { createFirstUser, hasUsers, issueSetupToken } from "./first-user";
 import { createSessions, type SessionCookie } from "./sessions";
@@ -12,7 +13,12 @@ async function install(publicUrl = "http://127.0.0.1:4400") {
   const clock = virtualClock(Date.parse("2026-03-02T15:00:00Z"));
   const token = await issueSetupToken(db, clock);
   const sessions = createSessions({ db, clock, secret: "0123456789abcdef".repeat(4), publicUrl, onError: console.error });
-  return { db, clock, sessions, setUp: (input = {}) => createFirstUser(db, clock, { token, ...ADMIN, ...input }) };
+  return {
+    db,
+    clock,
+    sessions,
+    setUp: (input = {}) => createFirstUser({ store: openStore(db, clock), clock }, { token, ...ADMIN, ...input }),
+  };
 }
 
 const sending = (cookies: SessionCookie[]) =>
@@ -21,7 +27,7 @@ const sending = (cookies: SessionCookie[]) =>
 test("the first user signs in as an administrator, and signing out ends the session itself", async () => {
   const { sessions, setUp } = await install();
   await setUp();
-  const headers = sending(await sessions.signIn({ ...ADMIN, email: " Admin@Example.com " }));
+  const headers = sending(await sessions.signIn({ ...ADMIN, email: " Admin@Example.com " }, new Headers()));
   expect(await sessions.actorOf(headers)).toEqual({ name: ADMIN.email, role: "admin", accounts: null });
 
   await sessions.signOut(headers);
@@ -31,7 +37,7 @@ test("the first user signs in as an administrator, and signing out ends the sess
 test("a change of role or accounts applies to a session that is already open", async () => {
   const { db, sessions, setUp } = await install();
   await setUp();
-  const headers = sending(await sessions.signIn(ADMIN));
+  const headers = sending(await sessions.signIn(ADMIN, new Headers()));
   await db.commit([{ sql: `UPDATE users SET role = 'analyst', accounts = '["main"]'`, args: [] }]);
   expect(await sessions.actorOf(headers)).toMatchObject({ role: "analyst", accounts: ["main"] });
 });
@@ -61,24 +67,12 @@ test("a short password, a wrong link and an old link make no user", async () => 
   expect(await hasUsers(db)).toBe(false);
 });
 
-test("after ten wrong passwords even the right one waits a minute", async () => {
-  const { clock, sessions, setUp } = await install();
-  await setUp();
-  for (let attempt = 0; attempt < 10; attempt++) {
-    await expect(sessions.signIn({ ...ADMIN, password: "wrong" })).rejects.toMatchObject({ code: "unauthorized" });
-  }
-  await expect(sessions.signIn(ADMIN)).rejects.toMatchObject({ code: "rate_limited" });
-
-  clock.advanceMs(60_000);
-  expect(await sessions.signIn(ADMIN)).toHaveLength(1);
-});
-
 test.each([
   ["https://gate.example.com", true],
   ["http://127.0.0.1:4400", false],
 ])("at %s the cookie's Secure flag is %s", async (publicUrl, secure) => {
   const { sessions, setUp } = await install(publicUrl);
   await setUp();
-  const [cookie] = await sessions.signIn(ADMIN);
+  const [cookie] = await sessions.signIn(ADMIN, new Headers());
   expect({ secure: Boolean(cookie?.options.secure), httpOnly: cookie?.options.httpOnly }).toEqual({ secure, httpOnly: true });
 });

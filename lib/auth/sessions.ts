@@ -3,18 +3,20 @@ import { betterAuth } from "better-auth";
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import { isAPIError } from "better-auth/api";
 import { parseSetCookieHeader, toCookieOptions } from "better-auth/cookies";
-import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { credentials, sessions, users, verifications } from "@/db/schema/auth";
-import { type Actor, ROLES } from "@/lib/core/actor";
+import type { Actor } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { type Clock, DAY_MS, SECOND_MS } from "@/lib/core/time";
+import { CLIENT_HEADER } from "./client-address";
 import { Email, MAX_PASSWORD_LENGTH, Password } from "./credentials";
+import { landed, requireRow } from "./precondition";
+import { accountsOf, USER_ROLES } from "./reach";
+import { countAttempt, forgetAttempts } from "./throttle";
 
 const SESSION_SECONDS = (7 * DAY_MS) / SECOND_MS;
-const MAX_ATTEMPTS = 10;
-const ATTEMPT_WINDOW_MS = 60 * SECOND_MS;
+const MAX_USER_AGENT_LENGTH = 300;
 
 export interface SessionCookie {
   name: string;
@@ -22,10 +24,19 @@ export interface SessionCookie {
   options: ReturnType<typeof toCookieOptions>;
 }
 
+export interface Session {
+  id: string;
+  userId: string;
+  actor: Actor;
+  /** The address that the present request came from. */
+  client: string;
+}
+
 /** Sign-in for the console. None of better-auth's own routes is served, so there is no open sign-up. */
 export interface Sessions {
+  sessionOf(headers: Headers): Promise<Session | null>;
   actorOf(headers: Headers): Promise<Actor | null>;
-  signIn(input: unknown): Promise<SessionCookie[]>;
+  signIn(input: unknown, headers: Headers): Promise<SessionCookie[]>;
   signOut(headers: Headers): Promise<SessionCookie[]>;
 }
 
@@ -38,8 +49,11 @@ interface SessionOptions {
 }
 
 const SignIn = z.object({ email: Email, password: Password });
-const Role = z.enum(ROLES);
-const AccountList = z.array(z.string());
+const Role = z.enum(USER_ROLES);
+const USABLE_PASSWORD =
+  "SELECT password_hash AS hash FROM credentials JOIN users ON users.id = user_id WHERE email = ? AND NOT disabled";
+
+const clientOf = (headers: Headers): string => headers.get(CLIENT_HEADER) ?? "unknown";
 
 function cookiesOf(headers: Headers): SessionCookie[] {
   return headers
@@ -48,22 +62,7 @@ function cookiesOf(headers: Headers): SessionCookie[] {
     .map(([name, attributes]) => ({ name, value: attributes.value, options: toCookieOptions(attributes) }));
 }
 
-/** better-auth limits only its own routes, so the attempts for each address are counted here. */
-function attemptCounter(clock: Clock): { count(email: string): void; forget(email: string): void } {
-  const attempts = new LRUCache<string, number[]>({ max: 10_000 });
-  return {
-    count(email) {
-      const recent = (attempts.get(email) ?? []).filter((atMs) => clock.nowMs() - atMs < ATTEMPT_WINDOW_MS);
-      if (recent.length >= MAX_ATTEMPTS)
-        throw refusal("rate_limited", `${MAX_ATTEMPTS} attempts failed. Wait a minute and try again.`);
-      attempts.set(email, [...recent, clock.nowMs()]);
-    },
-    forget: (email) => void attempts.delete(email),
-  };
-}
-
 export function createSessions({ db, clock, secret, publicUrl, onError }: SessionOptions): Sessions {
-  const attempts = attemptCounter(clock);
   const { api } = betterAuth({
     baseURL: publicUrl,
     secret,
@@ -74,7 +73,11 @@ export function createSessions({ db, clock, secret, publicUrl, onError }: Sessio
     }),
     emailAndPassword: { enabled: true, disableSignUp: true, maxPasswordLength: MAX_PASSWORD_LENGTH },
     user: {
-      additionalFields: { role: { type: "string", input: false }, accounts: { type: "string", required: false, input: false } },
+      additionalFields: {
+        role: { type: "string", input: false },
+        accounts: { type: "string", required: false, input: false },
+        disabled: { type: "boolean", input: false },
+      },
     },
     // A page cannot set a cookie while it renders, so a session is not prolonged by use.
     session: { expiresIn: SESSION_SECONDS, disableSessionRefresh: true },
@@ -84,24 +87,38 @@ export function createSessions({ db, clock, secret, publicUrl, onError }: Sessio
     logger: { level: "error", log: (_level, message) => onError(message) },
   });
 
+  async function sessionOf(headers: Headers): Promise<Session | null> {
+    const found = await api.getSession({ headers });
+    if (!found || found.user.disabled) return null;
+    const { id: userId, email, role, accounts } = found.user;
+    const actor = { name: email, role: Role.parse(role), accounts: accountsOf(accounts) };
+    return { id: found.session.id, userId, actor, client: clientOf(headers) };
+  }
+
   return {
-    async actorOf(headers) {
-      const session = await api.getSession({ headers });
-      if (!session) return null;
-      const { email, role, accounts } = session.user;
-      return { name: email, role: Role.parse(role), accounts: accounts == null ? null : AccountList.parse(JSON.parse(accounts)) };
-    },
-    async signIn(input) {
+    sessionOf,
+    actorOf: async (headers) => (await sessionOf(headers))?.actor ?? null,
+    async signIn(input, requestHeaders) {
       const body = parseInput(SignIn, input);
-      attempts.count(body.email);
-      try {
-        const { headers } = await api.signInEmail({ body, returnHeaders: true });
-        attempts.forget(body.email);
-        return cookiesOf(headers);
-      } catch (error) {
-        if (isAPIError(error) && error.statusCode === 401) throw refusal("unauthorized", "That email and password do not match.");
-        throw error;
-      }
+      const client = clientOf(requestHeaders);
+      // better-auth limits only its own routes.
+      await countAttempt(db, clock, body.email, client);
+      const before = await db.get<{ hash: string }>(USABLE_PASSWORD, [body.email]);
+      const { headers, response } = await api.signInEmail({ body, returnHeaders: true }).catch((error: unknown) => {
+        throw isAPIError(error) && error.statusCode === 401
+          ? refusal("unauthorized", "That email and password do not match.")
+          : error;
+      });
+      const userAgent = requestHeaders.get("user-agent")?.slice(0, MAX_USER_AGENT_LENGTH) ?? null;
+      const commit = db.commit([
+        // A reset made while the password was being checked must end this session too.
+        requireRow(`${USABLE_PASSWORD} AND password_hash = ?`, [body.email, before?.hash ?? null]),
+        { sql: "UPDATE sessions SET ip_address = ?, user_agent = ? WHERE token = ?", args: [client, userAgent, response.token] },
+        forgetAttempts(body.email),
+      ]);
+      if (await landed(commit)) return cookiesOf(headers);
+      await db.commit([{ sql: "DELETE FROM sessions WHERE token = ?", args: [response.token] }]);
+      throw refusal("forbidden", "This user is disabled, or their password was just reset. Ask an admin.");
     },
     signOut: async (headers) => cookiesOf((await api.signOut({ headers, returnHeaders: true })).headers),
   };

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseCookies } from "better-auth/cookies";
 import { eventsOfDecision } from "@/db/log";
+import { CLIENT_HEADER, clientAddress } from "@/lib/auth/client-address";
 import { type ConsoleRuntime, PATH_HEADER, WORKSPACE_COOKIE } from "./console-runtime";
 
 export interface ConsoleHandler {
@@ -50,6 +51,7 @@ export async function openConsole(
   return {
     async handle(request, response) {
       request.headers[PATH_HEADER] = request.url;
+      request.headers[CLIENT_HEADER] = clientAddress(request.socket.remoteAddress, request.headers["x-forwarded-for"]);
       // Next refuses a form whose origin is not its host, and a proxy may have replaced the host.
       if (request.headers.origin === publicUrl.origin) request.headers["x-forwarded-host"] = publicUrl.host;
       await leaveWorkspaceForRealDecision(runtime, request, response);

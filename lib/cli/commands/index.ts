@@ -10,6 +10,7 @@ export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void
   import("./account"),
   import("./mandate"),
   import("./key"),
+  import("./user"),
   import("./paper"),
   import("./approve"),
   import("./halt"),

@@ -1,0 +1,46 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { setPasswordAction } from "@/app/_lib/session-actions";
+import { AuthHeading } from "@/components/auth/auth-heading";
+import { CredentialsForm } from "@/components/auth/credentials-form";
+import { Button } from "@/components/ui/button";
+import { MIN_PASSWORD_LENGTH } from "@/lib/auth/credentials";
+import { linkedUser } from "@/lib/auth/passwords";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+
+export const metadata: Metadata = { title: "Choose a password" };
+
+export default async function SetPasswordPage({
+  searchParams,
+}: {
+  searchParams: Promise<{ token?: unknown }>;
+}): Promise<ReactNode> {
+  const token = String((await searchParams).token ?? "");
+  const { desk, clock } = sharedRuntime();
+  const user = await linkedUser(desk.db, clock, token);
+  if (!user) {
+    return (
+      <>
+        <AuthHeading title="This link does not work">
+          It has been used, is incomplete, or is more than 24 hours old. Ask an admin for a new one.
+        </AuthHeading>
+        <Button asChild>
+          <Link href="/sign-in">Sign in</Link>
+        </Button>
+      </>
+    );
+  }
+  return (
+    <>
+      <AuthHeading title="Choose a password" />
+      <CredentialsForm
+        action={setPasswordAction}
+        hidden={{ token }}
+        email={user.email}
+        submitLabel="Set password"
+        minPasswordLength={MIN_PASSWORD_LENGTH}
+      />
+    </>
+  );
+}
