@@ -141,6 +141,32 @@ CREATE INDEX `events_account` ON `events` (`account`);
 --> statement-breakpoint
 CREATE INDEX `events_equity` ON `events` (`account`) WHERE type = 'equity.read';
 --> statement-breakpoint
+CREATE TABLE `fixture_results` (
+	`run_id` text NOT NULL,
+	`position` integer NOT NULL,
+	`fixture` text,
+	`title` text NOT NULL,
+	`about` text,
+	`file` text NOT NULL,
+	`passed` integer NOT NULL,
+	`steps` text NOT NULL,
+	PRIMARY KEY(`run_id`, `position`)
+);
+--> statement-breakpoint
+CREATE INDEX `fixture_results_fixture` ON `fixture_results` (`fixture`);
+--> statement-breakpoint
+CREATE TABLE `fixture_runs` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`at` text NOT NULL,
+	`author` text NOT NULL,
+	`label` text NOT NULL,
+	`passed` integer NOT NULL,
+	`failed` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `fixture_runs_id_unique` ON `fixture_runs` (`id`);
+--> statement-breakpoint
 CREATE TABLE `mandates` (
 	`account` text NOT NULL,
 	`version` integer NOT NULL,

@@ -149,6 +149,8 @@ export interface EventBodies {
   /** Secrets never enter the log. */
   "key.added": { keyId: string; name: string; role: string; accounts: string[] | null; by: string };
   "key.revoked": { keyId: string; name: string; by: string };
+
+  "fixtures.run": { runId: string; label: string; passed: number; failed: number; by: string };
   "user.added": { email: string; role: string; accounts: string[] | null; by: string };
   "user.changed": { email: string; role: string; accounts: string[] | null; by: string };
   "user.disabled": { email: string; by: string };
