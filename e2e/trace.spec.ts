@@ -50,10 +50,7 @@ test("a filtered list survives a reload and leads to the trace", async () => {
   await expect(rows).toHaveText(["Buy 10 ACME", "Buy 4 ACME"]);
   await page.getByRole("searchbox").fill("breakout");
   await expect(rows).toHaveText(["Buy 10 ACME"]);
-  await page.getByLabel("Verdict").selectOption("rejected");
-  await expect(page.getByText("No decision matches")).toBeVisible();
-  await page.getByLabel("Verdict").selectOption("resized");
-  await expect(rows).toHaveCount(1);
+  await expect(page).toHaveURL(/q=breakout/);
   await page.reload();
   await expect(rows).toHaveText(["Buy 10 ACME"]);
   await rows.click();

@@ -3,12 +3,13 @@
 import { createColumnHelper, tableFeatures, useTable } from "@tanstack/react-table";
 import clsx from "clsx";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { Badge, EvidenceBadge, HoldBadge, OrderBadge, VerdictBadge } from "@/components/ui/badge";
 import { formatDecimal, wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { DecisionRow } from "@/lib/queries/list-decisions";
+import { COLUMN_TITLES, type ColumnId, shownColumns } from "./columns";
 
 function ActionLink({ row }: { row: DecisionRow }): ReactNode {
   const verb = wordsOf(row.actionType === "order" && row.side ? row.side : row.actionType);
@@ -17,15 +18,24 @@ function ActionLink({ row }: { row: DecisionRow }): ReactNode {
     <Link
       href={`/decisions/${row.id}`}
       prefetch={false}
-      className="font-medium tabular-nums outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
+      data-row-link
+      className="scroll-my-16 font-medium tabular-nums outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
     >
       {[verb, row.qty && formatDecimal(row.qty), row.symbol].filter(Boolean).join(" ")}
     </Link>
   );
 }
 
+function Verdict({ row }: { row: DecisionRow }): ReactNode {
+  return (
+    <span className="inline-flex gap-1 align-middle">
+      <VerdictBadge verdict={row.verdict} />
+      {row.kind === "evaluation" && <Badge>Pre-check</Badge>}
+    </span>
+  );
+}
+
 function Outcome({ row }: { row: DecisionRow }): ReactNode {
-  if (row.kind === "evaluation") return <Badge>Pre-check</Badge>;
   if (row.orderStatus) return <OrderBadge status={row.orderStatus} />;
   return row.holdStatus ? <HoldBadge status={row.holdStatus} /> : <span className="text-muted">–</span>;
 }
@@ -35,17 +45,24 @@ const RESTATED_ACTION = /^Asked to .+?\. (?=[A-Z])/;
 
 const features = tableFeatures({});
 const helper = createColumnHelper<typeof features, DecisionRow>();
-const columns = helper.columns([
-  helper.accessor("at", { header: "Time", cell: ({ getValue }) => <Time value={getValue()} className="text-muted" /> }),
-  helper.display({ id: "action", header: "Action", cell: ({ row }) => <ActionLink row={row.original} /> }),
-  helper.accessor("verdict", { header: "Verdict", cell: ({ getValue }) => <VerdictBadge verdict={getValue()} /> }),
-  helper.accessor("summary", { header: "What happened", cell: ({ getValue }) => getValue().replace(RESTATED_ACTION, "") }),
-  helper.display({ id: "outcome", header: "Order", cell: ({ row }) => <Outcome row={row.original} /> }),
-  helper.accessor("account", { header: "Account" }),
-  helper.accessor("agent", { header: "Agent" }),
-  helper.accessor("evidence", { header: "Evidence", cell: ({ getValue }) => <EvidenceBadge level={getValue()} /> }),
-]);
 
+const CELLS: Record<ColumnId, (row: DecisionRow) => ReactNode> = {
+  at: (row) => <Time value={row.at} className="text-muted" />,
+  action: (row) => <ActionLink row={row} />,
+  verdict: (row) => <Verdict row={row} />,
+  summary: (row) => row.summary.replace(RESTATED_ACTION, ""),
+  codes: (row) => row.codes.map(wordsOf).join(", "),
+  flags: (row) => row.flags.map(wordsOf).join(", "),
+  outcome: (row) => <Outcome row={row} />,
+  account: (row) => row.account,
+  agent: (row) => row.agent,
+  strategy: (row) => row.strategy,
+  model: (row) => row.model,
+  requestId: (row) => row.requestId,
+  evidence: (row) => <EvidenceBadge level={row.evidence} />,
+};
+
+const DETAIL = "max-w-56 truncate text-muted max-md:hidden";
 const EDGES = "md:first:pl-6 md:last:pr-6";
 /** On a phone a row folds into a small card: action and verdict, the sentence, then time and evidence. */
 const CELL_CLASSES: Record<string, string> = {
@@ -56,11 +73,23 @@ const CELL_CLASSES: Record<string, string> = {
     "text-muted max-md:order-3 max-md:col-span-2 max-md:whitespace-normal max-md:wrap-anywhere md:w-full md:min-w-48 md:max-w-0 md:truncate",
   outcome: "max-md:hidden",
   account: "max-w-40 truncate max-md:hidden",
-  agent: "max-w-36 truncate text-muted max-2xl:hidden",
+  agent: DETAIL,
+  strategy: DETAIL,
+  model: DETAIL,
+  codes: DETAIL,
+  flags: DETAIL,
+  requestId: DETAIL,
   evidence: "max-md:order-5 max-md:text-right",
 };
 
-export function DecisionTable({ rows }: { rows: DecisionRow[] }): ReactNode {
+export function DecisionTable({ rows, chosen }: { rows: DecisionRow[]; chosen: string[] | null }): ReactNode {
+  const columns = useMemo(
+    () =>
+      shownColumns(chosen).map((id) =>
+        helper.display({ id, header: COLUMN_TITLES[id], cell: ({ row }) => CELLS[id](row.original) }),
+      ),
+    [chosen],
+  );
   const table = useTable({ features, columns, data: rows, getRowId: (row) => row.id });
   return (
     <Table label="Decisions" className="max-md:block">
@@ -79,7 +108,7 @@ export function DecisionTable({ rows }: { rows: DecisionRow[] }): ReactNode {
         {table.getRowModel().rows.map((row) => (
           <Row
             key={row.id}
-            className="relative grid-cols-[minmax(0,1fr)_auto] gap-1 hover:bg-panel max-md:grid max-md:px-4 max-md:py-2.5"
+            className="relative grid-cols-[minmax(0,1fr)_auto] gap-1 focus-within:bg-panel hover:bg-panel max-md:grid max-md:px-4 max-md:py-2.5"
           >
             {row.getAllCells().map((cell) => (
               <Cell

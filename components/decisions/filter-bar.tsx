@@ -1,38 +1,48 @@
 "use client";
 
-import { LoaderCircle, Search, X } from "lucide-react";
+import { LoaderCircle, Search } from "lucide-react";
 import { debounce, useQueryStates } from "nuqs";
-import { type ReactNode, useTransition } from "react";
+import { type ReactNode, useRef, useTransition } from "react";
 import { Button } from "@/components/ui/button";
-import { Input, Select } from "@/components/ui/field";
-import { wordsOf } from "@/components/ui/format";
-import { EVIDENCE_LEVELS } from "@/lib/core/names";
-import { REASON_CODES, VERDICTS } from "@/lib/core/reasons";
-import { filterParams } from "./filter-params";
+import { Input } from "@/components/ui/field";
+import type { Facet } from "@/lib/queries/facets";
+import { choiceWords, FacetChoices } from "./facet-choices";
+import { FilterChip } from "./filter-chip";
+import { type FilterParams, filterParams, selectionOf } from "./filter-params";
+import { useListKeys } from "./list-keys";
+import { TimeFilter } from "./time-filter";
 
 const TYPING_PAUSE_MS = 250;
-/** These have no control of their own: a link sets them, and a chip shows and removes them. */
-const CHIP_KEYS = ["symbol", "agent", "strategy", "from", "to"] as const;
+const FACETS: readonly [Facet, string][] = [
+  ["verdict", "Verdict"],
+  ["code", "Reason"],
+  ["account", "Account"],
+  ["symbol", "Symbol"],
+  ["agent", "Agent"],
+  ["strategy", "Strategy"],
+  ["flag", "Flag"],
+  ["evidence", "Evidence"],
+];
 
-export function FilterBar({ accounts }: { accounts: string[] }): ReactNode {
+export function FilterBar(): ReactNode {
   const [loading, startTransition] = useTransition();
   const [params, setParams] = useQueryStates(filterParams, { shallow: false, startTransition });
-  const choices = [
-    { key: "account", label: "Account", options: accounts.map((id) => [id, id]) },
-    { key: "verdict", label: "Verdict", options: VERDICTS.map((verdict) => [verdict, wordsOf(verdict)]) },
-    { key: "code", label: "Reason", options: REASON_CODES.map((code) => [code, wordsOf(code)]).toSorted() },
-    { key: "evidence", label: "Evidence", options: EVIDENCE_LEVELS.map((level) => [level, wordsOf(level)]) },
-  ] as const;
+  const search = useRef<HTMLInputElement>(null);
+  useListKeys(search);
+  const selection = selectionOf(params);
+  const change = (changed: Partial<FilterParams>): void => void setParams({ ...changed, cursor: null }, { history: "push" });
 
   return (
-    <search className="flex flex-wrap items-center gap-2 border-b px-4 py-2 md:px-6">
-      <div className="relative flex w-full items-center sm:w-72">
+    <search className="flex flex-wrap items-center gap-1.5 border-b px-4 py-2 md:px-6">
+      <div className="relative flex w-full items-center sm:w-64">
         <span className="pointer-events-none absolute left-2.5 text-muted *:size-3.5">
           {loading ? <LoaderCircle className="motion-safe:animate-spin" /> : <Search />}
         </span>
         <Input
+          ref={search}
           type="search"
           aria-label="Search"
+          aria-keyshortcuts="/"
           placeholder="Rationale, symbol, request id…"
           maxLength={200}
           className="w-full pl-8"
@@ -42,35 +52,23 @@ export function FilterBar({ accounts }: { accounts: string[] }): ReactNode {
           }
         />
       </div>
-      {choices.map(({ key, label, options }) => (
-        <Select
-          key={key}
-          aria-label={label}
-          className="w-36 grow sm:grow-0"
-          value={params[key] ?? ""}
-          onChange={(event) => setParams({ [key]: event.target.value || null, cursor: null })}
+      {FACETS.map(([facet, label]) => (
+        <FilterChip
+          key={facet}
+          label={label}
+          value={params[facet] && choiceWords(facet, params[facet])}
+          onClear={() => change({ [facet]: null })}
         >
-          <option value="">Any {label.toLowerCase()}</option>
-          {options.map(([value, words]) => (
-            <option key={value} value={value}>
-              {words}
-            </option>
-          ))}
-        </Select>
+          <FacetChoices facet={facet} selection={selection} onChoose={(value) => change({ [facet]: value })} />
+        </FilterChip>
       ))}
-      {CHIP_KEYS.filter((key) => params[key]).map((key) => (
+      <TimeFilter period={params} onChange={change} />
+      {Object.keys(selection).length > 0 && (
         <Button
-          key={key}
-          title="Remove this filter"
-          className="max-w-full"
-          onClick={() => setParams({ [key]: null, cursor: null })}
+          variant="ghost"
+          size="sm"
+          onClick={() => change(Object.fromEntries(Object.keys(selection).map((key) => [key, null])))}
         >
-          <span className="text-muted">{wordsOf(key)}</span> <span className="truncate">{params[key]}</span>
-          <X />
-        </Button>
-      ))}
-      {Object.entries(params).some(([key, value]) => key !== "cursor" && value) && (
-        <Button variant="ghost" onClick={() => setParams(null)}>
           Clear
         </Button>
       )}

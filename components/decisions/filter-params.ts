@@ -1,22 +1,36 @@
-import { createLoader, createSerializer, type inferParserType, parseAsString } from "nuqs/server";
+import { createLoader, createSerializer, type inferParserType, parseAsArrayOf, parseAsBoolean, parseAsString } from "nuqs/server";
 
-/** The list's state, as it is kept in the URL. The query's own schema checks the values, and names any that are wrong. */
-export const filterParams = {
+/** Which decisions are listed. The query's own schema checks the values, and names any that are wrong. */
+const selectionParams = {
   q: parseAsString,
   account: parseAsString,
   verdict: parseAsString,
   code: parseAsString,
+  flag: parseAsString,
   evidence: parseAsString,
   agent: parseAsString,
   strategy: parseAsString,
   symbol: parseAsString,
   from: parseAsString,
   to: parseAsString,
+};
+
+/** The list's whole state, as it is kept in the URL. */
+export const filterParams = {
+  ...selectionParams,
   cursor: parseAsString,
+  columns: parseAsArrayOf(parseAsString),
+  live: parseAsBoolean,
 };
 export type FilterParams = inferParserType<typeof filterParams>;
 
+/** The filters that are set. */
+export function selectionOf(params: FilterParams): Record<string, string> {
+  const given = Object.entries(params).filter(([key, value]) => key in selectionParams && value);
+  return Object.fromEntries(given) as Record<string, string>;
+}
+
 export const loadFilterParams = createLoader(filterParams);
 
-const serialize = createSerializer(filterParams);
-export const decisionsHref = (params: Partial<FilterParams>): string => serialize("/decisions", params);
+export const searchOf = createSerializer(filterParams);
+export const decisionsHref = (params: Partial<FilterParams>): string => searchOf("/decisions", params);

@@ -1,11 +1,11 @@
-import { and, desc, eq, gte, inArray, lt, type SQL, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { decisions } from "@/db/schema/views";
-import { matchExpression } from "@/db/views/search";
-import { type Actor, authorize } from "@/lib/core/actor";
+import type { Actor } from "@/lib/core/actor";
 import { accountIdSchema, EVIDENCE_LEVELS, labelSchema, proseSchema, symbolSchema } from "@/lib/core/names";
 import { REASON_CODES, VERDICTS } from "@/lib/core/reasons";
+import { findDecisions } from "./find-decisions";
 
 const DEFAULT_PAGE_SIZE = 50;
 const MAX_PAGE_SIZE = 200;
@@ -23,6 +23,7 @@ export const decisionFilterSchema = z.strictObject({
   symbol: symbolSchema.optional(),
   verdict: z.enum(VERDICTS).optional(),
   code: z.enum(REASON_CODES, { error: "expected a reason code such as quote_stale" }).optional(),
+  flag: labelSchema.optional(),
   evidence: z.enum(EVIDENCE_LEVELS).optional(),
   from: moment.optional().describe("At or after this time. A date alone means its start in UTC."),
   to: moment.optional().describe("Before this time."),
@@ -35,6 +36,10 @@ export const decisionFilterSchema = z.strictObject({
 });
 export type DecisionFilter = z.output<typeof decisionFilterSchema>;
 
+/** A filter without its paging. */
+export const selectionSchema = decisionFilterSchema.omit({ cursor: true, limit: true });
+export type Selection = z.output<typeof selectionSchema>;
+
 export type DecisionRow = typeof decisions.$inferSelect;
 
 export interface DecisionPage {
@@ -42,36 +47,15 @@ export interface DecisionPage {
   nextCursor: string | null;
 }
 
-const EXACT_FILTERS = ["account", "agent", "strategy", "symbol", "verdict", "evidence"] as const;
-
-function conditionsOf(actor: Actor, filter: DecisionFilter): (SQL | undefined)[] {
-  const { code, from, to } = filter;
-  return [
-    actor.accounts ? inArray(decisions.account, [...actor.accounts]) : undefined,
-    ...EXACT_FILTERS.map((key) => (filter[key] === undefined ? undefined : eq(decisions[key], filter[key]))),
-    code ? sql`instr(${decisions.codes}, ${JSON.stringify(code)}) > 0` : undefined,
-    from ? gte(decisions.at, from) : undefined,
-    to ? lt(decisions.at, to) : undefined,
-  ];
-}
-
-/** The most recently recorded first. A page stays where it is while new decisions arrive. */
+/** The most recently recorded first; within a period, the latest. A page stays where it is while new decisions arrive. */
 export async function listDecisions(db: Database, actor: Actor, filter: DecisionFilter): Promise<DecisionPage> {
-  authorize(actor, "read", filter.account);
   const limit = filter.limit ?? DEFAULT_PAGE_SIZE;
-  const match = matchExpression(filter.q ?? "");
+  const found = await findDecisions(db, actor, filter, limit + 1);
+  const seqs = found.slice(0, limit);
   const rows = await db.orm
     .select()
     .from(decisions)
-    .where(
-      and(
-        ...conditionsOf(actor, filter),
-        filter.cursor ? lt(decisions.seq, Number(filter.cursor)) : undefined,
-        match ? sql`${decisions.seq} IN (SELECT rowid FROM decision_search WHERE decision_search MATCH ${match})` : undefined,
-      ),
-    )
-    .orderBy(desc(decisions.seq))
-    .limit(limit + 1);
-  const items = rows.slice(0, limit);
-  return { items, nextCursor: rows.length > limit ? String(items.at(-1)?.seq) : null };
+    .where(sql`seq IN (SELECT value FROM json_each(${JSON.stringify(seqs)}))`);
+  const items = rows.sort((a, b) => seqs.indexOf(a.seq) - seqs.indexOf(b.seq));
+  return { items, nextCursor: found.length > limit ? String(seqs.at(-1)) : null };
 }

@@ -1,10 +1,19 @@
-import type { z } from "zod";
+import { z } from "zod";
+import { accountParamsSchema } from "./account-summary";
+import { facetParamsSchema } from "./facets";
 import { decisionFilterSchema } from "./list-decisions";
+import { accountFilterSchema } from "./page-accounts";
+import { reconciliationFilterSchema } from "./reconciliation";
 import type { QueryName } from "./registry";
 
 /** The queries that a browser may ask for directly, each with the schema of its params. */
 export const LIVE_QUERIES = {
+  readAccountSummary: accountParamsSchema,
+  pageAccounts: accountFilterSchema,
+  listDrawdownLatches: z.strictObject({}),
+  readReconciliation: reconciliationFilterSchema,
   listDecisions: decisionFilterSchema,
+  listChoices: facetParamsSchema,
 } satisfies Partial<Record<QueryName, z.ZodType>>;
 
 export type LiveName = keyof typeof LIVE_QUERIES;

@@ -1,15 +1,33 @@
 import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
 import { readAccountConfig } from "./account-state";
+import { readAccountSummary } from "./account-summary";
+import { readExportPage } from "./export-page";
+import { listChoices } from "./facets";
+import { fixtureHistory, readFixtureRun } from "./fixture-runs";
+import { hasAccounts } from "./has-accounts";
 import { listAccounts } from "./list-accounts";
 import { listDecisions } from "./list-decisions";
+import { listDrawdownLatches, pageAccounts } from "./page-accounts";
+import { readReconciliation } from "./reconciliation";
+import { listSavedViews } from "./saved-views";
 import { readTrace } from "./trace";
 
 /** The console's queries, by name. Each runs in a worker, so its params and its result must be plain data. */
 export const QUERIES = {
+  fixtureHistory,
+  readFixtureRun,
   listAccounts,
   readAccountConfig,
+  readAccountSummary,
+  pageAccounts,
+  listDrawdownLatches,
+  readReconciliation,
   listDecisions,
+  listChoices,
+  listSavedViews,
+  readExportPage,
+  hasAccounts,
   readTrace,
 } satisfies Record<string, (db: Database, actor: Actor, params: never) => Promise<unknown>>;
 

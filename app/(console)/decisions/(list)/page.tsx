@@ -5,11 +5,14 @@ import { requireViewer } from "@/app/_lib/viewer";
 import { enterDemoAction } from "@/app/_lib/workspace-actions";
 import { DecisionResults, UnusableFilter } from "@/components/decisions/decision-results";
 import { FilterBar } from "@/components/decisions/filter-bar";
-import { loadFilterParams } from "@/components/decisions/filter-params";
+import { loadFilterParams, selectionOf } from "@/components/decisions/filter-params";
 import { FirstRun } from "@/components/decisions/first-run";
+import { ColumnMenu, ExportMenu, LiveToggle } from "@/components/decisions/list-tools";
+import { SavedViews } from "@/components/decisions/saved-views";
 import { PageHeader } from "@/components/ui/page-header";
 import { isRefusal, parseInput } from "@/lib/core/errors";
 import { decisionFilterSchema } from "@/lib/queries/list-decisions";
+import { deleteViewAction, saveViewAction } from "./actions";
 
 export const metadata: Metadata = { title: "Decisions" };
 
@@ -17,8 +20,8 @@ async function resultsFor(searchParams: SearchParams): Promise<ReactNode> {
   const viewer = await requireViewer();
   const params = loadFilterParams(searchParams);
   try {
-    const filter = parseInput(decisionFilterSchema, Object.fromEntries(Object.entries(params).filter(([, value]) => value)));
-    return <DecisionResults page={await viewer.query("listDecisions", filter)} params={params} />;
+    const filter = parseInput(decisionFilterSchema, { ...selectionOf(params), cursor: params.cursor || undefined });
+    return <DecisionResults page={await viewer.query("listDecisions", filter)} filter={filter} />;
   } catch (error) {
     if (isRefusal(error, "invalid_input") || isRefusal(error, "forbidden")) return <UnusableFilter problem={error.message} />;
     throw error;
@@ -26,18 +29,26 @@ async function resultsFor(searchParams: SearchParams): Promise<ReactNode> {
 }
 
 export default async function DecisionsPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
-  const accounts = await (await requireViewer()).query("listAccounts", undefined);
+  const viewer = await requireViewer();
+  if (!(await viewer.query("hasAccounts", undefined))) {
+    return (
+      <>
+        <PageHeader title="Decisions" />
+        <FirstRun enterDemo={enterDemoAction} />
+      </>
+    );
+  }
+  const [views, results] = await Promise.all([viewer.query("listSavedViews", undefined), resultsFor(await searchParams)]);
   return (
     <>
-      <PageHeader title="Decisions" />
-      {accounts.length === 0 ? (
-        <FirstRun enterDemo={enterDemoAction} />
-      ) : (
-        <>
-          <FilterBar accounts={accounts.map(({ id }) => id)} />
-          {await resultsFor(await searchParams)}
-        </>
-      )}
+      <PageHeader title="Decisions">
+        <LiveToggle />
+        <SavedViews views={views} saveAction={saveViewAction} deleteAction={deleteViewAction} />
+        <ColumnMenu />
+        <ExportMenu />
+      </PageHeader>
+      <FilterBar />
+      {results}
     </>
   );
 }

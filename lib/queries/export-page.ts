@@ -1,0 +1,26 @@
+import type { Database } from "@/db/database";
+import type { Actor } from "@/lib/core/actor";
+import type { Proposed } from "@/lib/core/events";
+import { type DecisionFilter, type DecisionRow, listDecisions } from "./list-decisions";
+
+export type ExportRow = Omit<DecisionRow, "seq"> & { rationale: string | null; noTradeReason: string | null };
+
+export interface ExportPage {
+  items: ExportRow[];
+  nextCursor: string | null;
+}
+
+/** A page of the list, with the agent's own words from the log. */
+export async function readExportPage(db: Database, actor: Actor, filter: DecisionFilter): Promise<ExportPage> {
+  const { items, nextCursor } = await listDecisions(db, actor, filter);
+  const events = await db.all<{ seq: number; body: string }>(
+    "SELECT seq, body FROM events WHERE seq IN (SELECT value FROM json_each(?))",
+    [JSON.stringify(items.map(({ seq }) => seq))],
+  );
+  const proposals = new Map(events.map(({ seq, body }) => [seq, JSON.parse(body) as Proposed]));
+  const withWords = ({ seq, ...row }: DecisionRow): ExportRow => {
+    const { rationale = null, action } = proposals.get(seq) ?? {};
+    return { ...row, rationale, noTradeReason: (action?.type === "no_trade" && action.reason) || null };
+  };
+  return { items: items.map(withWords), nextCursor };
+}
