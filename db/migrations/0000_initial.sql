@@ -101,7 +101,8 @@ CREATE TABLE `decisions` (
 	`flags` text NOT NULL,
 	`summary` text NOT NULL,
 	`order_status` text,
-	`hold_status` text
+	`hold_status` text,
+	`reviewed` integer DEFAULT false NOT NULL
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `decisions_id_unique` ON `decisions` (`id`);

@@ -63,6 +63,7 @@ export const decisions = sqliteTable(
     summary: text("summary").notNull(),
     orderStatus: text("order_status").$type<OrderStatus>(),
     holdStatus: text("hold_status").$type<HoldStatus>(),
+    reviewed: integer("reviewed", { mode: "boolean" }).notNull().default(false),
   },
   (table) => [
     index("decisions_account").on(table.account),

@@ -48,6 +48,7 @@ export const decisionsProjection: Projection = {
         body.decisionId,
       ],
     }),
+  "decision.reviewed": ({ body }) => [update("decisions", { id: body.decisionId }, { reviewed: Number(body.reviewed) })],
   "hold.opened": ({ body }) => [update("decisions", { id: body.decisionId }, { hold_status: "waiting" })],
   "hold.ended": ({ body: { decisionId, status, codes } }) =>
     codes

@@ -75,6 +75,9 @@ export interface EventBodies {
   "decision.judged": Judged;
   /** `positions` turns the pre-submit quantities into the settled ones. */
   "decision.settled": { decisionId: string; requestId: string; cash: DecimalText; positions: Patch };
+  "decision.noted": { decisionId: string; by: string; note: string };
+  /** False takes an earlier mark back. */
+  "decision.reviewed": { decisionId: string; by: string; reviewed: boolean };
 
   "hold.opened": { decisionId: string } & Omit<Hold, "status">;
   /** With `codes`, the decision is rejected by this event. Without, a `decision.judged` beside it gives the verdict. */

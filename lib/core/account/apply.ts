@@ -83,6 +83,8 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
 
   switch (event.type) {
     case "snapshot.taken":
+    case "decision.noted":
+    case "decision.reviewed":
       // Looking changes nothing, so it conflicts with nothing.
       return state;
     case "mandate.set":
@@ -91,6 +93,7 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
       break;
     case "halt.set":
       state.halt = { level: event.body.level, by: event.body.by, at: event.body.time };
+      if (event.body.note) state.halt.note = event.body.note;
       break;
     case "halt.lifted":
       state.halt = null;
