@@ -6,7 +6,7 @@ import type { Instruction, OrderStatus } from "@/lib/core/order";
 import { REASONS } from "@/lib/core/reasons";
 import { type IsoTime, msOf } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
-import { describeAction, describeTerms, LEG_NAMES, nameField } from "./wording";
+import { describeAction, describeMoney, describeTerms, LEG_NAMES, nameField } from "./wording";
 
 export interface Step {
   stage:
@@ -111,7 +111,7 @@ function describeInstruction(instruction: Instruction): string {
 function fillStep({ fill }: BodyOf<"fill.booked">, { currency, judgeOnly }: AccountConfig): Step {
   const kind = fill.legOf ? "Protective leg filled" : "Fill";
   const fees = [
-    fill.fee !== "0" && `${formatPrice(fill.fee)} ${currency}`,
+    fill.fee !== "0" && `${describeMoney(fill.fee)} ${currency}`,
     fill.feeInAsset && `${formatDecimal(fill.feeInAsset)} ${fill.symbol}`,
   ].filter(Boolean);
   return {
@@ -191,7 +191,7 @@ export function stepsOfEvent(event: LogEvent, config: AccountConfig): Step[] {
       return step(
         "settled",
         "Settled",
-        `The books agree with the venue. Cash ${formatPrice(event.body.cash)} ${config.currency}.`,
+        `The books agree with the venue. Cash ${describeMoney(event.body.cash)} ${config.currency}.`,
         "good",
       );
     default:

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { Amount } from "@/components/ui/amount";
 import { formatDecimal, formatPrice } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import { sameJson } from "@/lib/core/json-patch";
@@ -8,6 +7,7 @@ import type { OpenOrder } from "@/lib/core/snapshot/world";
 import type { IsoTime } from "@/lib/core/time";
 import type { Quote } from "@/lib/core/venue-read";
 import type { StateRow } from "@/lib/queries/trace";
+import { Money } from "./money";
 import { LEG_NAMES } from "./wording";
 
 function describeValue(value: unknown): string {
@@ -67,7 +67,7 @@ export function FieldValue({ row, side, currency }: { row: StateRow; side: "seen
     case "cash":
     case "available":
     case "equity":
-      return <Amount value={String(value)} unit="money" currency={currency} />;
+      return <Money value={String(value)} currency={currency} />;
     case "mandate":
       return lines(describeMandate(value, row[side === "seen" ? "now" : "seen"]?.value));
     case "holdings":

@@ -7,6 +7,7 @@ import { wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import { symbolOf } from "@/lib/core/action";
 import type { Trace } from "@/lib/queries/trace";
+import { reviewMarkOf } from "./review-mark";
 
 /** A fact that leads to the other decisions which share it. */
 function FilterFact({ name, value }: { name: keyof FilterParams; value: string | null | undefined }): ReactNode {
@@ -30,6 +31,7 @@ export function Headline({ trace: { record, config } }: { trace: Trace }): React
         {hold && <HoldBadge status={hold.status} />}
         {order && <OrderBadge status={order.status} />}
         <EvidenceBadge level={proposed.evidence} />
+        {reviewMarkOf(record) && <Badge tone="good">Reviewed</Badge>}
       </div>
       <h2 className="wrap-anywhere max-w-4xl text-pretty font-semibold text-lg tracking-tight md:text-[1.375rem]/8">
         {record.summary}

@@ -17,6 +17,11 @@ function RuleName({ code }: { code: ReasonCode }): ReactNode {
   );
 }
 
+/** Never rounded: a fraction of a cent can be what failed a rule. */
+export function CheckFigure({ code, value, currency }: { code: ReasonCode; value: string; currency: string }): ReactNode {
+  return <Amount value={value} unit={REASONS[code].unit} currency={currency} />;
+}
+
 function CheckRow({
   check: { code, passed, actual, limit, inSnapshot },
   currency,
@@ -24,18 +29,17 @@ function CheckRow({
   check: Check;
   currency: string;
 }): ReactNode {
-  const { unit } = REASONS[code];
   // Reaching the approval threshold is no fault of the order's.
   const failure = code === "approval_required" ? <Badge tone="warn">Reached</Badge> : <Badge tone="bad">Failed</Badge>;
   return (
     <Row className={clsx(!passed && "font-medium")}>
       <RuleName code={code} />
       <Cell numeric>
-        <Amount value={actual} unit={unit} currency={currency} />
+        <CheckFigure code={code} value={actual} currency={currency} />
         {inSnapshot && <div className="font-normal text-muted text-xs">in the snapshot seen</div>}
       </Cell>
       <Cell numeric className={clsx(passed && "text-muted")}>
-        <Amount value={limit} unit={unit} currency={currency} />
+        <CheckFigure code={code} value={limit} currency={currency} />
       </Cell>
       <Cell className="w-0">
         {passed ? (

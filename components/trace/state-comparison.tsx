@@ -8,7 +8,7 @@ import { Time } from "@/components/ui/time";
 import { symbolOf } from "@/lib/core/action";
 import type { Field } from "@/lib/core/messages";
 import { HOUR_MS, type IsoTime, msOf } from "@/lib/core/time";
-import type { StateRow, Trace } from "@/lib/queries/trace";
+import type { Judging, StateRow, Trace } from "@/lib/queries/trace";
 import { FieldValue } from "./field-value";
 import { SNAPSHOT_NOTES } from "./steps";
 import { nameField } from "./wording";
@@ -29,9 +29,18 @@ function Provenance({ field: { source, observedAt, seq }, judgedAt }: { field: F
   );
 }
 
-function StateTable({ label, rows, trace }: { label: string; rows: StateRow[]; trace: Trace }): ReactNode {
-  const sides = trace.seenAt ? (["seen", "now"] as const) : (["now"] as const);
-  const { judged } = trace.record;
+interface StateProps {
+  trace: Trace;
+  judging: Judging;
+}
+
+function StateTable({
+  label,
+  rows,
+  trace,
+  judging: { judged, seenAt },
+}: StateProps & { label: string; rows: StateRow[] }): ReactNode {
+  const sides = seenAt ? (["seen", "now"] as const) : (["now"] as const);
   const headings = {
     seen: "Snapshot seen",
     now: judged.occasion === "proposal" ? "Pre-submit" : `Pre-submit, at the ${judged.occasion}`,
@@ -75,20 +84,21 @@ function StateTable({ label, rows, trace }: { label: string; rows: StateRow[]; t
   );
 }
 
-export function StateComparison({ trace }: { trace: Trace }): ReactNode {
-  const { proposed, judged } = trace.record;
+export function StateComparison({ trace, judging }: StateProps): ReactNode {
+  const { proposed } = trace.record;
+  const { judged, seenAt, state } = judging;
   const symbol = symbolOf(proposed.action);
   const always = ["cash", "available", `quotes.${symbol}`, `positions.${symbol}`];
   // Other symbols' quotes, and equity with them, are nearly always moving, and would bury what bears on this decision.
   const leads = ({ key, changed }: StateRow): boolean =>
     always.includes(key) || (changed && !/^(quotes\.|equity$|holdings$)/.test(key));
-  const rows = trace.state.toSorted((a, b) => Number(b.changed) - Number(a.changed));
+  const rows = state.toSorted((a, b) => Number(b.changed) - Number(a.changed));
   const rest = rows.filter((row) => !leads(row));
   const changedIn = (some: StateRow[]): number => some.filter((row) => row.changed).length;
   const note = changedIn(rows) > 0 ? `${changedIn(rows)} changed` : "Nothing changed";
   return (
-    <Section title="State" aside={trace.seenAt ? note : SNAPSHOT_NOTES[judged.circumstances.snapshot]}>
-      <StateTable label="State" rows={rows.filter(leads)} trace={trace} />
+    <Section title="State" aside={seenAt ? note : SNAPSHOT_NOTES[judged.circumstances.snapshot]}>
+      <StateTable label="State" rows={rows.filter(leads)} trace={trace} judging={judging} />
       {trace.config.notJudged.includes("insufficient_capital") && (
         <p className="border-t px-3 py-2 text-muted text-xs">
           The starting cash is not known, so cash, available and equity count from zero.
@@ -100,7 +110,7 @@ export function StateComparison({ trace }: { trace: Trace }): ReactNode {
           Other fields: {rest.length}
           {changedIn(rest) > 0 && `, ${changedIn(rest)} changed`}
         </summary>
-        <StateTable label="More state" rows={rest} trace={trace} />
+        <StateTable label="More state" rows={rest} trace={trace} judging={judging} />
       </details>
     </Section>
   );

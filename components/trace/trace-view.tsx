@@ -1,30 +1,44 @@
 import type { ReactNode } from "react";
+import type { ServerAction } from "@/components/data/action-types";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import type { Trace } from "@/lib/queries/trace";
+import { Exchange } from "./exchange";
 import { Headline } from "./headline";
+import { Judgings } from "./judgings";
+import { Model } from "./model";
+import { NextStep } from "./next-step";
 import { Rationale } from "./rationale";
-import { Rules } from "./rules";
-import { StateComparison } from "./state-comparison";
+import { Recompute } from "./recompute";
+import { Review } from "./review";
 import { stepsOf } from "./steps";
 import { Timeline } from "./timeline";
+import { Toolbar } from "./toolbar";
+import { Versions } from "./versions";
 import { nameAction } from "./wording";
 
-export function TraceView({ trace }: { trace: Trace }): ReactNode {
-  const { proposed, judged } = trace.record;
-  const { currency } = trace.config;
+export function TraceView({ trace, review }: { trace: Trace; review: ServerAction<void> }): ReactNode {
+  const { action, decisionId, time } = trace.record.proposed;
   return (
     <>
-      <PageHeader title={nameAction(proposed.action, currency)} parent={{ label: "Decisions", href: "/decisions" }} />
-      <PageBody>
+      <PageHeader title={nameAction(action, trace.config.currency)} parent={{ label: "Decisions", href: "/decisions" }}>
+        <Toolbar id={decisionId} previous={trace.previous} next={trace.next} />
+        <code className="hidden text-muted text-xs print:inline">{decisionId}</code>
+      </PageHeader>
+      <PageBody data-trace>
         <Headline trace={trace} />
+        <NextStep trace={trace} />
+        <Versions trace={trace} />
         <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-[24rem_minmax(0,1fr)]">
           <div className="flex flex-col gap-4">
-            <Timeline steps={stepsOf(trace)} proposedAt={proposed.time} />
-            <Rationale proposed={proposed} />
+            <Timeline steps={stepsOf(trace)} proposedAt={time} />
+            <Rationale proposed={trace.record.proposed} />
+            <Recompute id={decisionId} />
+            <Review trace={trace} action={review} />
+            <Exchange trace={trace} />
           </div>
           <div className="flex flex-col gap-4">
-            <StateComparison trace={trace} />
-            <Rules judged={judged} currency={currency} />
+            <Judgings trace={trace} />
+            <Model trace={trace} />
           </div>
         </div>
       </PageBody>

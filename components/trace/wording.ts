@@ -1,8 +1,30 @@
 import { formatDecimal, formatPrice, wordsOf } from "@/components/ui/format";
 import type { Action, LegKind } from "@/lib/core/action";
+import { dec, rounded } from "@/lib/core/decimal";
+import type { Judged } from "@/lib/core/events";
 import type { OrderTerms } from "@/lib/core/policy/types";
 
 export const LEG_NAMES: Record<LegKind, string> = { stopLoss: "stop", takeProfit: "target" };
+
+export const OCCASION_NAMES: Record<Judged["occasion"], string> = {
+  proposal: "At the proposal",
+  approval: "At the approval",
+  retry: "At the retry",
+};
+
+/** To the cent, or to four digits for a sum below one, which may be counted in a dear currency. */
+export function roundMoney(value: string): string {
+  const exact = dec(value);
+  return rounded(exact, exact.abs().gte(1) ? 2 : 3 - exact.e);
+}
+
+export const describeMoney = (value: string): string =>
+  `${dec(value).eq(roundMoney(value)) ? "" : "≈"}${formatPrice(roundMoney(value))}`;
+
+export function describeBytes(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  return bytes < 999_950 ? `${(bytes / 1000).toFixed(1)} kB` : `${(bytes / 1_000_000).toFixed(1)} MB`;
+}
 
 type Prices = Pick<OrderTerms, "limitPrice" | "stopLoss" | "takeProfit" | "timeInForce">;
 

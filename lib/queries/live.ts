@@ -2,7 +2,9 @@ import { z } from "zod";
 import { accountParamsSchema } from "./account-summary";
 import { facetParamsSchema } from "./facets";
 import { decisionFilterSchema } from "./list-decisions";
+import { modelPieceSchema } from "./model-text";
 import { accountFilterSchema } from "./page-accounts";
+import { recomputeSchema } from "./recompute";
 import { reconciliationFilterSchema } from "./reconciliation";
 import type { QueryName } from "./registry";
 
@@ -14,6 +16,8 @@ export const LIVE_QUERIES = {
   readReconciliation: reconciliationFilterSchema,
   listDecisions: decisionFilterSchema,
   listChoices: facetParamsSchema,
+  readModelPiece: modelPieceSchema,
+  recompute: recomputeSchema,
 } satisfies Partial<Record<QueryName, z.ZodType>>;
 
 export type LiveName = keyof typeof LIVE_QUERIES;

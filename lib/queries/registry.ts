@@ -8,7 +8,9 @@ import { fixtureHistory, readFixtureRun } from "./fixture-runs";
 import { hasAccounts } from "./has-accounts";
 import { listAccounts } from "./list-accounts";
 import { listDecisions } from "./list-decisions";
+import { readModelPiece, readModelText } from "./model-text";
 import { listDrawdownLatches, pageAccounts } from "./page-accounts";
+import { recompute } from "./recompute";
 import { readReconciliation } from "./reconciliation";
 import { listSavedViews } from "./saved-views";
 import { readTrace } from "./trace";
@@ -28,7 +30,10 @@ export const QUERIES = {
   listSavedViews,
   readExportPage,
   hasAccounts,
+  readModelPiece,
+  readModelText,
   readTrace,
+  recompute,
 } satisfies Record<string, (db: Database, actor: Actor, params: never) => Promise<unknown>>;
 
 export type QueryName = keyof typeof QUERIES;

@@ -1,15 +1,19 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { and, asc, desc, eq, gt, inArray, lt } from "drizzle-orm";
 import type { Database } from "@/db/database";
-import { type DecisionRecord, loadDecisionRecord, loadPolicyInput } from "@/db/decision-record";
-import { accounts, mandates } from "@/db/schema/views";
+import { type DecisionRecord, loadPolicyInput } from "@/db/decision-record";
+import { accounts, decisions, mandates } from "@/db/schema/views";
 import type { AccountConfig } from "@/lib/core/account/config";
 import type { AccountState } from "@/lib/core/account/state";
-import { type Actor, authorize, reaches } from "@/lib/core/actor";
+import type { Actor } from "@/lib/core/actor";
+import type { BodyOf, Proposed } from "@/lib/core/events";
 import { sameJson } from "@/lib/core/json-patch";
 import type { Field, Snapshot } from "@/lib/core/messages";
+import { decisionIdIn, type OrderStatus } from "@/lib/core/order";
 import { layersOf } from "@/lib/core/snapshot/layers";
 import { cutoffOf } from "@/lib/core/snapshot/world";
 import type { IsoTime } from "@/lib/core/time";
+import { type ModelText, outlineModel } from "./model-text";
+import { findReadable } from "./readable-decision";
 
 /** One field of the account's state, as the agent saw it and as policy saw it. Null where a side lacks it. */
 export interface StateRow {
@@ -19,14 +23,28 @@ export interface StateRow {
   changed: boolean;
 }
 
+/** One run of policy, with the state that it ran on. */
+export interface Judging {
+  judged: BodyOf<"decision.judged">;
+  /** The cutoff of the snapshot seen; null if there was none. */
+  seenAt: IsoTime | null;
+  seenMandateVersion: number | null;
+  state: StateRow[];
+}
+
 export interface Trace {
   record: DecisionRecord;
   config: AccountConfig;
-  /** The version that the agent saw and the one that judged it, oldest first: usually one and the same. */
+  /** Every version that the agent saw or that judged it, oldest first: usually one. */
   mandates: (typeof mandates.$inferSelect)[];
-  /** The cutoff of the snapshot seen; null if there was none. */
-  seenAt: IsoTime | null;
-  state: StateRow[];
+  /** The proposal's, then those of approvals and retries. */
+  judgings: [Judging, ...Judging[]];
+  model: ModelText[];
+  /** The ids of the account's decisions just before and just after this one. */
+  previous: string | null;
+  next: string | null;
+  /** For a cancel: the order that it names, as it stands now. */
+  target: { id: string; status: OrderStatus | null } | null;
 }
 
 const fieldsOf = (layers: Snapshot["layers"]): Record<string, Field> => Object.assign({}, ...Object.values(layers));
@@ -40,16 +58,51 @@ function compare(seen: Record<string, Field> | null, now: Record<string, Field>,
   });
 }
 
+async function loadJudging(db: Database, proposed: Proposed, judged: Judging["judged"]): Promise<Judging> {
+  const { seen, now, mandate } = await loadPolicyInput(db, proposed, judged);
+  return {
+    judged,
+    seenAt: seen && cutoffOf(seen.world),
+    seenMandateVersion: seen?.world.mandate.version ?? null,
+    state: compare(seen && fieldsOf(layersOf(seen.world, seen.mandate)), fieldsOf(layersOf(now, mandate)), judged.changed),
+  };
+}
+
+async function neighbourOf(db: Database, { account, events }: DecisionRecord, side: "previous" | "next"): Promise<string | null> {
+  const [beyond, nearestFirst] = side === "next" ? [gt, asc] : [lt, desc];
+  const [row] = await db.orm
+    .select({ id: decisions.id })
+    .from(decisions)
+    .where(and(eq(decisions.account, account), beyond(decisions.seq, events[0]?.seq ?? 0)))
+    .orderBy(nearestFirst(decisions.seq))
+    .limit(1);
+  return row?.id ?? null;
+}
+
+async function targetOf(db: Database, { judged }: DecisionRecord): Promise<Trace["target"]> {
+  const id = decisionIdIn(judged.circumstances.past.target?.clientOrderId ?? null);
+  if (!id) return null;
+  const [row] = await db.orm
+    .select({ id: decisions.id, status: decisions.orderStatus })
+    .from(decisions)
+    .where(eq(decisions.id, id));
+  return row ?? null;
+}
+
 /** Null for a decision that does not exist and for one outside the actor's accounts alike. */
 export async function readTrace(db: Database, actor: Actor, { id }: { id: string }): Promise<Trace | null> {
-  authorize(actor, "read");
-  const record = await loadDecisionRecord(db, id);
-  if (!record || !reaches(actor, record.account)) return null;
+  const record = await findReadable(db, actor, id);
+  if (!record) return null;
 
-  const { seen, now, mandate } = await loadPolicyInput(db, record.proposed, record.judged);
+  const [first, ...later] = await Promise.all(
+    record.events.filter((event) => event.type === "decision.judged").map(({ body }) => loadJudging(db, record.proposed, body)),
+  );
   const [account] = await db.orm.select({ state: accounts.state }).from(accounts).where(eq(accounts.id, record.account));
-  if (!account) return null;
-  const versions = [now.mandate.version, (seen?.world ?? now).mandate.version];
+  if (!account || !first) return null;
+  const versions = [first, ...later].flatMap(({ judged, seenMandateVersion }) => [
+    judged.mandateVersion,
+    seenMandateVersion ?? judged.mandateVersion,
+  ]);
   return {
     record,
     config: (JSON.parse(account.state) as AccountState).config,
@@ -58,7 +111,10 @@ export async function readTrace(db: Database, actor: Actor, { id }: { id: string
       .from(mandates)
       .where(and(eq(mandates.account, record.account), inArray(mandates.version, versions)))
       .orderBy(mandates.version),
-    seenAt: seen && cutoffOf(seen.world),
-    state: compare(seen && fieldsOf(layersOf(seen.world, seen.mandate)), fieldsOf(layersOf(now, mandate)), record.judged.changed),
+    judgings: [first, ...later],
+    model: await outlineModel(db, record.proposed.model),
+    previous: await neighbourOf(db, record, "previous"),
+    next: await neighbourOf(db, record, "next"),
+    target: await targetOf(db, record),
   };
 }

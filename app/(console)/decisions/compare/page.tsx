@@ -1,0 +1,91 @@
+import { Columns2 } from "lucide-react";
+import type { Metadata } from "next";
+import Link from "next/link";
+import { notFound, redirect } from "next/navigation";
+import type { ReactNode } from "react";
+import { requireViewer, type Viewer } from "@/app/_lib/viewer";
+import { ComparedDecision, Comparison } from "@/components/trace/comparison";
+import { Candidates, ComparisonSearch } from "@/components/trace/comparison-picker";
+import { Button } from "@/components/ui/button";
+import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { EmptyState } from "@/components/ui/states";
+import { symbolOf } from "@/lib/core/action";
+import type { Trace } from "@/lib/queries/trace";
+
+export const metadata: Metadata = { title: "Compare" };
+
+const PARENT = { label: "Decisions", href: "/decisions" };
+const CANDIDATES = 10;
+const PASTED_ID = /(?:^|\/decisions\/)([0-9a-f]{24})$/;
+
+async function Picker({ viewer, first, q }: { viewer: Viewer; first: Trace; q: string }): Promise<ReactNode> {
+  const { account, proposed, events } = first.record;
+  const a = proposed.decisionId;
+  const symbol = symbolOf(proposed.action);
+  const before = { account, cursor: String(events[0]?.seq), ...(symbol && { symbol }) };
+  const lists = q
+    ? [{ title: "Matches", filter: { q } }]
+    : [
+        { title: symbol ? `Earlier in ${symbol}` : "Just before it", filter: before },
+        { title: `Latest in ${account}`, filter: { account } },
+      ];
+  const pages = await Promise.all(lists.map(({ filter }) => viewer.query("listDecisions", { ...filter, limit: CANDIDATES })));
+  return (
+    <>
+      <ComparedDecision side="A" trace={first} />
+      <h2 className="font-semibold text-base">Choose the decision to put beside it</h2>
+      <ComparisonSearch a={a} q={q} />
+      {lists.map(({ title }, index) => (
+        <Candidates key={title} title={title} a={a} rows={pages[index]?.items ?? []} />
+      ))}
+    </>
+  );
+}
+
+export default async function ComparePage({
+  searchParams,
+}: {
+  searchParams: Promise<Record<string, string | string[] | undefined>>;
+}): Promise<ReactNode> {
+  const viewer = await requireViewer();
+  const params = await searchParams;
+  const [a = "", b = "", q = ""] = ["a", "b", "q"].map((name) => [params[name]].flat()[0]?.trim().slice(0, 200));
+  const pasted = PASTED_ID.exec(q)?.[1];
+  if (a && pasted) redirect(`/decisions/compare?${new URLSearchParams({ a, b: pasted })}`);
+
+  const [first, second] = await Promise.all(
+    [a, b].map(async (id) => (id ? ((await viewer.query("readTrace", { id })) ?? notFound()) : null)),
+  );
+  return (
+    <>
+      <PageHeader title="Compare" parent={PARENT}>
+        {first && second && (
+          <div className="flex gap-1.5 print:hidden">
+            <Button asChild variant="ghost" size="sm">
+              <Link href={`/decisions/compare?a=${b}&b=${a}`}>Swap</Link>
+            </Button>
+            <Button asChild size="sm">
+              <Link href={`/decisions/compare?a=${a}`}>Choose another</Link>
+            </Button>
+          </div>
+        )}
+      </PageHeader>
+      <PageBody data-trace>
+        {first && (second ? <Comparison a={first} b={second} /> : <Picker viewer={viewer} first={first} q={q} />)}
+        {!first && (
+          <EmptyState
+            icon={Columns2}
+            title="Nothing to compare yet"
+            action={
+              <Button asChild>
+                <Link href="/decisions">Go to decisions</Link>
+              </Button>
+            }
+          >
+            Open a decision and press Compare.
+          </EmptyState>
+        )}
+      </PageBody>
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+"use client";
+
+import { ChevronLeft, ChevronRight, Columns2, Printer } from "lucide-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useEffect } from "react";
+import { Button } from "@/components/ui/button";
+
+function useCycleKeys(previous: string | null, next: string | null): void {
+  const router = useRouter();
+  useEffect(() => {
+    function onKeyDown({ key, target, metaKey, ctrlKey, altKey }: KeyboardEvent): void {
+      const typing = target instanceof Element && target.closest("input, textarea, select, [role=dialog]");
+      if (typing || metaKey || ctrlKey || altKey) return;
+      const id = { p: previous, n: next }[key];
+      if (id) router.push(`/decisions/${id}`);
+    }
+    window.addEventListener("keydown", onKeyDown);
+    return () => window.removeEventListener("keydown", onKeyDown);
+  }, [router, previous, next]);
+}
+
+function CycleLink({
+  id,
+  label,
+  shortcut,
+  children,
+}: {
+  id: string | null;
+  label: string;
+  shortcut: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <Button
+      size="sm"
+      aria-label={label}
+      title={`${label} of this account (${shortcut})`}
+      asChild={id !== null}
+      disabled={id === null}
+    >
+      {id === null ? (
+        children
+      ) : (
+        <Link href={`/decisions/${id}`} prefetch={false} aria-keyshortcuts={shortcut}>
+          {children}
+        </Link>
+      )}
+    </Button>
+  );
+}
+
+export function Toolbar({ id, previous, next }: { id: string; previous: string | null; next: string | null }): ReactNode {
+  useCycleKeys(previous, next);
+  return (
+    <div className="flex items-center gap-1.5 print:hidden">
+      <Button asChild variant="ghost" size="sm">
+        <Link href={`/decisions/compare?a=${id}`} prefetch={false}>
+          <Columns2 /> Compare
+        </Link>
+      </Button>
+      <Button variant="ghost" size="sm" onClick={() => window.print()}>
+        <Printer /> Print
+      </Button>
+      <CycleLink id={previous} label="Previous cycle" shortcut="P">
+        <ChevronLeft /> <kbd className="font-sans text-muted text-xs">P</kbd>
+      </CycleLink>
+      <CycleLink id={next} label="Next cycle" shortcut="N">
+        <kbd className="font-sans text-muted text-xs">N</kbd> <ChevronRight />
+      </CycleLink>
+    </div>
+  );
+}
