@@ -2,7 +2,7 @@ import type { DecisionRecord } from "@/db/decision-record";
 import type { Draft } from "@/lib/core/account/draft";
 import type { AccountState } from "@/lib/core/account/state";
 import { type Actor, authorize } from "@/lib/core/actor";
-import { refusal } from "@/lib/core/errors";
+import { isRefusal, refusal } from "@/lib/core/errors";
 import type { Judged } from "@/lib/core/events";
 import type { Approval, Decision } from "@/lib/core/messages";
 import { failedCodes } from "@/lib/core/policy/check";
@@ -26,7 +26,7 @@ const PASSING_TROUBLE: readonly ReasonCode[] = [
   "venue_unavailable",
 ];
 
-function requireWaiting(state: AccountState, decisionId: string, fingerprint: string, now: IsoTime): void {
+export function requireWaiting(state: AccountState, decisionId: string, fingerprint: string, now: IsoTime): void {
   const hold = state.holds[decisionId];
   if (!hold)
     throw refusal("not_held", "This order is not waiting for approval: it was never held, or has already been answered.");
@@ -34,7 +34,12 @@ function requireWaiting(state: AccountState, decisionId: string, fingerprint: st
   if (hold.fingerprint !== fingerprint) throw refusal("terms_mismatch", "fingerprint: it is not that of the terms being held.");
 }
 
-function ruleAgain(gate: Gate, draft: Draft, { proposed, judged, hold }: DecisionRecord, evidence: Evidence): Promise<Judged> {
+export function ruleAgain(
+  gate: Gate,
+  draft: Draft,
+  { proposed, judged, hold }: DecisionRecord,
+  evidence: Evidence,
+): Promise<Judged> {
   return rule(gate.store.db, draft, proposed, evidence, {
     occasion: "approval",
     byOperator: judged.circumstances.byOperator,
@@ -43,7 +48,7 @@ function ruleAgain(gate: Gate, draft: Draft, { proposed, judged, hold }: Decisio
   });
 }
 
-const passingTroubleIn = (judged: Judged): ReasonCode[] =>
+export const passingTroubleIn = (judged: Judged): ReasonCode[] =>
   failedCodes(judged.checks).filter((code) => PASSING_TROUBLE.includes(code));
 
 async function approve(gate: Gate, actor: Actor, record: DecisionRecord, { fingerprint, note }: Approval): Promise<void> {
@@ -78,9 +83,25 @@ function decline(
   });
 }
 
+/** Tells whoever came second who came first. */
+function alreadyAnswered({ hold, events }: DecisionRecord): Error | null {
+  const ended = events.findLast((event) => event.type === "hold.ended")?.body;
+  if (!ended?.by || hold?.status === "waiting") return null;
+  const how = ended.status === "void" ? "ended" : ended.status;
+  return refusal(
+    "not_held",
+    `This hold has already been answered: ${ended.by} ${how} it at ${ended.time}. Your answer changed nothing.`,
+  );
+}
+
 /** Approves or declines exactly the terms that the fingerprint names, once. An approval is judged again on fresh state. */
 export async function answerHold(gate: Gate, actor: Actor, decisionId: string, approval: Approval): Promise<Decision> {
   authorize(actor, "operate");
-  await (approval.approve ? approve : decline)(gate, actor, await findDecision(gate, actor, decisionId), approval);
+  try {
+    await (approval.approve ? approve : decline)(gate, actor, await findDecision(gate, actor, decisionId), approval);
+  } catch (error) {
+    if (!isRefusal(error, "not_held")) throw error;
+    throw alreadyAnswered(await findDecision(gate, actor, decisionId)) ?? error;
+  }
   return presentDecision(gate, await findDecision(gate, actor, decisionId));
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { accountParamsSchema } from "./account-summary";
 import { facetParamsSchema } from "./facets";
+import { holdIdSchema, holdQueueSchema } from "./holds";
 import { decisionFilterSchema } from "./list-decisions";
 import { modelPieceSchema } from "./model-text";
 import { accountFilterSchema } from "./page-accounts";
@@ -10,6 +11,10 @@ import type { QueryName } from "./registry";
 
 /** The queries that a browser may ask for directly, each with the schema of its params. */
 export const LIVE_QUERIES = {
+  countHolds: z.strictObject({}),
+  listHolds: holdQueueSchema,
+  readHold: holdIdSchema,
+  listWebhooks: z.strictObject({}),
   readAccountSummary: accountParamsSchema,
   pageAccounts: accountFilterSchema,
   listDrawdownLatches: z.strictObject({}),

@@ -1,11 +1,13 @@
 import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
+import { listWebhooks } from "@/lib/notify/webhooks";
 import { readAccountConfig } from "./account-state";
 import { readAccountSummary } from "./account-summary";
 import { readExportPage } from "./export-page";
 import { listChoices } from "./facets";
 import { fixtureHistory, readFixtureRun } from "./fixture-runs";
 import { hasAccounts } from "./has-accounts";
+import { countHolds, listHolds, readHold } from "./holds";
 import { listAccounts } from "./list-accounts";
 import { listDecisions } from "./list-decisions";
 import { readModelPiece, readModelText } from "./model-text";
@@ -17,6 +19,10 @@ import { readTrace } from "./trace";
 
 /** The console's queries, by name. Each runs in a worker, so its params and its result must be plain data. */
 export const QUERIES = {
+  countHolds,
+  listHolds,
+  readHold,
+  listWebhooks,
   fixtureHistory,
   readFixtureRun,
   listAccounts,

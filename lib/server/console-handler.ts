@@ -12,7 +12,7 @@ export interface ConsoleHandler {
   close(): Promise<void>;
 }
 
-const DECISION_PAGE = /^\/decisions\/([\w-]+)/;
+const DECISION_PAGE = /^\/(?:decisions|approvals)\/([\w-]+)/;
 
 function packageRoot(dir: string = dirname(fileURLToPath(import.meta.url))): string {
   return existsSync(join(dir, "package.json")) || dir === dirname(dir) ? dir : packageRoot(dirname(dir));

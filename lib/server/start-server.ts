@@ -3,9 +3,11 @@ import { createApiHandler } from "@/lib/api/handler";
 import { issueSetupToken } from "@/lib/auth/first-user";
 import { createSessions } from "@/lib/auth/sessions";
 import { syncAll } from "@/lib/gate/sync";
+import { runOutbox } from "@/lib/notify/outbox";
 import type { Config } from "./config";
 import { openConsole } from "./console-handler";
 import { type ConsoleRuntime, shareRuntime } from "./console-runtime";
+import { createFixtureRunner } from "./fixture-runner";
 import { listen, stopListening } from "./listen";
 import { repeat } from "./repeat";
 import { openRuntime, type Runtime } from "./runtime";
@@ -14,6 +16,7 @@ import { loadSessionSecret } from "./session-secret";
 import { createWorkspaces } from "./workspaces";
 
 const BACKGROUND_PAUSE_MS = 3000;
+const OUTBOX_PAUSE_MS = 1000;
 const API_PATH = /^\/api\/v1(?:[/?]|$)/;
 
 export interface ServerOptions {
@@ -41,7 +44,7 @@ async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
   const secret = config.sessionSecret ?? (await loadSessionSecret(config.dataDir));
   const onError = (message: string): void => log.error(message);
   const sessions = createSessions({ db: desk.db, clock, secret, publicUrl: runtime.publicUrl(), onError });
-  return { ...runtime, sessions, workspaces: createWorkspaces(runtime) };
+  return { ...runtime, sessions, workspaces: createWorkspaces(runtime), fixtures: createFixtureRunner(runtime) };
 }
 
 function route(runtime: ConsoleRuntime, handlePage: Handler | null, dev: boolean): Handler {
@@ -87,13 +90,14 @@ export async function startServer(
     const base = await openRuntime({ ...config, publicUrl });
     closers.push(base.close);
     const runtime = await withConsole(base);
-    closers.push(runtime.workspaces.close);
+    closers.push(runtime.workspaces.close, runtime.fixtures.close);
     shareRuntime(runtime);
 
     const pass = (): Promise<unknown> => syncAll(runtime.desk.gate);
     const report = (error: unknown): void => runtime.log.error({ err: error }, "A background pass failed");
     await pass().catch(report);
     closers.push(repeat(pass, BACKGROUND_PAUSE_MS, report).stop);
+    closers.push(repeat(() => runOutbox(runtime.desk.gate), OUTBOX_PAUSE_MS, report).stop);
 
     if (apiOnly) {
       answerWith(route(runtime, null, dev));

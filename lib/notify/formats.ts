@@ -1,0 +1,51 @@
+import type { Notice } from "./notices";
+
+interface Format {
+  label: string;
+  request(url: URL, notice: Notice): { url: URL; body: object };
+}
+
+const headline = ({ title, account }: Notice): string => (account ? `${title}: ${account}` : title);
+const forSlack = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+const forDiscord = (text: string): string => text.replace(/[\\*_~`|<>[\]()#@:-]/g, "\\$&");
+
+export const FORMATS = {
+  json: { label: "JSON", request: (url, notice) => ({ url, body: notice }) },
+  slack: {
+    label: "Slack",
+    request: (url, notice) => ({
+      url,
+      body: {
+        text: forSlack(headline(notice)),
+        mrkdwn: false,
+        blocks: [
+          { type: "section", text: { type: "plain_text", emoji: false, text: forSlack(`${headline(notice)}\n${notice.text}`) } },
+          { type: "section", text: { type: "mrkdwn", verbatim: true, text: `<${forSlack(notice.url)}|Open in Countersign>` } },
+        ],
+      },
+    }),
+  },
+  discord: {
+    label: "Discord",
+    request: (url, notice) => ({
+      url,
+      body: {
+        allowed_mentions: { parse: [] },
+        embeds: [{ title: forDiscord(headline(notice)), description: forDiscord(notice.text), url: notice.url }],
+      },
+    }),
+  },
+  ntfy: {
+    label: "ntfy",
+    // As JSON, so that no text goes into a header. ntfy takes that at its root, with the topic in the body.
+    request(url, notice) {
+      const segments = url.pathname.split("/").filter(Boolean);
+      const root = new URL(url);
+      root.pathname = segments.slice(0, -1).join("/");
+      return { url: root, body: { topic: segments.at(-1), title: headline(notice), message: notice.text, click: notice.url } };
+    },
+  },
+} satisfies Record<string, Format>;
+
+export type FormatName = keyof typeof FORMATS;
+export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];

@@ -1,0 +1,94 @@
+import { randomUUID } from "node:crypto";
+import type { Statement } from "@/db/database";
+import { EVENT_COLUMNS, type EventRow, parseEvent, readHead } from "@/db/log";
+import { plusSeconds } from "@/lib/core/time";
+import type { Gate } from "@/lib/gate/gate";
+import type { FormatName } from "./formats";
+import { NOTICE_KINDS, type NoticeKind, noticeOf } from "./notices";
+import { DEADLINE_SECONDS, sendNotice } from "./send";
+
+const EVENTS_PER_PASS = 5000;
+const SENDS_PER_PASS = 10;
+const DELIVERIES_KEPT = 1000;
+const CLAIM_SECONDS = DEADLINE_SECONDS * 6;
+const RETRY_AFTER_SECONDS = [5, 30, 120, 600, 1800, 3600];
+
+export interface WebhookRow {
+  id: string;
+  name: string;
+  format: FormatName;
+  url: string;
+  kinds: string;
+  cursor: number;
+}
+
+/** Two servers may both do this: the unique index keeps one row per webhook and event. */
+async function enqueue(gate: Gate, webhook: WebhookRow): Promise<void> {
+  const { db } = gate.store;
+  const upTo = Math.min((await readHead(db)).seq, webhook.cursor + EVENTS_PER_PASS);
+  if (upTo <= webhook.cursor) return;
+  const kinds = JSON.parse(webhook.kinds) as NoticeKind[];
+  const rows = await db.all<EventRow>(
+    `SELECT ${EVENT_COLUMNS} FROM events WHERE seq > ? AND seq <= ? AND type IN (SELECT value FROM json_each(?))
+     AND (SELECT evidence FROM accounts WHERE id = events.account) NOT IN ('simulation', 'replay') ORDER BY seq`,
+    [webhook.cursor, upTo, JSON.stringify(kinds.map((kind) => NOTICE_KINDS[kind].event))],
+  );
+  const inserts: Statement[] = [];
+  for (const row of rows) {
+    const notice = await noticeOf(db, parseEvent(row), kinds, gate.publicUrl());
+    if (!notice) continue;
+    inserts.push({
+      sql: `INSERT OR IGNORE INTO webhook_deliveries (webhook_id, seq, notice, status, attempts, due_at)
+            SELECT id, ?, ?, 'waiting', 0, ? FROM webhooks WHERE id = ?`,
+      args: [row.seq, JSON.stringify(notice), gate.now(), webhook.id],
+    });
+  }
+  await db.commit([
+    ...inserts,
+    { sql: "UPDATE webhooks SET cursor = max(cursor, ?) WHERE id = ?", args: [upTo, webhook.id] },
+    {
+      sql: "DELETE FROM webhook_deliveries WHERE status <> 'waiting' AND id <= (SELECT max(id) FROM webhook_deliveries) - ?",
+      args: [DELIVERIES_KEPT],
+    },
+  ]);
+}
+
+/** False when there is no point in going on with this webhook in this pass. */
+async function deliverNext(gate: Gate, webhook: WebhookRow): Promise<boolean> {
+  const { db } = gate.store;
+  const now = gate.now();
+  const due = await db.get<{ id: number; notice: string; attempts: number }>(
+    "SELECT id, notice, attempts FROM webhook_deliveries WHERE webhook_id = ? AND status = 'waiting' AND due_at <= ? ORDER BY due_at, id LIMIT 1",
+    [webhook.id, now],
+  );
+  if (!due) return false;
+  const claim = randomUUID();
+  await db.commit([
+    {
+      sql: "UPDATE webhook_deliveries SET claim = ?, due_at = ?, attempts = attempts + 1 WHERE id = ? AND attempts = ?",
+      args: [claim, plusSeconds(now, CLAIM_SECONDS), due.id, due.attempts],
+    },
+  ]);
+  if (!(await db.get("SELECT id FROM webhook_deliveries WHERE id = ? AND claim = ?", [due.id, claim]))) return true;
+
+  const { delivered, result } = await sendNotice(webhook, JSON.parse(due.notice));
+  const wait = RETRY_AFTER_SECONDS[due.attempts];
+  const status = delivered ? "delivered" : wait === undefined ? "failed" : "waiting";
+  await db.commit([
+    {
+      sql: "UPDATE webhook_deliveries SET status = ?, result = ?, due_at = ? WHERE id = ? AND claim = ?",
+      args: [status, result, plusSeconds(gate.now(), wait ?? 0), due.id, claim],
+    },
+  ]);
+  return delivered;
+}
+
+/** Follows the log and sends what is due. The gate never waits for it. */
+export async function runOutbox(gate: Gate): Promise<void> {
+  const webhooks = await gate.store.db.all<WebhookRow>("SELECT * FROM webhooks");
+  const serve = async (webhook: WebhookRow): Promise<void> => {
+    await enqueue(gate, webhook);
+    for (let sent = 0; sent < SENDS_PER_PASS; sent++) if (!(await deliverNext(gate, webhook))) return;
+  };
+  await Promise.all(webhooks.map((webhook) => serve(webhook).catch(gate.onError)));
+}

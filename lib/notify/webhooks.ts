@@ -1,0 +1,136 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { type Database, isConflict } from "@/db/database";
+import { readHead } from "@/db/log";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
+import { newEvent } from "@/lib/core/events";
+import type { Gate } from "@/lib/gate/gate";
+import { FORMAT_NAMES, FORMATS } from "./formats";
+import { NOTICE_KIND_NAMES, NOTICE_KINDS, type Notice, type NoticeKind } from "./notices";
+import type { WebhookRow } from "./outbox";
+import { type Attempt, sendNotice } from "./send";
+
+const MAX_WEBHOOKS = 20;
+
+export const newWebhookSchema = z.strictObject({
+  name: z.string().trim().min(1, "give it a name").max(60),
+  format: z.enum(FORMAT_NAMES),
+  url: z
+    .string()
+    .trim()
+    .max(2000)
+    .pipe(z.url({ protocol: /^https?$/, error: "must be an address that starts with https:// or http://" })),
+  kinds: z.array(z.enum(NOTICE_KIND_NAMES)).min(1, "choose at least one").max(NOTICE_KIND_NAMES.length),
+});
+
+function authorizeWebhooks(actor: Actor): void {
+  authorize(actor, "administer");
+  if (actor.accounts) throw refusal("forbidden", "Webhooks tell of every account, and you are limited to some.");
+}
+
+async function findWebhook(db: Database, id: string): Promise<WebhookRow> {
+  const webhook = await db.get<WebhookRow>("SELECT * FROM webhooks WHERE id = ?", [id]);
+  if (!webhook) throw refusal("not_found", "This webhook has been removed.");
+  return webhook;
+}
+
+/** It is told of what happens from now on, and nothing earlier. */
+export async function addWebhook(gate: Gate, actor: Actor, input: z.output<typeof newWebhookSchema>): Promise<string> {
+  authorizeWebhooks(actor);
+  const { db } = gate.store;
+  const { name, format, url, kinds } = input;
+  const { username, password, pathname } = new URL(url);
+  if (username || password) throw refusal("invalid_input", "url: it cannot hold a user name or password.");
+  if (format === "ntfy" && !/\/[\w-]{1,64}\/?$/.test(pathname))
+    throw refusal("invalid_input", "url: it must end with the topic, as in https://ntfy.sh/my-topic.");
+  const names = (await db.all<{ name: string }>("SELECT name FROM webhooks")).map((row) => row.name);
+  if (names.includes(name)) throw refusal("already_exists", "name: another webhook has it.");
+  if (names.length >= MAX_WEBHOOKS) throw refusal("too_large", `There can be at most ${MAX_WEBHOOKS} webhooks.`);
+
+  const webhookId = randomUUID();
+  const insert = {
+    sql: "INSERT INTO webhooks (id, name, format, url, kinds, cursor) VALUES (?, ?, ?, ?, ?, ?)",
+    args: [webhookId, name, format, url, JSON.stringify(kinds), (await readHead(db)).seq],
+  };
+  const added = newEvent("webhook.added", gate.now(), { webhookId, name, format, kinds, by: actor.name });
+  await gate.store.append([added], [insert]).catch((error: unknown) => {
+    throw isConflict(error) ? refusal("already_exists", "name: another webhook has it.") : error;
+  });
+  return webhookId;
+}
+
+export async function removeWebhook(gate: Gate, actor: Actor, webhookId: string): Promise<void> {
+  authorizeWebhooks(actor);
+  const { name } = await findWebhook(gate.store.db, webhookId);
+  await gate.store.append(
+    [newEvent("webhook.removed", gate.now(), { webhookId, name, by: actor.name })],
+    [
+      { sql: "DELETE FROM webhook_deliveries WHERE webhook_id = ?", args: [webhookId] },
+      { sql: "DELETE FROM webhooks WHERE id = ?", args: [webhookId] },
+    ],
+  );
+}
+
+/** Sent at once, and not retried. */
+export async function testWebhook(gate: Gate, actor: Actor, webhookId: string): Promise<Attempt> {
+  authorizeWebhooks(actor);
+  const notice: Notice = {
+    id: `test-${randomUUID()}`,
+    kind: "test",
+    at: gate.now(),
+    account: null,
+    title: "A test from Countersign",
+    text: "This webhook works. Nothing needs your attention.",
+    url: `${gate.publicUrl()}/approvals`,
+  };
+  const attempt = await sendNotice(await findWebhook(gate.store.db, webhookId), notice);
+  await gate.store.db.commit([
+    {
+      sql: `INSERT INTO webhook_deliveries (webhook_id, notice, status, attempts, due_at, result)
+            SELECT id, ?, ?, 1, ?, ? FROM webhooks WHERE id = ?`,
+      args: [JSON.stringify(notice), attempt.delivered ? "delivered" : "failed", notice.at, attempt.result, webhookId],
+    },
+  ]);
+  return attempt;
+}
+
+interface DeliveryRow {
+  id: number;
+  webhook: string;
+  notice: string;
+  status: "waiting" | "delivered" | "failed";
+  attempts: number;
+  dueAt: string;
+  result: string | null;
+}
+
+export interface WebhookList {
+  webhooks: { id: string; name: string; format: string; maskedUrl: string; kinds: string[] }[];
+  deliveries: (Omit<DeliveryRow, "notice"> & { notice: Notice })[];
+}
+
+// Some services put the secret in a subdomain.
+function mask(url: string): string {
+  const { protocol, host } = new URL(url);
+  return `${protocol}//${host.replace(/^[^.]{12,}(?=\..+\.)/, "••••")}/••••`;
+}
+
+export async function listWebhooks(db: Database, actor: Actor, _params: Record<string, never>): Promise<WebhookList> {
+  authorizeWebhooks(actor);
+  const webhooks = await db.all<WebhookRow>("SELECT * FROM webhooks ORDER BY name");
+  const deliveries = await db.all<DeliveryRow>(
+    `SELECT d.id, w.name AS webhook, notice, status, attempts, due_at AS dueAt, result
+     FROM webhook_deliveries d CROSS JOIN webhooks w ON w.id = d.webhook_id ORDER BY d.id DESC LIMIT 50`,
+  );
+  return {
+    webhooks: webhooks.map(({ id, name, format, url, kinds }) => ({
+      id,
+      name,
+      format: FORMATS[format].label,
+      maskedUrl: mask(url),
+      kinds: (JSON.parse(kinds) as NoticeKind[]).map((kind) => NOTICE_KINDS[kind].label),
+    })),
+    deliveries: deliveries.map((row) => ({ ...row, notice: JSON.parse(row.notice) })),
+  };
+}
