@@ -6,3 +6,4 @@ export * from "./log";
 export * from "./paper";
 export * from "./saved-views";
 export * from "./views";
+export * from "./webhooks";
