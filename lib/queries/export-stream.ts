@@ -45,7 +45,7 @@ const WRITERS = {
       bom: first,
       record_delimiter: "windows",
       quoted_string: true,
-      cast: { string: asText, object: (list) => asText((list as string[]).join(" ")) },
+      cast: { string: asText, object: (list) => asText(Object.values(list).join(" ")) },
     }),
   jsonl: (rows: ExportRow[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join(""),
 };
