@@ -6,7 +6,7 @@ import { NoMatchState } from "@/components/ui/states";
 export default function NotFound(): ReactNode {
   const action = (
     <Button asChild>
-      <Link href="/decisions">Go to decisions</Link>
+      <Link href="/">Go to the overview</Link>
     </Button>
   );
   return (

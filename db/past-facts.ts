@@ -100,3 +100,9 @@ export function loadPastFacts(db: Database, query: PastQuery, action: Action): P
   if (action.type === "order") return loadOrderFacts(db, query, action);
   return action.type === "cancel" ? loadCancelTarget(db, query.account, action.requestId) : Promise.resolve({});
 }
+
+/** What `maxEntriesPerWeek` would count if an entry were proposed now. */
+export async function countEntriesThisWeek(db: Database, account: string, now: string): Promise<number> {
+  const args = [account, plusDays(now, -7), Number.MAX_SAFE_INTEGER, ""];
+  return (await db.get<{ n: number }>(`SELECT count(*) AS n ${SENT_SINCE} AND role = 'entry'`, args))?.n ?? 0;
+}

@@ -85,7 +85,7 @@ test("sign-in works at the public address, behind a proxy that replaces the Host
   });
   try {
     await createFirstUser(page, server);
-    await expect(page).toHaveURL(`${publicUrl}/decisions`);
+    await expect(page).toHaveURL(`${publicUrl}/`);
     await expect(page.getByText(ADMIN.email)).toBeVisible();
   } finally {
     proxy.close().closeAllConnections();

@@ -16,6 +16,7 @@ test("the demo keeps to its own database, gives way to a real decision's link, a
   try {
     await signIn(page, server);
     await page.getByRole("button", { name: "Open the demo" }).click();
+    await page.getByRole("link", { name: /^Allowed \d/ }).click();
     await page.locator('main a[href^="/decisions/"]').first().click();
     await page.waitForURL(/\/decisions\/.+/);
     await page.reload();

@@ -29,6 +29,7 @@ interface StackedBarsProps {
   series: BarSeries[];
   /** In order of time, empty ones included. */
   points: BarPoint[];
+  /** Days are UTC days, as the counts are, and are named as such in every zone. */
   bucket: "hour" | "day";
   hrefOf(point: BarPoint, seriesKey: string): string;
   height?: number;
@@ -88,7 +89,9 @@ export function StackedBars({ bucket, height = 200, ...props }: StackedBarsProps
             {...AXIS}
             dataKey="at"
             minTickGap={32}
-            tickFormatter={(at: string) => tickLabel(msOf(at), zone, bucket === "day" ? DAY_MS : HOUR_MS)}
+            tickFormatter={(at: string) =>
+              bucket === "day" ? tickLabel(msOf(at), "UTC", DAY_MS) : tickLabel(msOf(at), zone, HOUR_MS)
+            }
           />
           <YAxis {...AXIS} width="auto" allowDecimals={false} tickFormatter={(n: number) => n.toLocaleString("en-US")} />
           <Tooltip isAnimationActive={false} cursor={{ fill: "var(--hover)" }} content={({ label: at }) => tipAt(at)} />

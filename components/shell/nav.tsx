@@ -1,13 +1,16 @@
 "use client";
 
 import clsx from "clsx";
-import { ListChecks, type LucideIcon } from "lucide-react";
+import { Gauge, ListChecks, type LucideIcon } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 
 /** Every page of the console, in the order of the sidebar and the phone menu. */
-const PAGES: { href: string; label: string; icon: LucideIcon }[] = [{ href: "/decisions", label: "Decisions", icon: ListChecks }];
+const PAGES: { href: string; label: string; icon: LucideIcon }[] = [
+  { href: "/", label: "Overview", icon: Gauge },
+  { href: "/decisions", label: "Decisions", icon: ListChecks },
+];
 
 export function Nav(): ReactNode {
   const path = usePathname();

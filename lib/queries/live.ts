@@ -4,6 +4,7 @@ import { facetParamsSchema } from "./facets";
 import { holdIdSchema, holdQueueSchema } from "./holds";
 import { decisionFilterSchema } from "./list-decisions";
 import { modelPieceSchema } from "./model-text";
+import { attentionSchema, overviewSchema } from "./overview-params";
 import { accountFilterSchema } from "./page-accounts";
 import { recomputeSchema } from "./recompute";
 import { reconciliationFilterSchema } from "./reconciliation";
@@ -23,6 +24,8 @@ export const LIVE_QUERIES = {
   listChoices: facetParamsSchema,
   readModelPiece: modelPieceSchema,
   recompute: recomputeSchema,
+  readAttention: attentionSchema,
+  readOverview: overviewSchema,
 } satisfies Partial<Record<QueryName, z.ZodType>>;
 
 export type LiveName = keyof typeof LIVE_QUERIES;

@@ -11,6 +11,8 @@ import { countHolds, listHolds, readHold } from "./holds";
 import { listAccounts } from "./list-accounts";
 import { listDecisions } from "./list-decisions";
 import { readModelPiece, readModelText } from "./model-text";
+import { readOverview } from "./overview";
+import { readAttention } from "./overview-attention";
 import { listDrawdownLatches, pageAccounts } from "./page-accounts";
 import { recompute } from "./recompute";
 import { readReconciliation } from "./reconciliation";
@@ -39,6 +41,8 @@ export const QUERIES = {
   readModelPiece,
   readModelText,
   readTrace,
+  readAttention,
+  readOverview,
   recompute,
 } satisfies Record<string, (db: Database, actor: Actor, params: never) => Promise<unknown>>;
 

@@ -27,7 +27,10 @@ export function noteFeed(draft: Draft, observation: Observation, requested: read
   if (state.config.judgeOnly) return;
   const world = buildWorld(state, observation, draft.now, [...requested]);
   const { market } = world.venue;
-  const problems = [...problemsIn(failedCodes(accountChecks(world, state.mandate.rules))), ...quoteProblems(state, world, requested)];
+  const problems = [
+    ...problemsIn(failedCodes(accountChecks(world, state.mandate.rules))),
+    ...quoteProblems(state, world, requested),
+  ];
   const earlier = state.feed.problems.map(({ since: _, ...problem }) => problem);
   if (market !== state.feed.market || !sameJson(problems, earlier)) draft.emit("feed.changed", { problems, market });
 }

@@ -49,7 +49,13 @@ export interface WaitingHold {
   expiresAt: IsoTime;
 }
 
-export const FEED_CODES = ["venue_unavailable", "portfolio_unavailable", "portfolio_stale", "quote_missing", "quote_stale"] as const;
+export const FEED_CODES = [
+  "venue_unavailable",
+  "portfolio_unavailable",
+  "portfolio_stale",
+  "quote_missing",
+  "quote_stale",
+] as const;
 
 export interface FeedProblem {
   code: (typeof FEED_CODES)[number];
@@ -71,7 +77,7 @@ export interface AccountState {
   /** Counts the events folded in. An append is guarded by it. */
   version: number;
   mandate: { version: number; hash: string; at: IsoTime; rules: Mandate };
-  halt: { level: HaltLevel; by: string; at: IsoTime } | null;
+  halt: { level: HaltLevel; by: string; at: IsoTime; note?: string } | null;
 
   /** When the venue's portfolio was first read; null until then. */
   openedAt: IsoTime | null;

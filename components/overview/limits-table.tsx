@@ -1,0 +1,75 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { LimitMeter } from "@/components/charts/limit-meter";
+import { Section } from "@/components/ui/card";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import type { Overview } from "@/lib/queries/overview";
+
+const COLUMNS = [
+  { key: "dailyLoss", label: "Daily loss", unit: "money" },
+  { key: "drawdown", label: "Drawdown", unit: "money" },
+  { key: "openOrders", label: "Open orders", unit: "count" },
+  { key: "largestPosition", label: "Largest position", unit: "money" },
+  { key: "entriesThisWeek", label: "Entries this week", unit: "count" },
+] as const;
+
+export function LimitsTable({
+  overview: { limits, page, pages },
+  pageHref,
+}: {
+  overview: Overview;
+  pageHref(page: number): string;
+}): ReactNode {
+  const pageLink = (to: number, label: string): ReactNode =>
+    to >= 1 &&
+    to <= pages && (
+      <Link href={pageHref(to)} scroll={false} className="link">
+        {label}
+      </Link>
+    );
+  const pager = pages > 1 && (
+    <>
+      {pageLink(page - 1, "Previous")}{" "}
+      <span>
+        Page {page} of {pages}
+      </span>{" "}
+      {pageLink(page + 1, "Next")}
+    </>
+  );
+  return (
+    <Section title="Use of limits" aside={pager}>
+      <Table label="Use of limits">
+        <thead>
+          <Row>
+            <HeadCell>Account</HeadCell>
+            {COLUMNS.map(({ key, label }) => (
+              <HeadCell key={key}>{label}</HeadCell>
+            ))}
+          </Row>
+        </thead>
+        <tbody>
+          {limits.map((row) => {
+            const href = `/accounts/${encodeURIComponent(row.account)}`;
+            return (
+              <Row key={row.account} className="hover:bg-hover">
+                <Cell className="whitespace-nowrap">
+                  <Link href={href} prefetch={false} className="font-medium hover:underline">
+                    {row.account}
+                  </Link>{" "}
+                  <span className="text-muted text-xs">{row.currency}</span>
+                </Cell>
+                {COLUMNS.map(({ key, unit }) => (
+                  <Cell key={key} className="w-1/6">
+                    <Link href={href} prefetch={false} className="block py-1.5">
+                      <LimitMeter unit={unit} {...row[key]} />
+                    </Link>
+                  </Cell>
+                ))}
+              </Row>
+            );
+          })}
+        </tbody>
+      </Table>
+    </Section>
+  );
+}
