@@ -10,6 +10,7 @@ import { hasAccounts } from "./has-accounts";
 import { countHolds, listHolds, readHold } from "./holds";
 import { listAccounts } from "./list-accounts";
 import { listDecisions } from "./list-decisions";
+import { readMandateHistory } from "./mandate-history";
 import { readModelPiece, readModelText } from "./model-text";
 import { readOverview } from "./overview";
 import { readAttention } from "./overview-attention";
@@ -18,6 +19,7 @@ import { recompute } from "./recompute";
 import { readReconciliation } from "./reconciliation";
 import { listSavedViews } from "./saved-views";
 import { readTrace } from "./trace";
+import { tryMandate } from "./try-mandate";
 
 /** The console's queries, by name. Each runs in a worker, so its params and its result must be plain data. */
 export const QUERIES = {
@@ -44,6 +46,8 @@ export const QUERIES = {
   readAttention,
   readOverview,
   recompute,
+  readMandateHistory,
+  tryMandate,
 } satisfies Record<string, (db: Database, actor: Actor, params: never) => Promise<unknown>>;
 
 export type QueryName = keyof typeof QUERIES;

@@ -1,0 +1,29 @@
+import { Lock } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { NewAccountForm } from "@/components/mandates/new-account-form";
+import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { EmptyState } from "@/components/ui/states";
+import { can } from "@/lib/core/actor";
+import { createAccount } from "./actions";
+
+export const metadata: Metadata = { title: "New account" };
+
+export default async function NewAccountPage(): Promise<ReactNode> {
+  const { actor } = await requireViewer();
+  return (
+    <>
+      <PageHeader title="New account" parent={{ label: "Accounts", href: "/accounts" }} />
+      <PageBody>
+        {can(actor, "operate") ? (
+          <NewAccountForm createAction={createAccount} />
+        ) : (
+          <EmptyState icon={Lock} title="Your role cannot create accounts">
+            Ask an operator or an admin.
+          </EmptyState>
+        )}
+      </PageBody>
+    </>
+  );
+}

@@ -1,0 +1,96 @@
+import { isMap, parseDocument } from "yaml";
+import { messageOf, problemsOf } from "@/lib/core/errors";
+import { type Mandate, mandateSchema } from "@/lib/core/mandate";
+import { MANDATE_KEYS, type MandateKey } from "@/lib/core/mandate-diff";
+import { readMandate } from "@/lib/core/mandate-file";
+import { readYamlDocuments } from "@/lib/core/yaml-document";
+import { FIELDS } from "./fields";
+
+const FILE_NAME = "Mandate";
+
+/** The YAML is the draft. `typed` keeps a field's text as it was typed, such as a list that ends in a comma. */
+export interface Draft {
+  yaml: string;
+  typed: Partial<Record<MandateKey, string[]>>;
+}
+
+export interface Problem {
+  key?: MandateKey;
+  line: number;
+  message: string;
+}
+
+export interface Reading {
+  /** Null while the YAML cannot be read as keys and values. */
+  values: Record<string, unknown> | null;
+  /** Null while there is a problem. */
+  mandate: Mandate | null;
+  problems: Problem[];
+}
+
+const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+const textOf = (value: unknown): string => (isRecord(value) ? JSON.stringify(value) : String(value ?? ""));
+
+/** A number where that changes no digit, so that the YAML shows it without quotes. */
+const scalarOf = (text: string): string | number =>
+  /^[\d.]+$/.test(text) && String(Number(text)) === text ? Number(text) : text;
+
+export function readDraft({ yaml }: Draft): Reading {
+  try {
+    const [document, second] = readYamlDocuments(yaml, FILE_NAME);
+    if (!document || second || !isRecord(document.value) || Array.isArray(document.value)) {
+      return { values: null, mandate: readMandate(yaml, FILE_NAME), problems: [] };
+    }
+    const { data = null, error } = mandateSchema.safeParse(document.value);
+    const problems = (error ? problemsOf(error) : []).map(({ path, message }) => ({
+      key: MANDATE_KEYS.find((key) => key === path[0]),
+      line: document.lineOf(path),
+      message: `${path.join(".")}: ${message}`,
+    }));
+    return { values: document.value, mandate: data, problems };
+  } catch (error) {
+    const [, line = 1, message = ""] = /^(?:Mandate(?:, line (\d+))?: )?([\s\S]*)/.exec(messageOf(error)) ?? [];
+    return { values: null, mandate: null, problems: [{ line: Number(line), message }] };
+  }
+}
+
+/** What a field's inputs show for a value. */
+export function textsOf(key: MandateKey, value: unknown): string[] {
+  const { parts, kind } = FIELDS[key];
+  if (parts) return parts.map(([part]) => textOf(isRecord(value) ? value[part] : undefined));
+  return [kind === "list" && Array.isArray(value) ? value.map(textOf).join(", ") : textOf(value)];
+}
+
+function valueFrom(key: MandateKey, texts: string[]): unknown {
+  const { parts, kind } = FIELDS[key];
+  const [text = ""] = texts;
+  if (kind === "list") return text.split(/[,\n]/).flatMap((symbol) => symbol.trim() || []);
+  if (texts.every((each) => each.trim() === "")) return undefined;
+  if (kind === "prose") return text;
+  if (kind === "switch") return text === "true";
+  const scalars = texts.map((each) => scalarOf(each.trim()));
+  if (!parts) return scalars[0];
+  return parts[0]?.[0] === 0 ? scalars : Object.fromEntries(parts.map(([part], index) => [part, scalars[index]]));
+}
+
+/** Sets one key in place, so that comments and the other keys stay as they were written. */
+function withValue(yaml: string, key: string, value: unknown): string {
+  const document = parseDocument(yaml);
+  if (value !== undefined && value !== null) document.set(key, document.createNode(value, { flow: isRecord(value) }));
+  else if (isMap(document.contents)) document.delete(key);
+  return document.toString({ flowCollectionPadding: false, verifyAliasOrder: false });
+}
+
+export const withField = (draft: Draft, key: MandateKey, texts: string[]): Draft => ({
+  yaml: withValue(draft.yaml, key, valueFrom(key, texts)),
+  typed: { ...draft.typed, [key]: texts },
+});
+
+/** A mandate as a draft, with any suggested values in place of its own. A null removes a limit. */
+export function draftOf(mandate: Mandate, suggested: Record<string, unknown> = {}): Draft {
+  const own = MANDATE_KEYS.map(
+    (key) => [key, mandate[key] === undefined ? undefined : valueFrom(key, textsOf(key, mandate[key]))] as const,
+  );
+  const yaml = [...own, ...Object.entries(suggested)].reduce((text, [key, value]) => withValue(text, key, value), "symbols: []");
+  return { yaml, typed: {} };
+}

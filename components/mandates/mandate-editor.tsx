@@ -1,0 +1,57 @@
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { mandateWarnings } from "@/lib/core/mandate-warnings";
+import { type EditorProps, MandateForm } from "./mandate-form";
+import { YamlView } from "./yaml-view";
+
+const VIEWS = ["Form", "YAML"] as const;
+const MAX_PROBLEMS_SHOWN = 8;
+
+export function MandateEditor(props: EditorProps): ReactNode {
+  const [view, setView] = useState<(typeof VIEWS)[number]>("Form");
+  const { values, problems } = props.reading;
+  const listed = view === "YAML" ? problems : problems.filter(({ key }) => !key);
+  return (
+    <div className="flex min-w-0 flex-col gap-4">
+      <div className="flex flex-wrap items-center gap-1">
+        {VIEWS.map((name) => (
+          <Button
+            key={name}
+            size="sm"
+            variant={view === name ? "secondary" : "ghost"}
+            aria-pressed={view === name}
+            onClick={() => setView(name)}
+          >
+            {name}
+          </Button>
+        ))}
+        <p className="ml-auto text-muted text-xs">
+          {view === "Form" ? "An empty limit is not enforced." : "An absent limit is not enforced. Comments are not saved."}
+        </p>
+      </div>
+      {view === "YAML" && <YamlView {...props} />}
+      {listed.length > 0 && (
+        <Notice tone="bad" className="sticky bottom-2">
+          {[...new Set(listed.map(({ line, message }) => `Line ${line}: ${message}`))]
+            .slice(0, MAX_PROBLEMS_SHOWN)
+            .map((text) => (
+              <p key={text}>{text}</p>
+            ))}
+          {view === "Form" && <p>Correct it in the YAML view.</p>}
+        </Notice>
+      )}
+      {view === "Form" && values && <MandateForm {...props} />}
+    </div>
+  );
+}
+
+/** What stands between a draft and saving it, shown beside the button that saves. */
+export function DraftNotices({ reading: { mandate, problems } }: Pick<EditorProps, "reading">): ReactNode {
+  if (!mandate) return <Notice tone="warn">Correct the mandate first. {problems[0]?.message}</Notice>;
+  return mandateWarnings(mandate).map((warning) => (
+    <Notice key={warning} tone="warn">
+      {warning}
+    </Notice>
+  ));
+}

@@ -1,0 +1,85 @@
+import type { ChangeEvent, ReactNode } from "react";
+import { Section, SectionBody } from "@/components/ui/card";
+import { Field, Input, Select, Textarea } from "@/components/ui/field";
+import { wordsOf } from "@/components/ui/format";
+import { mandateSchema } from "@/lib/core/mandate";
+import { MANDATE_KEYS, type MandateKey } from "@/lib/core/mandate-diff";
+import { type Draft, type Reading, textsOf, withField } from "./draft";
+import { FIELDS, GROUPS, unitOf } from "./fields";
+
+const DEFAULTS = mandateSchema.parse({ symbols: [] });
+
+export interface EditorProps {
+  draft: Draft;
+  reading: Reading;
+  currency: string;
+  onChange(draft: Draft): void;
+}
+
+function MandateField({ name, draft, reading, currency, onChange }: EditorProps & { name: MandateKey }): ReactNode {
+  const { label, kind, choices, parts } = FIELDS[name];
+  const texts = draft.typed[name] ?? textsOf(name, reading.values?.[name]);
+  const error = reading.problems.find(({ key }) => key === name)?.message;
+  const unit = unitOf(name, currency);
+  const [fallback = ""] = textsOf(name, DEFAULTS[name]);
+
+  function control(index: number): ReactNode {
+    const value = texts[index] ?? "";
+    const props = {
+      value,
+      "aria-invalid": error !== undefined,
+      onChange: (event: ChangeEvent<{ value: string }>): void =>
+        onChange(withField(draft, name, texts.with(index, event.target.value))),
+    };
+    if (kind === "list" || kind === "prose") return <Textarea rows={2} placeholder="None" {...props} />;
+    const options = kind === "switch" ? ["false", "true"] : choices;
+    if (!options)
+      return (
+        <Input
+          inputMode={kind ? "text" : "decimal"}
+          autoComplete="off"
+          placeholder={fallback ? `${fallback} (default)` : "Not enforced"}
+          {...props}
+        />
+      );
+    return (
+      <Select {...props} value={value || fallback}>
+        {[...new Set([...options, value || fallback])].map((option) => (
+          <option key={option} value={option}>
+            {option === "true" ? "Yes" : option === "false" ? "No" : wordsOf(option)}
+          </option>
+        ))}
+      </Select>
+    );
+  }
+
+  return (
+    <div className="flex min-w-0 flex-col gap-1">
+      <div className="flex gap-2">
+        {(parts?.map(([, part]) => part) ?? [label]).map((title, index) => (
+          <Field key={title} label={unit ? `${title} (${unit})` : title} className="flex-1">
+            {control(index)}
+          </Field>
+        ))}
+      </div>
+      {error && (
+        <p role="alert" className="wrap-anywhere text-bad text-xs">
+          {error}
+        </p>
+      )}
+      <p className="text-muted text-xs">{mandateSchema.shape[name].description}</p>
+    </div>
+  );
+}
+
+export function MandateForm(props: EditorProps): ReactNode {
+  return GROUPS.map((group) => (
+    <Section key={group} title={group}>
+      <SectionBody className="grid gap-4 sm:grid-cols-2">
+        {MANDATE_KEYS.filter((key) => FIELDS[key].group === group).map((key) => (
+          <MandateField key={key} name={key} {...props} />
+        ))}
+      </SectionBody>
+    </Section>
+  ));
+}

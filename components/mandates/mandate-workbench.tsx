@@ -1,0 +1,122 @@
+"use client";
+
+import { type ReactNode, useEffect, useMemo, useState } from "react";
+import type { ServerAction } from "@/components/data/action-types";
+import { useAction } from "@/components/data/use-action";
+import { useViewer } from "@/components/data/viewer-context";
+import { Button } from "@/components/ui/button";
+import { Section, SectionBody } from "@/components/ui/card";
+import { Field, Input } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { can } from "@/lib/core/actor";
+import { changedKeys, withChange } from "@/lib/core/mandate-diff";
+import type { MandateHistory } from "@/lib/queries/mandate-history";
+import type { MandateTrial } from "@/lib/queries/try-mandate";
+import { type Draft, draftOf, readDraft } from "./draft";
+import { MandateDiff } from "./mandate-diff";
+import { DraftNotices, MandateEditor } from "./mandate-editor";
+import { TrialResult } from "./trial-result";
+import { VersionHistory } from "./version-history";
+
+interface WorkbenchProps {
+  account: string;
+  history: MandateHistory;
+  suggested?: Record<string, unknown>;
+  saveAction: ServerAction<{ version: number; warnings: string[] }>;
+  tryAction: ServerAction<MandateTrial>;
+}
+
+export function MandateWorkbench({ account, history, suggested, saveAction, tryAction }: WorkbenchProps): ReactNode {
+  const { current, currency } = history;
+  // The version that the draft began from. A refresh must not move it, or a save would undo another person's.
+  const [base, setBase] = useState(current);
+  const [draft, setDraft] = useState(() => draftOf(current.rules, suggested));
+  const [replaced, setReplaced] = useState<Draft | null>(null);
+  const [note, setNote] = useState("");
+  const save = useAction(saveAction);
+  const trial = useAction(tryAction, { refresh: false });
+  const maySave = can(useViewer().actor, "operate", account);
+  const reading = useMemo(() => readDraft(draft), [draft]);
+  const { mandate } = reading;
+  const changed = mandate !== null && changedKeys(base.rules, mandate).length > 0;
+  const unsaved = changed || mandate === null;
+  const stale = current.version > base.version && !save.isPending;
+
+  useEffect(() => {
+    if (!unsaved) return;
+    const warn = (event: Event): void => event.preventDefault();
+    window.addEventListener("beforeunload", warn);
+    return () => window.removeEventListener("beforeunload", warn);
+  }, [unsaved]);
+
+  function edit(next: Draft, undoTo: Draft | null = null): void {
+    setDraft(next);
+    setReplaced(undoTo);
+    trial.reset();
+    if (!save.isPending) save.reset();
+  }
+
+  function carryOver(): void {
+    if (!mandate) return;
+    edit(draftOf(withChange(current.rules, base.rules, mandate)));
+    setBase(current);
+  }
+
+  function submit(): void {
+    if (!mandate) return;
+    const onSuccess = ({ version }: { version: number }): void => {
+      setBase({ version, rules: mandate });
+      setNote("");
+      setReplaced(null);
+      trial.reset();
+    };
+    save.mutate({ account, mandate, note: note.trim() || undefined, expectedVersion: base.version }, { onSuccess });
+  }
+
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+      <MandateEditor draft={draft} reading={reading} currency={currency} onChange={(next) => edit(next)} />
+      <div className="flex min-w-0 flex-col gap-4 lg:sticky lg:top-4 lg:max-h-[calc(100dvh-2rem)] lg:overflow-y-auto">
+        <Section title="Draft" aside={`Compared with version ${base.version}`}>
+          <SectionBody className="flex flex-col gap-3">
+            {mandate && <MandateDiff before={base.rules} after={mandate} currency={currency} />}
+            <DraftNotices reading={reading} />
+            {replaced && <Button onClick={() => edit(replaced)}>Bring back my earlier draft</Button>}
+            {stale && (
+              <Notice tone="warn" className="flex flex-col items-start gap-2">
+                Version {current.version} was saved after this draft began. Your draft is kept, and is not saved.
+                <Button size="sm" className="text-ink" disabled={!mandate} onClick={carryOver}>
+                  Apply my changes to version {current.version}
+                </Button>
+              </Notice>
+            )}
+            <Button disabled={!changed || stale || trial.isPending} onClick={() => trial.mutate({ account, draft: mandate })}>
+              {trial.isPending ? "Judging past decisions…" : "What would this have changed?"}
+            </Button>
+            {trial.error && <Notice tone="bad">{trial.error.message}</Notice>}
+            {trial.data && <TrialResult trial={trial.data} currency={currency} />}
+            {maySave ? (
+              <div className="flex items-end gap-2 border-t pt-3">
+                <Field label="Note" className="flex-1">
+                  <Input value={note} placeholder="Why it changes" onChange={(event) => setNote(event.target.value)} />
+                </Field>
+                <Button variant="primary" disabled={!changed || stale || save.isPending} onClick={submit}>
+                  Save as version {base.version + 1}
+                </Button>
+              </div>
+            ) : (
+              <p className="text-muted text-xs">You can try a draft. Only an operator or an admin can save it.</p>
+            )}
+            {save.error && !stale && <Notice tone="bad">{save.error.message}</Notice>}
+            {save.data && (
+              <Notice tone="good" role="status">
+                Version {save.data.version} is in force. {save.data.warnings.join(" ")}
+              </Notice>
+            )}
+          </SectionBody>
+        </Section>
+        <VersionHistory history={history} onStartFrom={(rules) => edit(draftOf(rules), unsaved ? (replaced ?? draft) : null)} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import { ArrowRight } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { describeAction } from "@/components/trace/wording";
+import { VerdictBadge } from "@/components/ui/badge";
+import { wordsOf } from "@/components/ui/format";
+import { Time } from "@/components/ui/time";
+import type { Flip, MandateTrial } from "@/lib/queries/try-mandate";
+
+function countsOf(flips: Flip[]): string {
+  const counts = new Map<string, number>();
+  for (const { recorded, draft } of flips) {
+    const name =
+      recorded.verdict === draft.verdict ? `${draft.verdict} at another size` : `from ${recorded.verdict} to ${draft.verdict}`;
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
+  return [...counts].map(([name, count]) => `${count} ${name.replaceAll("_", " ")}`).join(" · ");
+}
+
+function FlipRow({ flip: { id, at, action, recorded, draft }, currency }: { flip: Flip; currency: string }): ReactNode {
+  const reasons =
+    draft.codes.length > 0 ? draft.codes.map(wordsOf).join(", ") : `No longer: ${recorded.codes.map(wordsOf).join(", ")}`;
+  return (
+    <li className="flex flex-col gap-1 px-2.5 py-2">
+      <div className="flex flex-wrap justify-between gap-x-3">
+        {/* Another tab, so that the draft stays. */}
+        <Link
+          href={`/decisions/${id}`}
+          target="_blank"
+          prefetch={false}
+          className="wrap-anywhere font-medium text-accent hover:underline"
+        >
+          {describeAction(action, currency)}
+        </Link>
+        <Time value={at} className="text-muted text-xs" />
+      </div>
+      <div className="flex flex-wrap items-center gap-1.5 text-muted text-xs">
+        <VerdictBadge verdict={recorded.verdict} />
+        <ArrowRight role="img" aria-label="becomes" className="size-3" />
+        <VerdictBadge verdict={draft.verdict} />
+        {reasons}
+        {recorded.qty && draft.qty && recorded.qty !== draft.qty && `; quantity ${draft.qty}, not ${recorded.qty}`}
+      </div>
+    </li>
+  );
+}
+
+export function TrialResult({ trial: { judged, more, flips }, currency }: { trial: MandateTrial; currency: string }): ReactNode {
+  if (judged === 0)
+    return (
+      <p role="status" className="text-muted">
+        This account has no decisions to judge again yet.
+      </p>
+    );
+  return (
+    <>
+      <p role="status" className="font-medium">
+        {flips.length} of {more && "the newest "}
+        {judged} {judged === 1 ? "decision" : "decisions"} would have gone differently.
+      </p>
+      {flips.length > 0 && (
+        <>
+          <p className="text-muted">{countsOf(flips)}</p>
+          <ul aria-label="Verdicts that flip" className="max-h-80 divide-y overflow-y-auto rounded-md border">
+            {flips.map((flip) => (
+              <FlipRow key={flip.id} flip={flip} currency={currency} />
+            ))}
+          </ul>
+        </>
+      )}
+      <p className="text-muted text-xs">
+        Your changes are applied to the mandate that each decision had, on its own recorded state, before any approval. Later
+        states stay as they were: a flip moves no position, and the agent does not choose again. A changed loss limit sees the
+        loss at each decision, not a dip between two. Trading days keep their recorded start.
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { expect, test } from "@playwright/test";
+import { WORKSPACE_COOKIE } from "@/lib/server/console-runtime";
+import { startServer, type TestServer } from "./support/server";
+import { signIn } from "./support/users";
+
+let server: TestServer;
+test.beforeAll(async () => {
+  server = await startServer();
+});
+test.afterAll(() => server.stop());
+
+test("a new account's typos are shown in place, and a stale tab cannot undo a saved version", async ({ page, context }) => {
+  const id = `desk-${Date.now()}`;
+  await signIn(page, server);
+  await page.goto(`${server.url}/accounts/new`, { waitUntil: "networkidle" });
+  await page.getByLabel("Account id").fill(id);
+  await page.getByLabel("Order value").fill("2k");
+  await expect(page.getByRole("region", { name: "Size" }).getByRole("alert")).toContainText("expected a decimal number");
+  await page.getByRole("button", { name: "YAML" }).click();
+  const yaml = page.getByLabel("Mandate as YAML");
+  await expect(yaml).toHaveValue(/# Losses that stop new entries/);
+  const corrected = (await yaml.inputValue()).replace("2k", "2000");
+  await yaml.fill(corrected.replace("maxOpenOrders", "maxOpenOrder"));
+  await expect(page.getByText("Line 10: maxOpenOrder: unknown key")).toBeVisible();
+  await yaml.fill(corrected);
+  await page.getByRole("button", { name: "Create account" }).click();
+  await page.waitForURL(`**/accounts/${id}`);
+
+  const address = `${server.url}/accounts/${id}/mandate`;
+  const stale = await context.newPage();
+  await stale.goto(`${address}?set={"maxDailyLoss":150}`, { waitUntil: "networkidle" });
+  await page.goto(address, { waitUntil: "networkidle" });
+  await page.getByLabel("Order value").fill("750");
+  await page.getByLabel("Note").fill("Smaller orders");
+  await page.getByRole("button", { name: "Save as version 2" }).click();
+  await expect(page.getByRole("region", { name: "History" })).toContainText(
+    /Version 2.*admin.*Smaller orders.*Order value− 2000 USD\+ 750 USD/,
+  );
+
+  await stale.getByRole("button", { name: "Save as version 2" }).click();
+  await stale.getByRole("button", { name: "Apply my changes to version 2" }).click();
+  await expect(stale.getByLabel("Order value")).toHaveValue("750");
+  await expect(stale.getByLabel("Daily loss")).toHaveValue("150");
+});
+
+test("a tighter draft lists the verdicts that it flips, each with its trace", async ({ page, context }) => {
+  await server.cli("demo", "--decisions", "40");
+  await signIn(page, server);
+  await context.addCookies([{ name: WORKSPACE_COOKIE, value: "demo", url: server.url }]);
+  const search = new URLSearchParams({ workspace: "demo", params: JSON.stringify({ verdict: "allowed" }) });
+  const { items } = await (await page.request.get(`${server.url}/live/listDecisions?${search}`)).json();
+  const { account } = items.find(({ side }) => side === "buy");
+  await page.goto(`${server.url}/accounts/${account}/mandate?set={"maxOrderNotional":1,"onBreach":"reject"}`, {
+    waitUntil: "networkidle",
+  });
+  await page.getByRole("button", { name: "What would this have changed?" }).click();
+  await expect(page.getByText(/\d+ from allowed to rejected/)).toBeVisible();
+  await page.screenshot({ path: test.info().outputPath("what-if.png") });
+  const opened = context.waitForEvent("page");
+  await page.getByRole("list", { name: "Verdicts that flip" }).getByRole("link").first().click();
+  await expect((await opened).getByRole("region", { name: "Timeline" })).toBeVisible();
+});

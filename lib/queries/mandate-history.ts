@@ -1,0 +1,43 @@
+import { readContent } from "@/db/contents";
+import type { Database } from "@/db/database";
+import type { Actor } from "@/lib/core/actor";
+import type { Mandate } from "@/lib/core/mandate";
+import { loadAccountState } from "./account-state";
+
+const PAGE_SIZE = 20;
+
+export interface MandateVersion {
+  version: number;
+  at: string;
+  author: string;
+  note: string | null;
+  rules: Mandate;
+  /** The rules of the version before it; null for the first. */
+  previous: Mandate | null;
+}
+
+export interface MandateHistory {
+  currency: string;
+  current: { version: number; rules: Mandate };
+  /** Newest first. */
+  versions: MandateVersion[];
+}
+
+export async function readMandateHistory(
+  db: Database,
+  actor: Actor,
+  { account, before }: { account: string; before?: number },
+): Promise<MandateHistory | null> {
+  const state = await loadAccountState(db, actor, account);
+  if (!state) return null;
+  const rows = await db.all<Omit<MandateVersion, "rules" | "previous"> & { hash: string }>(
+    "SELECT version, at, author, note, hash FROM mandates WHERE account = ? AND version < ? ORDER BY version DESC LIMIT ?",
+    [account, before ?? Number.MAX_SAFE_INTEGER, PAGE_SIZE + 1],
+  );
+  const read = await Promise.all(rows.map(async ({ hash, ...row }) => ({ ...row, rules: await readContent<Mandate>(db, hash) })));
+  return {
+    currency: state.config.currency,
+    current: { version: state.mandate.version, rules: state.mandate.rules },
+    versions: read.slice(0, PAGE_SIZE).map((row, index) => ({ ...row, previous: read[index + 1]?.rules ?? null })),
+  };
+}
