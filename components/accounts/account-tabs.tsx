@@ -18,7 +18,10 @@ export function AccountTabs({ account }: { account: string }): ReactNode {
           key={href}
           href={href}
           aria-current={current ? "page" : undefined}
-          className={clsx("-mb-px border-b-2 py-2 font-medium", current ? "border-ink" : "border-transparent text-muted hover:text-ink")}
+          className={clsx(
+            "-mb-px border-b-2 py-2 font-medium",
+            current ? "border-ink" : "border-transparent text-muted hover:text-ink",
+          )}
         >
           {label}
         </Link>

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Gauge, ListChecks, type LucideIcon } from "lucide-react";
+import { Gauge, ListChecks, type LucideIcon, Scale, Wallet } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -10,6 +10,8 @@ import type { ReactNode } from "react";
 const PAGES: { href: string; label: string; icon: LucideIcon }[] = [
   { href: "/", label: "Overview", icon: Gauge },
   { href: "/decisions", label: "Decisions", icon: ListChecks },
+  { href: "/accounts", label: "Accounts", icon: Wallet },
+  { href: "/reconciliation", label: "Reconciliation", icon: Scale },
 ];
 
 export function Nav(): ReactNode {

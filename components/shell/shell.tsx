@@ -1,5 +1,6 @@
 import { LogOut } from "lucide-react";
 import type { ReactNode } from "react";
+import { HaltAll } from "@/components/accounts/halt-all";
 import { Button } from "@/components/ui/button";
 import { wordsOf } from "@/components/ui/format";
 import { Logo } from "@/components/ui/logo";
@@ -19,6 +20,7 @@ function Sidebar({ actor, signOut }: SidebarProps): ReactNode {
     <div className="flex flex-1 flex-col justify-between gap-6">
       <Nav />
       <div className="flex flex-col gap-2">
+        <HaltAll className="max-md:hidden" />
         <ZonePicker />
         <ThemePicker />
         <form action={signOut} className="mt-1 flex items-center justify-between gap-1 border-t pt-3 pl-1">
@@ -41,11 +43,12 @@ export function Shell({ banner, children, ...sidebar }: SidebarProps & { banner:
       <a href="#content" className="fixed -top-20 left-2 z-50 rounded-md border bg-raised px-3 py-1.5 focus:top-2">
         Skip to content
       </a>
-      <header className="border-b bg-panel md:w-52 md:shrink-0 md:border-r md:border-b-0 print:hidden">
+      <header className="top-0 z-30 border-b bg-panel max-md:sticky md:w-52 md:shrink-0 md:border-r md:border-b-0 print:hidden">
         <div className="sticky top-0 flex flex-col px-3 md:h-dvh md:pb-3">
           <div className="flex h-12 shrink-0 items-center justify-between pl-1.5">
             <Logo />
-            <div className="md:hidden">
+            <div className="flex items-center gap-2 md:hidden">
+              <HaltAll />
               <PhoneMenu>
                 <Sidebar {...sidebar} />
               </PhoneMenu>

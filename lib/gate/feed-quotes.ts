@@ -33,7 +33,7 @@ const symbolsUsedBy = ({ mandate, ledger, orders, outsideOrders }: AccountState)
 ];
 
 /** Every paper account trades on the same quotes, so a key for some accounts may price only what they alone use. */
-async function refuseSharedSymbols({ store }: Desk, actor: Actor, { quotes }: QuoteBatch): Promise<void> {
+export async function refuseSharedSymbols({ store }: Desk, actor: Actor, { quotes }: QuoteBatch): Promise<void> {
   const own = new Set<string>();
   const others = new Set<string>();
   for (const id of await store.accountIds()) {

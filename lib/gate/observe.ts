@@ -1,3 +1,4 @@
+import type { Acceptance } from "@/lib/core/account/reconcile";
 import type { AccountState } from "@/lib/core/account/state";
 import { refusal } from "@/lib/core/errors";
 import type { Observation } from "@/lib/core/snapshot/build-world";
@@ -10,9 +11,9 @@ export async function readAndEnforce(
   gate: Gate,
   account: string,
   symbols: readonly string[],
-  acceptedBy: string | null = null,
+  acceptance: Acceptance | null = null,
 ): Promise<Reading> {
-  const first = await readVenue(gate, account, symbols, acceptedBy);
+  const first = await readVenue(gate, account, symbols, acceptance);
   if (!(await enforce(gate, account))) return first;
   const second = await readVenue(gate, account, symbols);
   return { observation: second.observation, events: [...first.events, ...second.events] };

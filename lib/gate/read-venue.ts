@@ -3,6 +3,7 @@ import { loadDecisionRecord } from "@/db/decision-record";
 import type { Recalled } from "@/lib/core/account/activity";
 import { digestRead } from "@/lib/core/account/digest";
 import { openOrdersOf } from "@/lib/core/account/orders";
+import type { Acceptance } from "@/lib/core/account/reconcile";
 import type { AccountState } from "@/lib/core/account/state";
 import type { NewEvent } from "@/lib/core/events";
 import { decisionIdIn, type Order } from "@/lib/core/order";
@@ -21,12 +22,7 @@ export interface Reading {
 const MAX_READS = 4;
 const NO_VENUE: Observation = { read: FAILED_READ, traits: { reduceOnly: false, linkedLegs: false } };
 
-async function askForRead(
-  gate: Gate,
-  state: AccountState,
-  symbols: string[],
-  asked: readonly Order[],
-): Promise<Observation> {
+async function askForRead(gate: Gate, state: AccountState, symbols: string[], asked: readonly Order[]): Promise<Observation> {
   const venue = gate.venues(state.config);
   if (!venue) return NO_VENUE;
   const request = {
@@ -69,7 +65,7 @@ export async function readVenue(
   gate: Gate,
   account: string,
   symbols: readonly string[],
-  acceptedBy: string | null = null,
+  acceptance: Acceptance | null = null,
 ): Promise<Reading> {
   const { db } = gate.store;
   let readAgainForTear = false;
@@ -90,7 +86,7 @@ export async function readVenue(
         asked,
         askedAt,
         ...known,
-        acceptedBy,
+        acceptance,
         equityIntervalMs: gate.equityIntervalMs,
       });
 

@@ -11,7 +11,11 @@ export async function loadAccountState(db: Database, actor: Actor, account: stri
   return row ? JSON.parse(row.state) : null;
 }
 
-export async function readAccountConfig(db: Database, actor: Actor, { account }: { account: string }): Promise<AccountConfig | null> {
+export async function readAccountConfig(
+  db: Database,
+  actor: Actor,
+  { account }: { account: string },
+): Promise<AccountConfig | null> {
   return (await loadAccountState(db, actor, account))?.config ?? null;
 }
 

@@ -11,7 +11,7 @@ import { noteFeed } from "./feed";
 import { checkProtection, reconcileHoldings } from "./holdings";
 import { checkLosses } from "./losses";
 import { noteLookup, noteVenueOrder } from "./orders";
-import { openPortfolio, reconcilePortfolio } from "./reconcile";
+import { type Acceptance, openPortfolio, reconcilePortfolio } from "./reconcile";
 import type { AccountState, OutsideOrder } from "./state";
 
 export interface DigestInput {
@@ -23,7 +23,7 @@ export interface DigestInput {
   askedAt: IsoTime;
   bookedIds: ReadonlySet<string>;
   recalled: Recalled;
-  acceptedBy: string | null;
+  acceptance: Acceptance | null;
   equityIntervalMs: number;
 }
 
@@ -71,7 +71,7 @@ export function digestRead(draft: Draft, input: DigestInput): boolean {
   expireHolds(draft);
 
   if (view && opening) openPortfolio(draft, read, view);
-  else if (view) reconcilePortfolio(draft, read, view, input.acceptedBy);
+  else if (view) reconcilePortfolio(draft, read, view, input.acceptance);
 
   const reconciled = view !== null && draft.state.agreement.status === "reconciled";
   if (reconciled) {

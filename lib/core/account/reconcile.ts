@@ -10,11 +10,31 @@ import type { AccountState, Agreement } from "./state";
 
 type Excess = Record<string, DecimalText>;
 
+/** The venue's cash, and both quantities of each symbol that differs. */
+export interface Difference {
+  cash: DecimalText;
+  positions: Record<string, { ours: DecimalText; theirs: DecimalText }>;
+}
+
+/** An operator's word to take the venue's figures now. With `shown`, it holds for exactly that difference. */
+export interface Acceptance {
+  by: string;
+  shown?: Difference;
+}
+
 function excessOf(state: AccountState, view: PortfolioView): Excess {
   return recordOf(keysOfEither(state.ledger.positions, view.positions), (symbol) => {
     const [ours, theirs] = [qtyIn(state.ledger, symbol), view.positions[symbol] ?? "0"];
     return ours === theirs || dec(ours).eq(theirs) ? undefined : text(dec(theirs).minus(ours));
   });
+}
+
+export function differenceOf(state: AccountState, view: PortfolioView): Difference {
+  const positions = mapValues(excessOf(state, view), (_, symbol) => ({
+    ours: qtyIn(state.ledger, symbol),
+    theirs: text(view.positions[symbol] ?? 0),
+  }));
+  return { cash: text(view.cash), positions };
 }
 
 /** Undoes the unconfirmed fills, newest first, looking for a point at which the view would have been right. */
@@ -90,13 +110,14 @@ function adopt(draft: Draft, read: VenueRead, view: PortfolioView, excess: Exces
   }
 }
 
-/** Sets the venue's portfolio against our ledger. With `acceptedBy`, an unexplained difference does not wait out its grace. */
-export function reconcilePortfolio(draft: Draft, read: VenueRead, view: PortfolioView, acceptedBy: string | null): void {
+/** Sets the venue's portfolio against our ledger. With an acceptance, an unexplained difference does not wait out its grace. */
+export function reconcilePortfolio(draft: Draft, read: VenueRead, view: PortfolioView, acceptance: Acceptance | null): void {
   const agreement = compareWithView(draft.state, view, draft.now);
   if (agreement.status === "mismatch") {
     const graceOver = plusSeconds(agreement.since, draft.state.mandate.rules.settleGraceSeconds) <= draft.now;
-    if (graceOver || acceptedBy !== null) {
-      adopt(draft, read, view, agreement.excess, acceptedBy);
+    const accepted = acceptance !== null && (!acceptance.shown || sameJson(acceptance.shown, differenceOf(draft.state, view)));
+    if (graceOver || accepted) {
+      adopt(draft, read, view, agreement.excess, accepted ? acceptance.by : null);
       return;
     }
   }

@@ -5,7 +5,13 @@ import { AccountTabs } from "@/components/accounts/account-tabs";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
 
-export default async function AccountLayout({ params, children }: { params: Promise<{ id: string }>; children: ReactNode }): Promise<ReactNode> {
+export default async function AccountLayout({
+  params,
+  children,
+}: {
+  params: Promise<{ id: string }>;
+  children: ReactNode;
+}): Promise<ReactNode> {
   const config = await (await requireViewer()).query("readAccountConfig", { account: (await params).id });
   if (!config) notFound();
   return (

@@ -1,0 +1,12 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { AccountView } from "@/components/accounts/account-view";
+
+export const metadata: Metadata = { title: "Account" };
+
+export default async function AccountPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  const summary = await (await requireViewer()).query("readAccountSummary", { account: (await params).id });
+  return summary ? <AccountView key={summary.standing.id} initial={summary} /> : notFound();
+}

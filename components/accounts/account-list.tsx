@@ -1,0 +1,148 @@
+"use client";
+
+import { Wallet } from "lucide-react";
+import Link from "next/link";
+import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
+import type { ReactNode } from "react";
+import { useLive } from "@/components/data/use-live";
+import { Amount } from "@/components/ui/amount";
+import { EvidenceBadge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Input, Select } from "@/components/ui/field";
+import { wordsOf } from "@/components/ui/format";
+import { PageBody } from "@/components/ui/page-header";
+import { SkeletonRows } from "@/components/ui/skeleton";
+import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { EVIDENCE_LEVELS } from "@/lib/core/names";
+import type { Standing } from "@/lib/queries/account-standing";
+import { OutOfDate } from "./notes";
+import { StandingBadges } from "./standing-badges";
+
+const PARAMS = {
+  q: parseAsString,
+  evidence: parseAsStringLiteral(EVIDENCE_LEVELS),
+  stopped: parseAsBoolean,
+  after: parseAsString,
+};
+
+function AccountTable({ rows }: { rows: Standing[] }): ReactNode {
+  return (
+    <Card>
+      <Table label="Accounts">
+        <thead className="bg-panel">
+          <Row>
+            <HeadCell>Account</HeadCell>
+            <HeadCell>State</HeadCell>
+            <HeadCell>Evidence</HeadCell>
+            <HeadCell>Venue</HeadCell>
+            <HeadCell numeric>Positions</HeadCell>
+            <HeadCell numeric>Open orders</HeadCell>
+            <HeadCell numeric>Equity</HeadCell>
+          </Row>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <Row key={row.id} className="relative hover:bg-hover">
+              <Cell>
+                <Link
+                  prefetch={false}
+                  href={`/accounts/${row.id}`}
+                  className="whitespace-nowrap font-medium after:absolute after:inset-0"
+                >
+                  {row.id}
+                </Link>
+              </Cell>
+              <Cell>
+                <StandingBadges standing={row} />
+              </Cell>
+              <Cell>
+                <EvidenceBadge level={row.evidence} />
+              </Cell>
+              <Cell className="whitespace-nowrap text-muted">{row.venue}</Cell>
+              <Cell numeric>{row.positions}</Cell>
+              <Cell numeric>{row.openOrders}</Cell>
+              <Cell numeric>
+                <Amount value={row.equity} unit="money" currency={row.currency} />
+              </Cell>
+            </Row>
+          ))}
+        </tbody>
+      </Table>
+    </Card>
+  );
+}
+
+export function AccountList({ firstStep }: { firstStep: ReactNode }): ReactNode {
+  const [params, setParams] = useQueryStates(PARAMS);
+  const filter = Object.fromEntries(Object.entries(params).filter(([, value]) => value));
+  const { data, error, isPlaceholderData } = useLive("pageAccounts", filter, { everyMs: 3000 });
+  const clear = <Button onClick={() => setParams(null)}>Clear the filters</Button>;
+  if (data?.total === 0 && !isPlaceholderData && Object.keys(filter).length === 0) {
+    return (
+      <EmptyState icon={Wallet} title="No accounts yet" action={firstStep}>
+        An account joins a venue to the mandate that its agent must trade within.
+      </EmptyState>
+    );
+  }
+  return (
+    <PageBody>
+      <div className="flex flex-wrap gap-2">
+        <Input
+          type="search"
+          aria-label="Search accounts"
+          placeholder="Search accounts"
+          maxLength={64}
+          className="w-full sm:w-64"
+          value={params.q ?? ""}
+          onChange={({ target }) => setParams({ q: target.value || null, after: null })}
+        />
+        <Select
+          aria-label="Evidence"
+          value={params.evidence ?? ""}
+          onChange={({ target }) => setParams({ evidence: PARAMS.evidence.parse(target.value), after: null })}
+        >
+          <option value="">Any evidence</option>
+          {EVIDENCE_LEVELS.map((level) => (
+            <option key={level} value={level}>
+              {wordsOf(level)}
+            </option>
+          ))}
+        </Select>
+        <Select
+          aria-label="State"
+          value={params.stopped ? "stopped" : ""}
+          onChange={({ target }) => setParams({ stopped: target.value ? true : null, after: null })}
+        >
+          <option value="">Any state</option>
+          <option value="stopped">Waiting for a resume</option>
+        </Select>
+      </div>
+      {!data && !error && <SkeletonRows />}
+      {!data && error && (
+        <FailedState title="The accounts could not be read" action={clear}>
+          {error.message}
+        </FailedState>
+      )}
+      {data && <OutOfDate error={error} />}
+      {data?.rows.length === 0 && (
+        <NoMatchState title="No account matches" action={clear}>
+          Try part of its name, or fewer filters.
+        </NoMatchState>
+      )}
+      {data && data.rows.length > 0 && (
+        <>
+          <AccountTable rows={data.rows} />
+          <div className="flex items-center gap-2">
+            <span className="mr-auto text-muted">
+              {data.rows.length} of {data.total.toLocaleString("en-US")}
+            </span>
+            {params.after && <Button onClick={() => setParams({ after: null }, { history: "push" })}>First page</Button>}
+            {data.next && <Button onClick={() => setParams({ after: data.next }, { history: "push" })}>Next page</Button>}
+          </div>
+        </>
+      )}
+    </PageBody>
+  );
+}

@@ -1,0 +1,166 @@
+"use client";
+
+import { OctagonX, Pause, Play } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { TimeLine } from "@/components/charts/time-line";
+import { useLive } from "@/components/data/use-live";
+import { useViewer } from "@/components/data/viewer-context";
+import { Amount } from "@/components/ui/amount";
+import { Button } from "@/components/ui/button";
+import { Section, SectionBody } from "@/components/ui/card";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Notice } from "@/components/ui/notice";
+import { PageBody } from "@/components/ui/page-header";
+import { Time } from "@/components/ui/time";
+import { can } from "@/lib/core/actor";
+import { dec, rounded } from "@/lib/core/decimal";
+import type { AccountSummary } from "@/lib/queries/account-summary";
+import { type Ask, useActionDialog } from "./action-dialog";
+import { confirmHalt, confirmQuote, confirmResume, HALT_EFFECTS } from "./confirmations";
+import { Nothing, OutOfDate } from "./notes";
+import { OpenOrders } from "./open-orders";
+import { Positions } from "./positions";
+import { StandingBadges } from "./standing-badges";
+
+interface Props {
+  summary: AccountSummary;
+}
+
+function Controls({ summary: { standing, atPaperVenue, symbols, positions }, ask }: Props & { ask: Ask }): ReactNode {
+  const { id, halt, latches } = standing;
+  const quotable = [...new Set([...symbols, ...positions.map(({ symbol }) => symbol)])];
+  const { actor } = useViewer();
+  return (
+    <div className="flex flex-wrap gap-2">
+      {atPaperVenue && can(actor, "feed") && <Button onClick={() => ask(confirmQuote(id, quotable))}>Set a quote</Button>}
+      {!halt && (
+        <Button onClick={() => ask(confirmHalt(id, "pause"))}>
+          <Pause /> Pause
+        </Button>
+      )}
+      {halt?.level !== "full" && (
+        <Button onClick={() => ask(confirmHalt(id, "full"))}>
+          <OctagonX className="text-bad" /> Halt
+        </Button>
+      )}
+      {(halt || latches.drawdown) && (
+        <Button variant="primary" onClick={() => ask(confirmResume(standing))}>
+          <Play /> Resume
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function Restrictions({ summary: { standing, dailyLossUntil } }: Props): ReactNode {
+  const { halt, latches, evidence } = standing;
+  if (evidence === "replay")
+    return <Notice>This account is a past history, judged afterwards. Nothing in it can be changed.</Notice>;
+  return (
+    <>
+      {halt && (
+        <Notice tone={halt.level === "full" ? "bad" : "warn"}>
+          {halt.level === "full" ? "Halted" : "Paused"} by {halt.by} at <Time value={halt.at} />. {HALT_EFFECTS[halt.level]}
+          {halt.note && <p className="mt-1 whitespace-pre-wrap font-medium">“{halt.note}”</p>}
+        </Notice>
+      )}
+      {latches.drawdown && (
+        <Notice tone="bad">The drawdown limit was passed. Entries are rejected until an operator resumes.</Notice>
+      )}
+      {latches.dailyLoss && dailyLossUntil && (
+        <Notice tone="bad">
+          The daily loss limit was passed. Entries are rejected until <Time value={dailyLossUntil} />.
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function Equity({ summary: { risk, cash, readings, standing } }: Props): ReactNode {
+  const money = (value: string | null): ReactNode => (
+    <Amount value={value} unit="money" currency={standing.currency} className="font-semibold text-base" />
+  );
+  return (
+    <Section
+      title="Equity"
+      aside={
+        risk && (
+          <span>
+            Last reading <Time value={risk.readAt} />
+          </span>
+        )
+      }
+    >
+      <SectionBody className="flex flex-col gap-4">
+        <Facts>
+          <Fact label="Equity">{money(standing.equity)}</Fact>
+          <Fact label="Cash">{money(cash)}</Fact>
+          <Fact label="Since its day began">{money(risk && rounded(dec(risk.equity).minus(risk.dayStartEquity)))}</Fact>
+          <Fact label="Below its peak">{money(risk && rounded(dec(risk.peakEquity).minus(risk.equity)))}</Fact>
+        </Facts>
+        {readings.length > 1 ? (
+          <TimeLine
+            label={`Equity at the last ${readings.length} readings`}
+            currency={standing.currency}
+            points={readings.map(({ at, equity }) => ({ at, value: equity }))}
+          />
+        ) : (
+          <p className="text-muted">A chart appears once equity has moved.</p>
+        )}
+      </SectionBody>
+    </Section>
+  );
+}
+
+function Cooldowns({ summary: { cooldowns } }: Props): ReactNode {
+  return (
+    <Section title="Cooldowns">
+      {cooldowns.length === 0 && <Nothing>No symbol is cooling down after an exit.</Nothing>}
+      {cooldowns.map(({ symbol, exitedAt, until }) => (
+        <Facts key={symbol} className="border-b px-3 py-2 last:border-b-0">
+          <Fact label="Symbol">{symbol}</Fact>
+          <Fact label="Exited">
+            <Time value={exitedAt} />
+          </Fact>
+          <Fact label="No entry until">
+            <Time value={until} />
+          </Fact>
+        </Facts>
+      ))}
+    </Section>
+  );
+}
+
+export function AccountView({ initial }: { initial: AccountSummary }): ReactNode {
+  const account = initial.standing.id;
+  const { data, error } = useLive("readAccountSummary", { account }, { everyMs: 2000, initialData: initial });
+  const summary = data ?? initial;
+  const [dialog, open] = useActionDialog();
+  const ask = can(useViewer().actor, "operate", account) && summary.standing.evidence !== "replay" ? open : null;
+  return (
+    <PageBody>
+      <div className="flex flex-wrap items-center justify-between gap-3">
+        <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+          <StandingBadges standing={summary.standing} />
+          <Link href={`/decisions?account=${account}`} className="link">
+            Its decisions
+          </Link>
+          <Link href={`/reconciliation?account=${account}`} className="link">
+            Compare with the venue
+          </Link>
+        </div>
+        {ask && <Controls summary={summary} ask={ask} />}
+      </div>
+      <OutOfDate error={error} />
+      <Restrictions summary={summary} />
+      <Equity summary={summary} />
+      <Positions summary={summary} ask={ask} />
+      <div className="grid gap-4 xl:grid-cols-2">
+        <OpenOrders summary={summary} ask={ask} />
+        <Cooldowns summary={summary} />
+      </div>
+      {dialog}
+    </PageBody>
+  );
+}

@@ -1,0 +1,143 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { actByHandAction, haltAction, resumeAction, setQuoteAction } from "@/app/(console)/accounts/actions";
+import { OrderBadge, VerdictBadge } from "@/components/ui/badge";
+import { Field, Input, Select } from "@/components/ui/field";
+import { formatDecimal } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import type { HaltLevel } from "@/lib/core/account/state";
+import type { Decision } from "@/lib/core/messages";
+import type { Order } from "@/lib/core/order";
+import type { Standing } from "@/lib/queries/account-standing";
+import type { PositionRow } from "@/lib/queries/account-summary";
+import { type Confirmation, NoteField } from "./action-dialog";
+
+export const HALT_EFFECTS: Record<HaltLevel, string> = {
+  pause: "New entries are rejected. Working orders stay, and exits still pass.",
+  full: "New entries are rejected, working entries are cancelled and held orders are voided. Positions stay open, and exits still pass.",
+};
+
+export const termsOf = ({ payload: { side, qty, symbol, limitPrice } }: Order): string =>
+  `${side} ${formatDecimal(qty)} ${symbol} at ${limitPrice ? formatDecimal(limitPrice, 2) : "market"}`;
+
+// `crypto.randomUUID` is missing on plain HTTP.
+const newRequestId = (): string =>
+  `hand-${Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("")}`;
+
+export function outcomeOf({ id, verdict, order, summary }: Decision): ReactNode {
+  return (
+    <div className="flex flex-col items-start gap-2">
+      <div className="flex gap-1.5">
+        <VerdictBadge verdict={verdict} />
+        {order && <OrderBadge status={order.status} />}
+      </div>
+      <p className="wrap-anywhere">{summary}</p>
+      <Link href={`/decisions/${id}`} className="link">
+        Open the trace
+      </Link>
+    </div>
+  );
+}
+
+export function confirmHalt(account: string, level: HaltLevel): Confirmation<unknown> {
+  const verb = level === "full" ? "Halt" : "Pause";
+  return {
+    title: `${verb} ${account}`,
+    description: HALT_EFFECTS[level],
+    body: <NoteField />,
+    confirm: verb,
+    danger: level === "full",
+    action: haltAction,
+    input: ({ note }) => ({ account, level, note }),
+  };
+}
+
+export function confirmResume({ id, latches }: Standing): Confirmation<unknown> {
+  return {
+    title: `Resume ${id}`,
+    description: "Entries will be judged by the mandate again.",
+    body: (
+      <>
+        {latches.drawdown && (
+          <Notice tone="warn">This clears the drawdown latch. Drawdown then counts from the equity that is left.</Notice>
+        )}
+        {latches.dailyLoss && <Notice>The daily loss latch stays until the trading day ends.</Notice>}
+        <NoteField />
+      </>
+    ),
+    confirm: "Resume",
+    action: resumeAction,
+    input: ({ note }) => ({ account: id, note }),
+  };
+}
+
+/** Its request id is made here, once, so that sending the dialog twice is one order. */
+export function confirmClose(account: string, { symbol, qty: held }: PositionRow): Confirmation<Decision> {
+  const requestId = newRequestId();
+  return {
+    title: `Close ${symbol}`,
+    description: `${account} holds ${formatDecimal(held)} ${symbol}. The close goes through the gate as a market order in your name.`,
+    body: (
+      <>
+        <Field label="Quantity" hint="Leave it empty to close the whole position.">
+          <Input name="qty" inputMode="decimal" autoComplete="off" placeholder="All" />
+        </Field>
+        <NoteField />
+      </>
+    ),
+    confirm: "Close position",
+    danger: true,
+    action: actByHandAction,
+    input: ({ qty, note }) => ({ account, requestId, action: { type: "close", symbol, qty }, rationale: note }),
+    result: outcomeOf,
+  };
+}
+
+export function confirmCancel(account: string, order: Order): Confirmation<Decision> {
+  const requestId = newRequestId();
+  return {
+    title: "Cancel this order",
+    description: `Asks the venue to cancel what has not filled of: ${termsOf(order)}.`,
+    body: <NoteField />,
+    confirm: "Cancel order",
+    danger: true,
+    action: actByHandAction,
+    input: ({ note }) => ({ account, requestId, action: { type: "cancel", requestId: order.requestId }, rationale: note }),
+    result: outcomeOf,
+  };
+}
+
+export function SymbolField({ symbols }: { symbols: string[] }): ReactNode {
+  return (
+    <Field label="Symbol">
+      <Select name="symbol" required>
+        {symbols.map((symbol) => (
+          <option key={symbol}>{symbol}</option>
+        ))}
+      </Select>
+    </Field>
+  );
+}
+
+export function confirmQuote(account: string, symbols: string[]): Confirmation<void> {
+  return {
+    title: "Set a quote",
+    description: "Every paper account trades on the same quotes, so this can fill orders and trigger stops in all of them.",
+    body: (
+      <>
+        <SymbolField symbols={symbols} />
+        <div className="grid grid-cols-2 gap-3">
+          <Field label="Bid">
+            <Input name="bid" required inputMode="decimal" autoComplete="off" />
+          </Field>
+          <Field label="Ask">
+            <Input name="ask" required inputMode="decimal" autoComplete="off" />
+          </Field>
+        </div>
+      </>
+    ),
+    confirm: "Set quote",
+    action: setQuoteAction,
+    input: (fields) => ({ account, ...fields }),
+  };
+}

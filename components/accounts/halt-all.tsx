@@ -1,0 +1,46 @@
+"use client";
+
+import { OctagonX } from "lucide-react";
+import type { ReactNode } from "react";
+import { haltAction } from "@/app/(console)/accounts/actions";
+import { useViewer } from "@/components/data/viewer-context";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { can } from "@/lib/core/actor";
+import { NoteField, useActionDialog } from "./action-dialog";
+import { HALT_EFFECTS } from "./confirmations";
+
+/** It reads nothing first, so that no slow query stands between an operator and a halt. */
+export function HaltAll({ className }: { className?: string }): ReactNode {
+  const { actor, workspace } = useViewer();
+  const [dialog, ask] = useActionDialog();
+  if (!can(actor, "operate")) return null;
+  const demo = workspace !== "own";
+  const label = demo ? "Halt demo" : "Halt all";
+  const open = (): void =>
+    ask({
+      title: demo ? "Halt the demo's accounts" : actor.accounts ? "Halt all of your accounts" : "Halt all accounts",
+      description: HALT_EFFECTS.full,
+      body: (
+        <>
+          {demo && <Notice tone="warn">Your own accounts keep trading. To halt them, leave the demo first.</Notice>}
+          <NoteField />
+        </>
+      ),
+      confirm: label,
+      danger: true,
+      action: haltAction,
+      input: ({ note }) => ({ level: "full", note }),
+      result: ({ accounts: { length } }) =>
+        `${length.toLocaleString("en-US")} ${demo ? "demo " : ""}${length === 1 ? "account is" : "accounts are"} halted. Resume from the Accounts page.`,
+    });
+  return (
+    <>
+      <Button className={className} onClick={open}>
+        <OctagonX className="text-bad" />
+        {label}
+      </Button>
+      {dialog}
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import type { ReactNode } from "react";
+import { Amount } from "@/components/ui/amount";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Section } from "@/components/ui/card";
+import { formatDecimal, formatPrice } from "@/components/ui/format";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { AccountSummary, PositionRow } from "@/lib/queries/account-summary";
+import type { Ask } from "./action-dialog";
+import { confirmClose } from "./confirmations";
+import { Nothing } from "./notes";
+
+function HoldingEntry({ holding }: Pick<PositionRow, "holding">): ReactNode {
+  if (!holding?.since) return <span className="whitespace-nowrap text-muted">{holding ? "Start not known" : "None"}</span>;
+  return (
+    <>
+      <Time value={holding.since} />
+      {holding.heldUntil && (
+        <p className="whitespace-nowrap text-muted text-xs">
+          Held until <Time value={holding.heldUntil} />
+        </p>
+      )}
+    </>
+  );
+}
+
+function Stops({ stops, unprotected, qty }: PositionRow): ReactNode {
+  const prices = stops.map(
+    (stop) => formatPrice(stop.price) + (stop.qty === qty.replace("-", "") ? "" : ` for ${formatDecimal(stop.qty)}`),
+  );
+  return (
+    <>
+      {prices.join(", ")} {unprotected ? <Badge tone="bad">Unprotected</Badge> : stops.length === 0 && <Amount value={null} />}
+    </>
+  );
+}
+
+export function Positions({ summary: { positions, standing }, ask }: { summary: AccountSummary; ask: Ask | null }): ReactNode {
+  return (
+    <Section title="Positions" aside={`In ${standing.currency}`}>
+      {positions.length === 0 ? (
+        <Nothing>The account holds no position.</Nothing>
+      ) : (
+        <Table label="Positions">
+          <thead>
+            <Row>
+              <HeadCell>Symbol</HeadCell>
+              <HeadCell numeric>Quantity</HeadCell>
+              <HeadCell numeric>Average cost</HeadCell>
+              <HeadCell numeric>Mark</HeadCell>
+              <HeadCell numeric>Unrealised</HeadCell>
+              <HeadCell numeric>Stop</HeadCell>
+              <HeadCell>Holding entry</HeadCell>
+              {ask && (
+                <HeadCell>
+                  <span className="sr-only">Action</span>
+                </HeadCell>
+              )}
+            </Row>
+          </thead>
+          <tbody>
+            {positions.map((position) => (
+              <Row key={position.symbol}>
+                <Cell className="whitespace-nowrap font-medium">{position.symbol}</Cell>
+                <Cell numeric>
+                  <Amount value={position.qty} />
+                </Cell>
+                <Cell numeric>
+                  <Amount value={position.avgCost} unit="money" />
+                </Cell>
+                <Cell numeric>
+                  <Amount value={position.mark} unit="money" />
+                </Cell>
+                <Cell numeric>
+                  <Amount value={position.unrealised} unit="money" />
+                </Cell>
+                <Cell numeric>
+                  <Stops {...position} />
+                </Cell>
+                <Cell>
+                  <HoldingEntry holding={position.holding} />
+                </Cell>
+                {ask && (
+                  <Cell numeric className="sticky right-0 bg-canvas">
+                    <Button
+                      size="sm"
+                      aria-label={`Close ${position.symbol}`}
+                      onClick={() => ask(confirmClose(standing.id, position))}
+                    >
+                      Close
+                    </Button>
+                  </Cell>
+                )}
+              </Row>
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Section>
+  );
+}

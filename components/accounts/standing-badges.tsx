@@ -1,0 +1,22 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import type { Standing } from "@/lib/queries/account-standing";
+
+export function StandingBadges({
+  standing: { evidence, halt, latches, agreement, unknownOrders },
+}: {
+  standing: Standing;
+}): ReactNode {
+  if (evidence === "replay") return <Badge>Read-only</Badge>;
+  const active = !halt && !latches.dailyLoss && !latches.drawdown && agreement !== "mismatch" && unknownOrders === 0;
+  return (
+    <span className="inline-flex flex-wrap gap-1">
+      {active && <Badge tone="good">Active</Badge>}
+      {halt && <Badge tone={halt.level === "full" ? "bad" : "warn"}>{halt.level === "full" ? "Halted" : "Paused"}</Badge>}
+      {latches.dailyLoss && <Badge tone="bad">Daily loss latched</Badge>}
+      {latches.drawdown && <Badge tone="bad">Drawdown latched</Badge>}
+      {agreement === "mismatch" && <Badge tone="doubt">Mismatch</Badge>}
+      {unknownOrders > 0 && <Badge tone="doubt">Unknown order</Badge>}
+    </span>
+  );
+}

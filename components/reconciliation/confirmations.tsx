@@ -1,0 +1,69 @@
+import { acceptAction, acknowledgeAction, enterSplitAction, resolveAction } from "@/app/(console)/reconciliation/actions";
+import { type Confirmation, NoteField } from "@/components/accounts/action-dialog";
+import { outcomeOf, SymbolField, termsOf } from "@/components/accounts/confirmations";
+import { Amount } from "@/components/ui/amount";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Field, Input } from "@/components/ui/field";
+import type { Difference } from "@/lib/core/account/reconcile";
+import type { Decision } from "@/lib/core/messages";
+import type { Order } from "@/lib/core/order";
+import type { BreakRow } from "@/lib/queries/reconciliation";
+import { BREAK_NAMES, explainBreak } from "./wording";
+
+export const confirmAcknowledge = (row: BreakRow): Confirmation<void> => ({
+  title: `${BREAK_NAMES[row.kind]}: ${row.symbol}`,
+  description: `${explainBreak(row)} Acknowledging takes it off the list, and changes no figure.`,
+  body: <NoteField />,
+  confirm: "Acknowledge",
+  action: acknowledgeAction,
+  input: ({ note }) => ({ account: row.account, seq: row.seq, note }),
+});
+
+export const confirmAccept = (account: string, shown: Difference, currency: string): Confirmation<unknown> => ({
+  title: "Accept the venue's figures",
+  description:
+    "Our ledger takes these figures, and the difference counts as a gain or a loss. If the cause is a split, enter the split instead.",
+  body: (
+    <Facts className="rounded-md border p-3">
+      {Object.entries(shown.positions).map(([symbol, { ours, theirs }]) => (
+        <Fact key={symbol} label={symbol}>
+          from <Amount value={ours} /> to <Amount value={theirs} className="font-semibold" />
+        </Fact>
+      ))}
+      <Fact label="Cash">
+        <Amount value={shown.cash} unit="money" currency={currency} />
+      </Fact>
+    </Facts>
+  ),
+  confirm: "Accept",
+  action: acceptAction,
+  input: () => ({ account, shown }),
+});
+
+export const confirmResolve = (order: Order): Confirmation<Decision> => ({
+  title: "Mark as not placed",
+  description: `Check at the broker first that there is no order ${order.payload.clientOrderId} (${termsOf(order)}). The venue is asked once more, and its word wins.`,
+  body: <NoteField />,
+  confirm: "Mark as not placed",
+  danger: true,
+  action: resolveAction,
+  input: ({ note }) => ({ decisionId: order.decisionId, note }),
+  result: outcomeOf,
+});
+
+export const confirmSplit = (account: string, symbols: string[]): Confirmation<void> => ({
+  title: "Enter a split",
+  description:
+    "For a split that the venue made without reporting it. Our quantity and cost per unit are rescaled, with no gain or loss.",
+  body: (
+    <>
+      <SymbolField symbols={symbols} />
+      <Field label="New units per old unit" hint="4 for a 4-for-1 split; 0.1 for a 1-for-10 reverse split.">
+        <Input name="ratio" required inputMode="decimal" autoComplete="off" />
+      </Field>
+    </>
+  ),
+  confirm: "Enter split",
+  action: enterSplitAction,
+  input: (fields) => ({ account, ...fields }),
+});

@@ -1,0 +1,142 @@
+"use client";
+
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { Ask } from "@/components/accounts/action-dialog";
+import { OutOfDate } from "@/components/accounts/notes";
+import { useViewer } from "@/components/data/viewer-context";
+import { Amount } from "@/components/ui/amount";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Section, SectionBody } from "@/components/ui/card";
+import { formatDuration } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { SkeletonRows } from "@/components/ui/skeleton";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { Tone } from "@/components/ui/tone";
+import type { Unit } from "@/lib/core/reasons";
+import { SECOND_MS } from "@/lib/core/time";
+import type { VenueComparison as Comparison, Pair } from "@/lib/gate/compare-with-venue";
+import { confirmAccept, confirmSplit } from "./confirmations";
+
+const TITLE = "Our view and the venue's";
+
+const STATUSES: Record<Comparison["status"], { word: string; tone: Tone; meaning: string }> = {
+  reconciled: { word: "Reconciled", tone: "good", meaning: "The venue's portfolio agrees with our ledger." },
+  lagging: {
+    word: "Lagging",
+    tone: "info",
+    meaning: "The venue's portfolio is behind its own fills. It should catch up by itself.",
+  },
+  mismatch: { word: "Mismatch", tone: "warn", meaning: "No fill explains the difference." },
+  unreadable: {
+    word: "Read failed",
+    tone: "bad",
+    meaning: "The venue could not be read in full, so nothing is pruned or adopted.",
+  },
+  stale: {
+    word: "Stale",
+    tone: "bad",
+    meaning: "The venue's portfolio is older than the mandate allows, so nothing is pruned or adopted.",
+  },
+  no_venue: { word: "No venue", tone: "neutral", meaning: "This account has no venue to read." },
+};
+
+function useComparison(account: string): UseQueryResult<Comparison> {
+  const search = new URLSearchParams({ workspace: useViewer().workspace, account }).toString();
+  return useQuery({
+    queryKey: ["venue", search],
+    async queryFn({ signal }): Promise<Comparison> {
+      const response = await fetch(`/reconciliation/venue?${search}`, { signal });
+      const body = await response.json();
+      if (!response.ok) throw new Error(body.error.message);
+      return body;
+    },
+    networkMode: "always",
+    // Each read is a call to the broker, which counts toward its rate limit.
+    refetchInterval: ({ state }) => (state.data?.mismatch ? 2000 : 5000),
+    gcTime: 0,
+  });
+}
+
+function PairRow({ name, pair: { ours, theirs, excess }, unit }: { name: string; pair: Pair; unit?: Unit }): ReactNode {
+  const differs = excess !== null && excess !== "0";
+  return (
+    <Row className={differs ? "bg-warn-soft" : undefined}>
+      <Cell className="whitespace-nowrap font-medium">{name}</Cell>
+      <Cell numeric>
+        <Amount value={ours} unit={unit} />
+      </Cell>
+      <Cell numeric>
+        <Amount value={theirs ?? "Not read"} unit={unit} />
+      </Cell>
+      <Cell numeric className={differs ? "font-semibold text-warn" : undefined}>
+        {differs && !excess.startsWith("-") && "+"}
+        <Amount value={differs ? excess : null} unit={unit} />
+      </Cell>
+    </Row>
+  );
+}
+
+export function VenueComparison({ account, ask }: { account: string; ask: Ask | null }): ReactNode {
+  const { data, error } = useComparison(account);
+  if (!data) {
+    return (
+      <Section title={TITLE}>
+        <SectionBody>
+          {error ? <Notice tone="bad">The venue could not be read: {error.message}</Notice> : <SkeletonRows rows={3} />}
+        </SectionBody>
+      </Section>
+    );
+  }
+  const { viewAt, currency, cash, positions, mismatch } = data;
+  const { word, tone, meaning } = STATUSES[data.status];
+  const held = positions.filter(({ ours }) => ours !== "0").map(({ symbol }) => symbol);
+  return (
+    <Section
+      title={TITLE}
+      aside={
+        viewAt && (
+          <span>
+            The venue's, as of <Time value={viewAt} />
+          </span>
+        )
+      }
+    >
+      <SectionBody className="flex flex-wrap items-center gap-2 border-b">
+        <p className="mr-auto">
+          <Badge tone={tone} className="mr-1">
+            {word}
+          </Badge>{" "}
+          {meaning}
+          {mismatch &&
+            ` The venue's figures will be adopted in ${formatDuration(Math.max(1, mismatch.graceLeftSeconds) * SECOND_MS)}.`}
+        </p>
+        {ask && held.length > 0 && <Button onClick={() => ask(confirmSplit(account, held))}>Enter a split</Button>}
+        {ask && mismatch && (
+          <Button variant="primary" onClick={() => ask(confirmAccept(account, mismatch.difference, currency))}>
+            Accept the venue's figures
+          </Button>
+        )}
+        <OutOfDate error={error} />
+      </SectionBody>
+      <Table label={TITLE}>
+        <thead>
+          <Row>
+            <HeadCell>Holding</HeadCell>
+            <HeadCell numeric>Ours</HeadCell>
+            <HeadCell numeric>The venue's</HeadCell>
+            <HeadCell numeric>Difference</HeadCell>
+          </Row>
+        </thead>
+        <tbody>
+          {positions.map((pair) => (
+            <PairRow key={pair.symbol} name={pair.symbol} pair={pair} />
+          ))}
+          <PairRow name={`Cash, ${currency}`} pair={cash} unit="money" />
+        </tbody>
+      </Table>
+    </Section>
+  );
+}

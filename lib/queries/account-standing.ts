@@ -1,0 +1,34 @@
+import type { AccountConfig } from "@/lib/core/account/config";
+import { type Latches, latchesOf } from "@/lib/core/account/latches";
+import { openOrdersOf } from "@/lib/core/account/orders";
+import type { AccountState, Agreement } from "@/lib/core/account/state";
+import type { DecimalText } from "@/lib/core/decimal";
+import type { IsoTime } from "@/lib/core/time";
+
+/** An account in one line. */
+export interface Standing extends Pick<AccountConfig, "id" | "venue" | "evidence" | "currency">, Pick<AccountState, "halt"> {
+  latches: Latches;
+  agreement: Agreement["status"];
+  equity: DecimalText | null;
+  positions: number;
+  openOrders: number;
+  unknownOrders: number;
+}
+
+export function standingOf(state: AccountState, now: IsoTime): Standing {
+  const { id, venue, evidence, currency } = state.config;
+  const orders = openOrdersOf(state);
+  return {
+    id,
+    venue,
+    evidence,
+    currency,
+    halt: state.halt,
+    latches: latchesOf(state, now),
+    agreement: state.agreement.status,
+    equity: state.risk?.equity ?? null,
+    positions: Object.keys(state.ledger.positions).length,
+    openOrders: orders.length + state.outsideOrders.length,
+    unknownOrders: orders.filter(({ status }) => status === "unknown").length,
+  };
+}

@@ -1,0 +1,96 @@
+import { z } from "zod";
+import type { Database } from "@/db/database";
+import { avgCostOf, type Position } from "@/lib/core/account/ledger";
+import { openOrdersOf } from "@/lib/core/account/orders";
+import type { AccountState } from "@/lib/core/account/state";
+import type { Actor } from "@/lib/core/actor";
+import { type DecimalText, dec, rounded } from "@/lib/core/decimal";
+import { accountIdSchema } from "@/lib/core/names";
+import type { Leg, Order } from "@/lib/core/order";
+import { type IsoTime, iso, plusDays } from "@/lib/core/time";
+import { PAPER_ADAPTER } from "@/lib/venues/paper";
+import { type Standing, standingOf } from "./account-standing";
+import { loadAccountState } from "./account-state";
+
+const MAX_READINGS = 500;
+const PRICE_PLACES = 8;
+
+export const accountParamsSchema = z.strictObject({ account: accountIdSchema });
+
+export interface PositionRow {
+  symbol: string;
+  qty: DecimalText;
+  avgCost: DecimalText;
+  mark: DecimalText | null;
+  unrealised: DecimalText | null;
+  stops: Leg[];
+  unprotected: boolean;
+  /** Null without a holding entry. `since` is null where its start is not known. */
+  holding: { since: IsoTime | null; heldUntil: IsoTime | null } | null;
+}
+
+export interface AccountSummary extends Pick<AccountState, "risk" | "outsideOrders" | "dailyLossUntil"> {
+  standing: Standing;
+  atPaperVenue: boolean;
+  symbols: string[];
+  cash: DecimalText | null;
+  positions: PositionRow[];
+  orders: Order[];
+  cooldowns: { symbol: string; exitedAt: IsoTime; until: IsoTime }[];
+  /** The latest readings, oldest first. */
+  readings: { at: IsoTime; equity: DecimalText }[];
+}
+
+function positionRow(state: AccountState, symbol: string, position: Position, now: IsoTime): PositionRow {
+  const mark = state.marks[symbol] ?? null;
+  const avgCost = avgCostOf(position);
+  const since = state.holdings[symbol];
+  const { minHoldDays } = state.mandate.rules;
+  const heldUntil = since && minHoldDays !== undefined ? plusDays(since, minHoldDays) : null;
+  return {
+    symbol,
+    qty: position.qty,
+    avgCost: rounded(dec(avgCost), PRICE_PLACES),
+    mark,
+    unrealised: mark === null ? null : rounded(dec(mark).minus(avgCost).times(position.qty)),
+    stops: state.legs.filter((leg) => leg.symbol === symbol && leg.kind === "stopLoss"),
+    unprotected: state.unprotected.includes(symbol),
+    holding: since === undefined ? null : { since, heldUntil: heldUntil !== null && heldUntil > now ? heldUntil : null },
+  };
+}
+
+function cooldownsIn({ exits, mandate }: AccountState, now: IsoTime): AccountSummary["cooldowns"] {
+  const days = mandate.rules.flipCooldownDays;
+  if (days === undefined) return [];
+  return Object.entries(exits)
+    .map(([symbol, exitedAt]) => ({ symbol, exitedAt, until: plusDays(exitedAt, days) }))
+    .filter(({ until }) => until > now);
+}
+
+export async function readAccountSummary(
+  db: Database,
+  actor: Actor,
+  { account }: z.output<typeof accountParamsSchema>,
+): Promise<AccountSummary | null> {
+  const state = await loadAccountState(db, actor, account);
+  if (!state) return null;
+  const now = iso(Date.now());
+  const readings = await db.all<AccountSummary["readings"][number]>(
+    `SELECT json_extract(body, '$.risk.readAt') AS at, json_extract(body, '$.risk.equity') AS equity
+     FROM events INDEXED BY events_equity WHERE type = 'equity.read' AND account = ? ORDER BY seq DESC LIMIT ?`,
+    [account, MAX_READINGS],
+  );
+  return {
+    standing: standingOf(state, now),
+    atPaperVenue: state.config.adapter === PAPER_ADAPTER,
+    symbols: state.mandate.rules.symbols,
+    cash: state.openedAt === null ? null : state.ledger.cash,
+    risk: state.risk,
+    dailyLossUntil: state.dailyLossUntil,
+    positions: Object.entries(state.ledger.positions).map(([symbol, position]) => positionRow(state, symbol, position, now)),
+    orders: openOrdersOf(state),
+    outsideOrders: state.outsideOrders,
+    cooldowns: cooldownsIn(state, now),
+    readings: readings.reverse(),
+  };
+}
