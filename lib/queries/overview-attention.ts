@@ -4,7 +4,7 @@ import { ordersOf } from "@/lib/core/account/orders";
 import type { AccountState, Feed, HaltLevel } from "@/lib/core/account/state";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";
-import { type IsoTime, iso } from "@/lib/core/time";
+import { type IsoTime, iso, msOf } from "@/lib/core/time";
 import { withinReach } from "./account-state";
 import { findSilences } from "./overview-silence";
 
@@ -51,7 +51,7 @@ const RANK = `CASE
   WHEN json_array_length(state, '$.feed.problems') > 0 THEN 6
   WHEN state ->> '$.halt' IS NOT NULL THEN 7 END`;
 
-const earliest = (times: IsoTime[]): IsoTime => times.reduce((a, b) => (a < b ? a : b));
+const earliest = (times: IsoTime[]): IsoTime => iso(Math.min(...times.map(msOf)));
 
 function* concernsOf(state: AccountState, now: IsoTime): Generator<Concern> {
   const { agreement, halt, feed, dailyLossUntil } = state;
