@@ -1,12 +1,24 @@
 import { symbolOf } from "@/lib/core/action";
 import { dec, text } from "@/lib/core/decimal";
 import type { OrderPayload } from "@/lib/core/order";
-import { holdEnding } from "@/lib/core/policy/wording";
+import { holdEnding, ORDER_ENDINGS } from "@/lib/core/policy/wording";
+import type { Statement } from "../database";
 import { recounted } from "./rollups";
 import { insert, type Projection, update } from "./sql";
 
 export const pricesKey = (terms: Pick<OrderPayload, "limitPrice" | "stopLoss" | "takeProfit">): string =>
   [terms.limitPrice, terms.stopLoss, terms.takeProfit].join("/");
+
+const ENDINGS = Object.values(ORDER_ENDINGS).map((ending) => ` ${ending}`);
+
+/** A summary that says an order was sent also says if it went astray, in place of whatever it said of that before. */
+function retellEnding(decisionId: string, ending: string | undefined): Statement {
+  const bare = ENDINGS.reduce((inner) => `replace(${inner}, ?, '')`, "summary");
+  return {
+    sql: `UPDATE decisions SET summary = ${bare} || ? WHERE id = ? AND verdict IN ('allowed', 'resized')`,
+    args: [...ENDINGS, ending ? ` ${ending}` : "", decisionId],
+  };
+}
 
 export const decisionsProjection: Projection = {
   // The verdict is empty only until the `decision.judged` of the same commit.
@@ -80,5 +92,8 @@ export const decisionsProjection: Projection = {
   "order.moved": ({ body: { order } }) => [
     update("orders", { decision_id: order.decisionId }, { status: order.status }),
     update("decisions", { id: order.decisionId }, { order_status: order.status }),
+    retellEnding(order.decisionId, ORDER_ENDINGS[order.status]),
   ],
+  "instruction.answered": ({ body: { decisionId, answer } }) =>
+    answer.outcome === "refused" ? [retellEnding(decisionId, ORDER_ENDINGS.refused)] : [],
 };
