@@ -46,7 +46,11 @@ async function bundleCommandLine() {
   rmSync(inRoot("dist"), { recursive: true, force: true });
   await build({
     absWorkingDir: ROOT,
-    entryPoints: { countersign: "lib/cli/main.ts", "query-worker": "lib/server/query-worker.ts" },
+    entryPoints: {
+      countersign: "lib/cli/main.ts",
+      "query-worker": "lib/server/query-worker.ts",
+      "fixture-worker": "lib/server/fixture-worker.ts",
+    },
     outdir: "dist",
     bundle: true,
     splitting: true,

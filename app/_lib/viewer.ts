@@ -11,7 +11,7 @@ import type { Workspace } from "@/lib/server/workspaces";
 /** The signed-in user, and the workspace that their browser is looking at. */
 export interface Viewer {
   actor: Actor;
-  workspace: Pick<Workspace, "id" | "kind">;
+  workspace: Pick<Workspace, "id" | "kind" | "origin">;
   desk: Desk;
   /** Runs a query of lib/queries/registry.ts as this user, off the server's thread. */
   query<Name extends QueryName>(name: Name, params: QueryParams<Name>): Promise<QueryResult<Name>>;
@@ -23,8 +23,8 @@ export const currentViewer = cache(async (): Promise<Viewer | null> => {
   const { sessions, workspaces } = sharedRuntime();
   const actor = await sessions.actorOf(requestHeaders);
   if (!actor) return null;
-  const { id, kind, desk, queries } = workspaces.find((await cookies()).get(WORKSPACE_COOKIE)?.value);
-  return { actor, workspace: { id, kind }, desk, query: (name, params) => queries.run(name, actor, params) };
+  const { id, kind, origin, desk, queries } = workspaces.find((await cookies()).get(WORKSPACE_COOKIE)?.value);
+  return { actor, workspace: { id, kind, origin }, desk, query: (name, params) => queries.run(name, actor, params) };
 });
 
 /** Every page and server action starts here. Without a session it leads to the sign-in page, and from there back. */

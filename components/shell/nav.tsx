@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Gauge, ListChecks, type LucideIcon, Scale, Wallet } from "lucide-react";
+import { CircleHelp, FlaskConical, Gauge, ListChecks, type LucideIcon, Scale, Wallet } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -10,8 +10,10 @@ import type { ReactNode } from "react";
 const PAGES: { href: string; label: string; icon: LucideIcon }[] = [
   { href: "/", label: "Overview", icon: Gauge },
   { href: "/decisions", label: "Decisions", icon: ListChecks },
+  { href: "/why-not", label: "Why not?", icon: CircleHelp },
   { href: "/accounts", label: "Accounts", icon: Wallet },
   { href: "/reconciliation", label: "Reconciliation", icon: Scale },
+  { href: "/fixtures", label: "Fixtures", icon: FlaskConical },
 ];
 
 export function Nav(): ReactNode {

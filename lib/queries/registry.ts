@@ -20,6 +20,7 @@ import { readReconciliation } from "./reconciliation";
 import { listSavedViews } from "./saved-views";
 import { readTrace } from "./trace";
 import { tryMandate } from "./try-mandate";
+import { whyNot } from "./why-not";
 
 /** The console's queries, by name. Each runs in a worker, so its params and its result must be plain data. */
 export const QUERIES = {
@@ -43,6 +44,7 @@ export const QUERIES = {
   readModelPiece,
   readModelText,
   readTrace,
+  whyNot,
   readAttention,
   readOverview,
   recompute,

@@ -1,4 +1,5 @@
 import type { Sessions } from "@/lib/auth/sessions";
+import type { FixtureRunner } from "./fixture-runner";
 import type { Runtime } from "./runtime";
 import type { Workspaces } from "./workspaces";
 
@@ -6,6 +7,7 @@ import type { Workspaces } from "./workspaces";
 export interface ConsoleRuntime extends Runtime {
   sessions: Sessions;
   workspaces: Workspaces;
+  fixtures: FixtureRunner;
 }
 
 /** Set by the server on every request that it hands to Next: the path and query that were asked for. */

@@ -1,16 +1,27 @@
 import { randomUUID } from "node:crypto";
-import { mkdtemp, rm } from "node:fs/promises";
+import { cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import type { Desk } from "@/lib/gate/desk";
+import { dirname, join } from "node:path";
+import { type Desk, openDesk } from "@/lib/gate/desk";
 import { startLiveDemo } from "@/lib/scenarios/demo/live";
 import { createQueryRunner, type QueryRunner } from "./query-runner";
 import type { Runtime } from "./runtime";
 
+const FIXTURE_WORKSPACES_KEPT = 8;
+
+/** The scenario whose traces a workspace shows, and the workspace in which its run is recorded. */
+export interface FixtureOrigin {
+  runId: string;
+  position: number;
+  title: string;
+  home: string;
+}
+
 /** A database that the console can look at: the user's own, or a disposable one that ends with the server. */
 export interface Workspace {
   id: string;
-  kind: "own" | "demo";
+  kind: "own" | "demo" | "fixture";
+  origin?: FixtureOrigin;
   desk: Desk;
   queries: QueryRunner;
 }
@@ -20,6 +31,8 @@ export interface Workspaces {
   find(id: string | undefined): Workspace;
   /** The running demo. The first call starts it, and every browser shares it. */
   demo(): Promise<Workspace>;
+  /** A copy of the database in `folder`, which a scenario left. Opening one too many ends the oldest. */
+  fixture(folder: string, origin: FixtureOrigin): Promise<Workspace>;
   close(): Promise<void>;
 }
 
@@ -52,7 +65,13 @@ async function openDisposable(kind: Workspace["kind"], start: StartDesk): Promis
   }
 }
 
-export function createWorkspaces({ config, desk }: Runtime): Workspaces {
+/** A scenario's accounts are invented, so a user who is limited to some real accounts may read them all. */
+function overEveryAccount(queries: QueryRunner): QueryRunner {
+  return { ...queries, run: (name, actor, params) => queries.run(name, { ...actor, accounts: null }, params) };
+}
+
+export function createWorkspaces({ config, desk, clock, log, publicUrl }: Runtime): Workspaces {
+  const onError = (error: unknown): void => log.error({ err: error }, "Work in a disposable workspace failed");
   const queries = createQueryRunner({ location: config.databaseLocation, authToken: config.authToken });
   const own: Workspace = { id: "own", kind: "own", desk, queries };
   const disposables = new Map<string | undefined, Disposable>();
@@ -67,11 +86,27 @@ export function createWorkspaces({ config, desk }: Runtime): Workspaces {
   return {
     find: (id) => disposables.get(id) ?? own,
     demo() {
-      demo ??= open("demo", startLiveDemo).catch((error: unknown) => {
+      demo ??= open("demo", (location) => startLiveDemo(location, { publicUrl, onError })).catch((error: unknown) => {
         demo = null;
         throw error;
       });
       return demo;
+    },
+    async fixture(folder, origin) {
+      const open = [...disposables.values()].filter(({ kind }) => kind === "fixture");
+      const same = open.find((other) => other.origin?.runId === origin.runId && other.origin.position === origin.position);
+      if (same) return same;
+      const ended = open.reverse().slice(FIXTURE_WORKSPACES_KEPT - 1);
+      for (const { id } of ended) disposables.delete(id);
+      await Promise.all(ended.map((workspace) => workspace.dispose()));
+      const copy = await openDisposable("fixture", async (location) => {
+        await cp(folder, dirname(location), { recursive: true });
+        const copied = await openDesk({ location, clock, publicUrl, onError });
+        return { desk: copied, stop: copied.close };
+      });
+      const workspace = { ...copy, origin, queries: overEveryAccount(copy.queries) };
+      disposables.set(workspace.id, workspace);
+      return workspace;
     },
     async close() {
       // A demo that is still starting has a directory to remove too.

@@ -1,0 +1,89 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { SearchParams } from "nuqs/server";
+import type { ReactNode } from "react";
+import { requireViewer, type Viewer } from "@/app/_lib/viewer";
+import { Button } from "@/components/ui/button";
+import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { EmptyState, FailedState } from "@/components/ui/states";
+import { Episodes } from "@/components/why-not/episodes";
+import { Overshoots } from "@/components/why-not/overshoots";
+import { loadWhyNotParams, whyNotHref } from "@/components/why-not/params";
+import { Reasons } from "@/components/why-not/reasons";
+import { ScopeBar } from "@/components/why-not/scope-bar";
+import { StageDecisions, Stages } from "@/components/why-not/stages";
+import { isRefusal, parseInput } from "@/lib/core/errors";
+import { type WhyNot, type WhyNotParams, whyNotSchema } from "@/lib/queries/why-not";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+
+export const metadata: Metadata = { title: "Why not?" };
+
+type Loaded = { params: WhyNotParams; view: WhyNot | null } | { problem: string };
+
+async function load(viewer: Viewer, searchParams: SearchParams): Promise<Loaded> {
+  try {
+    const params = parseInput(
+      whyNotSchema,
+      Object.fromEntries(Object.entries(loadWhyNotParams(searchParams)).filter(([, value]) => value)),
+    );
+    return { params, view: await viewer.query("whyNot", { ...params, nowMs: sharedRuntime().clock.nowMs() }) };
+  } catch (error) {
+    if (isRefusal(error, "invalid_input") || isRefusal(error, "forbidden")) return { problem: error.message };
+    throw error;
+  }
+}
+
+const linkButton = (label: string, href: string): ReactNode => (
+  <Button asChild>
+    <Link href={href}>{label}</Link>
+  </Button>
+);
+
+function Body({ loaded }: { loaded: Loaded }): ReactNode {
+  if ("problem" in loaded) {
+    return (
+      <FailedState title="This address cannot be used" action={linkButton("Start again", "/why-not")}>
+        {loaded.problem}
+      </FailedState>
+    );
+  }
+  const { params, view } = loaded;
+  const { account, range } = params;
+  if (!view) {
+    const widen = (range !== "all" || params.evidence) && linkButton("Show all time", whyNotHref({ account, range: "all" }));
+    return (
+      <EmptyState title="No decisions in this range" action={widen}>
+        Once an agent has proposed something, this page shows where and why its trades were lost.
+      </EmptyState>
+    );
+  }
+  const { evidence, from, bucket, verdicts, reasons } = view;
+  const scope = { account, range, evidence, from };
+  return (
+    <PageBody>
+      <Stages view={view} scope={scope} />
+      <StageDecisions view={view} scope={scope} params={params} />
+      <div className="grid gap-4 lg:grid-cols-3">
+        {(["abstained", "rejected", "no_trade"] as const).map((verdict) => (
+          <Reasons key={verdict} verdict={verdict} view={{ bucket, verdicts, reasons }} scope={scope} />
+        ))}
+      </div>
+      <Overshoots overshoots={view.overshoots} scope={scope} />
+      <Episodes episodes={view.episodes} scope={scope} />
+    </PageBody>
+  );
+}
+
+export default async function WhyNotPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+  const viewer = await requireViewer();
+  const [accounts, loaded] = await Promise.all([viewer.query("listAccounts", undefined), load(viewer, await searchParams)]);
+  const view = "view" in loaded ? loaded.view : null;
+  return (
+    <>
+      <PageHeader title="Why not?">
+        <ScopeBar accounts={accounts.map(({ id }) => id)} levels={view?.levels ?? []} evidence={view?.evidence} />
+      </PageHeader>
+      <Body loaded={loaded} />
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Section, SectionBody } from "@/components/ui/card";
+import { formatDuration, wordsOf } from "@/components/ui/format";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { REASONS } from "@/lib/core/reasons";
+import { iso, msOf } from "@/lib/core/time";
+import type { WhyNot } from "@/lib/queries/why-not";
+import { countText, type Scope, scopedHref } from "./params";
+
+export function Episodes({ episodes: { newest, total }, scope }: { episodes: WhyNot["episodes"]; scope: Scope }): ReactNode {
+  const aside =
+    total > newest.length ? `The newest ${newest.length} of ${countText(total)}` : "Runs of the same abstention by one agent";
+  return (
+    <Section title="Episodes" aside={aside}>
+      {total === 0 ? (
+        <SectionBody className="text-muted">No abstention among these decisions.</SectionBody>
+      ) : (
+        <Table label="Episodes" className="min-w-3xl">
+          <thead>
+            <Row>
+              {["Why", "Account", "Agent", "Start", "End"].map((name) => (
+                <HeadCell key={name}>{name}</HeadCell>
+              ))}
+              <HeadCell numeric>Lasted</HeadCell>
+              <HeadCell numeric>Decisions</HeadCell>
+            </Row>
+          </thead>
+          <tbody>
+            {newest.map(({ id, account, agent, codes, start, end, count }) => {
+              const filter = { account, agent, verdict: "abstained", code: codes[0], from: start, to: iso(msOf(end) + 1) };
+              return (
+                <Row key={id}>
+                  <Cell>{wordsOf(codes.map((code) => REASONS[code].failure).join("; "))}</Cell>
+                  <Cell>{account}</Cell>
+                  <Cell>{agent}</Cell>
+                  <Cell>
+                    <Time value={start} />
+                  </Cell>
+                  <Cell>
+                    <Time value={end} />
+                  </Cell>
+                  <Cell numeric className="whitespace-nowrap">
+                    {count > 1 ? formatDuration(msOf(end) - msOf(start)) : "–"}
+                  </Cell>
+                  <Cell numeric>
+                    <Link href={scopedHref(scope, filter)} prefetch={false} className="link inline-block min-w-6 py-0.5">
+                      {countText(count)}
+                    </Link>
+                  </Cell>
+                </Row>
+              );
+            })}
+          </tbody>
+        </Table>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,27 @@
+import { createLoader, createSerializer, parseAsString } from "nuqs/server";
+import { decisionsHref } from "@/components/decisions/filter-params";
+import type { WhyNot, WhyNotParams } from "@/lib/queries/why-not";
+
+export const whyNotParams = {
+  account: parseAsString,
+  evidence: parseAsString,
+  range: parseAsString,
+  stage: parseAsString,
+  outcome: parseAsString,
+  page: parseAsString,
+};
+export const loadWhyNotParams = createLoader(whyNotParams);
+
+const serialize = createSerializer(whyNotParams);
+type Changes = Partial<Record<keyof typeof whyNotParams, string | null>>;
+
+export const whyNotHref = (params: Changes): string => serialize("/why-not", params);
+
+/** What every figure on the page is limited to. */
+export type Scope = Pick<WhyNot, "evidence" | "from"> & Pick<WhyNotParams, "account" | "range">;
+
+export function scopedHref({ account, evidence, from }: Scope, filter: Parameters<typeof decisionsHref>[0]): string {
+  return decisionsHref({ account, evidence, from, ...filter });
+}
+
+export const countText = (n: number): string => n.toLocaleString("en-US");

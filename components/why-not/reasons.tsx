@@ -1,0 +1,95 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { TONE_COLOURS } from "@/components/charts/chart-style";
+import { Swatch } from "@/components/charts/chart-tip";
+import { type BarPoint, StackedBars } from "@/components/charts/stacked-bars";
+import { Section, SectionBody } from "@/components/ui/card";
+import { wordsOf } from "@/components/ui/format";
+import { REASONS, type ReasonCode } from "@/lib/core/reasons";
+import { DAY_MS, HOUR_MS, iso, msOf } from "@/lib/core/time";
+import type { CountRow } from "@/lib/queries/counts";
+import type { WhyNot } from "@/lib/queries/why-not";
+import { countText, type Scope, scopedHref } from "./params";
+
+const MAX_BARS = 180;
+const { doubt, bad, info, warn, good, neutral } = TONE_COLOURS;
+/** A chart shows as many of the commonest reasons as it has colours. */
+const PALETTES = {
+  abstained: [doubt, info, warn, good, neutral],
+  rejected: [bad, warn, info, good, neutral],
+  no_trade: [neutral],
+};
+
+interface ReasonsProps {
+  verdict: keyof typeof PALETTES;
+  view: Pick<WhyNot, "bucket" | "verdicts" | "reasons">;
+  scope: Scope;
+}
+
+const totalOf = (rows: readonly CountRow[]): number => rows.reduce((sum, { n }) => sum + n, 0);
+const labelOf = (code: string): string => (code ? wordsOf(REASONS[code as ReasonCode].failure) : "The model chose not to trade");
+
+/** The three charts share one axis: from the range's first decision to its last. */
+function pointsOf(rows: readonly CountRow[], all: readonly CountRow[], stepMs: number): BarPoint[] {
+  const [first, last] = [msOf(all[0]?.bucket ?? ""), msOf(all.at(-1)?.bucket ?? "")];
+  const length = Math.min(MAX_BARS, (last - first) / stepMs + 1);
+  return Array.from({ length }, (_, index) => {
+    const at = iso(last - (length - 1 - index) * stepMs);
+    return {
+      at,
+      values: Object.fromEntries(rows.filter(({ bucket }) => bucket === at).map(({ value, n }) => [value || "all", n])),
+    };
+  });
+}
+
+export function Reasons({ verdict, view: { bucket, verdicts, reasons }, scope }: ReasonsProps): ReactNode {
+  const title = wordsOf(verdict);
+  const total = totalOf(verdicts.filter((row) => row.verdict === verdict));
+  const rows = (verdict === "no_trade" ? verdicts : reasons).filter((row) => row.verdict === verdict);
+  const ranked = [...new Set(rows.map(({ value }) => value))]
+    .map((code) => ({ code, n: totalOf(rows.filter(({ value }) => value === code)) }))
+    .sort((a, b) => b.n - a.n);
+  const palette = PALETTES[verdict];
+  const series = ranked
+    .slice(0, palette.length)
+    .map(({ code }, index) => ({ key: code || "all", label: labelOf(code), colour: palette[index] ?? neutral }));
+  const stepMs = bucket === "hour" ? HOUR_MS : DAY_MS;
+  const hrefOf = ({ at }: BarPoint, key: string): string =>
+    scopedHref(scope, { verdict, code: key === "all" ? null : key, from: at, to: iso(msOf(at) + stepMs) });
+  const aside = (
+    <Link href={scopedHref(scope, { verdict })} className="link py-1">
+      {countText(total)} {total === 1 ? "decision" : "decisions"}
+    </Link>
+  );
+  return (
+    <Section title={title} aside={aside}>
+      {total === 0 ? (
+        <SectionBody className="text-muted">None in this range.</SectionBody>
+      ) : (
+        <SectionBody className="flex flex-col gap-1">
+          <StackedBars
+            label={`${title}, by reason over time`}
+            series={series}
+            points={pointsOf(rows, verdicts, stepMs)}
+            bucket={bucket}
+            hrefOf={hrefOf}
+            height={140}
+          />
+          {ranked.map(({ code, n }, index) => (
+            <Link
+              key={code}
+              href={scopedHref(scope, { verdict, code: code || null })}
+              prefetch={false}
+              className="-mx-1 flex items-baseline gap-2 rounded-md p-1 hover:bg-hover"
+            >
+              <Swatch colour={palette[index] ?? "transparent"} />
+              {labelOf(code)} <span className="ml-auto font-medium tabular-nums">{countText(n)}</span>
+            </Link>
+          ))}
+        </SectionBody>
+      )}
+    </Section>
+  );
+}

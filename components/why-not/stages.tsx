@@ -1,0 +1,130 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { TONE_COLOURS } from "@/components/charts/chart-style";
+import { Swatch } from "@/components/charts/chart-tip";
+import { Section } from "@/components/ui/card";
+import { wordsOf } from "@/components/ui/format";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { REASONS, STAGES, type Stage } from "@/lib/core/reasons";
+import type { Outcome } from "@/lib/queries/losses";
+import type { WhyNot, WhyNotParams } from "@/lib/queries/why-not";
+import { countText, type Scope, whyNotHref } from "./params";
+
+const MEANINGS: Record<Stage, string> = {
+  mandate: "Outside what the account may do",
+  state: "The agent's view was stale or unsure",
+  memory: "What it recalled could not be used",
+  model: "Its own choice, or an unusable order",
+  policy: "Past a risk limit, or not approved",
+  execution: "The venue could not take it",
+};
+
+const COLOURS: Record<Outcome, string> = {
+  abstained: TONE_COLOURS.doubt,
+  rejected: TONE_COLOURS.bad,
+  no_trade: TONE_COLOURS.neutral,
+  not_placed: TONE_COLOURS.warn,
+};
+
+const stageHref = ({ account, evidence, range }: Scope, stage?: Stage, outcome?: Outcome, page = 1): string =>
+  whyNotHref({ account, evidence, range, stage, outcome, page: page > 1 ? String(page) : null });
+
+export function Stages({ view: { stages, sampled, verdicts }, scope }: { view: WhyNot; scope: Scope }): ReactNode {
+  const most = Math.max(1, ...stages.map(({ n }) => n));
+  const total = verdicts.reduce((sum, { n }) => sum + n, 0);
+  const basis = total > sampled ? `the newest ${countText(sampled)} of ${countText(total)}` : `all ${countText(sampled)}`;
+  return (
+    <Section title="Where trades were lost" aside={`Over ${basis} decisions, each counted once`}>
+      <ol className="grid grid-cols-2 gap-px bg-line sm:grid-cols-3 xl:grid-cols-6">
+        {STAGES.map((stage) => {
+          const lost = stages.filter((row) => row.stage === stage && row.n > 0);
+          return (
+            <li key={stage} aria-label={wordsOf(stage)} className="flex flex-col gap-2 bg-canvas p-3">
+              <div>
+                <h3 className="font-semibold">{wordsOf(stage)}</h3>
+                <p className="min-h-8 text-muted text-xs">{MEANINGS[stage]}</p>
+              </div>
+              {lost.length === 0 && <p className="py-1 text-muted">None lost</p>}
+              {lost.map(({ outcome, n }) => (
+                <Link
+                  key={outcome}
+                  href={stageHref(scope, stage, outcome)}
+                  scroll={false}
+                  prefetch={false}
+                  className="-mx-1 rounded-md p-1 hover:bg-hover"
+                >
+                  <span className="flex items-center gap-1.5">
+                    <Swatch colour={COLOURS[outcome]} /> {wordsOf(outcome)}{" "}
+                    <span className="ml-auto font-semibold text-base tabular-nums">{countText(n)}</span>
+                  </span>
+                  <span
+                    className="mt-1 block h-1 min-w-1 rounded-full"
+                    style={{ width: `${(n / most) * 100}%`, background: COLOURS[outcome] }}
+                  />
+                </Link>
+              ))}
+            </li>
+          );
+        })}
+      </ol>
+    </Section>
+  );
+}
+
+export function StageDecisions({
+  view: { chosen },
+  scope,
+  params,
+}: {
+  view: WhyNot;
+  scope: Scope;
+  params: WhyNotParams;
+}): ReactNode {
+  const { stage, outcome, page } = params;
+  if (!stage || !outcome) return null;
+  const link = (label: string, href: string): ReactNode => (
+    <Link href={href} scroll={false} className="link p-1">
+      {label}
+    </Link>
+  );
+  const aside = (
+    <>
+      {countText(chosen.total)} in all
+      {page > 1 && link("Newer", stageHref(scope, stage, outcome, page - 1))}
+      {chosen.more && link("Older", stageHref(scope, stage, outcome, page + 1))}
+      {link("Close", stageHref(scope))}
+    </>
+  );
+  return (
+    <Section title={`${wordsOf(outcome)} at the ${stage} stage`} aside={aside}>
+      <Table label="Decisions of the stage" className="min-w-xl">
+        <thead>
+          <Row>
+            {["Time", "Account", "Agent", "Why"].map((name) => (
+              <HeadCell key={name}>{name}</HeadCell>
+            ))}
+          </Row>
+        </thead>
+        <tbody>
+          {chosen.items.map(({ id, at, account, agent, codes, orderStatus }) => (
+            <Row key={id}>
+              <Cell>
+                <Link href={`/decisions/${id}`} prefetch={false} className="link">
+                  <Time value={at} />
+                </Link>
+              </Cell>
+              <Cell>{account}</Cell>
+              <Cell>{agent}</Cell>
+              <Cell>
+                {wordsOf(
+                  orderStatus ?? (codes.map((code) => REASONS[code].failure).join("; ") || "the model chose not to trade"),
+                )}
+              </Cell>
+            </Row>
+          ))}
+        </tbody>
+      </Table>
+    </Section>
+  );
+}
