@@ -1,0 +1,24 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { KeyList } from "@/components/settings/key-list";
+import { NotForRole, RealDataNotice } from "@/components/settings/notices";
+import { listKeys } from "@/lib/auth/keys";
+import { can, reaches } from "@/lib/core/actor";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+import { addKeyAction, revokeKeyAction } from "../actions";
+
+export const metadata: Metadata = { title: "Keys" };
+
+export default async function KeysPage(): Promise<ReactNode> {
+  const { actor, workspace } = await requireViewer();
+  if (!can(actor, "administer")) return <NotForRole>Only an admin can manage keys.</NotForRole>;
+  const { db, gate } = sharedRuntime().desk;
+  const accountIds = (await gate.store.accountIds()).filter((id) => reaches(actor, id));
+  return (
+    <>
+      {workspace.kind !== "own" && <RealDataNotice things="keys" />}
+      <KeyList keys={await listKeys(db, actor)} accountIds={accountIds} add={addKeyAction} revoke={revokeKeyAction} />
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { SettingsTabs } from "@/components/settings/settings-tabs";
+import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { managesUsers } from "@/lib/auth/reach";
+import { can } from "@/lib/core/actor";
+
+export default async function SettingsLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const { actor } = await requireViewer();
+  const tabs = [
+    { href: "/settings/users", label: "Users", shown: managesUsers(actor) },
+    { href: "/settings/sessions", label: "Sessions", shown: true },
+    { href: "/settings/keys", label: "Keys", shown: can(actor, "administer") },
+    { href: "/settings/webhooks", label: "Webhooks", shown: can(actor, "administer") },
+  ];
+  return (
+    <>
+      <PageHeader title="Settings" />
+      <SettingsTabs tabs={tabs.filter(({ shown }) => shown)} />
+      <PageBody>{children}</PageBody>
+    </>
+  );
+}

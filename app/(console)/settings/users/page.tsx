@@ -1,0 +1,33 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { NotForRole, RealDataNotice } from "@/components/settings/notices";
+import { UserList } from "@/components/settings/user-list";
+import { managesUsers } from "@/lib/auth/reach";
+import { listUsers } from "@/lib/auth/users";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+import { addUserAction, changeUserAction, disableUserAction, removeUserAction, resetPasswordAction } from "../actions";
+
+export const metadata: Metadata = { title: "Users" };
+
+export default async function UsersPage(): Promise<ReactNode> {
+  const { actor, workspace } = await requireViewer();
+  if (!managesUsers(actor)) return <NotForRole>Only an admin of all accounts can manage users.</NotForRole>;
+  const { db, gate } = sharedRuntime().desk;
+  return (
+    <>
+      {workspace.kind !== "own" && <RealDataNotice things="users" />}
+      <UserList
+        users={await listUsers(db, actor)}
+        accountIds={await gate.store.accountIds()}
+        actions={{
+          add: addUserAction,
+          change: changeUserAction,
+          disable: disableUserAction,
+          remove: removeUserAction,
+          reset: resetPasswordAction,
+        }}
+      />
+    </>
+  );
+}

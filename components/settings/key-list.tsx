@@ -1,0 +1,111 @@
+"use client";
+
+import { KeyRound } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ServerAction } from "@/components/data/action-types";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Section } from "@/components/ui/card";
+import { Dialog } from "@/components/ui/dialog";
+import { Field, Input } from "@/components/ui/field";
+import { wordsOf } from "@/components/ui/format";
+import { EmptyState } from "@/components/ui/states";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { ApiKey, KeyRole } from "@/lib/auth/keys";
+import { AccessFields, accessOf, Reach } from "./access-fields";
+import { ActionForm } from "./action-form";
+import { RevokeButton } from "./revoke-button";
+import { ShownOnce } from "./shown-once";
+
+interface KeyListProps {
+  keys: ApiKey[];
+  accountIds: string[];
+  add: ServerAction<string>;
+  revoke: ServerAction<void>;
+}
+
+const ROLES: Record<KeyRole, string> = {
+  agent: "Reads snapshots and proposes orders. It cannot approve them.",
+  operator: "Also approves and halts. Never give it to an agent.",
+  analyst: "Only reads.",
+  feed: "Only sends quotes to the paper venue.",
+};
+
+function AddKeyDialog({ accountIds, add }: Pick<KeyListProps, "accountIds" | "add">): ReactNode {
+  return (
+    <Dialog
+      title="Add a key"
+      trigger={
+        <Button variant="primary" size="sm">
+          Add key
+        </Button>
+      }
+    >
+      <ActionForm
+        action={add}
+        inputOf={(form) => ({ name: String(form.get("name")).trim() || undefined, ...accessOf(form) })}
+        submitLabel="Make key"
+        result={(key) => (
+          <ShownOnce label="Key" secret={key}>
+            Send it as a bearer token.
+          </ShownOnce>
+        )}
+      >
+        <Field label="Name" hint="Optional. Decisions show it as their agent.">
+          <Input name="name" maxLength={64} autoComplete="off" autoFocus />
+        </Field>
+        <AccessFields roles={ROLES} accountIds={accountIds} initial={{ role: "agent", accounts: [] }} />
+      </ActionForm>
+    </Dialog>
+  );
+}
+
+export function KeyList({ keys, revoke, ...dialog }: KeyListProps): ReactNode {
+  return (
+    <Section title="Keys" aside={<AddKeyDialog {...dialog} />}>
+      {keys.length === 0 ? (
+        <EmptyState icon={KeyRound} title="No keys yet">
+          An agent needs a key to call the API. A key opens no page of the console.
+        </EmptyState>
+      ) : (
+        <Table label="Keys">
+          <thead>
+            <Row>
+              <HeadCell>Name</HeadCell>
+              <HeadCell>Role</HeadCell>
+              <HeadCell>Accounts</HeadCell>
+              <HeadCell className="max-md:hidden">Added</HeadCell>
+              <HeadCell>
+                <span className="sr-only">Actions</span>
+              </HeadCell>
+            </Row>
+          </thead>
+          <tbody>
+            {keys.map((key) => (
+              <Row key={key.id} className={key.revokedAt ? "text-muted" : undefined}>
+                <Cell className="wrap-anywhere font-medium">{key.name}</Cell>
+                <Cell>{wordsOf(key.role)}</Cell>
+                <Cell>
+                  <Reach accounts={key.accounts} />
+                </Cell>
+                <Cell className="max-md:hidden">
+                  <Time value={key.addedAt} />
+                </Cell>
+                <Cell numeric>
+                  {key.revokedAt ? (
+                    <Badge>Revoked</Badge>
+                  ) : (
+                    <RevokeButton action={revoke} id={key.id} thing="key" name={key.name}>
+                      Whatever uses it is refused from its next request. This cannot be undone.
+                    </RevokeButton>
+                  )}
+                </Cell>
+              </Row>
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Section>
+  );
+}

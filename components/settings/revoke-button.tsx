@@ -1,0 +1,37 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import type { ServerAction } from "@/components/data/action-types";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { ActionForm } from "./action-form";
+
+interface RevokeButtonProps {
+  action: ServerAction<void>;
+  id: string;
+  thing: "key" | "session";
+  name: string;
+  /** What revoking does. */
+  children: ReactNode;
+}
+
+export function RevokeButton({ action, id, thing, name, children }: RevokeButtonProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <Dialog
+      title={`Revoke this ${thing}?`}
+      description={name}
+      open={open}
+      onOpenChange={setOpen}
+      trigger={
+        <Button variant="ghost" size="sm" aria-label={`Revoke ${name}`}>
+          Revoke
+        </Button>
+      }
+    >
+      <ActionForm action={action} inputOf={() => id} submitLabel={`Revoke ${thing}`} danger onDone={() => setOpen(false)}>
+        <p>{children}</p>
+      </ActionForm>
+    </Dialog>
+  );
+}
