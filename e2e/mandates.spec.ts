@@ -1,5 +1,6 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { WORKSPACE_COOKIE } from "@/lib/server/console-runtime";
 import { startServer, type TestServer } from "./support/server";
 import { signIn } from "./support/users";
 
@@ -44,17 +45,27 @@ test("a new account's typos are shown in place, and a stale tab cannot undo a sa
 });
 
 test("a tighter draft lists the verdicts that it flips, each with its trace", async ({ page, context }) => {
-  await server.cli("demo", "--decisions", "40");
+  const account = `tried-${Date.now()}`;
+  const file = join(server.dataDir, "tried.yaml");
+  await writeFile(file, "symbols: [ACME]");
+  await server.cli("paper", "quote", "ACME", "--bid", "100", "--ask", "100");
+  await server.cli("account", "add", account, "--venue", "paper", "--cash", "5000", "--mandate", file);
+  const { key } = await server.cli<{ key: string }>("key", "add", "--role", "agent", "--account", account);
+  const post = async (path: string, body: object) => {
+    const headers = { authorization: `Bearer ${key}` };
+    return (await page.request.post(`${server.url}/api/v1/${path}`, { headers, data: { account, ...body } })).json();
+  };
+  for (const qty of ["1", "5"]) {
+    const { id: snapshotId } = await post("snapshots", {});
+    await post("decisions", { requestId: `buy-${qty}`, snapshotId, action: { type: "order", symbol: "ACME", side: "buy", qty } });
+  }
   await signIn(page, server);
-  await context.addCookies([{ name: WORKSPACE_COOKIE, value: "demo", url: server.url }]);
-  const search = new URLSearchParams({ workspace: "demo", params: JSON.stringify({ verdict: "allowed" }) });
-  const { items } = await (await page.request.get(`${server.url}/live/listDecisions?${search}`)).json();
-  const { account } = items.find(({ side }) => side === "buy");
-  await page.goto(`${server.url}/accounts/${account}/mandate?set={"maxOrderNotional":1,"onBreach":"reject"}`, {
+  await page.goto(`${server.url}/accounts/${account}/mandate?set={"maxOrderNotional":200}`, {
     waitUntil: "networkidle",
   });
   await page.getByRole("button", { name: "What would this have changed?" }).click();
-  await expect(page.getByText(/\d+ from allowed to rejected/)).toBeVisible();
+  await expect(page.getByText("1 of 2 decisions would have gone differently.")).toBeVisible();
+  await expect(page.getByText("1 from allowed to rejected")).toBeVisible();
   await page.screenshot({ path: test.info().outputPath("what-if.png") });
   const opened = context.waitForEvent("page");
   await page.getByRole("list", { name: "Verdicts that flip" }).getByRole("link").first().click();

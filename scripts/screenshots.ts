@@ -7,6 +7,8 @@ import { runCliJson, scratchDir } from "@/e2e/support/cli";
 import { startServer } from "@/e2e/support/server";
 import { signIn } from "@/e2e/support/users";
 
+const PAGES = { overview: "/", approvals: "/approvals", explorer: "/decisions", "why-not": "/why-not" };
+
 async function save(page: Page, name: string): Promise<void> {
   await page.waitForLoadState("networkidle");
   await page.mouse.move(0, 0);
@@ -20,8 +22,10 @@ const browser = await chromium.launch(chromiumLaunchOptions());
 try {
   const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, deviceScaleFactor: 1.5 });
   await signIn(page, server);
-  await page.goto(`${server.url}/decisions`);
-  await save(page, "decisions");
+  for (const [name, path] of Object.entries(PAGES)) {
+    await page.goto(`${server.url}${path}`);
+    await save(page, name);
+  }
 
   await page.goto(`${server.url}/decisions?verdict=resized`);
   await page

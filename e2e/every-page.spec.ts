@@ -1,0 +1,113 @@
+// COUNTERSIGN_E2E_SCREENSHOTS names a folder for every screenshot. COUNTERSIGN_E2E_PAGES, a pattern, narrows the routes.
+import { readdirSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
+import { type BrowserContext, expect, type Page, test } from "@playwright/test";
+import { startServer, type TestServer } from "./support/server";
+import { signIn } from "./support/users";
+
+const { COUNTERSIGN_E2E_SCREENSHOTS: folder, COUNTERSIGN_E2E_PAGES: only = "", COUNTERSIGN_E2E_URL: running } = process.env;
+const SIZES = { wide: { width: 1360, height: 900 }, phone: { width: 390, height: 844 } };
+
+const ROUTES = readdirSync(join(import.meta.dirname, "../app"), { recursive: true, encoding: "utf8" })
+  .filter((file) => basename(file) === "page.tsx")
+  .map((file) => ({
+    route: `/${dirname(file)
+      .split(sep)
+      .filter((part) => !/^[(.]/.test(part))
+      .join("/")}`,
+    signedOut: file.startsWith("(auth)"),
+  }))
+  .filter(({ route }) => new RegExp(only).test(route));
+
+let server: TestServer;
+test.beforeAll(async () => {
+  server = await startServer();
+  if (!running) await server.cli("demo", "--decisions", "200");
+});
+test.afterAll(() => server.stop());
+
+async function decisions(page: Page, filter: object = {}): Promise<{ id: string; account: string }[]> {
+  const search = new URLSearchParams({ workspace: "own", params: JSON.stringify(filter) });
+  return (await (await page.request.get(`${server.url}/live/listDecisions?${search}`)).json()).items;
+}
+
+/** By route, or by the start of one up to its dynamic segment: an address that has something to show. */
+const SAMPLES: Record<string, (page: Page) => Promise<string>> = {
+  "/accounts/[id]": async (page) => `/accounts/${(await decisions(page))[0].account}`,
+  "/decisions/[id]": async (page) => `/decisions/${(await decisions(page, { verdict: "resized" }))[0].id}`,
+  "/approvals/[id]": async (page) => `/approvals/${(await decisions(page, { verdict: "held" }))[0].id}`,
+  "/decisions/compare": async (page) => {
+    const [a, b] = await decisions(page);
+    return `/decisions/compare?a=${a.id}&b=${b.id}`;
+  },
+  "/fixtures/runs/[id]": async (page) => {
+    await page.goto(`${server.url}/fixtures`, { waitUntil: "networkidle" });
+    await page.getByRole("row").getByRole("button", { name: /^Run / }).first().click();
+    await page.waitForURL("**/fixtures/runs/*");
+    return new URL(page.url()).pathname;
+  },
+};
+
+async function addressOf(page: Page, route: string): Promise<string> {
+  const start = Object.keys(SAMPLES).findLast((key) => route.startsWith(key));
+  const address = start ? (await SAMPLES[start](page)) + route.slice(start.length) : route;
+  if (address.includes("[")) throw new Error("it has no sample address. Add one to SAMPLES.");
+  return address;
+}
+
+async function inspect(context: BrowserContext, route: string, address: string, report: (fault: string) => void): Promise<void> {
+  const page = await context.newPage();
+  page.on("console", (message) => ["error", "warning"].includes(message.type()) && report(`console: ${message.text()}`));
+  page.on("pageerror", (error) => report(`uncaught: ${error.message}`));
+  await page.route(
+    (url) => url.origin !== new URL(server.url).origin,
+    (outside) => {
+      report(`request to another site: ${outside.request().url()}`);
+      return outside.abort();
+    },
+  );
+  try {
+    const response = await page.goto(server.url + address, { waitUntil: "networkidle" });
+    if (!response?.ok()) report(`status ${response?.status()}`);
+    await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
+    for (const [size, viewport] of Object.entries(SIZES)) {
+      await page.setViewportSize(viewport);
+      for (const colorScheme of ["light", "dark"] as const) {
+        await page.emulateMedia({ colorScheme });
+        // A colour that is still fading would be measured half way.
+        await page.waitForFunction(() => !document.getAnimations().some((animation) => animation instanceof CSSTransition));
+        const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
+        for (const { id, impact, nodes } of violations) {
+          if (impact === "serious" || impact === "critical")
+            report(`axe ${id} (${size}, ${colorScheme}): ${nodes[0].html.slice(0, 200)}`);
+        }
+        const name = route.match(/[\w-]+/g)?.join("-") ?? "overview";
+        if (folder) await page.screenshot({ path: join(folder, `${name}.${size}.${colorScheme}.png`), fullPage: true });
+      }
+      const excess = await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
+      if (excess > 0) report(`overflows by ${excess} px at ${viewport.width} px`);
+    }
+  } finally {
+    await page.close();
+  }
+}
+
+test("every page is accessible, quiet, self-contained and fits a phone", async ({ page, context, browser }) => {
+  test.setTimeout(60_000 * (ROUTES.length + 1));
+  expect(ROUTES).not.toEqual([]);
+  page.setDefaultTimeout(30_000);
+  await signIn(page, server);
+  const stranger = await browser.newContext();
+  const faults = new Set<string>();
+  for (const { route, signedOut } of ROUTES) {
+    const report = (fault: string): void => void faults.add(`${route}: ${fault}`);
+    try {
+      await inspect(signedOut ? stranger : context, route, await addressOf(page, route), report);
+    } catch (error) {
+      report(String(error));
+    }
+  }
+  await stranger.close();
+  expect([...faults]).toEqual([]);
+});
