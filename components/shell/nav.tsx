@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { CircleHelp, FlaskConical, Gauge, ListChecks, type LucideIcon, Scale, Wallet } from "lucide-react";
+import { CircleHelp, FlaskConical, Gauge, ListChecks, type LucideIcon, Scale, Settings, Wallet } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -14,6 +14,7 @@ const PAGES: { href: string; label: string; icon: LucideIcon }[] = [
   { href: "/accounts", label: "Accounts", icon: Wallet },
   { href: "/reconciliation", label: "Reconciliation", icon: Scale },
   { href: "/fixtures", label: "Fixtures", icon: FlaskConical },
+  { href: "/settings", label: "Settings", icon: Settings },
 ];
 
 export function Nav(): ReactNode {
