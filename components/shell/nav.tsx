@@ -1,14 +1,16 @@
 "use client";
 
 import clsx from "clsx";
-import { CircleHelp, FlaskConical, Gauge, ListChecks, type LucideIcon, Scale, Settings, Wallet } from "lucide-react";
+import { CircleHelp, FlaskConical, Gauge, ListChecks, type LucideIcon, Scale, Settings, Stamp, Wallet } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { WaitingCount } from "@/components/approvals/waiting-count";
 
 /** Every page of the console, in the order of the sidebar and the phone menu. */
-const PAGES: { href: string; label: string; icon: LucideIcon }[] = [
+const PAGES: { href: string; label: string; icon: LucideIcon; count?: ReactNode }[] = [
   { href: "/", label: "Overview", icon: Gauge },
+  { href: "/approvals", label: "Approvals", icon: Stamp, count: <WaitingCount /> },
   { href: "/decisions", label: "Decisions", icon: ListChecks },
   { href: "/why-not", label: "Why not?", icon: CircleHelp },
   { href: "/accounts", label: "Accounts", icon: Wallet },
@@ -21,7 +23,7 @@ export function Nav(): ReactNode {
   const path = usePathname();
   return (
     <nav aria-label="Pages" className="flex flex-col gap-0.5">
-      {PAGES.map(({ href, label, icon: Icon }) => {
+      {PAGES.map(({ href, label, icon: Icon, count }) => {
         const current = path === href || path.startsWith(`${href}/`);
         return (
           <Link
@@ -35,6 +37,7 @@ export function Nav(): ReactNode {
           >
             <Icon className="size-4" />
             {label}
+            {count}
           </Link>
         );
       })}

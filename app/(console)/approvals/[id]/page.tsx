@@ -1,0 +1,26 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { LiveHoldCard } from "@/components/approvals/hold-card";
+import { ServerClock } from "@/components/approvals/server-clock";
+import { PageBody, PageHeader } from "@/components/ui/page-header";
+
+export const metadata: Metadata = { title: "Held order" };
+
+export default async function HoldPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  const { query, desk } = await requireViewer();
+  const hold = (await query("readHold", { id: (await params).id })) ?? notFound();
+  return (
+    <>
+      <PageHeader title="Held order" parent={{ label: "Approvals", href: "/approvals" }} />
+      <PageBody>
+        <div className="mx-auto w-full max-w-2xl">
+          <ServerClock now={desk.gate.now()}>
+            <LiveHoldCard id={hold.id} initial={hold} />
+          </ServerClock>
+        </div>
+      </PageBody>
+    </>
+  );
+}

@@ -1,0 +1,17 @@
+import { answerViewer } from "@/app/_lib/route";
+import { isRefusal, refusal } from "@/lib/core/errors";
+import { previewApproval } from "@/lib/gate/preview-approval";
+
+// Not a server action: a browser runs those one at a time, so a slow venue would hold up Decline.
+export function GET(request: Request, { params }: { params: Promise<{ id: string }> }): Promise<Response> {
+  return answerViewer(async ({ desk, actor, workspace }) => {
+    if (new URL(request.url).searchParams.get("workspace") !== workspace.id) {
+      throw refusal("request_conflict", "This page shows other data than your browser now has open. Reload it.");
+    }
+    const preview = await previewApproval(desk.gate, actor, (await params).id).catch((error: unknown) => {
+      if (isRefusal(error, "not_held")) return null;
+      throw error;
+    });
+    return Response.json(preview);
+  });
+}

@@ -1,0 +1,96 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { useLive } from "@/components/data/use-live";
+import { describeTerms } from "@/components/trace/wording";
+import { Amount } from "@/components/ui/amount";
+import { EvidenceBadge, HoldBadge, OrderBadge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Fact, Facts } from "@/components/ui/facts";
+import { wordsOf } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { SkeletonRows } from "@/components/ui/skeleton";
+import { Time } from "@/components/ui/time";
+import { dec, rounded } from "@/lib/core/decimal";
+import type { HoldCard } from "@/lib/queries/holds";
+import { AnswerForm } from "./answer-form";
+import { Outlook } from "./outlook";
+import { TimeLeft } from "./server-clock";
+
+function Terms({ hold }: { hold: HoldCard }): ReactNode {
+  const { terms, price } = hold.plan;
+  return (
+    <div className="flex flex-col gap-4 p-4">
+      <div>
+        <div className="flex flex-wrap items-baseline justify-between gap-x-4 gap-y-1">
+          <h2 className="wrap-anywhere font-semibold text-lg max-sm:w-full">{describeTerms(terms)}</h2>
+          {hold.status === "waiting" ? <TimeLeft until={hold.expiresAt} /> : <HoldBadge status={hold.status} />}
+        </div>
+        <p className="mt-1 text-muted">{hold.whyHeld}</p>
+      </div>
+      <Facts>
+        <Fact label="Account">
+          {hold.account} <EvidenceBadge level={hold.evidence} />
+        </Fact>
+        <Fact label="Agent">{hold.agent}</Fact>
+        {price && (
+          <Fact label="Value when held">
+            <Amount value={rounded(dec(price).times(terms.qty))} unit="money" currency={hold.currency} />
+          </Fact>
+        )}
+        {terms.timeInForce && <Fact label="Time in force">{terms.timeInForce.toUpperCase()}</Fact>}
+        <Fact label="Held">
+          <Time value={hold.heldAt} />
+        </Fact>
+        <Fact label="Fingerprint">
+          <code className="text-xs">{hold.fingerprint}</code>
+        </Fact>
+      </Facts>
+      <div>
+        <h3 className="mb-1 text-muted text-xs">The agent's rationale</h3>
+        {hold.rationale ? (
+          <blockquote className="prose-text">{hold.rationale}</blockquote>
+        ) : (
+          <p className="text-muted">None was given.</p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Ending({ hold: { status, ending } }: { hold: HoldCard }): ReactNode {
+  if (!ending) return null;
+  return (
+    <div role="status" className="flex flex-col gap-2 border-line border-t p-4">
+      <p className="wrap-anywhere flex flex-wrap items-center gap-x-3 gap-y-1">
+        <strong className="font-medium">
+          {status === "void" ? "Ended" : wordsOf(status)}
+          {ending.by && ` by ${ending.by}`}
+        </strong>
+        <Time value={ending.at} className="text-muted" />
+        {ending.order && <OrderBadge status={ending.order} />}
+      </p>
+      <p className="text-muted">{ending.summary}</p>
+      {ending.note && <blockquote className="prose-text">{ending.note}</blockquote>}
+    </div>
+  );
+}
+
+export function LiveHoldCard({ id, initial }: { id: string; initial?: HoldCard }): ReactNode {
+  const { data: hold, error } = useLive("readHold", { id }, { everyMs: 1500, initialData: initial });
+  if (!hold) return error ? <Notice tone="bad">{error.message}</Notice> : <SkeletonRows rows={8} />;
+  return (
+    <Card role="article" aria-label="Held order">
+      <Terms hold={hold} />
+      {hold.status === "waiting" ? <Outlook hold={hold} /> : <Ending hold={hold} />}
+      <AnswerForm key={hold.fingerprint} hold={hold} />
+      <div className="flex flex-col gap-3 border-line border-t px-4 py-3">
+        <Link href={`/decisions/${id}`} className="self-start font-medium text-accent hover:underline">
+          Open the trace
+        </Link>
+        {error && <Notice tone="bad">This card is not updating. {error.message}</Notice>}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,98 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { useViewer } from "@/components/data/viewer-context";
+import { nameField } from "@/components/trace/wording";
+import { Amount } from "@/components/ui/amount";
+import { Notice } from "@/components/ui/notice";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { ApprovalPreview } from "@/lib/gate/preview-approval";
+import type { HoldCard } from "@/lib/queries/holds";
+
+// Each preview reads the venue.
+const PREVIEW_EVERY_MS = 10_000;
+
+const OUTLOOKS = {
+  passes: { tone: "good", title: "Approval would pass now.", next: "It is checked once more when you approve." },
+  fails: { tone: "bad", title: "Approval would fail now", next: "Approving would end the hold and send nothing." },
+  unchecked: { tone: "warn", title: "It cannot be checked now", next: "It keeps waiting." },
+} as const;
+
+async function fetchPreview(id: string, workspace: string): Promise<ApprovalPreview | null> {
+  const response = await fetch(`/approvals/${id}/preview?${new URLSearchParams({ workspace })}`);
+  const body = await response.json();
+  if (!response.ok) throw new Error(body.error.message);
+  return body;
+}
+
+/** It keeps its height as previews arrive, because the buttons are below it. */
+export function Outlook({ hold: { id, plan, currency } }: { hold: HoldCard }): ReactNode {
+  const { workspace } = useViewer();
+  const { data, error } = useQuery({
+    queryKey: ["previewApproval", workspace, id],
+    queryFn: () => fetchPreview(id, workspace),
+    networkMode: "always",
+    refetchInterval: PREVIEW_EVERY_MS,
+    staleTime: PREVIEW_EVERY_MS,
+  });
+  const preview = error ? null : data;
+  const outlook = preview && OUTLOOKS[preview.outlook];
+  const rows = [
+    { key: "position", label: "Position", unit: "qty" },
+    { key: "price", label: plan.terms.side === "buy" ? "Ask" : "Bid", unit: "money" },
+    { key: "cash", label: `Cash (${currency})`, unit: "money" },
+  ] as const;
+  const figure = (value: string | null | undefined, unit: "qty" | "money"): ReactNode =>
+    preview ? <Amount value={value ?? "unknown"} unit={unit} /> : "…";
+  const moved = preview && (preview.changed.map(nameField).join(", ") || "nothing");
+  return (
+    <div className="border-line border-t">
+      <Table label="Before and after" className="table-fixed whitespace-nowrap max-sm:text-xs max-sm:[&_:is(td,th)]:px-2">
+        <thead>
+          <Row>
+            <HeadCell>Figure</HeadCell>
+            <HeadCell numeric>When held</HeadCell>
+            <HeadCell numeric>Now</HeadCell>
+            <HeadCell numeric>If filled</HeadCell>
+          </Row>
+        </thead>
+        <tbody>
+          {rows.map(({ key, label, unit }) => (
+            <Row key={key}>
+              <Cell className="text-muted">{label}</Cell>
+              <Cell numeric>{figure(preview?.proposed[key], unit)}</Cell>
+              <Cell numeric className={preview?.proposed[key] === preview?.current[key] ? undefined : "font-medium text-warn"}>
+                {figure(preview?.current[key], unit)}
+              </Cell>
+              <Cell numeric className="font-medium">
+                {key === "position" && figure(preview?.positionAfter, unit)}
+              </Cell>
+            </Row>
+          ))}
+        </tbody>
+      </Table>
+      <div className="flex flex-col gap-2 border-line border-t px-4 py-3">
+        <p className="line-clamp-2 h-8 text-muted text-xs" title={moved ?? undefined}>
+          Moved since it was held: {moved ?? "…"}
+        </p>
+        <Notice role="status" tone={outlook?.tone} className="min-h-24 sm:min-h-16">
+          {preview && outlook ? (
+            <p>
+              <strong className="font-medium">{outlook.title}</strong>
+              {preview.reasons.length > 0 && `: ${preview.reasons.join(", and ")}.`} {outlook.next} Checked{" "}
+              <Time value={preview.at} />.
+            </p>
+          ) : error ? (
+            `The check failed. ${error.message}`
+          ) : data === null ? (
+            "It is no longer waiting."
+          ) : (
+            "Checking it against the account as it is now…"
+          )}
+        </Notice>
+      </div>
+    </div>
+  );
+}

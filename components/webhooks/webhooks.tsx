@@ -1,0 +1,121 @@
+"use client";
+
+import { Webhook } from "lucide-react";
+import type { ReactNode } from "react";
+import { removeWebhookAction, testWebhookAction } from "@/app/(console)/settings/webhooks/actions";
+import { useAction } from "@/components/data/use-action";
+import { useLive } from "@/components/data/use-live";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Section } from "@/components/ui/card";
+import { Dialog } from "@/components/ui/dialog";
+import { wordsOf } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { EmptyState } from "@/components/ui/states";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { WebhookList } from "@/lib/notify/webhooks";
+
+const DELIVERY_TONES = { waiting: "warn", delivered: "good", failed: "bad" } as const;
+
+function WebhookItem({ webhook }: { webhook: WebhookList["webhooks"][number] }): ReactNode {
+  const test = useAction(testWebhookAction);
+  const remove = useAction(removeWebhookAction);
+  return (
+    <li className="flex flex-wrap items-center gap-3 px-4 py-3">
+      <div className="wrap-anywhere min-w-0 grow basis-64">
+        <span className="font-medium">{webhook.name}</span> <Badge>{webhook.format}</Badge>
+        <p className="mt-1 text-muted text-xs">
+          <code>{webhook.maskedUrl}</code> · {webhook.kinds.join(", ")}
+        </p>
+      </div>
+      <span role="status" className={test.data?.delivered ? "text-good" : "text-bad"}>
+        {test.data ? `${test.data.delivered ? "Test delivered" : "Test failed"} (${test.data.result})` : test.error?.message}
+      </span>
+      <Button size="sm" disabled={test.isPending} onClick={() => test.mutate(webhook.id)}>
+        Send a test
+      </Button>
+      <Dialog
+        title={`Remove ${webhook.name}?`}
+        description="Its history goes with it, and notices that are still waiting are not sent."
+        trigger={
+          <Button size="sm" variant="ghost">
+            Remove
+          </Button>
+        }
+      >
+        <div className="flex flex-col items-end gap-3">
+          {remove.error && <Notice tone="bad">{remove.error.message}</Notice>}
+          <Button variant="danger" disabled={remove.isPending} onClick={() => remove.mutate(webhook.id)}>
+            Remove webhook
+          </Button>
+        </div>
+      </Dialog>
+    </li>
+  );
+}
+
+function Deliveries({ deliveries }: Pick<WebhookList, "deliveries">): ReactNode {
+  return (
+    <Section title="Latest deliveries">
+      <Table label="Deliveries" className="whitespace-nowrap">
+        <thead>
+          <Row>
+            {["Time", "Webhook", "Notice", "Status", "Last answer"].map((label) => (
+              <HeadCell key={label}>{label}</HeadCell>
+            ))}
+            <HeadCell numeric>Attempts</HeadCell>
+          </Row>
+        </thead>
+        <tbody>
+          {deliveries.map(({ id, webhook, notice, status, result, attempts, dueAt }) => (
+            <Row key={id}>
+              <Cell className="text-muted">
+                <Time value={notice.at} />
+              </Cell>
+              <Cell>{webhook}</Cell>
+              <Cell>
+                {notice.title} <span className="text-muted">{notice.account}</span>
+              </Cell>
+              <Cell>
+                <Badge tone={DELIVERY_TONES[status]}>{wordsOf(status)}</Badge>
+              </Cell>
+              <Cell className="text-muted">
+                {result}
+                {result && status === "waiting" && (
+                  <>
+                    ; next try <Time value={dueAt} />
+                  </>
+                )}
+              </Cell>
+              <Cell numeric>{attempts}</Cell>
+            </Row>
+          ))}
+        </tbody>
+      </Table>
+    </Section>
+  );
+}
+
+export function Webhooks({ initial, add }: { initial: WebhookList; add: ReactNode }): ReactNode {
+  const { data = initial, error } = useLive("listWebhooks", {}, { everyMs: 3000, initialData: initial });
+  return (
+    <div className="flex flex-col gap-4">
+      {error && <Notice tone="bad">This page is not updating. {error.message}</Notice>}
+      <Section title="Webhooks" aside={add}>
+        {data.webhooks.length === 0 ? (
+          <EmptyState icon={Webhook} title="No webhooks yet">
+            Add one to hear of held orders and trouble in Slack, Discord, ntfy or a service of your own.
+          </EmptyState>
+        ) : (
+          <ul className="divide-y divide-line">
+            {data.webhooks.map((webhook) => (
+              <WebhookItem key={webhook.id} webhook={webhook} />
+            ))}
+          </ul>
+        )}
+      </Section>
+      {data.deliveries.length > 0 && <Deliveries deliveries={data.deliveries} />}
+    </div>
+  );
+}

@@ -1,0 +1,126 @@
+import { once } from "node:events";
+import { writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { expect, type Page, test } from "@playwright/test";
+import { startServer, type TestServer } from "./support/server";
+import { addUser, signIn, signInAs, submitCredentials } from "./support/users";
+
+const RATIONALE = 'Breakout <img src=x onerror="alert(1)">';
+
+let server: TestServer;
+let page: Page;
+let other: Page;
+let key: string;
+
+async function api(path: string, body?: object) {
+  const response = await fetch(`${server.url}/api/v1/${path}`, {
+    method: body ? "POST" : "GET",
+    headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
+    body: body && JSON.stringify({ account: "main", ...body }),
+  });
+  expect(response.status).toBe(200);
+  return response.json();
+}
+
+async function hold(qty: number): Promise<string> {
+  const { id: snapshotId } = await api("snapshots", {});
+  const action = { type: "order", symbol: "ACME", side: "buy", qty };
+  const decision = await api("decisions", { snapshotId, requestId: `buy-${qty}`, action, rationale: RATIONALE });
+  expect(decision.verdict).toBe("held");
+  return decision.id;
+}
+
+const approveButton = (on: Page) => on.getByRole("button", { name: "Approve and send" });
+
+test.describe.configure({ mode: "serial" });
+
+test.beforeAll(async ({ browser }) => {
+  server = await startServer();
+  const mandate = join(server.dataDir, "mandate.yaml");
+  await writeFile(mandate, "symbols: [ACME]\napprovalNotional: 500\nmaxQuoteAgeSeconds: 3600\n");
+  await server.cli("paper", "quote", "ACME", "--bid", "100", "--ask", "100");
+  await server.cli("account", "add", "main", "--venue", "paper", "--cash", "50000", "--mandate", mandate);
+  ({ key } = await server.cli<{ key: string }>("key", "add", "--role", "agent", "--account", "main"));
+  page = await (await browser.newContext()).newPage();
+  other = await (await browser.newContext()).newPage();
+  await signIn(page, server);
+});
+
+test.afterAll(() => server.stop());
+
+test("a hold appears in an open queue within two seconds, and two approvals send one order", async () => {
+  await signInAs(other, server, await addUser(server, "operator"));
+  await page.goto(`${server.url}/approvals`);
+  await page.waitForResponse(/live\/listHolds/);
+  await expect(page.getByText("Nothing is waiting")).toBeVisible();
+  const id = await hold(10);
+  await expect(page.getByRole("list", { name: "Held orders" })).toContainText("Buy 10 ACME", { timeout: 2000 });
+  await expect(page.getByText(RATIONALE)).toBeVisible();
+
+  // Neither card may learn of the other's answer before its own click.
+  for (const each of [page, other]) await each.route(/live\/readHold/, (route) => route.abort());
+  await other.goto(`${server.url}/approvals/${id}`);
+  for (const each of [page, other]) await expect(each.getByText("Approval would pass now.")).toBeVisible();
+  await Promise.all([approveButton(page).click(), approveButton(other).click()]);
+  const refusals = (on: Page) => on.getByText(/already been answered: \S+ approved it/).count();
+  await expect.poll(async () => (await refusals(page)) + (await refusals(other))).toBe(1);
+  for (const each of [page, other]) await each.unrouteAll();
+  for (const each of [page, other]) await expect(each.getByText(/^Approved by /)).toBeVisible();
+  await expect.poll(async () => (await api(`decisions/${id}`)).settled?.positions).toEqual({ ACME: "10" });
+});
+
+test("an analyst cannot approve, by button or by sending the action's request", async () => {
+  const id = await hold(11);
+  await page.goto(`${server.url}/approvals/${id}`);
+  await expect(page.getByText("Approval would pass now.")).toBeVisible();
+  await page.route(page.url(), (route) => (route.request().method() === "POST" ? route.abort() : route.continue()));
+  const [request] = await Promise.all([page.waitForRequest((sent) => sent.method() === "POST"), approveButton(page).click()]);
+
+  await signInAs(other, server, await addUser(server, "analyst"));
+  await other.goto(page.url());
+  await expect(other.getByText("Only an operator or an admin")).toBeVisible();
+  await expect(approveButton(other)).toHaveCount(0);
+  const headers = { "next-action": request.headers()["next-action"] ?? "", "content-type": "text/plain", origin: server.url };
+  const answer = await other.request.post(request.url(), { headers, data: request.postData() });
+  expect(await answer.text()).toContain("yours is analyst");
+  expect((await api(`decisions/${id}`)).hold.status).toBe("waiting");
+  await page.unrouteAll();
+});
+
+test("a webhook's link leads a phone through sign-in to the card", async () => {
+  const notices: { kind: string; url: string }[] = [];
+  const receiver = createServer(async (request, response) => {
+    notices.push((await json(request)) as (typeof notices)[number]);
+    response.end();
+  });
+  await once(receiver.listen(0, "127.0.0.1"), "listening");
+  try {
+    await page.goto(`${server.url}/settings/webhooks`);
+    await page.waitForResponse(/live\/listWebhooks/);
+    await page.getByRole("button", { name: "Add a webhook" }).click();
+    await page.getByLabel("Name").fill("phone");
+    await page.getByLabel("URL").fill(`http://127.0.0.1:${(receiver.address() as AddressInfo).port}/secret-path`);
+    await page.getByRole("button", { name: "Save webhook" }).click();
+    await page.getByRole("button", { name: "Send a test" }).click();
+    await expect(page.getByText("Test delivered")).toBeVisible();
+    expect(await page.content()).not.toContain("secret-path");
+
+    await hold(12);
+    await expect.poll(() => notices.map(({ kind }) => kind)).toEqual(["test", "hold"]);
+    await other.context().clearCookies();
+    await other.setViewportSize({ width: 390, height: 844 });
+    await other.goto(notices[1]?.url ?? "");
+    await submitCredentials(other);
+    await expect(other.getByRole("heading", { name: /Buy 12 ACME/ })).toBeVisible();
+    await expect(other.getByText("Approval would pass now.")).toBeVisible();
+    await other.getByLabel("Note").fill("Too large today");
+    await other.getByRole("button", { name: "Decline" }).click();
+    await expect(other.getByText(/^Declined by /)).toBeVisible();
+    await expect(other.getByRole("blockquote").last()).toHaveText("Too large today");
+  } finally {
+    receiver.close().closeAllConnections();
+  }
+});
