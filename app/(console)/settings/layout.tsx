@@ -11,7 +11,7 @@ export default async function SettingsLayout({ children }: { children: ReactNode
     { href: "/settings/users", label: "Users", shown: managesUsers(actor) },
     { href: "/settings/sessions", label: "Sessions", shown: true },
     { href: "/settings/keys", label: "Keys", shown: can(actor, "administer") },
-    { href: "/settings/webhooks", label: "Webhooks", shown: can(actor, "administer") },
+    { href: "/settings/webhooks", label: "Webhooks", shown: managesUsers(actor) },
   ];
   return (
     <>
