@@ -29,7 +29,7 @@ function kind<Type extends EventType>(
   event: Type,
   word: (event: LogEvent<Type>, db: Database) => Wording | null | Promise<Wording | null>,
 ): KindRule {
-  return { label, event, word: async (logged, db) => word(logged as LogEvent<Type>, db) };
+  return { label, event, word: async (logged, db) => word(logged as LogEvent & LogEvent<Type>, db) };
 }
 
 const BREAK_TITLES = {
