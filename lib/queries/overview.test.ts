@@ -1,15 +1,17 @@
 import { expect, test } from "vitest";
 import { DAY_MS, HOUR_MS, iso } from "@/lib/core/time";
+import type { VenueRead } from "@/lib/core/venue-read";
 import { syncAll } from "@/lib/gate/sync";
-import { ACCOUNT, buy, OPERATOR, openTestDesk } from "@/lib/gate/testing";
+import { ACCOUNT, buy, OPERATOR, openTestDesk, type TestDesk } from "@/lib/gate/testing";
 import { readOverview } from "./overview";
 import { readAttention } from "./overview-attention";
 
 const OUTSIDER = { ...OPERATOR, accounts: ["other"] };
-const attention = async (desk, actor = OPERATOR) => (await readAttention(desk.db, actor, {}, desk.gate.now())).items;
-const alterReads = (desk, alter) => desk.intercept((venue) => ({ read: async (...args) => alter(await venue.read(...args)) }));
-const withoutBolt = (read) => ({ ...read, quotes: { ACME: read.quotes.ACME } });
-const closed = (read) => ({ ...read, quotes: {}, market: { ...read.market, open: false } });
+const attention = async (desk: TestDesk, actor = OPERATOR) => (await readAttention(desk.db, actor, {}, desk.gate.now())).items;
+const alterReads = (desk: TestDesk, alter: (read: VenueRead) => VenueRead) =>
+  desk.intercept((venue) => ({ read: async (...args) => alter(await venue.read(...args)) }));
+const withoutBolt = ({ quotes: { BOLT: _, ...quotes }, ...read }: VenueRead) => ({ ...read, quotes });
+const closed = (read: VenueRead) => ({ ...read, quotes: {}, market: read.market && { ...read.market, open: false } });
 
 test("a dead feed is logged once, outlasts a read that did not ask for it, and clears when it returns", async () => {
   const desk = await openTestDesk();
@@ -62,7 +64,8 @@ test("the overview counts verdicts and reasons, and sets each figure beside its 
   desk.clock.advanceMs(HOUR_MS);
   await desk.paper.setQuote({ symbol: "ACME", bid: "97.5", ask: "97.5" });
   await syncAll(desk.gate);
-  const read = (actor) => readOverview(desk.db, actor, { range: "24h", evidence: null, page: 9 }, desk.gate.now());
+  const read = (actor: typeof OPERATOR) =>
+    readOverview(desk.db, actor, { range: "24h", evidence: null, page: 9 }, desk.gate.now());
   const overview = await read(OPERATOR);
   expect(overview).toMatchObject({ totals: { allowed: 1, rejected: 1 }, reasons: [{ verdict: "rejected", n: 1 }], page: 1 });
   expect(overview?.points).toHaveLength(24);
