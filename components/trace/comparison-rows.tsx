@@ -60,9 +60,9 @@ function rulesOf({ record: { judged }, config: { currency } }: Trace): Entry[] {
     value: [passed, actual, limit],
     view: (
       <>
-        <CheckFigure code={code} value={actual} currency={currency} />{" "}
+        <CheckFigure code={code} passed={passed} value={actual} currency={currency} />{" "}
         <span className="text-muted">
-          against <CheckFigure code={code} value={limit} currency={currency} />
+          against <CheckFigure code={code} passed={passed} value={limit} currency={currency} />
         </span>{" "}
         {!passed && (code === "approval_required" ? <Badge tone="warn">Reached</Badge> : <Badge tone="bad">Failed</Badge>)}
       </>

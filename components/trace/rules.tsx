@@ -8,6 +8,7 @@ import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import type { Judged } from "@/lib/core/events";
 import type { Check } from "@/lib/core/policy/types";
 import { REASONS, type ReasonCode } from "@/lib/core/reasons";
+import { Money } from "./money";
 
 function RuleName({ code }: { code: ReasonCode }): ReactNode {
   return (
@@ -17,9 +18,18 @@ function RuleName({ code }: { code: ReasonCode }): ReactNode {
   );
 }
 
-/** Never rounded: a fraction of a cent can be what failed a rule. */
-export function CheckFigure({ code, value, currency }: { code: ReasonCode; value: string; currency: string }): ReactNode {
-  return <Amount value={value} unit={REASONS[code].unit} currency={currency} />;
+interface FigureProps {
+  code: ReasonCode;
+  value: string;
+  passed: boolean;
+  currency: string;
+}
+
+/** A failed rule's figures are never rounded: a fraction of a cent can be what failed it. */
+export function CheckFigure({ code, value, passed, currency }: FigureProps): ReactNode {
+  const { unit } = REASONS[code];
+  if (passed && unit === "money" && /^-?\d+\.\d+$/.test(value)) return <Money value={value} currency={currency} />;
+  return <Amount value={value} unit={unit} currency={currency} />;
 }
 
 function CheckRow({
@@ -35,11 +45,11 @@ function CheckRow({
     <Row className={clsx(!passed && "font-medium")}>
       <RuleName code={code} />
       <Cell numeric>
-        <CheckFigure code={code} value={actual} currency={currency} />
+        <CheckFigure code={code} passed={passed} value={actual} currency={currency} />
         {inSnapshot && <div className="font-normal text-muted text-xs">in the snapshot seen</div>}
       </Cell>
       <Cell numeric className={clsx(passed && "text-muted")}>
-        <CheckFigure code={code} value={limit} currency={currency} />
+        <CheckFigure code={code} passed={passed} value={limit} currency={currency} />
       </Cell>
       <Cell className="w-0">
         {passed ? (
