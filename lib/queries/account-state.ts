@@ -21,7 +21,8 @@ export async function readAccountConfig(
 
 /** A condition that keeps `column` to the actor's accounts, or to the one asked for among them. */
 export function withinReach(actor: Actor, column: string, account?: string): { sql: string; args: string[] } {
-  if (account !== undefined) return reaches(actor, account) ? { sql: `${column} = ?`, args: [account] } : { sql: "0", args: [] };
-  if (actor.accounts === null) return { sql: "1", args: [] };
-  return { sql: `${column} IN (SELECT value FROM json_each(?))`, args: [JSON.stringify(actor.accounts)] };
+  if (account !== undefined && reaches(actor, account)) return { sql: `${column} = ?`, args: [account] };
+  const ids = account === undefined ? actor.accounts : [];
+  if (ids === null) return { sql: "1", args: [] };
+  return { sql: `${column} IN (SELECT value FROM json_each(?))`, args: [JSON.stringify(ids)] };
 }
