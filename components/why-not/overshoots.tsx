@@ -29,7 +29,7 @@ function MissCell({ miss, code }: { miss: Miss | undefined; code: ReasonCode }):
         <Amount value={limit} unit={unit} />
         {percent !== null && (
           <span className="block text-muted text-xs">
-            {percent.toLocaleString("en-US", { maximumSignificantDigits: 3 })}% past
+            {percent.toLocaleString("en-US", { maximumSignificantDigits: 3 })}% off the limit
           </span>
         )}
       </Link>
