@@ -6,8 +6,8 @@ export default defineConfig({
   testMatch: "**/*.spec.ts",
   workers: 1,
   timeout: 120_000,
-  expect: { timeout: 20_000 },
+  expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  use: { launchOptions: chromiumLaunchOptions(), trace: "retain-on-failure" },
+  use: { launchOptions: chromiumLaunchOptions(), actionTimeout: 15_000, screenshot: "only-on-failure" },
 });
