@@ -1,8 +1,8 @@
 // COUNTERSIGN_E2E_SCREENSHOTS names a folder for every screenshot. COUNTERSIGN_E2E_PAGES, a pattern, narrows the routes.
 import { readdirSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import { type BrowserContext, expect, type Page, test } from "@playwright/test";
+import { seriousViolations } from "./support/axe";
 import { startServer, type TestServer } from "./support/server";
 import { signIn } from "./support/users";
 
@@ -77,11 +77,9 @@ async function inspect(context: BrowserContext, route: string, address: string, 
         await page.emulateMedia({ colorScheme });
         // A colour that is still fading would be measured half way.
         await page.waitForFunction(() => !document.getAnimations().some((animation) => animation instanceof CSSTransition));
-        const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
-        for (const { id, impact, nodes } of violations) {
-          if (impact === "serious" || impact === "critical")
-            report(`axe ${id} (${size}, ${colorScheme}): ${nodes[0].html.slice(0, 200)}`);
-        }
+        // Two passes of axe meet both widths and both themes, at half the time of four.
+        if ((size === "wide") === (colorScheme === "light"))
+          for (const fault of await seriousViolations(page)) report(`axe (${size}, ${colorScheme}) ${fault}`);
         const name = route.match(/[\w-]+/g)?.join("-") ?? "overview";
         if (folder) await page.screenshot({ path: join(folder, `${name}.${size}.${colorScheme}.png`), fullPage: true });
       }

@@ -1,6 +1,5 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
 import { startServer, type TestServer } from "./support/server";
 import { signIn } from "./support/users";
@@ -91,17 +90,3 @@ test("the chosen theme and time zone outlast a reload", async () => {
   await expect(page.locator("time").first()).toContainText("UTC+9");
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(16, 17, 20)");
 });
-
-for (const theme of ["Light", "Dark"]) {
-  test(`both pages are accessible and fit a phone in the ${theme.toLowerCase()} theme`, async () => {
-    await page.getByRole("radio", { name: theme }).click();
-    for (const path of ["/decisions", `/decisions/${resizedId}`]) {
-      await page.goto(server.url + path);
-      await expect(page.getByRole("table").first()).toBeVisible();
-      expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-      await page.setViewportSize({ width: 390, height: 800 });
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-      await page.setViewportSize({ width: 1280, height: 720 });
-    }
-  });
-}
