@@ -49,12 +49,13 @@ export function Queue({ initial }: { initial: QueuedHold[] }): ReactNode {
   const [openId, setOpenId] = useState(initial[0]?.id);
   const card = useRef<HTMLDivElement>(null);
   const keep = shown.filter(({ status }) => status === "waiting").map(({ id }) => id);
-  const { data, error } = useLive("listHolds", { keep }, { everyMs: 800 });
+  const { data, dataUpdatedAt, error } = useLive("listHolds", { keep }, { everyMs: 800 });
 
-  const [merged, setMerged] = useState(data);
-  if (data && data !== merged) {
+  // When a hold ends, `keep` goes back to a value whose cached answer still has it waiting. Only newer answers count.
+  const [mergedAt, setMergedAt] = useState(0);
+  if (data && dataUpdatedAt > mergedAt) {
     const rows = new Map([...shown, ...data].map((hold) => [hold.id, hold]));
-    setMerged(data);
+    setMergedAt(dataUpdatedAt);
     setShown([...rows.values()].slice(0, shown.length + MAX_ROWS - keep.length));
     if (!openId) setOpenId(data[0]?.id);
   }
