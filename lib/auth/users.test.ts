@@ -143,3 +143,13 @@ test("only a proxy on this machine can name the client", () => {
   expect(clientAddress("::ffff:127.0.0.1", "192.0.2.9, 192.0.2.1")).toBe("192.0.2.1");
   expect(clientAddress("192.0.2.5", "192.0.2.1")).toBe("192.0.2.5");
 });
+
+test("a removed user's saved views do not pass to the next user of that email", async () => {
+  const { db, writer, add } = await install();
+  for (const email of [ONE, TWO]) await add(email, "analyst");
+  await db.commit([
+    { sql: "INSERT INTO saved_views (owner, name, search) SELECT email, 'mine', 'account=main' FROM users", args: [] },
+  ]);
+  await removeUser(writer, COMMAND_LINE, ONE);
+  expect(await db.all("SELECT owner FROM saved_views")).toEqual([{ owner: TWO }]);
+});

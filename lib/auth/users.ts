@@ -145,6 +145,7 @@ export async function removeUser({ store, clock }: AuthWriter, actor: Actor, ema
   await commitKeepingAnAdmin(store, user, newEvent("user.removed", iso(clock.nowMs()), { email, by: actor.name }), [
     endSessions(user.id),
     ...dropPassword(user.id),
+    { sql: "DELETE FROM saved_views WHERE owner = ?", args: [email] },
     { sql: "DELETE FROM users WHERE id = ?", args: [user.id] },
   ]);
 }

@@ -152,6 +152,7 @@ export interface EventBodies {
   /** Secrets never enter the log. */
   "key.added": { keyId: string; name: string; role: string; accounts: string[] | null; by: string };
   "webhook.added": { webhookId: string; name: string; format: string; kinds: string[]; by: string };
+  "webhook.tested": { webhookId: string; name: string; by: string };
   "webhook.removed": { webhookId: string; name: string; by: string };
   "key.revoked": { keyId: string; name: string; by: string };
 

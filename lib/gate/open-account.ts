@@ -2,7 +2,7 @@ import type { AccountConfig } from "@/lib/core/account/config";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import type { Mandate } from "@/lib/core/mandate";
-import { accountIdSchema } from "@/lib/core/names";
+import { newAccountIdSchema } from "@/lib/core/names";
 import type { Gate } from "./gate";
 import { observe } from "./observe";
 
@@ -12,7 +12,7 @@ export async function openAccount(
   actor: Actor,
   { config, mandate }: { config: AccountConfig; mandate: Mandate },
 ): Promise<void> {
-  const account = parseInput(accountIdSchema, config.id, "account");
+  const account = parseInput(newAccountIdSchema, config.id, "account");
   authorize(actor, "operate", account);
   await gate.transact(account, (draft) => {
     if (draft.exists) throw refusal("already_exists", `account: "${account}" already exists.`);

@@ -1,9 +1,9 @@
 import type { AccountConfig } from "@/lib/core/account/config";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { text } from "@/lib/core/decimal";
-import { refusal } from "@/lib/core/errors";
+import { parseInput, refusal } from "@/lib/core/errors";
 import type { Mandate } from "@/lib/core/mandate";
-import type { EvidenceLevel } from "@/lib/core/names";
+import { type EvidenceLevel, newAccountIdSchema } from "@/lib/core/names";
 import { PAPER_ADAPTER, type PaperAccountTerms, type PaperExchange } from "@/lib/venues/paper";
 import type { Gate } from "./gate";
 import { openAccount } from "./open-account";
@@ -24,7 +24,7 @@ export async function openPaperAccount(
   request: PaperAccountRequest,
 ): Promise<void> {
   const { id, mandate, feeBps = 0, currency = "USD", evidence = "paper", venue = PAPER_ADAPTER } = request;
-  authorize(actor, "operate", id);
+  authorize(actor, "operate", parseInput(newAccountIdSchema, id, "account"));
   if (await gate.store.load(id)) throw refusal("already_exists", `account: ${id} already exists.`);
   await paper.openAccount(request);
   const config: AccountConfig = {

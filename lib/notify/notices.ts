@@ -3,6 +3,7 @@ import { loadDecisionRecord } from "@/db/decision-record";
 import type { EventType, LogEvent } from "@/lib/core/events";
 import { REASONS } from "@/lib/core/reasons";
 import type { IsoTime } from "@/lib/core/time";
+import { isFeedNews } from "./feed-news";
 
 /** What a webhook is told. It never carries a rationale or any other text of a model's. */
 export interface Notice {
@@ -73,15 +74,14 @@ export const NOTICE_KINDS = {
         }
       : null,
   ),
-  dead_feed: kind("Dead feeds", "feed.changed", ({ body: { problems, market }, account }) =>
-    problems.length === 0 || market === "closed"
-      ? null
-      : {
-          title: "A feed has stopped",
-          text: problems.map(({ code, symbol }) => `${REASONS[code].label}${symbol ? ` (${symbol})` : ""}`).join(", "),
-          path: `/accounts/${account}`,
-        },
-  ),
+  dead_feed: kind("Dead feeds", "feed.changed", async (event, db) => {
+    if (!(await isFeedNews(db, event))) return null;
+    return {
+      title: "A feed has stopped",
+      text: event.body.problems.map(({ code, symbol }) => `${REASONS[code].label}${symbol ? ` (${symbol})` : ""}`).join(", "),
+      path: `/accounts/${event.account}`,
+    };
+  }),
 } satisfies Record<string, KindRule>;
 
 export type NoticeKind = keyof typeof NOTICE_KINDS;

@@ -8,7 +8,7 @@ import { ACCOUNT, buy, OPERATOR, openTestDesk } from "@/lib/gate/testing";
 import { FORMATS } from "./formats";
 import { NOTICE_KIND_NAMES, type Notice } from "./notices";
 import { runOutbox } from "./outbox";
-import { addWebhook, listWebhooks } from "./webhooks";
+import { addWebhook, listWebhooks, testWebhook } from "./webhooks";
 
 async function setUp(statuses: number[] = []) {
   const received: Notice[] = [];
@@ -18,7 +18,7 @@ async function setUp(statuses: number[] = []) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
-  const desk = await openTestDesk({ mandate: { approvalNotional: "500" } });
+  const desk = await openTestDesk({ mandate: { approvalNotional: "500", maxDailyLoss: "100" } });
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/secret-path`;
   await addWebhook(desk.gate, COMMAND_LINE, { name: "desk", format: "json", url, kinds: NOTICE_KIND_NAMES });
   return { desk, received, list: () => listWebhooks(desk.db, COMMAND_LINE, {}) };
@@ -50,6 +50,56 @@ test("a ghost alerts nobody, and another break does", async () => {
   });
   await runOutbox(desk.gate);
   expect(received.map(({ text }) => text)).toEqual(["BOLT: ours is 1, the venue's is 2."]);
+});
+
+test("a latched limit is told of once", async () => {
+  const { desk, received } = await setUp();
+  await desk.propose(buy(4));
+  await desk.paper.setQuotes([{ symbol: "ACME", bid: "50", ask: "50" }]);
+  await desk.snapshot();
+  await desk.snapshot();
+  await runOutbox(desk.gate);
+  expect(received).toMatchObject([{ kind: "latch", text: expect.stringContaining("200 against a limit of 100") }]);
+});
+
+test("an unknown order is told of once, however often it is looked up", async () => {
+  const { desk, received } = await setUp();
+  const lost = () => Promise.reject(new Error("connection reset"));
+  desk.intercept(() => ({ submit: lost }));
+  await desk.propose(buy(2));
+  await desk.snapshot();
+  await desk.snapshot();
+  await runOutbox(desk.gate);
+  expect(received.filter(({ kind }) => kind === "unknown_order")).toMatchObject([
+    { text: "The venue has not confirmed the order to buy 2 ACME.", url: "http://127.0.0.1:4400/reconciliation?account=main" },
+  ]);
+});
+
+test.each([
+  ["flaps", ["ACME", "", "ACME", "", "ACME"], 60, 1],
+  ["fails again after a steady half hour", ["ACME", "", "ACME"], 1800, 2],
+  ["loses another symbol", ["ACME", "ACME BOLT"], 60, 2],
+  ["recovers in part", ["ACME BOLT", "ACME"], 3600, 1],
+  ["fails while the market is closed", ["closed"], 60, 0],
+  ["is still failing when the market opens", ["closed", "ACME"], 60, 1],
+])("notices of a feed that %s", async (_, changes, secondsApart, notices) => {
+  const { desk, received } = await setUp();
+  for (const change of changes) {
+    const symbols = change.replace("closed", "ACME").split(" ").filter(Boolean);
+    const problems = symbols.map((symbol) => ({ code: "quote_stale" as const, symbol }));
+    const market = change === "closed" ? "closed" : "open";
+    await desk.gate.transact(ACCOUNT, (draft) => draft.emit("feed.changed", { problems, market }));
+    await runOutbox(desk.gate);
+    desk.clock.advanceMs(secondsApart * 1000);
+  }
+  expect(received.map(({ kind }) => kind)).toEqual(Array(notices).fill("dead_feed"));
+});
+
+test("the log names who sent a test", async () => {
+  const { desk, received, list } = await setUp();
+  await testWebhook(desk.gate, COMMAND_LINE, String((await list()).webhooks[0]?.id));
+  expect(received).toMatchObject([{ kind: "test" }]);
+  expect(await desk.events("webhook.tested")).toMatchObject([{ body: { name: "desk", by: COMMAND_LINE.name } }]);
 });
 
 test("the URL is in neither the log nor the list, which only an admin reads", async () => {

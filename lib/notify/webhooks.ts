@@ -84,7 +84,9 @@ export async function testWebhook(gate: Gate, actor: Actor, webhookId: string): 
     text: "This webhook works. Nothing needs your attention.",
     url: `${gate.publicUrl()}/approvals`,
   };
-  const attempt = await sendNotice(await findWebhook(gate.store.db, webhookId), notice);
+  const webhook = await findWebhook(gate.store.db, webhookId);
+  await gate.store.append([newEvent("webhook.tested", notice.at, { webhookId, name: webhook.name, by: actor.name })]);
+  const attempt = await sendNotice(webhook, notice);
   await gate.store.db.commit([
     {
       sql: `INSERT INTO webhook_deliveries (webhook_id, notice, status, attempts, due_at, result)

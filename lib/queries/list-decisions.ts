@@ -47,7 +47,7 @@ export interface DecisionPage {
   nextCursor: string | null;
 }
 
-/** The most recently recorded first; within a period, the latest. A page stays where it is while new decisions arrive. */
+/** Newest first: by time within a period, unless words are sought; otherwise as recorded. A page stays put as more arrive. */
 export async function listDecisions(db: Database, actor: Actor, filter: DecisionFilter): Promise<DecisionPage> {
   const limit = filter.limit ?? DEFAULT_PAGE_SIZE;
   const found = await findDecisions(db, actor, filter, limit + 1);

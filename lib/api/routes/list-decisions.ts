@@ -36,7 +36,7 @@ export const listDecisionsRoute = keyedRoute({
   method: "GET",
   path: "/decisions",
   operationId: "listDecisions",
-  summary: "List decisions, the most recently recorded first.",
+  summary: "List decisions, newest first: by decision time with `from` or `to` and no `q`, otherwise as recorded.",
   permission: "read",
   input: decisionFilterSchema,
   response: z.object({ items: z.array(itemSchema), nextCursor: z.string().nullable() }),
