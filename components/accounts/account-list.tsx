@@ -5,7 +5,6 @@ import Link from "next/link";
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useLive } from "@/components/data/use-live";
-import { Amount } from "@/components/ui/amount";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -17,6 +16,7 @@ import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { EVIDENCE_LEVELS } from "@/lib/core/names";
 import type { Standing } from "@/lib/queries/account-standing";
+import { Balance } from "./balance";
 import { OutOfDate } from "./notes";
 import { StandingBadges } from "./standing-badges";
 
@@ -35,10 +35,14 @@ function AccountTable({ rows }: { rows: Standing[] }): ReactNode {
           <Row>
             <HeadCell>Account</HeadCell>
             <HeadCell>State</HeadCell>
-            <HeadCell>Evidence</HeadCell>
-            <HeadCell>Venue</HeadCell>
-            <HeadCell numeric>Positions</HeadCell>
-            <HeadCell numeric>Open orders</HeadCell>
+            <HeadCell className="max-sm:hidden">Evidence</HeadCell>
+            <HeadCell className="max-sm:hidden">Venue</HeadCell>
+            <HeadCell numeric className="max-sm:hidden">
+              Positions
+            </HeadCell>
+            <HeadCell numeric className="max-sm:hidden">
+              Open orders
+            </HeadCell>
             <HeadCell numeric>Equity</HeadCell>
           </Row>
         </thead>
@@ -53,18 +57,25 @@ function AccountTable({ rows }: { rows: Standing[] }): ReactNode {
                 >
                   {row.id}
                 </Link>
+                <div className="pb-1 sm:hidden">
+                  <EvidenceBadge level={row.evidence} />
+                </div>
               </Cell>
               <Cell>
                 <StandingBadges standing={row} />
               </Cell>
-              <Cell>
+              <Cell className="max-sm:hidden">
                 <EvidenceBadge level={row.evidence} />
               </Cell>
-              <Cell className="whitespace-nowrap text-muted">{row.venue}</Cell>
-              <Cell numeric>{row.positions}</Cell>
-              <Cell numeric>{row.openOrders}</Cell>
+              <Cell className="whitespace-nowrap text-muted max-sm:hidden">{row.venue}</Cell>
+              <Cell numeric className="max-sm:hidden">
+                {row.positions}
+              </Cell>
+              <Cell numeric className="max-sm:hidden">
+                {row.openOrders}
+              </Cell>
               <Cell numeric>
-                <Amount value={row.equity} unit="money" currency={row.currency} />
+                <Balance value={row.equity} currency={row.currency} />
               </Cell>
             </Row>
           ))}
@@ -136,7 +147,7 @@ export function AccountList({ firstStep }: { firstStep: ReactNode }): ReactNode 
           <AccountTable rows={data.rows} />
           <div className="flex items-center gap-2">
             <span className="mr-auto text-muted">
-              {data.rows.length} of {data.total.toLocaleString("en-US")}
+              {data.rows.length} of {data.total.toLocaleString("en-US")} {data.total === 1 ? "account" : "accounts"}
             </span>
             {params.after && <Button onClick={() => setParams({ after: null }, { history: "push" })}>First page</Button>}
             {data.next && <Button onClick={() => setParams({ after: data.next }, { history: "push" })}>Next page</Button>}

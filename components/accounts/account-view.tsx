@@ -6,7 +6,6 @@ import type { ReactNode } from "react";
 import { TimeLine } from "@/components/charts/time-line";
 import { useLive } from "@/components/data/use-live";
 import { useViewer } from "@/components/data/viewer-context";
-import { Amount } from "@/components/ui/amount";
 import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -17,6 +16,7 @@ import { can } from "@/lib/core/actor";
 import { dec, rounded } from "@/lib/core/decimal";
 import type { AccountSummary } from "@/lib/queries/account-summary";
 import { type Ask, useActionDialog } from "./action-dialog";
+import { Balance } from "./balance";
 import { confirmHalt, confirmQuote, confirmResume, HALT_EFFECTS } from "./confirmations";
 import { Nothing, OutOfDate } from "./notes";
 import { OpenOrders } from "./open-orders";
@@ -79,7 +79,7 @@ function Restrictions({ summary: { standing, dailyLossUntil } }: Props): ReactNo
 
 function Equity({ summary: { risk, cash, readings, standing } }: Props): ReactNode {
   const money = (value: string | null): ReactNode => (
-    <Amount value={value} unit="money" currency={standing.currency} className="font-semibold text-base" />
+    <Balance value={value} currency={standing.currency} className="font-semibold text-base" />
   );
   return (
     <Section
@@ -93,11 +93,11 @@ function Equity({ summary: { risk, cash, readings, standing } }: Props): ReactNo
       }
     >
       <SectionBody className="flex flex-col gap-4">
-        <Facts>
+        <Facts className="max-sm:grid max-sm:grid-cols-2 max-sm:gap-x-4">
           <Fact label="Equity">{money(standing.equity)}</Fact>
           <Fact label="Cash">{money(cash)}</Fact>
-          <Fact label="Since its day began">{money(risk && rounded(dec(risk.equity).minus(risk.dayStartEquity)))}</Fact>
-          <Fact label="Below its peak">{money(risk && rounded(dec(risk.peakEquity).minus(risk.equity)))}</Fact>
+          <Fact label="Change on the day">{money(risk && rounded(dec(risk.equity).minus(risk.dayStartEquity)))}</Fact>
+          <Fact label="Drawdown from peak">{money(risk && rounded(dec(risk.peakEquity).minus(risk.equity)))}</Fact>
         </Facts>
         {readings.length > 1 ? (
           <TimeLine
@@ -144,7 +144,7 @@ export function AccountView({ initial }: { initial: AccountSummary }): ReactNode
         <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
           <StandingBadges standing={summary.standing} />
           <Link href={`/decisions?account=${account}`} className="link">
-            Its decisions
+            View decisions
           </Link>
           <Link href={`/reconciliation?account=${account}`} className="link">
             Compare with the venue

@@ -1,8 +1,9 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
+import { Fact, Facts } from "@/components/ui/facts";
 import { formatDecimal, formatPrice } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
@@ -36,6 +37,26 @@ function Stops({ stops, unprotected, qty }: PositionRow): ReactNode {
   );
 }
 
+/** The columns that a phone has no room for. */
+function PhoneDetails(position: PositionRow): ReactNode {
+  return (
+    <Facts>
+      <Fact label="Average cost">
+        <Amount value={position.avgCost} unit="money" />
+      </Fact>
+      <Fact label="Mark">
+        <Amount value={position.mark} unit="money" />
+      </Fact>
+      <Fact label="Stop">
+        <Stops {...position} />
+      </Fact>
+      <Fact label="Holding entry">
+        <HoldingEntry holding={position.holding} />
+      </Fact>
+    </Facts>
+  );
+}
+
 export function Positions({ summary: { positions, standing }, ask }: { summary: AccountSummary; ask: Ask | null }): ReactNode {
   return (
     <Section title="Positions" aside={`In ${standing.currency}`}>
@@ -47,11 +68,17 @@ export function Positions({ summary: { positions, standing }, ask }: { summary: 
             <Row>
               <HeadCell>Symbol</HeadCell>
               <HeadCell numeric>Quantity</HeadCell>
-              <HeadCell numeric>Average cost</HeadCell>
-              <HeadCell numeric>Mark</HeadCell>
+              <HeadCell numeric className="max-sm:hidden">
+                Average cost
+              </HeadCell>
+              <HeadCell numeric className="max-sm:hidden">
+                Mark
+              </HeadCell>
               <HeadCell numeric>Unrealised</HeadCell>
-              <HeadCell numeric>Stop</HeadCell>
-              <HeadCell>Holding entry</HeadCell>
+              <HeadCell numeric className="max-sm:hidden">
+                Stop
+              </HeadCell>
+              <HeadCell className="max-sm:hidden">Holding entry</HeadCell>
               {ask && (
                 <HeadCell>
                   <span className="sr-only">Action</span>
@@ -61,38 +88,45 @@ export function Positions({ summary: { positions, standing }, ask }: { summary: 
           </thead>
           <tbody>
             {positions.map((position) => (
-              <Row key={position.symbol}>
-                <Cell className="whitespace-nowrap font-medium">{position.symbol}</Cell>
-                <Cell numeric>
-                  <Amount value={position.qty} />
-                </Cell>
-                <Cell numeric>
-                  <Amount value={position.avgCost} unit="money" />
-                </Cell>
-                <Cell numeric>
-                  <Amount value={position.mark} unit="money" />
-                </Cell>
-                <Cell numeric>
-                  <Amount value={position.unrealised} unit="money" />
-                </Cell>
-                <Cell numeric>
-                  <Stops {...position} />
-                </Cell>
-                <Cell>
-                  <HoldingEntry holding={position.holding} />
-                </Cell>
-                {ask && (
-                  <Cell numeric className="sticky right-0 bg-canvas">
-                    <Button
-                      size="sm"
-                      aria-label={`Close ${position.symbol}`}
-                      onClick={() => ask(confirmClose(standing.id, position))}
-                    >
-                      Close
-                    </Button>
+              <Fragment key={position.symbol}>
+                <Row className="max-sm:border-b-0 sm:nth-last-2:border-b-0">
+                  <Cell className="whitespace-nowrap font-medium">{position.symbol}</Cell>
+                  <Cell numeric>
+                    <Amount value={position.qty} />
                   </Cell>
-                )}
-              </Row>
+                  <Cell numeric className="max-sm:hidden">
+                    <Amount value={position.avgCost} unit="money" />
+                  </Cell>
+                  <Cell numeric className="max-sm:hidden">
+                    <Amount value={position.mark} unit="money" />
+                  </Cell>
+                  <Cell numeric>
+                    <Amount value={position.unrealised} unit="money" />
+                  </Cell>
+                  <Cell numeric className="max-sm:hidden">
+                    <Stops {...position} />
+                  </Cell>
+                  <Cell className="max-sm:hidden">
+                    <HoldingEntry holding={position.holding} />
+                  </Cell>
+                  {ask && (
+                    <Cell numeric className="sticky right-0 bg-canvas">
+                      <Button
+                        size="sm"
+                        aria-label={`Close ${position.symbol}`}
+                        onClick={() => ask(confirmClose(standing.id, position))}
+                      >
+                        Close
+                      </Button>
+                    </Cell>
+                  )}
+                </Row>
+                <Row className="sm:hidden">
+                  <Cell colSpan={ask ? 4 : 3} className="pb-3">
+                    <PhoneDetails {...position} />
+                  </Cell>
+                </Row>
+              </Fragment>
             ))}
           </tbody>
         </Table>

@@ -49,7 +49,7 @@ export function NewAccountForm({ createAction }: { createAction: ServerAction<vo
         <Section title="Account">
           <SectionBody className="grid gap-4 sm:grid-cols-2">
             {field("id", "Account id", "Agents name the account by it. It cannot be changed.")}
-            {field("currency", "Currency", "Of its cash, prices and limits.")}
+            {field("currency", "Currency", "For cash, prices and limits.")}
           </SectionBody>
         </Section>
         <PaperTerms field={field} />

@@ -18,7 +18,7 @@ export function explainBreak({ kind, at, ours, theirs, acknowledgedAt }: BreakRo
       return `A holding entry, ${age}, had no position behind it. It was pruned when a reconciled read showed ${their} held, and started no cooldown.`;
     }
     case "position_mismatch":
-      return `We had ${our} and the venue had ${their}, with no fill to explain it. The venue's figure was ${acknowledgedAt === at ? "accepted" : "adopted"}.`;
+      return `We had ${our} and the venue had ${their}, with no fill to explain it. ${acknowledgedAt === at ? "The venue's figure was accepted" : "Our ledger now has the venue's figure"}.`;
     case "late_order":
       return `An order given up as not placed turned up at the venue as ${their.replaceAll("_", " ")}.`;
     case "unprotected":

@@ -14,7 +14,16 @@ export function AddWebhook({ formats, kinds }: { formats: Choices; kinds: Choice
   const [open, setOpen] = useState(false);
   const { mutate, error, isPending } = useAction(addWebhookAction);
   return (
-    <Dialog title="Add a webhook" open={open} onOpenChange={setOpen} trigger={<Button size="sm">Add a webhook</Button>}>
+    <Dialog
+      title="Add a webhook"
+      open={open}
+      onOpenChange={setOpen}
+      trigger={
+        <Button variant="primary" size="sm">
+          Add a webhook
+        </Button>
+      }
+    >
       <form
         className="flex flex-col gap-4"
         onSubmit={(event) => {
