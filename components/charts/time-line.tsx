@@ -1,10 +1,11 @@
 "use client";
 
+import { DateTime } from "luxon";
 import type { ReactNode } from "react";
 import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
 import { Amount } from "@/components/ui/amount";
 import { usePreferences } from "@/components/ui/preferences";
-import { msOf } from "@/lib/core/time";
+import { DAY_MS, msOf } from "@/lib/core/time";
 import { AXIS, MARGIN, tickLabel } from "./chart-style";
 import { ChartTip } from "./chart-tip";
 
@@ -23,6 +24,10 @@ export function TimeLine({ label, points, currency, height = 200 }: TimeLineProp
   const { zone } = usePreferences();
   const data = points.map((point) => ({ ...point, ms: msOf(point.at), y: Number(point.value) }));
   const stepMs = ((data.at(-1)?.ms ?? 0) - (data[0]?.ms ?? 0)) / TICKS;
+  // Over a few days, the clock alone does not say which day a tick is.
+  const needsDayAndClock = stepMs < DAY_MS && stepMs * TICKS > DAY_MS;
+  const tickAt = (ms: number): string =>
+    needsDayAndClock ? DateTime.fromMillis(ms, { zone, locale: "en-US" }).toFormat("LLL d, HH:mm") : tickLabel(ms, zone, stepMs);
   const tipAt = (ms: unknown): ReactNode => {
     const point = data.findLast((candidate) => candidate.ms === ms);
     if (!point) return null;
@@ -43,7 +48,7 @@ export function TimeLine({ label, points, currency, height = 200 }: TimeLineProp
           domain={["dataMin", "dataMax"]}
           tickCount={TICKS}
           minTickGap={32}
-          tickFormatter={(ms: number) => tickLabel(ms, zone, stepMs)}
+          tickFormatter={tickAt}
         />
         <YAxis {...AXIS} width="auto" domain={["auto", "auto"]} tickFormatter={(n: number) => n.toLocaleString("en-US")} />
         <Tooltip isAnimationActive={false} cursor={{ stroke: "var(--line-strong)" }} content={({ label: ms }) => tipAt(ms)} />

@@ -26,6 +26,10 @@ export default async function SignInPage({ searchParams }: { searchParams: Promi
     <>
       <AuthHeading title="Sign in" />
       <CredentialsForm action={signInAction} hidden={{ next }} submitLabel="Sign in" />
+      <p className="mt-4 text-muted text-xs">
+        Locked out? Ask an admin, or run <code className="whitespace-nowrap font-mono">countersign user reset EMAIL</code> on the
+        server.
+      </p>
     </>
   );
 }
