@@ -28,7 +28,7 @@ export function LimitMeter({ actual, limit, unit = "qty" }: LimitMeterProps): Re
         <span className={clsx(used === 100 && "font-medium text-bad")}>
           {actual === null ? "Unknown" : formatDecimal(actual, unit === "money" ? 2 : 0)}
         </span>{" "}
-        <span className="text-muted text-xs">{limit === null ? "no limit" : `of ${formatDecimal(limit)}`}</span>
+        <span className="text-muted text-xs">{limit === null ? "· no limit" : `of ${formatDecimal(limit)}`}</span>
       </span>
       <span aria-hidden="true" className={clsx("h-1 overflow-hidden rounded-full", used !== null && "bg-line")}>
         {used !== null && (

@@ -10,10 +10,13 @@ import { DAY_MS, HOUR_MS, msOf } from "@/lib/core/time";
 import { AXIS, MARGIN, tickLabel } from "./chart-style";
 import { ChartTip, Swatch } from "./chart-tip";
 
+/** A gap tells a stack's parts apart, but would swallow thinner bars. */
+const MAX_OUTLINED_BARS = 40;
+
 export interface BarSeries {
   key: string;
   label: string;
-  /** A CSS colour: one of TONE_COLOURS, so that it follows the theme. */
+  /** A CSS colour: made from TONE_COLOURS, so that it follows the theme. */
   colour: string;
 }
 
@@ -93,7 +96,13 @@ export function StackedBars({ bucket, height = 200, ...props }: StackedBarsProps
               bucket === "day" ? tickLabel(msOf(at), "UTC", DAY_MS) : tickLabel(msOf(at), zone, HOUR_MS)
             }
           />
-          <YAxis {...AXIS} width="auto" allowDecimals={false} tickFormatter={(n: number) => n.toLocaleString("en-US")} />
+          <YAxis
+            {...AXIS}
+            width="auto"
+            interval={0}
+            allowDecimals={false}
+            tickFormatter={(n: number) => n.toLocaleString("en-US")}
+          />
           <Tooltip isAnimationActive={false} cursor={{ fill: "var(--hover)" }} content={({ label: at }) => tipAt(at)} />
           {series.map(({ key, label: name, colour }) => (
             <Bar
@@ -102,6 +111,8 @@ export function StackedBars({ bucket, height = 200, ...props }: StackedBarsProps
               stackId="all"
               dataKey={(point: BarPoint) => point.values[key] ?? 0}
               fill={colour}
+              stroke="var(--canvas)"
+              strokeWidth={points.length > MAX_OUTLINED_BARS ? 0 : 1}
               maxBarSize={36}
               cursor="pointer"
               isAnimationActive={false}

@@ -64,22 +64,22 @@ const CELLS: Record<ColumnId, (row: DecisionRow) => ReactNode> = {
 
 const DETAIL = "max-w-56 truncate text-muted max-md:hidden";
 const EDGES = "md:first:pl-6 md:last:pr-6";
-/** On a phone a row folds into a small card: action and verdict, the sentence, then time and evidence. */
+/** On a phone a row folds into a small card: action and verdict, the sentence, then time, account and evidence. */
 const CELL_CLASSES: Record<string, string> = {
   at: "max-md:order-4",
-  action: "max-md:order-1 max-md:truncate",
+  action: "max-md:order-1 max-md:col-span-2 max-md:truncate",
   verdict: "max-md:order-2 max-md:text-right",
   summary:
-    "text-muted max-md:order-3 max-md:col-span-2 max-md:whitespace-normal max-md:wrap-anywhere md:w-full md:min-w-48 md:max-w-0 md:truncate",
+    "text-muted max-md:order-3 max-md:col-span-3 max-md:whitespace-normal max-md:wrap-anywhere md:w-full md:min-w-48 md:max-w-0 md:truncate",
   outcome: "max-md:hidden",
-  account: "max-w-40 truncate max-md:hidden",
+  account: "max-w-40 truncate max-md:order-5",
   agent: DETAIL,
   strategy: DETAIL,
   model: DETAIL,
   codes: DETAIL,
   flags: DETAIL,
   requestId: DETAIL,
-  evidence: "max-md:order-5 max-md:text-right",
+  evidence: "max-md:order-6 max-md:col-start-3 max-md:text-right",
 };
 
 export function DecisionTable({ rows, chosen }: { rows: DecisionRow[]; chosen: string[] | null }): ReactNode {
@@ -108,7 +108,7 @@ export function DecisionTable({ rows, chosen }: { rows: DecisionRow[]; chosen: s
         {table.getRowModel().rows.map((row) => (
           <Row
             key={row.id}
-            className="relative grid-cols-[minmax(0,1fr)_auto] gap-1 focus-within:bg-panel hover:bg-panel max-md:grid max-md:px-4 max-md:py-2.5"
+            className="relative grid-cols-[auto_minmax(0,1fr)_auto] gap-x-2 gap-y-1 focus-within:bg-panel hover:bg-panel max-md:grid max-md:px-4 max-md:py-2.5"
           >
             {row.getAllCells().map((cell) => (
               <Cell

@@ -32,11 +32,11 @@ function AttentionRow({ item }: { item: AttentionItem }): ReactNode {
           </span>
           <span className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1">
             {when && (
-              <span className="text-muted text-xs">
+              <span className="text-muted text-xs max-sm:w-full">
                 {when[0]} <Time value={when[1]} />
               </span>
             )}
-            <span className="wrap-anywhere">{item.account}</span>
+            <span className="wrap-anywhere lg:min-w-20">{item.account}</span>
             <EvidenceBadge level={item.evidence} />
           </span>
         </span>

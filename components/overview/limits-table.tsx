@@ -38,8 +38,8 @@ export function LimitsTable({
   );
   return (
     <Section title="Use of limits" aside={pager}>
-      <Table label="Use of limits">
-        <thead>
+      <Table label="Use of limits" className="max-md:block">
+        <thead className="max-md:hidden">
           <Row>
             <HeadCell>Account</HeadCell>
             {COLUMNS.map(({ key, label }) => (
@@ -47,20 +47,24 @@ export function LimitsTable({
             ))}
           </Row>
         </thead>
-        <tbody>
+        <tbody className="max-md:block">
           {limits.map((row) => {
             const href = `/accounts/${encodeURIComponent(row.account)}`;
             return (
-              <Row key={row.account} className="hover:bg-hover">
-                <Cell className="whitespace-nowrap">
+              <Row
+                key={row.account}
+                className="grid-cols-2 align-baseline hover:bg-hover max-md:grid max-md:py-1.5 max-md:*:h-auto"
+              >
+                <Cell className="col-span-2 whitespace-nowrap">
                   <Link href={href} prefetch={false} className="font-medium hover:underline">
                     {row.account}
                   </Link>{" "}
                   <span className="text-muted text-xs">{row.currency}</span>
                 </Cell>
-                {COLUMNS.map(({ key, unit }) => (
-                  <Cell key={key} className="w-1/6">
+                {COLUMNS.map(({ key, label, unit }) => (
+                  <Cell key={key} className="max-md:py-0 md:w-1/6">
                     <Link href={href} prefetch={false} className="block py-1.5">
+                      <span className="text-muted text-xs md:hidden">{label}</span>
                       <LimitMeter unit={unit} {...row[key]} />
                     </Link>
                   </Cell>

@@ -27,8 +27,10 @@ export function TopReasons({ overview: { reasons, evidence, from } }: { overview
                   <span className="block truncate">{wordsOf(code)}</span>
                   <span className="mt-0.5 block h-0.5 rounded-full bg-line-strong" style={{ width: `${(n / most) * 100}%` }} />
                 </span>
-                <VerdictBadge verdict={verdict} />
-                <span className="min-w-8 text-right font-medium tabular-nums">{n.toLocaleString("en-US")}</span>
+                <span className="w-22 shrink-0">
+                  <VerdictBadge verdict={verdict} />
+                </span>
+                <span className="min-w-6 text-right font-medium tabular-nums">{n.toLocaleString("en-US")}</span>
               </Link>
             </li>
           ))}

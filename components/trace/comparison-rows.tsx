@@ -4,6 +4,7 @@ import { wordsOf } from "@/components/ui/format";
 import { sameJson } from "@/lib/core/json-patch";
 import { REASONS } from "@/lib/core/reasons";
 import type { Trace } from "@/lib/queries/trace";
+import { ComparedText } from "./compared-text";
 import { FieldValue } from "./field-value";
 import { Money } from "./money";
 import { CheckFigure } from "./rules";
@@ -83,14 +84,19 @@ function stateOf(trace: Trace, other: Trace): Entry[] {
     }));
 }
 
-function modelOf({ record, model }: Trace): Entry[] {
+function modelOf({ record, model }: Trace, other: Trace): Entry[] {
   return [
     words("Name", record.proposed.model?.name),
     ...model.map(({ part, hash, opening, pieces, bytes }) => ({
       label: wordsOf(part),
       value: hash,
       view: (
-        <span className="prose-text font-mono text-xs">{pieces > 0 ? `${opening}… (${describeBytes(bytes)})` : opening}</span>
+        <>
+          <ComparedText text={opening} other={other.model.find((candidate) => candidate.part === part)?.opening} />
+          {pieces > 0 && (
+            <span className="text-muted text-xs">Only the opening of {describeBytes(bytes)} is shown and marked.</span>
+          )}
+        </>
       ),
     })),
   ];

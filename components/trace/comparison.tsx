@@ -27,20 +27,23 @@ export function ComparedDecision({ side, trace: { record, config } }: { side: "A
 
 function Rows({ label, rows }: { label: string; rows: ComparisonRow[] }): ReactNode {
   return (
-    <Table label={label} className="table-fixed max-sm:text-xs max-sm:[&_*]:whitespace-normal">
-      <thead>
-        <Row>
-          <HeadCell className="w-[26%] sm:w-1/5">Field</HeadCell>
+    <Table label={label} className="table-fixed max-sm:block max-sm:text-xs">
+      <thead className="max-sm:block">
+        <Row className="grid-cols-2 max-sm:grid max-sm:*:content-center">
+          <HeadCell className="w-1/5 max-sm:hidden">Field</HeadCell>
           <HeadCell>A</HeadCell>
           <HeadCell>B</HeadCell>
         </Row>
       </thead>
-      <tbody>
+      <tbody className="max-sm:block">
         {rows.map((row) => (
-          <Row key={row.label} className={clsx("align-baseline", row.differs && "bg-warn-soft/45")}>
-            <Cell className="wrap-anywhere py-1.5 text-muted first-letter:uppercase">{row.label}</Cell>
+          <Row key={row.label} className={"grid-cols-2 align-baseline max-sm:grid max-sm:*:h-auto"}>
+            <Cell className="wrap-anywhere col-span-2 py-1.5 text-muted max-sm:pb-0 first-letter:uppercase">{row.label}</Cell>
             {(["a", "b"] as const).map((side) => (
-              <Cell key={side} className="wrap-anywhere py-1.5">
+              <Cell
+                key={side}
+                className="wrap-anywhere min-w-0 py-1.5 max-sm:[&_:is(button,.whitespace-nowrap)]:whitespace-normal"
+              >
                 {row[side] || <span className="text-muted">–</span>}
               </Cell>
             ))}
@@ -69,7 +72,7 @@ export function Comparison({ a, b }: { a: Trace; b: Trace }): ReactNode {
               <details className={clsx("group", different.length > 0 && "border-t")}>
                 <summary className="flex h-8 items-center gap-1 px-3 text-muted text-xs -outline-offset-2 hover:bg-panel">
                   <ChevronRight className="size-3.5 group-open:rotate-90" />
-                  The same in both: {same.length}
+                  {same.length} {same.length === 1 ? "field is" : "fields are"} the same in both
                 </summary>
                 <Rows label={`${title}: the same`} rows={same} />
               </details>

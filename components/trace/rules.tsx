@@ -51,7 +51,7 @@ function CheckRow({
       <Cell numeric className={clsx(passed && "text-muted")}>
         <CheckFigure code={code} passed={passed} value={limit} currency={currency} />
       </Cell>
-      <Cell className="w-0">
+      <Cell className="sm:w-0">
         {passed ? (
           <span className="flex items-center gap-1 text-muted text-xs">
             <CheckIcon className="size-3.5 text-good" /> Passed
@@ -83,13 +83,16 @@ export function Rules({ judged, currency }: { judged: Judged; currency: string }
       {counts.length === 0 ? (
         <SectionBody className="text-muted">No rule applies to this action.</SectionBody>
       ) : (
-        <Table label="Rules" className="max-sm:text-xs max-sm:[&_:is(td,th):not(:first-child)]:pl-0">
+        <Table
+          label="Rules"
+          className="max-sm:table-fixed max-sm:text-xs max-sm:[&_td]:wrap-anywhere max-sm:[&_td_span]:whitespace-normal max-sm:[&_:is(td,th):not(:first-child)]:pl-0"
+        >
           <thead>
             <Row>
               <HeadCell>Rule</HeadCell>
               <HeadCell numeric>Actual</HeadCell>
               <HeadCell numeric>Limit</HeadCell>
-              <HeadCell>Result</HeadCell>
+              <HeadCell className="max-sm:w-18">Result</HeadCell>
             </Row>
           </thead>
           <tbody>

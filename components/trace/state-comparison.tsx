@@ -107,8 +107,8 @@ export function StateComparison({ trace, judging }: StateProps): ReactNode {
       <details className="group border-t">
         <summary className="flex h-8 items-center gap-1 px-3 text-muted text-xs -outline-offset-2 hover:bg-panel">
           <ChevronRight className="size-3.5 group-open:rotate-90" />
-          Other fields: {rest.length}
-          {changedIn(rest) > 0 && `, ${changedIn(rest)} changed`}
+          {rest.length} more {rest.length === 1 ? "field" : "fields"}
+          {changedIn(rest) > 0 && ` (${changedIn(rest)} changed)`}
         </summary>
         <StateTable label="More state" rows={rest} trace={trace} judging={judging} />
       </details>

@@ -53,7 +53,7 @@ function CycleLink({
 export function Toolbar({ id, previous, next }: { id: string; previous: string | null; next: string | null }): ReactNode {
   useCycleKeys(previous, next);
   return (
-    <div className="flex items-center gap-1.5 print:hidden">
+    <div className="flex flex-wrap items-center gap-1.5 print:hidden">
       <Button asChild variant="ghost" size="sm">
         <Link href={`/decisions/compare?a=${id}`} prefetch={false}>
           <Columns2 /> Compare
@@ -63,10 +63,10 @@ export function Toolbar({ id, previous, next }: { id: string; previous: string |
         <Printer /> Print
       </Button>
       <CycleLink id={previous} label="Previous cycle" shortcut="P">
-        <ChevronLeft /> <kbd className="font-sans text-muted text-xs">P</kbd>
+        <ChevronLeft /> Previous
       </CycleLink>
       <CycleLink id={next} label="Next cycle" shortcut="N">
-        <kbd className="font-sans text-muted text-xs">N</kbd> <ChevronRight />
+        Next <ChevronRight />
       </CycleLink>
     </div>
   );

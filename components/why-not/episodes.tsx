@@ -17,8 +17,8 @@ export function Episodes({ episodes: { newest, total }, scope }: { episodes: Why
       {total === 0 ? (
         <SectionBody className="text-muted">No abstention among these decisions.</SectionBody>
       ) : (
-        <Table label="Episodes" className="min-w-3xl">
-          <thead>
+        <Table label="Episodes" className="max-md:block">
+          <thead className="max-md:hidden">
             <Row>
               {["Why", "Account", "Agent", "Start", "End"].map((name) => (
                 <HeadCell key={name}>{name}</HeadCell>
@@ -27,24 +27,28 @@ export function Episodes({ episodes: { newest, total }, scope }: { episodes: Why
               <HeadCell numeric>Decisions</HeadCell>
             </Row>
           </thead>
-          <tbody>
+          <tbody className="max-md:block">
             {newest.map(({ id, account, agent, codes, start, end, count }) => {
               const filter = { account, agent, verdict: "abstained", code: codes[0], from: start, to: iso(msOf(end) + 1) };
               return (
-                <Row key={id}>
-                  <Cell>{wordsOf(codes.map((code) => REASONS[code].failure).join("; "))}</Cell>
-                  <Cell>{account}</Cell>
-                  <Cell>{agent}</Cell>
-                  <Cell>
+                <Row key={id} className="grid-cols-2 items-baseline max-md:grid max-md:py-2 max-md:*:h-auto max-md:*:py-0">
+                  <Cell className="col-span-2 max-md:font-medium">
+                    {wordsOf(codes.map((code) => REASONS[code].failure).join("; "))}
+                  </Cell>
+                  <Cell className="wrap-anywhere">{account}</Cell>
+                  <Cell className="wrap-anywhere max-md:text-right">{agent}</Cell>
+                  <Cell className="col-span-2 max-md:text-muted">
                     <Time value={start} />
                   </Cell>
-                  <Cell>
+                  <Cell className="max-md:hidden">
                     <Time value={end} />
                   </Cell>
-                  <Cell numeric className="whitespace-nowrap">
+                  <Cell numeric className="whitespace-nowrap max-md:text-left">
+                    <span className="text-muted md:hidden">Lasted </span>
                     {count > 1 ? formatDuration(msOf(end) - msOf(start)) : "–"}
                   </Cell>
                   <Cell numeric>
+                    <span className="text-muted md:hidden">Decisions</span>
                     <Link href={scopedHref(scope, filter)} prefetch={false} className="link inline-block min-w-6 py-0.5">
                       {countText(count)}
                     </Link>

@@ -1,10 +1,14 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { roundMoney } from "@/components/trace/wording";
 import { Amount } from "@/components/ui/amount";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
+import { formatDuration } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
-import { REASONS, type ReasonCode } from "@/lib/core/reasons";
+import { dec } from "@/lib/core/decimal";
+import { REASONS, type ReasonCode, type Unit } from "@/lib/core/reasons";
+import { DAY_MS } from "@/lib/core/time";
 import type { Miss } from "@/lib/queries/losses";
 import type { WhyNot } from "@/lib/queries/why-not";
 import { countText, type Scope, scopedHref } from "./params";
@@ -18,18 +22,35 @@ const FIXED: readonly ReasonCode[] = [
   "protective_stop",
 ];
 
-function MissCell({ miss, code }: { miss: Miss | undefined; code: ReasonCode }): ReactNode {
+/** Short enough to scan. The trace behind the link has the exact figure. */
+function Figure({ value, unit }: { value: string; unit: Unit }): ReactNode {
+  if (!Number.isFinite(Number(value))) return <Amount value={value} unit={unit} />;
+  if (unit === "days") return formatDuration(Math.round(Number(value) * DAY_MS));
+  const short = unit === "money" ? roundMoney(value) : value;
+  return (
+    <>
+      {!dec(short).eq(value) && "≈"}
+      <Amount value={short} unit={unit} />
+    </>
+  );
+}
+
+function MissCell({ name, miss, code }: { name: string; miss: Miss | undefined; code: ReasonCode }): ReactNode {
   if (!miss) return <Cell />;
   const { id, actual, limit, percent } = miss;
   const { unit } = REASONS[code];
   return (
-    <Cell numeric className="whitespace-nowrap">
+    <Cell numeric className="justify-between whitespace-nowrap max-md:flex max-md:w-full">
+      <span className="text-muted md:hidden">{name}</span>
       <Link href={`/decisions/${id}`} prefetch={false} className="block hover:underline">
-        <Amount value={actual} unit={unit} className="font-medium" /> <span className="text-muted">against</span>{" "}
-        <Amount value={limit} unit={unit} />
+        <span className="font-medium">
+          <Figure value={actual} unit={unit} />
+        </span>{" "}
+        <span className="text-muted">against</span> <Figure value={limit} unit={unit} />
         {percent !== null && (
           <span className="block text-muted text-xs">
-            {percent.toLocaleString("en-US", { maximumSignificantDigits: 3 })}% off the limit
+            {percent.toLocaleString("en-US", { maximumSignificantDigits: 3 })}%{" "}
+            {Number(actual) < Number(limit) ? "under" : "over"}
           </span>
         )}
       </Link>
@@ -49,22 +70,22 @@ export function Overshoots({
       {groups.length === 0 ? (
         <SectionBody className="text-muted">None of them failed a limit that is a number.</SectionBody>
       ) : (
-        <Table label="How far past the limit" className="min-w-3xl">
-          <thead>
+        <Table label="How far past the limit" className="max-md:block">
+          <thead className="max-md:hidden">
             <Row>
               <HeadCell>Rule</HeadCell>
               <HeadCell>Verdict</HeadCell>
-              {["In sample", "Nearest", "Median", "Furthest", "Try a looser limit"].map((name) => (
+              {["Misses", "Nearest", "Median", "Furthest", "Try a looser limit"].map((name) => (
                 <HeadCell key={name} numeric>
                   {name}
                 </HeadCell>
               ))}
             </Row>
           </thead>
-          <tbody>
+          <tbody className="max-md:block">
             {groups.map(({ verdict, code, misses }) => (
-              <Row key={`${verdict} ${code}`}>
-                <Cell className="font-medium">{REASONS[code].label}</Cell>
+              <Row key={`${verdict} ${code}`} className="flex-wrap items-center max-md:flex max-md:py-1.5 max-md:*:h-auto">
+                <Cell className="font-medium max-md:flex-1 md:whitespace-nowrap">{REASONS[code].label}</Cell>
                 <Cell>
                   <VerdictBadge verdict={verdict} />
                 </Cell>
@@ -73,10 +94,11 @@ export function Overshoots({
                     {countText(misses.length)}
                   </Link>
                 </Cell>
-                <MissCell code={code} miss={misses[0]} />
-                <MissCell code={code} miss={misses[Math.floor((misses.length - 1) / 2)]} />
-                <MissCell code={code} miss={misses.at(-1)} />
-                <Cell numeric>
+                <MissCell name="Nearest" code={code} miss={misses[0]} />
+                <MissCell name="Median" code={code} miss={misses[Math.floor((misses.length - 1) / 2)]} />
+                <MissCell name="Furthest" code={code} miss={misses.at(-1)} />
+                <Cell numeric className="max-md:w-full max-md:empty:hidden">
+                  {!FIXED.includes(code) && <span className="float-left py-0.5 text-muted md:hidden">Try a looser limit</span>}
                   {!FIXED.includes(code) &&
                     [...new Set(misses.map(({ account }) => account))].slice(0, 3).map((account) => (
                       <Link

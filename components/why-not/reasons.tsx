@@ -14,11 +14,14 @@ import type { WhyNot } from "@/lib/queries/why-not";
 import { countText, type Scope, scopedHref } from "./params";
 
 const MAX_BARS = 180;
-const { doubt, bad, info, warn, good, neutral } = TONE_COLOURS;
-/** A chart shows as many of the commonest reasons as it has colours. */
+const { doubt, bad, neutral } = TONE_COLOURS;
+/** Shades of the verdict's own colour: green or blue would read as allowed or resized. */
+const shadesOf = (colour: string): string[] =>
+  [100, 68, 40].map((percent) => `color-mix(in srgb, ${colour} ${percent}%, var(--canvas))`);
+/** The commonest reasons get a colour each, and the rest share grey. */
 const PALETTES = {
-  abstained: [doubt, info, warn, good, neutral],
-  rejected: [bad, warn, info, good, neutral],
+  abstained: shadesOf(doubt),
+  rejected: shadesOf(bad),
   no_trade: [neutral],
 };
 
@@ -32,15 +35,14 @@ const totalOf = (rows: readonly CountRow[]): number => rows.reduce((sum, { n }) 
 const labelOf = (code: string): string => (code ? wordsOf(REASONS[code as ReasonCode].failure) : "The model chose not to trade");
 
 /** The three charts share one axis: from the range's first decision to its last. */
-function pointsOf(rows: readonly CountRow[], all: readonly CountRow[], stepMs: number): BarPoint[] {
+function pointsOf(rows: readonly CountRow[], all: readonly CountRow[], stepMs: number, named: string[]): BarPoint[] {
   const [first, last] = [msOf(all[0]?.bucket ?? ""), msOf(all.at(-1)?.bucket ?? "")];
   const length = Math.min(MAX_BARS, (last - first) / stepMs + 1);
   return Array.from({ length }, (_, index) => {
     const at = iso(last - (length - 1 - index) * stepMs);
-    return {
-      at,
-      values: Object.fromEntries(rows.filter(({ bucket }) => bucket === at).map(({ value, n }) => [value || "all", n])),
-    };
+    const here = rows.filter(({ bucket }) => bucket === at);
+    const rest = totalOf(here.filter(({ value }) => !named.includes(value)));
+    return { at, values: { ...Object.fromEntries(here.map(({ value, n }) => [value || "all", n])), rest } };
   });
 }
 
@@ -52,12 +54,13 @@ export function Reasons({ verdict, view: { bucket, verdicts, reasons }, scope }:
     .map((code) => ({ code, n: totalOf(rows.filter(({ value }) => value === code)) }))
     .sort((a, b) => b.n - a.n);
   const palette = PALETTES[verdict];
-  const series = ranked
-    .slice(0, palette.length)
-    .map(({ code }, index) => ({ key: code || "all", label: labelOf(code), colour: palette[index] ?? neutral }));
+  const named = ranked.slice(0, palette.length).map(({ code }) => code);
+  const series = named.map((code, index) => ({ key: code || "all", label: labelOf(code), colour: palette[index] ?? neutral }));
+  if (ranked.length > named.length) series.push({ key: "rest", label: "Other reasons", colour: neutral });
+  const codeOf = (key: string): string | null => (key === "all" || key === "rest" ? null : key);
   const stepMs = bucket === "hour" ? HOUR_MS : DAY_MS;
   const hrefOf = ({ at }: BarPoint, key: string): string =>
-    scopedHref(scope, { verdict, code: key === "all" ? null : key, from: at, to: iso(msOf(at) + stepMs) });
+    scopedHref(scope, { verdict, code: codeOf(key), from: at, to: iso(msOf(at) + stepMs) });
   const aside = (
     <Link href={scopedHref(scope, { verdict })} className="link py-1">
       {countText(total)} {total === 1 ? "decision" : "decisions"}
@@ -72,7 +75,7 @@ export function Reasons({ verdict, view: { bucket, verdicts, reasons }, scope }:
           <StackedBars
             label={`${title}, by reason over time`}
             series={series}
-            points={pointsOf(rows, verdicts, stepMs)}
+            points={pointsOf(rows, verdicts, stepMs, named)}
             bucket={bucket}
             hrefOf={hrefOf}
             height={140}
@@ -84,7 +87,7 @@ export function Reasons({ verdict, view: { bucket, verdicts, reasons }, scope }:
               prefetch={false}
               className="-mx-1 flex items-baseline gap-2 rounded-md p-1 hover:bg-hover"
             >
-              <Swatch colour={palette[index] ?? "transparent"} />
+              <Swatch colour={palette[index] ?? neutral} />
               {labelOf(code)} <span className="ml-auto font-medium tabular-nums">{countText(n)}</span>
             </Link>
           ))}
