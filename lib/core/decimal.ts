@@ -25,8 +25,7 @@ export function text(value: DecimalLike): DecimalText {
 /** For figures that are shown and never compared, such as a ratio beside its limit. */
 export const rounded = (value: Decimal, places = 2): DecimalText => text(value.round(places, BigJs.roundHalfUp));
 
-export const sum = (values: readonly DecimalLike[]): Decimal =>
-  values.reduce<Decimal>((total, value) => total.plus(value), ZERO);
+export const sum = (values: readonly DecimalLike[]): Decimal => values.reduce<Decimal>((total, value) => total.plus(value), ZERO);
 export const min = (a: Decimal, b: Decimal): Decimal => (a.lte(b) ? a : b);
 export const max = (a: Decimal, b: Decimal): Decimal => (a.gte(b) ? a : b);
 export const floorToStep = (qty: Decimal, step: DecimalLike): Decimal => qty.minus(qty.mod(step));

@@ -39,12 +39,17 @@ export const mandateSchema = z.strictObject({
   maxDrawdown: nonNegativeDecimal.optional().describe("A larger fall from the highest equity stops entries until resumed."),
   approvalNotional: nonNegativeDecimal
     .optional()
-    .describe("At or above this, an entry waits for a person. The last hour's unapproved entries in that symbol and side count too."),
+    .describe(
+      "At or above this, an entry waits for a person. The last hour's unapproved entries in that symbol and side count too.",
+    ),
   approvalTtlSeconds: seconds.default(900).describe("How long a held order waits."),
   requireStop: z.boolean().default(false).describe("Whether every entry needs a stop loss."),
   stopRangeBps: z
     .tuple([nonNegativeDecimal, nonNegativeDecimal])
-    .refine(([least, most]) => dec(least).lte(most), { error: "the minimum is above the maximum", when: ({ issues }) => issues.length === 0 })
+    .refine(([least, most]) => dec(least).lte(most), {
+      error: "the minimum is above the maximum",
+      when: ({ issues }) => issues.length === 0,
+    })
     .optional()
     .describe("The least and most distance of a stop on the losing side, in basis points."),
   maxPriceMoveBps: nonNegativeDecimal.optional().describe("How far the mid may move, either way, after the snapshot."),

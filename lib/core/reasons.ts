@@ -19,7 +19,13 @@ export interface Reason {
   unit: Unit;
 }
 
-const reason = (stage: Stage, unit: Unit, label: string, failure: string, advice: string): Reason => ({ label, failure, advice, stage, unit });
+const reason = (stage: Stage, unit: Unit, label: string, failure: string, advice: string): Reason => ({
+  label,
+  failure,
+  advice,
+  stage,
+  unit,
+});
 
 const RETAKE = "Take a new snapshot and decide again.";
 const WAIT = "Wait, then take a new snapshot.";

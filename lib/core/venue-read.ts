@@ -85,10 +85,16 @@ export interface VenueRead {
   lookups: Record<string, VenueOrder | "not_found">;
 }
 
-export const FAILED_READ: VenueRead = { market: null, quotes: {}, instruments: {}, portfolio: null, activity: null, book: null, lookups: {} };
+export const FAILED_READ: VenueRead = {
+  market: null,
+  quotes: {},
+  instruments: {},
+  portfolio: null,
+  activity: null,
+  book: null,
+  lookups: {},
+};
 
 /** `unknown` whenever the venue may have acted: a timeout, a dropped connection, a 5xx, a duplicate id. */
 export type VenueAnswer =
-  | { outcome: "accepted"; order?: VenueOrder }
-  | { outcome: "refused"; reason: string }
-  | { outcome: "unknown"; reason: string };
+  { outcome: "accepted"; order?: VenueOrder } | { outcome: "refused"; reason: string } | { outcome: "unknown"; reason: string };
