@@ -85,14 +85,14 @@ export function Rules({ judged, currency }: { judged: Judged; currency: string }
       ) : (
         <Table
           label="Rules"
-          className="max-sm:table-fixed max-sm:text-xs max-sm:[&_td]:wrap-anywhere max-sm:[&_td_span]:whitespace-normal max-sm:[&_:is(td,th):not(:first-child)]:pl-0"
+          className="max-sm:text-xs max-sm:[&_.text-right_span]:whitespace-normal max-sm:[&_:is(td,th):not(:first-child)]:pl-0"
         >
           <thead>
             <Row>
               <HeadCell>Rule</HeadCell>
               <HeadCell numeric>Actual</HeadCell>
               <HeadCell numeric>Limit</HeadCell>
-              <HeadCell className="max-sm:w-18">Result</HeadCell>
+              <HeadCell className="max-sm:min-w-18">Result</HeadCell>
             </Row>
           </thead>
           <tbody>

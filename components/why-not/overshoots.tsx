@@ -24,7 +24,6 @@ const FIXED: readonly ReasonCode[] = [
 
 /** Short enough to scan. The trace behind the link has the exact figure. */
 function Figure({ value, unit }: { value: string; unit: Unit }): ReactNode {
-  if (!Number.isFinite(Number(value))) return <Amount value={value} unit={unit} />;
   if (unit === "days") return formatDuration(Math.round(Number(value) * DAY_MS));
   const short = unit === "money" ? roundMoney(value) : value;
   return (
@@ -49,8 +48,7 @@ function MissCell({ name, miss, code }: { name: string; miss: Miss | undefined; 
         <span className="text-muted">against</span> <Figure value={limit} unit={unit} />
         {percent !== null && (
           <span className="block text-muted text-xs">
-            {percent.toLocaleString("en-US", { maximumSignificantDigits: 3 })}%{" "}
-            {Number(actual) < Number(limit) ? "under" : "over"}
+            {percent.toLocaleString("en-US", { maximumSignificantDigits: 3 })}% {dec(actual).lt(limit) ? "under" : "over"}
           </span>
         )}
       </Link>

@@ -17,8 +17,8 @@ const MAX_BARS = 180;
 const { doubt, bad, neutral } = TONE_COLOURS;
 /** Shades of the verdict's own colour: green or blue would read as allowed or resized. */
 const shadesOf = (colour: string): string[] =>
-  [100, 68, 40].map((percent) => `color-mix(in srgb, ${colour} ${percent}%, var(--canvas))`);
-/** The commonest reasons get a colour each, and the rest share grey. */
+  [100, 72, 48, 26].map((percent) => `color-mix(in srgb, ${colour} ${percent}%, var(--canvas))`);
+/** The commonest reasons get a shade each, and the rest share the palest. */
 const PALETTES = {
   abstained: shadesOf(doubt),
   rejected: shadesOf(bad),
@@ -35,14 +35,13 @@ const totalOf = (rows: readonly CountRow[]): number => rows.reduce((sum, { n }) 
 const labelOf = (code: string): string => (code ? wordsOf(REASONS[code as ReasonCode].failure) : "The model chose not to trade");
 
 /** The three charts share one axis: from the range's first decision to its last. */
-function pointsOf(rows: readonly CountRow[], all: readonly CountRow[], stepMs: number, named: string[]): BarPoint[] {
+function pointsOf(rows: readonly CountRow[], all: readonly CountRow[], stepMs: number): BarPoint[] {
   const [first, last] = [msOf(all[0]?.bucket ?? ""), msOf(all.at(-1)?.bucket ?? "")];
   const length = Math.min(MAX_BARS, (last - first) / stepMs + 1);
   return Array.from({ length }, (_, index) => {
     const at = iso(last - (length - 1 - index) * stepMs);
     const here = rows.filter(({ bucket }) => bucket === at);
-    const rest = totalOf(here.filter(({ value }) => !named.includes(value)));
-    return { at, values: { ...Object.fromEntries(here.map(({ value, n }) => [value || "all", n])), rest } };
+    return { at, values: Object.fromEntries(here.map(({ value, n }) => [value || "all", n])) };
   });
 }
 
@@ -54,13 +53,11 @@ export function Reasons({ verdict, view: { bucket, verdicts, reasons }, scope }:
     .map((code) => ({ code, n: totalOf(rows.filter(({ value }) => value === code)) }))
     .sort((a, b) => b.n - a.n);
   const palette = PALETTES[verdict];
-  const named = ranked.slice(0, palette.length).map(({ code }) => code);
-  const series = named.map((code, index) => ({ key: code || "all", label: labelOf(code), colour: palette[index] ?? neutral }));
-  if (ranked.length > named.length) series.push({ key: "rest", label: "Other reasons", colour: neutral });
-  const codeOf = (key: string): string | null => (key === "all" || key === "rest" ? null : key);
+  const colourAt = (rank: number): string => palette[Math.min(rank, palette.length - 1)] ?? neutral;
+  const series = ranked.map(({ code }, rank) => ({ key: code || "all", label: labelOf(code), colour: colourAt(rank) }));
   const stepMs = bucket === "hour" ? HOUR_MS : DAY_MS;
   const hrefOf = ({ at }: BarPoint, key: string): string =>
-    scopedHref(scope, { verdict, code: codeOf(key), from: at, to: iso(msOf(at) + stepMs) });
+    scopedHref(scope, { verdict, code: key === "all" ? null : key, from: at, to: iso(msOf(at) + stepMs) });
   const aside = (
     <Link href={scopedHref(scope, { verdict })} className="link py-1">
       {countText(total)} {total === 1 ? "decision" : "decisions"}
@@ -75,7 +72,7 @@ export function Reasons({ verdict, view: { bucket, verdicts, reasons }, scope }:
           <StackedBars
             label={`${title}, by reason over time`}
             series={series}
-            points={pointsOf(rows, verdicts, stepMs, named)}
+            points={pointsOf(rows, verdicts, stepMs)}
             bucket={bucket}
             hrefOf={hrefOf}
             height={140}
@@ -87,7 +84,7 @@ export function Reasons({ verdict, view: { bucket, verdicts, reasons }, scope }:
               prefetch={false}
               className="-mx-1 flex items-baseline gap-2 rounded-md p-1 hover:bg-hover"
             >
-              <Swatch colour={palette[index] ?? neutral} />
+              <Swatch colour={colourAt(index)} />
               {labelOf(code)} <span className="ml-auto font-medium tabular-nums">{countText(n)}</span>
             </Link>
           ))}
