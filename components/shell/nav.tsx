@@ -1,7 +1,18 @@
 "use client";
 
 import clsx from "clsx";
-import { CircleHelp, FlaskConical, Gauge, ListChecks, type LucideIcon, Scale, Settings, Stamp, Wallet } from "lucide-react";
+import {
+  Brain,
+  CircleHelp,
+  FlaskConical,
+  Gauge,
+  ListChecks,
+  type LucideIcon,
+  Scale,
+  Settings,
+  Stamp,
+  Wallet,
+} from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -15,6 +26,7 @@ const PAGES: { href: string; label: string; icon: LucideIcon; count?: ReactNode 
   { href: "/why-not", label: "Why not?", icon: CircleHelp },
   { href: "/accounts", label: "Accounts", icon: Wallet },
   { href: "/reconciliation", label: "Reconciliation", icon: Scale },
+  { href: "/memory", label: "Memory", icon: Brain },
   { href: "/fixtures", label: "Fixtures", icon: FlaskConical },
   { href: "/settings", label: "Settings", icon: Settings },
 ];

@@ -1,8 +1,11 @@
 import { z } from "zod";
 import { accountParamsSchema } from "./account-summary";
+import { EVALUATION_LIVE_QUERIES } from "./evaluations/live";
 import { facetParamsSchema } from "./facets";
+import { FLAG_LIVE_QUERIES } from "./flags/live";
 import { holdIdSchema, holdQueueSchema } from "./holds";
 import { decisionFilterSchema } from "./list-decisions";
+import { MEMORY_LIVE_QUERIES } from "./memory/live";
 import { modelPieceSchema } from "./model-text";
 import { attentionSchema, overviewSchema } from "./overview-params";
 import { accountFilterSchema } from "./page-accounts";
@@ -26,6 +29,9 @@ export const LIVE_QUERIES = {
   recompute: recomputeSchema,
   readAttention: attentionSchema,
   readOverview: overviewSchema,
+  ...EVALUATION_LIVE_QUERIES,
+  ...FLAG_LIVE_QUERIES,
+  ...MEMORY_LIVE_QUERIES,
 } satisfies Partial<Record<QueryName, z.ZodType>>;
 
 export type LiveName = keyof typeof LIVE_QUERIES;

@@ -3,14 +3,17 @@ import type { Actor } from "@/lib/core/actor";
 import { listWebhooks } from "@/lib/notify/webhooks";
 import { readAccountConfig } from "./account-state";
 import { readAccountSummary } from "./account-summary";
+import { EVALUATION_QUERIES } from "./evaluations/registry";
 import { readExportPage } from "./export-page";
 import { listChoices } from "./facets";
 import { fixtureHistory, readFixtureRun } from "./fixture-runs";
+import { FLAG_QUERIES } from "./flags/registry";
 import { hasAccounts } from "./has-accounts";
 import { countHolds, listHolds, readHold } from "./holds";
 import { listAccounts } from "./list-accounts";
 import { listDecisions } from "./list-decisions";
 import { readMandateHistory } from "./mandate-history";
+import { MEMORY_QUERIES } from "./memory/registry";
 import { readModelPiece, readModelText } from "./model-text";
 import { readOverview } from "./overview";
 import { readAttention } from "./overview-attention";
@@ -50,6 +53,9 @@ export const QUERIES = {
   recompute,
   readMandateHistory,
   tryMandate,
+  ...EVALUATION_QUERIES,
+  ...FLAG_QUERIES,
+  ...MEMORY_QUERIES,
 } satisfies Record<string, (db: Database, actor: Actor, params: never) => Promise<unknown>>;
 
 export type QueryName = keyof typeof QUERIES;
