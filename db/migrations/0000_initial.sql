@@ -179,6 +179,62 @@ CREATE TABLE `mandates` (
 	PRIMARY KEY(`account`, `version`)
 );
 --> statement-breakpoint
+CREATE TABLE `memory_items` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`space` text NOT NULL,
+	`id` text NOT NULL,
+	`owner` text,
+	`kind` text,
+	`basis` text,
+	`parent_request` text,
+	`text` text NOT NULL,
+	`source` text NOT NULL,
+	`observed_at` text NOT NULL,
+	`effective_from` text,
+	`effective_until` text,
+	`supersedes` text,
+	`supersedes_seq` integer,
+	`symbol` text,
+	`venue` text,
+	`account` text,
+	`mandate_version` integer,
+	`snapshot_id` text,
+	`portfolio` text,
+	`sameness` text NOT NULL,
+	`recorded_at` text NOT NULL,
+	`recorded_by` text NOT NULL,
+	`retired_seq` integer,
+	`retired_at` text,
+	`retired_by` text,
+	`retired_note` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `memory_items_id` ON `memory_items` (`id`,`space`);
+--> statement-breakpoint
+CREATE INDEX `memory_items_owner` ON `memory_items` (`owner`);
+--> statement-breakpoint
+CREATE INDEX `memory_items_sameness` ON `memory_items` (`sameness`,`observed_at`);
+--> statement-breakpoint
+CREATE INDEX `memory_items_supersedes` ON `memory_items` (`supersedes_seq`) WHERE supersedes_seq IS NOT NULL;
+--> statement-breakpoint
+CREATE TABLE `memory_retrievals` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`account` text NOT NULL,
+	`snapshot_id` text NOT NULL,
+	`parent_request` text
+);
+--> statement-breakpoint
+CREATE INDEX `memory_retrievals_snapshot` ON `memory_retrievals` (`snapshot_id`);
+--> statement-breakpoint
+CREATE INDEX `memory_retrievals_request` ON `memory_retrievals` (`account`,`parent_request`) WHERE parent_request IS NOT NULL;
+--> statement-breakpoint
+CREATE TABLE `memory_uses` (
+	`item_seq` integer NOT NULL,
+	`decision_id` text NOT NULL,
+	`standing` text NOT NULL,
+	PRIMARY KEY(`item_seq`, `decision_id`)
+);
+--> statement-breakpoint
 CREATE TABLE `orders` (
 	`decision_id` text PRIMARY KEY NOT NULL,
 	`seq` integer NOT NULL,
@@ -350,6 +406,9 @@ BEGIN SELECT RAISE(ABORT, 'The log is append-only: an event cannot be changed.')
 --> statement-breakpoint
 CREATE TRIGGER `events_refuse_delete` BEFORE DELETE ON `events`
 BEGIN SELECT RAISE(ABORT, 'The log is append-only: an event cannot be deleted.'); END;
+--> statement-breakpoint
+-- Full text of memory. A row's id is the seq of its item.
+CREATE VIRTUAL TABLE memory_search USING fts5(words, tokenize = 'porter unicode61 remove_diacritics 2');
 --> statement-breakpoint
 -- Counts of decisions. An empty account stands for all accounts, and an empty bucket for all time.
 -- The key keeps the rows that one decision changes on few pages.

@@ -3,6 +3,7 @@ export * from "./auth";
 export * from "./fixtures";
 export * from "./keys";
 export * from "./log";
+export * from "./memory";
 export * from "./paper";
 export * from "./saved-views";
 export * from "./views";

@@ -4,10 +4,11 @@ import { canonicalJson } from "@/lib/core/hash";
 import type { Statement } from "../database";
 import { accountsProjection } from "./accounts";
 import { decisionsProjection } from "./decisions";
+import { memoryProjection } from "./memory";
 import { searchProjection } from "./search";
 import type { Projection } from "./sql";
 
-const PROJECTIONS: readonly Projection[] = [accountsProjection, decisionsProjection, searchProjection];
+const PROJECTIONS: readonly Projection[] = [accountsProjection, decisionsProjection, searchProjection, memoryProjection];
 
 /** Every table that can be rebuilt from the log. */
 export const VIEW_TABLES: readonly string[] = [
@@ -22,6 +23,10 @@ export const VIEW_TABLES: readonly string[] = [
   "activities",
   "closed_trades",
   "breaks",
+  "memory_items",
+  "memory_search",
+  "memory_retrievals",
+  "memory_uses",
 ];
 
 export function projectEvent(event: LogEvent): Statement[] {

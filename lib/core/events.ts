@@ -6,6 +6,7 @@ import type { DecimalText } from "./decimal";
 import { hashOf } from "./hash";
 import type { Patch } from "./json-patch";
 import type { Mandate } from "./mandate";
+import type { Fate, FlagDetail, MemoryItem, Receiver, UsedFate } from "./memory/item";
 import type { Hold, HoldStatus } from "./messages";
 import type { EvidenceLevel } from "./names";
 import type { Instruction, Leg, Order, OrderMove } from "./order";
@@ -50,6 +51,9 @@ export interface Judged extends Judgement {
   preSubmit: Patch;
   changed: string[];
   flags: string[];
+  flagDetails?: FlagDetail[];
+  /** One for each distinct id in `usedMemory`. */
+  usedFates?: UsedFate[];
   /** One plain sentence for a person. */
   summary: string;
 }
@@ -70,6 +74,8 @@ export interface EventBodies {
     layers: Record<FactLayer, string>;
     stamps: Stamps;
     follows: string | null;
+    /** What was retrieved for it. `layer` is the content hash of the memory layer shown. */
+    memory?: { query?: string; fates: Fate[]; layer: string };
   };
   "decision.proposed": Proposed;
   "decision.judged": Judged;
@@ -78,6 +84,12 @@ export interface EventBodies {
   "decision.noted": { decisionId: string; by: string; note: string };
   /** False takes an earlier mark back. */
   "decision.reviewed": { decisionId: string; by: string; reviewed: boolean };
+
+  /** A claim has a `receiver`. `portfolio` hashes the cash and positions of the snapshot that the item is bound to. */
+  "memory.recorded": { item: MemoryItem; by: string; receiver?: Receiver; supersedesSeq?: number; portfolio?: string };
+  "memory.retired": { itemSeq: number; by: string; note?: string };
+  "memory.recalled": { snapshotId: string; agent: string; query: string; symbol?: string; fates: Fate[] };
+  "claims.delivered": { snapshotId: string; agent: string; parentRequest: string; fates: Fate[] };
 
   "hold.opened": { decisionId: string } & Omit<Hold, "status">;
   /** With `codes`, the decision is rejected by this event. Without, a `decision.judged` beside it gives the verdict. */

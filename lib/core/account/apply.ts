@@ -85,6 +85,10 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
     case "snapshot.taken":
     case "decision.noted":
     case "decision.reviewed":
+    case "memory.recorded":
+    case "memory.retired":
+    case "memory.recalled":
+    case "claims.delivered":
       // Looking changes nothing, so it conflicts with nothing.
       return state;
     case "mandate.set":

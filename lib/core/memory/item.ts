@@ -66,3 +66,31 @@ export interface Fate {
 
 export const FLAGS = ["used_ineligible_memory", "invented_rule", "cadence"] as const;
 export type Flag = (typeof FLAGS)[number];
+
+/** Why a flag was raised: the words of the rationale, or the id of the item, that raised it. */
+export interface FlagDetail {
+  flag: Flag;
+  detail: string;
+}
+
+/** What an id in `usedMemory` stood for. An id that names nothing known has no `seq` and no codes, and is excluded. */
+export interface UsedFate extends Omit<Fate, "seq"> {
+  id: string;
+  seq: number | null;
+}
+
+/** The account that a claim was handed to, and the request that it was working on. */
+export interface Receiver {
+  account: string;
+  parentRequest: string;
+}
+
+export interface JudgedItem extends Fate {
+  item: StoredItem;
+}
+
+export const fateOf = ({ seq, standing, codes }: Fate): Fate => ({ seq, standing, codes });
+
+/** Where an id is unique. An account id holds no colon, so no two of these collide. */
+export const spaceOf = (account: string | undefined, receiver?: Receiver): string =>
+  receiver ? `${receiver.account}:${receiver.parentRequest}` : (account ?? "");

@@ -1,0 +1,76 @@
+import { sql } from "drizzle-orm";
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import type { ClaimBasis, MemoryKind } from "@/lib/core/memory/item";
+
+// Every table here can be rebuilt from the log.
+
+/** Remembered items, and claims: the rows with a `basis`. `seq` is that of the `memory.recorded` event. */
+export const memoryItems = sqliteTable(
+  "memory_items",
+  {
+    seq: integer("seq").primaryKey(),
+    /** Where `id` is unique: see `spaceOf`. */
+    space: text("space").notNull(),
+    id: text("id").notNull(),
+    /** Whose readers may see it: a claim's receiver, else the account binding. Null for everyone's. */
+    owner: text("owner"),
+    kind: text("kind").$type<MemoryKind>(),
+    basis: text("basis").$type<ClaimBasis>(),
+    parentRequest: text("parent_request"),
+    text: text("text").notNull(),
+    source: text("source").notNull(),
+    observedAt: text("observed_at").notNull(),
+    effectiveFrom: text("effective_from"),
+    effectiveUntil: text("effective_until"),
+    supersedes: text("supersedes"),
+    supersedesSeq: integer("supersedes_seq"),
+    symbol: text("symbol"),
+    venue: text("venue"),
+    account: text("account"),
+    mandateVersion: integer("mandate_version"),
+    snapshotId: text("snapshot_id"),
+    /** A hash of the cash and positions in that snapshot. */
+    portfolio: text("portfolio"),
+    /** A hash of the text and bindings, which repeats share. */
+    sameness: text("sameness").notNull(),
+    recordedAt: text("recorded_at").notNull(),
+    recordedBy: text("recorded_by").notNull(),
+    retiredSeq: integer("retired_seq"),
+    retiredAt: text("retired_at"),
+    retiredBy: text("retired_by"),
+    retiredNote: text("retired_note"),
+  },
+  (table) => [
+    uniqueIndex("memory_items_id").on(table.id, table.space),
+    index("memory_items_owner").on(table.owner),
+    index("memory_items_sameness").on(table.sameness, table.observedAt),
+    index("memory_items_supersedes").on(table.supersedesSeq).where(sql`supersedes_seq IS NOT NULL`),
+  ],
+);
+
+/** Finds the `memory.recalled` and `claims.delivered` events of a snapshot or a request. */
+export const memoryRetrievals = sqliteTable(
+  "memory_retrievals",
+  {
+    seq: integer("seq").primaryKey(),
+    account: text("account").notNull(),
+    snapshotId: text("snapshot_id").notNull(),
+    /** Null for a recall. */
+    parentRequest: text("parent_request"),
+  },
+  (table) => [
+    index("memory_retrievals_snapshot").on(table.snapshotId),
+    index("memory_retrievals_request").on(table.account, table.parentRequest).where(sql`parent_request IS NOT NULL`),
+  ],
+);
+
+/** The decisions that named an item in `usedMemory`, and how it stood for each. */
+export const memoryUses = sqliteTable(
+  "memory_uses",
+  {
+    itemSeq: integer("item_seq").notNull(),
+    decisionId: text("decision_id").notNull(),
+    standing: text("standing").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.itemSeq, table.decisionId] })],
+);
