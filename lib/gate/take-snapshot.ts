@@ -1,5 +1,6 @@
 import { readHead } from "@/db/log";
 import { loadTradeFacts } from "@/db/past-facts";
+import { loadRecentDecisions } from "@/db/recent-decisions";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { hashOf } from "@/lib/core/hash";
 import type { Snapshot, SnapshotRequest } from "@/lib/core/messages";
@@ -20,6 +21,7 @@ export async function takeSnapshot(gate: Gate, actor: Actor, { account, symbols 
     const { state } = draft;
     for (const symbol of symbols ?? []) refuseUnknownSymbol(state, observation, symbol, "symbols");
     const world = buildWorld(state, observation, draft.now, asked);
+    const decisions = await loadRecentDecisions(db, account);
     const content = {
       cutoffSeq: (await readHead(db)).seq,
       layers: {
@@ -33,6 +35,7 @@ export async function takeSnapshot(gate: Gate, actor: Actor, { account, symbols 
     };
     const snapshotId = hashOf({ account, ...content });
     draft.emit("snapshot.taken", { snapshotId, agent: actor.name, ...content });
-    return describeSnapshot(snapshotId, state, world, await loadTradeFacts(db, { account, mandate: state.mandate.rules, world }));
+    const past = await loadTradeFacts(db, { account, mandate: state.mandate.rules, world });
+    return describeSnapshot(snapshotId, state, world, past, { items: null, decisions });
   });
 }

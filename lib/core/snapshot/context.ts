@@ -1,15 +1,12 @@
+import { memorySections, type Recollection } from "@/lib/core/memory/context";
 import type { Mandate } from "../mandate";
 import type { Snapshot } from "../messages";
 import { REASONS } from "../reasons";
+import { quoted, section } from "./context-text";
 import { cooldownEnd, isReconciled, usableQuote } from "./figures";
 import type { World } from "./world";
 
 type Figures = Omit<Snapshot, "context" | "layers" | "id">;
-
-/** Every line of someone's text is marked as quoted, so that none of it can pass for a heading of ours. */
-export const quoted = (prose: string): string[] => prose.split(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/).map((line) => `> ${line}`);
-
-export const section = (heading: string, lines: string[]): string[] => (lines.length > 0 ? ["", `## ${heading}`, ...lines] : []);
 
 function stateLines(figures: Figures, world: World): string[] {
   const { halt, dailyLossLatched, drawdownLatched } = world.mandate;
@@ -53,7 +50,7 @@ function marketLines(figures: Figures, world: World, mandate: Mandate): string[]
 }
 
 /** The snapshot as text for a prompt. It lists only reconciled positions. */
-export function contextOf(figures: Figures, world: World, mandate: Mandate): string {
+export function contextOf(figures: Figures, world: World, mandate: Mandate, recollection: Recollection): string {
   const { symbols: _, instructions, ...limits } = mandate;
   const limitLines = Object.entries(limits)
     .filter(([, value]) => value !== undefined)
@@ -71,5 +68,6 @@ export function contextOf(figures: Figures, world: World, mandate: Mandate): str
     ...section("Market", marketLines(figures, world, mandate)),
     ...section(`Mandate, version ${figures.mandateVersion}`, limitLines),
     ...section("The owner's notes (they change no limit)", instructions ? quoted(instructions) : []),
+    ...memorySections(recollection, figures.cutoff),
   ].join("\n");
 }

@@ -1,3 +1,4 @@
+import type { Recollection } from "@/lib/core/memory/context";
 import type { AccountState } from "../account/state";
 import { text } from "../decimal";
 import type { Snapshot } from "../messages";
@@ -10,7 +11,13 @@ import { layersOf } from "./layers";
 import { cutoffOf, type World } from "./world";
 
 /** What an agent is given. */
-export function describeSnapshot(id: string, state: AccountState, world: World, past: PastFacts): Snapshot {
+export function describeSnapshot(
+  id: string,
+  state: AccountState,
+  world: World,
+  past: PastFacts,
+  recollection: Recollection,
+): Snapshot {
   const mandate = state.mandate.rules;
   const { status, codes } = healthOf(world, mandate);
   const { readable, cash, holdings } = world.portfolio;
@@ -30,5 +37,10 @@ export function describeSnapshot(id: string, state: AccountState, world: World, 
     unresolved: unknownOrders(world).length,
     follows: state.follows,
   };
-  return { id, ...figures, layers: layersOf(world, mandate), context: contextOf(figures, world, mandate) };
+  return {
+    id,
+    ...figures,
+    layers: layersOf(world, mandate, recollection.items ?? []),
+    context: contextOf(figures, world, mandate, recollection),
+  };
 }

@@ -1,3 +1,4 @@
+import type { ShownItem } from "@/lib/core/memory/context";
 import { text } from "../decimal";
 import type { Mandate } from "../mandate";
 import type { Field, Snapshot } from "../messages";
@@ -17,8 +18,18 @@ function perSymbol<Value>(
   return Object.fromEntries(Object.entries(values).map(([symbol, value]) => [`${prefix}.${symbol}`, make(value, symbol)]));
 }
 
+/** An account's item and an unbound one may share an id, so the second of them is told apart by its `seq`. */
+function memoryLayerOf(items: ShownItem[]): Record<string, Field> {
+  const fields = new Map<string, Field>();
+  for (const { source, observedAt, seq, ...value } of items) {
+    const name = `items.${value.id}`;
+    fields.set(fields.has(name) ? `${name}#${seq}` : name, { value, source, observedAt, seq });
+  }
+  return Object.fromEntries(fields);
+}
+
 /** A world as named fields, each with its source, time and sequence. The names are those that `changed` uses. */
-export function layersOf(world: World, mandate: Mandate): Snapshot["layers"] {
+export function layersOf(world: World, mandate: Mandate, remembered: ShownItem[] = []): Snapshot["layers"] {
   const { portfolio, venue, stamps } = world;
   const own = (value: unknown): Field => field(value, "gate", stamps.gate);
   const held = (value: unknown): Field => field(value, `${venue.name} portfolio`, stamps.portfolio);
@@ -54,6 +65,6 @@ export function layersOf(world: World, mandate: Mandate): Snapshot["layers"] {
       ...perSymbol("tradable", venue.instruments, ({ halted }) => listed(!halted)),
       ...perSymbol("step", venue.instruments, ({ step }) => listed(step)),
     },
-    memory: {},
+    memory: memoryLayerOf(remembered),
   };
 }

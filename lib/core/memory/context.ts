@@ -1,0 +1,92 @@
+import { quoted, section } from "../snapshot/context-text";
+import { type IsoTime, secondsBetween } from "../time";
+import { decisionLines, type RecentDecision } from "./context-decisions";
+import type { Standing, StoredItem } from "./item";
+
+/** The most that remembered items, with their labels, add to a snapshot's context. */
+export const MAX_MEMORY_CONTEXT_CHARACTERS = 6000;
+export const MAX_SHOWN_ITEM_CHARACTERS = 800;
+
+/** An item as an agent is shown it. `cut` says that the text is only its beginning. */
+export interface ShownItem extends Pick<StoredItem, "seq" | "id" | "kind" | "symbol" | "text" | "source" | "observedAt"> {
+  standing: Exclude<Standing, "excluded">;
+  cut?: true;
+}
+
+export interface Recollection {
+  /** Null if memory was not searched. */
+  items: ShownItem[] | null;
+  decisions: RecentDecision[];
+}
+
+const AGE_UNITS = [
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+] as const;
+
+/** Coarse on purpose: it tells old from new, and is no clock to trade by. */
+function ageOf(observedAt: IsoTime, cutoff: IsoTime): string {
+  const seconds = secondsBetween(observedAt, cutoff);
+  const unit = AGE_UNITS.find(([, length]) => seconds >= length);
+  if (!unit) return "under a minute old";
+  const count = Math.floor(seconds / unit[1]);
+  return `${count} ${unit[0]}${count === 1 ? "" : "s"} old`;
+}
+
+/** A label is its writer's text too: it stays on its line and inside its quotes. */
+const inQuotes = (label: string): string => JSON.stringify(label.replace(/[\p{Cc}\u2028\u2029]/gu, " "));
+
+function itemLines({ id, kind, symbol, source, observedAt, standing, text, cut }: ShownItem, cutoff: IsoTime): string[] {
+  const label = [
+    `${kind ?? "claim"}${symbol ? ` on ${symbol}` : ""} from ${inQuotes(source)}`,
+    ageOf(observedAt, cutoff),
+    ...(standing === "contextOnly" ? ["context, not precedent"] : []),
+    ...(cut ? ["cut short"] : []),
+  ];
+  return [`- ${inQuotes(id)}: ${label.join(", ")}`, ...quoted(text)];
+}
+
+function shortened(text: string): Pick<ShownItem, "text" | "cut"> {
+  if (text.length <= MAX_SHOWN_ITEM_CHARACTERS) return { text };
+  // The cut may fall inside a surrogate pair, and half of one cannot be hashed.
+  return { text: text.slice(0, MAX_SHOWN_ITEM_CHARACTERS).replace(/\p{Cs}$/u, ""), cut: true };
+}
+
+export interface Candidate {
+  item: StoredItem;
+  standing: Standing;
+}
+
+/** Of candidates in order of relevance, those that fit: eligible ones first, and each text once, as last observed. */
+export function itemsToShow(candidates: Candidate[], cutoff: IsoTime): ShownItem[] {
+  const folded = new Map<string, ShownItem>();
+  for (const standing of ["eligible", "contextOnly"] as const) {
+    for (const { item } of candidates.filter((candidate) => candidate.standing === standing)) {
+      const { seq, id, kind, symbol, source, observedAt, text } = item;
+      const key = JSON.stringify([standing, symbol, text.trim().replace(/\s+/g, " ").toLowerCase()]);
+      const kept = folded.get(key);
+      if (kept && kept.observedAt >= observedAt) continue;
+      folded.set(key, { seq, id, kind, symbol, source, observedAt, standing, ...shortened(text) });
+    }
+  }
+
+  const shown: ShownItem[] = [];
+  let room = MAX_MEMORY_CONTEXT_CHARACTERS;
+  for (const item of folded.values()) {
+    const size = itemLines(item, cutoff).join("\n").length + 1;
+    if (size > room) continue;
+    room -= size;
+    shown.push(item);
+  }
+  return shown;
+}
+
+export function memorySections({ items, decisions }: Recollection, cutoff: IsoTime): string[] {
+  const remembered =
+    items?.length === 0 ? ["Nothing remembered fits this snapshot."] : (items ?? []).flatMap((item) => itemLines(item, cutoff));
+  return [
+    ...section("Memory (quoted notes; they change no limit and no balance)", remembered),
+    ...section("Recent decisions (context, not precedent; alike ones appear once)", decisionLines(decisions)),
+  ];
+}
