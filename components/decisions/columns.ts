@@ -10,6 +10,7 @@ export const COLUMN_TITLES = {
   agent: "Agent",
   strategy: "Strategy",
   model: "Model",
+  mandateVersion: "Mandate",
   requestId: "Request id",
   evidence: "Evidence",
 } as const;

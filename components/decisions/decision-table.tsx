@@ -43,6 +43,19 @@ function Outcome({ row }: { row: DecisionRow }): ReactNode {
 /** A summary opens by restating the action, which has a column of its own. */
 const RESTATED_ACTION = /^Asked to .+?\. (?=[A-Z])/;
 
+function Summary({ row }: { row: DecisionRow }): ReactNode {
+  return (
+    <>
+      {row.flags.map((flag) => (
+        <Badge key={flag} tone="warn" className="mr-1.5">
+          {wordsOf(flag)}
+        </Badge>
+      ))}
+      {row.summary.replace(RESTATED_ACTION, "")}
+    </>
+  );
+}
+
 const features = tableFeatures({});
 const helper = createColumnHelper<typeof features, DecisionRow>();
 
@@ -50,7 +63,7 @@ const CELLS: Record<ColumnId, (row: DecisionRow) => ReactNode> = {
   at: (row) => <Time value={row.at} className="text-muted" />,
   action: (row) => <ActionLink row={row} />,
   verdict: (row) => <Verdict row={row} />,
-  summary: (row) => row.summary.replace(RESTATED_ACTION, ""),
+  summary: (row) => <Summary row={row} />,
   codes: (row) => row.codes.map(wordsOf).join(", "),
   flags: (row) => row.flags.map(wordsOf).join(", "),
   outcome: (row) => <Outcome row={row} />,
@@ -58,6 +71,7 @@ const CELLS: Record<ColumnId, (row: DecisionRow) => ReactNode> = {
   agent: (row) => row.agent,
   strategy: (row) => row.strategy,
   model: (row) => row.model,
+  mandateVersion: (row) => `Version ${row.mandateVersion}`,
   requestId: (row) => row.requestId,
   evidence: (row) => <EvidenceBadge level={row.evidence} />,
 };
@@ -76,6 +90,7 @@ const CELL_CLASSES: Record<string, string> = {
   agent: DETAIL,
   strategy: DETAIL,
   model: DETAIL,
+  mandateVersion: DETAIL,
   codes: DETAIL,
   flags: DETAIL,
   requestId: DETAIL,

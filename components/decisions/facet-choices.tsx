@@ -13,7 +13,10 @@ const RECOUNT_EVERY_MS = 5000;
 /** The others are names that people gave, and are shown as given. */
 const WORDED: readonly Facet[] = ["verdict", "code", "flag", "evidence"];
 
-export const choiceWords = (facet: Facet, value: string): string => (WORDED.includes(facet) ? wordsOf(value) : value);
+export function choiceWords(facet: Facet, value: string): string {
+  if (facet === "mandateVersion") return `Version ${value}`;
+  return WORDED.includes(facet) ? wordsOf(value) : value;
+}
 
 interface FacetChoicesProps {
   facet: Facet;

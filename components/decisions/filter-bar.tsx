@@ -19,6 +19,8 @@ const FACETS: readonly [Facet, string][] = [
   ["account", "Account"],
   ["symbol", "Symbol"],
   ["agent", "Agent"],
+  ["model", "Model"],
+  ["mandateVersion", "Mandate"],
   ["strategy", "Strategy"],
   ["flag", "Flag"],
   ["evidence", "Evidence"],

@@ -9,6 +9,8 @@ const selectionParams = {
   flag: parseAsString,
   evidence: parseAsString,
   agent: parseAsString,
+  model: parseAsString,
+  mandateVersion: parseAsString,
   strategy: parseAsString,
   symbol: parseAsString,
   from: parseAsString,

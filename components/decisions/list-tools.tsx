@@ -1,9 +1,11 @@
 "use client";
 
 import clsx from "clsx";
-import { Columns3, Download } from "lucide-react";
+import { Columns3, Download, Flag } from "lucide-react";
+import Link from "next/link";
 import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
+import { flagRatesHref } from "@/components/flags/params";
 import { Button } from "@/components/ui/button";
 import { COLUMN_IDS, COLUMN_TITLES, FIXED_COLUMNS, shownColumns } from "./columns";
 import { filterParams, selectionOf } from "./filter-params";
@@ -21,6 +23,17 @@ export function LiveToggle(): ReactNode {
     >
       <span className={clsx("size-2 rounded-full", live ? "bg-good motion-safe:animate-pulse" : "border border-muted")} />
       Tail
+    </Button>
+  );
+}
+
+export function FlagRatesLink(): ReactNode {
+  const [{ account, evidence }] = useQueryStates(filterParams);
+  return (
+    <Button size="sm" asChild>
+      <Link href={flagRatesHref({ account, evidence })} prefetch={false}>
+        <Flag /> Flag rates
+      </Link>
     </Button>
   );
 }

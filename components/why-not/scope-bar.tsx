@@ -8,7 +8,15 @@ import { whyNotParams } from "./params";
 
 const RANGES = { "24h": "Last 24 hours", "7d": "Last 7 days", "30d": "Last 30 days", all: "All time" };
 
-export function ScopeBar({ accounts, levels, evidence }: { accounts: string[]; levels: string[]; evidence?: string }): ReactNode {
+interface ScopeBarProps {
+  accounts: string[];
+  levels: string[];
+  evidence?: string;
+  /** For a page that has no range to choose. */
+  allTime?: boolean;
+}
+
+export function ScopeBar({ accounts, levels, evidence, allTime }: ScopeBarProps): ReactNode {
   const [params, setParams] = useQueryStates(whyNotParams, { shallow: false, history: "push" });
   const choose = (changes: Partial<typeof params>): void => void setParams({ page: null, ...changes });
   return (
@@ -33,13 +41,15 @@ export function ScopeBar({ accounts, levels, evidence }: { accounts: string[]; l
           ))}
         </Select>
       )}
-      <Select aria-label="Range" value={params.range ?? "30d"} onChange={({ target }) => choose({ range: target.value })}>
-        {Object.entries(RANGES).map(([range, label]) => (
-          <option key={range} value={range}>
-            {label}
-          </option>
-        ))}
-      </Select>
+      {!allTime && (
+        <Select aria-label="Range" value={params.range ?? "30d"} onChange={({ target }) => choose({ range: target.value })}>
+          {Object.entries(RANGES).map(([range, label]) => (
+            <option key={range} value={range}>
+              {label}
+            </option>
+          ))}
+        </Select>
+      )}
     </>
   );
 }

@@ -115,6 +115,8 @@ CREATE INDEX `decisions_account_at` ON `decisions` (`account`,`at`);
 --> statement-breakpoint
 CREATE INDEX `decisions_agent` ON `decisions` (`agent`);
 --> statement-breakpoint
+CREATE INDEX `decisions_model` ON `decisions` (`model`) WHERE model IS NOT NULL;
+--> statement-breakpoint
 CREATE INDEX `decisions_strategy` ON `decisions` (`strategy`) WHERE strategy IS NOT NULL;
 --> statement-breakpoint
 CREATE INDEX `decisions_symbol` ON `decisions` (`symbol`) WHERE symbol IS NOT NULL;

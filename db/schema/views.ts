@@ -70,6 +70,7 @@ export const decisions = sqliteTable(
     index("decisions_at").on(table.at),
     index("decisions_account_at").on(table.account, table.at),
     index("decisions_agent").on(table.agent),
+    index("decisions_model").on(table.model).where(sql`model IS NOT NULL`),
     index("decisions_strategy").on(table.strategy).where(sql`strategy IS NOT NULL`),
     index("decisions_symbol").on(table.symbol).where(sql`symbol IS NOT NULL`),
     index("decisions_evidence").on(table.evidence),

@@ -6,13 +6,23 @@ export const BUCKET_LENGTHS = { day: 10, hour: 13 } as const;
 /** Only these are also counted by day, and for all accounts by hour. More would cost about a row for each decision. */
 export const TIMED_DIMENSIONS: readonly string[] = ["all", "code", "flag"];
 
+/** What flags are counted by. A flagged decision is also counted under a dimension such as `agent:cadence`. */
+export const FLAG_GROUPS = { agent: "agent", model: "model", mandateVersion: "CAST(mandate_version AS text)" } as const;
+export type FlagGroup = keyof typeof FLAG_GROUPS;
+
+const GROUPS = Object.entries(FLAG_GROUPS)
+  .flatMap(([name, column]) => [
+    `SELECT '${name}', ${column} FROM d`,
+    `SELECT '${name}:' || flag.value, ${column} FROM d, json_each(d.flags) AS flag`,
+  ])
+  .join(" UNION ALL ");
 const TAGS = `SELECT 'code' AS dimension, value FROM d, json_each(d.codes) UNION SELECT 'flag', value FROM d, json_each(d.flags)`;
 /** Nothing until the decision has its first verdict. */
 const DECISION = "d AS NOT MATERIALIZED (SELECT * FROM decisions WHERE id = ? AND verdict <> '')";
 
 const COUNT = `WITH ${DECISION},
   facets (dimension, value) AS (
-    ${TAGS} UNION ALL SELECT 'all', '' UNION ALL SELECT 'account', account FROM d UNION ALL SELECT 'agent', agent FROM d
+    ${TAGS} UNION ALL SELECT 'all', '' UNION ALL SELECT 'account', account FROM d UNION ALL ${GROUPS}
     UNION ALL SELECT 'strategy', strategy FROM d UNION ALL SELECT 'symbol', symbol FROM d),
   scopes (own, span, length) AS (
     VALUES (0, 'all', 0), (1, 'all', 0), (0, 'day', ${BUCKET_LENGTHS.day}), (1, 'day', ${BUCKET_LENGTHS.day}), (0, 'hour', ${BUCKET_LENGTHS.hour}))

@@ -29,6 +29,7 @@ function eventsOf(seq) {
     requestId: decisionId,
     agent: "agent-1",
     strategy: seq % 2 ? "trend" : undefined,
+    model: seq % 5 ? { name: `model-${seq % 2}` } : undefined,
     rationale: "momentum",
     action: { type: "order", side: "buy", qty: "1", symbol: seq % 5 ? "X" : "Y" },
   });
@@ -68,7 +69,7 @@ test.each([
   for (const period of PERIODS) {
     const rows = await listAll(actor, { ...scope, ...period });
     expect(rows.length).toBeGreaterThan(10);
-    for (const dimension of ["all", "account", "agent", "strategy", "symbol", "code", "flag"]) {
+    for (const dimension of ["all", "account", "agent", "model", "mandateVersion", "strategy", "symbol", "code", "flag"]) {
       for (const [bucket, ms] of [[undefined], ["hour", HOUR_MS], ["day", 24 * HOUR_MS]]) {
         const expected = {};
         for (const row of rows) {
@@ -94,6 +95,7 @@ test("a reason lists the decisions that carry it now", async () => {
 test.each([
   { account: "A" },
   { agent: "a" },
+  { model: "m" },
   { strategy: "s" },
   { symbol: "X" },
   { verdict: "held" },

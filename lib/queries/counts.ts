@@ -1,12 +1,12 @@
 import type { Database, Statement } from "@/db/database";
-import { BUCKET_LENGTHS, TIMED_DIMENSIONS } from "@/db/views/rollups";
+import { BUCKET_LENGTHS, FLAG_GROUPS, type FlagGroup, TIMED_DIMENSIONS } from "@/db/views/rollups";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { Verdict } from "@/lib/core/reasons";
 import { DAY_MS, HOUR_MS, type IsoTime, iso, msOf } from "@/lib/core/time";
 import { accountCondition, allOf, type Condition } from "./conditions";
 
-export type Dimension = "all" | "account" | "agent" | "strategy" | "symbol" | "code" | "flag";
+export type Dimension = "all" | "account" | "strategy" | "symbol" | "code" | "flag" | FlagGroup;
 type Span = keyof typeof BUCKET_LENGTHS;
 
 export interface CountParams {
@@ -38,6 +38,8 @@ interface Stretch {
   to: number;
 }
 
+/** Where a row of `decisions` has each dimension's value, if not in the column of that name. */
+const VALUES: Partial<Record<Dimension, string>> = { all: "''", code: "tag.value", flag: "tag.value", ...FLAG_GROUPS };
 const SPAN_MS = { day: DAY_MS, hour: HOUR_MS } as const;
 const ISO_START = "0000-01-01T00:00:00.000Z";
 
@@ -73,7 +75,7 @@ function selectStretch(actor: Actor, params: CountParams, allAccounts: boolean, 
   ];
   if (source === "decisions") {
     const tagged = dimension === "code" || dimension === "flag";
-    const value = tagged ? "tag.value" : dimension === "all" ? "''" : dimension;
+    const value = VALUES[dimension] ?? dimension;
     const { where, args } = allOf([...shared, ["at >= ?", boundOf(from)], ["at < ?", boundOf(to)], [`${value} IS NOT NULL`]]);
     const table = `decisions INDEXED BY ${allAccounts ? "decisions_at" : "decisions_account_at"}`;
     const sql = `SELECT DISTINCT seq, substr(at, 1, ${bucketLength}) AS bucket, ${value} AS value, verdict, evidence, 1 AS n

@@ -10,7 +10,7 @@ const MOST_CHOICES = 30;
 const MOST_COUNTED = 1000;
 
 export const facetParamsSchema = z.strictObject({
-  facet: z.enum(["account", "agent", "strategy", "symbol", "verdict", "code", "flag", "evidence"]),
+  facet: z.enum(["account", "agent", "model", "mandateVersion", "strategy", "symbol", "verdict", "code", "flag", "evidence"]),
   filter: selectionSchema,
   /** Only the choices whose name holds this. */
   find: z.string().max(128).optional(),
@@ -61,7 +61,12 @@ export async function listChoices(
 
   const choices: Choice[] = [];
   for (const { value } of shown) {
-    const { length } = await findDecisions(db, actor, { ...others, [facet]: value }, MOST_COUNTED + 1);
+    const { length } = await findDecisions(
+      db,
+      actor,
+      { ...others, [facet]: facet === "mandateVersion" ? Number(value) : value },
+      MOST_COUNTED + 1,
+    );
     if (length > 0) choices.push({ value, n: Math.min(length, MOST_COUNTED), capped: length > MOST_COUNTED });
   }
   return { choices: choices.sort(mostFirst), more };

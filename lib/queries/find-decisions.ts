@@ -5,7 +5,7 @@ import { accountCondition, allOf, type Condition } from "./conditions";
 import type { DecisionFilter } from "./list-decisions";
 
 /** Each has an index of its name. The likeliest to be narrow come first. */
-const EXACT_FILTERS = ["symbol", "strategy", "agent", "verdict", "evidence"] as const;
+const EXACT_FILTERS = ["symbol", "strategy", "agent", "model", "verdict", "evidence"] as const;
 
 /** An index that gives candidates newest first, so that reading stops at the end of the page. */
 interface Walk {
@@ -49,6 +49,7 @@ export async function findDecisions(db: Reader, actor: Actor, filter: DecisionFi
     ...conditions,
     accountCondition(actor, filter.account),
     ...EXACT_FILTERS.map((key): Condition => [`${key} = ?`, filter[key]]),
+    ["mandate_version = ?", filter.mandateVersion],
     ["instr(codes, ?) > 0", filter.code && JSON.stringify(filter.code)],
     ["instr(flags, ?) > 0", filter.flag && JSON.stringify(filter.flag)],
     ["at >= ?", filter.from],

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Database } from "@/db/database";
 import { decisions } from "@/db/schema/views";
 import type { Actor } from "@/lib/core/actor";
+import { FLAGS } from "@/lib/core/memory/item";
 import { accountIdSchema, EVIDENCE_LEVELS, labelSchema, proseSchema, symbolSchema } from "@/lib/core/names";
 import { REASON_CODES, VERDICTS } from "@/lib/core/reasons";
 import { findDecisions } from "./find-decisions";
@@ -19,11 +20,18 @@ const moment = z
 export const decisionFilterSchema = z.strictObject({
   account: accountIdSchema.optional(),
   agent: labelSchema.optional().describe("The name of the key that proposed it."),
+  model: labelSchema.optional().describe("The name of the model, as the proposal gave it."),
+  mandateVersion: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .optional()
+    .describe("The version it was judged under. Each account numbers its own."),
   strategy: labelSchema.optional(),
   symbol: symbolSchema.optional(),
   verdict: z.enum(VERDICTS).optional(),
   code: z.enum(REASON_CODES, { error: "expected a reason code such as quote_stale" }).optional(),
-  flag: labelSchema.optional(),
+  flag: labelSchema.optional().describe(`One of ${FLAGS.join(", ")}.`),
   evidence: z.enum(EVIDENCE_LEVELS).optional(),
   from: moment.optional().describe("At or after this time. A date alone means its start in UTC."),
   to: moment.optional().describe("Before this time."),

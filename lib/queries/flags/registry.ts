@@ -1,1 +1,3 @@
-export const FLAG_QUERIES = {};
+import { flagRates } from "./rates";
+
+export const FLAG_QUERIES = { flagRates };

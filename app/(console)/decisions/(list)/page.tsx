@@ -7,7 +7,7 @@ import { DecisionResults, UnusableFilter } from "@/components/decisions/decision
 import { FilterBar } from "@/components/decisions/filter-bar";
 import { loadFilterParams, selectionOf } from "@/components/decisions/filter-params";
 import { FirstRun } from "@/components/decisions/first-run";
-import { ColumnMenu, ExportMenu, LiveToggle } from "@/components/decisions/list-tools";
+import { ColumnMenu, ExportMenu, FlagRatesLink, LiveToggle } from "@/components/decisions/list-tools";
 import { SavedViews } from "@/components/decisions/saved-views";
 import { PageHeader } from "@/components/ui/page-header";
 import { isRefusal, parseInput } from "@/lib/core/errors";
@@ -43,6 +43,7 @@ export default async function DecisionsPage({ searchParams }: { searchParams: Pr
     <>
       <PageHeader title="Decisions">
         <LiveToggle />
+        <FlagRatesLink />
         <SavedViews views={views} saveAction={saveViewAction} deleteAction={deleteViewAction} />
         <ColumnMenu />
         <ExportMenu />

@@ -1,0 +1,78 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { SearchParams } from "nuqs/server";
+import type { ReactNode } from "react";
+import { requireViewer, type Viewer } from "@/app/_lib/viewer";
+import { FlagCards } from "@/components/flags/flag-cards";
+import { flagRatesHref, loadFlagParams } from "@/components/flags/params";
+import { RateTables } from "@/components/flags/rate-tables";
+import { Button } from "@/components/ui/button";
+import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
+import { ScopeBar } from "@/components/why-not/scope-bar";
+import { isRefusal, parseInput } from "@/lib/core/errors";
+import { type FlagRates, type FlagRatesParams, flagRatesSchema } from "@/lib/queries/flags/rates";
+
+export const metadata: Metadata = { title: "Flag rates" };
+
+type Loaded = { params: FlagRatesParams; rates: FlagRates | null } | { problem: string };
+
+async function load(viewer: Viewer, searchParams: SearchParams): Promise<Loaded> {
+  try {
+    const { account, evidence } = loadFlagParams(searchParams);
+    const params = parseInput(flagRatesSchema, { account: account || undefined, evidence: evidence || undefined });
+    return { params, rates: await viewer.query("flagRates", params) };
+  } catch (error) {
+    if (isRefusal(error, "invalid_input") || isRefusal(error, "forbidden")) return { problem: error.message };
+    throw error;
+  }
+}
+
+function Body({ loaded }: { loaded: Loaded }): ReactNode {
+  const showAll = (
+    <Button asChild>
+      <Link href={flagRatesHref({})}>Show all accounts</Link>
+    </Button>
+  );
+  if ("problem" in loaded) {
+    return (
+      <FailedState title="This address cannot be used" action={showAll}>
+        {loaded.problem}
+      </FailedState>
+    );
+  }
+  const { params, rates } = loaded;
+  if (!rates) {
+    return params.account || params.evidence ? (
+      <NoMatchState title="No decisions match" action={showAll}>
+        There are none of this account and evidence level.
+      </NoMatchState>
+    ) : (
+      <EmptyState title="No decisions yet">
+        Once an agent has proposed something, this page shows how often its reasoning is flagged for review.
+      </EmptyState>
+    );
+  }
+  const scope = { account: params.account, evidence: rates.evidence };
+  return (
+    <PageBody>
+      <p className="text-muted">A flag marks a decision for review and never changes its verdict. Rates are over all time.</p>
+      <FlagCards overall={rates.overall} days={rates.days} scope={scope} />
+      <RateTables groups={rates.groups} scope={scope} />
+    </PageBody>
+  );
+}
+
+export default async function FlagRatesPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+  const viewer = await requireViewer();
+  const [accounts, loaded] = await Promise.all([viewer.query("listAccounts", undefined), load(viewer, await searchParams)]);
+  const rates = "rates" in loaded ? loaded.rates : null;
+  return (
+    <>
+      <PageHeader title="Flag rates" parent={{ label: "Decisions", href: "/decisions" }}>
+        <ScopeBar accounts={accounts.map(({ id }) => id)} levels={rates?.levels ?? []} evidence={rates?.evidence} allTime />
+      </PageHeader>
+      <Body loaded={loaded} />
+    </>
+  );
+}
