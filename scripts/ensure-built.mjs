@@ -49,7 +49,7 @@ async function bundleCommandLine() {
     entryPoints: {
       countersign: "lib/cli/main.ts",
       "query-worker": "lib/server/query-worker.ts",
-      "fixture-worker": "lib/server/fixture-worker.ts",
+      "job-worker": "lib/server/jobs/job-worker.ts",
     },
     outdir: "dist",
     bundle: true,

@@ -10,8 +10,8 @@ import { newEvent } from "@/lib/core/events";
 import { iso } from "@/lib/core/time";
 import type { ScenarioReport } from "@/lib/queries/fixture-runs";
 import type { FixtureChoice } from "./fixture-choice";
-import { inFixtureProcess } from "./fixture-process";
-import type { Fixture } from "./fixture-worker";
+import type { Fixture } from "./fixture-job";
+import { runJob } from "./jobs/run-job";
 import type { Runtime } from "./runtime";
 
 const RUNS_WITH_TRACES = 5;
@@ -60,6 +60,7 @@ export function createFixtureRunner(
   limitMs: number = TIME_LIMIT_MS,
 ): FixtureRunner {
   const closing = new AbortController();
+  const limits = { limitMs, signal: closing.signal, command: "countersign fixtures run" };
   const kept = new Map<string, { directory: string; scenarios: number }>();
   let fixtures: Promise<Fixture[]> | null = null;
   let running: Promise<string> | null = null;
@@ -75,7 +76,7 @@ export function createFixtureRunner(
     const directory = await mkdtemp(join(tmpdir(), "countersign-run-"));
     try {
       const job = { choice, directory, publicUrl: publicUrl() };
-      const reports = await inFixtureProcess<ScenarioReport[]>(job, limitMs, closing.signal);
+      const reports = await runJob("runFixtures", job, limits);
       const id = await record(store, iso(clock.nowMs()), actor.name, labelOf(choice, reports), reports);
       await keepOnly(RUNS_WITH_TRACES - 1);
       kept.set(id, { directory, scenarios: reports.length });
@@ -88,7 +89,7 @@ export function createFixtureRunner(
 
   return {
     list() {
-      fixtures ??= inFixtureProcess<Fixture[]>("list", limitMs, closing.signal).catch((error: unknown) => {
+      fixtures ??= runJob("listFixtures", null, limits).catch((error: unknown) => {
         fixtures = null;
         throw error;
       });

@@ -1,12 +1,13 @@
 import { mkdir } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
-import { type ErrorCode, isRefusal, messageOf, refusal } from "@/lib/core/errors";
+import { isRefusal, refusal } from "@/lib/core/errors";
 import type { ScenarioReport } from "@/lib/queries/fixture-runs";
 import { expectedResponses, reportSteps } from "@/lib/scenarios/report";
 import { loadScenarioFiles, packagedFixtures } from "@/lib/scenarios/run";
 import { runScenario } from "@/lib/scenarios/run-scenario";
 import { readScenarios, type Scenario } from "@/lib/scenarios/scenario-file";
 import type { FixtureChoice } from "./fixture-choice";
+import type { OnProgress } from "./jobs/messages";
 
 const MAX_OWN_SCENARIOS = 50;
 const MAX_OWN_STEPS = 1000;
@@ -26,8 +27,6 @@ export interface RunJob {
   directory: string;
   publicUrl: string;
 }
-export type FixtureJob = RunJob | "list";
-export type FixtureReply<Result> = { result: Result } | { error: { code?: ErrorCode; message: string } };
 
 type Chosen = Scenario & { id: string | null };
 
@@ -41,7 +40,7 @@ async function packaged(): Promise<(Scenario & { id: string })[]> {
 
 const isChecklist = ({ tags }: Scenario): boolean => tags.includes("checklist");
 
-async function list(): Promise<Fixture[]> {
+export async function listFixtures(): Promise<Fixture[]> {
   return (await packaged()).map((scenario) => {
     const { id, file, title, about = null } = scenario;
     return { id, file, title, about, checklist: isChecklist(scenario), responses: expectedResponses(scenario) };
@@ -66,9 +65,11 @@ async function choose(choice: FixtureChoice): Promise<Chosen[]> {
   return chosen;
 }
 
-async function run({ choice, directory, publicUrl }: RunJob): Promise<ScenarioReport[]> {
+export async function runFixtures({ choice, directory, publicUrl }: RunJob, onProgress: OnProgress): Promise<ScenarioReport[]> {
   const reports: ScenarioReport[] = [];
-  for (const [position, scenario] of (await choose(choice)).entries()) {
+  const chosen = await choose(choice);
+  for (const [position, scenario] of chosen.entries()) {
+    onProgress({ done: position, total: chosen.length });
     const { id, title, about = null, file } = scenario;
     const folder = join(directory, String(position));
     await mkdir(folder, { recursive: true });
@@ -79,13 +80,3 @@ async function run({ choice, directory, publicUrl }: RunJob): Promise<ScenarioRe
   }
   return reports;
 }
-
-const reply = (message: FixtureReply<unknown>): unknown => process.send?.(message, () => process.exit(0));
-
-process.on("disconnect", () => process.exit(1));
-process.once("message", (job: FixtureJob) =>
-  (job === "list" ? list() : run(job)).then(
-    (result) => reply({ result }),
-    (error: unknown) => reply({ error: { code: isRefusal(error) ? error.code : undefined, message: messageOf(error) } }),
-  ),
-);
