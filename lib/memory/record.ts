@@ -1,0 +1,22 @@
+import { isConflict } from "@/db/database";
+import { hashOf } from "@/lib/core/hash";
+import type { StoredItem } from "@/lib/core/memory/item";
+import type { Claim, Remember } from "@/lib/core/memory/messages";
+
+/** A repeat that leaves `observedAt` to its default means the same time as the first. */
+export function saysTheSame({ seq, recordedAt, recordedBy, ...stored }: StoredItem, given: Remember | Claim): boolean {
+  return hashOf(stored) === hashOf({ ...given, observedAt: given.observedAt ?? stored.observedAt });
+}
+
+const MAX_ATTEMPTS = 3;
+
+/** Memory raises no account's version, so a race for an id is stopped by its unique index. The loser looks again. */
+export async function untilUnraced<Result>(work: () => Promise<Result>): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isConflict(error) || attempt === MAX_ATTEMPTS) throw error;
+    }
+  }
+}
