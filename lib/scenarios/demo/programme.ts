@@ -1,5 +1,6 @@
 import { AGENTS, type Agent } from "./cast";
 import type { Dice } from "./dice";
+import { claimsFromSubagents, lessonSuperseded, ruleInvented, tradeForItsOwnSake } from "./memory-episodes";
 import { holdApproved, holdDeclined, holdExpired, holdWaiting, lossLatch, mandateTightened } from "./operator-episodes";
 import type { Episode } from "./stage";
 import {
@@ -34,6 +35,10 @@ const TOUR: readonly Episode[] = [
   lossLatch,
   mandateTightened,
   priceRunsAway,
+  lessonSuperseded,
+  claimsFromSubagents,
+  ruleInvented,
+  tradeForItsOwnSake,
 ];
 
 const INCIDENTS = TOUR.filter((episode) => episode !== holdWaiting && episode.recurs !== "never");

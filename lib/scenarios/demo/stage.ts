@@ -40,10 +40,10 @@ export async function setStage(desk: Desk, seed: number, wait: Stage["wait"]): P
   return { desk, dice, market, wait, nextRequestId: ({ strategy }) => `${strategy}-${++requests}` };
 }
 
-const actorOf = ({ name, account }: Agent): Actor => ({ name, role: "agent", accounts: [account] });
+export const actorOf = ({ name, account }: Agent): Actor => ({ name, role: "agent", accounts: [account] });
 
-export const look = ({ desk }: Stage, agent: Agent): Promise<Snapshot> =>
-  takeSnapshot(desk.gate, actorOf(agent), { account: agent.account });
+export const look = ({ desk }: Stage, agent: Agent, query?: string): Promise<Snapshot> =>
+  takeSnapshot(desk.gate, actorOf(agent), { account: agent.account, query });
 
 /** Lets some time pass, and then makes the background pass that a server would. */
 export async function later(stage: Stage, agent: Agent, seconds: number): Promise<void> {
@@ -52,12 +52,20 @@ export async function later(stage: Stage, agent: Agent, seconds: number): Promis
 }
 
 /** Thinks for a moment and proposes. It makes exactly one decision. */
-export async function decide(stage: Stage, agent: Agent, seen: Snapshot, action: Action, rationale: string): Promise<Decision> {
+export async function decide(
+  stage: Stage,
+  agent: Agent,
+  seen: Snapshot,
+  action: Action,
+  rationale: string,
+  { requestId, usedMemory }: { requestId?: string; usedMemory?: string[] } = {},
+): Promise<Decision> {
   await stage.wait(stage.dice.between(800, 3500) / 1000);
   const decision = await propose(stage.desk.gate, actorOf(agent), {
     account: agent.account,
     snapshotId: seen.id,
-    requestId: stage.nextRequestId(agent),
+    requestId: requestId ?? stage.nextRequestId(agent),
+    usedMemory,
     action,
     rationale,
     strategy: agent.strategy,
