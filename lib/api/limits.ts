@@ -3,6 +3,7 @@ const MIB = 1024 * KIB;
 
 /** A proposal carries the model's prompt and response. */
 export const MAX_PROPOSAL_BYTES = 8 * MIB;
+export const MAX_CLAIMS_BYTES = 5 * MIB;
 export const MAX_QUOTES_BYTES = 256 * KIB;
 export const MAX_BODY_BYTES = 64 * KIB;
 

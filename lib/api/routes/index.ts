@@ -4,6 +4,7 @@ import { openRoute, type Route } from "../route";
 import { DECISION_ROUTES } from "./decisions";
 import { healthRoute } from "./health";
 import { listDecisionsRoute } from "./list-decisions";
+import { MEMORY_ROUTES } from "./memory";
 import { paperQuotesRoute } from "./paper-quotes";
 import { snapshotRoute } from "./snapshots";
 
@@ -28,6 +29,7 @@ export const ROUTES: readonly Route[] = [
   snapshotRoute,
   ...DECISION_ROUTES,
   listDecisionsRoute,
+  ...MEMORY_ROUTES,
   paperQuotesRoute,
   healthRoute,
   openApiRoute,
