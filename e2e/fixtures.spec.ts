@@ -20,7 +20,8 @@ test("the checklist runs from the page and leads to its traces, and a failing sc
     await signIn(page, server);
     await page.goto(`${server.url}/fixtures`, { waitUntil: "networkidle" });
     const count = await page.getByRole("table", { name: "Checklist" }).locator("tbody tr").count();
-    expect(count).toBeGreaterThanOrEqual(7);
+    expect(count).toBe(8);
+    await expect(page.getByRole("table", { name: "Checklist" })).toContainText("Memory supersession");
     await page.getByRole("button", { name: "Run the checklist" }).click();
     await expect(page.getByRole("table", { name: "Steps" })).toBeVisible(RUN);
     await expect(page.getByText(`${count} of ${count} passed`)).toBeVisible();

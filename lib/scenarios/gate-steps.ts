@@ -13,7 +13,7 @@ import { resolveAsNotPlaced } from "@/lib/gate/resolve";
 import { setMandate } from "@/lib/gate/set-mandate";
 import { syncAccount, syncAll } from "@/lib/gate/sync";
 import { takeSnapshot } from "@/lib/gate/take-snapshot";
-import { AGENT, OPERATOR } from "./stage";
+import { AGENT, OPERATOR, snapshotIdOf } from "./stage";
 import { account, type Move, name, type StepKind, stepKind } from "./step";
 
 const MAX_WAIT_SECONDS = 315_360_000;
@@ -23,11 +23,8 @@ const oneRequest = z.strictObject({ account, requestId: name });
 const proposing = (verb: typeof propose): StepKind =>
   stepKind(
     proposalSchema.omit({ snapshotId: true }).extend({ account, requestId: name, snapshot: name.optional() }),
-    (stage, { snapshot, ...proposal }, id) => {
-      const snapshotId =
-        snapshot === undefined ? stage.latestSnapshots.get(id) : (stage.namedSnapshots.get(snapshot) ?? snapshot);
-      return verb(stage.desk.gate, AGENT, { ...proposal, account: id, snapshotId });
-    },
+    (stage, { snapshot, ...proposal }, id) =>
+      verb(stage.desk.gate, AGENT, { ...proposal, account: id, snapshotId: snapshotIdOf(stage, id, snapshot) }),
   );
 
 const answering = (approve: boolean): StepKind =>

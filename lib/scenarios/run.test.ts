@@ -61,6 +61,8 @@ it.each([
   ["mandate: { set: { maxDailyLos: null } }", "steps.0.mandate.set.maxDailyLos: unknown key"],
   ["ledger: { account: B }", "the scenario has no account B"],
   ["fill: { symbol: X, qty: 1, price: 1 }", "give either requestId, or symbol and side"],
+  ["remember: { id: m, kind: lesson, source: s, text: t, snapshotId: s1 }", "remember.snapshotId: write snapshot"],
+  ["claims: { parentRequest: p, items: [{ id: c, basis: size, source: s, text: t, acount: A }] }", "items.0.acount: unknown key"],
   ["{ ledger: {}, sync: {} }", "a second step beside ledger"],
   ["{ sync: {}, times: 1001 }", "above the limit of 1000"],
 ])("refuses the step %s before anything runs", (step, message) => {

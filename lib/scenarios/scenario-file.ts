@@ -8,10 +8,11 @@ import { iso } from "@/lib/core/time";
 import { parseYamlDocument, readYamlDocuments, refuseDocument, type YamlDocument } from "@/lib/core/yaml-document";
 import { GATE_STEPS } from "./gate-steps";
 import { isMap } from "./match";
+import { MEMORY_STEPS } from "./memory-steps";
 import type { Move, StepKind } from "./step";
 import { positionsSchema, quoteSchema, VENUE_STEPS } from "./venue-steps";
 
-const STEP_KINDS = new Map<string, StepKind>(Object.entries({ ...GATE_STEPS, ...VENUE_STEPS }));
+const STEP_KINDS = new Map<string, StepKind>(Object.entries({ ...GATE_STEPS, ...VENUE_STEPS, ...MEMORY_STEPS }));
 
 const MAX_TIMES = 1000;
 /** In one file, counting each repeat. */

@@ -19,6 +19,10 @@ export interface Stage {
   restart(): Promise<void>;
 }
 
+/** The named snapshot, or else the account's latest. A name never given stands for an unknown id. */
+export const snapshotIdOf = (stage: Stage, account: string, name: string | undefined): string | undefined =>
+  name === undefined ? stage.latestSnapshots.get(account) : (stage.namedSnapshots.get(name) ?? name);
+
 export async function openStage(location: string, startMs: number, publicUrl: string): Promise<Stage> {
   const clock = virtualClock(startMs);
   const faults: unknown[] = [];
