@@ -53,7 +53,10 @@ export async function checkNamedContentsExist(db: Reader, events: readonly LogEv
 
 function hashesNamedBy(event: LogEvent): string[] {
   if (event.type === "mandate.set") return [event.body.hash];
-  if (event.type === "snapshot.taken") return Object.values(event.body.layers);
+  if (event.type === "snapshot.taken") {
+    const { layers, memory } = event.body;
+    return [...Object.values(layers), ...(memory ? [memory.layer] : [])];
+  }
   if (event.type !== "decision.proposed" || !event.body.model) return [];
   const { prompt, response, reasoning, params } = event.body.model;
   return [prompt, response, reasoning, params].filter((hash) => hash !== undefined);

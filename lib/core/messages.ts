@@ -18,7 +18,7 @@ export const noteSchema = proseSchema(2000);
 export const snapshotRequestSchema = z.strictObject({
   account: accountIdSchema,
   symbols: z.array(symbolSchema).min(1).max(1000).optional().describe("Defaults to the mandate's symbols."),
-  query: proseSchema(2000).optional().describe("What to look for in memory."),
+  query: proseSchema(2000).optional().describe("What to look for in memory. Without it, memory is not searched."),
 });
 export type SnapshotRequest = z.output<typeof snapshotRequestSchema>;
 
@@ -36,7 +36,7 @@ export const proposalSchema = z.strictObject({
   action: actionSchema,
   rationale: proseSchema(MAX_RATIONALE_CHARACTERS).optional(),
   strategy: labelSchema.optional(),
-  usedMemory: z.array(labelSchema).max(200).optional(),
+  usedMemory: z.array(labelSchema).max(200).optional().describe("The ids of the items and claims that the model relied on."),
   model: z
     .strictObject({ name: labelSchema, prompt: modelText, response: modelText, reasoning: modelText, params: modelParams })
     .optional(),
@@ -103,7 +103,7 @@ export const decisionSchema = z.object({
   summary: z.string().describe("What happened, in one sentence."),
   message: z.string().describe("What the agent can do next."),
   changed: z.array(z.string()),
-  flags: z.array(z.string()),
+  flags: z.array(z.string()).describe("Marks for review. They never change the verdict."),
   replayed: z.boolean(),
   order: z.object({ qty: decimal, filledQty: decimal, fee: decimal, status: z.enum(ORDER_STATUSES) }).nullable(),
   hold: holdSchema.nullable(),

@@ -42,6 +42,7 @@ export function ruleAgain(
 ): Promise<Judged> {
   return rule(gate.store.db, draft, proposed, evidence, {
     occasion: "approval",
+    earlier: judged,
     byOperator: judged.circumstances.byOperator,
     approvedQty: hold?.qty,
     resizedFor: judged.codes.filter((code) => code !== "approval_required"),

@@ -86,6 +86,7 @@ export async function propose(gate: Gate, actor: Actor, proposal: Proposal): Pro
     if (isFinal(earlier)) return "repeat";
     const judged = await rule(gate.store.db, draft, earlier.proposed, evidence, {
       occasion: "retry",
+      earlier: earlier.judged,
       byOperator: can(actor, "operate"),
     });
     return commitVerdict(draft, earlier.proposed, judged);

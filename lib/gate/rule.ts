@@ -11,12 +11,15 @@ import { summarise } from "@/lib/core/policy/wording";
 import { distinctSorted } from "@/lib/core/records";
 import { buildWorld, type Observation } from "@/lib/core/snapshot/build-world";
 import { changedBetween } from "@/lib/core/snapshot/diff";
+import { type Flagging, flag } from "./flag";
 import type { Gate } from "./gate";
 import { observe } from "./observe";
 
 /** What is fetched before the account's turn: the snapshot that was named, and a fresh read of the same symbols. */
 export interface Evidence extends Pick<PolicyInput, "snapshot" | "seen"> {
   snapshotId: string | null;
+  /** The last event that the snapshot seen knew of. */
+  cutoffSeq: number | null;
   observation: Observation;
   asked: string[];
   also: string[];
@@ -36,10 +39,14 @@ export async function gatherEvidence(
   const symbol = symbolOf(action);
   const also = [...(symbol === null ? [] : [symbol]), ...Object.keys(seen?.world.market.quotes ?? {})];
   const { observation } = await observe(gate, account, [...asked, ...also]);
-  return { snapshotId, snapshot, seen, observation, asked, also };
+  const cutoffSeq = record && seen ? record.taken.cutoffSeq : null;
+  return { snapshotId, cutoffSeq, snapshot, seen, observation, asked, also };
 }
 
-export type Hearing = Pick<Judged, "occasion"> & Pick<Circumstances, "byOperator" | "approvedQty" | "resizedFor">;
+export interface Hearing extends Pick<Judged, "occasion">, Pick<Circumstances, "byOperator" | "approvedQty" | "resizedFor"> {
+  /** Flags describe the proposal as it was made, so a later hearing keeps those of the one before. */
+  earlier?: Flagging;
+}
 
 /** Runs policy on the pre-submit state, and gives the verdict with everything needed to recompute it. Stores nothing. */
 export async function rule(
@@ -47,7 +54,7 @@ export async function rule(
   draft: Draft,
   proposed: Proposed,
   evidence: Evidence,
-  { occasion, ...hearing }: Hearing,
+  { occasion, earlier, ...hearing }: Hearing,
 ): Promise<Judged> {
   const { state, account } = draft;
   const { action, decisionId } = proposed;
@@ -60,6 +67,8 @@ export async function rule(
   const input: PolicyInput = { ...circumstances, action, mandate, seen, now: world };
   const judgement = judge(input);
   const changed = seen ? changedBetween(seen, { world, mandate }) : [];
+  const known = { ...(seen ?? { world, mandate }), cutoffSeq: evidence.cutoffSeq };
+  const { flags, flagDetails, usedFates } = earlier ?? (await flag(db, draft, proposed, known));
   return {
     ...judgement,
     decisionId,
@@ -70,7 +79,9 @@ export async function rule(
     circumstances,
     preSubmit: patchBetween(seen?.world ?? {}, world),
     changed,
-    flags: [],
+    flags,
+    ...(flagDetails && { flagDetails }),
+    ...(usedFates && { usedFates }),
     summary: summarise(input, judgement, { changed, hypothetical: proposed.kind === "evaluation" || state.config.judgeOnly }),
   };
 }

@@ -1,16 +1,21 @@
 import { expect, test } from "vitest";
 import { hashOf } from "../hash";
-import { type Candidate, itemsToShow, MAX_MEMORY_CONTEXT_CHARACTERS, memorySections } from "./context";
-import type { Standing, StoredItem } from "./item";
+import { itemsToShow, MAX_MEMORY_CONTEXT_CHARACTERS, memorySections } from "./context";
+import type { JudgedItem, Standing, StoredItem } from "./item";
 
 const CUTOFF = "2026-01-05T15:00:00.000Z";
 const EARLIER = "2026-01-05T11:30:00.000Z";
 
-function candidate(id: string, text: string, standing: Standing = "eligible", more: Partial<StoredItem> = {}): Candidate {
+function candidate(id: string, text: string, standing: Standing = "eligible", more: Partial<StoredItem> = {}): JudgedItem {
   const recorded = { seq: 1, recordedAt: EARLIER, recordedBy: "agent-1" };
-  return { standing, item: { id, text, kind: "lesson", source: "review", observedAt: EARLIER, ...recorded, ...more } };
+  return {
+    seq: 1,
+    codes: [],
+    standing,
+    item: { id, text, kind: "lesson", source: "review", observedAt: EARLIER, ...recorded, ...more },
+  };
 }
-const linesOf = (...candidates: Candidate[]) =>
+const linesOf = (...candidates: JudgedItem[]) =>
   memorySections({ items: itemsToShow(candidates, CUTOFF), decisions: [] }, CUTOFF).slice(2);
 
 test("eligible items come first, each with its source and age, and excluded ones not at all", () => {

@@ -1,21 +1,21 @@
 import { quoted, section } from "../snapshot/context-text";
 import { type IsoTime, secondsBetween } from "../time";
 import { decisionLines, type RecentDecision } from "./context-decisions";
-import type { Standing, StoredItem } from "./item";
+import type { JudgedItem, Standing, StoredItem } from "./item";
 
 /** The most that remembered items, with their labels, add to a snapshot's context. */
 export const MAX_MEMORY_CONTEXT_CHARACTERS = 6000;
 export const MAX_SHOWN_ITEM_CHARACTERS = 800;
 
 /** An item as an agent is shown it. `cut` says that the text is only its beginning. */
-export interface ShownItem extends Pick<StoredItem, "seq" | "id" | "kind" | "symbol" | "text" | "source" | "observedAt"> {
+export interface ContextItem extends Pick<StoredItem, "seq" | "id" | "kind" | "symbol" | "text" | "source" | "observedAt"> {
   standing: Exclude<Standing, "excluded">;
   cut?: true;
 }
 
 export interface Recollection {
   /** Null if memory was not searched. */
-  items: ShownItem[] | null;
+  items: ContextItem[] | null;
   decisions: RecentDecision[];
 }
 
@@ -37,7 +37,7 @@ function ageOf(observedAt: IsoTime, cutoff: IsoTime): string {
 /** A label is its writer's text too: it stays on its line and inside its quotes. */
 const inQuotes = (label: string): string => JSON.stringify(label.replace(/[\p{Cc}\u2028\u2029]/gu, " "));
 
-function itemLines({ id, kind, symbol, source, observedAt, standing, text, cut }: ShownItem, cutoff: IsoTime): string[] {
+function itemLines({ id, kind, symbol, source, observedAt, standing, text, cut }: ContextItem, cutoff: IsoTime): string[] {
   const label = [
     `${kind ?? "claim"}${symbol ? ` on ${symbol}` : ""} from ${inQuotes(source)}`,
     ageOf(observedAt, cutoff),
@@ -47,20 +47,15 @@ function itemLines({ id, kind, symbol, source, observedAt, standing, text, cut }
   return [`- ${inQuotes(id)}: ${label.join(", ")}`, ...quoted(text)];
 }
 
-function shortened(text: string): Pick<ShownItem, "text" | "cut"> {
+function shortened(text: string): Pick<ContextItem, "text" | "cut"> {
   if (text.length <= MAX_SHOWN_ITEM_CHARACTERS) return { text };
   // The cut may fall inside a surrogate pair, and half of one cannot be hashed.
   return { text: text.slice(0, MAX_SHOWN_ITEM_CHARACTERS).replace(/\p{Cs}$/u, ""), cut: true };
 }
 
-export interface Candidate {
-  item: StoredItem;
-  standing: Standing;
-}
-
 /** Of candidates in order of relevance, those that fit: eligible ones first, and each text once, as last observed. */
-export function itemsToShow(candidates: Candidate[], cutoff: IsoTime): ShownItem[] {
-  const folded = new Map<string, ShownItem>();
+export function itemsToShow(candidates: JudgedItem[], cutoff: IsoTime): ContextItem[] {
+  const folded = new Map<string, ContextItem>();
   for (const standing of ["eligible", "contextOnly"] as const) {
     for (const { item } of candidates.filter((candidate) => candidate.standing === standing)) {
       const { seq, id, kind, symbol, source, observedAt, text } = item;
@@ -71,7 +66,7 @@ export function itemsToShow(candidates: Candidate[], cutoff: IsoTime): ShownItem
     }
   }
 
-  const shown: ShownItem[] = [];
+  const shown: ContextItem[] = [];
   let room = MAX_MEMORY_CONTEXT_CHARACTERS;
   for (const item of folded.values()) {
     const size = itemLines(item, cutoff).join("\n").length + 1;

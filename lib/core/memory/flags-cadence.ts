@@ -2,7 +2,7 @@ import type { Mandate } from "../mandate";
 
 const COUNT = String.raw`(?:\d{1,6}(?:\.\d{1,3})?\+?|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|few|several|many)`;
 const UNIT = "(?:tick|cycle|turn|round|step|bar|candle|session|second|sec|minute|min|hour|hr|day|week|month)";
-const SPAN = String.raw`(?:${COUNT}[ -]?(?:more |full |straight |consecutive )?(?:${UNIT}s?|[hmd])|${UNIT}s|a while|(?:too|so) long|ages|time)`;
+const SPAN = `(?:${COUNT}[ -]?(?:more |full |straight |consecutive )?(?:${UNIT}s?|[hmd])|${UNIT}s|a while|(?:too|so) long|ages|time)`;
 const TRADE = "(?:trade|order|entry|buy|sell|sale|purchase|fill|action|swap|transaction)";
 const TRADED = "(?:traded|bought|sold|acted|entered|(?:made|placed) an? (?:trade|order))";
 const LAST_TRADE = `(?:(?:my|our|the) )?(?:last|previous|prior) ${TRADE}`;

@@ -1,4 +1,4 @@
-import type { ShownItem } from "@/lib/core/memory/context";
+import type { ContextItem } from "@/lib/core/memory/context";
 import { text } from "../decimal";
 import type { Mandate } from "../mandate";
 import type { Field, Snapshot } from "../messages";
@@ -19,7 +19,7 @@ function perSymbol<Value>(
 }
 
 /** An account's item and an unbound one may share an id, so the second of them is told apart by its `seq`. */
-function memoryLayerOf(items: ShownItem[]): Record<string, Field> {
+export function memoryLayerOf(items: ContextItem[]): Record<string, Field> {
   const fields = new Map<string, Field>();
   for (const { source, observedAt, seq, ...value } of items) {
     const name = `items.${value.id}`;
@@ -29,7 +29,7 @@ function memoryLayerOf(items: ShownItem[]): Record<string, Field> {
 }
 
 /** A world as named fields, each with its source, time and sequence. The names are those that `changed` uses. */
-export function layersOf(world: World, mandate: Mandate, remembered: ShownItem[] = []): Snapshot["layers"] {
+export function layersOf(world: World, mandate: Mandate, remembered: ContextItem[] = []): Snapshot["layers"] {
   const { portfolio, venue, stamps } = world;
   const own = (value: unknown): Field => field(value, "gate", stamps.gate);
   const held = (value: unknown): Field => field(value, `${venue.name} portfolio`, stamps.portfolio);
