@@ -55,6 +55,17 @@ test.each([1, 2, 3])("fifty decisions with seed %i show every verdict, action an
   ]);
 });
 
+test("fifty decisions show memory, a supersession, claims and each flag, and flag no other decision", SLOW, async () => {
+  const { column } = await demo(50, 1);
+  expect(new Set(await column("select agent || ' ' || value from decisions, json_each(flags)"))).toEqual(
+    new Set(["swing-agent used_ineligible_memory", "momentum-agent invented_rule", "crypto-agent cadence"]),
+  );
+  const [bodies] = await column("select group_concat(body) from events");
+  for (const word of ["superseded", "expired", "other_account", "other_venue", "unbound", "contextOnly"]) {
+    expect(bodies.includes(`"${word}"`), word).toBe(true);
+  }
+});
+
 test.each([1, 4, 13])("makes exactly %i decisions", SLOW, async (decisions) => {
   const { column } = await demo(decisions, 7);
   expect(await column("select count(*) from decisions")).toEqual([decisions]);
