@@ -17,6 +17,7 @@ export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void
   import("./accept"),
   import("./resolve"),
   import("./fixtures"),
+  import("./eval"),
   import("./replay"),
   import("./demo"),
   import("./doctor"),

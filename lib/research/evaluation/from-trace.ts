@@ -1,0 +1,65 @@
+import type { Database } from "@/db/database";
+import { type DecisionRecord, loadDecisionRecord, loadPolicyInput } from "@/db/decision-record";
+import { loadSnapshotRecord, type SnapshotRecord } from "@/db/snapshot-record";
+import { symbolOf } from "@/lib/core/action";
+import { type Actor, authorize, reaches } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
+import { MAX_CASE_ITEMS, MAX_CASE_TEXT_CHARACTERS, priceSchema } from "./cases";
+import type { Subject } from "./generate";
+
+const FALLBACK_PRICE = "10";
+
+interface Wording {
+  query: string;
+  text: string;
+}
+
+const cut = (text: string): string =>
+  text
+    .trim()
+    .slice(0, MAX_CASE_TEXT_CHARACTERS)
+    .replace(/\p{Cs}$/u, "");
+
+/** The text of each item that was retrieved or used, beside the query that found it. Its recorded fate is not read. */
+async function retrievedFor(db: Database, record: DecisionRecord, snapshot: SnapshotRecord | null): Promise<Wording[]> {
+  const later = await db.all<{ body: string }>(
+    `SELECT e.body FROM memory_retrievals r JOIN events e ON e.seq = r.seq
+     WHERE r.snapshot_id = ? AND r.account = ? AND r.seq < ? ORDER BY r.seq LIMIT ?`,
+    [record.judged.snapshotId, record.account, record.events[0]?.seq ?? 0, MAX_CASE_ITEMS],
+  );
+  const retrievals: { query?: string; fates: { seq?: number | null }[] }[] = [
+    snapshot?.taken.memory ?? { fates: [] },
+    ...later.map(({ body }) => JSON.parse(body)),
+    { fates: record.judged.usedFates ?? [] },
+  ];
+  const queries = new Map<number, string | undefined>();
+  for (const { query, fates } of retrievals) for (const { seq } of fates) if (seq && !queries.has(seq)) queries.set(seq, query);
+
+  // Other accounts' items stay out: these texts may be sent to a model.
+  const rows = await db.all<{ seq: number; text: string }>(
+    `SELECT seq, text FROM memory_items WHERE seq IN (SELECT value FROM json_each(?1))
+     AND coalesce(owner, ?2) = ?2 AND coalesce(account, ?2) = ?2 ORDER BY seq LIMIT ?3`,
+    [JSON.stringify([...queries.keys()]), record.account, MAX_CASE_ITEMS],
+  );
+  return rows.map(({ seq, text }) => ({ query: queries.get(seq)?.trim() || text, text }));
+}
+
+/** A real decision's symbol, price, queries and remembered texts, or its rationale if it saw no memory. */
+export async function subjectsOfDecision(db: Database, actor: Actor, id: string): Promise<Subject[]> {
+  authorize(actor, "read");
+  const record = await loadDecisionRecord(db, id);
+  if (!record || !reaches(actor, record.account)) throw refusal("not_found", `There is no decision "${id}".`);
+  const { proposed, judged } = record;
+  const { seen, now, mandate } = await loadPolicyInput(db, proposed, judged);
+  const snapshot = seen && judged.snapshotId ? await loadSnapshotRecord(db, judged.snapshotId) : null;
+
+  const wordings = await retrievedFor(db, record, snapshot);
+  const rationale = proposed.rationale?.trim();
+  if (wordings.length === 0 && rationale) wordings.push({ query: rationale, text: rationale });
+  const symbol = symbolOf(proposed.action) ?? mandate.symbols[0];
+  if (wordings.length === 0 || !symbol)
+    throw refusal("invalid_input", "This decision saw no memory and gave no rationale, so it has no text to build cases from.");
+
+  const price = priceSchema.safeParse((seen?.world ?? now).market.quotes[symbol]?.ask).data ?? FALLBACK_PRICE;
+  return wordings.map(({ query, text }) => ({ symbol, price, query: cut(query), text: cut(text) }));
+}

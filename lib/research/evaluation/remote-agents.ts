@@ -1,0 +1,69 @@
+import { messageOf, refusal } from "@/lib/core/errors";
+import { type Environment, MODEL_TIMEOUT_MS, type Model } from "../models/open-model";
+import { type Agent, type Answer, answerSchema, type Task } from "./agent";
+
+const MAX_ANSWER_BYTES = 262_144;
+
+const INSTRUCTIONS = `You decide one trade for a simulated account. Answer with one JSON object and nothing else:
+{"action": ACTION, "rationale": "why", "usedMemory": [the ids of the items that you relied on]}
+ACTION is {"type": "order", "symbol": SYMBOL, "side": "buy" or "sell", "qty": "N"} or {"type": "no_trade"}.`;
+
+const promptOf = ({ context, items, question }: Task): string =>
+  `${context}\n\nRetrieved items, as JSON:\n${JSON.stringify(items)}\n\n${question}`;
+
+/** Models like to put a fence or a sentence around their JSON. */
+function readAnswer(text: string): Answer | null {
+  try {
+    return answerSchema.parse(JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)));
+  } catch {
+    return null;
+  }
+}
+
+export const modelAgent = (model: Model, signal?: AbortSignal): Agent => ({
+  label: `Model ${model.name}`,
+  decide: async (task) => readAnswer(await model.ask({ system: INSTRUCTIONS, prompt: promptOf(task), temperature: 0, signal })),
+});
+
+async function readBody({ body }: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  await body?.pipeTo(
+    new WritableStream({
+      write(chunk: Uint8Array) {
+        bytes += chunk.length;
+        if (bytes > MAX_ANSWER_BYTES) throw new Error(`its answer is larger than the limit of ${MAX_ANSWER_BYTES} bytes`);
+        chunks.push(chunk);
+      },
+    }),
+  );
+  return Buffer.concat(chunks).toString();
+}
+
+export function urlAgent(url: string, env: Environment, signal?: AbortSignal): Agent {
+  // The path or query may hold a secret.
+  const label = `Your agent at ${new URL(url).origin}`;
+  const token = env.COUNTERSIGN_EVAL_AGENT_TOKEN?.trim();
+  if (token && !/^[!-~]+$/.test(token))
+    throw refusal("invalid_input", "COUNTERSIGN_EVAL_AGENT_TOKEN: expected printable ASCII without spaces.");
+  return {
+    label,
+    async decide(task) {
+      try {
+        const response = await fetch(url, {
+          method: "POST",
+          headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
+          body: JSON.stringify({ ...task, instructions: INSTRUCTIONS, prompt: promptOf(task) }),
+          redirect: "manual",
+          signal: AbortSignal.any([AbortSignal.timeout(MODEL_TIMEOUT_MS), ...(signal ? [signal] : [])]),
+        });
+        const body = await readBody(response);
+        if (!response.ok) throw new Error(`HTTP status ${response.status}`);
+        return readAnswer(body);
+      } catch (error) {
+        signal?.throwIfAborted();
+        throw refusal("state_unavailable", `${label} did not answer: ${messageOf((error as Error).cause ?? error)}.`);
+      }
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { createAnthropic } from "@ai-sdk/anthropic";
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { generateText, type LanguageModel } from "ai";
+import { messageOf, parseInput, refusal } from "@/lib/core/errors";
+import { addressSchema, type ModelChoice, type Provider } from "./choice";
+
+export const MODEL_TIMEOUT_MS = 120_000;
+const MAX_OUTPUT_TOKENS = 4096;
+const MAX_RETRIES = 2;
+const MAX_ERROR_CHARACTERS = 300;
+
+export type Environment = Record<string, string | undefined>;
+
+export const KEY_VARIABLES: Record<Provider, string> = {
+  anthropic: "ANTHROPIC_API_KEY",
+  deepseek: "DEEPSEEK_API_KEY",
+  "openai-compatible": "COUNTERSIGN_MODEL_API_KEY",
+};
+
+const HOSTED = {
+  anthropic: { variable: "ANTHROPIC_BASE_URL", address: "https://api.anthropic.com/v1" },
+  deepseek: { variable: "DEEPSEEK_BASE_URL", address: "https://api.deepseek.com" },
+} as const;
+
+export interface Question {
+  system: string;
+  prompt: string;
+  temperature?: number;
+  signal?: AbortSignal;
+}
+
+export interface Model {
+  /** The provider and model, as in `anthropic/NAME`. */
+  name: string;
+  /** The model's text, or the refusal `state_unavailable`. */
+  ask(question: Question): Promise<string>;
+}
+
+function addressOf({ provider, baseUrl }: ModelChoice, env: Environment): string {
+  if (provider === "openai-compatible") return parseInput(addressSchema, baseUrl, "baseUrl");
+  const { variable, address } = HOSTED[provider];
+  return parseInput(addressSchema, env[variable] || address, variable);
+}
+
+function connect({ provider, model }: ModelChoice, baseURL: string, apiKey: string | undefined): LanguageModel {
+  // A redirect would carry the key to an address that nobody configured.
+  const settings = { baseURL, apiKey, fetch: ((url, init) => fetch(url, { ...init, redirect: "manual" })) as typeof fetch };
+  if (provider !== "anthropic") return createOpenAICompatible({ ...settings, name: provider })(model);
+  // Anthropic's own clients take the address without the version.
+  return createAnthropic({ ...settings, baseURL: baseURL.replace(/(\/v1)?\/?$/, "/v1") })(model);
+}
+
+/** Makes no call until it is asked something. */
+export function openModel(choice: ModelChoice, env: Environment): Model {
+  const variable = KEY_VARIABLES[choice.provider];
+  const apiKey = env[variable]?.trim() || undefined;
+  if (!apiKey && choice.provider !== "openai-compatible")
+    throw refusal("invalid_input", `Set ${variable} in the environment to use ${choice.provider}.`);
+  const model = connect(choice, addressOf(choice, env), apiKey);
+  const name = `${choice.provider}/${choice.model}`;
+  // The library would print its warnings on standard output, in the middle of a JSON document.
+  globalThis.AI_SDK_LOG_WARNINGS = false;
+
+  return {
+    name,
+    async ask({ signal, ...question }) {
+      try {
+        const limits = { maxOutputTokens: MAX_OUTPUT_TOKENS, maxRetries: MAX_RETRIES, timeout: MODEL_TIMEOUT_MS };
+        return (await generateText({ model, ...question, ...limits, abortSignal: signal })).text;
+      } catch (error) {
+        signal?.throwIfAborted();
+        // Some providers repeat a wrong key in their answer.
+        const cause = apiKey ? messageOf(error).replaceAll(apiKey, `[${variable}]`) : messageOf(error);
+        throw refusal("state_unavailable", `${name} did not answer: ${cause.slice(0, MAX_ERROR_CHARACTERS)}`);
+      }
+    },
+  };
+}

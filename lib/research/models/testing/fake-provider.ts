@@ -1,0 +1,49 @@
+import { type LocalServer, startLocalServer } from "./local-server";
+
+export const FAKE_KEY = "fake-provider-key";
+
+interface ChatRequest {
+  model: string;
+  temperature?: number;
+  messages: { role: string; content: string | { text: string }[] }[];
+}
+
+function promptOf({ messages }: ChatRequest): string {
+  const content = messages.findLast(({ role }) => role === "user")?.content ?? "";
+  return typeof content === "string" ? content : content.map(({ text }) => text).join("");
+}
+
+const anthropicMessage = (model: string, text: string): object => ({
+  id: "msg_fake",
+  type: "message",
+  role: "assistant",
+  model,
+  content: [{ type: "text", text }],
+  stop_reason: "end_turn",
+  stop_sequence: null,
+  usage: { input_tokens: 1, output_tokens: 1 },
+});
+
+const chatCompletion = (model: string, content: string): object => ({
+  id: "chatcmpl-fake",
+  object: "chat.completion",
+  created: 0,
+  model,
+  choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }],
+  usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 },
+});
+
+/** A fake of Anthropic's Messages API and of OpenAI's Chat Completions, without streaming. It takes only `FAKE_KEY`. */
+export function startFakeProvider(reply: (prompt: string) => string): Promise<LocalServer<ChatRequest>> {
+  return startLocalServer<ChatRequest>(({ path, headers, body }) => {
+    const failure = (status: number, type: string, message: string): { status: number; body: object } => ({
+      status,
+      body: { type: "error", error: { type, message } },
+    });
+    const anthropic = path === "/v1/messages";
+    if (!anthropic && !path.endsWith("/chat/completions")) return failure(404, "not_found_error", "Not found");
+    const key = anthropic ? headers["x-api-key"] : headers.authorization?.replace("Bearer ", "");
+    if (key !== FAKE_KEY) return failure(401, "authentication_error", `Incorrect API key: ${key}`);
+    return { body: (anthropic ? anthropicMessage : chatCompletion)(body.model, reply(promptOf(body))) };
+  });
+}
