@@ -1,4 +1,5 @@
 import type { Sessions } from "@/lib/auth/sessions";
+import type { EvaluationRuns } from "./evaluation-runs";
 import type { FixtureRunner } from "./fixture-runner";
 import type { Runtime } from "./runtime";
 import type { Workspaces } from "./workspaces";
@@ -8,6 +9,7 @@ export interface ConsoleRuntime extends Runtime {
   sessions: Sessions;
   workspaces: Workspaces;
   fixtures: FixtureRunner;
+  evaluations: EvaluationRuns;
 }
 
 /** Set by the server on every request that it hands to Next: the path and query that were asked for. */

@@ -7,6 +7,7 @@ import { runOutbox } from "@/lib/notify/outbox";
 import type { Config } from "./config";
 import { openConsole } from "./console-handler";
 import { type ConsoleRuntime, shareRuntime } from "./console-runtime";
+import { createEvaluationRuns } from "./evaluation-runs";
 import { createFixtureRunner } from "./fixture-runner";
 import { listen, stopListening } from "./listen";
 import { repeat } from "./repeat";
@@ -44,7 +45,13 @@ async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
   const secret = config.sessionSecret ?? (await loadSessionSecret(config.dataDir));
   const onError = (message: string): void => log.error(message);
   const sessions = createSessions({ db: desk.db, clock, secret, publicUrl: runtime.publicUrl(), onError });
-  return { ...runtime, sessions, workspaces: createWorkspaces(runtime), fixtures: createFixtureRunner(runtime) };
+  return {
+    ...runtime,
+    sessions,
+    workspaces: createWorkspaces(runtime),
+    fixtures: createFixtureRunner(runtime),
+    evaluations: createEvaluationRuns(clock),
+  };
 }
 
 function route(runtime: ConsoleRuntime, handlePage: Handler | null, dev: boolean): Handler {
@@ -90,7 +97,7 @@ export async function startServer(
     const base = await openRuntime({ ...config, publicUrl });
     closers.push(base.close);
     const runtime = await withConsole(base);
-    closers.push(runtime.workspaces.close, runtime.fixtures.close);
+    closers.push(runtime.workspaces.close, runtime.fixtures.close, runtime.evaluations.close);
     shareRuntime(runtime);
 
     const pass = (): Promise<unknown> => syncAll(runtime.desk.gate);

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { type Desk, openDesk } from "@/lib/gate/desk";
 import { startLiveDemo } from "@/lib/scenarios/demo/live";
 import { createQueryRunner, type QueryRunner } from "./query-runner";
+import type { QuerySource } from "./query-worker";
 import type { Runtime } from "./runtime";
 
 const FIXTURE_WORKSPACES_KEPT = 8;
@@ -24,6 +25,8 @@ export interface Workspace {
   origin?: FixtureOrigin;
   desk: Desk;
   queries: QueryRunner;
+  /** Where another process finds its database. */
+  database: QuerySource;
 }
 
 export interface Workspaces {
@@ -58,7 +61,7 @@ async function openDisposable(kind: Workspace["kind"], start: StartDesk): Promis
         await remove();
       }
     };
-    return { id: randomUUID(), kind, desk: running.desk, queries, dispose };
+    return { id: randomUUID(), kind, desk: running.desk, queries, database: { location }, dispose };
   } catch (error) {
     await remove();
     throw error;
@@ -72,8 +75,9 @@ function overEveryAccount(queries: QueryRunner): QueryRunner {
 
 export function createWorkspaces({ config, desk, clock, log, publicUrl }: Runtime): Workspaces {
   const onError = (error: unknown): void => log.error({ err: error }, "Work in a disposable workspace failed");
-  const queries = createQueryRunner({ location: config.databaseLocation, authToken: config.authToken });
-  const own: Workspace = { id: "own", kind: "own", desk, queries };
+  const database = { location: config.databaseLocation, authToken: config.authToken };
+  const queries = createQueryRunner(database);
+  const own: Workspace = { id: "own", kind: "own", desk, queries, database };
   const disposables = new Map<string | undefined, Disposable>();
   let demo: Promise<Workspace> | null = null;
 

@@ -7,6 +7,7 @@ import type { OnProgress } from "./messages";
 export const JOBS = {
   listFixtures: async () => (await import("../fixture-job")).listFixtures,
   runFixtures: async () => (await import("../fixture-job")).runFixtures,
+  evaluate: async () => (await import("../evaluation-job")).evaluate,
 } satisfies Record<string, () => Promise<(input: never, onProgress: OnProgress) => Promise<unknown>>>;
 
 export type JobName = keyof typeof JOBS;

@@ -1,0 +1,90 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ServerAction } from "@/components/data/action-types";
+import { Button } from "@/components/ui/button";
+import { Section, SectionBody } from "@/components/ui/card";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Notice } from "@/components/ui/notice";
+import { FailedState } from "@/components/ui/states";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import type { EvaluationReport } from "@/lib/research/evaluation/report";
+import type { EvaluationRun } from "@/lib/server/evaluation-runs";
+import { Measures } from "./measures";
+import { RunProgress } from "./run-progress";
+
+function Misses({ report: { misses, missCount } }: { report: EvaluationReport }): ReactNode {
+  return (
+    <Section title="Where Countersign and the labels disagree" aside={`${misses.length} of ${missCount}`}>
+      <Table label="Disagreements">
+        <thead>
+          <Row>
+            <HeadCell>Case</HeadCell>
+            <HeadCell>Item</HeadCell>
+            <HeadCell>Expected</HeadCell>
+            <HeadCell>Got</HeadCell>
+          </Row>
+        </thead>
+        <tbody>
+          {misses.map((miss) => (
+            <Row key={JSON.stringify(miss)}>
+              <Cell>{miss.case}</Cell>
+              <Cell className="font-mono text-xs">{miss.item}</Cell>
+              <Cell>{miss.expected}</Cell>
+              <Cell>{miss.got}</Cell>
+            </Row>
+          ))}
+        </tbody>
+      </Table>
+    </Section>
+  );
+}
+
+function Report({ id, report }: { id: string; report: EvaluationReport }): ReactNode {
+  const { source, agent, cases, notes, sections, missCount } = report;
+  const download = (
+    <Button asChild size="sm" variant="ghost">
+      <a download href={`/memory/evaluation/report?run=${id}`}>
+        <Download />
+        JSON
+      </a>
+    </Button>
+  );
+  return (
+    <>
+      <Section title="Report" aside={download}>
+        <SectionBody className="flex flex-col gap-3">
+          <Facts>
+            <Fact label="Cases from">{source}</Fact>
+            <Fact label="Memory cases">{cases.memory}</Fact>
+            <Fact label="Claim cases">{cases.claims}</Fact>
+            <Fact label="Agent">{agent.label}</Fact>
+            <Fact label="Unusable answers">
+              {agent.unusableAnswers} of {agent.calls}
+            </Fact>
+            <Fact label="Disagreements with the labels">{missCount}</Fact>
+          </Facts>
+          <ul className="list-disc space-y-0.5 pl-4 text-muted text-xs">
+            {notes.map((note) => (
+              <li key={note}>{note}</li>
+            ))}
+          </ul>
+        </SectionBody>
+      </Section>
+      {sections.map((section) => (
+        <Measures key={section.key} section={section} />
+      ))}
+      {missCount > 0 && <Misses report={report} />}
+    </>
+  );
+}
+
+export function RunView({ run: { id, state }, cancel }: { run: EvaluationRun; cancel: ServerAction<void> }): ReactNode {
+  if (state.status === "done") return <Report id={id} report={state.result} />;
+  if (state.status === "failed") return <FailedState title="The run failed">{state.message}</FailedState>;
+  if (state.status === "cancelled") return <Notice>The run was cancelled, so it has no figures.</Notice>;
+  return (
+    <Section title="Running">
+      <RunProgress id={id} progress={state.progress} cancel={cancel} />
+    </Section>
+  );
+}
