@@ -41,6 +41,10 @@ const SAMPLES: Record<string, (page: Page) => Promise<string>> = {
     const [a, b] = await decisions(page);
     return `/decisions/compare?a=${a.id}&b=${b.id}`;
   },
+  "/memory/[seq]": async (page) => {
+    await page.goto(`${server.url}/memory?state=lapsed`);
+    return (await page.getByRole("table", { name: "Memory" }).getByRole("link").first().getAttribute("href")) ?? "";
+  },
   "/fixtures/runs/[id]": async (page) => {
     await page.goto(`${server.url}/fixtures`, { waitUntil: "networkidle" });
     await page.getByRole("row").getByRole("button", { name: /^Run / }).first().click();

@@ -3,8 +3,10 @@ import type { ServerAction } from "@/components/data/action-types";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import type { Trace } from "@/lib/queries/trace";
 import { Exchange } from "./exchange";
+import { Flags } from "./flags";
 import { Headline } from "./headline";
 import { Judgings } from "./judgings";
+import { Claims, Memory } from "./memory";
 import { Model } from "./model";
 import { NextStep } from "./next-step";
 import { Rationale } from "./rationale";
@@ -27,6 +29,7 @@ export function TraceView({ trace, review }: { trace: Trace; review: ServerActio
       <PageBody data-trace>
         <Headline trace={trace} />
         <NextStep trace={trace} />
+        <Flags judged={trace.judgings[0].judged} />
         <Versions trace={trace} />
         <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-[24rem_minmax(0,1fr)]">
           <div className="flex flex-col gap-4">
@@ -38,6 +41,8 @@ export function TraceView({ trace, review }: { trace: Trace; review: ServerActio
           </div>
           <div className="flex flex-col gap-4">
             <Judgings trace={trace} />
+            <Memory memory={trace.memory} />
+            <Claims memory={trace.memory} />
             <Model trace={trace} />
           </div>
         </div>

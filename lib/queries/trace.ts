@@ -12,6 +12,7 @@ import { decisionIdIn, type OrderStatus } from "@/lib/core/order";
 import { layersOf } from "@/lib/core/snapshot/layers";
 import { cutoffOf } from "@/lib/core/snapshot/world";
 import type { IsoTime } from "@/lib/core/time";
+import { loadTraceMemory, type TraceMemory } from "./memory/trace-memory";
 import { type ModelText, outlineModel } from "./model-text";
 import { findReadable } from "./readable-decision";
 
@@ -40,6 +41,7 @@ export interface Trace {
   /** The proposal's, then those of approvals and retries. */
   judgings: [Judging, ...Judging[]];
   model: ModelText[];
+  memory: TraceMemory;
   /** The ids of the account's decisions just before and just after this one. */
   previous: string | null;
   next: string | null;
@@ -113,6 +115,7 @@ export async function readTrace(db: Database, actor: Actor, { id }: { id: string
       .orderBy(mandates.version),
     judgings: [first, ...later],
     model: await outlineModel(db, record.proposed.model),
+    memory: await loadTraceMemory(db, actor, record),
     previous: await neighbourOf(db, record, "previous"),
     next: await neighbourOf(db, record, "next"),
     target: await targetOf(db, record),

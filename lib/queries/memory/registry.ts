@@ -1,1 +1,4 @@
-export const MEMORY_QUERIES = {};
+import { listMemory } from "./list-memory";
+import { readMemoryItem } from "./read-item";
+
+export const MEMORY_QUERIES = { listMemory, readMemoryItem };

@@ -1,0 +1,42 @@
+import type { Metadata } from "next";
+import type { SearchParams } from "nuqs/server";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { AsOf } from "@/components/memory/as-of";
+import { FilterBar } from "@/components/memory/filter-bar";
+import { ItemList } from "@/components/memory/item-list";
+import { LinkButton } from "@/components/memory/pager";
+import { givenParams } from "@/components/memory/params";
+import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { parseInput } from "@/lib/core/errors";
+import { memoryFilterSchema } from "@/lib/queries/memory/params";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+import { badAddress } from "../bad-address";
+
+export const metadata: Metadata = { title: "Memory" };
+
+export default async function MemoryPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+  const viewer = await requireViewer();
+  const given = givenParams(await searchParams);
+  try {
+    const filter = parseInput(memoryFilterSchema, given);
+    const [accounts, page] = await Promise.all([
+      viewer.query("listAccounts", undefined),
+      viewer.query("listMemory", { ...filter, nowMs: sharedRuntime().clock.nowMs() }),
+    ]);
+    return (
+      <>
+        <PageHeader title="Memory">
+          <AsOf asOf={filter.asOf} />
+          <LinkButton href="/memory/evaluation">Evaluation</LinkButton>
+        </PageHeader>
+        <PageBody>
+          <FilterBar accounts={accounts.map(({ id }) => id)} />
+          <ItemList page={page} filter={filter} />
+        </PageBody>
+      </>
+    );
+  } catch (error) {
+    return badAddress(error, "/memory");
+  }
+}

@@ -1,0 +1,48 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { SearchParams } from "nuqs/server";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { AsOf } from "@/components/memory/as-of";
+import { ItemActions } from "@/components/memory/item-actions";
+import { ItemBody } from "@/components/memory/item-body";
+import { givenParams, itemHref, memoryHref } from "@/components/memory/params";
+import { PageHeader } from "@/components/ui/page-header";
+import { parseInput } from "@/lib/core/errors";
+import { itemViewSchema } from "@/lib/queries/memory/params";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+import { badAddress } from "../bad-address";
+import { retireAction, supersedeAction } from "./actions";
+
+export const metadata: Metadata = { title: "Memory item" };
+
+interface ItemPageProps {
+  params: Promise<{ seq: string }>;
+  searchParams: Promise<SearchParams>;
+}
+
+export default async function ItemPage({ params, searchParams }: ItemPageProps): Promise<ReactNode> {
+  const viewer = await requireViewer();
+  const address = (await params).seq;
+  if (!/^\d{1,15}$/.test(address)) notFound();
+  const seq = Number(address);
+  const given = givenParams(await searchParams);
+  try {
+    const view = parseInput(itemViewSchema, given);
+    const detail = (await viewer.query("readMemoryItem", { ...view, seq, nowMs: sharedRuntime().clock.nowMs() })) ?? notFound();
+    const { item } = detail.recorded;
+    return (
+      <>
+        <PageHeader title={item.id} parent={{ label: "Memory", href: memoryHref({ asOf: view.asOf }) }}>
+          <AsOf asOf={view.asOf} />
+          {!view.asOf && (
+            <ItemActions seq={seq} item={item} lapses={detail.lapses} supersede={supersedeAction} retire={retireAction} />
+          )}
+        </PageHeader>
+        <ItemBody detail={detail} view={view} />
+      </>
+    );
+  } catch (error) {
+    return badAddress(error, itemHref(seq));
+  }
+}
