@@ -56,7 +56,7 @@ function notesFor({ source, agent }: EvaluationOptions, unusableAnswers: number)
     source.kind === "file"
       ? "Labels are the file's own."
       : "Labels follow from how each case was built. The rates describe this mix of cases, and not your own memory's.",
-    `Each system may show the agent ${RECALL_LIMIT} items.`,
+    `Each system may show the agent ${RECALL_LIMIT} items as eligible.`,
     agent.kind === "scripted"
       ? "The scripted agent believes what it is shown. Its figures tell what each system lets through, and nothing about any model."
       : "An agent may answer the same prompt differently: under Exclude everything, the withholding arm shows how often.",
