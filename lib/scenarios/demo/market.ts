@@ -1,7 +1,7 @@
 import { bpsOf, type DecimalText, dec, rounded } from "@/lib/core/decimal";
+import type { Dice } from "@/lib/research/dice";
 import type { PaperExchange } from "@/lib/venues/paper";
 import { LISTINGS, type Ticker } from "./cast";
-import type { Dice } from "./dice";
 
 /** The simulated price feed. */
 export interface Market {

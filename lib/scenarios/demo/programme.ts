@@ -1,5 +1,5 @@
+import type { Dice } from "@/lib/research/dice";
 import { AGENTS, type Agent } from "./cast";
-import type { Dice } from "./dice";
 import { claimsFromSubagents, lessonSuperseded, ruleInvented, tradeForItsOwnSake } from "./memory-episodes";
 import { holdApproved, holdDeclined, holdExpired, holdWaiting, lossLatch, mandateTightened } from "./operator-episodes";
 import type { Episode } from "./stage";

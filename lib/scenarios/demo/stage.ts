@@ -8,8 +8,8 @@ import { openPaperAccount } from "@/lib/gate/open-paper-account";
 import { propose } from "@/lib/gate/propose";
 import { syncAccount } from "@/lib/gate/sync";
 import { takeSnapshot } from "@/lib/gate/take-snapshot";
+import { createDice, type Dice } from "@/lib/research/dice";
 import { AGENTS, type Agent, LISTINGS, type Ticker } from "./cast";
-import { createDice, type Dice } from "./dice";
 import { type Market, openMarket } from "./market";
 
 export const OPERATOR: Actor = { name: "operator-1", role: "operator", accounts: null };
