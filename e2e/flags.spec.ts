@@ -1,4 +1,5 @@
 import { expect, test } from "@playwright/test";
+import { seriousViolations } from "./support/axe";
 import { startServer } from "./support/server";
 import { addUser, signInAs } from "./support/users";
 
@@ -11,6 +12,8 @@ test("an analyst goes from a flag's rate to the decisions behind it", async ({ p
     await page.goto(`${server.url}/decisions`);
     await page.getByRole("link", { name: "Flag rates" }).click();
 
+    await expect(page.getByRole("table", { name: "Flag rates by agent" })).toBeVisible();
+    expect(await seriousViolations(page)).toEqual([]);
     for (const [group, row, flag, filter] of [
       ["agent", "swing-agent", "Used ineligible memory", /agent=swing-agent/],
       ["model", "scripted-mean-reversion", "Cadence", /model=scripted-mean-reversion/],
