@@ -10,8 +10,8 @@ function RateFigure({ rate: { count, of, interval } }: { rate: Rate }): ReactNod
   if (!interval) return <span className="text-muted text-xs">None counted</span>;
   const [low, rate, high] = [percent(interval.low), percent(count / of), percent(interval.high)];
   return (
-    <div className="ml-auto max-w-48">
-      <div className="flex flex-col items-end justify-between gap-x-2 md:flex-row md:items-baseline">
+    <div className="ml-auto max-w-40">
+      <div className="flex flex-col items-end justify-end gap-x-2 md:flex-row md:items-baseline">
         <span className="font-semibold">{rate}%</span>
         <span className="text-muted text-xs">
           {count}/{of} <span className="whitespace-nowrap">{`(${low}–${high}%)`}</span>
@@ -43,7 +43,7 @@ export function Measures({ section: { title, kind, about, columns, measures } }:
         <tbody>
           {measures.map(({ key, label, meaning, better, rates }) => (
             <Row key={key}>
-              <th scope="row" className="px-3 py-2 font-medium">
+              <th scope="row" className="wrap-anywhere px-3 py-2 font-medium">
                 {label}
                 <span className="block font-normal text-muted text-xs">
                   {meaning}

@@ -23,7 +23,7 @@ function RateLine({ row, group, scope: wider, fullRate }: Shared & { row: RateRo
   return (
     <Row>
       <Cell className="wrap-anywhere">
-        <span className="font-medium">{row.account ? `${row.account}, version ${row.value}` : row.value}</span>{" "}
+        <span className="font-medium max-lg:block">{row.account ? `${row.account}, version ${row.value}` : row.value}</span>{" "}
         <Link href={decisionsHref(scope)} prefetch={false} className="link inline-block py-1 text-xs tabular-nums lg:ml-1">
           {countText(row.decisions)} {row.decisions === 1 ? "decision" : "decisions"}
         </Link>

@@ -14,7 +14,10 @@ export function TextDiff({ before, after }: { before: string; after: string }): 
       {parts.map(({ value, added, removed }, index) => {
         const Part = added ? "ins" : removed ? "del" : "span";
         return (
-          <Part key={index} className={added ? "bg-good-soft text-good" : removed ? "bg-bad-soft text-bad" : undefined}>
+          <Part
+            key={index}
+            className={added ? "bg-good-soft px-0.5 text-good" : removed ? "bg-bad-soft px-0.5 text-bad" : undefined}
+          >
             {value}
           </Part>
         );

@@ -12,7 +12,7 @@ function titleOf({ via, query, agent, parentRequest }: Retrieval): string {
 function Group({ title, at, candidates }: { title: string; at?: string; candidates: Candidate[] }): ReactNode {
   return (
     <div className="border-b last:border-b-0">
-      <div className="flex flex-wrap justify-between gap-x-3 border-b px-3 py-1.5 text-muted text-xs">
+      <div className="flex flex-wrap justify-between gap-x-3 border-b bg-panel px-3 py-1.5 text-muted text-xs">
         <h3 className="wrap-anywhere font-medium">{title}</h3>
         {at && <Time value={at} />}
       </div>
