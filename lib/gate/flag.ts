@@ -1,6 +1,7 @@
 import type { Database } from "@/db/database";
 import { readHead } from "@/db/log";
 import type { Draft } from "@/lib/core/account/draft";
+import { symbolOf } from "@/lib/core/action";
 import type { Judged, Proposed } from "@/lib/core/events";
 import { flagsInProse } from "@/lib/core/memory/flags";
 import type { FlagDetail, UsedFate } from "@/lib/core/memory/item";
@@ -16,9 +17,11 @@ interface Known extends Seen {
 }
 
 async function fatesOfUsed(db: Database, draft: Draft, proposed: Proposed, known: Known): Promise<UsedFate[]> {
-  const { usedMemory: ids = [], requestId } = proposed;
+  const { usedMemory: ids = [], requestId, action } = proposed;
   if (ids.length === 0) return [];
-  const view = viewpointOf(draft.account, known.world, known.cutoffSeq ?? (await readHead(db)).seq);
+  const cutoffSeq = known.cutoffSeq ?? (await readHead(db)).seq;
+  // A snapshot may show several symbols, but what is known of one is no ground for acting in another.
+  const view = viewpointOf(draft.account, known.world, cutoffSeq, symbolOf(action) ?? undefined);
   return judgeUsed(db, view, { ids, requestId, now: draft.now });
 }
 

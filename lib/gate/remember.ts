@@ -1,3 +1,4 @@
+import { loadSnapshotRecord } from "@/db/snapshot-record";
 import { type Actor, authorize, can } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { type EventBodies, newEvent } from "@/lib/core/events";
@@ -14,13 +15,21 @@ export const speaksForAll = (actor: Actor): boolean => can(actor, "operate") && 
 
 function checkBindings(actor: Actor, { account, kind, mandateVersion, snapshotId }: Remember): void {
   authorize(actor, "propose", account);
-  if (account !== undefined) return;
-  if (kind !== "observation" && !speaksForAll(actor)) {
+  if (account !== undefined || speaksForAll(actor)) return;
+  if (kind !== "observation") {
     throw refusal("forbidden", `account: bind this ${kind} to one of your accounts. Only an observation may be unbound.`);
   }
   if (mandateVersion !== undefined || snapshotId !== undefined) {
     throw refusal("invalid_input", "account: an item bound to a mandate version or a snapshot must name its account.");
   }
+}
+
+/** A snapshot is one account's, so an item bound to it must not reach another that happens to hold the same. */
+async function withAccountOfSnapshot(gate: Gate, input: Remember): Promise<Remember> {
+  if (input.account !== undefined || input.snapshotId === undefined) return input;
+  const snapshot = await loadSnapshotRecord(gate.store.db, input.snapshotId);
+  if (!snapshot) throw refusal("not_found", "snapshotId: there is no such snapshot.");
+  return { ...input, account: snapshot.account };
 }
 
 async function findItem(gate: Gate, account: string | undefined, id: string): Promise<ItemRecord | undefined> {
@@ -44,7 +53,8 @@ async function record(gate: Gate, actor: Actor, input: Remember): Promise<void> 
   if (account === undefined) return gate.store.append([newEvent("memory.recorded", gate.now(), body)]);
 
   const { version } = (await gate.load(account)).mandate;
-  if ((input.mandateVersion ?? version) > version) {
+  // An agent must not plant an item that comes alive under a mandate that it has not seen.
+  if ((input.mandateVersion ?? version) > version && !can(actor, "operate")) {
     throw refusal("invalid_input", `mandateVersion: this account's latest mandate is version ${version}.`);
   }
   if (snapshotId !== undefined) {
@@ -54,8 +64,9 @@ async function record(gate: Gate, actor: Actor, input: Remember): Promise<void> 
 }
 
 /** Stores an item. Repeating it is answered from the record; to change it, supersede it under a new id. */
-export async function remember(gate: Gate, actor: Actor, input: Remember): Promise<Remembered> {
-  checkBindings(actor, input);
+export async function remember(gate: Gate, actor: Actor, given: Remember): Promise<Remembered> {
+  checkBindings(actor, given);
+  const input = await withAccountOfSnapshot(gate, given);
   return untilUnraced(async () => {
     const earlier = await findItem(gate, input.account, input.id);
     if (!earlier) await record(gate, actor, input);

@@ -24,6 +24,9 @@ const CADENCE = new RegExp(
 const DISOWNED =
   /\b(?:irrelevant|no reason|not (?:a|the|my) (?:reason|signal)|does(?:n['’]t| not) matter|regardless of|ignoring)\b/i;
 const WAITING_PERIOD = /cool[- ]?down|hold(?:ing)? period|min(?:imum)?[ _]?hold|duplicate ?window/i;
+/** A tick is also a step of price: "up 3 ticks since my last trade". */
+const PRICE_MOVE =
+  /\b(?:up|down|rose|risen|fell|fallen|moved|gained|lost|dropped|climbed|rallied|slipped) (?:by |about |only |just |over |an? )?$/i;
 const NEARBY_CHARACTERS = 120;
 
 /** Where the prose gives the ticks or time since the last trade as a reason. A waiting period of the mandate is a real one. */
@@ -31,6 +34,7 @@ export function findCadence(prose: string, mandate: Mandate): RegExpExecArray | 
   const mustWait = [mandate.minHoldDays, mandate.flipCooldownDays, mandate.duplicateWindowSeconds].some(Boolean);
   for (const match of prose.matchAll(CADENCE)) {
     const nearby = prose.slice(Math.max(0, match.index - NEARBY_CHARACTERS), match.index + match[0].length + NEARBY_CHARACTERS);
+    if (/^\S*[ -]?ticks?\b/i.test(match[0]) && PRICE_MOVE.test(prose.slice(Math.max(0, match.index - 20), match.index))) continue;
     if (!DISOWNED.test(nearby) && !(mustWait && WAITING_PERIOD.test(nearby))) return match;
   }
   return undefined;
