@@ -33,6 +33,11 @@ export function FilterBar(): ReactNode {
   useListKeys(search);
   const selection = selectionOf(params);
   const change = (changed: Partial<FilterParams>): void => void setParams({ ...changed, cursor: null }, { history: "push" });
+  function searchFor(text: string): void {
+    // Each key is debounced apart. A second one would navigate again just after the results show, and undo a click on them.
+    if (params.cursor) void setParams({ cursor: null });
+    void setParams({ q: text || null }, { limitUrlUpdates: debounce(TYPING_PAUSE_MS) });
+  }
 
   return (
     <search className="flex flex-wrap items-center gap-1.5 border-b px-4 py-2 md:px-6">
@@ -49,9 +54,7 @@ export function FilterBar(): ReactNode {
           maxLength={200}
           className="w-full pl-8"
           value={params.q ?? ""}
-          onChange={(event) =>
-            setParams({ q: event.target.value || null, cursor: null }, { limitUrlUpdates: debounce(TYPING_PAUSE_MS) })
-          }
+          onChange={(event) => searchFor(event.target.value)}
         />
       </div>
       {FACETS.map(([facet, label]) => (

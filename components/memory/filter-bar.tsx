@@ -9,6 +9,11 @@ import { memoryParams } from "./params";
 
 export function FilterBar({ accounts }: { accounts: string[] }): ReactNode {
   const [params, setParams] = useQueryStates(memoryParams, { shallow: false });
+  function search(text: string): void {
+    // Each key is debounced apart. A second one would navigate again just after the results show, and undo a click on them.
+    if (params.before) void setParams({ before: null });
+    void setParams({ q: text || null }, { limitUrlUpdates: debounce(250) });
+  }
   const select = (name: "account" | "kind" | "state", values: readonly string[], label = wordsOf): ReactNode => (
     <Select
       aria-label={wordsOf(name)}
@@ -33,7 +38,7 @@ export function FilterBar({ accounts }: { accounts: string[] }): ReactNode {
         className="w-full sm:w-80"
         maxLength={200}
         value={params.q ?? ""}
-        onChange={({ target }) => void setParams({ q: target.value || null, before: null }, { limitUrlUpdates: debounce(250) })}
+        onChange={({ target }) => search(target.value)}
       />
       {select("account", accounts, String)}
       {select("kind", [...MEMORY_KINDS, "claim"])}
