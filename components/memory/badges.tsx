@@ -14,10 +14,11 @@ export function StandingBadge({ standing }: { standing: Standing }): ReactNode {
   return <Badge tone={TONES[standing]}>{STANDINGS[standing].label}</Badge>;
 }
 
-export function StateBadges({ lapses }: { lapses: ExclusionCode[] }): ReactNode {
+/** A claim is judged for one request and may have been excluded there, so it is never shown as good to use. */
+export function StateBadges({ lapses, isClaim }: { lapses: ExclusionCode[]; isClaim: boolean }): ReactNode {
   return (
     <span className="inline-flex flex-wrap gap-1">
-      {lapses.length === 0 && <Badge tone="good">Current</Badge>}
+      {lapses.length === 0 && (isClaim ? <Badge>Handed in</Badge> : <Badge tone="good">Current</Badge>)}
       {lapses.map((code) => (
         <Badge key={code}>{code === "after_cutoff" ? "Not yet known" : EXCLUSIONS[code].label}</Badge>
       ))}

@@ -21,7 +21,7 @@ export function ItemBody({ detail, view }: { detail: ItemDetail; view: ItemView 
       )}
       <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex flex-col gap-4">
-          <Section title={kindOf(recorded.item)} aside={<StateBadges lapses={lapses} />}>
+          <Section title={kindOf(recorded.item)} aside={<StateBadges lapses={lapses} isClaim={!recorded.item.kind} />}>
             <SectionBody>
               <blockquote className="prose-text">{recorded.item.text}</blockquote>
             </SectionBody>

@@ -49,7 +49,7 @@ export function ItemList({ page: { items, older }, filter }: { page: MemoryPage;
                 <span className="max-lg:block max-lg:truncate">{item.excerpt}</span>
               </Cell>
               <Cell>
-                <StateBadges lapses={item.lapses} />
+                <StateBadges lapses={item.lapses} isClaim={!item.kind} />
               </Cell>
               <Cell className={WIDE}>{kindOf(item)}</Cell>
               <Cell className={`${WIDE} max-w-40 truncate`}>{item.owner ?? <span className="text-muted">Any</span>}</Cell>

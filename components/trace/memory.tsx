@@ -1,3 +1,4 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
@@ -39,7 +40,8 @@ function tally(retrievals: Retrieval[], arrived: string): string {
   return `${countOf(retrievals)} ${arrived} · ${eligible} eligible · ${countOf(retrievals, ({ used }) => used)} used`;
 }
 
-export function Memory({ memory: { retrievals, used, isCut } }: { memory: TraceMemory }): ReactNode {
+export function Memory({ decisionId, memory }: { decisionId: string; memory: TraceMemory }): ReactNode {
+  const { retrievals, used, isCut } = memory;
   const recalls = retrievals.filter(({ via }) => via !== "claims");
   return (
     <Section title="Memory" aside={recalls.length > 0 && tally(recalls, "retrieved")}>
@@ -49,6 +51,13 @@ export function Memory({ memory: { retrievals, used, isCut } }: { memory: TraceM
       {used.length > 0 && <Group title="Named by the agent as used" candidates={used} />}
       {recalls.map(groupOf)}
       {isCut && <SectionBody className="text-muted">Earlier recalls and claims are in the log, and not shown here.</SectionBody>}
+      {recalls.length > 0 && (
+        <p className="px-3 py-2 text-xs print:hidden">
+          <Link href={`/memory/evaluation?${new URLSearchParams({ decision: decisionId })}`} prefetch={false} className="link">
+            Build an evaluation from this decision
+          </Link>
+        </p>
+      )}
     </Section>
   );
 }

@@ -41,7 +41,7 @@ export function TraceView({ trace, review }: { trace: Trace; review: ServerActio
           </div>
           <div className="flex flex-col gap-4">
             <Judgings trace={trace} />
-            <Memory memory={trace.memory} />
+            <Memory decisionId={decisionId} memory={trace.memory} />
             <Claims memory={trace.memory} />
             <Model trace={trace} />
           </div>
