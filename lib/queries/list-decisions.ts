@@ -31,7 +31,7 @@ export const decisionFilterSchema = z.strictObject({
   symbol: symbolSchema.optional(),
   verdict: z.enum(VERDICTS).optional(),
   code: z.enum(REASON_CODES, { error: "expected a reason code such as quote_stale" }).optional(),
-  flag: labelSchema.optional().describe(`One of ${FLAGS.join(", ")}.`),
+  flag: z.enum(FLAGS, { error: `expected one of ${FLAGS.join(", ")}` }).optional(),
   evidence: z.enum(EVIDENCE_LEVELS).optional(),
   from: moment.optional().describe("At or after this time. A date alone means its start in UTC."),
   to: moment.optional().describe("Before this time."),
