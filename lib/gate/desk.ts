@@ -2,8 +2,10 @@ import type { Database } from "@/db/database";
 import { openDatabase } from "@/db/open";
 import { openStore, type Store } from "@/db/store";
 import type { Clock } from "@/lib/core/time";
+import type { Environment } from "@/lib/venues/alpaca/credentials";
 import { createVenueDirectory } from "@/lib/venues/directory";
 import { createPaperExchange, type PaperExchange } from "@/lib/venues/paper";
+import type { VenueDirectory } from "@/lib/venues/venue";
 import { createGate, type Gate } from "./gate";
 
 export interface DeskOptions {
@@ -11,6 +13,10 @@ export interface DeskOptions {
   publicUrl: () => string;
   equityIntervalMs?: number;
   onError?: Parameters<typeof createGate>[0]["onError"];
+  /** Where brokers' keys are looked for. `process.env` by default. */
+  env?: Environment;
+  /** Consulted before the built-in venues, for tests and simulators. */
+  venues?: VenueDirectory;
 }
 
 /** A database with the store, the gate and the paper exchange over it. */
@@ -19,20 +25,24 @@ export interface Desk {
   store: Store;
   gate: Gate;
   paper: PaperExchange;
+  env: Environment;
   /** Waits for work in flight, then closes the database. */
   close(): Promise<void>;
 }
 
-export function deskOver(db: Database, { clock, publicUrl, equityIntervalMs, onError }: DeskOptions): Desk {
+export function deskOver(db: Database, options: DeskOptions): Desk {
+  const { clock, publicUrl, equityIntervalMs, onError, env = process.env } = options;
   const store = openStore(db, clock);
   const paper = createPaperExchange(db, clock);
-  const gate = createGate({ store, clock, venues: createVenueDirectory({ paper }), publicUrl, equityIntervalMs, onError });
+  const builtIn = createVenueDirectory({ paper });
+  const venues: VenueDirectory = (account) => options.venues?.(account) ?? builtIn(account);
+  const gate = createGate({ store, clock, venues, publicUrl, equityIntervalMs, onError });
   async function close(): Promise<void> {
     await gate.idle();
     await store.idle();
     db.close();
   }
-  return { db, store, gate, paper, close };
+  return { db, store, gate, paper, env, close };
 }
 
 export async function openDesk(options: DeskOptions & { location: string; authToken?: string }): Promise<Desk> {

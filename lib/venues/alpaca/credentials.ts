@@ -1,0 +1,83 @@
+import { readFileSync, statSync } from "node:fs";
+import { parseEnv } from "node:util";
+import type { AccountConfig } from "@/lib/core/account/config";
+import { refusal } from "@/lib/core/errors";
+
+export const ALPACA_ADAPTER = "alpaca";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface AlpacaSettings {
+  key: string;
+  secret: string;
+  tradingUrl: string;
+  dataUrl: string;
+  live: boolean;
+  /** Alpaca's source of stock quotes. Without one, Alpaca picks the best that the account has. */
+  stockFeed?: string;
+}
+
+const PAPER_URL = "https://paper-api.alpaca.markets";
+const LIVE_URL = "https://api.alpaca.markets";
+const DATA_URL = "https://data.alpaca.markets";
+const MAX_ENV_FILE_BYTES = 65_536;
+const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
+
+function readEnvFile(path: string): Environment {
+  const problem = (what: string): Error => refusal("invalid_input", `The env file ${path} ${what}.`);
+  let bytes: Buffer | null;
+  try {
+    const stats = statSync(path);
+    bytes = stats.isFile() && stats.size <= MAX_ENV_FILE_BYTES ? readFileSync(path) : null;
+  } catch (error) {
+    throw problem((error as NodeJS.ErrnoException).code === "ENOENT" ? "does not exist" : "cannot be read");
+  }
+  if (!bytes) throw problem(`must be a regular file of at most ${MAX_ENV_FILE_BYTES / 1024} KiB`);
+  // PowerShell writes UTF-16 with a byte order mark.
+  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
+  return parseEnv(`${new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n")}\n`) as Environment;
+}
+
+/** No message repeats the value, and one that could not go in a header never reaches `fetch`, whose error would. */
+function credential(source: Environment, name: string, place: string): string {
+  const value = source[name]?.trim();
+  if (!value) throw refusal("invalid_input", `${name} is not set in ${place}.`);
+  if (!/^[\x21-\x7e]{1,256}$/.test(value)) {
+    throw refusal("invalid_input", `${name} in ${place} must be at most 256 printable characters, without spaces.`);
+  }
+  return value;
+}
+
+function address(name: string, value: string | undefined, fallback: string): string {
+  if (!value) return fallback;
+  const url = URL.canParse(value) ? new URL(value) : null;
+  const isPrivate = url?.protocol === "https:" || (url?.protocol === "http:" && LOOPBACK.includes(url.hostname));
+  if (!url || !isPrivate || url.username || url.password || url.search) {
+    throw refusal("invalid_input", `${name} must be an https address, or http on loopback, without a user or a query.`);
+  }
+  return url.origin + url.pathname.replace(/\/+$/, "");
+}
+
+/** Reads the keys afresh. An account with an env file takes both from it, so that a pair is never mixed. */
+export function alpacaSettingsFor({ broker }: Pick<AccountConfig, "broker">, env: Environment): AlpacaSettings {
+  if (!broker) throw refusal("invalid_input", "This account is not at Alpaca.");
+  const source = broker.envFile ? readEnvFile(broker.envFile) : env;
+  const place = broker.envFile ?? "the environment";
+  const setting = (name: string): string | undefined => source[name] || env[name] || undefined;
+  const urlOf = (name: string, fallback: string): string => address(name, setting(name), fallback);
+  const tradingUrl = urlOf("COUNTERSIGN_ALPACA_URL", broker.live ? LIVE_URL : PAPER_URL);
+  if (!broker.live && new URL(tradingUrl).hostname.replace(/\.$/, "") === new URL(LIVE_URL).hostname) {
+    throw refusal(
+      "invalid_input",
+      "COUNTERSIGN_ALPACA_URL names Alpaca's live address, and this account was not opened with --live.",
+    );
+  }
+  return {
+    key: credential(source, "ALPACA_API_KEY", place),
+    secret: credential(source, "ALPACA_SECRET_KEY", place),
+    tradingUrl,
+    dataUrl: urlOf("COUNTERSIGN_ALPACA_DATA_URL", DATA_URL),
+    live: broker.live,
+    stockFeed: setting("COUNTERSIGN_ALPACA_FEED"),
+  };
+}
