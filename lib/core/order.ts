@@ -101,6 +101,8 @@ export interface Leg {
   qty: DecimalText;
   /** Of the entry or `set_stop` that made it; null if someone else did. */
   parentClientOrderId: string | null;
+  /** Where a leg is an order of its own. The gate then clears it ahead of an exit with `Venue.cancel`, by this id. */
+  venueOrderId?: string;
 }
 
 /** A change to protective legs. Repeating one is harmless, so it is sent until the venue answers. */

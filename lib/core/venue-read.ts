@@ -18,6 +18,8 @@ export interface Instrument {
   /** The smallest quantity that can be traded. */
   step: DecimalText;
   halted: boolean;
+  /** Set where not every order can carry a stop or target: `none` (crypto), or only orders for `whole_units`. */
+  legs?: "none" | "whole_units";
 }
 
 export interface VenueOrder {

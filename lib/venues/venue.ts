@@ -17,9 +17,13 @@ export interface ReadRequest {
 }
 
 export interface VenueTraits {
-  /** The venue itself shrinks or ends a reduce-only order with its position. */
+  /**
+   * The venue itself shrinks or ends a reduce-only order with its position. Where it does not, the GATE cancels the legs and
+   * orders in an exit's way, sees them gone from `book`, submits, and restores the stop with a `set_stop` under a new id.
+   * So `submit` only sends, and `book` lists an order or leg until its cancel is final.
+   */
   reduceOnly: boolean;
-  /** Cancelling one protective leg cancels the other. */
+  /** Cancelling one protective leg cancels the other. A `day` entry with legs may be sent as `gtc`: the gate ends it. */
   linkedLegs: boolean;
 }
 
@@ -34,7 +38,7 @@ export interface Venue {
   submit(order: OrderPayload, signal: AbortSignal): Promise<VenueAnswer>;
   /** `accepted` means only that the request was taken: the order's status says whether it ended. */
   cancel(order: OrderRef, signal: AbortSignal): Promise<VenueAnswer>;
-  /** Safe to repeat. */
+  /** Safe to repeat. `set_stop` moves the stops that stand, and adds one for whatever they leave uncovered. */
   instruct(instruction: Instruction, signal: AbortSignal): Promise<VenueAnswer>;
 }
 
