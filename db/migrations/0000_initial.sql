@@ -334,6 +334,24 @@ CREATE TABLE `setup_tokens` (
 	`expires_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `shown_calls` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`account` text NOT NULL,
+	`agent` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `shown_calls_agent` ON `shown_calls` (`account`,`agent`);
+--> statement-breakpoint
+CREATE TABLE `shown_values` (
+	`account` text NOT NULL,
+	`agent` text NOT NULL,
+	`subject` text NOT NULL,
+	`seq` integer NOT NULL,
+	`at` text NOT NULL,
+	`value` text NOT NULL,
+	PRIMARY KEY(`account`, `agent`, `subject`)
+);
+--> statement-breakpoint
 CREATE TABLE `sign_in_attempts` (
 	`email_hash` text NOT NULL,
 	`client` text NOT NULL,

@@ -6,5 +6,6 @@ export * from "./log";
 export * from "./memory";
 export * from "./paper";
 export * from "./saved-views";
+export * from "./shown";
 export * from "./views";
 export * from "./webhooks";

@@ -6,9 +6,16 @@ import { accountsProjection } from "./accounts";
 import { decisionsProjection } from "./decisions";
 import { memoryProjection } from "./memory";
 import { searchProjection } from "./search";
+import { shownProjection } from "./shown";
 import type { Projection } from "./sql";
 
-const PROJECTIONS: readonly Projection[] = [accountsProjection, decisionsProjection, searchProjection, memoryProjection];
+const PROJECTIONS: readonly Projection[] = [
+  accountsProjection,
+  decisionsProjection,
+  searchProjection,
+  memoryProjection,
+  shownProjection,
+];
 
 /** Every table that can be rebuilt from the log. */
 export const VIEW_TABLES: readonly string[] = [
@@ -27,6 +34,8 @@ export const VIEW_TABLES: readonly string[] = [
   "memory_search",
   "memory_retrievals",
   "memory_uses",
+  "shown_calls",
+  "shown_values",
 ];
 
 export function projectEvent(event: LogEvent): Statement[] {

@@ -12,6 +12,7 @@ import type { EvidenceLevel } from "./names";
 import type { Instruction, Leg, Order, OrderMove } from "./order";
 import type { Circumstances, Judgement } from "./policy/types";
 import type { ReasonCode } from "./reasons";
+import type { ShownFacts } from "./shown";
 import type { FactLayer, Stamps } from "./snapshot/world";
 import type { IsoTime } from "./time";
 import type { Fill, Split, VenueAnswer } from "./venue-read";
@@ -76,7 +77,11 @@ export interface EventBodies {
     follows: string | null;
     /** What was retrieved for it. `layer` is the content hash of the memory layer shown. */
     memory?: { query?: string; fates: Fate[]; layer: string };
+    /** For one made from replies that the agent was shown: the `seq` of each of those `reading.shown` events. */
+    readings?: number[];
   };
+  /** A reading call through a proxy. `args` and `reply` are content hashes of text, which is `cut` if it was too long. */
+  "reading.shown": { agent: string; tool: string; args: string; reply: string; cut: boolean; facts: ShownFacts };
   "decision.proposed": Proposed;
   "decision.judged": Judged;
   /** `positions` turns the pre-submit quantities into the settled ones. */

@@ -67,7 +67,7 @@ async function findEarlier(gate: Gate, decisionId: string, { action, requestId }
 }
 
 /** Only an order that is known never to have arrived is judged afresh, and not while or after a person has the say. */
-const isFinal = ({ order, hold }: DecisionRecord): boolean =>
+export const isFinal = ({ order, hold }: DecisionRecord): boolean =>
   order?.status !== "not_placed" || hold?.status === "waiting" || hold?.status === "declined";
 
 /** The one path: judge an action on the world as it is now, store the verdict, and send what passed at most once. */

@@ -83,6 +83,7 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
 
   switch (event.type) {
     case "snapshot.taken":
+    case "reading.shown":
     case "decision.noted":
     case "decision.reviewed":
     case "memory.recorded":
