@@ -1,0 +1,172 @@
+import { randomUUID } from "node:crypto";
+import { type Decimal, type DecimalLike, dec, sum, text, ZERO } from "@/lib/core/decimal";
+import { type Clock, iso } from "@/lib/core/time";
+
+export type Side = "buy" | "sell";
+
+/** An order in Alpaca's own field names. Legs are orders too, tied to their parent by `parent_id`, which is never sent. */
+export interface FakeOrder {
+  id: string;
+  client_order_id: string;
+  parent_id: string | null;
+  symbol: string;
+  side: Side;
+  type: "market" | "limit" | "stop" | "stop_limit";
+  order_class: "" | "bracket" | "oto" | "oco";
+  time_in_force: string;
+  qty: string | null;
+  notional: string | null;
+  limit_price: string | null;
+  stop_price: string | null;
+  status: string;
+  filled_qty: string;
+  filled_avg_price: string | null;
+  submitted_at: string;
+  updated_at: string;
+  filled_at: string | null;
+  canceled_at: string | null;
+  expired_at: string | null;
+  replaced_at: string | null;
+  replaced_by: string | null;
+  replaces: string | null;
+}
+
+export interface Listing {
+  id: string;
+  symbol: string;
+  bid: Decimal;
+  ask: Decimal;
+  fractionable: boolean;
+  tradable: boolean;
+  /** The time that its quote stopped at. A quote is otherwise always fresh. */
+  frozenAt: string | null;
+}
+
+export interface Holding {
+  qty: Decimal;
+  averagePrice: Decimal;
+}
+
+export type Activity = { id: string; activity_type: string; transaction_time?: string; created_at?: string } & Record<
+  string,
+  string
+>;
+
+/** `partial` fills half of an order when it is placed, and leaves the rest to `controls.fill`. */
+export type FillMode = "auto" | "manual" | "partial";
+
+/** The whole state of the fake. */
+export interface Broker {
+  clock: Clock;
+  accountId: string;
+  cash: Decimal;
+  listings: Map<string, Listing>;
+  holdings: Map<string, Holding>;
+  orders: FakeOrder[];
+  activities: Activity[];
+  marketOpen: boolean;
+  fills: FillMode;
+  cancels: "auto" | "manual";
+  /** What the account and positions routes show while their view lags. */
+  frozenView: Pick<Broker, "cash" | "holdings"> | null;
+}
+
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+    readonly code = status * 100_000 + 10_000,
+  ) {
+    super(message);
+  }
+}
+
+export const unprocessable = (message: string): ApiError => new ApiError(422, message, 40010001);
+
+const ENDED = ["filled", "canceled", "expired", "replaced", "rejected"];
+export const isOpen = (order: FakeOrder): boolean => !ENDED.includes(order.status);
+export const isCrypto = (symbol: string): boolean => symbol.includes("/");
+export const unslashed = (symbol: string): string => symbol.replace("/", "");
+export const now = (broker: Broker): string => iso(broker.clock.nowMs());
+export const heldQty = (broker: Broker, symbol: string): Decimal => broker.holdings.get(symbol)?.qty ?? ZERO;
+export const legsOf = (broker: Broker, order: FakeOrder): FakeOrder[] =>
+  broker.orders.filter((each) => each.parent_id === order.id);
+export const parentOf = (broker: Broker, order: FakeOrder): FakeOrder | undefined =>
+  broker.orders.find(({ id }) => id === order.parent_id);
+export const groupOf = (order: FakeOrder): string => order.parent_id ?? order.id;
+export const priceFor = (listing: Listing, side: Side): Decimal => (side === "buy" ? listing.ask : listing.bid);
+export const midOf = (listing: Listing): Decimal => listing.bid.plus(listing.ask).div(2);
+
+export function listingOf(broker: Broker, name: string): Listing {
+  const listing = [...broker.listings.values()].find(({ id, symbol }) => id === name || unslashed(symbol) === unslashed(name));
+  if (!listing) throw new ApiError(404, `asset not found for ${name}`);
+  return listing;
+}
+
+export function unfilledQty(broker: Broker, order: FakeOrder): Decimal {
+  if (order.qty !== null) return dec(order.qty).minus(order.filled_qty);
+  const price = priceFor(listingOf(broker, order.symbol), order.side);
+  const unspent = dec(order.notional ?? 0).minus(dec(order.filled_qty).times(order.filled_avg_price ?? 0));
+  return price.gt(0) ? unspent.div(price).round(9) : ZERO;
+}
+
+/** The legs of a bracket or OTO order wait until their entry has filled whole. */
+export function isActive(broker: Broker, order: FakeOrder): boolean {
+  const parent = order.order_class === "oco" ? undefined : parentOf(broker, order);
+  return isOpen(order) && (!parent || parent.status === "filled");
+}
+
+/** Shares that open exits hold. Linked legs hold the same shares, so a group counts once. */
+export function reservedQty(broker: Broker, symbol: string): Decimal {
+  const exitSide = heldQty(broker, symbol).lt(0) ? "buy" : "sell";
+  const exits = broker.orders.filter((order) => order.symbol === symbol && order.side === exitSide && isActive(broker, order));
+  return sum([...new Map(exits.map((order) => [groupOf(order), unfilledQty(broker, order)])).values()]);
+}
+
+export function buyingPower(broker: Broker): Decimal {
+  const buys = broker.orders.filter(
+    (order) => order.side === "buy" && isActive(broker, order) && heldQty(broker, order.symbol).gte(0),
+  );
+  const costOf = (order: FakeOrder): Decimal =>
+    unfilledQty(broker, order).times(order.limit_price ?? listingOf(broker, order.symbol).ask);
+  return broker.cash.minus(sum(buys.map(costOf)));
+}
+
+export function record(broker: Broker, type: string, fields: Record<string, string>): void {
+  const digits = String(broker.activities.length + 1).padStart(17, "0");
+  broker.activities.push({ id: `${digits}::${randomUUID()}`, activity_type: type, ...fields });
+}
+
+export function recordNonTrade(broker: Broker, type: string, netAmount: DecimalLike, fields: Record<string, string> = {}): void {
+  const at = now(broker);
+  broker.cash = broker.cash.plus(netAmount);
+  record(broker, type, { date: at.slice(0, 10), created_at: at, net_amount: text(netAmount), status: "executed", ...fields });
+}
+
+export function addOrder(broker: Broker, terms: Pick<FakeOrder, "symbol" | "side" | "type"> & Partial<FakeOrder>): FakeOrder {
+  const order: FakeOrder = {
+    id: randomUUID(),
+    client_order_id: randomUUID(),
+    parent_id: null,
+    order_class: "",
+    time_in_force: "day",
+    qty: null,
+    notional: null,
+    limit_price: null,
+    stop_price: null,
+    status: broker.marketOpen || isCrypto(terms.symbol) ? "new" : "accepted",
+    filled_qty: "0",
+    filled_avg_price: null,
+    submitted_at: now(broker),
+    updated_at: now(broker),
+    filled_at: null,
+    canceled_at: null,
+    expired_at: null,
+    replaced_at: null,
+    replaced_by: null,
+    replaces: null,
+    ...terms,
+  };
+  broker.orders.push(order);
+  return order;
+}

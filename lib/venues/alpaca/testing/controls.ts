@@ -1,0 +1,151 @@
+import { randomUUID } from "node:crypto";
+import { type DecimalLike, dec, text, ZERO } from "@/lib/core/decimal";
+import {
+  addOrder,
+  type Broker,
+  type FakeOrder,
+  type FillMode,
+  heldQty,
+  isCrypto,
+  isOpen,
+  listingOf,
+  midOf,
+  now,
+  priceFor,
+  recordNonTrade,
+  type Side,
+  unfilledQty,
+} from "./broker";
+import { endGroup, fillOrder, matchAll, moveHolding } from "./matching";
+import { placeOrder } from "./trading";
+
+export interface QuoteChange {
+  bid?: DecimalLike;
+  ask?: DecimalLike;
+  /** Stops the quote's time. */
+  frozen?: boolean;
+  tradable?: boolean;
+  /** True by default. */
+  fractionable?: boolean;
+}
+
+/** What happens at the broker without our asking. An order is named by its id or its client order id. */
+export interface BrokerControls {
+  /** Lists the symbol if it is new, and fills what the quote reaches. Crypto is written `BTC/USD`. */
+  quote(symbol: string, change: QuoteChange): void;
+  /** Closing expires the open `day` orders in stocks, legs included. */
+  market(open: boolean): void;
+  fills(mode: FillMode): void;
+  /** Under `manual` a cancel is accepted and stays `pending_cancel`, until the mode is `auto` again. */
+  cancels(mode: "auto" | "manual"): void;
+  /** By default all that is left, at the quote. It may follow a cancel. */
+  fill(order: string, terms?: { qty?: DecimalLike; price?: DecimalLike }): void;
+  outsideFill(terms: { symbol: string; side: Side; qty: DecimalLike; price?: DecimalLike }): void;
+  /** Takes the body of `POST /v2/orders`. */
+  outsideOrder(body: object): FakeOrder;
+  /** `canceled` and `expired` end its linked orders too. */
+  setStatus(order: string, status: string): void;
+  /** In cash, or with `symbol` in that crypto asset. */
+  fee(amount: DecimalLike, symbol?: string): void;
+  /** Negative for a withdrawal. */
+  deposit(amount: DecimalLike): void;
+  /** Adds cash and sets positions, with no activity to explain it. */
+  adjust(change: { cash?: DecimalLike; positions?: Record<string, DecimalLike> }): void;
+  split(symbol: string, ratio: DecimalLike): void;
+  /** While frozen, the account and positions routes show what they showed at that moment. */
+  freezePortfolio(frozen: boolean): void;
+}
+
+function split(broker: Broker, symbol: string, ratio: DecimalLike): void {
+  const listing = listingOf(broker, symbol);
+  Object.assign(listing, { bid: listing.bid.div(ratio).round(4), ask: listing.ask.div(ratio).round(4) });
+  for (const order of broker.orders.filter((each) => each.symbol === symbol && isOpen(each))) {
+    order.qty &&= text(dec(order.qty).times(ratio));
+    order.limit_price &&= text(dec(order.limit_price).div(ratio).round(2));
+    order.stop_price &&= text(dec(order.stop_price).div(ratio).round(2));
+  }
+  const before = broker.holdings.get(symbol);
+  if (!before) return;
+  const qty = before.qty.times(ratio);
+  broker.holdings.set(symbol, { qty, averagePrice: before.averagePrice.div(ratio).round(9) });
+  const fields = { symbol, group_id: randomUUID(), activity_sub_type: dec(ratio).gt(1) ? "FSPLIT" : "RSPLIT" };
+  // The old shares leave in one activity, and the new ones arrive in another.
+  for (const change of [before.qty.neg(), qty]) recordNonTrade(broker, "SPLIT", 0, { ...fields, qty: text(change) });
+}
+
+export function brokerControls(broker: Broker): BrokerControls {
+  function named(name: string): FakeOrder {
+    const order = broker.orders.find(({ id, client_order_id }) => id === name || client_order_id === name);
+    if (!order) throw new Error(`The fake Alpaca has no order ${name}.`);
+    return order;
+  }
+  function fill(order: FakeOrder, { qty, price }: { qty?: DecimalLike; price?: DecimalLike } = {}): void {
+    fillOrder(
+      broker,
+      order,
+      dec(qty ?? unfilledQty(broker, order)),
+      dec(price ?? priceFor(listingOf(broker, order.symbol), order.side)),
+    );
+  }
+  return {
+    quote(symbol, { bid, ask, frozen, ...flags }) {
+      const fresh = { id: randomUUID(), symbol, bid: ZERO, ask: ZERO, fractionable: true, tradable: true, frozenAt: null };
+      const listing = broker.listings.get(symbol) ?? fresh;
+      const frozenAt = (frozen ?? listing.frozenAt !== null) ? (listing.frozenAt ?? now(broker)) : null;
+      const { tradable = listing.tradable, fractionable = listing.fractionable } = flags;
+      broker.listings.set(symbol, {
+        ...listing,
+        tradable,
+        fractionable,
+        frozenAt,
+        bid: dec(bid ?? listing.bid),
+        ask: dec(ask ?? listing.ask),
+      });
+      matchAll(broker);
+    },
+    market(open) {
+      const closing = broker.marketOpen && !open;
+      broker.marketOpen = open;
+      for (const order of broker.orders.filter((each) => isOpen(each) && !isCrypto(each.symbol))) {
+        if (closing && order.time_in_force === "day") endGroup(broker, order, "expired");
+        if (open && order.status === "accepted") order.status = "new";
+      }
+      matchAll(broker);
+    },
+    fills(mode) {
+      broker.fills = mode;
+      matchAll(broker);
+    },
+    cancels(mode) {
+      broker.cancels = mode;
+      if (mode === "manual") return;
+      for (const order of broker.orders) if (order.status === "pending_cancel") endGroup(broker, order, "canceled");
+    },
+    fill: (order, terms) => fill(named(order), terms),
+    outsideFill: ({ symbol, side, qty, price }) =>
+      fill(addOrder(broker, { symbol, side, type: "market", qty: text(qty) }), { price }),
+    outsideOrder: (body) => placeOrder(broker, body).order,
+    setStatus(order, status) {
+      if (status === "canceled" || status === "expired") endGroup(broker, named(order), status);
+      else Object.assign(named(order), { status, updated_at: now(broker) });
+    },
+    fee(amount, symbol) {
+      const taken = dec(amount).neg();
+      if (!symbol) return recordNonTrade(broker, "FEE", taken);
+      const price = midOf(listingOf(broker, symbol));
+      moveHolding(broker, symbol, taken, price);
+      recordNonTrade(broker, "CFEE", 0, { symbol: symbol.replace("/", ""), qty: text(taken), price: text(price) });
+    },
+    deposit: (amount) => recordNonTrade(broker, dec(amount).lt(0) ? "CSW" : "CSD", amount),
+    adjust({ cash = 0, positions = {} }) {
+      broker.cash = broker.cash.plus(cash);
+      for (const [symbol, qty] of Object.entries(positions)) {
+        moveHolding(broker, symbol, dec(qty).minus(heldQty(broker, symbol)), midOf(listingOf(broker, symbol)));
+      }
+    },
+    split: (symbol, ratio) => split(broker, symbol, ratio),
+    freezePortfolio(frozen) {
+      broker.frozenView = frozen ? { cash: broker.cash, holdings: new Map(broker.holdings) } : null;
+    },
+  };
+}
