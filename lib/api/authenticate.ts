@@ -9,7 +9,7 @@ import { createRateLimit } from "./rate-limit";
 
 const BEARER = /^Bearer +(\S+)$/i;
 
-const slowDown = (retryAfterSeconds: number, limit: string): Refusal =>
+export const slowDown = (retryAfterSeconds: number, limit: string): Refusal =>
   Object.assign(refusal("rate_limited", `${limit}. Try again in ${retryAfterSeconds} s.`), { retryAfterSeconds });
 
 /** Gives the actor behind a request's key, and counts the request against that key's rate. */

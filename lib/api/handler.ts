@@ -16,9 +16,11 @@ const INTERNAL_ERROR = {
 };
 
 /** Answers everything under /api/v1. The promise never rejects. */
-export function createApiHandler(runtime: ApiRuntime): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
+export function createApiHandler(
+  runtime: ApiRuntime,
+  authenticate = createAuthenticator(runtime.desk.db, runtime.clock, runtime.config.requestsPerSecond),
+): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
   const findRoute = createRouter(ROUTES);
-  const authenticate = createAuthenticator(runtime.desk.db, runtime.clock, runtime.config.requestsPerSecond);
 
   async function answer(request: IncomingMessage): Promise<unknown> {
     const url = request.url ?? "";

@@ -10,7 +10,7 @@ import { API_PREFIX, type KeyedRoute, type Route } from "./route";
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 type JsonObject = Record<string, unknown>;
 
-function jsonSchemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {
+export function jsonSchemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {
   const { $schema: _dialect, ...described } = z.toJSONSchema(schema, {
     io,
     unrepresentable: "any",

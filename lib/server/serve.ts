@@ -1,18 +1,12 @@
 import { DEFAULT_HOST, DEFAULT_PORT, readConfig } from "./config";
 import { type RunningServer, type ServerOptions, startServer } from "./start-server";
+import { stopSignal } from "./stop-signal";
 
 function announcement({ origin, publicUrl, setupUrl }: RunningServer): string {
   const lines = [`Countersign is listening at ${origin}`];
   if (publicUrl !== origin) lines.push(`Its public address is ${publicUrl}`);
   if (setupUrl) lines.push("", "Create the first user with this link. It works once, within 24 hours:", `  ${setupUrl}`);
   return `${lines.join("\n")}\n`;
-}
-
-/** The listeners stay, because npm passes on a Ctrl-C that the terminal has already delivered. */
-function stopSignal(): Promise<unknown> {
-  return new Promise((resolve) => {
-    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, resolve);
-  });
 }
 
 /** Serves until it is signalled to stop, then finishes the work in flight and ends the process. */

@@ -1,8 +1,10 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { createAuthenticator } from "@/lib/api/authenticate";
 import { createApiHandler } from "@/lib/api/handler";
 import { issueSetupToken } from "@/lib/auth/first-user";
 import { createSessions } from "@/lib/auth/sessions";
 import { syncAll } from "@/lib/gate/sync";
+import { createMcpEndpoint } from "@/lib/mcp/http";
 import { runOutbox } from "@/lib/notify/outbox";
 import type { Config } from "./config";
 import { openConsole } from "./console-handler";
@@ -10,6 +12,8 @@ import { type ConsoleRuntime, shareRuntime } from "./console-runtime";
 import { createEvaluationRuns } from "./evaluation-runs";
 import { createFixtureRunner } from "./fixture-runner";
 import { listen, stopListening } from "./listen";
+import { createLocalAccess } from "./local-access";
+import { announce } from "./presence";
 import { repeat } from "./repeat";
 import { openRuntime, type Runtime } from "./runtime";
 import { securityHeaders } from "./security-headers";
@@ -19,6 +23,7 @@ import { createWorkspaces } from "./workspaces";
 const BACKGROUND_PAUSE_MS = 3000;
 const OUTBOX_PAUSE_MS = 1000;
 const API_PATH = /^\/api\/v1(?:[/?]|$)/;
+const MCP_PATH = /^\/mcp(?:[/?]|$)/;
 
 export interface ServerOptions {
   port: number;
@@ -27,6 +32,8 @@ export interface ServerOptions {
   dev: boolean;
   /** Leaves out the console, and so needs no build of it. */
   apiOnly?: boolean;
+  /** False for a server that an agent's client starts: whoever reads its output must not become the first admin. */
+  setupLink?: boolean;
 }
 
 export interface RunningServer {
@@ -35,10 +42,19 @@ export interface RunningServer {
   publicUrl: string;
   /** The one-time link that creates the first user; null once there is one. */
   setupUrl: string | null;
+  /** Lets a stdio bridge use MCP as an agent. */
+  localToken: string;
   stop(): Promise<void>;
 }
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+interface Doors {
+  api: Handler;
+  mcp: Handler;
+  localToken: string;
+  close(): Promise<void>;
+}
 
 async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
   const { config, desk, clock, log } = runtime;
@@ -54,13 +70,25 @@ async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
   };
 }
 
-function route(runtime: ConsoleRuntime, handlePage: Handler | null, dev: boolean): Handler {
-  const handleApi = createApiHandler({ ...runtime, queries: runtime.workspaces.find(undefined).queries });
+/** The API and MCP share one authenticator, so that a key has one rate. */
+function openDoors(runtime: ConsoleRuntime): Doors {
+  const apiRuntime = { ...runtime, queries: runtime.workspaces.find(undefined).queries };
+  const authenticate = createAuthenticator(runtime.desk.db, runtime.clock, runtime.config.requestsPerSecond);
+  const local = createLocalAccess(runtime);
+  const mcp = createMcpEndpoint(apiRuntime, async (request) => local.actorOf(request) ?? authenticate(request));
+  return { api: createApiHandler(apiRuntime, authenticate), mcp: mcp.handle, localToken: local.token, close: mcp.close };
+}
+
+function route(runtime: ConsoleRuntime, doors: Doors, handlePage: Handler | null, dev: boolean): Handler {
+  const handlerFor = (url: string): Handler => {
+    if (MCP_PATH.test(url)) return doors.mcp;
+    return !handlePage || API_PATH.test(url) ? doors.api : handlePage;
+  };
   const secure = securityHeaders({ dev, https: runtime.publicUrl().startsWith("https:") });
   return async (request, response) => {
     secure(response);
     try {
-      await (!handlePage || API_PATH.test(request.url ?? "") ? handleApi : handlePage)(request, response);
+      await handlerFor(request.url ?? "")(request, response);
     } catch (error) {
       runtime.log.error({ err: error }, "A request failed");
       if (response.headersSent) response.destroy();
@@ -81,14 +109,16 @@ function holdRequests(server: Server): (handler: Handler) => void {
 
 export async function startServer(
   config: Config,
-  { port: wantedPort, host, dev, apiOnly }: ServerOptions,
+  { port: wantedPort, host, dev, apiOnly, setupLink = true }: ServerOptions,
 ): Promise<RunningServer> {
   const server = createServer();
   const answerWith = holdRequests(server);
   const { port, origin } = await listen(server, host, wantedPort);
   const publicUrl = config.publicUrlIsFixed ? config.publicUrl : origin;
   const closers: (() => Promise<void>)[] = [];
+  let withdraw: (() => Promise<void>) | undefined;
   const stop = async (): Promise<void> => {
+    await withdraw?.();
     await stopListening(server);
     for (const close of closers.toReversed()) await close();
   };
@@ -106,15 +136,16 @@ export async function startServer(
     closers.push(repeat(pass, BACKGROUND_PAUSE_MS, report).stop);
     closers.push(repeat(() => runOutbox(runtime.desk.gate), OUTBOX_PAUSE_MS, report).stop);
 
-    if (apiOnly) {
-      answerWith(route(runtime, null, dev));
-      return { origin, publicUrl, setupUrl: null, stop };
-    }
-    const pages = await openConsole(runtime, { httpServer: server, port, hostname: new URL(origin).hostname, dev });
-    closers.push(pages.close);
-    const setupToken = await issueSetupToken(runtime.desk.db, runtime.clock);
-    answerWith(route(runtime, pages.handle, dev));
-    return { origin, publicUrl, setupUrl: setupToken && `${publicUrl}/setup?token=${setupToken}`, stop };
+    const doors = openDoors(runtime);
+    closers.push(doors.close);
+    const hostname = new URL(origin).hostname;
+    const pages = apiOnly ? null : await openConsole(runtime, { httpServer: server, port, hostname, dev });
+    if (pages) closers.push(pages.close);
+    const setupToken = pages && setupLink ? await issueSetupToken(runtime.desk.db, runtime.clock) : null;
+    answerWith(route(runtime, doors, pages?.handle ?? null, dev));
+    const { localToken } = doors;
+    withdraw = await announce(config, { origin, token: localToken });
+    return { origin, publicUrl, setupUrl: setupToken && `${publicUrl}/setup?token=${setupToken}`, localToken, stop };
   } catch (error) {
     server.closeAllConnections();
     await stop();

@@ -7,6 +7,7 @@ import type { Cli } from "../context";
  */
 export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void }>[] = [
   import("./serve"),
+  import("./mcp"),
   import("./account"),
   import("./mandate"),
   import("./key"),

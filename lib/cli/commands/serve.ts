@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 
 const MAX_PORT = 65_535;
 
-function parsePort(text: string): number {
+export function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > MAX_PORT)
     throw new InvalidArgumentError(`Expected a whole number from 0 to ${MAX_PORT}.`);
   return Number(text);
