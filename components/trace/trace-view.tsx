@@ -10,6 +10,7 @@ import { Claims, Memory } from "./memory";
 import { Model } from "./model";
 import { NextStep } from "./next-step";
 import { Rationale } from "./rationale";
+import { ReadingCalls } from "./readings";
 import { Recompute } from "./recompute";
 import { Review } from "./review";
 import { stepsOf } from "./steps";
@@ -41,6 +42,7 @@ export function TraceView({ trace, review }: { trace: Trace; review: ServerActio
           </div>
           <div className="flex flex-col gap-4">
             <Judgings trace={trace} />
+            <ReadingCalls readings={trace.readings} />
             <Memory decisionId={decisionId} memory={trace.memory} />
             <Claims memory={trace.memory} />
             <Model trace={trace} />

@@ -15,6 +15,7 @@ import type { IsoTime } from "@/lib/core/time";
 import { loadTraceMemory, type TraceMemory } from "./memory/trace-memory";
 import { type ModelText, outlineModel } from "./model-text";
 import { findReadable } from "./readable-decision";
+import { loadReadings, type Readings } from "./readings";
 
 /** One field of the account's state, as the agent saw it and as policy saw it. Null where a side lacks it. */
 export interface StateRow {
@@ -42,6 +43,7 @@ export interface Trace {
   judgings: [Judging, ...Judging[]];
   model: ModelText[];
   memory: TraceMemory;
+  readings: Readings;
   /** The ids of the account's decisions just before and just after this one. */
   previous: string | null;
   next: string | null;
@@ -116,6 +118,7 @@ export async function readTrace(db: Database, actor: Actor, { id }: { id: string
     judgings: [first, ...later],
     model: await outlineModel(db, record.proposed.model),
     memory: await loadTraceMemory(db, actor, record),
+    readings: await loadReadings(db, record),
     previous: await neighbourOf(db, record, "previous"),
     next: await neighbourOf(db, record, "next"),
     target: await targetOf(db, record),

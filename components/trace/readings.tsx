@@ -1,0 +1,51 @@
+import { ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Section, SectionBody } from "@/components/ui/card";
+import { Time } from "@/components/ui/time";
+import type { ReadingCall, Readings } from "@/lib/queries/readings";
+import { TextBlock } from "./text-block";
+import { describeBytes } from "./wording";
+
+function Call({ call }: { call: ReadingCall }): ReactNode {
+  const hasArguments = call.args !== "{}";
+  return (
+    <details className="group border-b last:border-b-0">
+      <summary className="flex cursor-pointer list-none flex-wrap items-center gap-x-2 px-3 py-1.5">
+        <ChevronRight aria-hidden className="size-3.5 shrink-0 text-muted group-open:rotate-90" />
+        <code className="wrap-anywhere text-xs">{call.tool}</code>
+        <code className="min-w-0 flex-1 truncate text-muted text-xs">{hasArguments && call.args}</code>
+        {call.inSnapshot && <Badge>In the snapshot seen</Badge>}
+        <span className="text-muted text-xs">
+          <Time value={call.at} />
+        </span>
+      </summary>
+      <div className="flex flex-col gap-1.5 px-3 pb-3">
+        {hasArguments && (
+          <>
+            <h3 className="text-muted text-xs">Arguments</h3>
+            <TextBlock>{call.args}</TextBlock>
+          </>
+        )}
+        <h3 className="text-muted text-xs">
+          Reply, {describeBytes(call.replyBytes)}
+          {!call.isWhole && ", shown in part"}
+        </h3>
+        <TextBlock>{call.isWhole ? call.reply : `${call.reply}…`}</TextBlock>
+      </div>
+    </details>
+  );
+}
+
+/** Only an agent behind a proxy makes reading calls. */
+export function ReadingCalls({ readings: { calls, isCut } }: { readings: Readings }): ReactNode {
+  if (calls.length === 0) return null;
+  return (
+    <Section title="What the agent read" aside={`${calls.length} ${calls.length === 1 ? "call" : "calls"}`}>
+      {isCut && <SectionBody className="border-b text-muted">Earlier calls are in the log, and not shown here.</SectionBody>}
+      {calls.map((call) => (
+        <Call key={call.seq} call={call} />
+      ))}
+    </Section>
+  );
+}

@@ -1,0 +1,75 @@
+import { readContent } from "@/db/contents";
+import type { Database } from "@/db/database";
+import type { DecisionRecord } from "@/db/decision-record";
+import { loadSnapshotRecord } from "@/db/snapshot-record";
+import type { BodyOf } from "@/lib/core/events";
+import type { IsoTime } from "@/lib/core/time";
+
+export const MAX_READINGS_LISTED = 50;
+export const REPLY_CHARACTERS_LISTED = 4000;
+
+export interface ReadingCall {
+  seq: number;
+  at: IsoTime;
+  tool: string;
+  args: string;
+  /** All of a short reply, or how a long one begins. */
+  reply: string;
+  replyBytes: number;
+  isWhole: boolean;
+  /** Its figures are part of the snapshot seen. */
+  inSnapshot: boolean;
+}
+
+export interface Readings {
+  /** Oldest first. */
+  calls: ReadingCall[];
+  /** There were more since the agent's last proposal than are listed. */
+  isCut: boolean;
+}
+
+async function seqsSinceLastProposal(db: Database, { account, proposed, events }: DecisionRecord): Promise<number[]> {
+  const who = [account, proposed.agent, events[0]?.seq ?? 0];
+  const rows = await db.all<{ seq: number }>(
+    "SELECT seq FROM shown_calls WHERE account = ? AND agent = ? AND seq < ? ORDER BY seq DESC LIMIT ?",
+    [...who, MAX_READINGS_LISTED + 1],
+  );
+  const oldest = rows.at(-1);
+  if (!oldest) return [];
+  // After a refusal the agent tries again on the same research, so only a proposal that got through ends a round.
+  const previous = await db.get<{ seq: number }>(
+    `SELECT seq FROM decisions WHERE account = ? AND agent = ? AND seq < ? AND seq > ?
+       AND kind = 'proposal' AND (verdict IN ('allowed', 'resized', 'no_trade') OR hold_status IS NOT NULL)
+     ORDER BY seq DESC LIMIT 1`,
+    [...who, oldest.seq],
+  );
+  return rows.map(({ seq }) => seq).filter((seq) => seq > (previous?.seq ?? 0));
+}
+
+/** The reading calls that led up to a decision, and any earlier one whose figures it still rested on. */
+export async function loadReadings(db: Database, record: DecisionRecord): Promise<Readings> {
+  const { snapshotId, circumstances } = record.judged;
+  const snapshot = snapshotId && circumstances.snapshot === "seen" ? await loadSnapshotRecord(db, snapshotId) : null;
+  const used = snapshot?.taken.readings ?? [];
+  const recent = await seqsSinceLastProposal(db, record);
+  const rows = await db.all<{ seq: number; body: string }>(
+    "SELECT seq, body FROM events WHERE seq IN (SELECT value FROM json_each(?)) ORDER BY seq",
+    [JSON.stringify([...used, ...recent.slice(0, MAX_READINGS_LISTED)])],
+  );
+  const calls: ReadingCall[] = [];
+  for (const { seq, body } of rows) {
+    const call = JSON.parse(body) as BodyOf<"reading.shown">;
+    const reply = await readContent<string>(db, call.reply);
+    calls.push({
+      seq,
+      at: call.time,
+      tool: call.tool,
+      args: await readContent<string>(db, call.args),
+      reply: reply.slice(0, REPLY_CHARACTERS_LISTED).replace(/\p{Cs}$/u, ""),
+      replyBytes: Buffer.byteLength(reply),
+      isWhole: !call.cut && reply.length <= REPLY_CHARACTERS_LISTED,
+      inSnapshot: used.includes(seq),
+    });
+  }
+  return { calls, isCut: recent.length > MAX_READINGS_LISTED };
+}
