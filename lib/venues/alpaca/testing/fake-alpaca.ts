@@ -31,6 +31,8 @@ export interface ReceivedRequest {
   path: string;
   query: Record<string, string>;
   body: unknown;
+  /** The tool that asked, if it came from the fake MCP server. */
+  tool: string | null;
   /** Null if it got no answer. */
   status: number | null;
 }
@@ -79,26 +81,28 @@ async function receive(incoming: IncomingMessage): Promise<ReceivedRequest> {
     path,
     query: Object.fromEntries(searchParams),
     body: sent ? JSON.parse(sent) : null,
+    tool: incoming.headers["x-fake-mcp-tool"]?.toString() ?? null,
     status: null,
   };
 }
 
-function respond(broker: Broker, traffic: Traffic, request: ReceivedRequest, response: ServerResponse): void {
-  const send = ({ status, body }: Answer): void => {
-    request.status = status;
-    response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
-  };
-  const failure = (status: number): Answer => ({ status, body: { message: STATUS_CODES[status]?.toLowerCase() } });
+const failure = (status: number): Answer => ({ status, body: { message: STATUS_CODES[status]?.toLowerCase() } });
+
+function answerTo(
+  broker: Broker,
+  traffic: Traffic,
+  request: ReceivedRequest,
+  response: ServerResponse,
+): Answer | "timeout" | "drop" {
   const { "apca-api-key-id": key, "apca-api-secret-key": secret } = response.req.headers;
-  if (key !== FAKE_KEY || secret !== FAKE_SECRET) return send(failure(401));
+  if (key !== FAKE_KEY || secret !== FAKE_SECRET) return failure(401);
   const { allowed, headers } = traffic.admit(request.path);
   for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
-  if (!allowed) return send(failure(429));
+  if (!allowed) return failure(429);
   const fault = traffic.takeFault(`${request.method} ${request.path}`);
-  if (!fault) return send(act(broker, request));
+  if (!fault) return act(broker, request);
   if (fault.when === "after") act(broker, request);
-  if (fault.fail === "drop") response.destroy();
-  else if (fault.fail !== "timeout") send(failure(fault.fail));
+  return typeof fault.fail === "number" ? failure(fault.fail) : fault.fail;
 }
 
 /** A stateful fake of Alpaca's trading and market data APIs, both on one free loopback port. */
@@ -115,7 +119,11 @@ export async function startFakeAlpaca(options: FakeAlpacaOptions = {}): Promise<
     try {
       const request = await receive(incoming);
       requests.push(request);
-      respond(broker, traffic, request, response);
+      const answer = answerTo(broker, traffic, request, response);
+      if (answer === "drop") response.destroy();
+      if (typeof answer === "string") return;
+      request.status = answer.status;
+      response.writeHead(answer.status, { "content-type": "application/json" }).end(JSON.stringify(answer.body));
     } catch (error) {
       response.writeHead(500).end(JSON.stringify({ message: `the fake Alpaca failed: ${error}` }));
     }

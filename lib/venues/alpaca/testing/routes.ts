@@ -117,6 +117,8 @@ export const ROUTES: Route[] = [
     answer: ({ broker, id, body }) => orderJson(broker, replaceOrder(broker, orderWhere(broker, "id", id), body)),
   },
   ...latestRoutes,
+  // Not Alpaca's: the fake MCP server's unmodelled tools end here, so that a test sees which were called.
+  { at: /^POST \/v1\/fake\/echo$/, answer: ({ body }) => body },
   { at: /^GET \/v2\/stocks\/snapshots$/, answer: (call) => bySymbol(call, false, snapshotJson) },
   { at: /^GET \/v1beta3\/crypto\/us\/snapshots$/, answer: (call) => ({ snapshots: bySymbol(call, true, snapshotJson) }) },
 ];
