@@ -64,6 +64,7 @@ export interface Broker {
   holdings: Map<string, Holding>;
   orders: FakeOrder[];
   activities: Activity[];
+  splits: { id: string; symbol: string; old_rate: number; new_rate: number; ex_date: string; process_date: string }[];
   marketOpen: boolean;
   fills: FillMode;
   cancels: "auto" | "manual";

@@ -64,6 +64,9 @@ function split(broker: Broker, symbol: string, ratio: DecimalLike): void {
     order.limit_price &&= text(dec(order.limit_price).div(ratio).round(2));
     order.stop_price &&= text(dec(order.stop_price).div(ratio).round(2));
   }
+  const [old_rate, new_rate] = dec(ratio).gt(1) ? [1, dec(ratio).toNumber()] : [dec(1).div(ratio).toNumber(), 1];
+  const today = now(broker).slice(0, 10);
+  broker.splits.push({ id: randomUUID(), symbol, old_rate, new_rate, ex_date: today, process_date: today });
   const before = broker.holdings.get(symbol);
   if (!before) return;
   const qty = before.qty.times(ratio);

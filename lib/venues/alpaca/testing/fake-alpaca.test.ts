@@ -47,13 +47,15 @@ test("a replaced stop has a new id, stays linked, and fills when the quote reach
 });
 
 test("a day bracket loses its stop at the close, and a gtc one keeps it through a split", async () => {
-  const { fake, place } = await open();
+  const { fake, call, place } = await open();
   await place({ ...BRACKET, symbol: "AAPL", time_in_force: "day" });
   await place({ ...BUY, order_class: "oto", stop_loss: BRACKET.stop_loss });
   fake.controls.market(false);
   fake.controls.split("ACME", 2);
   expect(fake.openOrders()).toMatchObject([{ symbol: "ACME", qty: "20", stop_price: "47.5" }]);
   expect(fake.positions()).toEqual({ AAPL: "10", ACME: "20" });
+  const announced = (await call("GET /v1/corporate-actions?symbols=ACME")).body.corporate_actions;
+  expect(announced).toMatchObject({ forward_splits: [{ old_rate: 1, new_rate: 2, ex_date: "2026-03-02" }] });
 });
 
 test.each([

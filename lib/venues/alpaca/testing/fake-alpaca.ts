@@ -108,7 +108,7 @@ function answerTo(
 /** A stateful fake of Alpaca's trading and market data APIs, both on one free loopback port. */
 export async function startFakeAlpaca(options: FakeAlpacaOptions = {}): Promise<FakeAlpaca> {
   const { clock = { nowMs: Date.now }, accountId = FAKE_ACCOUNT_ID, cash = 100_000, symbols = DEFAULT_SYMBOLS } = options;
-  const books = { cash: dec(cash), listings: new Map(), holdings: new Map(), orders: [], activities: [] };
+  const books = { cash: dec(cash), listings: new Map(), holdings: new Map(), orders: [], activities: [], splits: [] };
   const broker: Broker = { clock, accountId, ...books, marketOpen: true, fills: "auto", cancels: "auto", frozenView: null };
   const traffic = createTraffic(clock);
   const controls = { ...brokerControls(broker), ...traffic.controls };

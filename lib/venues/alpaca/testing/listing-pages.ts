@@ -1,5 +1,5 @@
-import { type Activity, type Broker, type FakeOrder, isOpen, legsOf, unprocessable, unslashed } from "./broker";
-import { orderJson } from "./wire";
+import { type Activity, type Broker, type FakeOrder, isCrypto, isOpen, legsOf, now, unprocessable, unslashed } from "./broker";
+import { assetJson, orderJson } from "./wire";
 
 function within(query: URLSearchParams, at: string): boolean {
   const [after, until] = [query.get("after"), query.get("until")];
@@ -42,4 +42,23 @@ export function listActivities(broker: Broker, query: URLSearchParams, type?: st
     within(query, transaction_time ?? created_at ?? "") &&
     pastToken(id);
   return directed(query, broker.activities.filter(wanted)).slice(0, size);
+}
+
+export function listAssets(broker: Broker, query: URLSearchParams): object[] {
+  const crypto = query.get("asset_class") === "crypto";
+  return [...broker.listings.values()].filter(({ symbol }) => isCrypto(symbol) === crypto).map(assetJson);
+}
+
+export function listSplits(broker: Broker, query: URLSearchParams): object {
+  const today = now(broker).slice(0, 10);
+  const symbols = query.get("symbols")?.split(",");
+  const splits = broker.splits.filter(
+    ({ symbol, process_date: day }) =>
+      (symbols?.includes(symbol) ?? true) && day >= (query.get("start") ?? today) && day <= (query.get("end") ?? today),
+  );
+  const kinds = Object.entries({
+    forward_splits: splits.filter((split) => split.new_rate > split.old_rate),
+    reverse_splits: splits.filter((split) => split.new_rate < split.old_rate),
+  });
+  return { corporate_actions: Object.fromEntries(kinds.filter(([, listed]) => listed.length > 0)), next_page_token: null };
 }

@@ -1,6 +1,6 @@
 import { dec, text } from "@/lib/core/decimal";
 import { ApiError, type Broker, type FakeOrder, type Holding, isCrypto, isOpen, type Listing, legsOf, listingOf } from "./broker";
-import { listActivities, listOrders } from "./listing-pages";
+import { listActivities, listAssets, listOrders, listSplits } from "./listing-pages";
 import { cancelOrder, placeOrder, replaceOrder } from "./trading";
 import {
   accountJson,
@@ -82,7 +82,7 @@ export const ROUTES: Route[] = [
   { at: /^GET \/v2\/account\/activities$/, answer: ({ broker, query }) => listActivities(broker, query) },
   { at: /^GET \/v2\/account\/activities\/(.+)$/, answer: ({ broker, query, id }) => listActivities(broker, query, id) },
   { at: /^GET \/v2\/clock$/, answer: ({ broker }) => clockJson(broker) },
-  { at: /^GET \/v2\/assets$/, answer: ({ broker }) => [...broker.listings.values()].map(assetJson) },
+  { at: /^GET \/v2\/assets$/, answer: ({ broker, query }) => listAssets(broker, query) },
   { at: /^GET \/v2\/assets\/(.+)$/, answer: ({ broker, id }) => assetJson(listingOf(broker, id)) },
   {
     at: /^GET \/v2\/positions$/,
@@ -117,6 +117,7 @@ export const ROUTES: Route[] = [
     answer: ({ broker, id, body }) => orderJson(broker, replaceOrder(broker, orderWhere(broker, "id", id), body)),
   },
   ...latestRoutes,
+  { at: /^GET \/v1\/corporate-actions$/, answer: ({ broker, query }) => listSplits(broker, query) },
   // Not Alpaca's: the fake MCP server's unmodelled tools end here, so that a test sees which were called.
   { at: /^POST \/v1\/fake\/echo$/, answer: ({ body }) => body },
   { at: /^GET \/v2\/stocks\/snapshots$/, answer: (call) => bySymbol(call, false, snapshotJson) },
