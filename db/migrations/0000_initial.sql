@@ -144,6 +144,32 @@ CREATE INDEX `events_account` ON `events` (`account`);
 --> statement-breakpoint
 CREATE INDEX `events_equity` ON `events` (`account`) WHERE type = 'equity.read';
 --> statement-breakpoint
+CREATE TABLE `feed_accounts` (
+	`account` text PRIMARY KEY NOT NULL,
+	`version` integer NOT NULL,
+	`board` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `feed_activity` (
+	`account` text NOT NULL,
+	`seq` integer NOT NULL,
+	`id` text NOT NULL,
+	`body` text NOT NULL,
+	PRIMARY KEY(`account`, `seq`)
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `feed_activity_id` ON `feed_activity` (`account`,`id`);
+--> statement-breakpoint
+CREATE TABLE `feed_orders` (
+	`account` text NOT NULL,
+	`client_order_id` text NOT NULL,
+	`waiting` integer NOT NULL,
+	`body` text NOT NULL,
+	PRIMARY KEY(`account`, `client_order_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `feed_orders_waiting` ON `feed_orders` (`account`) WHERE waiting = 1;
+--> statement-breakpoint
 CREATE TABLE `fixture_results` (
 	`run_id` text NOT NULL,
 	`position` integer NOT NULL,

@@ -1,5 +1,6 @@
 export * from "./access";
 export * from "./auth";
+export * from "./feed";
 export * from "./fixtures";
 export * from "./keys";
 export * from "./log";

@@ -5,6 +5,7 @@ const MIB = 1024 * KIB;
 export const MAX_PROPOSAL_BYTES = 8 * MIB;
 export const MAX_CLAIMS_BYTES = 5 * MIB;
 export const MAX_QUOTES_BYTES = 256 * KIB;
+export const MAX_PUSH_BYTES = 1 * MIB;
 export const MAX_BODY_BYTES = 64 * KIB;
 
 export const MAX_JSON_DEPTH = 32;

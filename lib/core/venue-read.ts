@@ -23,6 +23,7 @@ export interface Instrument {
 }
 
 export interface VenueOrder {
+  /** Empty while a feed has not found the order at its broker. */
   venueOrderId: string;
   clientOrderId: string | null;
   symbol: string;

@@ -4,6 +4,7 @@ import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { text } from "@/lib/core/decimal";
 import { buildWorld } from "@/lib/core/snapshot/build-world";
 import { equityIsKnown, equityOf } from "@/lib/core/snapshot/figures";
+import { withdrawUncollected } from "./feed-venue";
 import type { Gate } from "./gate";
 import { observe } from "./observe";
 import { runErrand } from "./submit";
@@ -40,6 +41,7 @@ export async function halt(
       }
     });
   await Promise.all(accounts.map(haltOne));
+  await Promise.all(accounts.map((id) => gate.followUp(withdrawUncollected(gate, id))));
 
   if (level === "full") {
     const cancelled = Promise.all(accounts.map((id) => runErrand(gate, id, "enforce")));

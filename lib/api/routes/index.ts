@@ -2,6 +2,7 @@ import { z } from "zod";
 import { describeApi } from "../openapi";
 import { openRoute, type Route } from "../route";
 import { DECISION_ROUTES } from "./decisions";
+import { FEED_ROUTES } from "./feed";
 import { healthRoute } from "./health";
 import { listDecisionsRoute } from "./list-decisions";
 import { MEMORY_ROUTES } from "./memory";
@@ -31,6 +32,7 @@ export const ROUTES: readonly Route[] = [
   listDecisionsRoute,
   ...MEMORY_ROUTES,
   paperQuotesRoute,
+  ...FEED_ROUTES,
   healthRoute,
   openApiRoute,
 ];

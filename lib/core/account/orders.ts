@@ -23,7 +23,12 @@ export function moveOrder(
 ): void {
   const status = move ? nextStatus(order.status, move) : order.status;
   const inDoubt = status === "pending" || status === "unknown";
-  const next: Order = { ...order, ...change, status, ...(inDoubt ? {} : { doubtAt: null, lookup: undefined }) };
+  const next: Order = {
+    ...order,
+    ...change,
+    status,
+    ...(inDoubt ? {} : { doubtAt: null, lookup: undefined, clearing: undefined }),
+  };
   if (order.status === "not_placed" && status !== "not_placed") {
     next.cancelWanted = true;
     recordLateOrder(draft, next);
@@ -60,7 +65,7 @@ export function noteVenueOrder(draft: Draft, order: Order, theirs: VenueOrder, c
   const move = moveFor(order, theirs);
   const allowed = canMove(order.status, move);
   const change = {
-    venueOrderId: theirs.venueOrderId,
+    venueOrderId: theirs.venueOrderId || order.venueOrderId,
     liveQty: text(min(dec(order.liveQty), dec(theirs.qty))),
     ...(move === "lose" && allowed ? { doubtAt: draft.now } : {}),
   };
@@ -88,13 +93,15 @@ export function noteLookup(draft: Draft, asked: Order, askedAt: IsoTime, result:
     return order?.ordinal === asked.ordinal ? order : undefined;
   };
 
+  // A feed takes an order before its broker has given it an id.
+  const wasTaken = asked.venueOrderId !== null || asked.status === "working";
   let order = current();
   if (!order) return;
   if (typeof result === "object") noteVenueOrder(draft, order, result, { cause: "lookup" });
   order = current();
   if (order?.status === "pending" && order.doubtAt !== null && order.doubtAt <= draft.now) {
     moveOrder(draft, order, "timeout", {}, { cause: "claim_expired" });
-  } else if (order && result === "not_found" && asked.venueOrderId !== null && canMove(order.status, "lose")) {
+  } else if (order && result === "not_found" && wasTaken && canMove(order.status, "lose")) {
     moveOrder(draft, order, "lose", { doubtAt: draft.now }, { cause: "lookup" });
   }
 

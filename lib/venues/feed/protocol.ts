@@ -1,0 +1,137 @@
+import { z } from "zod";
+import { LEG_KINDS, SIDES, TIMES_IN_FORCE } from "@/lib/core/action";
+import { decimalSchema, nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
+import { accountIdSchema, labelSchema, proseSchema, symbolSchema } from "@/lib/core/names";
+import { iso, msOf } from "@/lib/core/time";
+
+export const MAX_ITEMS = 1000;
+
+const listOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item).max(MAX_ITEMS);
+const time = z.iso
+  .datetime({ offset: true, error: "expected a time with its zone, such as 2026-03-02T15:00:00Z" })
+  .transform((spelling) => iso(msOf(spelling)));
+const observedAt = time.optional().describe("When your source saw it. The time of arrival by default.");
+const side = z.enum(SIDES);
+
+const quote = z.strictObject({
+  symbol: symbolSchema,
+  bid: nonNegativeDecimal,
+  ask: nonNegativeDecimal,
+  step: positiveDecimal.optional().describe("The smallest quantity. It stays as it was, and is 1 at first."),
+  halted: z.boolean().optional().describe("It stays as it was, and is false at first."),
+  observedAt,
+});
+
+const position = z.strictObject({ symbol: symbolSchema, qty: decimalSchema, avgCost: nonNegativeDecimal.optional() });
+const positions = listOf(position).refine(
+  (all) => new Set(all.map(({ symbol }) => symbol)).size === all.length,
+  "names a symbol twice",
+);
+
+const openOrder = z.strictObject({
+  venueOrderId: labelSchema,
+  clientOrderId: labelSchema.nullable().default(null),
+  symbol: symbolSchema,
+  side,
+  qty: positiveDecimal,
+  filledQty: nonNegativeDecimal.default("0"),
+  limitPrice: positiveDecimal.nullable().default(null),
+});
+
+const leg = z.strictObject({
+  kind: z.enum(LEG_KINDS),
+  symbol: symbolSchema,
+  price: positiveDecimal,
+  qty: positiveDecimal,
+  parentClientOrderId: labelSchema.nullable().default(null),
+});
+
+const fill = z.strictObject({
+  id: labelSchema,
+  at: time,
+  symbol: symbolSchema,
+  side,
+  qty: positiveDecimal,
+  price: positiveDecimal,
+  fee: decimalSchema.default("0"),
+  feeInAsset: nonNegativeDecimal.optional(),
+  clientOrderId: labelSchema.nullable().default(null),
+  legOf: labelSchema.optional().describe("For a protective leg: its parentClientOrderId."),
+});
+
+const orderReport = z.strictObject({
+  clientOrderId: labelSchema,
+  status: z.enum(["working", "filled", "cancelled", "expired", "refused", "unknown", "not_found"]),
+  venueOrderId: labelSchema.optional(),
+  qty: nonNegativeDecimal.optional().describe("Only if the order has shrunk."),
+  filledQty: nonNegativeDecimal.optional(),
+});
+export type OrderReport = z.output<typeof orderReport>;
+
+const answer = z.strictObject({ id: labelSchema, accepted: z.boolean(), reason: proseSchema(500).optional() });
+
+export const pushSchema = z
+  .strictObject({
+    account: accountIdSchema,
+    market: z.strictObject({ open: z.boolean() }).nullable().optional().describe("Null says that you cannot read it."),
+    quotes: listOf(quote).default([]),
+    portfolio: z
+      .strictObject({ cash: decimalSchema, positions, observedAt })
+      .nullable()
+      .optional()
+      .describe("The whole portfolio. Null says that you cannot read it."),
+    book: z
+      .strictObject({ orders: listOf(openOrder), legs: listOf(leg) })
+      .nullable()
+      .optional()
+      .describe("Every open order, whoever placed it, and every protective leg."),
+    fills: listOf(fill).default([]),
+    splits: listOf(z.strictObject({ id: labelSchema, at: time, symbol: symbolSchema, ratio: positiveDecimal })).default([]),
+    orders: listOf(orderReport).default([]).describe("What became of the orders that you collected."),
+    answers: listOf(answer).default([]).describe("To the instructions that you collected."),
+  })
+  // The book has no date of its own, so a fresh portfolio would vouch for an old one.
+  .refine(({ portfolio, book }) => !portfolio || book !== undefined, { path: ["book"], error: "must come with the portfolio" });
+export type Push = z.output<typeof pushSchema>;
+export type PushInput = z.input<typeof pushSchema>;
+
+export const receiptSchema = z.object({
+  newActivity: z.number().describe("Fills and splits that had not been pushed before."),
+  ignored: z.array(z.string()).describe("Each item that was left out, and why."),
+});
+export type Receipt = z.output<typeof receiptSchema>;
+
+export const collectSchema = z.strictObject({ account: accountIdSchema });
+
+const orderRef = z.object({ clientOrderId: z.string(), venueOrderId: z.string().nullable() });
+const aboutLeg = { id: z.string(), clientOrderId: z.string(), symbol: z.string() };
+
+export const collectionSchema = z.object({
+  orders: z
+    .array(
+      z.object({
+        clientOrderId: z.string(),
+        symbol: z.string(),
+        side,
+        qty: z.string(),
+        limitPrice: z.string().optional(),
+        stopLoss: z.string().optional(),
+        takeProfit: z.string().optional(),
+        timeInForce: z.enum(TIMES_IN_FORCE).optional(),
+        reduceOnly: z.boolean(),
+        placeBy: z.string().describe("After this time, report not_found and do not place it."),
+      }),
+    )
+    .describe("To place. Each is handed out once."),
+  cancels: z.array(orderRef).describe("To cancel. Repeated until the order has ended."),
+  instructions: z
+    .array(
+      z.discriminatedUnion("kind", [
+        z.object({ kind: z.literal("set_stop"), ...aboutLeg, stopLoss: z.string() }),
+        z.object({ kind: z.literal("cancel_leg"), ...aboutLeg, leg: z.enum(LEG_KINDS) }),
+      ]),
+    )
+    .describe("Changes to protective legs, oldest first. Repeated until answered."),
+  lookups: z.array(orderRef).describe("Collected earlier and still open: report each. Never place one from this list."),
+});
+export type Collection = z.output<typeof collectionSchema>;

@@ -1,0 +1,110 @@
+import { dec } from "@/lib/core/decimal";
+import { refusal } from "@/lib/core/errors";
+import { type IsoTime, plusSeconds } from "@/lib/core/time";
+import type { Activity } from "@/lib/core/venue-read";
+import type { Change } from "./change";
+import { applyReport } from "./order";
+import type { Push, Receipt } from "./protocol";
+
+export const MAX_SYMBOLS = 5000;
+export const MAX_AHEAD_SECONDS = 5;
+
+/** Newer data wins, so one date in the future would shut out every true one until then. */
+function refuseFutureDates({ now }: Change, { quotes, portfolio, fills, splits }: Push): void {
+  const latest = plusSeconds(now, MAX_AHEAD_SECONDS);
+  const check = (place: string, time: IsoTime | undefined): void => {
+    if (time === undefined || time <= latest) return;
+    throw refusal("invalid_input", `${place}: ${time} is in the future; the server's clock reads ${now}.`);
+  };
+  check("portfolio.observedAt", portfolio?.observedAt);
+  for (const [index, { observedAt }] of quotes.entries()) check(`quotes.${index}.observedAt`, observedAt);
+  for (const [index, { at }] of fills.entries()) check(`fills.${index}.at`, at);
+  for (const [index, { at }] of splits.entries()) check(`splits.${index}.at`, at);
+}
+
+function takeQuotes({ board, now }: Change, { quotes }: Push, ignored: string[]): void {
+  for (const [index, { symbol, bid, ask, step, halted, observedAt = now }] of quotes.entries()) {
+    if (observedAt < (board.quotes[symbol]?.observedAt ?? "")) {
+      ignored.push(`quotes.${index}: a newer quote of ${symbol} has been pushed.`);
+      continue;
+    }
+    const before = board.instruments[symbol];
+    board.quotes[symbol] = { bid, ask, observedAt, seq: 0 };
+    board.instruments[symbol] = { step: step ?? before?.step ?? "1", halted: halted ?? before?.halted ?? false };
+  }
+  if (Object.keys(board.quotes).length > MAX_SYMBOLS) {
+    throw refusal("too_large", `quotes: an account's feed holds at most ${MAX_SYMBOLS} symbols.`);
+  }
+}
+
+function takePortfolio({ board, now }: Change, { portfolio, book }: Push, ignored: string[]): void {
+  if (portfolio) {
+    const { cash, observedAt = now } = portfolio;
+    if (observedAt < (board.portfolio?.observedAt ?? "")) {
+      ignored.push("portfolio, book: a newer portfolio has been pushed.");
+      return;
+    }
+    const held = portfolio.positions.filter(({ qty }) => !dec(qty).eq(0));
+    const positions = Object.fromEntries(held.map(({ symbol, qty }) => [symbol, qty]));
+    const costs = Object.fromEntries(held.flatMap(({ symbol, avgCost }) => (avgCost === undefined ? [] : [[symbol, avgCost]])));
+    board.portfolio = { cash, positions, costs, observedAt, seq: 0 };
+  } else if (portfolio === null) board.portfolio = null;
+  if (book === undefined) return;
+  board.book = book && { legs: book.legs, orders: book.orders.map((order) => ({ ...order, status: "working" })) };
+}
+
+async function takeActivity(change: Change, { fills, splits }: Push, ignored: string[]): Promise<number> {
+  const items: Activity[] = [
+    ...fills.map((fill) => ({ kind: "fill" as const, ...fill })),
+    ...splits.map((split) => ({ kind: "split" as const, ...split })),
+  ];
+  if (items.length === 0) return 0;
+  const sql = "SELECT id, body FROM feed_activity WHERE account = ? AND id IN (SELECT value FROM json_each(?))";
+  const rows = await change.db.all<{ id: string; body: string }>(sql, [
+    change.account,
+    JSON.stringify(items.map(({ id }) => id)),
+  ]);
+  const known = new Map(rows.map(({ id, body }) => [id, body]));
+  for (const [index, item] of items.entries()) {
+    const [earlier, body] = [known.get(item.id), JSON.stringify(item)];
+    if (earlier === undefined) {
+      change.append(item);
+      known.set(item.id, body);
+    } else if (earlier !== body) {
+      const place = index < fills.length ? `fills.${index}` : `splits.${index - fills.length}`;
+      ignored.push(`${place}: its id was pushed before with other values, and those stand.`);
+    }
+  }
+  return known.size - rows.length;
+}
+
+async function takeReports(change: Change, { orders: reports }: Push, ignored: string[]): Promise<void> {
+  const orders = await change.orders(reports.map(({ clientOrderId }) => clientOrderId));
+  const byId = new Map(orders.map((order) => [order.payload.clientOrderId, order]));
+  for (const [index, report] of reports.entries()) {
+    const order = byId.get(report.clientOrderId);
+    if (order?.collectedAt) applyReport(order, report);
+    else ignored.push(`orders.${index}: no order with this clientOrderId has been collected.`);
+  }
+}
+
+function takeAnswers({ board }: Change, { answers }: Push, ignored: string[]): void {
+  for (const [index, { id, accepted, reason = "The feed gave no reason." }] of answers.entries()) {
+    const queued = board.instructions.find((instruction) => instruction.id === id);
+    if (queued) queued.answer ??= accepted ? { outcome: "accepted" } : { outcome: "refused", reason };
+    else ignored.push(`answers.${index}: no instruction with this id is waiting.`);
+  }
+}
+
+/** An item that is merely late or stray is left out and named, so that it never keeps the fills beside it from being stored. */
+export async function takePush(change: Change, push: Push): Promise<Receipt> {
+  refuseFutureDates(change, push);
+  const ignored: string[] = [];
+  if (push.market !== undefined) change.board.market = push.market && { ...push.market, observedAt: change.now, seq: 0 };
+  takeQuotes(change, push, ignored);
+  takePortfolio(change, push, ignored);
+  const newActivity = await takeActivity(change, push, ignored);
+  await takeReports(change, push, ignored);
+  takeAnswers(change, push, ignored);
+  return { newActivity, ignored };
+}
