@@ -7,6 +7,8 @@ export interface TestServer {
   dataDir: string;
   /** The one-time link that it printed, if it had no user. */
   setupUrl: string | null;
+  /** All that it has printed, on either stream. */
+  output(): string;
   /** Runs a command with `--json` on this server's data. */
   cli<Result>(...args: string[]): Promise<Result>;
   /** Gives the exit status. A data directory that the server was not given is removed. */
@@ -21,7 +23,7 @@ const cliOf =
 function runningServer(url: string): TestServer {
   const { COUNTERSIGN_DATA: dataDir, COUNTERSIGN_E2E_SETUP_URL: setupUrl = null } = process.env;
   if (!dataDir) throw new Error("With COUNTERSIGN_E2E_URL, set COUNTERSIGN_DATA to that server's scratch data directory.");
-  return { url, dataDir, setupUrl, cli: cliOf(dataDir, url), stop: async () => null };
+  return { url, dataDir, setupUrl, output: () => "", cli: cliOf(dataDir, url), stop: async () => null };
 }
 
 /** Serves the production build on a free port, or stands for the server that COUNTERSIGN_E2E_URL names. */
@@ -45,6 +47,7 @@ export async function startServer(options: { dataDir?: string; env?: Env } = {})
     url,
     dataDir,
     setupUrl: /\S+\/setup\?token=\w+/.exec(output)?.[0] ?? null,
+    output: () => output,
     cli: cliOf(dataDir, url),
     async stop(signal = "SIGTERM") {
       child.kill(signal);
