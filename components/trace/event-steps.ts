@@ -2,7 +2,7 @@ import { formatDecimal, formatDuration, formatPrice, wordsOf } from "@/component
 import { HOLD_TONES, ORDER_TONES, type Tone, VERDICT_TONES } from "@/components/ui/tone";
 import type { AccountConfig } from "@/lib/core/account/config";
 import type { BodyOf, LogEvent } from "@/lib/core/events";
-import type { Instruction, OrderStatus } from "@/lib/core/order";
+import type { ExitStep, Instruction, OrderStatus } from "@/lib/core/order";
 import { REASONS } from "@/lib/core/reasons";
 import { type IsoTime, msOf } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
@@ -75,13 +75,22 @@ const ORDER_TITLES: Record<OrderStatus, string> = {
   not_placed: "Order was never placed",
 };
 
+const EXIT_STEP_TITLES: Record<ExitStep, string> = {
+  wait: "Waiting to read the venue",
+  cancel_orders: "Cancelling the orders in its way",
+  cancel_legs: "Cancelling the legs that hold the shares",
+  confirm: "Its way is clear",
+  send: "Position checked again",
+};
+
 const reasonOf = (answer: VenueAnswer | undefined): string | null =>
   answer && "reason" in answer ? `Reason: ${answer.reason}` : null;
 
 function movedSteps({ time, order, move, cause, answer, by, note }: BodyOf<"order.moved">): Step[] {
   // The fill's own step tells of it.
   if (cause === "fill") return [];
-  const unmoved = cause === "cancel_requested" ? "Cancel requested" : "Order updated";
+  const exitStep = order.clearing ? EXIT_STEP_TITLES[order.clearing.step] : "Sent to the venue";
+  const unmoved = cause === "cancel_requested" ? "Cancel requested" : cause === "clearing" ? exitStep : "Order updated";
   const detail = sentences(
     cause === "lookup" && "Learned by looking it up at the venue.",
     cause === "claim_expired" && "The sender stopped before it heard back.",
@@ -157,7 +166,11 @@ export function stepsOfEvent(event: LogEvent, config: AccountConfig): Step[] {
     case "order.placed":
       return step(
         "order",
-        event.body.sent ? "Order sent" : "Would have been sent",
+        event.body.sent
+          ? event.body.order.clearing
+            ? "Order stored, to be sent once its way is clear"
+            : "Order sent"
+          : "Would have been sent",
         `${describeTerms(event.body.order.payload)}.`,
       );
     case "order.moved":

@@ -112,7 +112,7 @@ export interface EventBodies {
   "order.moved": {
     order: Order;
     move: OrderMove | null;
-    cause: "submit" | "cancel" | "lookup" | "fill" | "claim_expired" | "operator" | "cancel_requested";
+    cause: "submit" | "cancel" | "lookup" | "fill" | "claim_expired" | "operator" | "cancel_requested" | "clearing";
     answer?: VenueAnswer;
     by?: string;
     note?: string;

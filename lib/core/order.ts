@@ -15,14 +15,16 @@ export const ORDER_STATUSES = [
 ] as const;
 export type OrderStatus = (typeof ORDER_STATUSES)[number];
 
-export type OrderMove = "accept" | "refuse" | "cancel" | "expire" | "partFill" | "lastFill" | "timeout" | "lose" | "notFound";
+export type OrderMove =
+  "accept" | "refuse" | "cancel" | "expire" | "partFill" | "lastFill" | "timeout" | "lose" | "notFound" | "withdraw";
 
 const FILLS = { partFill: "partially_filled", lastFill: "filled" } as const;
 const ENDS = { cancel: "cancelled", expire: "expired" } as const;
 const VENUE = { ...FILLS, ...ENDS, accept: "working", refuse: "refused" } as const;
 
 const NEXT: Record<OrderStatus, Partial<Record<OrderMove, OrderStatus>>> = {
-  pending: { ...VENUE, timeout: "unknown" },
+  // An exit whose way never cleared is withdrawn unsent.
+  pending: { ...VENUE, timeout: "unknown", withdraw: "not_placed" },
   // Only the venue's word, or an operator's, ends the doubt.
   unknown: { ...VENUE, notFound: "not_placed" },
   // An order that we gave up on can still turn up.
@@ -63,6 +65,9 @@ export interface OrderPayload {
 
 export type OrderRole = "entry" | "exit";
 
+/** What an unsent exit does next, at a venue without reduce-only. Orders go before legs, so the stop stands longest. */
+export type ExitStep = "wait" | "cancel_orders" | "cancel_legs" | "confirm" | "send";
+
 /** What changes over an order's life. */
 export interface OrderProgress {
   status: OrderStatus;
@@ -77,6 +82,10 @@ export interface OrderProgress {
   cancelWanted: boolean;
   /** While unknown: what the last lookup gave. */
   lookup?: "not_found" | "failed";
+  /** While pending and not yet claimed by a sender. `legsAsked` stays set once their cancel may have gone out. */
+  clearing?: { step: ExitStep; since: IsoTime; legsAsked: boolean };
+  /** The stop that made way for this exit. It is put back on whatever is left, and is missed from `dueAt`. */
+  restore?: { stopLoss: DecimalText; dueAt: IsoTime };
 }
 
 /** One of our orders. */
@@ -89,6 +98,8 @@ export interface Order extends OrderProgress {
   role: OrderRole;
   /** What policy valued it at; null for an exit sent without a quote. */
   price: DecimalText | null;
+  /** For a `day` entry that the gate must end: a time between its session and the next, in case no read sees the close. */
+  endsBy?: IsoTime;
 }
 
 export const unfilled = (order: OrderProgress): Decimal => max(ZERO, dec(order.liveQty).minus(order.filledQty));
@@ -107,7 +118,8 @@ export interface Leg {
 
 /** A change to protective legs. Repeating one is harmless, so it is sent until the venue answers. */
 export type Instruction =
-  | { kind: "set_stop"; clientOrderId: string; symbol: string; stopLoss: DecimalText }
+  // `dueAt` marks a stop that the gate is putting back.
+  | { kind: "set_stop"; clientOrderId: string; symbol: string; stopLoss: DecimalText; dueAt?: IsoTime }
   | { kind: "cancel_leg"; clientOrderId: string; symbol: string; leg: LegKind };
 
 const CLIENT_ORDER_PREFIX = "cs-";

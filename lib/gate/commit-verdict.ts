@@ -1,5 +1,6 @@
 import { askedSizeOf } from "@/db/past-facts";
 import type { Draft } from "@/lib/core/account/draft";
+import { STOP_GAP_SECONDS, stopToRestore } from "@/lib/core/account/exit-steps";
 import { moveOrder } from "@/lib/core/account/orders";
 import type { ActionOf } from "@/lib/core/action";
 import type { Judged, Proposed } from "@/lib/core/events";
@@ -9,13 +10,28 @@ import type { Plan } from "@/lib/core/policy/types";
 import { plusSeconds } from "@/lib/core/time";
 import { CLAIM_SECONDS } from "./call-venue";
 
-/** What must reach the venue once the commit is durable: an order that this caller has claimed, or changes to stored orders. */
+/** What must reach the venue once the commit is durable: an order that this caller has claimed or must clear the way for, or changes to stored orders. */
 export type Errand = Order | "enforce" | null;
 
 function openHold(draft: Draft, decisionId: string, { terms }: Plan): void {
   const expiresAt = plusSeconds(draft.now, draft.state.mandate.rules.approvalTtlSeconds);
   const fingerprint = hashOf({ account: draft.account, decisionId, terms, expiresAt }).slice(0, 16);
   draft.emit("hold.opened", { decisionId, qty: terms.qty, fingerprint, expiresAt });
+}
+
+/** Longer than a regular stock session, and shorter than the night between two. */
+const DAY_ENTRY_SECONDS = 16 * 3600;
+
+/** An exit with something in its way is stored unclaimed, with the stop that it will owe. */
+function clearingOf({ state, now }: Draft, { firstStep, terms }: Plan): Partial<Order> {
+  if (!firstStep) return {};
+  const stopLoss = stopToRestore(state, terms);
+  const restore = stopLoss === undefined ? undefined : { stopLoss, dueAt: plusSeconds(now, STOP_GAP_SECONDS) };
+  return {
+    doubtAt: null,
+    clearing: { step: firstStep, since: now, legsAsked: firstStep === "cancel_legs" },
+    ...(restore && { restore }),
+  };
 }
 
 /** From this commit on, the order reserves its capital and exposure, whatever becomes of its sender. */
@@ -34,6 +50,8 @@ function placeOrder(draft: Draft, { decisionId, requestId, action }: Proposed, p
     fee: "0",
     doubtAt: plusSeconds(draft.now, CLAIM_SECONDS),
     cancelWanted: false,
+    ...clearingOf(draft, plan),
+    ...(plan.gateEndsDay && { endsBy: plusSeconds(draft.now, DAY_ENTRY_SECONDS) }),
   };
   const sent = !draft.state.config.judgeOnly;
   draft.emit("order.placed", { order, askedSize: askedSizeOf(action), approved, sent });

@@ -1,3 +1,5 @@
+import { obstaclesTo } from "@/lib/core/account/exit-steps";
+import { noteStopLost } from "@/lib/core/account/holdings";
 import { latchesOf } from "@/lib/core/account/latches";
 import { noteVenueOrder, openOrdersOf } from "@/lib/core/account/orders";
 import type { AccountState } from "@/lib/core/account/state";
@@ -5,15 +7,27 @@ import type { Instruction, Order } from "@/lib/core/order";
 import type { IsoTime } from "@/lib/core/time";
 import type { Venue } from "@/lib/venues/venue";
 import { askVenue } from "./call-venue";
+import { takeExitStep } from "./clear-exit";
 import type { Gate } from "./gate";
 
 /** An order in doubt is left until a lookup finds it: a cancel that overtook it would cancel nothing. */
 function ordersToCancel(state: AccountState, now: IsoTime): Order[] {
   const latches = latchesOf(state, now);
   const entriesMustEnd = state.halt?.level === "full" || latches.dailyLoss || latches.drawdown;
+  const inTheWay = openOrdersOf(state).flatMap((exit) =>
+    exit.clearing?.step === "cancel_orders" ? obstaclesTo(state, exit).ours : [],
+  );
   return openOrdersOf(state)
     .filter(({ status }) => status === "working" || status === "partially_filled")
-    .filter(({ cancelWanted, role }) => cancelWanted || (entriesMustEnd && role === "entry"));
+    .filter((order) => order.cancelWanted || inTheWay.includes(order) || (entriesMustEnd && order.role === "entry"));
+}
+
+/** A new stop would take hold of the shares that an exit is about to sell, or may have sold. So it waits for that exit's answer. */
+function instructionsToSend(state: AccountState, venue: Venue): [string, Instruction][] {
+  const leaving = openOrdersOf(state)
+    .filter(({ role, status }) => !venue.traits.reduceOnly && role === "exit" && (status === "pending" || status === "unknown"))
+    .map(({ payload }) => payload.symbol);
+  return Object.entries(state.instructions).filter(([, { kind, symbol }]) => kind !== "set_stop" || !leaving.includes(symbol));
 }
 
 async function cancelOrder(
@@ -41,13 +55,16 @@ async function sendInstruction(
   const answer = await askVenue((signal) => venue.instruct(instruction, signal));
   if (answer.outcome === "unknown") return false;
   await gate.transact(account, (draft) => {
-    if (draft.state.instructions[decisionId]) draft.emit("instruction.answered", { decisionId, answer });
+    if (!draft.state.instructions[decisionId]) return;
+    draft.emit("instruction.answered", { decisionId, answer });
+    const restoring = instruction.kind === "set_stop" && instruction.dueAt !== undefined;
+    if (restoring && answer.outcome === "refused") noteStopLost(draft, decisionId, instruction.symbol);
   });
   return true;
 }
 
 /**
- * Asks the venue for whatever the stored state calls for: cancels, and changes to protective legs.
+ * Asks the venue for whatever the stored state calls for: cancels, changes to protective legs, and the steps of exits.
  * It works from the state alone, so a crash loses none of it. Returns whether the venue did anything.
  */
 export async function enforce(gate: Gate, account: string): Promise<boolean> {
@@ -56,7 +73,8 @@ export async function enforce(gate: Gate, account: string): Promise<boolean> {
   if (!venue) return false;
   const acted = await Promise.all([
     ...ordersToCancel(state, gate.now()).map((order) => cancelOrder(gate, account, venue, order)),
-    ...Object.entries(state.instructions).map(([id, instruction]) => sendInstruction(gate, account, venue, id, instruction)),
+    ...instructionsToSend(state, venue).map(([id, instruction]) => sendInstruction(gate, account, venue, id, instruction)),
+    ...openOrdersOf(state).flatMap((order) => (order.clearing ? [takeExitStep(gate, state, venue, order)] : [])),
   ]);
   return acted.includes(true);
 }

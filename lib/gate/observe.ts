@@ -1,10 +1,17 @@
 import type { Acceptance } from "@/lib/core/account/reconcile";
 import type { AccountState } from "@/lib/core/account/state";
 import { refusal } from "@/lib/core/errors";
+import type { NewEvent } from "@/lib/core/events";
 import type { Observation } from "@/lib/core/snapshot/build-world";
 import { enforce } from "./enforce";
 import type { Gate } from "./gate";
 import { type Reading, readVenue } from "./read-venue";
+
+/** Enough for every step of an exit, and the stop after it. */
+const MAX_ROUNDS = 6;
+
+const callsForMore = (event: NewEvent): boolean =>
+  event.type === "instruction.given" || (event.type === "order.moved" && event.body.cause === "clearing");
 
 /** Reads the venue, carries out what that calls for, and if the venue acted, reads the result. */
 export async function readAndEnforce(
@@ -13,10 +20,13 @@ export async function readAndEnforce(
   symbols: readonly string[],
   acceptance: Acceptance | null = null,
 ): Promise<Reading> {
-  const first = await readVenue(gate, account, symbols, acceptance);
-  if (!(await enforce(gate, account))) return first;
-  const second = await readVenue(gate, account, symbols);
-  return { observation: second.observation, events: [...first.events, ...second.events] };
+  let reading = await readVenue(gate, account, symbols, acceptance);
+  for (let round = 0; round < MAX_ROUNDS && (await enforce(gate, account)); round++) {
+    const next = await readVenue(gate, account, symbols);
+    reading = { observation: next.observation, events: [...reading.events, ...next.events] };
+    if (!next.events.some(callsForMore)) break;
+  }
+  return reading;
 }
 
 /** Brings the account's state up to date with the venue, sharing the read with whoever else is waiting for one. */

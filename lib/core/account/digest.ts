@@ -7,12 +7,14 @@ import type { IsoTime } from "../time";
 import type { PortfolioView, VenueRead } from "../venue-read";
 import { bookActivity, ourDecision, type Recalled } from "./activity";
 import type { Draft } from "./draft";
+import { advanceExits } from "./exit-steps";
 import { noteFeed } from "./feed";
 import { checkProtection, reconcileHoldings } from "./holdings";
 import { checkLosses } from "./losses";
 import { noteLookup, noteVenueOrder } from "./orders";
 import { type Acceptance, openPortfolio, reconcilePortfolio } from "./reconcile";
 import type { AccountState, OutsideOrder } from "./state";
+import { endDayEntries, restoreStops, trimExits } from "./tend-orders";
 
 export interface DigestInput {
   observation: Observation;
@@ -73,9 +75,14 @@ export function digestRead(draft: Draft, input: DigestInput): boolean {
   if (view && opening) openPortfolio(draft, read, view);
   else if (view) reconcilePortfolio(draft, read, view, input.acceptance);
 
+  advanceExits(draft, input.asked, read);
+  endDayEntries(draft, input.observation);
+
   const reconciled = view !== null && draft.state.agreement.status === "reconciled";
   if (reconciled) {
     reconcileHoldings(draft, read.instruments);
+    if (!input.observation.traits.reduceOnly) trimExits(draft);
+    restoreStops(draft, input.observation);
     checkProtection(draft, read.instruments);
     checkLosses(draft, buildWorld(draft.state, input.observation, draft.now, []), input.equityIntervalMs);
   }

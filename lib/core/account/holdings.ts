@@ -1,6 +1,7 @@
 import { dec, sum, text } from "../decimal";
 import { sameJson } from "../json-patch";
 import { unfilled } from "../order";
+import type { IsoTime } from "../time";
 import type { Instrument } from "../venue-read";
 import type { Draft } from "./draft";
 import { qtyIn, SMALLEST_STEP } from "./ledger";
@@ -39,16 +40,31 @@ export function reconcileHoldings(draft: Draft, instruments: Instruments): void 
 function coveredQty(state: AccountState, symbol: string): string {
   const stops = state.legs.filter((leg) => leg.symbol === symbol && leg.kind === "stopLoss").map((leg) => leg.qty);
   const exits = openOrdersOf(state).filter(
-    ({ role, payload, status }) => role === "exit" && payload.symbol === symbol && !payload.limitPrice && status !== "unknown",
+    ({ role, payload, status, clearing }) =>
+      role === "exit" && payload.symbol === symbol && !payload.limitPrice && status !== "unknown" && !clearing,
   );
   return text(sum([...stops, ...exits.map(unfilled)]));
 }
 
-/** Under `requireStop`, records one break for each stretch of time in which a position lacks its stop. */
+/** For each stop that the gate has taken off this symbol and not yet put back, when it counts as missing. */
+function stopsDueAt(state: AccountState, symbol: string, now: IsoTime): IsoTime[] {
+  const taken = Object.values(state.orders).flatMap(({ payload, restore, status }) =>
+    restore && payload.symbol === symbol ? [status === "unknown" ? now : restore.dueAt] : [],
+  );
+  const asked = Object.values(state.instructions).flatMap((each) =>
+    each.kind === "set_stop" && each.symbol === symbol && each.dueAt ? [each.dueAt] : [],
+  );
+  return [...taken, ...asked];
+}
+
+/** Records one break for each stretch of time in which a position lacks a stop that `requireStop` demands, or that we took off. */
 export function checkProtection(draft: Draft, instruments: Instruments): void {
   const { state } = draft;
   const required = state.mandate.rules.requireStop && !state.config.judgeOnly;
-  const unprotected = (required ? heldSymbols(state, instruments) : []).filter((symbol) => {
+  const unprotected = heldSymbols(state, instruments).filter((symbol) => {
+    const due = stopsDueAt(state, symbol, draft.now);
+    if (!required && due.length === 0) return false;
+    if (due.some((dueAt) => dueAt > draft.now) && !state.unprotected.includes(symbol)) return false;
     const uncovered = dec(qtyIn(state.ledger, symbol)).abs().minus(coveredQty(state, symbol));
     return uncovered.gte(instruments[symbol]?.step ?? SMALLEST_STEP);
   });
@@ -62,4 +78,13 @@ export function checkProtection(draft: Draft, instruments: Instruments): void {
     });
   }
   draft.emit("protection.changed", { unprotected });
+}
+
+/** The venue would not take back a stop that we took off. That is a break whatever the mandate says. */
+export function noteStopLost(draft: Draft, decisionId: string, symbol: string): void {
+  const { state } = draft;
+  if (state.unprotected.includes(symbol)) return;
+  const figures = { ours: qtyIn(state.ledger, symbol), theirs: coveredQty(state, symbol) };
+  draft.emit("break.recorded", { kind: "unprotected", symbol, decisionId, ...figures });
+  draft.emit("protection.changed", { unprotected: [...state.unprotected, symbol].sort() });
 }

@@ -8,6 +8,7 @@ import { check } from "./check";
 import { minHoldChecks } from "./min-hold";
 import { type Ruling, rejects } from "./rows";
 import type { Check, PolicyInput } from "./types";
+import { firstStepOf } from "./venue-limits";
 
 // The way out stays open: nothing here asks for a fresh quote, a readable portfolio or a running account.
 
@@ -42,6 +43,7 @@ export function ruleOnClose(input: PolicyInput, { symbol, qty: wanted }: ActionO
   const side = exitSideOf(position);
   const qty = text(floorToStep(wanted === undefined ? position.abs() : min(dec(wanted), position.abs()), step));
   const price = valuationPrice(side, null, now.market.quotes[symbol]);
+  const terms = { symbol, side, qty, reduceOnly: true };
   return {
     supported:
       wanted !== undefined && dec(wanted).lt(step)
@@ -49,7 +51,7 @@ export function ruleOnClose(input: PolicyInput, { symbol, qty: wanted }: ActionO
         : undefined,
     rows: [rejects([exists, ...(exists.passed ? minHoldChecks(input, symbol) : [])])],
     otherwise: "allowed",
-    plan: { terms: { symbol, side, qty, reduceOnly: true }, role: "exit", price: price && text(price), askedQty: qty },
+    plan: { terms, role: "exit", price: price && text(price), askedQty: qty, ...firstStepOf(now, terms) },
   };
 }
 

@@ -9,17 +9,20 @@ import { minHoldChecks } from "./min-hold";
 import { abstains, type Ruling, rejects } from "./rows";
 import { largestSize, sizeRules } from "./size-rules";
 import type { Check, Plan, PolicyInput } from "./types";
+import { firstStepOf, legSupportCheck, needsWholeUnits, restingExitChecks } from "./venue-limits";
 
 type Order = ActionOf<"order">;
 
 const priceOf = (world: World, order: Order): Decimal | null =>
   valuationPrice(order.side, order.limitPrice, world.market.quotes[order.symbol]);
 
+const sizeStepOf = (world: World, order: Order): string => (needsWholeUnits(world, order) ? "1" : stepOf(world, order.symbol));
+
 /** The quantity asked for. Null for a notional that there is no price to divide by. */
 export function askedQtyOf(world: World, order: Order): Decimal | null {
   if (order.qty !== undefined) return dec(order.qty);
   const price = priceOf(world, order);
-  return price && floorToStep(dec(order.notional ?? 0).div(price), stepOf(world, order.symbol));
+  return price && floorToStep(dec(order.notional ?? 0).div(price), sizeStepOf(world, order));
 }
 
 function supportCheck(world: World, order: Order): Check {
@@ -46,8 +49,12 @@ function planOf({ now, mandate }: PolicyInput, order: Order, askedQty: Decimal, 
   // An exit opens nothing, so there is nothing for legs to protect.
   const legs = exits ? {} : { stopLoss, takeProfit };
   const reduceOnly = exits || (side === "sell" && !mandate.allowShort);
+  const terms = { symbol, side, qty: text(qty), limitPrice, timeInForce, ...legs, reduceOnly };
+  const gateEndsDay = now.venue.linkedLegs && timeInForce === "day" && Boolean(legs.stopLoss ?? legs.takeProfit);
   return {
-    terms: { symbol, side, qty: text(qty), limitPrice, timeInForce, ...legs, reduceOnly },
+    terms,
+    ...(exits && firstStepOf(now, terms)),
+    ...(gateEndsDay && { gateEndsDay }),
     role: exits ? "exit" : "entry",
     price: price && text(price),
     askedQty: text(askedQty),
@@ -76,8 +83,8 @@ function sizeEntry(input: PolicyInput, order: Order, askedQty: Decimal, price: D
   const rules = sizeRules(sizing).filter(({ code }) => !input.notJudged.includes(code));
   const checks = rules.map((rule) => rule.check(askedQty));
   const cuts = mandate.onBreach === "resize" && checks.some(({ passed }) => !passed);
-  const qty = cuts ? min(askedQty, largestSize(sizing, rules)) : askedQty;
-  const step = stepOf(world, symbol);
+  const step = sizeStepOf(world, order);
+  const qty = cuts ? floorToStep(min(askedQty, largestSize(sizing, rules)), step) : askedQty;
   const minimum = cuts || order.notional !== undefined ? [check("below_minimum", qty.gte(step), qty, step)] : [];
   const approval = approvalChecks(input, qty.times(price));
 
@@ -95,19 +102,17 @@ function sizeEntry(input: PolicyInput, order: Order, askedQty: Decimal, price: D
 export function ruleOnOrder(input: PolicyInput, order: Order): Ruling {
   const { now } = input;
   const { symbol, side } = order;
-  const supported = supportCheck(now, order);
+  const wellFormed = supportCheck(now, order);
   const qty = input.approvedQty === undefined ? askedQtyOf(now, order) : dec(input.approvedQty);
   const withinPosition = qty?.lte(reducibleQty(now, symbol, side)) ?? false;
 
   if (qty?.gt(0) && withinPosition && isReconciled(now)) {
-    return {
-      supported,
-      rows: [rejects(minHoldChecks(input, symbol))],
-      otherwise: "allowed",
-      plan: planOf(input, order, qty, qty),
-    };
+    const plan = planOf(input, order, qty, qty);
+    const rows = [rejects([...minHoldChecks(input, symbol), ...restingExitChecks(input, plan.terms)])];
+    return { supported: wellFormed, rows, otherwise: "allowed", plan };
   }
 
+  const supported = (wellFormed.passed && !withinPosition && legSupportCheck(input, order, qty)) || wellFormed;
   const passesThrough = qty !== null && !withinPosition && positionOf(now, symbol).times(signOf(side)).lt(0);
   const rows = [
     rejects([...entryChecks(input, order), ...(passesThrough ? minHoldChecks(input, symbol) : [])]),

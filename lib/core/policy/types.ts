@@ -1,7 +1,7 @@
 import type { Action } from "../action";
 import type { DecimalText } from "../decimal";
 import type { Mandate } from "../mandate";
-import type { OrderPayload, OrderRole, OrderStatus } from "../order";
+import type { ExitStep, OrderPayload, OrderRole, OrderStatus } from "../order";
 import type { ReasonCode, Verdict } from "../reasons";
 import type { World } from "../snapshot/world";
 
@@ -60,6 +60,10 @@ export interface Plan {
   price: DecimalText | null;
   /** The quantity before any resize. */
   askedQty: DecimalText;
+  /** Set for an exit that has legs or orders in its way, at a venue without reduce-only. */
+  firstStep?: ExitStep;
+  /** Set for a `day` entry that the venue is given as `gtc`, so that its legs outlast the day. */
+  gateEndsDay?: true;
 }
 
 export interface Judgement {

@@ -21,6 +21,7 @@ function failureOf(code: ReasonCode, checks: readonly Check[]): string {
   const found = checks.find((each) => each.code === code && !each.passed);
   const hasFigures = found && isFigure(found.actual) && isFigure(found.limit) && !dec(found.limit).eq(0);
   const figures = hasFigures ? ` (${figure(found.actual, unit)} against ${figure(found.limit, unit)})` : "";
+  if (code === "unsupported_order" && found?.limit.startsWith("the venue")) return `it is ${found.actual}, and ${found.limit}`;
   return failure + (found?.inSnapshot ? " in the snapshot seen" : "") + figures;
 }
 

@@ -1,0 +1,153 @@
+import { signOf } from "../action";
+import { type Decimal, type DecimalText, dec, floorToStep, min, sum, text } from "../decimal";
+import { type ExitStep, type Leg, type Order, type OrderPayload, unfilled } from "../order";
+import { plusSeconds } from "../time";
+import type { VenueRead } from "../venue-read";
+import type { Draft } from "./draft";
+import { qtyIn, SMALLEST_STEP } from "./ledger";
+import { moveOrder, openOrdersOf } from "./orders";
+import type { AccountState, OutsideOrder } from "./state";
+
+// Where the venue has no reduce-only flag, an exit is sent only once nothing else can sell the same shares.
+
+/** How long an exit waits for its way to clear, on top of the grace that an order in doubt may take. */
+const CLEARING_SECONDS = 30;
+/** How long a stop that we took off may stay off before that is a break. */
+export const STOP_GAP_SECONDS = 15;
+
+type Exit = Pick<OrderPayload, "symbol" | "side">;
+
+export interface Obstacles {
+  ours: Order[];
+  outside: OutsideOrder[];
+  legs: Leg[];
+}
+
+/** The legs of an entry that has not begun to fill hold nothing yet. */
+export function standingLegs(state: AccountState, symbol: string): Leg[] {
+  const dormant = openOrdersOf(state)
+    .filter(({ filledQty }) => dec(filledQty).eq(0))
+    .map(({ payload }) => payload.clientOrderId);
+  return state.legs.filter((leg) => leg.symbol === symbol && !dormant.includes(leg.parentClientOrderId ?? ""));
+}
+
+export const stopsAmong = (legs: readonly Leg[]): Leg[] => legs.filter(({ kind }) => kind === "stopLoss");
+
+/** A stop and its target share their shares. */
+export function heldByLegs(legs: readonly Leg[]): Decimal {
+  const held = new Map<string | number, Decimal>();
+  for (const [index, { parentClientOrderId, kind, qty }] of legs.entries()) {
+    const pairs =
+      parentClientOrderId !== null && legs.some((it) => it.parentClientOrderId === parentClientOrderId && it.kind !== kind);
+    const key = pairs ? parentClientOrderId : index;
+    if (dec(qty).gt(held.get(key) ?? 0)) held.set(key, dec(qty));
+  }
+  return sum([...held.values()]);
+}
+
+/** Of these stop prices, the one that a loss reaches first. */
+export const tightestStop = (side: Exit["side"], prices: readonly (DecimalText | undefined)[]): DecimalText | undefined =>
+  prices
+    .filter((price) => price !== undefined)
+    .sort((a, b) => dec(a).cmp(b) * signOf(side))
+    .at(0);
+
+/** What an exit on this side can take: by our ledger, or during an unexplained difference by the venue's figure. */
+export function closableQty({ ledger, agreement }: AccountState, { symbol, side }: Exit): Decimal {
+  const excess = agreement.status === "mismatch" ? agreement.excess[symbol] : undefined;
+  return dec(qtyIn(ledger, symbol))
+    .plus(excess ?? 0)
+    .times(-signOf(side));
+}
+
+/** Earlier orders and all legs that stand between this exit and its shares. A later exit waits for this one instead. */
+export function obstaclesTo(state: AccountState, exit: Order): Obstacles {
+  const { symbol, side } = exit.payload;
+  const earlier = openOrdersOf(state).filter((order) => order.payload.symbol === symbol && order.ordinal < exit.ordinal);
+  const rivals = earlier.filter(({ payload }) => payload.side === side);
+  const outside = state.outsideOrders.filter((order) => order.symbol === symbol && order.side === side);
+  const legs = standingLegs(state, symbol);
+  const promised = sum([...rivals.map(unfilled), ...outside.map(({ unfilledQty }) => unfilledQty)]);
+  const spare = closableQty(state, exit.payload).minus(exit.liveQty).minus(promised);
+  if (spare.gte(heldByLegs(legs))) return { ours: [], outside: [], legs: [] };
+
+  // An entry that is still filling would go on without the legs that it is about to lose.
+  const filling = earlier.filter(({ payload }) => legs.some((leg) => leg.parentClientOrderId === payload.clientOrderId));
+  return spare.lt(0) ? { ours: [...rivals, ...filling], outside, legs } : { ours: filling, outside: [], legs };
+}
+
+/** The stop to put back after this exit. One that an earlier exit has already taken off counts too. */
+export function stopToRestore(state: AccountState, { symbol, side }: Exit): DecimalText | undefined {
+  const standing = stopsAmong(standingLegs(state, symbol)).map(({ price }) => price);
+  const taken = Object.values(state.orders).map(({ payload, restore }) =>
+    payload.symbol === symbol ? restore?.stopLoss : undefined,
+  );
+  return tightestStop(side, [...standing, ...taken]);
+}
+
+function moveToStep(draft: Draft, order: Order, step: ExitStep): void {
+  const { clearing } = order;
+  if (!clearing || clearing.step === step) return;
+  const stopLoss = stopToRestore(draft.state, order.payload);
+  const restore =
+    step === "cancel_legs" && stopLoss ? { stopLoss, dueAt: plusSeconds(draft.now, STOP_GAP_SECONDS) } : order.restore;
+  const legsAsked = clearing.legsAsked || step === "cancel_legs";
+  moveOrder(draft, order, null, { clearing: { ...clearing, step, legsAsked }, restore }, { cause: "clearing" });
+}
+
+function abandon(draft: Draft, order: Order, move: "cancel" | "withdraw", note: string): void {
+  moveOrder(draft, order, move, { clearing: undefined }, { cause: "clearing", note });
+}
+
+/** The lesser of our figure and the venue's: a leg may have filled as it was being cancelled, and only one of them show it. */
+function sendableQty(state: AccountState, order: Order, read: VenueRead): Decimal {
+  const { symbol, side } = order.payload;
+  const ours = min(dec(order.liveQty), closableQty(state, order.payload));
+  const theirs = read.portfolio ? dec(read.portfolio.positions[symbol] ?? 0).times(-signOf(side)) : ours;
+  return floorToStep(min(ours, theirs), read.instruments[symbol]?.step ?? SMALLEST_STEP);
+}
+
+function advance(draft: Draft, order: Order, before: ExitStep | undefined, read: VenueRead): void {
+  const { state } = draft;
+  if (!order.clearing) return;
+  const { ours, outside, legs } = obstaclesTo(state, order);
+  // A cancel that we asked for may still land. Ending the exit before it does would leave nobody to put the stop back.
+  const mayEnd = !order.clearing.legsAsked || legs.length === 0;
+  if (order.cancelWanted && mayEnd) {
+    abandon(draft, order, "cancel", "It was cancelled before it was sent.");
+    return;
+  }
+  // No stop is taken off, and no exit sent, on a venue that we cannot see.
+  if (!read.book || !read.activity) {
+    moveToStep(draft, order, "wait");
+    return;
+  }
+
+  if (ours.length + outside.length + legs.length > 0) {
+    const giveUpAt = plusSeconds(order.clearing.since, CLEARING_SECONDS + state.mandate.rules.settleGraceSeconds);
+    if (mayEnd && giveUpAt <= draft.now) abandon(draft, order, "withdraw", "The venue did not cancel the orders in its way.");
+    else moveToStep(draft, order, ours.length + outside.length > 0 ? "cancel_orders" : "cancel_legs");
+    return;
+  }
+  // One read can be torn: its book without the stop, its fills from before the stop filled. The next one cannot.
+  if (before !== "confirm" && before !== "send") {
+    if (order.clearing.step !== "send") moveToStep(draft, order, "confirm");
+    return;
+  }
+  const qty = sendableQty(state, order, read);
+  if (qty.lte(0)) {
+    abandon(draft, order, "cancel", "The position was gone before it was sent.");
+    return;
+  }
+  if (order.clearing.step === "send" && qty.eq(order.liveQty)) return;
+  const sized = { ...order, payload: { ...order.payload, qty: text(qty) } };
+  moveOrder(draft, sized, null, { liveQty: text(qty), clearing: { ...order.clearing, step: "send" } }, { cause: "clearing" });
+}
+
+/** Moves each unsent exit one step on. `asked` are the open orders as they stood when the read began. */
+export function advanceExits(draft: Draft, asked: readonly Order[], read: VenueRead): void {
+  for (const { decisionId, ordinal, clearing } of asked) {
+    const order = draft.state.orders[decisionId];
+    if (order?.ordinal === ordinal) advance(draft, order, clearing?.step, read);
+  }
+}
