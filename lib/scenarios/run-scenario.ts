@@ -1,9 +1,9 @@
 import { isRefusal, messageOf } from "@/lib/core/errors";
 import { msOf } from "@/lib/core/time";
-import { openPaperAccount } from "@/lib/gate/open-paper-account";
 import { setHolding } from "@/lib/gate/set-holding";
 import { isMap, type Mismatch, mismatchesOf } from "./match";
 import type { Scenario, Step } from "./scenario-file";
+import type { OpenScenarioVenue } from "./scenario-venue";
 import { IN_MEMORY, OPERATOR, openStage, type Stage } from "./stage";
 
 const MAX_VALUE_SHOWN = 400;
@@ -42,6 +42,8 @@ export interface ScenarioOptions {
   location?: string;
   /** Where its decisions' links point. */
   publicUrl?: string;
+  /** The paper venue by default. */
+  venue?: OpenScenarioVenue;
 }
 
 type Result = Record<string, unknown>;
@@ -51,10 +53,10 @@ const errorResult = (error: unknown): Result => ({
   message: messageOf(error),
 });
 
-async function setUp({ desk: { gate, paper } }: Stage, scenario: Scenario): Promise<void> {
-  for (const [symbol, quote] of Object.entries(scenario.symbols)) await paper.setQuote({ symbol, ...quote });
+async function setUp({ desk: { gate }, venue }: Stage, scenario: Scenario): Promise<void> {
+  for (const [symbol, quote] of Object.entries(scenario.symbols)) await venue.controls().setQuote({ symbol, ...quote });
   for (const [id, { entries, ...terms }] of Object.entries(scenario.accounts)) {
-    await openPaperAccount(gate, paper, OPERATOR, { id, ...terms, evidence: "simulation" });
+    await venue.openAccount(OPERATOR, { id, ...terms, evidence: "simulation" });
     for (const [symbol, since] of Object.entries(entries)) await setHolding(gate, OPERATOR, { account: id, symbol, since });
   }
 }
@@ -107,9 +109,9 @@ function failureOf({ file, title }: Scenario, { kind, line }: Step, step: number
 /** Runs every step, also after one has failed. */
 export async function runScenario(
   scenario: Scenario,
-  { location = IN_MEMORY, publicUrl = "http://localhost" }: ScenarioOptions = {},
+  { location = IN_MEMORY, publicUrl = "http://localhost", venue }: ScenarioOptions = {},
 ): Promise<ScenarioResult> {
-  const stage = await openStage(location, msOf(scenario.start), publicUrl);
+  const stage = await openStage(location, msOf(scenario.start), publicUrl, venue);
   const steps: StepResult[] = [];
   const failures: Failure[] = [];
   try {
@@ -129,6 +131,7 @@ export async function runScenario(
     }
   } finally {
     await stage.desk.close();
+    await stage.venue.close?.();
   }
   const { title, about, tags, file } = scenario;
   return { title, about, tags, file, location, passed: failures.length === 0, failures, steps };

@@ -2,6 +2,7 @@ import { openDatabase } from "@/db/open";
 import type { Actor } from "@/lib/core/actor";
 import { type VirtualClock, virtualClock } from "@/lib/core/time";
 import { type Desk, deskOver } from "@/lib/gate/desk";
+import { type OpenScenarioVenue, onPaper, type ScenarioVenue } from "./scenario-venue";
 
 export const AGENT: Actor = { name: "scenario-agent", role: "agent", accounts: null };
 export const OPERATOR: Actor = { name: "scenario-operator", role: "operator", accounts: null };
@@ -10,6 +11,7 @@ export const IN_MEMORY = ":memory:";
 /** What one scenario's steps act on. */
 export interface Stage {
   desk: Desk;
+  venue: ScenarioVenue;
   clock: VirtualClock;
   /** Snapshot ids by their `as` name, and each account's latest. */
   namedSnapshots: Map<string, string>;
@@ -23,12 +25,21 @@ export interface Stage {
 export const snapshotIdOf = (stage: Stage, account: string, name: string | undefined): string | undefined =>
   name === undefined ? stage.latestSnapshots.get(account) : (stage.namedSnapshots.get(name) ?? name);
 
-export async function openStage(location: string, startMs: number, publicUrl: string): Promise<Stage> {
+export async function openStage(
+  location: string,
+  startMs: number,
+  publicUrl: string,
+  openVenue: OpenScenarioVenue = onPaper,
+): Promise<Stage> {
   const clock = virtualClock(startMs);
   const faults: unknown[] = [];
-  const options = { clock, publicUrl: () => publicUrl, onError: (error: unknown) => void faults.push(error) };
+  const venue = openVenue(() => stage.desk, clock);
+  const onError = (error: unknown): void => void faults.push(error);
+  // With an empty environment, no scenario can come by the user's broker keys.
+  const options = { clock, publicUrl: () => publicUrl, onError, env: {}, venues: venue.directory };
   const stage: Stage = {
     desk: deskOver(await openDatabase(location), options),
+    venue,
     clock,
     namedSnapshots: new Map(),
     latestSnapshots: new Map(),

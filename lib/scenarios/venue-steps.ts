@@ -47,22 +47,24 @@ const fillSchema = z
 
 /** What the market and the venue do. */
 export const VENUE_STEPS: Record<string, StepKind> = {
-  quote: stepKind(quoteSchema.extend({ account, symbol: symbolSchema }), ({ desk }, quote) => desk.paper.setQuote(quote)),
-  venue: stepKind(controlsSchema, ({ desk }, controls, id) => desk.paper.control(id, controls)),
-  fill: stepKind(fillSchema, ({ desk }, { of, ...trade }, id) =>
-    desk.paper.fill(
-      id,
-      of.requestId === undefined
-        ? { ...trade, ...of }
-        : { ...trade, clientOrderId: clientOrderIdOf(decisionIdFor(id, of.requestId)) },
-    ),
+  quote: stepKind(quoteSchema.extend({ account, symbol: symbolSchema }), ({ venue }, quote) => venue.controls().setQuote(quote)),
+  venue: stepKind(controlsSchema, ({ venue }, controls, id) => venue.controls().control(id, controls)),
+  fill: stepKind(fillSchema, ({ venue }, { of, ...trade }, id) =>
+    venue
+      .controls()
+      .fill(
+        id,
+        of.requestId === undefined
+          ? { ...trade, ...of }
+          : { ...trade, clientOrderId: clientOrderIdOf(decisionIdFor(id, of.requestId)) },
+      ),
   ),
   adjust: stepKind(
     z.strictObject({ account, cash: decimalSchema.optional(), positions: positionsSchema.optional() }),
-    ({ desk }, adjustment, id) => desk.paper.adjust(id, adjustment),
+    ({ venue }, adjustment, id) => venue.controls().adjust(id, adjustment),
   ),
-  split: stepKind(z.strictObject({ account, symbol: symbolSchema, ratio: positiveDecimal }), ({ desk }, { symbol, ratio }) =>
-    desk.paper.split(symbol, ratio),
+  split: stepKind(z.strictObject({ account, symbol: symbolSchema, ratio: positiveDecimal }), ({ venue }, { symbol, ratio }) =>
+    venue.controls().split(symbol, ratio),
   ),
-  ledger: stepKind(z.strictObject({ account }), ({ desk }, _args, id) => desk.paper.ledger(id)),
+  ledger: stepKind(z.strictObject({ account }), ({ venue }, _args, id) => venue.controls().ledger(id)),
 };
