@@ -27,7 +27,7 @@ async function standingOf(gate: Gate, account: string): Promise<Standing> {
   return new Map(
     openOrdersOf(state).map(({ payload, role, cancelWanted }) => [
       payload.clientOrderId,
-      { barred: cancelWanted || (noEntries && role === "entry") },
+      (queuedAt) => !cancelWanted && (role === "exit" || (!noEntries && queuedAt >= state.mandate.at)),
     ]),
   );
 }

@@ -1,6 +1,6 @@
 import { hashOf } from "@/lib/core/hash";
 import type { Instruction, OrderPayload } from "@/lib/core/order";
-import { plusSeconds } from "@/lib/core/time";
+import { type IsoTime, plusSeconds } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import type { OrderRef } from "../venue";
 import type { Change } from "./change";
@@ -50,13 +50,13 @@ export function queueInstruction({ board, now }: Change, instruction: Instructio
   return known?.answer ?? { outcome: "unknown", reason: "The feed has not answered yet." };
 }
 
-/** What the gate holds of the account's open orders, by client order id. `barred` ones may no longer be sent. */
-export type Standing = ReadonlyMap<string, { barred: boolean }>;
+/** The gate's open orders by client order id, each with whether it may still be sent, given when it was queued. */
+export type Standing = ReadonlyMap<string, (queuedAt: IsoTime) => boolean>;
 
 /** Gives those that still wait. An order that the gate no longer counts as open reserves nothing, so it must not go out. */
 export async function withdrawBarred(change: Change, standing: Standing): Promise<FeedOrder[]> {
   const waiting = await change.waitingOrders();
-  for (const order of waiting) if (standing.get(order.payload.clientOrderId)?.barred ?? true) order.status = "cancelled";
+  for (const order of waiting) if (!standing.get(order.payload.clientOrderId)?.(order.queuedAt)) order.status = "cancelled";
   return waiting.filter(({ status }) => status === "waiting");
 }
 
