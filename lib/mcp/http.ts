@@ -9,6 +9,8 @@ import { sendJson, sendRefusal } from "@/lib/api/respond";
 import type { Actor } from "@/lib/core/actor";
 import { isRefusal, refusal } from "@/lib/core/errors";
 import { type Address, confine, readAddress, refuseForeignOrigin } from "./caller";
+import { createProxyServer } from "./proxy/server";
+import { closeUpstreams } from "./proxy/upstreams";
 import { createToolServer } from "./server";
 
 const POST_ONLY = { code: "invalid_input", message: "Send MCP messages with POST. There are no sessions to open or end." };
@@ -33,7 +35,7 @@ export function createMcpEndpoint(runtime: ApiRuntime, authenticate: (request: I
   const serve = toNodeHandler(protocol, { onerror, maxRequestBodySize: 2 * MAX_PROPOSAL_BYTES });
 
   async function serverFor(actor: Actor, { proxy, account }: Address): Promise<McpServer | Server> {
-    if (proxy) throw refusal("not_found", `account: ${account} has no broker proxy.`);
+    if (proxy && account !== undefined) return createProxyServer(runtime, actor, account);
     return createToolServer(runtime, actor);
   }
 
@@ -55,6 +57,6 @@ export function createMcpEndpoint(runtime: ApiRuntime, authenticate: (request: I
         if (!isRefusal(error)) throw error;
         sendRefusal(response, error);
       }),
-    close: protocol.close,
+    close: () => protocol.close().finally(() => closeUpstreams(runtime)),
   };
 }
