@@ -75,6 +75,7 @@ export async function ensureBuilt({ force = false } = {}) {
   if (!force && readIfThere(BUILD_STAMP) === sources && existsSync(inRoot(".next/BUILD_ID"))) return;
   console.error("Building Countersign…");
   await bundleCommandLine();
+  run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "lib/client/tsconfig.build.json"]);
   run(process.execPath, ["node_modules/next/dist/bin/next", "build"]);
   restoreExternalNames(inRoot(".next"));
   writeFileSync(inRoot(BUILD_STAMP), sources);

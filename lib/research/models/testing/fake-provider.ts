@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { type LocalServer, startLocalServer } from "./local-server";
 
 export const FAKE_KEY = "fake-provider-key";
@@ -13,28 +14,45 @@ function promptOf({ messages }: ChatRequest): string {
   return typeof content === "string" ? content : content.map(({ text }) => text).join("");
 }
 
-const anthropicMessage = (model: string, text: string): object => ({
+/** Text, or a call of one tool. */
+type Reply = string | { tool: string; input: object };
+
+const anthropicMessage = (model: string, reply: Reply): object => ({
   id: "msg_fake",
   type: "message",
   role: "assistant",
   model,
-  content: [{ type: "text", text }],
-  stop_reason: "end_turn",
+  content: [
+    typeof reply === "string"
+      ? { type: "text", text: reply }
+      : { type: "tool_use", id: `toolu_${randomUUID()}`, name: reply.tool, input: reply.input },
+  ],
+  stop_reason: typeof reply === "string" ? "end_turn" : "tool_use",
   stop_sequence: null,
   usage: { input_tokens: 1, output_tokens: 1 },
 });
 
-const chatCompletion = (model: string, content: string): object => ({
+function chatChoice(reply: Reply): object {
+  if (typeof reply === "string") return { message: { role: "assistant", content: reply }, finish_reason: "stop" };
+  const call = {
+    id: `call_${randomUUID()}`,
+    type: "function",
+    function: { name: reply.tool, arguments: JSON.stringify(reply.input) },
+  };
+  return { message: { role: "assistant", content: null, tool_calls: [call] }, finish_reason: "tool_calls" };
+}
+
+const chatCompletion = (model: string, reply: Reply): object => ({
   id: "chatcmpl-fake",
   object: "chat.completion",
   created: 0,
   model,
-  choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }],
+  choices: [{ index: 0, ...chatChoice(reply) }],
   usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 },
 });
 
 /** A fake of Anthropic's Messages API and of OpenAI's Chat Completions, without streaming. It takes only `FAKE_KEY`. */
-export function startFakeProvider(reply: (prompt: string) => string): Promise<LocalServer<ChatRequest>> {
+export function startFakeProvider(reply: (prompt: string) => Reply): Promise<LocalServer<ChatRequest>> {
   return startLocalServer<ChatRequest>(({ path, headers, body }) => {
     const failure = (status: number, type: string, message: string): { status: number; body: object } => ({
       status,
