@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { accountParamsSchema } from "./account-summary";
+import { agentCallsSchema } from "./connect/calls";
 import { EVALUATION_LIVE_QUERIES } from "./evaluations/live";
 import { facetParamsSchema } from "./facets";
 import { FLAG_LIVE_QUERIES } from "./flags/live";
@@ -20,6 +21,7 @@ export const LIVE_QUERIES = {
   readHold: holdIdSchema,
   listWebhooks: z.strictObject({}),
   readAccountSummary: accountParamsSchema,
+  listAgentCalls: agentCallsSchema,
   pageAccounts: accountFilterSchema,
   listDrawdownLatches: z.strictObject({}),
   readReconciliation: reconciliationFilterSchema,

@@ -3,6 +3,7 @@ import type { Actor } from "@/lib/core/actor";
 import { listWebhooks } from "@/lib/notify/webhooks";
 import { readAccountConfig } from "./account-state";
 import { readAccountSummary } from "./account-summary";
+import { listAgentCalls } from "./connect/calls";
 import { EVALUATION_QUERIES } from "./evaluations/registry";
 import { readExportPage } from "./export-page";
 import { listChoices } from "./facets";
@@ -34,6 +35,7 @@ export const QUERIES = {
   fixtureHistory,
   readFixtureRun,
   listAccounts,
+  listAgentCalls,
   readAccountConfig,
   readAccountSummary,
   pageAccounts,

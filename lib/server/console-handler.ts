@@ -14,7 +14,7 @@ export interface ConsoleHandler {
 
 const DECISION_PAGE = /^\/(?:decisions|approvals)\/([\w-]+)/;
 
-function packageRoot(dir: string = dirname(fileURLToPath(import.meta.url))): string {
+export function packageRoot(dir: string = dirname(fileURLToPath(import.meta.url))): string {
   return existsSync(join(dir, "package.json")) || dir === dirname(dir) ? dir : packageRoot(dirname(dir));
 }
 

@@ -6,6 +6,8 @@ import type { Workspaces } from "./workspaces";
 
 /** The runtime, with what only the browser console needs. */
 export interface ConsoleRuntime extends Runtime {
+  /** Where Countersign is installed, which Next's bundle cannot tell from its own files. */
+  packageRoot: string;
   sessions: Sessions;
   workspaces: Workspaces;
   fixtures: FixtureRunner;

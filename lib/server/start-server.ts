@@ -7,7 +7,7 @@ import { syncAll } from "@/lib/gate/sync";
 import { createMcpEndpoint } from "@/lib/mcp/http";
 import { runOutbox } from "@/lib/notify/outbox";
 import type { Config } from "./config";
-import { openConsole } from "./console-handler";
+import { openConsole, packageRoot } from "./console-handler";
 import { type ConsoleRuntime, shareRuntime } from "./console-runtime";
 import { createEvaluationRuns } from "./evaluation-runs";
 import { createFixtureRunner } from "./fixture-runner";
@@ -63,6 +63,7 @@ async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
   const sessions = createSessions({ db: desk.db, clock, secret, publicUrl: runtime.publicUrl(), onError });
   return {
     ...runtime,
+    packageRoot: packageRoot(),
     sessions,
     workspaces: createWorkspaces(runtime),
     fixtures: createFixtureRunner(runtime),

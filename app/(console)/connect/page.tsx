@@ -1,0 +1,114 @@
+import { Plug } from "lucide-react";
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { addKeyAction } from "@/app/(console)/settings/actions";
+import { AccountPicker } from "@/components/connect/account-picker";
+import { ArrivingCalls } from "@/components/connect/arriving-calls";
+import { Instructions } from "@/components/connect/instructions";
+import type { Place } from "@/components/connect/snippets";
+import { waysFor } from "@/components/connect/ways";
+import { ChoiceLinks } from "@/components/overview/choice-links";
+import { NotForRole } from "@/components/settings/notices";
+import { EvidenceBadge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Section, SectionBody } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { EmptyState, NoMatchState } from "@/components/ui/states";
+import { can } from "@/lib/core/actor";
+import { KEY_PLACEHOLDER } from "@/lib/mcp/client-config";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+
+export const metadata: Metadata = { title: "Connect" };
+
+function placeOf(account: string): Place {
+  const { config, packageRoot, publicUrl } = sharedRuntime();
+  const isLocal = config.databaseLocation.startsWith(config.dataDir);
+  return { account, url: publicUrl(), packageRoot, dataDir: isLocal ? config.dataDir : null };
+}
+
+const instead = (state: ReactNode): ReactNode => (
+  <>
+    <PageHeader title="Connect" />
+    {state}
+  </>
+);
+
+const linkTo = (href: string, label: string): ReactNode => (
+  <Button asChild variant="primary">
+    <Link href={href}>{label}</Link>
+  </Button>
+);
+
+export default async function ConnectPage({
+  searchParams,
+}: {
+  searchParams: Promise<Record<string, unknown>>;
+}): Promise<ReactNode> {
+  const { actor, workspace, query } = await requireViewer();
+  // The page shows paths on the server.
+  if (!can(actor, "operate")) return instead(<NotForRole>Only an operator or an admin can connect an agent.</NotForRole>);
+  if (workspace.kind !== "own") {
+    return instead(
+      <EmptyState icon={Plug} title="These accounts are simulated">
+        An agent connects to your own accounts. Go back to them with the button above.
+      </EmptyState>,
+    );
+  }
+
+  const accounts = (await query("listAccounts", undefined)).filter(({ evidence }) => evidence !== "replay").map(({ id }) => id);
+  if (accounts.length === 0) {
+    return instead(
+      <EmptyState icon={Plug} title="No account to connect to" action={linkTo("/accounts/new", "Open a paper account")}>
+        An agent trades one account, within its mandate. A paper account needs no broker.
+      </EmptyState>,
+    );
+  }
+  const asked = await searchParams;
+  const account = accounts.find((id) => id === (asked.account ?? accounts[0]));
+  const config = account && (await query("readAccountConfig", { account }));
+  if (!account || !config) {
+    return instead(
+      <NoMatchState title="No such account" action={linkTo("/connect", "Choose another")}>
+        The address names no account of yours that an agent can trade.
+      </NoMatchState>,
+    );
+  }
+
+  const ways = waysFor(config.adapter);
+  const way = ways.find(({ id }) => id === asked.way) ?? ways[0];
+  const choices = ways.map(({ id, label }) => ({
+    label,
+    href: `/connect?${new URLSearchParams({ account, way: id })}`,
+    chosen: id === way.id,
+  }));
+  return (
+    <>
+      <PageHeader title="Connect">
+        <EvidenceBadge level={config.evidence} />
+        <AccountPicker accounts={accounts} chosen={account} />
+      </PageHeader>
+      <PageBody key={account}>
+        <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
+          <Section title="Set up your agent" aside={<ChoiceLinks label="Ways to connect" choices={choices} />}>
+            <SectionBody className="flex flex-col gap-3">
+              <p>{way.about}</p>
+              {config.adapter === "feed" && (
+                <Notice>This account's venue is your own system. Start its feed first: docs/feed.md has the protocol.</Notice>
+              )}
+              <Instructions
+                account={account}
+                snippets={way.snippets(placeOf(account))}
+                placeholder={KEY_PLACEHOLDER}
+                addKey={can(actor, "administer") ? addKeyAction : null}
+              />
+            </SectionBody>
+          </Section>
+          <ArrivingCalls account={account} earlier={await query("listAgentCalls", { account })} />
+        </div>
+      </PageBody>
+    </>
+  );
+}

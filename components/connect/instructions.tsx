@@ -1,0 +1,63 @@
+"use client";
+
+import { KeyRound } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ServerAction } from "@/components/data/action-types";
+import { useAction } from "@/components/data/use-action";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { CodeBlock } from "./code-block";
+import type { Snippet } from "./snippets";
+
+interface InstructionsProps {
+  account: string;
+  snippets: Snippet[];
+  /** What stands for the key in the snippets. */
+  placeholder: string;
+  /** Null for a user who cannot make keys. */
+  addKey: ServerAction<string> | null;
+}
+
+function KeyOffer({ placeholder, pending, make }: { placeholder: string; pending: boolean; make: () => void }): ReactNode {
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      <Button variant="primary" disabled={pending} onClick={make}>
+        <KeyRound />
+        Make an agent key
+      </Button>
+      <span className="text-muted">or put one that you have in place of {placeholder}.</span>
+    </div>
+  );
+}
+
+const noAction: ServerAction<string> = async () => ({ ok: false, code: "forbidden", message: "Only an admin can make a key." });
+
+/** A new key lives only in this component's state, and is written into every snippet that needs one. */
+export function Instructions({ account, snippets, placeholder, addKey }: InstructionsProps): ReactNode {
+  const { data: key, error, isPending, mutate } = useAction(addKey ?? noAction, { refresh: false });
+  const needsKey = snippets.some(({ text }) => text.includes(placeholder));
+  return (
+    <>
+      {needsKey && key && (
+        <Notice tone="warn">
+          The new key is filled in below, and is gone once you leave this page. It reaches only {account}, and cannot approve an
+          order.
+        </Notice>
+      )}
+      {needsKey && !key && addKey && (
+        <KeyOffer placeholder={placeholder} pending={isPending} make={() => mutate({ role: "agent", accounts: [account] })} />
+      )}
+      {needsKey && !addKey && <Notice>Ask an admin for an agent key, and put it in place of {placeholder}.</Notice>}
+      {needsKey && error && <Notice tone="bad">{error.message}</Notice>}
+      {!needsKey && (
+        <Notice>
+          This needs no key, because it reads the data directory. An agent that also has a shell or file access there can go
+          around the gate: run such an agent as another user, and connect it over HTTP.
+        </Notice>
+      )}
+      {snippets.map(({ label, text }) => (
+        <CodeBlock key={label} label={label} text={key ? text.replaceAll(placeholder, key) : text} />
+      ))}
+    </>
+  );
+}
