@@ -1,15 +1,22 @@
 import { dec } from "./decimal";
 import type { Mandate } from "./mandate";
+import type { Instrument } from "./venue-read";
 
 const above = (a: string | undefined, b: string | undefined): boolean => a !== undefined && b !== undefined && dec(a).gt(b);
 
-/** Rules that can never fire, or that the venue cannot meet. `unknownSymbols` are those that the venue does not list. */
-export function mandateWarnings(mandate: Mandate, unknownSymbols: readonly string[] = []): string[] {
+/** Rules that can never fire, or that the venue cannot meet. `listed` is what the venue lists, if it has been read. */
+export function mandateWarnings(mandate: Mandate, listed?: Record<string, Instrument>): string[] {
+  const unknownSymbols = mandate.symbols.filter((symbol) => listed && !listed[symbol]);
+  const withoutStops = mandate.symbols.filter((symbol) => listed?.[symbol]?.legs === "none");
   const warnings: [applies: boolean, warning: string][] = [
     [mandate.symbols.length === 0, "symbols is empty, so nothing can be entered."],
     [
       unknownSymbols.length > 0,
       `The venue has no quote for ${unknownSymbols.slice(0, 10).join(", ")} yet, so entries there will abstain.`,
+    ],
+    [
+      mandate.requireStop && withoutStops.length > 0,
+      `The venue takes no stop on ${withoutStops.slice(0, 10).join(", ")}, so requireStop refuses every entry there.`,
     ],
     [
       above(mandate.approvalNotional, mandate.maxOrderNotional),

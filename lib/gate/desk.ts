@@ -35,7 +35,7 @@ export function deskOver(db: Database, options: DeskOptions): Desk {
   const { clock, publicUrl, equityIntervalMs, onError, env = process.env } = options;
   const store = openStore(db, clock);
   const paper = createPaperExchange(db, clock);
-  const builtIn = createVenueDirectory({ paper });
+  const builtIn = createVenueDirectory({ paper, clock, env, onError });
   const venues: VenueDirectory = (account) =>
     options.venues?.(account) ?? (account.adapter === FEED_ADAPTER ? feedVenue({ db, clock }, account.id) : builtIn(account));
   const gate = createGate({ store, clock, venues, publicUrl, equityIntervalMs, onError });

@@ -2,6 +2,7 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { Mandate } from "@/lib/core/mandate";
 import { mandateWarnings } from "@/lib/core/mandate-warnings";
+import type { VenueRead } from "@/lib/core/venue-read";
 import type { Gate } from "./gate";
 import { observe } from "./observe";
 
@@ -31,13 +32,16 @@ export async function setMandate(
     draft.emitMandate(mandate, actor.name, note);
     return draft.state.mandate.version;
   });
+  return { version, warnings: await warningsFor(gate, account, mandate) };
+}
 
-  // The new limits are in force already. The read latches any that are passed, and finds symbols that the venue lacks.
-  let unknownSymbols: string[] = [];
+/** The mandate is in force already. The read latches any limit that is passed, and finds what the venue cannot meet. */
+export async function warningsFor(gate: Gate, account: string, mandate: Mandate): Promise<string[]> {
+  let listed: VenueRead["instruments"] | undefined;
   await gate.followUp(
     observe(gate, account, mandate.symbols).then(({ observation: { read } }) => {
-      if (read.market) unknownSymbols = mandate.symbols.filter((symbol) => !read.instruments[symbol]);
+      if (read.market) listed = read.instruments;
     }),
   );
-  return { version, warnings: mandateWarnings(mandate, unknownSymbols) };
+  return mandateWarnings(mandate, listed);
 }

@@ -25,7 +25,8 @@ export async function syncAll(gate: Gate): Promise<SyncResult> {
   const remaining = (await gate.store.accountIds()).values();
   const results: SyncResult[] = [];
   const syncNext = async (account: string): Promise<void> => {
-    if (gate.venues((await gate.load(account)).config)) results.push(await syncAccount(gate, account));
+    const venue = gate.venues((await gate.load(account)).config);
+    if (venue && (venue.isDueForPoll?.() ?? true)) results.push(await syncAccount(gate, account));
   };
   const work = async (): Promise<void> => {
     for (const account of remaining) await syncNext(account).catch(gate.onError);

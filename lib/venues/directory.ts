@@ -1,6 +1,19 @@
+import type { AccountConfig, BrokerConfig } from "@/lib/core/account/config";
+import { ALPACA_ADAPTER, type AlpacaOptions, createAlpacaVenue } from "./alpaca";
 import { PAPER_ADAPTER, type PaperExchange } from "./paper";
-import type { VenueDirectory } from "./venue";
+import type { Venue, VenueDirectory } from "./venue";
 
-export function createVenueDirectory({ paper }: { paper: PaperExchange }): VenueDirectory {
-  return (account) => (account.adapter === PAPER_ADAPTER ? paper.venueFor(account.id) : null);
+export function createVenueDirectory({ paper, ...options }: { paper: PaperExchange } & AlpacaOptions): VenueDirectory {
+  // One venue for each of the broker's accounts, since it keeps count of that account's requests.
+  const alpacaVenues = new Map<string, Venue>();
+  function alpacaVenue(broker: BrokerConfig): Venue {
+    const key = JSON.stringify([broker.accountId, broker.live, broker.envFile]);
+    const venue = alpacaVenues.get(key) ?? createAlpacaVenue(broker, options);
+    alpacaVenues.set(key, venue);
+    return venue;
+  }
+  return ({ id, adapter, broker }: AccountConfig) => {
+    if (adapter === PAPER_ADAPTER) return paper.venueFor(id);
+    return adapter === ALPACA_ADAPTER && broker ? alpacaVenue(broker) : null;
+  };
 }

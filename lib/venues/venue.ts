@@ -19,7 +19,7 @@ export interface ReadRequest {
 export interface VenueTraits {
   /**
    * The venue itself shrinks or ends a reduce-only order with its position. Where it does not, the GATE cancels the legs and
-   * orders in an exit's way, sees them gone from `book`, submits, and restores the stop with a `set_stop` under a new id.
+   * orders in an exit's way, sees them gone from `book`, submits, and restores the stop with a `set_stop` in the exit's name.
    * So `submit` only sends, and `book` lists an order or leg until its cancel is final.
    */
   reduceOnly: boolean;
@@ -34,6 +34,10 @@ export interface VenueTraits {
 export interface Venue {
   readonly traits: VenueTraits;
   read(request: ReadRequest, signal: AbortSignal): Promise<VenueRead>;
+  /** At a broker: the account that the keys belong to. Refuses, with what to change, unless it is the configured one. */
+  identify?(signal: AbortSignal): Promise<{ names: string[]; currency: string }>;
+  /** Where requests are rationed: false if a background pass should leave them to an agent or an exit. */
+  isDueForPoll?(): boolean;
   /** Must never make a second order for a client order id that it has seen. */
   submit(order: OrderPayload, signal: AbortSignal): Promise<VenueAnswer>;
   /** `accepted` means only that the request was taken: the order's status says whether it ended. */

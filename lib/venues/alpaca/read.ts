@@ -1,0 +1,100 @@
+import { z } from "zod";
+import type { DecimalText } from "@/lib/core/decimal";
+import { distinctSorted } from "@/lib/core/records";
+import type { IsoTime } from "@/lib/core/time";
+import type { VenueRead } from "@/lib/core/venue-read";
+import type { OrderRef, ReadRequest } from "../venue";
+import { fetchPositions } from "./account";
+import { activityOf, fetchActivity } from "./activity";
+import type { Assets } from "./assets";
+import { bookOf, fetchFamilies, sortOpenOrders } from "./book";
+import type { Api } from "./http";
+import type { Lineage } from "./lineage";
+import { findOrder, venueOrderOf } from "./orders";
+import { fetchCryptoQuotes, fetchStockQuotes } from "./quotes";
+import { type AlpacaAccount, type AlpacaOrder, isCrypto, symbolOf } from "./wire";
+
+/** What earlier reads learned. Losing it costs only requests. */
+export interface Learned {
+  assets: Assets;
+  lineage: Lineage;
+  splitRatios: Map<string, DecimalText>;
+}
+
+export interface ReadContext extends Learned {
+  api: Api;
+  now: IsoTime;
+  /** Null if it could not be read. */
+  account: AlpacaAccount | null;
+  /** Runs one part of the read, and gives null if it fails. */
+  attempt<Part>(part: () => Part | Promise<Part>): Promise<Part | null>;
+}
+
+const MAX_LOOKUPS = 20;
+const clockSchema = z.object({ is_open: z.boolean() });
+
+/** An order that the open list shows needs no request of its own. */
+async function lookUp(
+  { api, lineage, attempt }: ReadContext,
+  refs: readonly OrderRef[],
+  listed: readonly AlpacaOrder[],
+): Promise<VenueRead["lookups"]> {
+  const lookups: VenueRead["lookups"] = {};
+  const byClientId = new Map(listed.map((order) => [order.client_order_id, order]));
+  const unlisted: string[] = [];
+  for (const { clientOrderId } of refs) {
+    const order = byClientId.get(clientOrderId);
+    if (order) lookups[clientOrderId] = venueOrderOf(order);
+    else unlisted.push(clientOrderId);
+  }
+  const ask = async (clientOrderId: string): Promise<void> => {
+    const order = await findOrder(api, clientOrderId);
+    if (order) lineage.learn([order]);
+    lookups[clientOrderId] = order ? venueOrderOf(order) : "not_found";
+  };
+  await Promise.all(unlisted.slice(0, MAX_LOOKUPS).map((id) => attempt(() => ask(id))));
+  return lookups;
+}
+
+export async function readAlpaca(context: ReadContext, request: ReadRequest): Promise<VenueRead> {
+  const { api, now, account, assets, lineage, attempt } = context;
+  // Crypto trades at all hours. Beside a stock it keeps the stock's, since a read has one market state.
+  const alwaysOpen = request.symbols.length > 0 && request.symbols.every(isCrypto);
+  const [held, families, pages, clock] = await Promise.all([
+    attempt(() => fetchPositions(api)),
+    attempt(() => fetchFamilies(api, lineage)),
+    attempt(() => fetchActivity(api, request.cursor, now)),
+    alwaysOpen ? { is_open: true } : attempt(() => api.get("/v2/clock", clockSchema)),
+  ]);
+  const lookups = await lookUp(context, request.orders, families ?? []);
+  const activity = pages && (await attempt(() => activityOf(api, pages, context, now)));
+
+  const symbols = distinctSorted([
+    ...request.symbols,
+    ...Object.keys(held?.positions ?? {}),
+    ...(families ?? []).map(symbolOf),
+    ...(activity?.items ?? []).map(({ symbol }) => symbol),
+  ]);
+  const refreshed = await attempt(() => assets.refresh(api, symbols));
+  const instruments = assets.instruments(symbols);
+  // One symbol that Alpaca does not list can fail the request for all.
+  const listed = Object.keys(instruments);
+  const [stocks, crypto] = await Promise.all([
+    attempt(() => fetchStockQuotes(api, listed)),
+    attempt(() => fetchCryptoQuotes(api, listed)),
+  ]);
+  const quotes = { ...stocks, ...crypto };
+
+  const stamp = { observedAt: now, seq: 0 };
+  return {
+    // With the market readable, a symbol that has no instrument would be taken for a typo.
+    market: clock && refreshed !== null ? { open: clock.is_open, ...stamp } : null,
+    quotes,
+    instruments,
+    // While fills remain to be fetched, the positions would look like a difference that none explains.
+    portfolio: account && held && pages?.complete !== false ? { cash: account.cash, ...held, ...stamp } : null,
+    activity,
+    book: families && held && (await attempt(() => bookOf(sortOpenOrders(families, held.positions, lineage), quotes))),
+    lookups,
+  };
+}
