@@ -44,7 +44,7 @@ export function createCli(terminal: Terminal, wantsJson: boolean): Cli & { exitS
         import("@/lib/server/config"),
         import("@/lib/server/runtime"),
       ]);
-      const runtime = await openRuntime(readConfig(terminal.env));
+      const runtime = await openRuntime(readConfig(terminal.env), terminal.env);
       try {
         return await use(runtime.desk);
       } finally {

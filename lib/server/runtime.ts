@@ -17,7 +17,7 @@ export interface Runtime {
   close(): Promise<void>;
 }
 
-export async function openRuntime(config: Config): Promise<Runtime> {
+export async function openRuntime(config: Config, env: NodeJS.ProcessEnv = process.env): Promise<Runtime> {
   ensureDataDir(config);
   const clock: Clock = { nowMs: Date.now };
   const publicUrl = (): string => config.publicUrl;
@@ -27,6 +27,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     authToken: config.authToken,
     clock,
     publicUrl,
+    env,
     equityIntervalMs: EQUITY_INTERVAL_MS,
     onError: (error: unknown) => log.error({ err: error }, "The gate could not finish some work"),
   });

@@ -1,18 +1,11 @@
 import { type Command, Option } from "commander";
 import type { AccountState } from "@/lib/core/account/state";
-import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import type { Cli } from "../context";
 import { loadAccount } from "../load-account";
 import { readMandateFile } from "../read-mandate-file";
 import { table } from "../terminal";
-
-interface AddOptions {
-  cash: string;
-  mandate: string;
-  feeBps: string;
-  currency: string;
-}
+import type { AddOptions } from "./account-add/options";
 
 interface AccountSummary {
   id: string;
@@ -39,26 +32,18 @@ function summaryOf({ config, ledger, mandate, halt, openedAt }: AccountState): A
 }
 
 async function add(cli: Cli, id: string, options: AddOptions): Promise<void> {
-  const [{ z }, { dec, nonNegativeDecimal }, { accountIdSchema }, { openPaperAccount }] = await Promise.all([
-    import("zod"),
-    import("@/lib/core/decimal"),
-    import("@/lib/core/names"),
-    import("@/lib/gate/open-paper-account"),
-  ]);
-  const feeBps = nonNegativeDecimal.refine((bps) => dec(bps).lt(10_000), "must be below 10000");
-  const currency = z.string().regex(/^[A-Z][A-Z0-9]{1,9}$/, "expected a code such as USD");
-  const account = {
-    id: parseInput(accountIdSchema, id, "account"),
-    cash: parseInput(nonNegativeDecimal, options.cash, "--cash"),
-    feeBps: parseInput(feeBps, options.feeBps, "--fee-bps"),
-    currency: parseInput(currency, options.currency.toUpperCase(), "--currency"),
-    mandate: await readMandateFile(options.mandate),
-  };
-  const state = await cli.withDesk(async (desk) => {
-    await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, account);
-    return loadAccount(desk, id);
-  });
-  cli.report({ json: summaryOf(state), text: `Opened the paper account ${id} with ${account.cash} ${account.currency}.` });
+  const [{ accountIdSchema }, { openerFor }] = await Promise.all([import("@/lib/core/names"), import("./account-add/openers")]);
+  const open = openerFor(options).prepare(
+    parseInput(accountIdSchema, id, "account"),
+    options,
+    await readMandateFile(options.mandate),
+  );
+  const { text, warnings, state } = await cli.withDesk(async (desk) => ({
+    ...(await open(desk)),
+    state: await loadAccount(desk, id),
+  }));
+  for (const warning of warnings ?? []) cli.note(`warning: ${warning}`);
+  cli.report({ json: summaryOf(state), text });
 }
 
 async function list(cli: Cli): Promise<void> {
@@ -86,11 +71,16 @@ export function register(program: Command, cli: Cli): void {
   account
     .command("add <id>")
     .description("open an account under a mandate")
-    .addOption(new Option("--venue <venue>", "where its orders go").choices(["paper"]).makeOptionMandatory())
-    .requiredOption("--cash <amount>", "the starting cash")
+    .addOption(new Option("--venue <venue>", "where its orders go").choices(["paper", "alpaca", "feed"]).makeOptionMandatory())
     .requiredOption("--mandate <file>", "a YAML or JSON mandate")
-    .option("--fee-bps <number>", "the fee on each fill, in basis points", "0")
-    .option("--currency <code>", "the currency of its cash and limits", "USD")
+    .option("--cash <amount>", "paper: the starting cash")
+    .option("--fee-bps <number>", "paper, feed: the fee on each fill, in basis points (default: 0)")
+    .option("--currency <code>", "paper, feed: the currency of its cash and limits (default: USD)")
+    .option("--account-id <id>", "alpaca: the account number or id that the keys must belong to")
+    .option("--env-file <file>", "alpaca: holds ALPACA_API_KEY and ALPACA_SECRET_KEY (default: the environment)")
+    .option("--live", "alpaca: trade real money")
+    .option("--evidence <level>", "feed: simulation, replay, paper, shadow or live (default: paper)")
+    .option("--name <name>", "feed: the venue's name, as shown")
     .action((id: string, options: AddOptions) => add(cli, id, options));
   account
     .command("list")
