@@ -186,7 +186,10 @@ test("a stop is asked for until the feed answers", async () => {
 test("in shadow every proposal is judged, nothing waits, and the user's own fills are followed", async () => {
   const feed = await openFeed({ evidence: "shadow", first: world(1000, 3) });
   expect((await feed.propose("r1", buy(5))).verdict).toBe("allowed");
-  expect((await feed.propose("r2", buy(60))).codes).toEqual(["order_notional"]);
+  expect(await feed.propose("r2", buy(60))).toMatchObject({
+    codes: ["order_notional"],
+    message: expect.stringContaining("blocked nothing"),
+  });
   await feed.propose("r3", { type: "set_stop", symbol: "ACME", stopLoss: 9 });
   expect(await feed.collect()).toEqual(NOTHING);
   await feed.push({ ...world(400, 63), fills: [feed.fill("f1", null, 60)] });

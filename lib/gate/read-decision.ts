@@ -5,6 +5,8 @@ import type { Decision } from "@/lib/core/messages";
 import { adviceFor } from "@/lib/core/policy/wording";
 import type { Gate } from "./gate";
 
+const SHADOW_ADVICE = "This account runs in shadow: the gate sent nothing and blocked nothing.";
+
 /** A decision of an account out of reach looks the same as one that does not exist. */
 export async function findDecision(gate: Gate, actor: Actor, id: string): Promise<DecisionRecord> {
   const record = await loadDecisionRecord(gate.store.db, id);
@@ -14,6 +16,8 @@ export async function findDecision(gate: Gate, actor: Actor, id: string): Promis
 
 export function presentDecision(gate: Gate, record: DecisionRecord, replayed = false): Decision {
   const { proposed, judged, verdict, codes, summary, hold, order, settled } = record;
+  const advice =
+    proposed.evidence === "shadow" ? SHADOW_ADVICE : adviceFor(verdict, codes, order?.status ?? null, hold?.status ?? null);
   return {
     id: proposed.decisionId,
     url: `${gate.publicUrl()}/decisions/${proposed.decisionId}`,
@@ -31,7 +35,7 @@ export function presentDecision(gate: Gate, record: DecisionRecord, replayed = f
     checks: judged.checks,
     notJudged: judged.circumstances.notJudged,
     summary,
-    message: `${summary} ${adviceFor(verdict, codes, order?.status ?? null, hold?.status ?? null)}`,
+    message: `${summary} ${advice}`,
     changed: judged.changed,
     flags: judged.flags,
     replayed,
