@@ -4,7 +4,6 @@ import { openStore, type Store } from "@/db/store";
 import type { Clock } from "@/lib/core/time";
 import type { Environment } from "@/lib/venues/alpaca/credentials";
 import { createVenueDirectory } from "@/lib/venues/directory";
-import { FEED_ADAPTER, feedVenue } from "@/lib/venues/feed";
 import { createPaperExchange, type PaperExchange } from "@/lib/venues/paper";
 import type { VenueDirectory } from "@/lib/venues/venue";
 import { createGate, type Gate } from "./gate";
@@ -35,9 +34,8 @@ export function deskOver(db: Database, options: DeskOptions): Desk {
   const { clock, publicUrl, equityIntervalMs, onError, env = process.env } = options;
   const store = openStore(db, clock);
   const paper = createPaperExchange(db, clock);
-  const builtIn = createVenueDirectory({ paper, clock, env, onError });
-  const venues: VenueDirectory = (account) =>
-    options.venues?.(account) ?? (account.adapter === FEED_ADAPTER ? feedVenue({ db, clock }, account.id) : builtIn(account));
+  const builtIn = createVenueDirectory({ paper, db, clock, env, onError });
+  const venues: VenueDirectory = (account) => options.venues?.(account) ?? builtIn(account);
   const gate = createGate({ store, clock, venues, publicUrl, equityIntervalMs, onError });
   async function close(): Promise<void> {
     await gate.idle();

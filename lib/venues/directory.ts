@@ -1,9 +1,15 @@
+import type { Database } from "@/db/database";
 import type { AccountConfig, BrokerConfig } from "@/lib/core/account/config";
 import { ALPACA_ADAPTER, type AlpacaOptions, createAlpacaVenue } from "./alpaca";
+import { FEED_ADAPTER, feedVenue } from "./feed";
 import { PAPER_ADAPTER, type PaperExchange } from "./paper";
 import type { Venue, VenueDirectory } from "./venue";
 
-export function createVenueDirectory({ paper, ...options }: { paper: PaperExchange } & AlpacaOptions): VenueDirectory {
+export function createVenueDirectory({
+  paper,
+  db,
+  ...options
+}: { paper: PaperExchange; db: Database } & AlpacaOptions): VenueDirectory {
   // One venue for each of the broker's accounts, since it keeps count of that account's requests.
   const alpacaVenues = new Map<string, Venue>();
   function alpacaVenue(broker: BrokerConfig): Venue {
@@ -14,6 +20,7 @@ export function createVenueDirectory({ paper, ...options }: { paper: PaperExchan
   }
   return ({ id, adapter, broker }: AccountConfig) => {
     if (adapter === PAPER_ADAPTER) return paper.venueFor(id);
+    if (adapter === FEED_ADAPTER) return feedVenue({ db, clock: options.clock }, id);
     return adapter === ALPACA_ADAPTER && broker ? alpacaVenue(broker) : null;
   };
 }
