@@ -86,7 +86,7 @@ async function receive(incoming: IncomingMessage): Promise<ReceivedRequest> {
   };
 }
 
-const failure = (status: number): Answer => ({ status, body: { message: STATUS_CODES[status]?.toLowerCase() } });
+const failure = (status: number, message = STATUS_CODES[status]?.toLowerCase()): Answer => ({ status, body: { message } });
 
 function answerTo(
   broker: Broker,
@@ -102,7 +102,7 @@ function answerTo(
   const fault = traffic.takeFault(`${request.method} ${request.path}`);
   if (!fault) return act(broker, request);
   if (fault.when === "after") act(broker, request);
-  return typeof fault.fail === "number" ? failure(fault.fail) : fault.fail;
+  return typeof fault.fail === "number" ? failure(fault.fail, fault.message) : fault.fail;
 }
 
 /** A stateful fake of Alpaca's trading and market data APIs, both on one free loopback port. */

@@ -5,6 +5,8 @@ export interface Fault {
   route: string | RegExp;
   /** A status, `timeout` (no answer until the caller gives up) or `drop` (the connection is closed). */
   fail: number | "timeout" | "drop";
+  /** The error's text, in place of the status's name. */
+  message?: string;
   /** Whether the request takes effect first. `before` by default: it does not. */
   when?: "before" | "after";
   /** How many matching requests fail: one by default. `Infinity` lasts until `clearFaults`. */
@@ -34,7 +36,7 @@ function matches(pattern: Fault["route"], route: string): boolean {
 }
 
 export function createTraffic(clock: Clock): Traffic {
-  let faults: Required<Fault>[] = [];
+  let faults: (Fault & { times: number; skip: number })[] = [];
   let limit = 200;
   const admittedAtMs = { trading: [] as number[], data: [] as number[] };
   return {
