@@ -86,6 +86,7 @@ test("a misspelt field is named, and neither a key nor an address reaches furthe
   expect(await narrowed.call("snapshot", { account: "A" })).toMatchObject({ error: { code: "forbidden" } });
   expect((await post("/mcp?account=B", PING)).status).toBe(403);
   expect((await post("/mcp/proxy/B", PING)).status).toBe(403);
+  expect(await post("/mcp/proxy/A", PING)).toEqual({ status: 400, text: expect.stringContaining("not at Alpaca") });
 });
 
 test("a request needs a live key, our own origin and one message within the limits", async () => {
