@@ -18,7 +18,8 @@ export default async function SignInPage({ searchParams }: { searchParams: Promi
     return (
       <AuthHeading title="No users yet">
         The server printed a one-time link in its terminal as it started. Open that link to create the first user. If it is lost,
-        restart the server for a new one.
+        restart the server for a new one. A server that an agent started prints no link: run{" "}
+        <code>countersign user add EMAIL --role admin</code>.
       </AuthHeading>
     );
   }
