@@ -83,7 +83,8 @@ export async function loadDecisionRecord(db: Database, id: string): Promise<Deci
       // A retry or a late fill reopens a decision that had settled.
       record.order = body.order;
       record.settled = null;
-    } else if (type === "instruction.given" || type === "instruction.answered") {
+    } else if (!record.order && (type === "instruction.given" || type === "instruction.answered")) {
+      // A stop that is put back after an order says nothing of how that order went.
       record.instruction = type === "instruction.given" ? "waiting" : body.answer;
     } else if (type === "decision.settled") {
       record.settled = {

@@ -94,6 +94,6 @@ export const decisionsProjection: Projection = {
     update("decisions", { id: order.decisionId }, { order_status: order.status }),
     retellEnding(order.decisionId, ORDER_ENDINGS[order.status]),
   ],
-  "instruction.answered": ({ body: { decisionId, answer } }) =>
-    answer.outcome === "refused" ? [retellEnding(decisionId, ORDER_ENDINGS.refused)] : [],
+  "instruction.answered": ({ body: { decisionId, answer, restoring } }) =>
+    answer.outcome === "refused" && !restoring ? [retellEnding(decisionId, ORDER_ENDINGS.refused)] : [],
 };

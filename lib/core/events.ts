@@ -120,7 +120,8 @@ export interface EventBodies {
   /** A lookup of an order in doubt that did not end the doubt. Only a change of result is recorded. */
   "order.looked_up": { decisionId: string; result: "not_found" | "failed" };
   "instruction.given": { decisionId: string; instruction: Instruction };
-  "instruction.answered": { decisionId: string; answer: VenueAnswer };
+  /** `restoring` marks the answer to a stop that the gate was putting back after the decision's own order. */
+  "instruction.answered": { decisionId: string; answer: VenueAnswer; restoring?: true };
 
   /** Closes the events of one read that changed anything. */
   "venue.read": { cursor: string | null };

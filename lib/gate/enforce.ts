@@ -56,8 +56,8 @@ async function sendInstruction(
   if (answer.outcome === "unknown") return false;
   await gate.transact(account, (draft) => {
     if (!draft.state.instructions[decisionId]) return;
-    draft.emit("instruction.answered", { decisionId, answer });
     const restoring = instruction.kind === "set_stop" && instruction.dueAt !== undefined;
+    draft.emit("instruction.answered", { decisionId, answer, ...(restoring && { restoring }) });
     if (restoring && answer.outcome === "refused") noteStopLost(draft, decisionId, instruction.symbol);
   });
   return true;

@@ -26,7 +26,7 @@ export interface Obstacles {
 /** The legs of an entry that has not begun to fill hold nothing yet. */
 export function standingLegs(state: AccountState, symbol: string): Leg[] {
   const dormant = openOrdersOf(state)
-    .filter(({ filledQty }) => dec(filledQty).eq(0))
+    .filter(({ role, filledQty }) => role === "entry" && dec(filledQty).eq(0))
     .map(({ payload }) => payload.clientOrderId);
   return state.legs.filter((leg) => leg.symbol === symbol && !dormant.includes(leg.parentClientOrderId ?? ""));
 }
@@ -69,10 +69,9 @@ export function obstaclesTo(state: AccountState, exit: Order): Obstacles {
   const legs = standingLegs(state, symbol);
   const promised = sum([...rivals.map(unfilled), ...outside.map(({ unfilledQty }) => unfilledQty)]);
   const spare = closableQty(state, exit.payload).minus(exit.liveQty).minus(promised);
-  if (spare.gte(heldByLegs(legs))) return { ours: [], outside: [], legs: [] };
-
-  // An entry that is still filling would go on without the legs that it is about to lose.
-  const filling = earlier.filter(({ payload }) => legs.some((leg) => leg.parentClientOrderId === payload.clientOrderId));
+  // Its legs are sized for the whole entry, so once it went on to fill they would sell more than is held.
+  const filling = earlier.filter(({ payload, filledQty }) => (payload.stopLoss || payload.takeProfit) && dec(filledQty).gt(0));
+  if (filling.length === 0 && spare.gte(heldByLegs(legs))) return { ours: [], outside: [], legs: [] };
   return spare.lt(0) ? { ours: [...rivals, ...filling], outside, legs } : { ours: filling, outside: [], legs };
 }
 
@@ -99,11 +98,15 @@ function abandon(draft: Draft, order: Order, move: "cancel" | "withdraw", note: 
   moveOrder(draft, order, move, { clearing: undefined }, { cause: "clearing", note });
 }
 
-/** The lesser of our figure and the venue's: a leg may have filled as it was being cancelled, and only one of them show it. */
-function sendableQty(state: AccountState, order: Order, read: VenueRead): Decimal {
+/**
+ * The lesser of our figure and the venue's: a leg may have filled as it was being cancelled, and only one of them show it.
+ * Null while that cannot be told from a portfolio that has yet to show the entry.
+ */
+function sendableQty(state: AccountState, order: Order, read: VenueRead): Decimal | null {
   const { symbol, side } = order.payload;
   const ours = min(dec(order.liveQty), closableQty(state, order.payload));
   const theirs = read.portfolio ? dec(read.portfolio.positions[symbol] ?? 0).times(-signOf(side)) : ours;
+  if (state.agreement.status === "lagging" && theirs.lt(ours)) return null;
   return floorToStep(min(ours, theirs), read.instruments[symbol]?.step ?? SMALLEST_STEP);
 }
 
@@ -135,6 +138,10 @@ function advance(draft: Draft, order: Order, before: ExitStep | undefined, read:
     return;
   }
   const qty = sendableQty(state, order, read);
+  if (qty === null) {
+    moveToStep(draft, order, "confirm");
+    return;
+  }
   if (qty.lte(0)) {
     abandon(draft, order, "cancel", "The position was gone before it was sent.");
     return;

@@ -1,6 +1,5 @@
 import { dec, sum } from "../decimal";
-import { sha256 } from "../hash";
-import { clientOrderIdOf, isOpen, type Order, unfilled } from "../order";
+import { isOpen, type Order, unfilled } from "../order";
 import type { Observation } from "../snapshot/build-world";
 import { plusSeconds } from "../time";
 import type { Draft } from "./draft";
@@ -45,8 +44,8 @@ function stopOwedBy({ restore, role, status, filledQty, payload }: Order, linked
 export function restoreStops(draft: Draft, { read, traits }: Observation): void {
   for (const order of ordersOf(draft.state).filter(({ status }) => !isOpen(status))) {
     const { state } = draft;
-    const { decisionId, ordinal, role, payload } = order;
-    const { symbol } = payload;
+    const { decisionId, role, payload } = order;
+    const { symbol, clientOrderId } = payload;
     const side = role === "exit" ? payload.side : payload.side === "buy" ? "sell" : "buy";
     const owed = stopOwedBy(order, traits.linkedLegs);
     const alreadyAsked = Object.values(state.instructions).some((each) => each.kind === "set_stop" && each.symbol === symbol);
@@ -56,8 +55,6 @@ export function restoreStops(draft: Draft, { read, traits }: Observation): void 
     const uncovered = closableQty(state, { symbol, side }).minus(sum(stops.map(({ qty }) => qty)));
     if (uncovered.lt(read.instruments[symbol]?.step ?? SMALLEST_STEP)) continue;
     const stopLoss = tightestStop(side, [owed, ...stops.map(({ price }) => price)]) ?? owed;
-    // The order has used the decision's own id, and a retry of it may need another stop.
-    const clientOrderId = clientOrderIdOf(sha256(`${decisionId} stop ${ordinal}`).slice(0, 24));
     const dueAt = plusSeconds(draft.now, STOP_GAP_SECONDS);
     draft.emit("instruction.given", { decisionId, instruction: { kind: "set_stop", clientOrderId, symbol, stopLoss, dueAt } });
   }

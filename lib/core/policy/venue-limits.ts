@@ -32,12 +32,12 @@ const fitsBesideTheRest = (world: World, { symbol, side, qty }: Pick<OrderTerms,
 
 /** The stored step that an exit starts at, if the gate must clear its way. */
 export function firstStepOf(world: World, terms: OrderTerms): Pick<Plan, "firstStep"> {
-  const { symbol, side } = terms;
-  const rivals = world.venue.orders.filter((order) => order.symbol === symbol && order.side === side);
-  const alone = rivals.length === 0 && legsOf(world, symbol).length === 0;
-  if (world.venue.reduceOnly || alone || fitsBesideTheRest(world, terms)) return {};
-  const onlyLegs = world.portfolio.readable && world.venue.orders.every((order) => order.symbol !== symbol);
-  return { firstStep: onlyLegs ? "cancel_legs" : "wait" };
+  if (world.venue.reduceOnly) return {};
+  const orders = world.venue.orders.filter(({ symbol }) => symbol === terms.symbol);
+  const alone = orders.length === 0 && legsOf(world, terms.symbol).length === 0;
+  const stillFilling = orders.some(({ status, side }) => status === "partially_filled" && side !== terms.side);
+  if (alone || (!stillFilling && fitsBesideTheRest(world, terms))) return {};
+  return { firstStep: world.portfolio.readable && orders.length === 0 ? "cancel_legs" : "wait" };
 }
 
 /** Where a stop must make way for an exit, a limit far from the quote would be a way to cancel the stop and sell nothing. */
