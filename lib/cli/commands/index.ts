@@ -8,6 +8,7 @@ import type { Cli } from "../context";
 export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void }>[] = [
   import("./serve"),
   import("./mcp"),
+  import("./proxy"),
   import("./account"),
   import("./mandate"),
   import("./key"),
