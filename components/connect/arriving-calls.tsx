@@ -24,9 +24,11 @@ function CallRow({
         <code className="wrap-anywhere font-medium text-xs">{call}</code>
         {verdict && <VerdictBadge verdict={verdict} />}
         {isNew && <Badge tone="info">New</Badge>}
-        <Time value={at} className="ml-auto text-muted text-xs" />
       </div>
-      <span className="wrap-anywhere text-muted text-xs">by {agent}</span>
+      <div className="flex flex-wrap justify-between gap-x-2 text-muted text-xs">
+        <span className="wrap-anywhere">by {agent}</span>
+        <Time value={at} />
+      </div>
       {decisionId && (
         <Link href={`/decisions/${decisionId}`} className="wrap-anywhere rounded-sm underline underline-offset-2">
           {summary}

@@ -40,8 +40,8 @@ export function Instructions({ account, snippets, placeholder, addKey }: Instruc
     <>
       {needsKey && key && (
         <Notice tone="warn">
-          The new key is filled in below, and is gone once you leave this page. It reaches only {account}, and cannot approve an
-          order.
+          The new key is filled in below, and is not shown again once you leave this page. It reaches only {account}, and cannot
+          approve an order.
         </Notice>
       )}
       {needsKey && !key && addKey && (

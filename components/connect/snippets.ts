@@ -54,7 +54,7 @@ console.log(decision.verdict, decision.url);`;
     { label: "first-call.mts", text: source },
     {
       label: "Run it",
-      text: `npm install --ignore-scripts ${shellQuote(packageRoot)}\nCOUNTERSIGN_KEY=${KEY_PLACEHOLDER} npx tsx first-call.mts`,
+      text: `npm install --ignore-scripts ${shellQuote(packageRoot)}\nexport COUNTERSIGN_KEY=${KEY_PLACEHOLDER}\nnpx tsx first-call.mts`,
     },
   ];
 }
@@ -75,7 +75,7 @@ decision = call("/decisions", snapshotId=snapshot["id"], requestId=str(uuid.uuid
 print(decision["verdict"], decision["url"])`;
   return [
     { label: "first_call.py", text: source },
-    { label: "Run it", text: `COUNTERSIGN_KEY=${KEY_PLACEHOLDER} python3 first_call.py` },
+    { label: "Run it", text: `export COUNTERSIGN_KEY=${KEY_PLACEHOLDER}\npython3 first_call.py` },
   ];
 }
 

@@ -92,8 +92,11 @@ export default async function ConnectPage({
       </PageHeader>
       <PageBody key={account}>
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
-          <Section title="Set up your agent" aside={<ChoiceLinks label="Ways to connect" choices={choices} />}>
+          <Section title="Set up your agent">
             <SectionBody className="flex flex-col gap-3">
+              <div className="flex">
+                <ChoiceLinks label="Ways to connect" choices={choices} />
+              </div>
               <p>{way.about}</p>
               {config.adapter === "feed" && (
                 <Notice>This account's venue is your own system. Start its feed first: docs/feed.md has the protocol.</Notice>
