@@ -88,5 +88,5 @@ export async function activityOf(
 
   const horizon = complete ? plusSeconds(now, -OVERLAP_SECONDS) : now;
   const passed = lines.map(timeOf).filter((at) => at <= horizon);
-  return { items, cursor: passed.reduce((latest, at) => (at > latest ? at : latest), since) };
+  return { items, cursor: [since, ...passed].sort().at(-1) ?? since };
 }
