@@ -14,7 +14,7 @@ function Call({ call }: { call: ReadingCall }): ReactNode {
       <summary className="flex cursor-pointer list-none flex-wrap items-center gap-x-2 px-3 py-1.5">
         <ChevronRight aria-hidden className="size-3.5 shrink-0 text-muted group-open:rotate-90" />
         <code className="wrap-anywhere text-xs">{call.tool}</code>
-        <code className="min-w-0 flex-1 truncate text-muted text-xs">{hasArguments && call.args}</code>
+        <code className="min-w-0 flex-1 truncate text-muted text-xs max-sm:invisible">{hasArguments && call.args}</code>
         {call.inSnapshot && <Badge>In the snapshot seen</Badge>}
         <span className="text-muted text-xs">
           <Time value={call.at} />

@@ -1,0 +1,11 @@
+import type { Desk } from "@/lib/gate/desk";
+import type { Venue, VenueDirectory } from "@/lib/venues/venue";
+
+/** Keeps one venue per account, and forgets it with the desk, as a real restart would. */
+export function untilRestart(desk: () => Desk, connect: VenueDirectory): VenueDirectory {
+  const known = new Map<string, { desk: Desk; venue: Venue | null }>();
+  return (account) => {
+    if (known.get(account.id)?.desk !== desk()) known.set(account.id, { desk: desk(), venue: connect(account) });
+    return known.get(account.id)?.venue ?? null;
+  };
+}
