@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { checkDatabase } from "@/db/doctor";
 import type { ActionInput } from "@/lib/core/action";
 import type { Decision } from "@/lib/core/messages";
 import type { ShownFacts } from "@/lib/core/shown";
@@ -158,6 +159,7 @@ test("the trace lists the calls since the last order, and the earlier ones that 
     ],
   });
   expect(await readings(await ask(CLOSE))).toMatchObject({ isCut: true, calls: { length: MAX_READINGS_LISTED } });
+  expect(await checkDatabase(desk.db)).toMatchObject({ ok: true });
 });
 
 test("a reading is refused for another's account, and for a figure that is no number", async () => {
