@@ -24,7 +24,7 @@ test.each(["http://example.com", "https://user:pass@example.com", "nonsense"])("
   expect(() => settings({ ...KEYS, COUNTERSIGN_ALPACA_DATA_URL: url })).toThrow("COUNTERSIGN_ALPACA_DATA_URL must be");
 });
 
-const TEXT = '\uFEFFALPACA_API_KEY=a\r\n# A note\r\nexport ALPACA_SECRET_KEY="b"';
+const TEXT = '\uFEFFALPACA_API_KEY=a\r\n# A note\r\n  \r\nexport ALPACA_SECRET_KEY="b"';
 test.each([Buffer.from(TEXT), Buffer.from(TEXT, "utf16le")])("an env file from Windows is read (%#)", (bytes) => {
   expect(settings(KEYS, { envFile: envFile(bytes) })).toMatchObject({ key: "a", secret: "b" });
 });

@@ -35,7 +35,10 @@ function readEnvFile(path: string): Environment {
   if (!bytes) throw problem(`must be a regular file of at most ${MAX_ENV_FILE_BYTES / 1024} KiB`);
   // PowerShell writes UTF-16 with a byte order mark.
   const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  return parseEnv(`${new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n")}\n`) as Environment;
+  const lines = new TextDecoder(encoding).decode(bytes).split(/[\r\n]/);
+  // Node's parser takes a line of spaces, or one without a value, for the start of the next name.
+  const settings = lines.map((line) => line.trim()).filter((line) => line.includes("="));
+  return parseEnv(`${settings.join("\n")}\n`) as Environment;
 }
 
 /** No message repeats the value, and one that could not go in a header never reaches `fetch`, whose error would. */
