@@ -5,7 +5,10 @@ import { promisify } from "node:util";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, test } from "@playwright/test";
+import { startFakeAlpaca } from "@/lib/venues/alpaca/testing/fake-alpaca";
+import { fakeMcpCommand } from "@/lib/venues/alpaca/testing/fake-mcp-command";
 import { seriousViolations } from "./support/axe";
+import { runCliJson } from "./support/cli";
 import { startServer } from "./support/server";
 import { addUser, signIn, signInAs } from "./support/users";
 
@@ -85,5 +88,42 @@ test("what the Connect page gives works as it stands, and each call shows as it 
     await expect(page.getByRole("heading", { name: "Not open to your role" })).toBeVisible();
   } finally {
     await server.stop();
+  }
+});
+
+test("an Alpaca account is offered the proxy, whose first reading shows by its tool's name", async ({ page }) => {
+  test.skip(Boolean(process.env.COUNTERSIGN_E2E_URL), "It needs a server whose environment names the fake broker.");
+  test.setTimeout(120_000);
+  const fake = await startFakeAlpaca({ accountId: "PA1" });
+  const env = { ...fake.env, COUNTERSIGN_ALPACA_MCP: JSON.stringify(fakeMcpCommand([])) };
+  const server = await startServer({ env });
+  const client = new Client({ name: "connect-test", version: "1" });
+  try {
+    const mandate = join(server.dataDir, "mandate.json");
+    writeFileSync(mandate, '{"symbols": ["ACME"]}');
+    await runCliJson(
+      server.dataDir,
+      ["account", "add", "broker", "--venue", "alpaca", "--account-id", "PA1", "--mandate", mandate],
+      env,
+    );
+    await signIn(page, server);
+    await page.goto(`${server.url}/connect`);
+
+    const config = JSON.parse(
+      await page
+        .getByRole("figure", { name: /Claude Desktop/ })
+        .locator("pre")
+        .innerText(),
+    ).mcpServers.alpaca;
+    // The bridge is given the fake's addresses too, in case it ever hosted a server of its own.
+    await client.connect(new StdioClientTransport({ ...config, env: { ...env, ...config.env }, cwd: "/" }));
+    await client.callTool({ name: "get_account_info", arguments: {} });
+
+    await expect(page.getByRole("list", { name: "Latest calls" })).toContainText("get_account_info");
+    expect(await page.content()).not.toContain(fake.env.ALPACA_SECRET_KEY);
+  } finally {
+    await client.close();
+    await server.stop();
+    await fake.close();
   }
 });
