@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { takeSnapshot } from "./take-snapshot";
+import { ACCOUNT, AGENT } from "./testing";
 import { openAlpacaDesk } from "./testing-alpaca";
 
 const BRACKET = { type: "order", symbol: "ACME", side: "buy", qty: 10, stopLoss: 95, takeProfit: 110 };
@@ -107,4 +109,16 @@ test("a crash at any point of a partial close ends with one sale and a stop on t
     expect([next.fake.positions(), next.standing(), marketSales(next).length]).toEqual([{ ACME: "6" }, ["stop 6 at 95"], 1]);
   }
   expect(nth).toBeGreaterThan(12);
+});
+
+test("an agent that has read until its allowance ran out can still close, and the rest keeps its stop", async () => {
+  const desk = await holdingTen();
+  const reads = () => desk.fake.requests().length;
+  for (let before = 0; reads() > before; ) {
+    before = reads();
+    await takeSnapshot(desk.gate, AGENT, { account: ACCOUNT });
+  }
+  expect((await desk.propose("out", { ...CLOSE, qty: 4 })).order.status).toBe("filled");
+  expect(desk.standing()).toEqual(["stop 6 at 95"]);
+  expect(desk.fake.requests().filter(({ status }) => status === 429)).toEqual([]);
 });

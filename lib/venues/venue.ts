@@ -14,6 +14,8 @@ export interface ReadRequest {
   cursor: string | null;
   /** Our open orders, each to be answered in `lookups`. */
   orders: readonly OrderRef[];
+  /** An exit's next step waits on this read, so it may spend whatever the venue keeps in reserve for exits. */
+  forExit?: boolean;
 }
 
 export interface VenueTraits {

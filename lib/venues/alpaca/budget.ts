@@ -6,7 +6,7 @@ const REQUESTS_PER_WINDOW = 200;
 const EXIT_MS = 30 * SECOND_MS;
 
 /** The requests that each kind of work must leave unspent. An exit itself is never held back. */
-const RESERVE = { poll: 100, ordinary: 50, readForExit: 15 } as const;
+const RESERVE = { poll: 100, ordinary: 70, readForExit: 15 } as const;
 
 /** One key's allowance at Alpaca's trading API. */
 export interface Budget {

@@ -69,6 +69,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }:
     }
     lastReadMs = clock.nowMs();
     const result = await attempt(async () => {
+      if (request.forExit) budget.noteExit();
       if (!budget.hasRoomFor("read")) throw new Error(NO_ROOM);
       const now = iso(lastReadMs);
       const connection = connect(signal);
