@@ -1,4 +1,4 @@
-import { loadDecisionRecord } from "@/db/decision-record";
+import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
 import type { Action } from "@/lib/core/action";
 import type { Decision } from "@/lib/core/messages";
 import type { Verdict } from "@/lib/core/reasons";
@@ -27,6 +27,8 @@ export type Answer = Partial<Decision> & {
   order_id?: string | null;
   terms_fingerprint?: string;
   call_first?: string[];
+  /** Why the broker did not take what the gate allowed. */
+  broker_reason?: string;
 };
 
 function toolShowing({ kind, symbol }: MissingReading): string {
@@ -55,6 +57,12 @@ function wasPlaced({ order }: Decision): boolean | null {
   return order !== null && order.status !== "refused" && order.status !== "not_placed";
 }
 
+function brokerReason({ order, instruction, events }: DecisionRecord): string | undefined {
+  const answers = events.flatMap((event) => (event.type === "order.moved" ? [event.body.answer] : []));
+  const answer = order?.status === "refused" ? answers.findLast((each) => each?.outcome === "refused") : instruction;
+  return typeof answer === "object" && answer?.outcome === "refused" ? answer.reason : undefined;
+}
+
 export interface Details {
   client_order_id?: string | null;
   rationale?: string | null;
@@ -72,14 +80,16 @@ export async function act(session: Session, action: Action, details: Details, dr
   });
   if ("missing" in outcome) return askForReadings(outcome.missing, dryRun);
   const decision = DECISION_OF[outcome.verdict];
-  const sent = outcome.order && (await loadDecisionRecord(gate.store.db, outcome.id))?.order;
+  const record = await loadDecisionRecord(gate.store.db, outcome.id);
+  const reason = record && brokerReason(record);
   return {
     decision,
     order_placed: wasPlaced(outcome),
     dry_run: dryRun,
     denied_rules: decision === "DENY" ? outcome.codes : [],
     intent_id: outcome.id,
-    ...(sent && { order_id: sent.venueOrderId }),
+    ...(record?.order && { order_id: record.order.venueOrderId }),
+    ...(reason && { broker_reason: reason }),
     ...(outcome.hold && { terms_fingerprint: outcome.hold.fingerprint }),
     ...outcome,
   };
