@@ -18,7 +18,7 @@ export interface Fault {
 export interface TrafficControls {
   fault(fault: Fault): void;
   clearFaults(): void;
-  /** Requests in any minute of the fake's clock, for trading and for market data each: 200 by default. */
+  /** Requests in any minute of the fake's clock, for trading and for market data each: 200 by default. The count starts again. */
   rateLimit(perMinute: number): void;
 }
 
@@ -49,6 +49,7 @@ export function createTraffic(clock: Clock): Traffic {
       },
       rateLimit(perMinute) {
         limit = perMinute;
+        Object.assign(admittedAtMs, { trading: [], data: [] });
       },
     },
     takeFault(route) {
