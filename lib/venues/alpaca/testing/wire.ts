@@ -81,6 +81,12 @@ export function positionJson(broker: Broker, symbol: string, { qty, averagePrice
     current_price: text(price),
     market_value: text(qty.times(price)),
     unrealized_pl: text(qty.times(price.minus(averagePrice))),
+    unrealized_plpc: averagePrice.eq(0) ? "0" : text(price.minus(averagePrice).times(qty.s).div(averagePrice).round(9)),
+    // The fake keeps no previous close.
+    lastday_price: text(price),
+    change_today: "0",
+    unrealized_intraday_pl: "0",
+    unrealized_intraday_plpc: "0",
   };
 }
 
