@@ -12,7 +12,7 @@ import type { AgentCall } from "@/lib/queries/connect/calls";
 const POLL_MS = 1500;
 
 function CallRow({
-  call: { at, agent, call, decisionId, verdict, summary },
+  call: { at, agent, call, decisionId, verdict, summary, refusal },
   isNew,
 }: {
   call: AgentCall;
@@ -23,12 +23,14 @@ function CallRow({
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <code className="wrap-anywhere font-medium text-xs">{call}</code>
         {verdict && <VerdictBadge verdict={verdict} />}
+        {refusal && <Badge tone="bad">Refused</Badge>}
         {isNew && <Badge tone="info">New</Badge>}
       </div>
       <div className="flex flex-wrap justify-between gap-x-2 text-muted text-xs">
         <span className="wrap-anywhere">by {agent}</span>
         <Time value={at} />
       </div>
+      {refusal && <p className="wrap-anywhere">{refusal}</p>}
       {decisionId && (
         <Link href={`/decisions/${decisionId}`} className="wrap-anywhere rounded-sm underline underline-offset-2">
           {summary}

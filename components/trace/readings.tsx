@@ -15,6 +15,7 @@ function Call({ call }: { call: ReadingCall }): ReactNode {
         <ChevronRight aria-hidden className="size-3.5 shrink-0 text-muted group-open:rotate-90" />
         <code className="wrap-anywhere text-xs">{call.tool}</code>
         <code className="min-w-0 flex-1 truncate text-muted text-xs max-sm:invisible">{hasArguments && call.args}</code>
+        {call.refusedAs && <Badge tone="bad">Refused</Badge>}
         {call.inSnapshot && <Badge>In the snapshot seen</Badge>}
         <span className="text-muted text-xs">
           <Time value={call.at} />
@@ -28,7 +29,7 @@ function Call({ call }: { call: ReadingCall }): ReactNode {
           </>
         )}
         <h3 className="text-muted text-xs">
-          Reply, {describeBytes(call.replyBytes)}
+          {call.refusedAs ? `Refused by the proxy: ${call.refusedAs}` : `Reply, ${describeBytes(call.replyBytes)}`}
           {!call.isWhole && ", shown in part"}
         </h3>
         <TextBlock>{call.isWhole ? call.reply : `${call.reply}…`}</TextBlock>
@@ -40,8 +41,9 @@ function Call({ call }: { call: ReadingCall }): ReactNode {
 /** Only an agent behind a proxy makes reading calls. */
 export function ReadingCalls({ readings: { calls, isCut } }: { readings: Readings }): ReactNode {
   if (calls.length === 0) return null;
+  const title = calls.some(({ refusedAs }) => refusedAs) ? "What the agent read and tried" : "What the agent read";
   return (
-    <Section title="What the agent read" aside={`${calls.length} ${calls.length === 1 ? "call" : "calls"}`}>
+    <Section title={title} aside={`${calls.length} ${calls.length === 1 ? "call" : "calls"}`}>
       {isCut && <SectionBody className="border-b text-muted">Earlier calls are in the log, and not shown here.</SectionBody>}
       {calls.map((call) => (
         <Call key={call.seq} call={call} />

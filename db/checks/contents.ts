@@ -53,6 +53,7 @@ export async function checkNamedContentsExist(db: Reader, events: readonly LogEv
 
 function hashesNamedBy(event: LogEvent): string[] {
   if (event.type === "mandate.set") return [event.body.hash];
+  if (event.type === "call.refused") return [event.body.args];
   if (event.type === "reading.shown") return [event.body.args, event.body.reply];
   if (event.type === "snapshot.taken") {
     const { layers, memory } = event.body;

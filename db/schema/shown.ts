@@ -2,7 +2,7 @@ import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlit
 
 // Both tables can be rebuilt from the log.
 
-/** One row per reading call that an agent made through a proxy. */
+/** One row per call through a proxy that was forwarded or refused. */
 export const shownCalls = sqliteTable(
   "shown_calls",
   {

@@ -82,6 +82,8 @@ export interface EventBodies {
   };
   /** A reading call through a proxy. `args` and `reply` are content hashes of text, which is `cut` if it was too long. */
   "reading.shown": { agent: string; tool: string; args: string; reply: string; cut: boolean; facts: ShownFacts };
+  /** A call that a proxy turned down before any decision. `args` is the content hash of text, cut like a reading's. */
+  "call.refused": { agent: string; tool: string; args: string; cut: boolean; code: string; reason: string };
   "decision.proposed": Proposed;
   "decision.judged": Judged;
   /** `positions` turns the pre-submit quantities into the settled ones. */

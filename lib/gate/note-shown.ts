@@ -17,7 +17,7 @@ export interface ReadingCall {
 }
 
 /** Kept as text, so that whatever a broker answers can be hashed, and a long answer can be cut. */
-function keptText(value: unknown, field: string, limit: number): { text: string; cut: boolean } {
+export function keptText(value: unknown, field: string, limit: number): { text: string; cut: boolean } {
   try {
     const whole = typeof value === "string" ? value : JSON.stringify(value ?? null);
     return { text: whole.slice(0, limit).replace(/\p{Cs}/gu, "\uFFFD"), cut: whole.length > limit };

@@ -19,6 +19,8 @@ export interface ReadingCall {
   isWhole: boolean;
   /** Its figures are part of the snapshot seen. */
   inSnapshot: boolean;
+  /** The code with which the proxy turned the call down. Its reason is then the reply. */
+  refusedAs: string | null;
 }
 
 export interface Readings {
@@ -46,7 +48,7 @@ async function seqsSinceLastProposal(db: Database, { account, proposed, events }
   return rows.map(({ seq }) => seq).filter((seq) => seq > (previous?.seq ?? 0));
 }
 
-/** The reading calls that led up to a decision, and any earlier one whose figures it still rested on. */
+/** The readings and refused calls that led up to a decision, and any earlier one whose figures it still rested on. */
 export async function loadReadings(db: Database, record: DecisionRecord): Promise<Readings> {
   const { snapshotId, circumstances } = record.judged;
   const snapshot = snapshotId && circumstances.snapshot === "seen" ? await loadSnapshotRecord(db, snapshotId) : null;
@@ -58,8 +60,9 @@ export async function loadReadings(db: Database, record: DecisionRecord): Promis
   );
   const calls: ReadingCall[] = [];
   for (const { seq, body } of rows) {
-    const call = JSON.parse(body) as BodyOf<"reading.shown">;
-    const reply = await readContent<string>(db, call.reply);
+    const call = JSON.parse(body) as BodyOf<"reading.shown"> | BodyOf<"call.refused">;
+    const isRefused = "reason" in call;
+    const reply = isRefused ? call.reason : await readContent<string>(db, call.reply);
     calls.push({
       seq,
       at: call.time,
@@ -67,8 +70,9 @@ export async function loadReadings(db: Database, record: DecisionRecord): Promis
       args: await readContent<string>(db, call.args),
       reply: reply.slice(0, REPLY_CHARACTERS_LISTED).replace(/\p{Cs}$/u, ""),
       replyBytes: Buffer.byteLength(reply),
-      isWhole: !call.cut && reply.length <= REPLY_CHARACTERS_LISTED,
+      isWhole: (isRefused || !call.cut) && reply.length <= REPLY_CHARACTERS_LISTED,
       inSnapshot: used.includes(seq),
+      refusedAs: isRefused ? call.code : null,
     });
   }
   return { calls, isCut: recent.length > MAX_READINGS_LISTED };

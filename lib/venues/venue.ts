@@ -18,6 +18,8 @@ export interface ReadRequest {
   forExit?: boolean;
 }
 
+export type ForwardedPurpose = "reading" | "exit";
+
 export interface VenueTraits {
   /**
    * The venue itself shrinks or ends a reduce-only order with its position. Where it does not, the GATE cancels the legs and
@@ -40,6 +42,11 @@ export interface Venue {
   identify?(signal: AbortSignal): Promise<{ names: string[]; currency: string }>;
   /** Where requests are rationed: false if a background pass should leave them to an agent or an exit. */
   isDueForPoll?(): boolean;
+  /**
+   * Where requests are rationed: counts one that a proxy is about to make with the same keys, and returns 0. With no room for
+   * it, counts nothing and returns the milliseconds to wait.
+   */
+  admitForwarded?(purpose: ForwardedPurpose): number;
   /** Must never make a second order for a client order id that it has seen. */
   submit(order: OrderPayload, signal: AbortSignal): Promise<VenueAnswer>;
   /** `accepted` means only that the request was taken: the order's status says whether it ended. */

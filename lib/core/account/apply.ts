@@ -84,6 +84,7 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
   switch (event.type) {
     case "snapshot.taken":
     case "reading.shown":
+    case "call.refused":
     case "decision.noted":
     case "decision.reviewed":
     case "memory.recorded":

@@ -78,7 +78,11 @@ export async function act(session: Session, action: Action, details: Details, dr
     rationale: details.rationale ?? undefined,
     evaluate: dryRun,
   });
-  if ("missing" in outcome) return askForReadings(outcome.missing, dryRun);
+  if ("missing" in outcome) {
+    const answer = askForReadings(outcome.missing, dryRun);
+    await session.noteRefusal(answer.denied_rules.join(), answer.message);
+    return answer;
+  }
   const decision = DECISION_OF[outcome.verdict];
   const record = await loadDecisionRecord(gate.store.db, outcome.id);
   const reason = record && brokerReason(record);

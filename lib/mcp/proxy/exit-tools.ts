@@ -8,6 +8,7 @@ import { symbolSchema } from "@/lib/core/names";
 import { distinctSorted } from "@/lib/core/records";
 import { observe } from "@/lib/gate/observe";
 import { type Answer, act, type Details } from "./act";
+import { callUpstream } from "./call-upstream";
 import { cannotJudge } from "./cannot-judge";
 import { cancelOf, findOrder } from "./find-order";
 import { amount, clientOrderId, rationale } from "./order-terms";
@@ -24,10 +25,10 @@ async function freshState({ gate, account }: Session): Promise<AccountState> {
   return gate.load(account);
 }
 
-async function symbolOfPosition({ gate, account, upstream }: Session, written: string): Promise<string> {
-  const state = await gate.load(account);
+async function symbolOfPosition(session: Session, written: string): Promise<string> {
+  const state = await session.gate.load(session.account);
   if (!z.guid().safeParse(written).success) return accountSymbol(state, written);
-  const payload = payloadOf(await upstream.call("get_open_position", { symbol_or_asset_id: written }));
+  const payload = payloadOf(await callUpstream(session, "get_open_position", { symbol_or_asset_id: written }, "exit"));
   const position = z.object({ symbol: symbolSchema }).safeParse(payload).data;
   if (!position) throw refusal("not_found", "symbol_or_asset_id: no position has this asset id. Give its symbol.");
   return accountSymbol(state, position.symbol);
@@ -37,8 +38,9 @@ async function symbolOfPosition({ gate, account, upstream }: Session, written: s
 async function actOnEach(session: Session, actions: Action[], details: Details): Promise<unknown[]> {
   const results: unknown[] = [];
   for (const action of actions) {
-    const answer = await act(session, action, details).catch((error: unknown) => {
+    const answer = await act(session, action, details).catch(async (error: unknown) => {
       if (!isRefusal(error)) throw error;
+      await session.noteRefusal(error.code, error.message);
       return { action, error: { code: error.code, message: error.message } };
     });
     results.push(answer);

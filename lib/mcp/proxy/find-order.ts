@@ -4,6 +4,7 @@ import type { ActionOf, LegKind } from "@/lib/core/action";
 import { refusal } from "@/lib/core/errors";
 import { decisionIdIn } from "@/lib/core/order";
 import { observe } from "@/lib/gate/observe";
+import { callUpstream } from "./call-upstream";
 import { cannotJudge } from "./cannot-judge";
 import { payloadOf } from "./payload";
 import type { Session } from "./session";
@@ -25,7 +26,7 @@ async function requestBehind({ gate, account }: Session, clientOrderId: string |
 
 /** What the broker's order id stands for. Only an order that is no longer open needs Alpaca's server to tell. */
 export async function findOrder(session: Session, orderId: string): Promise<FoundOrder> {
-  const { gate, account, upstream } = session;
+  const { gate, account } = session;
   await observe(gate, account);
   const { orders, legs, outsideOrders } = await gate.load(account);
   const leg = legs.find(({ venueOrderId }) => venueOrderId === orderId);
@@ -34,7 +35,7 @@ export async function findOrder(session: Session, orderId: string): Promise<Foun
   if (own) return { requestId: own.requestId };
   if (outsideOrders.some(({ venueOrderId }) => venueOrderId === orderId)) return { requestId: null };
 
-  const order = brokerOrder.safeParse(payloadOf(await upstream.call("get_order_by_id", { order_id: orderId }))).data;
+  const order = brokerOrder.safeParse(payloadOf(await callUpstream(session, "get_order_by_id", { order_id: orderId }))).data;
   const requestId = order && (await requestBehind(session, order.client_order_id));
   if (requestId) return { requestId };
   throw refusal(

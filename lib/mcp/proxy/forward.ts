@@ -3,6 +3,7 @@ import { loadDecisionRecord } from "@/db/decision-record";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import { refusal } from "@/lib/core/errors";
 import { MAX_KEPT_ARGUMENT_CHARACTERS, noteShown } from "@/lib/gate/note-shown";
+import { callUpstream } from "./call-upstream";
 import { factsIn } from "./facts";
 import { payloadOf } from "./payload";
 import type { Session } from "./session";
@@ -19,10 +20,14 @@ async function withBrokersOrderId({ gate, account }: Session, args: Arguments): 
 
 /** Passes a reading call to Alpaca's server, and records the reply before the agent has it. */
 export async function forward(session: Session, tool: string, args: Arguments): Promise<CallToolResult> {
-  const { gate, actor, account, upstream } = session;
+  const { gate, actor, account } = session;
   if (JSON.stringify(args).length > MAX_KEPT_ARGUMENT_CHARACTERS)
     throw refusal("too_large", `arguments: longer than the limit of ${MAX_KEPT_ARGUMENT_CHARACTERS} characters.`);
-  const result = await upstream.call(tool, tool === "get_order_by_client_id" ? await withBrokersOrderId(session, args) : args);
+  const result = await callUpstream(
+    session,
+    tool,
+    tool === "get_order_by_client_id" ? await withBrokersOrderId(session, args) : args,
+  );
   const state = await gate.load(account);
   const payload = payloadOf(result);
   const facts = factsIn(tool, args, payload, (symbol) => accountSymbol(state, symbol));

@@ -1,6 +1,7 @@
 import { type CallToolResult, Server, type Tool } from "@modelcontextprotocol/server";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
+import { noteRefused } from "@/lib/gate/note-refused";
 import type { Runtime } from "@/lib/server/runtime";
 import { ALPACA_ADAPTER } from "@/lib/venues/alpaca/credentials";
 import { cannotJudge, isCannotJudge } from "./cannot-judge";
@@ -9,6 +10,7 @@ import { forward } from "./forward";
 import { ORDER_TOOLS } from "./order-tools";
 import type { Session } from "./session";
 import { classOf, UNCLASSIFIED } from "./tool-classes";
+import type { Upstream } from "./upstream";
 import { upstreamFor } from "./upstreams";
 
 const INSTRUCTIONS =
@@ -32,7 +34,7 @@ function refusalReason(tool: string): string | null {
   return toolClass.kind === "refused" ? toolClass.reason : null;
 }
 
-async function listTools({ log }: ProxyRuntime, { upstream, account }: Session): Promise<Tool[]> {
+async function listTools({ log }: ProxyRuntime, upstream: Upstream, account: string): Promise<Tool[]> {
   // Without Alpaca's server there is nothing to read, but the way out stays open.
   const theirs = await upstream.tools().catch((error: unknown) => {
     log.warn({ account, reason: messageOf(error) }, "The proxy offers no reading tools");
@@ -64,23 +66,31 @@ export async function createProxyServer(runtime: ProxyRuntime, actor: Actor, acc
   const { config } = await desk.gate.load(account);
   if (config.adapter !== ALPACA_ADAPTER)
     throw refusal("invalid_input", `account: ${account} is not at Alpaca. "countersign mcp" serves any account.`);
-  const session: Session = { gate: desk.gate, actor, account, upstream: upstreamFor(desk, config, desk.env) };
+  const upstream = upstreamFor(desk, config, desk.env);
 
   const server = new Server(
     { name: "countersign-proxy", version: "1" },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
-  server.setRequestHandler("tools/list", async () => ({ tools: await listTools(runtime, session) }));
+  server.setRequestHandler("tools/list", async () => ({ tools: await listTools(runtime, upstream, account) }));
   server.setRequestHandler("tools/call", async ({ params }) => {
+    const tool = params.name.slice(0, 80);
+    const args = params.arguments ?? {};
+    async function noteRefusal(code: string, reason: string): Promise<void> {
+      log.info({ account, agent: actor.name, tool, code }, "The proxy refused a call");
+      // The agent is owed its reason even when the record cannot be written.
+      await noteRefused(desk.gate, actor, { account, tool, args, code, reason }).catch((error: unknown) =>
+        log.error({ err: error, tool }, "A refused call could not be recorded"),
+      );
+    }
     try {
-      return await callTool(session, params.name, params.arguments ?? {});
+      return await callTool({ gate: desk.gate, actor, account, upstream, noteRefusal }, params.name, args);
     } catch (error) {
-      const tool = params.name.slice(0, 80);
       if (!isRefusal(error) && !isCannotJudge(error)) {
         log.error({ err: error, tool }, "A proxy tool failed");
         return { isError: true, content: asText({ error: INTERNAL_ERROR }) };
       }
-      log.info({ account, agent: actor.name, tool, code: error.code }, "The proxy refused a call");
+      await noteRefusal(error.code, error.message);
       return { isError: true, content: asText({ error: { code: error.code, message: error.message } }) };
     }
   });

@@ -11,11 +11,13 @@ export interface AgentCall {
   seq: number;
   at: IsoTime;
   agent: string;
-  /** One of the gate's verbs, or the name of a broker's reading tool. */
+  /** One of the gate's verbs, or the name of a broker's tool. */
   call: string;
   decisionId: string | null;
   verdict: Verdict | null;
   summary: string | null;
+  /** Why a proxy turned the call down. */
+  refusal: string | null;
 }
 
 const CALLS_SHOWN = 5;
@@ -31,20 +33,22 @@ export async function listAgentCalls(
   authorize(actor, "read", account);
   return db.all<AgentCall>(
     `WITH calls AS (
-       SELECT seq, at, type, decision_id, body ->> '$.tool' AS tool, coalesce(body ->> '$.agent', body ->> '$.by') AS caller
+       SELECT seq, at, type, decision_id, body ->> '$.tool' AS tool, coalesce(body ->> '$.agent', body ->> '$.by') AS caller,
+         iif(type = 'call.refused', body ->> '$.reason', NULL) AS refusal
        FROM events
        WHERE account = ?
          AND seq > coalesce((SELECT seq FROM events WHERE account = ? ORDER BY seq DESC LIMIT 1 OFFSET ${EVENTS_SEARCHED}), 0)
-         AND type IN ('snapshot.taken', 'decision.proposed', 'reading.shown', 'memory.recorded', 'memory.recalled', 'claims.delivered')
+         AND type IN ('snapshot.taken', 'decision.proposed', 'reading.shown', 'call.refused',
+           'memory.recorded', 'memory.recalled', 'claims.delivered')
          AND caller NOT LIKE '%@%' AND caller <> ?
          AND (type <> 'memory.recorded' OR body ->> '$.receiver' IS NULL)
          AND body ->> '$.readings' IS NULL
        ORDER BY seq DESC LIMIT ${CALLS_SHOWN}
      )
-     SELECT calls.seq, calls.at, caller AS agent, decisions.id AS decisionId, verdict, summary,
+     SELECT calls.seq, calls.at, caller AS agent, decisions.id AS decisionId, verdict, summary, refusal,
        CASE type
          WHEN 'snapshot.taken' THEN 'snapshot' WHEN 'reading.shown' THEN tool WHEN 'memory.recorded' THEN 'remember'
-         WHEN 'memory.recalled' THEN 'recall' WHEN 'claims.delivered' THEN 'claims'
+         WHEN 'memory.recalled' THEN 'recall' WHEN 'claims.delivered' THEN 'claims' WHEN 'call.refused' THEN tool
          ELSE iif(kind = 'evaluation', 'evaluate', 'propose')
        END AS call
      FROM calls LEFT JOIN decisions ON decisions.id = calls.decision_id ORDER BY calls.seq DESC`,

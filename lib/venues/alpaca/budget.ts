@@ -1,4 +1,5 @@
 import { type Clock, SECOND_MS } from "@/lib/core/time";
+import type { ForwardedPurpose } from "../venue";
 
 const WINDOW_MS = 60 * SECOND_MS;
 const REQUESTS_PER_WINDOW = 200;
@@ -6,7 +7,15 @@ const REQUESTS_PER_WINDOW = 200;
 const EXIT_MS = 30 * SECOND_MS;
 
 /** The requests that each kind of work must leave unspent. An exit itself is never held back. */
-const RESERVE = { poll: 100, ordinary: 70, readForExit: 15 } as const;
+const RESERVE = { poll: 100, ordinary: 70, forwardedForExit: 60, readForExit: 15 } as const;
+/** An agent's readings get no more of a window, or they would starve the polls that watch the loss limits. */
+const FORWARDED_READINGS_PER_WINDOW = 60;
+
+/** Until fewer than `limit` of these requests, oldest first, are inside the window. */
+function msUntilUnder(limit: number, timesMs: number[], nowMs: number): number {
+  const blockingMs = timesMs.at(-limit);
+  return blockingMs === undefined ? 0 : blockingMs + WINDOW_MS - nowMs;
+}
 
 /** One key's allowance at Alpaca's trading API. */
 export interface Budget {
@@ -16,10 +25,13 @@ export interface Budget {
   noteExit(): void;
   isExiting(): boolean;
   hasRoomFor(work: "poll" | "read" | "entry"): boolean;
+  /** As the venue's. Unlike our own reads, a forwarded reading gets none of the reserve while an exit is under way. */
+  admitForwarded(purpose: ForwardedPurpose): number;
 }
 
 export function createBudget(clock: Clock): Budget {
   let spentAt: number[] = [];
+  let readingsAt: number[] = [];
   let told = { remaining: 0, untilMs: 0 };
   let exitUntilMs = 0;
 
@@ -31,10 +43,29 @@ export function createBudget(clock: Clock): Budget {
 
   const isExiting = (): boolean => clock.nowMs() < exitUntilMs;
 
+  function spend(): void {
+    spentAt.push(clock.nowMs());
+    told.remaining--;
+  }
+
+  function msUntilAbove(reserve: number, nowMs: number): number {
+    if (remaining() > reserve) return 0;
+    return Math.max(1, told.untilMs - nowMs, msUntilUnder(REQUESTS_PER_WINDOW - reserve, spentAt, nowMs));
+  }
+
   return {
-    spend() {
-      spentAt.push(clock.nowMs());
-      told.remaining--;
+    spend,
+    admitForwarded(purpose) {
+      const nowMs = clock.nowMs();
+      readingsAt = readingsAt.filter((atMs) => atMs > nowMs - WINDOW_MS);
+      const waitMs =
+        purpose === "exit"
+          ? msUntilAbove(RESERVE.forwardedForExit, nowMs)
+          : Math.max(msUntilAbove(RESERVE.ordinary, nowMs), msUntilUnder(FORWARDED_READINGS_PER_WINDOW, readingsAt, nowMs));
+      if (waitMs > 0) return waitMs;
+      if (purpose === "reading") readingsAt.push(nowMs);
+      spend();
+      return 0;
     },
     hear(headers) {
       const left = Number.parseInt(headers.get("x-ratelimit-remaining") ?? "", 10);

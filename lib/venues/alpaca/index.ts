@@ -99,6 +99,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }:
       return { names: account_number ? [id, account_number] : [id], currency: currency ?? "USD" };
     },
     isDueForPoll: () => budget.hasRoomFor("poll") && (budget.isExiting() || clock.nowMs() - lastReadMs >= POLL_PAUSE_MS),
+    admitForwarded: budget.admitForwarded,
     async submit(order, signal) {
       if (order.reduceOnly) budget.noteExit();
       const objection = objectionTo(order) ?? (order.reduceOnly || budget.hasRoomFor("entry") ? null : NO_ROOM);

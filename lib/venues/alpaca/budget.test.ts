@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { virtualClock } from "@/lib/core/time";
+import { createBudget } from "./budget";
+
+test("forwarded readings count, and stop at the reserve even during an exit", () => {
+  const clock = virtualClock(0);
+  const budget = createBudget(clock);
+  for (let count = 0; count < 129; count++) budget.spend();
+  clock.advanceMs(20_000);
+  expect(budget.admitForwarded("reading")).toBe(0);
+  expect(budget.hasRoomFor("entry")).toBe(false);
+  budget.noteExit();
+  expect(budget.admitForwarded("reading")).toBe(40_000);
+  expect(Array.from({ length: 11 }, () => budget.admitForwarded("exit"))).toEqual([...Array(10).fill(0), 40_000]);
+  clock.advanceMs(40_000);
+  expect(budget.admitForwarded("reading")).toBe(0);
+});
+
+test("when other programs have spent the allowance, the wait is until Alpaca's reset", () => {
+  const budget = createBudget(virtualClock(0));
+  budget.hear(new Headers({ "x-ratelimit-remaining": "70", "x-ratelimit-reset": "25" }));
+  expect(budget.admitForwarded("reading")).toBe(25_000);
+});
