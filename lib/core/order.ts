@@ -86,6 +86,8 @@ export interface OrderProgress {
   clearing?: { step: ExitStep; since: IsoTime; legsAsked: boolean };
   /** The stop that made way for this exit. It is put back on whatever is left, and is missed from `dueAt`. */
   restore?: { stopLoss: DecimalText; dueAt: IsoTime };
+  /** A take-profit made way for this exit. It is not put back. */
+  tookTarget?: boolean;
 }
 
 /** One of our orders. */

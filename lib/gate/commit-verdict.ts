@@ -1,6 +1,6 @@
 import { askedSizeOf } from "@/db/past-facts";
 import type { Draft } from "@/lib/core/account/draft";
-import { STOP_GAP_SECONDS, stopToRestore } from "@/lib/core/account/exit-steps";
+import { hasTarget, STOP_GAP_SECONDS, stopToRestore } from "@/lib/core/account/exit-steps";
 import { moveOrder } from "@/lib/core/account/orders";
 import type { ActionOf } from "@/lib/core/action";
 import type { Judged, Proposed } from "@/lib/core/events";
@@ -22,15 +22,16 @@ function openHold(draft: Draft, decisionId: string, { terms }: Plan): void {
 /** Longer than a regular stock session, and shorter than the night between two. */
 const DAY_ENTRY_SECONDS = 16 * 3600;
 
-/** An exit with something in its way is stored unclaimed, with the stop that it will owe. */
+/** An exit that has steps to take is stored unclaimed, with the stop that it will owe. */
 function clearingOf({ state, now }: Draft, { firstStep, terms }: Plan): Partial<Order> {
   if (!firstStep) return {};
-  const stopLoss = stopToRestore(state, terms);
+  const stopLoss = firstStep === "confirm" ? undefined : stopToRestore(state, terms);
   const restore = stopLoss === undefined ? undefined : { stopLoss, dueAt: plusSeconds(now, STOP_GAP_SECONDS) };
   return {
     doubtAt: null,
     clearing: { step: firstStep, since: now, legsAsked: firstStep === "cancel_legs" },
     ...(restore && { restore }),
+    ...(firstStep === "cancel_legs" && hasTarget(state, terms.symbol) && { tookTarget: true }),
   };
 }
 

@@ -6,6 +6,12 @@ import { adviceFor } from "@/lib/core/policy/wording";
 import type { Gate } from "./gate";
 
 const SHADOW_ADVICE = "This account runs in shadow: the gate sent nothing and blocked nothing.";
+const TARGET_NOTE = "The take-profit was cancelled to free the shares, and is not put back on what is left.";
+
+function lostTarget({ order, proposed: { action } }: DecisionRecord): boolean {
+  const closedAll = action.type === "close" && action.qty === undefined && order?.status === "filled";
+  return order?.tookTarget === true && !closedAll;
+}
 
 /** A decision of an account out of reach looks the same as one that does not exist. */
 export async function findDecision(gate: Gate, actor: Actor, id: string): Promise<DecisionRecord> {
@@ -35,7 +41,7 @@ export function presentDecision(gate: Gate, record: DecisionRecord, replayed = f
     checks: judged.checks,
     notJudged: judged.circumstances.notJudged,
     summary,
-    message: `${summary} ${advice}`,
+    message: [summary, ...(lostTarget(record) ? [TARGET_NOTE] : []), advice].join(" "),
     changed: judged.changed,
     flags: judged.flags,
     replayed,

@@ -35,8 +35,14 @@ export function trustedView(state: AccountState, read: VenueRead, now: IsoTime):
   return isFresh(read.portfolio.observedAt, now, state.mandate.rules.maxPortfolioAgeSeconds) ? read.portfolio : null;
 }
 
-function noteBook(draft: Draft, book: NonNullable<VenueRead["book"]>, recalled: Recalled): void {
-  const outsideOrders: OutsideOrder[] = [];
+function withMissing<Item extends { venueOrderId?: string }>(listed: Item[], earlier: readonly Item[]): Item[] {
+  const ids = new Set(listed.map(({ venueOrderId }) => venueOrderId));
+  return [...listed, ...earlier.filter(({ venueOrderId }) => !ids.has(venueOrderId))];
+}
+
+/** With `keepMissing`, what has left the book is still counted. */
+function noteBook(draft: Draft, book: NonNullable<VenueRead["book"]>, recalled: Recalled, keepMissing: boolean): void {
+  const listed: OutsideOrder[] = [];
   for (const theirs of book.orders) {
     const id = ourDecision(draft.state, recalled, theirs.clientOrderId);
     const ours = id === null ? null : (draft.state.orders[id] ?? recalled.get(id));
@@ -44,10 +50,12 @@ function noteBook(draft: Draft, book: NonNullable<VenueRead["book"]>, recalled: 
     if (ours?.status === "not_placed" || ours?.status === "unknown") noteVenueOrder(draft, ours, theirs, { cause: "lookup" });
     if (ours) continue;
     const { venueOrderId, symbol, side, limitPrice } = theirs;
-    outsideOrders.push({ venueOrderId, symbol, side, limitPrice, unfilledQty: text(dec(theirs.qty).minus(theirs.filledQty)) });
+    listed.push({ venueOrderId, symbol, side, limitPrice, unfilledQty: text(dec(theirs.qty).minus(theirs.filledQty)) });
   }
-  const changed = !sameJson(outsideOrders, draft.state.outsideOrders) || !sameJson(book.legs, draft.state.legs);
-  if (changed) draft.emit("book.changed", { outsideOrders, legs: book.legs });
+  const outsideOrders = keepMissing ? withMissing(listed, draft.state.outsideOrders) : listed;
+  const legs = keepMissing ? withMissing(book.legs, draft.state.legs) : book.legs;
+  const changed = !sameJson(outsideOrders, draft.state.outsideOrders) || !sameJson(legs, draft.state.legs);
+  if (changed) draft.emit("book.changed", { outsideOrders, legs });
 }
 
 function expireHolds(draft: Draft): void {
@@ -69,7 +77,8 @@ export function digestRead(draft: Draft, input: DigestInput): boolean {
 
   if (activity) bookActivity(draft, activity.items, read.instruments, input);
   for (const order of input.asked) noteLookup(draft, order, input.askedAt, read.lookups[order.payload.clientOrderId]);
-  if (read.book) noteBook(draft, read.book, input.recalled);
+  // Without the fills, a stop that filled looks like one that was cancelled, and an exit would sell its shares again.
+  if (read.book) noteBook(draft, read.book, input.recalled, !read.activity && !input.observation.traits.reduceOnly);
   expireHolds(draft);
 
   if (view && opening) openPortfolio(draft, read, view);

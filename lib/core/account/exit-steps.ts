@@ -33,6 +33,9 @@ export function standingLegs(state: AccountState, symbol: string): Leg[] {
 
 export const stopsAmong = (legs: readonly Leg[]): Leg[] => legs.filter(({ kind }) => kind === "stopLoss");
 
+export const hasTarget = (state: AccountState, symbol: string): boolean =>
+  standingLegs(state, symbol).some(({ kind }) => kind === "takeProfit");
+
 /** A stop and its target share their shares. */
 export function heldByLegs(legs: readonly Leg[]): Decimal {
   const held = new Map<string | number, Decimal>();
@@ -91,7 +94,8 @@ function moveToStep(draft: Draft, order: Order, step: ExitStep): void {
   const restore =
     step === "cancel_legs" && stopLoss ? { stopLoss, dueAt: plusSeconds(draft.now, STOP_GAP_SECONDS) } : order.restore;
   const legsAsked = clearing.legsAsked || step === "cancel_legs";
-  moveOrder(draft, order, null, { clearing: { ...clearing, step, legsAsked }, restore }, { cause: "clearing" });
+  const target = step === "cancel_legs" && hasTarget(draft.state, order.payload.symbol) && { tookTarget: true };
+  moveOrder(draft, order, null, { clearing: { ...clearing, step, legsAsked }, restore, ...target }, { cause: "clearing" });
 }
 
 function abandon(draft: Draft, order: Order, move: "cancel" | "withdraw", note: string): void {
@@ -100,14 +104,15 @@ function abandon(draft: Draft, order: Order, move: "cancel" | "withdraw", note: 
 
 /**
  * The lesser of our figure and the venue's: a leg may have filled as it was being cancelled, and only one of them show it.
- * Null while that cannot be told from a portfolio that has yet to show the entry.
+ * Null while that cannot be told from a portfolio that has yet to show the entry. An exit that met no leg does not wait for it.
  */
 function sendableQty(state: AccountState, order: Order, read: VenueRead): Decimal | null {
   const { symbol, side } = order.payload;
   const ours = min(dec(order.liveQty), closableQty(state, order.payload));
   const theirs = read.portfolio ? dec(read.portfolio.positions[symbol] ?? 0).times(-signOf(side)) : ours;
-  if (state.agreement.status === "lagging" && theirs.lt(ours)) return null;
-  return floorToStep(min(ours, theirs), read.instruments[symbol]?.step ?? SMALLEST_STEP);
+  const behind = state.agreement.status === "lagging" && theirs.lt(ours);
+  if (behind && (order.clearing?.legsAsked || order.restore)) return null;
+  return floorToStep(behind ? ours : min(ours, theirs), read.instruments[symbol]?.step ?? SMALLEST_STEP);
 }
 
 function advance(draft: Draft, order: Order, before: ExitStep | undefined, read: VenueRead): void {

@@ -36,7 +36,9 @@ export function firstStepOf(world: World, terms: OrderTerms): Pick<Plan, "firstS
   const orders = world.venue.orders.filter(({ symbol }) => symbol === terms.symbol);
   const alone = orders.length === 0 && legsOf(world, terms.symbol).length === 0;
   const stillFilling = orders.some(({ status, side }) => status === "partially_filled" && side !== terms.side);
-  if (alone || (!stillFilling && fitsBesideTheRest(world, terms))) return {};
+  const isClear = alone || (!stillFilling && fitsBesideTheRest(world, terms));
+  // The way may look clear because a stop filled in the middle of this read. Where no read can tell, the way out stays open.
+  if (isClear) return world.portfolio.readable ? { firstStep: "confirm" } : {};
   return { firstStep: world.portfolio.readable && orders.length === 0 ? "cancel_legs" : "wait" };
 }
 

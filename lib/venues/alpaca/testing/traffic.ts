@@ -18,6 +18,8 @@ export interface Fault {
 export interface TrafficControls {
   fault(fault: Fault): void;
   clearFaults(): void;
+  /** Runs `happen` once, just before the nth request from now takes effect. */
+  beforeRequest(nth: number, happen: () => void): void;
   /** Requests in any minute of the fake's clock, for trading and for market data each: 200 by default. The count starts again. */
   rateLimit(perMinute: number): void;
 }
@@ -38,6 +40,7 @@ function matches(pattern: Fault["route"], route: string): boolean {
 export function createTraffic(clock: Clock): Traffic {
   let faults: (Fault & { times: number; skip: number })[] = [];
   let limit = 200;
+  let planned: { left: number; happen: () => void } | null = null;
   const admittedAtMs = { trading: [] as number[], data: [] as number[] };
   return {
     controls: {
@@ -46,6 +49,9 @@ export function createTraffic(clock: Clock): Traffic {
       },
       clearFaults() {
         faults = [];
+      },
+      beforeRequest(nth, happen) {
+        planned = { left: nth, happen };
       },
       rateLimit(perMinute) {
         limit = perMinute;
@@ -59,6 +65,7 @@ export function createTraffic(clock: Clock): Traffic {
       return fault;
     },
     admit(path) {
+      if (planned && --planned.left === 0) planned.happen();
       const api = /^\/(v1|v2\/stocks)/.test(path) ? "data" : "trading";
       const nowMs = clock.nowMs();
       const recent = admittedAtMs[api].filter((atMs) => atMs > nowMs - MINUTE_MS);
