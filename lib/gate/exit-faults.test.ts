@@ -122,3 +122,21 @@ test("an agent that has read until its allowance ran out can still close, and th
   expect(desk.standing()).toEqual(["stop 6 at 95"]);
   expect(desk.fake.requests().filter(({ status }) => status === 429)).toEqual([]);
 });
+
+test("a stop that was taken off is a break even if the venue cannot be read afterwards", async () => {
+  const desk = await holdingTen({ requireStop: false });
+  wrapVenue(desk, async (call, name) => {
+    const result = await call();
+    if (name === "cancel") desk.fake.controls.fault({ route: "GET *", fail: 503, times: Number.POSITIVE_INFINITY });
+    return result;
+  });
+  await desk.propose("out", CLOSE);
+  await desk.pass(10);
+  expect(await desk.breaks()).toEqual([]);
+  await recover(desk);
+  expect([desk.fake.positions(), desk.standing(), await desk.breaks()]).toEqual([{ ACME: "10" }, [], ["unprotected"]]);
+
+  desk.fake.controls.clearFaults();
+  await recover(desk);
+  expect([desk.fake.positions(), (await desk.gate.load(ACCOUNT)).unprotected]).toEqual([{}, []]);
+});

@@ -9,7 +9,7 @@ import { bookActivity, ourDecision, type Recalled } from "./activity";
 import type { Draft } from "./draft";
 import { advanceExits } from "./exit-steps";
 import { noteFeed } from "./feed";
-import { checkProtection, reconcileHoldings } from "./holdings";
+import { checkProtection, checkTakenStops, reconcileHoldings } from "./holdings";
 import { checkLosses } from "./losses";
 import { noteLookup, noteVenueOrder } from "./orders";
 import { type Acceptance, openPortfolio, reconcilePortfolio } from "./reconcile";
@@ -94,7 +94,7 @@ export function digestRead(draft: Draft, input: DigestInput): boolean {
     restoreStops(draft, input.observation);
     checkProtection(draft, read.instruments);
     checkLosses(draft, buildWorld(draft.state, input.observation, draft.now, []), input.equityIntervalMs);
-  }
+  } else checkTakenStops(draft);
 
   noteFeed(draft, input.observation, input.symbols);
 

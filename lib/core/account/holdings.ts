@@ -80,11 +80,26 @@ export function checkProtection(draft: Draft, instruments: Instruments): void {
   draft.emit("protection.changed", { unprotected });
 }
 
-/** The venue would not take back a stop that we took off. That is a break whatever the mandate says. */
-export function noteStopLost(draft: Draft, decisionId: string, symbol: string): void {
+/** A stop that we took off is not coming back in time. That is a break whatever the mandate says. */
+export function noteStopLost(draft: Draft, decisionId: string, symbol: string, covered = coveredQty(draft.state, symbol)): void {
   const { state } = draft;
   if (state.unprotected.includes(symbol)) return;
-  const figures = { ours: qtyIn(state.ledger, symbol), theirs: coveredQty(state, symbol) };
+  const figures = { ours: qtyIn(state.ledger, symbol), theirs: covered };
   draft.emit("break.recorded", { kind: "unprotected", symbol, decisionId, ...figures });
   draft.emit("protection.changed", { unprotected: [...state.unprotected, symbol].sort() });
+}
+
+/** For a read that does not reconcile. Without this, an outage in the middle of an exit would hide that its stop is off. */
+export function checkTakenStops(draft: Draft): void {
+  const { orders, instructions } = draft.state;
+  const owed = [
+    ...Object.values(orders).map(({ decisionId, payload, restore }) => ({ decisionId, ...payload, dueAt: restore?.dueAt })),
+    ...Object.entries(instructions).flatMap(([decisionId, each]) => (each.kind === "set_stop" ? [{ decisionId, ...each }] : [])),
+  ];
+  for (const { decisionId, symbol, dueAt } of owed) {
+    if (dueAt === undefined || dueAt > draft.now) continue;
+    // The legs that we last saw may be the ones that we have since cancelled.
+    const covered = orders[decisionId]?.clearing?.legsAsked ? "0" : coveredQty(draft.state, symbol);
+    if (dec(qtyIn(draft.state.ledger, symbol)).abs().gt(covered)) noteStopLost(draft, decisionId, symbol, covered);
+  }
 }
