@@ -1,4 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { startFakeAlpaca } from "@/lib/venues/alpaca/testing/fake-alpaca";
+import { fakeMcpCommand } from "@/lib/venues/alpaca/testing/fake-mcp-command";
 import { openUpstream } from "./upstream";
 import { launchFor } from "./upstream-launch";
 
@@ -33,3 +35,14 @@ test("a child that fails is reported without the keys that it printed", async ()
     "did not start: bad [hidden] [hidden]",
   );
 });
+
+test("keys of another account show the agent nothing, and corrected keys work without a restart", async () => {
+  const [ours, other] = await Promise.all([startFakeAlpaca({ accountId: "OURS" }), startFakeAlpaca({ accountId: "OTHER" })]);
+  const env = { ...other.env, COUNTERSIGN_ALPACA_MCP: JSON.stringify(fakeMcpCommand()) };
+  const upstream = openUpstream({ broker: { accountId: "OURS", live: false } }, env);
+  onTestFinished(() => Promise.all([upstream.close(), ours.close(), other.close()]));
+  await expect(upstream.call("get_account_info", {})).rejects.toThrow("not the one that was named");
+
+  Object.assign(env, ours.env);
+  expect(JSON.stringify(await upstream.call("get_account_info", {}))).toContain("OURS");
+}, 30_000);

@@ -2,7 +2,9 @@ import { type CallToolResult, Client, type Tool } from "@modelcontextprotocol/cl
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { AccountConfig } from "@/lib/core/account/config";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
-import { alpacaSettingsFor, type Environment } from "@/lib/venues/alpaca/credentials";
+import { sameJson } from "@/lib/core/json-patch";
+import { confirmAccount } from "@/lib/venues/alpaca/account";
+import { type AlpacaSettings, alpacaSettingsFor, type Environment } from "@/lib/venues/alpaca/credentials";
 import { launchFor, UPSTREAM_VARIABLE } from "./upstream-launch";
 
 /** The first start downloads the package. A client commonly gives up after 60 s. */
@@ -11,7 +13,7 @@ const CALL_TIMEOUT_MS = 35_000;
 const STDERR_KEPT_CHARACTERS = 8000;
 const REASON_CHARACTERS = 300;
 
-/** Alpaca's own MCP server, as a child that is started at the first call and again if it has ended. */
+/** Alpaca's own MCP server, as a child that is started at the first call and again if it has ended or the keys have changed. */
 export interface Upstream {
   tools(): Promise<Tool[]>;
   call(tool: string, args: Record<string, unknown>): Promise<CallToolResult>;
@@ -21,11 +23,13 @@ export interface Upstream {
 interface Child {
   client: Client;
   tools: Tool[];
+  settings: AlpacaSettings;
+  /** Alpaca has said that its keys are this account's. */
+  confirmed: boolean;
   hideKeys(text: string): string;
 }
 
-async function startChild(config: Pick<AccountConfig, "broker">, env: Environment, onEnd: () => void): Promise<Child> {
-  const settings = alpacaSettingsFor(config, env);
+async function startChild(settings: AlpacaSettings, env: Environment, onEnd: () => void): Promise<Child> {
   const launch = launchFor(settings, env);
   const hideKeys = (text: string): string => text.replaceAll(settings.secret, "[hidden]").replaceAll(settings.key, "[hidden]");
   const transport = new StdioClientTransport({ ...launch, stderr: "pipe" });
@@ -38,7 +42,7 @@ async function startChild(config: Pick<AccountConfig, "broker">, env: Environmen
     await client.connect(transport, { timeout: START_TIMEOUT_MS });
     const { tools } = await client.listTools(undefined, { timeout: CALL_TIMEOUT_MS });
     client.onclose = onEnd;
-    return { client, tools, hideKeys };
+    return { client, tools, settings, confirmed: false, hideKeys };
   } catch (error) {
     await client.close();
     const reason =
@@ -50,25 +54,34 @@ async function startChild(config: Pick<AccountConfig, "broker">, env: Environmen
 }
 
 export function openUpstream(config: Pick<AccountConfig, "broker">, env: Environment): Upstream {
-  let running: Promise<Child> | null = null;
+  let running: { settings: AlpacaSettings; child: Promise<Child> } | null = null;
   let closed = false;
+  const stop = async (): Promise<void> => (await running?.child.catch(() => null))?.client.close();
 
   function child(): Promise<Child> {
     if (closed) throw refusal("state_unavailable", "The server is stopping.");
+    const settings = alpacaSettingsFor(config, env);
+    if (running && sameJson(running.settings, settings)) return running.child;
     const forget = (): void => {
-      running = null;
+      if (running?.settings === settings) running = null;
     };
-    if (!running) {
-      running = startChild(config, env, forget);
-      running.catch(forget);
-    }
-    return running;
+    running = { settings, child: stop().then(() => startChild(settings, env, forget)) };
+    running.child.catch(forget);
+    return running.child;
+  }
+
+  /** The child reads whichever account its keys open, and the agent may see only its own. */
+  async function confirmedChild(): Promise<Child> {
+    const started = await child();
+    if (!started.confirmed && config.broker) await confirmAccount(started.settings, config.broker);
+    started.confirmed = true;
+    return started;
   }
 
   return {
     tools: async () => (await child()).tools,
     async call(name, args) {
-      const { client, hideKeys } = await child();
+      const { client, hideKeys } = await confirmedChild();
       try {
         const result = await client.request(
           { method: "tools/call", params: { name, arguments: args } },
@@ -83,7 +96,7 @@ export function openUpstream(config: Pick<AccountConfig, "broker">, env: Environ
     },
     async close() {
       closed = true;
-      await (await running?.catch(() => null))?.client.close();
+      await stop();
     },
   };
 }

@@ -2,8 +2,11 @@ import type { BrokerConfig } from "@/lib/core/account/config";
 import { dec, text } from "@/lib/core/decimal";
 import { isRefusal, messageOf, type Refusal, refusal } from "@/lib/core/errors";
 import type { PortfolioView } from "@/lib/core/venue-read";
-import { type Api, statusOf } from "./http";
+import type { AlpacaSettings } from "./credentials";
+import { type Api, openApi, statusOf } from "./http";
 import { type AlpacaAccount, accountSchema, positionsSchema, symbolOf } from "./wire";
+
+const CONFIRM_DEADLINE_MS = 10_000;
 
 export type Positions = Pick<PortfolioView, "positions" | "costs">;
 
@@ -21,6 +24,15 @@ export function explainToOwner(error: unknown, { live }: BrokerConfig): Refusal 
   if (statusOf(error) !== 401 && statusOf(error) !== 403) return refusal("state_unavailable", messageOf(error));
   const hint = live ? "With --live they must be live keys." : "Live keys work only with --live.";
   return refusal("invalid_input", `Alpaca does not accept these keys for ${live ? "live" : "paper"} trading. ${hint}`);
+}
+
+/** For a program that is given the keys. The refusal may reach an agent, so it does not name the other account. */
+export async function confirmAccount(settings: AlpacaSettings, broker: BrokerConfig): Promise<void> {
+  const uncounted = { spend() {}, hear() {} };
+  await fetchAccount(openApi(settings, uncounted, AbortSignal.timeout(CONFIRM_DEADLINE_MS)), broker).catch((error: unknown) => {
+    if (!isRefusal(error, "forbidden")) throw explainToOwner(error, broker);
+    throw refusal("forbidden", "The keys belong to an Alpaca account that is not the one that was named.");
+  });
 }
 
 export async function fetchPositions(api: Api): Promise<Positions> {

@@ -51,7 +51,7 @@ function urlOf(base: string, path: string, query: Query = {}): URL {
   return url;
 }
 
-export function openApi(settings: AlpacaSettings, budget: Budget, signal: AbortSignal): Api {
+export function openApi(settings: AlpacaSettings, budget: Pick<Budget, "spend" | "hear">, signal: AbortSignal): Api {
   function failure(status: number | null, message: string): AlpacaError {
     const safe = message.replaceAll(settings.secret, "[secret]").replaceAll(settings.key, "[key]");
     return Object.assign(new Error(safe.slice(0, MAX_REASON_CHARACTERS).replace(/[\p{Cc}\p{Cs}]/gu, " ")), { status });
