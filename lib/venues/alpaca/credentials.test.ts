@@ -40,3 +40,8 @@ test("a faulty env file is named, and is not made up for from the environment", 
 test("a key that could not go in a header is refused without being repeated", () => {
   expect(() => settings({ ...KEYS, ALPACA_SECRET_KEY: "hid\nden" })).toThrow(/^(?!.*hid).*printable/s);
 });
+
+test("a live account does not trade at the paper address", () => {
+  const env = { ...KEYS, COUNTERSIGN_ALPACA_URL: "https://paper-api.alpaca.markets" };
+  expect(() => settings(env, { live: true })).toThrow("paper address");
+});

@@ -69,7 +69,11 @@ export function alpacaSettingsFor({ broker }: Pick<AccountConfig, "broker">, env
   const setting = (name: string): string | undefined => source[name] || env[name] || undefined;
   const urlOf = (name: string, fallback: string): string => address(name, setting(name), fallback);
   const tradingUrl = urlOf("COUNTERSIGN_ALPACA_URL", broker.live ? LIVE_URL : PAPER_URL);
-  if (!broker.live && new URL(tradingUrl).hostname.replace(/\.$/, "") === new URL(LIVE_URL).hostname) {
+  const host = new URL(tradingUrl).hostname.replace(/\.$/, "");
+  if (broker.live && host === new URL(PAPER_URL).hostname) {
+    throw refusal("invalid_input", "COUNTERSIGN_ALPACA_URL names Alpaca's paper address, and this account is live.");
+  }
+  if (!broker.live && host === new URL(LIVE_URL).hostname) {
     throw refusal(
       "invalid_input",
       "COUNTERSIGN_ALPACA_URL names Alpaca's live address, and this account was not opened with --live.",
