@@ -70,6 +70,8 @@ export interface PortfolioView extends Stamp {
   positions: Record<string, DecimalText>;
   /** Average cost per unit, where the venue knows it. */
   costs: Record<string, DecimalText>;
+  /** The venue gave no date, so `observedAt` is only when the figures reached us. They may be older. */
+  undated?: boolean;
 }
 
 /** One read of a venue. A part that could not be read is null, never empty. */

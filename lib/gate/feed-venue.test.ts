@@ -239,3 +239,13 @@ test("the paper venue, relayed through the protocol, takes a bracket and recover
   await feed.paper.setQuote({ symbol: "ACME", bid: "9", ask: "9" });
   expect(await feed.snapshot()).toMatchObject({ status: "ready", cash: "975", positions: { ACME: "2" } });
 });
+
+test("a portfolio pushed without a date never outranks a fill that it leaves out", async () => {
+  const feed = await openFeed();
+  await feed.push({ fills: [{ id: "f1", at: iso(feed.clock.nowMs()), symbol: "ACME", side: "buy", qty: 3, price: 10 }] });
+  for (let pushes = 0; pushes < 3; pushes++) {
+    feed.clock.advanceMs(40_000);
+    await feed.push(world());
+  }
+  expect((await feed.gate.load(account)).ledger.positions.ACME?.qty).toBe("3");
+});

@@ -47,6 +47,8 @@ export interface Venue {
    * it, counts nothing and returns the milliseconds to wait.
    */
   admitForwarded?(purpose: ForwardedPurpose): number;
+  /** Where instruments are cached: a trade in this symbol is about to be judged, so the next read must ask about it. */
+  recheck?(symbol: string): void;
   /** Must never make a second order for a client order id that it has seen. */
   submit(order: OrderPayload, signal: AbortSignal): Promise<VenueAnswer>;
   /** `accepted` means only that the request was taken: the order's status says whether it ended. */

@@ -6,6 +6,7 @@ import type { VenueRead } from "../venue-read";
 import type { Draft } from "./draft";
 import { qtyIn, SMALLEST_STEP } from "./ledger";
 import { moveOrder, openOrdersOf } from "./orders";
+import { isBehindIn } from "./reconcile";
 import type { AccountState, OutsideOrder } from "./state";
 
 // Where the venue has no reduce-only flag, an exit is sent only once nothing else can sell the same shares.
@@ -95,7 +96,8 @@ function moveToStep(draft: Draft, order: Order, step: ExitStep): void {
     step === "cancel_legs" && stopLoss ? { stopLoss, dueAt: plusSeconds(draft.now, STOP_GAP_SECONDS) } : order.restore;
   const legsAsked = clearing.legsAsked || step === "cancel_legs";
   const target = step === "cancel_legs" && hasTarget(draft.state, order.payload.symbol) && { tookTarget: true };
-  moveOrder(draft, order, null, { clearing: { ...clearing, step, legsAsked }, restore, ...target }, { cause: "clearing" });
+  const next = { ...clearing, step, legsAsked, ...(step === "confirm" && { clearSince: draft.now }) };
+  moveOrder(draft, order, null, { clearing: next, restore, ...target }, { cause: "clearing" });
 }
 
 function abandon(draft: Draft, order: Order, move: "cancel" | "withdraw", note: string): void {
@@ -104,14 +106,21 @@ function abandon(draft: Draft, order: Order, move: "cancel" | "withdraw", note: 
 
 /**
  * The lesser of our figure and the venue's: a leg may have filled as it was being cancelled, and only one of them show it.
- * Null while that cannot be told from a portfolio that has yet to show the entry. An exit that met no leg does not wait for it.
+ * Null while that cannot be told from a portfolio that has yet to show the entry. An exit that met no leg does not wait for it,
+ * and none waits past the grace, by when such a fill would have been listed.
  */
-function sendableQty(state: AccountState, order: Order, read: VenueRead): Decimal | null {
+function sendableQty({ state, now }: Draft, order: Order, read: VenueRead): Decimal | null {
   const { symbol, side } = order.payload;
   const ours = min(dec(order.liveQty), closableQty(state, order.payload));
   const theirs = read.portfolio ? dec(read.portfolio.positions[symbol] ?? 0).times(-signOf(side)) : ours;
-  const behind = state.agreement.status === "lagging" && theirs.lt(ours);
-  if (behind && (order.clearing?.legsAsked || order.restore)) return null;
+  const lagging = state.agreement.status === "lagging" && theirs.lt(ours);
+  const graceEnd = plusSeconds(
+    order.clearing?.clearSince ?? order.clearing?.since ?? now,
+    state.mandate.rules.settleGraceSeconds,
+  );
+  if (lagging && (order.clearing?.legsAsked || order.restore) && now < graceEnd) return null;
+  // A portfolio that lags in another symbol is no reason to doubt its figure for this one.
+  const behind = lagging && read.portfolio !== null && isBehindIn(state, read.portfolio, symbol);
   return floorToStep(behind ? ours : min(ours, theirs), read.instruments[symbol]?.step ?? SMALLEST_STEP);
 }
 
@@ -142,7 +151,7 @@ function advance(draft: Draft, order: Order, before: ExitStep | undefined, read:
     if (order.clearing.step !== "send") moveToStep(draft, order, "confirm");
     return;
   }
-  const qty = sendableQty(state, order, read);
+  const qty = sendableQty(draft, order, read);
   if (qty === null) {
     moveToStep(draft, order, "confirm");
     return;

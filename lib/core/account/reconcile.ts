@@ -10,6 +10,9 @@ import type { AccountState, Agreement } from "./state";
 
 type Excess = Record<string, DecimalText>;
 
+/** How long after the newest fill an operator may vouch for an undated view that leaves it out. */
+export const UNDATED_LAG_SECONDS = 600;
+
 /** The venue's cash, and both quantities of each symbol that differs. */
 export interface Difference {
   cash: DecimalText;
@@ -52,22 +55,35 @@ function matchesEarlierPoint(state: AccountState, view: PortfolioView, excess: E
   return false;
 }
 
-function isLagging(state: AccountState, view: PortfolioView, excess: Excess): boolean {
-  if (view.observedAt < (state.confirmedAt ?? "")) return true;
-  const newest =
-    state.unconfirmed
-      .map(({ at }) => at)
-      .sort()
-      .at(-1) ?? "";
-  if (newest === "" || view.observedAt >= plusSeconds(newest, state.mandate.rules.settleGraceSeconds)) return false;
-  return view.observedAt < newest || matchesEarlierPoint(state, view, excess);
+/** Whether the view's quantity of this symbol is the one that we had before some of its unconfirmed fills. */
+export function isBehindIn(state: AccountState, view: PortfolioView, symbol: string): boolean {
+  const gap = dec(view.positions[symbol] ?? 0).minus(qtyIn(state.ledger, symbol));
+  const unconfirmed = state.unconfirmed.filter((change) => change.symbol === symbol);
+  return !gap.eq(0) && matchesEarlierPoint({ ...state, unconfirmed }, view, { [symbol]: text(gap) });
 }
 
-export function compareWithView(state: AccountState, view: PortfolioView, now: IsoTime): Agreement {
+function isLagging(state: AccountState, view: PortfolioView, excess: Excess, vouchedFor: boolean): boolean {
+  if (view.observedAt < (state.confirmedAt ?? "")) return true;
+  const newest = state.unconfirmed
+    .map(({ at }) => at)
+    .sort()
+    .at(-1);
+  if (newest === undefined) return false;
+  if (view.observedAt < newest) return true;
+  const isPast = (seconds: number): boolean => view.observedAt >= plusSeconds(newest, seconds);
+  const { settleGraceSeconds } = state.mandate.rules;
+  if (!view.undated) return !isPast(settleGraceSeconds) && matchesEarlierPoint(state, view, excess);
+
+  // No wait proves that such a view is newer than the fills, and adopting it would forget a position that is real.
+  if (vouchedFor && isPast(Math.max(settleGraceSeconds, UNDATED_LAG_SECONDS))) return false;
+  return matchesEarlierPoint(state, view, excess) || Object.keys(excess).some((symbol) => isBehindIn(state, view, symbol));
+}
+
+export function compareWithView(state: AccountState, view: PortfolioView, now: IsoTime, vouchedFor = false): Agreement {
   const excess = excessOf(state, view);
   const positionsAgree = Object.keys(excess).length === 0;
   if (positionsAgree && dec(view.cash).eq(state.ledger.cash)) return { status: "reconciled" };
-  if (isLagging(state, view, excess)) return { status: "lagging" };
+  if (isLagging(state, view, excess, vouchedFor)) return { status: "lagging" };
   if (positionsAgree) return { status: "reconciled" };
 
   // Each new difference gets the whole grace period.
@@ -112,7 +128,7 @@ function adopt(draft: Draft, read: VenueRead, view: PortfolioView, excess: Exces
 
 /** Sets the venue's portfolio against our ledger. With an acceptance, an unexplained difference does not wait out its grace. */
 export function reconcilePortfolio(draft: Draft, read: VenueRead, view: PortfolioView, acceptance: Acceptance | null): void {
-  const agreement = compareWithView(draft.state, view, draft.now);
+  const agreement = compareWithView(draft.state, view, draft.now, acceptance !== null && !acceptance.shown);
   if (agreement.status === "mismatch") {
     const graceOver = plusSeconds(agreement.since, draft.state.mandate.rules.settleGraceSeconds) <= draft.now;
     const accepted = acceptance !== null && (!acceptance.shown || sameJson(acceptance.shown, differenceOf(draft.state, view)));

@@ -41,15 +41,10 @@ export const ALPACA_DIFFERENCES: Difference[] = [
     },
   },
   {
-    why: "Alpaca's balances carry no date, so a frozen one looks current, and is adopted once the grace has passed.",
+    why: "Alpaca's balances carry no date, so a frozen one that agrees with the fills is never stale.",
     steps: {
       "A balance that is missing or old is not a balance": [6],
       "An age exactly at its limit passes": [13],
-      "A lagging view cannot be accepted, and does not stop a close": [6, 8, 11],
     },
-  },
-  {
-    why: "Whether an asset is tradable is read every five minutes. Until then it is Alpaca that refuses the order.",
-    steps: { "Venue state": [3] },
   },
 ];

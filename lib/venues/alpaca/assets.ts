@@ -45,6 +45,8 @@ async function fetchAssets(api: Api, symbols: readonly string[]): Promise<Asset[
 export interface Assets {
   /** Asks about those that are new, or were last asked about minutes ago. */
   refresh(api: Api, symbols: readonly string[]): Promise<void>;
+  /** Makes the symbol due. What is known of it stays, so that a failed request does not cost an exit its step. */
+  expire(symbol: string): void;
   instruments(symbols: readonly string[]): Record<string, Instrument>;
 }
 
@@ -58,6 +60,10 @@ export function createAssets(clock: Clock): Assets {
       // Keyed by Alpaca's own spelling: a second name for one asset would get around its limits.
       const assets = new Map((await fetchAssets(api, due)).map((asset) => [asset.symbol, asset]));
       for (const symbol of due) known.set(symbol, { instrument: instrumentOf(assets.get(symbol)), atMs });
+    },
+    expire(symbol) {
+      const entry = known.get(symbol);
+      if (entry) entry.atMs = Number.NEGATIVE_INFINITY;
     },
     instruments: (symbols) =>
       Object.fromEntries(

@@ -98,6 +98,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }:
         });
       return { names: account_number ? [id, account_number] : [id], currency: currency ?? "USD" };
     },
+    recheck: learned.assets.expire,
     isDueForPoll: () => budget.hasRoomFor("poll") && (budget.isExiting() || clock.nowMs() - lastReadMs >= POLL_PAUSE_MS),
     admitForwarded: budget.admitForwarded,
     async submit(order, signal) {

@@ -92,7 +92,7 @@ export async function readAlpaca(context: ReadContext, request: ReadRequest): Pr
     quotes,
     instruments,
     // While fills remain to be fetched, the positions would look like a difference that none explains.
-    portfolio: account && held && pages?.complete !== false ? { cash: account.cash, ...held, ...stamp } : null,
+    portfolio: account && held && pages?.complete !== false ? { cash: account.cash, ...held, ...stamp, undated: true } : null,
     activity,
     book: families && held && (await attempt(() => bookOf(sortOpenOrders(families, held.positions, lineage), quotes))),
     lookups,

@@ -47,7 +47,7 @@ function takePortfolio({ board, now }: Change, { portfolio, book }: Push, ignore
     const held = portfolio.positions.filter(({ qty }) => !dec(qty).eq(0));
     const positions = Object.fromEntries(held.map(({ symbol, qty }) => [symbol, qty]));
     const costs = Object.fromEntries(held.flatMap(({ symbol, avgCost }) => (avgCost === undefined ? [] : [[symbol, avgCost]])));
-    board.portfolio = { cash, positions, costs, observedAt, seq: 0 };
+    board.portfolio = { cash, positions, costs, observedAt, seq: 0, ...(!portfolio.observedAt && { undated: true }) };
   } else if (portfolio === null) board.portfolio = null;
   if (book === undefined) return;
   board.book = book && { legs: book.legs, orders: book.orders.map((order) => ({ ...order, status: "working" })) };
