@@ -140,7 +140,8 @@ test("a bracket order is sent once, and its retry is answered from the record", 
 
   await page.goto(first.url ?? "");
   await expect(page.getByText(BRACKET.rationale).first()).toBeVisible();
-  await expect(page.getByText("get_stock_latest_quote").first()).toBeVisible();
+  await expect(page.getByText("get_stock_latest_quote", { exact: true }).first()).toBeVisible();
+  await expect(page.locator("summary", { hasText: "place_option_order" })).toContainText("Refused");
 });
 
 test("a held order waits through a retry, and is sent when a person approves it", async () => {
