@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { z } from "zod";
 import { readQuery } from "@/lib/api/request";
-import { type Actor, authorize } from "@/lib/core/actor";
+import { type Actor, authorize, can } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { accountIdSchema } from "@/lib/core/names";
 
@@ -31,5 +31,7 @@ export function refuseForeignOrigin({ headers }: IncomingMessage, publicUrl: str
 /** An address can narrow what a key reaches, and never widen it. */
 export function confine(actor: Actor, { proxy, account }: Address): Actor {
   authorize(actor, proxy ? "propose" : "read", account);
-  return account ? { ...actor, accounts: [account] } : actor;
+  // The caller is a model, whoever's key it holds: it gets no waiver of `min_hold`, and no say over every account's memory.
+  const role = can(actor, "operate") ? "agent" : actor.role;
+  return { ...actor, role, accounts: account ? [account] : actor.accounts };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { openScratch } from "@/lib/cli/testing/scratch";
 import type { Decision, Snapshot } from "@/lib/core/messages";
+import { confine, readAddress } from "./caller";
 import { connectHttp, serveHere } from "./testing/connect";
 
 const PING = '{"jsonrpc":"2.0","id":1,"method":"ping"}';
@@ -119,4 +120,13 @@ test("the local token is an agent's, and opens nothing but MCP", async () => {
   const { call } = await connectHttp(`${server.origin}/mcp`, server.localToken);
   const forAll = { id: "m", kind: "lesson", text: "Only an operator may tell every account this", source: "agent" };
   expect(await call("remember", forAll)).toMatchObject({ error: { code: "forbidden" } });
+});
+
+test.each(["operator", "admin"] as const)("a model that holds an %s key is an agent all the same", (role) => {
+  expect(confine({ name: "k", role, accounts: null }, readAddress("/mcp")).role).toBe("agent");
+  expect(confine({ name: "k", role, accounts: null }, readAddress("/mcp/proxy/A"))).toEqual({
+    name: "k",
+    role: "agent",
+    accounts: ["A"],
+  });
 });
