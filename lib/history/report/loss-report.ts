@@ -1,0 +1,75 @@
+import { type DecimalText, dec } from "@/lib/core/decimal";
+import type { IsoTime } from "@/lib/core/time";
+import { type CurvePoint, curveOf } from "./curve";
+import { type HoldTimes, holdTimes } from "./hold-times";
+import { entryHourOf, groupBy, type MarkedTrade, type MarkedTrades, markTrades, type TradeFacts } from "./marked-trades";
+import { selectTrades } from "./selection";
+import { type SizeAfterLosses, type Suggestion, sizeAfterLosses, suggestionOf } from "./size-after-losses";
+import { type Tally, tallyOf } from "./tally";
+import { LEAST_TRADES, WORST_SHOWN } from "./thresholds";
+
+export type HourTally = Tally & { hour: number };
+
+/** Where the closed trades of one currency lost money. */
+export interface LossReport extends Tally {
+  currency: string;
+  firstClosedAt: IsoTime;
+  lastClosedAt: IsoTime;
+  winners: Tally;
+  losers: Tally;
+  /** Of the trades with a known stop. The mean is null with too few. */
+  r: { trades: number; mean: number | null };
+  sizeAfterLosses: SizeAfterLosses;
+  holdTimes: HoldTimes;
+  worstSymbols: (Tally & { symbol: string })[];
+  worstHours: HourTally[];
+  worstTrades: MarkedTrade[];
+  /** All 24 UTC hours, by entry. */
+  hours: HourTally[];
+  curve: CurvePoint[];
+  suggestion: Suggestion | null;
+}
+
+/** The few that lost most, worst first; of equals, the earlier. */
+function worstOf<Item extends { net: DecimalText }>(items: readonly Item[]): Item[] {
+  let worst: Item[] = [];
+  for (const item of items) {
+    if (dec(item.net).gte(worst[WORST_SHOWN - 1]?.net ?? 0)) continue;
+    worst = [...worst, item].sort((a, b) => dec(a.net).cmp(b.net)).slice(0, WORST_SHOWN);
+  }
+  return worst;
+}
+
+function meanR(trades: readonly MarkedTrade[]): LossReport["r"] {
+  const known = selectTrades(trades, { group: "with_r" });
+  const total = known.reduce((sum, { r }) => sum + (r ?? 0), 0);
+  return { trades: known.length, mean: known.length >= LEAST_TRADES ? total / known.length : null };
+}
+
+function reportOf(marked: MarkedTrades): LossReport {
+  const { currency, trades } = marked;
+  const byHour = groupBy(trades, entryHourOf);
+  const hours = Array.from({ length: 24 }, (_, hour) => ({ hour, ...tallyOf(byHour.get(hour) ?? []) }));
+  const symbols = [...groupBy(trades, ({ symbol }) => symbol)].map(([symbol, group]) => ({ symbol, ...tallyOf(group) }));
+  const sizing = sizeAfterLosses(marked);
+  return {
+    currency,
+    ...tallyOf(trades),
+    firstClosedAt: trades[0]?.closedAt ?? "",
+    lastClosedAt: trades.at(-1)?.closedAt ?? "",
+    winners: tallyOf(selectTrades(trades, { group: "winners" })),
+    losers: tallyOf(selectTrades(trades, { group: "losers" })),
+    r: meanR(trades),
+    sizeAfterLosses: sizing,
+    holdTimes: holdTimes(trades),
+    worstSymbols: worstOf(symbols),
+    worstHours: worstOf(hours.filter((hour) => hour.trades >= LEAST_TRADES)),
+    worstTrades: worstOf(trades),
+    hours,
+    curve: curveOf(trades),
+    suggestion: suggestionOf(sizing),
+  };
+}
+
+/** One report for each currency, the one with the most trades first. */
+export const lossReports = (trades: readonly TradeFacts[]): LossReport[] => markTrades(trades).map(reportOf);

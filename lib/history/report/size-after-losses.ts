@@ -1,0 +1,46 @@
+import { type DecimalText, dec } from "@/lib/core/decimal";
+import { binomialTail } from "./binomial";
+import type { MarkedTrades } from "./marked-trades";
+import { selectTrades } from "./selection";
+import { type Tally, tallyOf } from "./tally";
+import { LEAST_EXCESS_POINTS, LEAST_SIZED_UP, LEAST_TRADES, MOST_CHANCE, SIZED_UP_MULTIPLE, STREAK_LOSSES } from "./thresholds";
+
+/** Counts only trades whose size is known. */
+export interface SizeAfterLosses {
+  finding: "too_few" | "as_usual" | "more_often";
+  medianSize: DecimalText | null;
+  all: { trades: number; sizedUp: number };
+  afterStreak: { trades: number; sizedUp: number };
+  /** What the trades sized up after a streak made. */
+  sizedUpAfterStreak: Tally;
+  /** Of at least as many at the base rate. Null with too few trades. */
+  chance: number | null;
+}
+
+/** The mandate keys that match a pattern. */
+export interface Suggestion {
+  maxSizeAfterLosses: { losses: number; multiple: DecimalText };
+}
+
+export function sizeAfterLosses({ trades, medianSize }: MarkedTrades): SizeAfterLosses {
+  const sizedUpAfterStreak = tallyOf(selectTrades(trades, { group: "sized_up_after_streak" }));
+  const all = {
+    trades: selectTrades(trades, { group: "sized" }).length,
+    sizedUp: selectTrades(trades, { group: "sized_up" }).length,
+  };
+  const afterStreak = { trades: selectTrades(trades, { group: "after_streak" }).length, sizedUp: sizedUpAfterStreak.trades };
+  const counts = { medianSize, all, afterStreak, sizedUpAfterStreak };
+  if (afterStreak.trades < LEAST_TRADES) return { finding: "too_few", ...counts, chance: null };
+
+  const chance = binomialTail(afterStreak.sizedUp, afterStreak.trades, all.sizedUp / all.trades);
+  // In whole numbers, so that exactly five points is not lost to rounding.
+  const excess = afterStreak.sizedUp * all.trades - all.sizedUp * afterStreak.trades;
+  const farEnough = 100 * excess >= LEAST_EXCESS_POINTS * afterStreak.trades * all.trades;
+  return { finding: farEnough && chance <= MOST_CHANCE ? "more_often" : "as_usual", ...counts, chance };
+}
+
+/** Only where the habit is real and has cost money. */
+export function suggestionOf({ finding, sizedUpAfterStreak: { trades, net } }: SizeAfterLosses): Suggestion | null {
+  if (finding !== "more_often" || trades < LEAST_SIZED_UP || dec(net).gte(0)) return null;
+  return { maxSizeAfterLosses: { losses: STREAK_LOSSES, multiple: SIZED_UP_MULTIPLE } };
+}
