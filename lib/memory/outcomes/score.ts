@@ -1,0 +1,100 @@
+import { dec, median } from "@/lib/core/decimal";
+import { DAY_MS, type IsoTime, msOf } from "@/lib/core/time";
+import type { RoundTrip, TradeContext } from "@/lib/core/trade";
+import { DEFAULT_CONFIDENCE } from "../layers/affective";
+import type { Belief } from "../layers/semantic";
+import { compareConditions, NOTHING_TO_COMPARE, similarityOf } from "./similarity";
+
+export const RECALL_ORDERS = ["outcome", "losses_first"] as const;
+export type RecallOrder = (typeof RECALL_ORDERS)[number];
+
+/** The score is their product. Under `losses_first`, `Loss` stands in place of `Q`. */
+export type Components = ({ Q: number } | { Loss: number }) & { Sim: number; Rec: number; Conf: number; Aff: number };
+
+export interface Scored {
+  score: number;
+  components: Components;
+  loss: boolean;
+  /** The conditions that `Sim` rests on. With none it is 0.5. */
+  compared: string[];
+}
+
+export interface Mood {
+  /** From 0 to 1. */
+  drawdown: number;
+  consecutiveLosses: number;
+}
+export const CALM: Mood = { drawdown: 0, consecutiveLosses: 0 };
+
+export interface Situation {
+  now: IsoTime;
+  context: TradeContext;
+  order: RecallOrder;
+  mood: Mood;
+}
+
+const DRIFT_DISCOUNT = 0.7;
+const outcomeWeight = (r: number): number => 1 / (1 + Math.exp((-2 * r) / 1.5));
+const confidenceWeight = (confidence: number): number => 0.5 + 0.5 * Math.min(1, Math.max(0, confidence));
+const ageDays = (time: IsoTime, now: IsoTime): number => Math.max(0, (msOf(now) - msOf(time)) / DAY_MS);
+const productOf = (components: Components): number => Object.values(components).reduce((product, each) => product * each, 1);
+
+export const isLoss = ({ r, net }: Pick<RoundTrip, "r" | "net">): boolean => (r === null ? dec(net).lt(0) : r < 0);
+
+function affectWeight(r: number | null, { drawdown, consecutiveLosses }: Mood): number {
+  if (drawdown > 0.5) {
+    if (r !== null && r < -1.5) return 1.15;
+    return r !== null && r > 2 ? 1.09 : 1;
+  }
+  if (consecutiveLosses < 3) return 1;
+  return r !== null && r > 0 ? 1.09 : 0.94;
+}
+
+/** A stand-in for R: net over the usual size of a result in the pool, among trades in the same currency. */
+function relativeResultIn(pool: readonly RoundTrip[]): (trade: RoundTrip) => number {
+  const usualIn = (currency: string): number => {
+    const results = pool.filter((trade) => trade.currency === currency).map(({ net }) => dec(net).abs());
+    return Number(median(results.filter((result) => result.gt(0))) ?? 1);
+  };
+  const usual = new Map([...new Set(pool.map(({ currency }) => currency))].map((currency) => [currency, usualIn(currency)]));
+  return ({ net, currency }) => Number(net) / (usual.get(currency) ?? 1);
+}
+
+/** Every trade has a price, stated or not. */
+const conditionsOf = ({ context, entryPrice }: RoundTrip): TradeContext => ({
+  ...context,
+  price: context?.price ?? (entryPrice === null ? undefined : Number(entryPrice)),
+});
+
+export function scoreTrades<Each extends RoundTrip>(pool: readonly Each[], situation: Situation): (Scored & { trade: Each })[] {
+  const { now, context, order, mood } = situation;
+  const relativeResult = relativeResultIn(pool);
+  return pool.map((trade) => {
+    const { r, confidence = DEFAULT_CONFIDENCE } = trade;
+    const compared = compareConditions(conditionsOf(trade), context);
+    const shared = {
+      Sim: similarityOf(compared),
+      Rec: (1 + ageDays(trade.closedAt, now) / 30) ** -0.5,
+      Conf: confidenceWeight(confidence),
+    };
+    const components: Components =
+      order === "losses_first"
+        ? { Loss: outcomeWeight(-(r ?? relativeResult(trade))), ...shared, Aff: 1 }
+        : { Q: r === null ? confidence : outcomeWeight(r), ...shared, Aff: affectWeight(r, mood) };
+    return { trade, score: productOf(components), components, loss: isLoss(trade), compared: compared.map(({ field }) => field) };
+  });
+}
+
+export function scoreBelief(belief: Belief, { now, order, mood }: Situation): Scored {
+  const confidence = belief.confidence * (belief.drifting ? DRIFT_DISCOUNT : 1);
+  const shared = {
+    Sim: NOTHING_TO_COMPARE,
+    Rec: (1 + ageDays(belief.updatedAt, now) / 180) ** -0.3,
+    Conf: confidenceWeight(confidence),
+  };
+  const components: Components =
+    order === "losses_first"
+      ? { Loss: outcomeWeight(0), ...shared, Aff: 1 }
+      : { Q: confidence, ...shared, Aff: affectWeight(null, mood) };
+  return { score: productOf(components), components, loss: false, compared: [] };
+}
