@@ -328,6 +328,18 @@ CREATE TABLE `password_links` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `password_links_hash_unique` ON `password_links` (`hash`);
 --> statement-breakpoint
+CREATE TABLE `plans` (
+	`account` text NOT NULL,
+	`id` text NOT NULL,
+	`seq` integer NOT NULL,
+	`expires_at` text NOT NULL,
+	`cancelled_seq` integer,
+	`plan` text NOT NULL,
+	PRIMARY KEY(`account`, `id`)
+);
+--> statement-breakpoint
+CREATE INDEX `plans_expiry` ON `plans` (`account`,`expires_at`);
+--> statement-breakpoint
 CREATE TABLE `preconditions` (
 	`holds` integer NOT NULL
 );

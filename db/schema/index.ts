@@ -6,6 +6,7 @@ export * from "./keys";
 export * from "./log";
 export * from "./memory";
 export * from "./paper";
+export * from "./plans";
 export * from "./saved-views";
 export * from "./shown";
 export * from "./views";

@@ -5,6 +5,7 @@ import type { Statement } from "../database";
 import { accountsProjection } from "./accounts";
 import { decisionsProjection } from "./decisions";
 import { memoryProjection } from "./memory";
+import { plansProjection } from "./plans";
 import { searchProjection } from "./search";
 import { shownProjection } from "./shown";
 import type { Projection } from "./sql";
@@ -14,6 +15,7 @@ const PROJECTIONS: readonly Projection[] = [
   decisionsProjection,
   searchProjection,
   memoryProjection,
+  plansProjection,
   shownProjection,
 ];
 
@@ -34,6 +36,7 @@ export const VIEW_TABLES: readonly string[] = [
   "memory_search",
   "memory_retrievals",
   "memory_uses",
+  "plans",
   "shown_calls",
   "shown_values",
 ];

@@ -10,6 +10,7 @@ import type { Fate, FlagDetail, MemoryItem, Receiver, UsedFate } from "./memory/
 import type { Hold, HoldStatus } from "./messages";
 import type { EvidenceLevel } from "./names";
 import type { Instruction, Leg, Order, OrderMove } from "./order";
+import type { Plan } from "./plan";
 import type { Circumstances, Judgement } from "./policy/types";
 import type { ReasonCode } from "./reasons";
 import type { ShownFacts } from "./shown";
@@ -97,6 +98,8 @@ export interface EventBodies {
   "memory.retired": { itemSeq: number; by: string; note?: string };
   "memory.recalled": { snapshotId: string; agent: string; query: string; symbol?: string; fates: Fate[] };
   "claims.delivered": { snapshotId: string; agent: string; parentRequest: string; fates: Fate[] };
+  "plan.created": { plan: Plan; by: string };
+  "plan.cancelled": { planId: string; by: string };
 
   "hold.opened": { decisionId: string } & Omit<Hold, "status">;
   /** With `codes`, the decision is rejected by this event. Without, a `decision.judged` beside it gives the verdict. */
