@@ -1,11 +1,10 @@
-import { readFileSync, statSync } from "node:fs";
-import { parseEnv } from "node:util";
 import type { AccountConfig } from "@/lib/core/account/config";
 import { refusal } from "@/lib/core/errors";
+import { address, credential, type Environment, readEnvFile } from "../settings";
 
 export const ALPACA_ADAPTER = "alpaca";
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+export type { Environment };
 
 export interface AlpacaSettings {
   key: string;
@@ -20,46 +19,6 @@ export interface AlpacaSettings {
 const PAPER_URL = "https://paper-api.alpaca.markets";
 const LIVE_URL = "https://api.alpaca.markets";
 const DATA_URL = "https://data.alpaca.markets";
-const MAX_ENV_FILE_BYTES = 65_536;
-const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
-
-function readEnvFile(path: string): Environment {
-  const problem = (what: string): Error => refusal("invalid_input", `The env file ${path} ${what}.`);
-  let bytes: Buffer | null;
-  try {
-    const stats = statSync(path);
-    bytes = stats.isFile() && stats.size <= MAX_ENV_FILE_BYTES ? readFileSync(path) : null;
-  } catch (error) {
-    throw problem((error as NodeJS.ErrnoException).code === "ENOENT" ? "does not exist" : "cannot be read");
-  }
-  if (!bytes) throw problem(`must be a regular file of at most ${MAX_ENV_FILE_BYTES / 1024} KiB`);
-  // PowerShell writes UTF-16 with a byte order mark.
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  const lines = new TextDecoder(encoding).decode(bytes).split(/[\r\n]/);
-  // Node's parser takes a line of spaces, or one without a value, for the start of the next name.
-  const settings = lines.map((line) => line.trim()).filter((line) => line.includes("="));
-  return parseEnv(`${settings.join("\n")}\n`) as Environment;
-}
-
-/** No message repeats the value, and one that could not go in a header never reaches `fetch`, whose error would. */
-function credential(source: Environment, name: string, place: string): string {
-  const value = source[name]?.trim();
-  if (!value) throw refusal("invalid_input", `${name} is not set in ${place}.`);
-  if (!/^[\x21-\x7e]{1,256}$/.test(value)) {
-    throw refusal("invalid_input", `${name} in ${place} must be at most 256 printable characters, without spaces.`);
-  }
-  return value;
-}
-
-function address(name: string, value: string | undefined, fallback: string): string {
-  if (!value) return fallback;
-  const url = URL.canParse(value) ? new URL(value) : null;
-  const isPrivate = url?.protocol === "https:" || (url?.protocol === "http:" && LOOPBACK.includes(url.hostname));
-  if (!url || !isPrivate || url.username || url.password || url.search) {
-    throw refusal("invalid_input", `${name} must be an https address, or http on loopback, without a user or a query.`);
-  }
-  return url.origin + url.pathname.replace(/\/+$/, "");
-}
 
 /** Reads the keys afresh. An account with an env file takes both from it, so that a pair is never mixed. */
 export function alpacaSettingsFor({ broker }: Pick<AccountConfig, "broker">, env: Environment): AlpacaSettings {

@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import { describeProblems, messageOf, problemsOf } from "@/lib/core/errors";
+import { jsonOf } from "../json-reply";
 import type { Budget } from "./budget";
 import type { AlpacaSettings } from "./credentials";
 
-const MAX_REPLY_BYTES = 48 * 1024 * 1024;
 const MAX_REASON_CHARACTERS = 300;
 
 export type Query = Record<string, string | undefined>;
@@ -24,25 +24,6 @@ export interface Api {
   getData<Reply>(path: string, schema: z.ZodType<Reply>, query: Query): Promise<Reply>;
   write<Reply>(method: "POST" | "PATCH" | "DELETE", path: string, schema: z.ZodType<Reply>, body?: object): Promise<Reply>;
   stockFeed: string | undefined;
-}
-
-async function jsonOf(response: Response): Promise<unknown> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  const reader = response.body?.getReader();
-  for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
-    bytes += part.value.length;
-    if (bytes > MAX_REPLY_BYTES) {
-      await reader?.cancel();
-      throw new Error(`the reply is over ${MAX_REPLY_BYTES / 1024 / 1024} MiB`);
-    }
-    chunks.push(part.value);
-  }
-  try {
-    return JSON.parse(Buffer.concat(chunks).toString());
-  } catch {
-    return null;
-  }
 }
 
 function urlOf(base: string, path: string, query: Query = {}): URL {
