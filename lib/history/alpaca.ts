@@ -1,15 +1,21 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { positiveDecimal } from "@/lib/core/decimal";
-import { problemsOf, type Refusal, refusal } from "@/lib/core/errors";
+import type { Refusal } from "@/lib/core/errors";
 import { labelSchema, symbolSchema } from "@/lib/core/names";
 import { type IsoTime, iso } from "@/lib/core/time";
+import { type AlpacaFee, chargeFees, feeSchema } from "./formats/alpaca-fees";
+import { type AlpacaSplitLine, splitSchema, splitsOf } from "./formats/alpaca-splits";
+import { oldestFirst } from "./formats/order";
+import { parseRecord, recordFault } from "./formats/record-fields";
 import type { History, HistoryFill } from "./history";
 import type { JsonRecord } from "./json-records";
 
 const ZONED_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))? ?(Z|[+-]\d\d(?::?\d\d)?)$/i;
 const FIRST_YEAR = 1971;
 const LAST_YEAR = 2999;
+const OPTION_SYMBOL = /^[A-Z0-9]{1,6}\d{6}[CP]\d{8}$/;
+const MOVES_POSITIONS = ["OPEXP", "OPASN", "OPEXC", "OPTRD", "MA", "NC", "SC", "SPIN", "SSO", "REORG", "ACATS", "JNLS"];
 
 const word = z.string({ error: "expected text" }).trim();
 
@@ -53,21 +59,12 @@ interface Row {
 
 /** Reads what Alpaca's `GET /v2/account/activities` returns. */
 export function readAlpacaActivities(records: readonly JsonRecord[], fileName: string): History {
-  const fault = (record: JsonRecord, field: string, message: string): Refusal =>
-    refusal("invalid_input", `${fileName}, line ${record.lineOf(field)}: ${field}: ${message}.`);
-  const parse = <Schema extends z.ZodType>(schema: Schema, record: JsonRecord): z.output<Schema> => {
-    const result = schema.safeParse(record.value);
-    if (result.success) return result.data;
-    const [problem] = problemsOf(result.error);
-    const field = String(problem?.path[0]);
-    const found = JSON.stringify(record.value[field])?.slice(0, 60);
-    throw fault(
-      record,
-      field,
-      found ? `${problem?.message}, but found ${found}` : "is missing, and an Alpaca account activity has it",
-    );
-  };
+  const fault = (record: JsonRecord, field: string, message: string): Refusal => recordFault(fileName, record, field, message);
+  const parse = <Schema extends z.ZodType>(schema: Schema, record: JsonRecord): z.output<Schema> =>
+    parseRecord(schema, record, fileName, "an Alpaca account activity");
 
+  const fees = new Map<string, AlpacaFee>();
+  const splitLines = new Map<string, AlpacaSplitLine>();
   const rows = new Map<string, Row>();
   const firstOfOrder = new Map<string, Row>();
   const skipped: History["skipped"] = {};
@@ -75,13 +72,22 @@ export function readAlpacaActivities(records: readonly JsonRecord[], fileName: s
 
   for (const record of records) {
     const type = parse(activitySchema, record).activity_type;
+    if (type === "FEE" || type === "CFEE") {
+      const fee = { ...parse(feeSchema, record), crypto: type === "CFEE" };
+      fees.set(fee.id, fee);
+      continue;
+    }
+    if (type === "SPLIT" || type === "SSP") {
+      const line = parse(splitSchema, record);
+      splitLines.set(`${line.id} ${line.qty}`, line);
+      continue;
+    }
     if (type !== "FILL") {
       skipped[type] = (skipped[type] ?? 0) + 1;
       continue;
     }
     const { id, order_id: orderId, transaction_time: time, symbol, side, qty, price } = parse(fillSchema, record);
-    // Alpaca charges fees as activities of their own.
-    const fill: HistoryFill = { id, orderId, at: time.at, symbol, ...SIDES[side], qty, price, fee: "0" };
+    const fill: HistoryFill = { id, orderId, at: time.at, symbol, ...SIDES[side], qty, price, fee: "0", ...contractOf(symbol) };
     const row = { fill, instant: time.instant, record };
 
     const twin = rows.get(id);
@@ -96,13 +102,22 @@ export function readAlpacaActivities(records: readonly JsonRecord[], fileName: s
     if (twin) repeats += 1;
     else rows.set(id, row);
   }
-  return { format: "alpaca", venue: "alpaca", currency: "USD", fills: oldestFirst([...rows.values()]), repeats, skipped };
+  const fills = oldestFirst([...rows.values()], ({ instant }) => instant).map(({ fill }) => fill);
+  const unplaced = chargeFees(fills, [...fees.values()]).length;
+  const { splits, gaps } = splitsOf([...splitLines.values()], fills);
+  if (unplaced > 0) {
+    skipped.FEE = unplaced;
+    gaps.push(`Fees that belong to none of these fills are in no trade's result: ${unplaced}.`);
+  }
+  const unbooked = MOVES_POSITIONS.filter((type) => skipped[type]);
+  if (unbooked.length > 0) gaps.push(`Activities of the type ${unbooked.join(", ")} change positions, and were not applied.`);
+  const found = { ...(splits.length > 0 && { splits }), ...(gaps.length > 0 && { gaps }) };
+  return { format: "alpaca", venue: "alpaca", currency: "USD", fills, ...found, repeats, skipped };
 }
 
-const byInstant = (a: Row, b: Row): number => Number(a.instant > b.instant) - Number(a.instant < b.instant);
-
-/** Fills of the same instant keep the file's order, read in the direction in which most of the file runs. */
-function oldestFirst(rows: readonly Row[]): HistoryFill[] {
-  const direction = rows.reduce((total, row, index) => total + byInstant(row, rows[index - 1] ?? row), 0);
-  return (direction > 0 ? rows : rows.toReversed()).toSorted(byInstant).map(({ fill }) => fill);
+/** Only the symbol tells an option, or a pair that is not priced in dollars. */
+function contractOf(symbol: string): Pick<HistoryFill, "multiplier" | "currency"> {
+  if (OPTION_SYMBOL.test(symbol)) return { multiplier: "100" };
+  const quote = symbol.split("/")[1];
+  return quote && quote !== "USD" ? { currency: quote } : {};
 }
