@@ -1,0 +1,99 @@
+import type { Reader, SqlValue } from "@/db/database";
+import { rMultiple } from "@/lib/core/r-multiple";
+import type { RoundTrip, Trade, TradeFilter, TradeOrigin } from "@/lib/core/trade";
+
+const TRADES_PER_PAGE = 2000;
+
+interface Row {
+  key: number;
+  account: string;
+  origin: TradeOrigin;
+  decisionId: string | null;
+  strategy: string | null;
+  stop: string | null;
+  knownSeq: number;
+  body: string;
+}
+
+const CONDITIONS = {
+  symbol: "t.symbol = ?",
+  strategy: "t.strategy = ?",
+  currency: "t.currency = ?",
+  from: "t.closed_at >= ?",
+  to: "t.closed_at < ?",
+} as const;
+
+/** The event that made a row known. Null while its import has not finished. */
+const knownSeqOf = (row: string): string =>
+  `CASE WHEN ${row}.import_id IS NULL THEN ${row}.seq ELSE (SELECT seq FROM history_imports WHERE id = ${row}.import_id) END`;
+
+/** Of the rows known for one trade, the latest stands. One without a body takes the trade back. */
+function matching(filter: TradeFilter): { sql: string; args: SqlValue[] } {
+  const bySeq = filter.knownBySeq ?? Number.MAX_SAFE_INTEGER;
+  const conditions = [
+    "t.account = ? AND t.body IS NOT NULL",
+    `${knownSeqOf("t")} <= ?`,
+    `NOT EXISTS (SELECT 1 FROM trades later INDEXED BY trades_id
+       WHERE later.account = t.account AND later.id = t.id AND later.key > t.key AND ${knownSeqOf("later")} <= ?)`,
+  ];
+  const args: SqlValue[] = [filter.account, bySeq, bySeq];
+  for (const [name, condition] of Object.entries(CONDITIONS)) {
+    const value = filter[name as keyof typeof CONDITIONS];
+    if (value === undefined) continue;
+    conditions.push(condition);
+    args.push(value);
+  }
+  if (filter.lossesOnly) conditions.push("t.loss = 1");
+  return { sql: `FROM trades t WHERE ${conditions.join(" AND ")}`, args };
+}
+
+function tradeOf({ account, origin, decisionId, strategy, stop, knownSeq, body }: Row): Trade {
+  const trade: Trade = Object.assign(JSON.parse(body) as RoundTrip, { account, origin, decisionId, knownSeq });
+  if (strategy !== null) trade.strategy = strategy;
+  trade.r ??= rMultiple(trade, stop);
+  return trade;
+}
+
+function select(db: Reader, filter: TradeFilter, rest: string, restArgs: readonly SqlValue[]): Promise<Row[]> {
+  const { sql, args } = matching(filter);
+  const columns = `t.key, t.account, t.origin, t.decision_id AS decisionId, t.strategy, t.stop, t.body, ${knownSeqOf("t")} AS knownSeq`;
+  return db.all<Row>(`SELECT ${columns} ${sql} ${rest}`, [...args, ...restArgs]);
+}
+
+/** In the order in which they closed. */
+export async function listTrades(db: Reader, filter: TradeFilter): Promise<Trade[]> {
+  const order = filter.newestFirst ? "DESC" : "ASC";
+  return (await select(db, filter, `ORDER BY t.closed_at ${order}, t.key ${order} LIMIT ?`, [filter.limit ?? -1])).map(tradeOf);
+}
+
+export async function countTrades(db: Reader, filter: TradeFilter): Promise<number> {
+  const { sql, args } = matching(filter);
+  return (await db.get<{ n: number }>(`SELECT count(*) AS n ${sql}`, args))?.n ?? 0;
+}
+
+export async function findTrade(db: Reader, account: string, id: string): Promise<Trade | null> {
+  const [row] = await select(db, { account }, "AND t.id = ? LIMIT 1", [id]);
+  return row ? tradeOf(row) : null;
+}
+
+/** Oldest first, a page at a time, as they were known when the walk began. */
+export async function* eachTrade(db: Reader, filter: TradeFilter): AsyncGenerator<Trade> {
+  const knownBySeq = filter.knownBySeq ?? (await db.get<{ seq: number | null }>("SELECT max(seq) AS seq FROM events"))?.seq ?? 0;
+  let from = filter.from ?? "";
+  let afterKey = 0;
+  for (let left = filter.limit ?? Number.POSITIVE_INFINITY; left > 0; left -= TRADES_PER_PAGE) {
+    const rows = await select(
+      db,
+      { ...filter, knownBySeq, from },
+      "AND (t.closed_at > ? OR t.key > ?) ORDER BY t.closed_at, t.key LIMIT ?",
+      [from, afterKey, Math.min(left, TRADES_PER_PAGE)],
+    );
+    for (const row of rows) {
+      const trade = tradeOf(row);
+      from = trade.closedAt;
+      afterKey = row.key;
+      yield trade;
+    }
+    if (rows.length < TRADES_PER_PAGE) return;
+  }
+}
