@@ -1,4 +1,5 @@
-import type { RecallOrder, Scored } from "./score";
+import type { RecallOrder } from "@/lib/core/memory/outcome-messages";
+import type { Scored } from "./score";
 
 /** At least one result in this many is a loss. */
 const RESULTS_PER_LOSS = 5;

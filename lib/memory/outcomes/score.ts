@@ -1,12 +1,10 @@
 import { dec, median } from "@/lib/core/decimal";
+import type { RecallOrder } from "@/lib/core/memory/outcome-messages";
 import { DAY_MS, type IsoTime, msOf } from "@/lib/core/time";
 import type { RoundTrip, TradeContext } from "@/lib/core/trade";
 import { DEFAULT_CONFIDENCE } from "../layers/affective";
 import type { Belief } from "../layers/semantic";
 import { compareConditions, NOTHING_TO_COMPARE, similarityOf } from "./similarity";
-
-export const RECALL_ORDERS = ["outcome", "losses_first"] as const;
-export type RecallOrder = (typeof RECALL_ORDERS)[number];
 
 /** The score is their product. Under `losses_first`, `Loss` stands in place of `Q`. */
 export type Components = ({ Q: number } | { Loss: number }) & { Sim: number; Rec: number; Conf: number; Aff: number };

@@ -1,0 +1,49 @@
+import type { Database } from "@/db/database";
+import { DEFAULT_RECALL_LIMIT } from "@/lib/core/memory/messages";
+import {
+  OUTCOME_TYPES,
+  type OutcomeRecall,
+  type Outcomes,
+  type RecalledBelief,
+  type RecalledTrade,
+} from "@/lib/core/memory/outcome-messages";
+import type { TradeFilter } from "@/lib/core/trade";
+import { listTrades } from "@/lib/history/trade-store";
+import { readRecentLayers } from "../layers/read-layers";
+import { type AsOf, eligibleAt } from "./eligible";
+import { presentBelief, presentTrade } from "./present";
+import { rank } from "./rank";
+import { type Situation, scoreBelief, scoreTrades } from "./score";
+
+const TRADES_PER_RESULT = 5;
+const BELIEFS_PER_RESULT = 3;
+
+export type OutcomeQuestion = Omit<OutcomeRecall, "account" | "snapshotId">;
+
+/** Losses are fetched apart, or a run of wins would leave the floor nothing to stand on. */
+async function tradePool(db: Database, scope: TradeFilter, situation: Situation, limit: number): Promise<RecalledTrade[]> {
+  const newest = { ...scope, newestFirst: true, limit };
+  const found = [...(await listTrades(db, newest)), ...(await listTrades(db, { ...newest, lossesOnly: true }))];
+  return scoreTrades([...new Map(found.map((trade) => [trade.id, trade])).values()], situation).map(presentTrade);
+}
+
+async function beliefPool(db: Database, scope: TradeFilter, situation: Situation, limit: number): Promise<RecalledBelief[]> {
+  const { semantic } = await readRecentLayers(db, scope);
+  const newest = semantic.toSorted((a, b) => b.updatedAt.localeCompare(a.updatedAt)).slice(0, limit);
+  return newest.map((belief) => presentBelief(belief, scoreBelief(belief, situation)));
+}
+
+/** Ranks the eligible trades and beliefs of one symbol by outcome, likeness, age, confidence and mood. */
+export async function rankOutcomes(db: Database, asOf: AsOf, question: OutcomeQuestion): Promise<Outcomes> {
+  const { symbol, strategy, context = {}, order = "outcome", types = OUTCOME_TYPES, limit = DEFAULT_RECALL_LIMIT } = question;
+  const eligible = eligibleAt(asOf);
+  const { drawdown, consecutiveLosses } = (await readRecentLayers(db, eligible)).affective;
+  const situation = { now: asOf.cutoff, context, order, mood: { drawdown, consecutiveLosses } };
+  const scope = { ...eligible, symbol, strategy };
+  const pool = [
+    ...(types.includes("episodic") ? await tradePool(db, scope, situation, TRADES_PER_RESULT * limit) : []),
+    ...(types.includes("semantic") ? await beliefPool(db, scope, situation, BELIEFS_PER_RESULT * limit) : []),
+  ];
+  const memories = rank(pool, order, limit);
+  return { status: memories.length > 0 ? "ok" : "no_eligible_memory", order, asOf: asOf.cutoff, mood: situation.mood, memories };
+}
