@@ -11,6 +11,7 @@ import { fixtureHistory, readFixtureRun } from "./fixture-runs";
 import { FLAG_QUERIES } from "./flags/registry";
 import { hasAccounts } from "./has-accounts";
 import { countHolds, listHolds, readHold } from "./holds";
+import { listLimitTargets } from "./limit-targets";
 import { listAccounts } from "./list-accounts";
 import { listDecisions } from "./list-decisions";
 import { readMandateHistory } from "./mandate-history";
@@ -35,6 +36,7 @@ export const QUERIES = {
   fixtureHistory,
   readFixtureRun,
   listAccounts,
+  listLimitTargets,
   listAgentCalls,
   readAccountConfig,
   readAccountSummary,
