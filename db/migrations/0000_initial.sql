@@ -196,6 +196,23 @@ CREATE TABLE `fixture_runs` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `fixture_runs_id_unique` ON `fixture_runs` (`id`);
 --> statement-breakpoint
+CREATE TABLE `history_chunks` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`import_id` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `history_chunks_import` ON `history_chunks` (`import_id`);
+--> statement-breakpoint
+CREATE TABLE `history_imports` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`account` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `history_imports_id_unique` ON `history_imports` (`id`);
+--> statement-breakpoint
+CREATE INDEX `history_imports_account` ON `history_imports` (`account`);
+--> statement-breakpoint
 CREATE TABLE `mandates` (
 	`account` text NOT NULL,
 	`version` integer NOT NULL,
@@ -407,6 +424,38 @@ CREATE TABLE `snapshots` (
 	`account` text NOT NULL,
 	`seq` integer NOT NULL
 );
+--> statement-breakpoint
+CREATE TABLE `trade_openings` (
+	`account` text NOT NULL,
+	`symbol` text NOT NULL,
+	`at` text NOT NULL,
+	`decision_id` text,
+	`stop` text,
+	PRIMARY KEY(`account`, `symbol`)
+);
+--> statement-breakpoint
+CREATE TABLE `trades` (
+	`key` integer PRIMARY KEY NOT NULL,
+	`seq` integer NOT NULL,
+	`import_id` text,
+	`account` text NOT NULL,
+	`id` text NOT NULL,
+	`origin` text NOT NULL,
+	`symbol` text,
+	`strategy` text,
+	`currency` text,
+	`closed_at` text,
+	`loss` integer,
+	`decision_id` text,
+	`stop` text,
+	`body` text
+);
+--> statement-breakpoint
+CREATE INDEX `trades_id` ON `trades` (`account`,`id`);
+--> statement-breakpoint
+CREATE INDEX `trades_closed` ON `trades` (`account`,`closed_at`);
+--> statement-breakpoint
+CREATE INDEX `trades_symbol` ON `trades` (`account`,`symbol`,`closed_at`);
 --> statement-breakpoint
 CREATE TABLE `users` (
 	`id` text PRIMARY KEY NOT NULL,

@@ -9,5 +9,6 @@ export * from "./paper";
 export * from "./plans";
 export * from "./saved-views";
 export * from "./shown";
+export * from "./trades";
 export * from "./views";
 export * from "./webhooks";

@@ -9,6 +9,7 @@ import { plansProjection } from "./plans";
 import { searchProjection } from "./search";
 import { shownProjection } from "./shown";
 import type { Projection } from "./sql";
+import { tradesProjection } from "./trades";
 
 const PROJECTIONS: readonly Projection[] = [
   accountsProjection,
@@ -17,6 +18,7 @@ const PROJECTIONS: readonly Projection[] = [
   memoryProjection,
   plansProjection,
   shownProjection,
+  tradesProjection,
 ];
 
 /** Every table that can be rebuilt from the log. */
@@ -39,6 +41,10 @@ export const VIEW_TABLES: readonly string[] = [
   "plans",
   "shown_calls",
   "shown_values",
+  "history_imports",
+  "history_chunks",
+  "trades",
+  "trade_openings",
 ];
 
 export function projectEvent(event: LogEvent): Statement[] {

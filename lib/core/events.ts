@@ -4,6 +4,7 @@ import type { Agreement, BreakKind, Feed, FeedProblem, HaltLevel, OutsideOrder, 
 import type { Action } from "./action";
 import type { DecimalText } from "./decimal";
 import { hashOf } from "./hash";
+import type { HistoryChunk, HistoryImported } from "./history-events";
 import type { Patch } from "./json-patch";
 import type { Mandate } from "./mandate";
 import type { Fate, FlagDetail, MemoryItem, Receiver, UsedFate } from "./memory/item";
@@ -16,6 +17,7 @@ import type { ReasonCode } from "./reasons";
 import type { ShownFacts } from "./shown";
 import type { FactLayer, Stamps } from "./snapshot/world";
 import type { IsoTime } from "./time";
+import type { RoundTrip } from "./trade";
 import type { Fill, Split, VenueAnswer } from "./venue-read";
 
 /** What the model was given and gave back. Each long part is named by its content hash. */
@@ -101,6 +103,10 @@ export interface EventBodies {
   "plan.created": { plan: Plan; by: string };
   "plan.cancelled": { planId: string; by: string };
 
+  "history.chunk": HistoryChunk;
+  "history.imported": HistoryImported;
+  "trade.reported": { trade: RoundTrip; by: string };
+
   "hold.opened": { decisionId: string } & Omit<Hold, "status">;
   /** With `codes`, the decision is rejected by this event. Without, a `decision.judged` beside it gives the verdict. */
   "hold.ended": {
@@ -141,6 +147,10 @@ export interface EventBodies {
     history: boolean;
     step: DecimalText;
     closed?: ClosedTrade;
+    /** The round trip that it closed. */
+    trade?: RoundTrip;
+    /** Set if it opened a position. */
+    opened?: { stopLoss?: DecimalText };
   };
   /** `rescale` is `cost` when the quantity was already adopted, and `nothing` when the split was already applied. */
   "split.booked": { split: Split; by: string | null; rescale: "all" | "cost" | "nothing" };

@@ -97,3 +97,6 @@ export async function* eachTrade(db: Reader, filter: TradeFilter): AsyncGenerato
     if (rows.length < TRADES_PER_PAGE) return;
   }
 }
+
+export { type ImportRecord, listImports } from "./fill-store";
+export { loadHistory, loadJournal } from "./load-history";

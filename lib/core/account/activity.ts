@@ -3,6 +3,7 @@ import { decisionIdIn, type Order } from "../order";
 import { DAY_MS, msOf } from "../time";
 import type { Activity, Fill, Instrument, Split } from "../venue-read";
 import type { Draft } from "./draft";
+import { gateTradeOf } from "./gate-trade";
 import { bookFill, SMALLEST_STEP } from "./ledger";
 import { noteFill } from "./orders";
 import type { AccountState } from "./state";
@@ -26,8 +27,13 @@ function bookOneFill(draft: Draft, fill: Fill, instrument: Instrument | undefine
   const history = isHistory(state, fill);
   const ownId = ourDecision(state, recalled, fill.clientOrderId);
   const decisionId = ownId ?? ourDecision(state, recalled, fill.legOf ?? null);
-  const closed = history ? undefined : (bookFill(state.ledger, fill, step).closed ?? undefined);
-  draft.emit("fill.booked", { fill, decisionId, external: decisionId === null, history, step, closed });
+  const booking = history ? null : bookFill(state.ledger, fill, step);
+  const before = state.ledger.positions[fill.symbol];
+  const closed = booking?.closed ?? undefined;
+  const trade = closed && before && gateTradeOf(before, fill, closed, state.config.currency);
+  const stopLoss = ownId === null ? undefined : (state.orders[ownId] ?? recalled.get(ownId))?.stopLoss;
+  const opened = booking?.opened ? { stopLoss } : undefined;
+  draft.emit("fill.booked", { fill, decisionId, external: decisionId === null, history, step, closed, trade, opened });
 
   const order = ownId === null ? null : (draft.state.orders[ownId] ?? recalled.get(ownId));
   if (order) noteFill(draft, order, fill);

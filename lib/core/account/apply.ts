@@ -82,6 +82,7 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
   if (!state) return null;
 
   switch (event.type) {
+    case "history.chunk":
     case "snapshot.taken":
     case "reading.shown":
     case "call.refused":

@@ -1,0 +1,73 @@
+import type { Reader } from "@/db/database";
+import { dec, text } from "@/lib/core/decimal";
+import type { BodyOf } from "@/lib/core/events";
+import type { HistoryChunk, HistoryImported, PackedFill } from "@/lib/core/history-events";
+import type { IsoTime } from "@/lib/core/time";
+import type { HistoryFill, HistorySplit } from "./history";
+
+const EVENTS_PER_PAGE = 1000;
+
+export type ImportRecord = HistoryImported & { seq: number; time: IsoTime };
+
+export function packFill({ id, orderId, at, symbol, side, qty, price, fee, ...rest }: HistoryFill): PackedFill {
+  const packed: PackedFill = [id, orderId, at, symbol, side, qty, price, fee];
+  if (Object.values(rest).some((value) => value !== undefined)) packed[8] = rest;
+  return packed;
+}
+
+export function unpackFill([id, orderId, at, symbol, side, qty, price, fee, rest]: PackedFill): HistoryFill {
+  return { id, orderId, at, symbol, side, qty, price, fee, ...rest };
+}
+
+/** Finished imports, newest first. */
+export async function listImports(db: Reader, account: string, limit = 100): Promise<ImportRecord[]> {
+  const rows = await db.all<{ seq: number; body: string }>(
+    "SELECT i.seq, e.body FROM history_imports i JOIN events e ON e.seq = i.seq WHERE i.account = ? ORDER BY i.seq DESC LIMIT ?",
+    [account, limit],
+  );
+  return rows.map(({ seq, body }) => ({ ...(JSON.parse(body) as BodyOf<"history.imported">), seq }));
+}
+
+/** What finished imports stored, trades aside, in the order of the log. */
+export async function* eachChunk(db: Reader, account: string): AsyncGenerator<HistoryChunk> {
+  const chunks = await db.all<{ seq: number }>(
+    "SELECT c.seq FROM history_imports i JOIN history_chunks c ON c.import_id = i.id WHERE i.account = ? ORDER BY c.seq",
+    [account],
+  );
+  for (const { seq } of chunks) {
+    const row = await db.get<{ body: string }>("SELECT body FROM events WHERE seq = ?", [seq]);
+    if (row) yield JSON.parse(row.body) as HistoryChunk;
+  }
+}
+
+export interface GateActivity {
+  /** `booked` is false for a fill from before the gate's ledger began. */
+  fills: { fill: HistoryFill; booked: boolean }[];
+  splits: HistorySplit[];
+}
+
+function historyFillOf({ fill, decisionId }: BodyOf<"fill.booked">): HistoryFill {
+  const { id, at, symbol, side, qty, price, fee, feeInAsset } = fill;
+  const plain = { id, orderId: fill.clientOrderId ?? decisionId ?? id, at, symbol, side, qty, price, fee };
+  if (feeInAsset === undefined || dec(feeInAsset).eq(0)) return plain;
+  // A history fill has one fee, so one paid in cash as well is taken at the fill's price.
+  return { ...plain, feeInAsset: true, fee: dec(price).gt(0) ? text(dec(fee).div(price).plus(feeInAsset)) : feeInAsset };
+}
+
+/** The fills and splits that the gate read from the account's venue. */
+export async function readGateActivity(db: Reader, account: string): Promise<GateActivity> {
+  const activity: GateActivity = { fills: [], splits: [] };
+  const seqs = await db.all<{ seq: number }>("SELECT seq FROM activities WHERE account = ? ORDER BY seq", [account]);
+  for (let start = 0; start < seqs.length; start += EVENTS_PER_PAGE) {
+    const rows = await db.all<{ body: string }>(
+      "SELECT body FROM events WHERE seq IN (SELECT value FROM json_each(?)) ORDER BY seq",
+      [JSON.stringify(seqs.slice(start, start + EVENTS_PER_PAGE).map(({ seq }) => seq))],
+    );
+    for (const row of rows) {
+      const body = JSON.parse(row.body) as BodyOf<"fill.booked"> | BodyOf<"split.booked">;
+      if ("fill" in body) activity.fills.push({ fill: historyFillOf(body), booked: !body.history });
+      else activity.splits.push({ id: body.split.id, at: body.split.at, symbol: body.split.symbol, ratio: body.split.ratio });
+    }
+  }
+  return activity;
+}

@@ -1,0 +1,131 @@
+import type { Reader } from "@/db/database";
+import { dec } from "@/lib/core/decimal";
+import { DAY_MS, msOf } from "@/lib/core/time";
+import { eachChunk, readGateActivity, unpackFill } from "./fill-store";
+import type { History, HistoryFill, HistorySplit, ReportedBelief, ReportedPlan } from "./history";
+
+/** An account's stored history, joined with one that has just been read. */
+export interface Merged {
+  /** Each once, oldest first. */
+  fills: HistoryFill[];
+  splits: HistorySplit[];
+  beliefs: ReportedBelief[];
+  plans: ReportedPlan[];
+  /** Closed trades that end in one of these are the gate's to state. */
+  bookedByGate: ReadonlySet<HistoryFill>;
+  /** What the log lacks: the new fills, and known ones whose fee has been charged since. */
+  toStore: { fills: HistoryFill[]; splits: HistorySplit[]; beliefs: ReportedBelief[]; plans: ReportedPlan[] };
+  newFills: number;
+}
+
+const SAME_SPLIT_WITHIN_MS = 7 * DAY_MS;
+
+/** Some venues number their fills within each symbol. */
+class FillIndex {
+  private readonly bySymbol = new Map<string, Map<string, number>>();
+
+  get({ symbol, id }: HistoryFill): number | undefined {
+    return this.bySymbol.get(symbol)?.get(id);
+  }
+
+  set({ symbol, id }: HistoryFill, place: number): void {
+    const ids = this.bySymbol.get(symbol) ?? new Map<string, number>();
+    this.bySymbol.set(symbol, ids.set(id, place));
+  }
+}
+
+const isSameSplit = (a: HistorySplit, b: HistorySplit): boolean =>
+  a.symbol === b.symbol &&
+  (a.id === b.id || (dec(a.ratio).eq(b.ratio) && Math.abs(msOf(a.at) - msOf(b.at)) < SAME_SPLIT_WITHIN_MS));
+
+function addSplits(known: HistorySplit[], splits: readonly HistorySplit[] = []): HistorySplit[] {
+  const start = known.length;
+  for (const split of splits) if (!known.some((other) => isSameSplit(split, other))) known.push(split);
+  return known.slice(start);
+}
+
+function addById<Item extends { id: string }>(known: Map<string, Item>, items: readonly Item[] = []): Item[] {
+  const added = items.filter(({ id }) => !known.has(id));
+  for (const item of added) known.set(item.id, item);
+  return added;
+}
+
+const chargesMore = (fill: HistoryFill, known: HistoryFill): boolean =>
+  fill.fee !== known.fee && dec(fill.fee).abs().gt(dec(known.fee).abs());
+
+const isSameFill = (a: HistoryFill, b: HistoryFill): boolean =>
+  Object.keys({ ...a, ...b }).every((key) => a[key as keyof HistoryFill] === b[key as keyof HistoryFill]);
+
+/** `currency` is the account's. Every fill in another one comes back naming its own. */
+export async function mergeHistory(db: Reader, account: string, currency: string, incoming: History): Promise<Merged> {
+  const inOwn = (fill: HistoryFill, own: string): HistoryFill =>
+    own === currency || fill.currency !== undefined ? fill : { ...fill, currency: own };
+  const arriving: HistoryFill[] = [];
+  const arrivingIndex = new FillIndex();
+  for (const fill of incoming.fills) {
+    if (arrivingIndex.get(fill) !== undefined) continue;
+    arrivingIndex.set(fill, arriving.push(inOwn(fill, incoming.currency)) - 1);
+  }
+
+  const fills: HistoryFill[] = [];
+  /** For each arriving fill, where it is in `fills`; -1 if it is new. */
+  const places = new Int32Array(arriving.length).fill(-1);
+  const others = new FillIndex();
+  const placeOf = (fill: HistoryFill): number => {
+    const index = arrivingIndex.get(fill);
+    return (index === undefined ? others.get(fill) : places[index]) ?? -1;
+  };
+  const keep = (fill: HistoryFill): number => {
+    const place = placeOf(fill) < 0 ? fills.length : placeOf(fill);
+    const index = arrivingIndex.get(fill);
+    if (index === undefined) others.set(fill, place);
+    else places[index] = place;
+    // One copy serves both, or importing a long history again would take twice the memory.
+    const twin = index === undefined ? undefined : arriving[index];
+    fills[place] = twin && isSameFill(twin, fill) ? twin : fill;
+    return place;
+  };
+
+  const splits: HistorySplit[] = [];
+  const beliefs = new Map<string, ReportedBelief>();
+  const plans = new Map<string, ReportedPlan>();
+  for await (const chunk of eachChunk(db, account)) {
+    for (const packed of chunk.fills ?? []) keep(inOwn(unpackFill(packed), chunk.currency));
+    addSplits(splits, chunk.splits);
+    addById(beliefs, chunk.beliefs as ReportedBelief[] | undefined);
+    addById(plans, chunk.plans as ReportedPlan[] | undefined);
+  }
+  const gate = await readGateActivity(db, account);
+  const bookedPlaces: number[] = [];
+  for (const { fill, booked } of gate.fills) {
+    const place = placeOf(fill) < 0 ? keep(fill) : placeOf(fill);
+    if (booked) bookedPlaces.push(place);
+  }
+  addSplits(splits, gate.splits);
+
+  const known = fills.length;
+  const fillsToStore = arriving.filter((fill, index) => {
+    const place = places[index] ?? -1;
+    const stored = fills[place];
+    if (stored && !chargesMore(fill, stored)) return false;
+    fills[stored ? place : fills.length] = fill;
+    return true;
+  });
+  const bookedByGate = new Set(bookedPlaces.map((place) => fills[place] as HistoryFill));
+  const toStore = {
+    fills: fillsToStore,
+    splits: addSplits(splits, incoming.splits),
+    beliefs: addById(beliefs, incoming.reported?.beliefs),
+    plans: addById(plans, incoming.reported?.plans),
+  };
+  fills.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
+  return {
+    fills,
+    splits,
+    beliefs: [...beliefs.values()],
+    plans: [...plans.values()],
+    bookedByGate,
+    toStore,
+    newFills: fills.length - known,
+  };
+}
