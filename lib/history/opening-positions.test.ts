@@ -11,10 +11,10 @@ test.each([
   ["buy 10, sell_short 3", { ACME: "-10" }],
   ["sell 10, sell_short 5, buy 5", { ACME: "10" }],
   ["sell_short 5, buy 5, sell 7", {}],
-])("before %s, the account held %j", (trades, expected) => {
+])("before %s, the account held %j", async (trades, expected) => {
   const activities = trades.split(", ").map((trade, index) => {
     const [side, qty] = trade.split(" ");
     return alpacaFill(String(index), `15:00:0${index}`, { side, qty });
   });
-  expect(openingPositions(readHistory(activitiesFile(activities), "h.json").fills)).toEqual(expected);
+  expect(openingPositions((await readHistory(activitiesFile(activities), "h.json")).fills)).toEqual(expected);
 });

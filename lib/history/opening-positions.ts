@@ -30,5 +30,11 @@ export function openingPositions(fills: readonly HistoryFill[]): Record<string, 
     if (atLeast?.gt(0)) positions[symbol] = text(atLeast);
     else if (atMost?.lt(0)) positions[symbol] = text(atMost);
   }
+  // What the venue states outranks what the sales imply.
+  for (const { symbol, startPosition } of fills) {
+    if (!bounds.delete(symbol) || startPosition === undefined) continue;
+    if (dec(startPosition).eq(0)) delete positions[symbol];
+    else positions[symbol] = startPosition;
+  }
   return positions;
 }

@@ -1,37 +1,37 @@
 import { expect, test } from "vitest";
-import { MAX_HISTORY_BYTES, readHistory } from "./read-history";
+import { MAX_DOCUMENT_BYTES, readHistory } from "./read-history";
 import { activitiesFile, alpacaFill } from "./testing";
 
 const A = alpacaFill("a", "15:00:00.1234");
 const B = alpacaFill("b", "15:00:00.123456", { side: "sell_short", qty: 2.5, cum_qty: "99" });
 const C = alpacaFill("c", "15:00:01");
 const read = (content) => readHistory(Buffer.from(content), "h.json");
-const ids = (activities) => read(activitiesFile(activities)).fills.map(({ id }) => id);
+const ids = async (activities) => (await read(activitiesFile(activities))).fills.map(({ id }) => id);
 const json = JSON.stringify;
 
-test("books a fill's own quantity, and tells a short sale from a long one", () => {
+test("books a fill's own quantity, and tells a short sale from a long one", async () => {
   const at = "2026-03-02T15:00:00.123Z";
-  expect(read(activitiesFile([B])).fills).toEqual([
+  expect((await read(activitiesFile([B]))).fills).toEqual([
     { id: "b", orderId: "order-b", at, symbol: "ACME", side: "sell", sale: "short", qty: "2.5", price: "100", fee: "0" },
   ]);
 });
 
-test("orders fills by the microsecond, whichever way the file runs", () => {
-  expect(ids([C, B, A])).toEqual(["a", "b", "c"]);
-  expect(ids([A, B, C])).toEqual(["a", "b", "c"]);
-  expect(ids([B, C, A])).toEqual(["a", "b", "c"]);
-  expect(ids([C, A, B])).toEqual(["a", "b", "c"]);
-  expect(ids([B, A, C])).toEqual(["a", "b", "c"]);
+test("orders fills by the microsecond, whichever way the file runs", async () => {
+  expect(await ids([C, B, A])).toEqual(["a", "b", "c"]);
+  expect(await ids([A, B, C])).toEqual(["a", "b", "c"]);
+  expect(await ids([B, C, A])).toEqual(["a", "b", "c"]);
+  expect(await ids([C, A, B])).toEqual(["a", "b", "c"]);
+  expect(await ids([B, A, C])).toEqual(["a", "b", "c"]);
 });
 
-test("fills of the same instant follow the direction of the file", () => {
+test("fills of the same instant follow the direction of the file", async () => {
   const twin = alpacaFill("twin", "15:00:00.1234");
-  expect(ids([C, twin, A])).toEqual(["a", "twin", "c"]);
-  expect(ids([A, twin, C])).toEqual(["a", "twin", "c"]);
+  expect(await ids([C, twin, A])).toEqual(["a", "twin", "c"]);
+  expect(await ids([A, twin, C])).toEqual(["a", "twin", "c"]);
 });
 
-test("reads a time with an offset as the same instant", () => {
-  const [fill] = read(activitiesFile([{ ...A, transaction_time: "2026-03-02 10:00:00.5-05:00" }])).fills;
+test("reads a time with an offset as the same instant", async () => {
+  const [fill] = (await read(activitiesFile([{ ...A, transaction_time: "2026-03-02 10:00:00.5-05:00" }]))).fills;
   expect(fill?.at).toBe("2026-03-02T15:00:00.500Z");
 });
 
@@ -42,12 +42,12 @@ test.each([
   ["an array of pages", json([[C, B], [A]])],
   ["JSON Lines", [C, B, A].map((activity) => json(activity)).join("\n")],
   ["a trailing comma", `${json([C, B, A]).slice(0, -1)},]`],
-])("reads a file with %s like a clean one", (_form, content) => {
-  expect(read(content)).toEqual(read(activitiesFile([C, B, A])));
+])("reads a file with %s like a clean one", async (_form, content) => {
+  expect(await read(content)).toEqual(await read(activitiesFile([C, B, A])));
 });
 
-test("counts a fill on overlapping pages once, and passes over other activities", () => {
-  const history = read(activitiesFile([C, B, B, { id: "d", activity_type: "DIV", net_amount: "1.02" }, A]));
+test("counts a fill on overlapping pages once, and passes over other activities", async () => {
+  const history = await read(activitiesFile([C, B, B, { id: "d", activity_type: "DIV", net_amount: "1.02" }, A]));
   expect(history).toMatchObject({ repeats: 1, skipped: { DIV: 1 }, fills: [{ id: "a" }, { id: "b" }, { id: "c" }] });
 });
 
@@ -61,22 +61,22 @@ test.each([
   [{ transaction_time: "2026-02-30T15:00:00Z" }, "line 3: transaction_time:"],
   [{ id: "a" }, "line 3: id: line 2 has the same id for a different fill"],
   [{ order_id: "order-a", symbol: "OTHER" }, "line 3: order_id: line 2 has the same order with another symbol or side"],
-])("refuses a fill with %j, naming the line and the field", (fields, message) => {
-  expect(() => read(activitiesFile([A, { ...C, ...fields }]))).toThrow(message);
+])("refuses a fill with %j, naming the line and the field", async (fields, message) => {
+  await expect(read(activitiesFile([A, { ...C, ...fields }]))).rejects.toThrow(message);
 });
 
-test("names the field's own line in an indented file", () => {
-  expect(() => read(json([{ ...A, qty: "x" }], null, 2))).toThrow("line 9: qty:");
+test("names the field's own line in an indented file", async () => {
+  await expect(read(json([{ ...A, qty: "x" }], null, 2))).rejects.toThrow("line 9: qty:");
 });
 
 test.each([
   ["cut short", activitiesFile([A, C]).subarray(0, -20), /line 3: this is not valid JSON .* cut short/],
   ["missing a comma", `[\n${json(A)}\n${json(C)}\n]`, /line 3: this is not valid JSON \(comma expected\)/],
   ["holding something other than records", `[\n${json(A)},\nnull]`, /line 3: expected a record/],
-  ["CSV", "id,qty\n1,2\n", /line 1: expected a JSON array/],
+  ["a table of something else", "id,qty\n1,2\n", /no fills/],
   ["empty", "", /no fills/],
   ["nested without end", "[".repeat(100_000), /limit of 16 levels/],
-  ["too large", Buffer.alloc(MAX_HISTORY_BYTES + 1), /larger than the limit/],
-])("refuses a file that is %s", (_fault, content, message) => {
-  expect(() => read(content)).toThrow(message);
+  ["too large", Buffer.alloc(MAX_DOCUMENT_BYTES + 1, "["), /larger than the limit/],
+])("refuses a file that is %s", async (_fault, content, message) => {
+  await expect(read(content)).rejects.toThrow(message);
 });

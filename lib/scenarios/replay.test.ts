@@ -21,15 +21,15 @@ beforeEach(async () => {
 });
 afterEach(() => desk.close());
 
-const run = (activities, rules = {}, options = {}) =>
+const run = async (activities, rules = {}, options = {}) =>
   replay(desk.store, ORIGIN, COMMAND_LINE, {
-    history: readHistory(activitiesFile(activities), "h.json"),
+    history: await readHistory(activitiesFile(activities), "h.json"),
     mandate: mandateSchema.parse({ symbols: ["ACME"], ...rules }),
     ...options,
   });
-const runFiles = (history, mandate) =>
+const runFiles = async (history, mandate) =>
   replay(desk.store, ORIGIN, COMMAND_LINE, {
-    history: readHistory(readFileSync(history), history),
+    history: await readHistory(readFileSync(history), history),
     mandate: readMandate(readFileSync(mandate), mandate),
   });
 const decisionOf = (orderId) => readDecision(desk.gate, COMMAND_LINE, decisionIdFor("replay-1", orderId));

@@ -18,6 +18,7 @@ import type { History, HistoryFill } from "@/lib/history/history";
 import { openingPositions } from "@/lib/history/opening-positions";
 import { type HistoryOrder, ordersOf } from "@/lib/history/orders";
 import { createHistoryVenue, type HistoryStart } from "@/lib/venues/history";
+import { replayable } from "./replay-fills";
 import { type NotJudged, notJudgedIn } from "./replay-not-judged";
 
 export interface ReplayRequest {
@@ -27,6 +28,8 @@ export interface ReplayRequest {
   cash?: DecimalText;
   /** A new account's id; `replay-N` by default. */
   account?: string;
+  /** Which fills to replay, when a history is in several currencies. By default, those in the commonest. */
+  currency?: string;
 }
 
 export interface ReplayResult {
@@ -37,20 +40,26 @@ export interface ReplayResult {
   notJudged: NotJudged[];
   /** What the history implies was held before it began. */
   openingPositions: Record<string, DecimalText>;
+  /** What was left out or assumed, in a sentence each. */
+  notes: string[];
   url: string;
 }
 
 /** Proposes each order of a history to the gate at its own time, and then lets its fills happen whatever the verdict. */
 export async function replay(store: Store, publicUrl: string, actor: Actor, request: ReplayRequest): Promise<ReplayResult> {
   const { history, mandate, cash } = request;
-  const [first] = history.fills;
+  const { fills, currency, sizesKnown, notes } = replayable(history, request.currency);
+  const [first] = fills;
   if (!first) throw refusal("invalid_input", "The history has no fills.");
   const account = request.account ?? freeAccountId(await store.accountIds());
-  const notJudged = notJudgedIn(mandate, cash !== undefined);
-  const positions = openingPositions(history.fills);
+  const notJudged = notJudgedIn(mandate, cash !== undefined, sizesKnown);
+  const splits = (history.splits ?? []).toSorted((a, b) => b.at.localeCompare(a.at));
+  const positions = openingPositions(
+    fills.filter(({ symbol, at }) => !splits.some((split) => split.symbol === symbol && split.at <= at)),
+  );
 
   const clock = virtualClock(msOf(first.at) - SECOND_MS);
-  const venue = createHistoryVenue({ cash: cash ?? "0", positions, symbols: symbolsOf(history.fills) }, clock);
+  const venue = createHistoryVenue({ cash: cash ?? "0", positions, symbols: symbolsOf(fills) }, clock);
   const gate = createGate({
     store,
     clock,
@@ -63,7 +72,7 @@ export async function replay(store: Store, publicUrl: string, actor: Actor, requ
     adapter: "history",
     venue: history.venue,
     evidence: "replay",
-    currency: history.currency,
+    currency,
     feeBps: "0",
     judgeOnly: true,
     notJudged: notJudged.map(({ code }) => code),
@@ -71,18 +80,43 @@ export async function replay(store: Store, publicUrl: string, actor: Actor, requ
   await openAccount(gate, actor, { config, mandate });
 
   const url = `${publicUrl}/decisions?account=${account}`;
-  const result: ReplayResult = { account, decisions: 0, verdicts: {}, codes: {}, notJudged, openingPositions: positions, url };
-  const orders = ordersOf(history.fills);
-  for (const fill of history.fills) {
+  const result: ReplayResult = {
+    account,
+    decisions: 0,
+    verdicts: {},
+    codes: {},
+    notJudged,
+    openingPositions: positions,
+    notes,
+    url,
+  };
+  const orders = ordersOf(fills);
+  for (const fill of fills) {
     const order = orders.get(fill.orderId) as HistoryOrder;
+    for (let split = splits.at(-1); split && split.at <= fill.at; split = splits.at(-1)) {
+      venue.split({ kind: "split", ...split });
+      splits.pop();
+    }
     clock.setMs(msOf(fill.at));
-    if (fill === order.fills[0]) {
+    // A fill at no price is an expiry or an assignment, which nobody ordered.
+    if (fill === order.fills[0] && order.price !== "0") {
       venue.quote(order.symbol, order.price);
       count(result, await proposeOrder(gate, account, order));
     }
-    const { id, at, symbol, side, qty, price, fee } = fill;
+    const { id, at, symbol, side, qty, price } = fill;
+    const fees = fill.feeInAsset ? { fee: "0", feeInAsset: fill.fee } : { fee: fill.fee };
     venue.play(
-      { kind: "fill", id, at, symbol, side, qty, price, fee, clientOrderId: clientOrderIdOf(decisionIdFor(account, order.id)) },
+      {
+        kind: "fill",
+        id,
+        at,
+        symbol,
+        side,
+        qty,
+        price,
+        ...fees,
+        clientOrderId: clientOrderIdOf(decisionIdFor(account, order.id)),
+      },
       order,
     );
     await syncAccount(gate, account);

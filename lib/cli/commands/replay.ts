@@ -5,11 +5,11 @@ import { REASON_CODES, REASONS, VERDICTS } from "@/lib/core/reasons";
 import type { History } from "@/lib/history/history";
 import type { ReplayResult } from "@/lib/scenarios/replay";
 import type { Cli } from "../context";
-import { readInputFile } from "../files";
+import { type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../read-history-file";
 import { readMandateFile } from "../read-mandate-file";
 import { table } from "../terminal";
 
-interface ReplayOptions {
+interface ReplayOptions extends HistoryFileFlags {
   mandate: string;
   cash?: string;
   account?: string;
@@ -36,6 +36,7 @@ function describe(history: History, result: ReplayResult): string {
     reasons.length > 0 && table(["Reason", "Orders", "Meaning"], reasons),
     table(["Not judged", "Because"], notJudged),
     held.length > 0 && `Taken as held before the history began, because its sales need it: ${held.join(", ")}.`,
+    ...result.notes,
     skipped.length > 0 && `Skipped: ${skipped.join(", ")}.`,
     `With "countersign serve" running, read each decision at\n${result.url}`,
   ]
@@ -44,28 +45,27 @@ function describe(history: History, result: ReplayResult): string {
 }
 
 async function run(cli: Cli, file: string, options: ReplayOptions): Promise<void> {
-  const [{ nonNegativeDecimal }, { accountIdSchema }, { MAX_HISTORY_BYTES, readHistory }, { replay }, { readConfig }] =
-    await Promise.all([
-      import("@/lib/core/decimal"),
-      import("@/lib/core/names"),
-      import("@/lib/history/read-history"),
-      import("@/lib/scenarios/replay"),
-      import("@/lib/server/config"),
-    ]);
+  const [{ nonNegativeDecimal }, { accountIdSchema }, { replay }, { readConfig }] = await Promise.all([
+    import("@/lib/core/decimal"),
+    import("@/lib/core/names"),
+    import("@/lib/scenarios/replay"),
+    import("@/lib/server/config"),
+  ]);
   const cash = parseInput(nonNegativeDecimal.optional(), options.cash, "--cash");
   const account = parseInput(accountIdSchema.optional(), options.account, "--account");
   const mandate = await readMandateFile(options.mandate);
-  const history = readHistory(await readInputFile(file, MAX_HISTORY_BYTES), file);
+  const history = await readHistoryFile(file, options);
 
   const { publicUrl } = readConfig(cli.env);
-  const result = await cli.withDesk(({ store }) => replay(store, publicUrl, COMMAND_LINE, { history, mandate, cash, account }));
+  const result = await cli.withDesk(({ store }) =>
+    replay(store, publicUrl, COMMAND_LINE, { history, mandate, cash, account, currency: options.currency?.toUpperCase() }),
+  );
   const { format, fills, repeats, skipped } = history;
   cli.report({ json: { ...result, format, fills: fills.length, repeats, skipped }, text: describe(history, result) });
 }
 
 export function register(program: Command, cli: Cli): void {
-  program
-    .command("replay <file>")
+  withHistoryFileFlags(program.command("replay <file>"))
     .description("show what a mandate would have done to a trading history")
     .requiredOption("--mandate <file>", "a YAML or JSON mandate")
     .option("--cash <amount>", "the cash before the first fill; without it, rules that need it are not judged")

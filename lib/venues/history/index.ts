@@ -1,7 +1,7 @@
 import { signOf } from "@/lib/core/action";
 import { type Decimal, type DecimalText, dec, text, ZERO } from "@/lib/core/decimal";
 import { type Clock, iso } from "@/lib/core/time";
-import type { Fill, Stamp, VenueAnswer, VenueOrder, VenueRead } from "@/lib/core/venue-read";
+import type { Activity, Fill, Split, Stamp, VenueAnswer, VenueOrder, VenueRead } from "@/lib/core/venue-read";
 import type { ReadRequest, Venue } from "../venue";
 
 export interface HistoryStart {
@@ -18,6 +18,8 @@ export interface HistoryVenue extends Venue {
   quote(symbol: string, price: DecimalText): void;
   /** Books a fill and quotes its price. Its order stays open until fills have made up the order's `qty`. */
   play(fill: Fill, order: { id: string; qty: DecimalText }): void;
+  /** Rescales the position and its quote. */
+  split(split: Split): void;
 }
 
 const refuse = async (): Promise<VenueAnswer> => ({ outcome: "refused", reason: "A replayed history takes no orders." });
@@ -28,7 +30,7 @@ export function createHistoryVenue(start: HistoryStart, clock: Clock): HistoryVe
   /** Only for positions that no fill has touched: after that, the fills give the cost. */
   const costs = new Map([...markets].filter(([symbol]) => positions.has(symbol)).map(([symbol, { price }]) => [symbol, price]));
   const openOrders = new Map<string, VenueOrder>();
-  const played: Fill[] = [];
+  const played: Activity[] = [];
   let cash = dec(start.cash);
 
   function quote(symbol: string, price: DecimalText): void {
@@ -41,7 +43,7 @@ export function createHistoryVenue(start: HistoryStart, clock: Clock): HistoryVe
     const { symbol, side, price } = fill;
     quote(symbol, price);
     const bought = dec(fill.qty).times(signOf(side));
-    const position = (positions.get(symbol) ?? ZERO).plus(bought);
+    const position = (positions.get(symbol) ?? ZERO).plus(bought).minus(fill.feeInAsset ?? ZERO);
     if (position.eq(ZERO)) positions.delete(symbol);
     else positions.set(symbol, position);
     costs.delete(symbol);
@@ -56,6 +58,15 @@ export function createHistoryVenue(start: HistoryStart, clock: Clock): HistoryVe
     // The gate sent no order, so what remains counts as someone else's.
     const progress = { qty: order.qty, filledQty: text(filled), status: "working" } as const;
     openOrders.set(order.id, { venueOrderId: order.id, clientOrderId: null, symbol, side, limitPrice: null, ...progress });
+  }
+
+  function split(event: Split): void {
+    const [market, position] = [markets.get(event.symbol), positions.get(event.symbol)];
+    if (!market || !position) return;
+    market.price = text(dec(market.price).div(event.ratio));
+    positions.set(event.symbol, position.times(event.ratio));
+    costs.delete(event.symbol);
+    played.push(event);
   }
 
   async function read(request: ReadRequest): Promise<VenueRead> {
@@ -82,5 +93,14 @@ export function createHistoryVenue(start: HistoryStart, clock: Clock): HistoryVe
     };
   }
 
-  return { traits: { reduceOnly: true, linkedLegs: false }, read, submit: refuse, cancel: refuse, instruct: refuse, quote, play };
+  return {
+    traits: { reduceOnly: true, linkedLegs: false },
+    read,
+    submit: refuse,
+    cancel: refuse,
+    instruct: refuse,
+    quote,
+    play,
+    split,
+  };
 }
