@@ -46,6 +46,11 @@ export class Store {
     await this.writer.append({ account: null, version: 0, events, statements: also });
   }
 
+  /** A chunk neither reads nor changes its account's state, so it waits for no turn, and the account need not exist yet. */
+  async appendChunk(account: string, chunk: NewEvent<"history.chunk">): Promise<void> {
+    await this.writer.append({ account, version: null, events: [chunk], statements: [] });
+  }
+
   /**
    * Runs `compute` on the account's current state and stores what it emits. If another process got there first,
    * it runs again, so it may read the database but must have no effect outside its draft, and never call a venue.

@@ -9,8 +9,8 @@ import { projectEvent } from "./views/project";
 
 export interface Append {
   account: string | null;
-  /** The account's version that the events were computed from; 0 for an account that does not exist yet. */
-  version: number;
+  /** The account's version that the events were computed from; 0 for an account that does not exist yet; null for any. */
+  version: number | null;
   events: readonly NewEvent[];
   /** Whatever else must land with them. */
   statements: readonly Statement[];
@@ -96,7 +96,8 @@ export class Writer {
     );
     const versions = new Map(rows.map(({ id, version }) => [id, version]));
     return batch.filter((waiting) => {
-      const isCurrent = waiting.account === null || (versions.get(waiting.account) ?? 0) === waiting.version;
+      const isCurrent =
+        waiting.account === null || waiting.version === null || (versions.get(waiting.account) ?? 0) === waiting.version;
       if (!isCurrent) waiting.resolve(false);
       return isCurrent;
     });

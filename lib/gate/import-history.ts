@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
+import { newEvent } from "@/lib/core/events";
 import type { ChunkParts, HistoryImported } from "@/lib/core/history-events";
 import { newAccountIdSchema } from "@/lib/core/names";
 import type { RoundTrip, TradeOrigin } from "@/lib/core/trade";
@@ -95,7 +96,7 @@ export async function importHistory(gate: Gate, actor: Actor, request: ImportReq
   let chunks = 0;
   for (const chunk of chunksOf(history, merged, positions, changes)) {
     if (dryRun) continue;
-    await gate.transact(account, (draft) => draft.emit("history.chunk", { importId, origin, currency, ...chunk }));
+    await gate.store.appendChunk(account, newEvent("history.chunk", gate.now(), { importId, origin, currency, ...chunk }));
     chunks += 1;
     progress.done += chunk.fills?.length ?? 0;
     if (chunk.fills) onProgress?.({ ...progress });
