@@ -23,7 +23,9 @@ const ROUTES = readdirSync(join(import.meta.dirname, "../app"), { recursive: tru
 let server: TestServer;
 test.beforeAll(async () => {
   server = await startServer();
-  if (!running) await server.cli("demo", "--decisions", "200");
+  if (running) return;
+  await server.cli("demo", "--decisions", "200");
+  await server.cli("import", join(import.meta.dirname, "../examples/fills.csv"), "--account", "example");
 });
 test.afterAll(() => server.stop());
 
@@ -41,6 +43,7 @@ const SAMPLES: Record<string, (page: Page) => Promise<string>> = {
     const [a, b] = await decisions(page);
     return `/decisions/compare?a=${a.id}&b=${b.id}`;
   },
+  "/history/[account]": async () => "/history/example",
   "/memory/[seq]": async (page) => {
     await page.goto(`${server.url}/memory?state=lapsed`);
     return (await page.getByRole("table", { name: "Memory" }).getByRole("link").first().getAttribute("href")) ?? "";

@@ -1,6 +1,8 @@
 import { DateTime } from "luxon";
 import type { Unit } from "@/lib/core/reasons";
 
+export { formatDuration } from "@/lib/core/duration";
+
 const DECIMAL = /^(-?)(\d+)(?:\.(\d+))?$/;
 
 /** Groups the digits of an exact decimal and never rounds it. Any other text is left as it is. */
@@ -15,20 +17,6 @@ export const formatPrice = (value: string): string => formatDecimal(value, 2);
 
 export function unitWord(unit: Unit, currency = ""): string {
   return { money: currency, seconds: "s", days: "d", bps: "bps", percent: "%", qty: "", count: "", text: "" }[unit];
-}
-
-const rest = (count: number, unit: string): string => (count > 0 ? ` ${count} ${unit}` : "");
-
-export function formatDuration(ms: number): string {
-  if (ms < 0) return `−${formatDuration(-ms)}`;
-  if (ms < 1000) return `${Math.round(ms)} ms`;
-  if (ms < 60_000) return `${Math.floor(ms / 100) / 10} s`;
-  const seconds = Math.floor(ms / 1000);
-  const minutes = Math.floor(seconds / 60);
-  const hours = Math.floor(minutes / 60);
-  if (minutes < 60) return `${minutes} min${rest(seconds % 60, "s")}`;
-  if (hours < 24) return `${hours} h${rest(minutes % 60, "min")}`;
-  return `${Math.floor(hours / 24)} d${rest(hours % 24, "h")}`;
 }
 
 const TIME_PATTERNS = { date: "yyyy-MM-dd", second: "yyyy-MM-dd HH:mm:ss", clock: "HH:mm:ss", instant: "HH:mm:ss.SSS" } as const;

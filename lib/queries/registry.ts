@@ -10,6 +10,7 @@ import { listChoices } from "./facets";
 import { fixtureHistory, readFixtureRun } from "./fixture-runs";
 import { FLAG_QUERIES } from "./flags/registry";
 import { hasAccounts } from "./has-accounts";
+import { HISTORY_QUERIES } from "./history/registry";
 import { countHolds, listHolds, readHold } from "./holds";
 import { listLimitTargets } from "./limit-targets";
 import { listAccounts } from "./list-accounts";
@@ -59,6 +60,7 @@ export const QUERIES = {
   tryMandate,
   ...EVALUATION_QUERIES,
   ...FLAG_QUERIES,
+  ...HISTORY_QUERIES,
   ...MEMORY_QUERIES,
 } satisfies Record<string, (db: Database, actor: Actor, params: never) => Promise<unknown>>;
 

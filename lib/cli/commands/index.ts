@@ -20,6 +20,7 @@ export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void
   import("./resolve"),
   import("./fixtures"),
   import("./eval"),
+  import("./report"),
   import("./replay"),
   import("./demo"),
   import("./doctor"),

@@ -1,0 +1,75 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { Bar, BarChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { AXIS, MARGIN, TONE_COLOURS } from "@/components/charts/chart-style";
+import { Section, SectionBody } from "@/components/ui/card";
+import type { HourTally } from "@/lib/history/report/loss-report";
+import { LEAST_TRADES } from "@/lib/history/report/thresholds";
+import { counted, hourLabel } from "@/lib/history/report/wording";
+import { Money, Sample } from "./figures";
+import { tradesHref } from "./links";
+
+function colourOf({ trades, net }: HourTally): string {
+  if (trades < LEAST_TRADES) return TONE_COLOURS.neutral;
+  return Number(net) < 0 ? TONE_COLOURS.bad : TONE_COLOURS.good;
+}
+
+export function HourChart({ account, currency, hours }: { account: string; currency: string; hours: HourTally[] }): ReactNode {
+  const router = useRouter();
+  const traded = hours.filter(({ trades }) => trades > 0);
+  if (traded.length === 0) return null;
+  const label = `Net in ${currency} by hour of entry, UTC`;
+  const data = hours.map((hour) => ({ ...hour, y: Number(hour.net), fill: colourOf(hour) }));
+  const tipAt = (hour: unknown): ReactNode => {
+    const tally = traded.find((candidate) => candidate.hour === hour);
+    if (!tally) return null;
+    return (
+      <div className="flex flex-col gap-1 rounded-md border border-line-strong bg-raised px-2.5 py-2 text-xs shadow-md">
+        <span className="text-muted">
+          {hourLabel(tally.hour)}, {counted(tally.trades, "trade")}
+        </span>
+        <Money value={tally.net} currency={currency} />
+      </div>
+    );
+  };
+  return (
+    <Section title="Net by hour of entry" aside={`UTC. A grey hour has fewer than ${LEAST_TRADES} trades`}>
+      <SectionBody>
+        <div role="img" aria-label={label}>
+          <BarChart responsive accessibilityLayer={false} data={data} margin={MARGIN} style={{ width: "100%", height: 180 }}>
+            <CartesianGrid vertical={false} stroke="var(--line)" />
+            <XAxis {...AXIS} dataKey="hour" minTickGap={8} />
+            <YAxis
+              {...AXIS}
+              width="auto"
+              tickFormatter={(n: number) => n.toLocaleString("en-US", { maximumSignificantDigits: 6 })}
+            />
+            <ReferenceLine y={0} stroke="var(--line-strong)" />
+            <Tooltip isAnimationActive={false} cursor={{ fill: "var(--hover)" }} content={({ label: hour }) => tipAt(hour)} />
+            <Bar
+              dataKey="y"
+              maxBarSize={36}
+              cursor="pointer"
+              isAnimationActive={false}
+              onClick={({ payload }) => router.push(tradesHref({ account, currency, hour: payload.hour }))}
+            />
+          </BarChart>
+        </div>
+        <details className="mt-1 text-xs">
+          <summary className="w-fit rounded-sm py-1 text-muted hover:text-ink">Show the figures</summary>
+          <ul aria-label={label}>
+            {traded.map(({ hour, trades, net }) => (
+              <li key={hour} className="grid max-w-sm grid-cols-3 border-t py-1 tabular-nums">
+                {hourLabel(hour)}
+                <Sample count={trades} of={{ account, currency, hour }} />
+                <Money value={net} currency={currency} />
+              </li>
+            ))}
+          </ul>
+        </details>
+      </SectionBody>
+    </Section>
+  );
+}

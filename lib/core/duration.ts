@@ -1,0 +1,13 @@
+const rest = (count: number, unit: string): string => (count > 0 ? ` ${count} ${unit}` : "");
+
+export function formatDuration(ms: number): string {
+  if (ms < 0) return `−${formatDuration(-ms)}`;
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 60_000) return `${Math.floor(ms / 100) / 10} s`;
+  const seconds = Math.floor(ms / 1000);
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  if (minutes < 60) return `${minutes} min${rest(seconds % 60, "s")}`;
+  if (hours < 24) return `${hours} h${rest(minutes % 60, "min")}`;
+  return `${Math.floor(hours / 24)} d${rest(hours % 24, "h")}`;
+}
