@@ -1,4 +1,5 @@
 import type { ClaimsRequest, ClaimsResult, MemoryItem, RecallRequest, RecallResult, Remembered } from "./memory-types.js";
+import type { OutcomeRequest, Outcomes } from "./outcome-types.js";
 import { send } from "./send.js";
 import { type ClientOptions, settingsOf } from "./settings.js";
 import type { Decision, Proposal, Snapshot, SnapshotRequest } from "./types.js";
@@ -6,6 +7,7 @@ import { type WaitOptions, waitForApproval } from "./wait-for-approval.js";
 
 export { CountersignError } from "./error.js";
 export type * from "./memory-types.js";
+export type * from "./outcome-types.js";
 export type * from "./types.js";
 export type { ClientOptions, WaitOptions };
 
@@ -28,6 +30,7 @@ export interface Client {
   /** Stores an item, bound to this client's account unless it names one. */
   remember(item: MemoryItem, options?: CallOptions): Promise<Remembered>;
   recall(request: RecallRequest, options?: CallOptions): Promise<RecallResult>;
+  recallOutcomes(request: OutcomeRequest, options?: CallOptions): Promise<Outcomes>;
   /** Hands in what subagents returned. The result says which claims hold for this account and request. */
   claims(request: ClaimsRequest, options?: CallOptions): Promise<ClaimsResult>;
 }
@@ -55,6 +58,7 @@ export function createClient(clientOptions: ClientOptions): Client {
     waitForApproval: (held, options = {}) => waitForApproval(held, () => decision(held.id, options), options),
     remember: (item, options) => post("/memories", item, options),
     recall: (request, options) => post("/recalls", request, options),
+    recallOutcomes: (request, options) => post("/outcome-recalls", request, options),
     claims: (request, options) => post("/claims", request, options),
   };
 }

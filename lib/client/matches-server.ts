@@ -1,6 +1,7 @@
 // Not shipped. `npm run typecheck` fails here when a message changes and the client's types do not.
 import type { z } from "zod";
 import type * as memory from "@/lib/core/memory/messages";
+import type * as outcomes from "@/lib/core/memory/outcome-messages";
 import type * as server from "@/lib/core/messages";
 import type * as client from "./index.js";
 
@@ -14,6 +15,8 @@ export type ClientMatchesServer = AllTrue<
     Fits<server.Decision, client.Decision>,
     Fits<memory.Remembered, client.Remembered>,
     Fits<memory.RecallResult, client.RecallResult>,
+    Fits<outcomes.Outcomes, client.Outcomes>,
+    Sends<client.OutcomeRequest, typeof outcomes.outcomeRecallSchema>,
     Fits<memory.ClaimsResult, client.ClaimsResult>,
     Fits<client.MemoryItem, z.input<typeof memory.rememberSchema>>,
     Sends<client.SnapshotRequest, typeof server.snapshotRequestSchema>,

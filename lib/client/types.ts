@@ -1,4 +1,5 @@
 // Spelt out, so that the published types need no other package. matches-server.ts holds them to the server's schemas.
+import type { RecalledTrade } from "./outcome-types.js";
 
 /** An exact decimal, such as "12.5". */
 export type Decimal = string;
@@ -117,4 +118,6 @@ export interface Decision {
   order: { qty: Decimal; filledQty: Decimal; fee: Decimal; status: OrderStatus } | null;
   hold: { qty: Decimal; fingerprint: string; expiresAt: Time; status: HoldStatus } | null;
   settled: { cash: Decimal; positions: Record<string, Decimal> } | null;
+  /** For an entry that passed: the past losses most like it, if any. */
+  priorOutcomes?: RecalledTrade[];
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { actionSchema } from "./action";
+import { recalledTradeSchema } from "./memory/outcome-messages";
 import { accountIdSchema, EVIDENCE_LEVELS, labelSchema, proseSchema, symbolSchema } from "./names";
 import { ORDER_STATUSES } from "./order";
 import { REASON_CODES, VERDICTS } from "./reasons";
@@ -108,5 +109,9 @@ export const decisionSchema = z.object({
   order: z.object({ qty: decimal, filledQty: decimal, fee: decimal, status: z.enum(ORDER_STATUSES) }).nullable(),
   hold: holdSchema.nullable(),
   settled: z.object({ cash: decimal, positions: quantities }).nullable(),
+  priorOutcomes: z
+    .array(recalledTradeSchema)
+    .optional()
+    .describe("For an entry that passed: the past losses most like it, if any."),
 });
 export type Decision = z.output<typeof decisionSchema>;

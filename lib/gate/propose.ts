@@ -10,7 +10,7 @@ import type { Decision, Proposal } from "@/lib/core/messages";
 import { commitVerdict, type Errand } from "./commit-verdict";
 import type { Gate } from "./gate";
 import { refuseUnknownSymbol } from "./observe";
-import { findDecision, presentDecision } from "./read-decision";
+import { findDecision, presentToAgent } from "./read-decision";
 import { type Evidence, gatherEvidence, rule } from "./rule";
 import { runErrand } from "./submit";
 
@@ -76,7 +76,7 @@ export async function propose(gate: Gate, actor: Actor, proposal: Proposal): Pro
   authorize(actor, "propose", account);
   const decisionId = decisionIdFor(account, proposal.requestId);
   const answered = await findEarlier(gate, decisionId, proposal);
-  if (answered && isFinal(answered)) return presentDecision(gate, answered, true);
+  if (answered && isFinal(answered)) return presentToAgent(gate, answered, true);
 
   const evidence = await gatherEvidence(gate, account, proposal.action, proposal.snapshotId ?? null);
   const errand = await gate.transact(account, async (draft): Promise<Errand | "repeat"> => {
@@ -93,7 +93,7 @@ export async function propose(gate: Gate, actor: Actor, proposal: Proposal): Pro
   });
 
   if (errand !== "repeat") await runErrand(gate, account, errand);
-  return presentDecision(gate, await findDecision(gate, actor, decisionId), errand === "repeat");
+  return presentToAgent(gate, await findDecision(gate, actor, decisionId), errand === "repeat");
 }
 
 /** Judges and records a pre-check. It reserves nothing, makes no hold and leaves its request id free. */
@@ -106,5 +106,5 @@ export async function evaluate(gate: Gate, actor: Actor, proposal: Proposal): Pr
     await judgeFirstTime(gate, draft, actor, proposal, evidence, { decisionId, kind: "evaluation" });
     return decisionId;
   });
-  return presentDecision(gate, await findDecision(gate, actor, id));
+  return presentToAgent(gate, await findDecision(gate, actor, id));
 }

@@ -4,6 +4,7 @@ import { refusal } from "@/lib/core/errors";
 import type { Decision } from "@/lib/core/messages";
 import { adviceFor } from "@/lib/core/policy/wording";
 import type { Gate } from "./gate";
+import { priorOutcomesOf } from "./prior-outcomes";
 
 const SHADOW_ADVICE = "This account runs in shadow: the gate sent nothing and blocked nothing.";
 const TARGET_NOTE = "The take-profit was cancelled to free the shares, and is not put back on what is left.";
@@ -51,7 +52,13 @@ export function presentDecision(gate: Gate, record: DecisionRecord, replayed = f
   };
 }
 
+/** The decision, with the past losses that its agent should have in mind. */
+export async function presentToAgent(gate: Gate, record: DecisionRecord, replayed = false): Promise<Decision> {
+  const priorOutcomes = await priorOutcomesOf(gate, record);
+  return { ...presentDecision(gate, record, replayed), ...(priorOutcomes.length > 0 && { priorOutcomes }) };
+}
+
 export async function readDecision(gate: Gate, actor: Actor, id: string): Promise<Decision> {
   authorize(actor, "read");
-  return presentDecision(gate, await findDecision(gate, actor, id));
+  return presentToAgent(gate, await findDecision(gate, actor, id));
 }

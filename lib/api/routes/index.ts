@@ -6,6 +6,7 @@ import { FEED_ROUTES } from "./feed";
 import { healthRoute } from "./health";
 import { listDecisionsRoute } from "./list-decisions";
 import { MEMORY_ROUTES } from "./memory";
+import { outcomesRoute } from "./outcomes";
 import { paperQuotesRoute } from "./paper-quotes";
 import { snapshotRoute } from "./snapshots";
 
@@ -31,6 +32,7 @@ export const ROUTES: readonly Route[] = [
   ...DECISION_ROUTES,
   listDecisionsRoute,
   ...MEMORY_ROUTES,
+  outcomesRoute,
   paperQuotesRoute,
   ...FEED_ROUTES,
   healthRoute,

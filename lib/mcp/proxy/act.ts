@@ -29,6 +29,7 @@ export type Answer = Partial<Decision> & {
   call_first?: string[];
   /** Why the broker did not take what the gate allowed. */
   broker_reason?: string;
+  prior_outcomes?: Decision["priorOutcomes"];
 };
 
 function toolShowing({ kind, symbol }: MissingReading): string {
@@ -86,6 +87,7 @@ export async function act(session: Session, action: Action, details: Details, dr
   const decision = DECISION_OF[outcome.verdict];
   const record = await loadDecisionRecord(gate.store.db, outcome.id);
   const reason = record && brokerReason(record);
+  const { priorOutcomes = [], ...reply } = outcome;
   return {
     decision,
     order_placed: wasPlaced(outcome),
@@ -95,6 +97,7 @@ export async function act(session: Session, action: Action, details: Details, dr
     ...(record?.order && { order_id: record.order.venueOrderId }),
     ...(reason && { broker_reason: reason }),
     ...(outcome.hold && { terms_fingerprint: outcome.hold.fingerprint }),
-    ...outcome,
+    ...(decision === "ALLOW" && { prior_outcomes: priorOutcomes }),
+    ...reply,
   };
 }

@@ -28,6 +28,7 @@ export default async function MemoryPage({ searchParams }: { searchParams: Promi
       <>
         <PageHeader title="Memory">
           <AsOf asOf={filter.asOf} />
+          <LinkButton href="/memory/layers">Layers</LinkButton>
           <LinkButton href="/memory/evaluation">Evaluation</LinkButton>
         </PageHeader>
         <PageBody>

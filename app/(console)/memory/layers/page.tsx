@@ -1,0 +1,57 @@
+import type { Metadata } from "next";
+import Form from "next/form";
+import type { SearchParams } from "nuqs/server";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { LayerSections } from "@/components/memory/layers/layer-sections";
+import { LinkButton } from "@/components/memory/pager";
+import { EvidenceBadge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Select } from "@/components/ui/field";
+import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { EmptyState } from "@/components/ui/states";
+import { parseInput, refusal } from "@/lib/core/errors";
+import { layersAddressSchema } from "@/lib/queries/memory/account-layers";
+import { badAddress } from "../bad-address";
+
+export const metadata: Metadata = { title: "Layers" };
+
+export default async function LayersPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+  const viewer = await requireViewer();
+  const given = await searchParams;
+  try {
+    const { account } = parseInput(layersAddressSchema, given);
+    const accounts = await viewer.query("listAccounts", undefined);
+    const chosen = accounts.find(({ id }) => account === undefined || id === account);
+    if (account !== undefined && !chosen) throw refusal("invalid_input", `account: you have no account "${account}".`);
+    const layers = chosen && (await viewer.query("readAccountLayers", { account: chosen.id }));
+    return (
+      <>
+        <PageHeader title="Layers" parent={{ href: "/memory", label: "Memory" }}>
+          {chosen && (
+            <Form action="/memory/layers" className="flex items-center gap-2">
+              <EvidenceBadge level={chosen.evidence} />
+              <Select key={chosen.id} name="account" aria-label="Account" defaultValue={chosen.id}>
+                {accounts.map(({ id }) => (
+                  <option key={id}>{id}</option>
+                ))}
+              </Select>
+              <Button type="submit">Show</Button>
+            </Form>
+          )}
+        </PageHeader>
+        <PageBody>
+          {chosen && layers && layers.episodic.count > 0 ? (
+            <LayerSections account={chosen.id} layers={layers} />
+          ) : (
+            <EmptyState title="No closed trades yet" action={<LinkButton href="/history/import">Import a history</LinkButton>}>
+              The five layers are built from an account's closed trades: imported, reported by an agent, or made through the gate.
+            </EmptyState>
+          )}
+        </PageBody>
+      </>
+    );
+  } catch (error) {
+    return badAddress(error, "/memory/layers");
+  }
+}
