@@ -425,6 +425,13 @@ CREATE TABLE `snapshots` (
 	`seq` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `sync_cursors` (
+	`account` text PRIMARY KEY NOT NULL,
+	`venue` text NOT NULL,
+	`owner` text NOT NULL,
+	`cursor` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `trade_openings` (
 	`account` text NOT NULL,
 	`symbol` text NOT NULL,

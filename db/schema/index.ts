@@ -9,6 +9,7 @@ export * from "./paper";
 export * from "./plans";
 export * from "./saved-views";
 export * from "./shown";
+export * from "./sync";
 export * from "./trades";
 export * from "./views";
 export * from "./webhooks";
