@@ -1,6 +1,7 @@
 import type { Sessions } from "@/lib/auth/sessions";
 import type { EvaluationRuns } from "./evaluation-runs";
 import type { FixtureRunner } from "./fixture-runner";
+import type { HistoryJobs } from "./history/history-jobs";
 import type { Runtime } from "./runtime";
 import type { Workspaces } from "./workspaces";
 
@@ -12,6 +13,7 @@ export interface ConsoleRuntime extends Runtime {
   workspaces: Workspaces;
   fixtures: FixtureRunner;
   evaluations: EvaluationRuns;
+  histories: HistoryJobs;
 }
 
 /** Set by the server on every request that it hands to Next: the path and query that were asked for. */

@@ -11,6 +11,7 @@ import { openConsole, packageRoot } from "./console-handler";
 import { type ConsoleRuntime, shareRuntime } from "./console-runtime";
 import { createEvaluationRuns } from "./evaluation-runs";
 import { createFixtureRunner } from "./fixture-runner";
+import { createHistoryJobs } from "./history/history-jobs";
 import { listen, stopListening } from "./listen";
 import { createLocalAccess } from "./local-access";
 import { announce } from "./presence";
@@ -68,6 +69,7 @@ async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
     workspaces: createWorkspaces(runtime),
     fixtures: createFixtureRunner(runtime),
     evaluations: createEvaluationRuns(clock),
+    histories: createHistoryJobs(runtime.publicUrl),
   };
 }
 
@@ -128,7 +130,7 @@ export async function startServer(
     const base = await openRuntime({ ...config, publicUrl });
     closers.push(base.close);
     const runtime = await withConsole(base);
-    closers.push(runtime.workspaces.close, runtime.fixtures.close, runtime.evaluations.close);
+    closers.push(runtime.workspaces.close, runtime.fixtures.close, runtime.evaluations.close, runtime.histories.close);
     shareRuntime(runtime);
 
     const pass = (): Promise<unknown> => syncAll(runtime.desk.gate);

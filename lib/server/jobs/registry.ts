@@ -8,6 +8,8 @@ export const JOBS = {
   listFixtures: async () => (await import("../fixture-job")).listFixtures,
   runFixtures: async () => (await import("../fixture-job")).runFixtures,
   evaluate: async () => (await import("../evaluation-job")).evaluate,
+  importUpload: async () => (await import("../history/import-job")).importUpload,
+  replayAccountLimit: async () => (await import("../history/limit-job")).replayAccountLimit,
 } satisfies Record<string, () => Promise<(input: never, onProgress: OnProgress) => Promise<unknown>>>;
 
 export type JobName = keyof typeof JOBS;

@@ -9,6 +9,7 @@ import { HourChart } from "@/components/history/hour-chart";
 import { reportHref } from "@/components/history/links";
 import { ReportSummary } from "@/components/history/report-summary";
 import { BadAddress, NoTrades } from "@/components/history/states";
+import { Suggestion } from "@/components/history/suggestion";
 import { Worst } from "@/components/history/worst";
 import { ChoiceLinks } from "@/components/overview/choice-links";
 import { PageBody } from "@/components/ui/page-header";
@@ -57,6 +58,7 @@ export default async function ReportPage({ params, searchParams }: ReportPagePro
         <SizeAfterLosses account={account} report={report} />
         <HoldTimes account={account} report={report} />
       </div>
+      <Suggestion account={account} suggestion={report.suggestion} />
       <Worst account={account} report={report} />
       <HourChart account={account} currency={report.currency} hours={report.hours} />
       <p className="text-muted text-xs">This describes past trades. It is not advice, and says nothing of future results.</p>

@@ -1,0 +1,25 @@
+import { answerViewer } from "@/app/_lib/route";
+import { parseInput, refusal } from "@/lib/core/errors";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+import { uploadRequestSchema, WORKSPACE_HEADER } from "@/lib/server/history/upload-request";
+
+function parseJson(text: string | null): unknown {
+  try {
+    return JSON.parse(text ?? "");
+  } catch {
+    throw refusal("invalid_input", "request: expected JSON.");
+  }
+}
+
+/** A route rather than an action, so that the file goes to disk as it arrives and never sits in the gate's memory. */
+export function POST(request: Request): Promise<Response> {
+  return answerViewer(async ({ actor, workspace }) => {
+    if (request.headers.get(WORKSPACE_HEADER) !== workspace.id) {
+      throw refusal("request_conflict", "This page shows other data than your browser now has open. Reload it.");
+    }
+    const upload = parseInput(uploadRequestSchema, parseJson(new URL(request.url).searchParams.get("request")));
+    const { histories, workspaces } = sharedRuntime();
+    const file = (request.body ?? []) as AsyncIterable<Uint8Array>;
+    return Response.json(await histories.upload(workspaces.find(workspace.id).database, actor, upload, file));
+  });
+}

@@ -1,0 +1,24 @@
+"use server";
+
+import { z } from "zod";
+import { runAction } from "@/app/_lib/action";
+import type { ActionRequest, ActionResult } from "@/components/data/action-types";
+import { mandateSchema } from "@/lib/core/mandate";
+import { accountIdSchema } from "@/lib/core/names";
+import { adoptLimit } from "@/lib/gate/adopt-limit";
+import type { LimitReplay } from "@/lib/scenarios/replay-limit";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+
+const replaySchema = z.strictObject({ account: accountIdSchema, limit: mandateSchema.shape.maxSizeAfterLosses.unwrap() });
+const adoptionSchema = replaySchema.extend({ from: accountIdSchema, expectedVersion: z.int() });
+
+export async function replayLimitAction(request: ActionRequest): Promise<ActionResult<LimitReplay>> {
+  const { histories, workspaces } = sharedRuntime();
+  return runAction(request, replaySchema, ({ workspace, actor }, input) =>
+    histories.replayLimit({ ...input, actor, database: workspaces.find(workspace.id).database }),
+  );
+}
+
+export async function adoptLimitAction(request: ActionRequest): Promise<ActionResult<{ version: number; warnings: string[] }>> {
+  return runAction(request, adoptionSchema, ({ desk, actor }, adoption) => adoptLimit(desk.gate, actor, adoption));
+}

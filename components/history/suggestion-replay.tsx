@@ -1,0 +1,114 @@
+"use client";
+
+import { Play } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import type { ServerAction } from "@/components/data/action-types";
+import { useAction } from "@/components/data/use-action";
+import { Amount } from "@/components/ui/amount";
+import { Button } from "@/components/ui/button";
+import { SectionBody } from "@/components/ui/card";
+import { Fact, Facts } from "@/components/ui/facts";
+import { wordsOf } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { dec, rounded } from "@/lib/core/decimal";
+import type { SizeLimit } from "@/lib/gate/adopt-limit";
+import type { LimitReplay, StoppedOrder } from "@/lib/scenarios/replay-limit";
+import { tradesHref } from "./links";
+
+function StoppedRow({ account, order, currency }: { account: string; order: StoppedOrder; currency: string }): ReactNode {
+  const { at, side, qty, symbol, actual, limit, trade } = order;
+  const money = (value: string | null): ReactNode => (
+    <Amount value={value && rounded(dec(value), 2)} unit="money" currency={trade?.currency ?? currency} />
+  );
+  return (
+    <Row>
+      <Cell>
+        <Time value={at} />
+      </Cell>
+      <Cell className="whitespace-nowrap">
+        {wordsOf(side)} <Amount value={qty} /> {symbol}
+      </Cell>
+      <Cell numeric>{money(actual)}</Cell>
+      <Cell numeric>{money(limit)}</Cell>
+      <Cell numeric>
+        {trade ? (
+          <Link
+            className="underline decoration-line-strong underline-offset-2 hover:decoration-ink"
+            href={tradesHref({ account, currency: trade.currency, trade: trade.id })}
+          >
+            <Amount value={trade.net} unit="money" currency={trade.currency} />
+          </Link>
+        ) : (
+          <span className="text-muted">Not closed</span>
+        )}
+      </Cell>
+    </Row>
+  );
+}
+
+function ReplayResult({ account, replay }: { account: string; replay: LimitReplay }): ReactNode {
+  const { orders, stopped, trades, shown, currency } = replay;
+  return (
+    <>
+      <SectionBody role="status" className="flex flex-col gap-2 border-t">
+        <Facts>
+          <Fact label="Orders stopped">
+            {stopped} of {orders}
+          </Fact>
+          <Fact label="Closed trades they belong to">{trades.count}</Fact>
+          {Object.entries(trades.net).map(([unit, net]) => (
+            <Fact key={unit} label="Net of those trades">
+              <Amount value={net} unit="money" currency={unit} />
+            </Fact>
+          ))}
+        </Facts>
+        <p className="text-muted text-xs">
+          Each order was judged on what was known at its time, and then filled as it really was. The limit was chosen on this same
+          history and smaller orders would have passed, so the net is not a saving.
+          {shown.length < stopped && ` The newest ${shown.length} are listed.`}
+        </p>
+      </SectionBody>
+      {shown.length > 0 && (
+        <Table label="Stopped orders" className="border-t">
+          <thead>
+            <Row>
+              <HeadCell>Time</HeadCell>
+              <HeadCell>Order</HeadCell>
+              <HeadCell numeric>Position</HeadCell>
+              <HeadCell numeric>Limit</HeadCell>
+              <HeadCell numeric>Net of its trade</HeadCell>
+            </Row>
+          </thead>
+          <tbody>
+            {shown.map((order) => (
+              <StoppedRow key={order.id} account={account} order={order} currency={currency} />
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </>
+  );
+}
+
+interface SuggestionReplayProps {
+  account: string;
+  limit: SizeLimit;
+  action: ServerAction<LimitReplay>;
+}
+
+export function SuggestionReplay({ account, limit, action }: SuggestionReplayProps): ReactNode {
+  const { mutate, isPending, data, error } = useAction(action, { refresh: false });
+  if (data) return <ReplayResult account={account} replay={data} />;
+  return (
+    <SectionBody className="flex flex-col gap-2 pt-0">
+      <Button className="self-start" disabled={isPending} aria-busy={isPending} onClick={() => mutate({ account, limit })}>
+        <Play />
+        {isPending ? "Replaying…" : "Replay over this history"}
+      </Button>
+      {error && <Notice tone="bad">{error.message}</Notice>}
+    </SectionBody>
+  );
+}

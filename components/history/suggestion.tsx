@@ -1,0 +1,38 @@
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { adoptLimitAction, replayLimitAction } from "@/app/(console)/history/limit-actions";
+import { Section, SectionBody } from "@/components/ui/card";
+import { can } from "@/lib/core/actor";
+import type { Suggestion as Change } from "@/lib/history/report/size-after-losses";
+import { AdoptForm } from "./suggestion-adopt";
+import { SuggestionReplay } from "./suggestion-replay";
+
+/** The mandate change that matches a report's pattern, with its replay. Nothing changes until an operator adopts it. */
+export async function Suggestion({ account, suggestion }: { account: string; suggestion: Change | null }): Promise<ReactNode> {
+  if (!suggestion) return null;
+  const { actor, query } = await requireViewer();
+  const limit = suggestion.maxSizeAfterLosses;
+  return (
+    <Section title="Matching limit" aside={<code>maxSizeAfterLosses</code>}>
+      <SectionBody>
+        <p>
+          After <strong>{limit.losses} losing trades in a row</strong>, a position may be worth at most{" "}
+          <strong>{limit.multiple} × the median</strong> of the account's earlier trades. Exits are never limited.
+        </p>
+      </SectionBody>
+      <SuggestionReplay key={account} account={account} limit={limit} action={replayLimitAction} />
+      <SectionBody className="border-t">
+        {can(actor, "operate") ? (
+          <AdoptForm
+            from={account}
+            limit={limit}
+            targets={await query("listLimitTargets", undefined)}
+            action={adoptLimitAction}
+          />
+        ) : (
+          <p className="text-muted">Only an operator can adopt it.</p>
+        )}
+      </SectionBody>
+    </Section>
+  );
+}

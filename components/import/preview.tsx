@@ -1,0 +1,91 @@
+import type { ReactNode } from "react";
+import { Amount } from "@/components/ui/amount";
+import { Section, SectionBody } from "@/components/ui/card";
+import { Fact, Facts } from "@/components/ui/facts";
+import { formatDecimal, wordsOf } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { ImportSummary } from "@/lib/server/history/import-job";
+
+const POSITIONS_SHOWN = 12;
+
+function FirstFills({ firstFills, currency }: ImportSummary): ReactNode {
+  return (
+    <Table label="First fills" className="border-t">
+      <thead>
+        <Row>
+          <HeadCell>First fills</HeadCell>
+          <HeadCell>Symbol</HeadCell>
+          <HeadCell>Side</HeadCell>
+          <HeadCell numeric>Quantity</HeadCell>
+          <HeadCell numeric>Price</HeadCell>
+          <HeadCell numeric>Fee</HeadCell>
+        </Row>
+      </thead>
+      <tbody>
+        {firstFills.map((fill) => (
+          <Row key={fill.id}>
+            <Cell>
+              <Time value={fill.at} />
+            </Cell>
+            <Cell className="whitespace-nowrap">{fill.symbol}</Cell>
+            <Cell>{wordsOf(fill.side)}</Cell>
+            <Cell numeric>
+              <Amount value={fill.qty} />
+            </Cell>
+            <Cell numeric>
+              <Amount value={fill.price} unit="money" currency={fill.currency ?? currency} />
+            </Cell>
+            <Cell numeric>
+              <Amount value={fill.fee} unit="money" currency={fill.feeCurrency ?? fill.currency ?? currency} />
+            </Cell>
+          </Row>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+export function Preview({ summary }: { summary: ImportSummary }): ReactNode {
+  const { result, firstFills, lastFillAt, repeats } = summary;
+  const open = Object.entries(result.open).map(([symbol, qty]) => `${formatDecimal(qty)} ${symbol}`);
+  const hidden = open.length - POSITIONS_SHOWN;
+  const skipped = Object.entries(summary.skipped).map(([type, count]) => `${count} ${type}`);
+  if (repeats > 0) skipped.push(`${repeats} listed twice`);
+  return (
+    <Section title="Preview" aside="Nothing is stored yet">
+      <SectionBody className="flex flex-col gap-3">
+        <Facts>
+          <Fact label="Format">{result.format}</Fact>
+          <Fact label="Fills">{formatDecimal(`${result.fills}`)}</Fact>
+          <Fact label="New fills">{formatDecimal(`${result.newFills}`)}</Fact>
+          <Fact label="New trades">{formatDecimal(`${result.newTrades}`)}</Fact>
+          <Fact label="Closed trades in all">{formatDecimal(`${result.trades}`)}</Fact>
+          {Object.entries(result.net).map(([currency, net]) => (
+            <Fact key={currency} label="Net in all">
+              <Amount value={net} unit="money" currency={currency} />
+            </Fact>
+          ))}
+          {lastFillAt && (
+            <Fact label="Last fill">
+              <Time value={lastFillAt} />
+            </Fact>
+          )}
+          <Fact label="Still open">
+            {open.slice(0, POSITIONS_SHOWN).join(", ") || "Nothing"}
+            {hidden > 0 && `, and ${hidden} more`}
+          </Fact>
+          {skipped.length > 0 && <Fact label="Passed over">{skipped.join(", ")}</Fact>}
+        </Facts>
+        {result.fills > 0 && result.newFills === 0 && <Notice>{result.account} already has every fill in this file.</Notice>}
+        {result.gaps.map((gap) => (
+          <Notice key={gap} tone="warn">
+            {gap}
+          </Notice>
+        ))}
+      </SectionBody>
+      {firstFills.length > 0 && <FirstFills {...summary} />}
+    </Section>
+  );
+}
