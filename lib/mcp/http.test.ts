@@ -67,11 +67,18 @@ test("even an operator's key gets no tool that approves, and an analyst's only r
   const toolsOf = async (role: string) => (await (await connectHttp(url, await scratch.addKey(role))).client.listTools()).tools;
   const tools = await toolsOf("operator");
 
-  expect(tools.map(({ name }) => name)).toEqual(["snapshot", "propose", "evaluate", "decision", "remember", "recall", "claims"]);
+  expect(tools.map(({ name }) => name)).toEqual([
+    ...["snapshot", "propose", "evaluate", "decision", "remember", "recall", "claims"],
+    ...["remember_trade", "recall_memories", "get_strategy_performance", "get_trade_reflection", "get_behavioral_analysis"],
+    ...["get_agent_state", "create_trading_plan", "check_active_plans", "cancel_trading_plan"],
+    ...["check_trade_legitimacy", "compute_dqs"],
+  ]);
   expect(tools.filter(({ annotations }) => annotations?.destructiveHint).map(({ name }) => name)).toEqual(["propose"]);
   for (const tool of tools) expect(tool.outputSchema?.type).toBe("object");
   expect(tools[0]?.inputSchema.required).toEqual(["account"]);
-  expect((await toolsOf("analyst")).map(({ name }) => name)).toEqual(["decision"]);
+  const analysts = await toolsOf("analyst");
+  expect(analysts.map(({ name }) => name)).toEqual(expect.arrayContaining(["decision", "recall_memories"]));
+  expect(analysts.filter(({ annotations }) => !annotations?.readOnlyHint)).toEqual([]);
 });
 
 test("a misspelt field is named, and neither a key nor an address reaches further than it should", async () => {

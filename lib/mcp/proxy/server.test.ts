@@ -62,7 +62,7 @@ test("a stop can be moved and not cancelled, and closes leave nothing behind", a
 
 test("what cannot be judged is refused with its reason, and never reaches the broker", async () => {
   const { fake, client, call } = await openProxy();
-  expect((await client.listTools()).tools).toHaveLength(69 + 3 + 1);
+  expect((await client.listTools()).tools).toHaveLength(69 + 6 + 1);
   const before = fake.requests().length;
   const refused: [string, object, string][] = [
     ["get_something_new", {}, "does not know"],

@@ -4,6 +4,7 @@ import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { noteRefused } from "@/lib/gate/note-refused";
 import type { Runtime } from "@/lib/server/runtime";
 import { ALPACA_ADAPTER } from "@/lib/venues/alpaca/credentials";
+import { PROXY_MEMORY_TOOLS } from "../tools/tradememory";
 import { cannotJudge, isCannotJudge } from "./cannot-judge";
 import { EXIT_TOOLS } from "./exit-tools";
 import { forward } from "./forward";
@@ -15,6 +16,7 @@ import { upstreamFor } from "./upstreams";
 
 const INSTRUCTIONS =
   "Alpaca's tools, behind the account's mandate. Before an entry, read the account, the positions and the symbol's latest quote. " +
+  'Then call recall_memories with order "losses_first", to see how trades like it lost. ' +
   "brake_status gives the limits. On DENY, read the message. On ESCALATE, give the link to a person, and repeat the same call " +
   "to learn their answer. When you choose not to trade, call record_no_trade.";
 const INTERNAL_ERROR = {
@@ -22,7 +24,7 @@ const INTERNAL_ERROR = {
   message: "The server failed; its log has the cause. Repeat the same call to learn what became of it.",
 };
 
-const OWN_TOOLS = new Map([...ORDER_TOOLS, ...EXIT_TOOLS].map((tool) => [tool.listing.name, tool]));
+const OWN_TOOLS = new Map([...ORDER_TOOLS, ...EXIT_TOOLS, ...PROXY_MEMORY_TOOLS].map((tool) => [tool.listing.name, tool]));
 
 type ProxyRuntime = Pick<Runtime, "desk" | "log">;
 

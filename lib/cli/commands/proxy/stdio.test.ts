@@ -20,7 +20,7 @@ test("after init, a bare proxy command hosts its own server and trades over stdi
   );
   const call = async (name: string, given = {}) => (await client.callTool({ name, arguments: given })).structuredContent;
 
-  expect((await client.listTools()).tools).toHaveLength(72);
+  expect((await client.listTools()).tools).toHaveLength(75);
   expect(await call("get_account_info")).toMatchObject({ _alpaca_mcp_security: {}, data: { account_number: fake.accountId } });
   await call("get_all_positions");
   await call("get_stock_latest_quote", { symbols: "ACME" });

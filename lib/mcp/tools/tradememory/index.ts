@@ -1,0 +1,26 @@
+import type { OwnTool } from "../../proxy/own-tool";
+import type { Tool } from "../../tool";
+import { getStrategyPerformance } from "./performance";
+import { cancelTradingPlan, checkActivePlans, createTradingPlan } from "./plans";
+import { recallMemories } from "./recall";
+import { checkTradeLegitimacy, computeDqs } from "./scores";
+import { getAgentState, getBehavioralAnalysis } from "./state";
+import { getTradeReflection, rememberTradeTool } from "./trades";
+
+export const TRADEMEMORY_TOOLS: readonly Tool[] = [
+  rememberTradeTool,
+  recallMemories,
+  getStrategyPerformance,
+  getTradeReflection,
+  getBehavioralAnalysis,
+  getAgentState,
+  createTradingPlan,
+  checkActivePlans,
+  cancelTradingPlan,
+  checkTradeLegitimacy,
+  computeDqs,
+].map(({ onServer }) => onServer);
+
+export const PROXY_MEMORY_TOOLS: readonly OwnTool[] = [recallMemories, getBehavioralAnalysis, getAgentState].map(
+  ({ onProxy }) => onProxy,
+);
