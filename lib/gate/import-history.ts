@@ -10,6 +10,7 @@ import type { History } from "@/lib/history/history";
 import { type Merged, mergeHistory } from "@/lib/history/merge-history";
 import { Positions } from "@/lib/history/round-trips";
 import { TradeChanges } from "@/lib/history/trade-changes";
+import { adoptJournalPlans } from "./adopt-journal-plans";
 import type { Gate } from "./gate";
 import { openHistoryAccount } from "./open-history-account";
 
@@ -115,14 +116,16 @@ export async function importHistory(gate: Gate, actor: Actor, request: ImportReq
   };
   if (chunks === 0) return { account, ...figures, seq: null };
 
-  await gate.transact(account, async (draft) => {
+  const allGaps = await gate.transact(account, async (draft) => {
     const [latest] = await listImports(db, account, 1);
     if (latest?.seq !== previous?.seq) {
       throw refusal("request_conflict", `Another import into ${account} finished first. Nothing was added; run this one again.`);
     }
     if (!draft.exists) openHistoryAccount(draft, actor, { venue, currency, symbols: symbolsOf(history) });
-    draft.emit("history.imported", { importId, by: actor.name, origin, venue, ...figures, reportedOpen });
+    const stated = [...figures.gaps, ...(await adoptJournalPlans(db, draft, actor, merged.toStore.plans))];
+    draft.emit("history.imported", { importId, by: actor.name, origin, venue, ...figures, gaps: stated, reportedOpen });
+    return stated;
   });
   const stored = await db.get<{ seq: number }>("SELECT seq FROM history_imports WHERE id = ?", [importId]);
-  return { account, ...figures, seq: stored?.seq ?? null };
+  return { account, ...figures, gaps: allGaps, seq: stored?.seq ?? null };
 }

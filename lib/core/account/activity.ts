@@ -31,7 +31,7 @@ function bookOneFill(draft: Draft, fill: Fill, instrument: Instrument | undefine
   const before = state.ledger.positions[fill.symbol];
   const closed = booking?.closed ?? undefined;
   const trade = closed && before && gateTradeOf(before, fill, closed, state.config.currency);
-  const stopLoss = ownId === null ? undefined : (state.orders[ownId] ?? recalled.get(ownId))?.stopLoss;
+  const stopLoss = ownId === null ? undefined : (state.orders[ownId] ?? recalled.get(ownId))?.payload.stopLoss;
   const opened = booking?.opened ? { stopLoss } : undefined;
   draft.emit("fill.booked", { fill, decisionId, external: decisionId === null, history, step, closed, trade, opened });
 
