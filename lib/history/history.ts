@@ -27,6 +27,8 @@ export interface HistoryFill {
   realized?: DecimalText;
   /** The signed position before this fill, where the venue states it. */
   startPosition?: DecimalText;
+  /** The venue says that it only reduced a position, which may be older than the history. */
+  closes?: boolean;
   /** Keeps apart positions that one symbol holds at once, as in a hedging account. */
   book?: string;
   stopLoss?: DecimalText;

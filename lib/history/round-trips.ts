@@ -107,8 +107,10 @@ export class Positions {
 
   /** What a fill says of the position before it outranks the sum of the earlier fills. */
   private agreeWith(fill: HistoryFill, currency: string, trip: OpenTrip | null): OpenTrip | null {
-    if (fill.startPosition === undefined) return trip;
-    const stated = dec(fill.startPosition);
+    const closesMore = fill.closes && (trip?.sign === signOf(fill.side) || (trip?.held ?? ZERO).lt(fill.qty));
+    const before = fill.startPosition ?? (closesMore ? dec(fill.qty).times(-signOf(fill.side)) : undefined);
+    if (before === undefined) return trip;
+    const stated = dec(before);
     if (stated.eq(trip?.position ?? ZERO)) return trip;
     this.incomplete.add(fill.symbol);
     if (stated.eq(ZERO)) return null;

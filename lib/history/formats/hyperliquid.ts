@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { dec, decimalSchema, nonNegativeDecimal, positiveDecimal, text } from "@/lib/core/decimal";
+import { dec, decimalSchema, nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
 import { symbolSchema } from "@/lib/core/names";
 import { iso } from "@/lib/core/time";
 import type { History, HistoryFill } from "../history";
@@ -57,9 +57,8 @@ export function readHyperliquidFills(records: readonly JsonRecord[], fileName: s
   const ordered = sortedBy([...distinct.values()], ({ time }) => iso(time));
   const quotes = quoteTokens(ordered);
   const nextId = numberedIds();
-  const fills = ordered.map((fill, index): HistoryFill => {
+  const fills = ordered.map((fill): HistoryFill => {
     const currency = quotes.get(fill.coin) ?? USDC;
-    const startPosition = positionBefore(fill, ordered[index - 1]);
     return {
       id: nextId(identityOf(fill)),
       orderId: fill.oid,
@@ -71,7 +70,7 @@ export function readHyperliquidFills(records: readonly JsonRecord[], fileName: s
       fee: fill.fee,
       ...(currency !== USDC && { currency }),
       ...(fill.feeToken && feeIsInAsset(fill) && { feeCurrency: fill.feeToken, feeInAsset: true }),
-      ...(startPosition && { startPosition }),
+      ...(fill.startPosition && { startPosition: fill.startPosition }),
       ...(fill.closedPnl && !isSpot(fill) && { realized: fill.closedPnl }),
     };
   });
@@ -93,12 +92,4 @@ function quoteTokens(fills: readonly VenueFill[]): Map<string, string> {
     if (fill.feeToken && telling) quotes.set(fill.coin, fill.feeToken);
   }
   return quotes;
-}
-
-/** Both halves of a self-trade state the position before the first. */
-function positionBefore(fill: VenueFill, previous: VenueFill | undefined): string | null {
-  if (!fill.startPosition) return null;
-  const shared = ["time", "coin", "px", "sz", "startPosition"] as const;
-  if (!previous || previous.side === fill.side || shared.some((key) => previous[key] !== fill[key])) return fill.startPosition;
-  return text(previous.side === "B" ? dec(fill.startPosition).plus(fill.sz) : dec(fill.startPosition).minus(fill.sz));
 }
