@@ -12,7 +12,7 @@ import { checkFillCount, sortOldestFirst } from "./order-fills";
 import { CURRENCY } from "./row-to-fill";
 import { directionOf } from "./words";
 
-interface BinanceTrade {
+export interface BinanceTrade {
   at: IsoTime;
   base: string;
   quote: string;
@@ -24,7 +24,7 @@ interface BinanceTrade {
 }
 
 /** Exports have neither trade ids nor milliseconds, so a fill is known by its terms and its second, in a sync too. */
-function binanceFills(): (trade: BinanceTrade) => HistoryFill {
+export function binanceFills(): (trade: BinanceTrade) => HistoryFill {
   const idOf = numberedIds();
   return ({ at, base, quote, side, qty, price, fee, feeAsset }) => {
     const symbol = base + quote;
