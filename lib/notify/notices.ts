@@ -3,6 +3,7 @@ import { loadDecisionRecord } from "@/db/decision-record";
 import type { EventType, LogEvent } from "@/lib/core/events";
 import { REASONS } from "@/lib/core/reasons";
 import type { IsoTime } from "@/lib/core/time";
+import { type ClosedTrade, closedTradeNews } from "./closed-trades";
 import { isFeedNews } from "./feed-news";
 
 /** What a webhook is told. It never carries a rationale or any other text of a model's. */
@@ -15,13 +16,15 @@ export interface Notice {
   title: string;
   text: string;
   url: string;
+  /** For the kind `trade`, newest first. */
+  trades?: ClosedTrade[];
 }
 
-type Wording = Pick<Notice, "title" | "text"> & { path: string };
+type Wording = Pick<Notice, "title" | "text" | "trades"> & { path: string };
 
 interface KindRule {
   label: string;
-  event: EventType;
+  events: EventType[];
   word(event: LogEvent, db: Database): Promise<Wording | null>;
 }
 
@@ -30,7 +33,7 @@ function kind<Type extends EventType>(
   event: Type,
   word: (event: LogEvent<Type>, db: Database) => Wording | null | Promise<Wording | null>,
 ): KindRule {
-  return { label, event, word: async (logged, db) => word(logged as LogEvent & LogEvent<Type>, db) };
+  return { label, events: [event], word: async (logged, db) => word(logged as LogEvent & LogEvent<Type>, db) };
 }
 
 const BREAK_TITLES = {
@@ -82,6 +85,11 @@ export const NOTICE_KINDS = {
       path: `/accounts/${event.account}`,
     };
   }),
+  trade: {
+    label: "Closed trades",
+    events: ["fill.booked", "trade.reported", "history.imported"],
+    word: closedTradeNews,
+  } as KindRule,
 } satisfies Record<string, KindRule>;
 
 export type NoticeKind = keyof typeof NOTICE_KINDS;
@@ -90,7 +98,7 @@ export const NOTICE_KIND_NAMES = Object.keys(NOTICE_KINDS) as NoticeKind[];
 const MAX_TEXT_LENGTH = 900;
 
 export async function noticeOf(db: Database, event: LogEvent, kinds: NoticeKind[], publicUrl: string): Promise<Notice | null> {
-  const name = kinds.find((each) => NOTICE_KINDS[each].event === event.type);
+  const name = kinds.find((each) => NOTICE_KINDS[each].events.includes(event.type));
   const wording = name && (await NOTICE_KINDS[name].word(event, db));
   if (!name || !wording) return null;
   return {
@@ -101,5 +109,6 @@ export async function noticeOf(db: Database, event: LogEvent, kinds: NoticeKind[
     title: wording.title,
     text: wording.text.slice(0, MAX_TEXT_LENGTH),
     url: publicUrl + wording.path,
+    trades: wording.trades,
   };
 }

@@ -12,6 +12,8 @@ const SENDS_PER_PASS = 10;
 const DELIVERIES_KEPT = 1000;
 const CLAIM_SECONDS = DEADLINE_SECONDS * 6;
 const RETRY_AFTER_SECONDS = [5, 30, 120, 600, 1800, 3600];
+/** An account that only holds a history has the level `replay`, but the trades that reach it did happen. */
+const IS_REAL = `evidence NOT IN ('simulation', 'replay') OR (evidence = 'replay' AND events.type IN ('history.imported', 'trade.reported'))`;
 
 export interface WebhookRow {
   id: string;
@@ -30,8 +32,8 @@ async function enqueue(gate: Gate, webhook: WebhookRow): Promise<void> {
   const kinds = JSON.parse(webhook.kinds) as NoticeKind[];
   const rows = await db.all<EventRow>(
     `SELECT ${EVENT_COLUMNS} FROM events WHERE seq > ? AND seq <= ? AND type IN (SELECT value FROM json_each(?))
-     AND (SELECT evidence FROM accounts WHERE id = events.account) NOT IN ('simulation', 'replay') ORDER BY seq`,
-    [webhook.cursor, upTo, JSON.stringify(kinds.map((kind) => NOTICE_KINDS[kind].event))],
+     AND (SELECT ${IS_REAL} FROM accounts WHERE id = events.account) ORDER BY seq`,
+    [webhook.cursor, upTo, JSON.stringify(kinds.flatMap((kind) => NOTICE_KINDS[kind].events))],
   );
   const inserts: Statement[] = [];
   for (const row of rows) {

@@ -22,6 +22,7 @@ export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void
   import("./eval"),
   import("./report"),
   import("./import"),
+  import("./sync"),
   import("./replay"),
   import("./demo"),
   import("./doctor"),

@@ -1,0 +1,51 @@
+import type { Clock } from "@/lib/core/time";
+import { type FakeServer, startFakeServer } from "./fake-server";
+
+export const FAKE_ADDRESS = `0x${"ab".repeat(20)}`;
+
+export interface FakeHyperliquid extends FakeServer {
+  env: Record<"COUNTERSIGN_HYPERLIQUID_URL", string>;
+  /** Those of `FAKE_ADDRESS`, oldest first. */
+  fills: { time: number }[];
+  /** Adds fills of 1 ETH that buy at 100 and sell at 101 in turn, for a fee of 0.1 each. */
+  trade(count: number, perMillisecond?: number): void;
+  /** As another program behind the same IP address would. */
+  spendWeight(weight: number): void;
+}
+
+const START_MS = Date.UTC(2025, 0, 6);
+
+/** A fake of `POST /info` for `userFillsByTime`: 2,000 a reply, of the latest 10,000, within a weight of 1,200 a minute. */
+export async function startFakeHyperliquid(clock: Clock): Promise<FakeHyperliquid> {
+  const fills: FakeHyperliquid["fills"] = [];
+  const spent: { atMs: number; weight: number }[] = [];
+  const spendWeight = (weight: number): void => void spent.push({ atMs: clock.nowMs(), weight });
+
+  const server = await startFakeServer(({ method, url, body }) => {
+    if (method !== "POST" || url.pathname !== "/info") return { status: 404, body: null };
+    const used = spent.filter(({ atMs }) => atMs > clock.nowMs() - 60_000).reduce((total, { weight }) => total + weight, 0);
+    if (used + 20 > 1200) return { status: 429, body: null };
+    const { type, user, startTime, endTime } = JSON.parse(body);
+    if (type !== "userFillsByTime" || !/^0x[0-9a-f]{40}$/i.test(user) || !Number.isInteger(startTime))
+      return { status: 422, body: null };
+    const served = user.toLowerCase() === FAKE_ADDRESS ? fills.slice(-10_000) : [];
+    const page = served.filter(({ time }) => time >= startTime && time <= (endTime ?? time)).slice(0, 2000);
+    spendWeight(20 + Math.floor(page.length / 20));
+    return { status: 200, body: page };
+  });
+
+  function trade(count: number, perMillisecond = 3): void {
+    const fromMs = (fills.at(-1)?.time ?? START_MS) + 1000;
+    for (let index = 0; index < count; index++) {
+      const tid = fills.length + 1;
+      const terms =
+        tid % 2 === 1
+          ? { side: "B", px: "100.0", startPosition: "0.0", dir: "Open Long", closedPnl: "0.0" }
+          : { side: "A", px: "101.0", startPosition: "1.0", dir: "Close Long", closedPnl: "1.0" };
+      const ids = { tid, oid: tid, hash: `0x${"0".repeat(64)}` };
+      const fill = { coin: "ETH", sz: "1.0", fee: "0.1", feeToken: "USDC", crossed: true, ...terms, ...ids };
+      fills.push({ ...fill, time: fromMs + Math.floor(index / perMillisecond) });
+    }
+  }
+  return { ...server, env: { COUNTERSIGN_HYPERLIQUID_URL: server.url }, fills, trade, spendWeight };
+}
