@@ -349,13 +349,12 @@ CREATE TABLE `plans` (
 	`account` text NOT NULL,
 	`id` text NOT NULL,
 	`seq` integer NOT NULL,
-	`expires_at` text NOT NULL,
+	`import_id` text,
+	`expires_at` text,
 	`cancelled_seq` integer,
 	`plan` text NOT NULL,
-	PRIMARY KEY(`account`, `id`)
+	PRIMARY KEY(`account`, `id`, `seq`)
 );
---> statement-breakpoint
-CREATE INDEX `plans_expiry` ON `plans` (`account`,`expires_at`);
 --> statement-breakpoint
 CREATE TABLE `preconditions` (
 	`holds` integer NOT NULL

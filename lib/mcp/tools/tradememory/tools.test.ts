@@ -101,7 +101,7 @@ test("a repeat adds nothing, a fault stores nothing, and no other account or ear
   expect(await faultOf({ trade_id: "t" })).toContain("request_conflict");
   expect(await faultOf({ direction: "up" })).toContain("direction: ");
   expect(await faultOf({ timestamp: "03/04/2025" })).toContain("timestamp: expected a time");
-  expect(await faultOf({ timestamp: "2999-01-01T00:00:00" })).toContain("future");
+  expect(await faultOf({ timestamp: "2999-01-01T00:00:00" })).toMatch(/timestamp: .* future/);
   expect(await faultOf({ pnlr: 1 })).toContain("pnlr: unknown key");
   expect(await call("get_strategy_performance")).toMatchObject({ total_closed_trades: 1 });
   expect(await call("recall_memories", { ...recall, snapshot_id })).toMatchObject({ memories: [] });

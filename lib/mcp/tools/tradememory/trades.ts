@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { dec, decimalSchema, nonNegativeDecimal, text } from "@/lib/core/decimal";
+import { isRefusal, refusal } from "@/lib/core/errors";
 import { labelSchema } from "@/lib/core/names";
 import { readTrade } from "@/lib/gate/read-record";
 import { rememberTrade } from "@/lib/gate/remember-trade";
@@ -26,6 +27,15 @@ const currency = z.string().regex(/^[A-Z0-9]{2,12}$/, "expected a code such as U
 
 /** As in TradeMemory, a size or a price of zero means that it is not known. */
 const known = (value: string | undefined): string | null => (value === undefined || value === "0" ? null : value);
+
+const ARGUMENT_OF = { id: "trade_id", openedAt: "entry_timestamp", closedAt: "exit_timestamp or timestamp" };
+
+/** The gate names a trade's own fields, which this tool's caller knows by other names. */
+function renameField(error: unknown): never {
+  if (!isRefusal(error)) throw error;
+  const field = Object.entries(ARGUMENT_OF).find(([name]) => error.message.startsWith(`${name}: `));
+  throw field ? refusal(error.code, error.message.replace(...field)) : error;
+}
 
 export const rememberTradeTool = compatibleTool({
   name: "remember_trade",
@@ -87,7 +97,7 @@ export const rememberTradeTool = compatibleTool({
         reflection: input.reflection,
         maxAdverseExcursion: input.max_adverse_excursion,
       },
-    });
+    }).catch(renameField);
     return {
       memory_id: trade.id,
       symbol: trade.symbol,
