@@ -13,9 +13,9 @@ const history = (...trades: Partial<TradeFacts>[]): TradeFacts[] =>
     ...{ id: `t${day}`, symbol: "X", currency: "USD", size: "100", net: "1", r: null },
     ...{ openedAt: at(24 * day), closedAt: at(24 * day + 1), ...trade },
   }));
-const reportOf = (...trades: Partial<TradeFacts>[]) => lossReports(history(...trades))[0]!;
+const reportOf = (...trades: Partial<TradeFacts>[]) => lossReports(history(...trades))[0] ?? expect.unreachable();
 const streaksOf = (...trades: Partial<TradeFacts>[]) =>
-  markTrades(history(...trades))[0]!.trades.map((trade) => trade.afterStreak);
+  markTrades(history(...trades))[0]?.trades.map((trade) => trade.afterStreak);
 
 const WIN = { net: "1" };
 const LOSS = { net: "-1" };
@@ -84,6 +84,15 @@ test("each currency has its own sums and sizes, and a loss in any of them counts
 
 test("a trade of unknown size is in neither rate", () => {
   expect(reportOf(LOSS, LOSS, { size: null }).sizeAfterLosses).toMatchObject({ all: { trades: 2 }, afterStreak: { trades: 0 } });
+});
+
+test.each([
+  [["1000", "9", "20"], "20"],
+  [["1000", "0.2", "0.01", "0.1"], "0.15"],
+  [["1.00000000000000000002", "1.00000000000000000003", "1.00000000000000000001"], "1.00000000000000000002"],
+  [[null], null],
+])("the median of the sizes %j is exactly %s", (sizes, median) => {
+  expect(reportOf(...sizes.map((size) => ({ size }))).sizeAfterLosses.medianSize).toBe(median);
 });
 
 test("hold times are medians, from five winners and five losers", () => {

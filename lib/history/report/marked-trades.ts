@@ -1,4 +1,4 @@
-import { type DecimalText, dec, median, text } from "@/lib/core/decimal";
+import { type Decimal, type DecimalText, dec, median, text } from "@/lib/core/decimal";
 import { type IsoTime, msOf } from "@/lib/core/time";
 import type { RoundTrip } from "@/lib/core/trade";
 import { SIZED_UP_MULTIPLE, STREAK_LOSSES } from "./thresholds";
@@ -51,8 +51,16 @@ function closedBy(trades: readonly TradeFacts[], end: number, time: IsoTime): nu
   return low;
 }
 
+/** Floats do the sorting, which is several times faster. The decimals settle ties and give the value. */
+function medianSize(trades: readonly TradeFacts[]): Decimal | null {
+  const sorted = trades
+    .flatMap(({ size }) => (size === null ? [] : [{ size, near: Number(size) }]))
+    .sort((a, b) => a.near - b.near || (a.size === b.size ? 0 : dec(a.size).cmp(b.size)));
+  return median(sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1).map(({ size }) => dec(size)));
+}
+
 function markSizes(currency: string, trades: MarkedTrade[]): MarkedTrades {
-  const usual = median(trades.flatMap(({ size }) => (size === null ? [] : [dec(size)])));
+  const usual = medianSize(trades);
   const threshold = usual?.times(SIZED_UP_MULTIPLE);
   if (threshold?.gt(0)) for (const trade of trades) trade.sizedUp = trade.size !== null && threshold.lte(trade.size);
   return { currency, medianSize: usual && text(usual), trades };

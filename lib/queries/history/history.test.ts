@@ -37,7 +37,7 @@ async function imported() {
 test("each figure of an imported history leads to exactly its trades", async () => {
   const { db, list } = await imported();
   const { reports, gaps } = await readLossReports(db, OPERATOR, { account: "past" });
-  const report = reports[0]!;
+  const report = reports[0] ?? expect.unreachable();
   expect(gaps).toEqual(["May is missing."]);
   expect(report).toMatchObject({ trades: 60, net: "-450", suggestion: { maxSizeAfterLosses: { losses: 2 } } });
   expect(report.sizeAfterLosses.sizedUpAfterStreak).toEqual({ trades: 15, net: "-450" });
