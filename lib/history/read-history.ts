@@ -4,6 +4,10 @@ import { readAlpacaActivities } from "./alpaca";
 import { findBinanceLayout, readBinanceTrades } from "./fill-table/binance";
 import { readFillTables } from "./fill-table/read-fill-tables";
 import { isHyperliquid, readHyperliquidFills } from "./formats/hyperliquid";
+import { isIbkrActivity, readIbkrActivity } from "./formats/ibkr-activity";
+import { isIbkrFlex, readIbkrFlex } from "./formats/ibkr-flex";
+import { isMetaTrader, readMetaTrader } from "./formats/metatrader";
+import { isSqlite, readTradeMemory } from "./formats/tradememory";
 import type { History, ReadOptions } from "./history";
 import { readJsonRecords } from "./json-records";
 import { checkedOptions } from "./read-options";
@@ -29,15 +33,20 @@ function readJson(bytes: Uint8Array, fileName: string): History {
 
 function readTabular(bytes: Uint8Array, fileName: string, options: ReadOptions): History {
   const tables = readTables(bytes, fileName);
-  const binance = options.columns ? null : findBinanceLayout(tables);
+  if (options.columns) return readFillTables(tables, fileName, options);
+  if (isIbkrActivity(tables)) return readIbkrActivity(tables, fileName, options);
+  if (isMetaTrader(tables)) return readMetaTrader(tables, fileName, options);
+  const binance = findBinanceLayout(tables);
   return binance ? readBinanceTrades(binance, fileName, options) : readFillTables(tables, fileName, options);
 }
 
 function readByContent(bytes: Uint8Array, fileName: string, options: ReadOptions): History {
+  if (isSqlite(bytes)) return readTradeMemory(bytes, fileName, options);
   // The head may end inside a character, and then a UTF-8 byte order mark is read as three letters.
   const head = decodeText(bytes.subarray(0, HEAD_BYTES)).replace(/^(ï»¿)?\s*/, "");
   const isJson = JSON_START.test(head);
   if (isJson || head.startsWith("<")) checkSize(bytes, fileName, MAX_DOCUMENT_BYTES);
+  if (isIbkrFlex(head)) return readIbkrFlex(decodeText(bytes), fileName, options);
   return isJson ? readJson(bytes, fileName) : readTabular(bytes, fileName, options);
 }
 

@@ -132,3 +132,30 @@ test("an account that exists is refused, and nothing is added to it", async () =
   await expect(run([alpacaFill("2", "16:00:00")], {}, { account: "mine" })).rejects.toMatchObject({ code: "already_exists" });
   expect(await readEvents(desk.db, 0, 1000)).toEqual(before);
 });
+
+const runTable = async (rows, rules = {}, extra = {}) => {
+  const table = ["Time,Symbol,Side,Qty,Price,Fee,Currency,Fee currency,Multiplier", ...rows].join("\n");
+  const history = { ...(await readHistory(Buffer.from(table), "h.csv")), ...extra };
+  return replay(desk.store, ORIGIN, COMMAND_LINE, { history, mandate: mandateSchema.parse({ symbols: ["ACME"], ...rules }) });
+};
+
+test("a contract is judged at its whole value, and other currencies are left out", async () => {
+  const result = await runTable(
+    [
+      "2026-03-02T15:00Z,ACME,buy,2,6,1,USD,,100",
+      "2026-03-02T16:00Z,EURO,buy,2,6,1,EUR,,",
+      "2026-03-02T17:00Z,ACME,sell,2,0,3,USD,BNB,100",
+    ],
+    { maxOrderNotional: 1000 },
+  );
+  expect(result).toMatchObject({ decisions: 1, codes: { order_notional: 1 } });
+  expect(result.notes.join()).toMatch(/Fills in EUR were left out.*Fees in BNB/);
+  expect((await desk.store.load("replay-1"))?.ledger.cash).toBe("-1201");
+});
+
+test("a fee in the asset and a split both change what is left to sell", async () => {
+  const splits = [{ id: "s", at: "2026-03-03T00:00:00.000Z", symbol: "ACME", ratio: "2" }];
+  const rows = ["2026-03-02T15:00Z,ACME,buy,10,6,1,USD,ACME,", "2026-03-04T15:00Z,ACME,sell,18,3,0,USD,,"];
+  expect((await runTable(rows, {}, { splits })).verdicts).toEqual({ allowed: 2 });
+  expect((await desk.store.load("replay-1"))?.ledger.positions).toEqual({});
+});
