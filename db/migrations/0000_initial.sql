@@ -463,6 +463,8 @@ CREATE INDEX `trades_closed` ON `trades` (`account`,`closed_at`);
 --> statement-breakpoint
 CREATE INDEX `trades_symbol` ON `trades` (`account`,`symbol`,`closed_at`);
 --> statement-breakpoint
+CREATE INDEX `trades_losses` ON `trades` (`account`,`symbol`,`loss`,`closed_at`);
+--> statement-breakpoint
 CREATE TABLE `users` (
 	`id` text PRIMARY KEY NOT NULL,
 	`name` text NOT NULL,

@@ -50,6 +50,8 @@ export const trades = sqliteTable(
     index("trades_id").on(table.account, table.id),
     index("trades_closed").on(table.account, table.closedAt),
     index("trades_symbol").on(table.account, table.symbol, table.closedAt),
+    // An allowed order asks for the newest losses, and must not walk past every win to find them.
+    index("trades_losses").on(table.account, table.symbol, table.loss, table.closedAt),
   ],
 );
 
