@@ -89,7 +89,9 @@ test("an import that breaks before its last event leaves nothing to see, and can
 test("an order is placed between the chunks of an import into its account", async () => {
   const { desk, run } = await open();
   const orders: Promise<unknown>[] = [];
-  const onProgress = () => void (orders[0] ??= desk.propose(buy(1, "BOLT")));
+  const onProgress = () => {
+    if (orders.length === 0) orders.push(desk.propose(buy(1, "BOLT")));
+  };
   await run(manyFills(5000), { account: ACCOUNT, onProgress });
   const types = (await desk.events()).map(({ type }) => type);
   expect(types.slice(types.indexOf("history.chunk"), types.lastIndexOf("history.chunk"))).toContain("order.placed");
