@@ -349,12 +349,13 @@ CREATE TABLE `plans` (
 	`account` text NOT NULL,
 	`id` text NOT NULL,
 	`seq` integer NOT NULL,
-	`import_id` text,
-	`expires_at` text,
+	`expires_at` text NOT NULL,
 	`cancelled_seq` integer,
 	`plan` text NOT NULL,
-	PRIMARY KEY(`account`, `id`, `seq`)
+	PRIMARY KEY(`account`, `id`)
 );
+--> statement-breakpoint
+CREATE INDEX `plans_expiry` ON `plans` (`account`,`expires_at`);
 --> statement-breakpoint
 CREATE TABLE `preconditions` (
 	`holds` integer NOT NULL

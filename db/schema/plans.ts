@@ -1,4 +1,4 @@
-import { integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
 /** It can be rebuilt from the log. Expiry is judged on reading, so no event marks it. */
 export const plans = sqliteTable(
@@ -7,11 +7,9 @@ export const plans = sqliteTable(
     account: text("account").notNull(),
     id: text("id").notNull(),
     seq: integer("seq").notNull(),
-    /** An imported plan counts only once its import has finished. */
-    importId: text("import_id"),
-    expiresAt: text("expires_at"),
+    expiresAt: text("expires_at").notNull(),
     cancelledSeq: integer("cancelled_seq"),
     plan: text("plan").notNull(),
   },
-  (table) => [primaryKey({ columns: [table.account, table.id, table.seq] })],
+  (table) => [primaryKey({ columns: [table.account, table.id] }), index("plans_expiry").on(table.account, table.expiresAt)],
 );

@@ -18,9 +18,8 @@ export interface Plan {
   action: string;
   reasoning: string;
   priority: number;
-  /** Only an imported plan may lack these two. */
-  expiresAt: IsoTime | null;
-  mandateVersion: number | null;
+  expiresAt: IsoTime;
+  mandateVersion: number;
 }
 
 export interface PlanConditions {
@@ -68,32 +67,6 @@ export const newPlanSchema = z.strictObject({
   priority: z.number().min(0).max(1).default(0.5),
 });
 export type NewPlan = z.output<typeof newPlanSchema>;
-
-const journalPlanSchema = z.object({
-  id: z.string(),
-  status: z.literal("active"),
-  triggerType: z.string(),
-  triggerCondition: z.string(),
-  plannedAction: z.string(),
-  reasoning: z.string(),
-  priority: z.number(),
-  expiresAt: z.string().nullable(),
-});
-
-/** Null for a plan that had ended in its journal. JSON that we would have refused is kept as text, for the agent to judge. */
-export function planOfJournal(stated: object): Plan | null {
-  const { data } = journalPlanSchema.safeParse(stated);
-  if (!data) return null;
-  const { status: _status, triggerCondition, plannedAction, ...terms } = data;
-  const usable = (schema: z.ZodType<string>, json: string): string =>
-    schema.safeParse(json).data ?? JSON.stringify({ text: json });
-  return {
-    ...terms,
-    trigger: usable(triggerSchema, triggerCondition),
-    action: usable(jsonText, plannedAction),
-    mandateVersion: null,
-  };
-}
 
 /** Every condition must hold, and one that cannot be told does not. */
 export function isTriggered({ trigger }: Pick<Plan, "trigger">, { regime, atrD1 }: PlanConditions): boolean {

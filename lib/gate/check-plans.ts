@@ -15,6 +15,6 @@ export async function checkPlans(gate: Gate, actor: Actor, account: string, cond
   return (await activePlans(gate.store.db, account, gate.now())).map((plan) => ({
     ...plan,
     triggered: isTriggered(plan, conditions),
-    mandateChanged: (plan.mandateVersion ?? mandate.version) !== mandate.version,
+    mandateChanged: plan.mandateVersion !== mandate.version,
   }));
 }

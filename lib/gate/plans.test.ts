@@ -2,12 +2,10 @@ import { expect, test } from "vitest";
 import { parseInput } from "@/lib/core/errors";
 import { isTriggered, MAX_ACTIVE_PLANS, newPlanSchema } from "@/lib/core/plan";
 import { DAY_MS } from "@/lib/core/time";
-import type { History } from "@/lib/history/history";
 import { cancelPlan } from "./cancel-plan";
 import { checkPlans } from "./check-plans";
 import { createPlan } from "./create-plan";
-import { importHistory } from "./import-history";
-import { ACCOUNT, AGENT, OPERATOR, openTestDesk } from "./testing";
+import { ACCOUNT, AGENT, openTestDesk } from "./testing";
 
 const plan = (fields = {}) =>
   parseInput(newPlanSchema, { account: ACCOUNT, triggerType: "market", trigger: "{}", action: "{}", reasoning: "", ...fields });
@@ -60,29 +58,4 @@ test("two processes cannot pass the cap together", async () => {
 
   expect(results.filter(({ status }) => status === "rejected")).toMatchObject([{ reason: { code: "too_large" } }]);
   expect(await desk.events("plan.created")).toHaveLength(MAX_ACTIVE_PLANS);
-});
-
-test("a journal's active plans arrive once, and only when their import finishes", async () => {
-  const { gate } = await openTestDesk();
-  const terms = { triggerType: "market", plannedAction: "{}", reasoning: "", status: "active", priority: 0.5, expiresAt: null };
-  const plans = [
-    { ...terms, id: "a", triggerCondition: '{"regime":"ranging"}' },
-    { ...terms, id: "b", triggerCondition: "[1]" },
-    { ...terms, id: "c", triggerCondition: "{}", status: "expired" },
-  ];
-  const reported = { trades: [], open: {}, beliefs: [], plans };
-  const history: History = { format: "tradememory", venue: "tradememory", currency: "USD", fills: [], splits: [], reported };
-  const request = { account: ACCOUNT, history };
-  const failing = { ...gate, transact: () => Promise.reject(new Error("cut short")) };
-
-  await expect(importHistory(failing, OPERATOR, request)).rejects.toThrow("cut short");
-  expect(await checkPlans(gate, AGENT, ACCOUNT, {})).toEqual([]);
-  await importHistory(gate, OPERATOR, request);
-  expect(await checkPlans(gate, AGENT, ACCOUNT, {})).toMatchObject([
-    { id: "a", triggered: false, mandateChanged: false },
-    { id: "b", trigger: '{"text":"[1]"}' },
-  ]);
-  await cancelPlan(gate, AGENT, { account: ACCOUNT, id: "a" });
-  await importHistory(gate, OPERATOR, request);
-  expect(await checkPlans(gate, AGENT, ACCOUNT, {})).toMatchObject([{ id: "b" }]);
 });

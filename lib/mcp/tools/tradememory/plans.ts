@@ -5,7 +5,7 @@ import { cancelPlan } from "@/lib/gate/cancel-plan";
 import { type CheckedPlan, checkPlans } from "@/lib/gate/check-plans";
 import { createPlan } from "@/lib/gate/create-plan";
 import { compatibleTool } from "./compatible-tool";
-import { atr, nullableText, regime } from "./fields";
+import { atr, regime } from "./fields";
 
 const terms = newPlanSchema.shape;
 
@@ -22,7 +22,7 @@ export const createTradingPlan = compatibleTool({
     expiry_days: terms.expiryDays,
     priority: terms.priority,
   },
-  output: z.object({ plan_id: z.string(), status: z.literal("active"), expiry: nullableText, message: z.string() }),
+  output: z.object({ plan_id: z.string(), status: z.literal("active"), expiry: z.string(), message: z.string() }),
   async handle({ gate, actor, account }, input) {
     const plan = await createPlan(gate, actor, {
       account,
@@ -48,7 +48,7 @@ const planSchema = z.object({
   planned_action: jsonObject,
   priority: z.number(),
   reasoning: z.string(),
-  expiry: nullableText,
+  expiry: z.string(),
   unchecked_conditions: z.array(z.string()).describe("Keys of the trigger that are yours to judge."),
   mandate_changed: z.boolean().describe("The account's limits have changed since the plan was made."),
 });
