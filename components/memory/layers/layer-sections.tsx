@@ -47,7 +47,7 @@ export function LayerSections({ account, layers }: { account: string; layers: Ac
   );
   return (
     <>
-      <Section title="Episodic" aside={`The latest ${episodic.latest.length} of ${count(episodic.count)} trades`}>
+      <Section title="Episodic" aside={`Newest first, ${episodic.latest.length} of ${count(episodic.count)}`}>
         <Episodes items={episodic.latest} />
       </Section>
       <Section title="Semantic" aside={`How far the record supports each strategy${cut}`}>

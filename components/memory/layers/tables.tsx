@@ -64,8 +64,8 @@ const PAIRING: Column<Belief | Habit>[] = [
 
 const BELIEFS: Column<Belief>[] = [
   ...PAIRING,
-  { title: "Evidence for", numeric: true, cell: ({ alpha }) => figure(alpha) },
-  { title: "Against", numeric: true, cell: ({ beta }) => figure(beta) },
+  { title: "For, from 1", numeric: true, cell: ({ alpha }) => figure(alpha) },
+  { title: "Against, from 1", numeric: true, cell: ({ beta }) => figure(beta) },
   { title: "Belief", numeric: true, cell: ({ confidence }) => percent(confidence) },
   { title: "Won, last 20", numeric: true, cell: ({ recentWinRate }) => percent(recentWinRate) },
   { title: "Drift", cell: ({ drifting }) => (drifting ? <Badge tone="warn">Drifting</Badge> : NONE) },
