@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import type { ImportResult } from "@/lib/gate/import-history";
@@ -40,6 +41,8 @@ function describe(history: History, result: ImportResult, dryRun: boolean): stri
 async function run(cli: Cli, file: string, options: ImportOptions): Promise<void> {
   const { importHistory } = await import("@/lib/gate/import-history");
   const { account, dryRun = false } = options;
+  // V8 would let the heap reach four times what a long history needs before it collects.
+  setFlagsFromString("--heap-growing-percent=40");
   const history = await readHistoryFile(file, options);
   const onProgress = ({ done, total }: { done: number; total: number }): void => {
     if (done % FILLS_PER_NOTE === 0) cli.note(`${done} of ${total} fills`);
