@@ -175,3 +175,14 @@ test("Alpaca: a split after the last sync is applied to shares bought long befor
   expect(await sync()).toMatchObject({ newFills: 1, open: {}, gaps: [] });
   expect(await listTrades(db, { account: "alpaca" })).toMatchObject([{ net: "12" }]);
 });
+
+test("Alpaca: a fee that is listed after its fill was synced is charged once", async () => {
+  const { fake, sync, clock } = await alpaca();
+  fake.controls.outsideFill({ symbol: "BTC/USD", side: "buy", qty: 1 });
+  await sync();
+  clock.advanceMs(DAY_MS);
+  fake.controls.fee("0.002", "BTC/USD");
+  await sync();
+  const { open, newFills } = await sync();
+  expect([open, newFills]).toEqual([{ "BTC/USD": "0.998" }, 0]);
+});

@@ -4,29 +4,23 @@ import { isRefusal, parseInput, refusal } from "@/lib/core/errors";
 import { newAccountIdSchema } from "@/lib/core/names";
 import type { Gate } from "@/lib/gate/gate";
 import { type ImportResult, importHistory } from "@/lib/gate/import-history";
-import { MAX_HISTORY_BYTES, readHistory } from "@/lib/history/read-history";
+import { checkedOptions } from "@/lib/history/read-options";
 import { listReports, watchReports } from "@/lib/history/sync/folder";
 import type { Cli } from "../../context";
-import { readInputFile } from "../../files";
+import { type HistoryFileFlags, readHistoryFile } from "../../read-history-file";
 import { describeImport } from "./describe";
 import { interruptible } from "./interrupt";
 
 const LOOK_EVERY_MS = 1000;
 
-export interface FolderOptions {
+export interface FolderOptions extends Omit<HistoryFileFlags, "column"> {
   account?: string;
   dryRun?: boolean;
   watch?: boolean;
-  timezone?: string;
-  currency?: string;
 }
 
-async function importReport(
-  gate: Gate,
-  path: string,
-  { account, dryRun, timezone, currency }: FolderOptions,
-): Promise<ImportResult> {
-  const history = await readHistory(await readInputFile(path, MAX_HISTORY_BYTES), path, { timezone, currency });
+async function importReport(gate: Gate, path: string, { account, dryRun, ...flags }: FolderOptions): Promise<ImportResult> {
+  const history = await readHistoryFile(path, flags);
   if (history.format !== "mt5") {
     throw refusal("invalid_input", `${path}: it is not a MetaTrader report. "countersign import" takes other files.`);
   }
@@ -55,6 +49,9 @@ export async function syncFolder(cli: Cli, folder: string, options: FolderOption
   parseInput(newAccountIdSchema.optional(), options.account, "--account");
   if (!options.timezone)
     throw refusal("invalid_input", "A MetaTrader report states no time zone. Give the broker's with --timezone.");
+  // Now, and not when the first report is saved.
+  const { timezone, currency, dateOrder, decimalMark } = options;
+  checkedOptions({ timezone, currency, dateOrder, decimalMark });
   const present = (await listReports(folder)).map(({ path }) => path);
   if (present.length === 0 && !options.watch) throw refusal("invalid_input", `${folder}: it holds no .html or .xlsx report.`);
 

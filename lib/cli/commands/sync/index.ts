@@ -36,6 +36,8 @@ export function register(program: Command, cli: Cli): void {
     .alias("mt5")
     .option("--timezone <zone>", "of the broker's server, such as Europe/Athens")
     .option("--currency <code>", "of the account, if a report does not state it")
+    .option("--date-order <order>", "dmy or mdy, for a report that was saved again with other dates")
+    .option("--decimal-mark <mark>", '"." or ",", for a report whose numbers do not show it')
     .addOption(new Option("--watch", "go on importing reports as they are saved, until interrupted").conflicts("dryRun"))
     .action(async (folder: string, options: FolderOptions) => (await import("./folder")).syncFolder(cli, folder, options));
 }
