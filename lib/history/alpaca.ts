@@ -5,8 +5,9 @@ import type { Refusal } from "@/lib/core/errors";
 import { labelSchema, symbolSchema } from "@/lib/core/names";
 import { type IsoTime, iso } from "@/lib/core/time";
 import { type AlpacaFee, chargeFees, feeSchema } from "./formats/alpaca-fees";
+import { OPTION_EVENTS } from "./formats/alpaca-options";
 import { type AlpacaSplitLine, splitSchema, splitsOf } from "./formats/alpaca-splits";
-import { oldestFirst } from "./formats/order";
+import { oldestFirst, sortedBy } from "./formats/order";
 import { parseRecord, recordFault } from "./formats/record-fields";
 import type { History, HistoryFill } from "./history";
 import type { JsonRecord } from "./json-records";
@@ -15,7 +16,7 @@ const ZONED_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))? ?(Z|[
 const FIRST_YEAR = 1971;
 const LAST_YEAR = 2999;
 const OPTION_SYMBOL = /^[A-Z0-9]{1,6}\d{6}[CP]\d{8}$/;
-const MOVES_POSITIONS = ["OPEXP", "OPASN", "OPEXC", "OPTRD", "MA", "NC", "SC", "SPIN", "SSO", "REORG", "ACATS", "JNLS"];
+const MOVES_POSITIONS = ["MA", "NC", "SC", "SPIN", "SSO", "REORG", "ACATS", "JNLS"];
 
 const word = z.string({ error: "expected text" }).trim();
 
@@ -64,6 +65,7 @@ export function readAlpacaActivities(records: readonly JsonRecord[], fileName: s
     parseRecord(schema, record, fileName, "an Alpaca account activity");
 
   const fees = new Map<string, AlpacaFee>();
+  const optionFills = new Map<string, HistoryFill>();
   const splitLines = new Map<string, AlpacaSplitLine>();
   const rows = new Map<string, Row>();
   const firstOfOrder = new Map<string, Row>();
@@ -80,6 +82,12 @@ export function readAlpacaActivities(records: readonly JsonRecord[], fileName: s
     if (type === "SPLIT" || type === "SSP") {
       const line = parse(splitSchema, record);
       splitLines.set(`${line.id} ${line.qty}`, line);
+      continue;
+    }
+    const optionEvent = OPTION_EVENTS.get(type);
+    if (optionEvent) {
+      const fill = parse(optionEvent, record);
+      optionFills.set(fill.id, { ...fill, ...contractOf(fill.symbol) });
       continue;
     }
     if (type !== "FILL") {
@@ -102,8 +110,9 @@ export function readAlpacaActivities(records: readonly JsonRecord[], fileName: s
     if (twin) repeats += 1;
     else rows.set(id, row);
   }
-  const fills = oldestFirst([...rows.values()], ({ instant }) => instant).map(({ fill }) => fill);
-  const unplaced = chargeFees(fills, [...fees.values()]).length;
+  const traded = oldestFirst([...rows.values()], ({ instant }) => instant).map(({ fill }) => fill);
+  const unplaced = chargeFees(traded, [...fees.values()]).length;
+  const fills = sortedBy([...traded, ...optionFills.values()], ({ at }) => at);
   const { splits, gaps } = splitsOf([...splitLines.values()], fills);
   if (unplaced > 0) {
     skipped.FEE = unplaced;

@@ -2,15 +2,13 @@ import { z } from "zod";
 import { type Decimal, dec, decimalSchema, sum, text, ZERO } from "@/lib/core/decimal";
 import { symbolSchema } from "@/lib/core/names";
 import type { HistoryFill, HistorySplit } from "../history";
+import { daySchema } from "./alpaca-days";
 import { sortedBy } from "./order";
 
 export const splitSchema = z.object({
   id: z.string(),
   symbol: z.string().trim().toUpperCase().pipe(symbolSchema),
-  date: z
-    .string()
-    .transform((date) => date.slice(0, 10))
-    .pipe(z.iso.date("expected a date such as 2026-03-02")),
+  date: daySchema,
   qty: decimalSchema.nullish(),
 });
 export type AlpacaSplitLine = z.output<typeof splitSchema>;

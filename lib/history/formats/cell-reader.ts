@@ -51,4 +51,8 @@ export function cellReader(samples: { numbers: Cell[]; times: Cell[] }, fileName
 }
 
 /** Headers are matched without case, spaces or punctuation. */
-export const plain = (header: string): string => header.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+export const plain = (header: string): string =>
+  header
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");

@@ -1,12 +1,13 @@
-import { type Decimal, ZERO } from "@/lib/core/decimal";
+import { type Decimal, dec, ZERO } from "@/lib/core/decimal";
 import type { History, ReadOptions } from "../history";
-import { faultAt, firstRows, type Row, type Table } from "../tables/table";
+import { faultAt, firstRows, quoted, type Row, type Table } from "../tables/table";
 import { type Cell, cellReader, plain } from "./cell-reader";
 import { type Execution, ibkrHistory, type Statement } from "./ibkr-history";
 
 type CellNamed = (...names: [string, ...string[]]) => Cell;
 
 const HEAD_ROWS = 50;
+const ROW_KINDS = /^(header|data|subtotal|total|notes?)$/;
 const NOT_FILLS = /^(closedlot|lot|washsale|total|subtotal)/;
 
 export const isIbkrActivity = (tables: readonly Table[]): boolean =>
@@ -45,7 +46,7 @@ function executionOf(cell: CellNamed): Execution {
   };
 }
 
-/** `Trade` rows are the executions of `Order` rows. They are taken where they account for all of a symbol's orders. */
+/** `Trade` rows are the executions of `Order` rows. They are taken where they account for all of a symbol's purchases, or sales. */
 function eachOnce(
   rows: readonly Execution[],
   orders: ReadonlySet<Execution>,
@@ -57,10 +58,11 @@ function eachOnce(
     fileName,
     options,
   );
-  const keyOf = ({ account, cells }: Execution): string => `${account}\n${cells.currency.text}\n${cells.symbol.text}`;
+  const keyOf = ({ account, cells }: Execution): string =>
+    JSON.stringify([account, cells.currency.text, cells.symbol.text, read.number(cells.qty).startsWith("-")]);
   const uncovered = new Map<string, Decimal>();
   for (const row of rows) {
-    const qty = ZERO.plus(read.number(row.cells.qty)).abs();
+    const qty = dec(read.number(row.cells.qty)).abs();
     uncovered.set(keyOf(row), (uncovered.get(keyOf(row)) ?? ZERO).plus(orders.has(row) ? qty : qty.neg()));
   }
   return rows.filter((row) => orders.has(row) === uncovered.get(keyOf(row))?.gt(0));
@@ -91,6 +93,13 @@ export function readIbkrActivity(tables: readonly Table[], fileName: string, opt
   for (const row of tables.flatMap((table) => [...table.rows])) {
     const [section = "", kind, field] = row.cells.slice(0, 3).map(plain);
     if (kind === "header") headers.set(section, row.cells.map(plain));
+    if (section === "trades" && !ROW_KINDS.test(kind ?? "")) {
+      throw faultAt(
+        fileName,
+        row.line,
+        `expected Header, Data, SubTotal, Total or Notes, but found ${quoted(row.cells[1] ?? "")}.`,
+      );
+    }
     if (kind !== "data" || field?.startsWith("total")) continue;
     if (section === "trades") addTrade(row, headers.get(section));
     if (field === "basecurrency") statement.baseCurrency = /^[A-Z]{3}$/.exec(row.cells[3] ?? "")?.[0];

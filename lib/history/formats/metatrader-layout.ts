@@ -34,7 +34,7 @@ function namedColumns({ cells }: Row): Columns | null {
   if (!cells.some((cell) => /^deal$/i.test(cell))) return null;
   const names = cells.map(plain);
   const columns = Object.fromEntries(FIELDS.map((field) => [field, names.indexOf(field)])) as Columns;
-  return [columns.time, columns.direction, columns.volume, columns.profit].includes(-1) ? null : columns;
+  return [columns.time, columns.type, columns.direction, columns.volume, columns.profit].includes(-1) ? null : columns;
 }
 
 /** In any language the columns stand in one order. Between Order and Swap are Commission, then Fee, and a hidden Cost before both. */
@@ -68,7 +68,10 @@ export function dealRows(rows: readonly Row[], header: Row, columns: Columns): D
       text: cells[columns[field]] ?? "",
     });
     const deal = Object.fromEntries(FIELDS.map((field) => [field, cellOf(field)])) as DealCells;
-    const isEntry = /^\d+$/.test(deal.deal.text) || SIDE.test(deal.type.text) || isTime(deal.time.text);
+    // A spreadsheet may have given the tickets a decimal point.
+    for (const ticket of [deal.deal, deal.order]) ticket.text = ticket.text.replace(/[.,]0$/, "");
+    const isEntry =
+      (deal.type.text !== "" && /^\d+$/.test(deal.deal.text)) || SIDE.test(deal.type.text) || isTime(deal.time.text);
     if (isEntry && (inDeals || DIRECTION.test(deal.direction.text))) deals.push(deal);
     else if (/\p{L}/u.test(cells.join(""))) inDeals = deal.direction.text === deal.direction.name;
   }
