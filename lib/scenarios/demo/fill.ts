@@ -1,8 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import { readHead } from "@/db/log";
+import { COMMAND_LINE } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { DAY_MS, msOf, SECOND_MS, type VirtualClock } from "@/lib/core/time";
 import type { Desk } from "@/lib/gate/desk";
+import { importHistory } from "@/lib/gate/import-history";
+import { inventedHistory } from "./invented-history";
 import { holdWaiting, resumeIfLatched } from "./operator-episodes";
 import { programmeOf } from "./programme";
 import { type Stage, setStage } from "./stage";
@@ -35,6 +38,7 @@ export async function fillDemo(desk: Desk, clock: VirtualClock, { decisions, see
 
   clock.setMs(endMs - spanMs);
   const stage = await setStage(desk, seed, async (seconds) => moveTo(clock.nowMs() + seconds * SECOND_MS));
+  await importHistory(desk.gate, COMMAND_LINE, { account: "trader", history: inventedHistory(clock.nowMs()) });
   let made = 0;
   for (const episode of programmeOf(decisions, stage.dice)) {
     const slotStartMs = endMs - spanMs + made * slotMs;
