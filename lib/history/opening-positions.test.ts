@@ -18,3 +18,8 @@ test.each([
   });
   expect(openingPositions((await readHistory(activitiesFile(activities), "h.json")).fills)).toEqual(expected);
 });
+
+test("a position that the venue states before a symbol's first fill is taken as it is", async () => {
+  const { fills } = await readHistory(activitiesFile([alpacaFill("a", "15:00:00"), alpacaFill("b", "15:00:01")]), "h.json");
+  expect(openingPositions(fills.map((fill, index) => ({ ...fill, startPosition: ["-4", "6"][index] })))).toEqual({ ACME: "-4" });
+});

@@ -1,5 +1,5 @@
 import { signOf } from "@/lib/core/action";
-import { type Decimal, type DecimalText, max, min, text, ZERO } from "@/lib/core/decimal";
+import { type Decimal, type DecimalText, dec, max, min, text, ZERO } from "@/lib/core/decimal";
 import type { HistoryFill } from "./history";
 
 interface Bounds {

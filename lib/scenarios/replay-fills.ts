@@ -2,6 +2,7 @@ import { dec, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import type { RoundTrip } from "@/lib/core/trade";
 import type { History, HistoryFill } from "@/lib/history/history";
+import { lotValuesOf } from "@/lib/history/lot-values";
 
 export interface Replayable {
   /** Priced per lot or contract, with fees in `currency` or in the asset, and one symbol and side to an order. */
@@ -22,23 +23,25 @@ function fillsOf({
   peakQty: qty,
   entryPrice,
   exitPrice,
+  net,
   currency,
 }: RoundTrip): HistoryFill[] {
   if (!qty || !entryPrice || !exitPrice) return [];
   const [entry, exit] = direction === "long" ? (["buy", "sell"] as const) : (["sell", "buy"] as const);
   const shared = { symbol, qty, currency, fee: "0" };
   return [
-    { ...shared, id: `${id}:entry`, orderId: `${id}:entry`, at: openedAt ?? closedAt, side: entry, price: entryPrice },
-    { ...shared, id: `${id}:exit`, orderId: `${id}:exit`, at: closedAt, side: exit, price: exitPrice },
+    {
+      ...shared,
+      id: `${id}:entry`,
+      orderId: `${id}:entry`,
+      at: openedAt ?? closedAt,
+      side: entry,
+      price: entryPrice,
+      realized: "0",
+    },
+    { ...shared, id: `${id}:exit`, orderId: `${id}:exit`, at: closedAt, side: exit, price: exitPrice, realized: net },
   ];
 }
-
-/** Profit that the venue states, and prices do not give, shows that a quantity is in lots of an unknown size. */
-const isInLots = (history: History): boolean =>
-  Boolean(history.reported?.trades.length) ||
-  history.fills.some(
-    ({ realized, multiplier, startPosition }) => realized !== undefined && !multiplier && startPosition === undefined,
-  );
 
 /** Puts a history of any format in the gate's terms: one currency, and a quantity times a price is money. */
 export function replayable(history: History, wanted?: string): Replayable {
@@ -52,6 +55,7 @@ export function replayable(history: History, wanted?: string): Replayable {
     throw refusal("invalid_input", `The history has no fills in ${currency}, only in ${[...counts.keys()].join(", ")}.`);
   }
 
+  const lots = lotValuesOf(all.filter((fill) => currencyOf(fill) === currency));
   const otherFees = new Set<string>();
   const orders = new Map<string, HistoryFill>();
   const fills = all
@@ -62,7 +66,12 @@ export function replayable(history: History, wanted?: string): Replayable {
       const orderId = first.symbol === fill.symbol && first.side === fill.side ? fill.orderId : fill.id;
       const foreign = !fill.feeInAsset && fill.fee !== "0" && fill.feeCurrency !== currency ? fill.feeCurrency : undefined;
       if (foreign) otherFees.add(foreign);
-      return { ...fill, orderId, price: text(dec(fill.price).times(fill.multiplier ?? 1)), fee: foreign ? "0" : fill.fee };
+      return {
+        ...fill,
+        orderId,
+        price: text(dec(fill.price).times(fill.multiplier ?? lots.get(fill.symbol) ?? 1)),
+        fee: foreign ? "0" : fill.fee,
+      };
     });
 
   counts.delete(currency);
@@ -70,8 +79,11 @@ export function replayable(history: History, wanted?: string): Replayable {
   const notes = [
     ...[...counts].map(([other, count]) => `Fills in ${other} were left out (${count}). Replay them with --currency ${other}.`),
     ...[...otherFees].map((other) => `Fees in ${other} were left out.`),
+    ...[...lots].flatMap(([symbol, value]) =>
+      value ? `By its stated profits, a lot of ${symbol} is worth ${value} times its price.` : [],
+    ),
     ...(bare > 0 ? [`Trades with no size or no prices were left out (${bare}).`] : []),
     ...(fills.some(({ multiplier = "1" }) => multiplier !== "1") ? ["Prices are shown for a whole contract or lot."] : []),
   ];
-  return { fills, currency, sizesKnown: !isInLots(history), notes };
+  return { fills, currency, sizesKnown: [...lots.values()].every(Boolean), notes };
 }

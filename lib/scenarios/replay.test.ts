@@ -159,3 +159,17 @@ test("a fee in the asset and a split both change what is left to sell", async ()
   expect((await runTable(rows, {}, { splits })).verdicts).toEqual({ allowed: 2 });
   expect((await desk.store.load("replay-1"))?.ledger.positions).toEqual({});
 });
+
+test("a lot is valued by its stated profit, and is not judged by value without one", async () => {
+  const lot = { symbol: "ACME", qty: "0.1", fee: "0" };
+  const fills = [
+    { ...lot, id: "a", orderId: "a", at: "2026-03-02T15:00:00.000Z", side: "buy", price: "2000", realized: "0" },
+    { ...lot, id: "b", orderId: "b", at: "2026-03-02T16:00:00.000Z", side: "sell", price: "1995", realized: "-50" },
+  ];
+  const row = ["2026-03-02T15:00Z,ACME,buy,1,1,0,USD,,"];
+  expect((await runTable(row, { maxOrderNotional: 19_999 }, { fills })).codes).toEqual({ order_notional: 1 });
+  expect((await desk.store.load("replay-1"))?.ledger.cash).toBe("-50");
+  const open = await runTable(row, { maxOrderNotional: 1 }, { fills: fills.slice(0, 1) });
+  expect(open.verdicts).toEqual({ allowed: 1 });
+  expect(open.notJudged.map(({ code }) => code)).toContain("order_notional");
+});

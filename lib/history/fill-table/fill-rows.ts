@@ -17,6 +17,7 @@ const ZONE_NOTE = /^(UTC|GMT)\s?([+-][\d:]+)?$|^(Africa|America|Asia|Australia|E
 /** The rows below a header that are fills, and readers of their cells that name the line and column of a fault. */
 export class FillRows {
   private readonly readNumber: NumberReader;
+  private readonly readWithUnit: NumberReader;
   private readonly readTime: TimeReader;
 
   constructor(
@@ -26,8 +27,20 @@ export class FillRows {
   ) {
     const note = noteIn(this.header("time")) ?? noteIn(this.header("date")) ?? "";
     const timezone = ZONE_NOTE.test(note) ? note : options.timezone;
-    const numbers = this.samples((row) => NUMERIC.map((field) => this.cell(row, field).replace(/\s?[A-Z]+$/, "")));
-    this.readNumber = numberReader(numbers, fileName, options, layout.table.usualDecimalMark);
+    const numbers = (row: Row): string[] => NUMERIC.map((field) => this.cell(row, field));
+    // The digits that begin a name such as 1INCH would pass for part of the number.
+    const withUnits = (row: Row): string[] => {
+      const lead = /^\d+[A-Z]/.exec(this.cell(row, "symbol"))?.[0];
+      return numbers(row).flatMap((cell) => /^([^A-Z]+)[A-Z]{2,}$/.exec(lead ? cell.replace(lead, "XX") : cell)?.[1] ?? []);
+    };
+    const usual = layout.table.usualDecimalMark;
+    this.readNumber = numberReader(this.samples(numbers), fileName, options, usual);
+    // A spreadsheet that saves 0.5 as 0,5 takes 0.5BTC for text and leaves it, so such cells have a mark of their own.
+    let unitReader: NumberReader | undefined;
+    this.readWithUnit = (cell) => {
+      unitReader ??= numberReader(this.samples(withUnits), fileName, options, usual);
+      return unitReader(cell);
+    };
     this.readTime = timeReader(
       this.samples((row) => [this.timeCell(row)]),
       fileName,
@@ -71,7 +84,7 @@ export class FillRows {
   }
 
   number(row: Row, field: Field, spelling = this.cell(row, field)): DecimalText {
-    const value = this.readNumber(spelling);
+    const value = spelling === this.cell(row, field) ? this.readNumber(spelling) : this.readWithUnit(spelling);
     if (value === null) throw this.fault(row, field, "a number, spelled like the file's others");
     return value;
   }
@@ -119,11 +132,12 @@ export class FillRows {
       !hasTime &&
       !this.cell(row, "price") &&
       !this.cell(row, "qty") &&
-      /^#|\p{L}{3}|^[-=*]+$/u.test(filled[0] ?? "") &&
+      /^#|\p{L}{3}|^[-=*`]+$/u.test(filled[0] ?? "") &&
       filled.length <= 2
     )
       return "note";
     if (!this.timeCell(row) && !side && !this.cell(row, "symbol") && !this.cell(row, "price")) return "total";
+    if (!this.timeCell(row) && !side && !filled.some((cell) => /\d/.test(cell))) return "note";
     return cashMovementIn(side);
   }
 }

@@ -27,6 +27,7 @@ test.each([
   ["the newest first", file(HEADER, SELL, BUY)],
   ["a deposit and funding", file(HEADER, "2026-03-01,,Deposit,,5000,,USD", BUY, "2026-03-03,ACME,funding_fee,,,2,USD", SELL)],
   ["negative commissions", CLEAN.replaceAll(",1,", ",-1,")],
+  ["a row of units, and wide letters", file(HEADER, ",,,shares,USD,USD,", BUY.replace("buy", "ＢＵＹ"), SELL)],
   ["a workbook", workbook(sheet.join(""))],
   [
     "signed quantities and a split time",
@@ -70,11 +71,18 @@ test("identical rows are distinct fills unless they share an id", async () => {
 });
 
 test.each([
-  ["Pair,Side,Price,Executed,Amount,Fee", '1INCHUSDT,BUY,0.5,"2,0051INCH","1,002.5USDT",21INCH'],
+  ["Pair,Side,Price,Executed,Amount,Fee", '1INCHUSDT,BUY,0.5,"2,0051INCH","1,002.5USDT",2.01INCH'],
   ["Market,Type,Price,Amount,Total,Fee,Fee Coin", "1INCHUSDT,BUY,0.5,2005,1002.5,2,1INCH"],
   ["Pair,Base Asset,Quote Asset,Type,Price,Amount,Total,Fee,Fee Coin", "1INCH/USDT,1INCH,USDT,BUY,0.5,2005,1002.5,2,1INCH"],
 ])("Binance's layout %s leaves what was bought, less the fee", async (header, row) => {
   const history = await read(file(`Date(UTC),${header}`, `2026-03-02 15:00:00,${row}`));
   expect(history).toMatchObject({ format: "binance", currency: "USDT" });
   expect(roundTripsOf(history).open).toEqual({ "1INCHUSDT": "2003" });
+});
+
+test("a Binance export saved again with decimal commas keeps the points in its units", async () => {
+  const { fills } = await read(
+    file("Date(UTC);Pair;Side;Price;Executed;Amount;Fee", "2026-03-02 15:00;ADAUSDT;BUY;0,35;1.500ADA;0.525USDT;0.0015ADA"),
+  );
+  expect(fills).toMatchObject([{ price: "0.35", qty: "1.5", fee: "0.0015" }]);
 });

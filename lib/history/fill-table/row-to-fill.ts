@@ -28,7 +28,7 @@ export function fillReader(rows: FillRows, fileName: string, options: ReadOption
   const symbolOf = checkedOnce(
     rows,
     "symbol",
-    "a symbol of at most 40 characters",
+    "a symbol such as AAPL or BTC/USD, of at most 40 characters",
     (name) => symbolSchema.safeParse(name).success,
   );
   const currencyOf = checkedOnce(rows, "currency", "a currency such as USD", (name) => CURRENCY.test(name));

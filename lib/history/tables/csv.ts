@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { faultAt, MAX_COLUMNS, type Row, type Table } from "./table";
+import { faultAt, MAX_COLUMNS, narrowed, type Row, type Table } from "./table";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const SAMPLE_CHARACTERS = 32 * 1024;
@@ -30,9 +30,8 @@ function delimiterOf(sample: string): string {
 }
 
 function tidy(cell: string): string {
-  const trimmed = cell.trim();
-  if (trimmed.startsWith("=")) return trimmed.replace(KEPT_AS_TEXT, "$1");
-  return trimmed;
+  const trimmed = narrowed(cell).trim();
+  return trimmed.startsWith("=") ? trimmed.replace(KEPT_AS_TEXT, "$1") : trimmed;
 }
 
 function* rowsOf(content: string, start: number, delimiter: string, fileName: string): Generator<Row> {

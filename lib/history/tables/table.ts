@@ -25,6 +25,9 @@ export const faultAt = (fileName: string, line: number, message: string): Refusa
 /** A cell as it is shown in an error: short, and with control characters escaped. */
 export const quoted = (cell: string): string => JSON.stringify(cell.length > 60 ? `${cell.slice(0, 60)}…` : cell);
 
+/** East Asian keyboards type letters, digits and brackets at full width. */
+export const narrowed = (text: string): string => text.replace(/[！-～]+/g, (wide) => wide.normalize("NFKC"));
+
 export function firstRows({ rows }: Table, count: number): Row[] {
   const first: Row[] = [];
   for (const row of rows) if (first.push(row) >= count) break;

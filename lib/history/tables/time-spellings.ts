@@ -18,6 +18,9 @@ const YEAR_LAST = /^(\d\d?)[-/.]\s?(\d\d?)[-/.]\s?(\d{4}|\d\d)$/;
 const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+/i;
 const DAY_THEN_NAME = /^(?<day>\d\d?)(?:st|nd|rd|th)?[-/.\s]*(?<name>\p{L}{3,})[-/.,\s]*(?<year>\d{4}|\d\d)$/u;
 const NAME_THEN_DAY = /^(?<name>\p{L}{3,})[-/.\s]+(?<day>\d\d?)(?:st|nd|rd|th)?[-/,\s]+(?<year>\d{4}|\d\d)$/u;
+/** A spreadsheet's count of days, which a date cell becomes when it loses its format. These are 1982 to 2064. */
+const SERIAL = /^[345]\d{4}([.,]\d+)?$/;
+const SERIAL_OF_1970 = 25_569;
 const MAX_CHARACTERS = 64;
 
 let monthNames: Map<string, number> | undefined;
@@ -47,6 +50,10 @@ function dateOf(date: string): Pick<SpelledTime, "year" | "pair" | "eitherOrder"
 /** Takes a date, with or without a time of day, apart. It decides neither the order of day and month nor the zone. */
 export function spelledTime(cell: string): SpelledTime | null {
   if (cell.length > MAX_CHARACTERS) return null;
+  if (SERIAL.test(cell)) {
+    const seconds = Math.round((Number(cell.replace(",", ".")) - SERIAL_OF_1970) * 86_400);
+    return spelledTime(new Date(seconds * 1000).toISOString().slice(0, 19));
+  }
   const clock = CLOCK.exec(cell) ?? PACKED_CLOCK.exec(cell);
   const date = dateOf(clock ? cell.slice(0, clock.index) : cell);
   if (!date) return null;

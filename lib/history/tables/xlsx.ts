@@ -2,7 +2,7 @@ import SSF from "ssf";
 import { text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import { walkMarkup } from "./markup";
-import { faultAt, MAX_COLUMNS, type Row, type Table } from "./table";
+import { faultAt, MAX_COLUMNS, narrowed, type Row, type Table } from "./table";
 import { unpackWorkbook } from "./xlsx-parts";
 
 type Attributes = Record<string, string>;
@@ -109,7 +109,7 @@ function rowsOf(xml: string, workbook: Workbook): Row[] {
       if (column >= MAX_COLUMNS)
         throw faultAt(workbook.fileName, row.line, `the row is over the limit of ${MAX_COLUMNS} columns.`);
       while (row.cells.length < column) row.cells.push("");
-      row.cells[column] = shown(value, cell, workbook).trim();
+      row.cells[column] = narrowed(shown(value, cell, workbook)).trim();
     },
   });
   return rows;
