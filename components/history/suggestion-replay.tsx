@@ -50,7 +50,7 @@ function StoppedRow({ account, order, currency }: { account: string; order: Stop
 }
 
 function ReplayResult({ account, replay }: { account: string; replay: LimitReplay }): ReactNode {
-  const { orders, stopped, trades, shown, currency } = replay;
+  const { orders, stopped, trades, shown, currency, notes } = replay;
   return (
     <>
       <SectionBody role="status" className="flex flex-col gap-2 border-t">
@@ -70,6 +70,7 @@ function ReplayResult({ account, replay }: { account: string; replay: LimitRepla
           history and smaller orders would have passed, so the net is not a saving.
           {shown.length < stopped && ` The newest ${shown.length} are listed.`}
         </p>
+        {notes.length > 0 && <Notice>{notes.join(" ")}</Notice>}
       </SectionBody>
       {shown.length > 0 && (
         <Table label="Stopped orders" className="border-t">
@@ -95,16 +96,22 @@ function ReplayResult({ account, replay }: { account: string; replay: LimitRepla
 
 interface SuggestionReplayProps {
   account: string;
+  currency: string;
   limit: SizeLimit;
   action: ServerAction<LimitReplay>;
 }
 
-export function SuggestionReplay({ account, limit, action }: SuggestionReplayProps): ReactNode {
+export function SuggestionReplay({ account, currency, limit, action }: SuggestionReplayProps): ReactNode {
   const { mutate, isPending, data, error } = useAction(action, { refresh: false });
   if (data) return <ReplayResult account={account} replay={data} />;
   return (
     <SectionBody className="flex flex-col gap-2 pt-0">
-      <Button className="self-start" disabled={isPending} aria-busy={isPending} onClick={() => mutate({ account, limit })}>
+      <Button
+        className="self-start"
+        disabled={isPending}
+        aria-busy={isPending}
+        onClick={() => mutate({ account, currency, limit })}
+      >
         <Play />
         {isPending ? "Replaying…" : "Replay over this history"}
       </Button>

@@ -3,12 +3,13 @@ import { requireViewer } from "@/app/_lib/viewer";
 import { adoptLimitAction, replayLimitAction } from "@/app/(console)/history/limit-actions";
 import { Section, SectionBody } from "@/components/ui/card";
 import { can } from "@/lib/core/actor";
-import type { Suggestion as Change } from "@/lib/history/report/size-after-losses";
+import type { LossReport } from "@/lib/history/report/loss-report";
 import { AdoptForm } from "./suggestion-adopt";
 import { SuggestionReplay } from "./suggestion-replay";
 
 /** The mandate change that matches a report's pattern, with its replay. Nothing changes until an operator adopts it. */
-export async function Suggestion({ account, suggestion }: { account: string; suggestion: Change | null }): Promise<ReactNode> {
+export async function Suggestion({ account, report }: { account: string; report: LossReport }): Promise<ReactNode> {
+  const { suggestion, currency } = report;
   if (!suggestion) return null;
   const { actor, query } = await requireViewer();
   const limit = suggestion.maxSizeAfterLosses;
@@ -20,7 +21,7 @@ export async function Suggestion({ account, suggestion }: { account: string; sug
           <strong>{limit.multiple} × the median</strong> of the account's earlier trades. Exits are never limited.
         </p>
       </SectionBody>
-      <SuggestionReplay key={account} account={account} limit={limit} action={replayLimitAction} />
+      <SuggestionReplay key={currency} account={account} currency={currency} limit={limit} action={replayLimitAction} />
       <SectionBody className="border-t">
         {can(actor, "operate") ? (
           <AdoptForm

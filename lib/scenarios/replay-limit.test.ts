@@ -43,6 +43,15 @@ test("lets a position exactly at the limit through, and any size after a win", a
   expect(await replayLimit(history, LIMIT)).toMatchObject({ orders: 7, stopped: 0, shown: [] });
 });
 
+test("replays a journal's whole trades, in the currency asked for", async () => {
+  const history = historyOf(...TWO_LOSSES, ["buy", 20, 100], ["sell", 20, 90]);
+  const trades = roundTripsOf(history).trades.map((trade) => ({ ...trade, currency: "EUR" }));
+  const both = { ...history, reported: { trades, open: {}, beliefs: [], plans: [] } };
+  const replayed = await replayLimit(both, LIMIT, "EUR");
+  expect(replayed).toMatchObject({ currency: "EUR", orders: 6, stopped: 1, notes: [expect.stringContaining("USD")] });
+  expect(replayed.trades).toEqual({ count: 1, net: { EUR: "-200" } });
+});
+
 test("refuses a history with no fills or too many", async () => {
   await expect(replayLimit(historyOf(), LIMIT)).rejects.toThrow("no orders to replay");
   const long = historyOf(...Array(MAX_REPLAYED_FILLS + 1).fill(["buy", 1, 1]));

@@ -12,6 +12,7 @@ import { openDesk } from "@/lib/gate/desk";
 import type { History } from "@/lib/history/history";
 import { roundTripsOf, Totals } from "@/lib/history/round-trips";
 import { replay } from "./replay";
+import { replayable } from "./replay-fills";
 
 export const MAX_REPLAYED_FILLS = 5000;
 const ORDERS_SHOWN = 50;
@@ -32,6 +33,8 @@ export interface StoppedOrder {
 
 export interface LimitReplay {
   currency: string;
+  /** What was left out or assumed, in a sentence each. */
+  notes: string[];
   orders: number;
   stopped: number;
   /** The closed trades that the stopped orders belong to, each once, and what they made by currency. */
@@ -54,7 +57,7 @@ async function stoppedOrders(db: Database, trades: readonly RoundTrip[]): Promis
       (other) =>
         other.symbol === row.symbol &&
         other.direction === direction &&
-        (other.openedAt ?? "") <= row.at &&
+        (other.openedAt ?? other.closedAt) <= row.at &&
         row.at <= other.closedAt,
     );
     const outcome = trade ? { id: trade.id, net: trade.net, currency: trade.currency } : null;
@@ -64,10 +67,11 @@ async function stoppedOrders(db: Database, trades: readonly RoundTrip[]): Promis
 }
 
 /** Puts a history's orders through the real gate, on a scratch database, with this one limit in force. */
-export async function replayLimit(history: History, limit: SizeLimit): Promise<LimitReplay> {
-  const { fills, currency } = history;
+export async function replayLimit(history: History, limit: SizeLimit, wanted?: string): Promise<LimitReplay> {
+  const { fills, currency, sizesKnown, notes } = replayable(history, wanted);
   if (fills.length === 0)
-    throw refusal("invalid_input", "This account keeps whole trades and no fills, so it has no orders to replay.");
+    throw refusal("invalid_input", "This history has no orders to replay: its trades lack sizes or prices.");
+  if (!sizesKnown) notes.push("What one lot is worth is not known for every symbol, so some sizes are lots × price.");
   if (fills.length > MAX_REPLAYED_FILLS) {
     const message = `This history has ${fills.length} fills, and the console replays at most ${MAX_REPLAYED_FILLS}. \`countersign replay\` has no such limit.`;
     throw refusal("too_large", message);
@@ -76,13 +80,16 @@ export async function replayLimit(history: History, limit: SizeLimit): Promise<L
   const mandate = parseInput(mandateSchema, { symbols, allowShort: true, maxSizeAfterLosses: limit });
   const desk = await openDesk({ location: ":memory:", clock: { nowMs: Date.now }, publicUrl: () => "" });
   try {
-    const { decisions } = await replay(desk.store, "", COMMAND_LINE, { history, mandate });
-    const stopped = await stoppedOrders(desk.db, roundTripsOf(history).trades);
+    const { decisions } = await replay(desk.store, "", COMMAND_LINE, { history, mandate, currency });
+    const stopped = await stoppedOrders(
+      desk.db,
+      roundTripsOf(history).trades.filter((trade) => trade.currency === currency),
+    );
     const trades = new Map(stopped.flatMap(({ trade }) => (trade ? [[trade.id, trade] as const] : [])));
     const net = new Totals();
     for (const trade of trades.values()) net.add(trade.currency, trade.net);
     const totals = { count: trades.size, net: net.toRecord() };
-    return { currency, orders: decisions, stopped: stopped.length, trades: totals, shown: stopped.slice(-ORDERS_SHOWN) };
+    return { currency, notes, orders: decisions, stopped: stopped.length, trades: totals, shown: stopped.slice(-ORDERS_SHOWN) };
   } finally {
     await desk.close();
   }

@@ -4,13 +4,14 @@ import { z } from "zod";
 import { runAction } from "@/app/_lib/action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
 import { mandateSchema } from "@/lib/core/mandate";
-import { accountIdSchema } from "@/lib/core/names";
+import { accountIdSchema, labelSchema } from "@/lib/core/names";
 import { adoptLimit } from "@/lib/gate/adopt-limit";
 import type { LimitReplay } from "@/lib/scenarios/replay-limit";
 import { sharedRuntime } from "@/lib/server/console-runtime";
 
-const replaySchema = z.strictObject({ account: accountIdSchema, limit: mandateSchema.shape.maxSizeAfterLosses.unwrap() });
-const adoptionSchema = replaySchema.extend({ from: accountIdSchema, expectedVersion: z.int() });
+const limitSchema = z.strictObject({ account: accountIdSchema, limit: mandateSchema.shape.maxSizeAfterLosses.unwrap() });
+const replaySchema = limitSchema.extend({ currency: labelSchema });
+const adoptionSchema = limitSchema.extend({ from: accountIdSchema, expectedVersion: z.int() });
 
 export async function replayLimitAction(request: ActionRequest): Promise<ActionResult<LimitReplay>> {
   const { histories, workspaces } = sharedRuntime();

@@ -58,7 +58,7 @@ export default async function ReportPage({ params, searchParams }: ReportPagePro
         <SizeAfterLosses account={account} report={report} />
         <HoldTimes account={account} report={report} />
       </div>
-      <Suggestion account={account} suggestion={report.suggestion} />
+      <Suggestion account={account} report={report} />
       <Worst account={account} report={report} />
       <HourChart account={account} currency={report.currency} hours={report.hours} />
       <p className="text-muted text-xs">This describes past trades. It is not advice, and says nothing of future results.</p>
