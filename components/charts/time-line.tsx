@@ -10,6 +10,7 @@ import { AXIS, MARGIN, tickLabel } from "./chart-style";
 import { ChartTip } from "./chart-tip";
 
 const TICKS = 5;
+const YEAR_MS = 365 * DAY_MS;
 
 interface TimeLineProps {
   label: string;
@@ -26,8 +27,11 @@ export function TimeLine({ label, points, currency, height = 200 }: TimeLineProp
   const stepMs = ((data.at(-1)?.ms ?? 0) - (data[0]?.ms ?? 0)) / TICKS;
   // Over a few days, the clock alone does not say which day a tick is.
   const needsDayAndClock = stepMs < DAY_MS && stepMs * TICKS > DAY_MS;
-  const tickAt = (ms: number): string =>
-    needsDayAndClock ? DateTime.fromMillis(ms, { zone, locale: "en-US" }).toFormat("LLL d, HH:mm") : tickLabel(ms, zone, stepMs);
+  const tickAt = (ms: number): string => {
+    const local = DateTime.fromMillis(ms, { zone, locale: "en-US" });
+    if (stepMs * TICKS > YEAR_MS) return local.toFormat("LLL yyyy");
+    return needsDayAndClock ? local.toFormat("LLL d, HH:mm") : tickLabel(ms, zone, stepMs);
+  };
   const tipAt = (ms: unknown): ReactNode => {
     const point = data.findLast((candidate) => candidate.ms === ms);
     if (!point) return null;

@@ -21,6 +21,9 @@ export function TradeDetails({ trade }: { trade: Trade }): ReactNode {
       <SectionBody>
         <Facts>
           <Fact label="Opened">{trade.openedAt ? <Time value={trade.openedAt} /> : "Not stated"}</Fact>
+          <Fact label="Closed">
+            <Time value={trade.closedAt} />
+          </Fact>
           <Fact label="Peak position">
             <Amount value={trade.peakQty} />
           </Fact>

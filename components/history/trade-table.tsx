@@ -25,7 +25,8 @@ function TradeLine({ trade }: { trade: TradeRow }): ReactNode {
     <Row className="whitespace-nowrap">
       <Cell>
         <Link prefetch={false} href={tradesHref({ account, currency, trade: id })} className="link">
-          <Time value={trade.closedAt} />
+          <Time value={trade.closedAt} className="max-sm:hidden" />
+          <Time value={trade.closedAt} show="date" className="sm:hidden" />
         </Link>
       </Cell>
       <Cell>

@@ -1,3 +1,4 @@
+import { dec } from "@/lib/core/decimal";
 import { formatDuration } from "@/lib/core/duration";
 import type { LossReport } from "@/lib/history/report/loss-report";
 import {
@@ -11,6 +12,8 @@ import {
 } from "@/lib/history/report/wording";
 import { table } from "./terminal";
 
+const withCents = (value: string): string => (/\.\d\d/.test(value) ? value : dec(value).toFixed(2));
+
 const block = (title: string, ...lines: (string | false | null)[]): string =>
   [title, ...lines.flatMap((line) => (line ? line.split("\n").map((part) => `  ${part}`) : []))].join("\n");
 
@@ -20,7 +23,7 @@ function worstBlock(kind: keyof typeof NO_WORST, header: string[], rows: string[
 
 export function lossReportText(report: LossReport): string {
   const { winners, losers, r, sizeAfterLosses: sizing, holdTimes, suggestion } = report;
-  const money = (value: string): string => `${shownMoney(value)} ${report.currency}`;
+  const money = (value: string): string => `${withCents(shownMoney(value))} ${report.currency}`;
   const sizedUp = sizing.sizedUpAfterStreak;
   const holds = Object.entries(holdTimes).map(
     ([side, { trades, medianMs }]) => medianMs !== null && `Median of ${trades} ${side}: ${formatDuration(medianMs)}`,

@@ -13,8 +13,11 @@ export const accountIdSchema = z
   .regex(/^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/, "expected at most 64 letters, digits, dots, dashes or underscores")
   .refine(isFreeKey, "is not a usable account id");
 
-/** The console's page for opening an account is at /accounts/new. */
-export const newAccountIdSchema = accountIdSchema.refine((id) => id !== "new", "is the address of a page; choose another");
+/** The console's pages at /accounts/new and /history/import would hide accounts of those names. */
+export const newAccountIdSchema = accountIdSchema.refine(
+  (id) => id !== "new" && id !== "import",
+  "is the address of a page; choose another",
+);
 
 /** A short name of the caller's choosing: a request id, a strategy, a model. */
 export const labelSchema = z

@@ -21,7 +21,7 @@ test("the only history is reported without being named, a currency at a time, an
     ],
   });
   const { out } = await scratch.run("report", "--account", "mine", "--currency", "USD");
-  expect(out).toMatch(/ACME +1 +-15 USD/);
+  expect(out).toMatch(/ACME +1 +-15\.00 USD/);
   expect(out).toContain("Too few trades to tell");
   expect(out).not.toContain("EUR");
   expect(await scratch.run("report", "idle")).toMatchObject({ status: 0, out: "idle has no closed trade yet.\n" });

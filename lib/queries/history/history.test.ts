@@ -78,3 +78,9 @@ test("nobody sees the history of an account out of their reach", async () => {
   await expect(readLossReports(db, AGENT, { account: "past" })).rejects.toMatchObject({ code: "forbidden" });
   await expect(pageTrades(db, AGENT, { account: "past" })).rejects.toMatchObject({ code: "forbidden" });
 });
+
+test("no account can take the address of the import page, which would hide its report", async () => {
+  const { gate } = await openTestDesk();
+  const history = { format: "csv", venue: "import", currency: "USD", fills: FILLS, repeats: 0, skipped: {} };
+  await expect(importHistory(gate, OPERATOR, { history })).rejects.toThrow("is the address of a page");
+});
