@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 
-const DIGEST_CHARACTERS = 24;
+const DIGEST_BYTES = 12;
 
 export const digestOf = (fields: readonly unknown[]): string =>
-  createHash("sha256").update(JSON.stringify(fields)).digest("hex").slice(0, DIGEST_CHARACTERS);
+  createHash("sha256").update(JSON.stringify(fields)).digest().toString("hex", 0, DIGEST_BYTES);
 
 /** Ids for fills that have none. Identical rows are distinct fills, so each takes the next number. */
 export function numberedIds(): (fields: readonly unknown[]) => string {
