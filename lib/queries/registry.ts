@@ -23,6 +23,7 @@ import { readAttention } from "./overview-attention";
 import { listDrawdownLatches, pageAccounts } from "./page-accounts";
 import { recompute } from "./recompute";
 import { readReconciliation } from "./reconciliation";
+import { readReflections } from "./reflections/read-reflections";
 import { listSavedViews } from "./saved-views";
 import { readTrace } from "./trace";
 import { tryMandate } from "./try-mandate";
@@ -44,6 +45,7 @@ export const QUERIES = {
   pageAccounts,
   listDrawdownLatches,
   readReconciliation,
+  readReflections,
   listDecisions,
   listChoices,
   listSavedViews,

@@ -21,6 +21,7 @@ export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void
   import("./fixtures"),
   import("./eval"),
   import("./report"),
+  import("./reflect"),
   import("./import"),
   import("./sync"),
   import("./replay"),

@@ -11,7 +11,7 @@ interface ReportOptions {
 
 const MOST_NAMED = 10;
 
-async function chooseAccount(db: Database, named: string | undefined): Promise<string> {
+export async function chooseAccount(db: Database, named: string | undefined): Promise<string> {
   const [{ listAccounts }, { listTrades }] = await Promise.all([
     import("@/lib/queries/list-accounts"),
     import("@/lib/history/trade-store"),

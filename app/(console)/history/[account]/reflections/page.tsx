@@ -1,0 +1,41 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { SearchParams } from "nuqs/server";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { Gaps } from "@/components/history/gaps";
+import { BadAddress, NoTrades } from "@/components/history/states";
+import { PeriodPicker } from "@/components/reflections/period-picker";
+import { Reflections } from "@/components/reflections/reflections";
+import { PageBody } from "@/components/ui/page-header";
+import { reaches } from "@/lib/core/actor";
+import { describeProblems, problemsOf } from "@/lib/core/errors";
+import { reflectionParamsSchema } from "@/lib/queries/reflections/params";
+
+export const metadata: Metadata = { title: "Reflections" };
+
+interface ReflectionsPageProps {
+  params: Promise<{ account: string }>;
+  searchParams: Promise<SearchParams>;
+}
+
+export default async function ReflectionsPage({ params, searchParams }: ReflectionsPageProps): Promise<ReactNode> {
+  const viewer = await requireViewer();
+  const { account } = await params;
+  if (!reaches(viewer.actor, account)) notFound();
+  const given = Object.entries(await searchParams).filter(
+    ([name, value]) => value && Object.hasOwn(reflectionParamsSchema.shape, name),
+  );
+  const parsed = reflectionParamsSchema.safeParse({ ...Object.fromEntries(given), account });
+  if (!parsed.success)
+    return <BadAddress problem={describeProblems(problemsOf(parsed.error))} restart={`/history/${account}/reflections`} />;
+  const view = await viewer.query("readReflections", parsed.data);
+  if (!view) return <NoTrades />;
+  return (
+    <PageBody>
+      <PeriodPicker params={parsed.data} view={view} />
+      <Gaps gaps={view.gaps} />
+      <Reflections account={account} view={view} />
+    </PageBody>
+  );
+}

@@ -1,0 +1,40 @@
+import { DateTime } from "luxon";
+import { refusal } from "@/lib/core/errors";
+import { type IsoTime, iso, msOf } from "@/lib/core/time";
+
+export const PERIODS = ["daily", "weekly", "monthly"] as const;
+export type PeriodKind = (typeof PERIODS)[number];
+export const PERIOD_UNITS = { daily: "day", weekly: "week", monthly: "month" } as const;
+
+/** A period is compared with so many days before it. */
+export const BASELINE_DAYS = 90;
+
+export interface Period {
+  kind: PeriodKind;
+  timezone: string;
+  firstDay: string;
+  lastDay: string;
+  /** From inclusive, to exclusive. */
+  from: IsoTime;
+  to: IsoTime;
+  baselineFrom: IsoTime;
+}
+
+const DAY_FORMAT = "yyyy-MM-dd";
+export const dayOf = (time: IsoTime, zone: string): string => DateTime.fromMillis(msOf(time), { zone }).toFormat(DAY_FORMAT);
+
+/** The day, the week from Monday, or the month that holds `day`. */
+export function periodOf(kind: PeriodKind, day: string, timezone: string): Period {
+  const within = DateTime.fromISO(day, { zone: timezone });
+  if (!within.isValid) throw refusal("invalid_input", `${day} in ${timezone} is not a date.`);
+  const [start, end] = [within.startOf(PERIOD_UNITS[kind]), within.endOf(PERIOD_UNITS[kind])];
+  return {
+    kind,
+    timezone,
+    firstDay: start.toFormat(DAY_FORMAT),
+    lastDay: end.toFormat(DAY_FORMAT),
+    from: iso(start.toMillis()),
+    to: iso(end.toMillis() + 1),
+    baselineFrom: iso(start.minus({ days: BASELINE_DAYS }).startOf("day").toMillis()),
+  };
+}
