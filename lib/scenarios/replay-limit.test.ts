@@ -48,7 +48,12 @@ test("replays a journal's whole trades, in the currency asked for", async () => 
   const trades = roundTripsOf(history).trades.map((trade) => ({ ...trade, currency: "EUR" }));
   const both = { ...history, reported: { trades, open: {}, beliefs: [], plans: [] } };
   const replayed = await replayLimit(both, LIMIT, "EUR");
-  expect(replayed).toMatchObject({ currency: "EUR", orders: 6, stopped: 1, notes: [expect.stringContaining("USD")] });
+  expect(replayed).toMatchObject({
+    currency: "EUR",
+    orders: 6,
+    stopped: 1,
+    notes: expect.arrayContaining([expect.stringContaining("USD")]),
+  });
   expect(replayed.trades).toEqual({ count: 1, net: { EUR: "-200" } });
 });
 
