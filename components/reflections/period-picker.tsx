@@ -33,7 +33,7 @@ export function PeriodPicker({ params, view }: { params: ReflectionParams; view:
       <form className="flex flex-wrap gap-2">
         <input type="hidden" name="period" value={params.period} />
         <Input key={day} type="date" name="date" aria-label="A day in the period" defaultValue={day} />
-        <Input name="timezone" aria-label="Time zone" defaultValue={params.timezone} className="w-36" />
+        <Input name="timezone" aria-label="Time zone" defaultValue={params.timezone} className="w-32 md:w-40" />
         <Button type="submit">Show</Button>
       </form>
       <nav aria-label="Periods with trades" className="flex gap-2 md:ml-auto">
