@@ -1,8 +1,10 @@
-import { expect, test } from "vitest";
-import { DAY_MS, HOUR_MS, iso } from "@/lib/core/time";
+import { expect, onTestFinished, test } from "vitest";
+import { DAY_MS, HOUR_MS, iso, virtualClock } from "@/lib/core/time";
 import type { VenueRead } from "@/lib/core/venue-read";
+import { openDesk } from "@/lib/gate/desk";
 import { syncAll } from "@/lib/gate/sync";
 import { ACCOUNT, buy, OPERATOR, openTestDesk, type TestDesk } from "@/lib/gate/testing";
+import { fillDemo } from "@/lib/scenarios/demo/fill";
 import { readOverview } from "./overview";
 import { readAttention } from "./overview-attention";
 
@@ -79,4 +81,14 @@ test("the overview counts verdicts and reasons, and sets each figure beside its 
     },
   ]);
   expect(await read(OUTSIDER)).toBeNull();
+});
+
+test("the demo's imported history does not push its simulations off the overview", { timeout: 60_000 }, async () => {
+  const clock = virtualClock(Date.UTC(2026, 2, 6, 15));
+  const desk = await openDesk({ location: ":memory:", clock, publicUrl: () => "" });
+  onTestFinished(desk.close);
+  await fillDemo(desk, clock, { decisions: 8, seed: 1 });
+  const overview = await readOverview(desk.db, OPERATOR, { range: "all", evidence: null, page: 1 }, desk.gate.now());
+  expect(overview).toMatchObject({ levels: ["simulation", "replay"], evidence: "simulation" });
+  expect(overview?.totals.allowed).toBeGreaterThan(0);
 });

@@ -55,12 +55,15 @@ export async function readOverview(
 ): Promise<Overview | null> {
   authorize(actor, "read");
   const reach = withinReach(actor, "id");
-  const sizes = await db.all<{ evidence: EvidenceLevel; n: number }>(
-    `SELECT evidence, count(*) AS n FROM accounts WHERE ${reach.sql} GROUP BY evidence`,
+  const sizes = await db.all<{ evidence: EvidenceLevel; n: number; trading: number }>(
+    `SELECT evidence, count(*) AS n, max(evidence <> 'replay' OR EXISTS (SELECT 1 FROM decisions WHERE account = accounts.id)) AS trading
+     FROM accounts WHERE ${reach.sql} GROUP BY evidence`,
     reach.args,
   );
   sizes.sort((a, b) => EVIDENCE_LEVELS.indexOf(a.evidence) - EVIDENCE_LEVELS.indexOf(b.evidence));
-  const chosen = sizes.find(({ evidence }) => evidence === params.evidence) ?? sizes.at(-1);
+  // An account that only holds an imported history has nothing to show here.
+  const usual = sizes.findLast(({ trading }) => trading) ?? sizes.at(-1);
+  const chosen = sizes.find(({ evidence }) => evidence === params.evidence) ?? usual;
   if (!chosen) return null;
 
   const { evidence } = chosen;
