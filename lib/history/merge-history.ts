@@ -3,6 +3,7 @@ import { dec } from "@/lib/core/decimal";
 import { DAY_MS, msOf } from "@/lib/core/time";
 import { eachChunk, readGateActivity, unpackFill } from "./fill-store";
 import type { History, HistoryFill, HistorySplit, ReportedBelief, ReportedPlan } from "./history";
+import { restatedFills } from "./restated-fills";
 
 /** An account's stored history, joined with one that has just been read. */
 export interface Merged {
@@ -104,7 +105,15 @@ export async function mergeHistory(db: Reader, account: string, currency: string
   addSplits(splits, gate.splits);
 
   const known = fills.length;
+  const restated =
+    incoming.venue === "ibkr"
+      ? restatedFills(
+          fills.filter((fill) => arrivingIndex.get(fill) === undefined),
+          arriving.filter((_, index) => places[index] === -1),
+        )
+      : undefined;
   const fillsToStore = arriving.filter((fill, index) => {
+    if (restated?.has(fill)) return false;
     const place = places[index] ?? -1;
     const stored = fills[place];
     if (stored && !chargesMore(fill, stored)) return false;
