@@ -186,3 +186,22 @@ test("Alpaca: a fee that is listed after its fill was synced is charged once", a
   const { open, newFills } = await sync();
   expect([open, newFills]).toEqual([{ "BTC/USD": "0.998" }, 0]);
 });
+
+test.each([
+  ["OPEXP", "buy", "-2", "-100"],
+  ["OPEXC", "buy", "-2", "-100"],
+  ["OPASN", "sell_short", "2", "100"],
+])("Alpaca: %s closes an option synced before, and delivered shares are booked", async (type, side, qty, net) => {
+  const { fake, sync, clock } = await alpaca();
+  const symbol = "ACME250620C00100000";
+  const terms = { order_id: "o1", transaction_time: new Date(START_MS).toISOString(), symbol, side, qty: "2", price: "0.5" };
+  fake.controls.activity("FILL", terms);
+  await sync();
+  clock.advanceMs(18 * DAY_MS);
+  fake.controls.activity(type, { symbol, qty });
+  const delivers = type === "OPEXC";
+  if (delivers) fake.controls.activity("OPTRD", { symbol: "ACME", qty: "200", price: "100" });
+  const result = await sync();
+  expect([result.net, result.open]).toEqual([{ USD: net }, delivers ? { ACME: "200" } : {}]);
+  expect(await sync()).toMatchObject({ newFills: 0 });
+});

@@ -4,10 +4,12 @@ import { type IsoTime, SECOND_MS } from "@/lib/core/time";
 import { alpacaSettingsFor } from "@/lib/venues/alpaca/credentials";
 import { openApi } from "@/lib/venues/alpaca/http";
 import { time } from "@/lib/venues/alpaca/wire";
+import { OPTION_EVENTS } from "../formats/alpaca-options";
 import { dayBefore, laterHistory, wholeHistory } from "./alpaca-history";
 import { venueCaller } from "./call-venue";
 import type { Page, Source, SyncContext } from "./source";
 
+const ACTIVITY_TYPES = ["FILL", "FEE", "CFEE", "SPLIT", ...OPTION_EVENTS.keys()].join(",");
 const PAGE_SIZE = 100;
 /** Of the 200 a minute. The gate may be trading with the same key, and needs the rest. */
 const REQUESTS_LEFT_FREE = 120;
@@ -43,7 +45,7 @@ export async function alpacaSource(context: SyncContext, options: AlpacaSyncOpti
     call(() => ({ url: tradingUrl + path, headers: { "APCA-API-KEY-ID": key, "APCA-API-SECRET-KEY": secret } }), schema);
 
   async function* pages(from: Cursor | null): AsyncGenerator<Page<Activity, Cursor>> {
-    const query = new URLSearchParams({ activity_types: "FILL,FEE,CFEE,SPLIT", direction: "asc", page_size: String(PAGE_SIZE) });
+    const query = new URLSearchParams({ activity_types: ACTIVITY_TYPES, direction: "asc", page_size: String(PAGE_SIZE) });
     let lastFillAt = from?.lastFillAt ?? null;
     if (lastFillAt) query.set("after", `${dayBefore(lastFillAt, "read")}T00:00:00Z`);
     let heldBack: Activity[] = [];

@@ -52,6 +52,8 @@ export interface BrokerControls {
   /** Adds cash and sets positions, with no activity to explain it. */
   adjust(change: { cash?: DecimalLike; positions?: Record<string, DecimalLike> }): void;
   split(symbol: string, ratio: DecimalLike): void;
+  /** Lists an activity that is no fill, such as an option's expiry. Moves no holding. */
+  activity(type: string, fields: Record<string, string>): void;
   /** While frozen, the account and positions routes show what they showed at that moment. */
   freezePortfolio(frozen: boolean): void;
 }
@@ -139,6 +141,7 @@ export function brokerControls(broker: Broker): BrokerControls {
       moveHolding(broker, symbol, taken, price);
       recordNonTrade(broker, "CFEE", 0, { symbol: symbol.replace("/", ""), qty: text(taken), price: text(price) });
     },
+    activity: (type, fields) => recordNonTrade(broker, type, 0, fields),
     deposit: (amount) => recordNonTrade(broker, dec(amount).lt(0) ? "CSW" : "CSD", amount),
     adjust({ cash = 0, positions = {} }) {
       broker.cash = broker.cash.plus(cash);
