@@ -42,7 +42,10 @@ export function Candidates({ label, candidates }: { label: string; candidates: C
                   </p>
                 </>
               ) : (
-                <span className="font-medium">{id}</span>
+                <>
+                  <span className="font-medium">{id}</span>
+                  {candidate.outcome && <p>{candidate.outcome}</p>}
+                </>
               )}
             </div>
             <div className="flex min-w-0 flex-col gap-1 text-xs">

@@ -98,7 +98,15 @@ export interface EventBodies {
   /** A claim has a `receiver`. `portfolio` hashes the cash and positions of the snapshot that the item is bound to. */
   "memory.recorded": { item: MemoryItem; by: string; receiver?: Receiver; supersedesSeq?: number; portfolio?: string };
   "memory.retired": { itemSeq: number; by: string; note?: string };
-  "memory.recalled": { snapshotId: string; agent: string; query: string; symbol?: string; fates: Fate[] };
+  "memory.recalled": {
+    snapshotId: string;
+    agent: string;
+    query: string;
+    symbol?: string;
+    fates: Fate[];
+    /** Of a recall of outcomes: the trades and beliefs that it returned, best first. */
+    outcomes?: { id: string; summary: string }[];
+  };
   "claims.delivered": { snapshotId: string; agent: string; parentRequest: string; fates: Fate[] };
   "plan.created": { plan: Plan; by: string };
   "plan.cancelled": { planId: string; by: string };

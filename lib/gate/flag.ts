@@ -8,6 +8,7 @@ import type { FlagDetail, UsedFate } from "@/lib/core/memory/item";
 import { viewpointOf } from "@/lib/core/memory/viewpoint";
 import type { Seen } from "@/lib/core/snapshot/diff";
 import { judgeUsed } from "@/lib/memory/judge";
+import { judgeUsedOutcomes } from "@/lib/memory/outcomes/judge-used";
 
 export type Flagging = Pick<Judged, "flags" | "flagDetails" | "usedFates">;
 
@@ -21,8 +22,9 @@ async function fatesOfUsed(db: Database, draft: Draft, proposed: Proposed, known
   if (ids.length === 0) return [];
   const cutoffSeq = known.cutoffSeq ?? (await readHead(db)).seq;
   // A snapshot may show several symbols, but what is known of one is no ground for acting in another.
-  const view = viewpointOf(draft.account, known.world, cutoffSeq, symbolOf(action) ?? undefined);
-  return judgeUsed(db, view, { ids, requestId, now: draft.now });
+  const symbol = symbolOf(action) ?? undefined;
+  const view = viewpointOf(draft.account, known.world, cutoffSeq, symbol);
+  return judgeUsedOutcomes(db, view, symbol, await judgeUsed(db, view, { ids, requestId, now: draft.now }));
 }
 
 /** What in a proposal's own account of itself deserves a person's look. Policy never sees it. */

@@ -7,6 +7,8 @@ import { rankOutcomes } from "@/lib/memory/outcomes/recall";
 import { requireOwnSnapshot } from "@/lib/memory/own-snapshot";
 import type { Gate } from "./gate";
 
+const SUMMARY_CHARACTERS = 200;
+
 async function momentOf(gate: Gate, { account, snapshotId }: OutcomeRecall): Promise<AsOf> {
   const { db } = gate.store;
   await gate.load(account);
@@ -15,8 +17,22 @@ async function momentOf(gate: Gate, { account, snapshotId }: OutcomeRecall): Pro
   return { account, cutoff: cutoffOf(world), cutoffSeq: taken.cutoffSeq };
 }
 
+function summaryOf(memory: Outcomes["memories"][number]): string {
+  if (memory.type === "semantic")
+    return `Belief, from a sample of ${memory.sampleSize}: ${[...memory.proposition].slice(0, SUMMARY_CHARACTERS).join("")}`;
+  return `Trade: ${memory.direction} ${memory.symbol}, net ${memory.net} ${memory.currency}`;
+}
+
 /** How the account's past trades in a symbol turned out, as far as was known at a snapshot's cutoff, or is now. */
 export async function recallOutcomes(gate: Gate, actor: Actor, request: OutcomeRecall): Promise<Outcomes> {
-  authorize(actor, "read", request.account);
-  return rankOutcomes(gate.store.db, await momentOf(gate, request), request);
+  const { account, snapshotId, symbol } = request;
+  // A recall on a snapshot joins its decisions' traces, which one who may only read must not add to.
+  authorize(actor, snapshotId === undefined ? "read" : "propose", account);
+  const ranked = await rankOutcomes(gate.store.db, await momentOf(gate, request), request);
+  if (snapshotId !== undefined) {
+    const outcomes = ranked.memories.map((memory) => ({ id: memory.id, summary: summaryOf(memory) }));
+    const body = { snapshotId, agent: actor.name, query: `outcomes in ${symbol}`, symbol, fates: [], outcomes };
+    await gate.transact(account, (draft) => draft.emit("memory.recalled", body));
+  }
+  return ranked;
 }

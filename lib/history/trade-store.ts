@@ -71,8 +71,8 @@ export async function countTrades(db: Reader, filter: TradeFilter): Promise<numb
   return (await db.get<{ n: number }>(`SELECT count(*) AS n ${sql}`, args))?.n ?? 0;
 }
 
-export async function findTrade(db: Reader, account: string, id: string): Promise<Trade | null> {
-  const [row] = await select(db, { account }, "AND t.id = ? LIMIT 1", [id]);
+export async function findTrade(db: Reader, account: string, id: string, within?: TradeFilter): Promise<Trade | null> {
+  const [row] = await select(db, { ...within, account }, "AND t.id = ? LIMIT 1", [id]);
   return row ? tradeOf(row) : null;
 }
 

@@ -67,7 +67,11 @@ const BELIEFS: Column<Belief>[] = [
   { title: "For, from 1", numeric: true, cell: ({ alpha }) => figure(alpha) },
   { title: "Against, from 1", numeric: true, cell: ({ beta }) => figure(beta) },
   { title: "Belief", numeric: true, cell: ({ confidence }) => percent(confidence) },
-  { title: "Won, last 20", numeric: true, cell: ({ recentWinRate }) => percent(recentWinRate) },
+  {
+    title: "Won, last 20",
+    numeric: true,
+    cell: ({ recentWinRate }) => (recentWinRate === null ? "Imported" : percent(recentWinRate)),
+  },
   { title: "Drift", cell: ({ drifting }) => (drifting ? <Badge tone="warn">Drifting</Badge> : NONE) },
 ];
 

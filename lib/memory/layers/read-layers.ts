@@ -1,6 +1,7 @@
 import type { Database } from "@/db/database";
 import type { TradeFilter } from "@/lib/core/trade";
 import { eachTrade, listTrades } from "@/lib/history/trade-store";
+import { withImportedBeliefs } from "./imported-beliefs";
 import { LayerFold, type Layers, layersOf } from "./layers";
 
 export type LayerScope = Pick<TradeFilter, "account" | "symbol" | "strategy" | "to" | "knownBySeq">;
@@ -12,7 +13,8 @@ export const RECENT_TRADES = 2000;
 export async function readLayers(db: Database, scope: LayerScope): Promise<Layers> {
   const fold = new LayerFold();
   for await (const trade of eachTrade(db, scope)) fold.add(trade);
-  return fold.layers();
+  const layers = fold.layers();
+  return { ...layers, semantic: await withImportedBeliefs(db, scope, layers.semantic) };
 }
 
 /** Over the newest 2,000 trades in scope. */

@@ -18,8 +18,8 @@ export interface Belief {
   /** alpha ÷ (alpha + beta). */
   confidence: number;
   sampleSize: number;
-  /** Of the last 20 trades, from 0 to 1. */
-  recentWinRate: number;
+  /** Of the last 20 trades, from 0 to 1. Null for an imported belief. */
+  recentWinRate: number | null;
   drifting: boolean;
   updatedAt: IsoTime;
 }

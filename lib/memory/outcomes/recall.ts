@@ -9,6 +9,7 @@ import {
 } from "@/lib/core/memory/outcome-messages";
 import type { TradeFilter } from "@/lib/core/trade";
 import { listTrades } from "@/lib/history/trade-store";
+import { withImportedBeliefs } from "../layers/imported-beliefs";
 import { readRecentLayers } from "../layers/read-layers";
 import { type AsOf, eligibleAt } from "./eligible";
 import { presentBelief, presentTrade } from "./present";
@@ -28,7 +29,7 @@ async function tradePool(db: Database, scope: TradeFilter, situation: Situation,
 }
 
 async function beliefPool(db: Database, scope: TradeFilter, situation: Situation, limit: number): Promise<RecalledBelief[]> {
-  const { semantic } = await readRecentLayers(db, scope);
+  const semantic = await withImportedBeliefs(db, scope, (await readRecentLayers(db, scope)).semantic);
   const newest = semantic.toSorted((a, b) => b.updatedAt.localeCompare(a.updatedAt)).slice(0, limit);
   return newest.map((belief) => presentBelief(belief, scoreBelief(belief, situation)));
 }

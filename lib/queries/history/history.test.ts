@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { HOUR_MS, iso } from "@/lib/core/time";
 import { importHistory } from "@/lib/gate/import-history";
+import { rememberTrade } from "@/lib/gate/remember-trade";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/lib/gate/testing";
 import type { HistoryFill } from "@/lib/history/history";
 import { readHistoryOverview } from "./accounts";
@@ -83,4 +84,16 @@ test("no account can take the address of the import page, which would hide its r
   const { gate } = await openTestDesk();
   const history = { format: "csv", venue: "import", currency: "USD", fills: FILLS, repeats: 0, skipped: {} };
   await expect(importHistory(gate, OPERATOR, { history })).rejects.toThrow("is the address of a page");
+});
+
+test("a report is kept until the account's trades change, and is still refused to an outsider", async () => {
+  const { db, gate } = await imported();
+  const read = async (actor = OPERATOR) => (await readLossReports(db, actor, { account: "past" })).reports;
+  const trade = { symbol: "ODD", direction: "long", net: "-50" } as const;
+  const first = await read();
+  await rememberTrade(gate, OPERATOR, { account: ACCOUNT, trade });
+  expect(await read()).toBe(first);
+  await expect(read(AGENT)).rejects.toMatchObject({ code: "forbidden" });
+  await rememberTrade(gate, OPERATOR, { account: "past", trade });
+  expect(await read()).toMatchObject([{ trades: 61, net: "-500" }]);
 });

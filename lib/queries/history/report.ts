@@ -2,6 +2,7 @@ import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
 import { listImports } from "@/lib/history/fill-store";
 import { type LossReport, lossReports } from "@/lib/history/report/loss-report";
+import type { TradeFacts } from "@/lib/history/report/marked-trades";
 import { loadTradeFacts } from "./trade-facts";
 
 export interface AccountReport {
@@ -11,8 +12,12 @@ export interface AccountReport {
   gaps: string[];
 }
 
+const reportsOf = new WeakMap<TradeFacts[], LossReport[]>();
+
 export async function readLossReports(db: Database, actor: Actor, { account }: { account: string }): Promise<AccountReport> {
-  const reports = lossReports(await loadTradeFacts(db, actor, account));
+  const facts = await loadTradeFacts(db, actor, account);
+  const reports = reportsOf.get(facts) ?? lossReports(facts);
+  reportsOf.set(facts, reports);
   const [latest] = await listImports(db, account, 1);
   return { reports, gaps: latest?.gaps ?? [] };
 }

@@ -3,12 +3,49 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import type { TradeFacts } from "@/lib/history/report/marked-trades";
 import { eachTrade } from "@/lib/history/trade-store";
 
-/** Every closed trade of an account, without the texts that would fill memory. */
-export async function loadTradeFacts(db: Database, actor: Actor, account: string): Promise<TradeFacts[]> {
-  authorize(actor, "read", account);
+const ACCOUNTS_KEPT = 8;
+const TRADES_KEPT = 500_000;
+
+/** By account, the least recently read first. */
+type Kept = Map<string, { seq: number; facts: TradeFacts[] }>;
+const caches = new WeakMap<Database, Kept>();
+
+/** The last event that wrote one of the account's trades, or made an import's visible. */
+async function latestTradeEvent(db: Database, account: string): Promise<number> {
+  const row = await db.get<{ seq: number }>(
+    `SELECT max(coalesce((SELECT seq FROM trades WHERE key = (SELECT max(key) FROM trades INDEXED BY trades_closed WHERE account = ?)), 0),
+                coalesce((SELECT max(seq) FROM history_imports WHERE account = ?), 0)) AS seq`,
+    [account, account],
+  );
+  return row?.seq ?? 0;
+}
+
+async function readFacts(db: Database, account: string, knownBySeq: number): Promise<TradeFacts[]> {
   const facts: TradeFacts[] = [];
-  for await (const { id, symbol, openedAt, closedAt, size, currency, net, r } of eachTrade(db, { account })) {
+  for await (const { id, symbol, openedAt, closedAt, size, currency, net, r } of eachTrade(db, { account, knownBySeq })) {
     facts.push({ id, symbol, openedAt, closedAt, size, currency, net, r });
   }
+  return facts;
+}
+
+function trim(kept: Kept): void {
+  for (const account of kept.keys()) {
+    const trades = [...kept.values()].reduce((sum, { facts }) => sum + facts.length, 0);
+    if (kept.size === 1 || (kept.size <= ACCOUNTS_KEPT && trades <= TRADES_KEPT)) return;
+    kept.delete(account);
+  }
+}
+
+/** Every closed trade of an account, without the texts that would fill memory. The same array until its trades change. */
+export async function loadTradeFacts(db: Database, actor: Actor, account: string): Promise<TradeFacts[]> {
+  authorize(actor, "read", account);
+  const kept: Kept = caches.get(db) ?? new Map();
+  caches.set(db, kept);
+  const seq = await latestTradeEvent(db, account);
+  const last = kept.get(account);
+  const facts = last?.seq === seq ? last.facts : await readFacts(db, account, seq);
+  kept.delete(account);
+  kept.set(account, { seq, facts });
+  trim(kept);
   return facts;
 }

@@ -14,6 +14,8 @@ export interface Candidate extends Omit<Fate, "seq"> {
   /** Null for an id that names nothing known, and for a claim about an account outside the reader's reach. */
   item: LinkedLine | null;
   used: boolean;
+  /** What a trade or a belief was. It has no `item`. */
+  outcome?: string;
 }
 
 export interface Retrieval {
@@ -34,14 +36,15 @@ export interface TraceMemory {
   used: Candidate[];
 }
 
-type Recorded = Omit<Retrieval, "candidates"> & { fates: Fate[] };
+type Recorded = Omit<Retrieval, "candidates"> & { fates: Fate[]; outcomes?: { id: string; summary: string }[] };
 
 function recordedIn({ seq, type, body }: LogEvent): Recorded[] {
   const base = { seq, at: body.time };
   if (type === "snapshot.taken" && body.memory?.fates.length) {
     return [{ ...base, via: "snapshot", query: body.memory.query, fates: body.memory.fates }];
   }
-  if (type === "memory.recalled") return [{ ...base, via: "recall", query: body.query, agent: body.agent, fates: body.fates }];
+  if (type === "memory.recalled")
+    return [{ ...base, via: "recall", query: body.query, agent: body.agent, fates: body.fates, outcomes: body.outcomes }];
   if (type === "claims.delivered") {
     return [{ ...base, via: "claims", parentRequest: body.parentRequest, agent: body.agent, fates: body.fates }];
   }
@@ -87,12 +90,21 @@ export async function loadTraceMemory(db: Database, actor: Actor, record: Decisi
     const id = lines.get(seq)?.id ?? handedIn.get(seq);
     return id === undefined ? [] : [{ id, standing, codes, item: lines.get(seq) ?? null, used: usedSeqs.has(seq) }];
   }
+  const usedOutcomes = new Set(usedFates.filter(({ seq }) => seq === null).map(({ id }) => id));
+  const summaries = new Map(recorded.flatMap(({ outcomes = [] }) => outcomes.map(({ id, summary }) => [id, summary] as const)));
+  function outcomeOf(id: string, outcome = summaries.get(id) ?? "A past trade or a belief"): Candidate {
+    return { id, standing: "eligible", codes: [], item: null, used: usedOutcomes.has(id), outcome };
+  }
   return {
     retrievals: recorded
-      .map(({ fates, ...retrieval }) => ({ ...retrieval, candidates: fates.flatMap(candidatesOf) }))
+      .map(({ fates, outcomes = [], ...retrieval }) => ({
+        ...retrieval,
+        candidates: [...fates.flatMap(candidatesOf), ...outcomes.map(({ id, summary }) => outcomeOf(id, summary))],
+      }))
       .filter(({ via, candidates }) => via !== "snapshot" || candidates.length > 0),
     isCut,
     used: usedFates.map(({ id, seq, standing, codes }) => {
+      if (seq === null && standing === "eligible") return outcomeOf(id);
       const [known] = seq === null ? [] : candidatesOf({ seq, standing, codes });
       return known ?? { id, standing, codes: [], item: null, used: true };
     }),
