@@ -90,3 +90,9 @@ test("a workbook in UTF-16, with merged cells and a row of formulas, gives the H
   const sheets = readTables(workbook(rows.join("") + totals, [], "utf16le"), "r.xlsx");
   expect(readMetaTrader(sheets, "r.xlsx", { timezone: "Europe/Athens" })).toEqual(read([ACCOUNT, HEADER, DEPOSIT, IN, OUT]));
 });
+
+test("refuses an added column that would make the balance pass for the profit", () => {
+  const header = "Zeit|Trade|Symbol|Typ|Richtung|Volumen|Preis|Auftrag|Kommission|Gebühr|Swap|Gewinn|Kontostand|Kommentar|Notiz";
+  const opening = IN.replace(/0\.00\|$/, "9 996.50||mine");
+  expect(() => read([ACCOUNT, header, opening])).toThrow(/Kontostand.*no columns added/);
+});

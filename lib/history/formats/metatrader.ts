@@ -20,6 +20,10 @@ function fillOf(deal: DealCells, stop: Cell | undefined, hedging: boolean, read:
   if (!SIDE.test(deal.type.text)) throw read.fault(deal.type, "buy or sell");
   if (!DIRECTION.test(deal.direction.text)) throw read.fault(deal.direction, "in, out, in/out or out by");
   if (!/^\d{1,20}$/.test(deal.deal.text)) throw read.fault(deal.deal, "a ticket number");
+  // Columns in another language are found by place. One more at the end would make the balance pass for the profit.
+  if (/^in$/i.test(deal.direction.text) && !/^profit$/i.test(deal.profit.name) && read.amount(deal.profit) !== "0") {
+    throw read.fault(deal.profit, "the profit of an opening deal, 0, in a report with no columns added");
+  }
   const side = deal.type.text.toLowerCase() === "buy" ? "buy" : "sell";
   const closes = /^out/i.test(deal.direction.text);
   const terms = {
