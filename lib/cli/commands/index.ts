@@ -26,6 +26,7 @@ export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void
   import("./sync"),
   import("./replay"),
   import("./demo"),
+  import("./audit"),
   import("./doctor"),
   import("./backup"),
 ];

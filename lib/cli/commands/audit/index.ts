@@ -1,0 +1,10 @@
+import type { Command } from "commander";
+import type { Cli } from "../../context";
+
+/** One line per subcommand's file, in the order of `--help`. */
+const SUBCOMMANDS: ((audit: Command, cli: Cli) => void)[] = [];
+
+export function register(program: Command, cli: Cli): void {
+  const audit = program.command("audit").description("sign, export and verify the record");
+  for (const add of SUBCOMMANDS) add(audit, cli);
+}
