@@ -1,6 +1,8 @@
 import type { AccountConfig } from "@/lib/core/account/config";
 import type { Instruction, OrderPayload } from "@/lib/core/order";
+import type { IsoTime } from "@/lib/core/time";
 import type { VenueAnswer, VenueRead } from "@/lib/core/venue-read";
+import type { VenueStatement } from "./statement";
 
 export interface OrderRef {
   clientOrderId: string;
@@ -49,6 +51,8 @@ export interface Venue {
   admitForwarded?(purpose: ForwardedPurpose): number;
   /** Where instruments are cached: a trade in this symbol is about to be judged, so the next read must ask about it. */
   recheck?(symbol: string): void;
+  /** Its own list of orders and fills, to set against the log. It throws rather than give a part. */
+  statement?(from: IsoTime, signal: AbortSignal): Promise<VenueStatement>;
   /** Must never make a second order for a client order id that it has seen. */
   submit(order: OrderPayload, signal: AbortSignal): Promise<VenueAnswer>;
   /** `accepted` means only that the request was taken: the order's status says whether it ended. */

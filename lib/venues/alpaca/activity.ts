@@ -13,7 +13,7 @@ const MAX_PAGES = 10;
 /** A fill can be listed later than one that followed it, so the cursor stays this far behind. */
 const OVERLAP_SECONDS = 600;
 
-const fillSchema = z.object({
+export const fillSchema = z.object({
   activity_type: z.literal("FILL"),
   id: z.string(),
   order_id: z.string(),
@@ -61,7 +61,7 @@ export async function fetchActivity(api: Api, cursor: string | null, now: IsoTim
   return { lines, since, complete: false };
 }
 
-function fillOf(line: z.output<typeof fillSchema>, lineage: Lineage): Fill {
+export function fillOf(line: z.output<typeof fillSchema>, lineage: Lineage): Fill {
   const origin = lineage.known(line.order_id);
   // Booked as someone else's, a fill of ours would never count toward its order.
   if (!origin) throw new Error(`Alpaca's order ${line.order_id} has a fill, and has not been read yet.`);

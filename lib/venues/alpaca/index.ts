@@ -12,6 +12,7 @@ import { createLineage } from "./lineage";
 import { followInstruction } from "./protect";
 import { type Learned, readAlpaca } from "./read";
 import { cancelOrder, placeOrder, refused, unknown } from "./send";
+import { alpacaStatement } from "./statement";
 import { objectionTo } from "./ticket";
 import type { AlpacaAccount } from "./wire";
 
@@ -26,6 +27,7 @@ export interface AlpacaOptions {
 
 const POLL_PAUSE_MS = 5 * SECOND_MS;
 const NO_ROOM = "What is left of Alpaca's rate limit for this minute is kept for exits.";
+const NO_ROOM_FOR_STATEMENT = "The rest of Alpaca's rate limit is kept for trading. Wait a minute, or choose a later start.";
 
 export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }: AlpacaOptions): Venue {
   const budget = createBudget(clock);
@@ -97,6 +99,12 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }:
           throw explainToOwner(error, broker);
         });
       return { names: account_number ? [id, account_number] : [id], currency: currency ?? "USD" };
+    },
+    async statement(from, signal) {
+      const api = await confirmedApi(signal);
+      const get: Api["get"] = (...request) =>
+        budget.hasRoomFor("poll") ? api.get(...request) : Promise.reject(new Error(NO_ROOM_FOR_STATEMENT));
+      return alpacaStatement({ ...api, get }, from);
     },
     recheck: learned.assets.expire,
     isDueForPoll: () => budget.hasRoomFor("poll") && (budget.isExiting() || clock.nowMs() - lastReadMs >= POLL_PAUSE_MS),

@@ -36,6 +36,7 @@ const orderFields = z.object({
   order_class: z.string().nullish(),
   type: z.string().nullish(),
   status: z.string(),
+  submitted_at: time.nullish(),
   qty: amount.nullish(),
   notional: amount.nullish(),
   filled_qty: amount,

@@ -3,6 +3,7 @@ import type { Venue } from "../venue";
 import { type Change, changeFeed, type FeedHost } from "./change";
 import { queueCancel, queueInstruction, queueOrder } from "./outbox";
 import { readFeed } from "./read";
+import { feedStatement } from "./statement";
 
 export const FEED_ADAPTER = "feed";
 
@@ -20,6 +21,7 @@ export function feedVenue(host: FeedHost, account: string): Venue {
     // The protocol makes both the feed's duty.
     traits: { reduceOnly: true, linkedLegs: false },
     read: (request) => changeFeed(host, account, (change) => readFeed(change, request)),
+    statement: (from) => changeFeed(host, account, (change) => feedStatement(change, from)),
     submit: call(queueOrder),
     cancel: call(queueCancel),
     instruct: call(queueInstruction),

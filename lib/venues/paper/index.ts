@@ -20,6 +20,7 @@ import { matchSymbol, setPosition } from "./fills";
 import { changeListing, midPrice, type QuoteChange } from "./listing";
 import { cancelOrder, followInstruction, submitOrder } from "./orders";
 import { readVenue } from "./read";
+import { paperStatement } from "./statement";
 
 export const PAPER_ADAPTER = "paper";
 
@@ -109,6 +110,7 @@ export function createPaperExchange(db: Database, clock: Clock): PaperExchange {
     return {
       traits: { reduceOnly: true, linkedLegs: false },
       read: (request) => readVenue(db, id, request, iso(clock.nowMs())),
+      statement: (from) => paperStatement(db, id, from),
       submit: call(submitOrder),
       cancel: call(cancelOrder),
       instruct: call(followInstruction),
