@@ -76,7 +76,7 @@ describe("decisions", () => {
     expect(await snapshotOf("B")).toMatch(/^403 forbidden/);
     expect(await snapshotOf("B")).toBe(await snapshotOf("missing"));
     expect((await agent.post("/decisions", await proposalToBuy(other, "B"))).status).toBe(403);
-    expect((await agent.get("/decisions")).body).toEqual({ items: [], nextCursor: null });
+    expect((await agent.get("/decisions")).body).toEqual({ items: [], nextCursor: null, receipt: expect.anything() });
     expect((await agent.get("/decisions?account=B")).status).toBe(403);
   });
 });

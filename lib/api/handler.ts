@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { withReceipt } from "@/lib/audit/receipt";
 import { authorize } from "@/lib/core/actor";
 import { ERROR_STATUS, isRefusal, parseInput } from "@/lib/core/errors";
 import type { ApiRuntime } from "./api-runtime";
@@ -7,8 +8,10 @@ import { parseJsonBody } from "./json-body";
 import { MAX_BODY_BYTES } from "./limits";
 import { readBody, readQuery } from "./request";
 import { sendJson, sendRefusal } from "./respond";
+import { carriesReceipt } from "./route";
 import { createRouter } from "./router";
 import { ROUTES } from "./routes";
+import { Streamed, sendStream } from "./stream";
 
 const INTERNAL_ERROR = {
   code: "internal_error",
@@ -34,13 +37,17 @@ export function createApiHandler(
       route.method === "GET"
         ? readQuery(url.slice(queryAt))
         : parseJsonBody(await readBody(request, route.maxBodyBytes ?? MAX_BODY_BYTES));
-    return route.handle(runtime, { actor, id, input: parseInput(route.input, raw) });
+    const reply = await route.handle(runtime, { actor, id, input: parseInput(route.input, raw) });
+    return carriesReceipt(route) ? withReceipt(runtime.desk.db, reply as object) : reply;
   }
 
   return async (request, response) => {
     try {
-      sendJson(response, 200, await answer(request));
+      const reply = await answer(request);
+      if (reply instanceof Streamed) await sendStream(response, reply);
+      else sendJson(response, 200, reply);
     } catch (error) {
+      if (response.headersSent) return runtime.log.warn({ err: error }, "A streamed reply was cut short");
       if (!isRefusal(error)) {
         runtime.log.error({ err: error, method: request.method }, "An API request failed");
         return sendJson(response, 500, { error: INTERNAL_ERROR });

@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { auditReceiptSchema } from "@/lib/audit/receipt";
 import { KEY_ROLES } from "@/lib/auth/keys";
 import { can, type Permission } from "@/lib/core/actor";
 import { ERROR_STATUS } from "@/lib/core/errors";
 import manifest from "@/package.json";
 import { describeBytes, MAX_BODY_BYTES, MAX_JSON_DEPTH, MAX_JSON_VALUES } from "./limits";
 import { errorSchema } from "./respond";
-import { API_PREFIX, type KeyedRoute, type Route } from "./route";
+import { API_PREFIX, carriesReceipt, type KeyedRoute, type Route } from "./route";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 type JsonObject = Record<string, unknown>;
@@ -21,6 +22,11 @@ export function jsonSchemaOf(schema: z.ZodType, io: "input" | "output"): JsonSch
     },
   });
   return described;
+}
+
+/** The doors add the receipt to a reply, so they add it to the reply's schema too. */
+export function withReceiptField(reply: JsonSchema): JsonSchema {
+  return { ...reply, properties: { ...reply.properties, receipt: jsonSchemaOf(auditReceiptSchema, "output") } };
 }
 
 const asJson = (schema: JsonSchema): JsonObject => ({ "application/json": { schema } });
@@ -53,7 +59,10 @@ function inputOf(route: KeyedRoute): JsonObject {
 
 function operationOf(route: Route): JsonObject {
   const { operationId, summary } = route;
-  const done = { 200: { description: "Done.", content: asJson(jsonSchemaOf(route.response, "output")) } };
+  const reply = jsonSchemaOf(route.response, "output");
+  const schema = carriesReceipt(route) ? withReceiptField(reply) : reply;
+  const content = route.permission !== null && route.streams ? { [route.streams]: { schema } } : asJson(schema);
+  const done = { 200: { description: "Done.", content } };
   if (route.permission === null) return { operationId, summary, security: [], responses: done };
   const description = `Key roles: ${rolesWith(route.permission).join(", ")}.`;
   return { operationId, summary, description, ...inputOf(route), responses: { ...done, ...ERROR_RESPONSES } };

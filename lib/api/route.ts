@@ -8,6 +8,8 @@ interface Described<Output> {
   method: "GET" | "POST";
   /** Under the prefix. A segment `{id}` matches any one segment. */
   path: string;
+  /** Answered without the prefix too, where TradeMemory has it. */
+  alsoAtRoot?: boolean;
   operationId: string;
   summary: string;
   response: z.ZodType<Output>;
@@ -24,10 +26,16 @@ export interface KeyedRoute<Input = unknown, Output = unknown> extends Described
   /** The body of a POST, or the query of a GET. */
   input: z.ZodType<Input>;
   maxBodyBytes?: number;
+  /** The usual media type of a route that answers with a `Streamed`. */
+  streams?: string;
   handle(runtime: ApiRuntime, call: { actor: Actor; input: Input; id: string }): Promise<Output>;
 }
 
 export type Route = OpenRoute | KeyedRoute;
+
+/** A feed is no agent, and a stream has no object to put it in. */
+export const carriesReceipt = (route: Route): boolean =>
+  route.permission !== null && route.permission !== "feed" && !route.streams;
 
 // These tie a handler's types to its schemas.
 export const openRoute = <Output>(route: Omit<OpenRoute<Output>, "permission">): Route => ({ ...route, permission: null });

@@ -5,7 +5,9 @@ import { API_PREFIX, type Route } from "./route";
 export function createRouter(routes: readonly Route[]): (method: string, path: string) => { route: Route; id: string } {
   const table = routes.map((route) => ({
     route,
-    pattern: new RegExp(`^${API_PREFIX}${route.path.replaceAll(".", "\\.").replace("{id}", "([^/]{1,128})")}/?$`),
+    pattern: new RegExp(
+      `^(?:${API_PREFIX})${route.alsoAtRoot ? "?" : ""}${route.path.replaceAll(".", "\\.").replace("{id}", "([^/]{1,128})")}/?$`,
+    ),
   }));
 
   return (method, path) => {

@@ -2,7 +2,7 @@ import type { ClaimsRequest, ClaimsResult, MemoryItem, RecallRequest, RecallResu
 import type { OutcomeRequest, Outcomes } from "./outcome-types.js";
 import { send } from "./send.js";
 import { type ClientOptions, settingsOf } from "./settings.js";
-import type { Decision, Proposal, Snapshot, SnapshotRequest } from "./types.js";
+import type { Decision, Proposal, Receipted, Snapshot, SnapshotRequest } from "./types.js";
 import { type WaitOptions, waitForApproval } from "./wait-for-approval.js";
 
 export { CountersignError } from "./error.js";
@@ -18,21 +18,21 @@ export interface CallOptions {
 
 export interface Client {
   /** One coherent view of the account. Put its `context` in the prompt, and its `id` in the proposal. */
-  snapshot(request?: SnapshotRequest, options?: CallOptions): Promise<Snapshot>;
+  snapshot(request?: SnapshotRequest, options?: CallOptions): Promise<Receipted<Snapshot>>;
   /** Judges the action, and sends it at most once if it passes. Any verdict is a result, not an error. */
-  propose(proposal: Proposal, options?: CallOptions): Promise<Decision>;
+  propose(proposal: Proposal, options?: CallOptions): Promise<Receipted<Decision>>;
   /** Judges and records the action. Places and reserves nothing. */
-  evaluate(proposal: Proposal, options?: CallOptions): Promise<Decision>;
+  evaluate(proposal: Proposal, options?: CallOptions): Promise<Receipted<Decision>>;
   /** A decision as it now stands. */
-  decision(id: string, options?: CallOptions): Promise<Decision>;
+  decision(id: string, options?: CallOptions): Promise<Receipted<Decision>>;
   /** The decision once its hold has ended, or as it stands when the time is up. One that is not held comes back at once. */
-  waitForApproval(decision: Decision, options?: WaitOptions): Promise<Decision>;
+  waitForApproval(decision: Decision, options?: WaitOptions): Promise<Receipted<Decision>>;
   /** Stores an item, bound to this client's account unless it names one. */
-  remember(item: MemoryItem, options?: CallOptions): Promise<Remembered>;
-  recall(request: RecallRequest, options?: CallOptions): Promise<RecallResult>;
-  recallOutcomes(request: OutcomeRequest, options?: CallOptions): Promise<Outcomes>;
+  remember(item: MemoryItem, options?: CallOptions): Promise<Receipted<Remembered>>;
+  recall(request: RecallRequest, options?: CallOptions): Promise<Receipted<RecallResult>>;
+  recallOutcomes(request: OutcomeRequest, options?: CallOptions): Promise<Receipted<Outcomes>>;
   /** Hands in what subagents returned. The result says which claims hold for this account and request. */
-  claims(request: ClaimsRequest, options?: CallOptions): Promise<ClaimsResult>;
+  claims(request: ClaimsRequest, options?: CallOptions): Promise<Receipted<ClaimsResult>>;
 }
 
 /** A client for one account. It makes no call until it is asked to. */
@@ -43,7 +43,7 @@ export function createClient(clientOptions: ClientOptions): Client {
     const { account = settings.account } = request as { account?: string };
     return send(settings, { path, body: { ...request, account }, requestId, signal: options?.signal });
   }
-  function judge(path: string, proposal: Proposal, options?: CallOptions): Promise<Decision> {
+  function judge(path: string, proposal: Proposal, options?: CallOptions): Promise<Receipted<Decision>> {
     const requestId = proposal.requestId ?? crypto.randomUUID();
     return post(path, { ...proposal, requestId }, options, requestId);
   }

@@ -1,5 +1,6 @@
 // Not shipped. `npm run typecheck` fails here when a message changes and the client's types do not.
 import type { z } from "zod";
+import type { Receipt } from "@/lib/audit/format";
 import type * as memory from "@/lib/core/memory/messages";
 import type * as outcomes from "@/lib/core/memory/outcome-messages";
 import type * as server from "@/lib/core/messages";
@@ -11,6 +12,7 @@ type AllTrue<Checks extends true[]> = Checks;
 
 export type ClientMatchesServer = AllTrue<
   [
+    Fits<Receipt, client.Receipt>,
     Fits<server.Snapshot, client.Snapshot>,
     Fits<server.Decision, client.Decision>,
     Fits<memory.Remembered, client.Remembered>,

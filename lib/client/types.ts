@@ -13,6 +13,14 @@ export type HoldStatus = "waiting" | "approved" | "declined" | "expired" | "void
 export type OrderStatus =
   "pending" | "working" | "partially_filled" | "filled" | "cancelled" | "expired" | "refused" | "unknown" | "not_placed";
 
+/** The newest event of the log when a reply was made. Kept, it shows a later cut or rewrite. */
+export interface Receipt {
+  seq: number;
+  hash: string;
+}
+/** The receipt is absent only if the log could not be read just after the work was done. */
+export type Receipted<Reply> = Reply & { receipt?: Receipt };
+
 interface OrderTerms {
   type: "order";
   symbol: string;

@@ -27,15 +27,14 @@ const CONDITIONS = {
 const knownSeqOf = (row: string): string =>
   `CASE WHEN ${row}.import_id IS NULL THEN ${row}.seq ELSE (SELECT seq FROM history_imports WHERE id = ${row}.import_id) END`;
 
-/** Of the rows known for one trade, the latest stands. One without a body takes the trade back. */
+/** Of the rows `t` known for one trade, the latest stands. One without a body takes the trade back. Takes a `seq`, twice. */
+export const STANDING_TRADE = `t.body IS NOT NULL AND ${knownSeqOf("t")} <= ? AND NOT EXISTS (
+  SELECT 1 FROM trades later INDEXED BY trades_id
+  WHERE later.account = t.account AND later.id = t.id AND later.key > t.key AND ${knownSeqOf("later")} <= ?)`;
+
 function matching(filter: TradeFilter): { sql: string; args: SqlValue[] } {
   const bySeq = filter.knownBySeq ?? Number.MAX_SAFE_INTEGER;
-  const conditions = [
-    "t.account = ? AND t.body IS NOT NULL",
-    `${knownSeqOf("t")} <= ?`,
-    `NOT EXISTS (SELECT 1 FROM trades later INDEXED BY trades_id
-       WHERE later.account = t.account AND later.id = t.id AND later.key > t.key AND ${knownSeqOf("later")} <= ?)`,
-  ];
+  const conditions = ["t.account = ?", STANDING_TRADE];
   const args: SqlValue[] = [filter.account, bySeq, bySeq];
   for (const [name, condition] of Object.entries(CONDITIONS)) {
     const value = filter[name as keyof typeof CONDITIONS];

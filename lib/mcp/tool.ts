@@ -1,7 +1,8 @@
 import type { CallToolResult, McpServer, StandardSchemaWithJSON, ToolAnnotations } from "@modelcontextprotocol/server";
 import type { z } from "zod";
 import type { ApiRuntime } from "@/lib/api/api-runtime";
-import { jsonSchemaOf } from "@/lib/api/openapi";
+import { jsonSchemaOf, withReceiptField } from "@/lib/api/openapi";
+import { withReceipt } from "@/lib/audit/receipt";
 import type { Actor, Permission } from "@/lib/core/actor";
 import { isRefusal, parseInput } from "@/lib/core/errors";
 
@@ -55,7 +56,7 @@ export function defineTool<Input, Output extends JsonObject>(tool: ToolDefinitio
   const { name, title, description, permission, annotations } = tool;
   const input = jsonSchemaOf(tool.input, "input");
   const withoutAccount = { ...input, required: input.required?.filter((key) => key !== "account") };
-  const outputSchema = published(jsonSchemaOf(tool.output, "output"));
+  const outputSchema = published(withReceiptField(jsonSchemaOf(tool.output, "output")));
 
   return {
     name,
@@ -66,7 +67,7 @@ export function defineTool<Input, Output extends JsonObject>(tool: ToolDefinitio
       server.registerTool(name, { title, description, annotations, inputSchema, outputSchema }, async (given) => {
         try {
           const parsed = parseInput(tool.input, account ? { account, ...given } : given);
-          const result: JsonObject = await tool.handle(runtime, { actor, input: parsed });
+          const result: JsonObject = await withReceipt(runtime.desk.db, await tool.handle(runtime, { actor, input: parsed }));
           return { content: asText(result), structuredContent: result };
         } catch (error) {
           return failure(runtime, name, error);

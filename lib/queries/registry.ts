@@ -3,6 +3,7 @@ import type { Actor } from "@/lib/core/actor";
 import { listWebhooks } from "@/lib/notify/webhooks";
 import { readAccountConfig } from "./account-state";
 import { readAccountSummary } from "./account-summary";
+import { AUDIT_TRAIL_QUERIES } from "./audit-trail/registry";
 import { listAgentCalls } from "./connect/calls";
 import { EVALUATION_QUERIES } from "./evaluations/registry";
 import { readExportPage } from "./export-page";
@@ -60,6 +61,7 @@ export const QUERIES = {
   recompute,
   readMandateHistory,
   tryMandate,
+  ...AUDIT_TRAIL_QUERIES,
   ...EVALUATION_QUERIES,
   ...FLAG_QUERIES,
   ...HISTORY_QUERIES,

@@ -23,7 +23,7 @@ import { createWorkspaces } from "./workspaces";
 
 const BACKGROUND_PAUSE_MS = 3000;
 const OUTBOX_PAUSE_MS = 1000;
-const API_PATH = /^\/api\/v1(?:[/?]|$)/;
+const API_PATH = /^\/(?:api\/v1|audit\/export(?:-jsonl)?)(?:[/?]|$)/;
 const MCP_PATH = /^\/mcp(?:[/?]|$)/;
 
 export interface ServerOptions {

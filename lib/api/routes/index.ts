@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { describeApi } from "../openapi";
 import { openRoute, type Route } from "../route";
+import { AUDIT_EXPORT_ROUTES } from "./audit-export";
 import { DECISION_ROUTES } from "./decisions";
 import { FEED_ROUTES } from "./feed";
 import { healthRoute } from "./health";
@@ -35,6 +36,7 @@ export const ROUTES: readonly Route[] = [
   outcomesRoute,
   paperQuotesRoute,
   ...FEED_ROUTES,
+  ...AUDIT_EXPORT_ROUTES,
   healthRoute,
   openApiRoute,
 ];

@@ -15,7 +15,10 @@ export interface TestClient {
 export function clientOf(origin: string, key?: string): TestClient {
   async function call<Body>(path: string, init: RequestInit): Promise<Reply<Body>> {
     const response = await fetch(`${origin}/api/v1${path}`, { ...init, headers: key ? { authorization: `Bearer ${key}` } : {} });
-    return { status: response.status, headers: response.headers, body: await response.json() };
+    const text = await response.text();
+    const inLines = response.headers.get("content-type")?.includes("ndjson");
+    const body = JSON.parse(inLines ? `[${text.split("\n").slice(0, -1).join()}]` : text);
+    return { status: response.status, headers: response.headers, body };
   }
   const bytesOf = (body: unknown): BodyInit =>
     body instanceof Uint8Array ? new Uint8Array(body) : typeof body === "string" ? body : JSON.stringify(body);

@@ -1,4 +1,5 @@
 import { type CallToolResult, Server, type Tool } from "@modelcontextprotocol/server";
+import { readReceipt, withReceipt } from "@/lib/audit/receipt";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { noteRefused } from "@/lib/gate/note-refused";
@@ -23,6 +24,8 @@ const INTERNAL_ERROR = {
   code: "internal_error",
   message: "The server failed; its log has the cause. Repeat the same call to learn what became of it.",
 };
+
+const RECEIPT_KEY = "countersign/receipt";
 
 const OWN_TOOLS = new Map([...ORDER_TOOLS, ...EXIT_TOOLS, ...PROXY_MEMORY_TOOLS].map((tool) => [tool.listing.name, tool]));
 
@@ -52,13 +55,16 @@ async function listTools({ log }: ProxyRuntime, upstream: Upstream, account: str
 }
 
 async function callTool(session: Session, name: string, args: Record<string, unknown>): Promise<CallToolResult> {
+  const { db } = session.gate.store;
   const own = OWN_TOOLS.get(name);
   if (own) {
-    const answer = await own.call(session, args);
+    const answer = await withReceipt(db, await own.call(session, args));
     return { content: asText(answer), structuredContent: answer };
   }
-  if (classOf(name)?.kind === "reading") return forward(session, name, args);
-  throw cannotJudge(refusalReason(name) ?? UNCLASSIFIED);
+  if (classOf(name)?.kind !== "reading") throw cannotJudge(refusalReason(name) ?? UNCLASSIFIED);
+  const reading = await forward(session, name, args);
+  // Beside the reply, which stays as Alpaca's server gave it.
+  return { ...reading, _meta: { ...reading._meta, [RECEIPT_KEY]: await readReceipt(db) } };
 }
 
 /** Stands in for Alpaca's MCP server, for one agent at one account. */
@@ -93,7 +99,8 @@ export async function createProxyServer(runtime: ProxyRuntime, actor: Actor, acc
         return { isError: true, content: asText({ error: INTERNAL_ERROR }) };
       }
       await noteRefusal(error.code, error.message);
-      return { isError: true, content: asText({ error: { code: error.code, message: error.message } }) };
+      const refused = await withReceipt(desk.db, { error: { code: error.code, message: error.message } });
+      return { isError: true, content: asText(refused) };
     }
   });
   return server;

@@ -97,7 +97,7 @@ test("a repeat adds nothing, a fault stores nothing, and no other account or ear
   const first = await call("remember_trade", trade(-1, { trade_id: "t" }));
   const faultOf = async (fields: object) => JSON.stringify(await call("remember_trade", trade(1, fields)));
 
-  expect(await call("remember_trade", trade(-1, { trade_id: "t" }))).toEqual(first);
+  expect(await call("remember_trade", trade(-1, { trade_id: "t" }))).toEqual({ ...first, receipt: expect.anything() });
   expect(await faultOf({ trade_id: "t" })).toContain("request_conflict");
   expect(await faultOf({ direction: "up" })).toContain("direction: ");
   expect(await faultOf({ timestamp: "03/04/2025" })).toContain("timestamp: expected a time");

@@ -1,0 +1,25 @@
+import { z } from "zod";
+import type { Reader } from "@/db/database";
+import type { Receipt } from "./format";
+
+export const auditReceiptSchema = z
+  .object({ seq: z.number().int().min(1), hash: z.string().regex(/^[0-9a-f]{64}$/, "expected 64 hex digits") })
+  .describe("The newest event of the log at this reply. Kept, it shows a later cut or rewrite.");
+
+/**
+ * The log's head, whose hash covers all that a call has just stored. It costs one read by primary key.
+ * It never rejects: an order that was sent must not be reported as a failure for want of a receipt.
+ */
+export async function readReceipt(db: Reader): Promise<Receipt | undefined> {
+  try {
+    const head = await db.get<Receipt>("SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1");
+    return head && { seq: head.seq, hash: head.hash };
+  } catch {
+    return undefined;
+  }
+}
+
+export async function withReceipt<Reply extends object>(db: Reader, reply: Reply): Promise<Reply & { receipt?: Receipt }> {
+  const receipt = await readReceipt(db);
+  return receipt ? { ...reply, receipt } : reply;
+}
