@@ -26,6 +26,44 @@ CREATE UNIQUE INDEX `api_keys_hash_unique` ON `api_keys` (`hash`);
 --> statement-breakpoint
 CREATE UNIQUE INDEX `api_keys_live_name` ON `api_keys` (`name`) WHERE revoked_at IS NULL;
 --> statement-breakpoint
+CREATE TABLE `audit_blocks` (
+	`last_seq` integer PRIMARY KEY NOT NULL,
+	`last_hash` text NOT NULL,
+	`root` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `audit_checkpoints` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`seq` integer NOT NULL,
+	`key_id` text NOT NULL,
+	`checkpoint` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `audit_checkpoints_seq` ON `audit_checkpoints` (`seq`,`key_id`);
+--> statement-breakpoint
+CREATE TABLE `audit_days` (
+	`day` text PRIMARY KEY NOT NULL,
+	`first_seq` integer NOT NULL,
+	`last_seq` integer NOT NULL,
+	`root` text NOT NULL,
+	`prev_root` text NOT NULL,
+	`checkpoint` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `audit_days_last_seq_unique` ON `audit_days` (`last_seq`);
+--> statement-breakpoint
+CREATE TABLE `audit_targets` (
+	`id` text PRIMARY KEY NOT NULL,
+	`kind` text NOT NULL,
+	`address` text NOT NULL,
+	`cursor` integer NOT NULL,
+	`failures` integer NOT NULL,
+	`due_at` text NOT NULL,
+	`result` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `audit_targets_address_unique` ON `audit_targets` (`address`);
+--> statement-breakpoint
 CREATE TABLE `breaks` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`account` text NOT NULL,
@@ -418,6 +456,16 @@ CREATE INDEX `sign_in_attempts_email` ON `sign_in_attempts` (`email_hash`);
 CREATE INDEX `sign_in_attempts_client` ON `sign_in_attempts` (`client`);
 --> statement-breakpoint
 CREATE INDEX `sign_in_attempts_at` ON `sign_in_attempts` (`at`);
+--> statement-breakpoint
+CREATE TABLE `signing_keys` (
+	`key_id` text PRIMARY KEY NOT NULL,
+	`seq` integer NOT NULL,
+	`added_at` text NOT NULL,
+	`replaces` text NOT NULL,
+	`record` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `signing_keys_replaces_unique` ON `signing_keys` (`replaces`);
 --> statement-breakpoint
 CREATE TABLE `snapshots` (
 	`id` text PRIMARY KEY NOT NULL,

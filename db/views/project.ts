@@ -3,6 +3,7 @@ import type { LogEvent } from "@/lib/core/events";
 import { canonicalJson } from "@/lib/core/hash";
 import type { Statement } from "../database";
 import { accountsProjection } from "./accounts";
+import { auditProjection } from "./audit";
 import { decisionsProjection } from "./decisions";
 import { memoryProjection } from "./memory";
 import { plansProjection } from "./plans";
@@ -19,6 +20,7 @@ const PROJECTIONS: readonly Projection[] = [
   plansProjection,
   shownProjection,
   tradesProjection,
+  auditProjection,
 ];
 
 /** Every table that can be rebuilt from the log. */
@@ -45,6 +47,8 @@ export const VIEW_TABLES: readonly string[] = [
   "history_chunks",
   "trades",
   "trade_openings",
+  "audit_days",
+  "signing_keys",
 ];
 
 export function projectEvent(event: LogEvent): Statement[] {

@@ -2,6 +2,7 @@ import type { AccountConfig } from "./account/config";
 import type { ClosedTrade } from "./account/ledger";
 import type { Agreement, BreakKind, Feed, FeedProblem, HaltLevel, OutsideOrder, Risk } from "./account/state";
 import type { Action } from "./action";
+import type { DaySealed, SigningKeyAdded } from "./audit-events";
 import type { DecimalText } from "./decimal";
 import { hashOf } from "./hash";
 import type { HistoryChunk, HistoryImported } from "./history-events";
@@ -196,6 +197,12 @@ export interface EventBodies {
   "webhook.tested": { webhookId: string; name: string; by: string };
   "webhook.removed": { webhookId: string; name: string; by: string };
   "key.revoked": { keyId: string; name: string; by: string };
+
+  "day.sealed": DaySealed;
+  "signing_key.added": SigningKeyAdded;
+  /** `shown` is a folder, or a URL's origin: the rest of a URL may be a secret. */
+  "publishing.added": { targetId: string; shown: string; by: string };
+  "publishing.removed": { targetId: string; shown: string; by: string };
 
   "fixtures.run": { runId: string; label: string; passed: number; failed: number; by: string };
   "user.added": { email: string; role: string; accounts: string[] | null; by: string };

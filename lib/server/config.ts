@@ -17,6 +17,8 @@ export interface Config {
   publicUrlIsFixed: boolean;
   /** Signs session cookies. Without it, one is made and kept in the data directory. */
   sessionSecret: string | undefined;
+  /** The private key that signs checkpoints. Without it, one is made and kept in the data directory. */
+  signingKeyFile?: string | undefined;
   logLevel: string;
   /** For each API key, in each server process. */
   requestsPerSecond: number;
@@ -35,6 +37,7 @@ const Environment = z.object({
     .refine(hasNoPath, "expected only a scheme, a host and a port, with no path")
     .optional(),
   COUNTERSIGN_SESSION_SECRET: z.string().min(32, "expected at least 32 characters").optional(),
+  COUNTERSIGN_SIGNING_KEY_FILE: z.string().optional(),
   COUNTERSIGN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   COUNTERSIGN_RATE_LIMIT: z.coerce.number({ error: "expected a number of requests a second" }).int().min(1).default(1000),
 });
@@ -50,6 +53,7 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     publicUrl: new URL(settings.COUNTERSIGN_PUBLIC_URL ?? `http://${DEFAULT_HOST}:${DEFAULT_PORT}`).origin,
     publicUrlIsFixed: settings.COUNTERSIGN_PUBLIC_URL !== undefined,
     sessionSecret: settings.COUNTERSIGN_SESSION_SECRET,
+    signingKeyFile: settings.COUNTERSIGN_SIGNING_KEY_FILE && resolve(settings.COUNTERSIGN_SIGNING_KEY_FILE),
     logLevel: settings.COUNTERSIGN_LOG_LEVEL,
     requestsPerSecond: settings.COUNTERSIGN_RATE_LIMIT,
   };

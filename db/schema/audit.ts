@@ -1,0 +1,50 @@
+import { integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+
+/** The days that have been sealed. It can be rebuilt from the log. */
+export const auditDays = sqliteTable("audit_days", {
+  day: text("day").primaryKey(),
+  firstSeq: integer("first_seq").notNull(),
+  lastSeq: integer("last_seq").notNull().unique(),
+  root: text("root").notNull(),
+  prevRoot: text("prev_root").notNull(),
+  checkpoint: text("checkpoint").notNull(),
+});
+
+/** Public keys only. It can be rebuilt from the log. `replaces` is empty for the first, and unique so that the line cannot fork. */
+export const signingKeys = sqliteTable("signing_keys", {
+  keyId: text("key_id").primaryKey(),
+  seq: integer("seq").notNull(),
+  addedAt: text("added_at").notNull(),
+  replaces: text("replaces").notNull().unique(),
+  record: text("record").notNull(),
+});
+
+/** Every checkpoint signed. Outside the log: each carries its own signature, and an export must not move the head. */
+export const auditCheckpoints = sqliteTable(
+  "audit_checkpoints",
+  {
+    id: integer("id").primaryKey({ autoIncrement: true }),
+    seq: integer("seq").notNull(),
+    keyId: text("key_id").notNull(),
+    checkpoint: text("checkpoint").notNull(),
+  },
+  (table) => [uniqueIndex("audit_checkpoints_seq").on(table.seq, table.keyId)],
+);
+
+/** A cache of the roots of full blocks of a day's events, so that a proof reads one block. It is safe to empty. */
+export const auditBlocks = sqliteTable("audit_blocks", {
+  lastSeq: integer("last_seq").primaryKey(),
+  lastHash: text("last_hash").notNull(),
+  root: text("root").notNull(),
+});
+
+/** Where checkpoints are published. Outside the log, because a URL may be a secret. `cursor` is the id of the last one sent. */
+export const auditTargets = sqliteTable("audit_targets", {
+  id: text("id").primaryKey(),
+  kind: text("kind").$type<"folder" | "url">().notNull(),
+  address: text("address").notNull().unique(),
+  cursor: integer("cursor").notNull(),
+  failures: integer("failures").notNull(),
+  dueAt: text("due_at").notNull(),
+  result: text("result"),
+});

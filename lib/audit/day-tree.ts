@@ -1,0 +1,67 @@
+import { setImmediate } from "node:timers/promises";
+import type { Reader, Statement } from "@/db/database";
+import { refusal } from "@/lib/core/errors";
+import { leafHash, MerkleTree, merkleRoot } from "./merkle";
+
+/** A power of two, so that each block of a day is a subtree of the day's tree. */
+export const BLOCK_EVENTS = 1024;
+
+/** Events `firstSeq` to `seq`, of one day. */
+export interface Span {
+  firstSeq: number;
+  seq: number;
+}
+
+export async function readLeaves(db: Reader, from: number, to: number): Promise<string[]> {
+  const rows = await db.all<{ hash: string }>("SELECT hash FROM events WHERE seq BETWEEN ? AND ? ORDER BY seq", [from, to]);
+  if (rows.length !== to - from + 1) {
+    throw refusal("state_unavailable", `The log lacks some of the events ${from} to ${to}. Run "countersign audit verify".`);
+  }
+  return rows.map(({ hash }) => hash);
+}
+
+function boundsOf({ firstSeq, seq }: Span, block: number): [from: number, to: number] {
+  const from = firstSeq + block * BLOCK_EVENTS;
+  return [from, Math.min(from + BLOCK_EVENTS - 1, seq)];
+}
+
+export async function blockTree(db: Reader, span: Span, block: number): Promise<MerkleTree> {
+  return new MerkleTree((await readLeaves(db, ...boundsOf(span, block))).map(leafHash));
+}
+
+async function cachedRoots(db: Reader, { firstSeq, seq }: Span): Promise<Map<number, string>> {
+  const rows = await db.all<{ lastSeq: number; root: string }>(
+    `SELECT b.last_seq AS lastSeq, b.root FROM audit_blocks b JOIN events e ON e.seq = b.last_seq AND e.hash = b.last_hash
+     WHERE b.last_seq BETWEEN ? AND ?`,
+    [firstSeq, seq],
+  );
+  return new Map(rows.map(({ lastSeq, root }) => [lastSeq, root]));
+}
+
+/** The tree over the span's blocks, and the statements that cache the full blocks which had to be hashed. */
+export async function dayTree(
+  db: Reader,
+  span: Span,
+  { cached }: { cached: boolean },
+): Promise<{ tree: MerkleTree; toCache: Statement[] }> {
+  const known = cached ? await cachedRoots(db, span) : new Map<number, string>();
+  const roots: string[] = [];
+  const toCache: Statement[] = [];
+  for (let block = 0; block * BLOCK_EVENTS <= span.seq - span.firstSeq; block++) {
+    const [from, to] = boundsOf(span, block);
+    const isFull = to - from + 1 === BLOCK_EVENTS;
+    let root = isFull ? known.get(to) : undefined;
+    if (root === undefined) {
+      const leaves = await readLeaves(db, from, to);
+      root = merkleRoot(leaves);
+      if (isFull) {
+        const sql = "INSERT OR REPLACE INTO audit_blocks (last_seq, last_hash, root) VALUES (?, ?, ?)";
+        toCache.push({ sql, args: [to, leaves.at(-1) ?? "", root] });
+        // The driver blocks its thread, which may be the gate's.
+        await setImmediate();
+      }
+    }
+    roots.push(root);
+  }
+  return { tree: new MerkleTree(roots), toCache };
+}

@@ -1,0 +1,151 @@
+import { type Database, isConflict, type Reader, type Statement } from "@/db/database";
+import { readHead } from "@/db/log";
+import type { Store } from "@/db/store";
+import { refusal } from "@/lib/core/errors";
+import { newEvent } from "@/lib/core/events";
+import { GENESIS_HASH } from "@/lib/core/hash";
+import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import { type SigningKey, signCheckpoint } from "./checkpoint";
+import { parseCheckpoint, storeCheckpoint } from "./checkpoints";
+import { dayTree, readLeaves } from "./day-tree";
+import type { Checkpoint, DayRoot } from "./format";
+import { activeKey } from "./keys";
+import type { Signer } from "./signing-key";
+import type { Signed } from "./witness";
+
+export interface SealedDay extends DayRoot {
+  /** Signed at the day's last event. */
+  checkpoint: Checkpoint;
+}
+
+type DayRow = DayRoot & { checkpoint: string };
+type OpenDay = Pick<DayRoot, "day" | "firstSeq" | "prevRoot">;
+
+const MAX_RACES_LOST = 20;
+const SELECT_DAYS =
+  "SELECT day, first_seq AS firstSeq, last_seq AS lastSeq, root, prev_root AS prevRoot, checkpoint FROM audit_days";
+
+export const dayOf = (time: IsoTime): string => time.slice(0, 10);
+const parseDay = (row: DayRow): SealedDay => ({ ...row, checkpoint: parseCheckpoint(row) });
+
+/** Null for a day that is not sealed: it has not ended, or had no events. */
+export async function readDay(db: Reader, date: string): Promise<SealedDay | null> {
+  const row = await db.get<DayRow>(`${SELECT_DAYS} WHERE day = ?`, [date]);
+  return row ? parseDay(row) : null;
+}
+
+/** The sealed days, oldest first. */
+export async function listDays(db: Reader): Promise<SealedDay[]> {
+  return (await db.all<DayRow>(`${SELECT_DAYS} ORDER BY day`)).map(parseDay);
+}
+
+async function dayOfEvent(db: Reader, seq: number): Promise<string> {
+  const row = await db.get<{ at: string }>("SELECT at FROM events WHERE seq = ?", [seq]);
+  if (!row) throw refusal("state_unavailable", `The log lacks event ${seq}. Run "countersign audit verify".`);
+  return dayOf(row.at);
+}
+
+/** The first day that is not sealed. It always has an event: the first key, or the seal of the day before. */
+async function openDay(db: Reader): Promise<OpenDay> {
+  const last = await db.get<DayRow>(`${SELECT_DAYS} ORDER BY day DESC LIMIT 1`);
+  const firstSeq = (last?.lastSeq ?? 0) + 1;
+  return { day: await dayOfEvent(db, firstSeq), firstSeq, prevRoot: last?.root ?? GENESIS_HASH };
+}
+
+/** `at` never goes back, so a day's end is found by halving, with no index. */
+async function lastSeqOf(db: Reader, { day, firstSeq }: OpenDay, headSeq: number): Promise<number> {
+  let [low, high] = [firstSeq, headSeq];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if ((await dayOfEvent(db, middle)) <= day) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+async function stillHolds(db: Database, signed: Signed): Promise<boolean> {
+  const event = await db.get<{ hash: string }>("SELECT hash FROM events WHERE seq = ?", [signed.seq]);
+  if (event?.hash !== signed.head) return false;
+  if ((await dayTree(db, signed, { cached: true })).tree.root === signed.root) return true;
+  // The fault may be in the cache alone.
+  const { tree, toCache } = await dayTree(db, signed, { cached: false });
+  if (tree.root === signed.root) await db.commit(toCache);
+  return tree.root === signed.root;
+}
+
+/** The key for a log that still holds the last thing that was signed. */
+export async function keyForIntactLog(store: Store, signer: Signer, clock: Clock): Promise<SigningKey> {
+  const { db } = store;
+  const witness = signer.witness(db.location);
+  const last = await witness.last();
+  if (last) {
+    if (!(await stillHolds(db, last))) {
+      throw refusal(
+        "state_unavailable",
+        `Nothing was signed: the log up to event ${last.seq} is no longer what was signed in ${witness.place}. ` +
+          "If you restored a backup or started afresh, move that file away and keep it. Otherwise the log was cut or rewritten.",
+      );
+    }
+  }
+  return activeKey(store, signer, clock);
+}
+
+/** Fails the commit, as a duplicate, if a process with a slower clock has added to the day since it was read. */
+function unlessDayGrew({ day, seq }: Checkpoint): Statement {
+  return {
+    sql: "INSERT INTO audit_days SELECT * FROM audit_days WHERE day = ? AND (SELECT substr(at, 1, 10) FROM events WHERE seq = ?) <= day",
+    args: [day, seq + 1],
+  };
+}
+
+async function signSpan(
+  db: Reader,
+  span: OpenDay & { seq: number },
+  key: SigningKey,
+  { cached, signedAt }: { cached: boolean; signedAt: IsoTime },
+): Promise<{ checkpoint: Checkpoint; statements: Statement[] }> {
+  const { tree, toCache } = await dayTree(db, span, { cached });
+  const [head = ""] = await readLeaves(db, span.seq, span.seq);
+  const checkpoint = signCheckpoint({ ...span, head, root: tree.root, signedAt }, key);
+  return { checkpoint, statements: [...toCache, storeCheckpoint(checkpoint)] };
+}
+
+/** Seals every day that has ended, each with a signed checkpoint in the log. Returns those that this call sealed. */
+export async function sealDays(store: Store, signer: Signer, clock: Clock): Promise<SealedDay[]> {
+  const { db } = store;
+  const sealed: SealedDay[] = [];
+  if ((await readHead(db)).seq === 0) return sealed;
+  for (let lost = 0; lost < MAX_RACES_LOST; ) {
+    const open = await openDay(db);
+    const now = iso(clock.nowMs());
+    if (open.day >= dayOf(now) && open.day >= dayOf((await readHead(db)).at)) return sealed;
+    const key = await keyForIntactLog(store, signer, clock);
+    const seq = await lastSeqOf(db, open, (await readHead(db)).seq);
+    // A seal is for good, so it is hashed from the events and never from the cache.
+    const { checkpoint, statements } = await signSpan(db, { ...open, seq }, key, { cached: false, signedAt: now });
+    try {
+      await store.append([newEvent("day.sealed", now, { checkpoint })], [...statements, unlessDayGrew(checkpoint)]);
+    } catch (error) {
+      if (!isConflict(error)) throw error;
+      lost += 1;
+      continue;
+    }
+    await signer.witness(db.location).keep(checkpoint);
+    sealed.push({ ...open, lastSeq: seq, root: checkpoint.root, checkpoint });
+  }
+  throw refusal("storage_unavailable", "The day could not be sealed: other processes kept adding to it. Check their clocks.");
+}
+
+/** Signs the log as it stands, after sealing the days that have ended. The checkpoint itself adds no event. */
+export async function checkpointNow(store: Store, signer: Signer, clock: Clock): Promise<Checkpoint> {
+  const { db } = store;
+  const key = await keyForIntactLog(store, signer, clock);
+  await sealDays(store, signer, clock);
+  const open = await openDay(db);
+  // Midnight may have passed since the sealing, and a tree never spans two days.
+  const seq = await lastSeqOf(db, open, (await readHead(db)).seq);
+  const { checkpoint, statements } = await signSpan(db, { ...open, seq }, key, { cached: true, signedAt: iso(clock.nowMs()) });
+  await db.commit(statements);
+  await signer.witness(db.location).keep(checkpoint);
+  return checkpoint;
+}
