@@ -11,6 +11,7 @@ export * from "./plans";
 export * from "./saved-views";
 export * from "./shown";
 export * from "./sync";
+export * from "./timestamps";
 export * from "./trades";
 export * from "./views";
 export * from "./webhooks";

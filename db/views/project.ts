@@ -10,6 +10,7 @@ import { plansProjection } from "./plans";
 import { searchProjection } from "./search";
 import { shownProjection } from "./shown";
 import type { Projection } from "./sql";
+import { timestampsProjection } from "./timestamps";
 import { tradesProjection } from "./trades";
 
 const PROJECTIONS: readonly Projection[] = [
@@ -19,6 +20,7 @@ const PROJECTIONS: readonly Projection[] = [
   memoryProjection,
   plansProjection,
   shownProjection,
+  timestampsProjection,
   tradesProjection,
   auditProjection,
 ];
@@ -47,6 +49,8 @@ export const VIEW_TABLES: readonly string[] = [
   "history_chunks",
   "trades",
   "trade_openings",
+  "timestamp_authorities",
+  "timestamps",
   "audit_days",
   "signing_keys",
 ];

@@ -204,6 +204,11 @@ export interface EventBodies {
   "publishing.added": { targetId: string; shown: string; by: string };
   "publishing.removed": { targetId: string; shown: string; by: string };
 
+  /** A null `authority` turns timestamps off. `certificates` is PEM. */
+  "timestamping.set": { authority: { url: string; certificates: string } | null; by: string };
+  /** `token` is RFC 3161 DER in base64. `authoritySeq` is the `timestamping.set` under which it was verified. */
+  "day.timestamped": { day: string; root: string; token: string; stampedAt: IsoTime; signer: string; authoritySeq: number };
+
   "fixtures.run": { runId: string; label: string; passed: number; failed: number; by: string };
   "user.added": { email: string; role: string; accounts: string[] | null; by: string };
   "user.changed": { email: string; role: string; accounts: string[] | null; by: string };

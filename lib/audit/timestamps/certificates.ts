@@ -86,3 +86,13 @@ export function checkChain(signer: X509Certificate, carried: X509Certificate[], 
   }
   throw new TimestampFault("untrusted_signer", `No valid chain leads from ${nameOf(signer)} to a trusted certificate.`);
 }
+
+/** A certificate file as PEM. Authorities publish DER too, and Windows may save text as UTF-16. */
+export function pemOfFile(bytes: Buffer, place: string): string {
+  try {
+    if (!bytes.includes("-----BEGIN")) return new X509Certificate(bytes).toString();
+  } catch {
+    // Not DER, so reading it as text gives the error.
+  }
+  return readCertificates(bytes.toString("latin1").replaceAll("\0", ""), place).join("");
+}
