@@ -3,6 +3,9 @@ import type { IsoTime } from "@/lib/core/time";
 
 export const EXPORT_FORMAT = 1;
 
+/** An export repeats a content unless it is among this many that were named most recently. */
+export const CONTENT_WINDOW = 50_000;
+
 /** A UTC day that has ended. A day without events has no record. */
 export interface DayRoot {
   /** YYYY-MM-DD. */
@@ -72,7 +75,8 @@ export type ExportLine =
   | { kind: "content"; hash: string; value: unknown }
   | { kind: "proof"; proof: InclusionProof }
   | { kind: "checkpoint"; checkpoint: Checkpoint }
-  | { kind: "timestamp"; day: string; root: string; token: string };
+  | { kind: "timestamp"; day: string; root: string; token: string }
+  | { kind: "end"; events: number };
 
 export type AuditBreakKind =
   | "unreadable"

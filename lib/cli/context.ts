@@ -8,6 +8,8 @@ export interface Terminal {
   env: NodeJS.ProcessEnv;
   writeOut(text: string): void;
   writeErr(text: string): void;
+  /** Resolves once standard output can take more: false if its reader has gone. */
+  drained?(): Promise<boolean>;
 }
 
 export interface Report {
@@ -23,6 +25,9 @@ export interface Report {
 export interface Cli {
   readonly env: NodeJS.ProcessEnv;
   report(report: Report): void;
+  readonly wantsJson: boolean;
+  /** In place of a report: output of any length, no faster than it is read. */
+  stream(chunks: AsyncIterable<string>): Promise<void>;
   /** A warning or progress, on standard error. */
   note(text: string): void;
   /** Opens the configured database for the length of `use`. */
@@ -37,6 +42,13 @@ export function createCli(terminal: Terminal, wantsJson: boolean): Cli & { exitS
     report({ json, text, failed }) {
       if (failed) status = EXIT.checkFailed;
       terminal.writeOut(`${wantsJson ? printableJson(json) : printable(text).trimEnd()}\n`);
+    },
+    wantsJson,
+    async stream(chunks) {
+      for await (const chunk of chunks) {
+        terminal.writeOut(printable(chunk));
+        if ((await terminal.drained?.()) === false) return;
+      }
     },
     note: (text) => terminal.writeErr(`${printable(text).trimEnd()}\n`),
     async withDesk(use) {

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
-import { writeFile } from "node:fs/promises";
-import { messageOf, refusal } from "@/lib/core/errors";
+import { open, rm, writeFile } from "node:fs/promises";
+import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "no such file or directory",
@@ -31,5 +31,27 @@ export async function writeNewFile(path: string, text: string): Promise<void> {
   } catch (error) {
     const exists = (error as NodeJS.ErrnoException).code === "EEXIST";
     throw refusal(exists ? "already_exists" : "invalid_input", `${path}: ${causeOf(error)}.`, error);
+  }
+}
+
+/** Reads a file or pipe of any length, a chunk at a time. */
+export async function* streamInputFile(path: string): AsyncGenerator<Buffer> {
+  try {
+    yield* createReadStream(path);
+  } catch (error) {
+    throw refusal("invalid_input", `${path}: ${causeOf(error)}.`, error);
+  }
+}
+
+/** Writes a new file that only its owner can read, and removes it again if the writing fails. */
+export async function streamToNewFile(path: string, chunks: AsyncIterable<string>): Promise<void> {
+  const file = await open(path, "wx", 0o600).catch((error: NodeJS.ErrnoException) => {
+    throw refusal(error.code === "EEXIST" ? "already_exists" : "invalid_input", `${path}: ${causeOf(error)}.`, error);
+  });
+  try {
+    await writeFile(file, chunks).finally(() => file.close());
+  } catch (error) {
+    await rm(path, { force: true });
+    throw isRefusal(error) ? error : refusal("storage_unavailable", `${path}: ${causeOf(error)}.`, error);
   }
 }

@@ -9,4 +9,5 @@ process.exitCode = await runCli(process.argv.slice(2), {
   env: process.env,
   writeOut: (text) => process.stdout.write(text),
   writeErr: (text) => process.stderr.write(text),
+  drained: () => new Promise((resolve) => process.stdout.write("", (error) => resolve(!error))),
 });
