@@ -480,6 +480,28 @@ CREATE TABLE `sync_cursors` (
 	`cursor` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `timestamp_authorities` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`url` text,
+	`certificates` text
+);
+--> statement-breakpoint
+CREATE TABLE `timestamp_retries` (
+	`authority_seq` integer PRIMARY KEY NOT NULL,
+	`attempts` integer NOT NULL,
+	`message` text NOT NULL,
+	`retry_at` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `timestamps` (
+	`day` text PRIMARY KEY NOT NULL,
+	`root` text NOT NULL,
+	`token` text NOT NULL,
+	`time` text NOT NULL,
+	`signer` text NOT NULL,
+	`authority_seq` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `trade_openings` (
 	`account` text NOT NULL,
 	`symbol` text NOT NULL,
