@@ -9,6 +9,7 @@ import { EVALUATION_QUERIES } from "./evaluations/registry";
 import { readExportPage } from "./export-page";
 import { listChoices } from "./facets";
 import { fixtureHistory, readFixtureRun } from "./fixture-runs";
+import { readFixtureSource } from "./fixture-source";
 import { FLAG_QUERIES } from "./flags/registry";
 import { hasAccounts } from "./has-accounts";
 import { HISTORY_QUERIES } from "./history/registry";
@@ -38,6 +39,7 @@ export const QUERIES = {
   listWebhooks,
   fixtureHistory,
   readFixtureRun,
+  readFixtureSource,
   listAccounts,
   listLimitTargets,
   listAgentCalls,

@@ -9,6 +9,8 @@ import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events";
 import { iso } from "@/lib/core/time";
 import type { ScenarioReport } from "@/lib/queries/fixture-runs";
+import type { FixtureSource } from "@/lib/queries/fixture-source";
+import type { SavedFixture } from "@/lib/scenarios/from-decision/save-fixture";
 import type { FixtureChoice } from "./fixture-choice";
 import type { Fixture } from "./fixture-job";
 import { runJob } from "./jobs/run-job";
@@ -23,6 +25,8 @@ export interface FixtureRunner {
   list(): Promise<Fixture[]>;
   /** Records the results in `store`, and gives the run's id. */
   run(store: Store, actor: Actor, choice: FixtureChoice): Promise<string>;
+  /** Makes a scenario of a decision, and runs it. Nothing is stored. */
+  save(source: FixtureSource): Promise<SavedFixture>;
   /** The folder of a scenario's database. Only the newest runs since the server started have one. */
   tracesOf(runId: string, position: number): string | null;
   close(): Promise<void>;
@@ -64,6 +68,7 @@ export function createFixtureRunner(
   const kept = new Map<string, { directory: string; scenarios: number }>();
   let fixtures: Promise<Fixture[]> | null = null;
   let running: Promise<string> | null = null;
+  let saving: Promise<SavedFixture> | null = null;
 
   async function keepOnly(count: number): Promise<void> {
     for (const [id, { directory }] of [...kept].reverse().slice(count)) {
@@ -103,13 +108,20 @@ export function createFixtureRunner(
       });
       return running;
     },
+    async save(source) {
+      if (saving) throw refusal("rate_limited", "Another fixture is being checked. Try again in a moment.");
+      saving = runJob("saveFixture", source, { ...limits, command: "countersign fixtures save" }).finally(() => {
+        saving = null;
+      });
+      return saving;
+    },
     tracesOf(runId, position) {
       const run = kept.get(runId);
       return run && position < run.scenarios ? join(run.directory, String(position)) : null;
     },
     async close() {
       closing.abort();
-      await Promise.allSettled([running]);
+      await Promise.allSettled([running, saving]);
       await keepOnly(0);
     },
   };

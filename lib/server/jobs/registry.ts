@@ -7,6 +7,7 @@ import type { OnProgress } from "./messages";
 export const JOBS = {
   listFixtures: async () => (await import("../fixture-job")).listFixtures,
   runFixtures: async () => (await import("../fixture-job")).runFixtures,
+  saveFixture: async () => (await import("../save-fixture-job")).saveFixtureJob,
   evaluate: async () => (await import("../evaluation-job")).evaluate,
   importUpload: async () => (await import("../history/import-job")).importUpload,
   replayAccountLimit: async () => (await import("../history/limit-job")).replayAccountLimit,
