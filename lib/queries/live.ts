@@ -19,6 +19,7 @@ export const LIVE_QUERIES = {
   countHolds: z.strictObject({}),
   listHolds: holdQueueSchema,
   readHold: holdIdSchema,
+  readTimestamps: z.strictObject({}),
   listWebhooks: z.strictObject({}),
   readAccountSummary: accountParamsSchema,
   listAgentCalls: agentCallsSchema,

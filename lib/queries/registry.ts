@@ -27,6 +27,7 @@ import { recompute } from "./recompute";
 import { readReconciliation } from "./reconciliation";
 import { readReflections } from "./reflections/read-reflections";
 import { listSavedViews } from "./saved-views";
+import { readTimestamps } from "./timestamps";
 import { readTrace } from "./trace";
 import { tryMandate } from "./try-mandate";
 import { whyNot } from "./why-not";
@@ -56,6 +57,7 @@ export const QUERIES = {
   hasAccounts,
   readModelPiece,
   readModelText,
+  readTimestamps,
   readTrace,
   whyNot,
   readAttention,

@@ -19,6 +19,7 @@ import { repeat } from "./repeat";
 import { openRuntime, type Runtime } from "./runtime";
 import { securityHeaders } from "./security-headers";
 import { loadSessionSecret } from "./session-secret";
+import { keepTimestamping } from "./timestamp-work";
 import { createWorkspaces } from "./workspaces";
 
 const BACKGROUND_PAUSE_MS = 3000;
@@ -138,6 +139,7 @@ export async function startServer(
     await pass().catch(report);
     closers.push(repeat(pass, BACKGROUND_PAUSE_MS, report).stop);
     closers.push(repeat(() => runOutbox(runtime.desk.gate), OUTBOX_PAUSE_MS, report).stop);
+    closers.push(keepTimestamping(runtime.desk.gate, report).stop);
 
     const doors = openDoors(runtime);
     closers.push(doors.close);

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import type { Cli } from "../../context";
+import { addTimestamps } from "./timestamps";
 
 /** One line per subcommand's file, in the order of `--help`. */
-const SUBCOMMANDS: ((audit: Command, cli: Cli) => void)[] = [];
+const SUBCOMMANDS: ((audit: Command, cli: Cli) => void)[] = [addTimestamps];
 
 export function register(program: Command, cli: Cli): void {
   const audit = program.command("audit").description("sign, export and verify the record");

@@ -1,0 +1,86 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { setTimestampingAction, stampNowAction } from "@/app/(console)/audit/timestamp-actions";
+import { useAction } from "@/components/data/use-action";
+import { useLive } from "@/components/data/use-live";
+import { useViewer } from "@/components/data/viewer-context";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Section, SectionBody } from "@/components/ui/card";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Notice } from "@/components/ui/notice";
+import { Time } from "@/components/ui/time";
+import type { TimestampStatus } from "@/lib/audit/timestamps/status";
+import { can } from "@/lib/core/actor";
+import { AuthorityDialog } from "./timestamps-authority";
+
+const days = (count: number): string => `${count} ${count === 1 ? "day" : "days"}`;
+
+function StateBadge({ status: { url, failure, backlog } }: { status: TimestampStatus }): ReactNode {
+  if (!url) return <Badge>Off</Badge>;
+  if (failure) return <Badge tone="warn">Retrying</Badge>;
+  return backlog > 0 ? <Badge tone="info">Stamping</Badge> : <Badge tone="good">On</Badge>;
+}
+
+function Figures({ status: { url, stamped, backlog, oldestWaiting, latest } }: { status: TimestampStatus }): ReactNode {
+  return (
+    <Facts>
+      {url && <Fact label="Authority">{url}</Fact>}
+      <Fact label="Stamped">{days(stamped)}</Fact>
+      <Fact label="Backlog">{backlog > 0 ? `${days(backlog)}, from ${oldestWaiting}` : "None"}</Fact>
+      {latest && (
+        <Fact label={`Root of ${latest.day}`}>
+          <Time value={latest.time} />, by {latest.signer}
+        </Fact>
+      )}
+    </Facts>
+  );
+}
+
+function Controls({ status: { url, preset, failure } }: { status: TimestampStatus }): ReactNode {
+  const set = useAction(setTimestampingAction);
+  const retry = useAction(stampNowAction);
+  const error = set.error ?? retry.error;
+  return (
+    <>
+      <div className="flex flex-wrap gap-2">
+        {failure && (
+          <Button size="sm" disabled={retry.isPending} onClick={() => retry.mutate({})}>
+            Try now
+          </Button>
+        )}
+        <Button size="sm" disabled={set.isPending} onClick={() => set.mutate({ use: url ? "none" : "preset" })}>
+          {url ? "Turn off" : `Turn on with ${preset.name}`}
+        </Button>
+        <AuthorityDialog action={setTimestampingAction} />
+      </div>
+      {error && <Notice tone="bad">{error.message}</Notice>}
+    </>
+  );
+}
+
+/** `initial` is the result of the query `readTimestamps`. */
+export function TimestampsPanel({ initial }: { initial?: TimestampStatus }): ReactNode {
+  const { actor } = useViewer();
+  const { data: status, error } = useLive("readTimestamps", {}, { everyMs: 3000, initialData: initial });
+  return (
+    <Section title="Timestamps" aside={status && <StateBadge status={status} />}>
+      <SectionBody className="flex flex-col gap-3">
+        <p className="text-muted">
+          An outside authority signs each day's root with the time, so the day cannot be rewritten later and passed off as old.
+          Only the root, a hash, is sent{status && !status.url ? `: to ${status.preset.url}, or an authority that you name` : ""}.
+        </p>
+        {error && <Notice tone="bad">The status could not be read: {error.message}</Notice>}
+        {status && (status.url || status.stamped > 0) && <Figures status={status} />}
+        {status?.failure && (
+          <Notice tone="warn">
+            {status.failure.message} Trading is not affected. Attempt {status.failure.attempts + 1} is at{" "}
+            <Time value={status.failure.retryAt} />.
+          </Notice>
+        )}
+        {status && can(actor, "administer") && !actor.accounts && <Controls status={status} />}
+      </SectionBody>
+    </Section>
+  );
+}
