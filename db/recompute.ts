@@ -1,8 +1,8 @@
 import { messageOf } from "@/lib/core/errors";
 import type { Judged, LogEvent, Proposed } from "@/lib/core/events";
 import { patchBetween } from "@/lib/core/json-patch";
-import { judge } from "@/lib/core/policy/judge";
 import { type Judgement, POLICY_VERSION } from "@/lib/core/policy/types";
+import { POLICIES } from "@/lib/core/policy/versions";
 import type { Verdict } from "@/lib/core/reasons";
 import type { Database } from "./database";
 import { type DecisionRecord, loadPolicyInput } from "./decision-record";
@@ -46,14 +46,15 @@ function differencesBetween(recorded: unknown, recomputed: unknown): Difference[
   }));
 }
 
-async function recomputeJudging(
+export async function recomputeJudging(
   db: Database,
   proposed: Proposed,
   { seq, body }: LogEvent<"decision.judged">,
 ): Promise<Recomputation> {
   const recorded = { seq, occasion: body.occasion, verdict: body.verdict, rules: body.checks.length };
   const failed = (failure: string): Recomputation => ({ ...recorded, agrees: false, differences: [], failure });
-  if (body.policyVersion !== POLICY_VERSION) {
+  const judge = POLICIES.get(body.policyVersion);
+  if (!judge) {
     return failed(`It was judged by policy version ${body.policyVersion}, and this program has version ${POLICY_VERSION}.`);
   }
   try {

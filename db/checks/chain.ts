@@ -3,7 +3,7 @@ import { messageOf } from "@/lib/core/errors";
 import { decisionIdOf, type Envelope, hashEvent, type LogEvent } from "@/lib/core/events";
 import { canonicalJson, GENESIS_HASH } from "@/lib/core/hash";
 import { decodeTexts, selectList } from "./damaged-text";
-import { type Findings, quoted } from "./findings";
+import { type Findings, type LogFault, quoted } from "./findings";
 
 const EVENTS_PER_PAGE = 500;
 const TEXTS = ["at", "type", "account", "body", "prev", "hash", "decision_id"];
@@ -11,20 +11,20 @@ const PAGE = `SELECT seq, ${selectList(TEXTS, TEXTS)} FROM events WHERE seq > ? 
 
 type Row = Envelope & { type: string; body: string; decision_id: string | null };
 type Link = Pick<Envelope, "seq" | "at" | "hash">;
+type Fault = [LogFault, string];
+
+const START: Link = { seq: 0, at: "", hash: GENESIS_HASH };
 
 /** Walks the log up to `headSeq`, noting each fault, and yields the events that can be read, a page at a time. */
 export async function* walkChain(db: Reader, headSeq: number, findings: Findings): AsyncGenerator<LogEvent[]> {
-  let last: Link = { seq: 0, at: "", hash: GENESIS_HASH };
+  let last = START;
   let after = Number.MIN_SAFE_INTEGER;
   for (;;) {
     const rows = decodeTexts(await db.all<Row>(PAGE, [after, headSeq]), TEXTS);
     if (rows.length === 0) return;
     const events: LogEvent[] = [];
     for (const row of rows) {
-      const { event, faults } = readEvent(row);
-      for (const fault of [...linkFaults(row, last), ...faults]) {
-        findings.add({ kind: "log", seq: row.seq, message: `Event ${row.seq}: ${fault}.` });
-      }
+      const event = checkRow(row, last, findings);
       if (event) events.push(event);
       last = row;
     }
@@ -33,26 +33,54 @@ export async function* walkChain(db: Reader, headSeq: number, findings: Findings
   }
 }
 
-function linkFaults(row: Row, last: Link): string[] {
-  const faults: string[] = [];
-  if (row.seq !== last.seq + 1) faults.push(`expected event ${last.seq + 1} in its place`);
-  else if (row.prev !== last.hash) faults.push(`its prev is ${row.prev}, but the hash before it is ${last.hash}`);
-  if (row.at < last.at) faults.push(`its time ${row.at} is before ${last.at}, the time of event ${last.seq}`);
+/** Checks one event, and its links to the events on either side. */
+export async function checkEventInPlace(db: Reader, seq: number, findings: Findings): Promise<LogEvent | null> {
+  const sql = `SELECT seq, ${selectList(TEXTS, TEXTS)} FROM events WHERE seq >= ? ORDER BY seq LIMIT 3`;
+  const rows = decodeTexts(await db.all<Row>(sql, [seq - 1]), TEXTS);
+  const index = rows.findIndex((row) => row.seq === seq);
+  const [before, row, after] = [rows[index - 1], rows[index], rows[index + 1]];
+  if (!row) {
+    note(seq, [["event_missing", "it is not in the log"]], findings);
+    return null;
+  }
+  const event = checkRow(row, before ?? { ...START, seq: Math.max(0, seq - 2) }, findings);
+  if (after) note(after.seq, linkFaults(after, row), findings);
+  return event;
+}
+
+function note(seq: number, faults: readonly Fault[], findings: Findings): void {
+  for (const [fault, words] of faults) findings.add({ kind: "log", fault, seq, message: `Event ${seq}: ${words}.` });
+}
+
+function checkRow(row: Row, last: Link, findings: Findings): LogEvent | null {
+  const { event, faults } = readEvent(row);
+  note(row.seq, [...linkFaults(row, last), ...faults], findings);
+  return event;
+}
+
+function linkFaults(row: Row, last: Link): Fault[] {
+  const faults: Fault[] = [];
+  if (row.seq !== last.seq + 1)
+    faults.push([row.seq > last.seq ? "event_missing" : "out_of_order", `expected event ${last.seq + 1} in its place`]);
+  else if (row.prev !== last.hash)
+    faults.push(["chain_broken", `its prev is ${row.prev}, but the hash before it is ${last.hash}`]);
+  if (row.at < last.at) faults.push(["out_of_order", `its time ${row.at} is before ${last.at}, the time of event ${last.seq}`]);
   return faults;
 }
 
-function readEvent({ decision_id: decisionId, body: json, ...envelope }: Row): { event: LogEvent | null; faults: string[] } {
+function readEvent({ decision_id: decisionId, body: json, ...envelope }: Row): { event: LogEvent | null; faults: Fault[] } {
   try {
     const event = { ...envelope, body: JSON.parse(json) } as LogEvent;
-    const faults: string[] = [];
+    const faults: Fault[] = [];
     const computed = hashEvent(event);
-    if (computed !== event.hash) faults.push(`its hash is ${event.hash}, but it hashes to ${computed}`);
+    if (computed !== event.hash) faults.push(["event_changed", `its hash is ${event.hash}, but it hashes to ${computed}`]);
     else if (JSON.stringify(event.body) !== json && canonicalJson(event.body) !== json)
-      faults.push("its body is not in RFC 8785 form");
+      faults.push(["event_changed", "its body is not in RFC 8785 form"]);
     const named = decisionIdOf(event);
-    if (named !== decisionId) faults.push(`its decision_id is ${quoted(decisionId)}, but its body names ${quoted(named)}`);
+    if (named !== decisionId)
+      faults.push(["event_changed", `its decision_id is ${quoted(decisionId)}, but its body names ${quoted(named)}`]);
     return { event, faults };
   } catch (error) {
-    return { event: null, faults: [`its body cannot be read (${messageOf(error)})`] };
+    return { event: null, faults: [["unreadable", `its body cannot be read (${messageOf(error)})`]] };
   }
 }

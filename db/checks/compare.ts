@@ -37,7 +37,7 @@ function hasNoMatch(table: ViewTable, other: ViewTable, columns: readonly string
   return `NOT EXISTS (SELECT 1 FROM "${other.name}" WHERE ${matches.join(" AND ")})`;
 }
 
-function describeRow(table: ViewTable, stored: Row | undefined, rebuilt: Row | undefined): DifferingRow {
+export function describeRow(table: ViewTable, stored: Row | undefined, rebuilt: Row | undefined): DifferingRow {
   const key = Object.fromEntries(table.key.map((column) => [column, (stored ?? rebuilt)?.[column] ?? null]));
   const place = `${table.name} (${table.key.map((column) => `${column} ${quoted(key[column])}`).join(", ")})`;
   const shared = { kind: "view", table: table.name, key } as const;

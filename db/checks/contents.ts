@@ -19,12 +19,16 @@ export async function checkContents(db: Reader, findings: Findings): Promise<num
     );
     if (rows.length === 0) return count;
     for (const { hash, deflated } of rows) {
-      const fault = faultOf(hash, deflated);
-      if (fault) findings.add({ kind: "content", hash, message: `Content ${hash}: ${fault}.` });
+      checkContent(hash, deflated, findings);
       after = hash;
       count++;
     }
   }
+}
+
+export function checkContent(hash: string, deflated: Uint8Array, findings: Findings): void {
+  const fault = faultOf(hash, deflated);
+  if (fault) findings.add({ kind: "content", fault: "content_changed", hash, message: `Content ${hash}: ${fault}.` });
 }
 
 function faultOf(hash: string, deflated: Uint8Array): string | null {
@@ -45,13 +49,14 @@ export async function checkNamedContentsExist(db: Reader, events: readonly LogEv
   for (const { hash } of missing) {
     findings.add({
       kind: "content",
+      fault: "content_missing",
       hash,
       message: `Content ${hash}: event ${namedBy.get(hash)} names it, but it is not stored.`,
     });
   }
 }
 
-function hashesNamedBy(event: LogEvent): string[] {
+export function hashesNamedBy(event: LogEvent): string[] {
   if (event.type === "mandate.set") return [event.body.hash];
   if (event.type === "call.refused") return [event.body.args];
   if (event.type === "reading.shown") return [event.body.args, event.body.reply];

@@ -1,9 +1,11 @@
 import type { SqlValue } from "@/db/database";
 
+export type LogFault = "unreadable" | "event_changed" | "event_missing" | "out_of_order" | "chain_broken";
+
 export type Problem =
   | { kind: "file"; message: string }
-  | { kind: "log"; seq: number; message: string }
-  | { kind: "content"; hash: string; message: string }
+  | { kind: "log"; fault: LogFault; seq: number; message: string }
+  | { kind: "content"; fault: "content_changed" | "content_missing"; hash: string; message: string }
   | ViewProblem;
 
 export interface ViewProblem {

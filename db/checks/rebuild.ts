@@ -45,7 +45,7 @@ async function replay(
   } catch (error) {
     if (isRefusal(error, "storage_unavailable")) throw error;
     const place = isConflict(error) ? `Events ${events[0]?.seq} to ${seq}` : `Event ${seq}`;
-    findings.add({ kind: "log", seq, message: `${place}: cannot be replayed (${messageOf(error)}).` });
+    findings.add({ kind: "log", fault: "unreadable", seq, message: `${place}: cannot be replayed (${messageOf(error)}).` });
   }
 }
 
