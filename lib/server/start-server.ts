@@ -12,6 +12,7 @@ import { type ConsoleRuntime, shareRuntime } from "./console-runtime";
 import { createEvaluationRuns } from "./evaluation-runs";
 import { createFixtureRunner } from "./fixture-runner";
 import { createHistoryJobs } from "./history/history-jobs";
+import { keepRecord } from "./keep-record";
 import { listen, stopListening } from "./listen";
 import { createLocalAccess } from "./local-access";
 import { announce } from "./presence";
@@ -139,6 +140,7 @@ export async function startServer(
     await pass().catch(report);
     closers.push(repeat(pass, BACKGROUND_PAUSE_MS, report).stop);
     closers.push(repeat(() => runOutbox(runtime.desk.gate), OUTBOX_PAUSE_MS, report).stop);
+    closers.push(keepRecord(runtime).stop);
     closers.push(keepTimestamping(runtime.desk.gate, report).stop);
 
     const doors = openDoors(runtime);

@@ -1,0 +1,7 @@
+import { type Actor, authorize } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
+
+export function authorizeWholeLog(actor: Actor): void {
+  authorize(actor, "administer");
+  if (actor.accounts) throw refusal("forbidden", "This concerns every account's record, and you are limited to some.");
+}
