@@ -1,13 +1,21 @@
 import type { Command } from "commander";
 import type { Cli } from "../../context";
 import { addCheckpoint } from "./checkpoint";
+import { addCompleteness } from "./completeness";
 import { addKey } from "./key";
 import { addPublish } from "./publish";
 import { addRotate } from "./rotate";
 import { addTimestamps } from "./timestamps";
 
 /** One line per subcommand's file, in the order of `--help`. */
-const SUBCOMMANDS: ((audit: Command, cli: Cli) => void)[] = [addTimestamps, addCheckpoint, addKey, addRotate, addPublish];
+const SUBCOMMANDS: ((audit: Command, cli: Cli) => void)[] = [
+  addTimestamps,
+  addCheckpoint,
+  addKey,
+  addRotate,
+  addPublish,
+  addCompleteness,
+];
 
 export function register(program: Command, cli: Cli): void {
   const audit = program.command("audit").description("sign, export and verify the record");

@@ -1,0 +1,12 @@
+import type { Database } from "@/db/database";
+import type { Trust } from "./format";
+import type { Signer } from "./signing-key";
+
+/**
+ * Adds the last thing that this installation signed, which it keeps outside the database. Without it, a log that was rebuilt
+ * and stripped of its checkpoints would pass for one that is not signed yet.
+ */
+export async function withLastSigned(db: Pick<Database, "location">, signer: Signer, trust: Trust = {}): Promise<Trust> {
+  const last = await signer.witness(db.location).last();
+  return last ? { ...trust, receipts: [...(trust.receipts ?? []), { seq: last.seq, hash: last.head }] } : trust;
+}
