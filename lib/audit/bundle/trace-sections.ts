@@ -1,0 +1,120 @@
+import type { LogEvent } from "@/lib/core/events";
+import type { Verdict } from "@/lib/core/reasons";
+import { contentIn, type Evidence, worldsOf } from "./evidence";
+import { badge, block, facts, fieldsOf, folded, type Markup, markup, section, table, wordsOf } from "./markup";
+
+const TONES = { allowed: "good", resized: "warn", held: "warn", rejected: "bad", abstained: "plain", no_trade: "plain" } as const;
+const verdictBadge = (verdict: Verdict): Markup => badge(TONES[verdict], wordsOf(verdict));
+
+/** The verdict, and the order's state, that the last of the events leaves. */
+function outcomeOf({ own }: Evidence): { verdict: Verdict; codes: string[]; summary: string; order: string } {
+  const outcome = { verdict: "no_trade" as Verdict, codes: [] as string[], summary: "", order: "None in this file" };
+  for (const { type, body } of own) {
+    if (type === "decision.judged") {
+      Object.assign(outcome, { verdict: body.verdict, codes: body.codes, summary: body.summary });
+    } else if (type === "hold.ended" && body.codes) {
+      Object.assign(outcome, {
+        verdict: "rejected",
+        codes: body.codes,
+        summary: `${outcome.summary} The hold ended: ${body.status}.`,
+      });
+    } else if (type === "order.placed" && !body.sent) {
+      outcome.order = "Not sent: this account is only judged";
+    } else if (type === "order.placed" || type === "order.moved") {
+      outcome.order = `${wordsOf(body.order.status)}: ${body.order.filledQty} of ${body.order.payload.qty} filled`;
+    }
+  }
+  return outcome;
+}
+
+export function headline(evidence: Evidence): Markup {
+  const { account, body } = evidence.proposed;
+  const { verdict, codes, summary, order } = outcomeOf(evidence);
+  const config = evidence.events.find((event) => event.type === "account.opened")?.body.config;
+  return markup`<h1>${summary}</h1>\n${facts([
+    ["Verdict", markup`${verdictBadge(verdict)} ${codes.join(", ")}`],
+    ["Order", order],
+    ["Evidence level", wordsOf(body.evidence)],
+    ["Account", account],
+    ["Currency", config?.currency],
+    ["Agent", body.agent],
+    ["Strategy", body.strategy],
+    [body.kind === "evaluation" ? "Pre-check asked" : "Proposed", body.time],
+    ["Request", body.requestId],
+    ["Decision", body.decisionId],
+  ])}`;
+}
+
+export function proposal(evidence: Evidence): Markup {
+  const { action, rationale, usedMemory, model } = evidence.proposed.body;
+  const texts = (["params", "prompt", "reasoning", "response"] as const).map((part) => {
+    const hash = model?.[part];
+    return hash && folded(`Model ${part}`, block(contentIn(evidence, hash)));
+  });
+  return section("What the agent asked for", [
+    facts([...fieldsOf(action), ["model", model?.name], ["memory used", usedMemory?.join(", ")]]),
+    rationale && markup`<h3>Its rationale, which no rule reads</h3>\n${block(rationale)}`,
+    texts,
+  ]);
+}
+
+function stateTable(evidence: Evidence, event: LogEvent<"decision.judged">): Markup {
+  const { seen, now } = worldsOf(evidence, event);
+  if (!seen) return folded("The state that was judged (the agent saw no snapshot of it)", facts(fieldsOf(now)));
+  const [before, after] = [new Map(fieldsOf(seen)), new Map(fieldsOf(now))];
+  const header = ["Field", "The agent saw", "Policy saw"];
+  const row = (key: string): string[] => [key, before.get(key) ?? "(absent)", after.get(key) ?? "(absent)"];
+  const keys = [...new Set([...before.keys(), ...after.keys()])];
+  const changed = keys.filter((key) => !key.startsWith("stamps.") && before.get(key) !== after.get(key));
+  const changes = changed.length > 0 ? table(header, changed.map(row)) : markup`<p>Nothing but the times of reading.</p>\n`;
+  return markup`<h3>What changed since the snapshot</h3>\n${changes}${folded("The whole state", table(header, keys.map(row)))}`;
+}
+
+export function judging(evidence: Evidence, event: LogEvent<"decision.judged">): Markup {
+  const { occasion, verdict, checks, time, mandateVersion, policyVersion, flags } = event.body;
+  const rules = [...checks.filter((check) => !check.passed), ...checks.filter((check) => check.passed)].map(
+    ({ code, passed, actual, limit }) => [code, passed ? badge("good", "Passed") : badge("bad", "Failed"), actual, limit],
+  );
+  return section(`The check on ${occasion}`, [
+    facts([
+      ["Verdict", verdictBadge(verdict)],
+      ["Judged", time],
+      ["Under", `mandate version ${mandateVersion}, policy version ${policyVersion}`],
+      ["Flags", flags.length > 0 && flags.join(", ")],
+    ]),
+    rules.length > 0 ? table(["Rule", "Result", "Actual", "Limit"], rules) : markup`<p>No rule applied.</p>\n`,
+    stateTable(evidence, event),
+  ]);
+}
+
+function gistOf({ type, body }: LogEvent): string {
+  if (type === "mandate.set") return `version ${body.version}, by ${body.by}`;
+  if (type === "reading.shown") return body.tool;
+  if (type === "decision.judged") return body.verdict;
+  if (type === "hold.ended") return body.by ? `${body.status}, by ${body.by}` : body.status;
+  if (type === "order.placed") return `${body.order.payload.side} ${body.order.payload.qty} ${body.order.payload.symbol}`;
+  if (type === "order.moved") return body.order.status;
+  if (type === "fill.booked") return `${body.fill.side} ${body.fill.qty} ${body.fill.symbol} at ${body.fill.price}`;
+  if (type === "decision.settled") return `cash ${body.cash}`;
+  if (type === "decision.noted") return `by ${body.by}`;
+  return "";
+}
+
+/** The event's fields, with the content that they name and that no other section shows. */
+function detailOf(evidence: Evidence, { type, body }: LogEvent): unknown {
+  if (type === "mandate.set") return { ...body, mandate: contentIn(evidence, body.hash) };
+  if (type === "reading.shown") return { ...body, args: contentIn(evidence, body.args), reply: contentIn(evidence, body.reply) };
+  if (type === "snapshot.taken" && body.memory) return { ...body, memoryShown: contentIn(evidence, body.memory.layer) };
+  if (type === "decision.judged") return { ...body, checks: undefined, preSubmit: undefined };
+  return body;
+}
+
+export function timeline(evidence: Evidence): Markup {
+  const steps = evidence.events.map((event) =>
+    folded(
+      markup`<b>${wordsOf(event.type)}</b> ${gistOf(event)} <small>${event.body.time} · event ${event.seq}</small>`,
+      facts(fieldsOf(detailOf(evidence, event))),
+    ),
+  );
+  return section("What happened, in order", steps);
+}
