@@ -12,6 +12,8 @@ import type { Workspace } from "@/lib/server/workspaces";
 export interface Viewer {
   actor: Actor;
   workspace: Pick<Workspace, "id" | "kind" | "origin">;
+  /** For signing the workspace's log, and for jobs that read it. Never hand it to a component. */
+  log: Pick<Workspace, "database" | "signer">;
   desk: Desk;
   /** Runs a query of lib/queries/registry.ts as this user, off the server's thread. */
   query<Name extends QueryName>(name: Name, params: QueryParams<Name>): Promise<QueryResult<Name>>;
@@ -23,8 +25,14 @@ export const currentViewer = cache(async (): Promise<Viewer | null> => {
   const { sessions, workspaces } = sharedRuntime();
   const actor = await sessions.actorOf(requestHeaders);
   if (!actor) return null;
-  const { id, kind, origin, desk, queries } = workspaces.find((await cookies()).get(WORKSPACE_COOKIE)?.value);
-  return { actor, workspace: { id, kind, origin }, desk, query: (name, params) => queries.run(name, actor, params) };
+  const { id, kind, origin, database, signer, desk, queries } = workspaces.find((await cookies()).get(WORKSPACE_COOKIE)?.value);
+  return {
+    actor,
+    workspace: { id, kind, origin },
+    log: { database, signer },
+    desk,
+    query: (name, params) => queries.run(name, actor, params),
+  };
 });
 
 /** Every page and server action starts here. Without a session it leads to the sign-in page, and from there back. */

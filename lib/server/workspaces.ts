@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { memorySigner, openSigner, type Signer } from "@/lib/audit/signing-key";
 import { type Desk, openDesk } from "@/lib/gate/desk";
 import { startLiveDemo } from "@/lib/scenarios/demo/live";
 import { createQueryRunner, type QueryRunner } from "./query-runner";
@@ -27,6 +28,8 @@ export interface Workspace {
   queries: QueryRunner;
   /** Where another process finds its database. */
   database: QuerySource;
+  /** A disposable workspace has a key of its own: the real one must never vouch for an invented log. */
+  signer: Signer;
 }
 
 export interface Workspaces {
@@ -61,7 +64,7 @@ async function openDisposable(kind: Workspace["kind"], start: StartDesk): Promis
         await remove();
       }
     };
-    return { id: randomUUID(), kind, desk: running.desk, queries, database: { location }, dispose };
+    return { id: randomUUID(), kind, desk: running.desk, queries, database: { location }, signer: memorySigner(), dispose };
   } catch (error) {
     await remove();
     throw error;
@@ -77,7 +80,7 @@ export function createWorkspaces({ config, desk, clock, log, publicUrl }: Runtim
   const onError = (error: unknown): void => log.error({ err: error }, "Work in a disposable workspace failed");
   const database = { location: config.databaseLocation, authToken: config.authToken };
   const queries = createQueryRunner(database);
-  const own: Workspace = { id: "own", kind: "own", desk, queries, database };
+  const own: Workspace = { id: "own", kind: "own", desk, queries, database, signer: openSigner(config) };
   const disposables = new Map<string | undefined, Disposable>();
   let demo: Promise<Workspace> | null = null;
 
