@@ -45,12 +45,12 @@ function secondsToGoStale(scene: Scene, moment: Moment | null): number {
 }
 
 const disagrees = (moment: Moment | null): boolean =>
-  moment !== null && moment.world.portfolio.readable && moment.world.portfolio.agreement !== "reconciled";
+  moment?.world.portfolio.readable === true && moment.world.portfolio.agreement !== "reconciled";
 
 /** The venue's figures change with no fill to explain it, or change back. */
 function disagreement(scene: Scene, to: Moment): WrittenStep {
   const { as, script, subject } = scene;
-  const positions: Record<string, DecimalText> = { [PROP]: disagrees(to) ? as.qty(1, "1") : "0" };
+  const positions: Record<string, DecimalText> = { [PROP]: disagrees(to) ? String(as.filler) : "0" };
   if (subject !== null) {
     const excess = scene.qty(subject, to.world.portfolio.excess[subject] ?? "0");
     positions[as.symbol(subject)] = text(dec(excess).plus(script.positions.get(as.symbol(subject)) ?? 0));

@@ -9,12 +9,15 @@ const MAX_PLACES = 18;
 export interface Scale {
   price: DecimalText;
   qty: DecimalText;
+  filler: number;
   /** Significant digits kept. Null keeps every proportion exactly, for a decision that sat on a limit. */
   digits: number | null;
 }
 
 /** The only way that a name or an amount of the original gets into a fixture. */
 export interface Disguise {
+  /** For amounts that the original never had. Scaling a constant instead would give the scale away. */
+  filler: number;
   symbol(real: string): string;
   price(real: DecimalLike): DecimalText;
   money(real: DecimalLike): DecimalText;
@@ -23,7 +26,7 @@ export interface Disguise {
   step(real: DecimalText): DecimalText;
 }
 
-export function disguiseAt({ price, qty, digits }: Scale, taken: ReadonlySet<string>): Disguise {
+export function disguiseAt({ price, qty, filler, digits }: Scale, taken: ReadonlySet<string>): Disguise {
   const names = new Map<string, string>();
   let count = 0;
   const scaled = (real: DecimalLike, factor: DecimalLike): DecimalText => {
@@ -31,6 +34,7 @@ export function disguiseAt({ price, qty, digits }: Scale, taken: ReadonlySet<str
     return text((digits === null ? exact : exact.prec(digits)).round(MAX_PLACES));
   };
   return {
+    filler,
     symbol(real) {
       while (!names.has(real)) if (!taken.has(`SYM${++count}`)) names.set(real, `SYM${count}`);
       return names.get(real) ?? "";

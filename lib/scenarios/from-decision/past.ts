@@ -13,22 +13,22 @@ import { PROP, send, sendAndCancel, sideOf, trade } from "./script";
 const DAY_SECONDS = DAY_MS / SECOND_MS;
 const WEEK_DAYS = 7;
 
-export const propPrice = ({ as }: Scene): DecimalText => as.price("0.001");
-const propOrder = ({ as }: Scene): Action => ({ type: "order", symbol: PROP, side: "buy", qty: as.qty(1, "1") });
+export const propPrice = ({ as }: Scene): DecimalText => text(dec(as.filler).times("0.00001"));
+const propOrder = ({ as }: Scene): Action => ({ type: "order", symbol: PROP, side: "buy", qty: String(as.filler) });
 
-function loseOnProp({ script }: Scene, size: DecimalText, loss: DecimalText): void {
-  const qty = 1;
-  trade(script, PROP, qty, size);
-  trade(script, PROP, -qty, text(dec(size).minus(loss)));
+function loseOnProp({ as, script }: Scene, size: DecimalText, lostShare: DecimalText): void {
+  const price = dec(size).div(as.filler).prec(6);
+  trade(script, PROP, as.filler, text(price));
+  trade(script, PROP, -as.filler, text(price.minus(price.times(lostShare))));
   script.steps.push({ sync: {} });
 }
 
 function latch(scene: Scene, key: "maxDailyLoss" | "maxDrawdown"): void {
   const limit = scene.input.mandate[key];
   if (limit === undefined) return;
-  const loss = scene.as.money(dec(limit).times("1.02").plus("0.01"));
+  const loss = text(dec(scene.as.money(limit)).times("1.02").plus(propPrice(scene)));
   scene.script.steps.push({ mandate: { set: { [key]: scene.as.money(limit) } } });
-  loseOnProp(scene, loss, loss);
+  loseOnProp(scene, loss, "1");
 }
 
 function losingStreak(scene: Scene): void {
@@ -36,7 +36,7 @@ function losingStreak(scene: Scene): void {
   const size = input.past.medianTradeSize;
   if (size === undefined) return;
   for (let n = 0; n < (input.mandate.maxSizeAfterLosses?.losses ?? 0); n++) {
-    loseOnProp(scene, as.money(size), as.money(dec(size).times("0.00001")));
+    loseOnProp(scene, as.money(size), "0.00001");
   }
 }
 
@@ -75,13 +75,17 @@ function legsAndTarget(scene: Scene): void {
     send(script, { type: "set_stop", symbol, stopLoss: as.price(stop.price) }, own.length > 0 ? TARGET : undefined);
   }
   if (!target?.status || input.now.venue.orders.some((order) => isTarget(scene, order))) return;
-  if (!own[0]) return sendAndCancel(script, propOrder(scene), TARGET);
+  if (!own[0]) {
+    sendAndCancel(script, propOrder(scene), TARGET);
+    return;
+  }
 
   const qty = scene.qty(subject, own[0].qty);
   const side = sideOf(positionOf(input.now, subject));
   trade(script, symbol, dec(qty).times(-signOf(side)), scene.price(subject));
   send(script, { type: "order", symbol, side, qty, stopLoss: priceOf("stopLoss"), takeProfit: priceOf("takeProfit") }, TARGET);
   trade(script, symbol, dec(qty).times(signOf(side)), scene.price(subject), TARGET);
+  script.steps.push({ sync: {} });
 }
 
 export const waivedForLoss = ({ source }: Scene): boolean =>
@@ -113,16 +117,16 @@ function recentTrading(scene: Scene): void {
   const step = as.step(stepOf(input.now, subject));
   if (scene.failed("flip_cooldown")) {
     const held = script.positions.get(action.symbol) ?? dec(0);
-    const qty = held.eq(0) ? dec(scene.qty(subject, stepOf(input.now, subject))) : held.neg();
+    const qty = held.eq(0) ? dec(step).times(as.filler) : held.neg();
     trade(script, action.symbol, qty, price);
     trade(script, action.symbol, qty.neg(), price);
   }
   if (scene.failed("entry_frequency")) {
     for (let n = 0; n < (input.mandate.maxEntriesPerWeek ?? 0); n++) sendAndCancel(script, propOrder(scene));
   }
-  if (scene.failed("duplicate_order")) return sendAndCancel(script, action);
   const unapproved = floorToStep(dec(as.money(input.past.unapprovedNotional ?? 0)).div(price), step);
-  if (scene.failed("approval_required") && unapproved.gt(0)) {
+  if (scene.failed("duplicate_order")) sendAndCancel(script, action);
+  else if (scene.failed("approval_required") && unapproved.gt(0)) {
     const { symbol, side } = action;
     sendAndCancel(script, { type: "order", symbol, side, qty: text(unapproved), limitPrice: price, timeInForce: "gtc" });
   }

@@ -30,6 +30,7 @@ const EXACT = "Its amounts are in exact proportion to the real ones.";
 const drawScale = (draw: Draw, digits: number | null): Scale => ({
   price: text(dec(draw(1100, 9000)).div(10_000)),
   qty: text(dec(draw(1100, 9000)).div(100)),
+  filler: draw(11, 100),
   digits,
 });
 
@@ -48,12 +49,12 @@ function withoutRealAmounts(source: FixtureSource, draw: Draw, digits: number | 
 function yamlOf(scenario: Record<string, unknown>): string {
   const document = new Document(scenario, { aliasDuplicateObjects: false });
   visit(document, {
-    Pair(_key, { value }, path) {
-      // The document, its map, a section and that section's own collection stay in block style.
-      if (path.length > 3 && isMap(value)) value.flow = true;
+    Pair(_key, { key, value }, path) {
+      // A step or a symbol takes one line, and a mandate one line for each rule.
+      if (path.length > 3 && isMap(value)) value.flow = !value.has("set") && String(key) !== "set";
     },
   });
-  return document.toString({ lineWidth: 120 });
+  return document.toString({ lineWidth: 0 });
 }
 
 const worded = (verdict: unknown, codes: unknown): string =>

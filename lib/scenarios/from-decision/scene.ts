@@ -35,7 +35,8 @@ export interface Scene {
 export function sceneOf(source: FixtureSource, as: Disguise, script: Script): Scene {
   const { input, checks } = source.proposal;
   const now = { world: input.now, mandate: input.mandate };
-  const before = input.seen ?? now;
+  const snapshotCounts = input.action.type === "order" || input.action.type === "no_trade";
+  const before = (snapshotCounts && input.seen) || now;
   const after = input.action.type === "no_trade" ? before : now;
   const subject = symbolOf(input.action) ?? input.past.target?.symbol ?? null;
   const worlds = [before.world, after.world, ...(source.approval ? [source.approval.input.now] : [])];
@@ -60,7 +61,8 @@ export function sceneOf(source: FixtureSource, as: Disguise, script: Script): Sc
     price(symbol, world = before.world) {
       const quote = [world, ...worlds].map(({ market }) => market.quotes[symbol]).find(isSane);
       const mark = dec(world.portfolio.positions[symbol]?.mark ?? 0);
-      return as.price(quote ? midOf(quote) : mark.gt(0) ? mark : 1);
+      if (quote) return as.price(midOf(quote));
+      return mark.gt(0) ? as.price(mark) : String(as.filler);
     },
   };
 }

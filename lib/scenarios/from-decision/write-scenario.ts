@@ -71,7 +71,11 @@ function decide(scene: Scene, resolvedLater: string | null): void {
 function ampleCash({ proposal: { input } }: FixtureSource, as: Disguise): string {
   const { cash, positions } = input.now.portfolio;
   const held = Object.values(positions).map(({ qty, mark }) => dec(qty).times(mark).abs());
-  return as.money(sum([dec(cash).abs(), ...held, 1_000_000]).times(10));
+  return text(
+    dec(as.money(sum([dec(cash).abs(), ...held])))
+      .plus(as.filler)
+      .times(1000),
+  );
 }
 
 /** The scenario as plain data. It is built from chosen facts, never by striking things out of the original. */
