@@ -113,6 +113,8 @@ export interface Trust {
   trustedKeys?: string[];
   checkpoints?: Checkpoint[];
   receipts?: Receipt[];
+  /** For a database: the head that its own signer last signed. It is kept beside the key, so it is no witness against the holder. */
+  lastSigned?: Receipt;
   /** Certificates of timestamp authorities, as PEM. */
   trustedAuthorities?: string[];
 }

@@ -8,5 +8,5 @@ import type { Signer } from "./signing-key";
  */
 export async function withLastSigned(db: Pick<Database, "location">, signer: Signer, trust: Trust = {}): Promise<Trust> {
   const last = await signer.witness(db.location).last();
-  return last ? { ...trust, receipts: [...(trust.receipts ?? []), { seq: last.seq, hash: last.head }] } : trust;
+  return last ? { ...trust, lastSigned: { seq: last.seq, hash: last.head } } : trust;
 }
