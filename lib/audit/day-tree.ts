@@ -31,7 +31,7 @@ export async function blockTree(db: Reader, span: Span, block: number): Promise<
 
 async function cachedRoots(db: Reader, { firstSeq, seq }: Span): Promise<Map<number, string>> {
   const rows = await db.all<{ lastSeq: number; root: string }>(
-    `SELECT b.last_seq AS lastSeq, b.root FROM audit_blocks b JOIN events e ON e.seq = b.last_seq AND e.hash = b.last_hash
+    `SELECT b.last_seq AS lastSeq, b.root FROM audit_blocks b CROSS JOIN events e ON e.seq = b.last_seq AND e.hash = b.last_hash
      WHERE b.last_seq BETWEEN ? AND ?`,
     [firstSeq, seq],
   );
