@@ -1,6 +1,6 @@
 import type { Envelope, LogEvent } from "@/lib/core/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
-import type { Database } from "./database";
+import type { Database, Reader } from "./database";
 
 export type Head = Pick<Envelope, "seq" | "at" | "hash">;
 export type EventRow = Envelope & { type: string; body: string };
@@ -11,7 +11,7 @@ export function parseEvent({ seq, at, type, account, body, prev, hash }: EventRo
   return { seq, at, type, account, body: JSON.parse(body), prev, hash } as LogEvent;
 }
 
-export async function readHead(db: Database): Promise<Head> {
+export async function readHead(db: Reader): Promise<Head> {
   return (
     (await db.get<Head>("SELECT seq, at, hash FROM events ORDER BY seq DESC LIMIT 1")) ?? { seq: 0, at: "", hash: GENESIS_HASH }
   );

@@ -12,6 +12,7 @@ import {
   Plug,
   Scale,
   Settings,
+  ShieldCheck,
   Stamp,
   Wallet,
 } from "lucide-react";
@@ -32,6 +33,7 @@ const PAGES: { href: string; label: string; icon: LucideIcon; count?: ReactNode 
   { href: "/reconciliation", label: "Reconciliation", icon: Scale },
   { href: "/memory", label: "Memory", icon: Brain },
   { href: "/fixtures", label: "Fixtures", icon: FlaskConical },
+  { href: "/audit", label: "Audit", icon: ShieldCheck },
   { href: "/settings", label: "Settings", icon: Settings },
 ];
 

@@ -3,6 +3,7 @@ import type { Actor } from "@/lib/core/actor";
 import { listWebhooks } from "@/lib/notify/webhooks";
 import { readAccountConfig } from "./account-state";
 import { readAccountSummary } from "./account-summary";
+import { AUDIT_PAGE_QUERIES } from "./audit/registry";
 import { AUDIT_TRAIL_QUERIES } from "./audit-trail/registry";
 import { listAgentCalls } from "./connect/calls";
 import { EVALUATION_QUERIES } from "./evaluations/registry";
@@ -66,6 +67,7 @@ export const QUERIES = {
   readMandateHistory,
   tryMandate,
   ...AUDIT_TRAIL_QUERIES,
+  ...AUDIT_PAGE_QUERIES,
   ...EVALUATION_QUERIES,
   ...FLAG_QUERIES,
   ...HISTORY_QUERIES,

@@ -1,0 +1,33 @@
+"use server";
+
+import { z } from "zod";
+import { runAction } from "@/app/_lib/action";
+import type { ActionRequest, ActionResult } from "@/components/data/action-types";
+import type { Checkpoint, PublicKeyRecord } from "@/lib/audit/format";
+import { addTarget, removeTarget } from "@/lib/audit/publish/targets";
+import { rotateKey } from "@/lib/audit/rotate";
+import { refusal } from "@/lib/core/errors";
+import { labelSchema } from "@/lib/core/names";
+import { signLog } from "@/lib/server/audit/sign-log";
+
+const nothing = z.strictObject({});
+const idSchema = z.strictObject({ id: labelSchema });
+
+export async function checkpointAction(request: ActionRequest): Promise<ActionResult<Checkpoint>> {
+  return runAction(request, nothing, ({ desk, log, actor }) => signLog(desk, log.signer, actor));
+}
+
+export async function rotateKeyAction(request: ActionRequest): Promise<ActionResult<PublicKeyRecord>> {
+  return runAction(request, nothing, ({ desk, log, actor }) => rotateKey(desk.store, log.signer, desk.gate.clock, actor));
+}
+
+export async function addTargetAction(request: ActionRequest): Promise<ActionResult<string>> {
+  return runAction(request, z.strictObject({ address: z.string() }), ({ desk, workspace, actor }, { address }) => {
+    if (workspace.kind !== "own") throw refusal("invalid_input", "Only your own log's checkpoints can be published.");
+    return addTarget(desk.store, desk.gate.clock, actor, address);
+  });
+}
+
+export async function removeTargetAction(request: ActionRequest): Promise<ActionResult<void>> {
+  return runAction(request, idSchema, ({ desk, actor }, { id }) => removeTarget(desk.store, desk.gate.clock, actor, id));
+}

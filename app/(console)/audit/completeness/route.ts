@@ -1,0 +1,13 @@
+import { answerViewer } from "@/app/_lib/route";
+import { parseInput } from "@/lib/core/errors";
+import { accountIdSchema } from "@/lib/core/names";
+import { checkCompleteness } from "@/lib/gate/check-completeness";
+import { paramsFor } from "../same-workspace";
+
+// Not a server action: a page's actions run one at a time, and a halt must not queue behind a slow venue.
+export function GET(request: Request): Promise<Response> {
+  return answerViewer(async (viewer) => {
+    const account = parseInput(accountIdSchema, paramsFor(viewer, request).get("account"), "account");
+    return Response.json(await checkCompleteness(viewer.desk.gate, viewer.actor, account));
+  });
+}

@@ -1,0 +1,121 @@
+"use client";
+
+import { useMutation } from "@tanstack/react-query";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Nothing } from "@/components/accounts/notes";
+import { Badge, EvidenceBadge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Section } from "@/components/ui/card";
+import { formatDecimal, formatPrice, wordsOf } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { Tone } from "@/components/ui/tone";
+import { GAP_WORDING, type Gap } from "@/lib/audit/completeness/find-gaps";
+import type { Completeness as Result } from "@/lib/gate/check-completeness";
+import type { AccountRow } from "@/lib/queries/list-accounts";
+import { useRoute } from "./use-route";
+import { counted } from "./wording";
+
+const GAPS_SHOWN = 50;
+const TONES: Record<Result["status"], Tone> = { complete: "good", incomplete: "bad", unreadable: "warn", no_venue: "neutral" };
+
+function Gaps({ account, gaps }: { account: string; gaps: Gap[] }): ReactNode {
+  return (
+    <Table label={`Differences in ${account}`} className="whitespace-nowrap">
+      <thead>
+        <Row>
+          <HeadCell>Finding</HeadCell>
+          <HeadCell>Trade</HeadCell>
+          <HeadCell numeric>Price</HeadCell>
+          <HeadCell>Time</HeadCell>
+          <HeadCell>Venue's id</HeadCell>
+        </Row>
+      </thead>
+      <tbody>
+        {gaps.map(({ kind, id, seq, symbol, side, qty, price, at, decisionId }) => (
+          <Row key={`${kind} ${id} ${seq} ${symbol}`}>
+            <Cell>
+              {decisionId ? (
+                <Link href={`/decisions/${decisionId}`} prefetch={false} className="underline">
+                  {GAP_WORDING[kind]}
+                </Link>
+              ) : (
+                GAP_WORDING[kind]
+              )}
+            </Cell>
+            <Cell>{`${wordsOf(side)} ${formatDecimal(qty)} ${symbol}`}</Cell>
+            <Cell numeric>{price && formatPrice(price)}</Cell>
+            <Cell>{at && <Time value={at} />}</Cell>
+            <Cell className="font-mono text-xs">{id}</Cell>
+          </Row>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+function Findings({ result }: { result: Result }): ReactNode {
+  const { account, status, message, orders, fills, from, gaps, gapCount } = result;
+  return (
+    <>
+      <p className="wrap-anywhere px-3 pb-2 text-muted">
+        {message}{" "}
+        {(status === "complete" || status === "incomplete") && (
+          <>
+            It lists {counted(orders, "order")} and {counted(fills, "fill")} since <Time value={from} />.
+          </>
+        )}
+      </p>
+      {gapCount > 0 && <Gaps account={account} gaps={gaps.slice(0, GAPS_SHOWN)} />}
+      {gapCount > GAPS_SHOWN && (
+        <Nothing>
+          These are the first {GAPS_SHOWN}. <code>countersign audit completeness</code> lists more.
+        </Nothing>
+      )}
+    </>
+  );
+}
+
+function Account({ id, evidence }: AccountRow): ReactNode {
+  // A mutation, so that the broker is asked only at a click and never by a refresh.
+  const { mutate, data, error, isPending } = useMutation({
+    mutationFn: useRoute<Result>("/audit/completeness", { account: id }),
+    networkMode: "always",
+  });
+  return (
+    <li className="border-b last:border-b-0" aria-live="polite">
+      <div className="flex items-center gap-2 px-3 py-1.5">
+        <span className="truncate font-medium">{id}</span>
+        <EvidenceBadge level={evidence} />
+        {data && <Badge tone={TONES[data.status]}>{wordsOf(data.status)}</Badge>}
+        <Button size="sm" className="ml-auto" aria-label={`Compare ${id}`} disabled={isPending} onClick={() => mutate()}>
+          Compare
+        </Button>
+      </div>
+      {error && (
+        <Notice tone="bad" className="mx-3 mb-2">
+          {error.message}
+        </Notice>
+      )}
+      {data && <Findings result={data} />}
+    </li>
+  );
+}
+
+export function Completeness({ accounts }: { accounts: AccountRow[] }): ReactNode {
+  return (
+    <Section title="Completeness" aside="Did anything trade without a decision?">
+      {accounts.length === 0 ? (
+        <Nothing>No accounts yet. Once there is one, its venue's own orders and fills can be set against the log.</Nothing>
+      ) : (
+        <ul className="max-h-[32rem] overflow-y-auto">
+          {accounts.map((account) => (
+            <Account key={account.id} {...account} />
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}
