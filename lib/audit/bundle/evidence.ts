@@ -9,7 +9,7 @@ export interface Evidence {
   judgings: LogEvent<"decision.judged">[];
   /** The decision's own events. */
   own: LogEvent[];
-  /** With them, those that it rests on: the account, its mandates, the snapshot and the readings. */
+  /** With them, those that it rests on: the mandates, the snapshot and the readings. */
   events: LogEvent[];
   contents: Map<string, unknown>;
   proofs: InclusionProof[];

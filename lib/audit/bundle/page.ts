@@ -21,7 +21,8 @@ h1{font-size:1.35rem;line-height:1.3}h2{font-size:1.05rem}h3{font-size:1em}
 section{border-top:1px solid var(--line);margin-top:1.5rem}
 dl{display:grid;grid-template-columns:minmax(0,1fr) minmax(0,2fr);gap:.2rem 1rem}dd{margin:0;white-space:pre-wrap}
 dt,th,small{color:var(--muted)}summary small{float:right}
-table{width:100%;border-collapse:collapse;table-layout:fixed}
+table{width:100%;border-collapse:collapse;table-layout:fixed}th:first-child{width:36%}
+@media(max-width:30rem){table{font-size:12px}}
 th,td{text-align:left;vertical-align:top;font-weight:400;padding:.25rem .5rem .25rem 0;border-bottom:1px solid var(--line)}
 summary{cursor:pointer;padding:.3rem 0;overflow:hidden}
 pre,aside{background:#8881;border:1px solid var(--line);border-radius:6px;padding:.75rem}pre{white-space:pre-wrap;font-size:12px}
@@ -68,7 +69,7 @@ export function drawBundle(lines: readonly string[]): string {
 </head>
 <body>
 <main>
-<p><small>Countersign evidence bundle. Times are UTC.</small></p>
+<p><small>Countersign evidence bundle. Times are UTC, and amounts are in the account's currency.</small></p>
 ${headline(evidence)}<aside>A page cannot vouch for itself. Check this one with <code>countersign audit verify FILE</code>, and give it the signer's public key from a source that you trust.</aside>
 ${[
   proposal(evidence),

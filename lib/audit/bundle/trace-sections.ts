@@ -30,13 +30,11 @@ function outcomeOf({ own }: Evidence): { verdict: Verdict; codes: string[]; summ
 export function headline(evidence: Evidence): Markup {
   const { account, body } = evidence.proposed;
   const { verdict, codes, summary, order } = outcomeOf(evidence);
-  const config = evidence.events.find((event) => event.type === "account.opened")?.body.config;
   return markup`<h1>${summary}</h1>\n${facts([
     ["Verdict", markup`${verdictBadge(verdict)} ${codes.join(", ")}`],
     ["Order", order],
     ["Evidence level", wordsOf(body.evidence)],
     ["Account", account],
-    ["Currency", config?.currency],
     ["Agent", body.agent],
     ["Strategy", body.strategy],
     [body.kind === "evaluation" ? "Pre-check asked" : "Proposed", body.time],
@@ -72,17 +70,23 @@ function stateTable(evidence: Evidence, event: LogEvent<"decision.judged">): Mar
 
 export function judging(evidence: Evidence, event: LogEvent<"decision.judged">): Markup {
   const { occasion, verdict, checks, time, mandateVersion, policyVersion, flags } = event.body;
-  const rules = [...checks.filter((check) => !check.passed), ...checks.filter((check) => check.passed)].map(
-    ({ code, passed, actual, limit }) => [code, passed ? badge("good", "Passed") : badge("bad", "Failed"), actual, limit],
-  );
-  return section(`The check on ${occasion}`, [
+  const rules = (passed: boolean): Markup | false => {
+    const result = passed ? badge("good", "Passed") : badge("bad", "Failed");
+    const rows = checks
+      .filter((check) => check.passed === passed)
+      .map(({ code, actual, limit }) => [code, result, actual, limit]);
+    if (rows.length === 0) return false;
+    const drawn = table(["Checked for", "Result", "Actual", "Limit"], rows);
+    return passed ? folded(`${rows.length} of ${checks.length} rules passed`, drawn) : drawn;
+  };
+  return section(`Policy, on the ${occasion}`, [
     facts([
       ["Verdict", verdictBadge(verdict)],
       ["Judged", time],
       ["Under", `mandate version ${mandateVersion}, policy version ${policyVersion}`],
       ["Flags", flags.length > 0 && flags.join(", ")],
     ]),
-    rules.length > 0 ? table(["Rule", "Result", "Actual", "Limit"], rules) : markup`<p>No rule applied.</p>\n`,
+    checks.length > 0 ? [rules(false), rules(true)] : markup`<p>No rule applied.</p>\n`,
     stateTable(evidence, event),
   ]);
 }
