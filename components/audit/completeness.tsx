@@ -57,14 +57,14 @@ function Gaps({ account, gaps }: { account: string; gaps: Gap[] }): ReactNode {
 }
 
 function Findings({ result }: { result: Result }): ReactNode {
-  const { account, status, message, orders, fills, from, gaps, gapCount } = result;
+  const { account, status, message, fills, from, gaps, gapCount } = result;
   return (
     <>
       <p className="wrap-anywhere px-3 pb-2 text-muted">
         {message}{" "}
         {(status === "complete" || status === "incomplete") && (
           <>
-            It lists {counted(orders, "order")} and {counted(fills, "fill")} since <Time value={from} />.
+            It lists {counted(fills, "fill")} since <Time value={from} />.
           </>
         )}
       </p>
