@@ -1,5 +1,6 @@
 import type { OwnTool } from "../../proxy/own-tool";
 import type { Tool } from "../../tool";
+import { AUDIT_TOOLS } from "./audit";
 import { getStrategyPerformance } from "./performance";
 import { cancelTradingPlan, checkActivePlans, createTradingPlan } from "./plans";
 import { recallMemories } from "./recall";
@@ -19,7 +20,9 @@ export const TRADEMEMORY_TOOLS: readonly Tool[] = [
   cancelTradingPlan,
   checkTradeLegitimacy,
   computeDqs,
-].map(({ onServer }) => onServer);
+]
+  .map(({ onServer }) => onServer)
+  .concat(AUDIT_TOOLS);
 
 export const PROXY_MEMORY_TOOLS: readonly OwnTool[] = [recallMemories, getBehavioralAnalysis, getAgentState].map(
   ({ onProxy }) => onProxy,
