@@ -1,0 +1,75 @@
+import { describeRow, differingRows } from "@/db/checks/compare";
+import { decodeTexts, selectList } from "@/db/checks/damaged-text";
+import type { Examination } from "@/db/checks/examine";
+import { describeTable, type Row, type ViewTable } from "@/db/checks/view-table";
+import type { Database, Reader } from "@/db/database";
+import { openDatabase } from "@/db/open";
+import { decisionsProjection } from "@/db/views/decisions";
+import { projectEvent, VIEW_TABLES } from "@/db/views/project";
+import type { LogEvent } from "@/lib/core/events";
+import { type Break, earliest } from "./breaks";
+
+const DECISION_VIEWS = { decisions: "id", orders: "decision_id" };
+
+/** A row's place is the event that made it. A row that sums many events, or that none made, has no place. */
+function viewBreak(rebuilt: Row | undefined, message: string): Break {
+  return { seq: typeof rebuilt?.seq === "number" ? rebuilt.seq : null, kind: "view_changed", message };
+}
+
+export async function firstChangedView({ scratch, tables }: Examination): Promise<Break | null> {
+  let first: Break | null = null;
+  for (const table of tables) {
+    for await (const { rebuilt, problems } of differingRows(scratch, table)) {
+      first = earliest([first, ...problems.map(({ message }) => viewBreak(rebuilt, message))]);
+    }
+  }
+  return first;
+}
+
+async function rowOf(db: Reader, { name, columns, texts }: ViewTable, column: string, id: string): Promise<Row | undefined> {
+  const rows = await db.all<Row>(`SELECT ${selectList(columns, texts)} FROM "${name}" WHERE "${column}" = ?`, [id]);
+  return decodeTexts(rows, texts)[0];
+}
+
+export interface StoredRow {
+  table: ViewTable;
+  column: string;
+  row: Row | undefined;
+}
+
+export async function readDecisionRows(db: Reader, decisionId: string): Promise<StoredRow[]> {
+  const rows: StoredRow[] = [];
+  for (const [name, column] of Object.entries(DECISION_VIEWS)) {
+    const table = await describeTable(db, name);
+    rows.push({ table, column, row: await rowOf(db, table, column, decisionId) });
+  }
+  return rows;
+}
+
+/** One for the life of the process, used in turns: the driver frees a closed database only when it is collected. */
+let scratch: Promise<Database> | undefined;
+let turn: Promise<unknown> = Promise.resolve();
+
+async function compareRows(decisionId: string, events: readonly LogEvent[], stored: readonly StoredRow[]): Promise<Break | null> {
+  scratch ??= openDatabase(":memory:");
+  const db = await scratch;
+  const emptied = VIEW_TABLES.map((table) => ({ sql: `DELETE FROM "${table}"`, args: [] }));
+  await db.commit([...emptied, ...events.filter(({ type }) => type in decisionsProjection).flatMap(projectEvent)]);
+  for (const { table, column, row } of stored) {
+    const rebuilt = await rowOf(db, table, column, decisionId);
+    const [problem] = row || rebuilt ? describeRow(table, row, rebuilt).problems : [];
+    if (problem) return viewBreak(rebuilt, problem.message);
+  }
+  return null;
+}
+
+/** Rebuilds one decision's own rows from its events, and compares the stored ones with them. */
+export function changedDecisionRow(
+  decisionId: string,
+  events: readonly LogEvent[],
+  stored: readonly StoredRow[],
+): Promise<Break | null> {
+  const result = turn.then(() => compareRows(decisionId, events, stored));
+  turn = result.catch(() => undefined);
+  return result;
+}
