@@ -5,6 +5,7 @@ import { readAccountConfig } from "./account-state";
 import { readAccountSummary } from "./account-summary";
 import { AUDIT_PAGE_QUERIES } from "./audit/registry";
 import { AUDIT_TRAIL_QUERIES } from "./audit-trail/registry";
+import { readBundle, requireDecision } from "./bundle";
 import { listAgentCalls } from "./connect/calls";
 import { EVALUATION_QUERIES } from "./evaluations/registry";
 import { readExportPage } from "./export-page";
@@ -60,6 +61,8 @@ export const QUERIES = {
   readModelText,
   readTimestamps,
   readTrace,
+  readBundle,
+  requireDecision,
   whyNot,
   readAttention,
   readOverview,

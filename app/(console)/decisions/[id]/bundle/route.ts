@@ -1,0 +1,18 @@
+import { answerViewer } from "@/app/_lib/route";
+import { bundleFileName } from "@/lib/audit/bundle/make-bundle";
+import { checkpointNow } from "@/lib/audit/days";
+
+export function GET(_request: Request, { params }: { params: Promise<{ id: string }> }): Promise<Response> {
+  return answerViewer(async ({ desk, log, query }) => {
+    const { id } = await params;
+    await query("requireDecision", { id });
+    const checkpoint = await checkpointNow(desk.store, log.signer, desk.gate.clock);
+    return new Response(await query("readBundle", { id, checkpoint }), {
+      headers: {
+        "content-type": "text/html; charset=utf-8",
+        "content-disposition": `attachment; filename="${bundleFileName(id)}"`,
+        "x-content-type-options": "nosniff",
+      },
+    });
+  });
+}
