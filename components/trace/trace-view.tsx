@@ -1,6 +1,10 @@
 import type { ReactNode } from "react";
+import { BundleButton } from "@/components/audit/bundle-button";
+import { DecisionProof, VerifiedMark } from "@/components/audit/decision-proof";
+import { BreakNotice } from "@/components/audit/verification-result";
 import type { ServerAction } from "@/components/data/action-types";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
+import type { Verification } from "@/lib/audit/format";
 import type { Trace } from "@/lib/queries/trace";
 import { Exchange } from "./exchange";
 import { Flags } from "./flags";
@@ -13,21 +17,30 @@ import { Rationale } from "./rationale";
 import { ReadingCalls } from "./readings";
 import { Recompute } from "./recompute";
 import { Review } from "./review";
+import { SaveFixture } from "./save-fixture";
 import { stepsOf } from "./steps";
 import { Timeline } from "./timeline";
 import { Toolbar } from "./toolbar";
 import { Versions } from "./versions";
 import { nameAction } from "./wording";
 
-export function TraceView({ trace, review }: { trace: Trace; review: ServerAction<void> }): ReactNode {
+interface TraceViewProps {
+  trace: Trace;
+  verification: Verification;
+  review: ServerAction<void>;
+}
+
+export function TraceView({ trace, verification, review }: TraceViewProps): ReactNode {
   const { action, decisionId, time } = trace.record.proposed;
   return (
     <>
       <PageHeader title={nameAction(action, trace.config.currency)} parent={{ label: "Decisions", href: "/decisions" }}>
+        <VerifiedMark verified={verification.verified} />
         <Toolbar id={decisionId} previous={trace.previous} next={trace.next} />
         <code className="hidden text-muted text-xs print:inline">{decisionId}</code>
       </PageHeader>
       <PageBody data-trace>
+        <BreakNotice verification={verification} />
         <Headline trace={trace} />
         <NextStep trace={trace} />
         <Flags judged={trace.judgings[0].judged} />
@@ -37,6 +50,10 @@ export function TraceView({ trace, review }: { trace: Trace; review: ServerActio
             <Timeline steps={stepsOf(trace)} proposedAt={time} />
             <Rationale proposed={trace.record.proposed} />
             <Recompute id={decisionId} />
+            <DecisionProof verification={verification}>
+              <BundleButton id={decisionId} />
+              <SaveFixture id={decisionId} />
+            </DecisionProof>
             <Review trace={trace} action={review} />
             <Exchange trace={trace} />
           </div>

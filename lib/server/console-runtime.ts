@@ -1,4 +1,5 @@
 import type { Sessions } from "@/lib/auth/sessions";
+import type { AuditJobs } from "./audit/audit-jobs";
 import type { EvaluationRuns } from "./evaluation-runs";
 import type { FixtureRunner } from "./fixture-runner";
 import type { HistoryJobs } from "./history/history-jobs";
@@ -14,6 +15,7 @@ export interface ConsoleRuntime extends Runtime {
   fixtures: FixtureRunner;
   evaluations: EvaluationRuns;
   histories: HistoryJobs;
+  audits: AuditJobs;
 }
 
 /** Set by the server on every request that it hands to Next: the path and query that were asked for. */

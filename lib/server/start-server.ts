@@ -6,6 +6,7 @@ import { createSessions } from "@/lib/auth/sessions";
 import { syncAll } from "@/lib/gate/sync";
 import { createMcpEndpoint } from "@/lib/mcp/http";
 import { runOutbox } from "@/lib/notify/outbox";
+import { createAuditJobs } from "./audit/audit-jobs";
 import type { Config } from "./config";
 import { openConsole, packageRoot } from "./console-handler";
 import { type ConsoleRuntime, shareRuntime } from "./console-runtime";
@@ -71,6 +72,7 @@ async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
     workspaces: createWorkspaces(runtime),
     fixtures: createFixtureRunner(runtime),
     evaluations: createEvaluationRuns(clock),
+    audits: createAuditJobs(clock),
     histories: createHistoryJobs(runtime.publicUrl),
   };
 }
@@ -133,6 +135,7 @@ export async function startServer(
     closers.push(base.close);
     const runtime = await withConsole(base);
     closers.push(runtime.workspaces.close, runtime.fixtures.close, runtime.evaluations.close, runtime.histories.close);
+    closers.push(runtime.audits.close);
     shareRuntime(runtime);
 
     const pass = (): Promise<unknown> => syncAll(runtime.desk.gate);

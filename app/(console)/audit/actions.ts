@@ -9,9 +9,20 @@ import { rotateKey } from "@/lib/audit/rotate";
 import { refusal } from "@/lib/core/errors";
 import { labelSchema } from "@/lib/core/names";
 import { signLog } from "@/lib/server/audit/sign-log";
+import { sharedRuntime } from "@/lib/server/console-runtime";
 
 const nothing = z.strictObject({});
 const idSchema = z.strictObject({ id: labelSchema });
+
+export async function verifyAction(request: ActionRequest): Promise<ActionResult<void>> {
+  return runAction(request, z.strictObject({ kept: z.string().max(100_000) }), async ({ workspace, log, actor }, { kept }) =>
+    sharedRuntime().audits.verify({ id: workspace.id, ...log }, actor, kept),
+  );
+}
+
+export async function cancelVerificationAction(request: ActionRequest): Promise<ActionResult<void>> {
+  return runAction(request, idSchema, ({ actor }, { id }) => sharedRuntime().audits.cancel(actor, id));
+}
 
 export async function checkpointAction(request: ActionRequest): Promise<ActionResult<Checkpoint>> {
   return runAction(request, nothing, ({ desk, log, actor }) => signLog(desk, log.signer, actor));

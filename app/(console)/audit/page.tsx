@@ -5,10 +5,12 @@ import { requireViewer } from "@/app/_lib/viewer";
 import { Checkpoints } from "@/components/audit/checkpoints";
 import { Completeness } from "@/components/audit/completeness";
 import { Days } from "@/components/audit/days";
+import { ExportForm } from "@/components/audit/export-form";
 import { Publishing } from "@/components/audit/publishing";
 import { SigningKeys } from "@/components/audit/signing-keys";
 import { Summary } from "@/components/audit/summary";
 import { TimestampsPanel } from "@/components/audit/timestamps";
+import { VerifyLog } from "@/components/audit/verify-log";
 import { Notice } from "@/components/ui/notice";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { can } from "@/lib/core/actor";
@@ -42,7 +44,9 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
         <Summary status={status} />
         <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-2">
           <div className="flex flex-col gap-4">
+            {whole && <VerifyLog />}
             <Completeness accounts={accounts} />
+            <ExportForm workspace={workspace.id} accounts={accounts.map(({ id }) => id)} whole={whole} />
           </div>
           <div className="flex flex-col gap-4">
             <Checkpoints checkpoints={status.checkpoints} />

@@ -4,11 +4,13 @@ import type { ReactNode } from "react";
 import { requireViewer } from "@/app/_lib/viewer";
 import { TraceView } from "@/components/trace/trace-view";
 import { reviewAction } from "./actions";
+import { verifyForViewer } from "./verify";
 
 export const metadata: Metadata = { title: "Trace" };
 
 export default async function TracePage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   const viewer = await requireViewer();
-  const trace = await viewer.query("readTrace", { id: (await params).id });
-  return trace ? <TraceView trace={trace} review={reviewAction} /> : notFound();
+  const { id } = await params;
+  const [trace, verification] = await Promise.all([viewer.query("readTrace", { id }), verifyForViewer(viewer, id)]);
+  return trace ? <TraceView trace={trace} verification={verification} review={reviewAction} /> : notFound();
 }

@@ -1,0 +1,21 @@
+import { answerViewer } from "@/app/_lib/route";
+import { exportFilterOf } from "@/lib/server/audit/export-filter";
+import { signLog } from "@/lib/server/audit/sign-log";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+import { paramsFor } from "../same-workspace";
+
+export function GET(request: Request): Promise<Response> {
+  return answerViewer(async (viewer) => {
+    const { desk, log, actor } = viewer;
+    const filter = exportFilterOf(actor, Object.fromEntries(paramsFor(viewer, request)));
+    const checkpoint = await signLog(desk, log.signer, actor);
+    const { body, bytes } = await sharedRuntime().audits.export({ database: log.database, checkpoint, filter }, request.signal);
+    return new Response(body, {
+      headers: {
+        "content-type": "application/jsonl; charset=utf-8",
+        "content-length": String(bytes),
+        "content-disposition": `attachment; filename="audit-${checkpoint.day}-${checkpoint.seq}.jsonl"`,
+      },
+    });
+  });
+}

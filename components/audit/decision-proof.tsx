@@ -1,0 +1,34 @@
+import { ShieldAlert, ShieldCheck } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Section, SectionBody } from "@/components/ui/card";
+import type { Verification } from "@/lib/audit/format";
+import { NotProved } from "./verification-result";
+import { counted } from "./wording";
+
+export function VerifiedMark({ verified }: { verified: boolean }): ReactNode {
+  const Icon = verified ? ShieldCheck : ShieldAlert;
+  return (
+    <Badge tone={verified ? "good" : "bad"}>
+      <Icon className="size-3" />
+      {verified ? "Verified" : "Not verified"}
+    </Badge>
+  );
+}
+
+/** `children` are the downloads that take this decision elsewhere. */
+export function DecisionProof({ verification, children }: { verification: Verification; children: ReactNode }): ReactNode {
+  return (
+    <Section title="Proof">
+      <SectionBody className="flex flex-col gap-3">
+        <p className="text-muted">
+          {verification.verified
+            ? `${counted(verification.checked, "event")} behind this decision passed the check made as this page loaded.`
+            : "This decision's record failed the check made as this page loaded."}
+        </p>
+        <NotProved verification={verification} />
+        <div className="flex flex-wrap items-start gap-2 print:hidden">{children}</div>
+      </SectionBody>
+    </Section>
+  );
+}
