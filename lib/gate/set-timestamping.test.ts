@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { checkDatabase } from "@/db/doctor";
 import { temporaryPath } from "@/db/testing";
-import { listDays, sealDays } from "@/lib/audit/days";
+import { checkpointNow, listDays, sealDays } from "@/lib/audit/days";
+import { exportLines } from "@/lib/audit/export";
 import { openSigner } from "@/lib/audit/signing-key";
 import { stampBacklog } from "@/lib/audit/timestamps/backlog";
 import { presetAuthority } from "@/lib/audit/timestamps/preset";
@@ -9,6 +10,7 @@ import { readTimestampStatus } from "@/lib/audit/timestamps/status";
 import { listTimestamps } from "@/lib/audit/timestamps/stored";
 import { startLocalAuthority } from "@/lib/audit/timestamps/testing";
 import { verifyToken } from "@/lib/audit/timestamps/verify-token";
+import { verifyExport } from "@/lib/audit/verify/verify-export";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { setTimestamping, stampNow } from "./set-timestamping";
 import { AGENT, buy, OPERATOR, openTestDesk } from "./testing";
@@ -28,6 +30,7 @@ async function twoSealedDays() {
     desk,
     tsa,
     own,
+    signer,
     turnOn: () => setTimestamping(desk.gate, COMMAND_LINE, own),
     pass: (stop?: AbortSignal) => stampBacklog(desk.store, desk.clock, { stop }),
     status: () => readTimestampStatus(desk.db),
@@ -119,4 +122,14 @@ test("only an admin of every account may set it, and never to a URL with a secre
     await expect(setTimestamping(desk.gate, COMMAND_LINE, { ...own, url })).rejects.toThrow("url: it is written in the log");
   }
   expect(await desk.events("timestamping.set")).toEqual([]);
+});
+
+test("an export's tokens verify against their own authority and no other", async () => {
+  const { desk, tsa, signer, turnOn, pass } = await twoSealedDays();
+  await turnOn();
+  await pass();
+  const checkpoint = await checkpointNow(desk.store, signer, desk.clock);
+  const verify = (pem: string) => verifyExport(exportLines(desk.db, checkpoint, null), { trustedAuthorities: [pem] });
+  expect(await verify(tsa.certificates)).toMatchObject({ verified: true });
+  expect(await verify(presetAuthority().certificates)).toMatchObject({ break: { kind: "timestamp_invalid" } });
 });

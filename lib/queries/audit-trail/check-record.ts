@@ -1,7 +1,6 @@
 import type { Database } from "@/db/database";
 import { type EventRow, eventsOfDecision, parseEvent, readHead } from "@/db/log";
-import { openDatabase } from "@/db/open";
-import { projectEvent } from "@/db/views/project";
+import { verifyDecision } from "@/lib/audit/verify-decision";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { hashEvent, type LogEvent } from "@/lib/core/events";
@@ -56,20 +55,10 @@ async function checkTrade(db: Database, row: TradeRow, stored: EventRow): Promis
 }
 
 async function checkDecision(db: Database, id: string, stored: EventRow): Promise<Omit<RecordCheck, "event">> {
-  const recomputed = hashAgain(stored);
-  const events = await eventsOfDecision(db, id);
-  const changed = events.find((event) => hashEvent(event) !== event.hash);
-  if (changed) return { recomputed, fault: `Event ${changed.seq} does not match its hash.` };
-  const scratch = await openDatabase(":memory:");
-  try {
-    await scratch.commit(events.flatMap(projectEvent));
-    const [served, rebuilt] = await Promise.all(
-      [db, scratch].map((each) => each.get("SELECT * FROM decisions WHERE id = ?", [id])),
-    );
-    return { recomputed, fault: hashOf([served]) === hashOf([rebuilt]) ? null : "The decision's row does not match the log." };
-  } finally {
-    scratch.close();
-  }
+  const { break: found, firstBreakAt } = await verifyDecision(db, id);
+  // Its message may quote a neighbouring event, of another account.
+  const place = firstBreakAt === null ? "" : ` at event ${firstBreakAt}`;
+  return { recomputed: hashAgain(stored), fault: found && `The decision's record fails${place}: ${found.kind}.` };
 }
 
 /** Sets one trade or decision, as it is now served, against the event that recorded it, and that event against its neighbours. */
