@@ -1,13 +1,56 @@
 import { describe, expect, test } from "vitest";
+import type { LogEvent } from "@/lib/core/events";
 import { hashEvent } from "@/lib/core/events";
 import { GENESIS_HASH, hashOf } from "@/lib/core/hash";
+import { DAY_MS } from "@/lib/core/time";
+import { buy, openTestDesk, type TestDesk } from "@/lib/gate/testing";
 import type { SigningKey } from "../checkpoint";
 import { endorse, generateSigningKey, signCheckpoint } from "../checkpoint";
-import type { ExportLine, Trust } from "../format";
+import { checkpointNow, sealDays } from "../days";
+import { exportLines } from "../export";
+import type { Checkpoint, ExportFilter, ExportLine, Trust } from "../format";
 import { merkleRoot } from "../merkle";
+import { memorySigner, type Signer } from "../signing-key";
 import { MAX_LINE_CHARACTERS } from "./split-lines";
-import { isEvent, openSignedLog, rechain } from "./testing";
 import { verifyExport } from "./verify-export";
+
+const isEvent = (line: ExportLine): line is LogEvent => !("kind" in line);
+
+interface SignedLog {
+  desk: TestDesk;
+  signer: Signer;
+  checkpoint: Checkpoint;
+  lines(filter?: ExportFilter): Promise<ExportLine[]>;
+}
+
+/** One decision on each of three days from 2026-01-05, of the strategies "first", "second" and "third". */
+async function openSignedLog(): Promise<SignedLog> {
+  const desk = await openTestDesk();
+  const signer = memorySigner();
+  for (const strategy of ["first", "second", "third"]) {
+    if (strategy !== "first") desk.clock.advanceMs(DAY_MS);
+    await sealDays(desk.store, signer, desk.clock);
+    await desk.propose(buy(1), { strategy, model: { name: "model-1", prompt: `Prompt of the ${strategy} day` } });
+  }
+  const checkpoint = await checkpointNow(desk.store, signer, desk.clock);
+  async function lines(filter?: ExportFilter): Promise<ExportLine[]> {
+    const all: ExportLine[] = [];
+    for await (const line of exportLines(desk.db, checkpoint, filter)) all.push(line);
+    return all;
+  }
+  return { desk, signer, checkpoint, lines };
+}
+
+/** Makes every hash and link right again, as anyone could who can write the file. */
+function rechain(lines: ExportLine[]): ExportLine[] {
+  let prev = GENESIS_HASH;
+  return lines.map((line) => {
+    if (!isEvent(line)) return line;
+    const linked = { ...line, prev };
+    prev = hashEvent(linked);
+    return { ...linked, hash: prev };
+  });
+}
 
 async function breakOf(lines: (ExportLine | string)[], trust?: Trust) {
   const result = await verifyExport(
