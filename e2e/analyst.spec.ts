@@ -4,9 +4,8 @@ import { addUser, signInAs } from "./support/users";
 
 test("an analyst goes from sign-in to the decisions behind a reason", async ({ page }) => {
   test.setTimeout(120_000);
-  const server = await startServer();
+  const server = await startServer({ demoDecisions: 40 });
   try {
-    await server.cli("demo", "--decisions", "40");
     await signInAs(page, server, await addUser(server, "analyst"));
     await page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: "Why not?" }).click();
     await page.waitForURL(/why-not/);

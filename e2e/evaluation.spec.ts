@@ -17,8 +17,7 @@ items:
 
 let server: TestServer;
 test.beforeAll(async () => {
-  server = await startServer();
-  await server.cli("demo", "--decisions", "40");
+  server = await startServer({ demoDecisions: 40 });
 });
 test.afterAll(() => server.stop());
 test.describe.configure({ timeout: 90_000 });

@@ -22,9 +22,8 @@ const ROUTES = readdirSync(join(import.meta.dirname, "../app"), { recursive: tru
 
 let server: TestServer;
 test.beforeAll(async () => {
-  server = await startServer();
+  server = await startServer({ demoDecisions: 200 });
   if (running) return;
-  await server.cli("demo", "--decisions", "200");
   await server.cli("import", join(import.meta.dirname, "../examples/fills.csv"), "--account", "example");
 });
 test.afterAll(() => server.stop());

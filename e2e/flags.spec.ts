@@ -5,9 +5,8 @@ import { addUser, signInAs } from "./support/users";
 
 test("an analyst goes from a flag's rate to the decisions behind it", async ({ page }) => {
   test.setTimeout(120_000);
-  const server = await startServer();
+  const server = await startServer({ demoDecisions: 50 });
   try {
-    await server.cli("demo", "--decisions", "50");
     await signInAs(page, server, await addUser(server, "analyst"));
     await page.goto(`${server.url}/decisions`);
     await page.getByRole("link", { name: "Flag rates" }).click();

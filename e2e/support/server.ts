@@ -26,10 +26,18 @@ function runningServer(url: string): TestServer {
   return { url, dataDir, setupUrl, output: () => "", cli: cliOf(dataDir, url), stop: async () => null };
 }
 
+interface ServerOptions {
+  dataDir?: string;
+  env?: Env;
+  /** Filled in first, because a demo is refused beside a server that writes. */
+  demoDecisions?: number;
+}
+
 /** Serves the production build on a free port, or stands for the server that COUNTERSIGN_E2E_URL names. */
-export async function startServer(options: { dataDir?: string; env?: Env } = {}): Promise<TestServer> {
+export async function startServer(options: ServerOptions = {}): Promise<TestServer> {
   if (process.env.COUNTERSIGN_E2E_URL) return runningServer(process.env.COUNTERSIGN_E2E_URL);
   const dataDir = options.dataDir ?? scratchDir();
+  if (options.demoDecisions) await runCliJson(dataDir, ["demo", "--decisions", `${options.demoDecisions}`]);
   const child = spawnCli(dataDir, ["serve", "--port", "0"], options.env);
   const closed = once(child, "close");
   let output = "";

@@ -1,0 +1,58 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "@playwright/test";
+import { startServer, type TestServer } from "./support/server";
+import { signIn } from "./support/users";
+
+const RATIONALE = "Breakout <b>above</b> the range & holding.";
+
+let server: TestServer;
+test.beforeAll(async () => {
+  server = await startServer();
+});
+test.afterAll(() => server.stop());
+
+async function resizedDecision(): Promise<string> {
+  const mandate = join(server.dataDir, "mandate.yaml");
+  await writeFile(mandate, "symbols: [ACME]\nmaxPositionQty: 10\nonBreach: resize\n");
+  await server.cli("paper", "quote", "ACME", "--bid", "100", "--ask", "100");
+  await server.cli("account", "add", "main", "--venue", "paper", "--cash", "5000", "--mandate", mandate);
+  const { key } = await server.cli<{ key: string }>("key", "add", "--role", "agent", "--account", "main");
+  const post = async (path: string, body: object) => {
+    const response = await fetch(`${server.url}/api/v1/${path}`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
+      body: JSON.stringify({ account: "main", ...body }),
+    });
+    return (await response.json()).id as string;
+  };
+  const snapshotId = await post("snapshots", {});
+  const buy = (qty: number) => ({ type: "order", symbol: "ACME", side: "buy", qty });
+  await post("decisions", { snapshotId, requestId: "first", action: buy(4) });
+  return post("decisions", { snapshotId, requestId: "second", action: buy(10), rationale: RATIONALE });
+}
+
+test("a trace's bundle needs a sign-in, verifies, and reads offline on a phone without script", async ({ page, browser }) => {
+  const id = await resizedDecision();
+  expect((await fetch(`${server.url}/decisions/${id}/bundle`, { redirect: "manual" })).status).toBe(401);
+  await signIn(page, server);
+  expect((await page.request.get(`${server.url}/decisions/nothing/bundle`)).status()).toBe(404);
+
+  await page.goto(`${server.url}/decisions/${id}`);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "Evidence bundle" }).click(),
+  ]);
+  expect(download.suggestedFilename()).toBe(`decision-${id}.html`);
+  const file = join(server.dataDir, "bundle.html");
+  await download.saveAs(file);
+  expect(await server.cli("audit", "verify", file)).toMatchObject({ verified: true });
+
+  const offline = await browser.newPage({ offline: true, javaScriptEnabled: false, viewport: { width: 390, height: 800 } });
+  await offline.goto(pathToFileURL(file).href);
+  await expect(offline.getByText(RATIONALE, { exact: true }).first()).toBeVisible();
+  await expect(offline.getByRole("row", { name: /position_quantity Failed 14 10/ })).toBeVisible();
+  await expect(offline.getByRole("row", { name: "portfolio.cash 5000 4600" })).toBeVisible();
+  expect(await offline.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
