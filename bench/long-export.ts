@@ -1,16 +1,49 @@
 import { type SigningKey, signCheckpoint } from "@/lib/audit/checkpoint";
+import { checkpointNow } from "@/lib/audit/days";
+import { exportLines } from "@/lib/audit/export";
 import { EXPORT_FORMAT, type ExportLine } from "@/lib/audit/format";
 import { MerkleStream } from "@/lib/audit/merkle";
-import { isEvent, openSignedLog } from "@/lib/audit/verify/testing";
+import { memorySigner } from "@/lib/audit/signing-key";
+import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { hashEvent, type LogEvent } from "@/lib/core/events";
 import { GENESIS_HASH, hashOf } from "@/lib/core/hash";
+import { mandateSchema } from "@/lib/core/mandate";
+import { proposalSchema } from "@/lib/core/messages";
+import { virtualClock } from "@/lib/core/time";
+import { openDesk } from "@/lib/gate/desk";
+import { openPaperAccount } from "@/lib/gate/open-paper-account";
+import { propose } from "@/lib/gate/propose";
+import { takeSnapshot } from "@/lib/gate/take-snapshot";
+
+async function realLines(location: string): Promise<ExportLine[]> {
+  const account = "main";
+  const agent: Actor = { name: "agent-1", role: "agent", accounts: [account] };
+  const clock = virtualClock(Date.UTC(2026, 0, 5, 15));
+  const desk = await openDesk({ location, clock, publicUrl: () => "http://127.0.0.1:4400" });
+  try {
+    await desk.paper.setQuotes([{ symbol: "ACME", bid: "100", ask: "100" }]);
+    const mandate = mandateSchema.parse({ symbols: ["ACME"] });
+    await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, { id: account, cash: "10000", mandate });
+    for (const requestId of ["request-1", "request-2", "request-3"]) {
+      const { id: snapshotId } = await takeSnapshot(desk.gate, agent, { account });
+      const action = { type: "order", symbol: "ACME", side: "buy", qty: 1 };
+      const model = { name: "model-1", prompt: `Prompt of ${requestId}` };
+      await propose(desk.gate, agent, proposalSchema.parse({ account, requestId, snapshotId, action, model }));
+    }
+    const lines: ExportLine[] = [];
+    for await (const line of exportLines(desk.db, await checkpointNow(desk.store, memorySigner(), clock))) lines.push(line);
+    return lines;
+  } finally {
+    await desk.close();
+  }
+}
 
 /**
  * A whole export of one day that repeats the events of three real decisions, chained and signed anew.
  * Each decision has a prompt of its own, so that the verifier's window of contents fills.
  */
-export async function* longExport(count: number, key: SigningKey): AsyncGenerator<ExportLine> {
-  const sample = await (await openSignedLog()).lines();
+export async function* longExport(count: number, key: SigningKey, scratchDatabase: string): AsyncGenerator<ExportLine> {
+  const sample = await realLines(scratchDatabase);
   const at = "2026-01-05T15:00:00.000Z";
   const tree = new MerkleStream();
   let head = GENESIS_HASH;
@@ -19,7 +52,7 @@ export async function* longExport(count: number, key: SigningKey): AsyncGenerato
   for (let round = 0; tree.size < count; round++) {
     for (const line of sample) {
       if (tree.size === count) break;
-      if (!isEvent(line)) {
+      if ("kind" in line) {
         if (line.kind === "content" && round === 0) yield line;
         continue;
       }

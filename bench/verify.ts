@@ -25,7 +25,7 @@ async function writeOnce(file: string, count: number): Promise<void> {
   ]);
   const key = generateSigningKey();
   writeFileSync(`${file}.pem`, key.publicKey);
-  await pipeline(asJsonLines(longExport(count, key)), createWriteStream(file));
+  await pipeline(asJsonLines(longExport(count, key, `${file}.db`)), createWriteStream(file));
 }
 
 async function verifyOnce(file: string): Promise<void> {
