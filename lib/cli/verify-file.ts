@@ -28,5 +28,5 @@ export async function verifyFile(path: string, trust: Trust): Promise<Verificati
       throw refusal("too_large", `${path}: larger than a bundle's limit of ${MAX_BUNDLE_BYTES} bytes.`);
     parts.push(chunk);
   }
-  return verifyBundle(Buffer.concat(parts).toString(), trust);
+  return verifyBundle(decodeText(Buffer.concat(parts)), trust);
 }

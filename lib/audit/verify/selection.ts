@@ -23,6 +23,7 @@ export class Selection implements Coverage {
   event({ seq, hash }: LogEvent): void {
     const { current, waiting: proof, lastSeq } = this;
     if (seq <= lastSeq) throw new Fault("out_of_order", seq, `Event ${seq} follows event ${lastSeq}.`);
+    if (proof && proof.eventSeq > lastSeq && proof.eventSeq < seq) this.finish();
     if (!current || proof?.eventSeq !== seq || proof.checkpointSeq !== current.seq) {
       throw new Fault("proof_invalid", seq, `Event ${seq} comes without its proof and that proof's checkpoint.`);
     }

@@ -27,6 +27,11 @@ export class Stamps {
     }
   }
 
+  /** Whether a trusted authority stamped the root at this checkpoint. */
+  covers({ seq }: Checkpoint): boolean {
+    return this.latest?.seq === seq;
+  }
+
   notProved(): string {
     const { latest, trusted } = this;
     if (latest) return `When the events after ${latest.seq} were written: the last trusted timestamp is of ${latest.time}.`;

@@ -176,6 +176,40 @@ describe("a whole export", () => {
     expect(await breakOf(rebuilt, { trustedKeys, receipts: events })).toBe(`history_rewritten at ${proposed[1]}`);
   });
 
+  test("in a filtered export, what was kept vouches only for the events that it reaches", async () => {
+    const log = await open();
+    const { checkpoint, trustedKeys } = log;
+    const part = await openSignedLog().then(async (other) => ({ ...other, part: await other.lines({ strategy: "first" }) }));
+    const { seq, head } = part.checkpoint;
+    const doubts = async (trust: Trust) => (await verifyExport(part.part, trust)).notProved.join();
+    expect(await doubts({ receipts: [{ seq, hash: head }] })).toContain("did not rewrite");
+    expect(await doubts({ checkpoints: [part.checkpoint] })).toContain("did not rewrite");
+    expect(await doubts({ receipts: part.part.filter(isEvent) })).not.toContain("did not rewrite");
+    expect(await doubts({})).toContain("their days have no trusted timestamp");
+    const ownSeals = part.part.flatMap((line) => ("checkpoint" in line ? [line.checkpoint] : []));
+    expect(await doubts({ checkpoints: ownSeals.slice(0, 1) })).not.toContain("did not rewrite");
+
+    // The key's holder signs today's true head and root again, after another yesterday.
+    const { signature: _, keyId: __, ...body } = checkpoint;
+    const resigned = signCheckpoint({ ...body, prevRoot: hashOf("another day") }, log.signer.current());
+    const lines: ExportLine[] = [
+      { kind: "header", format: 1, filter: { strategy: "none" } },
+      ...log.lines.filter((line) => "key" in line),
+      { kind: "checkpoint", checkpoint: resigned },
+      { kind: "end", events: 0 },
+    ];
+    expect(await breakOf(lines, { trustedKeys, checkpoints: [checkpoint] })).toBe(
+      `history_rewritten at ${checkpoint.firstSeq - 1}`,
+    );
+  });
+
+  test("two swapped events of a filtered export are named by the first", async () => {
+    const lines = await (await openSignedLog()).lines({ strategy: "first" });
+    const [first, second] = lines.filter(isEvent) as [LogEvent, LogEvent];
+    const swapped = lines.map((line) => (line === first ? second : line === second ? first : line));
+    expect(await breakOf(swapped)).toBe(`out_of_order at ${first.seq}`);
+  });
+
   test("trust passes to a key that a trusted one endorsed", async () => {
     const { lines, trustedKeys, signer } = await open();
     const next = generateSigningKey();

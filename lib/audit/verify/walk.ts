@@ -5,6 +5,7 @@ import type { Coverage } from "./coverage";
 import { Fault } from "./fault";
 import { KeyRing } from "./key-ring";
 import { Selection } from "./selection";
+import { SelectionEvidence } from "./selection-evidence";
 import { Stamps } from "./stamps";
 import { WholeLog } from "./whole-log";
 import { Witnesses } from "./witnesses";
@@ -13,6 +14,8 @@ import { Witnesses } from "./witnesses";
 export class Walk {
   checked = 0;
   private coverage: Coverage | null = null;
+  /** Only for a filtered export. */
+  private evidence: SelectionEvidence | null = null;
   private latest: Checkpoint | null = null;
   private ended = false;
   private readonly contents = new ContentWindow();
@@ -46,7 +49,7 @@ export class Walk {
 
   /** Gives what a record that holds still leaves unproved. */
   finish(): string[] {
-    const { coverage, witnesses, latest, trust } = this;
+    const { coverage, evidence, witnesses, latest, trust } = this;
     if (!coverage) throw new Fault("unreadable", null, "The file is empty.");
     if (!this.ended || !latest) {
       throw new Fault("tail_cut", this.nextSeq, `The export stops after ${this.checked} events, before its last line.`);
@@ -54,12 +57,13 @@ export class Walk {
     return [
       !trust.trustedKeys?.length &&
         `Whose record this is: no trusted key was given, so anyone could have signed it. Its key is ${latest.keyId}.`,
-      coverage instanceof Selection && "That nothing was left out: this export is filtered, and proves only the events in it.",
-      witnesses.lastMetSeq < latest.seq &&
+      ...(evidence?.notProved() ?? []),
+      !evidence &&
+        witnesses.lastMetSeq < latest.seq &&
         `That the key's holder did not rewrite events ${witnesses.lastMetSeq + 1} to ${latest.seq}: no kept receipt or checkpoint covers them.`,
       witnesses.unmetCount > 0 &&
         `${witnesses.unmetCount} of the kept receipts and checkpoints: their events are not in this export.`,
-      this.stamps.notProved(),
+      !evidence && this.stamps.notProved(),
     ].filter((text) => text !== false);
   }
 
@@ -67,6 +71,7 @@ export class Walk {
     if (!("kind" in line) || line.kind !== "header") throw new Error("an export begins with its header");
     if (line.format !== EXPORT_FORMAT) throw new Error(`its format is ${line.format}, and this version reads ${EXPORT_FORMAT}`);
     this.coverage = line.filter ? new Selection() : new WholeLog();
+    if (line.filter) this.evidence = new SelectionEvidence(this.trust);
   }
 
   private event(event: LogEvent, coverage: Coverage): void {
@@ -82,12 +87,14 @@ export class Walk {
     coverage.event(event);
     this.contents.check(event);
     this.witnesses.meet(event.seq, event.hash);
+    if (this.latest) this.evidence?.event(event.hash, this.latest.root, this.stamps.covers(this.latest));
     this.checked++;
   }
 
   private checkpoint(checkpoint: Checkpoint, coverage: Coverage): void {
     coverage.checkpoint(checkpoint, this.keys.check(checkpoint));
     this.witnesses.meetCheckpoint(checkpoint);
+    this.evidence?.checkpoint(checkpoint);
     this.latest = checkpoint;
   }
 

@@ -30,6 +30,19 @@ test("an Alpaca account opens as paper with the broker's cash, warns of crypto s
   expect((await add("twin", named)).err).toContain("main already trades");
 });
 
+test("an export holds no broker key, agent key or signing key", async () => {
+  const { scratch, fake, add, named } = await setUp();
+  await add("main", named);
+  const { key } = await scratch.json("key", "add", "--role", "agent", "--account", "main");
+  const { status, out } = await scratch.run("audit", "export");
+  const signingKey = readFileSync(join(scratch.dir, "data", "signing.key"), "utf8").split("\n")[1] ?? "";
+  expect([status, out]).toEqual([0, expect.stringContaining(fake.accountId)]);
+  for (const secret of [fake.env.ALPACA_API_KEY, fake.env.ALPACA_SECRET_KEY, key, signingKey]) {
+    expect(secret.length).toBeGreaterThan(5);
+    expect(out).not.toContain(secret);
+  }
+});
+
 test("--live is recorded as the evidence level", async () => {
   const { scratch, add, named } = await setUp();
   expect((await add("main", [...named, "--live"])).out).toContain("LIVE");

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
@@ -27,6 +27,9 @@ test("a bundle verifies where there is no database, an edited one does not, and 
   const page = readFileSync(file, "utf8");
 
   expect(await reviewer.json("audit", "verify", file, "--key", key)).toMatchObject({ verified: true });
+  const saved = join(reviewer.dir, "utf-16.html");
+  writeFileSync(saved, `\uFEFF${page.replaceAll("\n", "\r\n")}`, "utf16le");
+  expect(await reviewer.json("audit", "verify", saved)).toMatchObject({ verified: true });
   const edited = await reviewer.run("audit", "verify", reviewer.file("edited.html", page.replace("3 of 3", "2 of 3")));
   expect(edited).toMatchObject({ status: 1, out: expect.stringContaining("2 of 3") });
 
