@@ -58,6 +58,8 @@ export async function checkNamedContentsExist(db: Reader, events: readonly LogEv
 
 export function hashesNamedBy(event: LogEvent): string[] {
   if (event.type === "mandate.set") return [event.body.hash];
+  if (event.type === "research.started") return [event.body.settings];
+  if (event.type === "research.ended") return event.body.result ? [event.body.result] : [];
   if (event.type === "call.refused") return [event.body.args];
   if (event.type === "reading.shown") return [event.body.args, event.body.reply];
   if (event.type === "snapshot.taken") {

@@ -399,6 +399,42 @@ CREATE TABLE `preconditions` (
 	`holds` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `research_runs` (
+	`id` text PRIMARY KEY NOT NULL,
+	`seq` integer NOT NULL,
+	`step` integer NOT NULL,
+	`kind` text NOT NULL,
+	`label` text NOT NULL,
+	`author` text NOT NULL,
+	`account` text,
+	`model` text,
+	`series` text,
+	`settings` text NOT NULL,
+	`status` text NOT NULL,
+	`done` integer NOT NULL,
+	`total` integer NOT NULL,
+	`trials` integer NOT NULL,
+	`holdout_seq` integer,
+	`summary` text,
+	`result` text,
+	`started_at` text NOT NULL,
+	`ended_at` text
+);
+--> statement-breakpoint
+CREATE INDEX `research_runs_seq` ON `research_runs` (`seq`);
+--> statement-breakpoint
+CREATE TABLE `research_steps` (
+	`run_id` text NOT NULL,
+	`step` integer NOT NULL,
+	PRIMARY KEY(`run_id`, `step`)
+);
+--> statement-breakpoint
+CREATE TABLE `research_work` (
+	`run_id` text PRIMARY KEY NOT NULL,
+	`lease_until_ms` integer NOT NULL,
+	`state` text
+);
+--> statement-breakpoint
 CREATE TABLE `saved_views` (
 	`owner` text NOT NULL,
 	`name` text NOT NULL,
@@ -500,6 +536,13 @@ CREATE TABLE `timestamps` (
 	`time` text NOT NULL,
 	`signer` text NOT NULL,
 	`authority_seq` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `trade_embeddings` (
+	`trade_key` integer PRIMARY KEY NOT NULL,
+	`space` text NOT NULL,
+	`dimensions` integer NOT NULL,
+	`vector` blob NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `trade_openings` (

@@ -1,6 +1,7 @@
 export * from "./access";
 export * from "./audit";
 export * from "./auth";
+export * from "./embeddings";
 export * from "./feed";
 export * from "./fixtures";
 export * from "./keys";
@@ -8,6 +9,7 @@ export * from "./log";
 export * from "./memory";
 export * from "./paper";
 export * from "./plans";
+export * from "./research";
 export * from "./saved-views";
 export * from "./shown";
 export * from "./sync";

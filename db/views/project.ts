@@ -7,6 +7,7 @@ import { auditProjection } from "./audit";
 import { decisionsProjection } from "./decisions";
 import { memoryProjection } from "./memory";
 import { plansProjection } from "./plans";
+import { researchProjection } from "./research";
 import { searchProjection } from "./search";
 import { shownProjection } from "./shown";
 import type { Projection } from "./sql";
@@ -19,6 +20,7 @@ const PROJECTIONS: readonly Projection[] = [
   searchProjection,
   memoryProjection,
   plansProjection,
+  researchProjection,
   shownProjection,
   timestampsProjection,
   tradesProjection,
@@ -43,6 +45,8 @@ export const VIEW_TABLES: readonly string[] = [
   "memory_retrievals",
   "memory_uses",
   "plans",
+  "research_runs",
+  "research_steps",
   "shown_calls",
   "shown_values",
   "history_imports",

@@ -15,6 +15,7 @@ import type { Instruction, Leg, Order, OrderMove } from "./order";
 import type { Plan } from "./plan";
 import type { Circumstances, Judgement } from "./policy/types";
 import type { ReasonCode } from "./reasons";
+import type { ResearchEvents } from "./research-events";
 import type { ShownFacts } from "./shown";
 import type { FactLayer, Stamps } from "./snapshot/world";
 import type { IsoTime } from "./time";
@@ -64,7 +65,7 @@ export interface Judged extends Judgement {
 }
 
 /** The body of each type of event, apart from `v` and `time`, which all have. */
-export interface EventBodies {
+export interface EventBodies extends ResearchEvents {
   "account.opened": { config: AccountConfig; by: string };
   "mandate.set": { version: number; hash: string; by: string; note?: string };
   "halt.set": { level: HaltLevel; by: string; note?: string };

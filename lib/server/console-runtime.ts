@@ -3,6 +3,7 @@ import type { AuditJobs } from "./audit/audit-jobs";
 import type { EvaluationRuns } from "./evaluation-runs";
 import type { FixtureRunner } from "./fixture-runner";
 import type { HistoryJobs } from "./history/history-jobs";
+import type { ResearchRuns } from "./research-runs";
 import type { Runtime } from "./runtime";
 import type { Workspaces } from "./workspaces";
 
@@ -16,6 +17,7 @@ export interface ConsoleRuntime extends Runtime {
   evaluations: EvaluationRuns;
   histories: HistoryJobs;
   audits: AuditJobs;
+  research: ResearchRuns;
 }
 
 /** Set by the server on every request that it hands to Next: the path and query that were asked for. */

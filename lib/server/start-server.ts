@@ -10,6 +10,7 @@ import { createAuditJobs } from "./audit/audit-jobs";
 import type { Config } from "./config";
 import { openConsole, packageRoot } from "./console-handler";
 import { type ConsoleRuntime, shareRuntime } from "./console-runtime";
+import { keepEmbedding } from "./embedding-work";
 import { createEvaluationRuns } from "./evaluation-runs";
 import { createFixtureRunner } from "./fixture-runner";
 import { createHistoryJobs } from "./history/history-jobs";
@@ -18,6 +19,7 @@ import { listen, stopListening } from "./listen";
 import { createLocalAccess } from "./local-access";
 import { announce } from "./presence";
 import { repeat } from "./repeat";
+import { createResearchRuns } from "./research-runs";
 import { openRuntime, type Runtime } from "./runtime";
 import { securityHeaders } from "./security-headers";
 import { loadSessionSecret } from "./session-secret";
@@ -72,6 +74,7 @@ async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
     workspaces: createWorkspaces(runtime),
     fixtures: createFixtureRunner(runtime),
     evaluations: createEvaluationRuns(clock),
+    research: createResearchRuns(runtime),
     audits: createAuditJobs(clock),
     histories: createHistoryJobs(runtime.publicUrl),
   };
@@ -135,7 +138,7 @@ export async function startServer(
     closers.push(base.close);
     const runtime = await withConsole(base);
     closers.push(runtime.workspaces.close, runtime.fixtures.close, runtime.evaluations.close, runtime.histories.close);
-    closers.push(runtime.audits.close);
+    closers.push(runtime.audits.close, runtime.research.close);
     shareRuntime(runtime);
 
     const pass = (): Promise<unknown> => syncAll(runtime.desk.gate);
@@ -144,6 +147,7 @@ export async function startServer(
     closers.push(repeat(pass, BACKGROUND_PAUSE_MS, report).stop);
     closers.push(repeat(() => runOutbox(runtime.desk.gate), OUTBOX_PAUSE_MS, report).stop);
     closers.push(keepRecord(runtime).stop);
+    closers.push(keepEmbedding(runtime, report).stop);
     closers.push(keepTimestamping(runtime.desk.gate, report).stop);
 
     const doors = openDoors(runtime);

@@ -3,6 +3,8 @@ import type { ErrorCode } from "@/lib/core/errors";
 export interface JobProgress {
   done: number;
   total: number;
+  /** Of a job that stores a research run, once it is stored. */
+  runId?: string;
 }
 export type OnProgress = (progress: JobProgress) => void;
 

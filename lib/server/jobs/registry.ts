@@ -11,6 +11,7 @@ export const JOBS = {
   evaluate: async () => (await import("../evaluation-job")).evaluate,
   importUpload: async () => (await import("../history/import-job")).importUpload,
   replayAccountLimit: async () => (await import("../history/limit-job")).replayAccountLimit,
+  research: async () => (await import("../research-job")).research,
   verifyLog: async () => (await import("../audit/audit-job")).verifyLog,
   exportLog: async () => (await import("../audit/audit-job")).exportLog,
 } satisfies Record<string, () => Promise<(input: never, onProgress: OnProgress) => Promise<unknown>>>;

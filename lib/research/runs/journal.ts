@@ -1,0 +1,102 @@
+import { insertContents } from "@/db/contents";
+import { isConflict, type Statement } from "@/db/database";
+import type { Store } from "@/db/store";
+import { refusal } from "@/lib/core/errors";
+import { type NewEvent, newEvent } from "@/lib/core/events";
+import { type Content, contentOf } from "@/lib/core/hash";
+import type { RunEnding } from "@/lib/core/research-events";
+import { type Clock, iso } from "@/lib/core/time";
+
+export const LEASE_MS = 30_000;
+
+/** A gate is one. */
+export interface RunStore {
+  store: Store;
+  clock: Clock;
+}
+
+export interface Progress {
+  done: number;
+  total: number;
+  /** The run's own so far. */
+  trials?: number;
+  /** Plain JSON, given back on a resume. */
+  state?: unknown;
+}
+
+/** A statistic that is not finite is stored as null. */
+export const plainContent = (value: unknown): Content => contentOf(JSON.parse(JSON.stringify(value ?? null)));
+
+/** Writes one run's events, one call at a time. Once someone else has written one, each refuses with `request_conflict`. */
+export class Journal {
+  constructor(
+    private readonly runs: RunStore,
+    readonly runId: string,
+    /** The last step that this writer knows of. */
+    private step: number,
+  ) {}
+
+  lease(): Statement {
+    return {
+      sql: `INSERT INTO research_work (run_id, lease_until_ms) VALUES (?, ?)
+            ON CONFLICT (run_id) DO UPDATE SET lease_until_ms = excluded.lease_until_ms`,
+      args: [this.runId, this.runs.clock.nowMs() + LEASE_MS],
+    };
+  }
+
+  /** False once the run has been cancelled, or resumed elsewhere. */
+  async renew(): Promise<boolean> {
+    const { db } = this.runs.store;
+    const row = await db.get<{ status: string }>("SELECT status FROM research_runs WHERE id = ?", [this.runId]);
+    if (row?.status !== "running") return false;
+    const sql = "UPDATE research_work SET lease_until_ms = ? WHERE run_id = ?";
+    await db.commit([{ sql, args: [this.runs.clock.nowMs() + LEASE_MS, this.runId] }]);
+    return true;
+  }
+
+  saveProgress({ done, total, trials = 0, state }: Progress): Promise<void> {
+    const keep = {
+      sql: "UPDATE research_work SET state = ? WHERE run_id = ?",
+      args: [JSON.stringify(state ?? null), this.runId],
+    };
+    return this.write(newEvent("research.progressed", this.now(), { ...this.next(), done, total, trials }), [this.lease(), keep]);
+  }
+
+  openHoldout(): Promise<void> {
+    return this.write(newEvent("research.holdout_opened", this.now(), this.next()), []);
+  }
+
+  resume(by: string): Promise<void> {
+    return this.write(newEvent("research.resumed", this.now(), { ...this.next(), by }), [this.lease()]);
+  }
+
+  finish(result: unknown, summary: string): Promise<void> {
+    const content = plainContent(result);
+    return this.write(newEvent("research.ended", this.now(), { ...this.next(), status: "done", summary, result: content.hash }), [
+      ...insertContents(this.runs.store.db, [content]),
+      { sql: "DELETE FROM research_work WHERE run_id = ?", args: [this.runId] },
+    ]);
+  }
+
+  stop(status: Exclude<RunEnding, "done">, summary: string, by?: string): Promise<void> {
+    return this.write(newEvent("research.ended", this.now(), { ...this.next(), status, summary, result: null, by }), []);
+  }
+
+  private now(): string {
+    return iso(this.runs.clock.nowMs());
+  }
+
+  private next(): { runId: string; step: number } {
+    return { runId: this.runId, step: this.step + 1 };
+  }
+
+  private async write(event: NewEvent, also: readonly Statement[]): Promise<void> {
+    try {
+      await this.runs.store.append([event], also);
+      this.step += 1;
+    } catch (error) {
+      if (!isConflict(error)) throw error;
+      throw refusal("request_conflict", `Run ${this.runId} was cancelled or resumed meanwhile.`, error);
+    }
+  }
+}

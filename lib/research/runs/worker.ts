@@ -1,0 +1,39 @@
+import type { Actor } from "@/lib/core/actor";
+import type { Desk } from "@/lib/gate/desk";
+import type { Bars } from "../bars/bar";
+import type { Progress } from "./journal";
+import type { Prior } from "./ledger";
+import type { NewRun } from "./record-run";
+
+/** Where a run works. Keys are in `desk.env`. */
+export interface Lab {
+  desk: Desk;
+  actor: Actor;
+  /** Bars are cached under it. */
+  dataDir: string;
+  signal?: AbortSignal;
+}
+
+export interface RunContext<Settings, State> extends Lab {
+  runId: string;
+  settings: Settings;
+  /** The last that was saved; null on a first attempt. */
+  state: State | null;
+  /** Aborts on a cancel from any process. */
+  signal: AbortSignal;
+  /** The very bars that the run began with. */
+  bars(): Promise<Bars>;
+  /** Durable once it resolves. Refuses if the run was cancelled meanwhile. */
+  saveProgress(progress: Progress & { state?: State }): Promise<void>;
+  prior(): Promise<Prior>;
+  /** Records the use of the holdout, and gives the ledger as of that moment. */
+  openHoldout(): Promise<Prior>;
+}
+
+/** One kind of run. */
+export interface RunWorker<Settings = unknown, Result = unknown, State = unknown> {
+  /** Parses an untrusted request and loads its data. If it refuses, nothing is stored. */
+  prepare(request: unknown, lab: Lab): Promise<NewRun<Settings>>;
+  /** If it throws, the run is `failed` and can be resumed. */
+  perform(context: RunContext<Settings, State>): Promise<{ result: Result; summary: string }>;
+}
