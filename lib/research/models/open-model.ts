@@ -26,7 +26,14 @@ export interface Question {
   system: string;
   prompt: string;
   temperature?: number;
+  maxOutputTokens?: number;
   signal?: AbortSignal;
+}
+
+export interface Completion {
+  text: string;
+  /** In and out, as the provider counted them; null if it did not say. */
+  tokens: number | null;
 }
 
 export interface Model {
@@ -34,6 +41,11 @@ export interface Model {
   name: string;
   /** The model's text, or the refusal `state_unavailable`. */
   ask(question: Question): Promise<string>;
+}
+
+export interface MeteredModel extends Model {
+  /** As `ask`, with what it cost. */
+  complete(question: Question): Promise<Completion>;
 }
 
 function addressOf({ provider, baseUrl }: ModelChoice, env: Environment): string {
@@ -51,7 +63,7 @@ function connect({ provider, model }: ModelChoice, baseURL: string, apiKey: stri
 }
 
 /** Makes no call until it is asked something. */
-export function openModel(choice: ModelChoice, env: Environment): Model {
+export function openModel(choice: ModelChoice, env: Environment): MeteredModel {
   const variable = KEY_VARIABLES[choice.provider];
   const apiKey = env[variable]?.trim() || undefined;
   if (!apiKey && choice.provider !== "openai-compatible")
@@ -61,18 +73,18 @@ export function openModel(choice: ModelChoice, env: Environment): Model {
   // The library would print its warnings on standard output, in the middle of a JSON document.
   globalThis.AI_SDK_LOG_WARNINGS = false;
 
-  return {
-    name,
-    async ask({ signal, ...question }) {
-      try {
-        const limits = { maxOutputTokens: MAX_OUTPUT_TOKENS, maxRetries: MAX_RETRIES, timeout: MODEL_TIMEOUT_MS };
-        return (await generateText({ model, ...question, ...limits, abortSignal: signal })).text;
-      } catch (error) {
-        signal?.throwIfAborted();
-        // Some providers repeat a wrong key in their answer.
-        const cause = apiKey ? messageOf(error).replaceAll(apiKey, `[${variable}]`) : messageOf(error);
-        throw refusal("state_unavailable", `${name} did not answer: ${cause.slice(0, MAX_ERROR_CHARACTERS)}`);
-      }
-    },
-  };
+  async function complete({ signal, ...question }: Question): Promise<Completion> {
+    try {
+      const limits = { maxOutputTokens: MAX_OUTPUT_TOKENS, maxRetries: MAX_RETRIES, timeout: MODEL_TIMEOUT_MS };
+      const { text, usage } = await generateText({ model, ...limits, ...question, abortSignal: signal });
+      return { text, tokens: usage.totalTokens || null };
+    } catch (error) {
+      signal?.throwIfAborted();
+      // Some providers repeat a wrong key in their answer.
+      const cause = apiKey ? messageOf(error).replaceAll(apiKey, `[${variable}]`) : messageOf(error);
+      throw refusal("state_unavailable", `${name} did not answer: ${cause.slice(0, MAX_ERROR_CHARACTERS)}`);
+    }
+  }
+
+  return { name, complete, ask: async (question) => (await complete(question)).text };
 }

@@ -2,6 +2,8 @@ import { randomUUID } from "node:crypto";
 import { type LocalServer, startLocalServer } from "./local-server";
 
 export const FAKE_KEY = "fake-provider-key";
+/** In place of a reply: a 429 that allows a retry at once. */
+export const RATE_LIMITED = Symbol("429");
 
 interface ChatRequest {
   model: string;
@@ -52,7 +54,7 @@ const chatCompletion = (model: string, reply: Reply): object => ({
 });
 
 /** A fake of Anthropic's Messages API and of OpenAI's Chat Completions, without streaming. It takes only `FAKE_KEY`. */
-export function startFakeProvider(reply: (prompt: string) => Reply): Promise<LocalServer<ChatRequest>> {
+export function startFakeProvider(reply: (prompt: string) => Reply | typeof RATE_LIMITED): Promise<LocalServer<ChatRequest>> {
   return startLocalServer<ChatRequest>(({ path, headers, body }) => {
     const failure = (status: number, type: string, message: string): { status: number; body: object } => ({
       status,
@@ -62,6 +64,9 @@ export function startFakeProvider(reply: (prompt: string) => Reply): Promise<Loc
     if (!anthropic && !path.endsWith("/chat/completions")) return failure(404, "not_found_error", "Not found");
     const key = anthropic ? headers["x-api-key"] : headers.authorization?.replace("Bearer ", "");
     if (key !== FAKE_KEY) return failure(401, "authentication_error", `Incorrect API key: ${key}`);
-    return { body: (anthropic ? anthropicMessage : chatCompletion)(body.model, reply(promptOf(body))) };
+    const answer = reply(promptOf(body));
+    if (answer === RATE_LIMITED)
+      return { ...failure(429, "rate_limit_error", "Rate limit exceeded"), headers: { "retry-after": "0" } };
+    return { body: (anthropic ? anthropicMessage : chatCompletion)(body.model, answer) };
   });
 }

@@ -17,14 +17,14 @@ export interface LocalServer<Body> {
 
 /** Answers JSON with JSON, on a free loopback port. */
 export async function startLocalServer<Body>(
-  answer: (request: Received<Body>) => { status?: number; body: unknown },
+  answer: (request: Received<Body>) => { status?: number; headers?: Record<string, string>; body: unknown },
 ): Promise<LocalServer<Body>> {
   const received: Received<Body>[] = [];
   const server = createServer(async (incoming, response) => {
     const request = { path: incoming.url ?? "", headers: incoming.headers, body: (await json(incoming)) as Body };
     received.push(request);
-    const { status = 200, body } = answer(request);
-    response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+    const { status = 200, headers, body } = answer(request);
+    response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
