@@ -18,6 +18,10 @@ export interface OutcomeRequest {
     drawdownPct?: number;
     price?: number;
   };
+  /** The situation in words. With an embedding endpoint, trades described alike rank higher. */
+  query?: string;
+  /** The query's share of a hybrid score, from 0 to 1. */
+  alpha?: number;
   order?: RecallOrder;
   types?: ("episodic" | "semantic")[];
   limit?: number;
@@ -27,8 +31,9 @@ interface Recalled {
   id: string;
   symbol: string;
   strategy: string | null;
-  /** The product of the components. */
+  /** The product of the components, fused with the cosine in hybrid mode. */
   score: number;
+  hybrid?: { cosine: number | null; outcomeScore: number };
   components: { Q?: number; Loss?: number; Sim: number; Rec: number; Conf: number; Aff: number };
   /** The conditions that `Sim` rests on. */
   compared: string[];
@@ -61,6 +66,9 @@ export interface RecalledBelief extends Recalled {
 export interface Outcomes {
   status: "ok" | "no_eligible_memory";
   order: RecallOrder;
+  mode: "hybrid" | "outcome";
+  /** Why the mode is not hybrid. */
+  modeReason: "not_configured" | "not_asked" | "no_vectors" | "endpoint_failed" | null;
   asOf: Time;
   mood: { drawdown: number; consecutiveLosses: number };
   memories: (RecalledTrade | RecalledBelief)[];

@@ -3,6 +3,7 @@ import type { Draft } from "@/lib/core/account/draft";
 import type { AccountState } from "@/lib/core/account/state";
 import { refusal } from "@/lib/core/errors";
 import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import type { Embedder } from "@/lib/memory/embeddings/embedder";
 import type { VenueDirectory } from "@/lib/venues/venue";
 import type { Reading } from "./read-venue";
 import { SharedRuns } from "./shared-runs";
@@ -15,6 +16,8 @@ export interface GateOptions {
   publicUrl: () => string;
   /** The least time between stored equity readings that only follow prices. 0, the default, stores each. */
   equityIntervalMs?: number;
+  /** For hybrid recall. No verdict waits for it. */
+  embedder?: Embedder | null;
   /** Told of failures that no caller is waiting for. The next pass picks up what they left undone. */
   onError?: (error: unknown) => void;
 }
@@ -40,6 +43,7 @@ export function createGate(options: GateOptions): Gate {
   return {
     ...options,
     equityIntervalMs: options.equityIntervalMs ?? 0,
+    embedder: options.embedder ?? null,
     onError,
     reads,
     now: () => iso(clock.nowMs()),

@@ -28,10 +28,12 @@ export async function recallOutcomes(gate: Gate, actor: Actor, request: OutcomeR
   const { account, snapshotId, symbol } = request;
   // A recall on a snapshot joins its decisions' traces, which one who may only read must not add to.
   authorize(actor, snapshotId === undefined ? "read" : "propose", account);
-  const ranked = await rankOutcomes(gate.store.db, await momentOf(gate, request), request);
+  const ranked = await rankOutcomes(gate.store.db, await momentOf(gate, request), request, gate.embedder);
   if (snapshotId !== undefined) {
     const outcomes = ranked.memories.map((memory) => ({ id: memory.id, summary: summaryOf(memory) }));
-    const body = { snapshotId, agent: actor.name, query: `outcomes in ${symbol}`, symbol, fates: [], outcomes };
+    const likeness =
+      ranked.mode === "hybrid" ? `, hybrid: ${[...(request.query ?? "")].slice(0, SUMMARY_CHARACTERS).join("")}` : "";
+    const body = { snapshotId, agent: actor.name, query: `outcomes in ${symbol}${likeness}`, symbol, fates: [], outcomes };
     await gate.transact(account, (draft) => draft.emit("memory.recalled", body));
   }
   return ranked;

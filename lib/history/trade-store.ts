@@ -32,7 +32,8 @@ export const STANDING_TRADE = `t.body IS NOT NULL AND ${knownSeqOf("t")} <= ? AN
   SELECT 1 FROM trades later INDEXED BY trades_id
   WHERE later.account = t.account AND later.id = t.id AND later.key > t.key AND ${knownSeqOf("later")} <= ?)`;
 
-function matching(filter: TradeFilter): { sql: string; args: SqlValue[] } {
+/** The FROM and WHERE of a query over the trades `t` that pass a filter. */
+export function matching(filter: TradeFilter): { sql: string; args: SqlValue[] } {
   const bySeq = filter.knownBySeq ?? Number.MAX_SAFE_INTEGER;
   const conditions = ["t.account = ?", STANDING_TRADE];
   const args: SqlValue[] = [filter.account, bySeq, bySeq];

@@ -3,6 +3,8 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { messageOf, parseInput, refusal } from "@/lib/core/errors";
+import type { EmbeddingEndpoint } from "@/lib/memory/embeddings/embedder";
+import { addressSchema } from "@/lib/research/models/choice";
 
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 4400;
@@ -19,6 +21,8 @@ export interface Config {
   sessionSecret: string | undefined;
   /** The private key that signs checkpoints. Without it, one is made and kept in the data directory. */
   signingKeyFile?: string | undefined;
+  /** Where hybrid recall gets its vectors. */
+  embedding?: EmbeddingEndpoint | undefined;
   logLevel: string;
   /** For each API key, in each server process. */
   requestsPerSecond: number;
@@ -38,9 +42,20 @@ const Environment = z.object({
     .optional(),
   COUNTERSIGN_SESSION_SECRET: z.string().min(32, "expected at least 32 characters").optional(),
   COUNTERSIGN_SIGNING_KEY_FILE: z.string().optional(),
+  COUNTERSIGN_EMBEDDING_URL: addressSchema.refine((url) => !/[?#]/.test(url), "must have no query or fragment").optional(),
+  COUNTERSIGN_EMBEDDING_MODEL: z.string().max(200).optional(),
+  COUNTERSIGN_EMBEDDING_API_KEY: z.string().trim().optional(),
   COUNTERSIGN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   COUNTERSIGN_RATE_LIMIT: z.coerce.number({ error: "expected a number of requests a second" }).int().min(1).default(1000),
 });
+
+function embeddingOf(settings: z.output<typeof Environment>): EmbeddingEndpoint | undefined {
+  const { COUNTERSIGN_EMBEDDING_URL: url, COUNTERSIGN_EMBEDDING_MODEL: model, COUNTERSIGN_EMBEDDING_API_KEY: apiKey } = settings;
+  if (url && model) return { url: url.replace(/(\/embeddings)?\/?$/, ""), model, apiKey };
+  if (url || model)
+    throw refusal("invalid_input", "Set both COUNTERSIGN_EMBEDDING_URL and COUNTERSIGN_EMBEDDING_MODEL, or neither.");
+  return undefined;
+}
 
 /** Reads the settings. A variable that is empty counts as unset. */
 export function readConfig(env: Readonly<Record<string, string | undefined>>): Config {
@@ -54,6 +69,7 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     publicUrlIsFixed: settings.COUNTERSIGN_PUBLIC_URL !== undefined,
     sessionSecret: settings.COUNTERSIGN_SESSION_SECRET,
     signingKeyFile: settings.COUNTERSIGN_SIGNING_KEY_FILE && resolve(settings.COUNTERSIGN_SIGNING_KEY_FILE),
+    embedding: embeddingOf(settings),
     logLevel: settings.COUNTERSIGN_LOG_LEVEL,
     requestsPerSecond: settings.COUNTERSIGN_RATE_LIMIT,
   };

@@ -1,10 +1,13 @@
 import { z } from "zod";
-import { accountIdSchema, labelSchema, symbolSchema } from "../names";
+import { accountIdSchema, labelSchema, proseSchema, symbolSchema } from "../names";
 import { DEFAULT_RECALL_LIMIT, MAX_RECALL_LIMIT } from "./messages";
 
 export const RECALL_ORDERS = ["outcome", "losses_first"] as const;
 export type RecallOrder = (typeof RECALL_ORDERS)[number];
 export const OUTCOME_TYPES = ["episodic", "semantic"] as const;
+export const RECALL_MODES = ["hybrid", "outcome"] as const;
+export const DEFAULT_HYBRID_ALPHA = 0.3;
+const MAX_QUERY_CHARACTERS = 2000;
 
 const measure = z.number().min(0).optional();
 
@@ -26,6 +29,15 @@ export const outcomeRecallSchema = z.strictObject({
     })
     .optional()
     .describe("Conditions now, to compare with those of each trade."),
+  query: proseSchema(MAX_QUERY_CHARACTERS)
+    .optional()
+    .describe("The situation in words. With an embedding endpoint, trades described alike rank higher."),
+  alpha: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe(`The query's share of a hybrid score. Defaults to ${DEFAULT_HYBRID_ALPHA}.`),
   order: z.enum(RECALL_ORDERS).optional().describe("Defaults to outcome."),
   types: z.array(z.enum(OUTCOME_TYPES)).min(1).optional().describe("Trades (episodic), beliefs (semantic), or by default both."),
   limit: z.int().min(1).max(MAX_RECALL_LIMIT).optional().describe(`Defaults to ${DEFAULT_RECALL_LIMIT}.`),
@@ -36,7 +48,14 @@ const scored = {
   id: z.string(),
   symbol: z.string(),
   strategy: z.string().nullable(),
-  score: z.number().describe("The product of the components."),
+  score: z.number().describe("The product of the components. In hybrid mode: alpha × cosine + (1 − alpha) × that product."),
+  hybrid: z
+    .object({
+      cosine: z.number().nullable().describe("How close its words are to the query. Null without a vector: the mean stands in."),
+      outcomeScore: z.number().describe("The product of the components."),
+    })
+    .optional()
+    .describe("Only in hybrid mode."),
   components: z.object({
     Q: z.number().optional().describe("How well it turned out."),
     Loss: z.number().optional().describe("How badly it turned out. It replaces Q under losses_first."),
@@ -80,6 +99,11 @@ export type RecalledBelief = z.output<typeof recalledBeliefSchema>;
 export const outcomesSchema = z.object({
   status: z.enum(["ok", "no_eligible_memory"]),
   order: z.enum(RECALL_ORDERS),
+  mode: z.enum(RECALL_MODES).describe("Whether closeness to the query counted, or outcomes alone."),
+  modeReason: z
+    .enum(["not_configured", "not_asked", "no_vectors", "endpoint_failed"])
+    .nullable()
+    .describe("Why the mode is not hybrid."),
   asOf: z.string().describe("UTC, ISO 8601."),
   mood: z.object({ drawdown: z.number(), consecutiveLosses: z.number() }).describe("What Aff rests on."),
   memories: z.array(z.discriminatedUnion("type", [recalledTradeSchema, recalledBeliefSchema])),

@@ -8,7 +8,9 @@ import {
   type RecalledTrade,
 } from "@/lib/core/memory/outcome-messages";
 import type { TradeFilter } from "@/lib/core/trade";
-import { listTrades } from "@/lib/history/trade-store";
+import { findTrade, listTrades } from "@/lib/history/trade-store";
+import type { Embedder } from "../embeddings/embedder";
+import { fuse, type Likeness, likenessOf } from "../embeddings/hybrid";
 import { withImportedBeliefs } from "../layers/imported-beliefs";
 import { readRecentLayers } from "../layers/read-layers";
 import { type AsOf, eligibleAt } from "./eligible";
@@ -22,9 +24,21 @@ const BELIEFS_PER_RESULT = 3;
 export type OutcomeQuestion = Omit<OutcomeRecall, "account" | "snapshotId">;
 
 /** Losses are fetched apart, or a run of wins would leave the floor nothing to stand on. */
-async function tradePool(db: Database, scope: TradeFilter, situation: Situation, limit: number): Promise<RecalledTrade[]> {
+async function tradePool(
+  db: Database,
+  scope: TradeFilter,
+  situation: Situation,
+  limit: number,
+  { cosines }: Likeness,
+): Promise<RecalledTrade[]> {
   const newest = { ...scope, newestFirst: true, limit };
   const found = [...(await listTrades(db, newest)), ...(await listTrades(db, { ...newest, lossesOnly: true }))];
+  // The trades closest to the query join the pool even when they are too old for it.
+  const pooled = new Set(found.map(({ id }) => id));
+  for (const id of [...cosines.keys()].slice(0, limit)) {
+    const trade = pooled.has(id) ? null : await findTrade(db, scope.account, id, scope);
+    if (trade) found.push(trade);
+  }
   return scoreTrades([...new Map(found.map((trade) => [trade.id, trade])).values()], situation).map(presentTrade);
 }
 
@@ -34,17 +48,32 @@ async function beliefPool(db: Database, scope: TradeFilter, situation: Situation
   return newest.map((belief) => presentBelief(belief, scoreBelief(belief, situation)));
 }
 
-/** Ranks the eligible trades and beliefs of one symbol by outcome, likeness, age, confidence and mood. */
-export async function rankOutcomes(db: Database, asOf: AsOf, question: OutcomeQuestion): Promise<Outcomes> {
+/** Ranks the eligible trades and beliefs of one symbol by outcome, likeness, age, confidence, mood and, if it can, words. */
+export async function rankOutcomes(
+  db: Database,
+  asOf: AsOf,
+  question: OutcomeQuestion,
+  embedder: Embedder | null = null,
+): Promise<Outcomes> {
   const { symbol, strategy, context = {}, order = "outcome", types = OUTCOME_TYPES, limit = DEFAULT_RECALL_LIMIT } = question;
   const eligible = eligibleAt(asOf);
   const { drawdown, consecutiveLosses } = (await readRecentLayers(db, eligible)).affective;
   const situation = { now: asOf.cutoff, context, order, mood: { drawdown, consecutiveLosses } };
   const scope = { ...eligible, symbol, strategy };
+  const likeness = await likenessOf(db, embedder, scope, question);
   const pool = [
-    ...(types.includes("episodic") ? await tradePool(db, scope, situation, TRADES_PER_RESULT * limit) : []),
+    ...(types.includes("episodic") ? await tradePool(db, scope, situation, TRADES_PER_RESULT * limit, likeness) : []),
     ...(types.includes("semantic") ? await beliefPool(db, scope, situation, BELIEFS_PER_RESULT * limit) : []),
   ];
-  const memories = rank(pool, order, limit);
-  return { status: memories.length > 0 ? "ok" : "no_eligible_memory", order, asOf: asOf.cutoff, mood: situation.mood, memories };
+  const memories = rank(fuse(pool, likeness, question.alpha), order, limit);
+  const { mode, modeReason } = likeness;
+  return {
+    status: memories.length > 0 ? "ok" : "no_eligible_memory",
+    order,
+    mode,
+    modeReason,
+    asOf: asOf.cutoff,
+    mood: situation.mood,
+    memories,
+  };
 }

@@ -1,6 +1,13 @@
 import { z } from "zod";
 import { DEFAULT_RECALL_LIMIT, MAX_RECALL_LIMIT } from "@/lib/core/memory/messages";
-import { OUTCOME_TYPES, type Outcomes, RECALL_ORDERS, recalledTradeSchema } from "@/lib/core/memory/outcome-messages";
+import {
+  DEFAULT_HYBRID_ALPHA,
+  OUTCOME_TYPES,
+  type Outcomes,
+  outcomesSchema,
+  RECALL_ORDERS,
+  recalledTradeSchema,
+} from "@/lib/core/memory/outcome-messages";
 import { labelSchema } from "@/lib/core/names";
 import { readTrade } from "@/lib/gate/read-record";
 import { recallOutcomes } from "@/lib/gate/recall-outcomes";
@@ -32,6 +39,7 @@ const scored = {
   memory_id: z.string(),
   score: z.number(),
   components: recalledTradeSchema.shape.components,
+  hybrid: z.object({ cosine: nullableNumber, outcome_score: z.number() }).optional().describe("The two parts of a hybrid score."),
   context_drift: driftSchema,
   strategy: z.string(),
 };
@@ -68,12 +76,13 @@ function driftOf(then: Described, now: Described): Drift {
 }
 
 async function shown({ gate, actor, account }: Caller, memory: Outcomes["memories"][number], now: Described): Promise<Memory> {
-  const { id, score, components } = memory;
+  const { id, score, components, hybrid } = memory;
   const then = memory.type === "episodic" ? (await readTrade(gate, actor, account, id)).context : undefined;
   const common = {
     memory_id: id,
     score,
     components,
+    ...(hybrid && { hybrid: { cosine: hybrid.cosine, outcome_score: hybrid.outcomeScore } }),
     context_drift: driftOf(then ?? {}, now),
     strategy: memory.strategy ?? NO_STRATEGY,
   };
@@ -117,8 +126,10 @@ export const recallMemories = compatibleTool({
     strategy_name: optional(strategy),
     memory_types: optional(z.array(z.enum(OUTCOME_TYPES)).min(1).max(10)),
     limit: z.int().min(1).max(MAX_RECALL_LIMIT).default(DEFAULT_RECALL_LIMIT),
-    use_hybrid: optional(z.boolean()).describe("Ignored: there is no embedding model."),
-    hybrid_alpha: optional(z.number()).describe("Ignored."),
+    use_hybrid: optional(z.boolean()).describe("False ranks by outcome alone, even with an embedding endpoint."),
+    hybrid_alpha: optional(z.number().min(0).max(1)).describe(
+      `The share of a score that is closeness to market_context. Defaults to ${DEFAULT_HYBRID_ALPHA}.`,
+    ),
     order: z.enum(RECALL_ORDERS).default("outcome"),
     snapshot_id: optional(labelSchema).describe("Only outcomes known at that snapshot count. Without it: those known now."),
   },
@@ -127,6 +138,8 @@ export const recallMemories = compatibleTool({
     query_context: z.string(),
     query_regime: nullableText,
     order: z.enum(RECALL_ORDERS),
+    mode: outcomesSchema.shape.mode,
+    mode_reason: outcomesSchema.shape.modeReason,
     memory_types_queried: z.array(z.string()),
     matches_found: z.number(),
     affective_state: z.object({ drawdown_state: z.number(), consecutive_losses: z.number() }),
@@ -138,13 +151,21 @@ export const recallMemories = compatibleTool({
     const symbol = await spelt(caller, input.symbol);
     const context = { regime, atrD1: input.context_atr_d1 };
     const question = { symbol, strategy: input.strategy_name, context, order, types, limit, snapshotId: input.snapshot_id };
-    const { memories: found, mood } = await recallOutcomes(caller.gate, caller.actor, { account: caller.account, ...question });
+    const words = { query: input.use_hybrid === false ? undefined : input.market_context, alpha: input.hybrid_alpha };
+    const {
+      memories: found,
+      mood,
+      mode,
+      modeReason,
+    } = await recallOutcomes(caller.gate, caller.actor, { account: caller.account, ...question, ...words });
     const memories = await Promise.all(found.map((memory) => shown(caller, memory, { text: input.market_context, regime })));
     return {
       query_symbol: symbol,
       query_context: input.market_context,
       query_regime: regime ?? null,
       order,
+      mode,
+      mode_reason: modeReason,
       memory_types_queried: types,
       matches_found: memories.length,
       affective_state: { drawdown_state: mood.drawdown, consecutive_losses: mood.consecutiveLosses },
