@@ -1,0 +1,119 @@
+import type { Performance } from "../backtest/backtest";
+import type { Candidate, Field } from "../backtest/candidate";
+import type { EquityPoint } from "../backtest/equity";
+import type { BarRange, Timeframe } from "../bars/bar";
+
+export type { EquityPoint };
+
+export type BurialReason =
+  "too_few_trades" | "lost_in_sample" | "lost_out_of_sample" | "explained_by_luck" | "failed_holdout" | "holdout_spent";
+
+export interface Trial {
+  /** Derived from the rule, not its name. */
+  id: string;
+  generation: number;
+  candidate: Candidate;
+  inSample: Performance;
+  /** On the validation bars. Null unless the candidate was selected. */
+  outOfSample: Performance | null;
+}
+
+export interface Grave extends Trial {
+  reason: BurialReason;
+  /** The reason with its numbers, for a person or a prompt. */
+  detail: string;
+}
+
+/** What a field looks like in sample: its 19 quantiles from 5% to 95%, or the labels that occur. */
+export type FieldSummary = { field: Field; quantiles: number[] } | { field: Field; labels: string[] };
+
+/** All that a generator is told. Nothing in it comes from the holdout. */
+export interface GenerationRequest {
+  /** From 1. */
+  generation: number;
+  count: number;
+  /** Differs by generation, and is the same after a resume. */
+  seed: number;
+  timeframe: Timeframe;
+  fields: FieldSummary[];
+  /** The candidates worth varying, best first by their in-sample Sharpe ratio before costs. */
+  parents: Trial[];
+  /** The latest failures, newest first. */
+  graveyard: Grave[];
+  wasTried(candidate: Candidate): boolean;
+  signal?: AbortSignal;
+}
+
+export interface Generated {
+  /** Untrusted: each is parsed as a candidate, and those past `count` are dropped. */
+  candidates: unknown[];
+  tokens?: number;
+  errors?: string[];
+}
+
+export type CandidateGenerator = (request: GenerationRequest) => Generated | Promise<Generated>;
+
+export interface GenerationSummary {
+  generation: number;
+  /** Backtested, and so counted as trials. */
+  tried: number;
+  /** Repeats and malformed candidates, which are not backtested. */
+  skipped: number;
+  selected: number;
+  survived: number;
+  buried: number;
+  /** Of this generation's best selected candidate. */
+  bestInSampleSharpe: number | null;
+  bestOutOfSampleSharpe: number | null;
+  tokens: number;
+  errors: string[];
+}
+
+/** Plain JSON. Given back to `evolve` with the same inputs, it leads to the same result. */
+export interface EvolutionState {
+  generations: GenerationSummary[];
+  /** One id per trial of this run. */
+  triedIds: string[];
+  /** The in-sample annual Sharpe ratio of each, in the same order. */
+  triedSharpes: number[];
+  parents: Trial[];
+  /** The best of those that made money both in and out of sample. */
+  survivors: Trial[];
+  /** The latest graves, newest first. `generations` counts them all. */
+  graveyard: Grave[];
+}
+
+export type SegmentName = "inSample" | "outOfSample" | "holdout";
+export type Segment = BarRange & { fromMs: number; toMs: number };
+
+export interface Finalist extends Trial {
+  /** On all the bars that the search could see: in sample and out of sample together. */
+  searched: Performance;
+  /** The probability that `searched` beats the best of `totalTrials` rules with no edge. */
+  deflatedSharpe: number;
+  /** The same against the spread of this run's own Sharpe ratios. Reported, and not a test. */
+  deflatedBySpread: number;
+  /** Null unless the holdout was opened for this candidate. */
+  holdout: Performance | null;
+  holdoutDeflatedSharpe: number | null;
+  verdict: "graduated" | BurialReason;
+  detail: string;
+  /** One curve through the segments that this candidate was tested on. */
+  equity: EquityPoint[];
+}
+
+export interface EvolutionResult {
+  segments: Record<SegmentName, Segment>;
+  generations: GenerationSummary[];
+  /** Of this run. */
+  trials: number;
+  /** With every earlier trial on the data: the N of the deflation. */
+  totalTrials: number;
+  /** True when this run opened the holdout. It stays closed if no finalist earned it. */
+  holdoutOpened: boolean;
+  finalists: Finalist[];
+  graduated: Finalist[];
+  graveyard: Grave[];
+  totalBuried: number;
+  tokens: number;
+}
