@@ -1,0 +1,72 @@
+import { parseInput, refusal } from "@/lib/core/errors";
+import { momentsOf } from "../statistics";
+import { type CrossValidation, crossValidate } from "./cross-validation";
+import { type Deflation, deflate } from "./deflation";
+import { type ValidateOptions, validateOptionsSchema } from "./options";
+import { type RegimeResults, resultsByRegime } from "./regimes";
+import { checkLength, type ReturnSeries } from "./series";
+import { type CurvePoint, type Summary, summarise } from "./summary";
+import { overall, type Verdict } from "./verdict";
+import { type WalkForward, walkForward } from "./walk-forward";
+
+export const DISCLAIMER = "These statistics describe past results. A pass is not a forecast, and is not advice.";
+
+/** Plain data that survives JSON. */
+export interface Validation {
+  name: string;
+  format: ReturnSeries["format"];
+  unit: ReturnSeries["unit"];
+  verdict: Verdict;
+  stats: Summary;
+  tests: { deflation: Deflation; walkForward: WalkForward; regimes: RegimeResults; crossValidation: CrossValidation };
+  curve: CurvePoint[];
+  notes: string[];
+}
+
+function warningsOf({ autocorrelation, observations }: Summary, { trials }: Deflation): string[] {
+  const warnings = [];
+  if (trials === 1) warnings.push("Counted as the only strategy tried. If others were tried, the deflated figure is too high.");
+  if (autocorrelation > Math.max(0.1, 3 / Math.sqrt(observations)))
+    warnings.push(
+      `Each period follows the last (autocorrelation ${autocorrelation.toFixed(2)}), so the confidence is overstated.`,
+    );
+  return warnings;
+}
+
+export function validateReturns(given: ReturnSeries, options: ValidateOptions = {}): Validation {
+  const { periodsPerYear = given.periodsPerYear, purge, ...search } = parseInput(validateOptionsSchema, options);
+  const series = { ...given, periodsPerYear };
+  const { name, format, unit, returns } = series;
+  checkLength(returns.length, name);
+  if (returns.length < 2)
+    throw refusal(
+      "invalid_input",
+      `${name}: a Sharpe ratio needs at least 2 periods, and there is ${returns.length === 1 ? "one" : "none"}.`,
+    );
+  const moments = momentsOf(returns);
+  if (moments.deviation === 0)
+    throw refusal("invalid_input", `${name}: every period has the same result, so it has no Sharpe ratio.`);
+
+  const { stats, curve } = summarise(series, moments);
+  if (!Number.isFinite(stats.total))
+    throw refusal("invalid_input", `${name}: the returns compound beyond any number. Are they percentages, or money?`);
+  const tests = {
+    deflation: deflate(series, moments, search),
+    walkForward: walkForward(series),
+    regimes: resultsByRegime(series),
+    crossValidation: crossValidate(series, purge ?? series.holdPeriods ?? 1),
+  };
+  const verdict = overall(Object.values(tests).map((test) => test.verdict));
+  const undated =
+    series.timesMs || options.periodsPerYear ? [] : [`There are no dates, so ${periodsPerYear} periods are taken as a year.`];
+  return {
+    name,
+    format,
+    unit,
+    verdict,
+    stats,
+    tests,
+    curve,
+    notes: [...series.notes, ...undated, ...warningsOf(stats, tests.deflation)],
+  };
+}
