@@ -1,0 +1,70 @@
+import { isRefusal } from "@/lib/core/errors";
+import { proposalSchema } from "@/lib/core/messages";
+import type { Completion, MeteredModel } from "../models/open-model";
+import { readAnswer } from "./answer";
+import type { Journal } from "./journal";
+import { INSTRUCTIONS, type Scene, type Turn } from "./prompt";
+import type { ReplayError } from "./report";
+
+const PARAMS = { temperature: 0, maxOutputTokens: 2048 };
+/** What a provider's chat template adds around the text. */
+const FRAMING_TOKENS = 64;
+const KEPT_CHARACTERS = 300;
+const MAX_NAME_CHARACTERS = 128;
+
+export interface Session extends Scene {
+  model: MeteredModel;
+  journal: Journal;
+  signal?: AbortSignal;
+  save(): Promise<void>;
+}
+
+/** No token is shorter than a byte. */
+const mostTokensFor = ({ prompt }: Turn): number =>
+  Buffer.byteLength(INSTRUCTIONS + prompt) + FRAMING_TOKENS + PARAMS.maxOutputTokens;
+
+/** The cap that these questions could pass, at their worst. */
+export function capReached({ journal: { report }, settings }: Session, turns: Turn[]): "call_cap" | "token_cap" | null {
+  if (turns.length === 0) return null;
+  if (report.calls + turns.length > settings.maxCalls) return "call_cap";
+  return turns.reduce((tokens, turn) => tokens + mostTokensFor(turn), report.tokens) > settings.maxTokens ? "token_cap" : null;
+}
+
+const kept = (text: string): string => text.slice(0, KEPT_CHARACTERS).replace(/\p{Cs}/gu, "\uFFFD");
+
+/** Asks the model and stores what came of it. False if the provider gave no answer. */
+export async function ask({ model, journal, bars, signal, save }: Session, turn: Turn): Promise<boolean> {
+  const { report } = journal;
+  const { name, equity, prompt, at, identity } = turn;
+  const fail = (kind: ReplayError["kind"], message: string, response?: string): void =>
+    void report.errors.push({ arm: name, at, kind, message: kept(message), ...(response && { response: kept(response) }) });
+
+  // Charged in full first, so that a crash during the call cannot get around a cap.
+  const tokensBefore = report.tokens;
+  report.calls += 1;
+  report.tokens += mostTokensFor(turn);
+  await save();
+
+  let reply: Completion;
+  try {
+    reply = await model.complete({ system: INSTRUCTIONS, prompt, ...PARAMS, signal });
+  } catch (error) {
+    if (!isRefusal(error, "state_unavailable")) throw error;
+    fail("provider", error.message);
+    return false;
+  }
+  if (reply.tokens) report.tokens = tokensBefore + reply.tokens;
+
+  try {
+    const shown = `${INSTRUCTIONS}\n\n${prompt}`;
+    const trace = { name: model.name.slice(0, MAX_NAME_CHARACTERS), prompt: shown, response: reply.text, params: PARAMS };
+    const proposal = proposalSchema.parse({ ...readAnswer(reply.text, bars.symbol), ...identity, model: trace });
+    journal.answers[name] = { equity, proposal };
+  } catch (error) {
+    if (!isRefusal(error, "invalid_input")) throw error;
+    fail("malformed", error.message, reply.text);
+    journal.answers[name] = { equity };
+  }
+  await save();
+  return true;
+}
