@@ -3,6 +3,7 @@ import { openDatabase } from "@/db/open";
 import { openStore, type Store } from "@/db/store";
 import type { Clock } from "@/lib/core/time";
 import type { Embedder } from "@/lib/memory/embeddings/embedder";
+import type { MarketConditions } from "@/lib/memory/outcomes/market-conditions";
 import type { Environment } from "@/lib/venues/alpaca/credentials";
 import { createVenueDirectory } from "@/lib/venues/directory";
 import { createPaperExchange, type PaperExchange } from "@/lib/venues/paper";
@@ -14,6 +15,7 @@ export interface DeskOptions {
   publicUrl: () => string;
   equityIntervalMs?: number;
   embedder?: Embedder | null;
+  conditions?: MarketConditions;
   onError?: Parameters<typeof createGate>[0]["onError"];
   /** Where brokers' keys are looked for. `process.env` by default. */
   env?: Environment;
@@ -33,12 +35,12 @@ export interface Desk {
 }
 
 export function deskOver(db: Database, options: DeskOptions): Desk {
-  const { clock, publicUrl, equityIntervalMs, embedder, onError, env = process.env } = options;
+  const { clock, publicUrl, equityIntervalMs, embedder, conditions, onError, env = process.env } = options;
   const store = openStore(db, clock);
   const paper = createPaperExchange(db, clock);
   const builtIn = createVenueDirectory({ paper, db, clock, env, onError });
   const venues: VenueDirectory = (account) => options.venues?.(account) ?? builtIn(account);
-  const gate = createGate({ store, clock, venues, publicUrl, equityIntervalMs, embedder, onError });
+  const gate = createGate({ store, clock, venues, publicUrl, equityIntervalMs, embedder, conditions, onError });
   async function close(): Promise<void> {
     await gate.idle();
     await store.idle();

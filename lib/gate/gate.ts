@@ -4,6 +4,7 @@ import type { AccountState } from "@/lib/core/account/state";
 import { refusal } from "@/lib/core/errors";
 import { type Clock, type IsoTime, iso } from "@/lib/core/time";
 import type { Embedder } from "@/lib/memory/embeddings/embedder";
+import { type MarketConditions, NO_MARKET_CONDITIONS } from "@/lib/memory/outcomes/market-conditions";
 import type { VenueDirectory } from "@/lib/venues/venue";
 import type { Reading } from "./read-venue";
 import { SharedRuns } from "./shared-runs";
@@ -18,6 +19,8 @@ export interface GateOptions {
   equityIntervalMs?: number;
   /** For hybrid recall. No verdict waits for it. */
   embedder?: Embedder | null;
+  /** What bars say of a symbol, for recall. No verdict depends on it. */
+  conditions?: MarketConditions;
   /** Told of failures that no caller is waiting for. The next pass picks up what they left undone. */
   onError?: (error: unknown) => void;
 }
@@ -44,6 +47,7 @@ export function createGate(options: GateOptions): Gate {
     ...options,
     equityIntervalMs: options.equityIntervalMs ?? 0,
     embedder: options.embedder ?? null,
+    conditions: options.conditions ?? NO_MARKET_CONDITIONS,
     onError,
     reads,
     now: () => iso(clock.nowMs()),

@@ -28,7 +28,7 @@ export async function recallOutcomes(gate: Gate, actor: Actor, request: OutcomeR
   const { account, snapshotId, symbol } = request;
   // A recall on a snapshot joins its decisions' traces, which one who may only read must not add to.
   authorize(actor, snapshotId === undefined ? "read" : "propose", account);
-  const ranked = await rankOutcomes(gate.store.db, await momentOf(gate, request), request, gate.embedder);
+  const ranked = await rankOutcomes(gate.store.db, await momentOf(gate, request), request, gate.embedder, gate.conditions);
   if (snapshotId !== undefined) {
     const outcomes = ranked.memories.map((memory) => ({ id: memory.id, summary: summaryOf(memory) }));
     const likeness =

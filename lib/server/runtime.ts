@@ -2,6 +2,8 @@ import { destination, type Logger, pino, stdTimeFunctions } from "pino";
 import type { Clock } from "@/lib/core/time";
 import { type Desk, openDesk } from "@/lib/gate/desk";
 import { openEmbedder } from "@/lib/memory/embeddings/open-embedder";
+import { barsCacheDir } from "@/lib/research/bars/cache";
+import { cachedConditions } from "@/lib/research/bars/cached-conditions";
 import { type Config, ensureDataDir } from "./config";
 
 const EQUITY_INTERVAL_MS = 60_000;
@@ -30,6 +32,7 @@ export async function openRuntime(config: Config, env: NodeJS.ProcessEnv = proce
     publicUrl,
     env,
     equityIntervalMs: EQUITY_INTERVAL_MS,
+    conditions: cachedConditions(barsCacheDir(config.dataDir)),
     embedder: config.embedding && openEmbedder(config.embedding, { clock, onFailure: (cause) => log.warn(cause) }),
     onError: (error: unknown) => log.error({ err: error }, "The gate could not finish some work"),
   });

@@ -11,6 +11,9 @@ const SIGNATURES: [hex: string, advice: string][] = [
   ["1f8b", "it is compressed with gzip. Unpack it first."],
 ];
 
+/** MetaTrader heads its columns <DATE>, <TIME> and so on, which is not markup. */
+const BRACKETED_HEADER = /^(?:<\w+> *[\t,;|] *){3}/;
+
 const signatureOf = (bytes: Uint8Array): string => Buffer.from(bytes.subarray(0, 4)).toString("hex");
 
 export const isZip = (bytes: Uint8Array): boolean => signatureOf(bytes) === "504b0304";
@@ -22,5 +25,6 @@ export function readTables(bytes: Uint8Array, fileName: string): Table[] {
   if (advice) throw refusal("invalid_input", `${fileName}: ${advice}`);
   const content = decodeText(bytes);
   if (content.includes("\0")) throw refusal("invalid_input", `${fileName}: it is neither text nor an xlsx workbook.`);
-  return content.trimStart().startsWith("<") ? readHtml(content, fileName) : [readCsv(content, fileName)];
+  const start = content.trimStart();
+  return start.startsWith("<") && !BRACKETED_HEADER.test(start) ? readHtml(content, fileName) : [readCsv(content, fileName)];
 }

@@ -14,6 +14,7 @@ import { fuse, type Likeness, likenessOf } from "../embeddings/hybrid";
 import { withImportedBeliefs } from "../layers/imported-beliefs";
 import { readRecentLayers } from "../layers/read-layers";
 import { type AsOf, eligibleAt } from "./eligible";
+import { type ConditionsAt, filledIn, type MarketConditions, NO_MARKET_CONDITIONS, withConditions } from "./market-conditions";
 import { presentBelief, presentTrade } from "./present";
 import { rank } from "./rank";
 import { type Situation, scoreBelief, scoreTrades } from "./score";
@@ -30,6 +31,7 @@ async function tradePool(
   situation: Situation,
   limit: number,
   { cosines }: Likeness,
+  conditionsAt: ConditionsAt,
 ): Promise<RecalledTrade[]> {
   const newest = { ...scope, newestFirst: true, limit };
   const found = [...(await listTrades(db, newest)), ...(await listTrades(db, { ...newest, lossesOnly: true }))];
@@ -39,7 +41,9 @@ async function tradePool(
     const trade = pooled.has(id) ? null : await findTrade(db, scope.account, id, scope);
     if (trade) found.push(trade);
   }
-  return scoreTrades([...new Map(found.map((trade) => [trade.id, trade])).values()], situation).map(presentTrade);
+  const distinct = [...new Map(found.map((trade) => [trade.id, trade])).values()];
+  const described = distinct.map((trade) => withConditions(trade, conditionsAt));
+  return scoreTrades(described, situation).map(presentTrade);
 }
 
 async function beliefPool(db: Database, scope: TradeFilter, situation: Situation, limit: number): Promise<RecalledBelief[]> {
@@ -54,15 +58,20 @@ export async function rankOutcomes(
   asOf: AsOf,
   question: OutcomeQuestion,
   embedder: Embedder | null = null,
+  conditions: MarketConditions = NO_MARKET_CONDITIONS,
 ): Promise<Outcomes> {
-  const { symbol, strategy, context = {}, order = "outcome", types = OUTCOME_TYPES, limit = DEFAULT_RECALL_LIMIT } = question;
+  const { symbol, strategy, order = "outcome", types = OUTCOME_TYPES, limit = DEFAULT_RECALL_LIMIT } = question;
   const eligible = eligibleAt(asOf);
   const { drawdown, consecutiveLosses } = (await readRecentLayers(db, eligible)).affective;
+  const conditionsAt = await conditions(symbol);
+  const context = filledIn(question.context, asOf.cutoff, conditionsAt);
   const situation = { now: asOf.cutoff, context, order, mood: { drawdown, consecutiveLosses } };
   const scope = { ...eligible, symbol, strategy };
   const likeness = await likenessOf(db, embedder, scope, question);
   const pool = [
-    ...(types.includes("episodic") ? await tradePool(db, scope, situation, TRADES_PER_RESULT * limit, likeness) : []),
+    ...(types.includes("episodic")
+      ? await tradePool(db, scope, situation, TRADES_PER_RESULT * limit, likeness, conditionsAt)
+      : []),
     ...(types.includes("semantic") ? await beliefPool(db, scope, situation, BELIEFS_PER_RESULT * limit) : []),
   ];
   const memories = rank(fuse(pool, likeness, question.alpha), order, limit);
