@@ -25,6 +25,7 @@ export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void
   import("./import"),
   import("./sync"),
   import("./replay"),
+  import("./validate"),
   import("./research"),
   import("./demo"),
   import("./audit"),

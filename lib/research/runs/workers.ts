@@ -4,7 +4,9 @@ import type { RunWorker } from "./worker";
 
 /** They load on demand, so that no run waits for another kind's libraries. */
 const WORKERS: Partial<Record<RunKind, () => Promise<RunWorker>>> = {
-  // One line per kind.
+  validation: async () => (await import("../validate/worker")).validationWorker,
+  backtest: async () => (await import("./backtest-worker")).backtestWorker,
+  evolution: async () => (await import("./evolution-worker")).evolutionWorker,
 };
 
 export function workerOf(kind: RunKind): Promise<RunWorker> {
