@@ -19,6 +19,7 @@ const VOLUMES = ["volume", "tickvol", "tickvolume", "vol", "v"];
 const TIME_OF_DAY = /^\d\d?:\d\d/;
 const EPOCH = /^\d{10}(\d{3}){0,3}$/;
 
+const isWholeTime = (cell: string): boolean => EPOCH.test(cell) || spelledTime(cell) !== null;
 const keyOf = (cell: string): string => cell.toLowerCase().replace(/\(.*\)|\[.*\]|[^\p{L}]/gu, "");
 
 function fromHeader({ line, cells }: Row, next: Row | undefined): Layout | null {
@@ -27,7 +28,7 @@ function fromHeader({ line, cells }: Row, next: Row | undefined): Layout | null 
   const price = (name: string, ...others: string[]): number | undefined => find(name, `${name}price`, name.charAt(0), ...others);
   const [open, high, low, close] = [price("open"), price("high"), price("low"), price("close", "closelast", "last")];
   const [date, clock] = [find("date", "dtyyyymmdd"), find("time")];
-  const isSplit = date !== undefined && clock !== undefined && !spelledTime(next?.cells[clock] ?? "")?.msOfDay;
+  const isSplit = date !== undefined && clock !== undefined && !isWholeTime(next?.cells[clock] ?? "");
   const whole = find(...WHOLE_TIMES) ?? clock ?? date;
   if (open === undefined || high === undefined || low === undefined || close === undefined || whole === undefined) return null;
   return {
@@ -45,7 +46,7 @@ function withoutHeader({ cells }: Row): Layout | null {
   const [first = "", second = ""] = cells;
   const time = TIME_OF_DAY.test(second) ? [0, 1] : [0];
   const open = time.length;
-  if (cells.length < open + 4 || !(EPOCH.test(first) || spelledTime(first))) return null;
+  if (cells.length < open + 4 || !isWholeTime(first)) return null;
   const prices = { open, high: open + 1, low: open + 2, close: open + 3 };
   return { headerLine: 0, header: null, time, prices, volume: open + 4, symbol: undefined };
 }

@@ -23,6 +23,10 @@ test.each([
     "a spreadsheet, newest first",
     ["Gold", "Date;Close;Open;High;Low;Volume", "2026-03-02 11:00;12,5;11;13;9,5;8", "2026-03-02 10:00;11;10,5;12;10;7"],
   ],
+  [
+    "a date beside a whole time",
+    ["date,time,open,high,low,close,volume", "2026-03-02,1772445600,10.5,12,10,11,7", "2026-03-02,1772449200,11,13,9.5,12.5,8"],
+  ],
   ["two exports that overlap", [...MT5.slice(0, 2), ...MT5]],
 ])("the bars of %s are read", (_, lines) => {
   const bars = read(lines);
@@ -59,6 +63,11 @@ test("gaps are counted, with weekends apart, and a row without prices is one", (
 test("daily bars across a change of clocks have no gap", () => {
   const bars = read(at("2026-03-28", "2026-03-29", "2026-03-30", "2026-03-31"), { timezone: "Europe/Athens" });
   expect(summaryOf(bars)).toMatchObject({ timeframe: "1d", gaps: { count: 0, weekends: 0 } });
+});
+
+test("a stated timeframe cannot make a bar close before it did", () => {
+  const lines = at("2026-03-02 10:00", "2026-03-02 12:00", "2026-03-02 14:00");
+  expect(() => read(lines, { timezone: "UTC", timeframe: "1h" })).toThrow("120 minutes apart. Expected 1h.");
 });
 
 test("one of several symbols must be chosen", () => {

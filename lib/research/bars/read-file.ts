@@ -17,7 +17,7 @@ export const MAX_BARS_FILE_BYTES = 64 * 1024 * 1024;
 export interface BarsFileOptions extends Pick<ReadOptions, "timezone" | "dateOrder" | "decimalMark"> {
   /** By default the file's symbol column, or else the start of its name. */
   symbol?: string;
-  /** By default the usual step between its times. */
+  /** The usual step between its times decides. This only refuses a file with another. */
   timeframe?: string;
 }
 
@@ -48,11 +48,10 @@ function timeframeOf(rows: FileRow[], name: string, stated: Timeframe | undefine
   // A change of clocks makes a day or a week an hour shorter.
   const leastMs = (timeframe: Timeframe): number =>
     TIMEFRAME_MS[timeframe] - (TIMEFRAME_MS[timeframe] > TIMEFRAME_MS["1h"] ? TIMEFRAME_MS["1h"] : 0);
-  const shown = TIMEFRAMES.find(
+  const timeframe = TIMEFRAMES.find(
     (each) => usualMs === TIMEFRAME_MS[each] || (TIMEFRAME_MS[each] >= TIMEFRAME_MS["1d"] && usualMs === leastMs(each)),
   );
-  const timeframe = stated ?? shown;
-  if (!timeframe || (shown && shown !== timeframe)) {
+  if (!timeframe || (stated && stated !== timeframe)) {
     const expected = stated ?? `one of ${TIMEFRAMES.join(", ")}`;
     throw refusal("invalid_input", `${name}: its bars are ${usualMs / 60_000} minutes apart. Expected ${expected}.`);
   }
