@@ -1,5 +1,5 @@
 import { type Features, LABELS, type LabelField } from "../bars/features";
-import { type Candidate, type Condition, conditionsOf } from "./candidate";
+import { type Candidate, type Condition, conditionsOf, type Field } from "./candidate";
 
 /** One bit per bar: set where every condition holds at that bar's close. */
 export type Signals = Int32Array;
@@ -11,8 +11,12 @@ const remembered = new WeakMap<Features, Map<string, Signals>>();
 export function signalsOf(features: Features, candidate: Candidate): Signals {
   const signals = new Int32Array(Math.ceil(features.price.length / 32)).fill(-1);
   for (const condition of conditionsOf(candidate)) {
-    const bits = rememberedBits(features, condition);
-    for (let word = 0; word < signals.length; word++) signals[word] = (signals[word] as number) & (bits[word] as number);
+    const choices = intervalsOf(condition).map((interval) => rememberedBits(features, condition.field, interval));
+    for (let word = 0; word < signals.length; word++) {
+      let any = 0;
+      for (const bits of choices) any |= bits[word] as number;
+      signals[word] = (signals[word] as number) & any;
+    }
   }
   return signals;
 }
@@ -29,25 +33,23 @@ export function nextSignal(signals: Signals, from: number): number {
   return word * 32 + 31 - Math.clz32(bits & -bits);
 }
 
-function rememberedBits(features: Features, condition: Condition): Signals {
+function rememberedBits(features: Features, field: Field, interval: Interval): Signals {
   const known = remembered.get(features) ?? new Map<string, Signals>();
   remembered.set(features, known);
-  const key = `${condition.field} ${condition.op} ${condition.value}`;
-  const bits = known.get(key) ?? bitsOf(features[condition.field], condition);
+  const key = `${field} ${interval.low} ${interval.high} ${interval.open === true}`;
+  const bits = known.get(key) ?? bitsOf(features[field], interval);
   if (known.size >= MAX_REMEMBERED) known.clear();
   known.set(key, bits);
   return bits;
 }
 
-function bitsOf(column: Float64Array, condition: Condition): Signals {
+function bitsOf(column: Float64Array, { low, high, open }: Interval): Signals {
   const bits = new Int32Array(Math.ceil(column.length / 32));
-  for (const { low, high, open } of intervalsOf(condition)) {
-    for (let index = 0; index < column.length; index++) {
-      // NaN, a value not known yet, lies in no interval: it meets no condition, not even `neq`.
-      const value = column[index] as number;
-      const inside = open ? Number(value > low) & Number(value < high) : Number(value >= low) & Number(value <= high);
-      bits[index >>> 5] = (bits[index >>> 5] as number) | (inside << (index & 31));
-    }
+  for (let index = 0; index < column.length; index++) {
+    // NaN, a value not known yet, lies in no interval: it meets no condition, not even `neq`.
+    const value = column[index] as number;
+    const inside = open ? Number(value > low) & Number(value < high) : Number(value >= low) & Number(value <= high);
+    bits[index >>> 5] = (bits[index >>> 5] as number) | (inside << (index & 31));
   }
   return bits;
 }

@@ -1,6 +1,6 @@
 import { describeProblems, problemsOf } from "@/lib/core/errors";
 import { backtest, type Performance } from "../backtest/backtest";
-import { type Candidate, candidateSchema } from "../backtest/candidate";
+import { type Candidate, candidateSchema, conditionsOf } from "../backtest/candidate";
 import { candidateId } from "../backtest/candidate-id";
 import type { Costs } from "../backtest/costs";
 import type { Lab } from "./lab";
@@ -12,6 +12,8 @@ const SELECTED = 10;
 const MAX_SURVIVORS = 10;
 const MAX_PARENTS = 10;
 const MAX_PARENTS_ALIKE = 3;
+/** What a condition or an exit must add to the Sharpe ratio of a parent to be worth keeping. */
+const PART_PENALTY = 0.1;
 const MAX_ERRORS = 10;
 const MAX_ERROR_LENGTH = 300;
 
@@ -60,12 +62,15 @@ export function runGeneration(lab: Lab, state: EvolutionState, generated: Genera
 function admit(offered: unknown[], tried: Set<string>): { fresh: Map<string, Candidate>; problems: string[] } {
   const fresh = new Map<string, Candidate>();
   const problems: string[] = [];
-  offered.forEach((input, index) => {
+  for (const [index, input] of offered.entries()) {
     const parsed = candidateSchema.safeParse(input);
-    if (!parsed.success) return void problems.push(`Candidate ${index + 1}: ${describeProblems(problemsOf(parsed.error))}`);
+    if (!parsed.success) {
+      problems.push(`Candidate ${index + 1}: ${describeProblems(problemsOf(parsed.error))}`);
+      continue;
+    }
     const id = candidateId(parsed.data);
     if (!tried.has(id) && !fresh.has(id)) fresh.set(id, parsed.data);
-  });
+  }
   return { fresh, problems };
 }
 
@@ -99,7 +104,7 @@ function chooseParents(trials: Trial[], costs: Costs): Trial[] {
   const alike = new Map<string, number>();
   const ranked = best(
     trials.filter((trial) => trial.inSample.trades >= MIN_TRADES),
-    (trial) => sharpeBeforeCosts(trial.inSample, costs),
+    (trial) => sharpeBeforeCosts(trial.inSample, costs) - PART_PENALTY * partsOf(trial.candidate),
   );
   const varied = ranked.filter(({ candidate: { entry_condition: entry } }) => {
     const family = [entry.direction, ...entry.conditions.map(({ field }) => field).sort()].join();
@@ -108,6 +113,10 @@ function chooseParents(trials: Trial[], costs: Costs): Trial[] {
     return count <= MAX_PARENTS_ALIKE;
   });
   return varied.slice(0, MAX_PARENTS);
+}
+
+function partsOf(candidate: Candidate): number {
+  return conditionsOf(candidate).length + Object.values(candidate.exit_condition).filter(Boolean).length;
 }
 
 function sharpeBeforeCosts({ sharpe, trades, periods, periodsPerYear, volatilityPct }: Performance, costs: Costs): number {

@@ -7,7 +7,13 @@ type NumberField = (typeof NUMBER_FIELDS)[number];
 
 const CYCLES: Partial<Record<Condition["field"], number>> = { hour_utc: 24, day_of_week: 7 };
 
-export function randomCondition(dice: Dice, summary: FieldSummary): Condition {
+/** A field with more ways to be asked about is drawn more often: four labels are soon exhausted, and 24 hours are not. */
+export function anyCondition(dice: Dice, fields: FieldSummary[]): Condition {
+  const tickets = (summary: FieldSummary): number => ("labels" in summary ? 1 : summary.field === "hour_utc" ? 4 : 2);
+  return randomCondition(dice, dice.pick(fields.flatMap((summary) => Array<FieldSummary>(tickets(summary)).fill(summary))));
+}
+
+function randomCondition(dice: Dice, summary: FieldSummary): Condition {
   if ("labels" in summary)
     return { field: summary.field, op: dice.chance(80) ? "eq" : "neq", value: dice.pick(summary.labels) } as Condition;
   const field = summary.field as NumberField;

@@ -1,7 +1,7 @@
 import type { Candidate, Condition } from "../backtest/candidate";
 import { describeRule } from "../backtest/describe";
 import { createDice, type Dice } from "../dice";
-import { nudgedCondition, randomCondition } from "./random-condition";
+import { anyCondition, nudgedCondition } from "./random-condition";
 import type { FieldSummary, Generated, GenerationRequest } from "./types";
 
 type Exit = Candidate["exit_condition"];
@@ -57,14 +57,27 @@ function freshRule(dice: Dice, fields: FieldSummary[]): Rule {
   const exit = { max_holding_bars: dice.pick(HOLDS) };
   let rule: Rule = { direction: dice.pick(["long", "short"] as const), conditions: [], exit };
   for (let left = fields.length > 0 ? dice.between(1, 2) : 0; left > 0; left--)
-    rule = withCondition(rule, randomCondition(dice, dice.pick(fields)));
+    rule = withCondition(rule, anyCondition(dice, fields));
   return rule;
 }
 
 function mutated(dice: Dice, fields: FieldSummary[], rule: Rule, mate: Rule): Rule {
-  const change = dice.pick(["nudge", "nudge", "nudge", "add", "add", "cross", "drop", "hold", "hold", "protect"] as const);
+  const change = dice.pick([
+    "nudge",
+    "nudge",
+    "nudge",
+    "add",
+    "add",
+    "swap",
+    "cross",
+    "drop",
+    "hold",
+    "hold",
+    "protect",
+  ] as const);
   if (change === "drop") return withoutCondition(dice, rule);
-  if (change === "add" && fields.length > 0) return withCondition(rule, randomCondition(dice, dice.pick(fields)));
+  if (change === "add" && fields.length > 0) return withCondition(rule, anyCondition(dice, fields));
+  if (change === "swap" && fields.length > 0) return withCondition(withoutCondition(dice, rule), anyCondition(dice, fields));
   if (change === "cross" && mate.conditions.length > 0) return withCondition(rule, dice.pick(mate.conditions));
   if (change === "protect") {
     const kind = dice.pick(["stop_loss_atr", "take_profit_atr", "trailing_stop_atr"] as const);
