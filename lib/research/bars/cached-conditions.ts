@@ -5,11 +5,11 @@ import type { MarketConditions } from "@/lib/memory/outcomes/market-conditions";
 import { atrOf } from "./atr";
 import { type Bars, TIMEFRAME_MS } from "./bar";
 import { cachePathOf, ORIGINS, readCached } from "./cache";
-import { countUpTo, sliceBars, valueAt } from "./columns";
+import { barsWith, countUpTo, sliceBars, valueAt } from "./columns";
 import { contextAt } from "./context";
 import { featuresOf, LABELS, sessionOf } from "./features";
 
-const { "1h": HOUR_MS, "1d": DAY_MS } = TIMEFRAME_MS;
+const DAY_MS = TIMEFRAME_MS["1d"];
 /** Best first. Finer bars would make a recall, which runs beside the gate, work through too many. */
 const TIMEFRAMES_USED = ["1h", "30m", "15m", "4h", "1d"] as const;
 /** Enough for every feature but the daily ATR, which takes 15 days with bars. */
@@ -25,10 +25,10 @@ export function conditionsFrom(bars: Bars, timeMs: number): TradeContext | null 
   if (to === 0 || timeMs - (valueAt(bars.openTimeMs, to - 1) + barMs) > STALE_AFTER_BARS * barMs) return null;
   const recent = sliceBars(bars, { from: Math.max(0, to - REGIME_BARS), to });
   const features = featuresOf(recent);
-  const month = sliceBars(bars, { from: countUpTo(bars.openTimeMs, timeMs - ATR_DAYS * DAY_MS), to });
+  const from = countUpTo(bars.openTimeMs, timeMs - ATR_DAYS * DAY_MS);
+  const month = barsWith(bars, (name) => bars[name].subarray(from, to));
   const last = recent.close.length - 1;
   features.atr_d1[last] = valueAt(atrOf(month, DAY_MS), month.close.length - 1);
-  features.atr_h1[last] = valueAt(atrOf(month, HOUR_MS), month.close.length - 1);
   // A trade has a price of its own, which is closer than a bar's.
   const { price: _, ...context } = contextAt(features, last);
   return { ...context, session: LABELS.session[sessionOf(timeMs)] };
