@@ -21,7 +21,8 @@ async function begin(lab: Lab, order: RunOrder): Promise<Journal> {
   authorize(actor, "read");
   if ("resume" in order) return reopenRun(desk.gate, actor, order.resume);
   const run = await (await workerOf(order.kind)).prepare(order.request, lab);
-  if (run.model !== undefined) authorize(actor, "propose");
+  // Whoever picks a model makes the server call an address of their choosing, or spend its provider keys.
+  if (run.model !== undefined) authorize(actor, run.modelIsConfigured ? "propose" : "administer");
   return recordRun(desk.gate, actor, order.kind, run);
 }
 

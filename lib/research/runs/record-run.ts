@@ -18,6 +18,8 @@ export interface NewRun<Settings = unknown> {
   settings: Settings;
   account?: string;
   model?: string;
+  /** The model is the one that the server's owner set in the environment. */
+  modelIsConfigured?: boolean;
   bars?: Bars;
   /** The index of the first bar that is kept from the search. */
   holdoutFrom?: number;
@@ -54,7 +56,7 @@ async function ownRun({ store }: RunStore, actor: Actor, id: string): Promise<Ru
 export async function reopenRun(runs: RunStore, actor: Actor, id: string): Promise<Journal> {
   const row = await ownRun(runs, actor, id);
   // The model's key is the server's, and so is the bill.
-  if (row.model !== null) authorize(actor, "propose");
+  if (row.model !== null) authorize(actor, row.author === actor.name ? "propose" : "administer");
   const run = summaryOf(row, runs.clock.nowMs());
   if (!isResumable(run)) throw refusal("request_conflict", `Run ${id} is ${run.status}, so there is nothing to resume.`);
   const journal = new Journal(runs, id, row.step);

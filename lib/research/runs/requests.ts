@@ -1,6 +1,10 @@
 import { z } from "zod";
 import { labelSchema } from "@/lib/core/names";
+import { candidateSchema } from "../backtest/candidate";
+import { costsSchema } from "../backtest/costs";
 import { TIMEFRAME_MS, type Timeframe } from "../bars/bar";
+import { settingsSchema } from "../evolution/settings";
+import { modelChoiceSchema } from "../models/choice";
 
 export const MAX_BARS_FILE_CHARACTERS = 32 * 1024 * 1024;
 
@@ -19,3 +23,23 @@ export const barsSourceSchema = z.discriminatedUnion("kind", [
   }),
 ]);
 export type BarsSource = z.output<typeof barsSourceSchema>;
+
+export const evolutionRequestSchema = z.strictObject({
+  bars: barsSourceSchema,
+  settings: settingsSchema.prefault({}),
+  /** Without one, the seeded search generates the candidates. */
+  model: modelChoiceSchema.optional(),
+  temperature: z.number().min(0).max(2).optional(),
+});
+export type EvolutionRequest = z.input<typeof evolutionRequestSchema>;
+export type EvolutionRunSettings = Omit<z.output<typeof evolutionRequestSchema>, "bars">;
+
+export const backtestRequestSchema = z.strictObject({
+  bars: barsSourceSchema,
+  candidate: candidateSchema,
+  costs: costsSchema.prefault({}),
+  /** Tests on the holdout too, which spends it. */
+  useHoldout: z.boolean().default(false),
+});
+export type BacktestRequest = z.input<typeof backtestRequestSchema>;
+export type BacktestRunSettings = Omit<z.output<typeof backtestRequestSchema>, "bars">;

@@ -1,0 +1,41 @@
+import type { Performance } from "@/lib/research/backtest/performance";
+import type { EvolutionResult } from "@/lib/research/evolution/types";
+import type { BacktestResult } from "@/lib/research/runs/backtest-worker";
+import { isResumable, type Run } from "@/lib/research/runs/run";
+import { table } from "../../terminal";
+
+const sharpeOf = (performance: Performance | null): string => performance?.sharpe.toFixed(2) ?? "-";
+
+function evolutionText({ finalists }: EvolutionResult): string {
+  const rows = finalists.map((one) => [
+    one.candidate.name,
+    ...[one.inSample, one.outOfSample, one.holdout].map(sharpeOf),
+    one.deflatedSharpe.toFixed(3),
+    one.detail,
+  ]);
+  if (rows.length === 0) return "No candidate made money both in and out of sample.";
+  return table(["Finalist", "Sharpe in sample", "Out of sample", "Holdout", "Deflated", "Outcome"], rows);
+}
+
+function backtestText({ searched, holdout }: BacktestResult): string {
+  const row = (name: string, part: Performance): string[] => [
+    name,
+    String(part.trades),
+    sharpeOf(part),
+    ...[part.totalReturnPct, part.maxDrawdownPct, part.winRate * 100].map((percent) => `${percent.toFixed(1)}%`),
+  ];
+  const rows = [row("Before the holdout", searched), ...(holdout ? [row("Holdout", holdout)] : [])];
+  return table(["Bars", "Trades", "Sharpe", "Return", "Drawdown", "Won"], rows);
+}
+
+export function runText(run: Run): string {
+  const { id, kind, label, status, summary, result } = run;
+  return [
+    `${label}: ${status}. ${summary ?? ""}`,
+    result && kind === "evolution" && evolutionText(result as EvolutionResult),
+    result && kind === "backtest" && backtestText(result as BacktestResult),
+    isResumable(run) ? `To go on: countersign research resume ${id}` : `Its card: countersign research card ${id}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
