@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { type BrowserContext, expect, type Page, test } from "@playwright/test";
 import { seriousViolations } from "./support/axe";
+import { writeRisingBars } from "./support/bars";
 import { startServer, type TestServer } from "./support/server";
 import { signIn } from "./support/users";
 
@@ -46,6 +47,11 @@ const SAMPLES: Record<string, (page: Page) => Promise<string>> = {
   "/memory/[seq]": async (page) => {
     await page.goto(`${server.url}/memory?state=lapsed`);
     return (await page.getByRole("table", { name: "Memory" }).getByRole("link").first().getAttribute("href")) ?? "";
+  },
+  "/research/[id]": async () => {
+    const flags = ["--symbol", "RISING", "--generations", "4"];
+    const run = await server.cli<{ id: string }>("research", "evolve", writeRisingBars(server.dataDir), ...flags);
+    return `/research/${run.id}`;
   },
   "/fixtures/runs/[id]": async (page) => {
     await page.goto(`${server.url}/fixtures`, { waitUntil: "networkidle" });

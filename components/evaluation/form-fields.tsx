@@ -48,7 +48,7 @@ export function SourceFields({ decision }: { decision?: string }): ReactNode {
   );
 }
 
-function ModelFields(): ReactNode {
+export function ModelFields(): ReactNode {
   const [provider, setProvider] = useState<string>(PROVIDERS[0]);
   return (
     <>

@@ -8,6 +8,7 @@ import { AUDIT_TRAIL_QUERIES } from "./audit-trail/registry";
 import { readBundle, requireDecision } from "./bundle";
 import { listAgentCalls } from "./connect/calls";
 import { EVALUATION_QUERIES } from "./evaluations/registry";
+import { readEvolutionLog } from "./evolution-log";
 import { readExportPage } from "./export-page";
 import { listChoices } from "./facets";
 import { fixtureHistory, readFixtureRun } from "./fixture-runs";
@@ -28,6 +29,7 @@ import { listDrawdownLatches, pageAccounts } from "./page-accounts";
 import { recompute } from "./recompute";
 import { readReconciliation } from "./reconciliation";
 import { readReflections } from "./reflections/read-reflections";
+import { RESEARCH_QUERIES } from "./research/registry";
 import { listSavedViews } from "./saved-views";
 import { readTimestamps } from "./timestamps";
 import { readTrace } from "./trace";
@@ -55,6 +57,7 @@ export const QUERIES = {
   listDecisions,
   listChoices,
   listSavedViews,
+  readEvolutionLog,
   readExportPage,
   hasAccounts,
   readModelPiece,
@@ -75,6 +78,7 @@ export const QUERIES = {
   ...FLAG_QUERIES,
   ...HISTORY_QUERIES,
   ...MEMORY_QUERIES,
+  ...RESEARCH_QUERIES,
 } satisfies Record<string, (db: Database, actor: Actor, params: never) => Promise<unknown>>;
 
 export type QueryName = keyof typeof QUERIES;

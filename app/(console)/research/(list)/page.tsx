@@ -1,0 +1,61 @@
+import { Microscope } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { RefreshWhileRunning } from "@/components/evaluation/run-progress";
+import { ChoiceLinks } from "@/components/overview/choice-links";
+import { RunList } from "@/components/research/run-list";
+import { StartForm } from "@/components/research/start-form";
+import type { FormKind } from "@/components/research/start-run";
+import { Section } from "@/components/ui/card";
+import { wordsOf } from "@/components/ui/format";
+import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { EmptyState } from "@/components/ui/states";
+import { can } from "@/lib/core/actor";
+import { MAX_RUNS_LISTED } from "@/lib/research/runs/read-runs";
+
+export const metadata: Metadata = { title: "Research" };
+
+const PURPOSES: Record<FormKind, string> = {
+  evolution:
+    "Search bars for trading rules. Every trial counts against later runs on the same data, and its holdout is used once.",
+  validation: "Test whether results that you already have could be luck.",
+  replay: "Show past bars to a model, and send its proposals through the gate. Nothing reaches a broker.",
+};
+
+interface Props {
+  searchParams: Promise<Record<string, string | string[] | undefined>>;
+}
+
+export default async function ResearchPage({ searchParams }: Props): Promise<ReactNode> {
+  const { actor, desk, query } = await requireViewer();
+  const search = await searchParams;
+  // A replay opens accounts of its own.
+  const mayReplay = can(actor, "operate") && actor.accounts === null;
+  const kinds: FormKind[] = mayReplay ? ["evolution", "validation", "replay"] : ["evolution", "validation"];
+  const kind = kinds.find((name) => name === search.new) ?? "evolution";
+  const runs = await query("listResearchRuns", { nowMs: desk.gate.clock.nowMs() });
+  const accounts = kind === "validation" ? await query("listAccounts", undefined) : [];
+  const choices = kinds.map((name) => ({ label: wordsOf(name), href: `/research?new=${name}`, chosen: name === kind }));
+  return (
+    <>
+      <PageHeader title="Research" />
+      <PageBody>
+        <Section title="New run" aside={<ChoiceLinks label="Kind of run" choices={choices} />}>
+          <p className="px-3 pt-3 text-muted">{PURPOSES[kind]}</p>
+          <StartForm key={kind} kind={kind} accounts={accounts.map(({ id }) => id)} />
+        </Section>
+        {runs.length === 0 ? (
+          <EmptyState icon={Microscope} title="No runs yet">
+            Most strategies that look good are luck. Start a run above: it is kept in the log, whatever it finds.
+          </EmptyState>
+        ) : (
+          <Section title="Runs" aside={runs.length === MAX_RUNS_LISTED ? `The newest ${MAX_RUNS_LISTED}` : "Newest first"}>
+            <RunList runs={runs} />
+          </Section>
+        )}
+        {runs.some(({ status }) => status === "running") && <RefreshWhileRunning />}
+      </PageBody>
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import { Download } from "lucide-react";
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { requireViewer } from "@/app/_lib/viewer";
+import { RefreshWhileRunning, RunProgress } from "@/components/evaluation/run-progress";
+import { ResumeButton } from "@/components/research/resume-button";
+import { RunFacts } from "@/components/research/run-facts";
+import { RunResults } from "@/components/research/run-results";
+import { StatusBadge } from "@/components/research/status-badge";
+import { EvidenceBadge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card, Section, SectionBody } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { can } from "@/lib/core/actor";
+import { isRefusal } from "@/lib/core/errors";
+import { cardOf } from "@/lib/research/runs/card";
+import { isResumable } from "@/lib/research/runs/run";
+import { cancelRunAction, resumeRunAction } from "../actions";
+
+export const metadata: Metadata = { title: "Research run" };
+
+interface Props {
+  params: Promise<{ id: string }>;
+  searchParams: Promise<Record<string, string | string[] | undefined>>;
+}
+
+export default async function RunPage({ params, searchParams }: Props): Promise<ReactNode> {
+  const { actor, desk, query } = await requireViewer();
+  const [{ id }, search] = await Promise.all([params, searchParams]);
+  const run = await query("readResearchRun", { id, nowMs: desk.gate.clock.nowMs() }).catch((error: unknown) => {
+    if (isRefusal(error, "not_found")) notFound();
+    throw error;
+  });
+  const [candidate, reason] = [search.candidate, search.reason].map((value) => [value].flat()[0]);
+  const { evidence, timing, limits } = cardOf(run);
+  const mayResume = isResumable(run) && (run.by === actor.name || can(actor, "operate"));
+  return (
+    <>
+      <PageHeader title={run.label} parent={{ label: "Research", href: "/research" }}>
+        {evidence && <EvidenceBadge level={evidence} />}
+        <StatusBadge status={run.status} />
+        {Object.entries({ text: "Card", json: "Card as JSON" }).map(([format, name]) => (
+          <Button key={format} asChild size="sm">
+            <a href={`/research/${run.id}/card?format=${format}`} download>
+              <Download />
+              {name}
+            </a>
+          </Button>
+        ))}
+      </PageHeader>
+      <PageBody>
+        <Card>
+          {run.status === "running" && (
+            <>
+              <RunProgress id={run.id} progress={run.progress.total ? run.progress : null} cancel={cancelRunAction} />
+              <RefreshWhileRunning />
+            </>
+          )}
+          <SectionBody className="flex flex-col gap-3">
+            {run.status === "failed" ? (
+              <Notice tone="bad">{run.summary}</Notice>
+            ) : (
+              run.summary && <p className="wrap-anywhere font-medium text-base">{run.summary}</p>
+            )}
+            {mayResume && <ResumeButton id={run.id} resume={resumeRunAction} />}
+            <RunFacts run={run} />
+          </SectionBody>
+        </Card>
+        <RunResults run={run} candidate={candidate} reason={reason} />
+        <Section title="How far to trust this">
+          <ul className="list-disc space-y-1 py-3 pr-3 pl-7 text-muted">
+            {[timing, ...limits].map((line) => (
+              <li key={line}>{line}</li>
+            ))}
+          </ul>
+        </Section>
+      </PageBody>
+    </>
+  );
+}

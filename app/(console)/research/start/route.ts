@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { answerViewer } from "@/app/_lib/route";
+import { MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from "@/components/research/limits";
+import { parseInput, refusal } from "@/lib/core/errors";
+import { RUN_KINDS } from "@/lib/core/research-events";
+import { sharedRuntime } from "@/lib/server/console-runtime";
+import { WORKSPACE_HEADER } from "@/lib/server/history/upload-request";
+
+const orderSchema = z.strictObject({ kind: z.enum(RUN_KINDS), request: z.unknown() });
+
+async function readJson(request: Request): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of (request.body ?? []) as AsyncIterable<Uint8Array>) {
+    bytes += chunk.length;
+    if (bytes > MAX_REQUEST_BYTES) throw refusal("too_large", REQUEST_TOO_LARGE);
+    chunks.push(chunk);
+  }
+  try {
+    return JSON.parse(Buffer.concat(chunks).toString());
+  } catch {
+    throw refusal("invalid_input", "request: expected JSON.");
+  }
+}
+
+/** A route rather than an action, which could not carry years of bars. */
+export function POST(request: Request): Promise<Response> {
+  return answerViewer(async ({ actor, workspace }) => {
+    if (request.headers.get(WORKSPACE_HEADER) !== workspace.id) {
+      throw refusal("request_conflict", "This page shows other data than your browser now has open. Reload it.");
+    }
+    const order = parseInput(orderSchema, await readJson(request));
+    const { research, workspaces } = sharedRuntime();
+    return Response.json({ id: await research.start(actor, order, workspaces.find(workspace.id)) });
+  });
+}

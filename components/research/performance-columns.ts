@@ -1,0 +1,12 @@
+import type { Performance } from "@/lib/research/backtest/performance";
+import type { Column } from "./figure-table";
+import { count, figure, percent } from "./figures";
+
+export const PERFORMANCE_COLUMNS: Column<{ performance: Performance }>[] = [
+  { head: "Annual Sharpe", cell: ({ performance }) => figure(performance.sharpe) },
+  { head: "Return", cell: ({ performance }) => percent(performance.totalReturnPct / 100) },
+  { head: "Drawdown", cell: ({ performance }) => percent(performance.maxDrawdownPct / 100) },
+  { head: "Trades", cell: ({ performance }) => count(performance.trades) },
+  { head: "Win rate", cell: ({ performance }) => percent(performance.trades ? performance.winRate : null) },
+  { head: "Profit factor", cell: ({ performance }) => figure(performance.profitFactor) },
+];

@@ -1,0 +1,34 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Bar, BarChart, CartesianGrid, ReferenceLine, XAxis, YAxis } from "recharts";
+import { AXIS, MARGIN } from "@/components/charts/chart-style";
+import { figure } from "./figures";
+import { Legend } from "./legend";
+
+interface SampleBarsProps {
+  label: string;
+  names: [string, string];
+  pairs: { name: string; first: number | null; second: number | null }[];
+}
+
+const COLOURS = ["var(--muted)", "var(--accent)"];
+
+/** Two Sharpe ratios side by side, for each row of the table that goes with it. */
+export function SampleBars({ label, names, pairs }: SampleBarsProps): ReactNode {
+  return (
+    <div className="flex min-w-0 flex-col gap-2">
+      <div role="img" aria-label={label}>
+        <BarChart responsive accessibilityLayer={false} data={pairs} margin={MARGIN} style={{ width: "100%", height: 160 }}>
+          <CartesianGrid vertical={false} stroke="var(--line)" />
+          <XAxis {...AXIS} dataKey="name" />
+          <YAxis {...AXIS} width="auto" tickFormatter={(sharpe: number) => figure(sharpe, 1)} />
+          <ReferenceLine y={0} stroke="var(--line-strong)" />
+          <Bar dataKey="first" fill={COLOURS[0]} maxBarSize={24} isAnimationActive={false} />
+          <Bar dataKey="second" fill={COLOURS[1]} maxBarSize={24} isAnimationActive={false} />
+        </BarChart>
+      </div>
+      <Legend entries={names.map((name, index) => ({ name, colour: COLOURS[index] }))} />
+    </div>
+  );
+}

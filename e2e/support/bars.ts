@@ -1,0 +1,12 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { randomWalk } from "@/lib/research/bars/synthetic";
+
+/** Writes invented hourly bars. They rise so steadily that any search finds a rule which earns the holdout. */
+export function writeRisingBars(dir: string): string {
+  const { openTimeMs, open, high, low, close } = randomWalk({ seed: 1, bars: 2000, drift: () => 0.003 });
+  const rows = Array.from(openTimeMs, (ms, i) => [new Date(ms).toISOString(), open[i], high[i], low[i], close[i]].join());
+  const file = join(dir, "rising.csv");
+  writeFileSync(file, ["time,open,high,low,close", ...rows].join("\n"));
+  return file;
+}
