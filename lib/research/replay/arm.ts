@@ -37,7 +37,8 @@ interface ArmTerms {
 }
 
 export async function openArm({ name, account }: ArmReport, { store, dir, by, bars, mandate, settings }: ArmTerms): Promise<Arm> {
-  const { cash, feeBps, step, window } = settings;
+  const { cash, step, window } = settings;
+  const feeBps = text(dec(settings.feeBps).plus(settings.slippageBps));
   const clock = virtualClock(valueAt(bars.openTimeMs, window - 1));
   const market = await openMarket({ file: join(dir, `${name}.db`), account, bars, step, clock });
   const venue = market.paper.venueFor(account);

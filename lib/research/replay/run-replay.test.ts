@@ -43,6 +43,12 @@ test("the mandate rejects what it would reject anywhere, and nothing waits for a
   expect((await desk.gate.load("replay-r-no-memory")).config.evidence).toBe("replay");
 });
 
+test("fees and slippage are charged on each fill", async () => {
+  const flat = [100, 100, 100, 100];
+  const { arms } = await (await openReplay(drawn(flat, flat), inAndOut, { feeBps: "10", slippageBps: "5" })).run();
+  expect(arms[0]?.equity.map(({ value }) => value)).toEqual(["10000", "9999.85", "9999.7"]);
+});
+
 test("an answer that is no proposal is an error, and never a decision", async () => {
   const bad = [
     "Buy!",

@@ -14,6 +14,8 @@ export const replaySettingsSchema = z.strictObject({
   mandate: mandateSchema.optional(),
   cash: positiveDecimal.default("10000"),
   feeBps: nonNegativeDecimal.default("10"),
+  /** Charged with the fee, so that the fill's price stays the bar's. */
+  slippageBps: nonNegativeDecimal.default("0"),
   step: positiveDecimal.default("0.0001"),
   /** How many bars each prompt shows. */
   window: z.int().min(2).max(500).default(96),
