@@ -7,6 +7,7 @@ const WORKERS: Partial<Record<RunKind, () => Promise<RunWorker>>> = {
   validation: async () => (await import("../validate/worker")).validationWorker,
   backtest: async () => (await import("./backtest-worker")).backtestWorker,
   evolution: async () => (await import("./evolution-worker")).evolutionWorker,
+  replay: async () => (await import("../replay/replay-worker")).replayWorker,
 };
 
 export function workerOf(kind: RunKind): Promise<RunWorker> {

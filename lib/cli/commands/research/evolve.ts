@@ -12,7 +12,7 @@ interface EvolveFlags extends DataFlags {
   baseUrl?: string;
 }
 
-function modelOf({ model, baseUrl }: EvolveFlags): object | undefined {
+export function modelOf({ model, baseUrl }: Pick<EvolveFlags, "model" | "baseUrl">): object | undefined {
   if (model === undefined && baseUrl === undefined) return undefined;
   const [provider, ...name] = (model ?? "").split("/");
   if (!PROVIDERS.some((known) => known === provider) || name.length === 0)

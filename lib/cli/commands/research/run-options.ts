@@ -57,7 +57,7 @@ export async function performHere(cli: Cli, order: RunOrder): Promise<void> {
     import("@/lib/server/config"),
     import("./run-text"),
   ]);
-  const { dataDir } = readConfig(cli.env);
+  const { dataDir, publicUrl } = readConfig(cli.env);
   const run: Run = await cli.withDesk((desk) =>
     interruptible((signal) =>
       performRun({ desk, actor: COMMAND_LINE, dataDir, signal }, order, ({ runId, done, total }) =>
@@ -65,5 +65,5 @@ export async function performHere(cli: Cli, order: RunOrder): Promise<void> {
       ),
     ),
   );
-  cli.report({ json: { ...run, state: undefined }, text: runText(run), failed: run.status !== "done" });
+  cli.report({ json: { ...run, state: undefined }, text: runText(run, publicUrl), failed: run.status !== "done" });
 }

@@ -1,8 +1,10 @@
 import type { Performance } from "@/lib/research/backtest/performance";
 import type { EvolutionResult } from "@/lib/research/evolution/types";
+import type { ReplayReport } from "@/lib/research/replay/report";
 import type { BacktestResult } from "@/lib/research/runs/backtest-worker";
 import { isResumable, type Run } from "@/lib/research/runs/run";
 import { table } from "../../terminal";
+import { replayText } from "./replay-text";
 
 const sharpeOf = (performance: Performance | null): string => performance?.sharpe.toFixed(2) ?? "-";
 
@@ -28,12 +30,13 @@ function backtestText({ searched, holdout }: BacktestResult): string {
   return table(["Bars", "Trades", "Sharpe", "Return", "Drawdown", "Won"], rows);
 }
 
-export function runText(run: Run): string {
+export function runText(run: Run, publicUrl: string): string {
   const { id, kind, label, status, summary, result } = run;
   return [
     `${label}: ${status}. ${summary ?? ""}`,
     result && kind === "evolution" && evolutionText(result as EvolutionResult),
     result && kind === "backtest" && backtestText(result as BacktestResult),
+    result && kind === "replay" && replayText(result as ReplayReport, publicUrl),
     isResumable(run) ? `To go on: countersign research resume ${id}` : `Its card: countersign research card ${id}`,
   ]
     .filter(Boolean)
