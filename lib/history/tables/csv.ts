@@ -23,7 +23,10 @@ function delimiterOf(sample: string): string {
   const scoreOf = (delimiter: string): number => {
     const widths = Papa.parse<string[]>(sample, { delimiter, newline: "\n" }).data.map((cells) => cells.length);
     // A header has no decimal commas, so the true delimiter splits at least one more row than they do.
-    return widths.filter((width) => width > 2).length * MAX_COLUMNS + Math.max(0, ...widths);
+    const score = widths.filter((width) => width > 2).length * MAX_COLUMNS + Math.max(0, ...widths);
+    if (score !== 2) return score;
+    // Two columns: a comma that splits no more rows than another delimiter is a decimal mark.
+    return score + (widths.filter((width) => width === 2).length - (delimiter === "," ? 0.5 : 0)) / (widths.length + 1);
   };
   const scores = DELIMITERS.map(scoreOf);
   return DELIMITERS[scores.indexOf(Math.max(...scores))] ?? ",";

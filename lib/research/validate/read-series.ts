@@ -32,7 +32,7 @@ export function readSeriesFile(bytes: Uint8Array, name: string, given: FileOptio
   if (bytes.length > MAX_VALIDATION_BYTES)
     throw refusal("too_large", `${name}: larger than the limit of ${MAX_VALIDATION_BYTES} bytes.`);
   const text = isZip(bytes) ? "" : decodeText(bytes);
-  if (/^\s*[{[]/.test(text)) return readQuantConnect(text, name);
+  if (/^\s*[{[]/.test(text) || /"Strategy Equity"\s*:/.test(text)) return readQuantConnect(text, name);
 
   const [table, another] = readTables(bytes, name).filter((candidate) => firstRows(candidate, 1).length > 0);
   if (!table) throw refusal("invalid_input", `${name}: it holds no rows.`);

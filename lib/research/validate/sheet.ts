@@ -34,6 +34,12 @@ const DATE_LIKE = /\d[-/.年]\s?\d+[-/.月]\s?\d|^\d{4}-\d\d$|^\d{8}$|^\d{10}(?:
 /** Spreadsheets and pandas write more digits than an exact decimal may hold, and a statistic has no use for them. */
 const FLOAT = /^-?\d*\.\d{4,}(?:e[+-]?\d+)?$/i;
 
+/** A row of units, such as $ or %, belongs to the names above it. */
+function headerOf(last: string[] | undefined, above: string[] | undefined): string[] | undefined {
+  if (!last || above?.length !== last.length || last.some((cell) => keyOf(cell) !== "")) return last;
+  return above.map((name, column) => `${name} ${last[column]}`.trim());
+}
+
 export function sheetOf(table: Table, name: string, options: FileOptions): Sheet {
   const all: Row[] = [];
   let cells = 0;
@@ -45,11 +51,11 @@ export function sheetOf(table: Table, name: string, options: FileOptions): Sheet
   const filled = (row: Row): string[] => row.cells.filter((cell) => cell !== "");
   const usualWidth = filled(all[Math.floor(all.length / 2)] ?? { line: 0, cells: [] }).length;
   const isData = (row: Row): boolean =>
-    row.cells.some(looksNumeric) && (filled(row).length >= usualWidth || looksNumeric(row.cells[0] ?? ""));
+    row.cells.some(looksNumeric) && (filled(row).length >= usualWidth || /^[-+]?\d[-\d.,/:+ TZ]*$/.test(row.cells[0] ?? ""));
   const start = all.findIndex(isData);
   if (start < 0 || start > TITLE_ROWS)
     throw refusal("invalid_input", `${name}: expected rows of numbers, such as "2026-03-02,0.004".`);
-  const header = all[start - 1]?.cells;
+  const header = headerOf(all[start - 1]?.cells, all[start - 2]?.cells);
   const rows = all.slice(start).filter((row) => !header || row.cells.join() !== header.join());
   if (FOOTER.test(rows.at(-1)?.cells[0] ?? "")) rows.pop();
   const headers = header ?? (rows[0]?.cells ?? []).map(() => "");
