@@ -72,7 +72,9 @@ test("even an operator's key gets no tool that approves, and an analyst's only r
     ...["remember_trade", "recall_memories", "get_strategy_performance", "get_trade_reflection", "get_behavioral_analysis"],
     ...["get_agent_state", "create_trading_plan", "check_active_plans", "cancel_trading_plan"],
     ...["check_trade_legitimacy", "compute_dqs"],
-    ...["export_audit_trail", "verify_audit_hash", "verify_audit_chain", "get_daily_root"],
+    ...["export_audit_trail", "verify_audit_hash", "verify_audit_chain", "get_daily_root", "validate_strategy"],
+    ...["evolution_fetch_market_data", "evolution_discover_patterns", "evolution_run_backtest"],
+    ...["evolution_evolve_strategy", "evolution_get_log"],
   ]);
   expect(tools.filter(({ annotations }) => annotations?.destructiveHint).map(({ name }) => name)).toEqual(["propose"]);
   for (const tool of tools) expect(tool.outputSchema?.type).toBe("object");

@@ -1,7 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { type AuthInfo, createMcpHandler, type McpServer, type Server } from "@modelcontextprotocol/server";
-import type { ApiRuntime } from "@/lib/api/api-runtime";
 import { parseJsonBody } from "@/lib/api/json-body";
 import { MAX_PROPOSAL_BYTES } from "@/lib/api/limits";
 import { readBody } from "@/lib/api/request";
@@ -9,6 +8,7 @@ import { sendJson, sendRefusal } from "@/lib/api/respond";
 import type { Actor } from "@/lib/core/actor";
 import { isRefusal, refusal } from "@/lib/core/errors";
 import { type Address, confine, readAddress, refuseForeignOrigin } from "./caller";
+import type { McpRuntime } from "./mcp-runtime";
 import { createProxyServer } from "./proxy/server";
 import { closeUpstreams } from "./proxy/upstreams";
 import { createToolServer } from "./server";
@@ -29,7 +29,7 @@ async function readMessage(request: IncomingMessage): Promise<unknown> {
 }
 
 /** It keeps no session: each request brings its key, so a revocation holds at once and any instance can answer. */
-export function createMcpEndpoint(runtime: ApiRuntime, authenticate: (request: IncomingMessage) => Promise<Actor>): McpEndpoint {
+export function createMcpEndpoint(runtime: McpRuntime, authenticate: (request: IncomingMessage) => Promise<Actor>): McpEndpoint {
   const onerror = (error: Error): void => runtime.log.debug({ reason: error.message }, "An MCP message was not served");
   const protocol = createMcpHandler(({ authInfo }) => authInfo?.extra?.server as McpServer | Server, { onerror });
   const serve = toNodeHandler(protocol, { onerror, maxRequestBodySize: 2 * MAX_PROPOSAL_BYTES });

@@ -1,10 +1,10 @@
 import type { CallToolResult, McpServer, StandardSchemaWithJSON, ToolAnnotations } from "@modelcontextprotocol/server";
 import type { z } from "zod";
-import type { ApiRuntime } from "@/lib/api/api-runtime";
 import { jsonSchemaOf, withReceiptField } from "@/lib/api/openapi";
 import { withReceipt } from "@/lib/audit/receipt";
 import type { Actor, Permission } from "@/lib/core/actor";
 import { isRefusal, parseInput } from "@/lib/core/errors";
+import type { McpRuntime } from "./mcp-runtime";
 
 type JsonObject = Record<string, unknown>;
 
@@ -24,13 +24,13 @@ export interface ToolDefinition<Input, Output> {
   /** If it requires `account`, a caller that reaches only one account may leave that out. */
   input: z.ZodType<Input>;
   output: z.ZodType<Output>;
-  handle(runtime: ApiRuntime, call: { actor: Actor; input: Input }): Promise<Output>;
+  handle(runtime: McpRuntime, call: { actor: Actor; input: Input }): Promise<Output>;
 }
 
 export interface Tool {
   name: string;
   permission: Permission;
-  register(server: McpServer, runtime: ApiRuntime, actor: Actor): void;
+  register(server: McpServer, runtime: McpRuntime, actor: Actor): void;
 }
 
 /** Describes without checking: `parseInput` checks, so that a fault has the same code and words at every door. */
@@ -43,7 +43,7 @@ function published(schema: JsonObject): StandardSchemaWithJSON<JsonObject> {
 
 const asText = (value: unknown): CallToolResult["content"] => [{ type: "text", text: JSON.stringify(value) }];
 
-function failure(runtime: ApiRuntime, tool: string, error: unknown): CallToolResult {
+function failure(runtime: McpRuntime, tool: string, error: unknown): CallToolResult {
   if (isRefusal(error)) return { isError: true, content: asText({ error: { code: error.code, message: error.message } }) };
   runtime.log.error({ err: error, tool }, "An MCP tool failed");
   return { isError: true, content: asText({ error: INTERNAL_ERROR }) };

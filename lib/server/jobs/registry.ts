@@ -12,6 +12,8 @@ export const JOBS = {
   importUpload: async () => (await import("../history/import-job")).importUpload,
   replayAccountLimit: async () => (await import("../history/limit-job")).replayAccountLimit,
   research: async () => (await import("../research-job")).research,
+  describeMarket: async () => (await import("../market-job")).describeMarket,
+  discoverPatterns: async () => (await import("../market-job")).discoverPatterns,
   verifyLog: async () => (await import("../audit/audit-job")).verifyLog,
   exportLog: async () => (await import("../audit/audit-job")).exportLog,
 } satisfies Record<string, () => Promise<(input: never, onProgress: OnProgress) => Promise<unknown>>>;

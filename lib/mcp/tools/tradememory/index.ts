@@ -1,12 +1,14 @@
 import type { OwnTool } from "../../proxy/own-tool";
 import type { Tool } from "../../tool";
 import { AUDIT_TOOLS } from "./audit";
+import { EVOLUTION_TOOLS } from "./evolution";
 import { getStrategyPerformance } from "./performance";
 import { cancelTradingPlan, checkActivePlans, createTradingPlan } from "./plans";
 import { recallMemories } from "./recall";
 import { checkTradeLegitimacy, computeDqs } from "./scores";
 import { getAgentState, getBehavioralAnalysis } from "./state";
 import { getTradeReflection, rememberTradeTool } from "./trades";
+import { validateStrategy } from "./validate";
 
 export const TRADEMEMORY_TOOLS: readonly Tool[] = [
   rememberTradeTool,
@@ -22,7 +24,7 @@ export const TRADEMEMORY_TOOLS: readonly Tool[] = [
   computeDqs,
 ]
   .map(({ onServer }) => onServer)
-  .concat(AUDIT_TOOLS);
+  .concat(AUDIT_TOOLS, validateStrategy, EVOLUTION_TOOLS);
 
 export const PROXY_MEMORY_TOOLS: readonly OwnTool[] = [recallMemories, getBehavioralAnalysis, getAgentState].map(
   ({ onProxy }) => onProxy,
