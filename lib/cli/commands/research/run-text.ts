@@ -12,7 +12,7 @@ function evolutionText({ finalists }: EvolutionResult): string {
   const rows = finalists.map((one) => [
     one.candidate.name,
     ...[one.inSample, one.outOfSample, one.holdout].map(sharpeOf),
-    one.deflatedSharpe.toFixed(3),
+    (Math.floor(one.deflatedSharpe * 1e3) / 1e3).toFixed(3),
     one.detail,
   ]);
   if (rows.length === 0) return "No candidate made money both in and out of sample.";
