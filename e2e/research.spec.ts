@@ -113,7 +113,7 @@ test("a file of returns is validated, and a bad one is refused with its place", 
   await expect(alert(page)).toContainText(/mine\.csv.*10/, RUN);
   await upload(rows);
   await expect(region(page, "Could it be luck?")).toContainText("Fail", RUN);
-  await expect(region(page, "Walk-forward").getByRole("img")).toBeVisible();
+  await expect(region(page, "Walk-forward").getByRole("img", { name: /^Annual Sharpe ratios/ })).toBeVisible();
   expect((await downloadCard(page)).trials.counted).toBe(100);
   await inspect(page, "validation");
 });

@@ -10,6 +10,8 @@ import { count, figure, percent } from "./figures";
 import { Legend } from "./legend";
 
 const TICKS = 6;
+/** Left to itself, the axis of a curve that never moved would run to 400%. */
+const FLAT_DOMAIN = [-0.02, 0.02];
 
 export interface Curve {
   name: string;
@@ -28,6 +30,7 @@ export function EquityCurves({ curves, dated = true, unit = "fraction" }: Equity
   const amount = unit === "money" ? figure : percent;
   const { zone } = usePreferences();
   const drawn = curves.filter(({ points }) => points.length > 0);
+  const flat = drawn.every(({ points }) => points.every(({ gain }) => gain === 0));
   const ends = drawn.flatMap(({ points }) => [points[0].x, points[points.length - 1].x]);
   const span = Math.max(...ends) - Math.min(...ends);
   const spell = (ms: number, pattern: string): string => DateTime.fromMillis(ms, { zone, locale: "en-US" }).toFormat(pattern);
@@ -61,7 +64,12 @@ export function EquityCurves({ curves, dated = true, unit = "fraction" }: Equity
             minTickGap={32}
             tickFormatter={tickAt}
           />
-          <YAxis {...AXIS} width="auto" domain={["auto", "auto"]} tickFormatter={(gain: number) => amount(gain)} />
+          <YAxis
+            {...AXIS}
+            width="auto"
+            domain={flat ? FLAT_DOMAIN : ["auto", "auto"]}
+            tickFormatter={(gain: number) => amount(gain)}
+          />
           <ReferenceLine y={0} stroke="var(--line-strong)" ifOverflow="extendDomain" />
           <Tooltip
             isAnimationActive={false}

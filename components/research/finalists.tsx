@@ -36,8 +36,8 @@ function FinalistDetail({ finalist, segments }: { finalist: Finalist; segments: 
         items={tested}
         columns={[
           { head: "Bars", words: true, cell: ({ name }) => name },
-          { head: "Period", words: true, cell: ({ segment }) => <Period {...segment} /> },
           ...PERFORMANCE_COLUMNS,
+          { head: "Period", cell: ({ segment }) => <Period {...segment} /> },
         ]}
       />
     </Section>

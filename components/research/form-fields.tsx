@@ -69,8 +69,8 @@ function BarsFields({ days }: { days: number }): ReactNode {
 
 export function EvolutionFields(): ReactNode {
   const [generator, setGenerator] = useState("search");
-  const mayCallModel = can(useViewer().actor, "propose");
-  const hint = generator === "model" ? BILLED : "It needs no key.";
+  const mayCallModel = can(useViewer().actor, "administer");
+  const hint = generator === "model" ? BILLED : `It needs no key.${mayCallModel ? "" : " Only an admin can choose a model."}`;
   return (
     <>
       <BarsFields days={730} />

@@ -5,16 +5,18 @@ import { wordsOf } from "@/components/ui/format";
 import type { Grave } from "@/lib/research/evolution/types";
 import { type Column, FigureTable } from "./figure-table";
 import { count, figure } from "./figures";
+import { ruleText } from "./rule-words";
 
-const clipped = (text: string): ReactNode => (
-  <span title={text} className="block max-w-88 truncate">
-    {text}
-  </span>
+const named = ({ candidate }: Grave): ReactNode => (
+  <details className="wrap-anywhere w-56 whitespace-normal">
+    <summary className="cursor-pointer">{candidate.name}</summary>
+    <code className="text-xs">{ruleText(candidate)}</code>
+  </details>
 );
 
 const COLUMNS: Column<Grave>[] = [
-  { head: "Candidate", words: true, cell: ({ candidate }) => clipped(candidate.name) },
-  { head: "Why", words: true, cell: ({ detail }) => clipped(detail) },
+  { head: "Candidate", words: true, cell: named },
+  { head: "Why", words: true, cell: ({ detail }) => <span className="block min-w-64 whitespace-normal">{detail}</span> },
   { head: "Generation", cell: ({ generation }) => generation },
   { head: "Sharpe in sample", cell: ({ inSample }) => figure(inSample.sharpe) },
   { head: "Out of sample", cell: ({ outOfSample }) => figure(outOfSample?.sharpe) },

@@ -40,7 +40,6 @@ const COLUMNS: Column<RunSummary>[] = [
   },
   { head: "Trials", cell: ({ trials }) => count(trials || null) },
   { head: "Started", words: true, cell: ({ startedAt }) => <Time value={startedAt} /> },
-  { head: "By", words: true, cell: ({ by }) => by },
 ];
 
 export function RunList({ runs }: { runs: RunSummary[] }): ReactNode {

@@ -30,8 +30,8 @@ interface Props {
 export default async function ResearchPage({ searchParams }: Props): Promise<ReactNode> {
   const { actor, desk, query } = await requireViewer();
   const search = await searchParams;
-  // A replay opens accounts of its own.
-  const mayReplay = can(actor, "operate") && actor.accounts === null;
+  // A replay spends the server's provider keys, and opens accounts of its own.
+  const mayReplay = can(actor, "administer") && actor.accounts === null;
   const kinds: FormKind[] = mayReplay ? ["evolution", "validation", "replay"] : ["evolution", "validation"];
   const kind = kinds.find((name) => name === search.new) ?? "evolution";
   const runs = await query("listResearchRuns", { nowMs: desk.gate.clock.nowMs() });
