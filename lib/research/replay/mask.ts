@@ -27,15 +27,18 @@ export function maskBars(bars: Bars): Bars {
   };
 }
 
-/** The owner's notes may name anything, so they go. A limit in units keeps its worth at the masked prices. */
+/** The owner's notes may name anything, so they go. A limit in units is rescaled and cut to one digit, or it would spell the real price. */
 export function maskMandate({ instructions: _notes, maxPositionQty, ...limits }: Mandate, bars: Bars): Mandate {
   const scale = dec(bars.open[0] ?? FIRST_PRICE).div(FIRST_PRICE);
   return {
     ...limits,
     symbols: [aliasOf(bars.symbol)],
-    ...(maxPositionQty !== undefined && { maxPositionQty: text(scale.times(maxPositionQty).round(8)) }),
+    ...(maxPositionQty !== undefined && { maxPositionQty: text(scale.times(maxPositionQty).prec(1).round(8)) }),
   };
 }
+
+/** The gate needs the zone for its trading day. To the model it would name the exchange. */
+export const maskZone = (prompt: string): string => prompt.replace(/^- timezone: .*\n/m, "");
 
 /** Spells every time as its distance from now: `T`, `T-90m`, `T+48h`. */
 export function maskTimes(prompt: string, nowMs: number): string {

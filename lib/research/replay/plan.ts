@@ -26,6 +26,9 @@ export function planReplay(bars: Bars, { window, every, mask, memory, mandate: g
   const notes = [
     approvalNotional !== undefined && "Nobody approves orders in a replay, so approvalNotional was left out of the mandate.",
     mask && mandate.instructions !== undefined && "The mandate's instructions were left out, because they may name the market.",
+    mask &&
+      mandate.maxPositionQty !== undefined &&
+      "maxPositionQty was rescaled and rounded down to one digit, to hide the price.",
     !mask && "Symbol and dates were shown, so the model may have known what came next from its training.",
   ];
   return {

@@ -36,14 +36,19 @@ test.each([true, false])(
   "with masking %s, prompts hide the symbol, the dates and the price level, or show them",
   async (mask) => {
     const bars = randomWalk({ seed: 3, bars: 8, symbol: "BTCUSDT", startMs: Date.UTC(2021, 4, 19), startPrice: 43_210 });
-    const mandate = { symbols: ["BTCUSDT", "ETHUSDT"], instructions: "Bitcoin fell on 19 May.", flipCooldownDays: 2 };
+    const mandate = {
+      symbols: ["BTCUSDT", "ETHUSDT"],
+      instructions: "Bitcoin fell on 19 May.",
+      flipCooldownDays: 2,
+      timezone: "Asia/Tokyo",
+    };
     // The model's own guess must not come back either.
     const guessing = (prompt: string) => inAndOut(prompt).replace("Scripted.", "This is BTCUSDT on 2021-05-19.");
     const { run, prompts } = await openReplay(bars, guessing, { mask, mandate, memory: "both", cash: "100000" });
     await run();
     const all = prompts.join("\n");
     for (const withTime of ["held since", "cooling down until", ", closed "]) expect(all).toContain(withTime);
-    for (const real of [/BTC/, /ETH/, /Bitcoin/, /May/, /2021-/, /\d\d:\d\d/, /,43210,/])
+    for (const real of [/Tokyo/, /BTC/, /ETH/, /Bitcoin/, /May/, /2021-/, /\d\d:\d\d/, /,43210,/])
       expect(real.test(all), `${real}`).toBe(!mask);
   },
 );
@@ -58,4 +63,16 @@ test("a masked prompt is the same for another symbol, year and price level", asy
   const prompts = await promptsOf("BTCUSDT", 2021, 64);
   expect(prompts[0]).toContain("T-2h,100,");
   expect(await promptsOf("XAUUSD", 2013, 1024)).toEqual(prompts);
+});
+
+test("a limit in units does not spell the real price in a masked prompt", async () => {
+  const bars = randomWalk({ seed: 3, bars: 4, symbol: "BTCUSDT", startPrice: 43_210 });
+  const { run, prompts } = await openReplay(bars, inAndOut, {
+    mask: true,
+    mandate: { symbols: ["BTCUSDT"], maxPositionQty: "1" },
+  });
+  const { notes } = await run();
+  expect(prompts[0]).not.toMatch(/\b432\.1\b/);
+  expect(prompts[0]).toMatch(/\b400\b/);
+  expect(notes.join()).toContain("maxPositionQty");
 });

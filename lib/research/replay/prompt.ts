@@ -11,7 +11,7 @@ import { contextAt } from "../bars/context";
 import type { Features } from "../bars/features";
 import type { Arm } from "./arm";
 import { closeTimeMs } from "./market";
-import { maskTimes } from "./mask";
+import { maskTimes, maskZone } from "./mask";
 import type { ArmName } from "./report";
 import type { ReplaySettings } from "./settings";
 
@@ -88,7 +88,7 @@ export async function prepareTurn(scene: Scene, arm: Arm, name: ArmName, index: 
   ].join("\n");
   return {
     at: cutoff,
-    prompt: settings.mask ? maskTimes(prompt, msOf(cutoff)) : prompt,
+    prompt: settings.mask ? maskTimes(maskZone(prompt), msOf(cutoff)) : prompt,
     identity: { account, snapshotId, requestId: `bar-${index + 1}` },
   };
 }
