@@ -65,6 +65,12 @@ function countedTrials({ kind, result }: Run): number | null {
   return kind === "replay" ? null : ((result as EvolutionResult | BacktestResult | null)?.totalTrials ?? null);
 }
 
+/** Runs that race for one holdout all log their claim, but only the first has it in its result. */
+export function gotHoldout({ kind, result, holdoutOpened }: Run): boolean {
+  if (!holdoutOpened || result === null) return holdoutOpened;
+  return kind === "backtest" ? (result as BacktestResult).holdout !== null : (result as EvolutionResult).holdoutOpened;
+}
+
 export function cardOf(run: Run): Card {
   const { id, kind, label, status, by, startedAt, endedAt, model, settings, result } = run;
   return {
@@ -75,7 +81,7 @@ export function cardOf(run: Run): Card {
     timing: TIMING[kind],
     model,
     mandate: (settings as { mandate?: unknown } | null)?.mandate ?? null,
-    trials: { own: run.trials, counted: countedTrials(run), holdoutOpened: run.holdoutOpened },
+    trials: { own: run.trials, counted: countedTrials(run), holdoutOpened: gotHoldout(run) },
     limits: [...LIMITS[kind], ...(model === null ? [] : [MODEL_LIMIT]), "A result on past data is no promise of profit."],
     settings,
     result,

@@ -1,5 +1,9 @@
+import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
+import type { ReplaySettings } from "../replay/settings";
+import type { RunRow } from "./read-runs";
 import type { RunSeries } from "./run";
+import { readSeries } from "./series";
 
 /** What other runs have already done with some data. */
 export interface Prior {
@@ -19,20 +23,33 @@ function hasSeenHoldout(series: RunSeries, other: RunSeries, opened: boolean): b
   return (opened ? other.toMs : other.holdoutFromMs) > series.holdoutFromMs;
 }
 
+type Row = Pick<RunRow, "id" | "kind" | "settings" | "done" | "trials" | "holdout_seq"> & { series: string };
+
+/** A replay keeps no holdout: every bar that it has played has been seen. */
+async function hasReplayedHoldout(db: Database, series: RunSeries, other: RunSeries, row: Row): Promise<boolean> {
+  if (row.kind !== "replay" || row.done === 0 || series.holdoutFromMs === null) return false;
+  const { window, every } = await readContent<ReplaySettings>(db, row.settings);
+  const { openTimeMs } = await readSeries(db, series.pricesHash === other.pricesHash ? series : other);
+  const last = Math.min(window - 1 + row.done * every, openTimeMs.length - 1);
+  return (openTimeMs[last] as number) >= series.holdoutFromMs;
+}
+
 /**
  * Counts every other run on the same data, whoever began it and however it ended.
  * Of two runs that open one holdout at once, it belongs to the one that the log has first.
  */
 export async function priorOf(db: Database, series: RunSeries, runId: string): Promise<Prior> {
-  const rows = await db.all<{ id: string; series: string; trials: number; holdout_seq: number | null }>(
-    "SELECT id, series, trials, holdout_seq FROM research_runs WHERE series IS NOT NULL",
+  const rows = await db.all<Row>(
+    "SELECT id, kind, settings, done, series, trials, holdout_seq FROM research_runs WHERE series IS NOT NULL",
   );
   const ownSeq = rows.find(({ id }) => id === runId)?.holdout_seq ?? Number.POSITIVE_INFINITY;
   const prior = { trials: 0, holdoutUsed: false };
   for (const row of rows) {
     const other = JSON.parse(row.series) as RunSeries;
-    if (row.id === runId || row.trials === 0) continue;
+    if (row.id === runId) continue;
     if (other.pricesHash !== series.pricesHash && !overlaps(series, other)) continue;
+    prior.holdoutUsed ||= await hasReplayedHoldout(db, series, other, row);
+    if (row.trials === 0) continue;
     prior.trials += row.trials;
     prior.holdoutUsed ||= hasSeenHoldout(series, other, row.holdout_seq !== null && row.holdout_seq < ownSeq);
   }

@@ -6,6 +6,7 @@ import { randomWalk } from "../bars/synthetic";
 import type { EvolutionResult } from "../evolution/types";
 import { FAKE_KEY, startFakeProvider } from "../models/testing/fake-provider";
 import type { BacktestResult } from "./backtest-worker";
+import { cardOf } from "./card";
 import { LEASE_MS } from "./journal";
 import { performRun } from "./perform-run";
 import { listRuns, readRun } from "./read-runs";
@@ -47,8 +48,10 @@ test("a holdout that let a strategy graduate is closed to every later run", asyn
 
 test("of runs that reach one holdout together, one gets it", async () => {
   const lab = await openLab();
-  const results = await Promise.all([1, 2, 3].map(() => evolved(lab, risingBars())));
-  expect(results.filter(({ holdoutOpened }) => holdoutOpened)).toHaveLength(1);
+  const runs = await Promise.all([1, 2, 3].map(() => performRun(lab, evolution(risingBars()))));
+  const opened = runs.map(({ result }) => (result as EvolutionResult).holdoutOpened);
+  expect(opened.filter(Boolean)).toHaveLength(1);
+  expect(runs.map((run) => cardOf(run).trials.holdoutOpened)).toEqual(opened);
 });
 
 test("a backtest leaves the holdout unspent, but bars that it has seen are no holdout for a shorter window", async () => {
@@ -59,6 +62,22 @@ test("a backtest leaves the holdout unspent, but bars that it has seen are no ho
   const other = await openLab();
   await tested(other, walk);
   expect((await tested(other, sliceBars(walk, { from: 0, to: 1000 }), true)).holdout).toBeNull();
+});
+
+test("bars that a replay has played are no holdout, and those that it never reached still are", async () => {
+  async function holdoutAfterReplay(bars: Bars, done: number) {
+    const lab = await openLab();
+    const journal = await recordRun(lab.desk.gate, lab.actor, "replay", {
+      label: "Replay",
+      settings: { window: 10, every: 15 },
+      bars,
+    });
+    await journal.saveProgress({ done, total: 100 });
+    return (await tested(lab, walk, true)).holdout;
+  }
+  expect(await holdoutAfterReplay(walk, 70)).toBeNull();
+  expect(await holdoutAfterReplay(sliceBars(walk, { from: 0, to: 1000 }), 100)).not.toBeNull();
+  expect(await holdoutAfterReplay(walk, 69)).not.toBeNull();
 });
 
 test("an interrupted run keeps its trials in the ledger, and resumes to the result of an unbroken one", async () => {

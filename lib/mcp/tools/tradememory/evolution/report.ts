@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { LoggedEvolution } from "@/lib/queries/evolution-log";
 import type { Trial } from "@/lib/research/evolution/types";
+import { gotHoldout } from "@/lib/research/runs/card";
 import { nullableNumber, nullableText } from "../fields";
 import { fitnessOf, fitnessSchema } from "./fitness";
 
@@ -90,7 +91,7 @@ export function reportOf(run: LoggedEvolution, publicUrl: string, gravesShown: n
     total_tokens: sum("tokens"),
     total_backtests: run.trials,
     trials_on_data: result?.totalTrials ?? null,
-    holdout_opened: run.holdoutOpened,
+    holdout_opened: gotHoldout(run),
     started_at: run.startedAt,
     completed_at: run.status === "done" ? run.endedAt : null,
   };
