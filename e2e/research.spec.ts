@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { createServer, request as forward } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -36,7 +36,14 @@ const alert = (page: Page) => page.getByRole("main").getByRole("alert");
 async function inspect(page: Page, name: string) {
   expect(await seriousViolations(page)).toEqual([]);
   const folder = process.env.COUNTERSIGN_E2E_SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `research-${name}.png`), fullPage: true });
+  if (!folder) return;
+  await page.screenshot({ path: join(folder, `research-${name}.png`), fullPage: true });
+  const wide = page.viewportSize();
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.screenshot({ path: join(folder, `research-${name}-phone-dark.png`), fullPage: true });
+  await page.emulateMedia({ colorScheme: null });
+  if (wide) await page.setViewportSize(wide);
 }
 
 async function downloadCard(page: Page) {
@@ -114,8 +121,22 @@ test("a file of returns is validated, and a bad one is refused with its place", 
   await upload(rows);
   await expect(region(page, "Could it be luck?")).toContainText("Fail", RUN);
   await expect(region(page, "Walk-forward").getByRole("img", { name: /^Annual Sharpe ratios/ })).toBeVisible();
+  await expect(region(page, "Purged cross-validation")).toContainText("Profitable both in and out of sample");
   expect((await downloadCard(page)).trials.counted).toBe(100);
   await inspect(page, "validation");
+});
+
+test("a backtest from the command line shows its rule and the holdout that it spent", async ({ page }) => {
+  const file = join(server.dataDir, "candidate.json");
+  const entry = { direction: "long", conditions: [{ field: "trend_12h_pct", op: "gt", value: 0 }] };
+  await writeFile(file, JSON.stringify({ name: "Momentum", entry_condition: entry, exit_condition: { max_holding_bars: 6 } }));
+  await server.cli("research", "backtest", file, writeRisingBars(server.dataDir, 2), "--symbol", "CLIMBING", "--use-holdout");
+  await signIn(page, server);
+  await open(page, "evolution");
+  await page.getByRole("link", { name: /Momentum on CLIMBING/ }).click();
+  await expect(page.getByRole("img", { name: /^Equity curve.*Before the holdout.*Holdout/ })).toBeVisible();
+  await expect(page.getByRole("table", { name: "Performance" }).getByRole("row")).toHaveCount(3);
+  await inspect(page, "backtest");
 });
 
 test("a replay is cancelled while it waits on its model, resumed, and leads to its traces", async ({ page }) => {
