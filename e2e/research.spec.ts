@@ -41,7 +41,7 @@ async function inspect(page: Page, name: string) {
   const wide = page.viewportSize();
   await page.emulateMedia({ colorScheme: "dark" });
   await page.setViewportSize({ width: 390, height: 844 });
-  await page.screenshot({ path: join(folder, `research-${name}-phone-dark.png`), fullPage: true });
+  await page.screenshot({ path: join(folder, `research-${name}-phone-dark.png`), fullPage: true, animations: "disabled" });
   await page.emulateMedia({ colorScheme: null });
   if (wide) await page.setViewportSize(wide);
 }

@@ -28,7 +28,7 @@ export function BacktestView({ run: { result, settings, series } }: { run: Backt
         <Rule candidate={settings.candidate} />
         <EquityCurves curves={cutCurve(result.equity, parts)} />
       </SectionBody>
-      <FigureTable
+      <FigureTable<(typeof parts)[number]>
         label="Performance"
         items={parts}
         columns={[{ head: "Bars", words: true, cell: ({ name }) => name }, ...PERFORMANCE_COLUMNS]}

@@ -31,7 +31,7 @@ export function EquityCurves({ curves, dated = true, unit = "fraction" }: Equity
   const { zone } = usePreferences();
   const drawn = curves.filter(({ points }) => points.length > 0);
   const flat = drawn.every(({ points }) => points.every(({ gain }) => gain === 0));
-  const ends = drawn.flatMap(({ points }) => [points[0].x, points[points.length - 1].x]);
+  const ends = drawn.flatMap(({ points }) => [...points.slice(0, 1), ...points.slice(-1)]).map(({ x }) => x);
   const span = Math.max(...ends) - Math.min(...ends);
   const spell = (ms: number, pattern: string): string => DateTime.fromMillis(ms, { zone, locale: "en-US" }).toFormat(pattern);
   const tickAt = (x: number): string => {

@@ -31,7 +31,7 @@ function FinalistDetail({ finalist, segments }: { finalist: Finalist; segments: 
         <Rule candidate={finalist.candidate} />
         <EquityCurves curves={segmentCurves(finalist.equity, segments)} />
       </SectionBody>
-      <FigureTable
+      <FigureTable<(typeof tested)[number]>
         label="In sample against out of sample"
         items={tested}
         columns={[

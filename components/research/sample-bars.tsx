@@ -12,7 +12,7 @@ interface SampleBarsProps {
   pairs: { name: string; first: number | null; second: number | null }[];
 }
 
-const COLOURS = ["var(--muted)", "var(--accent)"];
+const COLOURS = ["var(--muted)", "var(--accent)"] as const;
 
 /** Two Sharpe ratios side by side, for each row of the table that goes with it. */
 export function SampleBars({ label, names, pairs }: SampleBarsProps): ReactNode {
@@ -28,7 +28,12 @@ export function SampleBars({ label, names, pairs }: SampleBarsProps): ReactNode 
           <Bar dataKey="second" fill={COLOURS[1]} maxBarSize={24} isAnimationActive={false} />
         </BarChart>
       </div>
-      <Legend entries={names.map((name, index) => ({ name, colour: COLOURS[index] }))} />
+      <Legend
+        entries={[
+          { name: names[0], colour: COLOURS[0] },
+          { name: names[1], colour: COLOURS[1] },
+        ]}
+      />
     </div>
   );
 }

@@ -42,10 +42,12 @@ interface SplitsTestProps {
   verdict: TestVerdict;
   splits: { inSample: number; outOfSample: number }[];
   profitable: number;
+  /** Where a split must have made money to be counted. */
+  where: string;
   children: ReactNode;
 }
 
-function SplitsTest({ title, verdict, splits, profitable, children }: SplitsTestProps): ReactNode {
+function SplitsTest({ title, verdict, splits, profitable, where, children }: SplitsTestProps): ReactNode {
   const pairs = splits.map(({ inSample, outOfSample }, index) => ({
     name: `${index + 1}`,
     first: inSample,
@@ -59,7 +61,7 @@ function SplitsTest({ title, verdict, splits, profitable, children }: SplitsTest
       ) : (
         <SectionBody className="flex flex-col gap-3">
           <Facts className="tabular-nums">
-            <Fact label="Profitable out of sample">{`${profitable} of ${splits.length}`}</Fact>
+            <Fact label={`Profitable ${where}`}>{`${profitable} of ${splits.length}`}</Fact>
             {children}
           </Facts>
           <SampleBars label={label} names={["Sharpe in sample", "Out of sample"]} pairs={pairs} />
@@ -71,7 +73,13 @@ function SplitsTest({ title, verdict, splits, profitable, children }: SplitsTest
 
 export function WalkForwardTest({ test }: { test: Tests["walkForward"] }): ReactNode {
   return (
-    <SplitsTest title="Walk-forward" verdict={test.verdict} splits={test.windows} profitable={test.profitable}>
+    <SplitsTest
+      title="Walk-forward"
+      verdict={test.verdict}
+      splits={test.windows}
+      where="out of sample"
+      profitable={test.profitable}
+    >
       <Fact label="Sharpe of all test windows">{figure(test.outOfSample)}</Fact>
     </SplitsTest>
   );
@@ -79,7 +87,13 @@ export function WalkForwardTest({ test }: { test: Tests["walkForward"] }): React
 
 export function CrossValidationTest({ test }: { test: Tests["crossValidation"] }): ReactNode {
   return (
-    <SplitsTest title="Purged cross-validation" verdict={test.verdict} splits={test.splits} profitable={test.profitable}>
+    <SplitsTest
+      title="Purged cross-validation"
+      verdict={test.verdict}
+      splits={test.splits}
+      where="both in and out of sample"
+      profitable={test.profitable}
+    >
       <Fact label="Purge and embargo">{`${test.purge} and ${test.embargo} periods`}</Fact>
       {test.overfitProbability !== null && <Fact label="Probability of overfitting">{percent(test.overfitProbability)}</Fact>}
     </SplitsTest>
