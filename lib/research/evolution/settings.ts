@@ -2,7 +2,7 @@ import { z } from "zod";
 import { costsSchema } from "../backtest/costs";
 
 export const settingsSchema = z.strictObject({
-  generations: z.number().int().min(1).max(50).default(20),
+  generations: z.number().int().min(1).max(50).default(30),
   populationSize: z.number().int().min(1).max(200).default(60),
   seed: z
     .number()
