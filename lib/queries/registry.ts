@@ -34,6 +34,7 @@ import { listSavedViews } from "./saved-views";
 import { readTimestamps } from "./timestamps";
 import { readTrace } from "./trace";
 import { tryMandate } from "./try-mandate";
+import { readVitals } from "./vitals";
 import { whyNot } from "./why-not";
 
 /** The console's queries, by name. Each runs in a worker, so its params and its result must be plain data. */
@@ -72,6 +73,7 @@ export const QUERIES = {
   recompute,
   readMandateHistory,
   tryMandate,
+  readVitals,
   ...AUDIT_TRAIL_QUERIES,
   ...AUDIT_PAGE_QUERIES,
   ...EVALUATION_QUERIES,

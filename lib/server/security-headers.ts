@@ -19,7 +19,8 @@ export function securityHeaders({ dev, https }: { dev: boolean; https: boolean }
     "x-content-type-options": "nosniff",
     "x-frame-options": "DENY",
     "referrer-policy": "same-origin",
-    ...(https ? { "strict-transport-security": "max-age=31536000" } : {}),
+    "cross-origin-resource-policy": "same-origin",
+    ...(https ? { "strict-transport-security": "max-age=31536000", "cross-origin-opener-policy": "same-origin" } : {}),
   });
   return (response) => {
     for (const [name, value] of headers) response.setHeader(name, value);
