@@ -35,3 +35,9 @@ export function lockElsewhere(path: string): () => void {
     other.close();
   };
 }
+
+const serverUrl = process.env.COUNTERSIGN_TEST_DATABASE_URL;
+
+/** For `describe.each`: a file, and a libSQL server if one is named. That one is never emptied, so tests need names of their own. */
+export const SHARED_DATABASES: [kind: string, url: string | undefined][] = [["a file", undefined]];
+if (serverUrl) SHARED_DATABASES.push(["a server", serverUrl]);

@@ -251,6 +251,13 @@ CREATE UNIQUE INDEX `history_imports_id_unique` ON `history_imports` (`id`);
 --> statement-breakpoint
 CREATE INDEX `history_imports_account` ON `history_imports` (`account`);
 --> statement-breakpoint
+CREATE TABLE `leases` (
+	`name` text PRIMARY KEY NOT NULL,
+	`holder` text NOT NULL,
+	`stand_in` integer NOT NULL,
+	`expires_at_ms` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `mandates` (
 	`account` text NOT NULL,
 	`version` integer NOT NULL,
@@ -601,6 +608,12 @@ CREATE TABLE `verifications` (
 	`expires_at` integer NOT NULL,
 	`created_at` integer NOT NULL,
 	`updated_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `watches` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`first_pass_at` text NOT NULL,
+	`last_pass_at` text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `webhook_deliveries` (

@@ -1,6 +1,7 @@
 export * from "./access";
 export * from "./audit";
 export * from "./auth";
+export * from "./background";
 export * from "./embeddings";
 export * from "./feed";
 export * from "./fixtures";

@@ -1,33 +1,28 @@
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { createServer } from "node:http";
 import { createAuthenticator } from "@/lib/api/authenticate";
 import { createApiHandler } from "@/lib/api/handler";
 import { issueSetupToken } from "@/lib/auth/first-user";
 import { createSessions } from "@/lib/auth/sessions";
-import { syncAll } from "@/lib/gate/sync";
 import { createMcpEndpoint } from "@/lib/mcp/http";
-import { runOutbox } from "@/lib/notify/outbox";
 import { createAuditJobs } from "./audit/audit-jobs";
+import { startBackgroundWork } from "./background-work";
 import type { Config } from "./config";
 import { openConsole, packageRoot } from "./console-handler";
 import { type ConsoleRuntime, shareRuntime } from "./console-runtime";
-import { keepEmbedding } from "./embedding-work";
 import { createEvaluationRuns } from "./evaluation-runs";
 import { createFixtureRunner } from "./fixture-runner";
 import { createHistoryJobs } from "./history/history-jobs";
-import { keepRecord } from "./keep-record";
-import { listen, stopListening } from "./listen";
+import { listen } from "./listen";
 import { createLocalAccess } from "./local-access";
+import { createMonitor, METRICS_PATH, type Monitor } from "./monitoring/monitor";
 import { announce } from "./presence";
-import { repeat } from "./repeat";
+import { createReception, type Handler, READY_PATH } from "./reception";
 import { createResearchRuns } from "./research-runs";
 import { openRuntime, type Runtime } from "./runtime";
 import { securityHeaders } from "./security-headers";
 import { loadSessionSecret } from "./session-secret";
-import { keepTimestamping } from "./timestamp-work";
 import { createWorkspaces } from "./workspaces";
 
-const BACKGROUND_PAUSE_MS = 3000;
-const OUTBOX_PAUSE_MS = 1000;
 const API_PATH = /^\/(?:api\/v1|audit\/export(?:-jsonl)?)(?:[/?]|$)/;
 const MCP_PATH = /^\/mcp(?:[/?]|$)/;
 
@@ -50,14 +45,14 @@ export interface RunningServer {
   setupUrl: string | null;
   /** Lets a stdio bridge use MCP as an agent. */
   localToken: string;
+  log: Runtime["log"];
   stop(): Promise<void>;
 }
-
-type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 interface Doors {
   api: Handler;
   mcp: Handler;
+  monitor: Monitor;
   localToken: string;
   close(): Promise<void>;
 }
@@ -86,13 +81,18 @@ function openDoors(runtime: ConsoleRuntime): Doors {
   const authenticate = createAuthenticator(runtime.desk.db, runtime.clock, runtime.config.requestsPerSecond);
   const local = createLocalAccess(runtime);
   const mcp = createMcpEndpoint(apiRuntime, async (request) => local.actorOf(request) ?? authenticate(request));
-  return { api: createApiHandler(apiRuntime, authenticate), mcp: mcp.handle, localToken: local.token, close: mcp.close };
+  const monitor = createMonitor(apiRuntime, authenticate);
+  const api = monitor.watch("api", createApiHandler(apiRuntime, authenticate));
+  return { api, mcp: monitor.watch("mcp", mcp.handle), monitor, localToken: local.token, close: mcp.close };
 }
 
 function route(runtime: ConsoleRuntime, doors: Doors, handlePage: Handler | null, dev: boolean): Handler {
+  const pages = handlePage ? doors.monitor.watch("console", handlePage) : doors.api;
   const handlerFor = (url: string): Handler => {
+    if (API_PATH.test(url)) return doors.api;
     if (MCP_PATH.test(url)) return doors.mcp;
-    return !handlePage || API_PATH.test(url) ? doors.api : handlePage;
+    if (READY_PATH.test(url)) return doors.monitor.ready;
+    return METRICS_PATH.test(url) ? doors.monitor.metrics : pages;
   };
   const secure = securityHeaders({ dev, https: runtime.publicUrl().startsWith("https:") });
   return async (request, response) => {
@@ -107,29 +107,19 @@ function route(runtime: ConsoleRuntime, doors: Doors, handlePage: Handler | null
   };
 }
 
-/** The port is taken first, because links need it. Requests that come before the handler is ready wait for it. */
-function holdRequests(server: Server): (handler: Handler) => void {
-  let release: (handler: Handler) => void;
-  const ready = new Promise<Handler>((resolve) => {
-    release = resolve;
-  });
-  server.on("request", async (request, response) => (await ready)(request, response));
-  return (handler) => release(handler);
-}
-
 export async function startServer(
   config: Config,
   { port: wantedPort, host, dev, apiOnly, setupLink = true }: ServerOptions,
 ): Promise<RunningServer> {
   const server = createServer();
-  const answerWith = holdRequests(server);
+  const reception = createReception(server);
   const { port, origin } = await listen(server, host, wantedPort);
   const publicUrl = config.publicUrlIsFixed ? config.publicUrl : origin;
   const closers: (() => Promise<void>)[] = [];
   let withdraw: (() => Promise<void>) | undefined;
   const stop = async (): Promise<void> => {
     await withdraw?.();
-    await stopListening(server);
+    await reception.close();
     for (const close of closers.toReversed()) await close();
   };
 
@@ -141,14 +131,8 @@ export async function startServer(
     closers.push(runtime.audits.close, runtime.research.close);
     shareRuntime(runtime);
 
-    const pass = (): Promise<unknown> => syncAll(runtime.desk.gate);
-    const report = (error: unknown): void => runtime.log.error({ err: error }, "A background pass failed");
-    await pass().catch(report);
-    closers.push(repeat(pass, BACKGROUND_PAUSE_MS, report).stop);
-    closers.push(repeat(() => runOutbox(runtime.desk.gate), OUTBOX_PAUSE_MS, report).stop);
-    closers.push(keepRecord(runtime).stop);
-    closers.push(keepEmbedding(runtime, report).stop);
-    closers.push(keepTimestamping(runtime.desk.gate, report).stop);
+    // A server that an agent's client started leaves the work to one that an operator did.
+    closers.push((await startBackgroundWork(runtime, { standIn: !setupLink })).stop);
 
     const doors = openDoors(runtime);
     closers.push(doors.close);
@@ -156,10 +140,10 @@ export async function startServer(
     const pages = apiOnly ? null : await openConsole(runtime, { httpServer: server, port, hostname, dev });
     if (pages) closers.push(pages.close);
     const setupToken = pages && setupLink ? await issueSetupToken(runtime.desk.db, runtime.clock) : null;
-    answerWith(route(runtime, doors, pages?.handle ?? null, dev));
+    reception.open(route(runtime, doors, pages?.handle ?? null, dev));
     const { localToken } = doors;
     withdraw = await announce(config, { origin, token: localToken });
-    return { origin, publicUrl, setupUrl: setupToken && `${publicUrl}/setup?token=${setupToken}`, localToken, stop };
+    return { origin, publicUrl, setupUrl: setupToken && `${publicUrl}/setup?token=${setupToken}`, localToken, log: runtime.log, stop };
   } catch (error) {
     server.closeAllConnections();
     await stop();
