@@ -7,6 +7,7 @@ import { FirstRun } from "@/components/decisions/first-run";
 import { Activity } from "@/components/overview/activity";
 import { AttentionList } from "@/components/overview/attention-list";
 import { loadOverviewParams } from "@/components/overview/overview-params";
+import { UnwatchedNotice } from "@/components/reconciliation/unwatched";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { SkeletonRows } from "@/components/ui/skeleton";
 
@@ -23,6 +24,7 @@ async function Content({ searchParams }: Props): Promise<ReactNode> {
   if (!overview) return <FirstRun enterDemo={enterDemoAction} />;
   return (
     <PageBody>
+      <UnwatchedNotice initial={await viewer.query("readUnwatched", {})} />
       <AttentionList initial={attention} />
       <Activity params={params} initial={overview} />
     </PageBody>

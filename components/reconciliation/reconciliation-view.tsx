@@ -18,6 +18,7 @@ import { SkeletonRows } from "@/components/ui/skeleton";
 import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
 import type { AccountRow } from "@/lib/queries/list-accounts";
+import { UnwatchedPeriods } from "./unwatched";
 import { VenueComparison } from "./venue-comparison";
 import { BreakList, Mismatches, UnknownOrders } from "./work-lists";
 
@@ -65,6 +66,7 @@ function Work({ account }: { account: AccountRow | undefined }): ReactNode {
               </SectionBody>
             )}
           </Section>
+          <UnwatchedPeriods />
         </>
       )}
       {dialog}

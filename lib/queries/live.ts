@@ -20,6 +20,7 @@ export const LIVE_QUERIES = {
   listHolds: holdQueueSchema,
   readHold: holdIdSchema,
   readTimestamps: z.strictObject({}),
+  readUnwatched: z.strictObject({}),
   readPublishing: z.strictObject({}),
   listWebhooks: z.strictObject({}),
   readAccountSummary: accountParamsSchema,

@@ -34,6 +34,7 @@ import { listSavedViews } from "./saved-views";
 import { readTimestamps } from "./timestamps";
 import { readTrace } from "./trace";
 import { tryMandate } from "./try-mandate";
+import { readUnwatched } from "./unwatched";
 import { readVitals } from "./vitals";
 import { whyNot } from "./why-not";
 
@@ -65,6 +66,7 @@ export const QUERIES = {
   readModelText,
   readTimestamps,
   readTrace,
+  readUnwatched,
   readBundle,
   requireDecision,
   whyNot,
