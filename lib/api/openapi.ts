@@ -38,7 +38,7 @@ const ERROR_RESPONSES = Object.fromEntries(
   }),
 );
 
-const rolesWith = (permission: Permission): string[] =>
+export const rolesWith = (permission: Permission): string[] =>
   KEY_ROLES.filter((role) => can({ name: role, role, accounts: null }, permission));
 
 function inputOf(route: KeyedRoute): JsonObject {

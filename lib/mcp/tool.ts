@@ -27,9 +27,9 @@ export interface ToolDefinition<Input, Output> {
   handle(runtime: McpRuntime, call: { actor: Actor; input: Input }): Promise<Output>;
 }
 
-export interface Tool {
-  name: string;
-  permission: Permission;
+export interface Tool extends Pick<ToolDefinition<never, never>, "name" | "description" | "permission" | "annotations"> {
+  /** The JSON Schema of its arguments. */
+  input: z.core.JSONSchema.BaseSchema;
   register(server: McpServer, runtime: McpRuntime, actor: Actor): void;
 }
 
@@ -60,7 +60,10 @@ export function defineTool<Input, Output extends JsonObject>(tool: ToolDefinitio
 
   return {
     name,
+    description,
     permission,
+    annotations,
+    input,
     register(server, runtime, actor) {
       const account = input.required?.includes("account") ? onlyAccountOf(actor) : undefined;
       const inputSchema = published(account ? withoutAccount : input);

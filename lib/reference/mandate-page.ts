@@ -28,7 +28,7 @@ export function mandatePage(): string {
     field.description ?? "",
   ]);
   return page("Mandate keys", [
-    "A mandate is a YAML or JSON file of an account's limits. [`countersign mandate`](../cli.md) writes a starter and puts one in force.",
+    "A mandate is a YAML or JSON file of an account's limits. [`countersign mandate`](cli.md#mandate) writes a starter and puts one in force.",
     [
       "- A limit that is absent is not enforced. A key that is not listed here is refused.",
       "- Amounts are in the account's currency. A number may be quoted, and is never negative. 100 basis points are 1%.",
