@@ -32,7 +32,7 @@ export async function backupDatabase(db: Database, target: string): Promise<Back
     await db.all("VACUUM INTO ?", [partial]);
     await flush(partial);
     await publish(partial, file);
-    if (process.platform !== "win32") await flush(dirname(file));
+    await flushFolder(dirname(file));
     return { file, bytes: (await stat(file)).size };
   } catch (error) {
     if (isRefusal(error, "already_exists")) throw error;
@@ -57,6 +57,11 @@ async function publish(partial: string, file: string): Promise<void> {
     if (await exists(file)) throw alreadyExists(file);
     await rename(partial, file);
   }
+}
+
+/** Makes a new name in the folder durable. Windows has no such call. */
+export async function flushFolder(folder: string): Promise<void> {
+  if (process.platform !== "win32") await flush(folder);
 }
 
 async function flush(path: string): Promise<void> {

@@ -63,7 +63,7 @@ async function lastSeqOf(db: Reader, { day, firstSeq }: OpenDay, headSeq: number
   return low;
 }
 
-async function stillHolds(db: Database, signed: Signed): Promise<boolean> {
+export async function stillHolds(db: Database, signed: Signed): Promise<boolean> {
   const event = await db.get<{ hash: string }>("SELECT hash FROM events WHERE seq = ?", [signed.seq]);
   if (event?.hash !== signed.head) return false;
   if ((await dayTree(db, signed, { cached: true })).tree.root === signed.root) return true;
@@ -83,7 +83,7 @@ export async function keyForIntactLog(store: Store, signer: Signer, clock: Clock
       throw refusal(
         "state_unavailable",
         `Nothing was signed: the log up to event ${last.seq} is no longer what was signed in ${witness.place}. ` +
-          "If you restored a backup or started afresh, move that file away and keep it. Otherwise the log was cut or rewritten.",
+          "If you replaced the database by hand or started afresh, move that file away and keep it. Otherwise the log was cut or rewritten.",
       );
     }
   }

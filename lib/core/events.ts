@@ -68,7 +68,8 @@ export interface Judged extends Judgement {
 export interface EventBodies extends ResearchEvents {
   "account.opened": { config: AccountConfig; by: string };
   "mandate.set": { version: number; hash: string; by: string; note?: string };
-  "halt.set": { level: HaltLevel; by: string; note?: string };
+  /** With `untilReconciled`, it cannot be lifted until the account agrees with its venue. */
+  "halt.set": { level: HaltLevel; by: string; note?: string; untilReconciled?: true };
   /** `peakEquity` is set when a drawdown latch was cleared. */
   "halt.lifted": { by: string; peakEquity: DecimalText | null; note?: string };
 
@@ -199,6 +200,12 @@ export interface EventBodies extends ResearchEvents {
   "webhook.removed": { webhookId: string; name: string; by: string };
   "key.revoked": { keyId: string; name: string; by: string };
 
+  /** `lostCheckpoint` is the last thing that was signed before the restore, if the backup does not hold it. */
+  "database.restored": {
+    backupHead: { seq: number; at: IsoTime; hash: string };
+    lostCheckpoint: { seq: number; head: string; firstSeq: number; root: string } | null;
+    by: string;
+  };
   "day.sealed": DaySealed;
   "signing_key.added": SigningKeyAdded;
   /** `shown` is a folder, or a URL's origin: the rest of a URL may be a secret. */

@@ -2,11 +2,13 @@ import { setTimeout } from "node:timers/promises";
 import type { HaltLevel } from "@/lib/core/account/state";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { text } from "@/lib/core/decimal";
+import { refusal } from "@/lib/core/errors";
 import { buildWorld } from "@/lib/core/snapshot/build-world";
 import { equityIsKnown, equityOf } from "@/lib/core/snapshot/figures";
 import { withdrawUncollected } from "./feed-venue";
 import type { Gate } from "./gate";
 import { observe } from "./observe";
+import { obstacleToResuming } from "./pause-after-restore";
 import { runErrand } from "./submit";
 
 export interface HaltScope {
@@ -55,6 +57,10 @@ async function resumeOne(gate: Gate, actor: Actor, account: string, note: string
   await gate.transact(account, (draft) => {
     const { state } = draft;
     if (!state.halt && !state.drawdownLatched) return;
+    const obstacle = state.haltedUntilReconciled && obstacleToResuming(state, observation.read, draft.now);
+    if (obstacle) {
+      throw refusal("state_unavailable", `${account} was restored from a backup and stays halted for now: ${obstacle}.`);
+    }
     const world = buildWorld(state, observation, draft.now, []);
     const equity = equityIsKnown(world) ? text(equityOf(world, state.mandate.rules)) : (state.risk?.equity ?? null);
     draft.emit("halt.lifted", { by: actor.name, peakEquity: state.drawdownLatched ? equity : null, note });
@@ -64,6 +70,9 @@ async function resumeOne(gate: Gate, actor: Actor, account: string, note: string
 /** Lifts a halt and a drawdown latch, which then counts from the equity that is left. The daily loss latch stays. */
 export async function resume(gate: Gate, actor: Actor, { account, note }: HaltScope): Promise<{ accounts: string[] }> {
   const accounts = await accountsIn(gate, actor, account);
-  await Promise.all(accounts.map((id) => resumeOne(gate, actor, id, note)));
+  const resuming = accounts.map((id) => resumeOne(gate, actor, id, note));
+  // One account's refusal is given only once the others have had their turn.
+  await Promise.allSettled(resuming);
+  await Promise.all(resuming);
   return { accounts };
 }

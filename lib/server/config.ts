@@ -9,6 +9,12 @@ import { addressSchema } from "@/lib/research/models/choice";
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 4400;
 
+export interface BackupSchedule {
+  folder: string;
+  everyHours: number;
+  keep: number;
+}
+
 export interface Config {
   dataDir: string;
   /** A file in the data directory, or a libSQL server's URL. */
@@ -23,6 +29,7 @@ export interface Config {
   signingKeyFile?: string | undefined;
   /** Where hybrid recall gets its vectors. */
   embedding?: EmbeddingEndpoint | undefined;
+  backups?: BackupSchedule | undefined;
   logLevel: string;
   /** For each API key, in each server process. */
   requestsPerSecond: number;
@@ -45,6 +52,9 @@ const Environment = z.object({
   COUNTERSIGN_EMBEDDING_URL: addressSchema.refine((url) => !/[?#]/.test(url), "must have no query or fragment").optional(),
   COUNTERSIGN_EMBEDDING_MODEL: z.string().max(200).optional(),
   COUNTERSIGN_EMBEDDING_API_KEY: z.string().trim().optional(),
+  COUNTERSIGN_BACKUP_DIR: z.string().optional(),
+  COUNTERSIGN_BACKUP_HOURS: z.coerce.number({ error: "expected a number of hours" }).int().min(1).max(720).optional(),
+  COUNTERSIGN_BACKUP_KEEP: z.coerce.number({ error: "expected a number of backups" }).int().min(1).optional(),
   COUNTERSIGN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   COUNTERSIGN_RATE_LIMIT: z.coerce.number({ error: "expected a number of requests a second" }).int().min(1).default(1000),
 });
@@ -54,6 +64,15 @@ function embeddingOf(settings: z.output<typeof Environment>): EmbeddingEndpoint 
   if (url && model) return { url: url.replace(/(\/embeddings)?\/?$/, ""), model, apiKey };
   if (url || model)
     throw refusal("invalid_input", "Set both COUNTERSIGN_EMBEDDING_URL and COUNTERSIGN_EMBEDDING_MODEL, or neither.");
+  return undefined;
+}
+
+function backupsOf(settings: z.output<typeof Environment>): BackupSchedule | undefined {
+  const { COUNTERSIGN_BACKUP_DIR: folder, COUNTERSIGN_BACKUP_HOURS: hours, COUNTERSIGN_BACKUP_KEEP: keep } = settings;
+  if (folder && settings.COUNTERSIGN_DATABASE_URL)
+    throw refusal("invalid_input", "COUNTERSIGN_BACKUP_DIR: a database server is backed up with its own tools.");
+  if (folder) return { folder: resolve(folder), everyHours: hours ?? 24, keep: keep ?? 7 };
+  if (hours || keep) throw refusal("invalid_input", "COUNTERSIGN_BACKUP_DIR: name a folder, or no backups are made.");
   return undefined;
 }
 
@@ -70,6 +89,7 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     sessionSecret: settings.COUNTERSIGN_SESSION_SECRET,
     signingKeyFile: settings.COUNTERSIGN_SIGNING_KEY_FILE && resolve(settings.COUNTERSIGN_SIGNING_KEY_FILE),
     embedding: embeddingOf(settings),
+    backups: backupsOf(settings),
     logLevel: settings.COUNTERSIGN_LOG_LEVEL,
     requestsPerSecond: settings.COUNTERSIGN_RATE_LIMIT,
   };

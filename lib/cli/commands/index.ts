@@ -31,4 +31,5 @@ export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void
   import("./audit"),
   import("./doctor"),
   import("./backup"),
+  import("./restore"),
 ];

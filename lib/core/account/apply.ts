@@ -101,9 +101,11 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
     case "halt.set":
       state.halt = { level: event.body.level, by: event.body.by, at: event.body.time };
       if (event.body.note) state.halt.note = event.body.note;
+      if (event.body.untilReconciled) state.haltedUntilReconciled = true;
       break;
     case "halt.lifted":
       state.halt = null;
+      if (state.haltedUntilReconciled) delete state.haltedUntilReconciled;
       state.drawdownLatched = false;
       if (state.risk && event.body.peakEquity !== null) state.risk = { ...state.risk, peakEquity: event.body.peakEquity };
       break;

@@ -78,6 +78,8 @@ export interface AccountState {
   version: number;
   mandate: { version: number; hash: string; at: IsoTime; rules: Mandate };
   halt: { level: HaltLevel; by: string; at: IsoTime; note?: string } | null;
+  /** Set by a restore. It outlasts a change of the halt's level, and ends with the halt. */
+  haltedUntilReconciled?: true;
 
   /** When the venue's portfolio was first read; null until then. */
   openedAt: IsoTime | null;

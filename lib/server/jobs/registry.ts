@@ -16,6 +16,7 @@ export const JOBS = {
   discoverPatterns: async () => (await import("../market-job")).discoverPatterns,
   verifyLog: async () => (await import("../audit/audit-job")).verifyLog,
   exportLog: async () => (await import("../audit/audit-job")).exportLog,
+  backUp: async () => (await import("../backups/backup-job")).backUp,
 } satisfies Record<string, () => Promise<(input: never, onProgress: OnProgress) => Promise<unknown>>>;
 
 export type JobName = keyof typeof JOBS;
