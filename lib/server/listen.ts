@@ -3,8 +3,6 @@ import type { Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { messageOf, refusal } from "@/lib/core/errors";
 
-const GRACE_MS = 10_000;
-const IDLE_SWEEP_MS = 50;
 const EVERY_INTERFACE = ["0.0.0.0", "::"];
 
 /** Listens, and answers with the real port and the origin at which this machine reaches it. */
@@ -19,13 +17,4 @@ export async function listen(server: Server, host: string, wantedPort: number): 
   const { port } = server.address() as AddressInfo;
   const name = EVERY_INTERFACE.includes(host) ? "127.0.0.1" : host;
   return { port, origin: `http://${isIPv6(name) ? `[${name}]` : name}:${port}` };
-}
-
-/** Takes no new connection, lets the requests under way finish, and cuts off those that outstay the grace period. */
-export async function stopListening(server: Server): Promise<void> {
-  const sweep = setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_MS);
-  const cutOff = setTimeout(() => server.closeAllConnections(), GRACE_MS);
-  await new Promise((resolve) => server.close(resolve));
-  clearInterval(sweep);
-  clearTimeout(cutOff);
 }

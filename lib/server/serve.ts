@@ -1,3 +1,4 @@
+import manifest from "@/package.json";
 import { DEFAULT_HOST, DEFAULT_PORT, readConfig } from "./config";
 import { type RunningServer, type ServerOptions, startServer } from "./start-server";
 import { stopSignal } from "./stop-signal";
@@ -19,8 +20,10 @@ export async function serve({
   const stopping = stopSignal();
   const server = await startServer(readConfig(process.env), { port, host, dev, apiOnly });
   process.stdout.write(announcement(server));
-  await stopping;
+  server.log.info({ origin: server.origin, version: manifest.version }, "Started");
+  server.log.info({ signal: await stopping }, "Stopping once the work in flight is done");
   await server.stop();
+  server.log.info("Stopped");
   // Next keeps timers and watchers of its own.
   process.exit(0);
 }
