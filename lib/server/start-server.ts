@@ -143,7 +143,14 @@ export async function startServer(
     reception.open(route(runtime, doors, pages?.handle ?? null, dev));
     const { localToken } = doors;
     withdraw = await announce(config, { origin, token: localToken });
-    return { origin, publicUrl, setupUrl: setupToken && `${publicUrl}/setup?token=${setupToken}`, localToken, log: runtime.log, stop };
+    return {
+      origin,
+      publicUrl,
+      setupUrl: setupToken && `${publicUrl}/setup?token=${setupToken}`,
+      localToken,
+      log: runtime.log,
+      stop,
+    };
   } catch (error) {
     server.closeAllConnections();
     await stop();
