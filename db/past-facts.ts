@@ -103,6 +103,9 @@ export function loadPastFacts(db: Database, query: PastQuery, action: Action): P
 
 /** What `maxEntriesPerWeek` would count if an entry were proposed now. */
 export async function countEntriesThisWeek(db: Database, account: string, now: string): Promise<number> {
-  const args = [account, plusDays(now, -7), Number.MAX_SAFE_INTEGER, ""];
-  return (await db.get<{ n: number }>(`SELECT count(*) AS n ${SENT_SINCE} AND role = 'entry'`, args))?.n ?? 0;
+  const entries = "account = ? AND sent_at > ? AND role = 'entry'";
+  const sql = `SELECT (SELECT count(*) FROM orders WHERE ${entries}) - (
+    SELECT count(*) FROM orders INDEXED BY orders_failed WHERE ${entries} AND status IN ('refused', 'not_placed')) AS n`;
+  const week = [account, plusDays(now, -7)];
+  return (await db.get<{ n: number }>(sql, [...week, ...week]))?.n ?? 0;
 }

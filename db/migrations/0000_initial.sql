@@ -159,6 +159,8 @@ CREATE INDEX `decisions_strategy` ON `decisions` (`strategy`) WHERE strategy IS 
 --> statement-breakpoint
 CREATE INDEX `decisions_symbol` ON `decisions` (`symbol`) WHERE symbol IS NOT NULL;
 --> statement-breakpoint
+CREATE INDEX `decisions_mandate_version` ON `decisions` (`mandate_version`) WHERE mandate_version > 0;
+--> statement-breakpoint
 CREATE INDEX `decisions_evidence` ON `decisions` (`evidence`);
 --> statement-breakpoint
 CREATE INDEX `decisions_verdict` ON `decisions` (`verdict`);
@@ -341,7 +343,9 @@ CREATE TABLE `orders` (
 	`status` text
 );
 --> statement-breakpoint
-CREATE INDEX `orders_recent` ON `orders` (`account`,`sent_at`);
+CREATE INDEX `orders_recent` ON `orders` (`account`,`sent_at`,`role`);
+--> statement-breakpoint
+CREATE INDEX `orders_failed` ON `orders` (`account`,`sent_at`) WHERE status IN ('refused', 'not_placed');
 --> statement-breakpoint
 CREATE TABLE `paper_accounts` (
 	`id` text PRIMARY KEY NOT NULL,

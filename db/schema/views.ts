@@ -73,6 +73,8 @@ export const decisions = sqliteTable(
     index("decisions_model").on(table.model).where(sql`model IS NOT NULL`),
     index("decisions_strategy").on(table.strategy).where(sql`strategy IS NOT NULL`),
     index("decisions_symbol").on(table.symbol).where(sql`symbol IS NOT NULL`),
+    // Zero until the verdict of the same commit, so the entry is written once.
+    index("decisions_mandate_version").on(table.mandateVersion).where(sql`mandate_version > 0`),
     index("decisions_evidence").on(table.evidence),
     index("decisions_verdict").on(table.verdict),
     index("decisions_waiting").on(table.holdStatus).where(sql`hold_status = 'waiting'`),
@@ -98,7 +100,11 @@ export const orders = sqliteTable(
     approved: integer("approved", { mode: "boolean" }).notNull(),
     status: text("status").$type<OrderStatus>(),
   },
-  (table) => [index("orders_recent").on(table.account, table.sentAt)],
+  (table) => [
+    // Between them, these count an account's entries without reading a row.
+    index("orders_recent").on(table.account, table.sentAt, table.role),
+    index("orders_failed").on(table.account, table.sentAt).where(sql`status IN ('refused', 'not_placed')`),
+  ],
 );
 
 /** Fills and splits by the venue's id: this is what makes a redelivery count once. */

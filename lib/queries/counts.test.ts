@@ -96,6 +96,7 @@ test.each([
   { account: "A" },
   { agent: "a" },
   { model: "m" },
+  { mandateVersion: 2 },
   { strategy: "s" },
   { symbol: "X" },
   { verdict: "held" },
@@ -113,6 +114,44 @@ test.each([
   await findDecisions({ get: (sql, args) => db.get(sql, args), all: explain }, COMMAND_LINE, filter, 50);
   expect(plan).toContain("SEARCH");
   expect(plan).not.toMatch(/TEMP B-TREE|SCAN [dt]\b/);
+});
+
+test("any two filters list what both allow, in order, whichever index is walked", async () => {
+  const filters = [
+    ...[{ account: "B" }, { symbol: "Y" }, { symbol: "Z" }, { strategy: "trend" }, { model: "model-0" }, { mandateVersion: 1 }],
+    ...[{ verdict: "held" }, { evidence: "replay" }, { code: "quote_stale" }, { flag: "odd" }, PERIODS[1]],
+  ];
+  const meets = (row, { code, flag, from, to, ...exact }) =>
+    Object.entries(exact).every(([key, value]) => row[key] === value) &&
+    (!code || row.codes.includes(code)) &&
+    (!flag || row.flags.includes(flag)) &&
+    (!from || (row.at >= from && row.at < to));
+  for (const actor of [COMMAND_LINE, ONLY_B]) {
+    const all = await listAll(actor, {});
+    for (const filter of filters.flatMap((a, index) => filters.slice(index).map((b) => ({ ...a, ...b })))) {
+      const rows = all.filter((row) => meets(row, filter));
+      const expected = (filter.from ? rows.sort((a, b) => b.at.localeCompare(a.at)) : rows).map(({ seq }) => seq);
+      const first = await findDecisions(db, actor, filter, 7);
+      const rest = first.length > 0 ? await findDecisions(db, actor, { ...filter, cursor: `${first.at(-1)}` }, TOTAL) : [];
+      expect([...first, ...rest], JSON.stringify(filter)).toEqual(expected);
+    }
+  }
+});
+
+test("the shortest index is walked, and none when the rollups rule out a match", async () => {
+  const walks = async (filter) => {
+    const seen = [];
+    const all = async (sql) => {
+      seen.push(sql);
+      return [];
+    };
+    await findDecisions({ get: (sql, args) => db.get(sql, args), all }, COMMAND_LINE, filter, 50);
+    return seen;
+  };
+  expect(await walks({ symbol: "X", verdict: "held" })).toEqual([expect.stringContaining("decisions_verdict")]);
+  expect(await walks({ symbol: "Y", verdict: "abstained" })).toEqual([expect.stringContaining("decisions_symbol")]);
+  expect(await walks({ account: "A", strategy: "trend" })).toEqual([]);
+  expect(await walks({ ...PERIODS[1], symbol: "Z" })).toEqual([]);
 });
 
 test("choices are counted exactly from rollups, and otherwise up to a thousand", async () => {
