@@ -1,5 +1,5 @@
 // Installs the package outside the checkout, as a user would, and uses it there.
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -10,9 +10,10 @@ const ROOT = fileURLToPath(new URL("..", import.meta.url));
 /** Each gives what a user would pass to `npm install`. */
 const SOURCES = {
   tarball(scratch) {
-    const [{ filename, size, entryCount }] = JSON.parse(run("npm", ["pack", "--json", "--pack-destination", scratch], ROOT));
-    console.log(`  ${filename}: ${entryCount} files, ${(size / 1e6).toFixed(1)} MB`);
-    return join(scratch, filename);
+    const name = run("npm", ["pack", "--silent", "--pack-destination", scratch], ROOT).trim().split("\n").at(-1);
+    const tarball = join(scratch, name);
+    console.log(`  ${name}: ${(statSync(tarball).size / 1e6).toFixed(1)} MB`);
+    return tarball;
   },
   git: () => `git+${pathToFileURL(ROOT)}#${run("git", ["rev-parse", "HEAD"], ROOT).trim()}`,
 };
