@@ -93,7 +93,15 @@ test.afterAll(async () => {
 
 test("the proxy offers every tool of Alpaca's server, and refuses those that it cannot judge", async () => {
   const names = (await agent.client.listTools()).tools.map(({ name }) => name);
-  expect(names.sort()).toEqual([...FAKE_TOOL_NAMES, "wire_funds", "evaluate_order", "brake_status", "record_no_trade"].sort());
+  const added = [
+    "evaluate_order",
+    "brake_status",
+    "record_no_trade",
+    "recall_memories",
+    "get_behavioral_analysis",
+    "get_agent_state",
+  ];
+  expect(names.sort()).toEqual([...FAKE_TOOL_NAMES, "wire_funds", ...added].sort());
   for (const name of ["wire_funds", "place_option_order", "update_account_config"]) {
     expect(await call(name), name).toMatchObject({
       isError: true,

@@ -16,7 +16,8 @@ test("the demo keeps to its own database, gives way to a real decision's link, a
   try {
     await signIn(page, server);
     await page.getByRole("button", { name: "Open the demo" }).click();
-    await page.getByRole("link", { name: /^Allowed \d/ }).click();
+    // The demo is played through the gate before it is shown.
+    await page.getByRole("link", { name: /^Allowed \d/ }).click({ timeout: 60_000 });
     await page.locator('main a[href^="/decisions/"]').first().click();
     await page.waitForURL(/\/decisions\/.+/);
     await page.reload();
