@@ -46,14 +46,14 @@ export interface ScenarioOptions {
   venue?: OpenScenarioVenue;
 }
 
-type Result = Record<string, unknown>;
+export type Result = Record<string, unknown>;
 
 const errorResult = (error: unknown): Result => ({
   error: isRefusal(error) ? error.code : "internal_error",
   message: messageOf(error),
 });
 
-async function setUp({ desk: { gate }, venue }: Stage, scenario: Scenario): Promise<void> {
+export async function setUp({ desk: { gate }, venue }: Stage, scenario: Scenario): Promise<void> {
   for (const [symbol, quote] of Object.entries(scenario.symbols)) await venue.controls().setQuote({ symbol, ...quote });
   for (const [id, { entries, ...terms }] of Object.entries(scenario.accounts)) {
     await venue.openAccount(OPERATOR, { id, ...terms, evidence: "simulation" });
@@ -61,7 +61,7 @@ async function setUp({ desk: { gate }, venue }: Stage, scenario: Scenario): Prom
   }
 }
 
-async function runMoves(stage: Stage, step: Step): Promise<Result[]> {
+async function runMoves(stage: Stage, step: Pick<Step, "parallel" | "moves">): Promise<Result[]> {
   const run = ({ run, account }: Step["moves"][number]): Promise<Result> =>
     run(stage, account).then((result) => (isMap(result) ? result : {}), errorResult);
   if (step.parallel) return Promise.all(step.moves.map(run));
@@ -71,6 +71,17 @@ async function runMoves(stage: Stage, step: Step): Promise<Result[]> {
     await stage.desk.gate.idle();
   }
   return results;
+}
+
+/** Runs a step until the gate is idle. If it crashed, the gate is started again, and nobody hears what it would have said. */
+export async function playStep(stage: Stage, step: Pick<Step, "parallel" | "moves">): Promise<Result[]> {
+  const results = await runMoves(stage, step);
+  await stage.desk.gate.idle();
+  if (!stage.wire.crashed) return results;
+  stage.wire.recover();
+  stage.faults.length = 0;
+  await stage.restart();
+  return [{ crashed: true }];
 }
 
 function tally(results: readonly Result[], field: string): Record<string, number> {
@@ -86,8 +97,7 @@ function unexpectedError(step: Step, results: readonly Result[]): Result | undef
 }
 
 async function runStep(stage: Stage, step: Step): Promise<{ actual: Result; mismatches: Mismatch[]; decisionIds: string[] }> {
-  const results = await runMoves(stage, step);
-  await stage.desk.gate.idle();
+  const results = await playStep(stage, step);
   const actual = step.repeated ? { verdicts: tally(results, "verdict"), errors: tally(results, "error") } : (results[0] ?? {});
   const decisionIds = [...new Set(results.filter((result) => "verdict" in result).map((decision) => String(decision.id)))];
   const error = stage.faults.splice(0).map(errorResult)[0] ?? unexpectedError(step, results);

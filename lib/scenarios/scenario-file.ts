@@ -6,13 +6,16 @@ import { mandateSchema } from "@/lib/core/mandate";
 import { accountIdSchema, labelSchema, proseSchema, symbolSchema } from "@/lib/core/names";
 import { iso } from "@/lib/core/time";
 import { parseYamlDocument, readYamlDocuments, refuseDocument, type YamlDocument } from "@/lib/core/yaml-document";
+import { FAULT_STEPS } from "./fault-steps";
 import { GATE_STEPS } from "./gate-steps";
 import { isMap } from "./match";
 import { MEMORY_STEPS } from "./memory-steps";
 import type { Move, StepKind } from "./step";
 import { positionsSchema, quoteSchema, VENUE_STEPS } from "./venue-steps";
 
-const STEP_KINDS = new Map<string, StepKind>(Object.entries({ ...GATE_STEPS, ...VENUE_STEPS, ...MEMORY_STEPS }));
+export const STEP_KINDS = new Map<string, StepKind>(
+  Object.entries({ ...GATE_STEPS, ...VENUE_STEPS, ...FAULT_STEPS, ...MEMORY_STEPS }),
+);
 
 const MAX_TIMES = 1000;
 /** In one file, counting each repeat. */
@@ -68,7 +71,7 @@ export interface Scenario extends Omit<z.output<typeof scenarioSchema>, "steps">
   steps: Step[];
 }
 
-function numbered(value: unknown, n: number): unknown {
+export function numbered(value: unknown, n: number): unknown {
   if (typeof value === "string") return value.replaceAll("{n}", String(n));
   if (Array.isArray(value)) return value.map((item) => numbered(item, n));
   return isMap(value)

@@ -1,8 +1,10 @@
+import type { Database } from "@/db/database";
 import { openDatabase } from "@/db/open";
 import type { Actor } from "@/lib/core/actor";
 import { type VirtualClock, virtualClock } from "@/lib/core/time";
 import { type Desk, deskOver } from "@/lib/gate/desk";
 import { type OpenScenarioVenue, onPaper, type ScenarioVenue } from "./scenario-venue";
+import { Wire } from "./wire";
 
 export const AGENT: Actor = { name: "scenario-agent", role: "agent", accounts: null };
 export const OPERATOR: Actor = { name: "scenario-operator", role: "operator", accounts: null };
@@ -12,6 +14,7 @@ export const IN_MEMORY = ":memory:";
 export interface Stage {
   desk: Desk;
   venue: ScenarioVenue;
+  wire: Wire;
   clock: VirtualClock;
   /** Snapshot ids by their `as` name, and each account's latest. */
   namedSnapshots: Map<string, string>;
@@ -37,9 +40,15 @@ export async function openStage(
   const onError = (error: unknown): void => void faults.push(error);
   // With an empty environment, no scenario can come by the user's broker keys.
   const options = { clock, publicUrl: () => publicUrl, onError, env: {}, venues: venue.directory };
+  const wire = new Wire();
+  function wiredDesk(db: Database): Desk {
+    const desk = deskOver(db, options);
+    return { ...desk, gate: wire.connect(desk.gate) };
+  }
   const stage: Stage = {
-    desk: deskOver(await openDatabase(location), options),
+    desk: wiredDesk(await openDatabase(location)),
     venue,
+    wire,
     clock,
     namedSnapshots: new Map(),
     latestSnapshots: new Map(),
@@ -47,7 +56,7 @@ export async function openStage(
     async restart() {
       // A database in memory would not survive being closed.
       if (location !== IN_MEMORY) await stage.desk.close();
-      stage.desk = deskOver(location === IN_MEMORY ? stage.desk.db : await openDatabase(location), options);
+      stage.desk = wiredDesk(location === IN_MEMORY ? stage.desk.db : await openDatabase(location));
     },
   };
   return stage;

@@ -1,0 +1,3 @@
+export { scenarioText } from "./scenario-text";
+export { shrink } from "./shrink";
+export { simulate } from "./simulate";
