@@ -1,17 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Database, isConflict, type Statement } from "@/db/database";
+import type { Database, Statement } from "@/db/database";
 import { refusal } from "@/lib/core/errors";
-import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import type { IsoTime } from "@/lib/core/time";
 import type { Activity, Quote } from "@/lib/core/venue-read";
 import { type Account, accountAt, type Books, type Delivery, type PaperOrder, restingSymbols } from "./books";
-import { type Listing, type Market, OPEN_MARKET, tradableQuote } from "./listing";
-
-const MAX_ATTEMPTS = 200;
-const MAX_BACKOFF_MS = 20;
-
-/** Writes NULL into a NOT NULL column, and so fails the commit, if another process has made a change since. */
-const RAISE_VERSION = `INSERT INTO paper_exchange (id, version, market) VALUES (1, ?, ?)
-  ON CONFLICT (id) DO UPDATE SET market = excluded.market, version = CASE WHEN version + 1 = excluded.version THEN excluded.version END`;
+import { type Listing, type Market, tradableQuote } from "./listing";
 
 interface AccountRow {
   id: string;
@@ -44,15 +36,12 @@ function accountStatements({ id, books, ended, deliveries }: Account, storedBook
 export class Change {
   private readonly accounts = new Map<string, { account: Account; storedBooks: string | null }>();
   private readonly changedListings = new Map<string, Listing>();
-  market: Market;
 
   constructor(
     private readonly db: Database,
     readonly now: IsoTime,
-    private readonly stored: { version: number; market: Market },
-  ) {
-    this.market = stored.market;
-  }
+    public market: Market,
+  ) {}
 
   private open({ id, books }: AccountRow): Account {
     return this.accounts.get(id)?.account ?? this.addAccount(id, JSON.parse(books), books);
@@ -116,46 +105,14 @@ export class Change {
     return tradableQuote(await this.listing(symbol), this.market);
   }
 
-  async commit(): Promise<void> {
-    const statements = [...this.accounts.values()].flatMap(({ account, storedBooks }) => accountStatements(account, storedBooks));
-    for (const listing of this.changedListings.values()) {
-      statements.push({
+  /** What stores it, the market aside. */
+  statements(): Statement[] {
+    return [
+      ...[...this.accounts.values()].flatMap(({ account, storedBooks }) => accountStatements(account, storedBooks)),
+      ...[...this.changedListings.values()].map((listing) => ({
         sql: "INSERT OR REPLACE INTO paper_listings (symbol, listing) VALUES (?, ?)",
         args: [listing.symbol, JSON.stringify(listing)],
-      });
-    }
-    if (statements.length === 0 && this.market === this.stored.market) return;
-    await this.db.commit([{ sql: RAISE_VERSION, args: [this.stored.version + 1, JSON.stringify(this.market)] }, ...statements]);
+      })),
+    ];
   }
-}
-
-type Work<Result> = (change: Change) => Promise<Result>;
-
-/** Runs changes one at a time. A change that another process overtakes is computed again. */
-export function createChangeQueue(db: Database, clock: Clock): <Result>(work: Work<Result>) => Promise<Result> {
-  async function run<Result>(work: Work<Result>): Promise<Result> {
-    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      const row = await db.get<{ version: number; market: string }>("SELECT version, market FROM paper_exchange WHERE id = 1");
-      const change = new Change(db, iso(clock.nowMs()), {
-        version: row?.version ?? 0,
-        market: row ? JSON.parse(row.market) : OPEN_MARKET,
-      });
-      const result = await work(change);
-      try {
-        await change.commit();
-        return result;
-      } catch (error) {
-        if (!isConflict(error)) throw error;
-      }
-      await sleep(Math.random() * Math.min(attempt, MAX_BACKOFF_MS));
-    }
-    throw refusal("storage_unavailable", "Other processes kept changing the paper venue's books. Try again.");
-  }
-
-  let last: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const result = last.then(() => run(work));
-    last = result.catch(() => undefined);
-    return result;
-  };
 }

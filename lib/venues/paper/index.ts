@@ -6,7 +6,8 @@ import { type Clock, iso } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import type { Venue } from "../venue";
 import type { Account, Books } from "./books";
-import { type Change, createChangeQueue } from "./change";
+import type { Change } from "./change";
+import { createChangeQueue } from "./change-queue";
 import {
   type Adjustment,
   adjustBooks,
@@ -102,11 +103,12 @@ export function createPaperExchange(db: Database, clock: Clock): PaperExchange {
     const call =
       <Input>(work: (change: Change, account: Account, input: Input) => Promise<VenueAnswer>) =>
       (input: Input, signal: AbortSignal): Promise<VenueAnswer> =>
-        inAccount(id, (change, account) => {
+        enqueue(async (change) => {
+          const account = await change.account(id);
           // A call that its sender gave up on while it queued must not act later.
           signal.throwIfAborted();
           return work(change, account, input);
-        });
+        }, id);
     return {
       traits: { reduceOnly: true, linkedLegs: false },
       read: (request) => readVenue(db, id, request, iso(clock.nowMs())),
