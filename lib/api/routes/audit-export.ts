@@ -7,7 +7,8 @@ import type { KeyedRoute, Route } from "../route";
 import { Streamed } from "../stream";
 
 const MAX_RECORDS = 100_000;
-const RECORDS_PER_PAGE = 100;
+/** A page is received and spelled on the gate's thread, and an order that arrives meanwhile waits for it. */
+const RECORDS_PER_PAGE = 20;
 const CONTENT_TYPES = { json: "application/json", jsonl: "application/x-ndjson" } as const;
 type Format = keyof typeof CONTENT_TYPES;
 
