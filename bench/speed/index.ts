@@ -1,0 +1,71 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { openAccounts } from "./accounts";
+import { Caller, call } from "./caller";
+import { againstFloor, besideLoad, oldAgainstYoung, type Pair } from "./measure";
+import { bundleServers, launch, type Server } from "./servers";
+
+export const SPEED_PARTS = ["one", "many", "age", "beside"];
+
+const CROWD = Array.from({ length: 64 }, (_, index) => `crowd-${index}`);
+const FULL = { warmUp: 16, one: 1000, many: 40, age: 6000, beside: 1000 };
+const SMALL = { warmUp: 4, one: 200, many: 8, age: 600, beside: 200 };
+
+const print = (...cells: string[]): unknown => process.stdout.write(`| ${cells.join(" | ")} |\n`);
+const verdict = (met: boolean): string => (met ? "met" : "NOT met");
+
+function printTimes(name: string, { measured, base }: Pair, most: number): void {
+  const ratio = measured / base;
+  print(name, `${measured.toFixed(2)} ms`, `${base.toFixed(2)} ms`, `${ratio.toFixed(2)}×`, `≤ ${most}×`, verdict(ratio <= most));
+}
+
+function printRates(name: string, { measured, base }: Pair, leastPercent: number): void {
+  const rate = (roundMs: number): string => `${Math.round((CROWD.length * 1000) / roundMs)}/s`;
+  const percent = (100 * base) / measured;
+  print(name, rate(measured), rate(base), `${percent.toFixed(1)}%`, `≥ ${leastPercent}%`, verdict(percent >= leastPercent));
+}
+
+/** Prints a table of the gate's speed over HTTP. `profileDir` receives the server's CPU profile. */
+export async function benchSpeed(parts: string[], small: boolean, profileDir?: string): Promise<void> {
+  const size = small ? SMALL : FULL;
+  const dataDir = mkdtempSync(join(tmpdir(), "countersign-bench-"));
+  const bundle = await bundleServers();
+  const servers: Server[] = [];
+  async function start(name: "floor" | "gate"): Promise<string> {
+    const server = await launch(bundle, name, dataDir, name === "gate" ? profileDir : undefined);
+    servers.push(server);
+    return server.origin;
+  }
+  try {
+    const keys = await openAccounts(dataDir, ["one", "old", "young", ...CROWD]);
+    const gate = { origin: await start("gate"), key: keys.agent };
+    const floor = { origin: await start("floor"), key: keys.agent };
+    const one = new Caller(gate, "one");
+    const crowd = CROWD.map((account) => new Caller(gate, account));
+    await againstFloor(crowd, floor, "filled", size.warmUp);
+
+    print("Measure", "Measured", "Against", "Ratio", "Target", "Result");
+    print(...Array<string>(6).fill("---"));
+    for (const outcome of ["filled", "rejected"] as const) {
+      if (parts.includes("one"))
+        printTimes(`One caller, order ${outcome}`, await againstFloor([one], floor, outcome, size.one), 3);
+      if (parts.includes("many"))
+        printRates(`64 accounts, order ${outcome}`, await againstFloor(crowd, floor, outcome, size.many), 25);
+    }
+    if (parts.includes("age")) {
+      const pair = await oldAgainstYoung(new Caller(gate, "old"), new Caller(gate, "young"), size.age);
+      printTimes(`Cycle ${size.age} against cycle 100`, pair, 1.2);
+    }
+    if (parts.includes("beside")) {
+      const loads = { "an export": "/audit/export-jsonl?limit=2000", "a search": "/decisions?q=aver+narro&limit=200" };
+      for (const [name, path] of Object.entries(loads)) {
+        const load = (): Promise<unknown> => call({ ...gate, key: keys.analyst }, path);
+        printTimes(`99th percentile beside ${name}`, await besideLoad(one, load, size.beside), 2);
+      }
+    }
+  } finally {
+    await Promise.all(servers.map((server) => server.stop()));
+    for (const folder of [dataDir, bundle]) rmSync(folder, { recursive: true, force: true });
+  }
+}
