@@ -1,6 +1,7 @@
 import { notePass } from "@/db/watches";
 import { syncAll } from "@/lib/gate/sync";
 import { runOutbox } from "@/lib/notify/outbox";
+import { keepBackups } from "./backups/schedule";
 import { keepEmbedding } from "./embedding-work";
 import { keepRecord } from "./keep-record";
 import { type Repeating, repeat } from "./repeat";
@@ -21,7 +22,7 @@ export async function startBackgroundWork(
   { syncPauseMs = SYNC_PAUSE_MS, ...lease }: BackgroundOptions,
 ): Promise<Repeating> {
   const { gate, db } = runtime.desk;
-  const { embedding } = runtime.config;
+  const { backups, embedding } = runtime.config;
   const report = (error: unknown): void => runtime.log.error({ err: error }, "A background pass failed");
   async function watchAccounts(): Promise<void> {
     await syncAll(gate);
@@ -42,6 +43,7 @@ export async function startBackgroundWork(
     const name = `embedding ${embedding.model}`;
     work.push(await whileLeased(runtime, { ...lease, name }, () => [keepEmbedding(runtime, report)]));
   }
+  if (backups) work.push(await whileLeased(runtime, { ...lease, name: "backups" }, () => [keepBackups(runtime, backups)]));
   return {
     async stop() {
       await Promise.all(work.map((each) => each.stop()));
