@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { requireViewer } from "@/app/_lib/viewer";
-import { SettingsTabs } from "@/components/settings/settings-tabs";
+import { LinkTabs } from "@/components/ui/link-tabs";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { managesUsers } from "@/lib/auth/reach";
 import { can } from "@/lib/core/actor";
@@ -16,7 +16,7 @@ export default async function SettingsLayout({ children }: { children: ReactNode
   return (
     <>
       <PageHeader title="Settings" />
-      <SettingsTabs tabs={tabs.filter(({ shown }) => shown)} />
+      <LinkTabs label="Settings" tabs={tabs.filter(({ shown }) => shown)} />
       <PageBody>{children}</PageBody>
     </>
   );
