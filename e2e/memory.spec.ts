@@ -1,6 +1,5 @@
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import { expect, type Page, test } from "@playwright/test";
+import { addAgent } from "./support/agent";
 import { seriousViolations } from "./support/axe";
 import { startServer, type TestServer } from "./support/server";
 import { signIn } from "./support/users";
@@ -15,20 +14,7 @@ test.describe.configure({ mode: "serial" });
 
 test.beforeAll(async ({ browser }) => {
   server = await startServer();
-  const mandate = join(server.dataDir, "mandate.yaml");
-  await writeFile(mandate, "symbols: [ACME]\n");
-  await server.cli("paper", "quote", "ACME", "--bid", "100", "--ask", "100");
-  await server.cli("account", "add", "main", "--venue", "paper", "--cash", "5000", "--mandate", mandate);
-  const { key } = await server.cli<{ key: string }>("key", "add", "--role", "agent", "--account", "main");
-  const post = async (path: string, body: object) => {
-    const response = await fetch(`${server.url}/api/v1/${path}`, {
-      method: "POST",
-      headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
-      body: JSON.stringify({ account: "main", ...body }),
-    });
-    expect(response.ok).toBe(true);
-    return (await response.json()).id as string;
-  };
+  const post = await addAgent(server, "symbols: [ACME]\n");
   const note = { kind: "observation", source: "calendar", symbol: "ACME" };
   await post("memories", { ...note, id: "date-1", text: "ACME reports earnings on Tuesday <b>early</b>" });
   await post("memories", { ...note, id: "date-2", text: "ACME reports earnings on Friday <b>early</b>", supersedes: "date-1" });

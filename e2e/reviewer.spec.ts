@@ -1,6 +1,6 @@
-import { readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { readFile } from "node:fs/promises";
 import { expect, type Page, test } from "@playwright/test";
+import { addAgent } from "./support/agent";
 import { startServer, type TestServer } from "./support/server";
 import { addUser, signInAs } from "./support/users";
 
@@ -18,22 +18,9 @@ test.describe.configure({ mode: "serial" });
 
 test.beforeAll(async ({ browser }) => {
   server = await startServer();
-  const mandate = join(server.dataDir, "mandate.yaml");
-  await writeFile(mandate, "symbols: [ACME]\nmaxPositionQty: 10\nonBreach: resize\n");
   const user = await addUser(server, "reviewer");
   reviewer = user.email;
-  await server.cli("paper", "quote", "ACME", "--bid", "100", "--ask", "100");
-  await server.cli("account", "add", "main", "--venue", "paper", "--cash", "5000", "--mandate", mandate);
-  const { key } = await server.cli<{ key: string }>("key", "add", "--role", "agent", "--account", "main");
-  const post = async (path: string, body: object) => {
-    const response = await fetch(`${server.url}/api/v1/${path}`, {
-      method: "POST",
-      headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
-      body: JSON.stringify({ account: "main", ...body }),
-    });
-    expect(response.status).toBe(200);
-    return (await response.json()).id as string;
-  };
+  const post = await addAgent(server, "symbols: [ACME]\nmaxPositionQty: 10\nonBreach: resize\n");
   const snapshotId = await post("snapshots", {});
   const buy = (qty: number) => ({ type: "order", symbol: "ACME", side: "buy", qty });
   const model = { name: "model-1", params: { temperature: 0.2 }, prompt: PROMPT, response: RATIONALE };
