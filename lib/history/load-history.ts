@@ -1,8 +1,8 @@
 import type { Reader } from "@/db/database";
 import type { AccountConfig } from "@/lib/core/account/config";
 import { refusal } from "@/lib/core/errors";
-import { eachChunk, listImports } from "./fill-store";
-import type { History, ReportedBelief, ReportedPlan } from "./history";
+import { listImports } from "./fill-store";
+import type { History } from "./history";
 import { mergeHistory } from "./merge-history";
 
 /** Every fill of an account, each once, whether it came by file, by sync or through the gate. A replay takes it. */
@@ -16,14 +16,4 @@ export async function loadHistory(db: Reader, account: string): Promise<History>
   const empty: History = { format: latest?.format ?? "gate", venue, currency, fills: [], repeats: 0, skipped: {} };
   const { fills, splits } = await mergeHistory(db, account, currency, empty);
   return { ...empty, fills, splits, gaps: latest?.gaps ?? [] };
-}
-
-/** The beliefs and plans that imported journals stated. */
-export async function loadJournal(db: Reader, account: string): Promise<{ beliefs: ReportedBelief[]; plans: ReportedPlan[] }> {
-  const journal = { beliefs: [] as ReportedBelief[], plans: [] as ReportedPlan[] };
-  for await (const { beliefs = [], plans = [] } of eachChunk(db, account)) {
-    journal.beliefs.push(...(beliefs as ReportedBelief[]));
-    journal.plans.push(...(plans as ReportedPlan[]));
-  }
-  return journal;
 }

@@ -66,6 +66,16 @@ export async function listTrades(db: Reader, filter: TradeFilter): Promise<Trade
   return (await select(db, filter, `ORDER BY t.closed_at ${order}, t.key ${order} LIMIT ?`, [filter.limit ?? -1])).map(tradeOf);
 }
 
+/** Only what the newest trades made, oldest first: several times quicker than reading them whole. */
+export async function listResults(db: Reader, filter: TradeFilter, limit: number): Promise<Pick<Trade, "net" | "currency">[]> {
+  const { sql, args } = matching(filter);
+  const rows = await db.all<Pick<Trade, "net" | "currency">>(
+    `SELECT t.body ->> 'net' AS net, t.currency ${sql} ORDER BY t.closed_at DESC, t.key DESC LIMIT ?`,
+    [...args, limit],
+  );
+  return rows.reverse();
+}
+
 export async function countTrades(db: Reader, filter: TradeFilter): Promise<number> {
   const { sql, args } = matching(filter);
   return (await db.get<{ n: number }>(`SELECT count(*) AS n ${sql}`, args))?.n ?? 0;
@@ -99,4 +109,4 @@ export async function* eachTrade(db: Reader, filter: TradeFilter): AsyncGenerato
 }
 
 export { type ImportRecord, listImports } from "./fill-store";
-export { loadHistory, loadJournal } from "./load-history";
+export { loadHistory } from "./load-history";

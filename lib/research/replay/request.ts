@@ -3,4 +3,3 @@ import { barsSourceSchema } from "../runs/requests";
 import { replaySettingsSchema } from "./settings";
 
 export const replayRequestSchema = z.strictObject({ bars: barsSourceSchema, settings: replaySettingsSchema });
-export type ReplayRunRequest = z.input<typeof replayRequestSchema>;
