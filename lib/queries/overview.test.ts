@@ -83,6 +83,16 @@ test("the overview counts verdicts and reasons, and sets each figure beside its 
   expect(await read(OUTSIDER)).toBeNull();
 });
 
+test("an entry that the venue refused is not one of this week's", async () => {
+  const desk = await openTestDesk();
+  await desk.propose(buy(1));
+  desk.intercept(() => ({ submit: async () => ({ outcome: "refused", reason: "No." }) }));
+  await desk.propose(buy(2));
+  await desk.gate.idle();
+  const overview = await readOverview(desk.db, OPERATOR, { range: "24h", evidence: null, page: 1 }, desk.gate.now());
+  expect(overview).toMatchObject({ totals: { allowed: 2 }, limits: [{ entriesThisWeek: { actual: "1" } }] });
+});
+
 test("the demo's imported history does not push its simulations off the overview", { timeout: 60_000 }, async () => {
   const clock = virtualClock(Date.UTC(2026, 2, 6, 15));
   const desk = await openDesk({ location: ":memory:", clock, publicUrl: () => "" });

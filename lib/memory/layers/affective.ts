@@ -40,7 +40,11 @@ export class Temper {
   private consecutiveLosses = 0;
   private readonly curves = new Map<string, Curve>();
 
-  add({ confidence = DEFAULT_CONFIDENCE, currency }: RoundTrip, net: Decimal, dispositionRatio: number | null): void {
+  add(
+    { confidence = DEFAULT_CONFIDENCE, currency }: Pick<RoundTrip, "confidence" | "currency">,
+    net: Decimal,
+    dispositionRatio: number | null,
+  ): void {
     this.confidence = 0.3 * confidence + 0.7 * this.confidence;
     this.consecutiveWins = net.gt(0) ? this.consecutiveWins + 1 : 0;
     this.consecutiveLosses = net.lt(0) ? this.consecutiveLosses + 1 : 0;

@@ -1,6 +1,8 @@
 import type { Database } from "@/db/database";
+import { dec } from "@/lib/core/decimal";
 import type { TradeFilter } from "@/lib/core/trade";
-import { eachTrade, listTrades } from "@/lib/history/trade-store";
+import { eachTrade, listResults, listTrades } from "@/lib/history/trade-store";
+import { type Affect, Temper } from "./affective";
 import { withImportedBeliefs } from "./imported-beliefs";
 import { LayerFold, type Layers, layersOf } from "./layers";
 
@@ -20,4 +22,12 @@ export async function readLayers(db: Database, scope: LayerScope): Promise<Layer
 /** Over the newest 2,000 trades in scope. */
 export async function readRecentLayers(db: Database, scope: LayerScope): Promise<Layers> {
   return layersOf((await listTrades(db, { ...scope, newestFirst: true, limit: RECENT_TRADES })).toReversed());
+}
+
+/** Two figures of `readRecentLayers`, without the cost of the rest. */
+export async function readRecentMood(db: Database, scope: LayerScope): Promise<Pick<Affect, "drawdown" | "consecutiveLosses">> {
+  const temper = new Temper();
+  for (const result of await listResults(db, scope, RECENT_TRADES)) temper.add(result, dec(result.net), null);
+  const { drawdown, consecutiveLosses } = temper.affect();
+  return { drawdown, consecutiveLosses };
 }

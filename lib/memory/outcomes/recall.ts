@@ -12,7 +12,7 @@ import { findTrade, listTrades } from "@/lib/history/trade-store";
 import type { Embedder } from "../embeddings/embedder";
 import { fuse, type Likeness, likenessOf } from "../embeddings/hybrid";
 import { withImportedBeliefs } from "../layers/imported-beliefs";
-import { readRecentLayers } from "../layers/read-layers";
+import { readRecentLayers, readRecentMood } from "../layers/read-layers";
 import { type AsOf, eligibleAt } from "./eligible";
 import { type ConditionsAt, filledIn, type MarketConditions, NO_MARKET_CONDITIONS, withConditions } from "./market-conditions";
 import { presentBelief, presentTrade } from "./present";
@@ -62,10 +62,10 @@ export async function rankOutcomes(
 ): Promise<Outcomes> {
   const { symbol, strategy, order = "outcome", types = OUTCOME_TYPES, limit = DEFAULT_RECALL_LIMIT } = question;
   const eligible = eligibleAt(asOf);
-  const { drawdown, consecutiveLosses } = (await readRecentLayers(db, eligible)).affective;
+  const mood = await readRecentMood(db, eligible);
   const conditionsAt = await conditions(symbol);
   const context = filledIn(question.context, asOf.cutoff, conditionsAt);
-  const situation = { now: asOf.cutoff, context, order, mood: { drawdown, consecutiveLosses } };
+  const situation = { now: asOf.cutoff, context, order, mood };
   const scope = { ...eligible, symbol, strategy };
   const likeness = await likenessOf(db, embedder, scope, question);
   const pool = [
