@@ -1,0 +1,128 @@
+// Reads at 1,000,000 decisions against the same reads at 10,000; bytes per decision; reconciling holding entries.
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statfsSync, statSync } from "node:fs";
+import { cpus, loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import type { Database } from "@/db/database";
+import { openDatabase } from "@/db/open";
+import { openStore } from "@/db/store";
+import { iso, virtualClock } from "@/lib/core/time";
+import { openDesk } from "@/lib/gate/desk";
+import { fillDemo } from "@/lib/scenarios/demo/fill";
+import { bytesPerDecision } from "./scale-disk";
+import { FLEETS, multiply } from "./scale-fill";
+import { pruning } from "./scale-holdings";
+import { type Read, readsOf } from "./scale-reads";
+
+const REAL = 1000;
+const SMALL = REAL * FLEETS;
+const MOST_RATIO = 2;
+const MOST_BYTES = 4096;
+const HOLDING_ENTRIES = 1000;
+const ROUNDS = { warming: 3, least: 7, most: 101 };
+const MS_PER_ROW = 400;
+const END_MS = Date.UTC(2026, 0, 26, 15, 40);
+
+const { values } = parseArgs({
+  options: {
+    decisions: { type: "string", default: "1000000" },
+    keep: { type: "string" },
+    only: { type: "string", default: "" },
+    cpu: { type: "boolean" },
+  },
+});
+
+/** On a busy machine, the time on the clock is mostly other programs'. */
+function nowMs(): number {
+  if (!values.cpu) return performance.now();
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+const say = (line = ""): boolean => process.stdout.write(`${line}\n`);
+const row = (...cells: (string | number)[]): boolean => say(`| ${cells.join(" | ")} |`);
+const whole = (n: number): string => Math.round(n).toLocaleString("en-US");
+
+/** The reads take turns, so that a change in the machine's load falls on all of them. */
+async function medians(...reads: Read[]): Promise<{ ms: number; found: number }[]> {
+  const runs = reads.map((read) => ({ read, times: [] as number[], found: 0 }));
+  const untilMs = nowMs() + MS_PER_ROW;
+  for (let round = -ROUNDS.warming; round < ROUNDS.most && (round < ROUNDS.least || nowMs() < untilMs); round++) {
+    for (const run of runs) {
+      const startMs = nowMs();
+      run.found = await run.read();
+      if (round >= 0) run.times.push(nowMs() - startMs);
+    }
+  }
+  return runs.map(({ times, found }) => ({ ms: times.sort((a, b) => a - b)[times.length >> 1] ?? Number.NaN, found }));
+}
+
+async function makeTemplate(path: string): Promise<void> {
+  const clock = virtualClock(END_MS);
+  const desk = await openDesk({ location: ":memory:", clock, publicUrl: () => "http://127.0.0.1:4400" });
+  await fillDemo(desk, clock, { decisions: REAL, seed: 1 });
+  await desk.gate.idle();
+  rmSync(`${path}.partial`, { force: true });
+  await desk.db.all("VACUUM INTO ?", [`${path}.partial`]);
+  await desk.close();
+  renameSync(`${path}.partial`, path);
+}
+
+function openFilled(folder: string, template: string, decisions: number): Promise<Database> {
+  const path = join(folder, `${decisions}.db`);
+  if (!existsSync(path)) {
+    const needed = (statSync(template).size * decisions) / REAL;
+    const { bavail, bsize } = statfsSync(folder);
+    if (bavail * bsize < 1.5 * needed) throw new Error(`${folder} needs ${whole((1.5 * needed) / 1e6)} MB free.`);
+    const startMs = performance.now();
+    multiply(template, path, decisions / REAL);
+    say(`Filled ${whole(decisions)} decisions in ${whole((performance.now() - startMs) / 1000)} s`);
+  }
+  return openDatabase(path, { readOnly: true });
+}
+
+async function compareReads(small: Database, large: Database, decisions: number, only: RegExp): Promise<void> {
+  const [few, many] = [await readsOf(small), await readsOf(large)];
+  say(`\n| Read | Found | ms at ${whole(SMALL)} | ms at ${whole(decisions)} | Ratio | At most ${MOST_RATIO} |`);
+  row("---", "---:", "---:", "---:", "---:", "---");
+  for (const [name, read] of Object.entries(few).filter(([name]) => only.test(name))) {
+    const [a, b] = await medians(read, many[name] as Read);
+    if (!a || !b) continue;
+    const ratio = b.ms / a.ms;
+    row(name, `${a.found}, ${b.found}`, a.ms.toFixed(2), b.ms.toFixed(2), ratio.toFixed(1), ratio <= MOST_RATIO ? "yes" : "NO");
+  }
+}
+
+async function measureReal(db: Database): Promise<void> {
+  say("\n| On disk | Bytes per decision |\n| --- | ---: |");
+  const parts = await bytesPerDecision(db);
+  for (const [name, bytes] of parts) row(name, whole(bytes));
+  const total = [...parts.values()].reduce((a, b) => a + b);
+  row(`Total (${total <= MOST_BYTES ? "within" : "OVER"} ${whole(MOST_BYTES)})`, whole(total));
+
+  const account = await openStore(db, virtualClock(END_MS)).load("momentum");
+  if (!account) throw new Error("The demo has no account momentum.");
+  const [pass] = await medians(pruning(account, HOLDING_ENTRIES, iso(END_MS)));
+  if (pass) say(`\nPruning ${whole(pass.found)} holding entries, in memory: ${whole(pass.ms * 1000)} µs`);
+}
+
+async function main(): Promise<void> {
+  const decisions = Number(values.decisions);
+  if (!(decisions >= SMALL && decisions % SMALL === 0)) throw new Error(`--decisions: expected a multiple of ${SMALL}.`);
+  const folder = values.keep ?? mkdtempSync(join(tmpdir(), "countersign-bench-"));
+  mkdirSync(folder, { recursive: true });
+  try {
+    say(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, load ${loadavg()[0]?.toFixed(1)}`);
+    const template = join(folder, "template.db");
+    if (!existsSync(template)) await makeTemplate(template);
+    const real = await openDatabase(template, { readOnly: true });
+    const [small, large] = [await openFilled(folder, template, SMALL), await openFilled(folder, template, decisions)];
+    await compareReads(small, large, decisions, new RegExp(values.only, "i"));
+    await measureReal(real);
+    for (const db of [real, small, large]) db.close();
+  } finally {
+    if (!values.keep) rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+void main();
