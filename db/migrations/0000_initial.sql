@@ -590,6 +590,11 @@ CREATE INDEX `trades_symbol` ON `trades` (`account`,`symbol`,`closed_at`);
 --> statement-breakpoint
 CREATE INDEX `trades_losses` ON `trades` (`account`,`symbol`,`loss`,`closed_at`);
 --> statement-breakpoint
+CREATE TABLE `unrecorded_orders` (
+	`decision_id` text PRIMARY KEY NOT NULL,
+	`seq` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `users` (
 	`id` text PRIMARY KEY NOT NULL,
 	`name` text NOT NULL,

@@ -107,6 +107,12 @@ export const orders = sqliteTable(
   ],
 );
 
+/** Orders of ours that a venue has filled and the log has no decision for, as after a restore. */
+export const unrecordedOrders = sqliteTable("unrecorded_orders", {
+  decisionId: text("decision_id").primaryKey(),
+  seq: integer("seq").notNull(),
+});
+
 /** Fills and splits by the venue's id: this is what makes a redelivery count once. */
 export const activities = sqliteTable(
   "activities",

@@ -1,12 +1,20 @@
+import type { Statement } from "@/db/database";
+import { decisionIdIn } from "@/lib/core/order";
 import { insert, type Projection, update } from "./sql";
+
+function noteUnrecorded(seq: number, clientOrderId: string | null): Statement[] {
+  const decisionId = decisionIdIn(clientOrderId);
+  return decisionId === null ? [] : [insert("unrecorded_orders", { decision_id: decisionId, seq }, "IGNORE")];
+}
 
 export const accountsProjection: Projection = {
   "mandate.set": ({ seq, account, body }) => [
     insert("mandates", { account, version: body.version, seq, at: body.time, author: body.by, hash: body.hash, note: body.note }),
   ],
   "snapshot.taken": ({ seq, account, body }) => [insert("snapshots", { id: body.snapshotId, account, seq }, "IGNORE")],
-  "fill.booked": ({ seq, account, body: { fill, closed } }) => [
+  "fill.booked": ({ seq, account, body: { fill, closed, external } }) => [
     insert("activities", { account, id: fill.id, seq }),
+    ...(external ? noteUnrecorded(seq, fill.clientOrderId) : []),
     ...(closed
       ? [insert("closed_trades", { seq, account, symbol: fill.symbol, closed_at: fill.at, size: closed.size, net: closed.net })]
       : []),

@@ -37,6 +37,7 @@ export const VIEW_TABLES: readonly string[] = [
   "decision_counts",
   "decision_tags",
   "orders",
+  "unrecorded_orders",
   "activities",
   "closed_trades",
   "breaks",

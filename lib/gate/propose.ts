@@ -25,6 +25,15 @@ function keepModel(draft: Draft, { name, ...parts }: NonNullable<Proposal["model
   return { name, prompt: keep("prompt"), response: keep("response"), reasoning: keep("reasoning"), params: keep("params") };
 }
 
+/** Its fills are already booked as outside trades, so an order placed for it now could never end. */
+async function refuseUnrecorded(gate: Gate, decisionId: string, requestId: string): Promise<void> {
+  if (!(await gate.store.db.get("SELECT 1 FROM unrecorded_orders WHERE decision_id = ?", [decisionId]))) return;
+  throw refusal(
+    "request_conflict",
+    `requestId: the venue has already filled an order for "${requestId}", which this record lacks, as after a restore. Take a snapshot to see the position.`,
+  );
+}
+
 async function judgeFirstTime(
   gate: Gate,
   draft: Draft,
@@ -34,6 +43,7 @@ async function judgeFirstTime(
   identity: Pick<Proposed, "decisionId" | "kind">,
 ): Promise<Errand> {
   const { requestId, action, rationale, strategy, usedMemory, model } = proposal;
+  await refuseUnrecorded(gate, identity.decisionId, requestId);
   const symbol = symbolOf(action);
   if (symbol !== null) refuseUnknownSymbol(draft.state, evidence.observation, symbol, "action.symbol");
   const proposed: Proposed = {
