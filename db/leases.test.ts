@@ -16,8 +16,10 @@ describe.each(SHARED_DATABASES)("in %s", (_, url) => {
 
   test("of many that claim a lease at once, one gets it", async () => {
     const { claim } = await contest();
-    const held = await Promise.all(["a1", "b1", "a2", "b2", "a3", "b3"].map((holder) => claim(holder, 0)));
+    const holders = ["a1", "b1", "a2", "b2", "a3", "b3"];
+    const held = await Promise.all(holders.map((holder) => claim(holder, 0)));
     expect(held.filter(Boolean)).toHaveLength(1);
+    for (const [index, holder] of holders.entries()) expect(await claim(holder, 1)).toBe(held[index]);
   });
 
   test("a lease lasts from its latest renewal, and its old holder cannot take it back", async () => {

@@ -53,10 +53,13 @@ test("a server that an agent's client started gives the work up to an operator's
 
 test("a holder that stops renewing is replaced once its lease has run out", async () => {
   const join = await openCluster();
-  await join({ renewEveryMs: 1_000_000 });
-  const second = await join();
+  const startMs = Date.now();
+  const now = vi.spyOn(Date, "now").mockReturnValue(startMs);
+  onTestFinished(() => now.mockRestore());
+  const [first, second] = [await join({ renewEveryMs: 1_000_000 }), await join()];
+  await first.works();
   expect(second.passes()).toBe(0);
-  vi.spyOn(second.clock, "nowMs").mockImplementation(() => Date.now() + LEASE_MS);
+  now.mockReturnValue(startMs + LEASE_MS);
   await second.works();
 });
 
