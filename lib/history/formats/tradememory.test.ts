@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { readSqliteTables } from "./sqlite-tables";
 import { sqliteFile } from "./testing";
 import { readTradeMemory } from "./tradememory";
 
@@ -50,4 +51,11 @@ test("refuses a bad row by its id, another program's database, a view and a dama
   expect(() => readTradeMemory(sqliteFile("CREATE TABLE other (id)"), "t.db")).toThrow("not TradeMemory's");
   expect(() => readTradeMemory(sqliteFile("CREATE VIEW trade_records AS SELECT 1 AS id"), "t.db")).toThrow("not TradeMemory's");
   expect(() => readTradeMemory(bad.subarray(0, 5000), "t.db")).toThrow("damaged or cut short");
+});
+
+test.each(["UTF-8", "UTF-16le", "UTF-16be"])("reads text in %s, and survives a broken character", (encoding) => {
+  const records = `('é','2026-03-02T12:00:00','ETH','long',2,CAST(x'ffd8' AS TEXT),NULL,1,60)`;
+  const bytes = sqliteFile(`PRAGMA encoding = '${encoding}'; ${SCHEMA} INSERT INTO trade_records VALUES ${records};`);
+  const [row] = readSqliteTables(bytes, "t.db", ["trade_records"]).get("trade_records");
+  expect(row).toMatchObject({ id: "é", symbol: "ETH", lot_size: 2, exit_timestamp: null });
 });

@@ -8,9 +8,10 @@ type Mark = "." | ",";
 /** Null for a cell that is empty or is not a number. */
 export type NumberReader = (cell: string) => DecimalText | null;
 
+/** Thousands are set apart in one way within a number, so in 1'234.567 the point can only be the decimal mark. */
 const SPELLINGS: Record<Mark, RegExp> = {
-  ".": /^(\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?(e[+-]?\d{1,2})?$/i,
-  ",": /^(\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,(\d*))?(e[+-]?\d{1,2})?$/i,
+  ".": /^(\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:[ ']\d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?(e[+-]?\d{1,2})?$/i,
+  ",": /^(\d*|[1-9]\d{0,2}(?:(?:\.\d{3})+|(?:[ ']\d{3})+))(?:,(\d*))?(e[+-]?\d{1,2})?$/i,
 };
 const CANONICAL = /^(?:[1-9]\d{0,17}|0)(?:\.\d{0,17}[1-9])?$/;
 const WITHIN_DIGITS = new RegExp(`^-?\\d{1,${MAX_DECIMAL_DIGITS}}(\\.\\d{1,${MAX_DECIMAL_DIGITS}})?$`);
