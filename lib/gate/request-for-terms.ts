@@ -63,9 +63,8 @@ export async function requestForTerms(gate: Gate, state: AccountState, agent: st
   const terms = hashOf({ agent, action }).slice(0, 16);
   const requestId = (attempt: number): string => `terms-${terms}-${attempt}`;
   const decisionId = (attempt: number): string => decisionIdFor(state.config.id, requestId(attempt));
-  const last = await lastAttempt(
-    async (attempt) => !!(await db.get("SELECT 1 FROM decisions WHERE id = ?", [decisionId(attempt)])),
-  );
+  const isUsed = "SELECT 1 FROM decisions WHERE id = ? UNION ALL SELECT 1 FROM unrecorded_orders WHERE decision_id = ?";
+  const last = await lastAttempt(async (attempt) => !!(await db.get(isUsed, [decisionId(attempt), decisionId(attempt)])));
   const earlier = last > 0 ? await loadDecisionRecord(db, decisionId(last)) : null;
   return requestId(earlier && (await isRetryOf(gate, state, earlier)) ? last : last + 1);
 }
