@@ -60,7 +60,7 @@ test("SIGTERM with an order on its way lets it arrive, answers the agent and exi
   expect((await reply).body).toMatchObject({ verdict: "allowed", order: { status: "filled", filledQty: "2" } });
   expect(await closed).toEqual([0, null]);
   expect(fake.orders()).toHaveLength(1);
-  expect(logs().at(-1)).toMatchObject({ level: "info", msg: "Stopped" });
+  expect(logs().at(-1)).toMatchObject({ level: 30, msg: "Stopped" });
 });
 
 test("a server tells its readiness to anyone, its metrics to a key of all accounts, and no secret to its log", SLOW, async () => {
