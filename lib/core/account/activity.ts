@@ -17,16 +17,20 @@ export function ourDecision(state: AccountState, recalled: Recalled, clientOrder
 }
 
 /** True if a figure that we took from the venue already holds it. */
-function isHistory(state: AccountState, { symbol, at }: Activity): boolean {
-  return state.openedAt === null || at < state.openedAt || at < (state.adoptedAt[symbol] ?? "");
+function isHistory(state: AccountState, { symbol, at }: Activity, cause?: Order | null): boolean {
+  if (state.openedAt === null) return true;
+  const adopted = state.adoptedAt[symbol];
+  // Clocks get set back. Whatever its date, a fill cannot be in a figure that was taken before its order was placed.
+  if (cause && cause.ordinal > (adopted?.version ?? 0)) return false;
+  return at < state.openedAt || at < (adopted?.viewAt ?? "");
 }
 
 function bookOneFill(draft: Draft, fill: Fill, instrument: Instrument | undefined, recalled: Recalled): void {
   const { state } = draft;
   const step = instrument?.step ?? SMALLEST_STEP;
-  const history = isHistory(state, fill);
   const ownId = ourDecision(state, recalled, fill.clientOrderId);
   const decisionId = ownId ?? ourDecision(state, recalled, fill.legOf ?? null);
+  const history = isHistory(state, fill, decisionId === null ? null : (state.orders[decisionId] ?? recalled.get(decisionId)));
   const booking = history ? null : bookFill(state.ledger, fill, step);
   const before = state.ledger.positions[fill.symbol];
   const closed = booking?.closed ?? undefined;

@@ -57,7 +57,7 @@ export function applyOpening(state: AccountState, body: BodyOf<"portfolio.opened
 /** The baselines stay where they are, so the difference counts as a gain or a loss. */
 export function applyAdoption(state: AccountState, body: BodyOf<"portfolio.adopted">): void {
   takeFigures(state, body);
-  for (const symbol of Object.keys(body.positions)) state.adoptedAt[symbol] = body.viewAt;
+  for (const symbol of Object.keys(body.positions)) state.adoptedAt[symbol] = { viewAt: body.viewAt, version: state.version };
 }
 
 /** A deposit or a withdrawal moves the baselines with it, so it is neither a gain nor a loss. */

@@ -89,8 +89,8 @@ export interface AccountState {
   agreement: Agreement;
   /** The date of the newest view that moved or confirmed the ledger. An older view says nothing new. */
   confirmedAt: IsoTime | null;
-  /** Per symbol, the date of the view whose figure was adopted. Earlier fills are already in it. */
-  adoptedAt: Record<string, IsoTime>;
+  /** Per symbol, the date of the view whose figure was adopted, and the account's version then. Earlier fills are already in it. */
+  adoptedAt: Record<string, { viewAt: IsoTime; version: number }>;
   /** Per symbol, an operator's split that the venue has not reported yet. */
   enteredSplits: Record<string, { ratio: DecimalText; at: IsoTime }>;
   activityCursor: string | null;
