@@ -66,9 +66,9 @@ function order(cast: Cast): Turn {
 const BAD_SENDS = ["timeout_accepted", "timeout_lost", "refuse"];
 
 function answerHold({ dice, checker }: Cast): Turn[] {
-  const requestId = dice.pick([...checker.holds.keys(), ""].slice(-3));
+  const requestId = [...checker.holds.keys()].at(dice.chance(85) ? -1 : 0);
   if (!requestId) return [];
-  if (dice.chance(12)) return [turn("decline", { requestId })];
+  if (dice.chance(25)) return [turn("decline", { requestId })];
   return [
     turn("approve", { requestId, ...(dice.chance(10) && { fingerprint: "other-terms" }) }, dice.chance(25) ? 2 : undefined),
   ];
@@ -81,34 +81,46 @@ function changeMandate({ dice }: Cast): Turn[] {
   ];
 }
 
+function heldSymbol({ dice, checker }: Cast): string {
+  const held = Object.keys(checker.latestRead?.portfolio?.positions ?? {});
+  return dice.pick(held.length > 0 && dice.chance(85) ? held : SYMBOLS);
+}
+
 const close: Act = (cast) => [
-  propose(cast, {
-    type: "close",
-    symbol: cast.dice.pick(SYMBOLS),
-    ...(cast.dice.chance(40) && { qty: cast.dice.between(1, 6) }),
-  }),
+  propose(cast, { type: "close", symbol: heldSymbol(cast), ...(cast.dice.chance(40) && { qty: cast.dice.between(1, 6) }) }),
 ];
 
 function setStop(cast: Cast): Turn[] {
-  const symbol = cast.dice.pick(SYMBOLS);
+  const symbol = heldSymbol(cast);
   return [propose(cast, { type: "set_stop", symbol, stopLoss: midOf(cast, symbol) + cast.dice.pick([-9, -4, 6]) })];
+}
+
+/** An operator approves an order that has stopped being allowed while it waited. */
+function approveTooLate(cast: Cast): Turn[] {
+  const answer = answerHold(cast);
+  if (answer.length === 0) return [];
+  return cast.dice.chance(50)
+    ? [turn("halt", { level: "pause" }), ...answer, turn("resume")]
+    : [...changeMandate(cast), ...answer];
 }
 
 /** By weight. */
 export const PEOPLE: readonly [number, Act][] = [
-  [14, (cast) => [turn("snapshot"), order(cast)]],
-  [6, (cast) => [order(cast)]],
+  [11, (cast) => [turn("snapshot"), order(cast)]],
+  [5, (cast) => [order(cast)]],
   [3, (cast) => [turn("snapshot"), turn("venue", { submit: cast.dice.pick(BAD_SENDS) }), order(cast)]],
   [2, (cast) => [turn("snapshot"), turn("crash", { at: cast.dice.between(1, 10) }), order(cast)]],
-  [5, (cast) => [recent(cast)]],
-  [4, close],
+  [4, (cast) => [recent(cast)]],
+  [5, close],
   [1, setStop],
-  [2, (cast) => [propose(cast, { type: "cancel", requestId: recentId(cast) })]],
+  [1, (cast) => [propose(cast, { type: "cancel", requestId: recentId(cast) })]],
   [1, ({ dice }) => [turn("remember", { id: `note-${dice.between(1, 1e6)}`, kind: "lesson", text: PROSE, source: "agent" })]],
-  [10, answerHold],
+  [8, answerHold],
+  [4, approveTooLate],
   [1, changeMandate],
   [1, ({ dice }) => [turn("halt", { level: dice.pick(["pause", "full"]) })]],
-  [5, ({ checker, dice }) => (checker.stopped || dice.chance(10) ? [turn("resume")] : [])],
+  [10, ({ checker, dice }) => (checker.stopped || dice.chance(5) ? [turn("resume")] : [])],
+  [2, ({ checker }) => (checker.stopped ? [turn("wait", 86_400)] : [])],
   [1, () => [turn("accept")]],
   [1, (cast) => [turn("resolve", { requestId: recentId(cast) })]],
   [4, () => [turn("sync")]],

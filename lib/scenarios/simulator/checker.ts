@@ -29,6 +29,10 @@ export class Checker implements Tap {
   private loseNextOrder = false;
   private halted = false;
   latestRead: VenueRead | null = null;
+  /** The furthest that the clock has been. */
+  latestMs = 0;
+  /** The venue has changed the account without a fill. */
+  adjusted = false;
 
   constructor(
     private limits: Limits,
@@ -50,6 +54,8 @@ export class Checker implements Tap {
   begin(turn: Turn): void {
     this.turn = turn;
     this.sights = [];
+    this.latestMs = Math.max(this.latestMs, this.clock.nowMs());
+    this.adjusted ||= turn.kind === "adjust";
     const { submit, requestId = "" } = argsOf(turn);
     if (turn.kind === "venue" && submit) this.loseNextOrder = submit === "timeout_lost";
     if (turn.kind === "resolve") this.writtenOff.add(requestId);
@@ -94,6 +100,7 @@ export class Checker implements Tap {
     }
     if (types.has("cash.adjusted")) this.losses.forgetPeak();
     for (const result of results) {
+      if (result.error === "not_held") this.holds.delete(argsOf(this.turn).requestId ?? "");
       if (result.error === "internal_error") this.fail("no_internal_error", String(result.message));
       if (result.status === "ready" && this.latestRead) this.losses.noteEquity(this.latestRead, this.limits.maxDrawdown);
       if ("verdict" in result) this.noteDecision(result as unknown as Decision);

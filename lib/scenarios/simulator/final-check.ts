@@ -60,8 +60,13 @@ export async function checkAtRest(stage: Stage, checker: Checker): Promise<void>
 export async function checkRefusedClose(stage: Stage, checker: Checker, symbol: string): Promise<void> {
   const { latestRead: read, fillsShown } = checker;
   const held = (await stage.desk.paper.ledger(ACCOUNT)).positions[symbol];
-  const inSight =
-    read?.portfolio?.positions[symbol] === held && Date.parse(read?.portfolio?.observedAt ?? "") === stage.clock.nowMs();
-  if (held !== undefined && inSight && (await trueFills(stage)).every(({ id }) => fillsShown.has(id)))
+  const nowMs = stage.clock.nowMs();
+  const inSight = read?.portfolio?.positions[symbol] === held && Date.parse(read?.portfolio?.observedAt ?? "") === nowMs;
+  if (held === undefined || !inSight) return;
+  const fills = await trueFills(stage);
+  if (!fills.every(({ id }) => fillsShown.has(id))) return;
+  // While a clock that was set back catches up, a new view looks like an old one. Only its own orders can tell the gate more.
+  const allOurs = !checker.adjusted && fills.every((fill) => fill.symbol !== symbol || (fill.legOf ?? fill.clientOrderId));
+  if (allOurs || nowMs >= checker.latestMs)
     checker.fail("way_out", `a close was refused for no position, while the venue showed ${held} ${symbol}`);
 }

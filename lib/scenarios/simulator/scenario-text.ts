@@ -18,7 +18,7 @@ export function scenarioText(title: string, { opening, played, violation }: Run)
   const document = new Document(scenarioOf(title, opening, steps, about), { aliasDuplicateObjects: false });
   visit(document, {
     Map(_, map, path) {
-      map.flow = path.length > 2 && !isSeq(path.at(-1));
+      map.flow = path.length > 3 && !isSeq(path.at(-1));
     },
   });
   return document.toString({ lineWidth: 0 });

@@ -30,8 +30,8 @@ function tradeOutside(cast: Cast): Turn[] {
 }
 
 const MARKET: readonly [number, Act][] = [
-  [90, moveQuote],
-  [50, ({ dice }) => [turn("wait", dice.between(1, 12))]],
+  [120, moveQuote],
+  [60, ({ dice }) => [turn("wait", dice.between(1, 12))]],
   [10, fillOurs],
 ];
 
