@@ -9,6 +9,9 @@ import { AGENT, type Stage } from "../stage";
 import type { Checker } from "./checker";
 import { ACCOUNT } from "./script";
 
+/** The mandate's default. */
+const SETTLE_GRACE_MS = 30_000;
+
 /** Straight from the venue, past the wire. */
 async function trueFills({ desk }: Stage): Promise<Fill[]> {
   const read = await desk.paper.venueFor(ACCOUNT).read({ symbols: [], cursor: null, orders: [] }, new AbortController().signal);
@@ -65,8 +68,9 @@ export async function checkRefusedClose(stage: Stage, checker: Checker, symbol: 
   if (held === undefined || !inSight) return;
   const fills = await trueFills(stage);
   if (!fills.every(({ id }) => fillsShown.has(id))) return;
-  // While a clock that was set back catches up, a new view looks like an old one. Only its own orders can tell the gate more.
+  // Just after a fill, or a clock set back, a new view can look like an old one. Then only its own orders tell the gate more.
+  const settled = nowMs >= checker.latestMs && fills.every(({ at }) => Date.parse(at) + SETTLE_GRACE_MS <= nowMs);
   const allOurs = !checker.adjusted && fills.every((fill) => fill.symbol !== symbol || (fill.legOf ?? fill.clientOrderId));
-  if (allOurs || nowMs >= checker.latestMs)
+  if (allOurs || settled)
     checker.fail("way_out", `a close was refused for no position, while the venue showed ${held} ${symbol}`);
 }
