@@ -52,7 +52,7 @@ interface MarketTerms {
 export async function openMarket({ file, account, bars, step, clock }: MarketTerms): Promise<Market> {
   const db = await openDatabase(file);
   const paper = createPaperExchange(db, clock);
-  const look = (): Change => new Change(db, iso(clock.nowMs()), { version: 0, market: OPEN_MARKET });
+  const look = (): Change => new Change(db, iso(clock.nowMs()), OPEN_MARKET);
   // The quote's own time is the cursor: it is stored in the same commit as the fills that it caused.
   const quotedAt = (await look().listing(bars.symbol))?.observedAt;
   let playedMs = quotedAt ? msOf(quotedAt) : Number.NEGATIVE_INFINITY;
