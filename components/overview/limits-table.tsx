@@ -65,7 +65,11 @@ export function LimitsTable({
                   <Cell key={key} className="max-md:py-0 md:w-1/6">
                     <Link href={href} prefetch={false} className="block py-1.5">
                       <span className="text-muted text-xs md:hidden">{label}</span>
-                      <LimitMeter unit={unit} {...row[key]} />
+                      {row[key] ? (
+                        <LimitMeter unit={unit} {...row[key]} />
+                      ) : (
+                        <span className="block text-muted text-xs">No limit</span>
+                      )}
                     </Link>
                   </Cell>
                 ))}

@@ -26,7 +26,8 @@ export interface AccountLimits {
   openOrders: LimitUse;
   /** By value, unless the mandate limits only the quantity. */
   largestPosition: LimitUse & { unit: "money" | "qty" };
-  entriesThisWeek: LimitUse;
+  /** Null where the mandate sets no limit, since only the limit bounds how many there are to count. */
+  entriesThisWeek: LimitUse | null;
 }
 
 const countUse = (actual: number, limit: number | undefined): LimitUse => ({
@@ -62,7 +63,10 @@ async function limitsOf(db: Database, state: AccountState, now: IsoTime): Promis
     drawdown: { actual: risk && fallOf(risk.peakEquity, risk.equity), limit: rules.maxDrawdown ?? null },
     openOrders: countUse(openOrdersOf(state).length + state.outsideOrders.length, rules.maxOpenOrders),
     largestPosition: largestPositionOf(state),
-    entriesThisWeek: countUse(await countEntriesThisWeek(db, config.id, now), rules.maxEntriesPerWeek),
+    entriesThisWeek:
+      rules.maxEntriesPerWeek === undefined
+        ? null
+        : countUse(await countEntriesThisWeek(db, config.id, now), rules.maxEntriesPerWeek),
   };
 }
 

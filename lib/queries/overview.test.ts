@@ -83,8 +83,15 @@ test("the overview counts verdicts and reasons, and sets each figure beside its 
   expect(await read(OUTSIDER)).toBeNull();
 });
 
-test("an entry that the venue refused is not one of this week's", async () => {
+test("this week's entries are not counted where the mandate does not limit them", async () => {
   const desk = await openTestDesk();
+  await desk.propose(buy(1));
+  const overview = await readOverview(desk.db, OPERATOR, { range: "24h", evidence: null, page: 1 }, desk.gate.now());
+  expect(overview?.limits).toMatchObject([{ entriesThisWeek: null }]);
+});
+
+test("an entry that the venue refused is not one of this week's", async () => {
+  const desk = await openTestDesk({ mandate: { maxEntriesPerWeek: 3 } });
   await desk.propose(buy(1));
   desk.intercept(() => ({ submit: async () => ({ outcome: "refused", reason: "No." }) }));
   await desk.propose(buy(2));
