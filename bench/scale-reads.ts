@@ -101,5 +101,8 @@ export async function readsOf(db: Database): Promise<Record<string, Read>> {
   reads.Trace = async () => Number((await readTrace(db, ACTOR, { id: traced[turn++ % TRACES]?.id ?? "" })) !== null);
   reads["Recall: by words"] = async () => (await retrieve(db, view, { query: "FENWYK pullbacks" })).length;
   reads["Recall: outcomes"] = async () => (await rankOutcomes(db, view, { symbol: usual.symbol })).memories.length;
+  // Folds are kept for each Database object, so a new one has none.
+  reads["Recall: outcomes, first after a trade"] = async () =>
+    (await rankOutcomes(Object.create(db), view, { symbol: usual.symbol })).memories.length;
   return reads;
 }

@@ -76,6 +76,16 @@ export async function listResults(db: Reader, filter: TradeFilter, limit: number
   return rows.reverse();
 }
 
+/** The last event that wrote one of the account's trades, or made an import's visible. */
+export async function latestTradeEvent(db: Reader, account: string): Promise<number> {
+  const row = await db.get<{ seq: number }>(
+    `SELECT max(coalesce((SELECT seq FROM trades WHERE key = (SELECT max(key) FROM trades INDEXED BY trades_closed WHERE account = ?)), 0),
+                coalesce((SELECT max(seq) FROM history_imports WHERE account = ?), 0)) AS seq`,
+    [account, account],
+  );
+  return row?.seq ?? 0;
+}
+
 export async function countTrades(db: Reader, filter: TradeFilter): Promise<number> {
   const { sql, args } = matching(filter);
   return (await db.get<{ n: number }>(`SELECT count(*) AS n ${sql}`, args))?.n ?? 0;

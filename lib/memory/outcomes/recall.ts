@@ -12,6 +12,7 @@ import { findTrade, listTrades } from "@/lib/history/trade-store";
 import type { Embedder } from "../embeddings/embedder";
 import { fuse, type Likeness, likenessOf } from "../embeddings/hybrid";
 import { withImportedBeliefs } from "../layers/imported-beliefs";
+import { keptFold } from "../layers/kept-fold";
 import { readRecentLayers, readRecentMood } from "../layers/read-layers";
 import { type AsOf, eligibleAt } from "./eligible";
 import { type ConditionsAt, filledIn, type MarketConditions, NO_MARKET_CONDITIONS, withConditions } from "./market-conditions";
@@ -21,6 +22,9 @@ import { type Situation, scoreBelief, scoreTrades } from "./score";
 
 const TRADES_PER_RESULT = 5;
 const BELIEFS_PER_RESULT = 3;
+
+const readMood = keptFold(readRecentMood);
+const readBeliefs = keptFold(async (db, scope) => (await readRecentLayers(db, scope)).semantic);
 
 export type OutcomeQuestion = Omit<OutcomeRecall, "account" | "snapshotId">;
 
@@ -47,7 +51,7 @@ async function tradePool(
 }
 
 async function beliefPool(db: Database, scope: TradeFilter, situation: Situation, limit: number): Promise<RecalledBelief[]> {
-  const semantic = await withImportedBeliefs(db, scope, (await readRecentLayers(db, scope)).semantic);
+  const semantic = await withImportedBeliefs(db, scope, await readBeliefs(db, scope));
   const newest = semantic.toSorted((a, b) => b.updatedAt.localeCompare(a.updatedAt)).slice(0, limit);
   return newest.map((belief) => presentBelief(belief, scoreBelief(belief, situation)));
 }
@@ -62,7 +66,7 @@ export async function rankOutcomes(
 ): Promise<Outcomes> {
   const { symbol, strategy, order = "outcome", types = OUTCOME_TYPES, limit = DEFAULT_RECALL_LIMIT } = question;
   const eligible = eligibleAt(asOf);
-  const mood = await readRecentMood(db, eligible);
+  const mood = await readMood(db, eligible);
   const conditionsAt = await conditions(symbol);
   const context = filledIn(question.context, asOf.cutoff, conditionsAt);
   const situation = { now: asOf.cutoff, context, order, mood };

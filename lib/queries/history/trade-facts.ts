@@ -1,7 +1,7 @@
 import type { Database } from "@/db/database";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { TradeFacts } from "@/lib/history/report/marked-trades";
-import { eachTrade } from "@/lib/history/trade-store";
+import { eachTrade, latestTradeEvent } from "@/lib/history/trade-store";
 
 const ACCOUNTS_KEPT = 8;
 const TRADES_KEPT = 500_000;
@@ -9,16 +9,6 @@ const TRADES_KEPT = 500_000;
 /** By account, the least recently read first. */
 type Kept = Map<string, { seq: number; facts: TradeFacts[] }>;
 const caches = new WeakMap<Database, Kept>();
-
-/** The last event that wrote one of the account's trades, or made an import's visible. */
-async function latestTradeEvent(db: Database, account: string): Promise<number> {
-  const row = await db.get<{ seq: number }>(
-    `SELECT max(coalesce((SELECT seq FROM trades WHERE key = (SELECT max(key) FROM trades INDEXED BY trades_closed WHERE account = ?)), 0),
-                coalesce((SELECT max(seq) FROM history_imports WHERE account = ?), 0)) AS seq`,
-    [account, account],
-  );
-  return row?.seq ?? 0;
-}
 
 async function readFacts(db: Database, account: string, knownBySeq: number): Promise<TradeFacts[]> {
   const facts: TradeFacts[] = [];
