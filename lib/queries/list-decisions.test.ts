@@ -53,6 +53,10 @@ test("filters narrow by verdict, reason and time", async () => {
   expect(await found({ from: "2026-03-02T10:01:00-05:00", to: "2026-03-02T15:02:00Z" })).toEqual(["r2"]);
 });
 
+test("two filters find the decisions that meet both", async () => {
+  expect(await found({ symbol: "X", code: "insufficient_capital", mandateVersion: "1" })).toEqual(["r2"]);
+});
+
 test("search finds beginnings of words in rationales and reasons, whatever their case or accents", async () => {
   expect(await found({ q: "SALE" })).toEqual(["r3", "r1"]);
   expect(await found({ q: "cafe slow" })).toEqual(["r1"]);

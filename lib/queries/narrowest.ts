@@ -32,6 +32,16 @@ async function total(db: Reader, conditions: readonly Condition[]): Promise<numb
   return (await db.get<{ n: number | null }>(`SELECT sum(n) AS n FROM decision_counts WHERE ${where}`, args))?.n ?? 0;
 }
 
+/** A decision has one account, so filters that no account has both of can never meet. */
+async function shareAnAccount(db: Reader, filter: DecisionFilter, keys: readonly Indexed[]): Promise<boolean> {
+  const counted = `EXISTS (SELECT 1 FROM decision_counts
+    WHERE account = listed.value AND span = 'all' AND bucket = '' AND dimension = ? AND value = ? AND n > 0)`;
+  const { where, args } = allOf(keys.map((key): Condition => [counted, key, String(filter[key])]));
+  const sql = `SELECT 1 AS found FROM decision_counts listed
+    WHERE account = '' AND span = 'all' AND bucket = '' AND dimension = 'account' AND ${where} LIMIT 1`;
+  return (await db.get(sql, args)) !== undefined;
+}
+
 /**
  * Of the filters given, the one whose index is shortest, by the rollups. Null if they show that no decision meets
  * them all, which a walk would learn only at the far end of an index.
@@ -51,5 +61,6 @@ export async function findNarrowest(db: Reader, actor: Actor, filter: DecisionFi
     const size = await total(db, [rollup, key === "account" ? scope : everyone, own[key] ?? ["TRUE"]]);
     if (!narrowest || size < narrowest.size) narrowest = { key, size };
   }
-  return narrowest;
+  const dimensions = indexedIn(actor, filter).filter((key) => key !== "account" && !(key in own));
+  return dimensions.length < 2 || (await shareAnAccount(db, filter, dimensions)) ? narrowest : null;
 }
