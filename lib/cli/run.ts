@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { ERROR_STATUS, isRefusal, messageOf } from "@/lib/core/errors";
 import manifest from "@/package.json";
-import { COMMAND_FILES } from "./commands";
+import { registerCommands } from "./commands";
 import { createCli, EXIT, type Terminal } from "./context";
 
 interface Failure {
@@ -47,7 +47,7 @@ export async function runCli(args: readonly string[], terminal: Terminal): Promi
     });
 
   try {
-    for (const file of await Promise.all(COMMAND_FILES)) file.register(program, cli);
+    await registerCommands(program, cli);
     await program.parseAsync(args, { from: "user" });
     return cli.exitStatus();
   } catch (error) {

@@ -1,5 +1,5 @@
 import { Command, Help } from "commander";
-import { COMMAND_FILES } from "@/lib/cli/commands";
+import { registerCommands } from "@/lib/cli/commands";
 import { createCli } from "@/lib/cli/context";
 import { code, linkTo, page, prose, table } from "./markdown";
 
@@ -33,7 +33,7 @@ function sectionOf(command: Command): string[] {
 export async function cliPage(): Promise<string> {
   const program = new Command("countersign");
   const cli = createCli({ env: { NODE_ENV: "production" }, writeOut: () => {}, writeErr: () => {} }, false);
-  for (const file of await Promise.all(COMMAND_FILES)) file.register(program, cli);
+  await registerCommands(program, cli);
   const commands = commandsUnder(program);
   return page("Commands", [
     `Every command takes ${code("--json")} and ${code("--help")}. [Command line](../cli.md) covers output and exit status.`,

@@ -5,7 +5,7 @@ import type { Cli } from "../context";
  * One line per command file, in the order of `--help`. Every file here is loaded at each start,
  * so it imports what its action needs inside the action.
  */
-export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void }>[] = [
+const commandFiles = (): Promise<{ register(program: Command, cli: Cli): void }>[] => [
   import("./serve"),
   import("./mcp"),
   import("./proxy"),
@@ -33,3 +33,7 @@ export const COMMAND_FILES: Promise<{ register(program: Command, cli: Cli): void
   import("./backup"),
   import("./restore"),
 ];
+
+export async function registerCommands(program: Command, cli: Cli): Promise<void> {
+  for (const file of await Promise.all(commandFiles())) file.register(program, cli);
+}
