@@ -1,5 +1,8 @@
+import type { Checkpoint, CheckpointBody, PublicKeyRecord } from "@/lib/core/audit-events";
 import type { LogEvent } from "@/lib/core/events";
 import type { IsoTime } from "@/lib/core/time";
+
+export type { Checkpoint, CheckpointBody, PublicKeyRecord };
 
 export const EXPORT_FORMAT = 1;
 
@@ -18,25 +21,6 @@ export interface DayRoot {
   prevRoot: string;
 }
 
-/** What is signed, in its RFC 8785 form: the log up to `seq`, and the tree of that event's day up to it. */
-export interface CheckpointBody {
-  v: 1;
-  seq: number;
-  head: string;
-  day: string;
-  firstSeq: number;
-  root: string;
-  prevRoot: string;
-  signedAt: IsoTime;
-  /** The hex SHA-256 of the public key's 32 bytes. */
-  keyId: string;
-}
-
-export interface Checkpoint extends CheckpointBody {
-  /** Ed25519, in base64. */
-  signature: string;
-}
-
 /** What a reply to an agent carries: an event that the log held when it was answered. */
 export interface Receipt {
   seq: number;
@@ -48,14 +32,6 @@ export interface InclusionProof {
   eventSeq: number;
   checkpointSeq: number;
   path: string[];
-}
-
-export interface PublicKeyRecord {
-  keyId: string;
-  /** SPKI, as PEM. */
-  publicKey: string;
-  /** After a rotation: the key before, and its signature over this key's id. */
-  endorsedBy?: { keyId: string; signature: string };
 }
 
 export interface ExportFilter {
