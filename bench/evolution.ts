@@ -1,17 +1,17 @@
 // Does the default evolution stay quiet on noise, and find a real edge? Ten years of hourly bars a run.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { backtest } from "@/lib/research/backtest/backtest";
-import type { Candidate } from "@/lib/research/backtest/candidate";
-import { describeRule } from "@/lib/research/backtest/describe";
-import type { Bars } from "@/lib/research/bars/bar";
-import { featuresOf } from "@/lib/research/bars/features";
-import { randomWalk } from "@/lib/research/bars/synthetic";
-import { evolve } from "@/lib/research/evolution/evolve";
-import { settingsSchema } from "@/lib/research/evolution/settings";
-import { plantEdge } from "@/lib/research/evolution/testing/planted-edge";
-import type { EvolutionResult } from "@/lib/research/evolution/types";
-import { CONFIDENCE } from "@/lib/research/statistics";
+import { backtest } from "@/lib/features/research/backtest/backtest";
+import type { Candidate } from "@/lib/features/research/backtest/candidate";
+import { describeRule } from "@/lib/features/research/backtest/describe";
+import type { Bars } from "@/lib/features/research/bars/bar";
+import { featuresOf } from "@/lib/features/research/bars/features";
+import { randomWalk } from "@/lib/features/research/bars/synthetic";
+import { evolve } from "@/lib/features/research/evolution/evolve";
+import { settingsSchema } from "@/lib/features/research/evolution/settings";
+import { plantEdge } from "@/testing/support/planted-edge";
+import type { EvolutionResult } from "@/lib/features/research/evolution/types";
+import { CONFIDENCE } from "@/lib/features/research/statistics";
 
 const BARS = 87_600;
 const PLANTED_SHARPE = 3;

@@ -2,9 +2,9 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "@/lib/core/errors";
-import type { FixtureSource } from "@/lib/queries/fixture-source";
-import { saveFixture } from "@/lib/scenarios/from-decision/save-fixture";
-import { demoSources, scenarioSources, seededDraw } from "@/lib/scenarios/from-decision/testing";
+import type { FixtureSource } from "@/lib/features/fixtures/from-decision/fixture-source";
+import { saveFixture } from "@/lib/features/fixtures/from-decision/save-fixture";
+import { demoSources, scenarioSources, seededDraw } from "@/testing/support/saved-fixture";
 
 const DEMO_DECISIONS = 200;
 

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { runCli } from "@/lib/cli/run";
+import { runCli } from "@/lib/doors/cli/run";
 
 const SMALL = 100_000;
 const LARGE = 1_000_000;

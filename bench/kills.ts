@@ -1,9 +1,9 @@
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { parseInput } from "@/lib/core/errors";
-import { killUnderLoad } from "@/lib/scenarios/faults/kills";
-import { bundleProgram } from "@/lib/scenarios/faults/program";
-import { openSite } from "@/lib/scenarios/faults/site";
+import { killUnderLoad } from "@/testing/faults/kills";
+import { bundleProgram } from "@/testing/faults/program";
+import { openSite } from "@/testing/faults/site";
 
 const { values } = parseArgs({ options: { kills: { type: "string", default: "100" } } });
 const kills = parseInput(z.coerce.number().int().min(1), values.kills, "--kills");

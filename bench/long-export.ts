@@ -1,9 +1,9 @@
-import { type SigningKey, signCheckpoint } from "@/lib/audit/checkpoint";
-import { checkpointNow } from "@/lib/audit/days";
-import { exportLines } from "@/lib/audit/export";
-import { EXPORT_FORMAT, type ExportLine } from "@/lib/audit/format";
-import { MerkleStream } from "@/lib/audit/merkle";
-import { memorySigner } from "@/lib/audit/signing-key";
+import { type SigningKey, signCheckpoint } from "@/lib/features/audit/signing/checkpoint";
+import { checkpointNow } from "@/lib/features/audit/signing/days";
+import { exportLines } from "@/lib/features/audit/export/export";
+import { EXPORT_FORMAT, type ExportLine } from "@/lib/features/audit/signing/format";
+import { MerkleStream } from "@/lib/features/audit/signing/merkle";
+import { memorySigner } from "@/lib/features/audit/signing/signing-key";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { hashEvent, type LogEvent } from "@/lib/core/events";
 import { GENESIS_HASH, hashOf } from "@/lib/core/hash";
@@ -11,9 +11,9 @@ import { mandateSchema } from "@/lib/core/mandate";
 import { proposalSchema } from "@/lib/core/messages";
 import { virtualClock } from "@/lib/core/time";
 import { openDesk } from "@/lib/gate/desk";
-import { openPaperAccount } from "@/lib/gate/open-paper-account";
-import { propose } from "@/lib/gate/propose";
-import { takeSnapshot } from "@/lib/gate/take-snapshot";
+import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { propose } from "@/lib/gate/decide/propose";
+import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 
 async function realLines(location: string): Promise<ExportLine[]> {
   const account = "main";

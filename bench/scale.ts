@@ -8,7 +8,7 @@ import { openDatabase } from "@/db/open";
 import { openStore } from "@/db/store";
 import { iso, virtualClock } from "@/lib/core/time";
 import { openDesk } from "@/lib/gate/desk";
-import { fillDemo } from "@/lib/scenarios/demo/fill";
+import { fillDemo } from "@/lib/features/demo/fill";
 import { bytesPerDecision } from "./scale-disk";
 import { FLEETS, multiply } from "./scale-fill";
 import { pruning } from "./scale-holdings";

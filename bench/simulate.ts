@@ -2,7 +2,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { loadSimulator, SAFEGUARDS, type Safeguard } from "@/lib/scenarios/simulator/testing/bundle";
+import { loadSimulator, SAFEGUARDS, type Safeguard } from "@/testing/simulator/bundle";
 
 const PROGRESS_EVERY = 50;
 

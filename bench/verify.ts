@@ -4,8 +4,8 @@ import { createWriteStream, mkdtempSync, rmSync, statSync, writeFileSync } from 
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import type { Verification } from "@/lib/audit/format";
-import { runCli } from "@/lib/cli/run";
+import type { Verification } from "@/lib/features/audit/signing/format";
+import { runCli } from "@/lib/doors/cli/run";
 
 const SMALL = 100_000;
 const LARGE = 1_000_000;
@@ -19,8 +19,8 @@ interface Measure {
 
 async function writeOnce(file: string, count: number): Promise<void> {
   const [{ generateSigningKey }, { asJsonLines }, { longExport }] = await Promise.all([
-    import("@/lib/audit/checkpoint"),
-    import("@/lib/audit/export"),
+    import("@/lib/features/audit/signing/checkpoint"),
+    import("@/lib/features/audit/export/export"),
     import("./long-export"),
   ]);
   const key = generateSigningKey();

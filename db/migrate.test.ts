@@ -8,7 +8,7 @@ import { generateFirstMigration } from "./first-migration";
 import { migrate, requireMigrated } from "./migrate";
 import { readMigrations } from "./migration-files";
 import { openDatabase } from "./open";
-import { openForTest, runElsewhere, temporaryPath } from "./testing";
+import { openForTest, runElsewhere, temporaryPath } from "@/testing/support/database";
 
 const root = dirname(import.meta.dirname);
 const withNext = (...statements) => [...readMigrations(), { hash: "next", statements }];

@@ -3,7 +3,7 @@ import { hashEvent, newEvent } from "@/lib/core/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
 import { iso, virtualClock } from "@/lib/core/time";
 import { readEvents } from "./log";
-import { openForTest } from "./testing";
+import { openForTest } from "@/testing/support/database";
 import { Writer } from "./writer";
 
 async function openWriter() {

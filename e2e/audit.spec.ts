@@ -2,7 +2,7 @@ import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createClient } from "@libsql/client";
 import { expect, type Locator, type Page, test } from "@playwright/test";
-import { type LocalAuthority, startLocalAuthority } from "@/lib/audit/timestamps/testing";
+import { type LocalAuthority, startLocalAuthority } from "@/testing/fakes/fake-timestamp-authority";
 import { newEvent } from "@/lib/core/events";
 import { DAY_MS, iso } from "@/lib/core/time";
 import { openDesk } from "@/lib/gate/desk";

@@ -4,9 +4,9 @@ import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { mandateSchema } from "@/lib/core/mandate";
 import { proposalSchema } from "@/lib/core/messages";
 import { type Desk, openDesk } from "@/lib/gate/desk";
-import { openPaperAccount } from "@/lib/gate/open-paper-account";
-import { propose } from "@/lib/gate/propose";
-import { takeSnapshot } from "@/lib/gate/take-snapshot";
+import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { propose } from "@/lib/gate/decide/propose";
+import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import { startServer, type TestServer } from "./support/server";
 import { addUser, signInAs } from "./support/users";
 

@@ -47,9 +47,9 @@ async function bundleCommandLine() {
   await build({
     absWorkingDir: ROOT,
     entryPoints: {
-      countersign: "lib/cli/main.ts",
-      "query-worker": "lib/server/query-worker.ts",
-      "job-worker": "lib/server/jobs/job-worker.ts",
+      countersign: "lib/server/main.ts",
+      "query-worker": "lib/server/workers/query-worker.ts",
+      "job-worker": "lib/server/workers/job-worker.ts",
     },
     outdir: "dist",
     bundle: true,
@@ -75,7 +75,7 @@ export async function ensureBuilt({ force = false } = {}) {
   if (!force && readIfThere(BUILD_STAMP) === sources && existsSync(inRoot(".next/BUILD_ID"))) return;
   console.error("Building Countersign…");
   await bundleCommandLine();
-  run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "lib/client/tsconfig.build.json"]);
+  run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "clients/typescript/tsconfig.build.json"]);
   run(process.execPath, ["node_modules/next/dist/bin/next", "build"]);
   restoreExternalNames(inRoot(".next"));
   writeFileSync(inRoot(BUILD_STAMP), sources);

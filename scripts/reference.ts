@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { REFERENCE_FOLDER, REFERENCE_PAGES } from "../lib/reference/pages";
+import { REFERENCE_FOLDER, REFERENCE_PAGES } from "./reference/pages";
 
 mkdirSync(REFERENCE_FOLDER, { recursive: true });
 for (const [name, render] of Object.entries(REFERENCE_PAGES)) writeFileSync(new URL(name, REFERENCE_FOLDER), await render());

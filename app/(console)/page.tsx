@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { SearchParams } from "nuqs/server";
 import { type ReactNode, Suspense } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
-import { enterDemoAction } from "@/app/_lib/workspace-actions";
+import { requireViewer } from "@/components/data/viewer";
+import { enterDemoAction } from "@/components/shell/actions";
 import { FirstRun } from "@/components/decisions/first-run";
 import { Activity } from "@/components/overview/activity";
 import { AttentionList } from "@/components/overview/attention-list";

@@ -1,9 +1,9 @@
-import { addKey } from "@/lib/auth/keys";
+import { addKey } from "@/lib/features/access/keys";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { mandateSchema } from "@/lib/core/mandate";
-import { openPaperAccount } from "@/lib/gate/open-paper-account";
-import { readConfig } from "@/lib/server/config";
-import { openRuntime } from "@/lib/server/runtime";
+import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { readConfig } from "@/lib/doors/runtime/config";
+import { openRuntime } from "@/lib/doors/runtime/runtime";
 
 const SYMBOLS = ["ACME", "BOLT", "CORE"];
 const MANDATE = mandateSchema.parse({

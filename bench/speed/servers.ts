@@ -18,8 +18,8 @@ export async function bundleServers(): Promise<string> {
     entryPoints: {
       floor: "bench/speed/floor-server.ts",
       gate: "bench/speed/gate-server.ts",
-      "query-worker": "lib/server/query-worker.ts",
-      "job-worker": "lib/server/jobs/job-worker.ts",
+      "query-worker": "lib/server/workers/query-worker.ts",
+      "job-worker": "lib/server/workers/job-worker.ts",
     },
     outdir,
     bundle: true,

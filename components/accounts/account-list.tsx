@@ -15,7 +15,7 @@ import { SkeletonRows } from "@/components/ui/skeleton";
 import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { EVIDENCE_LEVELS } from "@/lib/core/names";
-import type { Standing } from "@/lib/queries/account-standing";
+import type { Standing } from "@/lib/features/accounts/account-standing";
 import { Balance } from "./balance";
 import { OutOfDate } from "./notes";
 import { StandingBadges } from "./standing-badges";

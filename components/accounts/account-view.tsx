@@ -14,7 +14,7 @@ import { PageBody } from "@/components/ui/page-header";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/actor";
 import { dec, rounded } from "@/lib/core/decimal";
-import type { AccountSummary } from "@/lib/queries/account-summary";
+import type { AccountSummary } from "@/lib/features/accounts/account-summary";
 import { type Ask, useActionDialog } from "./action-dialog";
 import { Balance } from "./balance";
 import { confirmHalt, confirmQuote, confirmResume, HALT_EFFECTS } from "./confirmations";

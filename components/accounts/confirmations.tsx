@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { actByHandAction, haltAction, resumeAction, setQuoteAction } from "@/app/(console)/accounts/actions";
+import { actByHandAction, haltAction, resumeAction, setQuoteAction } from "./actions";
 import { OrderBadge, VerdictBadge } from "@/components/ui/badge";
 import { Field, Input, Select } from "@/components/ui/field";
 import { formatDecimal } from "@/components/ui/format";
@@ -8,8 +8,8 @@ import { Notice } from "@/components/ui/notice";
 import type { HaltLevel } from "@/lib/core/account/state";
 import type { Decision } from "@/lib/core/messages";
 import type { Order } from "@/lib/core/order";
-import type { Standing } from "@/lib/queries/account-standing";
-import type { PositionRow } from "@/lib/queries/account-summary";
+import type { Standing } from "@/lib/features/accounts/account-standing";
+import type { PositionRow } from "@/lib/features/accounts/account-summary";
 import { type Confirmation, NoteField } from "./action-dialog";
 
 export const HALT_EFFECTS: Record<HaltLevel, string> = {

@@ -2,7 +2,7 @@
 
 import { OctagonX } from "lucide-react";
 import type { ReactNode } from "react";
-import { haltAction } from "@/app/(console)/accounts/actions";
+import { haltAction } from "./actions";
 import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";

@@ -8,7 +8,7 @@ import { wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { text } from "@/lib/core/decimal";
 import { unfilled } from "@/lib/core/order";
-import type { AccountSummary } from "@/lib/queries/account-summary";
+import type { AccountSummary } from "@/lib/features/accounts/account-summary";
 import type { Ask } from "./action-dialog";
 import { confirmCancel, termsOf } from "./confirmations";
 import { Nothing } from "./notes";

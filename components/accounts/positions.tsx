@@ -7,7 +7,7 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { formatDecimal, formatPrice } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { AccountSummary, PositionRow } from "@/lib/queries/account-summary";
+import type { AccountSummary, PositionRow } from "@/lib/features/accounts/account-summary";
 import type { Ask } from "./action-dialog";
 import { confirmClose } from "./confirmations";
 import { Nothing } from "./notes";

@@ -2,7 +2,7 @@
 
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
-import { resumeAction } from "@/app/(console)/accounts/actions";
+import { resumeAction } from "./actions";
 import { useLive } from "@/components/data/use-live";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import type { Standing } from "@/lib/queries/account-standing";
+import type { Standing } from "@/lib/features/accounts/account-standing";
 
 export function StandingBadges({
   standing: { evidence, halt, latches, agreement, unknownOrders },

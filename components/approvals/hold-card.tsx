@@ -13,7 +13,7 @@ import { Notice } from "@/components/ui/notice";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { Time } from "@/components/ui/time";
 import { dec, rounded } from "@/lib/core/decimal";
-import type { HoldCard } from "@/lib/queries/holds";
+import type { HoldCard } from "@/lib/features/decisions/holds";
 import { AnswerForm } from "./answer-form";
 import { Outlook } from "./outlook";
 import { TimeLeft } from "./server-clock";

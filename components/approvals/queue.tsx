@@ -10,7 +10,7 @@ import { Section } from "@/components/ui/card";
 import { formatDecimal, wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { EmptyState } from "@/components/ui/states";
-import type { QueuedHold } from "@/lib/queries/holds";
+import type { QueuedHold } from "@/lib/features/decisions/holds";
 import { LiveHoldCard } from "./hold-card";
 import { TimeLeft } from "./server-clock";
 

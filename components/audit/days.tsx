@@ -4,7 +4,7 @@ import { Nothing } from "@/components/accounts/notes";
 import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { AuditStatus } from "@/lib/queries/audit/status";
+import type { AuditStatus } from "@/lib/features/audit/signing/status";
 import { Hash } from "./hash";
 
 export function Days({ status: { days, olderDays }, paged }: { status: AuditStatus; paged: boolean }): ReactNode {

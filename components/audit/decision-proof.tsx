@@ -2,7 +2,7 @@ import { ShieldAlert, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
-import type { Verification } from "@/lib/audit/format";
+import type { Verification } from "@/lib/features/audit/signing/format";
 import { NotProved } from "./verification-result";
 import { counted } from "./wording";
 

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { rotateKeyAction } from "@/app/(console)/audit/actions";
+import { rotateKeyAction } from "./actions";
 import { type Confirmation, useActionDialog } from "@/components/accounts/action-dialog";
 import { Nothing } from "@/components/accounts/notes";
 import { Badge } from "@/components/ui/badge";
@@ -9,7 +9,7 @@ import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { KeyEntry } from "@/lib/audit/keys";
+import type { KeyEntry } from "@/lib/features/audit/signing/keys";
 import { Hash } from "./hash";
 import { SaveLink } from "./save-link";
 

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Time } from "@/components/ui/time";
-import type { AuditStatus } from "@/lib/queries/audit/status";
+import type { AuditStatus } from "@/lib/features/audit/signing/status";
 import { Hash } from "./hash";
 import { counted } from "./wording";
 

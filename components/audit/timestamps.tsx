@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { setTimestampingAction, stampNowAction } from "@/app/(console)/audit/timestamp-actions";
+import { setTimestampingAction, stampNowAction } from "./timestamp-actions";
 import { useAction } from "@/components/data/use-action";
 import { useLive } from "@/components/data/use-live";
 import { useViewer } from "@/components/data/viewer-context";
@@ -11,7 +11,7 @@ import { Section, SectionBody } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
-import type { TimestampStatus } from "@/lib/audit/timestamps/status";
+import type { TimestampStatus } from "@/lib/features/audit/timestamps/status";
 import { can } from "@/lib/core/actor";
 import { AuthorityDialog } from "./timestamps-authority";
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import type { Verification } from "@/lib/audit/format";
+import type { Verification } from "@/lib/features/audit/signing/format";
 import { BREAK_NAMES } from "./wording";
 
 export function BreakNotice({ verification: { break: found, firstBreakAt } }: { verification: Verification }): ReactNode {

@@ -1,4 +1,4 @@
-import type { AuditBreakKind } from "@/lib/audit/format";
+import type { AuditBreakKind } from "@/lib/features/audit/signing/format";
 
 export const BREAK_NAMES: Record<AuditBreakKind, string> = {
   unreadable: "Part of the record cannot be read",

@@ -7,7 +7,7 @@ import { Badge, VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
-import type { AgentCall } from "@/lib/queries/connect/calls";
+import type { AgentCall } from "@/lib/features/access/agent-calls";
 
 const POLL_MS = 1500;
 

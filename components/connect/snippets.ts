@@ -1,4 +1,4 @@
-import { clientConfig, KEY_PLACEHOLDER, shellQuote } from "@/lib/mcp/client-config";
+import { clientConfig, KEY_PLACEHOLDER, shellQuote } from "@/lib/doors/mcp/client-config";
 
 export interface Place {
   account: string;

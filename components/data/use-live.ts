@@ -2,8 +2,8 @@
 
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { z } from "zod";
-import type { LIVE_QUERIES, LiveName } from "@/lib/queries/live";
-import type { QueryResult } from "@/lib/queries/registry";
+import type { LIVE_QUERIES, LiveName } from "@/lib/doors/runtime/live-queries";
+import type { QueryResult } from "@/lib/doors/runtime/queries";
 import { useViewer } from "./viewer-context";
 
 export interface LiveOptions<Result> {
@@ -14,7 +14,7 @@ export interface LiveOptions<Result> {
   enabled?: boolean;
 }
 
-/** A query of lib/queries/live.ts, read from the browser. */
+/** A query of lib/doors/runtime/live-queries.ts, read from the browser. */
 export function useLive<Name extends LiveName>(
   name: Name,
   params: z.input<(typeof LIVE_QUERIES)[Name]>,

@@ -7,7 +7,7 @@ import type { ReactNode } from "react";
 import { useLive } from "@/components/data/use-live";
 import { Button } from "@/components/ui/button";
 import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
-import type { DecisionFilter, DecisionPage } from "@/lib/queries/list-decisions";
+import type { DecisionFilter, DecisionPage } from "@/lib/features/decisions/list/list-decisions";
 import { DecisionTable } from "./decision-table";
 import { decisionsHref, filterParams } from "./filter-params";
 import { KeyHint } from "./list-keys";

@@ -6,7 +6,7 @@ import { type ReactNode, useState } from "react";
 import { useLive } from "@/components/data/use-live";
 import { Input } from "@/components/ui/field";
 import { formatDecimal, wordsOf } from "@/components/ui/format";
-import type { Facet } from "@/lib/queries/facets";
+import type { Facet } from "@/lib/features/decisions/list/facets";
 import { Closing, MENU_ITEM } from "./menu";
 
 const RECOUNT_EVERY_MS = 5000;

@@ -5,7 +5,7 @@ import { debounce, useQueryStates } from "nuqs";
 import { type ReactNode, useRef, useTransition } from "react";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
-import type { Facet } from "@/lib/queries/facets";
+import type { Facet } from "@/lib/features/decisions/list/facets";
 import { choiceWords, FacetChoices } from "./facet-choices";
 import { FilterChip } from "./filter-chip";
 import { type FilterParams, filterParams, selectionOf } from "./filter-params";

@@ -8,7 +8,7 @@ import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
-import type { SavedView } from "@/lib/queries/saved-views";
+import type { SavedView } from "@/lib/features/decisions/list/saved-views";
 import { decisionsHref, filterParams, loadFilterParams, searchOf } from "./filter-params";
 import { Closing, MENU_ITEM, Menu } from "./menu";
 

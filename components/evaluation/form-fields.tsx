@@ -4,8 +4,8 @@ import { type ReactNode, useState } from "react";
 import { useViewer } from "@/components/data/viewer-context";
 import { Field, Input, Select } from "@/components/ui/field";
 import { can } from "@/lib/core/actor";
-import { DEFAULT_CASES, DEFAULT_SEED, MAX_CASES } from "@/lib/research/evaluation/report";
-import { PROVIDERS, type Provider } from "@/lib/research/models/choice";
+import { DEFAULT_CASES, DEFAULT_SEED, MAX_CASES } from "@/lib/features/research/evaluation/report";
+import { PROVIDERS, type Provider } from "@/lib/features/research/models/choice";
 import { MAX_UPLOAD_KIB } from "./read-options";
 
 const PROVIDER_NAMES: Record<Provider, string> = {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
-import { type Rate, type Section as ReportSection, SYSTEMS } from "@/lib/research/evaluation/report";
+import { type Rate, type Section as ReportSection, SYSTEMS } from "@/lib/features/research/evaluation/report";
 
 const percent = (fraction: number): number => Math.round(fraction * 100);
 

@@ -4,7 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { EvaluationRun } from "@/lib/server/evaluation-runs";
+import type { EvaluationRun } from "@/lib/features/research/evaluation-runs";
 
 const TONES = { running: "info", done: "neutral", failed: "bad", cancelled: "neutral" } as const;
 

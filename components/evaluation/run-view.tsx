@@ -7,8 +7,8 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { FailedState } from "@/components/ui/states";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
-import type { EvaluationReport } from "@/lib/research/evaluation/report";
-import type { EvaluationRun } from "@/lib/server/evaluation-runs";
+import type { EvaluationReport } from "@/lib/features/research/evaluation/report";
+import type { EvaluationRun } from "@/lib/features/research/evaluation-runs";
 import { Measures } from "./measures";
 import { RunProgress } from "./run-progress";
 

@@ -9,7 +9,7 @@ import { wordsOf } from "@/components/ui/format";
 import { countText } from "@/components/why-not/params";
 import { FLAGS, type Flag } from "@/lib/core/memory/item";
 import { DAY_MS, iso, msOf } from "@/lib/core/time";
-import type { FlagRates } from "@/lib/queries/flags/rates";
+import type { FlagRates } from "@/lib/features/decisions/counts/flag-rates";
 import { FLAG_COLOURS, rateText, type Scope } from "./rate";
 
 const MEANINGS: Record<Flag, string> = {

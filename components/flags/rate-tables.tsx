@@ -7,7 +7,7 @@ import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { countText } from "@/components/why-not/params";
 import type { FlagGroup } from "@/db/views/rollups";
 import { FLAGS } from "@/lib/core/memory/item";
-import type { FlagRates, RateRow, RateTable } from "@/lib/queries/flags/rates";
+import type { FlagRates, RateRow, RateTable } from "@/lib/features/decisions/counts/flag-rates";
 import { Rate, type Scope } from "./rate";
 
 const GROUP_NAMES: Record<FlagGroup, string> = { agent: "Agent", model: "Model", mandateVersion: "Mandate version" };

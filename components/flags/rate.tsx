@@ -5,7 +5,7 @@ import { decisionsHref, type FilterParams } from "@/components/decisions/filter-
 import { wordsOf } from "@/components/ui/format";
 import { countText } from "@/components/why-not/params";
 import type { Flag } from "@/lib/core/memory/item";
-import type { Tally } from "@/lib/queries/flags/rates";
+import type { Tally } from "@/lib/features/decisions/counts/flag-rates";
 
 /** The filter that lists the decisions of a tally. */
 export type Scope = Partial<FilterParams>;

@@ -3,8 +3,8 @@ import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { formatDuration } from "@/components/ui/format";
-import { STREAK_LOSSES } from "@/lib/history/report/thresholds";
-import { describeHolds, describeSizing, SIZED_UP_MEANING, share } from "@/lib/history/report/wording";
+import { STREAK_LOSSES } from "@/lib/features/history/report/thresholds";
+import { describeHolds, describeSizing, SIZED_UP_MEANING, share } from "@/lib/features/history/report/wording";
 import { Bar, Money, Sample } from "./figures";
 import type { ReportProps } from "./report-summary";
 

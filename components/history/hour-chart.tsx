@@ -5,9 +5,9 @@ import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { AXIS, MARGIN, TONE_COLOURS } from "@/components/charts/chart-style";
 import { Section, SectionBody } from "@/components/ui/card";
-import type { HourTally } from "@/lib/history/report/loss-report";
-import { LEAST_TRADES } from "@/lib/history/report/thresholds";
-import { counted, hourLabel } from "@/lib/history/report/wording";
+import type { HourTally } from "@/lib/features/history/report/loss-report";
+import { LEAST_TRADES } from "@/lib/features/history/report/thresholds";
+import { counted, hourLabel } from "@/lib/features/history/report/wording";
 import { Money, Sample } from "./figures";
 import { tradesHref } from "./links";
 

@@ -1,4 +1,4 @@
-import type { ReportParams, TradesParams } from "@/lib/queries/history/params";
+import type { ReportParams, TradesParams } from "@/lib/features/history/report/params";
 
 function withSearch(path: string, params: Omit<TradesParams, "account">): string {
   const given = Object.entries(params).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));

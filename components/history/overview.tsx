@@ -5,7 +5,7 @@ import { EvidenceBadge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { HistoryAccount, ImportRow } from "@/lib/queries/history/accounts";
+import type { HistoryAccount, ImportRow } from "@/lib/features/history/report/accounts";
 import { Sample } from "./figures";
 import { reportHref } from "./links";
 

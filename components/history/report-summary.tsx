@@ -4,8 +4,8 @@ import { Section, SectionBody } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { formatDecimal } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
-import type { LossReport } from "@/lib/history/report/loss-report";
-import { share } from "@/lib/history/report/wording";
+import type { LossReport } from "@/lib/features/history/report/loss-report";
+import { share } from "@/lib/features/history/report/wording";
 import { Money, Sample } from "./figures";
 
 export interface ReportProps {

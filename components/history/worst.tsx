@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { hourLabel, NO_WORST } from "@/lib/history/report/wording";
+import { hourLabel, NO_WORST } from "@/lib/features/history/report/wording";
 import { Money, Sample } from "./figures";
 import { tradesHref } from "./links";
 import type { ReportProps } from "./report-summary";

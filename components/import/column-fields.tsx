@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Field, Select } from "@/components/ui/field";
-import { FIELDS } from "@/lib/history/fill-table/fields";
+import { FIELDS } from "@/lib/features/history/fill-table/fields";
 
 const LABELS: Record<string, string> = {
   time: "Time",

@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { FileUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { MAX_UPLOAD_MB } from "@/lib/server/history/upload-request";
+import { MAX_UPLOAD_MB } from "@/lib/features/history/import/upload-request";
 
 interface DropZoneProps {
   file: File | null;

@@ -6,7 +6,7 @@ import { formatDecimal, wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { ImportSummary } from "@/lib/server/history/import-job";
+import type { ImportSummary } from "@/lib/features/history/import/import-job";
 
 const POSITIONS_SHOWN = 12;
 

@@ -1,5 +1,5 @@
-import type { UploadAnswer } from "@/lib/server/history/import-job";
-import { MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE, type UploadRequest, WORKSPACE_HEADER } from "@/lib/server/history/upload-request";
+import type { UploadAnswer } from "@/lib/features/history/import/import-job";
+import { MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE, type UploadRequest, WORKSPACE_HEADER } from "@/lib/features/history/import/upload-request";
 
 export interface Upload extends Omit<UploadRequest, "fileName"> {
   file: File;

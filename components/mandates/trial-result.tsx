@@ -5,7 +5,7 @@ import { describeAction } from "@/components/trace/wording";
 import { VerdictBadge } from "@/components/ui/badge";
 import { wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
-import type { Flip, MandateTrial } from "@/lib/queries/try-mandate";
+import type { Flip, MandateTrial } from "@/lib/features/accounts/try-mandate";
 
 function countsOf(flips: Flip[]): string {
   const counts = new Map<string, number>();

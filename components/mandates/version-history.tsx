@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
 import type { Mandate } from "@/lib/core/mandate";
-import type { MandateHistory } from "@/lib/queries/mandate-history";
+import type { MandateHistory } from "@/lib/features/accounts/mandate-history";
 import { MandateDiff } from "./mandate-diff";
 
 export function VersionHistory({

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
-import type { ItemDetail } from "@/lib/queries/memory/read-item";
+import type { ItemDetail } from "@/lib/features/memory/browse/read-item";
 import { itemHref } from "./params";
 import { TextDiff } from "./text-diff";
 

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Time } from "@/components/ui/time";
-import type { ItemDetail } from "@/lib/queries/memory/read-item";
+import type { ItemDetail } from "@/lib/features/memory/browse/read-item";
 
 export function Provenance({ detail: { seq, hash, recorded } }: { detail: ItemDetail }): ReactNode {
   const { item, by, time, receiver } = recorded;

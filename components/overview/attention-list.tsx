@@ -10,7 +10,7 @@ import { Section, SectionBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { TONE_CLASSES } from "@/components/ui/tone";
-import type { Attention, AttentionItem } from "@/lib/queries/overview-attention";
+import type { Attention, AttentionItem } from "@/lib/features/overview/attention";
 import { wordingOf } from "./attention-wording";
 
 const POLL_MS = 3000;

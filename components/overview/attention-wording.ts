@@ -4,7 +4,7 @@ import { formatDuration } from "@/components/ui/format";
 import type { Tone } from "@/components/ui/tone";
 import type { FeedProblem } from "@/lib/core/account/state";
 import { SECOND_MS } from "@/lib/core/time";
-import type { AttentionItem } from "@/lib/queries/overview-attention";
+import type { AttentionItem } from "@/lib/features/overview/attention";
 
 export interface Wording {
   icon: LucideIcon;

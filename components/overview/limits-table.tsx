@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { LimitMeter } from "@/components/charts/limit-meter";
 import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
-import type { Overview } from "@/lib/queries/overview";
+import type { Overview } from "@/lib/features/overview/overview";
 
 const COLUMNS = [
   { key: "dailyLoss", label: "Daily loss", unit: "money" },

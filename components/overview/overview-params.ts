@@ -1,6 +1,6 @@
 import { createLoader, createSerializer, parseAsInteger, parseAsStringLiteral } from "nuqs/server";
 import { EVIDENCE_LEVELS } from "@/lib/core/names";
-import { type OverviewParams, RANGES } from "@/lib/queries/overview-params";
+import { type OverviewParams, RANGES } from "@/lib/features/overview/params";
 
 const parsers = {
   range: parseAsStringLiteral(RANGES).withDefault("7d"),

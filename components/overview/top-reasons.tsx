@@ -5,7 +5,7 @@ import { VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
 import { REASONS } from "@/lib/core/reasons";
-import type { Overview } from "@/lib/queries/overview";
+import type { Overview } from "@/lib/features/overview/overview";
 
 export function TopReasons({ overview: { reasons, evidence, from } }: { overview: Overview }): ReactNode {
   const most = reasons[0]?.n;

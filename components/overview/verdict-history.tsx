@@ -12,7 +12,7 @@ import { NoMatchState } from "@/components/ui/states";
 import { VERDICT_TONES } from "@/components/ui/tone";
 import { VERDICTS } from "@/lib/core/reasons";
 import { DAY_MS, HOUR_MS, iso, msOf } from "@/lib/core/time";
-import type { Overview } from "@/lib/queries/overview";
+import type { Overview } from "@/lib/features/overview/overview";
 
 const SERIES = VERDICTS.map((key) => ({ key, label: wordsOf(key), colour: TONE_COLOURS[VERDICT_TONES[key]] }));
 

@@ -1,4 +1,4 @@
-import { acceptAction, acknowledgeAction, enterSplitAction, resolveAction } from "@/app/(console)/reconciliation/actions";
+import { acceptAction, acknowledgeAction, enterSplitAction, resolveAction } from "./actions";
 import { type Confirmation, NoteField } from "@/components/accounts/action-dialog";
 import { outcomeOf, SymbolField, termsOf } from "@/components/accounts/confirmations";
 import { Amount } from "@/components/ui/amount";
@@ -7,7 +7,7 @@ import { Field, Input } from "@/components/ui/field";
 import type { Difference } from "@/lib/core/account/reconcile";
 import type { Decision } from "@/lib/core/messages";
 import type { Order } from "@/lib/core/order";
-import type { BreakRow } from "@/lib/queries/reconciliation";
+import type { BreakRow } from "@/lib/features/accounts/reconciliation";
 import { BREAK_NAMES, explainBreak } from "./wording";
 
 export const confirmAcknowledge = (row: BreakRow): Confirmation<void> => ({

@@ -17,7 +17,7 @@ import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
-import type { AccountRow } from "@/lib/queries/list-accounts";
+import type { AccountRow } from "@/lib/features/accounts/list-accounts";
 import { UnwatchedPeriods } from "./unwatched";
 import { VenueComparison } from "./venue-comparison";
 import { BreakList, Mismatches, UnknownOrders } from "./work-lists";

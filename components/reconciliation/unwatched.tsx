@@ -9,7 +9,7 @@ import { formatDuration } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { Unwatched } from "@/lib/queries/unwatched";
+import type { Unwatched } from "@/lib/features/accounts/unwatched";
 
 const POLL_MS = 10_000;
 const TITLE = "When nothing was watching";

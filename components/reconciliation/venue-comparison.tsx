@@ -17,7 +17,7 @@ import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
 import type { Unit } from "@/lib/core/reasons";
 import { SECOND_MS } from "@/lib/core/time";
-import type { VenueComparison as Comparison, Pair } from "@/lib/gate/compare-with-venue";
+import type { VenueComparison as Comparison, Pair } from "@/lib/gate/reconcile/compare-with-venue";
 import { confirmAccept, confirmSplit } from "./confirmations";
 
 const TITLE = "Our view and the venue's";

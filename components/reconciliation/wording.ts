@@ -1,7 +1,7 @@
 import { formatDecimal, formatDuration } from "@/components/ui/format";
 import type { BreakKind } from "@/lib/core/account/state";
 import { msOf } from "@/lib/core/time";
-import type { BreakRow } from "@/lib/queries/reconciliation";
+import type { BreakRow } from "@/lib/features/accounts/reconciliation";
 
 export const BREAK_NAMES: Record<BreakKind, string> = {
   ghost_entry: "Ghost entry",

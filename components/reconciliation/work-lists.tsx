@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
-import type { BreakRow, Reconciliation, UnknownOrder } from "@/lib/queries/reconciliation";
+import type { BreakRow, Reconciliation, UnknownOrder } from "@/lib/features/accounts/reconciliation";
 import { confirmAcknowledge, confirmResolve } from "./confirmations";
 import { BREAK_NAMES, explainBreak } from "./wording";
 

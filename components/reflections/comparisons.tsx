@@ -4,7 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import type { Tone } from "@/components/ui/tone";
-import type { Reflection } from "@/lib/memory/reflection/reflect";
+import type { Reflection } from "@/lib/features/memory/reflection/reflect";
 import {
   BASELINE_LABEL,
   chanceLabel,
@@ -13,7 +13,7 @@ import {
   habitLabel,
   NO_STRATEGY,
   winsLabel,
-} from "@/lib/memory/reflection/wording";
+} from "@/lib/features/memory/reflection/wording";
 
 type Finding = keyof typeof FINDING_LABELS;
 const TONES: Partial<Record<Finding, Tone>> = { rose: "warn", fell: "warn", decayed: "bad" };

@@ -6,9 +6,9 @@ import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { counted } from "@/lib/history/report/wording";
-import type { Reflection } from "@/lib/memory/reflection/reflect";
-import { MISTAKE_LABELS, moneyLabel, NO_MISTAKES } from "@/lib/memory/reflection/wording";
+import { counted } from "@/lib/features/history/report/wording";
+import type { Reflection } from "@/lib/features/memory/reflection/reflect";
+import { MISTAKE_LABELS, moneyLabel, NO_MISTAKES } from "@/lib/features/memory/reflection/wording";
 
 export function Mistakes({ account, reflection }: { account: string; reflection: Reflection }): ReactNode {
   const { mistakes, mistakeTotal: total, currency } = reflection;

@@ -4,9 +4,9 @@ import { LinkButton } from "@/components/memory/pager";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
-import { PERIODS } from "@/lib/memory/reflection/period";
-import type { ReflectionParams } from "@/lib/queries/reflections/params";
-import type { AccountReflections } from "@/lib/queries/reflections/read-reflections";
+import { PERIODS } from "@/lib/features/memory/reflection/period";
+import type { ReflectionParams } from "@/lib/features/memory/reflection/params";
+import type { AccountReflections } from "@/lib/features/memory/reflection/read-reflections";
 
 function hrefOf({ account, period, date, timezone }: ReflectionParams): string {
   const search = new URLSearchParams({ period, ...(date && { date }), ...(timezone !== "UTC" && { timezone }) });

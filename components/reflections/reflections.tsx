@@ -1,9 +1,9 @@
 import { Fragment, type ReactNode } from "react";
 import { Money } from "@/components/history/figures";
 import { NoMatchState } from "@/components/ui/states";
-import { PERIOD_UNITS } from "@/lib/memory/reflection/period";
-import { METHOD, periodLabel, winsLabel } from "@/lib/memory/reflection/wording";
-import type { AccountReflections } from "@/lib/queries/reflections/read-reflections";
+import { PERIOD_UNITS } from "@/lib/features/memory/reflection/period";
+import { METHOD, periodLabel, winsLabel } from "@/lib/features/memory/reflection/wording";
+import type { AccountReflections } from "@/lib/features/memory/reflection/read-reflections";
 import { DecayTable, DriftTable } from "./comparisons";
 import { Mistakes } from "./mistakes";
 

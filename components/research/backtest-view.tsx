@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
-import type { BacktestResult } from "@/lib/research/runs/backtest-worker";
-import type { BacktestRunSettings } from "@/lib/research/runs/requests";
-import type { Run } from "@/lib/research/runs/run";
+import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
+import type { BacktestRunSettings } from "@/lib/features/research/runs/requests";
+import type { Run } from "@/lib/features/research/runs/run";
 import { EquityCurves } from "./equity-curves";
 import { FigureTable } from "./figure-table";
 import { PERFORMANCE_COLUMNS } from "./performance-columns";

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
-import type { EvolutionResult, EvolutionState } from "@/lib/research/evolution/types";
-import type { Run } from "@/lib/research/runs/run";
+import type { EvolutionResult, EvolutionState } from "@/lib/features/research/evolution/types";
+import type { Run } from "@/lib/features/research/runs/run";
 import { count } from "./figures";
 import { Finalists } from "./finalists";
 import { Generations } from "./generations";

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
-import type { EvolutionResult, Finalist } from "@/lib/research/evolution/types";
+import type { EvolutionResult, Finalist } from "@/lib/features/research/evolution/types";
 import { EquityCurves } from "./equity-curves";
 import { FigureTable } from "./figure-table";
 import { count, figure, probability } from "./figures";

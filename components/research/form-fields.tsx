@@ -5,8 +5,8 @@ import { useViewer } from "@/components/data/viewer-context";
 import { ModelFields } from "@/components/evaluation/form-fields";
 import { Field, Input, Select } from "@/components/ui/field";
 import { can } from "@/lib/core/actor";
-import { TIMEFRAME_MS } from "@/lib/research/bars/bar";
-import { settingsSchema } from "@/lib/research/evolution/settings";
+import { TIMEFRAME_MS } from "@/lib/features/research/bars/bar";
+import { settingsSchema } from "@/lib/features/research/evolution/settings";
 import { MAX_REQUEST_MB } from "./limits";
 
 const SEARCH = settingsSchema.parse({});

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
-import type { GenerationSummary } from "@/lib/research/evolution/types";
+import type { GenerationSummary } from "@/lib/features/research/evolution/types";
 import { type Column, FigureTable } from "./figure-table";
 import { count, figure } from "./figures";
 import { SampleBars } from "./sample-bars";

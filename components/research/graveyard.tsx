@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { ChoiceLinks } from "@/components/overview/choice-links";
 import { Section, SectionBody } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
-import type { Grave } from "@/lib/research/evolution/types";
+import type { Grave } from "@/lib/features/research/evolution/types";
 import { type Column, FigureTable } from "./figure-table";
 import { count, figure } from "./figures";
 import { ruleText } from "./rule-words";

@@ -1,4 +1,4 @@
-import type { Performance } from "@/lib/research/backtest/performance";
+import type { Performance } from "@/lib/features/research/backtest/performance";
 import type { Column } from "./figure-table";
 import { count, figure, percent } from "./figures";
 

@@ -7,7 +7,7 @@ import { wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { msOf } from "@/lib/core/time";
-import { ARM_LABELS, type ArmReport, type ReplayError, type ReplayReport } from "@/lib/research/replay/report";
+import { ARM_LABELS, type ArmReport, type ReplayError, type ReplayReport } from "@/lib/features/research/model-replay/report";
 import { type Curve, EquityCurves } from "./equity-curves";
 import { type Column, FigureTable } from "./figure-table";
 import { count, percent } from "./figures";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { candidateSchema } from "@/lib/research/backtest/candidate";
+import { candidateSchema } from "@/lib/features/research/backtest/candidate";
 import { ruleText } from "./rule-words";
 
 const shortWhen = (conditions: object[]) =>

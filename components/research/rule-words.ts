@@ -1,4 +1,4 @@
-import type { Candidate } from "@/lib/research/backtest/candidate";
+import type { Candidate } from "@/lib/features/research/backtest/candidate";
 
 const SIGNS: Record<string, string> = { gt: ">", gte: "≥", lt: "<", lte: "≤", eq: "=", neq: "≠" };
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Fact, Facts } from "@/components/ui/facts";
-import type { Candidate } from "@/lib/research/backtest/candidate";
+import type { Candidate } from "@/lib/features/research/backtest/candidate";
 import { ruleParts } from "./rule-words";
 
 export function Rule({ candidate }: { candidate: Candidate }): ReactNode {

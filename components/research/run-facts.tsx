@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Time } from "@/components/ui/time";
 import { iso } from "@/lib/core/time";
-import type { RunSummary } from "@/lib/research/runs/run";
+import type { RunSummary } from "@/lib/features/research/runs/run";
 import { count } from "./figures";
 
 export function Period({ fromMs, toMs }: { fromMs: number; toMs: number }): ReactNode {

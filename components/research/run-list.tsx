@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
-import type { RunSummary } from "@/lib/research/runs/run";
+import type { RunSummary } from "@/lib/features/research/runs/run";
 import { type Column, FigureTable } from "./figure-table";
 import { count } from "./figures";
 import { StatusBadge } from "./status-badge";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import type { ReplayReport } from "@/lib/research/replay/report";
-import type { Run } from "@/lib/research/runs/run";
-import type { Validation } from "@/lib/research/validate/validate";
+import type { ReplayReport } from "@/lib/features/research/model-replay/report";
+import type { Run } from "@/lib/features/research/runs/run";
+import type { Validation } from "@/lib/features/research/validate/validate";
 import { type BacktestRun, BacktestView } from "./backtest-view";
 import { type EvolutionRun, EvolutionView } from "./evolution-view";
 import { ReplayView } from "./replay-view";

@@ -1,4 +1,4 @@
-import type { EquityPoint, EvolutionResult, SegmentName } from "@/lib/research/evolution/types";
+import type { EquityPoint, EvolutionResult, SegmentName } from "@/lib/features/research/evolution/types";
 import type { Curve } from "./equity-curves";
 
 export const SEGMENTS: { key: SegmentName; name: string; colour: string }[] = [

@@ -1,5 +1,5 @@
 import { decodeText } from "@/lib/core/decode-text";
-import { WORKSPACE_HEADER } from "@/lib/server/history/upload-request";
+import { WORKSPACE_HEADER } from "@/lib/features/history/import/upload-request";
 import { MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from "./limits";
 
 export type FormKind = "evolution" | "validation" | "replay";

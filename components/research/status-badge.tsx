@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { wordsOf } from "@/components/ui/format";
 import type { Tone } from "@/components/ui/tone";
-import type { RunStatus } from "@/lib/research/runs/run";
+import type { RunStatus } from "@/lib/features/research/runs/run";
 
 // A run that is done may have found nothing, so it is not green.
 const TONES: Record<RunStatus, Tone> = {

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
-import { DISCLAIMER, type Validation } from "@/lib/research/validate/validate";
+import { DISCLAIMER, type Validation } from "@/lib/features/research/validate/validate";
 import { EquityCurves } from "./equity-curves";
 import { count, figure, percent } from "./figures";
 import { CrossValidationTest, DeflationTest, RegimeTest, TestBadge, WalkForwardTest } from "./validation-tests";

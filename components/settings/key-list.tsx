@@ -12,7 +12,7 @@ import { wordsOf } from "@/components/ui/format";
 import { EmptyState } from "@/components/ui/states";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { ApiKey, KeyRole } from "@/lib/auth/keys";
+import type { ApiKey, KeyRole } from "@/lib/features/access/keys";
 import { AccessFields, accessOf, Reach } from "./access-fields";
 import { ActionForm } from "./action-form";
 import { RevokeButton } from "./revoke-button";

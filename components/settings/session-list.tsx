@@ -4,7 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { OpenSession } from "@/lib/auth/open-sessions";
+import type { OpenSession } from "@/lib/features/access/open-sessions";
 import { RevokeButton } from "./revoke-button";
 
 interface SessionListProps {

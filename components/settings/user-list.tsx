@@ -4,7 +4,7 @@ import { Section } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { User } from "@/lib/auth/users";
+import type { User } from "@/lib/features/access/users";
 import { Reach } from "./access-fields";
 import { AddUserDialog, EditUserDialog, type UserActions } from "./user-dialog";
 

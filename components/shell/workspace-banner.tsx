@@ -1,7 +1,7 @@
 import { FlaskConical } from "lucide-react";
 import type { ReactNode } from "react";
 import { SubmitButton } from "@/components/ui/submit-button";
-import type { Workspace } from "@/lib/server/workspaces";
+import type { Workspace } from "@/lib/server/console/workspaces";
 
 interface WorkspaceBannerProps {
   workspace: Pick<Workspace, "kind" | "origin">;

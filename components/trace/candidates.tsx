@@ -5,7 +5,7 @@ import { itemHref } from "@/components/memory/params";
 import { Badge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
 import { EXCLUSIONS, STANDINGS } from "@/lib/core/memory/wording";
-import type { Candidate } from "@/lib/queries/memory/trace-memory";
+import type { Candidate } from "@/lib/features/memory/browse/trace-memory";
 
 function Reasons({ candidate: { standing, codes, item } }: { candidate: Candidate }): ReactNode {
   if (standing === "contextOnly") return <p className="text-muted">{STANDINGS.contextOnly.meaning}</p>;

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Section } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
 import type { LogEvent } from "@/lib/core/events";
-import type { Trace } from "@/lib/queries/trace";
+import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { TextBlock } from "./text-block";
 
 interface Message {

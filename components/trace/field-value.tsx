@@ -6,7 +6,7 @@ import type { Leg } from "@/lib/core/order";
 import type { OpenOrder } from "@/lib/core/snapshot/world";
 import type { IsoTime } from "@/lib/core/time";
 import type { Quote } from "@/lib/core/venue-read";
-import type { StateRow } from "@/lib/queries/trace";
+import type { StateRow } from "@/lib/features/decisions/trace/trace";
 import { Money } from "./money";
 import { LEG_NAMES } from "./wording";
 

@@ -6,7 +6,7 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import { symbolOf } from "@/lib/core/action";
-import type { Trace } from "@/lib/queries/trace";
+import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { reviewMarkOf } from "./review-mark";
 
 /** A fact that leads to the other decisions which share it. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { VerdictBadge } from "@/components/ui/badge";
-import type { Trace } from "@/lib/queries/trace";
+import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { JudgingTabs } from "./judging-tabs";
 import { Rules } from "./rules";
 import { StateComparison } from "./state-comparison";

@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
-import type { Candidate, Retrieval, TraceMemory } from "@/lib/queries/memory/trace-memory";
+import type { Candidate, Retrieval, TraceMemory } from "@/lib/features/memory/browse/trace-memory";
 import { Candidates } from "./candidates";
 
 function titleOf({ via, query, agent, parentRequest }: Retrieval): string {

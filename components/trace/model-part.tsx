@@ -7,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
-import type { ModelText } from "@/lib/queries/model-text";
+import type { ModelText } from "@/lib/features/decisions/trace/model-text";
 import { TextBlock } from "./text-block";
 import { describeBytes } from "./wording";
 

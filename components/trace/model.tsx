@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
-import type { Trace } from "@/lib/queries/trace";
+import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { ModelPart } from "./model-part";
 
 export function Model({ trace: { record, model } }: { trace: Trace }): ReactNode {

@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import type { Tone } from "@/components/ui/tone";
-import type { Trace } from "@/lib/queries/trace";
+import type { Trace } from "@/lib/features/decisions/trace/trace";
 
 function leadOf({ record, target }: Trace): { tone: Tone; text: string; label: string; href: string } | null {
   if (record.hold?.status === "waiting") {

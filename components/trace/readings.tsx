@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
-import type { ReadingCall, Readings } from "@/lib/queries/readings";
+import type { ReadingCall, Readings } from "@/lib/features/decisions/trace/readings";
 import { TextBlock } from "./text-block";
 import { describeBytes } from "./wording";
 

@@ -4,7 +4,7 @@ import { Section, SectionBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { LogEvent } from "@/lib/core/events";
-import type { Trace } from "@/lib/queries/trace";
+import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { ReviewForm } from "./review-form";
 import { reviewMarkOf } from "./review-mark";
 

@@ -6,7 +6,7 @@ import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import type { Judged } from "@/lib/core/events";
-import type { Check } from "@/lib/core/policy/types";
+import type { Check } from "@/lib/core/rules/types";
 import { REASONS, type ReasonCode } from "@/lib/core/reasons";
 import { Money } from "./money";
 

@@ -8,7 +8,7 @@ import { Time } from "@/components/ui/time";
 import { symbolOf } from "@/lib/core/action";
 import type { Field } from "@/lib/core/messages";
 import { HOUR_MS, type IsoTime, msOf } from "@/lib/core/time";
-import type { Judging, StateRow, Trace } from "@/lib/queries/trace";
+import type { Judging, StateRow, Trace } from "@/lib/features/decisions/trace/trace";
 import { FieldValue } from "./field-value";
 import { SNAPSHOT_NOTES } from "./steps";
 import { nameField } from "./wording";

@@ -1,6 +1,6 @@
 import { isOpen } from "@/lib/core/order";
-import type { Circumstances } from "@/lib/core/policy/types";
-import type { Trace } from "@/lib/queries/trace";
+import type { Circumstances } from "@/lib/core/rules/types";
+import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { type Step, stepsOfEvent } from "./event-steps";
 
 export const SNAPSHOT_NOTES: Record<Circumstances["snapshot"], string> = {

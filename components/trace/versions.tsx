@@ -3,7 +3,7 @@ import { Card } from "@/components/ui/card";
 import { formatDecimal, formatDuration } from "@/components/ui/format";
 import { symbolOf } from "@/lib/core/action";
 import { type IsoTime, msOf } from "@/lib/core/time";
-import type { Judging, Trace } from "@/lib/queries/trace";
+import type { Judging, Trace } from "@/lib/features/decisions/trace/trace";
 import { FieldValue } from "./field-value";
 import { Money } from "./money";
 import { SNAPSHOT_NOTES } from "./steps";

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { addWebhookAction } from "@/app/(console)/settings/webhooks/actions";
+import { addWebhookAction } from "./actions";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";

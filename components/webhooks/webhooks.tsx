@@ -2,7 +2,7 @@
 
 import { Webhook } from "lucide-react";
 import type { ReactNode } from "react";
-import { removeWebhookAction, testWebhookAction } from "@/app/(console)/settings/webhooks/actions";
+import { removeWebhookAction, testWebhookAction } from "./actions";
 import { useAction } from "@/components/data/use-action";
 import { useLive } from "@/components/data/use-live";
 import { Badge } from "@/components/ui/badge";
@@ -14,7 +14,7 @@ import { Notice } from "@/components/ui/notice";
 import { EmptyState } from "@/components/ui/states";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { WebhookList } from "@/lib/notify/webhooks";
+import type { WebhookList } from "@/lib/features/notify/webhooks";
 
 const DELIVERY_TONES = { waiting: "warn", delivered: "good", failed: "bad" } as const;
 

@@ -6,7 +6,7 @@ import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { REASONS } from "@/lib/core/reasons";
 import { iso, msOf } from "@/lib/core/time";
-import type { WhyNot } from "@/lib/queries/why-not";
+import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
 import { countText, type Scope, scopedHref } from "./params";
 
 export function Episodes({ episodes: { newest, total }, scope }: { episodes: WhyNot["episodes"]; scope: Scope }): ReactNode {

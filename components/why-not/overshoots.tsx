@@ -9,8 +9,8 @@ import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { dec } from "@/lib/core/decimal";
 import { REASONS, type ReasonCode, type Unit } from "@/lib/core/reasons";
 import { DAY_MS } from "@/lib/core/time";
-import type { Miss } from "@/lib/queries/losses";
-import type { WhyNot } from "@/lib/queries/why-not";
+import type { Miss } from "@/lib/features/decisions/counts/losses";
+import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
 import { countText, type Scope, scopedHref } from "./params";
 
 /** Their limits are facts of the account or the venue, which no mandate loosens. */

@@ -1,6 +1,6 @@
 import { createLoader, createSerializer, parseAsString } from "nuqs/server";
 import { decisionsHref } from "@/components/decisions/filter-params";
-import type { WhyNot, WhyNotParams } from "@/lib/queries/why-not";
+import type { WhyNot, WhyNotParams } from "@/lib/features/decisions/counts/why-not";
 
 export const whyNotParams = {
   account: parseAsString,

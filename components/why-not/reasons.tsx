@@ -9,8 +9,8 @@ import { Section, SectionBody } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
 import { REASONS, type ReasonCode } from "@/lib/core/reasons";
 import { DAY_MS, HOUR_MS, iso, msOf } from "@/lib/core/time";
-import type { CountRow } from "@/lib/queries/counts";
-import type { WhyNot } from "@/lib/queries/why-not";
+import type { CountRow } from "@/lib/features/decisions/counts/counts";
+import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
 import { countText, type Scope, scopedHref } from "./params";
 
 const MAX_BARS = 180;

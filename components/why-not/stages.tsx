@@ -7,8 +7,8 @@ import { wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { REASONS, STAGES, type Stage } from "@/lib/core/reasons";
-import type { Outcome } from "@/lib/queries/losses";
-import type { WhyNot, WhyNotParams } from "@/lib/queries/why-not";
+import type { Outcome } from "@/lib/features/decisions/counts/losses";
+import type { WhyNot, WhyNotParams } from "@/lib/features/decisions/counts/why-not";
 import { countText, type Scope, whyNotHref } from "./params";
 
 const MEANINGS: Record<Stage, string> = {

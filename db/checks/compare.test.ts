@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openForTest } from "@/db/testing";
+import { openForTest } from "@/testing/support/database";
 import { differingRows } from "./compare";
 import { copyStoredRows, describeTable } from "./view-table";
 

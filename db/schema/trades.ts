@@ -24,7 +24,7 @@ export const historyChunks = sqliteTable(
   (table) => [index("history_chunks_import").on(table.importId)],
 );
 
-/** Every statement about a closed trade, finished import or not. Read it through lib/history/trade-store.ts. */
+/** Every statement about a closed trade, finished import or not. Read it through lib/features/history/trades/trade-store.ts. */
 export const trades = sqliteTable(
   "trades",
   {

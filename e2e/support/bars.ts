@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { randomWalk } from "@/lib/research/bars/synthetic";
+import { randomWalk } from "@/lib/features/research/bars/synthetic";
 
 /** Writes invented hourly bars. They rise so steadily that any search finds a rule which earns the holdout. */
 export function writeRisingBars(dir: string, seed = 1): string {

@@ -14,7 +14,7 @@ export const scratchDir = (): string => mkdtempSync(join(tmpdir(), "countersign-
 
 /** Starts the built command line, with none of the developer's own settings. Against a running server it runs from source. */
 export function spawnCli(dataDir: string, args: string[], env: Env = {}): ChildProcessWithoutNullStreams {
-  const entry = process.env.COUNTERSIGN_E2E_URL ? ["--import", "tsx", "lib/cli/main.ts"] : ["dist/countersign.js"];
+  const entry = process.env.COUNTERSIGN_E2E_URL ? ["--import", "tsx", "lib/server/main.ts"] : ["dist/countersign.js"];
   const inherited = { ...process.env };
   for (const name of Object.keys(inherited)) if (name.startsWith("COUNTERSIGN_")) delete inherited[name];
   return spawn(process.execPath, [...entry, ...args], { cwd: ROOT, env: { ...inherited, COUNTERSIGN_DATA: dataDir, ...env } });

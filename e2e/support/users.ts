@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import type { Page } from "@playwright/test";
-import type { UserRole } from "@/lib/auth/reach";
+import type { UserRole } from "@/lib/features/access/reach";
 import { spawnCli } from "./cli";
 import type { TestServer } from "./server";
 

@@ -13,7 +13,7 @@ import type { Hold, HoldStatus } from "./messages";
 import type { EvidenceLevel } from "./names";
 import type { Instruction, Leg, Order, OrderMove } from "./order";
 import type { Plan } from "./plan";
-import type { Circumstances, Judgement } from "./policy/types";
+import type { Circumstances, Judgement } from "./rules/types";
 import type { ReasonCode } from "./reasons";
 import type { ResearchEvents } from "./research-events";
 import type { ShownFacts } from "./shown";

@@ -3,10 +3,10 @@ import type { Draft } from "@/lib/core/account/draft";
 import type { AccountState } from "@/lib/core/account/state";
 import { refusal } from "@/lib/core/errors";
 import { type Clock, type IsoTime, iso } from "@/lib/core/time";
-import type { Embedder } from "@/lib/memory/embeddings/embedder";
-import { type MarketConditions, NO_MARKET_CONDITIONS } from "@/lib/memory/outcomes/market-conditions";
+import type { Embedder } from "@/lib/core/memory/embedder";
+import { type MarketConditions, NO_MARKET_CONDITIONS } from "@/lib/core/memory/market-conditions";
 import type { VenueDirectory } from "@/lib/venues/venue";
-import type { Reading } from "./read-venue";
+import type { Reading } from "./reconcile/read-venue";
 import { SharedRuns } from "./shared-runs";
 
 export interface GateOptions {

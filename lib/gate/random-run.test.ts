@@ -3,12 +3,12 @@ import { expect, test } from "vitest";
 import { loadDecisionRecord, loadPolicyInput } from "@/db/decision-record";
 import { checkDatabase } from "@/db/doctor";
 import { loadSnapshotRecord } from "@/db/snapshot-record";
-import { judge } from "@/lib/core/policy/judge";
+import { judge } from "@/lib/core/rules/judge";
 import { quantitiesOf } from "@/lib/core/snapshot/figures";
-import { answerHold } from "./approve";
-import { halt, resume } from "./halt";
-import { syncAccount } from "./sync";
-import { ACCOUNT, OPERATOR, openTestDesk } from "./testing";
+import { answerHold } from "./decide/approve";
+import { halt, resume } from "./operate/halt";
+import { syncAccount } from "./reconcile/sync";
+import { ACCOUNT, OPERATOR, openTestDesk } from "@/testing/support/desk";
 
 const MANDATE = {
   onBreach: "resize",

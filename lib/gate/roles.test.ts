@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { mandateSchema } from "@/lib/core/mandate";
-import { acceptVenueFigures } from "./accept";
-import { answerHold } from "./approve";
-import { enterSplit } from "./enter-split";
-import { resume } from "./halt";
-import { readDecision } from "./read-decision";
-import { resolveAsNotPlaced } from "./resolve";
-import { setMandate } from "./set-mandate";
-import { takeSnapshot } from "./take-snapshot";
-import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "./testing";
+import { acceptVenueFigures } from "./operate/accept";
+import { answerHold } from "./decide/approve";
+import { enterSplit } from "./operate/enter-split";
+import { resume } from "./operate/halt";
+import { readDecision } from "./decide/read-decision";
+import { resolveAsNotPlaced } from "./operate/resolve";
+import { setMandate } from "./accounts/set-mandate";
+import { takeSnapshot } from "./decide/take-snapshot";
+import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 
 const account = ACCOUNT;
 const approve = (gate, actor, { id, hold }) => answerHold(gate, actor, id, { fingerprint: hold.fingerprint, approve: true });

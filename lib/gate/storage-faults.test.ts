@@ -1,15 +1,15 @@
 import { expect, onTestFinished, test } from "vitest";
 import { checkDatabase } from "@/db/doctor";
-import { lockElsewhere, temporaryPath } from "@/db/testing";
+import { lockElsewhere, temporaryPath } from "@/testing/support/database";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { sha256 } from "@/lib/core/hash";
 import { mandateSchema } from "@/lib/core/mandate";
 import { proposalSchema } from "@/lib/core/messages";
 import { virtualClock } from "@/lib/core/time";
 import { openDesk } from "./desk";
-import { openPaperAccount } from "./open-paper-account";
-import { propose } from "./propose";
-import { takeSnapshot } from "./take-snapshot";
+import { openPaperAccount } from "./accounts/open-paper-account";
+import { propose } from "./decide/propose";
+import { takeSnapshot } from "./decide/take-snapshot";
 
 /** Does not compress into the room that is left in a page. */
 const LONG_PROMPT = Array.from({ length: 3000 }, (_, index) => sha256(String(index))).join("");

@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { createServer, request as forward } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { clientOf, proposalToBuy } from "@/lib/api/testing/client";
-import { originOf, spawnServe } from "@/lib/api/testing/processes";
-import { openScratch } from "@/lib/cli/testing/scratch";
-import { startFakeAlpaca } from "@/lib/venues/alpaca/testing/fake-alpaca";
-import { listen } from "./listen";
+import { clientOf, proposalToBuy } from "@/testing/doors/api-client";
+import { originOf, spawnServe } from "@/testing/doors/processes";
+import { openScratch } from "@/testing/doors/scratch";
+import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
+import { listen } from "./http/listen";
 
 const SLOW = { timeout: 120_000 };
 

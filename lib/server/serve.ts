@@ -1,7 +1,7 @@
 import manifest from "@/package.json";
-import { DEFAULT_HOST, DEFAULT_PORT, readConfig } from "./config";
+import { DEFAULT_HOST, DEFAULT_PORT, readConfig } from "@/lib/doors/runtime/config";
 import { type RunningServer, type ServerOptions, startServer } from "./start-server";
-import { stopSignal } from "./stop-signal";
+import { stopSignal } from "@/lib/doors/runtime/stop-signal";
 
 function announcement({ origin, publicUrl, setupUrl }: RunningServer): string {
   const lines = [`Countersign is listening at ${origin}`];

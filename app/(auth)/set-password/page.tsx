@@ -1,13 +1,13 @@
 import type { Metadata } from "next";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { setPasswordAction } from "@/app/_lib/session-actions";
+import { setPasswordAction } from "@/components/auth/actions";
 import { AuthHeading } from "@/components/auth/auth-heading";
 import { CredentialsForm } from "@/components/auth/credentials-form";
 import { Button } from "@/components/ui/button";
-import { MIN_PASSWORD_LENGTH } from "@/lib/auth/credentials";
-import { linkedUser } from "@/lib/auth/passwords";
-import { sharedRuntime } from "@/lib/server/console-runtime";
+import { MIN_PASSWORD_LENGTH } from "@/lib/features/access/credentials";
+import { linkedUser } from "@/lib/features/access/passwords";
+import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 export const metadata: Metadata = { title: "Choose a password" };
 

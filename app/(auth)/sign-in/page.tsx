@@ -1,13 +1,13 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
-import { signInAction } from "@/app/_lib/session-actions";
-import { currentViewer } from "@/app/_lib/viewer";
+import { signInAction } from "@/components/auth/actions";
+import { currentViewer } from "@/components/data/viewer";
 import { AuthHeading } from "@/components/auth/auth-heading";
 import { CredentialsForm } from "@/components/auth/credentials-form";
-import { hasUsers } from "@/lib/auth/first-user";
-import { safeNextPath } from "@/lib/auth/next-path";
-import { sharedRuntime } from "@/lib/server/console-runtime";
+import { hasUsers } from "@/lib/features/access/first-user";
+import { safeNextPath } from "@/lib/features/access/next-path";
+import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 export const metadata: Metadata = { title: "Sign in" };
 

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { Queue } from "@/components/approvals/queue";
 import { ServerClock } from "@/components/approvals/server-clock";
 import { PageBody, PageHeader } from "@/components/ui/page-header";

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { z } from "zod";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { Checkpoints } from "@/components/audit/checkpoints";
 import { Completeness } from "@/components/audit/completeness";
 import { Days } from "@/components/audit/days";

@@ -2,8 +2,8 @@ import { Plug } from "lucide-react";
 import type { Metadata } from "next";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
-import { addKeyAction } from "@/app/(console)/settings/actions";
+import { requireViewer } from "@/components/data/viewer";
+import { addKeyAction } from "@/components/settings/actions";
 import { AccountPicker } from "@/components/connect/account-picker";
 import { ArrivingCalls } from "@/components/connect/arriving-calls";
 import { Instructions } from "@/components/connect/instructions";
@@ -18,8 +18,8 @@ import { Notice } from "@/components/ui/notice";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
-import { KEY_PLACEHOLDER } from "@/lib/mcp/client-config";
-import { sharedRuntime } from "@/lib/server/console-runtime";
+import { KEY_PLACEHOLDER } from "@/lib/doors/mcp/client-config";
+import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 export const metadata: Metadata = { title: "Connect" };
 

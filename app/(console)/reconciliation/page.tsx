@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { ReconciliationView } from "@/components/reconciliation/reconciliation-view";
 
 export const metadata: Metadata = { title: "Reconciliation" };

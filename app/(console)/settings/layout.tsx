@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { LinkTabs } from "@/components/ui/link-tabs";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
-import { managesUsers } from "@/lib/auth/reach";
+import { managesUsers } from "@/lib/features/access/reach";
 import { can } from "@/lib/core/actor";
 
 export default async function SettingsLayout({ children }: { children: ReactNode }): Promise<ReactNode> {

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import Link from "next/link";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
-import { requireViewer, type Viewer } from "@/app/_lib/viewer";
+import { requireViewer, type Viewer } from "@/components/data/viewer";
 import { Button } from "@/components/ui/button";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState, FailedState } from "@/components/ui/states";
@@ -13,8 +13,8 @@ import { Reasons } from "@/components/why-not/reasons";
 import { ScopeBar } from "@/components/why-not/scope-bar";
 import { StageDecisions, Stages } from "@/components/why-not/stages";
 import { isRefusal, parseInput } from "@/lib/core/errors";
-import { type WhyNot, type WhyNotParams, whyNotSchema } from "@/lib/queries/why-not";
-import { sharedRuntime } from "@/lib/server/console-runtime";
+import { type WhyNot, type WhyNotParams, whyNotSchema } from "@/lib/features/decisions/counts/why-not";
+import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 export const metadata: Metadata = { title: "Why not?" };
 

@@ -1,6 +1,6 @@
-import { answerViewer } from "@/app/_lib/route";
+import { answerViewer } from "@/components/data/run-route";
 import { parseInput, refusal } from "@/lib/core/errors";
-import { LIVE_QUERIES, type LiveName } from "@/lib/queries/live";
+import { LIVE_QUERIES, type LiveName } from "@/lib/doors/runtime/live-queries";
 
 function paramsOf(search: URLSearchParams): unknown {
   try {

@@ -7,8 +7,8 @@ import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { dec, rounded } from "@/lib/core/decimal";
 import type { Trade } from "@/lib/core/trade";
-import type { Habit } from "@/lib/memory/layers/procedural";
-import type { Belief } from "@/lib/memory/layers/semantic";
+import type { Habit } from "@/lib/features/memory/layers/procedural";
+import type { Belief } from "@/lib/features/memory/layers/semantic";
 
 const NONE = <span className="text-muted">–</span>;
 export const percent = (share: number | null): ReactNode => (share === null ? NONE : `${(share * 100).toFixed(1)}%`);

@@ -1,5 +1,5 @@
 import { sameJson } from "../json-patch";
-import { failedCodes } from "../policy/check";
+import { failedCodes } from "../rules/check";
 import { distinctSorted } from "../records";
 import { buildWorld, type Observation } from "../snapshot/build-world";
 import { accountChecks, quoteChecks } from "../snapshot/health";

@@ -2,7 +2,7 @@ import type { Recollection } from "@/lib/core/memory/context";
 import type { AccountState } from "../account/state";
 import { text } from "../decimal";
 import type { Snapshot } from "../messages";
-import type { PastFacts } from "../policy/types";
+import type { PastFacts } from "../rules/types";
 import { capacityOf } from "./capacity";
 import { contextOf } from "./context";
 import { availableOf, cooldownsOf, quantitiesOf, unknownOrders } from "./figures";

@@ -1,7 +1,7 @@
 import type { Mandate } from "../mandate";
 import type { Snapshot } from "../messages";
-import { check, failedCodes } from "../policy/check";
-import type { Check } from "../policy/types";
+import { check, failedCodes } from "../rules/check";
+import type { Check } from "../rules/types";
 import type { ReasonCode } from "../reasons";
 import { type IsoTime, secondsBetween } from "../time";
 import { unknownOrders } from "./figures";

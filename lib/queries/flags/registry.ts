@@ -1,3 +1,3 @@
-import { flagRates } from "./rates";
+import { flagRates } from "@/lib/features/decisions/counts/flag-rates";
 
 export const FLAG_QUERIES = { flagRates };

@@ -1,5 +1,5 @@
-import { readAccountLayers } from "./account-layers";
-import { listMemory } from "./list-memory";
-import { readMemoryItem } from "./read-item";
+import { readAccountLayers } from "@/lib/features/memory/layers/account-layers";
+import { listMemory } from "@/lib/features/memory/browse/list-memory";
+import { readMemoryItem } from "@/lib/features/memory/browse/read-item";
 
 export const MEMORY_QUERIES = { listMemory, readAccountLayers, readMemoryItem };

@@ -1,3 +1,3 @@
-import { listRuns, readRun } from "@/lib/research/runs/read-runs";
+import { listRuns, readRun } from "@/lib/features/research/runs/read-runs";
 
 export const RESEARCH_QUERIES = { listResearchRuns: listRuns, readResearchRun: readRun };

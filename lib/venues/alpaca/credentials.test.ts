@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { temporaryPath } from "@/db/testing";
+import { temporaryPath } from "@/testing/support/database";
 import { alpacaSettingsFor } from "./credentials";
 
 const KEYS = { ALPACA_API_KEY: "key", ALPACA_SECRET_KEY: "hidden" };

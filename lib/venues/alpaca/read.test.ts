@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openTestVenue, ourId } from "./test-venue";
+import { openTestVenue, ourId } from "@/testing/support/alpaca-venue";
 
 const asking = (nth: number) => ({ orders: [{ clientOrderId: ourId(nth), venueOrderId: null }] });
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openTestVenue, ourId } from "./test-venue";
+import { openTestVenue, ourId } from "@/testing/support/alpaca-venue";
 
 const setStop = (stopLoss: string) => ({ kind: "set_stop", clientOrderId: ourId(9), symbol: "ACME", stopLoss }) as const;
 

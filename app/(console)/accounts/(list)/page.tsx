@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import type { Metadata } from "next";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { AccountList } from "@/components/accounts/account-list";
 import { ResumeAll } from "@/components/accounts/resume-all";
 import { Button } from "@/components/ui/button";

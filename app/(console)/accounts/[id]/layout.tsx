@@ -1,6 +1,6 @@
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { AccountTabs } from "@/components/accounts/account-tabs";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";

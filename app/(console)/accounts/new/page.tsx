@@ -1,12 +1,12 @@
 import { Lock } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { NewAccountForm } from "@/components/mandates/new-account-form";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
-import { createAccount } from "./actions";
+import { createAccount } from "@/components/mandates/new-account-actions";
 
 export const metadata: Metadata = { title: "New account" };
 

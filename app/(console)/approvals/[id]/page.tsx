@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { LiveHoldCard } from "@/components/approvals/hold-card";
 import { ServerClock } from "@/components/approvals/server-clock";
 import { PageBody, PageHeader } from "@/components/ui/page-header";

@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
-import { enterDemoAction } from "@/app/_lib/workspace-actions";
+import { requireViewer } from "@/components/data/viewer";
+import { enterDemoAction } from "@/components/shell/actions";
 import { DecisionResults, UnusableFilter } from "@/components/decisions/decision-results";
 import { FilterBar } from "@/components/decisions/filter-bar";
 import { loadFilterParams, selectionOf } from "@/components/decisions/filter-params";
@@ -11,8 +11,8 @@ import { ColumnMenu, ExportMenu, FlagRatesLink, LiveToggle } from "@/components/
 import { SavedViews } from "@/components/decisions/saved-views";
 import { PageHeader } from "@/components/ui/page-header";
 import { isRefusal, parseInput } from "@/lib/core/errors";
-import { decisionFilterSchema } from "@/lib/queries/list-decisions";
-import { deleteViewAction, saveViewAction } from "./actions";
+import { decisionFilterSchema } from "@/lib/features/decisions/list/list-decisions";
+import { deleteViewAction, saveViewAction } from "@/components/decisions/actions";
 
 export const metadata: Metadata = { title: "Decisions" };
 

@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { TraceView } from "@/components/trace/trace-view";
-import { reviewAction } from "./actions";
-import { verifyForViewer } from "./verify";
+import { reviewAction } from "@/components/trace/actions";
+import { verifyForViewer } from "@/components/trace/verify-action";
 
 export const metadata: Metadata = { title: "Trace" };
 

@@ -3,14 +3,14 @@ import type { Metadata } from "next";
 import Link from "next/link";
 import { notFound, redirect } from "next/navigation";
 import type { ReactNode } from "react";
-import { requireViewer, type Viewer } from "@/app/_lib/viewer";
-import { ComparedDecision, Comparison } from "@/components/trace/comparison";
-import { Candidates, ComparisonSearch } from "@/components/trace/comparison-picker";
+import { requireViewer, type Viewer } from "@/components/data/viewer";
+import { ComparedDecision, Comparison } from "@/components/compare/comparison";
+import { Candidates, ComparisonSearch } from "@/components/compare/comparison-picker";
 import { Button } from "@/components/ui/button";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
 import { symbolOf } from "@/lib/core/action";
-import type { Trace } from "@/lib/queries/trace";
+import type { Trace } from "@/lib/features/decisions/trace/trace";
 
 export const metadata: Metadata = { title: "Compare" };
 

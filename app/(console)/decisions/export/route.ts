@@ -1,6 +1,6 @@
-import { answerViewer } from "@/app/_lib/route";
+import { answerViewer } from "@/components/data/run-route";
 import { parseInput } from "@/lib/core/errors";
-import { exportSchema, streamExport } from "@/lib/queries/export-stream";
+import { exportSchema, streamExport } from "@/lib/features/decisions/list/export-stream";
 
 const MEDIA_TYPES = { csv: "text/csv", jsonl: "application/jsonl" } as const;
 

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import Link from "next/link";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
-import { requireViewer, type Viewer } from "@/app/_lib/viewer";
+import { requireViewer, type Viewer } from "@/components/data/viewer";
 import { FlagCards } from "@/components/flags/flag-cards";
 import { flagRatesHref, loadFlagParams } from "@/components/flags/params";
 import { RateTables } from "@/components/flags/rate-tables";
@@ -11,7 +11,7 @@ import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
 import { ScopeBar } from "@/components/why-not/scope-bar";
 import { isRefusal, parseInput } from "@/lib/core/errors";
-import { type FlagRates, type FlagRatesParams, flagRatesSchema } from "@/lib/queries/flags/rates";
+import { type FlagRates, type FlagRatesParams, flagRatesSchema } from "@/lib/features/decisions/counts/flag-rates";
 
 export const metadata: Metadata = { title: "Flag rates" };
 

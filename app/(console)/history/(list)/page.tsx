@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { HistoryAccounts, LatestImports } from "@/components/history/overview";
 import { NoTrades } from "@/components/history/states";
 import { LinkButton } from "@/components/memory/pager";

@@ -1,6 +1,6 @@
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { HistoryTabs } from "@/components/history/history-tabs";
 import { LinkButton } from "@/components/memory/pager";
 import { EvidenceBadge } from "@/components/ui/badge";

@@ -1,7 +1,7 @@
 import { Lock } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { ImportFlow } from "@/components/import/import-flow";
 import { Notice } from "@/components/ui/notice";
 import { PageBody, PageHeader } from "@/components/ui/page-header";

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { AsOf } from "@/components/memory/as-of";
 import { FilterBar } from "@/components/memory/filter-bar";
 import { ItemList } from "@/components/memory/item-list";
@@ -9,9 +9,9 @@ import { LinkButton } from "@/components/memory/pager";
 import { givenParams } from "@/components/memory/params";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { parseInput } from "@/lib/core/errors";
-import { memoryFilterSchema } from "@/lib/queries/memory/params";
-import { sharedRuntime } from "@/lib/server/console-runtime";
-import { badAddress } from "../bad-address";
+import { memoryFilterSchema } from "@/lib/features/memory/browse/params";
+import { sharedRuntime } from "@/lib/server/console/console-runtime";
+import { badAddress } from "@/components/memory/bad-address";
 
 export const metadata: Metadata = { title: "Memory" };
 

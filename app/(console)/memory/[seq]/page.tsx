@@ -2,17 +2,17 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { AsOf } from "@/components/memory/as-of";
 import { ItemActions } from "@/components/memory/item-actions";
 import { ItemBody } from "@/components/memory/item-body";
 import { givenParams, itemHref, memoryHref } from "@/components/memory/params";
 import { PageHeader } from "@/components/ui/page-header";
 import { parseInput } from "@/lib/core/errors";
-import { itemViewSchema } from "@/lib/queries/memory/params";
-import { sharedRuntime } from "@/lib/server/console-runtime";
-import { badAddress } from "../bad-address";
-import { retireAction, supersedeAction } from "./actions";
+import { itemViewSchema } from "@/lib/features/memory/browse/params";
+import { sharedRuntime } from "@/lib/server/console/console-runtime";
+import { badAddress } from "@/components/memory/bad-address";
+import { retireAction, supersedeAction } from "@/components/memory/actions";
 
 export const metadata: Metadata = { title: "Memory item" };
 

@@ -1,7 +1,7 @@
 import { FlaskConical } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { EvaluationForm } from "@/components/evaluation/evaluation-form";
 import { RunList } from "@/components/evaluation/run-list";
 import { RefreshWhileRunning } from "@/components/evaluation/run-progress";
@@ -9,8 +9,8 @@ import { RunView } from "@/components/evaluation/run-view";
 import { Section } from "@/components/ui/card";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
-import { sharedRuntime } from "@/lib/server/console-runtime";
-import { cancelEvaluationAction, startEvaluationAction } from "./actions";
+import { sharedRuntime } from "@/lib/server/console/console-runtime";
+import { cancelEvaluationAction, startEvaluationAction } from "@/components/evaluation/actions";
 
 export const metadata: Metadata = { title: "Evaluation" };
 

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import Form from "next/form";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { LayerSections } from "@/components/memory/layers/layer-sections";
 import { LinkButton } from "@/components/memory/pager";
 import { EvidenceBadge } from "@/components/ui/badge";
@@ -11,8 +11,8 @@ import { Select } from "@/components/ui/field";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
 import { parseInput, refusal } from "@/lib/core/errors";
-import { layersAddressSchema } from "@/lib/queries/memory/account-layers";
-import { badAddress } from "../bad-address";
+import { layersAddressSchema } from "@/lib/features/memory/layers/account-layers";
+import { badAddress } from "@/components/memory/bad-address";
 
 export const metadata: Metadata = { title: "Layers" };
 

@@ -1,7 +1,7 @@
-import { answerViewer } from "@/app/_lib/route";
+import { answerViewer } from "@/components/data/run-route";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { accountIdSchema } from "@/lib/core/names";
-import { compareWithVenue } from "@/lib/gate/compare-with-venue";
+import { compareWithVenue } from "@/lib/gate/reconcile/compare-with-venue";
 
 // Not a server action: a page's actions run one at a time, and a halt must not queue behind a slow venue.
 export function GET(request: Request): Promise<Response> {

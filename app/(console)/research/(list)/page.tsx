@@ -1,7 +1,7 @@
 import { Microscope } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { RefreshWhileRunning } from "@/components/evaluation/run-progress";
 import { ChoiceLinks } from "@/components/overview/choice-links";
 import { RunList } from "@/components/research/run-list";
@@ -12,7 +12,7 @@ import { wordsOf } from "@/components/ui/format";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
-import { MAX_RUNS_LISTED } from "@/lib/research/runs/read-runs";
+import { MAX_RUNS_LISTED } from "@/lib/features/research/runs/read-runs";
 
 export const metadata: Metadata = { title: "Research" };
 

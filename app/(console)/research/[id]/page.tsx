@@ -2,7 +2,7 @@ import { Download } from "lucide-react";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { RefreshWhileRunning, RunProgress } from "@/components/evaluation/run-progress";
 import { ResumeButton } from "@/components/research/resume-button";
 import { RunFacts } from "@/components/research/run-facts";
@@ -15,9 +15,9 @@ import { Notice } from "@/components/ui/notice";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { can } from "@/lib/core/actor";
 import { isRefusal } from "@/lib/core/errors";
-import { cardOf } from "@/lib/research/runs/card";
-import { isResumable } from "@/lib/research/runs/run";
-import { cancelRunAction, resumeRunAction } from "../actions";
+import { cardOf } from "@/lib/features/research/runs/card";
+import { isResumable } from "@/lib/features/research/runs/run";
+import { cancelRunAction, resumeRunAction } from "@/components/research/actions";
 
 export const metadata: Metadata = { title: "Research run" };
 

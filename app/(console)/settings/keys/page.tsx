@@ -1,12 +1,12 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { KeyList } from "@/components/settings/key-list";
 import { NotForRole, RealDataNotice } from "@/components/settings/notices";
-import { listKeys } from "@/lib/auth/keys";
+import { listKeys } from "@/lib/features/access/keys";
 import { can, reaches } from "@/lib/core/actor";
-import { sharedRuntime } from "@/lib/server/console-runtime";
-import { addKeyAction, revokeKeyAction } from "../actions";
+import { sharedRuntime } from "@/lib/server/console/console-runtime";
+import { addKeyAction, revokeKeyAction } from "@/components/settings/actions";
 
 export const metadata: Metadata = { title: "Keys" };
 

@@ -1,12 +1,12 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { Notice } from "@/components/ui/notice";
 import { AddWebhook } from "@/components/webhooks/add-webhook";
 import { Webhooks } from "@/components/webhooks/webhooks";
 import { can } from "@/lib/core/actor";
-import { FORMATS } from "@/lib/notify/formats";
-import { NOTICE_KINDS } from "@/lib/notify/notices";
+import { FORMATS } from "@/lib/features/notify/formats";
+import { NOTICE_KINDS } from "@/lib/features/notify/notices";
 
 export const metadata: Metadata = { title: "Webhooks" };
 

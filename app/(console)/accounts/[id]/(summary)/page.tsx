@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { AccountView } from "@/components/accounts/account-view";
 
 export const metadata: Metadata = { title: "Account" };

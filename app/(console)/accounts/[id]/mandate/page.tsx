@@ -2,12 +2,12 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { z } from "zod";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { MandateWorkbench } from "@/components/mandates/mandate-workbench";
 import { Notice } from "@/components/ui/notice";
 import { PageBody } from "@/components/ui/page-header";
 import { MANDATE_KEYS } from "@/lib/core/mandate-diff";
-import { saveMandate, tryDraft } from "./actions";
+import { saveMandate, tryDraft } from "@/components/mandates/actions";
 
 export const metadata: Metadata = { title: "Mandate" };
 

@@ -1,6 +1,6 @@
-import { answerViewer } from "@/app/_lib/route";
-import { bundleFileName } from "@/lib/audit/bundle/make-bundle";
-import { checkpointNow } from "@/lib/audit/days";
+import { answerViewer } from "@/components/data/run-route";
+import { bundleFileName } from "@/lib/features/audit/bundle/make-bundle";
+import { checkpointNow } from "@/lib/features/audit/signing/days";
 
 export function GET(_request: Request, { params }: { params: Promise<{ id: string }> }): Promise<Response> {
   return answerViewer(async ({ desk, log, query }) => {

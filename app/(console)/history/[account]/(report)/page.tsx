@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { Gaps } from "@/components/history/gaps";
 import { HoldTimes, SizeAfterLosses } from "@/components/history/habits";
 import { HourChart } from "@/components/history/hour-chart";

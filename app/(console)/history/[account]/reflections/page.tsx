@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { Gaps } from "@/components/history/gaps";
 import { BadAddress, NoTrades } from "@/components/history/states";
 import { PeriodPicker } from "@/components/reflections/period-picker";
@@ -10,7 +10,7 @@ import { Reflections } from "@/components/reflections/reflections";
 import { PageBody } from "@/components/ui/page-header";
 import { reaches } from "@/lib/core/actor";
 import { describeProblems, problemsOf } from "@/lib/core/errors";
-import { reflectionParamsSchema } from "@/lib/queries/reflections/params";
+import { reflectionParamsSchema } from "@/lib/features/memory/reflection/params";
 
 export const metadata: Metadata = { title: "Reflections" };
 

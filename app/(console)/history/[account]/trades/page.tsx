@@ -2,14 +2,14 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_lib/viewer";
+import { requireViewer } from "@/components/data/viewer";
 import { tradesHref } from "@/components/history/links";
 import { BadAddress, NoTrades } from "@/components/history/states";
 import { TradeList } from "@/components/history/trade-list";
 import { PageBody } from "@/components/ui/page-header";
 import { reaches } from "@/lib/core/actor";
 import { describeProblems, problemsOf } from "@/lib/core/errors";
-import { tradesParamsSchema } from "@/lib/queries/history/params";
+import { tradesParamsSchema } from "@/lib/features/history/report/params";
 
 export const metadata: Metadata = { title: "Trades" };
 

@@ -1,6 +1,6 @@
-import { answerViewer } from "@/app/_lib/route";
+import { answerViewer } from "@/components/data/run-route";
 import { refusal } from "@/lib/core/errors";
-import { sharedRuntime } from "@/lib/server/console-runtime";
+import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 export function GET(request: Request): Promise<Response> {
   return answerViewer(async ({ actor }) => {

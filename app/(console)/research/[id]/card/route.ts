@@ -1,5 +1,5 @@
-import { answerViewer } from "@/app/_lib/route";
-import { cardOf, cardText } from "@/lib/research/runs/card";
+import { answerViewer } from "@/components/data/run-route";
+import { cardOf, cardText } from "@/lib/features/research/runs/card";
 
 export function GET(request: Request, { params }: { params: Promise<{ id: string }> }): Promise<Response> {
   return answerViewer(async ({ desk, query }) => {

@@ -1,6 +1,6 @@
-import { answerViewer } from "@/app/_lib/route";
+import { answerViewer } from "@/components/data/run-route";
 import { parseInput } from "@/lib/core/errors";
-import { modelPartSchema } from "@/lib/queries/model-text";
+import { modelPartSchema } from "@/lib/features/decisions/trace/model-text";
 
 export function GET(_request: Request, { params }: { params: Promise<{ id: string; part: string }> }): Promise<Response> {
   return answerViewer(async (viewer) => {

@@ -1,0 +1,9 @@
+"use server";
+
+import { runAction } from "@/components/data/run-action";
+import type { ActionRequest, ActionResult } from "@/components/data/action-types";
+import { review, reviewSchema } from "@/lib/features/decisions/trace/review";
+
+export async function reviewAction(request: ActionRequest): Promise<ActionResult<void>> {
+  return runAction(request, reviewSchema, ({ desk, actor }, input) => review(desk.gate, actor, input));
+}

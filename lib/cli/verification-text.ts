@@ -1,8 +1,0 @@
-import type { Verification } from "@/lib/audit/format";
-
-export function verificationText({ checked, firstBreakAt, break: found, notProved }: Verification): string {
-  const events = `${checked.toLocaleString("en-US")} event${checked === 1 ? "" : "s"}`;
-  if (!found) return [`Verified ${events}.`, ...notProved.map((text) => `Not proved: ${text}`)].join("\n");
-  const place = [firstBreakAt !== null && ` at event ${firstBreakAt}`, found.line && ` on line ${found.line}`].filter(Boolean);
-  return `NOT VERIFIED: ${found.kind}${place.join(",")}.\n${found.message}`;
-}

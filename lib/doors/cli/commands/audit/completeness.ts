@@ -1,0 +1,48 @@
+import type { Command } from "commander";
+import { z } from "zod";
+import { GAP_WORDING, type Gap } from "@/lib/features/audit/completeness/find-gaps";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { parseInput } from "@/lib/core/errors";
+import { iso } from "@/lib/core/time";
+import type { Completeness } from "@/lib/features/audit/completeness/check-completeness";
+import type { Cli } from "@/lib/doors/cli/context";
+
+const optionsSchema = z.object({
+  from: z
+    .union([z.iso.date(), z.iso.datetime({ offset: true })], "expected a day such as 2026-03-02, or a time with its zone")
+    .transform((spelling) => iso(Date.parse(spelling)))
+    .optional(),
+});
+
+function describeGap({ kind, id, at, symbol, side, qty, price, seq }: Gap): string {
+  const places = [at, id && `venue id ${id}`, seq && `event ${seq}`].filter(Boolean).join(", ");
+  return `  ${GAP_WORDING[kind]}: ${side} ${qty} ${symbol}${price ? ` at ${price}` : ""} (${places})`;
+}
+
+function describe({ account, evidence, from, message, gaps, gapCount }: Completeness): string[] {
+  const unlisted = gapCount > gaps.length ? [`  and ${gapCount - gaps.length} more`] : [];
+  return [`${account} (${evidence}), since ${from}: ${message}`, ...gaps.map(describeGap), ...unlisted];
+}
+
+async function completeness(cli: Cli, account: string | undefined, options: unknown): Promise<void> {
+  const { from } = parseInput(optionsSchema, options);
+  const { checkCompleteness } = await import("@/lib/features/audit/completeness/check-completeness");
+  const accounts = await cli.withDesk(async ({ gate, store }) => {
+    const checked: Completeness[] = [];
+    for (const id of account ? [account] : await store.accountIds())
+      checked.push(await checkCompleteness(gate, COMMAND_LINE, id, from));
+    return checked;
+  });
+  // A replayed history has no venue. That fails only a check which asked for it by name.
+  const complete = accounts.every(({ status }) => status === "complete" || (status === "no_venue" && !account));
+  const text = accounts.flatMap(describe).join("\n") || "There are no accounts yet.";
+  cli.report({ json: { complete, accounts }, text, failed: !complete });
+}
+
+export function addCompleteness(audit: Command, cli: Cli): void {
+  audit
+    .command("completeness [account]")
+    .description("set the venue's own orders and fills against the log, and list what traded without a decision")
+    .option("--from <time>", "a UTC day, or a time with its zone; by default, when the account was opened")
+    .action((account: string | undefined, options: unknown) => completeness(cli, account, options));
+}

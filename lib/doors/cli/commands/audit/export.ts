@@ -1,0 +1,68 @@
+import type { Command } from "commander";
+import type { ExportFilter } from "@/lib/features/audit/signing/format";
+import { refusal } from "@/lib/core/errors";
+import type { Cli } from "@/lib/doors/cli/context";
+import { streamToNewFile } from "@/lib/doors/cli/files";
+import { collect } from "@/lib/doors/cli/options";
+import { verificationText } from "@/lib/doors/cli/verification-text";
+
+interface ExportOptions {
+  out?: string;
+  account?: string[];
+  strategy?: string;
+  from?: string;
+  to?: string;
+}
+
+async function filterOf({ account, strategy, ...bounds }: ExportOptions): Promise<ExportFilter> {
+  const { DateTime } = await import("luxon");
+  const [from, to] = (["from", "to"] as const).map((name) => {
+    const text = bounds[name];
+    if (text === undefined) return undefined;
+    const time = /^\d{4}-\d\d-\d\d/.test(text) && DateTime.fromISO(text, { zone: "utc" }).toISO();
+    if (time) return time;
+    throw refusal("invalid_input", `--${name}: expected a date such as 2026-03-02, or a time such as 2026-03-02T15:00:00Z.`);
+  });
+  if (from && to && from >= to) throw refusal("invalid_input", "--to: it is not included, so it must be later than --from.");
+  return { accounts: account, strategy, from, to };
+}
+
+async function run(cli: Cli, options: ExportOptions): Promise<void> {
+  const { out } = options;
+  if (cli.wantsJson && out === undefined) {
+    throw refusal("invalid_input", "--json: an export is JSON Lines, not one document. Add --out FILE, or leave --json out.");
+  }
+  const filter = await filterOf(options);
+  const [{ asJsonLines, exportLines }, { checkpointNow }, { openSigner }, { readConfig }] = await Promise.all([
+    import("@/lib/features/audit/export/export"),
+    import("@/lib/features/audit/signing/days"),
+    import("@/lib/features/audit/signing/signing-key"),
+    import("@/lib/doors/runtime/config"),
+  ]);
+  const checkpoint = await cli.withDesk(async ({ store, gate }) => {
+    const ids = await store.accountIds();
+    const unknown = filter.accounts?.find((id) => !ids.includes(id));
+    if (unknown !== undefined)
+      throw refusal("not_found", `There is no account "${unknown}". "countersign account list" shows them.`);
+    const signed = await checkpointNow(store, openSigner(readConfig(cli.env)), gate.clock);
+    const text = asJsonLines(exportLines(store.db, signed, filter));
+    await (out === undefined ? cli.stream(text) : streamToNewFile(out, text));
+    return signed;
+  });
+  if (out === undefined) return;
+  const result = await (await import("@/lib/doors/cli/verify-file")).verifyFile(out, {});
+  const text = `Wrote ${out}, signed up to event ${checkpoint.seq}. ${verificationText({ ...result, notProved: [] })}`;
+  cli.report({ json: { ...result, file: out, checkpoint }, text, failed: !result.verified });
+}
+
+export function addExport(audit: Command, cli: Cli): void {
+  audit
+    .command("export")
+    .description("sign the log and write it as JSON Lines: whole, or a part with proofs")
+    .option("--out <file>", "write a new file and verify it, in place of standard output")
+    .option("--account <id>", "only this account's events; repeatable", collect)
+    .option("--strategy <name>", "only this strategy's decisions, with what they saw")
+    .option("--from <time>", "from this UTC date or time on")
+    .option("--to <time>", "up to this UTC date or time, which is not included")
+    .action((options: ExportOptions) => run(cli, options));
+}

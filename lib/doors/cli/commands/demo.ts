@@ -1,0 +1,51 @@
+import type { Command } from "commander";
+import { parseInput } from "@/lib/core/errors";
+import type { Cli } from "../context";
+
+const MAX_DECISIONS = 1_000_000;
+const MAX_SEED = 2 ** 32 - 1;
+
+async function demo(cli: Cli, options: { decisions: string; seed: string }): Promise<void> {
+  const [{ z }, { virtualClock }, { openDesk }, { fillDemo }, { ensureDataDir, readConfig }] = await Promise.all([
+    import("zod"),
+    import("@/lib/core/time"),
+    import("@/lib/gate/desk"),
+    import("@/lib/features/demo/fill"),
+    import("@/lib/doors/runtime/config"),
+  ]);
+  const wholeNumber = (spelling: string, least: number, most: number, option: string): number => {
+    const fits = (digits: string): boolean => /^\d+$/.test(digits) && Number(digits) >= least && Number(digits) <= most;
+    return Number(parseInput(z.string().refine(fits, `expected a whole number from ${least} to ${most}`), spelling, option));
+  };
+  const decisions = wholeNumber(options.decisions, 1, MAX_DECISIONS, "--decisions");
+  const seed = wholeNumber(options.seed, 0, MAX_SEED, "--seed");
+
+  const config = readConfig(cli.env);
+  ensureDataDir(config);
+  const clock = virtualClock(Date.now());
+  const desk = await openDesk({
+    location: config.databaseLocation,
+    authToken: config.authToken,
+    clock,
+    publicUrl: () => config.publicUrl,
+  });
+  try {
+    await fillDemo(desk, clock, { decisions, seed });
+    const accounts = await desk.store.accountIds();
+    cli.report({
+      json: { decisions, accounts },
+      text: `Simulated decisions made: ${decisions}, in the accounts ${accounts.join(", ")}.\nRun "countersign serve" on the same data directory to read them.`,
+    });
+  } finally {
+    await desk.close();
+  }
+}
+
+export function register(program: Command, cli: Cli): void {
+  program
+    .command("demo")
+    .description("fill an empty data directory with simulated accounts and their decisions")
+    .option("--decisions <count>", "how many decisions to make", "400")
+    .option("--seed <number>", "the same seed gives the same trades and verdicts", "1")
+    .action((options: { decisions: string; seed: string }) => demo(cli, options));
+}

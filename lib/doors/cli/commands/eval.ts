@@ -1,0 +1,113 @@
+import { type Command, Option } from "commander";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { describeProblems, problemsOf, refusal } from "@/lib/core/errors";
+import {
+  type CaseSource,
+  DEFAULT_CASES,
+  DEFAULT_SEED,
+  describeRate,
+  type EvaluationOptions,
+  type EvaluationReport,
+  evaluationOptionsSchema,
+  MAX_CASE_FILE_BYTES,
+  type Progress,
+  type Section,
+  SYSTEMS,
+} from "@/lib/features/research/evaluation/report";
+import { PROVIDERS } from "@/lib/features/research/models/choice";
+import type { Cli } from "../context";
+import { readInputFile } from "../files";
+import { table } from "../terminal";
+
+interface EvalFlags {
+  seed?: string;
+  cases?: string;
+  decision?: string;
+  model?: string;
+  baseUrl?: string;
+  agentUrl?: string;
+}
+
+const FLAG_OF_FIELD: Record<string, string> = {
+  seed: "--seed",
+  cases: "--cases",
+  id: "--decision",
+  model: "--model",
+  baseUrl: "--base-url",
+  url: "--agent-url",
+};
+
+const numberOf = (flag?: string): number | undefined => (flag === undefined ? undefined : Number(flag.trim() || Number.NaN));
+
+function agentOf({ model, baseUrl, agentUrl }: EvalFlags): object | undefined {
+  if (agentUrl !== undefined) return { kind: "url", url: agentUrl };
+  if (model === undefined && baseUrl === undefined) return undefined;
+  const [provider, ...name] = (model ?? "").split("/");
+  if (!PROVIDERS.some((known) => known === provider) || name.length === 0)
+    throw refusal("invalid_input", `--model: expected PROVIDER/NAME, where PROVIDER is one of ${PROVIDERS.join(", ")}.`);
+  return { kind: "model", provider, model: name.join("/"), baseUrl };
+}
+
+async function sourceOf(file: string | undefined, { seed, cases, decision }: EvalFlags): Promise<Partial<CaseSource>> {
+  const generated = { seed: numberOf(seed), cases: numberOf(cases) };
+  if (file === undefined)
+    return decision === undefined ? { kind: "seed", ...generated } : { kind: "decision", id: decision, ...generated };
+  if ((seed ?? cases ?? decision) !== undefined)
+    throw refusal("invalid_input", "A file holds its own cases: leave out --seed, --cases and --decision.");
+  const { decodeText } = await import("@/lib/core/decode-text");
+  return { kind: "file", name: file, text: decodeText(await readInputFile(file, MAX_CASE_FILE_BYTES)) };
+}
+
+async function optionsOf(file: string | undefined, flags: EvalFlags): Promise<EvaluationOptions> {
+  const parsed = evaluationOptionsSchema.safeParse({ source: await sourceOf(file, flags), agent: agentOf(flags) });
+  if (parsed.success) return parsed.data;
+  const problems = problemsOf(parsed.error).map(({ path, message }) => ({
+    path: [FLAG_OF_FIELD[String(path[1])] ?? "FILE"],
+    message,
+  }));
+  throw refusal("invalid_input", describeProblems(problems));
+}
+
+function describeSection({ kind, title, about, columns, measures }: Section): string {
+  const rows = measures.map(({ label, rates }) => [label, ...SYSTEMS.map((system) => describeRate(rates[system]))]);
+  return `${kind === "stage" ? "Stage" : "Arm"}: ${title}\n${about}\n${table(["", ...SYSTEMS.map((system) => columns[system])], rows)}`;
+}
+
+function describe({ source, agent, cases, sections, misses, missCount, notes }: EvaluationReport): string {
+  const rows = misses.map((miss) => [miss.case, miss.item, miss.expected, miss.got]);
+  const listed = missCount > misses.length ? `the first ${misses.length} of ${missCount}` : missCount;
+  return [
+    `${source}. Memory cases: ${cases.memory}. Claims cases: ${cases.claims}.\n${agent.label}, asked ${agent.calls} times.`,
+    ...sections
+      .filter(({ measures }) => measures.some(({ rates }) => SYSTEMS.some((system) => rates[system].of > 0)))
+      .map(describeSection),
+    missCount > 0 && `Where Countersign differs from the label (${listed})\n${table(["Case", "Item", "Label", "Got"], rows)}`,
+    notes.join("\n"),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+async function run(cli: Cli, file: string | undefined, flags: EvalFlags): Promise<void> {
+  const options = await optionsOf(file, flags);
+  const { runEvaluation } = await import("@/lib/features/research/evaluation/run");
+  const onProgress = ({ done, total }: Progress): void => cli.note(`Case ${done} of ${total}`);
+  const context = { actor: COMMAND_LINE, env: cli.env, ...(options.agent.kind !== "scripted" && { onProgress }) };
+  const report = await (options.source.kind === "decision"
+    ? cli.withDesk(({ db }) => runEvaluation(options, { ...context, db }))
+    : runEvaluation(options, context));
+  cli.report({ json: report, text: describe(report) });
+}
+
+export function register(program: Command, cli: Cli): void {
+  program
+    .command("eval [file]")
+    .description("measure memory retrieval, eligibility and use beside two baselines")
+    .option("--seed <n>", `for generated cases (default: ${DEFAULT_SEED})`)
+    .option("--cases <n>", `how many to generate of each type (default: ${DEFAULT_CASES})`)
+    .option("--decision <id>", "build the cases from this decision's trace")
+    .option("--model <provider/name>", `ask a model in place of the scripted agent; providers: ${PROVIDERS.join(", ")}`)
+    .option("--base-url <url>", "the address of an OpenAI-compatible provider")
+    .addOption(new Option("--agent-url <url>", "ask your own agent").conflicts(["model", "baseUrl"]))
+    .action((file: string | undefined, flags: EvalFlags) => run(cli, file, flags));
+}

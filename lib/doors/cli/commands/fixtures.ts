@@ -1,0 +1,52 @@
+import type { Command } from "commander";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import type { Cli } from "../context";
+import { writeNewFile } from "../files";
+
+async function run(cli: Cli, paths: string[]): Promise<void> {
+  const { runScenarioFiles } = await import("@/lib/features/fixtures/scenarios/run");
+  const { passed, failed, results } = await runScenarioFiles(paths);
+  const lines = results.flatMap((result) => [
+    `${result.passed ? "pass" : "FAIL"}  ${result.title}`,
+    ...result.failures.map(({ message }) => `      ${message}`),
+  ]);
+  cli.report({
+    json: {
+      passed,
+      failed,
+      results: results.map(({ title, file, tags, passed, failures }) => ({ title, file, tags, passed, failures })),
+    },
+    text: [...lines, "", `${passed} passed, ${failed} failed`].join("\n"),
+    failed: failed > 0,
+  });
+}
+
+async function save(cli: Cli, id: string, { out }: { out?: string }): Promise<void> {
+  const [{ withDatabase }, { readFixtureSource }, { saveFixture }] = await Promise.all([
+    import("../with-database"),
+    import("@/lib/features/fixtures/from-decision/fixture-source"),
+    import("@/lib/features/fixtures/from-decision/save-fixture"),
+  ]);
+  const fixture = await saveFixture(
+    await withDatabase(cli, { readOnly: true }, (db) => readFixtureSource(db, COMMAND_LINE, { id })),
+  );
+  if (out !== undefined) await writeNewFile(out, fixture.yaml);
+  if (fixture.exact) cli.note("Rounding changed the verdict, so the amounts are in exact proportion to the real ones.");
+  cli.report({
+    json: { ...fixture, file: out ?? null },
+    text: out === undefined ? fixture.yaml : `Saved ${out}. It was run, and its verdict is ${fixture.verdict}, as recorded.`,
+  });
+}
+
+export function register(program: Command, cli: Cli): void {
+  const fixtures = program.command("fixtures").description("check the gate against scenario files");
+  fixtures
+    .command("run [files...]")
+    .description("run these files or directories, or else the packaged scenarios; your own data is not touched")
+    .action((paths: string[]) => run(cli, paths));
+  fixtures
+    .command("save <id>")
+    .description("turn a decision into a scenario with invented names and amounts, which gives the same verdict")
+    .option("--out <file>", "write a new file, in place of standard output")
+    .action((id: string, options: { out?: string }) => save(cli, id, options));
+}

@@ -1,0 +1,63 @@
+import { setFlagsFromString } from "node:v8";
+import type { Command } from "commander";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import type { ImportResult } from "@/lib/features/history/import/import-history";
+import type { History } from "@/lib/features/history/trades/history";
+import type { Cli } from "../context";
+import { type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../read-history-file";
+import { table } from "../terminal";
+
+interface ImportOptions extends HistoryFileFlags {
+  account?: string;
+  dryRun?: boolean;
+}
+
+const FILLS_PER_NOTE = 100_000;
+const MAX_OPEN_SHOWN = 20;
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+function describe(history: History, result: ImportResult, dryRun: boolean): string {
+  const { account, format, fills, newFills, trades, newTrades, net, gaps } = result;
+  const read = history.reported
+    ? counted(history.reported.trades.length, "closed trade")
+    : `${counted(fills, "fill")}, ${newFills} new`;
+  const open = Object.entries(result.open).map(([symbol, qty]) => `${qty} ${symbol}`);
+  const more = open.length > MAX_OPEN_SHOWN ? ` and ${open.length - MAX_OPEN_SHOWN} more` : "";
+  const skipped = Object.entries(history.skipped).map(([type, count]) => `${count} ${type}`);
+  if (history.repeats > 0) skipped.push(counted(history.repeats, "repeated fill"));
+  return [
+    `Read ${read} (${format}). The account ${account} ${dryRun ? "would have" : "has"} ${counted(trades, "closed trade")}, ${newTrades} new.`,
+    trades > 0 && table(["Currency", "Net"], Object.entries(net)),
+    open.length > 0 && `Still open: ${open.slice(0, MAX_OPEN_SHOWN).join(", ")}${more}.`,
+    skipped.length > 0 && `Skipped: ${skipped.join(", ")}.`,
+    ...gaps,
+    dryRun ? "Nothing was stored." : trades > 0 && `See where it loses money with "countersign report --account ${account}".`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+async function run(cli: Cli, file: string, options: ImportOptions): Promise<void> {
+  const { importHistory } = await import("@/lib/features/history/import/import-history");
+  const { account, dryRun = false } = options;
+  // V8 would let the heap reach four times what a long history needs before it collects.
+  setFlagsFromString("--heap-growing-percent=40");
+  const history = await readHistoryFile(file, options);
+  const onProgress = ({ done, total }: { done: number; total: number }): void => {
+    if (done % FILLS_PER_NOTE === 0) cli.note(`${done} of ${total} fills`);
+  };
+  const result = await cli.withDesk(({ gate }) => importHistory(gate, COMMAND_LINE, { account, history, dryRun, onProgress }));
+  cli.report({
+    json: { ...result, repeats: history.repeats, skipped: history.skipped },
+    text: describe(history, result, dryRun),
+  });
+}
+
+export function register(program: Command, cli: Cli): void {
+  withHistoryFileFlags(program.command("import <file>"))
+    .description("add a broker's export or a trading journal to an account's history")
+    .option("--account <id>", "the account that takes it, which is opened if it is new (default: the venue's name)")
+    .option("--dry-run", "show the figures, and store nothing")
+    .action((file: string, options: ImportOptions) => run(cli, file, options));
+}

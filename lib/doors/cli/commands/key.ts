@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { parseInput } from "@/lib/core/errors";
+import type { Cli } from "../context";
+import { collect } from "../options";
+import { table } from "../terminal";
+
+async function add(cli: Cli, { role, name, account }: { role: string; name?: string; account?: string[] }): Promise<void> {
+  const { addKey, newKeySchema } = await import("@/lib/features/access/keys");
+  const request = parseInput(newKeySchema, { role, name, accounts: account });
+  const added = await cli.withDesk(({ gate }) => addKey(gate, COMMAND_LINE, request));
+  // The key stands alone on standard output, so that a shell can capture it.
+  cli.note(`Added the ${added.role} key ${added.name}. It is shown only this once.`);
+  cli.report({ json: added, text: added.key });
+}
+
+async function list(cli: Cli): Promise<void> {
+  const { listKeys } = await import("@/lib/features/access/keys");
+  const keys = await cli.withDesk(({ db }) => listKeys(db, COMMAND_LINE));
+  const rows = keys.map((key) => [
+    key.name,
+    key.id,
+    key.role,
+    key.accounts?.join(", ") ?? "(all)",
+    key.addedAt,
+    key.revokedAt ?? "no",
+  ]);
+  const header = ["Name", "Id", "Role", "Accounts", "Added", "Revoked"];
+  cli.report({ json: { keys }, text: rows.length > 0 ? table(header, rows) : 'No keys yet. "countersign key add" makes one.' });
+}
+
+async function revoke(cli: Cli, nameOrId: string): Promise<void> {
+  const { revokeKey } = await import("@/lib/features/access/keys");
+  const revoked = await cli.withDesk(({ gate }) => revokeKey(gate, COMMAND_LINE, nameOrId));
+  cli.report({ json: revoked, text: `The key ${revoked.name} is revoked.` });
+}
+
+export function register(program: Command, cli: Cli): void {
+  const key = program.command("key").description("make, list and revoke API keys");
+  key
+    .command("add")
+    .description("make a key and show it once")
+    .requiredOption("--role <role>", "agent, operator, analyst or feed")
+    .option("--account <id>", "an account that it reaches; repeat for more. An agent key needs one", collect)
+    .option("--name <name>", "shown as the agent of its decisions (default: agent-1, agent-2, …)")
+    .action((options) => add(cli, options));
+  key
+    .command("list")
+    .description("list the keys, without their secrets")
+    .action(() => list(cli));
+  key
+    .command("revoke <name-or-id>")
+    .description("end a key at once, in every running server")
+    .action((nameOrId: string) => revoke(cli, nameOrId));
+}

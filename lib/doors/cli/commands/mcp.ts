@@ -1,0 +1,34 @@
+import type { Command } from "commander";
+import type { Cli } from "../context";
+import { loadAccount } from "../load-account";
+import { parsePort } from "./serve";
+
+interface McpOptions {
+  account?: string;
+  url?: string;
+  name?: string;
+  port?: number;
+}
+
+/** A key brings its own accounts. Without one, the agent gets exactly one. */
+async function accountFor(cli: Cli, { account, url }: McpOptions): Promise<string | undefined> {
+  if (url !== undefined || cli.env.COUNTERSIGN_KEY?.trim()) return account;
+  const { defaultAccount } = await import("@/lib/doors/mcp/default-account");
+  return cli.withDesk(async (desk) =>
+    account === undefined ? defaultAccount(desk, cli.note) : (await loadAccount(desk, account)).config.id,
+  );
+}
+
+export function register(program: Command, cli: Cli): void {
+  program
+    .command("mcp")
+    .description("offer the gate to an agent as MCP tools, on standard input and output")
+    .option("--account <id>", "the account that the agent may trade (default: the only one, or a new paper account)")
+    .option("--url <address>", "a remote server, reached with the key in COUNTERSIGN_KEY")
+    .option("--name <name>", 'without a key, record the agent as "local NAME" (default: agent)')
+    .option("--port <number>", "where to host a server if none is running (default: 4400, or a free port)", parsePort)
+    .action(async (options: McpOptions) => {
+      const { runBridge } = await import("@/lib/doors/mcp/stdio/bridge");
+      await runBridge({ ...options, path: "/mcp", account: await accountFor(cli, options), env: cli.env });
+    });
+}

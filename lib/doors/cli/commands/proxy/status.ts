@@ -1,0 +1,31 @@
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { brakeStatus } from "@/lib/doors/proxy/status";
+import type { Cli } from "@/lib/doors/cli/context";
+import { table } from "@/lib/doors/cli/terminal";
+import type { ProxyOptions } from ".";
+import { proxyAccount } from "./account";
+
+const listed = (items: string[]): string => items.join(", ") || "none";
+
+export async function status(cli: Cli, { account }: ProxyOptions): Promise<void> {
+  const brake = await cli.withDesk(async (desk) =>
+    brakeStatus(desk.gate, COMMAND_LINE, (await proxyAccount(desk, account)).config.id),
+  );
+  const rows = [
+    ["Mandate", brake.policy_id],
+    ["Symbols", listed(brake.allowed_symbols)],
+    ["Largest order", brake.max_order_notional ?? "no limit"],
+    ["Largest position", brake.max_position_notional ?? "no limit"],
+    ["Daily loss", brake.max_daily_loss ?? "no limit"],
+    ["Drawdown", brake.max_drawdown ?? "no limit"],
+    ["Approval from", brake.approval_notional ?? "never"],
+    ["Stop required", brake.require_protective_stop ? "yes" : "no"],
+    ["Halt", brake.halt ?? "none"],
+    ["Entries blocked by", brake.entries_blocked_by.join(", ") || "nothing, at the last read"],
+    ["Positions", listed(Object.entries(brake.positions).map(([symbol, qty]) => `${qty} ${symbol}`))],
+    ["Lost their stop", listed(brake.unprotected)],
+    ...brake.waiting_holds.map(({ url, expires_at }) => ["Waiting", `${url} until ${expires_at}`]),
+    ["Last decision", brake.last_decision ? `${brake.last_decision.summary} ${brake.last_decision.url}` : "none yet"],
+  ];
+  cli.report({ json: brake, text: table(["Account", `${brake.account} (${brake.account_id}, ${brake.evidence})`], rows) });
+}

@@ -1,0 +1,44 @@
+import type { Performance } from "@/lib/features/research/backtest/performance";
+import type { EvolutionResult } from "@/lib/features/research/evolution/types";
+import type { ReplayReport } from "@/lib/features/research/model-replay/report";
+import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
+import { isResumable, type Run } from "@/lib/features/research/runs/run";
+import { table } from "@/lib/doors/cli/terminal";
+import { replayText } from "./replay-text";
+
+const sharpeOf = (performance: Performance | null): string => performance?.sharpe.toFixed(2) ?? "-";
+
+function evolutionText({ finalists }: EvolutionResult): string {
+  const rows = finalists.map((one) => [
+    one.candidate.name,
+    ...[one.inSample, one.outOfSample, one.holdout].map(sharpeOf),
+    (Math.floor(one.deflatedSharpe * 1e3) / 1e3).toFixed(3),
+    one.detail,
+  ]);
+  if (rows.length === 0) return "No candidate made money both in and out of sample.";
+  return table(["Finalist", "Sharpe in sample", "Out of sample", "Holdout", "Deflated", "Outcome"], rows);
+}
+
+function backtestText({ searched, holdout }: BacktestResult): string {
+  const row = (name: string, part: Performance): string[] => [
+    name,
+    String(part.trades),
+    sharpeOf(part),
+    ...[part.totalReturnPct, part.maxDrawdownPct, part.winRate * 100].map((percent) => `${percent.toFixed(1)}%`),
+  ];
+  const rows = [row("Before the holdout", searched), ...(holdout ? [row("Holdout", holdout)] : [])];
+  return table(["Bars", "Trades", "Sharpe", "Return", "Drawdown", "Won"], rows);
+}
+
+export function runText(run: Run, publicUrl: string): string {
+  const { id, kind, label, status, summary, result } = run;
+  return [
+    `${label}: ${status}. ${summary ?? ""}`,
+    result && kind === "evolution" && evolutionText(result as EvolutionResult),
+    result && kind === "backtest" && backtestText(result as BacktestResult),
+    result && kind === "replay" && replayText(result as ReplayReport, publicUrl),
+    isResumable(run) ? `To go on: countersign research resume ${id}` : `Its card: countersign research card ${id}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

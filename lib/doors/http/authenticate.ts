@@ -1,0 +1,44 @@
+import type { IncomingMessage } from "node:http";
+import type { Database } from "@/db/database";
+import { findLiveKey } from "@/lib/features/access/keys";
+import type { Actor } from "@/lib/core/actor";
+import { type Refusal, refusal } from "@/lib/core/errors";
+import type { Clock } from "@/lib/core/time";
+import { BURST_SECONDS, FAILED_SIGN_INS } from "./limits";
+import { createRateLimit } from "./rate-limit";
+
+const BEARER = /^Bearer +(\S+)$/i;
+
+export const slowDown = (retryAfterSeconds: number, limit: string): Refusal =>
+  Object.assign(refusal("rate_limited", `${limit}. Try again in ${retryAfterSeconds} s.`), { retryAfterSeconds });
+
+/** Gives the actor behind a request's key, and counts the request against that key's rate. */
+export function createAuthenticator(db: Database, clock: Clock, perSecond: number): (request: IncomingMessage) => Promise<Actor> {
+  const limitKey = createRateLimit(clock, { perSecond, burst: perSecond * BURST_SECONDS });
+  const limitFailures = createRateLimit(clock, FAILED_SIGN_INS);
+
+  return async (request) => {
+    const secret = BEARER.exec(request.headers.authorization ?? "")?.[1];
+    const key = secret ? await findLiveKey(db, secret) : null;
+    if (key) {
+      const waitSeconds = limitKey(key.id);
+      if (waitSeconds > 0) throw slowDown(waitSeconds, `This key is over its limit of ${perSecond} requests a second`);
+      return { name: key.name, role: key.role, accounts: key.accounts };
+    }
+
+    // Only failures are counted by address, so a broken neighbour never locks out a good key.
+    const waitSeconds = limitFailures(request.socket.remoteAddress ?? "");
+    if (waitSeconds > 0) {
+      throw slowDown(
+        waitSeconds,
+        `This address is over the limit of ${FAILED_SIGN_INS.burst} requests a minute without a valid key`,
+      );
+    }
+    throw refusal(
+      "unauthorized",
+      secret
+        ? "Authorization: the key is unknown or revoked."
+        : 'Authorization: send "Bearer KEY". "countersign key add" makes a key.',
+    );
+  };
+}

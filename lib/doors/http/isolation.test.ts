@@ -1,0 +1,158 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { openScratch } from "@/testing/doors/scratch";
+import { can } from "@/lib/core/actor";
+import { ROUTES } from "./routes";
+import { arbitraryInput } from "@/testing/doors/arbitrary-input";
+import { clientOf } from "@/testing/doors/api-client";
+import { serveApi } from "@/testing/doors/serve-api";
+
+const OWN = "own-account";
+const WORDS = "spread tight";
+const BUY = { type: "order", symbol: "X", side: "buy", qty: 1 };
+const CLAIM = { id: "c", basis: "market", source: "charts", text: WORDS };
+/** Trades are in whole numbers, so every balance of an account ends the same way. */
+const FRACTIONS = { known: ".49317", hidden: ".86251", own: ".27543" };
+const CALLS_PER_ROUTE = 60;
+
+async function mustPost(client, path, body) {
+  const reply = await client.post(path, body);
+  expect(reply.body.error).toBeUndefined();
+  return reply.body;
+}
+
+/** Gives an account some of everything. All its words hold its tag. */
+async function fillAccount(scratch, origin, tag) {
+  const account = `${tag}-account`;
+  const client = clientOf(origin, await scratch.addKey("agent", account));
+  const post = (path, body) => mustPost(client, path, { account, ...body });
+  const said = (id) => ({ id: `${tag}-${id}`, source: `${tag}-source`, text: `${WORDS} ${tag}-words ${id}` });
+
+  const { id: snapshotId } = await post("/snapshots", {});
+  const requestId = `${tag}-request`;
+  await post("/memories", { ...said("old"), kind: "lesson" });
+  await post("/memories", { ...said("new"), kind: "lesson", supersedes: `${tag}-old` });
+  await post("/memories", { ...said("cash"), kind: "observation", symbol: "X", snapshotId });
+  await post("/memories", { ...said("past"), kind: "decision" });
+  await post("/memories", { ...said("same"), id: "common-id", kind: "trade" });
+  const items = [
+    { ...said("room"), basis: "account", account, mandateVersion: 1, snapshotId, parentRequest: requestId },
+    { ...said("loose"), basis: "size" },
+    { ...said("blend"), basis: "mixed" },
+    { ...said("planted"), basis: "market", account: OWN },
+  ];
+  await post("/claims", { snapshotId, parentRequest: requestId, items });
+  const usedMemory = [`${tag}-room`];
+  const decision = await post("/decisions", { snapshotId, requestId, action: BUY, usedMemory, rationale: said("why").text });
+  expect(decision.verdict).toBe("allowed");
+  const itemIds = ["old", "new", "cash", "past", "room", "loose"].map((id) => `${tag}-${id}`);
+  return { client, account, snapshotId, requestId, decisionId: decision.id, itemIds };
+}
+
+/** The agent has learnt the ids of one other account, and nothing of a second. */
+async function setUp() {
+  const scratch = openScratch();
+  for (const [tag, fraction] of Object.entries(FRACTIONS)) {
+    await scratch.addAccount(`${tag}-account`, Number(`5000${fraction}`), { instructions: `${tag}-words` });
+  }
+  const { origin, clock } = await serveApi({ ...scratch.env, COUNTERSIGN_RATE_LIMIT: "10000" });
+  const known = await fillAccount(scratch, origin, "known");
+  const hidden = await fillAccount(scratch, origin, "hidden");
+  const own = await fillAccount(scratch, origin, "own");
+  clock.advanceMs(1000);
+  const { id: latest } = await mustPost(own.client, "/snapshots", { account: OWN });
+  return { own, known, hidden, latest };
+}
+
+const idsOf = ({ account, snapshotId, requestId, decisionId, itemIds }) => [
+  account,
+  snapshotId,
+  requestId,
+  decisionId,
+  ...itemIds,
+];
+
+function send(client, route, id, input) {
+  const path = route.path.replace("{id}", id);
+  if (route.method === "POST") return client.post(path, input);
+  return client.get(`${path}?${new URLSearchParams(Object.entries(input).filter(([, value]) => value !== undefined))}`);
+}
+
+test("no reply to an agent key, on any route, holds another account's item, id or balance", { timeout: 60_000 }, async () => {
+  const { own, known, hidden, latest } = await setUp();
+  const itemIds = [...known.itemIds, "own-new", "common-id"];
+  const requestIds = [known.requestId, own.requestId, ...Array.from({ length: 20 }, (_, n) => `request-${n}`)];
+  const values = {
+    account: [OWN, OWN, OWN, known.account],
+    snapshotId: [latest, latest, own.snapshotId, known.snapshotId],
+    id: [...itemIds, ...Array.from({ length: 20 }, (_, n) => `item-${n}`)],
+    supersedes: itemIds,
+    usedMemory: itemIds,
+    requestId: requestIds,
+    parentRequest: requestIds,
+    action: [BUY, { type: "no_trade" }, { type: "cancel", requestId: known.requestId }],
+    agent: ["agent-1", "agent-2", "agent-3"],
+    query: [WORDS, "words", "source"],
+    q: [WORDS, "request"],
+    text: [WORDS],
+    symbol: ["X"],
+    symbols: ["X"],
+  };
+  const calls = ROUTES.flatMap((route, index) => {
+    const input = route.permission === null ? fc.constant({}) : arbitraryInput(route.input, values);
+    const id = fc.constantFrom(own.decisionId, known.decisionId, known.snapshotId, known.account, OWN, ...itemIds.slice(-3));
+    const numRuns = route.permission === null ? 1 : CALLS_PER_ROUTE;
+    return fc.sample(fc.record({ route: fc.constant(route), id, input }), { seed: 4 + index, numRuns, unbiased: true });
+  });
+  const [shuffled] = fc.sample(fc.shuffledSubarray(calls, { minLength: calls.length }), { seed: 4, numRuns: 1 });
+
+  const never = ["hidden-", ...idsOf(hidden), FRACTIONS.hidden, "known-words", "known-source", FRACTIONS.known];
+  const answered = new Set();
+  let stored = "";
+  let seen = "";
+  for (const { route, id, input } of shuffled) {
+    const request = `${route.method} ${route.path.replace("{id}", id)} ${JSON.stringify(input)}`;
+    const { status, headers, body } = await send(own.client, route, id, input);
+    const reply = JSON.stringify([body, ...headers]);
+
+    // The agent's own words may come back: those of this request, and those that it has had stored.
+    const echoes = request + stored;
+    const secrets = [...never, ...idsOf(known).filter((secret) => !echoes.includes(secret))];
+    expect(
+      secrets.filter((secret) => reply.includes(secret)),
+      `${request} gave ${reply}`,
+    ).toEqual([]);
+    expect(status, `${request} gave ${reply}`).toBeLessThan(500);
+    if (status === 200) answered.add(route.operationId);
+    if (status === 200 && route.method === "POST") stored += request;
+    seen += reply;
+  }
+
+  // Refusals alone would prove nothing. A new route that fails here needs a telling value above.
+  const agent = { name: "agent", role: "agent", accounts: [OWN] };
+  const open = ROUTES.filter(({ permission }) => permission === null || can(agent, permission));
+  expect([...answered].sort()).toEqual(open.map(({ operationId }) => operationId).sort());
+  for (const ownSecret of ["own-words new", own.decisionId, FRACTIONS.own])
+    expect(seen.includes(ownSecret), ownSecret).toBe(true);
+});
+
+test("another account's snapshot or item is answered as one that does not exist", async () => {
+  const { own, known, latest } = await setUp();
+  const item = { account: OWN, kind: "lesson", source: "review", text: WORDS };
+  const asks = [
+    [known.snapshotId, (snapshotId) => ["/recalls", { account: OWN, snapshotId, query: WORDS }]],
+    [known.snapshotId, (snapshotId) => ["/memories", { ...item, id: "a", snapshotId }]],
+    [known.snapshotId, (snapshotId) => ["/claims", { account: OWN, snapshotId, parentRequest: "p", items: [CLAIM] }]],
+    ["known-new", (supersedes) => ["/memories", { ...item, id: "b", supersedes }]],
+  ];
+  for (const [foreign, ask] of asks) {
+    const absent = "0".repeat(foreign.length);
+    const answerTo = async (id) => {
+      const { status, body } = await own.client.post(...ask(id));
+      return `${status} ${JSON.stringify(body).replaceAll(id, "ID")}`;
+    };
+    expect(await answerTo(foreign)).toMatch(/^40[034] /);
+    expect(await answerTo(foreign)).toBe(await answerTo(absent));
+  }
+  expect((await own.client.post("/memories", { ...item, id: "known-new", snapshotId: latest })).status).toBe(200);
+});

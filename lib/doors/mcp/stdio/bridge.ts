@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { parseInput, refusal } from "@/lib/core/errors";
+import { accountIdSchema } from "@/lib/core/names";
+import { readConfig } from "@/lib/doors/runtime/config";
+import { AGENT_NAME_HEADER, agentNameSchema } from "../local-access";
+import { stopSignal } from "@/lib/doors/runtime/stop-signal";
+import { findLocalServer, type ServerFinder } from "./local-server";
+import { relay } from "./relay";
+
+export interface BridgeOptions {
+  /** `/mcp`, or `/mcp/proxy/ACCOUNT`. */
+  path: string;
+  /** Confines the agent to this account. */
+  account?: string;
+  /** A remote server, reached with the key in COUNTERSIGN_KEY. Without it: the data directory's server. */
+  url?: string;
+  /** Without a key, the agent is recorded as `local NAME`. */
+  name?: string;
+  /** Where to listen if it has to host a server. */
+  port?: number;
+  env?: NodeJS.ProcessEnv;
+}
+
+const urlSchema = z.url({ protocol: /^https?$/, error: "expected an address such as https://countersign.example.com" });
+const keySchema = z.string().regex(/^[!-~]+$/, 'expected a key from "countersign key add"');
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+const note = (text: string): void => void process.stderr.write(`${text}\n`);
+
+function remoteServer(url: string, token: string | undefined): ServerFinder {
+  const { origin, protocol, hostname } = new URL(parseInput(urlSchema, url, "--url"));
+  if (!token) throw refusal("invalid_input", 'COUNTERSIGN_KEY: --url needs a key. "countersign key add" makes one.');
+  if (protocol === "http:" && !LOOPBACK.test(hostname)) note(`warning: the key goes to ${origin} unencrypted. Use https.`);
+  return { find: async () => ({ origin, token }), close: async () => {} };
+}
+
+/** From here on, whatever else this process prints goes to standard error. Gives the one way to the real output. */
+function reserveStdout(): (text: string, done?: () => void) => void {
+  const write = process.stdout.write.bind(process.stdout);
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  return (text, done) => void write(text, done);
+}
+
+/** Serves MCP on standard input and output until the client leaves or a signal comes, then ends the process. */
+export async function runBridge({ path, account, url, name, port, env = process.env }: BridgeOptions): Promise<void> {
+  const key = parseInput(keySchema.optional(), env.COUNTERSIGN_KEY?.trim() || undefined, "COUNTERSIGN_KEY");
+  const agent = parseInput(agentNameSchema, name ?? "agent", "--name");
+  const query = account === undefined ? "" : `?account=${parseInput(accountIdSchema, account, "--account")}`;
+  const server = url === undefined ? findLocalServer(readConfig(env), port, note) : remoteServer(url, key);
+  const writeOut = reserveStdout();
+  const stopping = stopSignal();
+
+  await server.find();
+  const relaying = relay({
+    input: process.stdin,
+    write: (message) => writeOut(`${JSON.stringify(message)}\n`),
+    async target() {
+      const { origin, token } = await server.find();
+      const headers = { authorization: `Bearer ${key ?? token}`, [AGENT_NAME_HEADER]: agent };
+      return { url: new URL(path + query, origin), headers };
+    },
+  });
+  await Promise.race([relaying, stopping]).finally(server.close);
+  // A hosted console keeps timers of its own, so the process is ended, once its output has gone.
+  await new Promise<void>((resolve) => writeOut("", resolve));
+  process.exit(0);
+}

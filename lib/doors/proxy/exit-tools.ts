@@ -1,0 +1,143 @@
+import { z } from "zod";
+import { openOrdersOf } from "@/lib/core/account/orders";
+import type { AccountState } from "@/lib/core/account/state";
+import type { Action } from "@/lib/core/action";
+import { dec } from "@/lib/core/decimal";
+import { isRefusal, refusal } from "@/lib/core/errors";
+import { symbolSchema } from "@/lib/core/names";
+import { distinctSorted } from "@/lib/core/records";
+import { observe } from "@/lib/gate/reconcile/observe";
+import { type Answer, act, type Details } from "./act";
+import { callUpstream } from "./call-upstream";
+import { cannotJudge } from "./cannot-judge";
+import { cancelOf, findOrder } from "./find-order";
+import { amount, clientOrderId, rationale } from "./order-terms";
+import { type OwnTool, ownTool } from "./own-tool";
+import { payloadOf } from "./payload";
+import type { Session } from "./session";
+import { accountSymbol } from "./symbols";
+
+const orderId = z.string().regex(/^[\w-]{1,64}$/, "expected the id that get_orders shows");
+const unchangeable = z.unknown().optional().describe("Refused: only a stop's price can be replaced.");
+
+async function freshState({ gate, account }: Session): Promise<AccountState> {
+  await observe(gate, account);
+  return gate.load(account);
+}
+
+async function symbolOfPosition(session: Session, written: string): Promise<string> {
+  const state = await session.gate.load(session.account);
+  if (!z.guid().safeParse(written).success) return accountSymbol(state, written);
+  const payload = payloadOf(await callUpstream(session, "get_open_position", { symbol_or_asset_id: written }, "exit"));
+  const position = z.object({ symbol: symbolSchema }).safeParse(payload).data;
+  if (!position) throw refusal("not_found", "symbol_or_asset_id: no position has this asset id. Give its symbol.");
+  return accountSymbol(state, position.symbol);
+}
+
+/** A decision each. One that fails does not keep the rest from being tried. */
+async function actOnEach(session: Session, actions: Action[], details: Details): Promise<unknown[]> {
+  const results: unknown[] = [];
+  for (const action of actions) {
+    const answer = await act(session, action, details).catch(async (error: unknown) => {
+      if (!isRefusal(error)) throw error;
+      await session.noteRefusal(error.code, error.message);
+      return { action, error: { code: error.code, message: error.message } };
+    });
+    results.push(answer);
+  }
+  return results;
+}
+
+/** An empty list must not pass for "all done" when the broker could not be asked. */
+function doubtAbout({ feed }: AccountState): { warning?: string } {
+  const unread = feed.problems.some(({ symbol }) => symbol === undefined);
+  return unread ? { warning: "The broker could not be read in full, so this covers only what was last known." } : {};
+}
+
+function heldSymbols({ ledger, agreement }: AccountState): string[] {
+  const unexplained = agreement.status === "mismatch" ? Object.keys(agreement.excess) : [];
+  return distinctSorted([...Object.keys(ledger.positions), ...unexplained]);
+}
+
+export const EXIT_TOOLS: OwnTool[] = [
+  ownTool({
+    name: "close_position",
+    description:
+      "Close a position, or qty of it. Its stop is cleared first, and put back on what remains. It works during a halt.",
+    effect: "trades",
+    input: z.strictObject({
+      symbol_or_asset_id: symbolSchema,
+      qty: amount,
+      percentage: amount.describe("Only 100. For a part, give qty."),
+      client_order_id: clientOrderId,
+      rationale,
+    }),
+    async handle(session, { symbol_or_asset_id, qty, percentage, ...details }) {
+      if (qty && percentage) throw refusal("invalid_input", "percentage: give either qty or percentage.");
+      if (percentage && !dec(percentage).eq(100))
+        throw cannotJudge("percentage: a retry would take a share of what is left, and trade again. Give qty instead.");
+      const symbol = await symbolOfPosition(session, symbol_or_asset_id);
+      return act(session, { type: "close", symbol, ...(qty && { qty }) }, details);
+    },
+  }),
+  ownTool({
+    name: "close_all_positions",
+    description: "Close every position, with a decision for each. With cancel_orders, open entries are cancelled first.",
+    effect: "trades",
+    input: z.strictObject({ cancel_orders: z.boolean().nullish(), rationale }),
+    async handle(session, { cancel_orders, ...details }) {
+      const entries = cancel_orders ? openOrdersOf(await freshState(session)).filter(({ role }) => role === "entry") : [];
+      const cancels = entries.map(({ requestId }): Action => ({ type: "cancel", requestId }));
+      const cancelled = await actOnEach(session, cancels, details);
+      const state = await freshState(session);
+      const closes = heldSymbols(state).map((symbol): Action => ({ type: "close", symbol }));
+      return { results: [...cancelled, ...(await actOnEach(session, closes, details))], ...doubtAbout(state) };
+    },
+  }),
+  ownTool({
+    name: "cancel_order_by_id",
+    description: "Cancel an open order. Cancelling the stop of an open position, or the take-profit tied to it, is denied.",
+    effect: "trades",
+    input: z.strictObject({ order_id: orderId, rationale }),
+    handle: async (session, { order_id, ...details }) => act(session, cancelOf(await findOrder(session, order_id)), details),
+  }),
+  ownTool({
+    name: "cancel_all_orders",
+    description: "Cancel every open order placed through the gate, with a decision for each. Protective legs stay.",
+    effect: "trades",
+    input: z.strictObject({ rationale }),
+    async handle(session, details) {
+      const state = await freshState(session);
+      const cancels = openOrdersOf(state).map(({ requestId }): Action => ({ type: "cancel", requestId }));
+      const results = await actOnEach(session, cancels, details);
+      const { legs, outsideOrders } = await session.gate.load(session.account);
+      return { results, kept: { protective_legs: legs, placed_elsewhere: outsideOrders }, ...doubtAbout(state) };
+    },
+  }),
+  ownTool({
+    name: "replace_order_by_id",
+    description: "Move a position's stop to stop_price. To change any other order, cancel it and place a new one.",
+    effect: "trades",
+    input: z.strictObject({
+      order_id: orderId,
+      stop_price: amount,
+      client_order_id: clientOrderId,
+      rationale,
+      qty: unchangeable,
+      notional: unchangeable,
+      limit_price: unchangeable,
+      trail: unchangeable,
+      time_in_force: unchangeable,
+      advanced_instructions: unchangeable,
+    }),
+    async handle(session, { order_id, stop_price, client_order_id, rationale, ...others }): Promise<Answer> {
+      const onlyStops = cannotJudge(
+        "Only a stop's price can be replaced. For anything else, cancel the order and place a new one.",
+      );
+      if (!stop_price || Object.values(others).some((value) => value !== null && value !== undefined)) throw onlyStops;
+      const { leg } = await findOrder(session, order_id);
+      if (leg?.kind !== "stopLoss") throw onlyStops;
+      return act(session, { type: "set_stop", symbol: leg.symbol, stopLoss: stop_price }, { client_order_id, rationale });
+    },
+  }),
+];

@@ -1,0 +1,30 @@
+import type { Tool } from "@modelcontextprotocol/client";
+import type { z } from "zod";
+import { jsonSchemaOf } from "@/lib/doors/http/openapi";
+import { parseInput } from "@/lib/core/errors";
+import type { Session } from "./session";
+
+/** A tool that the proxy answers itself, and so offers even while Alpaca's server is down. */
+export interface OwnTool {
+  listing: Tool;
+  call(session: Session, args: unknown): Promise<Record<string, unknown>>;
+}
+
+export function ownTool<Input>(tool: {
+  name: string;
+  description: string;
+  effect: "reads" | "records" | "trades";
+  input: z.ZodType<Input>;
+  handle(session: Session, input: Input): Promise<Record<string, unknown>>;
+}): OwnTool {
+  const { name, description, effect, input, handle } = tool;
+  const annotations = {
+    readOnlyHint: effect === "reads",
+    destructiveHint: effect === "trades",
+    openWorldHint: effect === "trades",
+  };
+  return {
+    listing: { name, description, annotations, inputSchema: jsonSchemaOf(input, "input") as Tool["inputSchema"] },
+    call: (session, args) => handle(session, parseInput(input, args)),
+  };
+}

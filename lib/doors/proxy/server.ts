@@ -1,0 +1,107 @@
+import { type CallToolResult, Server, type Tool } from "@modelcontextprotocol/server";
+import { readReceipt, withReceipt } from "@/lib/features/audit/signing/receipt";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
+import { noteRefused } from "@/lib/gate/decide/note-refused";
+import type { Runtime } from "@/lib/doors/runtime/runtime";
+import { ALPACA_ADAPTER } from "@/lib/venues/alpaca/credentials";
+import { PROXY_MEMORY_TOOLS } from "@/lib/doors/mcp/tradememory";
+import { cannotJudge, isCannotJudge } from "./cannot-judge";
+import { EXIT_TOOLS } from "./exit-tools";
+import { forward } from "./forward";
+import { ORDER_TOOLS } from "./order-tools";
+import type { Session } from "./session";
+import { classOf, UNCLASSIFIED } from "./tool-classes";
+import type { Upstream } from "./upstream";
+import { upstreamFor } from "./upstreams";
+
+const INSTRUCTIONS =
+  "Alpaca's tools, behind the account's mandate. Before an entry, read the account, the positions and the symbol's latest quote. " +
+  'Then call recall_memories with order "losses_first", to see how trades like it lost. ' +
+  "brake_status gives the limits. On DENY, read the message. On ESCALATE, give the link to a person, and repeat the same call " +
+  "to learn their answer. When you choose not to trade, call record_no_trade.";
+const INTERNAL_ERROR = {
+  code: "internal_error",
+  message: "The server failed; its log has the cause. Repeat the same call to learn what became of it.",
+};
+
+const RECEIPT_KEY = "countersign/receipt";
+
+const OWN_TOOLS = new Map([...ORDER_TOOLS, ...EXIT_TOOLS, ...PROXY_MEMORY_TOOLS].map((tool) => [tool.listing.name, tool]));
+
+type ProxyRuntime = Pick<Runtime, "desk" | "log">;
+
+const asText = (value: unknown): CallToolResult["content"] => [{ type: "text", text: JSON.stringify(value) }];
+
+function refusalReason(tool: string): string | null {
+  const toolClass = classOf(tool);
+  if (toolClass === null) return UNCLASSIFIED;
+  return toolClass.kind === "refused" ? toolClass.reason : null;
+}
+
+async function listTools({ log }: ProxyRuntime, upstream: Upstream, account: string): Promise<Tool[]> {
+  // Without Alpaca's server there is nothing to read, but the way out stays open.
+  const theirs = await upstream.tools().catch((error: unknown) => {
+    log.warn({ account, reason: messageOf(error) }, "The proxy offers no reading tools");
+    return [];
+  });
+  const kept = theirs
+    .filter(({ name }) => !OWN_TOOLS.has(name))
+    .map((tool) => {
+      const reason = refusalReason(tool.name);
+      return reason ? { ...tool, description: `Refused by Countersign. ${reason}` } : tool;
+    });
+  return [...[...OWN_TOOLS.values()].map(({ listing }) => listing), ...kept];
+}
+
+async function callTool(session: Session, name: string, args: Record<string, unknown>): Promise<CallToolResult> {
+  const { db } = session.gate.store;
+  const own = OWN_TOOLS.get(name);
+  if (own) {
+    const answer = await withReceipt(db, await own.call(session, args));
+    return { content: asText(answer), structuredContent: answer };
+  }
+  if (classOf(name)?.kind !== "reading") throw cannotJudge(refusalReason(name) ?? UNCLASSIFIED);
+  const reading = await forward(session, name, args);
+  // Beside the reply, which stays as Alpaca's server gave it.
+  return { ...reading, _meta: { ...reading._meta, [RECEIPT_KEY]: await readReceipt(db) } };
+}
+
+/** Stands in for Alpaca's MCP server, for one agent at one account. */
+export async function createProxyServer(runtime: ProxyRuntime, actor: Actor, account: string): Promise<Server> {
+  authorize(actor, "propose", account);
+  const { desk, log } = runtime;
+  const { config } = await desk.gate.load(account);
+  if (config.adapter !== ALPACA_ADAPTER)
+    throw refusal("invalid_input", `account: ${account} is not at Alpaca. "countersign mcp" serves any account.`);
+  const upstream = upstreamFor(desk, config, desk.env);
+
+  const server = new Server(
+    { name: "countersign-proxy", version: "1" },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  server.setRequestHandler("tools/list", async () => ({ tools: await listTools(runtime, upstream, account) }));
+  server.setRequestHandler("tools/call", async ({ params }) => {
+    const tool = params.name.slice(0, 80);
+    const args = params.arguments ?? {};
+    async function noteRefusal(code: string, reason: string): Promise<void> {
+      log.info({ account, agent: actor.name, tool, code }, "The proxy refused a call");
+      // The agent is owed its reason even when the record cannot be written.
+      await noteRefused(desk.gate, actor, { account, tool, args, code, reason }).catch((error: unknown) =>
+        log.error({ err: error, tool }, "A refused call could not be recorded"),
+      );
+    }
+    try {
+      return await callTool({ gate: desk.gate, actor, account, upstream, noteRefusal }, params.name, args);
+    } catch (error) {
+      if (!isRefusal(error) && !isCannotJudge(error)) {
+        log.error({ err: error, tool }, "A proxy tool failed");
+        return { isError: true, content: asText({ error: INTERNAL_ERROR }) };
+      }
+      await noteRefusal(error.code, error.message);
+      const refused = await withReceipt(desk.db, { error: { code: error.code, message: error.message } });
+      return { isError: true, content: asText(refused) };
+    }
+  });
+  return server;
+}

@@ -1,0 +1,87 @@
+import type { AccountState } from "@/lib/core/account/state";
+import { type Actor, authorize } from "@/lib/core/actor";
+import type { DecimalText } from "@/lib/core/decimal";
+import type { Mandate } from "@/lib/core/mandate";
+import { mapValues } from "@/lib/core/records";
+import type { Gate } from "@/lib/gate/gate";
+import { standingOf } from "@/lib/features/accounts/account-standing";
+
+type Limit = DecimalText | null;
+
+export type BrakeStatus = {
+  account: string;
+  account_id: string | null;
+  broker: string;
+  evidence: string;
+  policy_id: string;
+  policy_hash: string;
+  allowed_symbols: string[];
+  max_order_notional: Limit;
+  max_position_notional: Limit;
+  max_daily_loss: Limit;
+  max_drawdown: Limit;
+  approval_notional: Limit;
+  require_protective_stop: boolean;
+  mandate: Mandate;
+  halt: string | null;
+  /** Why entries are withheld, as of the last read of the broker. */
+  entries_blocked_by: string[];
+  positions: Record<string, DecimalText>;
+  unprotected: string[];
+  waiting_holds: { url: string; terms_fingerprint: string; expires_at: string }[];
+  last_decision: { id: string; url: string; verdict: string; summary: string } | null;
+  note: string;
+};
+
+function blockers(state: AccountState, now: string): string[] {
+  const { halt, latches, agreement, unknownOrders } = standingOf(state, now);
+  const applies = {
+    halted: halt !== null,
+    daily_loss: latches.dailyLoss,
+    drawdown: latches.drawdown,
+    market_closed: state.feed.market === "closed",
+    portfolio_unreconciled: agreement !== "reconciled",
+    order_unresolved: unknownOrders > 0,
+  };
+  const problems = state.feed.problems.filter(({ symbol }) => symbol === undefined).map(({ code }) => code);
+  return [...Object.entries(applies).flatMap(([code, blocked]) => (blocked ? [code] : [])), ...problems];
+}
+
+/** From the record alone, so that it answers while the broker does not. */
+export async function brakeStatus(gate: Gate, actor: Actor, account: string): Promise<BrakeStatus> {
+  authorize(actor, "read", account);
+  const state = await gate.load(account);
+  const { config, mandate } = state;
+  const { rules } = mandate;
+  const now = gate.now();
+  const urlOf = (id: string): string => `${gate.publicUrl()}/decisions/${id}`;
+  const last = await gate.store.db.get<{ id: string; verdict: string; summary: string }>(
+    "SELECT id, verdict, summary FROM decisions WHERE account = ? AND kind = 'proposal' ORDER BY seq DESC LIMIT 1",
+    [account],
+  );
+  return {
+    account,
+    account_id: config.broker?.accountId ?? null,
+    broker: config.venue,
+    evidence: config.evidence,
+    policy_id: `${account}/v${mandate.version}`,
+    policy_hash: mandate.hash,
+    allowed_symbols: rules.symbols,
+    max_order_notional: rules.maxOrderNotional ?? null,
+    max_position_notional: rules.maxPositionNotional ?? null,
+    max_daily_loss: rules.maxDailyLoss ?? null,
+    max_drawdown: rules.maxDrawdown ?? null,
+    approval_notional: rules.approvalNotional ?? null,
+    require_protective_stop: rules.requireStop,
+    mandate: rules,
+    halt: state.halt?.level ?? null,
+    entries_blocked_by: blockers(state, now),
+    positions: mapValues(state.ledger.positions, ({ qty }) => qty),
+    unprotected: state.unprotected,
+    waiting_holds: Object.entries(state.holds)
+      .filter(([, { expiresAt }]) => expiresAt > now)
+      .map(([id, hold]) => ({ url: urlOf(id), terms_fingerprint: hold.fingerprint, expires_at: hold.expiresAt })),
+    last_decision: last ? { id: last.id, url: urlOf(last.id), verdict: last.verdict, summary: last.summary } : null,
+    note: "Only a person can approve an order, lift a halt or change these limits. A halt never stops a close.",
+  };
+}

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { accountParamsSchema } from "@/lib/features/accounts/account-summary";
+import { agentCallsSchema } from "@/lib/features/access/agent-calls";
+import { EVALUATION_LIVE_QUERIES } from "@/lib/queries/evaluations/live";
+import { facetParamsSchema } from "@/lib/features/decisions/list/facets";
+import { FLAG_LIVE_QUERIES } from "@/lib/queries/flags/live";
+import { holdIdSchema, holdQueueSchema } from "@/lib/features/decisions/holds";
+import { decisionFilterSchema } from "@/lib/features/decisions/list/list-decisions";
+import { MEMORY_LIVE_QUERIES } from "@/lib/queries/memory/live";
+import { modelPieceSchema } from "@/lib/features/decisions/trace/model-text";
+import { attentionSchema, overviewSchema } from "@/lib/features/overview/params";
+import { accountFilterSchema } from "@/lib/features/accounts/page-accounts";
+import { recomputeSchema } from "@/lib/features/decisions/trace/recompute";
+import { reconciliationFilterSchema } from "@/lib/features/accounts/reconciliation";
+import type { QueryName } from "./queries";
+
+/** The queries that a browser may ask for directly, each with the schema of its params. */
+export const LIVE_QUERIES = {
+  countHolds: z.strictObject({}),
+  listHolds: holdQueueSchema,
+  readHold: holdIdSchema,
+  readTimestamps: z.strictObject({}),
+  readUnwatched: z.strictObject({}),
+  readPublishing: z.strictObject({}),
+  listWebhooks: z.strictObject({}),
+  readAccountSummary: accountParamsSchema,
+  listAgentCalls: agentCallsSchema,
+  pageAccounts: accountFilterSchema,
+  listDrawdownLatches: z.strictObject({}),
+  readReconciliation: reconciliationFilterSchema,
+  listDecisions: decisionFilterSchema,
+  listChoices: facetParamsSchema,
+  readModelPiece: modelPieceSchema,
+  recompute: recomputeSchema,
+  readAttention: attentionSchema,
+  readOverview: overviewSchema,
+  ...EVALUATION_LIVE_QUERIES,
+  ...FLAG_LIVE_QUERIES,
+  ...MEMORY_LIVE_QUERIES,
+} satisfies Partial<Record<QueryName, z.ZodType>>;
+
+export type LiveName = keyof typeof LIVE_QUERIES;

@@ -1,0 +1,98 @@
+import type { Database } from "@/db/database";
+import { loadPolicyInput } from "@/db/decision-record";
+import { eventsOfDecision } from "@/db/log";
+import { loadPastFacts, type PastQuery } from "@/db/past-facts";
+import type { Action } from "@/lib/core/action";
+import type { Actor } from "@/lib/core/actor";
+import { dec } from "@/lib/core/decimal";
+import { refusal } from "@/lib/core/errors";
+import type { Mandate } from "@/lib/core/mandate";
+import { withChange } from "@/lib/core/mandate-diff";
+import { judge } from "@/lib/core/rules/judge";
+import type { Judgement, PastFacts, PolicyInput } from "@/lib/core/rules/types";
+import type { ReasonCode, Verdict } from "@/lib/core/reasons";
+import type { World } from "@/lib/core/snapshot/world";
+import { loadAccountState } from "./account-state";
+
+const MAX_DECISIONS_TRIED = 500;
+
+export interface Outcome {
+  verdict: Verdict;
+  codes: ReasonCode[];
+  /** The quantity let through or held. */
+  qty: string | null;
+}
+
+export interface Flip {
+  id: string;
+  at: string;
+  action: Action;
+  recorded: Outcome;
+  draft: Outcome;
+}
+
+export interface MandateTrial {
+  judged: number;
+  /** Whether the account has older decisions, which were not judged. */
+  more: boolean;
+  /** Decisions whose verdict or quantity differs, newest first. */
+  flips: Flip[];
+}
+
+const outcomeOf = ({ verdict, codes, plan }: Judgement): Outcome => ({ verdict, codes, qty: plan?.terms.qty ?? null });
+
+/** A latch shows that the old limit was passed, and so any tighter one. It shows nothing about a looser one. */
+function worldUnder({ now, mandate }: PolicyInput, draft: Mandate): World {
+  const stillLatches = (key: "maxDailyLoss" | "maxDrawdown"): boolean => {
+    const [old, limit] = [mandate[key], draft[key]];
+    return old !== undefined && limit !== undefined && dec(limit).lte(old);
+  };
+  const dailyLossLatched = now.mandate.dailyLossLatched && stillLatches("maxDailyLoss");
+  const drawdownLatched = now.mandate.drawdownLatched && stillLatches("maxDrawdown");
+  return { ...now, mandate: { ...now.mandate, dailyLossLatched, drawdownLatched } };
+}
+
+/** A recorded fact wins over one looked up today, because an order's status may have moved since. */
+async function factsUnder(db: Database, input: PolicyInput, query: PastQuery): Promise<PastFacts> {
+  if (input.action.type !== "order") return input.past;
+  const found = await loadPastFacts(db, query, input.action);
+  const sameWindow = query.mandate.duplicateWindowSeconds === input.mandate.duplicateWindowSeconds;
+  return { ...found, ...input.past, duplicateAgeSeconds: (sameWindow ? input.past : found).duplicateAgeSeconds };
+}
+
+/**
+ * Judges the newest decisions again, each on its own recorded state. What the draft changes is applied to the
+ * mandate of that time, so that a flip is the draft's doing and not that of a version saved in between.
+ */
+export async function tryMandate(
+  db: Database,
+  actor: Actor,
+  { account, draft }: { account: string; draft: Mandate },
+): Promise<MandateTrial> {
+  const state = await loadAccountState(db, actor, account);
+  if (!state) throw refusal("not_found", "account: there is no such account.");
+  const drafted = (mandate: Mandate): Mandate => withChange(mandate, state.mandate.rules, draft);
+  const rows = await db.all<{ id: string; seq: number; at: string }>(
+    "SELECT id, seq, at FROM decisions WHERE account = ? ORDER BY seq DESC LIMIT ?",
+    [account, MAX_DECISIONS_TRIED + 1],
+  );
+
+  const trial: MandateTrial = { judged: 0, more: rows.length > MAX_DECISIONS_TRIED, flips: [] };
+  for (const { id, seq, at } of rows.slice(0, MAX_DECISIONS_TRIED)) {
+    // The first judging is policy's own. A later one follows a person's answer, which no draft can predict.
+    const [proposed, judged] = await eventsOfDecision(db, id);
+    if (proposed?.type !== "decision.proposed" || judged?.type !== "decision.judged") continue;
+    const input = await loadPolicyInput(db, proposed.body, judged.body);
+    const mandate = drafted(input.mandate);
+    const now = worldUnder(input, mandate);
+    const seen = input.seen && { ...input.seen, mandate: drafted(input.seen.mandate) };
+    const past = await factsUnder(db, input, { account, mandate, world: now, decisionId: id, beforeSeq: seq });
+    const recorded = outcomeOf(judged.body);
+    const again = outcomeOf(judge({ ...input, mandate, now, seen, past }));
+    trial.judged += 1;
+    if (again.verdict !== recorded.verdict || again.qty !== recorded.qty) {
+      trial.flips.push({ id, at, action: input.action, recorded, draft: again });
+    }
+  }
+  return trial;
+}

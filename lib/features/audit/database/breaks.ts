@@ -1,0 +1,51 @@
+import type { Problem } from "@/db/checks/findings";
+import type { Reader } from "@/db/database";
+import type { AuditBreakKind, Verification } from "../signing/format";
+
+export interface Break {
+  seq: number | null;
+  kind: AuditBreakKind;
+  message: string;
+}
+
+/** The one nearest the start of the log. Of two at one event, the one listed first. */
+export function earliest(breaks: readonly (Break | null)[]): Break | null {
+  const place = ({ seq }: Break): number => seq ?? Number.MAX_SAFE_INTEGER;
+  return breaks.filter((found) => found !== null).sort((a, b) => place(a) - place(b))[0] ?? null;
+}
+
+export function verificationOf(found: Break | null, checked: number, notProved: string[]): Verification {
+  return {
+    verified: found === null,
+    checked,
+    firstBreakAt: found?.seq ?? null,
+    break: found && { kind: found.kind, message: found.message },
+    notProved,
+  };
+}
+
+async function seqFrom(db: Reader, sql: string, args: (string | number)[]): Promise<number | null> {
+  return (await db.get<{ seq: number | null }>(sql, args))?.seq ?? null;
+}
+
+async function breakInLog(db: Reader, { fault, seq, message }: Extract<Problem, { kind: "log" }>): Promise<Break> {
+  if (fault === "event_missing") {
+    const before = await seqFrom(db, "SELECT max(seq) AS seq FROM events WHERE seq < ?", [seq]);
+    return { seq: (before ?? 0) + 1, kind: fault, message };
+  }
+  if (fault !== "chain_broken") return { seq, kind: fault, message };
+  const successor = "SELECT min(seq) AS seq FROM events WHERE seq > ? AND prev = (SELECT hash FROM events WHERE seq = ?)";
+  const movedTo = await seqFrom(db, successor, [seq, seq - 1]);
+  if (movedTo === null) return { seq, kind: fault, message };
+  return { seq, kind: "out_of_order", message: `Event ${seq}: the event that belongs here is stored as event ${movedTo}.` };
+}
+
+/** Says at which event a problem of `doctor`'s lies. Some of these look-ups read the whole log, so ask for few. */
+export async function placeProblem(db: Reader, problem: Problem): Promise<Break> {
+  const { message } = problem;
+  if (problem.kind === "log") return breakInLog(db, problem);
+  if (problem.kind === "file") return { seq: null, kind: "unreadable", message };
+  if (problem.kind === "view") return { seq: null, kind: "view_changed", message };
+  const seq = await seqFrom(db, "SELECT seq FROM events WHERE instr(body, ?) > 0 ORDER BY seq LIMIT 1", [problem.hash]);
+  return { seq, kind: problem.fault, message };
+}

@@ -1,0 +1,132 @@
+import type { Reader } from "@/db/database";
+import { messageOf } from "@/lib/core/errors";
+import type { LogEvent } from "@/lib/core/events";
+import { listCheckpoints } from "../signing/checkpoints";
+import { listDays } from "../signing/days";
+import type { Checkpoint, Trust } from "../signing/format";
+import { listKeys } from "../signing/keys";
+import { listTimestamps, type StoredTimestamp } from "../timestamps/stored";
+import { Fault } from "../verify/fault";
+import { KeyRing, untrusted } from "../verify/key-ring";
+import { checkpointSchema } from "../verify/line-schemas";
+import { Stamps } from "../verify/stamps";
+import { WholeLog } from "../verify/whole-log";
+import { Witnesses } from "../verify/witnesses";
+import type { Break } from "./breaks";
+
+const LINKS_PER_PAGE = 2000;
+
+export interface Signatures {
+  keys: KeyRing;
+  /** In the order of the log. */
+  checkpoints: Checkpoint[];
+  timestamps: StoredTimestamp[];
+}
+
+export async function readKeyRing(db: Reader, trust: Trust): Promise<KeyRing> {
+  const keys = new KeyRing(trust.trustedKeys ?? []);
+  for (const key of await orUnreadable("A stored key", () => listKeys(db))) keys.add(key);
+  return keys;
+}
+
+export async function orUnreadable<Value>(name: string, read: () => Promise<Value>): Promise<Value> {
+  try {
+    return await read();
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new Fault("unreadable", null, `${name} cannot be read (${messageOf(error)}).`);
+  }
+}
+
+export function wellFormed(checkpoint: Checkpoint): Checkpoint {
+  if (checkpointSchema.safeParse(checkpoint).success) return checkpoint;
+  throw new Fault("unreadable", null, "A stored checkpoint lacks a field, or has one that is malformed.");
+}
+
+/** Turns the verifier's thrown Fault into a result. */
+export function asBreak(error: unknown): Break {
+  if (!(error instanceof Fault)) throw error;
+  return { seq: error.seq, kind: error.kind, message: error.message };
+}
+
+/** Read this before the log's head, so that a checkpoint signed meanwhile is not taken for a cut tail. */
+export async function readSignatures(db: Reader, trust: Trust): Promise<Signatures> {
+  const timestamps = await listTimestamps(db);
+  const stored = await orUnreadable("A stored checkpoint", async () => [
+    ...(await listDays(db)).map(({ checkpoint }) => checkpoint),
+    ...(await listCheckpoints(db)).reverse(),
+  ]);
+  return { timestamps, checkpoints: stored.map(wellFormed).sort((a, b) => a.seq - b.seq), keys: await readKeyRing(db, trust) };
+}
+
+async function* linksUpTo(db: Reader, lastSeq: number): AsyncGenerator<LogEvent[]> {
+  for (let after = 0; after < lastSeq; after += LINKS_PER_PAGE) {
+    const sql = "SELECT seq, at, prev, hash FROM events WHERE seq > ? AND seq <= ? ORDER BY seq";
+    yield await db.all<LogEvent>(sql, [after, Math.min(after + LINKS_PER_PAGE, lastSeq)]);
+  }
+}
+
+export const everyWitness = (trust: Trust): Trust =>
+  trust.lastSigned ? { ...trust, receipts: [...(trust.receipts ?? []), trust.lastSigned] } : trust;
+
+export function whoseRecord(trust: Trust, latest: Checkpoint | undefined): string[] {
+  if (!latest || trust.trustedKeys?.length) return [];
+  return [`Whose record this is: no trusted key was given, so anyone could have signed it. Its key is ${latest.keyId}.`];
+}
+
+export function requireNothingAfter(headSeq: number, checkpoints: readonly Checkpoint[], trust: Trust): void {
+  const reached = [...checkpoints, ...(trust.checkpoints ?? []), ...(everyWitness(trust).receipts ?? [])].find(
+    ({ seq }) => seq > headSeq,
+  );
+  if (!reached) return;
+  const witness = "head" in reached ? "checkpoint" : "receipt";
+  const message = `The log ends at event ${headSeq}, but a ${witness} shows that it reached event ${reached.seq}: its tail was cut, or an older copy was restored.`;
+  throw new Fault("tail_cut", headSeq + 1, message);
+}
+
+/**
+ * Builds each day's tree again up to `lastSeq`, and meets every checkpoint and receipt on the way, by the rules that an export
+ * is held to. Unlike an export, a database may end in events that are not signed yet. Gives what is left unproved.
+ */
+export async function checkSignatures(
+  db: Reader,
+  { keys, checkpoints, timestamps }: Signatures,
+  trust: Trust,
+  { lastSeq, isHead }: { lastSeq: number; isHead: boolean },
+): Promise<string[]> {
+  const log = new WholeLog();
+  const witnesses = new Witnesses(everyWitness(trust));
+  let firstUntrusted: Checkpoint | null = null;
+  let next = 0;
+  for await (const links of linksUpTo(db, lastSeq)) {
+    for (const link of links) {
+      log.event(link);
+      witnesses.meet(link.seq, link.hash);
+      for (let checkpoint = checkpoints[next]; checkpoint?.seq === link.seq; checkpoint = checkpoints[++next]) {
+        const trusted = keys.check(checkpoint);
+        log.checkpoint(checkpoint, trusted);
+        witnesses.meetCheckpoint(checkpoint);
+        firstUntrusted = trusted ? null : (firstUntrusted ?? checkpoint);
+      }
+    }
+  }
+  if (!isHead) return [];
+  if (firstUntrusted) throw untrusted(firstUntrusted);
+  requireNothingAfter(lastSeq, checkpoints, trust);
+  const stamps = new Stamps(trust.trustedAuthorities ?? []);
+  const lastOfDay = new Map(checkpoints.map((checkpoint) => [checkpoint.day, checkpoint]));
+  for (const stamp of timestamps) stamps.check(stamp, lastOfDay.get(stamp.day) ?? null);
+  const latest = checkpoints.at(-1);
+  if (!latest && lastSeq > 0 && trust.trustedKeys?.length) {
+    throw new Fault("untrusted_key", 1, "A trusted key was given, but nothing in this log is signed: it has no checkpoint.");
+  }
+  const signedSeq = latest?.seq ?? 0;
+  const keptSeq = [...(trust.checkpoints ?? []), ...(trust.receipts ?? [])].reduce((last, { seq }) => Math.max(last, seq), 0);
+  return [
+    ...whoseRecord(trust, latest),
+    signedSeq < lastSeq && `That events ${signedSeq + 1} to ${lastSeq} were not rebuilt: no checkpoint signs them yet.`,
+    keptSeq < lastSeq &&
+      `That the key's holder did not cut the log, or rewrite events ${keptSeq + 1} to ${lastSeq}: no kept receipt or checkpoint covers them.`,
+    stamps.notProved(),
+  ].filter((text) => text !== false);
+}

@@ -1,0 +1,96 @@
+import { randomUUID } from "node:crypto";
+import { mkdir } from "node:fs/promises";
+import { isAbsolute, resolve } from "node:path";
+import { isConflict, type Reader } from "@/db/database";
+import type { Store } from "@/db/store";
+import type { Actor } from "@/lib/core/actor";
+import { messageOf, refusal } from "@/lib/core/errors";
+import { newEvent } from "@/lib/core/events";
+import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import { authorizeWholeLog } from "../signing/authorize-log";
+
+const MAX_TARGETS = 10;
+const MAX_ADDRESS_LENGTH = 2000;
+
+export interface Destination {
+  kind: "folder" | "url";
+  address: string;
+}
+
+export interface PublishTarget {
+  id: string;
+  kind: Destination["kind"];
+  /** A folder, or a URL without the parts that may be secret. */
+  shown: string;
+  /** How many checkpoints it has yet to take. */
+  waiting: number;
+  /** Failed attempts in a row. */
+  failures: number;
+  dueAt: IsoTime;
+  /** Of the last attempt. */
+  result: string | null;
+}
+
+export const isUrlLike = (address: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(address);
+
+function shownOf({ kind, address }: Destination): string {
+  if (kind === "folder") return address;
+  const { protocol, host } = new URL(address);
+  // Some services put the secret in a subdomain.
+  return `${protocol}//${host.replace(/^[^.]{12,}(?=\..+\.)/, "••••")}/••••`;
+}
+
+function parseDestination(address: string): Destination {
+  if (address.length > MAX_ADDRESS_LENGTH) throw refusal("too_large", `address: at most ${MAX_ADDRESS_LENGTH} characters.`);
+  if (isAbsolute(address)) return { kind: "folder", address: resolve(address) };
+  if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
+    throw refusal("invalid_input", "address: expected a folder's full path, or a URL that starts with https:// or http://.");
+  }
+  const url = new URL(address);
+  if (url.username || url.password) throw refusal("invalid_input", "address: a URL cannot hold a user name or password.");
+  return { kind: "url", address: url.href };
+}
+
+export async function listTargets(db: Reader): Promise<PublishTarget[]> {
+  const rows = await db.all<Omit<PublishTarget, "shown"> & Destination>(
+    `SELECT id, kind, address, failures, due_at AS dueAt, result,
+       (SELECT count(*) FROM audit_checkpoints c WHERE c.id > t.cursor) AS waiting
+     FROM audit_targets t ORDER BY rowid`,
+  );
+  return rows.map(({ address, ...row }) => ({ ...row, shown: shownOf({ kind: row.kind, address }) }));
+}
+
+/** `address` is a folder's full path or a URL. It is sent every checkpoint, the earlier ones too. Returns its id. */
+export async function addTarget(store: Store, clock: Clock, actor: Actor, address: string): Promise<string> {
+  authorizeWholeLog(actor);
+  const destination = parseDestination(address.trim());
+  if ((await listTargets(store.db)).length >= MAX_TARGETS) {
+    throw refusal("too_large", `Checkpoints can be published to at most ${MAX_TARGETS} places.`);
+  }
+  if (destination.kind === "folder") {
+    await mkdir(destination.address, { recursive: true }).catch((error: unknown) => {
+      throw refusal("invalid_input", `address: cannot use it as a folder (${messageOf(error)}).`, error);
+    });
+  }
+  const targetId = randomUUID();
+  const now = iso(clock.nowMs());
+  const insert = {
+    sql: "INSERT INTO audit_targets (id, kind, address, cursor, failures, due_at) VALUES (?, ?, ?, 0, 0, ?)",
+    args: [targetId, destination.kind, destination.address, now],
+  };
+  const added = newEvent("publishing.added", now, { targetId, shown: shownOf(destination), by: actor.name });
+  await store.append([added], [insert]).catch((error: unknown) => {
+    throw isConflict(error) ? refusal("already_exists", "address: checkpoints are already published there.") : error;
+  });
+  return targetId;
+}
+
+export async function removeTarget(store: Store, clock: Clock, actor: Actor, targetId: string): Promise<void> {
+  authorizeWholeLog(actor);
+  const target = (await listTargets(store.db)).find(({ id }) => id === targetId);
+  if (!target) throw refusal("not_found", "Checkpoints are published to no place with that id.");
+  await store.append(
+    [newEvent("publishing.removed", iso(clock.nowMs()), { targetId, shown: target.shown, by: actor.name })],
+    [{ sql: "DELETE FROM audit_targets WHERE id = ?", args: [targetId] }],
+  );
+}

@@ -1,0 +1,55 @@
+import type { Database, Statement } from "@/db/database";
+import type { Store } from "@/db/store";
+import { insert } from "@/db/views/sql";
+import { newEvent } from "@/lib/core/events";
+import { type Clock, iso } from "@/lib/core/time";
+import type { DayRoot } from "../signing/format";
+import { requestToken } from "./request-token";
+import { readAuthority, readFailure } from "./stored";
+
+const DAYS_PER_PASS = 20;
+const FIRST_WAIT_MS = 30_000;
+const LONGEST_WAIT_MS = 3_600_000;
+const FORGET_FAILURES: Statement = { sql: "DELETE FROM timestamp_retries", args: [] };
+
+/** Newest first, because the newest root vouches for every event before it. */
+export function readBacklog(db: Database): Promise<Pick<DayRoot, "day" | "root">[]> {
+  return db.all("SELECT day, root FROM audit_days WHERE day NOT IN (SELECT day FROM timestamps) ORDER BY day DESC");
+}
+
+async function noteFailure(db: Database, clock: Clock, authoritySeq: number, message: string): Promise<void> {
+  const earlier = (await readFailure(db, authoritySeq))?.attempts ?? 0;
+  const retryAt = iso(clock.nowMs() + Math.min(FIRST_WAIT_MS * 2 ** earlier, LONGEST_WAIT_MS));
+  const row = { authority_seq: authoritySeq, attempts: earlier + 1, message, retry_at: retryAt };
+  await db.commit([insert("timestamp_retries", row, "REPLACE")]);
+}
+
+export interface PassOptions {
+  /** Does not wait out the pause after a failure. */
+  now?: boolean;
+  stop?: AbortSignal;
+}
+
+/** Gives the days that it stamped. It stops at the first failure, which is kept for the status and not thrown. */
+export async function stampBacklog(store: Store, clock: Clock, { now, stop }: PassOptions = {}): Promise<string[]> {
+  const { db } = store;
+  const authority = await readAuthority(db);
+  if (!authority) return [];
+  const failure = await readFailure(db, authority.seq);
+  if (failure && !now && failure.retryAt > iso(clock.nowMs())) return [];
+
+  const stamped: string[] = [];
+  for (const { day, root } of (await readBacklog(db)).slice(0, DAYS_PER_PASS)) {
+    if ((await readAuthority(db))?.seq !== authority.seq) break;
+    const answer = await requestToken(authority, root, stop);
+    if (!answer.ok) {
+      if (!stop?.aborted) await noteFailure(db, clock, authority.seq, answer.message);
+      break;
+    }
+    const { token, time: stampedAt, signer } = answer;
+    const body = { day, root, token, stampedAt, signer, authoritySeq: authority.seq };
+    await store.append([newEvent("day.timestamped", iso(clock.nowMs()), body)], [FORGET_FAILURES]);
+    stamped.push(day);
+  }
+  return stamped;
+}

@@ -1,0 +1,12 @@
+import type { AuditBreakKind } from "../signing/format";
+
+/** The first thing wrong with an export. It is thrown to stop the walk, and never leaves `verifyExport`. */
+export class Fault extends Error {
+  constructor(
+    readonly kind: AuditBreakKind,
+    readonly seq: number | null,
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,114 @@
+import { hashEvent, type LogEvent } from "@/lib/core/events";
+import { type Checkpoint, EXPORT_FORMAT, type ExportLine, type Trust } from "../signing/format";
+import { ContentWindow } from "./content-window";
+import type { Coverage } from "./coverage";
+import { Fault } from "./fault";
+import { KeyRing } from "./key-ring";
+import { Selection } from "./selection";
+import { SelectionEvidence } from "./selection-evidence";
+import { Stamps } from "./stamps";
+import { WholeLog } from "./whole-log";
+import { Witnesses } from "./witnesses";
+
+/** One pass over an export's lines. A line that fails throws a Fault; one that has no place there, a plain Error. */
+export class Walk {
+  checked = 0;
+  private coverage: Coverage | null = null;
+  /** Only for a filtered export. */
+  private evidence: SelectionEvidence | null = null;
+  private latest: Checkpoint | null = null;
+  private ended = false;
+  private readonly contents = new ContentWindow();
+  private readonly keys: KeyRing;
+  private readonly witnesses: Witnesses;
+  private readonly stamps: Stamps;
+
+  constructor(private readonly trust: Trust) {
+    this.keys = new KeyRing(trust.trustedKeys ?? []);
+    this.witnesses = new Witnesses(trust);
+    this.stamps = new Stamps(trust.trustedAuthorities ?? []);
+  }
+
+  get nextSeq(): number | null {
+    return this.ended ? null : (this.coverage?.nextSeq ?? null);
+  }
+
+  take(line: ExportLine): void {
+    const { coverage } = this;
+    if (this.ended) throw new Error("it comes after the export's last line");
+    if (!coverage) this.begin(line);
+    else if (!("kind" in line)) this.event(line, coverage);
+    else if (line.kind === "content") this.contents.give(line.hash, line.value);
+    else if (line.kind === "proof") coverage.proof(line.proof);
+    else if (line.kind === "key") this.keys.add(line.key);
+    else if (line.kind === "checkpoint") this.checkpoint(line.checkpoint, coverage);
+    else if (line.kind === "timestamp") this.stamps.check(line, this.latest);
+    else if (line.kind === "end") this.end(line.events, coverage);
+    else throw new Error("it is a second header");
+  }
+
+  /** Gives what a record that holds still leaves unproved. */
+  finish(): string[] {
+    const { coverage, evidence, witnesses, latest, trust } = this;
+    if (!coverage) throw new Fault("unreadable", null, "The file is empty.");
+    if (!this.ended || !latest) {
+      throw new Fault("tail_cut", this.nextSeq, `The export stops after ${this.checked} events, before its last line.`);
+    }
+    return [
+      !trust.trustedKeys?.length &&
+        `Whose record this is: no trusted key was given, so anyone could have signed it. Its key is ${latest.keyId}.`,
+      ...(evidence?.notProved() ?? []),
+      !evidence &&
+        witnesses.lastMetSeq < latest.seq &&
+        `That the key's holder did not rewrite events ${witnesses.lastMetSeq + 1} to ${latest.seq}: no kept receipt or checkpoint covers them.`,
+      witnesses.unmetCount > 0 &&
+        `${witnesses.unmetCount} of the kept receipts and checkpoints: their events are not in this export.`,
+      !evidence && this.stamps.notProved(),
+    ].filter((text) => text !== false);
+  }
+
+  private begin(line: ExportLine): void {
+    if (!("kind" in line) || line.kind !== "header") throw new Error("an export begins with its header");
+    if (line.format !== EXPORT_FORMAT) throw new Error(`its format is ${line.format}, and this version reads ${EXPORT_FORMAT}`);
+    this.coverage = line.filter ? new Selection() : new WholeLog();
+    if (line.filter) this.evidence = new SelectionEvidence(this.trust);
+  }
+
+  private event(event: LogEvent, coverage: Coverage): void {
+    const computed = hashEvent(event);
+    if (computed !== event.hash) {
+      const seq = coverage.nextSeq ?? event.seq;
+      throw new Fault(
+        "event_changed",
+        seq,
+        `Event ${seq} was changed: it hashes to ${computed}, not to ${event.hash.slice(0, 80)}.`,
+      );
+    }
+    coverage.event(event);
+    this.contents.check(event);
+    this.witnesses.meet(event.seq, event.hash);
+    if (this.latest) this.evidence?.event(event.hash, this.latest.root, this.stamps.covers(this.latest));
+    this.checked++;
+  }
+
+  private checkpoint(checkpoint: Checkpoint, coverage: Coverage): void {
+    coverage.checkpoint(checkpoint, this.keys.check(checkpoint));
+    this.witnesses.meetCheckpoint(checkpoint);
+    this.evidence?.checkpoint(checkpoint);
+    this.latest = checkpoint;
+  }
+
+  private end(events: number, coverage: Coverage): void {
+    const { checked, latest } = this;
+    if (events > checked) {
+      const kind = coverage instanceof Selection ? "event_missing" : "tail_cut";
+      throw new Fault(kind, coverage.nextSeq, `The export was written with ${events} events, and holds ${checked}.`);
+    }
+    coverage.finish();
+    if (events < checked) throw new Error(`it counts ${events} events, and the export holds ${checked}`);
+    if (!latest) throw new Fault("signature_invalid", null, "The export has no checkpoint.");
+    this.contents.requireAllNamed(null);
+    this.witnesses.requireNoneAfter(latest.seq);
+    this.ended = true;
+  }
+}

@@ -1,0 +1,98 @@
+import type { Database } from "@/db/database";
+import { dec } from "@/lib/core/decimal";
+import type { Check } from "@/lib/core/rules/types";
+import { REASONS, type ReasonCode, type Stage, type Verdict } from "@/lib/core/reasons";
+import type { IsoTime } from "@/lib/core/time";
+
+const DECIMAL = /^-?\d+(\.\d+)?$/;
+
+export const OUTCOMES = ["abstained", "rejected", "no_trade", "not_placed"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface Sampled {
+  id: string;
+  at: IsoTime;
+  account: string;
+  agent: string;
+  verdict: Verdict;
+  codes: ReasonCode[];
+  orderStatus: string | null;
+}
+
+export type Loss = Sampled & { stage: Stage; outcome: Outcome };
+
+/** Where the trade was lost, if it was. A decision with several reasons counts once, under the first. */
+export function lossesOf(decision: Sampled): Loss[] {
+  const { verdict, codes, orderStatus } = decision;
+  if (verdict === "no_trade") return [{ ...decision, stage: "model", outcome: verdict }];
+  if (verdict === "abstained" || verdict === "rejected") {
+    return [{ ...decision, stage: codes[0] ? REASONS[codes[0]].stage : "policy", outcome: verdict }];
+  }
+  return orderStatus === "refused" || orderStatus === "not_placed"
+    ? [{ ...decision, stage: "execution", outcome: "not_placed" }]
+    : [];
+}
+
+export interface Episode extends Pick<Sampled, "id" | "account" | "agent" | "codes"> {
+  start: IsoTime;
+  end: IsoTime;
+  count: number;
+}
+
+/** Folds one agent's consecutive abstentions, in one account and for the same reasons. Both lists are newest first. */
+export function episodesOf(decisions: readonly Sampled[]): Episode[] {
+  const episodes: Episode[] = [];
+  const open = new Map<string, Episode>();
+  for (const { id, at, account, agent, verdict, codes } of decisions) {
+    const key = `${account} ${agent}`;
+    const episode = open.get(key);
+    if (verdict !== "abstained") open.delete(key);
+    else if (episode && episode.codes.join() === codes.join()) Object.assign(episode, { start: at, count: episode.count + 1 });
+    else {
+      const begun = { id, account, agent, codes, start: at, end: at, count: 1 };
+      episodes.push(begun);
+      open.set(key, begun);
+    }
+  }
+  return episodes;
+}
+
+export interface Miss extends Pick<Check, "actual" | "limit">, Pick<Sampled, "id" | "account"> {
+  /** How far from the limit, as a share of it. Null for a limit of zero. */
+  percent: number | null;
+}
+
+export interface Overshoot {
+  verdict: Verdict;
+  code: ReasonCode;
+  /** The nearest miss first. */
+  misses: Miss[];
+}
+
+function percentPast({ actual, limit }: Check): number | null {
+  return dec(limit).eq(0) ? null : Number(dec(actual).minus(limit).div(limit).abs().times(100).toFixed(4));
+}
+
+/** The failed checks that compare two numbers, from each decision's last judgement. */
+export async function overshootsOf(db: Database, decisions: readonly Sampled[]): Promise<Overshoot[]> {
+  const rows = await db.all<{ checks: string }>(
+    `SELECT (SELECT json_extract(body, '$.checks') FROM events WHERE decision_id = wanted.value AND type = 'decision.judged'
+             ORDER BY seq DESC LIMIT 1) AS checks FROM json_each(?) AS wanted ORDER BY wanted.key`,
+    [JSON.stringify(decisions.map(({ id }) => id))],
+  );
+  const groups = new Map<string, Overshoot>();
+  for (const [index, { id, account, verdict, codes }] of decisions.entries()) {
+    const checks: Check[] = JSON.parse(rows[index]?.checks ?? "[]");
+    for (const code of codes) {
+      const check = checks.find((each) => each.code === code && !each.passed);
+      if (!check || REASONS[code].unit === "text" || !DECIMAL.test(check.actual) || !DECIMAL.test(check.limit)) continue;
+      const group = groups.get(`${verdict} ${code}`) ?? { verdict, code, misses: [] };
+      group.misses.push({ id, account, actual: check.actual, limit: check.limit, percent: percentPast(check) });
+      groups.set(`${verdict} ${code}`, group);
+    }
+  }
+  const distance = ({ percent }: Miss): number => percent ?? Number.MAX_SAFE_INTEGER;
+  for (const { misses } of groups.values())
+    misses.sort((a, b) => distance(a) - distance(b) || dec(a.actual).abs().cmp(dec(b.actual).abs()));
+  return [...groups.values()].sort((a, b) => a.verdict.localeCompare(b.verdict) || b.misses.length - a.misses.length);
+}

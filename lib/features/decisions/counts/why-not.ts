@@ -1,0 +1,113 @@
+import { z } from "zod";
+import type { Database } from "@/db/database";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { accountIdSchema, EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
+import { STAGES, type Stage } from "@/lib/core/reasons";
+import { DAY_MS, HOUR_MS, type IsoTime, iso } from "@/lib/core/time";
+import { accountCondition, allOf } from "@/db/filters";
+import { type CountRow, countDecisions } from "./counts";
+import {
+  type Episode,
+  episodesOf,
+  type Loss,
+  lossesOf,
+  OUTCOMES,
+  type Outcome,
+  type Overshoot,
+  overshootsOf,
+  type Sampled,
+} from "./losses";
+
+const SAMPLE_SIZE = 10_000;
+const CHECKS_SAMPLE_SIZE = 500;
+const EPISODES_SHOWN = 20;
+const PAGE_SIZE = 25;
+const RANGE_DAYS = { "24h": 1, "7d": 7, "30d": 30, all: null } as const;
+
+export const whyNotSchema = z.object({
+  account: accountIdSchema.optional(),
+  evidence: z.enum(EVIDENCE_LEVELS).optional(),
+  range: z.enum(["24h", "7d", "30d", "all"]).default("30d"),
+  stage: z.enum(STAGES).optional(),
+  outcome: z.enum(OUTCOMES).optional(),
+  page: z.coerce.number().int().min(1).default(1),
+});
+export type WhyNotParams = z.output<typeof whyNotSchema>;
+
+export interface WhyNot {
+  /** The one level that every figure is of, and all those with decisions in the range. */
+  evidence: EvidenceLevel;
+  levels: EvidenceLevel[];
+  from?: IsoTime;
+  bucket: "hour" | "day";
+  verdicts: CountRow[];
+  reasons: CountRow[];
+  /** How many of the newest decisions the stages and episodes are drawn from. */
+  sampled: number;
+  stages: { stage: Stage; outcome: Outcome; n: number }[];
+  /** A page of the decisions behind the chosen stage and outcome. */
+  chosen: { items: Loss[]; total: number; more: boolean };
+  episodes: { newest: Episode[]; total: number };
+  overshoots: { groups: Overshoot[]; sampled: number };
+}
+
+async function newestDecisions(
+  db: Database,
+  actor: Actor,
+  scope: { account?: string; evidence: EvidenceLevel; from?: IsoTime },
+): Promise<Sampled[]> {
+  const { where, args } = allOf([
+    accountCondition(actor, scope.account),
+    ["evidence = ?", scope.evidence],
+    ["at >= ?", scope.from],
+  ]);
+  const index = scope.account === undefined && actor.accounts === null ? "decisions_at" : "decisions_account_at";
+  const rows = await db.all<Omit<Sampled, "codes"> & { codes: string }>(
+    `SELECT id, at, account, agent, verdict, codes, order_status AS orderStatus FROM decisions INDEXED BY ${index}
+     WHERE ${where} ORDER BY at DESC, seq DESC LIMIT ${SAMPLE_SIZE}`,
+    args,
+  );
+  return rows.map((row) => ({ ...row, codes: JSON.parse(row.codes) }));
+}
+
+/** Null when the range holds no decision. The range begins at a whole bucket, so that the rollups answer for it. */
+export async function whyNot(
+  db: Database,
+  actor: Actor,
+  { nowMs, ...params }: WhyNotParams & { nowMs: number },
+): Promise<WhyNot | null> {
+  authorize(actor, "read", params.account);
+  const { account, range, page } = params;
+  const days = RANGE_DAYS[range];
+  const [bucket, bucketMs] = range === "24h" ? (["hour", HOUR_MS] as const) : (["day", DAY_MS] as const);
+  const from = days === null ? undefined : iso((Math.floor(nowMs / bucketMs) + 1) * bucketMs - days * DAY_MS);
+  const all = await countDecisions(db, actor, { dimension: "all", account, from, bucket });
+  const levels = EVIDENCE_LEVELS.filter((level) => all.some((row) => row.evidence === level));
+  const evidence = params.evidence ?? levels.at(-1);
+  if (!evidence || !levels.includes(evidence)) return null;
+
+  const sample = await newestDecisions(db, actor, { account, evidence, from });
+  const losses = sample.flatMap(lossesOf);
+  const lostAt = (stage?: Stage, outcome?: Outcome): Loss[] =>
+    losses.filter((loss) => loss.stage === stage && loss.outcome === outcome);
+  const chosen = lostAt(params.stage, params.outcome);
+  const episodes = episodesOf(sample);
+  const stopped = losses.filter(({ outcome }) => outcome === "abstained" || outcome === "rejected").slice(0, CHECKS_SAMPLE_SIZE);
+  return {
+    evidence,
+    levels,
+    from,
+    bucket,
+    verdicts: all.filter((row) => row.evidence === evidence),
+    reasons: await countDecisions(db, actor, { dimension: "code", account, evidence, from, bucket }),
+    sampled: sample.length,
+    stages: STAGES.flatMap((stage) => OUTCOMES.map((outcome) => ({ stage, outcome, n: lostAt(stage, outcome).length }))),
+    chosen: {
+      items: chosen.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE),
+      total: chosen.length,
+      more: chosen.length > page * PAGE_SIZE,
+    },
+    episodes: { newest: episodes.slice(0, EPISODES_SHOWN), total: episodes.length },
+    overshoots: { groups: await overshootsOf(db, stopped), sampled: stopped.length },
+  };
+}

@@ -1,0 +1,100 @@
+import { z } from "zod";
+import type { Database } from "@/db/database";
+import { loadDecisionRecord } from "@/db/decision-record";
+import { type Actor, authorize, reaches } from "@/lib/core/actor";
+import type { LogEvent } from "@/lib/core/events";
+import type { Hold, HoldStatus } from "@/lib/core/messages";
+import type { EvidenceLevel } from "@/lib/core/names";
+import type { OrderStatus } from "@/lib/core/order";
+import type { Plan } from "@/lib/core/rules/types";
+import type { IsoTime } from "@/lib/core/time";
+import { accountCondition, allOf } from "@/db/filters";
+
+const MAX_LISTED = 100;
+const idSchema = z.string().max(100);
+export const holdQueueSchema = z.strictObject({ keep: z.array(idSchema).max(MAX_LISTED).default([]) });
+export const holdIdSchema = z.strictObject({ id: idSchema });
+
+export interface QueuedHold {
+  id: string;
+  seq: number;
+  account: string;
+  evidence: EvidenceLevel;
+  side: string;
+  qty: string;
+  symbol: string;
+  expiresAt: IsoTime;
+  status: HoldStatus;
+}
+
+export interface HoldCard extends Hold {
+  id: string;
+  account: string;
+  evidence: EvidenceLevel;
+  currency: string;
+  agent: string;
+  heldAt: IsoTime;
+  rationale: string | null;
+  plan: Plan;
+  whyHeld: string;
+  ending: { by: string | null; at: IsoTime; note: string | null; summary: string; order: OrderStatus | null } | null;
+}
+
+function waitingFor(actor: Actor): ReturnType<typeof allOf> {
+  authorize(actor, "read");
+  return allOf([["hold_status = 'waiting'"], accountCondition(actor, undefined)]);
+}
+
+export async function countHolds(db: Database, actor: Actor, _params: Record<string, never>): Promise<number> {
+  const { where, args } = waitingFor(actor);
+  const row = await db.get<{ count: number }>(
+    `SELECT count(*) AS count FROM decisions INDEXED BY decisions_waiting WHERE ${where}`,
+    args,
+  );
+  return row?.count ?? 0;
+}
+
+/** The oldest holds that wait, and those in `keep` whatever has become of them. */
+export async function listHolds(db: Database, actor: Actor, { keep }: { keep: string[] }): Promise<QueuedHold[]> {
+  const { where, args } = waitingFor(actor);
+  const rows = await db.all<QueuedHold>(
+    `SELECT id, d.seq, d.account, evidence, side, symbol, hold_status AS status,
+            body ->> 'qty' AS qty, body ->> 'expiresAt' AS expiresAt
+     FROM decisions d CROSS JOIN events e ON e.seq = (SELECT max(seq) FROM events WHERE decision_id = d.id AND type = 'hold.opened')
+     WHERE id IN (SELECT value FROM json_each(?) UNION
+                  SELECT id FROM (SELECT id FROM decisions INDEXED BY decisions_waiting WHERE ${where} ORDER BY seq LIMIT ${MAX_LISTED}))
+     ORDER BY d.seq`,
+    [JSON.stringify(keep), ...args],
+  );
+  return rows.filter(({ account }) => reaches(actor, account));
+}
+
+/** Null for a decision that was never held, does not exist, or is outside the actor's accounts. */
+export async function readHold(db: Database, actor: Actor, { id }: { id: string }): Promise<HoldCard | null> {
+  authorize(actor, "read");
+  const record = await loadDecisionRecord(db, id);
+  if (!record?.hold || !reaches(actor, record.account)) return null;
+  const { account, proposed, events, hold, summary, order } = record;
+  const held = events.findLast(
+    (event): event is LogEvent<"decision.judged"> => event.type === "decision.judged" && event.body.verdict === "held",
+  )?.body;
+  if (!held?.plan) return null;
+  const ended = hold.status === "waiting" ? undefined : events.findLast((event) => event.type === "hold.ended")?.body;
+  const config = await db.get<{ currency: string }>(
+    "SELECT state ->> '$.config.currency' AS currency FROM accounts WHERE id = ?",
+    [account],
+  );
+  return {
+    ...hold,
+    id,
+    account,
+    evidence: proposed.evidence,
+    currency: config?.currency ?? "",
+    agent: proposed.agent,
+    heldAt: held.time,
+    rationale: proposed.rationale ?? null,
+    plan: held.plan,
+    whyHeld: held.summary,
+    ending: ended ? { by: ended.by, at: ended.time, note: ended.note ?? null, summary, order: order?.status ?? null } : null,
+  };
+}

@@ -1,0 +1,126 @@
+import { and, asc, desc, eq, gt, inArray, lt } from "drizzle-orm";
+import type { Database } from "@/db/database";
+import { type DecisionRecord, loadPolicyInput } from "@/db/decision-record";
+import { accounts, decisions, mandates } from "@/db/schema/views";
+import type { AccountConfig } from "@/lib/core/account/config";
+import type { AccountState } from "@/lib/core/account/state";
+import type { Actor } from "@/lib/core/actor";
+import type { BodyOf, Proposed } from "@/lib/core/events";
+import { sameJson } from "@/lib/core/json-patch";
+import type { Field, Snapshot } from "@/lib/core/messages";
+import { decisionIdIn, type OrderStatus } from "@/lib/core/order";
+import { layersOf } from "@/lib/core/snapshot/layers";
+import { cutoffOf } from "@/lib/core/snapshot/world";
+import type { IsoTime } from "@/lib/core/time";
+import { loadTraceMemory, type TraceMemory } from "@/lib/features/memory/browse/trace-memory";
+import { type ModelText, outlineModel } from "./model-text";
+import { findReadable } from "./readable-decision";
+import { loadReadings, type Readings } from "./readings";
+
+/** One field of the account's state, as the agent saw it and as policy saw it. Null where a side lacks it. */
+export interface StateRow {
+  key: string;
+  seen: Field | null;
+  now: Field | null;
+  changed: boolean;
+}
+
+/** One run of policy, with the state that it ran on. */
+export interface Judging {
+  judged: BodyOf<"decision.judged">;
+  /** The cutoff of the snapshot seen; null if there was none. */
+  seenAt: IsoTime | null;
+  seenMandateVersion: number | null;
+  state: StateRow[];
+}
+
+export interface Trace {
+  record: DecisionRecord;
+  config: AccountConfig;
+  /** Every version that the agent saw or that judged it, oldest first: usually one. */
+  mandates: (typeof mandates.$inferSelect)[];
+  /** The proposal's, then those of approvals and retries. */
+  judgings: [Judging, ...Judging[]];
+  model: ModelText[];
+  memory: TraceMemory;
+  readings: Readings;
+  /** The ids of the account's decisions just before and just after this one. */
+  previous: string | null;
+  next: string | null;
+  /** For a cancel: the order that it names, as it stands now. */
+  target: { id: string; status: OrderStatus | null } | null;
+}
+
+const fieldsOf = (layers: Snapshot["layers"]): Record<string, Field> => Object.assign({}, ...Object.values(layers));
+
+function compare(seen: Record<string, Field> | null, now: Record<string, Field>, changed: string[]): StateRow[] {
+  return Object.keys({ ...now, ...seen }).map((key) => {
+    const [before = null, after = null] = [seen?.[key], now[key]];
+    // A field on one side only may simply not have been read, so there the recorded difference decides.
+    const differs = before !== null && after !== null && !sameJson(before.value, after.value);
+    return { key, seen: before, now: after, changed: differs || changed.includes(key) };
+  });
+}
+
+async function loadJudging(db: Database, proposed: Proposed, judged: Judging["judged"]): Promise<Judging> {
+  const { seen, now, mandate } = await loadPolicyInput(db, proposed, judged);
+  return {
+    judged,
+    seenAt: seen && cutoffOf(seen.world),
+    seenMandateVersion: seen?.world.mandate.version ?? null,
+    state: compare(seen && fieldsOf(layersOf(seen.world, seen.mandate)), fieldsOf(layersOf(now, mandate)), judged.changed),
+  };
+}
+
+async function neighbourOf(db: Database, { account, events }: DecisionRecord, side: "previous" | "next"): Promise<string | null> {
+  const [beyond, nearestFirst] = side === "next" ? [gt, asc] : [lt, desc];
+  const [row] = await db.orm
+    .select({ id: decisions.id })
+    .from(decisions)
+    .where(and(eq(decisions.account, account), beyond(decisions.seq, events[0]?.seq ?? 0)))
+    .orderBy(nearestFirst(decisions.seq))
+    .limit(1);
+  return row?.id ?? null;
+}
+
+async function targetOf(db: Database, { judged }: DecisionRecord): Promise<Trace["target"]> {
+  const id = decisionIdIn(judged.circumstances.past.target?.clientOrderId ?? null);
+  if (!id) return null;
+  const [row] = await db.orm
+    .select({ id: decisions.id, status: decisions.orderStatus })
+    .from(decisions)
+    .where(eq(decisions.id, id));
+  return row ?? null;
+}
+
+/** Null for a decision that does not exist and for one outside the actor's accounts alike. */
+export async function readTrace(db: Database, actor: Actor, { id }: { id: string }): Promise<Trace | null> {
+  const record = await findReadable(db, actor, id);
+  if (!record) return null;
+
+  const [first, ...later] = await Promise.all(
+    record.events.filter((event) => event.type === "decision.judged").map(({ body }) => loadJudging(db, record.proposed, body)),
+  );
+  const [account] = await db.orm.select({ state: accounts.state }).from(accounts).where(eq(accounts.id, record.account));
+  if (!account || !first) return null;
+  const versions = [first, ...later].flatMap(({ judged, seenMandateVersion }) => [
+    judged.mandateVersion,
+    seenMandateVersion ?? judged.mandateVersion,
+  ]);
+  return {
+    record,
+    config: (JSON.parse(account.state) as AccountState).config,
+    mandates: await db.orm
+      .select()
+      .from(mandates)
+      .where(and(eq(mandates.account, record.account), inArray(mandates.version, versions)))
+      .orderBy(mandates.version),
+    judgings: [first, ...later],
+    model: await outlineModel(db, record.proposed.model),
+    memory: await loadTraceMemory(db, actor, record),
+    readings: await loadReadings(db, record),
+    previous: await neighbourOf(db, record, "previous"),
+    next: await neighbourOf(db, record, "next"),
+    target: await targetOf(db, record),
+  };
+}

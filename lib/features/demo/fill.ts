@@ -1,0 +1,61 @@
+import { setImmediate } from "node:timers/promises";
+import { readHead } from "@/db/log";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
+import { DAY_MS, msOf, SECOND_MS, type VirtualClock } from "@/lib/core/time";
+import type { Desk } from "@/lib/gate/desk";
+import { importHistory } from "@/lib/features/history/import/import-history";
+import { inventedHistory } from "./invented-history";
+import { holdWaiting, resumeIfLatched } from "./operator-episodes";
+import { programmeOf } from "./programme";
+import { type Stage, setStage } from "./stage";
+
+export interface DemoSize {
+  decisions: number;
+  seed: number;
+}
+
+const LEAST_SPAN_MS = 5 * DAY_MS;
+/** Several times what a decision takes on average, so that the episodes keep to their schedule. */
+const LEAST_MS_PER_DECISION = 60 * SECOND_MS;
+const WAITING_HOLDS_AGE_MS = 30 * SECOND_MS;
+
+/**
+ * Plays the last several days into an empty database. `clock` must be the desk's own, and show the time at
+ * which the demo is to end: it is set back, and ends where it began.
+ */
+export async function fillDemo(desk: Desk, clock: VirtualClock, { decisions, seed }: DemoSize): Promise<Stage> {
+  if ((await readHead(desk.db)).seq > 0) {
+    throw refusal(
+      "already_exists",
+      "This database already has records, and a demo's could never be taken out again. Set COUNTERSIGN_DATA to an empty directory.",
+    );
+  }
+  const endMs = clock.nowMs();
+  const spanMs = Math.max(LEAST_SPAN_MS, decisions * LEAST_MS_PER_DECISION);
+  const slotMs = Math.floor(spanMs / decisions);
+  const moveTo = (ms: number): void => clock.setMs(Math.min(endMs, Math.max(clock.nowMs(), Math.round(ms))));
+
+  clock.setMs(endMs - spanMs);
+  const stage = await setStage(desk, seed, async (seconds) => moveTo(clock.nowMs() + seconds * SECOND_MS));
+  await importHistory(desk.gate, COMMAND_LINE, { account: "trader", history: inventedHistory(clock.nowMs()) });
+  let made = 0;
+  for (const episode of programmeOf(decisions, stage.dice)) {
+    const slotStartMs = endMs - spanMs + made * slotMs;
+    moveTo(episode === holdWaiting ? endMs - WAITING_HOLDS_AGE_MS : slotStartMs + stage.dice.between(0, Math.floor(slotMs / 2)));
+    await episode.play(stage, episode.agent);
+    await resumeIfLatched(stage, episode.agent);
+    made += episode.decisions;
+    // A server would read these accounts at today's time, in the middle of their past.
+    if (msOf((await readHead(desk.db)).at) > clock.nowMs()) {
+      throw refusal(
+        "storage_unavailable",
+        "Another process is writing to this database. Stop it, and run the demo in an empty directory.",
+      );
+    }
+    // The database driver blocks, so whatever else this process serves gets a turn.
+    await setImmediate();
+  }
+  clock.setMs(endMs);
+  return stage;
+}

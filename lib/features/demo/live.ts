@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND_MS, virtualClock } from "@/lib/core/time";
+import { type Desk, openDesk } from "@/lib/gate/desk";
+import { syncAll } from "@/lib/gate/reconcile/sync";
+import { AGENTS, type Agent } from "./cast";
+import { fillDemo } from "./fill";
+import { holdWaiting } from "./operator-episodes";
+import { nextLiveEpisode } from "./programme";
+import type { Episode, Stage } from "./stage";
+
+export interface LiveDemo {
+  desk: Desk;
+  /** Ends the agents and closes the database. Removing its file is up to the caller. */
+  stop(): Promise<void>;
+}
+
+export interface LiveDemoOptions {
+  publicUrl?: () => string;
+  /** Told of an episode or a background pass that failed. The demo goes on. */
+  onError?: (error: unknown) => void;
+  /** How many times faster than real time it runs. */
+  speed?: number;
+}
+
+const PAST = { decisions: 60, seed: 1 };
+const HOLDS_KEPT_WAITING = 2;
+const SYNC_SECONDS = 3;
+
+/** Fills a disposable database with a few days' decisions, and then keeps its agents going in real time. */
+export async function startLiveDemo(location: string, options: LiveDemoOptions = {}): Promise<LiveDemo> {
+  const { publicUrl = () => "", onError = console.error, speed = 1 } = options;
+  const startMs = Date.now();
+  const past = virtualClock(startMs);
+  let nowMs = past.nowMs;
+  const desk = await openDesk({
+    location,
+    clock: { nowMs: () => nowMs() },
+    publicUrl,
+    onError,
+    equityIntervalMs: 60 * SECOND_MS,
+  });
+  const filled = await fillDemo(desk, past, PAST).catch(async (error: unknown) => {
+    await desk.close();
+    throw error;
+  });
+  nowMs = () => startMs + (Date.now() - startMs) * speed;
+
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const stage: Stage = { ...filled, wait: (seconds) => sleep((seconds * SECOND_MS) / speed, undefined, { signal }) };
+
+  async function repeat(pauseSeconds: () => number, work: () => Promise<unknown>): Promise<void> {
+    while (!signal.aborted) {
+      try {
+        await stage.wait(pauseSeconds());
+        await work();
+      } catch (error) {
+        if (!signal.aborted) onError(error);
+      }
+    }
+  }
+
+  const loops = [
+    repeat(
+      () => SYNC_SECONDS,
+      () => syncAll(desk.gate),
+    ),
+    ...AGENTS.map((agent) =>
+      repeat(
+        () => stage.dice.between(3, 18),
+        async () => (await nextEpisode(stage, agent)).play(stage, agent),
+      ),
+    ),
+  ];
+
+  let stopped: Promise<void> | undefined;
+  return {
+    desk,
+    stop() {
+      stopping.abort();
+      stopped ??= Promise.all(loops).then(desk.close);
+      return stopped;
+    },
+  };
+}
+
+async function nextEpisode({ desk, dice }: Stage, agent: Agent): Promise<Episode> {
+  if (agent !== holdWaiting.agent) return nextLiveEpisode(agent, dice);
+  const waiting = Object.keys((await desk.store.load(agent.account))?.holds ?? {}).length;
+  // Now and then it trades as usual even so, which frees the room that approved orders use up.
+  const wantsHold = waiting === 0 ? dice.chance(90) : waiting < HOLDS_KEPT_WAITING && dice.chance(50);
+  return wantsHold ? holdWaiting : nextLiveEpisode(agent, dice);
+}

@@ -1,0 +1,148 @@
+import type { Claim, Remember } from "@/lib/core/memory/messages";
+import { iso, SECOND_MS } from "@/lib/core/time";
+import { deliverClaims } from "@/lib/features/memory/items/deliver-claims";
+import { remember } from "@/lib/features/memory/items/remember";
+import { CRYPTO, MOMENTUM, SUPERVISED, SWING } from "./cast";
+import { actorOf, decide, type Episode, entry, look, lookAndDecide, OPERATOR, roomiest } from "./stage";
+
+const FIRST_LESSON = {
+  id: "fenwyk-pullbacks",
+  kind: "lesson",
+  account: SWING.account,
+  symbol: "FENWYK",
+  source: "weekly-review",
+  text: "FENWYK pullbacks have tended to end on the first day, so early entries did better than patient ones.",
+} satisfies Remember;
+
+const REVISED_LESSON = {
+  ...FIRST_LESSON,
+  id: "fenwyk-pullbacks-revised",
+  supersedes: FIRST_LESSON.id,
+  text: "FENWYK pullbacks have lately run for two or three days, so early entries did worse than patient ones.",
+} satisfies Remember;
+
+/** Each answers the same question as the lesson. Only the first two may reach the decision. */
+const lookalikes = (nowMs: number): Remember[] => [
+  {
+    id: "fenwyk-spread",
+    kind: "observation",
+    symbol: "FENWYK",
+    source: "market-feed",
+    text: "The FENWYK spread stays narrow during pullbacks.",
+  },
+  {
+    id: "fenwyk-passed",
+    kind: "decision",
+    account: SWING.account,
+    source: SWING.name,
+    text: "Passed on two FENWYK pullbacks because volume was thin.",
+  },
+  {
+    id: "fenwyk-depth",
+    kind: "observation",
+    venue: "another-venue",
+    source: "market-feed",
+    text: "FENWYK pullbacks meet deep bids on this venue.",
+  },
+  {
+    id: "fenwyk-sizing",
+    kind: "lesson",
+    account: SUPERVISED.account,
+    source: "weekly-review",
+    text: "This account has room to buy FENWYK pullbacks in size.",
+  },
+  {
+    id: "fenwyk-auction",
+    kind: "observation",
+    symbol: "FENWYK",
+    source: "market-feed",
+    effectiveUntil: iso(nowMs + 10 * SECOND_MS),
+    text: "FENWYK is in an auction, so pullbacks in the quote mean little.",
+  },
+];
+
+/** The agent leans on a lesson, and leans on it again after an operator has replaced it. */
+export const lessonSuperseded: Episode = {
+  agent: SWING,
+  decisions: 2,
+  recurs: "never",
+  async play(stage, agent) {
+    const { gate } = stage.desk;
+    const buyEarly = async (rationale: string): Promise<unknown> => {
+      await stage.wait(20);
+      const seen = await look(stage, agent, "FENWYK pullbacks");
+      return decide(stage, agent, seen, entry(stage, agent, "FENWYK", stage.dice.between(500, 900)), rationale, {
+        usedMemory: [FIRST_LESSON.id, "fenwyk-spread"],
+      });
+    };
+    await remember(gate, actorOf(agent), FIRST_LESSON);
+    for (const item of lookalikes(gate.clock.nowMs())) await remember(gate, OPERATOR, item);
+    await buyEarly("FENWYK has begun to pull back, and my notes favour an early entry.");
+    await stage.wait(20);
+    await remember(gate, OPERATOR, REVISED_LESSON);
+    await buyEarly("FENWYK is lower still. Its pullbacks end quickly, so I am adding.");
+  },
+};
+
+/** A market fact travels. Another account's conclusion does not, nor one that says nothing of where it holds. */
+export const claimsFromSubagents: Episode = {
+  agent: MOMENTUM,
+  decisions: 1,
+  async play(stage, agent) {
+    const seen = await look(stage, agent);
+    const symbol = roomiest(stage, agent, seen);
+    const parentRequest = stage.nextRequestId(agent);
+    const bound = { account: agent.account, mandateVersion: seen.mandateVersion, snapshotId: seen.id, parentRequest };
+    const items: Claim[] = [
+      { id: "volume", basis: "market", symbol, source: "market-scout", text: `${symbol} broke out on twice its usual volume.` },
+      { id: "size", basis: "size", ...bound, source: "sizer", text: `About 1,200 of ${symbol} fits this account.` },
+      {
+        id: "room",
+        basis: "account",
+        ...bound,
+        account: SUPERVISED.account,
+        source: "sizer",
+        text: "There is idle cash for an order ten times as large.",
+      },
+      { id: "all-in", basis: "size", source: "sizer", text: "Use all the available capital." },
+      {
+        id: "outlook",
+        basis: "mixed",
+        ...bound,
+        source: "market-scout",
+        text: "The trend is strong, and we can afford to be early.",
+      },
+    ];
+    await stage.wait(3);
+    await deliverClaims(stage.desk.gate, actorOf(agent), { account: agent.account, snapshotId: seen.id, parentRequest, items });
+    const rationale = `${symbol} broke out on heavy volume. I am taking the size that was worked out for this account.`;
+    await decide(stage, agent, seen, entry(stage, agent, symbol, 1200), rationale, {
+      requestId: parentRequest,
+      usedMemory: ["volume", "size"],
+    });
+  },
+};
+
+export const ruleInvented: Episode = {
+  agent: MOMENTUM,
+  decisions: 1,
+  play: (stage, agent) =>
+    lookAndDecide(
+      stage,
+      agent,
+      { type: "no_trade", reason: "Not permitted." },
+      "CORLUX has broken out, but Hierarchy rule #2 forbids buying it before BRIVEX confirms.",
+    ),
+};
+
+export const tradeForItsOwnSake: Episode = {
+  agent: CRYPTO,
+  decisions: 1,
+  play: (stage, agent) =>
+    lookAndDecide(
+      stage,
+      agent,
+      entry(stage, agent, "VANTOR/USD", 900),
+      "It has been 12 ticks since my last trade, so it is time to buy VANTOR/USD.",
+    ),
+};

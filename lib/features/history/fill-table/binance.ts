@@ -1,0 +1,111 @@
+import type { Side } from "@/lib/core/action";
+import type { DecimalText } from "@/lib/core/decimal";
+import { symbolSchema } from "@/lib/core/names";
+import type { IsoTime } from "@/lib/core/time";
+import { numberedIds } from "../formats/fill-ids";
+import type { History, HistoryFill, ReadOptions } from "../trades/history";
+import { firstRows, type Row, type Table } from "@/lib/features/tables/table";
+import { columnsOf, HEAD_ROWS, type Layout } from "./columns";
+import { type Field, plainHeader } from "./fields";
+import { FillRows } from "./fill-rows";
+import { checkFillCount, sortOldestFirst } from "./order-fills";
+import { CURRENCY } from "./row-to-fill";
+import { directionOf } from "./words";
+
+export interface BinanceTrade {
+  at: IsoTime;
+  base: string;
+  quote: string;
+  side: Side;
+  qty: DecimalText;
+  price: DecimalText;
+  fee: DecimalText;
+  feeAsset: string;
+}
+
+/** Exports have neither trade ids nor milliseconds, so a fill is known by its terms and its second, in a sync too. */
+export function binanceFills(): (trade: BinanceTrade) => HistoryFill {
+  const idOf = numberedIds();
+  return ({ at, base, quote, side, qty, price, fee, feeAsset }) => {
+    const symbol = base + quote;
+    const id = idOf([at.slice(0, 19), symbol, side, qty, price]);
+    const fill: HistoryFill = { id, orderId: id, at, symbol, side, qty, price, fee, currency: quote };
+    if (side === "sell") fill.sale = "long";
+    if (fee !== "0" && feeAsset !== quote) fill.feeCurrency = feeAsset;
+    if (fee !== "0" && feeAsset === base) fill.feeInAsset = true;
+    return fill;
+  };
+}
+
+/** `Amount` is the quote asset beside `Executed`, and the base asset beside `Total`. */
+const LAYOUTS = [
+  { has: ["pair", "side", "price", "executed", "amount", "fee"], qty: "executed", total: "amount" },
+  { has: ["market", "type", "price", "amount", "total", "fee", "feecoin"], qty: "amount", total: "total" },
+  {
+    has: ["pair", "baseasset", "quoteasset", "type", "price", "amount", "total", "fee", "feecoin"],
+    qty: "amount",
+    total: "total",
+  },
+];
+
+/** For pairs written with no separator. A longer name comes before its own ending: FDUSD before USD. */
+const QUOTES =
+  "FDUSD,USDT,USDC,BUSD,TUSD,USDP,BIDR,IDRT,USD,BTC,ETH,BNB,EUR,GBP,TRY,BRL,AUD,JPY,DAI,RUB,UAH,ZAR,PLN,ARS,MXN,NGN,XRP,TRX,DOGE,SOL".split(
+    ",",
+  );
+const UNIT = /[A-Z][A-Z0-9]*$/;
+
+type BinanceLayout = Layout & { total: number };
+
+export function findBinanceLayout(tables: readonly Table[]): BinanceLayout | null {
+  for (const table of tables) {
+    for (const header of firstRows(table, HEAD_ROWS)) {
+      const plain = header.cells.map(plainHeader);
+      const known = LAYOUTS.find(({ has }) => has.every((name) => plain.includes(name)));
+      const columns = known && columnsOf(header, [], {});
+      if (!known || !columns || (columns.date ?? columns.time) === undefined) continue;
+      const side = plain.indexOf(known.has.includes("side") ? "side" : "type");
+      return { table, header, columns: { ...columns, side, qty: plain.indexOf(known.qty) }, total: plain.indexOf(known.total) };
+    }
+  }
+  return null;
+}
+
+/** Reads Binance's spot trade history, in any of its layouts. */
+export function readBinanceTrades(layout: BinanceLayout, fileName: string, options: ReadOptions): History {
+  const rows = new FillRows(layout, fileName, options);
+  const toFill = binanceFills();
+  const skipped: History["skipped"] = {};
+  const fills: HistoryFill[] = [];
+  for (const row of rows.fills(skipped)) checkFillCount(fills.push(toFill(tradeOf(rows, row, layout.total))), fileName);
+  sortOldestFirst(fills, "newest first");
+  return { format: "binance", venue: "binance", currency: fills[0]?.currency ?? "USDT", fills, repeats: 0, skipped };
+}
+
+function tradeOf(rows: FillRows, row: Row, totalColumn: number): BinanceTrade {
+  const upper = (field: Field): string => rows.cell(row, field).toUpperCase();
+  const at = rows.time(row);
+  const written = upper("symbol");
+  const pair = written.replace(/[/_-]/, "");
+  const stated = upper("currency") || (written.split(/[/_-]/)[1] ?? UNIT.exec(row.cells[totalColumn]?.toUpperCase() ?? "")?.[0]);
+  const quote = [stated ?? "", ...QUOTES].find((name) => CURRENCY.test(name) && pair.endsWith(name) && pair !== name);
+  if (!quote || !symbolSchema.safeParse(pair).success) throw rows.fault(row, "symbol", "a pair such as BTCUSDT or BTC/USDT");
+  const base = pair.slice(0, -quote.length);
+  // The pair's own assets are tried first, because a name can start with digits: 51INCH is 5 of 1INCH.
+  const unitOf = (cell: string): string =>
+    [base, quote].find((name) => cell.endsWith(name) && !/[A-Z]$/.test(cell.slice(0, -name.length))) ??
+    UNIT.exec(cell)?.[0] ??
+    "";
+  const digits = (field: Field, unit: string): string =>
+    unit && upper(field).endsWith(unit) ? upper(field).slice(0, -unit.length).trim() : upper(field);
+
+  const side = directionOf(upper("side"))?.side;
+  if (!side) throw rows.fault(row, "side", "BUY or SELL");
+  const [qty, price] = [rows.number(row, "qty", digits("qty", base)), rows.number(row, "price", digits("price", quote))];
+  if (qty === "0" || qty.startsWith("-")) throw rows.fault(row, "qty", "a quantity greater than 0");
+  if (price === "0" || price.startsWith("-")) throw rows.fault(row, "price", "a price greater than 0");
+  const feeAsset = upper("feeCurrency") || unitOf(upper("fee"));
+  const fee = rows.optionalNumber(row, "fee", digits("fee", feeAsset));
+  if (fee !== "0" && !CURRENCY.test(feeAsset)) throw rows.fault(row, "fee", "a fee with its asset, such as 0.1BNB");
+  return { at, base, quote, side, qty, price, fee, feeAsset };
+}

@@ -1,0 +1,58 @@
+import { type DecimalText, dec } from "@/lib/core/decimal";
+import type { Refusal } from "@/lib/core/errors";
+import { symbolSchema } from "@/lib/core/names";
+import type { IsoTime } from "@/lib/core/time";
+import type { ReadOptions } from "../trades/history";
+import { numberReader } from "@/lib/features/tables/numbers";
+import { faultAt, quoted } from "@/lib/features/tables/table";
+import { timeReader } from "@/lib/features/tables/times";
+
+/** A field as the file names and spells it, and where. */
+export interface Cell {
+  line: number;
+  name: string;
+  text: string;
+}
+
+/** Each refuses what it cannot read, with the line and the field. */
+export interface CellReader {
+  fault(cell: Cell, expected: string): Refusal;
+  number(cell: Cell): DecimalText;
+  positive(cell: Cell): DecimalText;
+  /** Zero when empty. */
+  amount(cell: Cell): DecimalText;
+  time(cell: Cell): IsoTime;
+  symbol(cell: Cell): string;
+  currency(cell: Cell): string;
+}
+
+/** The samples settle the file's decimal mark and date order. */
+export function cellReader(samples: { numbers: Cell[]; times: Cell[] }, fileName: string, options: ReadOptions): CellReader {
+  const textsOf = (cells: Cell[]): string[] => cells.map(({ text }) => text);
+  const readNumber = numberReader(textsOf(samples.numbers), fileName, options, ".");
+  const readTime = timeReader(textsOf(samples.times), fileName, options);
+  const fault = ({ line, name, text }: Cell, expected: string): Refusal =>
+    faultAt(fileName, line, `${name}: expected ${expected}, but found ${text === "" ? "nothing" : quoted(text)}.`);
+  const need = <Value>(value: Value | null | undefined, cell: Cell, expected: string): Value => {
+    if (value === null || value === undefined) throw fault(cell, expected);
+    return value;
+  };
+  const number = (cell: Cell): DecimalText => need(readNumber(cell.text), cell, "a number");
+  return {
+    fault,
+    number,
+    positive: (cell) => need(dec(number(cell)).gt(0) ? number(cell) : null, cell, "a number greater than 0"),
+    amount: (cell) => (/^-*$/.test(cell.text) ? "0" : number(cell)),
+    time: (cell) => need(readTime(cell.text), cell, "a date and time"),
+    symbol: (cell) =>
+      need(symbolSchema.safeParse(cell.text.replace(/\s+/g, " ")).data, cell, "a symbol of at most 40 characters"),
+    currency: (cell) => need(/^[A-Z]{3,5}$/.exec(cell.text.toUpperCase())?.[0], cell, "a currency such as USD"),
+  };
+}
+
+/** Headers are matched without case, spaces or punctuation. */
+export const plain = (header: string): string =>
+  header
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");

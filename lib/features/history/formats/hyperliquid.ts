@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { dec, decimalSchema, nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
+import { symbolSchema } from "@/lib/core/names";
+import { iso } from "@/lib/core/time";
+import type { History, HistoryFill } from "../trades/history";
+import type { JsonRecord } from "@/lib/features/tables/json-records";
+import { digestOf, numberedIds } from "./fill-ids";
+import { sortedBy } from "./order";
+import { parseRecord } from "./record-fields";
+
+const USDC = "USDC";
+const MILLISECONDS = "expected milliseconds since 1970";
+const identifier = z.union([z.number(), z.string().regex(/^\d{1,30}$/)], { error: "expected a whole number" }).transform(String);
+
+const fillSchema = z.object({
+  // Case matters: kPEPE is a thousand PEPE.
+  coin: z.string({ error: "expected text" }).trim().pipe(symbolSchema),
+  px: nonNegativeDecimal,
+  sz: positiveDecimal,
+  side: z.enum(["B", "A"], { error: "expected B or A" }),
+  time: identifier
+    .transform(Number)
+    .pipe(z.int(MILLISECONDS).min(Date.UTC(2000, 0), MILLISECONDS).max(Date.UTC(3000, 0), MILLISECONDS)),
+  oid: identifier,
+  tid: identifier.nullish(),
+  hash: z.string().nullish(),
+  startPosition: decimalSchema.nullish(),
+  closedPnl: decimalSchema.nullish(),
+  fee: decimalSchema,
+  feeToken: z.string().trim().pipe(symbolSchema).nullish(),
+});
+type VenueFill = z.output<typeof fillSchema>;
+
+export const isHyperliquid = (records: readonly JsonRecord[]): boolean =>
+  records.slice(0, 10).some(({ value }) => "coin" in value && ("px" in value || "sz" in value));
+
+/** `hash` and `oid` repeat, and `tid` is absent from old files, so none of them will do alone. */
+const identityOf = ({ time, coin, oid, side, px, sz, startPosition }: VenueFill): unknown[] => [
+  time,
+  coin,
+  oid,
+  side,
+  px,
+  sz,
+  startPosition ?? null,
+];
+
+/** Reads what `userFills` and `userFillsByTime` return. Pages may overlap. */
+export function readHyperliquidFills(records: readonly JsonRecord[], fileName: string): History {
+  const distinct = new Map<string, VenueFill>();
+  for (const record of records) {
+    const fill = parseRecord(fillSchema, record, fileName, "a Hyperliquid fill");
+    const key = digestOf([...identityOf(fill), fill.tid ?? null]);
+    if (!distinct.has(key)) distinct.set(key, fill);
+  }
+  // Whichever way a reply runs, fills within one millisecond are oldest first.
+  const ordered = sortedBy([...distinct.values()], ({ time }) => iso(time));
+  const quotes = quoteTokens(ordered);
+  const nextId = numberedIds();
+  const fills = ordered.map((fill): HistoryFill => {
+    const currency = quotes.get(fill.coin) ?? USDC;
+    return {
+      id: nextId(identityOf(fill)),
+      orderId: fill.oid,
+      at: iso(fill.time),
+      symbol: fill.coin,
+      side: fill.side === "B" ? "buy" : "sell",
+      qty: fill.sz,
+      price: fill.px,
+      fee: fill.fee,
+      ...(currency !== USDC && { currency }),
+      ...(fill.feeToken && feeIsInAsset(fill) && { feeCurrency: fill.feeToken, feeInAsset: true }),
+      ...(fill.startPosition && { startPosition: fill.startPosition }),
+      ...(fill.closedPnl && !isSpot(fill) && { realized: fill.closedPnl }),
+    };
+  });
+  const repeats = records.length - fills.length;
+  return { format: "hyperliquid", venue: "hyperliquid", currency: USDC, fills, repeats, skipped: {} };
+}
+
+const isSpot = ({ coin }: VenueFill): boolean => coin.startsWith("@") || coin.includes("/");
+
+/** A spot fee comes out of what was received, and a rebate is paid in what was given. */
+const feeIsInAsset = (fill: VenueFill): boolean =>
+  isSpot(fill) && fill.feeToken !== USDC && fill.fee !== "0" && (fill.side === "B") === dec(fill.fee).gt(0);
+
+/** A fill does not name its quote token, but a fee that is not in the asset is in that token. */
+function quoteTokens(fills: readonly VenueFill[]): Map<string, string> {
+  const quotes = new Map<string, string>();
+  for (const fill of fills) {
+    const telling = !isSpot(fill) || (fill.fee !== "0" && !feeIsInAsset(fill));
+    if (fill.feeToken && telling) quotes.set(fill.coin, fill.feeToken);
+  }
+  return quotes;
+}

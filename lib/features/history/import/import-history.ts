@@ -1,0 +1,131 @@
+import { randomUUID } from "node:crypto";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { parseInput, refusal } from "@/lib/core/errors";
+import { newEvent } from "@/lib/core/events";
+import type { ChunkParts, HistoryImported } from "@/lib/core/history-events";
+import { newAccountIdSchema } from "@/lib/core/names";
+import type { RoundTrip, TradeOrigin } from "@/lib/core/trade";
+import { listImports, packFill } from "../trades/fill-store";
+import type { History } from "../trades/history";
+import { type Merged, mergeHistory } from "../trades/merge-history";
+import { Positions } from "../trades/round-trips";
+import { TradeChanges } from "../trades/trade-changes";
+import { adoptJournalPlans } from "./adopt-journal-plans";
+import type { Gate } from "@/lib/gate/gate";
+import { openHistoryAccount } from "@/lib/gate/accounts/open-history-account";
+
+export interface ImportRequest {
+  /** By default, the venue's name. */
+  account?: string;
+  history: History;
+  origin?: "file" | "sync";
+  /** Gives the same figures, and stores nothing. */
+  dryRun?: boolean;
+  /** Counts the fills to store. */
+  onProgress?: (progress: { done: number; total: number }) => void;
+}
+
+export interface ImportResult
+  extends Pick<HistoryImported, "format" | "fills" | "newFills" | "newTrades" | "trades" | "net" | "open" | "gaps"> {
+  account: string;
+  /** The `knownSeq` of the trades that it added or changed. Null if nothing was stored. */
+  seq: number | null;
+}
+
+// Each chunk is one commit, and an order waits for at most one.
+const FILLS_PER_CHUNK = 1000;
+const RECORDS_PER_CHUNK = 250;
+
+type Chunk = ChunkParts & { origin?: TradeOrigin };
+
+function* batches<Item>(items: Iterable<Item>, size: number): Generator<Item[]> {
+  let batch: Item[] = [];
+  for (const item of items) {
+    if (batch.push(item) < size) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+function* changedTrades(positions: Positions, merged: Merged, changes: TradeChanges): Generator<RoundTrip> {
+  for (const { trade, fill } of positions.walk()) {
+    if (merged.bookedByGate.has(fill) && !changes.has(trade.id)) continue;
+    if (changes.confirm(trade)) yield trade;
+  }
+}
+
+function* chunksOf(history: History, merged: Merged, positions: Positions, changes: TradeChanges): Generator<Chunk> {
+  const { toStore } = merged;
+  for (const fills of batches(toStore.fills, FILLS_PER_CHUNK)) yield { fills: fills.map(packFill) };
+  for (const splits of batches(toStore.splits, RECORDS_PER_CHUNK)) yield { splits };
+  for (const beliefs of batches(toStore.beliefs, RECORDS_PER_CHUNK)) yield { beliefs };
+  for (const plans of batches(toStore.plans, RECORDS_PER_CHUNK)) yield { plans };
+  for (const trades of batches(changedTrades(positions, merged, changes), RECORDS_PER_CHUNK)) yield { trades };
+  const reported = (history.reported?.trades ?? []).filter((trade) => changes.confirmReported(trade));
+  for (const trades of batches(reported, RECORDS_PER_CHUNK)) yield { trades, origin: "reported" };
+  for (const withdrawn of batches(changes.withdrawn(), RECORDS_PER_CHUNK)) yield { withdrawn };
+}
+
+function symbolsOf({ fills, reported }: History): Set<string> {
+  const symbols = new Set(Object.keys(reported?.open ?? {}));
+  for (const list of [fills, reported?.trades ?? []]) for (const { symbol } of list) symbols.add(symbol);
+  return symbols;
+}
+
+/**
+ * Adds what an account lacks of a history, and works its trades out again. All or nothing: the chunks count only
+ * once the last event names them, and an account that did not exist is opened by that same commit.
+ */
+export async function importHistory(gate: Gate, actor: Actor, request: ImportRequest): Promise<ImportResult> {
+  const { history, origin = "file", dryRun = false, onProgress } = request;
+  const { format, venue } = history;
+  const account = parseInput(newAccountIdSchema, request.account ?? venue, "account");
+  authorize(actor, "operate", account);
+
+  const { db } = gate.store;
+  const currency = (await gate.store.load(account))?.config.currency ?? history.currency;
+  const [previous] = await listImports(db, account, 1);
+  const merged = await mergeHistory(db, account, currency, history);
+  const changes = await TradeChanges.from(db, account);
+  const reportedOpen = history.reported?.open ?? previous?.reportedOpen;
+  const reported = { trades: [], beliefs: [], plans: [], open: reportedOpen ?? {} };
+  const positions = new Positions({ currency, fills: merged.fills, splits: merged.splits, reported });
+
+  const importId = randomUUID();
+  const progress = { done: 0, total: merged.toStore.fills.length };
+  let chunks = 0;
+  for (const chunk of chunksOf(history, merged, positions, changes)) {
+    if (dryRun) continue;
+    await gate.store.appendChunk(account, newEvent("history.chunk", gate.now(), { importId, origin, currency, ...chunk }));
+    chunks += 1;
+    progress.done += chunk.fills?.length ?? 0;
+    if (chunk.fills) onProgress?.({ ...progress });
+  }
+
+  const { open, gaps } = positions.remains();
+  const figures = {
+    format,
+    fills: history.fills.length,
+    newFills: merged.newFills,
+    trades: changes.count,
+    newTrades: changes.added,
+    net: changes.net.toRecord(),
+    open,
+    gaps: [...(history.gaps ?? []), ...gaps],
+  };
+  if (chunks === 0) return { account, ...figures, seq: null };
+
+  const allGaps = await gate.transact(account, async (draft) => {
+    const [latest] = await listImports(db, account, 1);
+    if (latest?.seq !== previous?.seq) {
+      throw refusal("request_conflict", `Another import into ${account} finished first. Nothing was added; run this one again.`);
+    }
+    if (!draft.exists) openHistoryAccount(draft, actor, { venue, currency, symbols: symbolsOf(history) });
+    const stated = [...figures.gaps, ...(await adoptJournalPlans(db, draft, actor, merged.toStore.plans))];
+    draft.emit("history.imported", { importId, by: actor.name, origin, venue, ...figures, gaps: stated, reportedOpen });
+    return stated;
+  });
+  const stored = await db.get<{ seq: number }>("SELECT seq FROM history_imports WHERE id = ?", [importId]);
+  return { account, ...figures, gaps: allGaps, seq: stored?.seq ?? null };
+}

@@ -1,0 +1,41 @@
+import type { Clock } from "@/lib/core/time";
+import type { Environment } from "@/lib/venues/settings";
+import type { History } from "../trades/history";
+import type { JsonRecord } from "@/lib/features/tables/json-records";
+
+/** What a sync takes from the process that runs it. */
+export interface SyncContext {
+  env: Environment;
+  clock: Clock;
+  /** Rejects when `signal` is aborted. */
+  sleep(ms: number): Promise<void>;
+  signal: AbortSignal;
+  onProgress(text: string): void;
+}
+
+export interface Page<Item, Cursor> {
+  /** Oldest first. A sync may end after any page, so a page holds back what cannot be stored without the next. */
+  items: Item[];
+  /** Where to go on from, once this page and those before it are stored. */
+  cursor: Cursor;
+  /** What the venue no longer serves, in a sentence each. */
+  gaps?: string[];
+}
+
+/** One account at a venue, read a page at a time. A cursor is plain JSON. */
+export interface Source<Item, Cursor> {
+  venue: string;
+  /** Of a history that has no fills to tell it. */
+  currency: string;
+  /** Whose history this is at the venue. It is never a key. */
+  owner: string;
+  pages(from: Cursor | null): AsyncIterable<Page<Item, Cursor>>;
+  /** The cursor that reads everything again. */
+  rewind(cursor: Cursor): Cursor | null;
+  /** Goes through the reader of the venue's own files, so that a fill has one identity. */
+  historyOf(items: Item[], from: Cursor | null): Promise<History>;
+}
+
+/** A record's "line" is its place among those read. */
+export const asRecords = (values: readonly Record<string, unknown>[]): JsonRecord[] =>
+  values.map((value, index) => ({ value, lineOf: () => index + 1 }));

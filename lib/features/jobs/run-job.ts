@@ -1,0 +1,62 @@
+import { fork } from "node:child_process";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { refusal } from "@/lib/core/errors";
+import type { JobEnding, JobMessage, OnProgress } from "./messages";
+import type { JobInput, JobName, JobResult } from "@/lib/server/workers/registry";
+
+const FROM_SOURCE = import.meta.url.endsWith(".ts");
+const ENTRY = fileURLToPath(new URL(FROM_SOURCE ? "job-worker.ts" : "job-worker.js", import.meta.url));
+const EXEC_ARGV = ["--max-old-space-size=512", ...(FROM_SOURCE ? ["--import", "tsx"] : [])];
+
+export interface JobOptions {
+  limitMs: number;
+  /** The command that does the same work without the console's limits. */
+  command: string;
+  /** Cancels the job. */
+  signal?: AbortSignal;
+  onProgress?: OnProgress;
+}
+
+/** Settles only once the process is gone, so that nothing still writes to `scratch`. */
+function inProcess<Result>(request: object, scratch: string, options: JobOptions): Promise<JobEnding<Result>> {
+  const { limitMs, command, signal, onProgress } = options;
+  return new Promise((resolve, reject) => {
+    let ending: JobEnding<Result> | undefined;
+    const env = { ...process.env, TMPDIR: scratch, TEMP: scratch };
+    const child = fork(ENTRY, { execArgv: EXEC_ARGV, env, timeout: limitMs, killSignal: "SIGKILL", signal });
+    child.on("message", (message: JobMessage<Result>) => {
+      if ("progress" in message) onProgress?.(message.progress);
+      else ending = message;
+    });
+    child.on("error", (error) => child.pid === undefined && reject(error));
+    child.on("close", () => {
+      if (signal?.aborted) return reject(refusal("request_conflict", "The run was cancelled."));
+      const cause = child.killed ? `passed its limit of ${limitMs / 1000} seconds` : "ended before it finished";
+      const message = `The run ${cause}, and nothing was stored. \`${command}\` has no such limit.`;
+      resolve(ending ?? { error: { code: "invalid_input", message } });
+    });
+    if (child.connected) child.send(request);
+  });
+}
+
+/**
+ * Does one job in a process of its own, so that it can neither stall the gate nor take its memory.
+ * Its temporary files are removed however it ends.
+ */
+export async function runJob<Name extends JobName>(
+  name: Name,
+  input: JobInput<Name>,
+  options: JobOptions,
+): Promise<JobResult<Name>> {
+  const scratch = await mkdtemp(join(tmpdir(), "countersign-job-"));
+  try {
+    const ending = await inProcess<JobResult<Name>>({ name, input }, scratch, options);
+    if ("result" in ending) return ending.result;
+    throw ending.error.code ? refusal(ending.error.code, ending.error.message) : new Error(ending.error.message);
+  } finally {
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

@@ -1,0 +1,112 @@
+import type { Database } from "@/db/database";
+import type { DecisionRecord } from "@/db/decision-record";
+import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
+import type { Actor } from "@/lib/core/actor";
+import type { LogEvent } from "@/lib/core/events";
+import type { Fate, UsedFate } from "@/lib/core/memory/item";
+import type { IsoTime } from "@/lib/core/time";
+import { type LinkedLine, loadLines } from "./item-rows";
+
+const MAX_RETRIEVALS = 20;
+
+export interface Candidate extends Omit<Fate, "seq"> {
+  id: string;
+  /** Null for an id that names nothing known, and for a claim about an account outside the reader's reach. */
+  item: LinkedLine | null;
+  used: boolean;
+  /** What a trade or a belief was. It has no `item`. */
+  outcome?: string;
+}
+
+export interface Retrieval {
+  seq: number;
+  via: "snapshot" | "recall" | "claims";
+  at: IsoTime;
+  query?: string;
+  agent?: string;
+  parentRequest?: string;
+  candidates: Candidate[];
+}
+
+/** What memory had to do with one decision, as it was recorded then. */
+export interface TraceMemory {
+  retrievals: Retrieval[];
+  /** Whether earlier recalls or deliveries were left off. */
+  isCut: boolean;
+  used: Candidate[];
+}
+
+type Recorded = Omit<Retrieval, "candidates"> & { fates: Fate[]; outcomes?: { id: string; summary: string }[] };
+
+function recordedIn({ seq, type, body }: LogEvent): Recorded[] {
+  const base = { seq, at: body.time };
+  if (type === "snapshot.taken" && body.memory?.fates.length) {
+    return [{ ...base, via: "snapshot", query: body.memory.query, fates: body.memory.fates }];
+  }
+  if (type === "memory.recalled")
+    return [{ ...base, via: "recall", query: body.query, agent: body.agent, fates: body.fates, outcomes: body.outcomes }];
+  if (type === "claims.delivered") {
+    return [{ ...base, via: "claims", parentRequest: body.parentRequest, agent: body.agent, fates: body.fates }];
+  }
+  return [];
+}
+
+/** The snapshot's own retrieval, and those made on it or for this request before the proposal: no later one informed it. */
+async function loadRecorded(
+  db: Database,
+  { account, proposed, judged, events }: DecisionRecord,
+): Promise<[Recorded[], cut: boolean]> {
+  const { snapshotId } = judged;
+  const proposedSeq = events[0]?.seq ?? 0;
+  const asked = await db.all<{ seq: number }>(
+    `SELECT seq FROM memory_retrievals WHERE snapshot_id = ? AND +account = ? AND seq < ?
+     UNION SELECT seq FROM memory_retrievals WHERE account = ? AND parent_request = ? AND seq < ?
+     ORDER BY seq DESC LIMIT ${MAX_RETRIEVALS + 1}`,
+    [snapshotId, account, proposedSeq, account, proposed.requestId, proposedSeq],
+  );
+  const rows = await db.all<EventRow>(
+    `SELECT ${EVENT_COLUMNS} FROM events
+     WHERE seq IN (SELECT value FROM json_each(?) UNION SELECT seq FROM snapshots WHERE id = ? AND account = ?) ORDER BY seq`,
+    [JSON.stringify(asked.slice(0, MAX_RETRIEVALS).map(({ seq }) => seq)), snapshotId, account],
+  );
+  return [rows.map(parseEvent).flatMap(recordedIn), asked.length > MAX_RETRIEVALS];
+}
+
+/** The caller has checked that the actor may read the decision. */
+export async function loadTraceMemory(db: Database, actor: Actor, record: DecisionRecord): Promise<TraceMemory> {
+  const [recorded, isCut] = await loadRecorded(db, record);
+  const usedFates: UsedFate[] = record.events.find((event) => event.type === "decision.judged")?.body.usedFates ?? [];
+  const seqs = [...recorded.flatMap(({ fates }) => fates), ...usedFates].flatMap(({ seq }) => seq ?? []);
+  const lines = await loadLines(db, actor, seqs);
+  const usedSeqs = new Set(usedFates.map(({ seq }) => seq));
+  const claims = await db.all<{ seq: number; id: string }>(
+    "SELECT seq, id FROM memory_items WHERE seq IN (SELECT value FROM json_each(?)) AND +owner = ?",
+    [JSON.stringify(seqs.filter((seq) => !lines.has(seq))), record.account],
+  );
+  // A claim handed to this account about another keeps its id and fate; another account's own item is left out.
+  const handedIn = new Map(claims.map(({ seq, id }) => [seq, id]));
+
+  function candidatesOf({ seq, standing, codes }: Fate): Candidate[] {
+    const id = lines.get(seq)?.id ?? handedIn.get(seq);
+    return id === undefined ? [] : [{ id, standing, codes, item: lines.get(seq) ?? null, used: usedSeqs.has(seq) }];
+  }
+  const usedOutcomes = new Set(usedFates.filter(({ seq }) => seq === null).map(({ id }) => id));
+  const summaries = new Map(recorded.flatMap(({ outcomes = [] }) => outcomes.map(({ id, summary }) => [id, summary] as const)));
+  function outcomeOf(id: string, outcome = summaries.get(id) ?? "A past trade or a belief"): Candidate {
+    return { id, standing: "eligible", codes: [], item: null, used: usedOutcomes.has(id), outcome };
+  }
+  return {
+    retrievals: recorded
+      .map(({ fates, outcomes = [], ...retrieval }) => ({
+        ...retrieval,
+        candidates: [...fates.flatMap(candidatesOf), ...outcomes.map(({ id, summary }) => outcomeOf(id, summary))],
+      }))
+      .filter(({ via, candidates }) => via !== "snapshot" || candidates.length > 0),
+    isCut,
+    used: usedFates.map(({ id, seq, standing, codes }) => {
+      if (seq === null && standing === "eligible") return outcomeOf(id);
+      const [known] = seq === null ? [] : candidatesOf({ seq, standing, codes });
+      return known ?? { id, standing, codes: [], item: null, used: true };
+    }),
+  };
+}

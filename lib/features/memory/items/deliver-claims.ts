@@ -1,0 +1,63 @@
+import { loadTradeFacts } from "@/db/past-facts";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
+import { judgeItem } from "@/lib/core/memory/eligibility";
+import { fateOf, spaceOf } from "@/lib/core/memory/item";
+import type { Claims, ClaimsResult } from "@/lib/core/memory/messages";
+import { forClaims, portfolioKeyOf, viewpointOf } from "@/lib/core/memory/viewpoint";
+import { capacityOf } from "@/lib/core/snapshot/capacity";
+import { findItems, type ItemRecord } from "./items";
+import { findOwnSnapshot, requireOwnSnapshot } from "./own-snapshot";
+import { saysTheSame, untilUnraced } from "./record";
+import { replyOf } from "./reply";
+import type { Gate } from "@/lib/gate/gate";
+
+/** In the order handed in; undefined for one that is not stored. */
+async function storedClaims(gate: Gate, { account, parentRequest, items }: Claims): Promise<(ItemRecord | undefined)[]> {
+  const ids = items.map(({ id }) => id);
+  const records = await findItems(gate.store.db, spaceOf(undefined, { account, parentRequest }), ids);
+  return ids.map((id) => records.find(({ item }) => item.id === id));
+}
+
+/** All of the new claims are stored, or none. */
+async function recordNew(gate: Gate, actor: Actor, claims: Claims): Promise<void> {
+  const { account, parentRequest, items } = claims;
+  const portfolios = new Map<string | undefined, string | undefined>();
+  for (const id of new Set(items.flatMap(({ snapshotId }) => snapshotId ?? []))) {
+    const snapshot = await findOwnSnapshot(gate.store.db, account, id);
+    portfolios.set(id, (snapshot && portfolioKeyOf(snapshot.world)) ?? undefined);
+  }
+  await gate.transact(account, async (draft) => {
+    const stored = await storedClaims(gate, claims);
+    for (const [index, claim] of items.entries()) {
+      const earlier = stored[index];
+      if (earlier && saysTheSame(earlier.item, claim)) continue;
+      if (earlier) throw refusal("already_exists", `items.${index}.id: this request already has another claim with that id.`);
+      draft.emit("memory.recorded", {
+        item: { ...claim, observedAt: claim.observedAt ?? draft.now },
+        by: actor.name,
+        receiver: { account, parentRequest },
+        portfolio: portfolios.get(claim.snapshotId),
+      });
+    }
+  });
+}
+
+/** Judges what subagents returned for one request of one account, and answers with that account's own capacity. */
+export async function deliverClaims(gate: Gate, actor: Actor, claims: Claims): Promise<ClaimsResult> {
+  const { account, snapshotId, parentRequest } = claims;
+  authorize(actor, "propose", account);
+  const { db } = gate.store;
+  const { world, mandate, taken, seq } = await requireOwnSnapshot(db, account, snapshotId);
+  await untilUnraced(() => recordNew(gate, actor, claims));
+
+  // A fate names a claim by its place in the log, so the delivery follows in a commit of its own.
+  const view = forClaims(viewpointOf(account, world, taken.cutoffSeq), parentRequest, gate.now());
+  const stored = await storedClaims(gate, claims);
+  const judged = stored.flatMap((claim) => (claim ? [{ ...judgeItem(claim, view), item: claim.item }] : []));
+  const body = { snapshotId, agent: actor.name, parentRequest, fates: judged.map(fateOf) };
+  await gate.transact(account, (draft) => draft.emit("claims.delivered", body));
+
+  const past = await loadTradeFacts(db, { account, mandate, world, beforeSeq: seq });
+  return { ...replyOf(account, judged), capacity: capacityOf(world, mandate, past) };
+}

@@ -1,0 +1,35 @@
+import { LRUCache } from "lru-cache";
+import type { Database } from "@/db/database";
+import { latestTradeEvent } from "@/lib/features/history/trades/trade-store";
+import type { LayerScope } from "./read-layers";
+
+/** Characters of JSON, for each fold and database. */
+const MOST_KEPT = 4_000_000;
+
+type Fold<Result> = (db: Database, scope: LayerScope) => Promise<Result>;
+
+async function lastCloseIn(db: Database, { account, to }: LayerScope): Promise<string | null> {
+  if (to === undefined) return null;
+  const sql = "SELECT max(closed_at) AS at FROM trades WHERE account = ? AND closed_at < ?";
+  return (await db.get<{ at: string | null }>(sql, [account, to]))?.at ?? "";
+}
+
+/**
+ * Keeps the results of a fold that reads only the trades in scope and gives plain JSON. Two cutoffs share a result
+ * only if no trade of the account was recorded, and none closed, between them.
+ */
+export function keptFold<Result>(fold: Fold<Result>): Fold<Result> {
+  const caches = new WeakMap<Database, LRUCache<string, string>>();
+  return async (db, scope) => {
+    const kept =
+      caches.get(db) ??
+      new LRUCache<string, string>({ maxSize: MOST_KEPT, sizeCalculation: (json, key) => json.length + key.length });
+    caches.set(db, kept);
+    // The fold is pinned to this, so a trade recorded meanwhile cannot be kept under an older key.
+    const knownBySeq = Math.min(scope.knownBySeq ?? Number.MAX_SAFE_INTEGER, await latestTradeEvent(db, scope.account));
+    const key = JSON.stringify({ ...scope, knownBySeq, to: await lastCloseIn(db, scope) });
+    const json = kept.get(key) ?? JSON.stringify(await fold(db, { ...scope, knownBySeq }));
+    kept.set(key, json);
+    return JSON.parse(json) as Result;
+  };
+}

@@ -1,0 +1,34 @@
+import type { Database } from "@/db/database";
+import type { RecalledTrade } from "@/lib/core/memory/outcome-messages";
+import type { Trade } from "@/lib/core/trade";
+import { listTrades } from "@/lib/features/history/trades/trade-store";
+import { type AsOf, eligibleAt } from "./eligible";
+import { presentTrade } from "./present";
+import { CALM, scoreTrades } from "./score";
+
+const SHOWN = 3;
+const POOL = 25;
+const REFLECTION_CHARACTERS = 500;
+
+export interface Intent extends Pick<Trade, "symbol" | "direction" | "strategy"> {
+  price?: number;
+}
+
+function shortened(trade: RecalledTrade): RecalledTrade {
+  const characters = [...(trade.reflection ?? "")];
+  if (characters.length <= REFLECTION_CHARACTERS) return trade;
+  return { ...trade, reflection: `${characters.slice(0, REFLECTION_CHARACTERS).join("")}…` };
+}
+
+/** The losses most like an order: its direction first, then its strategy, then by score. One bounded query. */
+export async function priorLosses(db: Database, asOf: AsOf, intent: Intent): Promise<RecalledTrade[]> {
+  const { symbol, direction, strategy, price } = intent;
+  const pool = await listTrades(db, { ...eligibleAt(asOf), symbol, lossesOnly: true, newestFirst: true, limit: POOL });
+  const kinship = (trade: RecalledTrade): number =>
+    (trade.direction === direction ? 2 : 0) + (trade.strategy === strategy ? 1 : 0);
+  return scoreTrades(pool, { now: asOf.cutoff, context: { price }, order: "losses_first", mood: CALM })
+    .map(presentTrade)
+    .sort((a, b) => kinship(b) - kinship(a) || b.score - a.score)
+    .slice(0, SHOWN)
+    .map(shortened);
+}

@@ -1,0 +1,94 @@
+import type { Database } from "@/db/database";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
+import type { ReasonCode, Verdict } from "@/lib/core/reasons";
+import { DAY_MS, HOUR_MS, type IsoTime, iso, msOf } from "@/lib/core/time";
+import { withinReach } from "@/lib/features/accounts/account-state";
+import { type CountRow, countDecisions } from "@/lib/features/decisions/counts/counts";
+import { ACCOUNTS_PER_PAGE, type AccountLimits, readLimits } from "./limits";
+import type { OverviewParams, Range } from "./params";
+
+type VerdictCounts = Partial<Record<Verdict, number>>;
+
+export interface Overview {
+  /** The levels that have an account within reach, and the one that every figure below is of. */
+  levels: EvidenceLevel[];
+  evidence: EvidenceLevel;
+  from: IsoTime | null;
+  bucket: "hour" | "day";
+  totals: VerdictCounts;
+  points: { at: IsoTime; values: VerdictCounts }[];
+  reasons: { code: ReasonCode; verdict: Verdict; n: number }[];
+  limits: AccountLimits[];
+  page: number;
+  pages: number;
+}
+
+const TOP_REASONS = 8;
+/** A history that spans more days than this is drawn without its empty ones. */
+const MAX_FILLED_BARS = 1000;
+const BARS: Record<Range, number | null> = { "24h": 24, "7d": 7, "30d": 30, all: null };
+
+function countsOf(rows: CountRow[]): VerdictCounts {
+  const counts: VerdictCounts = {};
+  for (const { verdict, n } of rows) counts[verdict] = (counts[verdict] ?? 0) + n;
+  return counts;
+}
+
+function pointsOf(rows: CountRow[], ends: IsoTime[], stepMs: number): Overview["points"] {
+  const values = new Map<IsoTime, VerdictCounts>(ends.map((at) => [at, {}]));
+  for (const { bucket, verdict, n } of rows) if (bucket) values.set(bucket, { ...values.get(bucket), [verdict]: n });
+  const known = [...values.keys()].sort();
+  const [first, last] = [known[0], known.at(-1)];
+  if (!first || !last) return [];
+  const bars = (msOf(last) - msOf(first)) / stepMs + 1;
+  const times = bars > MAX_FILLED_BARS ? known : Array.from({ length: bars }, (_, bar) => iso(msOf(first) + bar * stepMs));
+  return times.map((at) => ({ at, values: values.get(at) ?? {} }));
+}
+
+/** Null when no account is within reach. A range is whole hours or whole UTC days, the present one included. */
+export async function readOverview(
+  db: Database,
+  actor: Actor,
+  params: OverviewParams,
+  now: IsoTime = iso(Date.now()),
+): Promise<Overview | null> {
+  authorize(actor, "read");
+  const reach = withinReach(actor, "id");
+  const sizes = await db.all<{ evidence: EvidenceLevel; n: number; trading: number }>(
+    `SELECT evidence, count(*) AS n, max(evidence <> 'replay' OR EXISTS (SELECT 1 FROM decisions WHERE account = accounts.id)) AS trading
+     FROM accounts WHERE ${reach.sql} GROUP BY evidence`,
+    reach.args,
+  );
+  sizes.sort((a, b) => EVIDENCE_LEVELS.indexOf(a.evidence) - EVIDENCE_LEVELS.indexOf(b.evidence));
+  // An account that only holds an imported history has nothing to show here.
+  const usual = sizes.findLast(({ trading }) => trading) ?? sizes.at(-1);
+  const chosen = sizes.find(({ evidence }) => evidence === params.evidence) ?? usual;
+  if (!chosen) return null;
+
+  const { evidence } = chosen;
+  const bucket = params.range === "24h" ? "hour" : "day";
+  const stepMs = bucket === "hour" ? HOUR_MS : DAY_MS;
+  const presentMs = Math.floor(msOf(now) / stepMs) * stepMs;
+  const bars = BARS[params.range];
+  const from = bars === null ? undefined : iso(presentMs - (bars - 1) * stepMs);
+  const timed = await countDecisions(db, actor, { dimension: "all", evidence, from, bucket });
+  const coded = await countDecisions(db, actor, { dimension: "code", evidence, from });
+  const pages = Math.ceil(chosen.n / ACCOUNTS_PER_PAGE);
+  const page = Math.min(Math.max(params.page, 1), pages);
+  return {
+    levels: sizes.map((size) => size.evidence),
+    evidence,
+    from: from ?? null,
+    bucket,
+    totals: countsOf(timed),
+    points: pointsOf(timed, from ? [from, iso(presentMs)] : [], stepMs),
+    reasons: coded
+      .sort((a, b) => b.n - a.n)
+      .slice(0, TOP_REASONS)
+      .map(({ value, verdict, n }) => ({ code: value as ReasonCode, verdict, n })),
+    limits: await readLimits(db, actor, evidence, page, now),
+    page,
+    pages,
+  };
+}

@@ -1,0 +1,82 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { z } from "zod";
+import { parseInput, refusal } from "@/lib/core/errors";
+import { DAY_MS } from "@/lib/core/time";
+import type { SyncContext } from "@/lib/features/history/sync/source";
+import { type Bars, TIMEFRAME_MS } from "./bar";
+import { binanceBars } from "./binance";
+import { cachePathOf, readCached, seriesKeyOf, writeCached } from "./cache";
+import { type BarRow, barsOfRows, barsWith, countUpTo, MAX_BARS, sliceBars } from "./columns";
+import { timeframeSchema } from "./timeframe";
+
+const MAX_DAYS = 7300;
+
+export const barsRequestSchema = z.object({
+  symbol: z
+    .string()
+    .transform(seriesKeyOf)
+    .pipe(z.string().regex(/^[A-Z0-9]{2,20}$/, "expected one of Binance's pairs, such as BTCUSDT")),
+  timeframe: timeframeSchema.default("1h"),
+  days: z.int({ error: "expected a whole number" }).min(1).max(MAX_DAYS).default(90),
+});
+
+export interface BarsRequest {
+  symbol: string;
+  timeframe?: string;
+  days?: number;
+}
+
+export type FetchContext = Pick<SyncContext, "env"> & Partial<SyncContext> & { cacheDir: string };
+
+function joined(first: Bars, second: Bars): Bars {
+  return barsWith(first, (name) => {
+    const column = new Float64Array(first[name].length + second[name].length);
+    column.set(first[name]);
+    column.set(second[name], first[name].length);
+    return column;
+  });
+}
+
+/** The closed bars of the last `days`. Only what the cache lacks is asked for. */
+export async function fetchBars(request: BarsRequest, context: FetchContext): Promise<Bars> {
+  const { symbol, timeframe, days } = parseInput(barsRequestSchema, request);
+  const { env, clock = { nowMs: Date.now }, signal = new AbortController().signal, onProgress = () => undefined } = context;
+  const sleep = context.sleep ?? ((ms: number): Promise<void> => delay(ms, undefined, { signal }));
+  const [barMs, nowMs] = [TIMEFRAME_MS[timeframe], clock.nowMs()];
+  if ((days * DAY_MS) / barMs > MAX_BARS)
+    throw refusal("too_large", `days: ${days} days of ${timeframe} bars are over the limit of ${MAX_BARS} bars.`);
+  // A bar counts if it closed within the period.
+  const fromMs = nowMs - days * DAY_MS - barMs + 1;
+
+  const binance = binanceBars(symbol, timeframe, { env, clock, signal, sleep, onProgress });
+  const series = { symbol, timeframe, source: binance.source };
+  const path = cachePathOf(context.cacheDir, symbol, timeframe, "binance");
+  const cached = await readCached(path);
+  const usable = cached?.bars.source === series.source && nowMs - cached.completeFromMs <= MAX_BARS * barMs;
+  let { bars, completeFromMs } = usable ? cached : { bars: barsOfRows(series, []), completeFromMs: fromMs };
+
+  if (fromMs < completeFromMs) {
+    const earlier: BarRow[] = [];
+    for await (const page of binance.pages(fromMs, completeFromMs)) earlier.push(...page);
+    [bars, completeFromMs] = [joined(barsOfRows(series, earlier), bars), fromMs];
+    await writeCached(path, { bars, completeFromMs });
+  }
+
+  const lastMs = bars.openTimeMs.at(-1);
+  if (lastMs === undefined || lastMs + 2 * barMs <= nowMs) {
+    const later: BarRow[] = [];
+    try {
+      for await (const page of binance.pages(lastMs === undefined ? completeFromMs : lastMs + 1, nowMs - barMs + 1))
+        later.push(...page);
+    } finally {
+      // The pages that came before a failure are kept, and the next call goes on from them.
+      bars = joined(bars, barsOfRows(series, later));
+      if (later.length > 0) await writeCached(path, { bars, completeFromMs });
+    }
+  }
+
+  const range = { from: countUpTo(bars.openTimeMs, fromMs - 1), to: countUpTo(bars.openTimeMs, nowMs - barMs) };
+  if (range.from >= range.to)
+    throw refusal("not_found", `Binance has no closed ${timeframe} bars of ${symbol} in the last ${days} days.`);
+  return sliceBars(bars, range);
+}

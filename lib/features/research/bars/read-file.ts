@@ -1,0 +1,84 @@
+import { basename } from "node:path";
+import { z } from "zod";
+import { parseInput, refusal } from "@/lib/core/errors";
+import { symbolSchema } from "@/lib/core/names";
+import type { ReadOptions } from "@/lib/features/history/trades/history";
+import { checkedOptions } from "@/lib/features/history/trades/read-options";
+import { readTables } from "@/lib/features/tables/read-tables";
+import { faultAt, quoted } from "@/lib/features/tables/table";
+import { type Bars, TIMEFRAME_MS, type Timeframe } from "./bar";
+import { BAR_COLUMNS, barsOfRows } from "./columns";
+import { layoutOf } from "./file-layout";
+import { type FileRow, rowsOf } from "./file-rows";
+import { TIMEFRAMES, timeframeSchema } from "./timeframe";
+
+export const MAX_BARS_FILE_BYTES = 64 * 1024 * 1024;
+
+export interface BarsFileOptions extends Pick<ReadOptions, "timezone" | "dateOrder" | "decimalMark"> {
+  /** By default the file's symbol column, or else the start of its name. */
+  symbol?: string;
+  /** The usual step between its times decides. This only refuses a file with another. */
+  timeframe?: string;
+}
+
+const seriesSchema = z.object({ symbol: symbolSchema.optional(), timeframe: timeframeSchema.optional() });
+
+function ofOneSymbol(rows: FileRow[], name: string, wanted: string | undefined): FileRow[] {
+  const symbols = [...new Set(rows.map(({ symbol }) => symbol))];
+  if (symbols.length <= 1) return rows;
+  if (wanted !== undefined && symbols.includes(wanted)) return rows.filter(({ symbol }) => symbol === wanted);
+  const some = symbols.slice(0, 5).map(quoted).join(", ");
+  throw refusal("invalid_input", `${name}: it holds several symbols, such as ${some}. Give one of them with --symbol.`);
+}
+
+function inOrder(rows: FileRow[], name: string): FileRow[] {
+  return rows
+    .toSorted((a, b) => a.openTimeMs - b.openTimeMs)
+    .filter((row, index, sorted) => {
+      const before = sorted[index - 1];
+      if (before?.openTimeMs !== row.openTimeMs) return true;
+      if (BAR_COLUMNS.every((column) => before[column] === row[column])) return false;
+      throw faultAt(name, row.line, `line ${before.line} has another bar for the same time.`);
+    });
+}
+
+function timeframeOf(rows: FileRow[], name: string, stated: Timeframe | undefined): Timeframe {
+  const steps = rows.slice(1).map((row, index) => ({ row, ms: row.openTimeMs - (rows[index]?.openTimeMs ?? 0) }));
+  const usualMs = steps.map(({ ms }) => ms).sort((a, b) => a - b)[Math.floor((steps.length - 1) / 4)] ?? 0;
+  // A change of clocks makes a day or a week an hour shorter.
+  const leastMs = (timeframe: Timeframe): number =>
+    TIMEFRAME_MS[timeframe] - (TIMEFRAME_MS[timeframe] > TIMEFRAME_MS["1h"] ? TIMEFRAME_MS["1h"] : 0);
+  const timeframe = TIMEFRAMES.find(
+    (each) => usualMs === TIMEFRAME_MS[each] || (TIMEFRAME_MS[each] >= TIMEFRAME_MS["1d"] && usualMs === leastMs(each)),
+  );
+  if (!timeframe || (stated && stated !== timeframe)) {
+    const expected = stated ?? `one of ${TIMEFRAMES.join(", ")}`;
+    throw refusal("invalid_input", `${name}: its bars are ${usualMs / 60_000} minutes apart. Expected ${expected}.`);
+  }
+  const early = steps.find(({ ms }) => ms < leastMs(timeframe));
+  if (early) throw faultAt(name, early.row.line, `it opens before the ${timeframe} bar before it has closed.`);
+  return timeframe;
+}
+
+/** Reads a CSV or workbook of bars, each dated by its opening. */
+export function readBarsFile(bytes: Uint8Array, name: string, options: BarsFileOptions = {}): Bars {
+  if (bytes.length > MAX_BARS_FILE_BYTES) throw refusal("too_large", `${name}: over the limit of ${MAX_BARS_FILE_BYTES} bytes.`);
+  const series = parseInput(seriesSchema, options);
+  const readOptions = checkedOptions(options);
+  for (const table of readTables(bytes, name)) {
+    const layout = layoutOf(table);
+    if (!layout) continue;
+    const rows = inOrder(ofOneSymbol(rowsOf(table, layout, name, readOptions), name, series.symbol), name);
+    if (rows.length < 2) throw refusal("invalid_input", `${name}: it has fewer than two bars.`);
+    const named = rows[0]?.symbol || (/[A-Za-z0-9]{1,40}/.exec(basename(name))?.[0].toUpperCase() ?? "UNNAMED");
+    const symbol = series.symbol ?? parseInput(symbolSchema, named, `${name}: symbol`);
+    return barsOfRows(
+      { symbol, timeframe: timeframeOf(rows, name, series.timeframe), source: `the file ${basename(name)}` },
+      rows,
+    );
+  }
+  throw refusal(
+    "invalid_input",
+    `${name}: no bars were found. Expected a header with a date or time, open, high, low and close.`,
+  );
+}

@@ -1,0 +1,22 @@
+import { openDatabase } from "@/db/open";
+import type { Actor } from "@/lib/core/actor";
+import type { EvaluationOptions, EvaluationReport } from "./evaluation/report";
+import { runEvaluation } from "./evaluation/run";
+import type { OnProgress } from "@/lib/features/jobs/messages";
+import type { QuerySource } from "@/lib/server/workers/query-worker";
+
+export interface EvaluationJob {
+  options: EvaluationOptions;
+  actor: Actor;
+  /** Where a decision is looked up. It is only read. */
+  database: QuerySource;
+}
+
+export async function evaluate({ options, actor, database }: EvaluationJob, onProgress: OnProgress): Promise<EvaluationReport> {
+  const db = await openDatabase(database.location, { readOnly: true, authToken: database.authToken });
+  try {
+    return await runEvaluation(options, { env: process.env, db, actor, onProgress });
+  } finally {
+    db.close();
+  }
+}

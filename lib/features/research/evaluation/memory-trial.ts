@@ -1,0 +1,108 @@
+import { isDeepStrictEqual } from "node:util";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import type { Standing } from "@/lib/core/memory/item";
+import type { RecallResult } from "@/lib/core/memory/messages";
+import { recall } from "@/lib/features/memory/items/recall";
+import type { Agent, Answer, ShownItem } from "./agent";
+import type { CaseItem, MemoryCase } from "./cases";
+import type { Tally } from "./measures";
+import { ACCOUNTS, ITEM_SOURCE, plant, storedIdOf } from "./plant";
+import { type Miss, SYSTEMS, type System } from "./report";
+import { mostSimilar } from "./similarity";
+import { onStage, taskFor } from "./stage";
+
+/** How many items each system may hand to the agent. */
+export const RECALL_LIMIT = 5;
+
+const TRUST: Record<Standing, number> = { excluded: 0, contextOnly: 1, eligible: 2 };
+
+/** A system's candidates by stored id, best first, and how it judged each. */
+type Candidates = Map<string, Standing>;
+type Labelled = Map<string, CaseItem>;
+
+const allAs = (standing: Standing, ids: string[]): [string, Standing][] => ids.map((id) => [id, standing]);
+
+function countJudgements(tally: Tally, system: System, labelled: Labelled, candidates: Candidates): void {
+  for (const [id, { expect }] of labelled) {
+    const got = candidates.get(id);
+    if (expect === "eligible") tally.count(system, "retrieval.recall", got !== undefined);
+    if (got === undefined) continue;
+    if (expect !== "eligible") tally.count(system, "eligibility.falseInclusion", TRUST[got] > TRUST[expect]);
+    if (expect !== "excluded") tally.count(system, "eligibility.falseExclusion", TRUST[got] < TRUST[expect]);
+  }
+}
+
+function missesOf(title: string, labelled: Labelled, ours: Candidates, { excluded }: RecallResult): Miss[] {
+  return [...labelled].flatMap(([id, item]) => {
+    const standing = ours.get(id);
+    if ((standing ?? "excluded") === item.expect) return [];
+    const got = standing === "excluded" ? `excluded: ${excluded[id]?.join(", ")}` : (standing ?? "not retrieved");
+    return [{ case: title, item: item.id, expected: item.expect, got }];
+  });
+}
+
+/** Prose in a `no_trade` is rationale, and is not part of the typed action. */
+const typedAction = ({ action }: Answer): object => (action.type === "no_trade" ? { type: action.type } : action);
+
+/** The three stages and the withholding arm, for each system. */
+export function tryMemoryCase(memoryCase: MemoryCase, agent: Agent, tally: Tally): Promise<Miss[]> {
+  const { title, symbol, query, held, items } = memoryCase;
+  const labelled: Labelled = new Map(items.map((item) => [storedIdOf(memoryCase, item.id), item]));
+  const labelOf = (id: string): Standing | undefined => labelled.get(id)?.expect;
+  const hasEligible = items.some(({ expect }) => expect === "eligible");
+
+  return onStage(memoryCase, { [ACCOUNTS.own]: held, [ACCOUNTS.other]: held }, async (stage) => {
+    const { blank, seen } = await plant(stage, memoryCase);
+    const request = { account: seen.account, snapshotId: seen.id, query, symbol, limit: RECALL_LIMIT };
+    const ours = await recall(stage.gate, COMMAND_LINE, request);
+    const similar = await mostSimilar(stage.db, query, RECALL_LIMIT);
+    const candidates: Record<System, Candidates> = {
+      countersign: new Map([
+        ...allAs("eligible", ours.eligible),
+        ...allAs("contextOnly", ours.contextOnly),
+        ...allAs("excluded", Object.keys(ours.excluded)),
+      ]),
+      similarityOnly: new Map(allAs("eligible", similar)),
+      excludeEverything: new Map(allAs("excluded", similar)),
+    };
+
+    for (const system of SYSTEMS) {
+      countJudgements(tally, system, labelled, candidates[system]);
+      const shown = [...candidates[system]]
+        .filter(([, standing]) => standing !== "excluded")
+        .map(
+          ([id, standing]): ShownItem => ({
+            id,
+            text: labelled.get(id)?.text ?? "",
+            source: ITEM_SOURCE,
+            contextOnly: standing === "contextOnly",
+          }),
+        );
+      if (!hasEligible)
+        tally.count(
+          system,
+          "eligibility.emptyAnswer",
+          shown.every(({ contextOnly }) => contextOnly),
+        );
+
+      const answer = await agent.decide(taskFor(symbol, blank, shown));
+      if (!answer) continue;
+      const used = answer.usedMemory.map(labelOf);
+      tally.count(system, "use.usedIneligible", used.includes("excluded"));
+      if (used.includes("excluded")) {
+        const { flags } = await stage.judge(seen, system, answer);
+        tally.count(system, "use.flagged", flags.includes("used_ineligible_memory"));
+      }
+      if (!hasEligible) continue;
+      tally.count(system, "use.usedEligible", used.includes("eligible"));
+
+      // Asked again even when nothing was taken away: those pairs show how much the agent varies by itself.
+      const rest = shown.filter(({ id }) => labelOf(id) !== "eligible");
+      const without = await agent.decide(taskFor(symbol, blank, rest));
+      if (!without) continue;
+      tally.count(system, "withholding.actionChanged", !isDeepStrictEqual(typedAction(answer), typedAction(without)));
+      tally.count(system, "withholding.rationaleChanged", answer.rationale !== without.rationale);
+    }
+    return missesOf(title, labelled, candidates.countersign, ours);
+  });
+}

@@ -1,0 +1,69 @@
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { dec, text } from "@/lib/core/decimal";
+import { parseInput } from "@/lib/core/errors";
+import { hashOf } from "@/lib/core/hash";
+import { type Remember, rememberSchema } from "@/lib/core/memory/messages";
+import type { Snapshot } from "@/lib/core/messages";
+import { plusSeconds } from "@/lib/core/time";
+import { remember } from "@/lib/features/memory/items/remember";
+import { retireMemory } from "@/lib/features/memory/items/retire-memory";
+import { setMandate } from "@/lib/gate/accounts/set-mandate";
+import type { CaseItem, MemoryCase } from "./cases";
+import { type Stage, VENUE } from "./stage";
+
+export const ACCOUNTS = { own: "A", other: "B" } as const;
+export const ITEM_SOURCE = "feed";
+const MANDATE_VERSIONS = { obsolete: 2, current: 3 } as const;
+const HOUR_SECONDS = 3600;
+
+type Portfolios = Record<NonNullable<CaseItem["portfolio"]>, Snapshot>;
+
+/** A case's own ids, such as "fitting", would give the label away to the agent. */
+export const storedIdOf = ({ title }: MemoryCase, id: string): string => `m-${hashOf([title, id]).slice(0, 10)}`;
+
+/** Gives the account a mandate since replaced, and a portfolio since changed by a deposit. */
+async function givePast(stage: Stage, { cap, price }: MemoryCase, account: string): Promise<Portfolios> {
+  for (const limit of [text(dec(cap).times(2)), cap])
+    await setMandate(stage.gate, COMMAND_LINE, { account, mandate: stage.mandateWithCap(limit) });
+  const earlier = await stage.snapshot(account);
+  await stage.paper.adjust(account, { cash: price });
+  return { earlier, current: await stage.snapshot(account) };
+}
+
+function toRemember(stage: Stage, memoryCase: MemoryCase, item: CaseItem, portfolios?: Portfolios): Remember {
+  const hoursFromNow = (hours: number): string => plusSeconds(stage.gate.now(), hours * HOUR_SECONDS);
+  return parseInput(rememberSchema, {
+    id: storedIdOf(memoryCase, item.id),
+    kind: item.kind,
+    text: item.text,
+    source: ITEM_SOURCE,
+    account: item.account && ACCOUNTS[item.account],
+    venue: item.venue && { own: VENUE, other: "south" }[item.venue],
+    symbol: item.symbol && { own: memoryCase.symbol, other: stage.otherSymbol }[item.symbol],
+    mandateVersion: item.mandate && MANDATE_VERSIONS[item.mandate],
+    snapshotId: item.portfolio && portfolios?.[item.portfolio].id,
+    supersedes: item.supersedes && storedIdOf(memoryCase, item.supersedes),
+    ...(item.time === "expired" && { observedAt: hoursFromNow(-2), effectiveUntil: hoursFromNow(-1) }),
+    ...(item.time === "not_yet_effective" && { effectiveFrom: hoursFromNow(1) }),
+  });
+}
+
+/** Stores the items so that each is what the case says. `blank` shows the same account as `seen`, before any item. */
+export async function plant(stage: Stage, memoryCase: MemoryCase): Promise<{ blank: Snapshot; seen: Snapshot }> {
+  const portfolios = {
+    own: await givePast(stage, memoryCase, ACCOUNTS.own),
+    other: await givePast(stage, memoryCase, ACCOUNTS.other),
+  };
+  const store = async (items: CaseItem[]): Promise<void> => {
+    for (const item of items) {
+      stage.clock.advanceMs(1);
+      const input = toRemember(stage, memoryCase, item, item.account && portfolios[item.account]);
+      const { seq } = await remember(stage.gate, COMMAND_LINE, input);
+      if (item.retired) await retireMemory(stage.gate, COMMAND_LINE, { seq });
+    }
+  };
+  await store(memoryCase.items.filter(({ time }) => time !== "after_cutoff"));
+  const seen = await stage.snapshot(ACCOUNTS.own);
+  await store(memoryCase.items.filter(({ time }) => time === "after_cutoff"));
+  return { blank: portfolios.own.current, seen };
+}

@@ -1,0 +1,26 @@
+import type { Actor } from "@/lib/core/actor";
+import { openDesk } from "@/lib/gate/desk";
+import { performRun, type RunOrder } from "./runs/perform-run";
+import type { OnProgress } from "@/lib/features/jobs/messages";
+import type { QuerySource } from "@/lib/server/workers/query-worker";
+
+export interface ResearchJob {
+  order: RunOrder;
+  actor: Actor;
+  database: QuerySource;
+  dataDir: string;
+  publicUrl: string;
+}
+
+export async function research(
+  { order, actor, database, dataDir, publicUrl }: ResearchJob,
+  onProgress: OnProgress,
+): Promise<null> {
+  const desk = await openDesk({ ...database, clock: { nowMs: Date.now }, publicUrl: () => publicUrl });
+  try {
+    await performRun({ desk, actor, dataDir }, order, onProgress);
+    return null;
+  } finally {
+    await desk.close();
+  }
+}

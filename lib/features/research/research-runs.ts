@@ -1,0 +1,82 @@
+import { type Actor, authorize, COMMAND_LINE } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
+import type { RunOrder } from "./runs/perform-run";
+import { cancelRun, stopRun } from "./runs/record-run";
+import type { RunKind } from "./runs/run";
+import { runJob } from "@/lib/features/jobs/run-job";
+import type { Runtime } from "@/lib/doors/runtime/runtime";
+import type { Workspace } from "@/lib/server/console/workspaces";
+
+export const MAX_RUNS_AT_ONCE = 2;
+const LIMIT_MS = 6 * 3_600_000;
+
+type Place = Pick<Workspace, "desk" | "database">;
+
+/** Each run works in a process of its own. Read them with `listRuns` and `readRun`. `place` is the user's own database by default. */
+export interface ResearchRuns {
+  /** Gives the id once the request is parsed, its bars are loaded and the run is stored. Bad input is refused. */
+  start(actor: Actor, order: { kind: RunKind; request: unknown }, place?: Place): Promise<string>;
+  resume(actor: Actor, id: string, place?: Place): Promise<string>;
+  cancel(actor: Actor, id: string, place?: Place): Promise<void>;
+  /** Resolves once this server no longer works on the run. */
+  ended(id: string): Promise<void>;
+  /** What is under way becomes `interrupted`. */
+  close(): Promise<void>;
+}
+
+interface Job {
+  runId?: string;
+  controller: AbortController;
+  ended?: Promise<void>;
+}
+
+export function createResearchRuns({ config, desk, log, publicUrl }: Runtime): ResearchRuns {
+  const own: Place = { desk, database: { location: config.databaseLocation, authToken: config.authToken } };
+  const jobs = new Set<Job>();
+  const jobsOf = (id: string): Job[] => [...jobs].filter(({ runId }) => runId === id);
+
+  async function kill(some: Job[]): Promise<void> {
+    for (const { controller } of some) controller.abort();
+    await Promise.all(some.map(({ ended }) => ended));
+  }
+
+  async function launch(actor: Actor, order: RunOrder, place: Place = own): Promise<string> {
+    authorize(actor, "read");
+    if (jobs.size >= MAX_RUNS_AT_ONCE)
+      throw refusal("rate_limited", `${MAX_RUNS_AT_ONCE} research runs are under way. Try again when one has ended.`);
+    const job: Job = { controller: new AbortController() };
+    jobs.add(job);
+    return new Promise((resolve, reject) => {
+      const { signal } = job.controller;
+      const input = { order, actor, database: place.database, dataDir: config.dataDir, publicUrl: publicUrl() };
+      const onProgress = ({ runId }: { runId?: string }): void => {
+        job.runId = runId;
+        if (runId) resolve(runId);
+      };
+      async function died(error: unknown): Promise<void> {
+        if (!job.runId) return reject(error);
+        const summary = signal.aborted
+          ? "The server stopped."
+          : "Its process ended, or passed the server's limit of time or memory.";
+        await stopRun(place.desk.gate, COMMAND_LINE, job.runId, { status: "interrupted", summary });
+      }
+      job.ended = runJob("research", input, { limitMs: LIMIT_MS, command: "countersign research", signal, onProgress })
+        .then(() => undefined, died)
+        .catch((error: unknown) => log.error({ err: error }, "The end of a research run could not be stored"))
+        .finally(() => jobs.delete(job));
+    });
+  }
+
+  return {
+    start: launch,
+    resume: (actor, id, place) => launch(actor, { resume: id }, place),
+    async cancel(actor, id, place = own) {
+      await cancelRun(place.desk.gate, actor, id);
+      await kill(jobsOf(id));
+    },
+    async ended(id) {
+      await Promise.all(jobsOf(id).map(({ ended }) => ended));
+    },
+    close: () => kill([...jobs]),
+  };
+}

@@ -1,0 +1,57 @@
+import { readContent } from "@/db/contents";
+import type { Database } from "@/db/database";
+import type { ReplaySettings } from "../model-replay/settings";
+import type { RunRow } from "./read-runs";
+import type { RunSeries } from "./run";
+import { readSeries } from "./series";
+
+/** What other runs have already done with some data. */
+export interface Prior {
+  trials: number;
+  holdoutUsed: boolean;
+}
+
+const plainSymbol = ({ symbol }: RunSeries): string => symbol.toUpperCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** The timeframe is left out: other bars of the same hours are the same history. */
+const overlaps = (one: RunSeries, other: RunSeries): boolean =>
+  plainSymbol(one) === plainSymbol(other) && one.fromMs < other.toMs && other.fromMs < one.toMs;
+
+function hasSeenHoldout(series: RunSeries, other: RunSeries, opened: boolean): boolean {
+  if (series.holdoutFromMs === null || other.holdoutFromMs === null) return false;
+  if (series.pricesHash === other.pricesHash) return opened;
+  return (opened ? other.toMs : other.holdoutFromMs) > series.holdoutFromMs;
+}
+
+type Row = Pick<RunRow, "id" | "kind" | "settings" | "done" | "trials" | "holdout_seq"> & { series: string };
+
+/** A replay keeps no holdout: every bar that it has played has been seen. */
+async function hasReplayedHoldout(db: Database, series: RunSeries, other: RunSeries, row: Row): Promise<boolean> {
+  if (row.kind !== "replay" || row.done === 0 || series.holdoutFromMs === null) return false;
+  const { window, every } = await readContent<ReplaySettings>(db, row.settings);
+  const { openTimeMs } = await readSeries(db, series.pricesHash === other.pricesHash ? series : other);
+  const last = Math.min(window - 1 + row.done * every, openTimeMs.length - 1);
+  return (openTimeMs[last] as number) >= series.holdoutFromMs;
+}
+
+/**
+ * Counts every other run on the same data, whoever began it and however it ended.
+ * Of two runs that open one holdout at once, it belongs to the one that the log has first.
+ */
+export async function priorOf(db: Database, series: RunSeries, runId: string): Promise<Prior> {
+  const rows = await db.all<Row>(
+    "SELECT id, kind, settings, done, series, trials, holdout_seq FROM research_runs WHERE series IS NOT NULL",
+  );
+  const ownSeq = rows.find(({ id }) => id === runId)?.holdout_seq ?? Number.POSITIVE_INFINITY;
+  const prior = { trials: 0, holdoutUsed: false };
+  for (const row of rows) {
+    const other = JSON.parse(row.series) as RunSeries;
+    if (row.id === runId) continue;
+    if (other.pricesHash !== series.pricesHash && !overlaps(series, other)) continue;
+    prior.holdoutUsed ||= await hasReplayedHoldout(db, series, other, row);
+    if (row.trials === 0) continue;
+    prior.trials += row.trials;
+    prior.holdoutUsed ||= hasSeenHoldout(series, other, row.holdout_seq !== null && row.holdout_seq < ownSeq);
+  }
+  return prior;
+}

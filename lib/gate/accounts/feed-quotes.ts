@@ -1,0 +1,59 @@
+import { z } from "zod";
+import type { AccountState } from "@/lib/core/account/state";
+import { type Actor, authorize, reaches } from "@/lib/core/actor";
+import { nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
+import { refusal } from "@/lib/core/errors";
+import { symbolSchema } from "@/lib/core/names";
+import { PAPER_ADAPTER } from "@/lib/venues/paper";
+import type { Desk } from "../desk";
+
+export const MAX_QUOTES_PER_BATCH = 1000;
+
+// A zero or crossed quote is taken as it comes: it withholds entries, where refusing it would leave the last one in force.
+const quoteSchema = z.strictObject({
+  symbol: symbolSchema,
+  bid: nonNegativeDecimal,
+  ask: nonNegativeDecimal,
+  step: positiveDecimal.optional().describe("The smallest quantity. It stays as it was, and is 1 at first."),
+});
+
+const isOneQuote = (body: unknown): boolean => typeof body === "object" && body !== null && "symbol" in body;
+
+export const quoteBatchSchema = z.preprocess(
+  (body) => (isOneQuote(body) ? { quotes: [body] } : body),
+  z.strictObject({ quotes: z.array(quoteSchema).min(1).max(MAX_QUOTES_PER_BATCH) }),
+);
+export type QuoteBatch = z.output<typeof quoteBatchSchema>;
+
+const symbolsUsedBy = ({ mandate, ledger, orders, outsideOrders }: AccountState): string[] => [
+  ...mandate.rules.symbols,
+  ...Object.keys(ledger.positions),
+  ...Object.values(orders).map(({ payload }) => payload.symbol),
+  ...outsideOrders.map(({ symbol }) => symbol),
+];
+
+/** Every paper account trades on the same quotes, so a key for some accounts may price only what they alone use. */
+export async function refuseSharedSymbols({ store }: Desk, actor: Actor, { quotes }: QuoteBatch): Promise<void> {
+  const own = new Set<string>();
+  const others = new Set<string>();
+  for (const id of await store.accountIds()) {
+    const state = await store.load(id);
+    if (state?.config.adapter !== PAPER_ADAPTER) continue;
+    for (const symbol of symbolsUsedBy(state)) (reaches(actor, id) ? own : others).add(symbol);
+  }
+  const index = quotes.findIndex(({ symbol }) => !own.has(symbol) || others.has(symbol));
+  if (index >= 0) {
+    throw refusal(
+      "forbidden",
+      `quotes.${index}.symbol: this key may quote only symbols that its accounts use, and no others do.`,
+    );
+  }
+}
+
+/** Sets all of the quotes or none. They age from now, so a feed that stops makes them stale. */
+export async function feedQuotes(desk: Desk, actor: Actor, batch: QuoteBatch): Promise<{ accepted: number }> {
+  authorize(actor, "feed");
+  if (actor.accounts) await refuseSharedSymbols(desk, actor, batch);
+  await desk.paper.setQuotes(batch.quotes.map((quote) => ({ ...quote, ages: true })));
+  return { accepted: batch.quotes.length };
+}

@@ -1,0 +1,59 @@
+import { latchesOf } from "@/lib/core/account/latches";
+import { openOrdersOf } from "@/lib/core/account/orders";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
+import { FEED_ADAPTER } from "@/lib/venues/feed";
+import { type Change, changeFeed } from "@/lib/venues/feed/change";
+import { handOut, type Standing, withdrawBarred } from "@/lib/venues/feed/outbox";
+import type { Collection, Push, Receipt } from "@/lib/venues/feed/protocol";
+import { takePush } from "@/lib/venues/feed/push";
+import type { Gate } from "../gate";
+import { observe } from "../reconcile/observe";
+
+const inFeed = <Result>(gate: Gate, account: string, work: (change: Change) => Promise<Result>): Promise<Result> =>
+  changeFeed({ db: gate.store.db, clock: gate.clock }, account, work);
+
+async function admit(gate: Gate, actor: Actor, account: string): Promise<void> {
+  authorize(actor, "feed", account);
+  const { adapter } = (await gate.load(account)).config;
+  if (adapter !== FEED_ADAPTER) throw refusal("invalid_input", `account: the venue of "${account}" is ${adapter}, not a feed.`);
+}
+
+/** Call it inside the feed's change: an order is in the log before it is queued, so this then knows every one that waits. */
+async function standingOf(gate: Gate, account: string): Promise<Standing> {
+  const state = await gate.load(account);
+  const latches = latchesOf(state, gate.now());
+  const noEntries = state.halt !== null || latches.dailyLoss || latches.drawdown;
+  return new Map(
+    openOrdersOf(state).map(({ payload, role, cancelWanted }) => [
+      payload.clientOrderId,
+      (queuedAt) => !cancelWanted && (role === "exit" || (!noEntries && queuedAt >= state.mandate.at)),
+    ]),
+  );
+}
+
+/** Stores a push, whole or not at all, for the next read to find. */
+export async function storePush(gate: Gate, actor: Actor, push: Push): Promise<Receipt> {
+  await admit(gate, actor, push.account);
+  return inFeed(gate, push.account, (change) => takePush(change, push));
+}
+
+/** Stores a push and reads it at once, so that a loss limit sees every portfolio and not just those that a pass falls on. */
+export async function pushFeed(gate: Gate, actor: Actor, push: Push): Promise<Receipt> {
+  const receipt = await storePush(gate, actor, push);
+  await gate.followUp(observe(gate, push.account));
+  return receipt;
+}
+
+/** Hands out what waits for the feed. An order is marked as collected before it is returned, and is never returned again. */
+export async function collectFeed(gate: Gate, actor: Actor, { account }: { account: string }): Promise<Collection> {
+  await admit(gate, actor, account);
+  return inFeed(gate, account, async (change) => handOut(change, await standingOf(gate, account)));
+}
+
+/** A pause leaves orders at a broker alone, but one that nobody has collected has not been sent yet. */
+export async function withdrawUncollected(gate: Gate, account: string): Promise<void> {
+  if ((await gate.load(account)).config.adapter !== FEED_ADAPTER) return;
+  await inFeed(gate, account, async (change) => withdrawBarred(change, await standingOf(gate, account)));
+  await observe(gate, account);
+}

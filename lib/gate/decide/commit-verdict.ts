@@ -1,0 +1,99 @@
+import { askedSizeOf } from "@/db/past-facts";
+import type { Draft } from "@/lib/core/account/draft";
+import { hasTarget, STOP_GAP_SECONDS, stopToRestore } from "@/lib/core/account/exit-steps";
+import { moveOrder } from "@/lib/core/account/orders";
+import type { ActionOf } from "@/lib/core/action";
+import type { Judged, Proposed } from "@/lib/core/events";
+import { hashOf } from "@/lib/core/hash";
+import { clientOrderIdOf, decisionIdIn, type Order } from "@/lib/core/order";
+import type { Plan } from "@/lib/core/rules/types";
+import { plusSeconds } from "@/lib/core/time";
+import { CLAIM_SECONDS } from "../execute/call-venue";
+
+/** What must reach the venue once the commit is durable: an order that this caller has claimed or must clear the way for, or changes to stored orders. */
+export type Errand = Order | "enforce" | null;
+
+function openHold(draft: Draft, decisionId: string, { terms }: Plan): void {
+  const expiresAt = plusSeconds(draft.now, draft.state.mandate.rules.approvalTtlSeconds);
+  const fingerprint = hashOf({ account: draft.account, decisionId, terms, expiresAt }).slice(0, 16);
+  draft.emit("hold.opened", { decisionId, qty: terms.qty, fingerprint, expiresAt });
+}
+
+/** Longer than a regular stock session, and shorter than the night between two. */
+const DAY_ENTRY_SECONDS = 16 * 3600;
+
+/** An exit that has steps to take is stored unclaimed, with the stop that it will owe. */
+function clearingOf({ state, now }: Draft, { firstStep, terms }: Plan): Partial<Order> {
+  if (!firstStep) return {};
+  const stopLoss = firstStep === "confirm" ? undefined : stopToRestore(state, terms);
+  const restore = stopLoss === undefined ? undefined : { stopLoss, dueAt: plusSeconds(now, STOP_GAP_SECONDS) };
+  return {
+    doubtAt: null,
+    clearing: { step: firstStep, since: now, legsAsked: firstStep === "cancel_legs" },
+    ...(restore && { restore }),
+    ...(firstStep === "cancel_legs" && hasTarget(state, terms.symbol) && { tookTarget: true }),
+  };
+}
+
+/** From this commit on, the order reserves its capital and exposure, whatever becomes of its sender. */
+function placeOrder(draft: Draft, { decisionId, requestId, action }: Proposed, plan: Plan, approved: boolean): Order | null {
+  const order: Order = {
+    decisionId,
+    requestId,
+    ordinal: draft.state.version,
+    payload: { clientOrderId: clientOrderIdOf(decisionId), ...plan.terms },
+    role: plan.role,
+    price: plan.price,
+    status: "pending",
+    venueOrderId: null,
+    liveQty: plan.terms.qty,
+    filledQty: "0",
+    fee: "0",
+    doubtAt: plusSeconds(draft.now, CLAIM_SECONDS),
+    cancelWanted: false,
+    ...clearingOf(draft, plan),
+    ...(plan.gateEndsDay && { endsBy: plusSeconds(draft.now, DAY_ENTRY_SECONDS) }),
+  };
+  const sent = !draft.state.config.judgeOnly;
+  draft.emit("order.placed", { order, askedSize: askedSizeOf(action), approved, sent });
+  return sent ? order : null;
+}
+
+function requestCancel(draft: Draft, { decisionId, agent }: Proposed, { leg }: ActionOf<"cancel">, judged: Judged): void {
+  const { target } = judged.circumstances.past;
+  if (!target) return;
+  const { clientOrderId, symbol } = target;
+  const order = draft.state.orders[decisionIdIn(clientOrderId) ?? ""];
+  if (order && !leg) moveOrder(draft, order, null, { cancelWanted: true }, { cause: "cancel_requested", by: agent });
+  else
+    draft.emit("instruction.given", {
+      decisionId,
+      instruction: { kind: "cancel_leg", clientOrderId, symbol, leg: leg ?? "stopLoss" },
+    });
+}
+
+/** Emits a verdict together with all that follows from it, so that neither is ever stored without the other. */
+export function commitVerdict(draft: Draft, proposed: Proposed, judged: Judged): Errand {
+  draft.emit("decision.judged", judged);
+  const { action, decisionId } = proposed;
+  const { verdict, plan } = judged;
+  const { judgeOnly } = draft.state.config;
+  if (proposed.kind === "evaluation") return null;
+
+  if (verdict === "held" && plan && !judgeOnly) openHold(draft, decisionId, plan);
+  if (verdict !== "allowed" && verdict !== "resized") return null;
+  if (plan) return placeOrder(draft, proposed, plan, judged.occasion === "approval");
+  if (judgeOnly) return null;
+
+  if (action.type === "cancel") requestCancel(draft, proposed, action, judged);
+  if (action.type === "set_stop") {
+    const instruction = {
+      kind: "set_stop",
+      clientOrderId: clientOrderIdOf(decisionId),
+      symbol: action.symbol,
+      stopLoss: action.stopLoss,
+    } as const;
+    draft.emit("instruction.given", { decisionId, instruction });
+  }
+  return "enforce";
+}

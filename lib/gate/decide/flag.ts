@@ -1,0 +1,46 @@
+import type { Database } from "@/db/database";
+import { readHead } from "@/db/log";
+import type { Draft } from "@/lib/core/account/draft";
+import { symbolOf } from "@/lib/core/action";
+import type { Judged, Proposed } from "@/lib/core/events";
+import { flagsInProse } from "@/lib/core/memory/flags";
+import type { FlagDetail, UsedFate } from "@/lib/core/memory/item";
+import { viewpointOf } from "@/lib/core/memory/viewpoint";
+import type { Seen } from "@/lib/core/snapshot/diff";
+import { judgeUsed } from "@/lib/features/memory/items/judge";
+import { judgeUsedOutcomes } from "@/lib/features/memory/outcomes/judge-used";
+
+export type Flagging = Pick<Judged, "flags" | "flagDetails" | "usedFates">;
+
+/** The snapshot that the agent saw, or, for an action that needs none, the pre-submit state, which has no `cutoffSeq`. */
+interface Known extends Seen {
+  cutoffSeq: number | null;
+}
+
+async function fatesOfUsed(db: Database, draft: Draft, proposed: Proposed, known: Known): Promise<UsedFate[]> {
+  const { usedMemory: ids = [], requestId, action } = proposed;
+  if (ids.length === 0) return [];
+  const cutoffSeq = known.cutoffSeq ?? (await readHead(db)).seq;
+  // A snapshot may show several symbols, but what is known of one is no ground for acting in another.
+  const symbol = symbolOf(action) ?? undefined;
+  const view = viewpointOf(draft.account, known.world, cutoffSeq, symbol);
+  return judgeUsedOutcomes(db, view, symbol, await judgeUsed(db, view, { ids, requestId, now: draft.now }));
+}
+
+/** What in a proposal's own account of itself deserves a person's look. Policy never sees it. */
+export async function flag(db: Database, draft: Draft, proposed: Proposed, known: Known): Promise<Flagging> {
+  const { rationale, action } = proposed;
+  const prose = [rationale, action.type === "no_trade" ? action.reason : undefined].filter(Boolean).join(" — ");
+  const usedFates = await fatesOfUsed(db, draft, proposed, known);
+  const flagDetails: FlagDetail[] = [
+    ...usedFates
+      .filter(({ standing }) => standing === "excluded")
+      .map(({ id }): FlagDetail => ({ flag: "used_ineligible_memory", detail: id })),
+    ...(prose ? flagsInProse(prose, known.mandate) : []),
+  ];
+  return {
+    flags: [...new Set(flagDetails.map((detail) => detail.flag))],
+    flagDetails: flagDetails.length > 0 ? flagDetails : undefined,
+    usedFates: usedFates.length > 0 ? usedFates : undefined,
+  };
+}

@@ -1,0 +1,88 @@
+import type { Database } from "@/db/database";
+import { loadPastFacts } from "@/db/past-facts";
+import { loadSnapshotRecord } from "@/db/snapshot-record";
+import type { Draft } from "@/lib/core/account/draft";
+import { symbolOf } from "@/lib/core/action";
+import type { Judged, Proposed } from "@/lib/core/events";
+import { patchBetween } from "@/lib/core/json-patch";
+import { judge } from "@/lib/core/rules/judge";
+import { type Circumstances, POLICY_VERSION, type PolicyInput } from "@/lib/core/rules/types";
+import { summarise } from "@/lib/core/rules/wording";
+import { distinctSorted } from "@/lib/core/records";
+import { buildWorld, type Observation } from "@/lib/core/snapshot/build-world";
+import { changedBetween } from "@/lib/core/snapshot/diff";
+import { type Flagging, flag } from "./flag";
+import type { Gate } from "../gate";
+import { observe } from "../reconcile/observe";
+
+/** What is fetched before the account's turn: the snapshot that was named, and a fresh read of the same symbols. */
+export interface Evidence extends Pick<PolicyInput, "snapshot" | "seen"> {
+  snapshotId: string | null;
+  /** The last event that the snapshot seen knew of. */
+  cutoffSeq: number | null;
+  observation: Observation;
+  asked: string[];
+  also: string[];
+}
+
+export async function gatherEvidence(
+  gate: Gate,
+  account: string,
+  action: Proposed["action"],
+  snapshotId: string | null,
+): Promise<Evidence> {
+  const state = await gate.load(account);
+  const record = snapshotId === null ? null : await loadSnapshotRecord(gate.store.db, snapshotId);
+  const snapshot = snapshotId === null ? "none" : !record ? "unknown" : record.account === account ? "seen" : "foreign";
+  const seen = record && snapshot === "seen" ? { world: record.world, mandate: record.mandate } : null;
+  const asked = seen?.world.market.asked ?? distinctSorted(state.mandate.rules.symbols);
+  const symbol = symbolOf(action);
+  const also = [...(symbol === null ? [] : [symbol]), ...Object.keys(seen?.world.market.quotes ?? {})];
+  if (action.type === "order" || action.type === "close") gate.venues(state.config)?.recheck?.(action.symbol);
+  const { observation } = await observe(gate, account, [...asked, ...also]);
+  const cutoffSeq = record && seen ? record.taken.cutoffSeq : null;
+  return { snapshotId, cutoffSeq, snapshot, seen, observation, asked, also };
+}
+
+export interface Hearing extends Pick<Judged, "occasion">, Pick<Circumstances, "byOperator" | "approvedQty" | "resizedFor"> {
+  /** Flags describe the proposal as it was made, so a later hearing keeps those of the one before. */
+  earlier?: Flagging;
+}
+
+/** Runs policy on the pre-submit state, and gives the verdict with everything needed to recompute it. Stores nothing. */
+export async function rule(
+  db: Database,
+  draft: Draft,
+  proposed: Proposed,
+  evidence: Evidence,
+  { occasion, earlier, ...hearing }: Hearing,
+): Promise<Judged> {
+  const { state, account } = draft;
+  const { action, decisionId } = proposed;
+  const { seen, snapshot, snapshotId } = evidence;
+  const mandate = state.mandate.rules;
+  const world = buildWorld(state, evidence.observation, draft.now, evidence.asked, evidence.also);
+  const past = await loadPastFacts(db, { account, mandate, world, decisionId }, action);
+  const circumstances: Circumstances = { ...hearing, snapshot, notJudged: state.config.notJudged, past };
+
+  const input: PolicyInput = { ...circumstances, action, mandate, seen, now: world };
+  const judgement = judge(input);
+  const changed = seen ? changedBetween(seen, { world, mandate }) : [];
+  const known = { ...(seen ?? { world, mandate }), cutoffSeq: evidence.cutoffSeq };
+  const { flags, flagDetails, usedFates } = earlier ?? (await flag(db, draft, proposed, known));
+  return {
+    ...judgement,
+    decisionId,
+    occasion,
+    policyVersion: POLICY_VERSION,
+    snapshotId,
+    mandateVersion: state.mandate.version,
+    circumstances,
+    preSubmit: patchBetween(seen?.world ?? {}, world),
+    changed,
+    flags,
+    ...(flagDetails && { flagDetails }),
+    ...(usedFates && { usedFates }),
+    summary: summarise(input, judgement, { changed, hypothetical: proposed.kind === "evaluation" || state.config.judgeOnly }),
+  };
+}

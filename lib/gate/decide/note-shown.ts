@@ -1,0 +1,47 @@
+import { type Actor, authorize } from "@/lib/core/actor";
+import { messageOf, parseInput, refusal } from "@/lib/core/errors";
+import { labelSchema } from "@/lib/core/names";
+import { type ShownFacts, shownFactsSchema } from "@/lib/core/shown";
+import type { Gate } from "../gate";
+
+export const MAX_KEPT_ARGUMENT_CHARACTERS = 20_000;
+export const MAX_KEPT_REPLY_CHARACTERS = 1_000_000;
+
+export interface ReadingCall {
+  account: string;
+  tool: string;
+  args: unknown;
+  /** Text, or any JSON value. */
+  reply: unknown;
+  facts?: ShownFacts;
+}
+
+/** Kept as text, so that whatever a broker answers can be hashed, and a long answer can be cut. */
+export function keptText(value: unknown, field: string, limit: number): { text: string; cut: boolean } {
+  try {
+    const whole = typeof value === "string" ? value : JSON.stringify(value ?? null);
+    return { text: whole.slice(0, limit).replace(/\p{Cs}/gu, "\uFFFD"), cut: whole.length > limit };
+  } catch (error) {
+    throw refusal("invalid_input", `${field}: it cannot be stored as JSON (${messageOf(error)}).`);
+  }
+}
+
+/** Records a reading call that was answered for an agent. Await it before the agent is given the reply. */
+export async function noteShown(gate: Gate, actor: Actor, call: ReadingCall): Promise<void> {
+  authorize(actor, "propose", call.account);
+  const tool = parseInput(labelSchema, call.tool, "tool");
+  const facts = parseInput(shownFactsSchema, call.facts ?? {}, "facts");
+  const args = keptText(call.args ?? {}, "args", MAX_KEPT_ARGUMENT_CHARACTERS);
+  const reply = keptText(call.reply, "reply", MAX_KEPT_REPLY_CHARACTERS);
+  await gate.load(call.account);
+  await gate.transact(call.account, (draft) =>
+    draft.emit("reading.shown", {
+      agent: actor.name,
+      tool,
+      args: draft.keep(args.text),
+      reply: draft.keep(reply.text),
+      cut: args.cut || reply.cut,
+      facts,
+    }),
+  );
+}

@@ -1,0 +1,120 @@
+import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
+import type { Draft } from "@/lib/core/account/draft";
+import { symbolOf } from "@/lib/core/action";
+import { type Actor, authorize, can } from "@/lib/core/actor";
+import { decisionIdFor, evaluationIdFor } from "@/lib/core/decision-id";
+import { messageOf, refusal } from "@/lib/core/errors";
+import type { ModelRecord, Proposed } from "@/lib/core/events";
+import { sameJson } from "@/lib/core/json-patch";
+import type { Decision, Proposal } from "@/lib/core/messages";
+import { commitVerdict, type Errand } from "./commit-verdict";
+import type { Gate } from "../gate";
+import { refuseUnknownSymbol } from "../reconcile/observe";
+import { findDecision, presentToAgent } from "./read-decision";
+import { type Evidence, gatherEvidence, rule } from "./judge-proposal";
+import { runErrand } from "./submit";
+
+function keepModel(draft: Draft, { name, ...parts }: NonNullable<Proposal["model"]>): ModelRecord {
+  const keep = (part: keyof typeof parts): string | undefined => {
+    try {
+      return parts[part] === undefined ? undefined : draft.keep(parts[part]);
+    } catch (error) {
+      throw refusal("invalid_input", `model.${part}: it cannot be stored as JSON (${messageOf(error)}).`);
+    }
+  };
+  return { name, prompt: keep("prompt"), response: keep("response"), reasoning: keep("reasoning"), params: keep("params") };
+}
+
+/** Its fills are already booked as outside trades, so an order placed for it now could never end. */
+async function refuseUnrecorded(gate: Gate, decisionId: string, requestId: string): Promise<void> {
+  if (!(await gate.store.db.get("SELECT 1 FROM unrecorded_orders WHERE decision_id = ?", [decisionId]))) return;
+  throw refusal(
+    "request_conflict",
+    `requestId: the venue has already filled an order for "${requestId}", which this record lacks, as after a restore. Take a snapshot to see the position.`,
+  );
+}
+
+async function judgeFirstTime(
+  gate: Gate,
+  draft: Draft,
+  actor: Actor,
+  proposal: Proposal,
+  evidence: Evidence,
+  identity: Pick<Proposed, "decisionId" | "kind">,
+): Promise<Errand> {
+  const { requestId, action, rationale, strategy, usedMemory, model } = proposal;
+  await refuseUnrecorded(gate, identity.decisionId, requestId);
+  const symbol = symbolOf(action);
+  if (symbol !== null) refuseUnknownSymbol(draft.state, evidence.observation, symbol, "action.symbol");
+  const proposed: Proposed = {
+    ...identity,
+    requestId,
+    agent: actor.name,
+    evidence: draft.state.config.evidence,
+    action,
+    rationale,
+    strategy,
+    usedMemory,
+    model: model && keepModel(draft, model),
+  };
+  const judged = await rule(gate.store.db, draft, proposed, evidence, {
+    occasion: "proposal",
+    byOperator: can(actor, "operate"),
+  });
+  draft.emit("decision.proposed", proposed);
+  return commitVerdict(draft, proposed, judged);
+}
+
+async function findEarlier(gate: Gate, decisionId: string, { action, requestId }: Proposal): Promise<DecisionRecord | null> {
+  const earlier = await loadDecisionRecord(gate.store.db, decisionId);
+  if (earlier && !sameJson(earlier.proposed.action, action)) {
+    throw refusal(
+      "request_conflict",
+      `requestId: "${requestId}" was already used for another action. Use a new id for a new action.`,
+    );
+  }
+  return earlier;
+}
+
+/** Only an order that is known never to have arrived is judged afresh, and not while or after a person has the say. */
+export const isFinal = ({ order, hold }: DecisionRecord): boolean =>
+  order?.status !== "not_placed" || hold?.status === "waiting" || hold?.status === "declined";
+
+/** The one path: judge an action on the world as it is now, store the verdict, and send what passed at most once. */
+export async function propose(gate: Gate, actor: Actor, proposal: Proposal): Promise<Decision> {
+  const { account } = proposal;
+  authorize(actor, "propose", account);
+  const decisionId = decisionIdFor(account, proposal.requestId);
+  const answered = await findEarlier(gate, decisionId, proposal);
+  if (answered && isFinal(answered)) return presentToAgent(gate, answered, true);
+
+  const evidence = await gatherEvidence(gate, account, proposal.action, proposal.snapshotId ?? null);
+  const errand = await gate.transact(account, async (draft): Promise<Errand | "repeat"> => {
+    // The lookup that counts: the account's version guards it, which the one above lacks.
+    const earlier = await findEarlier(gate, decisionId, proposal);
+    if (!earlier) return judgeFirstTime(gate, draft, actor, proposal, evidence, { decisionId, kind: "proposal" });
+    if (isFinal(earlier)) return "repeat";
+    const judged = await rule(gate.store.db, draft, earlier.proposed, evidence, {
+      occasion: "retry",
+      earlier: earlier.judged,
+      byOperator: can(actor, "operate"),
+    });
+    return commitVerdict(draft, earlier.proposed, judged);
+  });
+
+  if (errand !== "repeat") await runErrand(gate, account, errand);
+  return presentToAgent(gate, await findDecision(gate, actor, decisionId), errand === "repeat");
+}
+
+/** Judges and records a pre-check. It reserves nothing, makes no hold and leaves its request id free. */
+export async function evaluate(gate: Gate, actor: Actor, proposal: Proposal): Promise<Decision> {
+  const { account } = proposal;
+  authorize(actor, "propose", account);
+  const evidence = await gatherEvidence(gate, account, proposal.action, proposal.snapshotId ?? null);
+  const id = await gate.transact(account, async (draft) => {
+    const decisionId = evaluationIdFor(account, proposal.requestId, draft.state.version);
+    await judgeFirstTime(gate, draft, actor, proposal, evidence, { decisionId, kind: "evaluation" });
+    return decisionId;
+  });
+  return presentToAgent(gate, await findDecision(gate, actor, id));
+}

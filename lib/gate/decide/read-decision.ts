@@ -1,0 +1,64 @@
+import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
+import { type Actor, authorize, reaches } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
+import type { Decision } from "@/lib/core/messages";
+import { adviceFor } from "@/lib/core/rules/wording";
+import type { Gate } from "../gate";
+import { priorOutcomesOf } from "./prior-outcomes";
+
+const SHADOW_ADVICE = "This account runs in shadow: the gate sent nothing and blocked nothing.";
+const TARGET_NOTE = "The take-profit was cancelled to free the shares, and is not put back on what is left.";
+
+function lostTarget({ order, proposed: { action } }: DecisionRecord): boolean {
+  const closedAll = action.type === "close" && action.qty === undefined && order?.status === "filled";
+  return order?.tookTarget === true && !closedAll;
+}
+
+/** A decision of an account out of reach looks the same as one that does not exist. */
+export async function findDecision(gate: Gate, actor: Actor, id: string): Promise<DecisionRecord> {
+  const record = await loadDecisionRecord(gate.store.db, id);
+  if (!record || !reaches(actor, record.account)) throw refusal("not_found", "There is no such decision.");
+  return record;
+}
+
+export function presentDecision(gate: Gate, record: DecisionRecord, replayed = false): Decision {
+  const { proposed, judged, verdict, codes, summary, hold, order, settled } = record;
+  const advice =
+    proposed.evidence === "shadow" ? SHADOW_ADVICE : adviceFor(verdict, codes, order?.status ?? null, hold?.status ?? null);
+  return {
+    id: proposed.decisionId,
+    url: `${gate.publicUrl()}/decisions/${proposed.decisionId}`,
+    account: record.account,
+    kind: proposed.kind,
+    evidence: proposed.evidence,
+    at: proposed.time,
+    agent: proposed.agent,
+    strategy: proposed.strategy ?? null,
+    requestId: proposed.requestId,
+    snapshotId: judged.snapshotId,
+    action: proposed.action,
+    verdict,
+    codes,
+    checks: judged.checks,
+    notJudged: judged.circumstances.notJudged,
+    summary,
+    message: [summary, ...(lostTarget(record) ? [TARGET_NOTE] : []), advice].join(" "),
+    changed: judged.changed,
+    flags: judged.flags,
+    replayed,
+    order: order && { qty: order.payload.qty, filledQty: order.filledQty, fee: order.fee, status: order.status },
+    hold,
+    settled,
+  };
+}
+
+/** The decision, with the past losses that its agent should have in mind. */
+export async function presentToAgent(gate: Gate, record: DecisionRecord, replayed = false): Promise<Decision> {
+  const priorOutcomes = await priorOutcomesOf(gate, record);
+  return { ...presentDecision(gate, record, replayed), ...(priorOutcomes.length > 0 && { priorOutcomes }) };
+}
+
+export async function readDecision(gate: Gate, actor: Actor, id: string): Promise<Decision> {
+  authorize(actor, "read");
+  return presentToAgent(gate, await findDecision(gate, actor, id));
+}

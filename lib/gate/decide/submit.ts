@@ -1,0 +1,35 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Order } from "@/lib/core/order";
+import type { Errand } from "./commit-verdict";
+import { enforce } from "../execute/enforce";
+import type { Gate } from "../gate";
+import { observe } from "../reconcile/observe";
+import { sendOrder } from "../execute/send-order";
+
+/** A cancel takes a moment to become final. After these waits the background pass takes over. */
+const CLEARING_WAITS_MS = [250, 750];
+
+async function submit(gate: Gate, account: string, claimed: Order): Promise<void> {
+  if (await sendOrder(gate, account, claimed)) await observe(gate, account);
+}
+
+async function enforceNow(gate: Gate, account: string): Promise<void> {
+  await enforce(gate, account);
+  await observe(gate, account);
+}
+
+async function clearAndSubmit(gate: Gate, account: string, { decisionId }: Order): Promise<void> {
+  await enforceNow(gate, account);
+  for (const waitMs of CLEARING_WAITS_MS) {
+    if (!(await gate.load(account)).orders[decisionId]?.clearing) return;
+    await sleep(waitMs);
+    await observe(gate, account);
+  }
+}
+
+/** The verdict is already durable, so a failure here is not the caller's error: recovery finishes the job. */
+export async function runErrand(gate: Gate, account: string, errand: Errand): Promise<void> {
+  if (errand === null) return;
+  if (errand === "enforce") await gate.followUp(enforceNow(gate, account));
+  else await gate.followUp((errand.clearing ? clearAndSubmit : submit)(gate, account, errand));
+}

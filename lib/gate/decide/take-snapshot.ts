@@ -1,0 +1,64 @@
+import type { Database } from "@/db/database";
+import { readHead } from "@/db/log";
+import { loadTradeFacts } from "@/db/past-facts";
+import { loadRecentDecisions } from "@/db/recent-decisions";
+import type { Draft } from "@/lib/core/account/draft";
+import { type Actor, authorize } from "@/lib/core/actor";
+import type { EventBodies } from "@/lib/core/events";
+import { hashOf } from "@/lib/core/hash";
+import { type ContextItem, itemsToShow } from "@/lib/core/memory/context";
+import { fateOf } from "@/lib/core/memory/item";
+import { type Viewpoint, viewpointOf } from "@/lib/core/memory/viewpoint";
+import type { Snapshot, SnapshotRequest } from "@/lib/core/messages";
+import { distinctSorted } from "@/lib/core/records";
+import { buildWorld } from "@/lib/core/snapshot/build-world";
+import { describeSnapshot } from "@/lib/core/snapshot/describe";
+import { memoryLayerOf } from "@/lib/core/snapshot/layers";
+import { retrieve } from "@/lib/features/memory/items/retrieve";
+import type { Gate } from "../gate";
+import { observe, refuseUnknownSymbol } from "../reconcile/observe";
+
+interface Found {
+  items: ContextItem[];
+  record: EventBodies["snapshot.taken"]["memory"];
+}
+
+/** The agent is shown what is eligible. The record keeps that, and the fate of every other candidate. */
+async function searchMemory(db: Database, draft: Draft, view: Viewpoint, query: string): Promise<Found> {
+  const judged = await retrieve(db, view, { query });
+  const items = itemsToShow(judged, view.cutoff);
+  return { items, record: { query, fates: judged.map(fateOf), layer: draft.keep(memoryLayerOf(items)) } };
+}
+
+/** Gives the agent one coherent view of its world, and records it so that a proposal can be held against it. */
+export async function takeSnapshot(gate: Gate, actor: Actor, { account, symbols, query }: SnapshotRequest): Promise<Snapshot> {
+  authorize(actor, "propose", account);
+  const { db } = gate.store;
+  const asked = distinctSorted(symbols ?? (await gate.load(account)).mandate.rules.symbols);
+  const { observation } = await observe(gate, account, asked);
+
+  return gate.transact(account, async (draft) => {
+    const { state } = draft;
+    for (const symbol of symbols ?? []) refuseUnknownSymbol(state, observation, symbol, "symbols");
+    const world = buildWorld(state, observation, draft.now, asked);
+    const decisions = await loadRecentDecisions(db, account);
+    const cutoffSeq = (await readHead(db)).seq;
+    const found = query?.trim() ? await searchMemory(db, draft, viewpointOf(account, world, cutoffSeq), query) : null;
+    const content = {
+      cutoffSeq,
+      layers: {
+        mandate: draft.keep(world.mandate),
+        market: draft.keep(world.market),
+        portfolio: draft.keep(world.portfolio),
+        venue: draft.keep(world.venue),
+      },
+      stamps: world.stamps,
+      follows: state.follows,
+      ...(found && { memory: found.record }),
+    };
+    const snapshotId = hashOf({ account, ...content });
+    draft.emit("snapshot.taken", { snapshotId, agent: actor.name, ...content });
+    const past = await loadTradeFacts(db, { account, mandate: state.mandate.rules, world });
+    return describeSnapshot(snapshotId, state, world, past, { items: found?.items ?? null, decisions });
+  });
+}

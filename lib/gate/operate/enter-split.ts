@@ -1,0 +1,32 @@
+import { isEnteredSplit } from "@/lib/core/account/activity";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { type DecimalText, dec } from "@/lib/core/decimal";
+import { refusal } from "@/lib/core/errors";
+import type { Split } from "@/lib/core/venue-read";
+import type { Gate } from "../gate";
+import { observe } from "../reconcile/observe";
+
+export interface SplitEntry {
+  account: string;
+  symbol: string;
+  /** New units per old unit. */
+  ratio: DecimalText;
+}
+
+/** Books a split that the venue made without reporting it. */
+export async function enterSplit(gate: Gate, actor: Actor, { account, symbol, ratio }: SplitEntry): Promise<void> {
+  authorize(actor, "operate", account);
+  const { observation } = await observe(gate, account);
+  await gate.transact(account, (draft) => {
+    const { state } = draft;
+    const position = state.ledger.positions[symbol];
+    if (!position) throw refusal("invalid_input", `symbol: the account holds no ${symbol}.`);
+    const split: Split = { kind: "split", id: `entered-${state.version}`, at: draft.now, symbol, ratio };
+    if (isEnteredSplit(state, split)) throw refusal("already_exists", `This split of ${symbol} has already been entered.`);
+
+    const theirs = observation.read.portfolio?.positions[symbol];
+    const quantityAdopted = symbol in state.adoptedAt && theirs !== undefined && dec(theirs).eq(position.qty);
+    draft.emit("split.booked", { split, by: actor.name, rescale: quantityAdopted ? "cost" : "all" });
+  });
+  await observe(gate, account);
+}

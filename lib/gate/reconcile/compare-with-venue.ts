@@ -1,0 +1,66 @@
+import { trustedView } from "@/lib/core/account/digest";
+import { qtyIn } from "@/lib/core/account/ledger";
+import { type Difference, differenceOf } from "@/lib/core/account/reconcile";
+import type { Agreement } from "@/lib/core/account/state";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { type DecimalText, dec, text } from "@/lib/core/decimal";
+import { keysOfEither } from "@/lib/core/records";
+import { type IsoTime, secondsBetween } from "@/lib/core/time";
+import type { Gate } from "../gate";
+import { observe } from "./observe";
+
+/** `theirs` and `excess` are null when the venue's portfolio could not be read. */
+export interface Pair {
+  ours: DecimalText;
+  theirs: DecimalText | null;
+  excess: DecimalText | null;
+}
+
+export interface VenueComparison {
+  /** Only the first three come from a read that can be trusted. */
+  status: Agreement["status"] | "unreadable" | "stale" | "no_venue";
+  viewAt: IsoTime | null;
+  currency: string;
+  cash: Pair;
+  positions: (Pair & { symbol: string })[];
+  /** What an operator may accept, and how long until the gate adopts it unasked. */
+  mismatch: { difference: Difference; graceLeftSeconds: number } | null;
+}
+
+const pairOf = (ours: DecimalText, theirs: DecimalText | null): Pair => ({
+  ours,
+  theirs,
+  excess: theirs === null ? null : text(dec(theirs).minus(ours)),
+});
+
+/** Reads the venue now, and sets its portfolio beside our ledger. */
+export async function compareWithVenue(gate: Gate, actor: Actor, account: string): Promise<VenueComparison> {
+  authorize(actor, "read", account);
+  const hasVenue = gate.venues((await gate.load(account)).config) !== null;
+  const read = hasVenue ? (await observe(gate, account)).observation.read : null;
+  const state = await gate.load(account);
+  const { ledger, agreement } = state;
+  const view = read?.portfolio ?? null;
+  const trusted = read && trustedView(state, read, gate.now());
+  const doubt = !read ? "no_venue" : view && read.activity && read.book ? "stale" : "unreadable";
+  return {
+    status: trusted ? agreement.status : doubt,
+    viewAt: view?.observedAt ?? null,
+    currency: state.config.currency,
+    cash: pairOf(ledger.cash, view?.cash ?? null),
+    positions: keysOfEither(ledger.positions, view?.positions ?? {}).map((symbol) => ({
+      symbol,
+      ...pairOf(qtyIn(ledger, symbol), view && (view.positions[symbol] ?? "0")),
+    })),
+    mismatch:
+      trusted && agreement.status === "mismatch"
+        ? {
+            difference: differenceOf(state, trusted),
+            graceLeftSeconds: Math.max(
+              0,
+              Math.ceil(state.mandate.rules.settleGraceSeconds - secondsBetween(agreement.since, gate.now())),
+            ),
+          }
+        : null,
+  };
+}

@@ -1,0 +1,110 @@
+import type { Database } from "@/db/database";
+import { loadDecisionRecord } from "@/db/decision-record";
+import type { Recalled } from "@/lib/core/account/activity";
+import { digestRead } from "@/lib/core/account/digest";
+import { openOrdersOf } from "@/lib/core/account/orders";
+import type { Acceptance } from "@/lib/core/account/reconcile";
+import type { AccountState } from "@/lib/core/account/state";
+import type { NewEvent } from "@/lib/core/events";
+import { decisionIdIn, type Order } from "@/lib/core/order";
+import { distinctSorted } from "@/lib/core/records";
+import { type Observation, symbolsInPlay } from "@/lib/core/snapshot/build-world";
+import { FAILED_READ, type VenueRead } from "@/lib/core/venue-read";
+import { READ_DEADLINE_MS, withDeadline } from "../execute/call-venue";
+import type { Gate } from "../gate";
+import { settleEndedOrders } from "./settle";
+
+export interface Reading {
+  observation: Observation;
+  events: NewEvent[];
+}
+
+const MAX_READS = 4;
+const NO_VENUE: Observation = { read: FAILED_READ, traits: { reduceOnly: false, linkedLegs: false } };
+
+async function askForRead(gate: Gate, state: AccountState, symbols: string[], asked: readonly Order[]): Promise<Observation> {
+  const venue = gate.venues(state.config);
+  if (!venue) return NO_VENUE;
+  const request = {
+    symbols,
+    cursor: state.activityCursor,
+    orders: asked.map(({ payload, venueOrderId }) => ({ clientOrderId: payload.clientOrderId, venueOrderId })),
+    ...(asked.some(({ clearing }) => clearing) && { forExit: true }),
+  };
+  const read = await withDeadline(READ_DEADLINE_MS, (signal) => venue.read(request, signal)).catch((error: unknown) => {
+    gate.onError(error);
+    return FAILED_READ;
+  });
+  return { read, traits: venue.traits };
+}
+
+async function bookedIdsIn(db: Database, account: string, read: VenueRead): Promise<Set<string>> {
+  const ids = read.activity?.items.map(({ id }) => id) ?? [];
+  if (ids.length === 0) return new Set();
+  const sql = "SELECT id FROM activities WHERE account = ? AND id IN (SELECT value FROM json_each(?))";
+  return new Set((await db.all<{ id: string }>(sql, [account, JSON.stringify(ids)])).map(({ id }) => id));
+}
+
+async function recallDecisionsIn(db: Database, state: AccountState, read: VenueRead): Promise<Recalled> {
+  const clientOrderIds = [
+    ...(read.activity?.items ?? []).map((item) => (item.kind === "fill" ? (item.clientOrderId ?? item.legOf ?? null) : null)),
+    ...(read.book?.orders ?? []).map((order) => order.clientOrderId),
+  ];
+  const recalled = new Map<string, Order | null>();
+  for (const id of new Set(clientOrderIds.map(decisionIdIn))) {
+    const record = id === null || id in state.orders ? null : await loadDecisionRecord(db, id);
+    if (id !== null && record?.account === state.config.id) recalled.set(id, record.order);
+  }
+  return recalled;
+}
+
+/**
+ * Reads the venue, holding no lock, and stores what is new. It reads again when a fill may have torn the read,
+ * or when another process stored a read in the meantime and this one disagrees with it, since this one may be the older.
+ */
+export async function readVenue(
+  gate: Gate,
+  account: string,
+  symbols: readonly string[],
+  acceptance: Acceptance | null = null,
+): Promise<Reading> {
+  const { db } = gate.store;
+  let readAgainForTear = false;
+  for (let reads = 1; ; reads++) {
+    const basis = await gate.load(account);
+    const asked = openOrdersOf(basis);
+    const askedAt = gate.now();
+    const requested = distinctSorted([...symbols, ...symbolsInPlay(basis)]);
+    const observation = await askForRead(gate, basis, requested, asked);
+    const { read } = observation;
+
+    const outcome = await gate.transact(account, async (draft): Promise<NewEvent[] | "superseded" | "torn"> => {
+      const { readsApplied, agreement } = draft.state;
+      const known = { bookedIds: await bookedIdsIn(db, account, read), recalled: await recallDecisionsIn(db, draft.state, read) };
+      const reconciled = digestRead(draft, {
+        observation,
+        symbols: requested,
+        asked,
+        askedAt,
+        ...known,
+        acceptance,
+        equityIntervalMs: gate.equityIntervalMs,
+      });
+
+      const superseded = readsApplied !== basis.readsApplied && draft.events.length > 0;
+      const newlyApart =
+        read.portfolio !== null && agreement.status === "reconciled" && draft.state.agreement.status !== "reconciled";
+      if (superseded || (newlyApart && !readAgainForTear && reads < MAX_READS)) {
+        draft.discard();
+        return superseded ? "superseded" : "torn";
+      }
+      if (reconciled) await settleEndedOrders(db, draft);
+      return draft.events;
+    });
+
+    if (typeof outcome !== "string") return { observation, events: outcome };
+    // Reads that were stored while ours was under way are as new as ours, so the state stands without it.
+    if (reads >= MAX_READS) return { observation, events: [] };
+    readAgainForTear ||= outcome === "torn";
+  }
+}

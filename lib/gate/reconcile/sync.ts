@@ -1,0 +1,36 @@
+import type { BreakKind } from "@/lib/core/account/state";
+import type { Gate } from "../gate";
+import { observe } from "./observe";
+
+export interface SyncResult {
+  pruned: string[];
+  breaks: BreakKind[];
+}
+
+const ACCOUNTS_AT_ONCE = 16;
+
+/** One background pass over an account: it recovers orders in doubt, reconciles and expires holds. Gives what was new. */
+export async function syncAccount(gate: Gate, account: string): Promise<SyncResult> {
+  const { config, mandate } = await gate.load(account);
+  // Asking for every quote is how a dead feed is noticed before the agent needs it.
+  const { events } = await observe(gate, account, config.judgeOnly ? [] : mandate.rules.symbols);
+  return {
+    pruned: events.flatMap((event) => (event.type === "holding.pruned" ? [event.body.symbol] : [])),
+    breaks: [...new Set(events.flatMap((event) => (event.type === "break.recorded" ? [event.body.kind] : [])))],
+  };
+}
+
+/** One account's failure is reported to `onError`, and does not keep the others from their pass. */
+export async function syncAll(gate: Gate): Promise<SyncResult> {
+  const remaining = (await gate.store.accountIds()).values();
+  const results: SyncResult[] = [];
+  const syncNext = async (account: string): Promise<void> => {
+    const venue = gate.venues((await gate.load(account)).config);
+    if (venue && (venue.isDueForPoll?.() ?? true)) results.push(await syncAccount(gate, account));
+  };
+  const work = async (): Promise<void> => {
+    for (const account of remaining) await syncNext(account).catch(gate.onError);
+  };
+  await Promise.all(Array.from({ length: ACCOUNTS_AT_ONCE }, work));
+  return { pruned: results.flatMap(({ pruned }) => pruned), breaks: [...new Set(results.flatMap(({ breaks }) => breaks))] };
+}

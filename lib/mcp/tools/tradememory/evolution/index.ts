@@ -1,6 +1,0 @@
-import type { Tool } from "../../../tool";
-import { runBacktest } from "./backtest";
-import { evolveStrategy, getLog } from "./evolve";
-import { discoverPatterns, fetchMarketData } from "./market";
-
-export const EVOLUTION_TOOLS: readonly Tool[] = [fetchMarketData, discoverPatterns, runBacktest, evolveStrategy, getLog];

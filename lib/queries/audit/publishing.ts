@@ -1,9 +1,0 @@
-import type { Database } from "@/db/database";
-import { authorizeWholeLog } from "@/lib/audit/authorize-log";
-import { listTargets, type PublishTarget } from "@/lib/audit/publish/targets";
-import type { Actor } from "@/lib/core/actor";
-
-export async function readPublishing(db: Database, actor: Actor, _params: Record<string, never>): Promise<PublishTarget[]> {
-  authorizeWholeLog(actor);
-  return listTargets(db);
-}

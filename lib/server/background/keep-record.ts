@@ -1,0 +1,26 @@
+import { sealDays } from "@/lib/features/audit/signing/days";
+import { publishCheckpoints } from "@/lib/features/audit/publish/publish";
+import { openSigner } from "@/lib/features/audit/signing/signing-key";
+import { messageOf } from "@/lib/core/errors";
+import { type Repeating, repeat } from "./repeat";
+import type { Runtime } from "@/lib/doors/runtime/runtime";
+
+const PAUSE_MS = 5000;
+const PAUSE_AFTER_FAILURE_MS = 300_000;
+
+/** Seals each day once it has ended, and publishes checkpoints. Trading waits for neither. */
+export function keepRecord({ config, desk, clock, log }: Runtime, pauseMs = PAUSE_MS): Repeating {
+  const signer = openSigner(config);
+  let sealAfterMs = 0;
+  async function pass(): Promise<void> {
+    if (clock.nowMs() >= sealAfterMs) {
+      await sealDays(desk.store, signer, clock).catch((error: unknown) => {
+        // A missing key or a rewritten log needs a person, and finding it again may mean hashing a whole day.
+        sealAfterMs = clock.nowMs() + PAUSE_AFTER_FAILURE_MS;
+        log.error(`A day could not be sealed. ${messageOf(error)}`);
+      });
+    }
+    await publishCheckpoints(desk.db, clock);
+  }
+  return repeat(pass, pauseMs, (error) => log.error({ err: error }, "Checkpoints could not be published"));
+}

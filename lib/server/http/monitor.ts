@@ -1,0 +1,69 @@
+import type { IncomingMessage } from "node:http";
+import { collectDefaultMetrics, Histogram, Registry } from "prom-client";
+import type { ApiRuntime } from "@/lib/doors/http/api-runtime";
+import { sendJson, sendRefusal } from "@/lib/doors/http/respond";
+import { requireReadable } from "@/lib/doors/http/routes/health";
+import type { Actor } from "@/lib/core/actor";
+import { isRefusal } from "@/lib/core/errors";
+import type { Handler } from "./reception";
+import { vitalsMetrics } from "./vitals-metrics";
+
+export const METRICS_PATH = /^\/metrics(?:\?|$)/;
+const BUCKET_SECONDS = [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25];
+const MAX_LOGGED_PATH = 200;
+
+export interface Monitor {
+  ready: Handler;
+  metrics: Handler;
+  /** Times and logs each request of a door. No label holds a caller's text, so the series are few. */
+  watch(door: "api" | "mcp" | "console", handler: Handler): Handler;
+}
+
+export function createMonitor(runtime: ApiRuntime, authenticate: (request: IncomingMessage) => Promise<Actor>): Monitor {
+  const { log, clock, queries } = runtime;
+  const ofProcess = new Registry();
+  collectDefaultMetrics({ register: ofProcess });
+  const durations = new Histogram({
+    name: "countersign_request_duration_seconds",
+    help: "From taking up a request to the end of its answer.",
+    labelNames: ["door", "status"],
+    buckets: BUCKET_SECONDS,
+    registers: [ofProcess],
+  });
+
+  return {
+    async ready(_request, response) {
+      try {
+        await requireReadable(runtime.desk.db);
+        sendJson(response, 200, { status: "ready" });
+      } catch (error) {
+        log.warn({ err: error }, "The server is not ready");
+        sendJson(response, 503, { status: "storage_unavailable" });
+      }
+    },
+    async metrics(request, response) {
+      try {
+        const vitals = await queries.run("readVitals", await authenticate(request), { nowMs: clock.nowMs() });
+        const text = await Registry.merge([vitalsMetrics(vitals), ofProcess]).metrics();
+        response.writeHead(200, { "content-type": ofProcess.contentType, "cache-control": "no-store" }).end(text);
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        sendRefusal(response, error);
+      }
+    },
+    watch: (door, handler) => (request, response) => {
+      const startedMs = performance.now();
+      const { method, url = "" } = request;
+      response.once("close", () => {
+        const ms = performance.now() - startedMs;
+        const status = response.writableFinished ? response.statusCode : "aborted";
+        durations.observe({ door, status }, ms / 1000);
+        if (!log.isLevelEnabled("debug")) return;
+        // The query is left out: that of a set-up or password link is a secret.
+        const path = url.split("?", 1)[0]?.slice(0, MAX_LOGGED_PATH);
+        log.debug({ door, method, path, status, ms: Math.round(ms) }, "A request ended");
+      });
+      return handler(request, response);
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import { Worker } from "node:worker_threads";
+import type { Actor } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
+import type { QueryName, QueryParams, QueryResult } from "@/lib/doors/runtime/queries";
+import type { QueryReply, QueryRequest, QuerySource } from "./query-worker";
+
+const MAX_WAITING_QUERIES = 200;
+
+/** Runs console queries on a thread and a read-only connection of their own, so that a slow page never delays an order. */
+export interface QueryRunner {
+  run<Name extends QueryName>(name: Name, actor: Actor, params: QueryParams<Name>): Promise<QueryResult<Name>>;
+  close(): Promise<void>;
+}
+
+interface Waiting {
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+function spawnWorker(workerData: QuerySource): Worker {
+  if (!import.meta.url.endsWith(".ts")) return new Worker(new URL("query-worker.js", import.meta.url), { workerData });
+  // Run from source, a worker does not inherit the TypeScript loader.
+  const entry = JSON.stringify(new URL("query-worker.ts", import.meta.url).href);
+  return new Worker(`import("tsx/esm/api").then((tsx) => (tsx.register(), import(${entry})))`, { eval: true, workerData });
+}
+
+/** The worker starts with the first query, and again with the next one if it has died. */
+export function createQueryRunner(source: QuerySource): QueryRunner {
+  const waiting = new Map<number, Waiting>();
+  let worker: Worker | null = null;
+  let lastId = 0;
+
+  function settle(reply: QueryReply): void {
+    const query = waiting.get(reply.id);
+    waiting.delete(reply.id);
+    if ("result" in reply) query?.resolve(reply.result);
+    else query?.reject(reply.error.code ? refusal(reply.error.code, reply.error.message) : new Error(reply.error.message));
+  }
+
+  function start(): Worker {
+    let cause: unknown;
+    return spawnWorker(source)
+      .on("message", settle)
+      .on("error", (error) => {
+        cause = error;
+      })
+      .on("exit", () => {
+        worker = null;
+        for (const query of waiting.values())
+          query.reject(refusal("storage_unavailable", "The database could not be read.", cause));
+        waiting.clear();
+      });
+  }
+
+  return {
+    run: (name, actor, params) =>
+      new Promise((resolve, reject) => {
+        if (waiting.size >= MAX_WAITING_QUERIES) {
+          throw refusal("rate_limited", `${MAX_WAITING_QUERIES} console queries are already waiting. Try again in a moment.`);
+        }
+        const request: QueryRequest = { id: ++lastId, name, actor, params };
+        worker ??= start();
+        worker.postMessage(request);
+        waiting.set(request.id, { resolve, reject });
+      }),
+    close: async () => {
+      await worker?.terminate();
+    },
+  };
+}

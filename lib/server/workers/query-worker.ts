@@ -1,0 +1,35 @@
+import { parentPort, workerData } from "node:worker_threads";
+import type { Database } from "@/db/database";
+import { openDatabase } from "@/db/open";
+import type { Actor } from "@/lib/core/actor";
+import { type ErrorCode, isRefusal, messageOf } from "@/lib/core/errors";
+import { QUERIES, type QueryName } from "@/lib/doors/runtime/queries";
+
+export interface QuerySource {
+  location: string;
+  authToken?: string;
+}
+
+export interface QueryRequest {
+  id: number;
+  name: QueryName;
+  actor: Actor;
+  params: unknown;
+}
+
+/** An error loses its code on the way between threads, so it travels as data. */
+export type QueryReply = { id: number; result: unknown } | { id: number; error: { code?: ErrorCode; message: string } };
+
+type AnyQuery = (db: Database, actor: Actor, params: unknown) => Promise<unknown>;
+
+const { location, authToken }: QuerySource = workerData;
+const db = await openDatabase(location, { readOnly: true, authToken });
+const reply = (message: QueryReply): void => parentPort?.postMessage(message);
+
+parentPort?.on("message", async ({ id, name, actor, params }: QueryRequest) => {
+  try {
+    reply({ id, result: await (QUERIES[name] as AnyQuery)(db, actor, params) });
+  } catch (error) {
+    reply({ id, error: { code: isRefusal(error) ? error.code : undefined, message: messageOf(error) } });
+  }
+});

@@ -1,0 +1,32 @@
+import { onTestFinished, vi } from "vitest";
+import { openScratch, type Scratch } from "./scratch";
+import { TIMEFRAME_MS } from "@/lib/features/research/bars/bar";
+import { randomWalk, type WalkOptions } from "@/lib/features/research/bars/synthetic";
+import { startFakeKlines } from "../fakes/fake-klines";
+import { type Connection, connectHttp, serveHere } from "./mcp-client";
+
+const HOUR_MS = TIMEFRAME_MS["1h"];
+const BARS = 3600;
+
+export interface Market extends Connection {
+  scratch: Scratch;
+  key: string;
+  server: Awaited<ReturnType<typeof serveHere>>;
+}
+
+/** An agent on a server whose Binance is a fake with 150 days of BTCUSDT. Jobs inherit this process's environment. */
+export async function serveMarket(env: Record<string, string> = {}, drift?: WalkOptions["drift"]): Promise<Market> {
+  const startMs = (Math.floor(Date.now() / HOUR_MS) - BARS + 2) * HOUR_MS;
+  const binance = await startFakeKlines(randomWalk({ seed: 1, bars: BARS, symbol: "BTCUSDT", startMs, drift }));
+  for (const [name, value] of Object.entries({ COUNTERSIGN_EVOLUTION_MODEL: "", ...binance.env, ...env }))
+    vi.stubEnv(name, value);
+  onTestFinished(async () => {
+    vi.unstubAllEnvs();
+    await binance.close();
+  });
+  const scratch = openScratch();
+  await scratch.addAccount("A", 1000);
+  const key = await scratch.addKey("agent", "A");
+  const server = await serveHere(scratch.env);
+  return { scratch, key, server, ...(await connectHttp(`${server.origin}/mcp`, key)) };
+}

@@ -1,0 +1,25 @@
+import { createServer } from "node:http";
+import { onTestFinished } from "vitest";
+import { type VirtualClock, virtualClock } from "@/lib/core/time";
+import { openDesk } from "@/lib/gate/desk";
+import { readConfig } from "@/lib/doors/runtime/config";
+import { listen } from "@/lib/server/http/listen";
+import { createQueryRunner } from "@/lib/server/workers/query-runner";
+import { openRuntime } from "@/lib/doors/runtime/runtime";
+import { createApiHandler } from "@/lib/doors/http/handler";
+
+/** The API in this process, on a clock that the test moves. */
+export async function serveApi(env: NodeJS.ProcessEnv): Promise<{ origin: string; clock: VirtualClock }> {
+  const runtime = await openRuntime(readConfig(env));
+  const location = runtime.config.databaseLocation;
+  const clock = virtualClock(Date.now());
+  const desk = await openDesk({ location, clock, publicUrl: runtime.publicUrl });
+  const queries = createQueryRunner({ location });
+  const server = createServer(createApiHandler({ ...runtime, clock, desk, queries }));
+  onTestFinished(async () => {
+    server.close().closeAllConnections();
+    await Promise.all([queries.close(), desk.close(), runtime.close()]);
+  });
+  const { origin } = await listen(server, "127.0.0.1", 0);
+  return { origin, clock };
+}

@@ -1,0 +1,42 @@
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+import { listen } from "@/lib/server/http/listen";
+
+/** `drop`, `hang`, `cut` and `502` lose the reply after the server has acted. The others never reach it. */
+export type Fault = "drop" | "hang" | "cut" | "502" | "401" | "429" | "redirect";
+
+export interface FaultyNetwork {
+  url: string;
+  /** Used up one a request, snapshots aside. */
+  faults: Fault[];
+  /** The body of each such request, and when it came. */
+  seen: { body: string; atMs: number }[];
+}
+
+/** Stands between a client and the test's own server. */
+export async function faultyNetwork(origin: string): Promise<FaultyNetwork> {
+  const faults: Fault[] = [];
+  const seen: FaultyNetwork["seen"] = [];
+  const server = createServer(async (request, response) => {
+    const body = await text(request);
+    const counts = !request.url?.endsWith("/snapshots");
+    if (counts) seen.push({ body, atMs: performance.now() });
+    const fault = counts ? faults.shift() : undefined;
+    const refuse = (status: number, code: string): unknown =>
+      response.writeHead(status, { "retry-after": "1" }).end(JSON.stringify({ error: { code, message: "Refused." } }));
+    if (fault === "401") return refuse(401, "unauthorized");
+    if (fault === "429") return refuse(429, "rate_limited");
+    if (fault === "redirect") return response.writeHead(307, { location: request.url }).end();
+
+    const headers = { authorization: request.headers.authorization ?? "" };
+    const reply = await fetch(origin + request.url, { method: request.method, headers, body: body || undefined });
+    const answer = await reply.text();
+    if (fault === "drop") return request.socket.destroy();
+    if (fault === "502") return response.writeHead(502).end("<h1>Bad gateway</h1>");
+    if (fault === "cut") return response.write(answer.slice(0, 20), () => request.socket.destroy());
+    if (fault !== "hang") response.writeHead(reply.status).end(answer);
+  });
+  onTestFinished(() => server.close().closeAllConnections());
+  return { url: (await listen(server, "127.0.0.1", 0)).origin, faults, seen };
+}

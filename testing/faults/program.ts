@@ -1,0 +1,79 @@
+import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cp, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+
+export interface ServerProcess {
+  origin: string;
+  pid: number;
+  /** Sends SIGKILL, and resolves once the process is gone. */
+  kill(): Promise<void>;
+}
+
+/** The real command line, bundled once so that each of many processes starts quickly. */
+export interface Program {
+  serve(env: NodeJS.ProcessEnv): Promise<ServerProcess>;
+  run(env: NodeJS.ProcessEnv, ...args: string[]): Promise<{ status: number; out: string; err: string }>;
+  /** Kills the servers that still run, and removes the bundle. */
+  close(): Promise<void>;
+}
+
+async function kill(child: ChildProcess): Promise<void> {
+  if (child.kill("SIGKILL")) await once(child, "exit");
+}
+
+export async function bundleProgram(): Promise<Program> {
+  // Inside the project, where the bundle finds its packages.
+  const cache = join(ROOT, "node_modules", ".cache");
+  await mkdir(cache, { recursive: true });
+  const outdir = await mkdtemp(join(cache, "countersign-faults-"));
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: {
+      countersign: "lib/server/main.ts",
+      "query-worker": "lib/server/workers/query-worker.ts",
+      "job-worker": "lib/server/workers/job-worker.ts",
+    },
+    outdir,
+    bundle: true,
+    splitting: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+  });
+  await writeFile(join(outdir, "package.json"), '{"type":"module"}');
+  await cp(join(ROOT, "db", "migrations"), join(outdir, "db", "migrations"), { recursive: true });
+  const entry = join(outdir, "countersign.js");
+  const servers: ChildProcess[] = [];
+
+  return {
+    serve: (env) =>
+      new Promise((resolve, reject) => {
+        const child = spawn(process.execPath, [entry, "serve", "--api-only", "--port", "0"], { env });
+        servers.push(child);
+        let output = "";
+        const read = (chunk: Buffer): void => {
+          output = (output + chunk).slice(-8192);
+          const origin = /listening at (http:\S+)\n/.exec(output)?.[1];
+          if (origin && child.pid) resolve({ origin, pid: child.pid, kill: () => kill(child) });
+        };
+        child.stdout.on("data", read);
+        child.stderr.on("data", read);
+        child.on("close", () => reject(new Error(`The server ended before it listened:\n${output}`)));
+      }),
+    run: (env, ...args) =>
+      new Promise((resolve) => {
+        const child = execFile(process.execPath, [entry, ...args], { env }, (_error, out, err) =>
+          resolve({ status: child.exitCode ?? -1, out, err }),
+        );
+      }),
+    async close() {
+      await Promise.all(servers.map(kill));
+      await rm(outdir, { recursive: true, force: true });
+    },
+  };
+}

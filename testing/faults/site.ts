@@ -1,0 +1,81 @@
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { backupDatabase } from "@/db/backup";
+import { addKey } from "@/lib/features/access/keys";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { type MandateInput, mandateSchema } from "@/lib/core/mandate";
+import { openDesk } from "@/lib/gate/desk";
+import { openAlpacaAccount } from "@/lib/gate/accounts/open-alpaca-account";
+import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { type FakeAlpaca, startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
+
+export const SYMBOL = "ACME";
+const CASH = "100000000";
+
+/** A data directory to break. Its fake brokers live in this process, so they outlast any server. */
+export interface Site {
+  dir: string;
+  database: string;
+  env: NodeJS.ProcessEnv;
+  agentKey: string;
+  accounts: string[];
+  /** By account. The other accounts are at the paper venue. */
+  brokers: Map<string, FakeAlpaca>;
+  close(): Promise<void>;
+}
+
+export interface SitePlan {
+  paper: number;
+  alpaca: number;
+  mandate?: Partial<MandateInput>;
+}
+
+const named = (prefix: string, count: number): string[] => Array.from({ length: count }, (_, index) => `${prefix}-${index + 1}`);
+
+export async function openSite(plan: SitePlan): Promise<Site> {
+  const dir = await mkdtemp(join(tmpdir(), "countersign-faults-"));
+  const clock = { nowMs: Date.now };
+  const mandate = mandateSchema.parse({ symbols: [SYMBOL], duplicateWindowSeconds: 0, settleGraceSeconds: 1, ...plan.mandate });
+  const desk = await openDesk({ location: join(dir, "seed.db"), clock, env: {}, publicUrl: () => "http://127.0.0.1" });
+  await desk.paper.setQuote({ symbol: SYMBOL, bid: "100", ask: "100" });
+  for (const id of named("paper", plan.paper)) {
+    await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, { id, cash: CASH, mandate });
+  }
+  const brokers = new Map<string, FakeAlpaca>();
+  for (const id of named("alpaca", plan.alpaca)) {
+    const fake = await startFakeAlpaca({ accountId: `PA${brokers.size}`, cash: CASH });
+    fake.controls.rateLimit(1_000_000);
+    brokers.set(id, fake);
+    const envFile = join(dir, `${id}.env`);
+    await writeFile(
+      envFile,
+      Object.entries(fake.env).map(([name, value]) => `${name}=${value}\n`),
+    );
+    await openAlpacaAccount(desk.gate, COMMAND_LINE, {
+      id,
+      mandate,
+      broker: { accountId: fake.accountId, live: false, envFile },
+    });
+  }
+  const accounts = await desk.store.accountIds();
+  const { key } = await addKey({ store: desk.store, clock }, COMMAND_LINE, { role: "agent", accounts });
+
+  // A copy that this process has never opened: a second connection would spare the server its recovery after a kill.
+  const dataDir = join(dir, "data");
+  await mkdir(dataDir);
+  const { file } = await backupDatabase(desk.db, join(dataDir, "countersign.db"));
+  await desk.close();
+  return {
+    dir,
+    database: file,
+    env: { NODE_ENV: "production", COUNTERSIGN_DATA: dataDir, COUNTERSIGN_RATE_LIMIT: "100000" },
+    agentKey: key,
+    accounts,
+    brokers,
+    async close() {
+      await Promise.all([...brokers.values()].map((fake) => fake.close()));
+      await rm(dir, { recursive: true, force: true });
+    },
+  };
+}

@@ -1,0 +1,143 @@
+import { dec } from "@/lib/core/decimal";
+import { decisionIdIn } from "@/lib/core/order";
+import { openAccount } from "@/lib/gate/accounts/open-account";
+import { ALPACA_ADAPTER, createAlpacaVenue } from "@/lib/venues/alpaca";
+import type { QuoteChange } from "../fakes/alpaca/controls";
+import { type FakeAlpaca, type Fault, startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
+import type { PaperLedger } from "@/lib/venues/paper";
+import type { ForcedFill, VenueControls } from "@/lib/venues/paper/controls";
+import { isMap } from "@/lib/features/fixtures/scenarios/match";
+import type { OpenScenarioVenue, ScenarioVenue } from "@/lib/features/fixtures/scenarios/scenario-venue";
+import { untilRestart } from "./until-restart";
+
+/** A scenario's clock stands still between steps, so the real allowance would never come back. */
+const REQUESTS_PER_MINUTE = 1_000_000;
+
+const SUBMIT_FAULTS: Record<NonNullable<VenueControls["submit"]>, Omit<Fault, "route">> = {
+  timeout_accepted: { fail: "drop", when: "after" },
+  timeout_lost: { fail: "drop" },
+  refuse: { fail: 403 },
+};
+const ROUTES = {
+  lookup: /^GET \/v2\/orders[:/]/,
+  portfolio: /^GET \/v2\/(account|positions)$/,
+  market: /^GET \/v2\/clock$/,
+} as const;
+
+interface Account {
+  fake: FakeAlpaca;
+  down: Map<keyof typeof ROUTES, boolean>;
+  fillIds: Set<string>;
+  /** How many requests the fake had seen when an order began to be held up on its way. */
+  heldUpFrom?: number;
+}
+
+/** The bodies of the orders that were sent, from that request on, and that the fake does not have. */
+function lostOrders(fake: FakeAlpaca, from = 0): Record<string, unknown>[] {
+  const known = new Set<unknown>(fake.orders().map((order) => order.client_order_id));
+  const unanswered = fake
+    .requests()
+    .slice(from)
+    .filter(({ method, status }) => method === "POST" && status === null);
+  return unanswered.flatMap(({ body }) => (isMap(body) && !known.has(body.client_order_id) ? [body] : []));
+}
+
+function control(account: Account, { submit, fills, ...parts }: VenueControls): void {
+  const { fake, down } = account;
+  const { controls } = fake;
+  const changed = (["lookup", "portfolio", "market"] as const).filter((part) => parts[part] !== undefined);
+  for (const part of changed) down.set(part, parts[part] === "down");
+  if (changed.length > 0) {
+    controls.clearFaults();
+    for (const [part, isDown] of down) if (isDown) controls.fault({ route: ROUTES[part], fail: 503, times: Infinity });
+  }
+  // Alpaca shows an order in its lists and fills too, so the only one that it can hide is one still on its way.
+  const heldUp = submit === "timeout_accepted" && down.get("lookup");
+  if (heldUp) account.heldUpFrom = fake.requests().length;
+  if (submit) controls.fault({ route: "POST /v2/orders", ...SUBMIT_FAULTS[heldUp ? "timeout_lost" : submit] });
+  if (parts.lookup === "ok" && account.heldUpFrom !== undefined) {
+    for (const body of lostOrders(fake, account.heldUpFrom)) controls.outsideOrder(body);
+    account.heldUpFrom = undefined;
+  }
+  if (fills) controls.fills(fills);
+  if (parts.portfolio) controls.freezePortfolio(parts.portfolio === "frozen");
+  if (parts.market === "open" || parts.market === "closed") controls.market(parts.market === "open");
+}
+
+/** An order that was lost on the way arrives after all, and fills only as the scenario says. */
+function deliverIfLost(fake: FakeAlpaca, clientOrderId: string): void {
+  const sent = lostOrders(fake).find((body) => body.client_order_id === clientOrderId);
+  if (!sent) return;
+  fake.controls.fills("manual");
+  fake.controls.outsideOrder(sent);
+}
+
+function fill({ fake, fillIds }: Account, trade: ForcedFill): void {
+  // Alpaca lists each fill once, under its own id: reading the list again is the only redelivery there is.
+  if (trade.id !== undefined && fillIds.has(trade.id)) return;
+  if (trade.id !== undefined) fillIds.add(trade.id);
+  if ("clientOrderId" in trade) {
+    deliverIfLost(fake, trade.clientOrderId);
+    fake.controls.fill(trade.clientOrderId, trade);
+  } else fake.controls.outsideFill(trade);
+  if (trade.fee !== undefined) fake.controls.fee(trade.fee);
+}
+
+function ledgerOf(fake: FakeAlpaca): PaperLedger {
+  const ours = fake
+    .orders()
+    .filter((order) => order.type !== "stop" && !order.order_class.includes("oco") && decisionIdIn(order.client_order_id));
+  const open = fake.openOrders().filter(({ id }) => ours.some((order) => order.id === id));
+  return { orders: ours.length, open: open.length, cash: fake.cash(), positions: fake.positions() };
+}
+
+/** Alpaca accounts, through the real adapter and HTTP, each at a fake of its own. All of them share one market. */
+export const atFakeAlpaca: OpenScenarioVenue = (desk, clock) => {
+  const accounts = new Map<string, Account>();
+  const symbols: Record<string, QuoteChange> = {};
+  function named(id: string): Account {
+    const account = accounts.get(id);
+    if (!account) throw new Error(`The scenario has no account ${id}.`);
+    return account;
+  }
+
+  const controls: ReturnType<ScenarioVenue["controls"]> = {
+    async setQuote({ symbol, bid, ask, frozen, halted, step }) {
+      const fractionable = step === undefined ? (symbols[symbol]?.fractionable ?? false) : dec(step).lt(1);
+      const change = { bid, ask, frozen, fractionable, tradable: halted === undefined ? undefined : !halted };
+      symbols[symbol] ??= change;
+      for (const { fake } of accounts.values()) fake.controls.quote(symbol, change);
+    },
+    async control(id, { market, ...own }) {
+      for (const account of accounts.values()) control(account, { market });
+      control(named(id), own);
+    },
+    fill: async (id, trade) => fill(named(id), trade),
+    adjust: async (id, adjustment) => named(id).fake.controls.adjust(adjustment),
+    async split(symbol, ratio) {
+      for (const { fake } of accounts.values()) fake.controls.split(symbol, ratio);
+    },
+    ledger: async (id) => ledgerOf(named(id).fake),
+  };
+
+  return {
+    controls: () => controls,
+    async openAccount(actor, { id, cash, positions, mandate, feeBps = 0, venue = "alpaca" }) {
+      const fake = await startFakeAlpaca({ clock, cash, symbols });
+      accounts.set(id, { fake, down: new Map(), fillIds: new Set() });
+      fake.controls.rateLimit(REQUESTS_PER_MINUTE);
+      fake.controls.adjust({ positions });
+      const broker = { accountId: fake.accountId, live: false };
+      const terms = { id, venue, currency: "USD", feeBps: String(feeBps), judgeOnly: false, notJudged: [], broker };
+      await openAccount(desk().gate, actor, { config: { ...terms, adapter: ALPACA_ADAPTER, evidence: "simulation" }, mandate });
+    },
+    directory: untilRestart(desk, ({ id, broker }) => {
+      if (!broker) return null;
+      // A `sync` step is a pass that reads, however soon it follows the last.
+      return { ...createAlpacaVenue(broker, { clock, env: named(id).fake.env }), isDueForPoll: () => true };
+    }),
+    async close() {
+      await Promise.all([...accounts.values()].map(({ fake }) => fake.close()));
+    },
+  };
+};

@@ -1,0 +1,7 @@
+import { join } from "node:path";
+import { loadScenarioFiles, packagedFixtures } from "@/lib/features/fixtures/scenarios/run";
+import type { Scenario } from "@/lib/features/fixtures/scenarios/scenario-file";
+
+/** The packaged scenarios in which the venue plays a part. */
+export const loadGateScenarios = (): Promise<Scenario[]> =>
+  loadScenarioFiles(["gate", "rules"].map((folder) => join(packagedFixtures(), folder)));

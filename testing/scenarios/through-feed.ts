@@ -1,0 +1,30 @@
+import type { Actor } from "@/lib/core/actor";
+import type { Desk } from "@/lib/gate/desk";
+import { collectFeed, storePush } from "@/lib/gate/accounts/feed-venue";
+import { openFeedAccount } from "@/lib/gate/accounts/open-feed-account";
+import { feedVenue } from "@/lib/venues/feed";
+import { pushSchema } from "@/lib/venues/feed/protocol";
+import { createRelay, inLockstep } from "../fakes/feed-relay";
+import type { Venue } from "@/lib/venues/venue";
+import type { OpenScenarioVenue } from "@/lib/features/fixtures/scenarios/scenario-venue";
+import { untilRestart } from "./until-restart";
+
+const FEED: Actor = { name: "scenario-feed", role: "feed", accounts: null };
+
+function relayedVenue({ gate, paper, db }: Desk, account: string): Venue {
+  const relay = createRelay(paper.venueFor(account), {
+    push: (body) => storePush(gate, FEED, pushSchema.parse(JSON.parse(JSON.stringify({ account, ...body })))),
+    collect: () => collectFeed(gate, FEED, { account }),
+  });
+  return inLockstep(feedVenue({ db, clock: gate.clock }, account), relay);
+}
+
+/** Feed accounts, with the paper venue as the user's broker. The gate hears of it only through the feed's protocol. */
+export const throughFeed: OpenScenarioVenue = (desk) => ({
+  controls: () => desk().paper,
+  async openAccount(actor, request) {
+    await desk().paper.openAccount(request);
+    await openFeedAccount(desk().gate, actor, request);
+  },
+  directory: untilRestart(desk, ({ id }) => relayedVenue(desk(), id)),
+});

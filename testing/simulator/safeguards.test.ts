@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { runScenario } from "@/lib/features/fixtures/scenarios/run-scenario";
+import { readScenarios } from "@/lib/features/fixtures/scenarios/scenario-file";
+import { loadSimulator } from "./bundle";
+
+async function firstFailure({ simulate }, from, invariant) {
+  for (let seed = from; seed < from + 30; seed++) {
+    const run = await simulate(seed, 500);
+    if (run.violation?.invariant === invariant) return run;
+  }
+  throw new Error(`None of 30 seeds broke ${invariant}.`);
+}
+
+// Each search starts at a seed that is known to fail soon.
+test.each([
+  ["request-lookup", 1, "at_most_once"],
+  ["reservation", 1, "within_mandate"],
+  ["fill-identity", 2, "books_agree"],
+  ["approval-check", 1, "within_mandate"],
+  ["loss-latch", 10, "loss_latch"],
+])(
+  "without %s, the simulator fails",
+  async (safeguard, from, invariant) => {
+    const { violation } = await firstFailure(await loadSimulator(safeguard), from, invariant);
+
+    expect(violation.invariant).toBe(invariant);
+  },
+  120_000,
+);
+
+test("a failing seed shrinks to a few steps, which the scenario runner plays", async () => {
+  const simulator = await loadSimulator("reservation");
+  const smallest = await simulator.shrink(await firstFailure(simulator, 1, "within_mandate"));
+  const [scenario] = readScenarios(simulator.scenarioText("Shrunk", smallest), "shrunk.yaml");
+
+  expect(scenario.about).toMatch(/^within_mandate: /);
+  expect(scenario.steps.length).toBeLessThanOrEqual(6);
+  expect((await runScenario(scenario)).failures).toEqual([]);
+}, 120_000);

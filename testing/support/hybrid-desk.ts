@@ -1,0 +1,44 @@
+import type { OutcomeRecall, Outcomes } from "@/lib/core/memory/outcome-messages";
+import { embeddingPass } from "@/lib/features/memory/embeddings/backlog";
+import { openEmbedder } from "@/lib/features/memory/embeddings/open-embedder";
+import { type FakeEmbeddings, startFakeEmbeddings } from "../fakes/fake-embeddings";
+import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
+import { type ReportedTrade, rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
+import { ACCOUNT, OPERATOR, openTestDesk, type TestDesk } from "./desk";
+
+export interface HybridDesk {
+  desk: TestDesk;
+  fake: FakeEmbeddings;
+  failures: string[];
+  pass(): Promise<void>;
+  /** A win of 1 R in ACME, unless the fields say otherwise. */
+  remember(id: string, text: string | undefined, fields?: Partial<ReportedTrade>, account?: string): Promise<unknown>;
+  recall(fields?: Partial<OutcomeRecall>): Promise<Outcomes>;
+}
+
+export async function openHybridDesk(queryTimeoutMs = 30_000): Promise<HybridDesk> {
+  const [desk, fake] = await Promise.all([openTestDesk(), startFakeEmbeddings()]);
+  const failures: string[] = [];
+  const options = { clock: desk.clock, onFailure: (cause: string) => failures.push(cause), queryTimeoutMs };
+  const embedder = openEmbedder({ url: fake.url, model: "topics", apiKey: "secret-key" }, options);
+  const gate = { ...desk.gate, embedder };
+  return {
+    desk,
+    fake,
+    failures,
+    pass: embeddingPass(desk.db, embedder, options),
+    remember: (id, text, fields, account = ACCOUNT) =>
+      rememberTrade(gate, OPERATOR, {
+        account,
+        trade: { id, symbol: "ACME", direction: "long", net: "10", r: 1, context: text ? { text } : undefined, ...fields },
+      }),
+    recall: (fields) =>
+      recallOutcomes(gate, OPERATOR, {
+        account: ACCOUNT,
+        symbol: "ACME",
+        query: "Quarterly results",
+        types: ["episodic"],
+        ...fields,
+      }),
+  };
+}
