@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
   test: {
-    include: ["{lib,db,components,app,bench}/**/*.test.{ts,tsx}"],
+    include: ["{lib,db,clients,components,app,bench,scripts,testing}/**/*.test.{ts,tsx}"],
     // The default leaves one core idle, which on a small machine doubles the time.
     maxWorkers: "100%",
     testTimeout: 60_000,

@@ -9,9 +9,9 @@ import { featuresOf } from "@/lib/features/research/bars/features";
 import { randomWalk } from "@/lib/features/research/bars/synthetic";
 import { evolve } from "@/lib/features/research/evolution/evolve";
 import { settingsSchema } from "@/lib/features/research/evolution/settings";
-import { plantEdge } from "@/testing/support/planted-edge";
 import type { EvolutionResult } from "@/lib/features/research/evolution/types";
 import { CONFIDENCE } from "@/lib/features/research/statistics";
+import { plantEdge } from "@/testing/support/planted-edge";
 
 const BARS = 87_600;
 const PLANTED_SHARPE = 3;

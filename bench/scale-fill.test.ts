@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
 import { openDatabase } from "@/db/open";
-import { temporaryPath } from "@/testing/support/database";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { virtualClock } from "@/lib/core/time";
-import { openDesk } from "@/lib/gate/desk";
 import { countDecisions } from "@/lib/features/decisions/counts/counts";
 import { findDecisions } from "@/lib/features/decisions/list/find-decisions";
 import { readTrace } from "@/lib/features/decisions/trace/trace";
 import { fillDemo } from "@/lib/features/demo/fill";
+import { openDesk } from "@/lib/features/desk";
+import { temporaryPath } from "@/testing/support/database";
 import { multiply } from "./scale-fill";
 
 test("a multiplied database lists, counts and traces its copies like real decisions", { timeout: 60_000 }, async () => {

@@ -1,6 +1,6 @@
 import { Draft } from "@/lib/core/account/draft";
 import { reconcileHoldings } from "@/lib/core/account/holdings";
-import type { AccountState } from "@/lib/core/account/state";
+import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
 
 /** One pass, in memory, over an account whose `entries` holding entries all lack a position. Gives how many it pruned. */

@@ -4,13 +4,13 @@ import { loadSnapshotRecord } from "@/db/snapshot-record";
 import { COMMAND_LINE as ACTOR } from "@/lib/core/actor";
 import { viewpointOf } from "@/lib/core/memory/viewpoint";
 import { DAY_MS, iso, msOf } from "@/lib/core/time";
-import { rankOutcomes } from "@/lib/features/memory/outcomes/recall";
-import { retrieve } from "@/lib/features/memory/items/retrieve";
 import { listChoices } from "@/lib/features/decisions/list/facets";
 import { type DecisionFilter, listDecisions } from "@/lib/features/decisions/list/list-decisions";
-import { readOverview } from "@/lib/features/overview/overview";
-import { readAttention } from "@/lib/features/overview/attention";
 import { readTrace } from "@/lib/features/decisions/trace/trace";
+import { retrieve } from "@/lib/features/memory/items/retrieve";
+import { rankOutcomes } from "@/lib/features/memory/outcomes/recall";
+import { readAttention } from "@/lib/features/overview/attention";
+import { readOverview } from "@/lib/features/overview/overview";
 
 const ACCOUNT = "momentum";
 const TRACES = 200;

@@ -4,8 +4,8 @@ import { createWriteStream, mkdtempSync, rmSync, statSync, writeFileSync } from 
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import type { Verification } from "@/lib/features/audit/signing/format";
 import { runCli } from "@/lib/doors/cli/run";
+import type { Verification } from "@/lib/features/audit/signing/format";
 
 const SMALL = 100_000;
 const LARGE = 1_000_000;

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { backupDatabase } from "./backup";
 import { lockElsewhere, openForTest, temporaryPath } from "@/testing/support/database";
+import { backupDatabase } from "./backup";
 
 test("a backup taken while a writer holds the lock is one private file with all that was committed", async () => {
   const db = await openForTest();

@@ -1,13 +1,13 @@
 import type { DecimalText } from "@/lib/core/decimal";
-import type { BodyOf, Judged, LogEvent, Proposed } from "@/lib/core/events";
+import type { BodyOf, Judged, LogEvent, Proposed } from "@/lib/core/events/events";
 import { applyPatch } from "@/lib/core/json-patch";
-import type { Decision, Hold } from "@/lib/core/messages";
+import type { Decision, Hold } from "@/lib/core/messages/decisions";
 import type { Order } from "@/lib/core/order";
+import type { ReasonCode, Verdict } from "@/lib/core/reasons";
 import type { PolicyInput } from "@/lib/core/rules/types";
 import { holdEnding, ORDER_ENDINGS } from "@/lib/core/rules/wording";
-import type { ReasonCode, Verdict } from "@/lib/core/reasons";
-import { quantitiesOf } from "@/lib/core/snapshot/figures";
-import type { World } from "@/lib/core/snapshot/world";
+import { quantitiesOf } from "@/lib/core/state/figures";
+import type { World } from "@/lib/core/state/world";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import { readContent } from "./contents";
 import type { Database } from "./database";

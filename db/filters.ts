@@ -1,5 +1,5 @@
-import type { SqlValue } from "./database";
 import type { Actor } from "@/lib/core/actor";
+import type { SqlValue } from "./database";
 
 /** A piece of SQL followed by its arguments. With an undefined argument it is left out. */
 export type Condition = readonly [sql: string, ...args: (SqlValue | undefined)[]];

@@ -1,6 +1,7 @@
+import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { refusal } from "@/lib/core/errors";
+import { messageOf, refusal } from "@/lib/core/errors";
 
 export const IN_MEMORY = ":memory:";
 
@@ -28,4 +29,19 @@ export function describeLocation(location: string): string {
   if (!isRemote(location)) return location;
   const { protocol, host } = new URL(location);
   return `${protocol}//${host}`;
+}
+
+/** Where another thread or process finds a database. */
+export interface DatabaseSource {
+  location: string;
+  authToken?: string;
+}
+
+/** Makes the data directory, closed to other users, if it is not there. */
+export function ensureDataDir({ dataDir }: { dataDir: string }): void {
+  try {
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw refusal("invalid_input", `COUNTERSIGN_DATA: cannot use ${dataDir} as a directory (${messageOf(error)}).`, error);
+  }
 }

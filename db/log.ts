@@ -1,4 +1,4 @@
-import type { Envelope, LogEvent } from "@/lib/core/events";
+import type { Envelope, LogEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
 import type { Database, Reader } from "./database";
 

@@ -4,11 +4,11 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
+import { openForTest, runElsewhere, temporaryPath } from "@/testing/support/database";
 import { generateFirstMigration } from "./first-migration";
 import { migrate, requireMigrated } from "./migrate";
 import { readMigrations } from "./migration-files";
 import { openDatabase } from "./open";
-import { openForTest, runElsewhere, temporaryPath } from "@/testing/support/database";
 
 const root = dirname(import.meta.dirname);
 const withNext = (...statements) => [...readMigrations(), { hash: "next", statements }];

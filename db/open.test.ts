@@ -5,9 +5,9 @@ import { pathToFileURL } from "node:url";
 import { eq } from "drizzle-orm";
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { describe, expect, test } from "vitest";
+import { lockElsewhere, openForTest, runElsewhere, temporaryPath } from "@/testing/support/database";
 import { isConflict } from "./database";
 import { openDatabase } from "./open";
-import { lockElsewhere, openForTest, runElsewhere, temporaryPath } from "@/testing/support/database";
 
 const notes = sqliteTable("notes", { id: integer("id").primaryKey(), body: text("body") });
 const note = (id, body = "text") => ({ sql: "INSERT INTO notes VALUES (?, ?)", args: [id, body] });

@@ -1,11 +1,11 @@
 import type { Action, ActionOf } from "@/lib/core/action";
 import { dec, median, sum, text } from "@/lib/core/decimal";
 import { decisionIdFor } from "@/lib/core/decision-id";
-import type { Mandate } from "@/lib/core/mandate";
+import type { Mandate } from "@/lib/core/mandate/mandate";
 import { clientOrderIdOf } from "@/lib/core/order";
 import { askedQtyOf } from "@/lib/core/rules/order";
 import type { PastFacts } from "@/lib/core/rules/types";
-import { cutoffOf, type World } from "@/lib/core/snapshot/world";
+import { cutoffOf, type World } from "@/lib/core/state/world";
 import { HOUR_MS, plusDays, plusSeconds, SECOND_MS, secondsBetween } from "@/lib/core/time";
 import type { Database, SqlValue } from "./database";
 import { loadDecisionRecord } from "./decision-record";

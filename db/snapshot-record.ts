@@ -1,6 +1,6 @@
-import type { BodyOf } from "@/lib/core/events";
-import type { Mandate } from "@/lib/core/mandate";
-import type { World } from "@/lib/core/snapshot/world";
+import type { BodyOf } from "@/lib/core/events/events";
+import type { Mandate } from "@/lib/core/mandate/mandate";
+import type { World } from "@/lib/core/state/world";
 import { readContent } from "./contents";
 import type { Database } from "./database";
 

@@ -1,7 +1,7 @@
 import { Draft } from "@/lib/core/account/draft";
-import type { AccountState } from "@/lib/core/account/state";
 import { refusal } from "@/lib/core/errors";
-import type { NewEvent } from "@/lib/core/events";
+import type { NewEvent } from "@/lib/core/events/events";
+import type { AccountState } from "@/lib/core/state/account-state";
 import { type Clock, iso } from "@/lib/core/time";
 import { insertContents, noteStored } from "./contents";
 import type { Database, Statement } from "./database";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { hashEvent, newEvent } from "@/lib/core/events";
+import { hashEvent, newEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
 import { iso, virtualClock } from "@/lib/core/time";
-import { readEvents } from "./log";
 import { openForTest } from "@/testing/support/database";
+import { readEvents } from "./log";
 import { Writer } from "./writer";
 
 async function openWriter() {

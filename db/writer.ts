@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { refusal } from "@/lib/core/errors";
-import { decisionIdOf, type LogEvent, type NewEvent } from "@/lib/core/events";
+import { decisionIdOf, type LogEvent, type NewEvent } from "@/lib/core/events/events";
 import { canonicalJson, sha256 } from "@/lib/core/hash";
 import { type Clock, iso } from "@/lib/core/time";
 import { type Database, isConflict, type Statement } from "./database";

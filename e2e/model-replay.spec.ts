@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { FAKE_KEY, RATE_LIMITED, startFakeProvider } from "@/testing/fakes/fake-provider";
 import type { ReplayReport } from "@/lib/features/research/model-replay/report";
+import { FAKE_KEY, RATE_LIMITED, startFakeProvider } from "@/testing/fakes/fake-provider";
 import { runCli, runCliJson, scratchDir } from "./support/cli";
 import { startServer } from "./support/server";
 import { addUser, signInAs } from "./support/users";

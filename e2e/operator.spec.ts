@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { expect, type Page, test } from "@playwright/test";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
-import { mandateSchema } from "@/lib/core/mandate";
-import { proposalSchema } from "@/lib/core/messages";
-import { type Desk, openDesk } from "@/lib/gate/desk";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { proposalSchema } from "@/lib/core/messages/decisions";
+import { openDesk } from "@/lib/features/desk";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
+import type { Desk } from "@/lib/gate/desk";
 import { startServer, type TestServer } from "./support/server";
 import { addUser, signInAs } from "./support/users";
 

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
-import { mandateSchema } from "@/lib/core/mandate";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
 import type { ShownFacts } from "@/lib/core/shown";
-import { openDesk } from "@/lib/gate/desk";
-import { noteShown } from "@/lib/gate/decide/note-shown";
+import { openDesk } from "@/lib/features/desk";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { noteShown } from "@/lib/gate/decide/note-shown";
 import { proposeAsShown } from "@/lib/gate/decide/propose-as-shown";
 import { seriousViolations } from "./support/axe";
 import { startServer, type TestServer } from "./support/server";

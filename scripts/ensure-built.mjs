@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { restoreExternalNames } from "./restore-external-names.mjs";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const SOURCES = ["app", "components", "db", "lib", "public", "scripts"];
+const SOURCES = ["app", "clients", "components", "db", "lib", "public", "scripts"];
 const SETTINGS = ["package.json", "package-lock.json", "next.config.mjs", "postcss.config.mjs", "tsconfig.json"];
 const BUILD_STAMP = "dist/.sources";
 

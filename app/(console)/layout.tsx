@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { signOutAction } from "@/components/auth/actions";
 import { requireViewer } from "@/components/data/viewer";
-import { leaveDemoAction } from "@/components/shell/actions";
 import { ViewerProvider } from "@/components/data/viewer-context";
+import { leaveTracesAction } from "@/components/fixtures/actions";
+import { leaveDemoAction } from "@/components/shell/actions";
 import { Shell } from "@/components/shell/shell";
 import { WorkspaceBanner } from "@/components/shell/workspace-banner";
-import { leaveTracesAction } from "@/components/fixtures/actions";
 
 export default async function ConsoleLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { actor, workspace } = await requireViewer();

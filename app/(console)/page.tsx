@@ -2,12 +2,12 @@ import type { Metadata } from "next";
 import type { SearchParams } from "nuqs/server";
 import { type ReactNode, Suspense } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { enterDemoAction } from "@/components/shell/actions";
 import { FirstRun } from "@/components/decisions/first-run";
 import { Activity } from "@/components/overview/activity";
 import { AttentionList } from "@/components/overview/attention-list";
 import { loadOverviewParams } from "@/components/overview/overview-params";
 import { UnwatchedNotice } from "@/components/reconciliation/unwatched";
+import { enterDemoAction } from "@/components/shell/actions";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { SkeletonRows } from "@/components/ui/skeleton";
 

@@ -1,9 +1,9 @@
-import { addKey } from "@/lib/features/access/keys";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { mandateSchema } from "@/lib/core/mandate";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
+import { addKey } from "@/lib/features/access/keys";
+import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 
 const SYMBOLS = ["ACME", "BOLT", "CORE"];
 const MANDATE = mandateSchema.parse({

@@ -1,5 +1,5 @@
 import { Agent, request } from "node:http";
-import type { Decision } from "@/lib/core/messages";
+import type { Decision } from "@/lib/core/messages/decisions";
 
 export interface Target {
   origin: string;

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { serveApi } from "@/testing/doors/serve-api";
 import { openScratch } from "@/testing/doors/scratch";
-import { createClient } from "./index.js";
+import { serveApi } from "@/testing/doors/serve-api";
 import { faultyNetwork } from "@/testing/fakes/faulty-network.js";
+import { createClient } from "./index.js";
 
 const BUY = { type: "order", symbol: "X", side: "buy", qty: 2 } as const;
 

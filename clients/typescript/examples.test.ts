@@ -5,8 +5,8 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { clientOf } from "@/testing/doors/api-client";
-import { serveApi } from "@/testing/doors/serve-api";
 import { openScratch } from "@/testing/doors/scratch";
+import { serveApi } from "@/testing/doors/serve-api";
 import { FAKE_KEY, startFakeProvider } from "@/testing/fakes/fake-provider";
 import { faultyNetwork } from "@/testing/fakes/faulty-network.js";
 

@@ -1,9 +1,9 @@
 // Not shipped. `npm run typecheck` fails here when a message changes and the client's types do not.
 import type { z } from "zod";
+import type * as server from "@/lib/core/messages/decisions";
+import type * as memory from "@/lib/core/messages/memory";
+import type * as outcomes from "@/lib/core/messages/outcomes";
 import type { Receipt } from "@/lib/features/audit/signing/format";
-import type * as memory from "@/lib/core/memory/messages";
-import type * as outcomes from "@/lib/core/memory/outcome-messages";
-import type * as server from "@/lib/core/messages";
 import type * as client from "./index.js";
 
 type Fits<From, To> = [From, keyof From, keyof To] extends [To, keyof To, keyof From] ? true : false;

@@ -1,14 +1,14 @@
 "use server";
 
 import { z } from "zod";
-import { runAction } from "@/components/data/run-action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
-import { HALT_LEVELS } from "@/lib/core/account/state";
-import { type Decision, noteSchema } from "@/lib/core/messages";
+import { runAction } from "@/components/data/run-action";
+import { type Decision, noteSchema } from "@/lib/core/messages/decisions";
 import { accountIdSchema } from "@/lib/core/names";
+import { HALT_LEVELS } from "@/lib/core/state/account-state";
+import { paperQuoteSchema, setPaperQuote } from "@/lib/gate/accounts/set-paper-quote";
 import { actByHand, handActionSchema } from "@/lib/gate/operate/act-by-hand";
 import { halt, resume } from "@/lib/gate/operate/halt";
-import { paperQuoteSchema, setPaperQuote } from "@/lib/gate/accounts/set-paper-quote";
 
 const scopeSchema = z.strictObject({ account: accountIdSchema.optional(), note: noteSchema.optional() });
 const haltSchema = scopeSchema.extend({ level: z.enum(HALT_LEVELS) });

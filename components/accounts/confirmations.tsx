@@ -1,16 +1,16 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { actByHandAction, haltAction, resumeAction, setQuoteAction } from "./actions";
 import { OrderBadge, VerdictBadge } from "@/components/ui/badge";
 import { Field, Input, Select } from "@/components/ui/field";
 import { formatDecimal } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
-import type { HaltLevel } from "@/lib/core/account/state";
-import type { Decision } from "@/lib/core/messages";
+import type { Decision } from "@/lib/core/messages/decisions";
 import type { Order } from "@/lib/core/order";
+import type { HaltLevel } from "@/lib/core/state/account-state";
 import type { Standing } from "@/lib/features/accounts/account-standing";
 import type { PositionRow } from "@/lib/features/accounts/account-summary";
 import { type Confirmation, NoteField } from "./action-dialog";
+import { actByHandAction, haltAction, resumeAction, setQuoteAction } from "./actions";
 
 export const HALT_EFFECTS: Record<HaltLevel, string> = {
   pause: "New entries are rejected. Working orders stay, and exits still pass.",

@@ -2,12 +2,12 @@
 
 import { OctagonX } from "lucide-react";
 import type { ReactNode } from "react";
-import { haltAction } from "./actions";
 import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { can } from "@/lib/core/actor";
 import { NoteField, useActionDialog } from "./action-dialog";
+import { haltAction } from "./actions";
 import { HALT_EFFECTS } from "./confirmations";
 
 /** It reads nothing first, so that no slow query stands between an operator and a halt. */

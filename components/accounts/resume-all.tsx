@@ -2,12 +2,12 @@
 
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
-import { resumeAction } from "./actions";
 import { useLive } from "@/components/data/use-live";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { NoteField, useActionDialog } from "./action-dialog";
+import { resumeAction } from "./actions";
 
 function LatchesToClear(): ReactNode {
   const { data, error, isFetchedAfterMount } = useLive("listDrawdownLatches", {}, { everyMs: 1000 });

@@ -1,10 +1,10 @@
 "use server";
 
-import { runAction } from "@/components/data/run-action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
-import { approvalSchema } from "@/lib/core/messages";
-import { answerHold } from "@/lib/gate/decide/approve";
+import { runAction } from "@/components/data/run-action";
+import { approvalSchema } from "@/lib/core/messages/decisions";
 import { holdIdSchema } from "@/lib/features/decisions/holds";
+import { answerHold } from "@/lib/gate/decide/approve";
 
 export async function answerHoldAction(request: ActionRequest): Promise<ActionResult<void>> {
   return runAction(request, approvalSchema.extend(holdIdSchema.shape), async ({ desk, actor }, { id, ...approval }) => {

@@ -1,7 +1,6 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { answerHoldAction } from "./actions";
 import { useAction } from "@/components/data/use-action";
 import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
@@ -9,6 +8,7 @@ import { Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { can } from "@/lib/core/actor";
 import type { HoldCard } from "@/lib/features/decisions/holds";
+import { answerHoldAction } from "./actions";
 
 /** Not a form element, so that Enter in the note answers nothing. A refusal stays in view after the hold has ended. */
 export function AnswerForm({ hold: { id, account, fingerprint, status } }: { hold: HoldCard }): ReactNode {

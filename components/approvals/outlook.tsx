@@ -8,8 +8,8 @@ import { Amount } from "@/components/ui/amount";
 import { Notice } from "@/components/ui/notice";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { ApprovalPreview } from "@/lib/gate/decide/preview-approval";
 import type { HoldCard } from "@/lib/features/decisions/holds";
+import type { ApprovalPreview } from "@/lib/gate/decide/preview-approval";
 
 // Each preview reads the venue.
 const PREVIEW_EVERY_MS = 10_000;

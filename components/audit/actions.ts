@@ -1,13 +1,13 @@
 "use server";
 
 import { z } from "zod";
-import { runAction } from "@/components/data/run-action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
-import type { Checkpoint, PublicKeyRecord } from "@/lib/features/audit/signing/format";
-import { addTarget, removeTarget } from "@/lib/features/audit/publish/targets";
-import { rotateKey } from "@/lib/features/audit/signing/rotate";
+import { runAction } from "@/components/data/run-action";
 import { refusal } from "@/lib/core/errors";
 import { labelSchema } from "@/lib/core/names";
+import { addTarget, removeTarget } from "@/lib/features/audit/publish/targets";
+import type { Checkpoint, PublicKeyRecord } from "@/lib/features/audit/signing/format";
+import { rotateKey } from "@/lib/features/audit/signing/rotate";
 import { signLog } from "@/lib/features/audit/signing/sign-log";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 

@@ -2,7 +2,6 @@
 
 import { PenLine } from "lucide-react";
 import type { ReactNode } from "react";
-import { checkpointAction } from "./actions";
 import { Nothing } from "@/components/accounts/notes";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
@@ -11,6 +10,7 @@ import { Notice } from "@/components/ui/notice";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Checkpoint } from "@/lib/features/audit/signing/format";
+import { checkpointAction } from "./actions";
 import { Hash } from "./hash";
 import { SaveLink } from "./save-link";
 

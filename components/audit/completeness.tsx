@@ -12,9 +12,9 @@ import { Notice } from "@/components/ui/notice";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
-import { GAP_WORDING, type Gap } from "@/lib/features/audit/completeness/find-gaps";
-import type { Completeness as Result } from "@/lib/features/audit/completeness/check-completeness";
 import type { AccountRow } from "@/lib/features/accounts/list-accounts";
+import type { Completeness as Result } from "@/lib/features/audit/completeness/check-completeness";
+import { GAP_WORDING, type Gap } from "@/lib/features/audit/completeness/find-gaps";
 import { useRoute } from "./use-route";
 import { counted } from "./wording";
 

@@ -1,7 +1,6 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { addTargetAction, removeTargetAction } from "./actions";
 import { type Confirmation, useActionDialog } from "@/components/accounts/action-dialog";
 import { Nothing, OutOfDate } from "@/components/accounts/notes";
 import { useLive } from "@/components/data/use-live";
@@ -11,6 +10,7 @@ import { Section } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Time } from "@/components/ui/time";
 import type { PublishTarget } from "@/lib/features/audit/publish/targets";
+import { addTargetAction, removeTargetAction } from "./actions";
 
 const ADD: Confirmation<string> = {
   title: "Publish checkpoints",

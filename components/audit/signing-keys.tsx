@@ -1,7 +1,6 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { rotateKeyAction } from "./actions";
 import { type Confirmation, useActionDialog } from "@/components/accounts/action-dialog";
 import { Nothing } from "@/components/accounts/notes";
 import { Badge } from "@/components/ui/badge";
@@ -10,6 +9,7 @@ import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { KeyEntry } from "@/lib/features/audit/signing/keys";
+import { rotateKeyAction } from "./actions";
 import { Hash } from "./hash";
 import { SaveLink } from "./save-link";
 

@@ -1,12 +1,12 @@
 "use server";
 
 import { z } from "zod";
+import type { ActionRequest, ActionResult } from "@/components/data/action-types";
 import { runAction } from "@/components/data/run-action";
 import type { Viewer } from "@/components/data/viewer";
-import type { ActionRequest, ActionResult } from "@/components/data/action-types";
 import { refusal } from "@/lib/core/errors";
-import type { Gate } from "@/lib/gate/gate";
 import { setTimestamping, stampNow, timestampingSchema } from "@/lib/features/audit/timestamps/set-timestamping";
+import type { Gate } from "@/lib/gate/gate";
 
 function ownGate({ workspace, desk }: Viewer): Gate {
   if (workspace.kind !== "own") throw refusal("forbidden", "Timestamps are for your own data. Leave this workspace first.");

@@ -1,7 +1,6 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { setTimestampingAction, stampNowAction } from "./timestamp-actions";
 import { useAction } from "@/components/data/use-action";
 import { useLive } from "@/components/data/use-live";
 import { useViewer } from "@/components/data/viewer-context";
@@ -11,8 +10,9 @@ import { Section, SectionBody } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
-import type { TimestampStatus } from "@/lib/features/audit/timestamps/status";
 import { can } from "@/lib/core/actor";
+import type { TimestampStatus } from "@/lib/features/audit/timestamps/status";
+import { setTimestampingAction, stampNowAction } from "./timestamp-actions";
 import { AuthorityDialog } from "./timestamps-authority";
 
 const days = (count: number): string => `${count} ${count === 1 ? "day" : "days"}`;

@@ -3,7 +3,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { cancelVerificationAction, verifyAction } from "./actions";
 import { OutOfDate } from "@/components/accounts/notes";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
@@ -12,6 +11,7 @@ import { Field, Textarea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { VerificationRun } from "@/lib/features/audit/audit-runs";
+import { cancelVerificationAction, verifyAction } from "./actions";
 import { useRoute } from "./use-route";
 import { BreakNotice, NotProved } from "./verification-result";
 import { counted } from "./wording";

@@ -2,13 +2,13 @@
 
 import { cookies, headers } from "next/headers";
 import { redirect } from "next/navigation";
-import type { CredentialsState } from "./credentials-form";
+import { isRefusal } from "@/lib/core/errors";
 import { createFirstUser } from "@/lib/features/access/first-user";
 import { safeNextPath } from "@/lib/features/access/next-path";
 import { setPasswordByLink } from "@/lib/features/access/passwords";
 import type { SessionCookie } from "@/lib/features/access/sessions";
-import { isRefusal } from "@/lib/core/errors";
 import { sharedRuntime, WORKSPACE_COOKIE } from "@/lib/server/console/console-runtime";
+import type { CredentialsState } from "./credentials-form";
 
 async function storeCookies(sessionCookies: SessionCookie[]): Promise<void> {
   const jar = await cookies();

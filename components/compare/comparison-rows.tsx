@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
+import { FieldValue } from "@/components/trace/field-value";
+import { Money } from "@/components/trace/money";
+import { CheckFigure } from "@/components/trace/rules";
+import { describeAction, describeBytes, describeTerms, nameField } from "@/components/trace/wording";
 import { Badge, EvidenceBadge, HoldBadge, OrderBadge, VerdictBadge } from "@/components/ui/badge";
 import { wordsOf } from "@/components/ui/format";
 import { sameJson } from "@/lib/core/json-patch";
 import { REASONS } from "@/lib/core/reasons";
 import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { ComparedText } from "./compared-text";
-import { FieldValue } from "@/components/trace/field-value";
-import { Money } from "@/components/trace/money";
-import { CheckFigure } from "@/components/trace/rules";
-import { describeAction, describeBytes, describeTerms, nameField } from "@/components/trace/wording";
 
 /** One thing about a decision: `value` is compared, and `view` is shown. */
 interface Entry {

@@ -2,12 +2,12 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { nameAction } from "@/components/trace/wording";
 import { Card, Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { type ComparisonRow, compareTraces } from "./comparison-rows";
-import { nameAction } from "@/components/trace/wording";
 
 export function ComparedDecision({ side, trace: { record, config } }: { side: "A" | "B"; trace: Trace }): ReactNode {
   const { action, decisionId, time } = record.proposed;

@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import type { ActionRequest, ActionResult } from "./action-types";
 import { isRefusal, parseInput, refusal } from "@/lib/core/errors";
+import type { ActionRequest, ActionResult } from "./action-types";
 import { currentViewer, type Viewer } from "./viewer";
 
 /**

@@ -1,10 +1,10 @@
 import { cookies, headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
-import { signInPath } from "@/lib/features/access/next-path";
 import type { Actor } from "@/lib/core/actor";
-import type { Desk } from "@/lib/gate/desk";
 import type { QueryName, QueryParams, QueryResult } from "@/lib/doors/runtime/queries";
+import { signInPath } from "@/lib/features/access/next-path";
+import type { Desk } from "@/lib/gate/desk";
 import { PATH_HEADER, sharedRuntime, WORKSPACE_COOKIE } from "@/lib/server/console/console-runtime";
 import type { Workspace } from "@/lib/server/console/workspaces";
 

@@ -1,7 +1,7 @@
 "use server";
 
-import { runAction } from "@/components/data/run-action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
+import { runAction } from "@/components/data/run-action";
 import { deleteView, savedViewSchema, saveView } from "@/lib/features/decisions/list/saved-views";
 
 export async function saveViewAction(request: ActionRequest): Promise<ActionResult<void>> {

@@ -5,10 +5,10 @@ import { Columns3, Download, Flag } from "lucide-react";
 import Link from "next/link";
 import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
-import { flagRatesHref } from "@/components/flags/params";
 import { Button } from "@/components/ui/button";
 import { COLUMN_IDS, COLUMN_TITLES, FIXED_COLUMNS, shownColumns } from "./columns";
 import { filterParams, selectionOf } from "./filter-params";
+import { flagRatesHref } from "./flag-params";
 import { Closing, MENU_ITEM, Menu } from "./menu";
 
 export function LiveToggle(): ReactNode {

@@ -1,8 +1,8 @@
 "use server";
 
 import { z } from "zod";
-import { runAction } from "@/components/data/run-action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
+import { runAction } from "@/components/data/run-action";
 import { evaluationOptionsSchema } from "@/lib/features/research/evaluation/report";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 

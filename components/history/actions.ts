@@ -1,12 +1,12 @@
 "use server";
 
 import { z } from "zod";
-import { runAction } from "@/components/data/run-action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
-import { mandateSchema } from "@/lib/core/mandate";
+import { runAction } from "@/components/data/run-action";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { accountIdSchema, labelSchema } from "@/lib/core/names";
-import { adoptLimit } from "@/lib/features/replay/adopt-limit";
-import type { LimitReplay } from "@/lib/features/replay/replay-limit";
+import { adoptLimit } from "@/lib/features/history/replay/adopt-limit";
+import type { LimitReplay } from "@/lib/features/history/replay/replay-limit";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 const limitSchema = z.strictObject({ account: accountIdSchema, limit: mandateSchema.shape.maxSizeAfterLosses.unwrap() });

@@ -8,8 +8,8 @@ import { Button } from "@/components/ui/button";
 import { Field, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { dec } from "@/lib/core/decimal";
-import type { SizeLimit } from "@/lib/features/replay/adopt-limit";
-import type { LimitTarget } from "@/lib/features/replay/limit-targets";
+import type { SizeLimit } from "@/lib/features/history/replay/adopt-limit";
+import type { LimitTarget } from "@/lib/features/history/replay/limit-targets";
 
 interface AdoptFormProps {
   from: string;

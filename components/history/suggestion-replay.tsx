@@ -14,8 +14,8 @@ import { Notice } from "@/components/ui/notice";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { dec, rounded } from "@/lib/core/decimal";
-import type { SizeLimit } from "@/lib/features/replay/adopt-limit";
-import type { LimitReplay, StoppedOrder } from "@/lib/features/replay/replay-limit";
+import type { SizeLimit } from "@/lib/features/history/replay/adopt-limit";
+import type { LimitReplay, StoppedOrder } from "@/lib/features/history/replay/replay-limit";
 import { tradesHref } from "./links";
 
 function StoppedRow({ account, order, currency }: { account: string; order: StoppedOrder; currency: string }): ReactNode {

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { adoptLimitAction, replayLimitAction } from "./actions";
 import { Section, SectionBody } from "@/components/ui/card";
 import { can } from "@/lib/core/actor";
 import type { LossReport } from "@/lib/features/history/report/loss-report";
+import { adoptLimitAction, replayLimitAction } from "./actions";
 import { AdoptForm } from "./suggestion-adopt";
 import { SuggestionReplay } from "./suggestion-replay";
 

@@ -7,8 +7,8 @@ import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { dec, text } from "@/lib/core/decimal";
 import type { TradeOrigin } from "@/lib/core/trade";
-import { holdMsOf } from "@/lib/features/history/report/marked-trades";
 import type { TradeRow } from "@/lib/features/history/report/list-trades";
+import { holdMsOf } from "@/lib/features/history/report/marked-trades";
 import { Money } from "./figures";
 import { tradesHref } from "./links";
 

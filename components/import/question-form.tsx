@@ -4,7 +4,7 @@ import { type FormEvent, type ReactNode, useId } from "react";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { Field, Input, Select } from "@/components/ui/field";
-import type { Question, ReadOptions } from "@/lib/features/history/trades/history";
+import type { Question, ReadOptions } from "@/lib/features/tables/question";
 import { ColumnFields } from "./column-fields";
 
 const TITLES: Record<Question["needs"], string> = {

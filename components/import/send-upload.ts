@@ -1,5 +1,10 @@
 import type { UploadAnswer } from "@/lib/features/history/import/import-job";
-import { MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE, type UploadRequest, WORKSPACE_HEADER } from "@/lib/features/history/import/upload-request";
+import {
+  MAX_UPLOAD_BYTES,
+  UPLOAD_TOO_LARGE,
+  type UploadRequest,
+  WORKSPACE_HEADER,
+} from "@/lib/features/history/import/upload-request";
 
 export interface Upload extends Omit<UploadRequest, "fileName"> {
   file: File;

@@ -1,12 +1,12 @@
 "use server";
 
 import { z } from "zod";
-import { runAction } from "@/components/data/run-action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
-import { mandateSchema } from "@/lib/core/mandate";
+import { runAction } from "@/components/data/run-action";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { accountIdSchema, proseSchema } from "@/lib/core/names";
-import { setMandate } from "@/lib/gate/accounts/set-mandate";
 import type { MandateTrial } from "@/lib/features/accounts/try-mandate";
+import { setMandate } from "@/lib/gate/accounts/set-mandate";
 
 const changeSchema = z.strictObject({
   account: accountIdSchema,

@@ -1,8 +1,8 @@
 import { isMap, parseDocument } from "yaml";
 import { messageOf, problemsOf } from "@/lib/core/errors";
-import { type Mandate, mandateSchema } from "@/lib/core/mandate";
-import { MANDATE_KEYS, type MandateKey } from "@/lib/core/mandate-diff";
-import { readMandate } from "@/lib/core/mandate-file";
+import { MANDATE_KEYS, type MandateKey } from "@/lib/core/mandate/diff";
+import { readMandate } from "@/lib/core/mandate/file";
+import { type Mandate, mandateSchema } from "@/lib/core/mandate/mandate";
 import { readYamlDocuments } from "@/lib/core/yaml-document";
 import { FIELDS } from "./fields";
 

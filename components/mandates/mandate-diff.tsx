@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Mandate } from "@/lib/core/mandate";
-import { changedKeys, type MandateKey } from "@/lib/core/mandate-diff";
+import { changedKeys, type MandateKey } from "@/lib/core/mandate/diff";
+import type { Mandate } from "@/lib/core/mandate/mandate";
 import { textsOf } from "./draft";
 import { FIELDS, unitOf } from "./fields";
 

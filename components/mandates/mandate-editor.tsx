@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { mandateWarnings } from "@/lib/core/mandate-warnings";
+import { mandateWarnings } from "@/lib/core/mandate/warnings";
 import { type EditorProps, MandateForm } from "./mandate-form";
 import { YamlView } from "./yaml-view";
 

@@ -2,8 +2,8 @@ import type { ChangeEvent, ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
-import { mandateSchema } from "@/lib/core/mandate";
-import { MANDATE_KEYS, type MandateKey } from "@/lib/core/mandate-diff";
+import { MANDATE_KEYS, type MandateKey } from "@/lib/core/mandate/diff";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { type Draft, type Reading, textsOf, withField } from "./draft";
 import { FIELDS, GROUPS, unitOf } from "./fields";
 

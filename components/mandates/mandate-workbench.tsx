@@ -9,7 +9,7 @@ import { Section, SectionBody } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { can } from "@/lib/core/actor";
-import { changedKeys, withChange } from "@/lib/core/mandate-diff";
+import { changedKeys, withChange } from "@/lib/core/mandate/diff";
 import type { MandateHistory } from "@/lib/features/accounts/mandate-history";
 import type { MandateTrial } from "@/lib/features/accounts/try-mandate";
 import { type Draft, draftOf, readDraft } from "./draft";

@@ -1,10 +1,10 @@
 "use server";
 
-import { runAction } from "@/components/data/run-action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
-import { newAccountSchema } from "./new-account-schema";
-import { mandateSchema } from "@/lib/core/mandate";
+import { runAction } from "@/components/data/run-action";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { newAccountSchema } from "./new-account-schema";
 
 const requestSchema = newAccountSchema.extend({ mandate: mandateSchema });
 

@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { starterMandate } from "@/lib/core/mandate-file";
+import { starterMandate } from "@/lib/core/mandate/file";
 import { type Draft, readDraft } from "./draft";
 import { DraftNotices, MandateEditor } from "./mandate-editor";
 import { newAccountSchema } from "./new-account-schema";

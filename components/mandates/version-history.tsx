@@ -4,7 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
-import type { Mandate } from "@/lib/core/mandate";
+import type { Mandate } from "@/lib/core/mandate/mandate";
 import type { MandateHistory } from "@/lib/features/accounts/mandate-history";
 import { MandateDiff } from "./mandate-diff";
 

@@ -1,8 +1,8 @@
 "use server";
 
-import { runAction } from "@/components/data/run-action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
-import { rememberSchema, retireSchema } from "@/lib/core/memory/messages";
+import { runAction } from "@/components/data/run-action";
+import { rememberSchema, retireSchema } from "@/lib/core/messages/memory";
 import { remember } from "@/lib/features/memory/items/remember";
 import { retireMemory } from "@/lib/features/memory/items/retire-memory";
 

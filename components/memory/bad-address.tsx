@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { LinkButton } from "./pager";
 import { PageHeader } from "@/components/ui/page-header";
 import { FailedState } from "@/components/ui/states";
 import { isRefusal } from "@/lib/core/errors";
+import { LinkButton } from "./pager";
 
 /** What to show when the address's parameters are refused. Any other error goes on to the error page. */
 export function badAddress(error: unknown, restart: string): ReactNode {

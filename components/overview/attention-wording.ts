@@ -2,7 +2,7 @@ import { CircleHelp, Hand, type LucideIcon, MoonStar, OctagonPause, Scale, Trend
 import { decisionsHref } from "@/components/decisions/filter-params";
 import { formatDuration } from "@/components/ui/format";
 import type { Tone } from "@/components/ui/tone";
-import type { FeedProblem } from "@/lib/core/account/state";
+import type { FeedProblem } from "@/lib/core/state/account-state";
 import { SECOND_MS } from "@/lib/core/time";
 import type { AttentionItem } from "@/lib/features/overview/attention";
 

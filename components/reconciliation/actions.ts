@@ -1,10 +1,10 @@
 "use server";
 
 import { z } from "zod";
-import { runAction } from "@/components/data/run-action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
+import { runAction } from "@/components/data/run-action";
 import { positiveDecimal } from "@/lib/core/decimal";
-import { type Decision, noteSchema } from "@/lib/core/messages";
+import { type Decision, noteSchema } from "@/lib/core/messages/decisions";
 import { accountIdSchema, labelSchema, symbolSchema } from "@/lib/core/names";
 import { acceptVenueFigures } from "@/lib/gate/operate/accept";
 import { acknowledgeBreak, acknowledgementSchema } from "@/lib/gate/operate/acknowledge-break";

@@ -1,13 +1,13 @@
-import { acceptAction, acknowledgeAction, enterSplitAction, resolveAction } from "./actions";
 import { type Confirmation, NoteField } from "@/components/accounts/action-dialog";
 import { outcomeOf, SymbolField, termsOf } from "@/components/accounts/confirmations";
 import { Amount } from "@/components/ui/amount";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Field, Input } from "@/components/ui/field";
 import type { Difference } from "@/lib/core/account/reconcile";
-import type { Decision } from "@/lib/core/messages";
+import type { Decision } from "@/lib/core/messages/decisions";
 import type { Order } from "@/lib/core/order";
 import type { BreakRow } from "@/lib/features/accounts/reconciliation";
+import { acceptAction, acknowledgeAction, enterSplitAction, resolveAction } from "./actions";
 import { BREAK_NAMES, explainBreak } from "./wording";
 
 export const confirmAcknowledge = (row: BreakRow): Confirmation<void> => ({

@@ -1,5 +1,5 @@
 import { formatDecimal, formatDuration } from "@/components/ui/format";
-import type { BreakKind } from "@/lib/core/account/state";
+import type { BreakKind } from "@/lib/core/state/account-state";
 import { msOf } from "@/lib/core/time";
 import type { BreakRow } from "@/lib/features/accounts/reconciliation";
 

@@ -4,8 +4,8 @@ import { LinkButton } from "@/components/memory/pager";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
-import { PERIODS } from "@/lib/features/memory/reflection/period";
 import type { ReflectionParams } from "@/lib/features/memory/reflection/params";
+import { PERIODS } from "@/lib/features/memory/reflection/period";
 import type { AccountReflections } from "@/lib/features/memory/reflection/read-reflections";
 
 function hrefOf({ account, period, date, timezone }: ReflectionParams): string {

@@ -2,8 +2,8 @@ import { Fragment, type ReactNode } from "react";
 import { Money } from "@/components/history/figures";
 import { NoMatchState } from "@/components/ui/states";
 import { PERIOD_UNITS } from "@/lib/features/memory/reflection/period";
-import { METHOD, periodLabel, winsLabel } from "@/lib/features/memory/reflection/wording";
 import type { AccountReflections } from "@/lib/features/memory/reflection/read-reflections";
+import { METHOD, periodLabel, winsLabel } from "@/lib/features/memory/reflection/wording";
 import { DecayTable, DriftTable } from "./comparisons";
 import { Mistakes } from "./mistakes";
 

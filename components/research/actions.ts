@@ -1,8 +1,8 @@
 "use server";
 
 import { z } from "zod";
-import { runAction } from "@/components/data/run-action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
+import { runAction } from "@/components/data/run-action";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 const runSchema = z.strictObject({ id: z.uuid() });

@@ -2,15 +2,23 @@
 
 import { headers } from "next/headers";
 import { z } from "zod";
-import { runAction } from "@/components/data/run-action";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
+import { runAction } from "@/components/data/run-action";
+import { refusal } from "@/lib/core/errors";
 import { Email } from "@/lib/features/access/credentials";
 import { addKey, newKeySchema, revokeKey } from "@/lib/features/access/keys";
 import { revokeSession } from "@/lib/features/access/open-sessions";
 import { changePassword, passwordChangeSchema, passwordLink } from "@/lib/features/access/passwords";
 import type { AuthWriter } from "@/lib/features/access/precondition";
-import { addUser, changeUser, removeUser, resetPassword, setUserDisabled, userAccessSchema, type WayIn } from "@/lib/features/access/users";
-import { refusal } from "@/lib/core/errors";
+import {
+  addUser,
+  changeUser,
+  removeUser,
+  resetPassword,
+  setUserDisabled,
+  userAccessSchema,
+  type WayIn,
+} from "@/lib/features/access/users";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 const Id = z.string().max(100);

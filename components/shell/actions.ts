@@ -2,8 +2,8 @@
 
 import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
-import { sharedRuntime, WORKSPACE_COOKIE } from "@/lib/server/console/console-runtime";
 import { requireViewer } from "@/components/data/viewer";
+import { sharedRuntime, WORKSPACE_COOKIE } from "@/lib/server/console/console-runtime";
 
 export async function enterDemoAction(): Promise<void> {
   await requireViewer();

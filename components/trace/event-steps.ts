@@ -1,9 +1,9 @@
 import { formatDecimal, formatDuration, formatPrice, wordsOf } from "@/components/ui/format";
 import { HOLD_TONES, ORDER_TONES, type Tone, VERDICT_TONES } from "@/components/ui/tone";
-import type { AccountConfig } from "@/lib/core/account/config";
-import type { BodyOf, LogEvent } from "@/lib/core/events";
+import type { BodyOf, LogEvent } from "@/lib/core/events/events";
 import type { ExitStep, Instruction, OrderStatus } from "@/lib/core/order";
 import { REASONS } from "@/lib/core/reasons";
+import type { AccountConfig } from "@/lib/core/state/account-config";
 import { type IsoTime, msOf } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import { describeAction, describeMoney, describeTerms, LEG_NAMES, nameField } from "./wording";

@@ -2,7 +2,7 @@ import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { TextBlock } from "./text-block";
 

@@ -3,7 +3,7 @@ import { formatDecimal, formatPrice } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import { sameJson } from "@/lib/core/json-patch";
 import type { Leg } from "@/lib/core/order";
-import type { OpenOrder } from "@/lib/core/snapshot/world";
+import type { OpenOrder } from "@/lib/core/state/world";
 import type { IsoTime } from "@/lib/core/time";
 import type { Quote } from "@/lib/core/venue-read";
 import type { StateRow } from "@/lib/features/decisions/trace/trace";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import type { Judged } from "@/lib/core/events";
+import type { Judged } from "@/lib/core/events/events";
 import { FLAGS } from "@/lib/core/memory/item";
 import { FLAG_WORDING } from "@/lib/core/memory/wording";
 

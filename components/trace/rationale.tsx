@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
-import type { Proposed } from "@/lib/core/events";
+import type { Proposed } from "@/lib/core/events/events";
 
 export function Rationale({ proposed: { rationale, action } }: { proposed: Proposed }): ReactNode {
   const text = [action.type === "no_trade" && action.reason, rationale].filter(Boolean).join("\n\n");

@@ -1,5 +1,5 @@
 import type { DecisionRecord } from "@/db/decision-record";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 
 /** The mark that stands, if any. */
 export function reviewMarkOf({ events }: DecisionRecord): LogEvent<"decision.reviewed"> | null {

@@ -3,7 +3,7 @@ import type { ServerAction } from "@/components/data/action-types";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { ReviewForm } from "./review-form";
 import { reviewMarkOf } from "./review-mark";

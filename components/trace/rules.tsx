@@ -5,9 +5,9 @@ import { Amount } from "@/components/ui/amount";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
-import type { Judged } from "@/lib/core/events";
-import type { Check } from "@/lib/core/rules/types";
+import type { Judged } from "@/lib/core/events/events";
 import { REASONS, type ReasonCode } from "@/lib/core/reasons";
+import type { Check } from "@/lib/core/rules/types";
 import { Money } from "./money";
 
 function RuleName({ code }: { code: ReasonCode }): ReactNode {

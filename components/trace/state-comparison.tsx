@@ -6,7 +6,7 @@ import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { symbolOf } from "@/lib/core/action";
-import type { Field } from "@/lib/core/messages";
+import type { Field } from "@/lib/core/messages/decisions";
 import { HOUR_MS, type IsoTime, msOf } from "@/lib/core/time";
 import type { Judging, StateRow, Trace } from "@/lib/features/decisions/trace/trace";
 import { FieldValue } from "./field-value";

@@ -1,7 +1,7 @@
 import { formatDecimal, formatPrice, wordsOf } from "@/components/ui/format";
 import type { Action, LegKind } from "@/lib/core/action";
 import { dec, rounded } from "@/lib/core/decimal";
-import type { Judged } from "@/lib/core/events";
+import type { Judged } from "@/lib/core/events/events";
 import type { OrderTerms } from "@/lib/core/rules/types";
 
 export const LEG_NAMES: Record<LegKind, string> = { stopLoss: "stop", takeProfit: "target" };

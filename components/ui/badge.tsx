@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ComponentProps, ReactNode } from "react";
-import type { HoldStatus } from "@/lib/core/messages";
+import type { HoldStatus } from "@/lib/core/messages/decisions";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { OrderStatus } from "@/lib/core/order";
 import type { Verdict } from "@/lib/core/reasons";

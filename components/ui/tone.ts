@@ -1,4 +1,4 @@
-import type { HoldStatus } from "@/lib/core/messages";
+import type { HoldStatus } from "@/lib/core/messages/decisions";
 import type { OrderStatus } from "@/lib/core/order";
 import type { Verdict } from "@/lib/core/reasons";
 

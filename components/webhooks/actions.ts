@@ -1,13 +1,13 @@
 "use server";
 
 import { z } from "zod";
+import type { ActionRequest, ActionResult } from "@/components/data/action-types";
 import { runAction } from "@/components/data/run-action";
 import type { Viewer } from "@/components/data/viewer";
-import type { ActionRequest, ActionResult } from "@/components/data/action-types";
 import { refusal } from "@/lib/core/errors";
-import type { Gate } from "@/lib/gate/gate";
 import type { Attempt } from "@/lib/features/notify/send";
 import { addWebhook, newWebhookSchema, removeWebhook, testWebhook } from "@/lib/features/notify/webhooks";
+import type { Gate } from "@/lib/gate/gate";
 
 function ownGate({ workspace, desk }: Viewer): Gate {
   if (workspace.kind !== "own") throw refusal("forbidden", "Webhooks belong to your own data. Leave this workspace first.");

@@ -2,7 +2,6 @@
 
 import { Webhook } from "lucide-react";
 import type { ReactNode } from "react";
-import { removeWebhookAction, testWebhookAction } from "./actions";
 import { useAction } from "@/components/data/use-action";
 import { useLive } from "@/components/data/use-live";
 import { Badge } from "@/components/ui/badge";
@@ -15,6 +14,7 @@ import { EmptyState } from "@/components/ui/states";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { WebhookList } from "@/lib/features/notify/webhooks";
+import { removeWebhookAction, testWebhookAction } from "./actions";
 
 const DELIVERY_TONES = { waiting: "warn", delivered: "good", failed: "bad" } as const;
 

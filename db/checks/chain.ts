@@ -1,6 +1,6 @@
 import type { Reader } from "@/db/database";
 import { messageOf } from "@/lib/core/errors";
-import { decisionIdOf, type Envelope, hashEvent, type LogEvent } from "@/lib/core/events";
+import { decisionIdOf, type Envelope, hashEvent, type LogEvent } from "@/lib/core/events/events";
 import { canonicalJson, GENESIS_HASH } from "@/lib/core/hash";
 import { decodeTexts, selectList } from "./damaged-text";
 import { type Findings, type LogFault, quoted } from "./findings";

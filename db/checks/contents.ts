@@ -1,7 +1,7 @@
 import { inflateRawSync } from "node:zlib";
 import type { Reader } from "@/db/database";
 import { messageOf } from "@/lib/core/errors";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";
 import type { Findings } from "./findings";
 

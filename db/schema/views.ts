@@ -1,11 +1,11 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { BreakKind } from "@/lib/core/account/state";
 import type { Action, Side } from "@/lib/core/action";
-import type { HoldStatus } from "@/lib/core/messages";
+import type { HoldStatus } from "@/lib/core/messages/decisions";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { OrderRole, OrderStatus } from "@/lib/core/order";
 import type { ReasonCode, Verdict } from "@/lib/core/reasons";
+import type { BreakKind } from "@/lib/core/state/account-state";
 
 // Every table here can be rebuilt from the log.
 

@@ -1,4 +1,4 @@
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
 import { type MemoryItem, spaceOf } from "@/lib/core/memory/item";
 import type { Statement } from "../database";

@@ -1,6 +1,6 @@
-import type { AccountState } from "@/lib/core/account/state";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import { canonicalJson } from "@/lib/core/hash";
+import type { AccountState } from "@/lib/core/state/account-state";
 import type { Statement } from "../database";
 import { accountsProjection } from "./accounts";
 import { auditProjection } from "./audit";

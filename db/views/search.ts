@@ -1,5 +1,5 @@
 import { symbolOf } from "@/lib/core/action";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import type { Reader, Statement } from "../database";
 import type { Projection } from "./sql";
 

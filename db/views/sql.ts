@@ -1,4 +1,4 @@
-import type { EventType, LogEvent } from "@/lib/core/events";
+import type { EventType, LogEvent } from "@/lib/core/events/events";
 import type { SqlValue, Statement } from "../database";
 
 /** How events of some types change some views. It reads nothing, so a rebuild gives the same rows. */

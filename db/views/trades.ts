@@ -1,4 +1,4 @@
-import type { Envelope } from "@/lib/core/events";
+import type { Envelope } from "@/lib/core/events/events";
 import type { RoundTrip, TradeOrigin } from "@/lib/core/trade";
 import type { Statement } from "../database";
 import { insert, type Projection, update } from "./sql";

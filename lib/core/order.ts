@@ -1,5 +1,5 @@
 import type { LegKind, Side, TimeInForce } from "./action";
-import { type Decimal, type DecimalText, dec, max, ZERO } from "./decimal";
+import { type Decimal, type DecimalText, dec, max, sum, ZERO } from "./decimal";
 import type { IsoTime } from "./time";
 
 export const ORDER_STATUSES = [
@@ -129,4 +129,18 @@ export const clientOrderIdOf = (decisionId: string): string => CLIENT_ORDER_PREF
 
 export function decisionIdIn(clientOrderId: string | null): string | null {
   return clientOrderId && /^cs-[0-9a-f]{24}$/.test(clientOrderId) ? clientOrderId.slice(CLIENT_ORDER_PREFIX.length) : null;
+}
+
+export const stopsAmong = (legs: readonly Leg[]): Leg[] => legs.filter(({ kind }) => kind === "stopLoss");
+
+/** A stop and its target share their shares. */
+export function heldByLegs(legs: readonly Leg[]): Decimal {
+  const held = new Map<string | number, Decimal>();
+  for (const [index, { parentClientOrderId, kind, qty }] of legs.entries()) {
+    const pairs =
+      parentClientOrderId !== null && legs.some((it) => it.parentClientOrderId === parentClientOrderId && it.kind !== kind);
+    const key = pairs ? parentClientOrderId : index;
+    if (dec(qty).gt(held.get(key) ?? 0)) held.set(key, dec(qty));
+  }
+  return sum([...held.values()]);
 }

@@ -1,18 +1,26 @@
 import type { Store } from "@/db/store";
+import type { Observation } from "@/lib/core/account/build-world";
 import type { Draft } from "@/lib/core/account/draft";
-import type { AccountState } from "@/lib/core/account/state";
 import { refusal } from "@/lib/core/errors";
-import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import type { NewEvent } from "@/lib/core/events/events";
 import type { Embedder } from "@/lib/core/memory/embedder";
 import { type MarketConditions, NO_MARKET_CONDITIONS } from "@/lib/core/memory/market-conditions";
-import type { VenueDirectory } from "@/lib/venues/venue";
-import type { Reading } from "./reconcile/read-venue";
+import type { AccountState } from "@/lib/core/state/account-state";
+import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import type { VenueDirectory } from "@/lib/venues/common/venue";
+import type { GateMemory } from "./memory";
 import { SharedRuns } from "./shared-runs";
+
+export interface Reading {
+  observation: Observation;
+  events: NewEvent[];
+}
 
 export interface GateOptions {
   store: Store;
   clock: Clock;
   venues: VenueDirectory;
+  memory: GateMemory;
   /** The address in every link. */
   publicUrl: () => string;
   /** The least time between stored equity readings that only follow prices. 0, the default, stores each. */

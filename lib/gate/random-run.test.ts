@@ -4,11 +4,11 @@ import { loadDecisionRecord, loadPolicyInput } from "@/db/decision-record";
 import { checkDatabase } from "@/db/doctor";
 import { loadSnapshotRecord } from "@/db/snapshot-record";
 import { judge } from "@/lib/core/rules/judge";
-import { quantitiesOf } from "@/lib/core/snapshot/figures";
+import { quantitiesOf } from "@/lib/core/state/figures";
+import { ACCOUNT, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { answerHold } from "./decide/approve";
 import { halt, resume } from "./operate/halt";
 import { syncAccount } from "./reconcile/sync";
-import { ACCOUNT, OPERATOR, openTestDesk } from "@/testing/support/desk";
 
 const MANDATE = {
   onBreach: "resize",

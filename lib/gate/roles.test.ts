@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { mandateSchema } from "@/lib/core/mandate";
-import { acceptVenueFigures } from "./operate/accept";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
+import { setMandate } from "./accounts/set-mandate";
 import { answerHold } from "./decide/approve";
+import { readDecision } from "./decide/read-decision";
+import { takeSnapshot } from "./decide/take-snapshot";
+import { acceptVenueFigures } from "./operate/accept";
 import { enterSplit } from "./operate/enter-split";
 import { resume } from "./operate/halt";
-import { readDecision } from "./decide/read-decision";
 import { resolveAsNotPlaced } from "./operate/resolve";
-import { setMandate } from "./accounts/set-mandate";
-import { takeSnapshot } from "./decide/take-snapshot";
-import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 
 const account = ACCOUNT;
 const approve = (gate, actor, { id, hold }) => answerHold(gate, actor, id, { fingerprint: hold.fingerprint, approve: true });

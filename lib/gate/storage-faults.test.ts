@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test } from "vitest";
 import { checkDatabase } from "@/db/doctor";
-import { lockElsewhere, temporaryPath } from "@/testing/support/database";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { sha256 } from "@/lib/core/hash";
-import { mandateSchema } from "@/lib/core/mandate";
-import { proposalSchema } from "@/lib/core/messages";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { proposalSchema } from "@/lib/core/messages/decisions";
 import { virtualClock } from "@/lib/core/time";
-import { openDesk } from "./desk";
+import { openDesk } from "@/lib/features/desk";
+import { lockElsewhere, temporaryPath } from "@/testing/support/database";
 import { openPaperAccount } from "./accounts/open-paper-account";
 import { propose } from "./decide/propose";
 import { takeSnapshot } from "./decide/take-snapshot";

@@ -1,7 +1,8 @@
-import manifest from "@/package.json";
 import { DEFAULT_HOST, DEFAULT_PORT, readConfig } from "@/lib/doors/runtime/config";
-import { type RunningServer, type ServerOptions, startServer } from "./start-server";
+import type { RunningServer, ServerOptions } from "@/lib/doors/runtime/hosting";
 import { stopSignal } from "@/lib/doors/runtime/stop-signal";
+import manifest from "@/package.json";
+import { startServer } from "./start-server";
 
 function announcement({ origin, publicUrl, setupUrl }: RunningServer): string {
   const lines = [`Countersign is listening at ${origin}`];

@@ -1,53 +1,31 @@
 import { createServer } from "node:http";
 import { createAuthenticator } from "@/lib/doors/http/authenticate";
 import { createApiHandler } from "@/lib/doors/http/handler";
+import { createMcpEndpoint } from "@/lib/doors/mcp/http";
+import { createLocalAccess } from "@/lib/doors/mcp/local-access";
+import type { Config } from "@/lib/doors/runtime/config";
+import type { RunningServer, ServerOptions } from "@/lib/doors/runtime/hosting";
+import { announce } from "@/lib/doors/runtime/presence";
+import { openRuntime, type Runtime } from "@/lib/doors/runtime/runtime";
 import { issueSetupToken } from "@/lib/features/access/first-user";
 import { createSessions } from "@/lib/features/access/sessions";
-import { createMcpEndpoint } from "@/lib/doors/mcp/http";
 import { createAuditJobs } from "@/lib/features/audit/audit-runs";
+import { createFixtureRunner } from "@/lib/features/fixtures/fixture-runner";
+import { createHistoryJobs } from "@/lib/features/history/history-runs";
+import { createEvaluationRuns } from "@/lib/features/research/evaluation-runs";
+import { createResearchRuns } from "@/lib/features/research/research-runs";
 import { startBackgroundWork } from "./background/background-work";
-import type { Config } from "@/lib/doors/runtime/config";
 import { openConsole, packageRoot } from "./console/console-handler";
 import { type ConsoleRuntime, shareRuntime } from "./console/console-runtime";
-import { createEvaluationRuns } from "@/lib/features/research/evaluation-runs";
-import { createFixtureRunner } from "@/lib/features/fixtures/fixture-runner";
-import { createHistoryJobs } from "@/lib/features/history/import/uploads";
-import { listen } from "./http/listen";
-import { createLocalAccess } from "@/lib/doors/mcp/local-access";
-import { createMonitor, METRICS_PATH, type Monitor } from "./http/monitor";
-import { announce } from "@/lib/doors/runtime/presence";
-import { createReception, type Handler, READY_PATH } from "./http/reception";
-import { createResearchRuns } from "@/lib/features/research/research-runs";
-import { openRuntime, type Runtime } from "@/lib/doors/runtime/runtime";
-import { securityHeaders } from "./http/security-headers";
 import { loadSessionSecret } from "./console/session-secret";
 import { createWorkspaces } from "./console/workspaces";
+import { listen } from "./http/listen";
+import { createMonitor, METRICS_PATH, type Monitor } from "./http/monitor";
+import { createReception, type Handler, READY_PATH } from "./http/reception";
+import { securityHeaders } from "./http/security-headers";
 
 const API_PATH = /^\/(?:api\/v1|audit\/export(?:-jsonl)?)(?:[/?]|$)/;
 const MCP_PATH = /^\/mcp(?:[/?]|$)/;
-
-export interface ServerOptions {
-  port: number;
-  host: string;
-  /** Compiles pages from source as they are asked for. */
-  dev: boolean;
-  /** Leaves out the console, and so needs no build of it. */
-  apiOnly?: boolean;
-  /** False for a server that an agent's client starts: whoever reads its output must not become the first admin. */
-  setupLink?: boolean;
-}
-
-export interface RunningServer {
-  /** Where it listens, which behind a proxy is not the public address. */
-  origin: string;
-  publicUrl: string;
-  /** The one-time link that creates the first user; null once there is one. */
-  setupUrl: string | null;
-  /** Lets a stdio bridge use MCP as an agent. */
-  localToken: string;
-  log: Runtime["log"];
-  stop(): Promise<void>;
-}
 
 interface Doors {
   api: Handler;

@@ -1,9 +1,9 @@
 import type { Database } from "@/db/database";
-import type { AccountConfig, BrokerConfig } from "@/lib/core/account/config";
+import type { AccountConfig, BrokerConfig } from "@/lib/core/state/account-config";
 import { ALPACA_ADAPTER, type AlpacaOptions, createAlpacaVenue } from "./alpaca";
+import type { Venue, VenueDirectory } from "./common/venue";
 import { FEED_ADAPTER, feedVenue } from "./feed";
 import { PAPER_ADAPTER, type PaperExchange } from "./paper";
-import type { Venue, VenueDirectory } from "./venue";
 
 export function createVenueDirectory({
   paper,

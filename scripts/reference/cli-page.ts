@@ -1,6 +1,6 @@
 import { Command, Help } from "commander";
 import { registerCommands } from "@/lib/doors/cli/commands";
-import { createCli } from "@/lib/doors/cli/context";
+import { createCli } from "@/lib/doors/cli/common/context";
 import { code, linkTo, page, prose, table } from "./markdown";
 
 const help = new Help();

@@ -1,4 +1,4 @@
-import type { Decision } from "@/lib/core/messages";
+import type { Decision } from "@/lib/core/messages/decisions";
 
 export interface Reply<Body> {
   status: number;

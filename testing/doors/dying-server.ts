@@ -1,13 +1,13 @@
 // The real API, gate and paper venue, in a process that is killed in the middle of its first order.
 // The argument says when: "before" or "after" the venue has taken it.
 import { createServer } from "node:http";
-import { createGate } from "@/lib/gate/gate";
+import { createApiHandler } from "@/lib/doors/http/handler";
 import { readConfig } from "@/lib/doors/runtime/config";
+import { openRuntime } from "@/lib/doors/runtime/runtime";
+import { createGate } from "@/lib/gate/gate";
 import { listen } from "@/lib/server/http/listen";
 import { createQueryRunner } from "@/lib/server/workers/query-runner";
-import { openRuntime } from "@/lib/doors/runtime/runtime";
-import type { Venue } from "@/lib/venues/venue";
-import { createApiHandler } from "@/lib/doors/http/handler";
+import type { Venue } from "@/lib/venues/common/venue";
 
 function dying(venue: Venue): Venue {
   return {
@@ -22,7 +22,13 @@ function dying(venue: Venue): Venue {
 
 const runtime = await openRuntime(readConfig(process.env));
 const { desk, clock, publicUrl, config } = runtime;
-const gate = createGate({ store: desk.store, clock, publicUrl, venues: ({ id }) => dying(desk.paper.venueFor(id)) });
+const gate = createGate({
+  ...desk.gate,
+  store: desk.store,
+  clock,
+  publicUrl,
+  venues: ({ id }) => dying(desk.paper.venueFor(id)),
+});
 const queries = createQueryRunner({ location: config.databaseLocation });
 const { origin } = await listen(createServer(createApiHandler({ ...runtime, queries, desk: { ...desk, gate } })), "127.0.0.1", 0);
 process.stdout.write(`listening at ${origin}\n`);

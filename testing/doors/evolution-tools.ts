@@ -1,9 +1,9 @@
 import { onTestFinished, vi } from "vitest";
-import { openScratch, type Scratch } from "./scratch";
 import { TIMEFRAME_MS } from "@/lib/features/research/bars/bar";
 import { randomWalk, type WalkOptions } from "@/lib/features/research/bars/synthetic";
 import { startFakeKlines } from "../fakes/fake-klines";
 import { type Connection, connectHttp, serveHere } from "./mcp-client";
+import { openScratch, type Scratch } from "./scratch";
 
 const HOUR_MS = TIMEFRAME_MS["1h"];
 const BARS = 3600;

@@ -2,7 +2,8 @@ import { Client, type ClientOptions, StreamableHTTPClientTransport, type Transpo
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { onTestFinished } from "vitest";
 import { readConfig } from "@/lib/doors/runtime/config";
-import { type RunningServer, startServer } from "@/lib/server/start-server";
+import type { RunningServer } from "@/lib/doors/runtime/hosting";
+import { startServer } from "@/lib/server/start-server";
 
 /** The official client, which checks each result against the tool's output schema. */
 export interface Connection {

@@ -1,17 +1,17 @@
 import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
-import { temporaryPath } from "../support/database";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { mandateSchema } from "@/lib/core/mandate";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { virtualClock } from "@/lib/core/time";
-import { openDesk } from "@/lib/gate/desk";
-import { openAlpacaAccount } from "@/lib/gate/accounts/open-alpaca-account";
-import { ACCOUNT, AGENT } from "../support/desk";
-import { startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
-import { fakeMcpCommand } from "../fakes/alpaca/fake-mcp-command";
 import { createProxyServer } from "@/lib/doors/proxy/server";
 import { closeUpstreams } from "@/lib/doors/proxy/upstreams";
+import { openDesk } from "@/lib/features/desk";
+import { openAlpacaAccount } from "@/lib/gate/accounts/open-alpaca-account";
+import { startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
+import { fakeMcpCommand } from "../fakes/alpaca/fake-mcp-command";
+import { temporaryPath } from "../support/database";
+import { ACCOUNT, AGENT } from "../support/desk";
 
 export const ENTRY = { symbol: "ACME", side: "buy", qty: "4", stop_loss_stop_price: "98", take_profit_limit_price: "110" };
 

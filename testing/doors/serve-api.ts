@@ -1,12 +1,12 @@
 import { createServer } from "node:http";
 import { onTestFinished } from "vitest";
 import { type VirtualClock, virtualClock } from "@/lib/core/time";
-import { openDesk } from "@/lib/gate/desk";
+import { createApiHandler } from "@/lib/doors/http/handler";
 import { readConfig } from "@/lib/doors/runtime/config";
+import { openRuntime } from "@/lib/doors/runtime/runtime";
+import { openDesk } from "@/lib/features/desk";
 import { listen } from "@/lib/server/http/listen";
 import { createQueryRunner } from "@/lib/server/workers/query-runner";
-import { openRuntime } from "@/lib/doors/runtime/runtime";
-import { createApiHandler } from "@/lib/doors/http/handler";
 
 /** The API in this process, on a clock that the test moves. */
 export async function serveApi(env: NodeJS.ProcessEnv): Promise<{ origin: string; clock: VirtualClock }> {

@@ -1,6 +1,6 @@
-import { type FakeServer, startFakeServer } from "./fake-server";
 import { type Bars, TIMEFRAME_MS } from "@/lib/features/research/bars/bar";
 import { valueAt } from "@/lib/features/research/bars/columns";
+import { type FakeServer, startFakeServer } from "./fake-server";
 
 export type FakeKlines = FakeServer & { env: { COUNTERSIGN_BINANCE_URL: string } };
 

@@ -1,5 +1,5 @@
 import type { VenueAnswer, VenueOrder, VenueRead } from "@/lib/core/venue-read";
-import type { OrderRef, Venue } from "@/lib/venues/venue";
+import type { OrderRef, Venue } from "@/lib/venues/common/venue";
 import type { Collection, PushInput } from "@/lib/venues/feed/protocol";
 
 /** The two calls of the protocol, over HTTP or straight into the gate. */

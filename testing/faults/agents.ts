@@ -1,5 +1,5 @@
+import type { Decision } from "@/lib/core/messages/decisions";
 import { clientOf, type Reply, type TestClient } from "../doors/api-client";
-import type { Decision } from "@/lib/core/messages";
 import { type Site, SYMBOL } from "./site";
 
 /** One agent for each account, buying a share at a time. Each remembers what it was told, and repeats what got no answer. */

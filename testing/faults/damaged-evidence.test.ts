@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { checkpointNow } from "@/lib/features/audit/signing/days";
 import { exportLines } from "@/lib/features/audit/export/export";
-import { openSignedLog } from "../support/signed-log";
-import { startLocalAuthority } from "../fakes/fake-timestamp-authority";
+import { parseKept } from "@/lib/features/audit/kept";
+import { checkpointNow } from "@/lib/features/audit/signing/days";
 import { verifyToken } from "@/lib/features/audit/timestamps/verify-token";
 import { verifyExport } from "@/lib/features/audit/verify/verify-export";
-import { parseKept } from "@/lib/features/audit/kept";
+import { startLocalAuthority } from "../fakes/fake-timestamp-authority";
+import { openSignedLog } from "../support/signed-log";
 import { damagedBytes, damagedText, SEEDED } from "./damage";
 
 async function signedLog() {

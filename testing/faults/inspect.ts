@@ -1,9 +1,9 @@
 import { loadDecisionRecord } from "@/db/decision-record";
 import { checkDatabase } from "@/db/doctor";
 import { openDatabase } from "@/db/open";
-import type { Decision } from "@/lib/core/messages";
-import type { FakeAlpaca } from "../fakes/alpaca/fake-alpaca";
+import type { Decision } from "@/lib/core/messages/decisions";
 import { createPaperExchange } from "@/lib/venues/paper";
+import type { FakeAlpaca } from "../fakes/alpaca/fake-alpaca";
 import { type Site, SYMBOL } from "./site";
 
 export interface Inspection {

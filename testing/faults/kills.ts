@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Snapshot } from "@/lib/core/messages/decisions";
 import type { TestClient } from "../doors/api-client";
-import type { Snapshot } from "@/lib/core/messages";
 import { Agents } from "./agents";
 import { type Inspection, inspect } from "./inspect";
 import type { Program, ServerProcess } from "./program";

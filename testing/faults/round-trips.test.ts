@@ -3,14 +3,14 @@ import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { DateTime } from "luxon";
 import { expect, test } from "vitest";
-import { splitLines } from "@/lib/features/audit/verify/split-lines";
-import { parseStrictJson } from "@/lib/features/audit/verify/strict-json";
 import { text } from "@/lib/core/decimal";
 import { decodeText } from "@/lib/core/decode-text";
+import { linesOf } from "@/lib/doors/mcp/stdio/lines";
+import { splitLines } from "@/lib/features/audit/verify/split-lines";
+import { parseStrictJson } from "@/lib/features/audit/verify/strict-json";
 import { readCsv } from "@/lib/features/tables/csv";
 import { numberReader } from "@/lib/features/tables/numbers";
 import { timeReader } from "@/lib/features/tables/times";
-import { linesOf } from "@/lib/doors/mcp/stdio/lines";
 import { SEEDED } from "./damage";
 
 const line = fc.string({ unit: "grapheme" }).filter((each) => !/[\n\uFEFF]/.test(each));

@@ -1,13 +1,13 @@
 import { dec } from "@/lib/core/decimal";
 import { decisionIdIn } from "@/lib/core/order";
-import { openAccount } from "@/lib/gate/accounts/open-account";
-import { ALPACA_ADAPTER, createAlpacaVenue } from "@/lib/venues/alpaca";
-import type { QuoteChange } from "../fakes/alpaca/controls";
-import { type FakeAlpaca, type Fault, startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
-import type { PaperLedger } from "@/lib/venues/paper";
-import type { ForcedFill, VenueControls } from "@/lib/venues/paper/controls";
 import { isMap } from "@/lib/features/fixtures/scenarios/match";
 import type { OpenScenarioVenue, ScenarioVenue } from "@/lib/features/fixtures/scenarios/scenario-venue";
+import { openAccount } from "@/lib/gate/accounts/open-account";
+import { ALPACA_ADAPTER, createAlpacaVenue } from "@/lib/venues/alpaca";
+import type { PaperLedger } from "@/lib/venues/paper";
+import type { ForcedFill, VenueControls } from "@/lib/venues/paper/controls";
+import type { QuoteChange } from "../fakes/alpaca/controls";
+import { type FakeAlpaca, type Fault, startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
 import { untilRestart } from "./until-restart";
 
 /** A scenario's clock stands still between steps, so the real allowance would never come back. */

@@ -1,12 +1,12 @@
 import type { Actor } from "@/lib/core/actor";
-import type { Desk } from "@/lib/gate/desk";
+import type { OpenScenarioVenue } from "@/lib/features/fixtures/scenarios/scenario-venue";
 import { collectFeed, storePush } from "@/lib/gate/accounts/feed-venue";
 import { openFeedAccount } from "@/lib/gate/accounts/open-feed-account";
+import type { Desk } from "@/lib/gate/desk";
+import type { Venue } from "@/lib/venues/common/venue";
 import { feedVenue } from "@/lib/venues/feed";
 import { pushSchema } from "@/lib/venues/feed/protocol";
 import { createRelay, inLockstep } from "../fakes/feed-relay";
-import type { Venue } from "@/lib/venues/venue";
-import type { OpenScenarioVenue } from "@/lib/features/fixtures/scenarios/scenario-venue";
 import { untilRestart } from "./until-restart";
 
 const FEED: Actor = { name: "scenario-feed", role: "feed", accounts: null };

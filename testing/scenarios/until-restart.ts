@@ -1,5 +1,5 @@
 import type { Desk } from "@/lib/gate/desk";
-import type { Venue, VenueDirectory } from "@/lib/venues/venue";
+import type { Venue, VenueDirectory } from "@/lib/venues/common/venue";
 
 /** Keeps one venue per account, and forgets it with the desk, as a real restart would. */
 export function untilRestart(desk: () => Desk, connect: VenueDirectory): VenueDirectory {

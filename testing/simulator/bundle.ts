@@ -16,7 +16,7 @@ export const SAFEGUARDS = {
   "request-lookup": [{ file: "lib/gate/decide/propose.ts", find: /(const isFinal = .*=>)[^;]+;/, put: "$1 false;" }],
   reservation: [
     {
-      file: "lib/core/snapshot/build-world.ts",
+      file: "lib/core/account/build-world.ts",
       find: /\[\.\.\.ours, /,
       put: '[...ours.map((order) => ({ ...order, unfilledQty: "0" })), ',
     },
@@ -38,7 +38,7 @@ export const SAFEGUARDS = {
 
 export type Safeguard = keyof typeof SAFEGUARDS;
 
-const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 async function patching(patches: readonly Patch[]): Promise<Plugin> {
   const patched = new Map<string, string>();

@@ -1,4 +1,4 @@
-import type { Decision } from "@/lib/core/messages";
+import type { Decision } from "@/lib/core/messages/decisions";
 import type { OrderPayload } from "@/lib/core/order";
 import type { Clock } from "@/lib/core/time";
 import type { VenueAnswer, VenueRead } from "@/lib/core/venue-read";

@@ -3,9 +3,9 @@ import { loadDecisionRecord } from "@/db/decision-record";
 import { readHead } from "@/db/log";
 import { recomputeDecision } from "@/db/recompute";
 import type { Fill } from "@/lib/core/venue-read";
-import { syncAccount } from "@/lib/gate/reconcile/sync";
-import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import { AGENT, type Stage } from "@/lib/features/fixtures/scenarios/stage";
+import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
+import { syncAccount } from "@/lib/gate/reconcile/sync";
 import type { Checker } from "./checker";
 import { ACCOUNT } from "./script";
 

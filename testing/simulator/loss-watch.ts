@@ -1,4 +1,4 @@
-import type { Decision } from "@/lib/core/messages";
+import type { Decision } from "@/lib/core/messages/decisions";
 import type { VenueRead } from "@/lib/core/venue-read";
 
 const DAY_MS = 86_400_000;

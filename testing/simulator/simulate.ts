@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import { readHead } from "@/db/log";
-import { messageOf } from "@/lib/core/errors";
 import { createDice } from "@/lib/core/dice";
+import { messageOf } from "@/lib/core/errors";
 import { playStep, type Result, setUp } from "@/lib/features/fixtures/scenarios/run-scenario";
 import { numbered, readScenarios, STEP_KINDS, type Step } from "@/lib/features/fixtures/scenarios/scenario-file";
 import { IN_MEMORY, openStage, type Stage } from "@/lib/features/fixtures/scenarios/stage";

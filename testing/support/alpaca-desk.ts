@@ -1,17 +1,18 @@
 import { onTestFinished } from "vitest";
 import { readEvents } from "@/db/log";
-import { temporaryPath } from "./database";
 import type { ActionInput } from "@/lib/core/action";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { type MandateInput, mandateSchema } from "@/lib/core/mandate";
-import { type Decision, proposalSchema } from "@/lib/core/messages";
+import { type MandateInput, mandateSchema } from "@/lib/core/mandate/mandate";
+import { type Decision, proposalSchema } from "@/lib/core/messages/decisions";
 import { type VirtualClock, virtualClock } from "@/lib/core/time";
-import { type FakeAlpaca, startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
-import { type Desk, openDesk } from "@/lib/gate/desk";
+import { openDesk } from "@/lib/features/desk";
 import { openAlpacaAccount } from "@/lib/gate/accounts/open-alpaca-account";
 import { propose } from "@/lib/gate/decide/propose";
-import { syncAccount } from "@/lib/gate/reconcile/sync";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
+import type { Desk } from "@/lib/gate/desk";
+import { syncAccount } from "@/lib/gate/reconcile/sync";
+import { type FakeAlpaca, startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
+import { temporaryPath } from "./database";
 import { ACCOUNT, AGENT } from "./desk";
 
 export interface AlpacaDesk extends Desk {

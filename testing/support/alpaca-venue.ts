@@ -3,8 +3,8 @@ import { messageOf } from "@/lib/core/errors";
 import { clientOrderIdOf, type Instruction, type OrderPayload } from "@/lib/core/order";
 import { type VirtualClock, virtualClock } from "@/lib/core/time";
 import type { VenueAnswer, VenueRead } from "@/lib/core/venue-read";
-import type { ReadRequest, Venue } from "@/lib/venues/venue";
 import { createAlpacaVenue } from "@/lib/venues/alpaca";
+import type { ReadRequest, Venue } from "@/lib/venues/common/venue";
 import { type FakeAlpaca, startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
 
 export const ourId = (nth: number): string => clientOrderIdOf(String(nth).padStart(24, "0"));

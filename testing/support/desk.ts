@@ -1,18 +1,19 @@
 import { onTestFinished } from "vitest";
 import { readEvents } from "@/db/log";
-import { temporaryPath } from "./database";
 import type { ActionInput } from "@/lib/core/action";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
-import type { EventType, LogEvent } from "@/lib/core/events";
-import { type MandateInput, mandateSchema } from "@/lib/core/mandate";
-import { type Decision, type Proposal, proposalSchema, type Snapshot } from "@/lib/core/messages";
+import type { EventType, LogEvent } from "@/lib/core/events/events";
+import { type MandateInput, mandateSchema } from "@/lib/core/mandate/mandate";
+import { type Decision, type Proposal, proposalSchema, type Snapshot } from "@/lib/core/messages/decisions";
 import { type VirtualClock, virtualClock } from "@/lib/core/time";
-import type { PaperAccountTerms } from "@/lib/venues/paper";
-import type { Venue } from "@/lib/venues/venue";
-import { type Desk, openDesk } from "@/lib/gate/desk";
+import { openDesk } from "@/lib/features/desk";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
+import type { Desk } from "@/lib/gate/desk";
+import type { Venue } from "@/lib/venues/common/venue";
+import type { PaperAccountTerms } from "@/lib/venues/paper";
+import { temporaryPath } from "./database";
 
 export const ACCOUNT = "main";
 export const AGENT: Actor = { name: "agent-1", role: "agent", accounts: [ACCOUNT] };

@@ -1,7 +1,7 @@
 import type { Database, Statement } from "@/db/database";
 import { readEvents } from "@/db/log";
 import { projectEvent, VIEW_TABLES } from "@/db/views/project";
-import { decisionIdOf, hashEvent, type LogEvent } from "@/lib/core/events";
+import { decisionIdOf, hashEvent, type LogEvent } from "@/lib/core/events/events";
 import { canonicalJson, GENESIS_HASH } from "@/lib/core/hash";
 
 const statement = (sql: string): Statement => ({ sql, args: [] });

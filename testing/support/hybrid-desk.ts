@@ -1,9 +1,9 @@
-import type { OutcomeRecall, Outcomes } from "@/lib/core/memory/outcome-messages";
+import type { OutcomeRecall, Outcomes } from "@/lib/core/messages/outcomes";
 import { embeddingPass } from "@/lib/features/memory/embeddings/backlog";
 import { openEmbedder } from "@/lib/features/memory/embeddings/open-embedder";
-import { type FakeEmbeddings, startFakeEmbeddings } from "../fakes/fake-embeddings";
 import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
 import { type ReportedTrade, rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
+import { type FakeEmbeddings, startFakeEmbeddings } from "../fakes/fake-embeddings";
 import { ACCOUNT, OPERATOR, openTestDesk, type TestDesk } from "./desk";
 
 export interface HybridDesk {

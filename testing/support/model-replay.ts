@@ -2,12 +2,12 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { openDesk } from "@/lib/gate/desk";
+import { openDesk } from "@/lib/features/desk";
 import type { Bars } from "@/lib/features/research/bars/bar";
-import { openModel } from "@/lib/features/research/models/open-model";
-import { FAKE_KEY, startFakeProvider } from "../fakes/fake-provider";
 import { type ReplayRequest, runReplay } from "@/lib/features/research/model-replay/run-replay";
 import { type ReplaySettingsInput, replaySettingsSchema } from "@/lib/features/research/model-replay/settings";
+import { openModel } from "@/lib/features/research/models/open-model";
+import { FAKE_KEY, startFakeProvider } from "../fakes/fake-provider";
 
 type Script = Parameters<typeof startFakeProvider>[0];
 

@@ -1,9 +1,9 @@
+import { createDice, type Dice } from "@/lib/core/dice";
 import { backtest } from "@/lib/features/research/backtest/backtest";
 import type { Candidate, Condition } from "@/lib/features/research/backtest/candidate";
 import type { Bars } from "@/lib/features/research/bars/bar";
 import { featuresOf } from "@/lib/features/research/bars/features";
 import { randomWalk } from "@/lib/features/research/bars/synthetic";
-import { createDice, type Dice } from "@/lib/core/dice";
 
 const TOLERANCE = 0.05;
 const MAX_ATTEMPTS = 30;

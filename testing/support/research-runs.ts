@@ -1,13 +1,13 @@
 import { dirname } from "node:path";
 import { onTestFinished } from "vitest";
-import { temporaryPath } from "./database";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import type { Clock } from "@/lib/core/time";
-import { openDesk } from "@/lib/gate/desk";
+import { openDesk } from "@/lib/features/desk";
 import type { Bars } from "@/lib/features/research/bars/bar";
 import { randomWalk } from "@/lib/features/research/bars/synthetic";
 import type { BarsSource } from "@/lib/features/research/runs/requests";
 import type { Lab } from "@/lib/features/research/runs/worker";
+import { temporaryPath } from "./database";
 
 export const ALWAYS_LONG = {
   name: "Always long",

@@ -2,11 +2,11 @@ import type { Database } from "@/db/database";
 import { openDatabase } from "@/db/open";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { virtualClock } from "@/lib/core/time";
-import { openDesk } from "@/lib/gate/desk";
-import { type FixtureSource, readFixtureSource } from "@/lib/features/fixtures/from-decision/fixture-source";
 import { fillDemo } from "@/lib/features/demo/fill";
-import { runScenarioFiles } from "@/lib/features/fixtures/scenarios/run";
+import { openDesk } from "@/lib/features/desk";
+import { type FixtureSource, readFixtureSource } from "@/lib/features/fixtures/from-decision/fixture-source";
 import type { Draw } from "@/lib/features/fixtures/from-decision/save-fixture";
+import { runScenarioFiles } from "@/lib/features/fixtures/scenarios/run";
 
 export function seededDraw(seed: number): Draw {
   let state = seed;

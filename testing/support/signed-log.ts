@@ -2,10 +2,10 @@ import { dirname } from "node:path";
 import type { Database } from "@/db/database";
 import { readEvents } from "@/db/log";
 import { openStore, type Store } from "@/db/store";
-import { openForTest, temporaryPath } from "./database";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import { iso, type VirtualClock, virtualClock } from "@/lib/core/time";
 import { openSigner, type Signer } from "@/lib/features/audit/signing/signing-key";
+import { openForTest, temporaryPath } from "./database";
 
 export interface SignedLog {
   db: Database;

@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/components/data/viewer";
 import { Queue } from "@/components/approvals/queue";
 import { ServerClock } from "@/components/approvals/server-clock";
+import { requireViewer } from "@/components/data/viewer";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 
 export const metadata: Metadata = { title: "Approvals" };

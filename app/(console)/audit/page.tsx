@@ -1,7 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { z } from "zod";
-import { requireViewer } from "@/components/data/viewer";
 import { Checkpoints } from "@/components/audit/checkpoints";
 import { Completeness } from "@/components/audit/completeness";
 import { Days } from "@/components/audit/days";
@@ -11,6 +10,7 @@ import { SigningKeys } from "@/components/audit/signing-keys";
 import { Summary } from "@/components/audit/summary";
 import { TimestampsPanel } from "@/components/audit/timestamps";
 import { VerifyLog } from "@/components/audit/verify-log";
+import { requireViewer } from "@/components/data/viewer";
 import { Notice } from "@/components/ui/notice";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { can } from "@/lib/core/actor";

@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { LinkTabs } from "@/components/ui/link-tabs";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
-import { managesUsers } from "@/lib/features/access/reach";
 import { can } from "@/lib/core/actor";
+import { managesUsers } from "@/lib/features/access/reach";
 
 export default async function SettingsLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { actor } = await requireViewer();

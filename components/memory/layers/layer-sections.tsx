@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import type { TradeOrigin } from "@/lib/core/trade";
-import type { Affect } from "@/lib/features/memory/layers/affective";
 import type { AccountLayers } from "@/lib/features/memory/layers/account-layers";
+import type { Affect } from "@/lib/features/memory/layers/affective";
 import { Beliefs, Episodes, Habits, Net, percent } from "./tables";
 
 const ORIGINS: [TradeOrigin, string][] = [

@@ -1,12 +1,12 @@
 import { dec } from "../decimal";
 import { decisionIdIn, type Order } from "../order";
+import type { AccountState } from "../state/account-state";
+import { bookFill, SMALLEST_STEP } from "../state/ledger";
 import { DAY_MS, msOf } from "../time";
 import type { Activity, Fill, Instrument, Split } from "../venue-read";
 import type { Draft } from "./draft";
 import { gateTradeOf } from "./gate-trade";
-import { bookFill, SMALLEST_STEP } from "./ledger";
 import { noteFill } from "./orders";
-import type { AccountState } from "./state";
 
 /** Decisions of this account that a read mentions and the state no longer tracks, each with its order if one was sent. */
 export type Recalled = ReadonlyMap<string, Order | null>;

@@ -1,9 +1,9 @@
 import { type DecimalText, dec } from "../decimal";
 import { decisionIdIn, isOpen } from "../order";
+import type { AccountState } from "../state/account-state";
+import { type Booking, type Position, qtyIn } from "../state/ledger";
 import type { IsoTime } from "../time";
 import type { Fill } from "../venue-read";
-import { type Booking, type Position, qtyIn } from "./ledger";
-import type { AccountState } from "./state";
 
 // What a fill does to the holding entry and the cooldown. They follow the real position, and an exit
 // can be sized from more than the ledger shows: from an unknown entry, or from the venue's own figure.

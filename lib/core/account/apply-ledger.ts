@@ -1,9 +1,9 @@
 import { type DecimalText, dec, text } from "../decimal";
-import type { BodyOf } from "../events";
+import type { BodyOf } from "../events/events";
+import type { AccountState, Unconfirmed } from "../state/account-state";
+import { adoptPosition, bookFill, qtyIn, splitPosition } from "../state/ledger";
 import type { IsoTime } from "../time";
 import { applyHolding } from "./apply-holding";
-import { adoptPosition, bookFill, qtyIn, splitPosition } from "./ledger";
-import type { AccountState, Unconfirmed } from "./state";
 
 // The part of `applyEvent` that moves cash and positions.
 

@@ -1,9 +1,9 @@
-import type { BodyOf, NewEvent } from "../events";
-import { mandateSchema } from "../mandate";
+import type { BodyOf, NewEvent } from "../events/events";
+import { mandateSchema } from "../mandate/mandate";
 import type { Order } from "../order";
+import type { AccountState, FeedProblem } from "../state/account-state";
+import { EMPTY_LEDGER } from "../state/ledger";
 import { applyAdoption, applyCashAdjustment, applyFill, applyOpening, applySplit, confirm } from "./apply-ledger";
-import { EMPTY_LEDGER } from "./ledger";
-import type { AccountState, FeedProblem } from "./state";
 
 function openedState({ config, time }: BodyOf<"account.opened">): AccountState {
   return {

@@ -1,11 +1,12 @@
 import { dec, text } from "../decimal";
 import { sameJson } from "../json-patch";
 import type { Order } from "../order";
-import { buildWorld, type Observation } from "../snapshot/build-world";
-import { isFresh } from "../snapshot/quotes";
+import type { AccountState, OutsideOrder } from "../state/account-state";
+import { isFresh } from "../state/quotes";
 import type { IsoTime } from "../time";
 import type { PortfolioView, VenueRead } from "../venue-read";
 import { bookActivity, ourDecision, type Recalled } from "./activity";
+import { buildWorld, type Observation } from "./build-world";
 import type { Draft } from "./draft";
 import { advanceExits } from "./exit-steps";
 import { noteFeed } from "./feed";
@@ -13,7 +14,6 @@ import { checkProtection, checkTakenStops, reconcileHoldings } from "./holdings"
 import { checkLosses } from "./losses";
 import { noteLookup, noteVenueOrder } from "./orders";
 import { type Acceptance, openPortfolio, reconcilePortfolio } from "./reconcile";
-import type { AccountState, OutsideOrder } from "./state";
 import { endDayEntries, restoreStops, trimExits } from "./tend-orders";
 
 export interface DigestInput {

@@ -1,10 +1,10 @@
 import { refusal } from "../errors";
-import { type EventBodies, type EventType, type NewEvent, newEvent } from "../events";
+import { type EventBodies, type EventType, type NewEvent, newEvent } from "../events/events";
 import { type Content, contentOf } from "../hash";
-import type { Mandate } from "../mandate";
+import type { Mandate } from "../mandate/mandate";
+import type { AccountState } from "../state/account-state";
 import type { IsoTime } from "../time";
 import { applyEvent, writableCopy } from "./apply";
-import type { AccountState } from "./state";
 
 /** Events on their way to one account's log, and the state that they would give. It lands whole or not at all. */
 export class Draft {

@@ -1,13 +1,13 @@
 import { signOf } from "../action";
 import { type Decimal, type DecimalText, dec, floorToStep, min, sum, text } from "../decimal";
-import { type ExitStep, type Leg, type Order, type OrderPayload, unfilled } from "../order";
+import { type ExitStep, heldByLegs, type Leg, type Order, type OrderPayload, stopsAmong, unfilled } from "../order";
+import type { AccountState, OutsideOrder } from "../state/account-state";
+import { qtyIn, SMALLEST_STEP } from "../state/ledger";
 import { plusSeconds } from "../time";
 import type { VenueRead } from "../venue-read";
 import type { Draft } from "./draft";
-import { qtyIn, SMALLEST_STEP } from "./ledger";
 import { moveOrder, openOrdersOf } from "./orders";
 import { isBehindIn } from "./reconcile";
-import type { AccountState, OutsideOrder } from "./state";
 
 // Where the venue has no reduce-only flag, an exit is sent only once nothing else can sell the same shares.
 
@@ -32,22 +32,8 @@ export function standingLegs(state: AccountState, symbol: string): Leg[] {
   return state.legs.filter((leg) => leg.symbol === symbol && !dormant.includes(leg.parentClientOrderId ?? ""));
 }
 
-export const stopsAmong = (legs: readonly Leg[]): Leg[] => legs.filter(({ kind }) => kind === "stopLoss");
-
 export const hasTarget = (state: AccountState, symbol: string): boolean =>
   standingLegs(state, symbol).some(({ kind }) => kind === "takeProfit");
-
-/** A stop and its target share their shares. */
-export function heldByLegs(legs: readonly Leg[]): Decimal {
-  const held = new Map<string | number, Decimal>();
-  for (const [index, { parentClientOrderId, kind, qty }] of legs.entries()) {
-    const pairs =
-      parentClientOrderId !== null && legs.some((it) => it.parentClientOrderId === parentClientOrderId && it.kind !== kind);
-    const key = pairs ? parentClientOrderId : index;
-    if (dec(qty).gt(held.get(key) ?? 0)) held.set(key, dec(qty));
-  }
-  return sum([...held.values()]);
-}
 
 /** Of these stop prices, the one that a loss reaches first. */
 export const tightestStop = (side: Exit["side"], prices: readonly (DecimalText | undefined)[]): DecimalText | undefined =>

@@ -1,11 +1,11 @@
 import { sameJson } from "../json-patch";
-import { failedCodes } from "../rules/check";
 import { distinctSorted } from "../records";
-import { buildWorld, type Observation } from "../snapshot/build-world";
-import { accountChecks, quoteChecks } from "../snapshot/health";
-import type { World } from "../snapshot/world";
+import { failedCodes } from "../rules/check";
+import { accountChecks, quoteChecks } from "../rules/health";
+import { type AccountState, FEED_CODES, type FeedProblem } from "../state/account-state";
+import type { World } from "../state/world";
+import { buildWorld, type Observation } from "./build-world";
 import type { Draft } from "./draft";
-import { type AccountState, FEED_CODES, type FeedProblem } from "./state";
 
 function problemsIn(codes: readonly string[], symbol?: string): FeedProblem[] {
   return FEED_CODES.filter((code) => codes.includes(code)).map((code) => (symbol === undefined ? { code } : { code, symbol }));

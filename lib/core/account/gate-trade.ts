@@ -1,8 +1,8 @@
 import { dec, rounded, text } from "../decimal";
+import type { ClosedTrade, Position } from "../state/ledger";
 import type { RoundTrip } from "../trade";
 import { tradeIdOf } from "../trade-id";
 import type { Fill } from "../venue-read";
-import type { ClosedTrade, Position } from "./ledger";
 
 const PLACES = 12;
 

@@ -1,12 +1,12 @@
 import { dec, sum, text } from "../decimal";
 import { sameJson } from "../json-patch";
 import { unfilled } from "../order";
+import type { AccountState } from "../state/account-state";
+import { qtyIn, SMALLEST_STEP } from "../state/ledger";
 import type { IsoTime } from "../time";
 import type { Instrument } from "../venue-read";
 import type { Draft } from "./draft";
-import { qtyIn, SMALLEST_STEP } from "./ledger";
 import { openOrdersOf } from "./orders";
-import type { AccountState } from "./state";
 
 type Instruments = Record<string, Instrument>;
 

@@ -1,12 +1,12 @@
 import { dec, max, text } from "../decimal";
 import { sameJson } from "../json-patch";
 import { mapValues } from "../records";
-import { equityIsKnown, equityOf, markOf } from "../snapshot/figures";
-import type { World } from "../snapshot/world";
+import type { AccountState, Risk } from "../state/account-state";
+import { equityIsKnown, equityOf, markOf } from "../state/figures";
+import { latchesOf } from "../state/latches";
+import type { World } from "../state/world";
 import { type IsoTime, msOf, nextDayStart } from "../time";
 import type { Draft } from "./draft";
-import { latchesOf } from "./latches";
-import type { AccountState, Risk } from "./state";
 
 function riskAfterReading({ risk, mandate }: AccountState, equity: string, now: IsoTime): Risk {
   const sameDay = risk !== null && now < risk.dayEndsAt;

@@ -1,11 +1,11 @@
 import { dec, min, text } from "../decimal";
-import type { EventBodies } from "../events";
+import type { EventBodies } from "../events/events";
 import { sameJson } from "../json-patch";
 import { canMove, isOpen, nextStatus, type Order, type OrderMove, type OrderProgress } from "../order";
+import type { AccountState } from "../state/account-state";
 import { type IsoTime, plusSeconds } from "../time";
 import type { Fill, VenueAnswer, VenueOrder } from "../venue-read";
 import type { Draft } from "./draft";
-import type { AccountState } from "./state";
 
 // What the venue's word does to one of our orders.
 

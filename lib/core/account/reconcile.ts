@@ -1,12 +1,12 @@
 import { type Decimal, type DecimalText, dec, text, ZERO } from "../decimal";
 import { sameJson } from "../json-patch";
 import { keysOfEither, mapValues, recordOf } from "../records";
-import { isSane, midOf } from "../snapshot/quotes";
+import type { AccountState, Agreement } from "../state/account-state";
+import { avgCostOf, qtyIn } from "../state/ledger";
+import { isSane, midOf } from "../state/quotes";
 import { type IsoTime, msOf, plusSeconds } from "../time";
 import type { PortfolioView, VenueRead } from "../venue-read";
 import type { Draft } from "./draft";
-import { avgCostOf, qtyIn } from "./ledger";
-import type { AccountState, Agreement } from "./state";
 
 type Excess = Record<string, DecimalText>;
 

@@ -1,10 +1,10 @@
 import { dec, sum } from "../decimal";
-import { isOpen, type Order, unfilled } from "../order";
-import type { Observation } from "../snapshot/build-world";
+import { isOpen, type Order, stopsAmong, unfilled } from "../order";
+import { SMALLEST_STEP } from "../state/ledger";
 import { plusSeconds } from "../time";
+import type { Observation } from "./build-world";
 import type { Draft } from "./draft";
-import { closableQty, STOP_GAP_SECONDS, standingLegs, stopsAmong, tightestStop } from "./exit-steps";
-import { SMALLEST_STEP } from "./ledger";
+import { closableQty, STOP_GAP_SECONDS, standingLegs, tightestStop } from "./exit-steps";
 import { moveOrder, openOrdersOf, ordersOf } from "./orders";
 
 // What a venue with reduce-only orders and independent legs does by itself, done for one that has neither.

@@ -1,4 +1,4 @@
-import { quoted, section } from "../snapshot/context-text";
+import { quoted, section } from "../context-text";
 import { type IsoTime, secondsBetween } from "../time";
 import { decisionLines, type RecentDecision } from "./context-decisions";
 import type { JudgedItem, Standing, StoredItem } from "./item";

@@ -1,4 +1,4 @@
-import type { Mandate } from "../mandate";
+import type { Mandate } from "../mandate/mandate";
 
 const COUNT = String.raw`(?:\d{1,6}(?:\.\d{1,3})?\+?|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|few|several|many)`;
 const UNIT = "(?:tick|cycle|turn|round|step|bar|candle|session|second|sec|minute|min|hour|hr|day|week|month)";

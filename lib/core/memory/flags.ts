@@ -1,4 +1,4 @@
-import type { Mandate } from "../mandate";
+import type { Mandate } from "../mandate/mandate";
 import { findCadence } from "./flags-cadence";
 import { findInventedRule } from "./flags-rules";
 import type { FlagDetail } from "./item";

@@ -1,6 +1,6 @@
 import { hashOf } from "../hash";
-import { isReconciled, quantitiesOf } from "../snapshot/figures";
-import { cutoffOf, type World } from "../snapshot/world";
+import { isReconciled, quantitiesOf } from "../state/figures";
+import { cutoffOf, type World } from "../state/world";
 import type { IsoTime } from "../time";
 
 /** Everything that an item can depend on, as one account had it at one moment. */

@@ -1,11 +1,11 @@
 import { type ActionOf, signOf } from "../action";
 import { bpsOf, type Decimal, dec, inBps, rounded } from "../decimal";
-import { cooldownEnd, equityIsKnown, equityOf, usableQuote } from "../snapshot/figures";
-import { accountChecks, quoteChecks } from "../snapshot/health";
-import { midOf, touchOf, valuationPrice } from "../snapshot/quotes";
-import { cutoffOf, type World } from "../snapshot/world";
+import { cooldownEnd, equityIsKnown, equityOf, usableQuote } from "../state/figures";
+import { midOf, touchOf, valuationPrice } from "../state/quotes";
+import { cutoffOf, type World } from "../state/world";
 import { secondsBetween } from "../time";
 import { check, inBoth } from "./check";
+import { accountChecks, quoteChecks } from "./health";
 import { daysBetween } from "./min-hold";
 import type { Check, PolicyInput } from "./types";
 

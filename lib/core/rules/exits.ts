@@ -1,9 +1,9 @@
 import { type ActionOf, type Side, signOf } from "../action";
 import { bpsOf, type Decimal, dec, floorToStep, inBps, min, rounded, sum, text } from "../decimal";
 import { isOpen } from "../order";
-import { markOf, positionOf, stepOf, unknownOrders, usableQuote } from "../snapshot/figures";
-import { touchOf, valuationPrice } from "../snapshot/quotes";
-import type { World } from "../snapshot/world";
+import { markOf, positionOf, stepOf, unknownOrders, usableQuote } from "../state/figures";
+import { touchOf, valuationPrice } from "../state/quotes";
+import type { World } from "../state/world";
 import { check } from "./check";
 import { minHoldChecks } from "./min-hold";
 import { type Ruling, rejects } from "./rows";

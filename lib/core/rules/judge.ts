@@ -1,6 +1,6 @@
-import { healthOf } from "../snapshot/health";
 import { check, failedCodes } from "./check";
 import { ruleOnCancel, ruleOnClose, ruleOnSetStop } from "./exits";
+import { healthOf } from "./health";
 import { ruleOnOrder } from "./order";
 import { abstains, type Ruling, rejects } from "./rows";
 import type { Check, Judgement, PolicyInput } from "./types";

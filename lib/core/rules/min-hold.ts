@@ -1,7 +1,7 @@
 import { dec, rounded } from "../decimal";
-import { positionOf, usableQuote } from "../snapshot/figures";
-import { touchOf } from "../snapshot/quotes";
-import { cutoffOf } from "../snapshot/world";
+import { positionOf, usableQuote } from "../state/figures";
+import { touchOf } from "../state/quotes";
+import { cutoffOf } from "../state/world";
 import { DAY_MS, type IsoTime, msOf, plusDays } from "../time";
 import { check } from "./check";
 import type { Check, PolicyInput } from "./types";

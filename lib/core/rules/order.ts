@@ -1,8 +1,8 @@
 import { type ActionOf, signOf } from "../action";
 import { type Decimal, dec, floorToStep, min, text } from "../decimal";
-import { availableOf, equityOf, isReconciled, positionOf, reducibleQty, stepOf } from "../snapshot/figures";
-import { valuationPrice } from "../snapshot/quotes";
-import type { World } from "../snapshot/world";
+import { availableOf, equityOf, isReconciled, positionOf, reducibleQty, stepOf } from "../state/figures";
+import { valuationPrice } from "../state/quotes";
+import type { World } from "../state/world";
 import { check } from "./check";
 import { entryChecks, stateChecks } from "./entry-rules";
 import { minHoldChecks } from "./min-hold";

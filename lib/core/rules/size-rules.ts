@@ -1,8 +1,8 @@
 import type { Side } from "../action";
 import { bpsOf, type Decimal, dec, floorToStep, max, min, rounded, ZERO } from "../decimal";
-import type { Mandate } from "../mandate";
-import { exposureOf, reducibleQty, stepOf } from "../snapshot/figures";
-import type { World } from "../snapshot/world";
+import type { Mandate } from "../mandate/mandate";
+import { exposureOf, reducibleQty, stepOf } from "../state/figures";
+import type { World } from "../state/world";
 import { check } from "./check";
 import type { Check, PastFacts } from "./types";
 

@@ -1,9 +1,9 @@
 import type { Action } from "../action";
 import type { DecimalText } from "../decimal";
-import type { Mandate } from "../mandate";
+import type { Mandate } from "../mandate/mandate";
 import type { ExitStep, OrderPayload, OrderRole, OrderStatus } from "../order";
 import type { ReasonCode, Verdict } from "../reasons";
-import type { World } from "../snapshot/world";
+import type { World } from "../state/world";
 
 /** Raise it when the same inputs would give another verdict, and keep the old rules for old decisions. */
 export const POLICY_VERSION = 1;

@@ -1,9 +1,9 @@
-import { heldByLegs, stopsAmong } from "../account/exit-steps";
 import { type ActionOf, signOf } from "../action";
 import { type Decimal, dec } from "../decimal";
-import { reducibleQty, usableQuote } from "../snapshot/figures";
-import { touchOf } from "../snapshot/quotes";
-import type { World } from "../snapshot/world";
+import { heldByLegs, stopsAmong } from "../order";
+import { reducibleQty, usableQuote } from "../state/figures";
+import { touchOf } from "../state/quotes";
+import type { World } from "../state/world";
 import { check } from "./check";
 import type { Check, OrderTerms, Plan, PolicyInput } from "./types";
 

@@ -1,9 +1,9 @@
 import { type Action, signOf } from "../action";
 import { dec, rounded } from "../decimal";
-import type { HoldStatus } from "../messages";
+import type { HoldStatus } from "../messages/decisions";
 import type { OrderStatus } from "../order";
 import { REASONS, type ReasonCode, type Unit, type Verdict } from "../reasons";
-import { availableOf, positionOf } from "../snapshot/figures";
+import { availableOf, positionOf } from "../state/figures";
 import type { Check, Judgement, PolicyInput } from "./types";
 
 const SUFFIXES: Partial<Record<Unit, string>> = { seconds: " s", days: " days", bps: " bps", percent: "%" };

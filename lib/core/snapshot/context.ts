@@ -1,10 +1,10 @@
 import { memorySections, type Recollection } from "@/lib/core/memory/context";
-import type { Mandate } from "../mandate";
-import type { Snapshot } from "../messages";
+import { quoted, section } from "../context-text";
+import type { Mandate } from "../mandate/mandate";
+import type { Snapshot } from "../messages/decisions";
 import { REASONS } from "../reasons";
-import { quoted, section } from "./context-text";
-import { cooldownEnd, isReconciled, usableQuote } from "./figures";
-import type { World } from "./world";
+import { cooldownEnd, isReconciled, usableQuote } from "../state/figures";
+import type { World } from "../state/world";
 
 type Figures = Omit<Snapshot, "context" | "layers" | "id">;
 

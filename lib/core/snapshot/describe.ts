@@ -1,14 +1,14 @@
 import type { Recollection } from "@/lib/core/memory/context";
-import type { AccountState } from "../account/state";
 import { text } from "../decimal";
-import type { Snapshot } from "../messages";
+import type { Snapshot } from "../messages/decisions";
+import { healthOf } from "../rules/health";
 import type { PastFacts } from "../rules/types";
+import type { AccountState } from "../state/account-state";
+import { availableOf, cooldownsOf, quantitiesOf, unknownOrders } from "../state/figures";
+import { cutoffOf, type World } from "../state/world";
 import { capacityOf } from "./capacity";
 import { contextOf } from "./context";
-import { availableOf, cooldownsOf, quantitiesOf, unknownOrders } from "./figures";
-import { healthOf } from "./health";
 import { layersOf } from "./layers";
-import { cutoffOf, type World } from "./world";
 
 /** What an agent is given. */
 export function describeSnapshot(

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { clientOf, proposalToBuy } from "@/testing/doors/api-client";
-import { serveApi } from "@/testing/doors/serve-api";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
+import { clientOf, proposalToBuy } from "@/testing/doors/api-client";
 import { openScratch } from "@/testing/doors/scratch";
+import { serveApi } from "@/testing/doors/serve-api";
 
 async function withAgent(mandate = {}) {
   const scratch = openScratch();

@@ -2,7 +2,7 @@ import { Command, CommanderError } from "commander";
 import { ERROR_STATUS, isRefusal, messageOf } from "@/lib/core/errors";
 import manifest from "@/package.json";
 import { registerCommands } from "./commands";
-import { createCli, EXIT, type Terminal } from "./context";
+import { createCli, EXIT, type Terminal } from "./common/context";
 
 interface Failure {
   code: string;

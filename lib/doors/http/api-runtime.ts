@@ -1,4 +1,4 @@
-import type { QueryRunner } from "@/lib/server/workers/query-runner";
+import type { QueryRunner } from "@/lib/doors/runtime/queries";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
 
 /** The runtime, with the worker that answers lists from the user's own database. */

@@ -1,9 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import type { Database } from "@/db/database";
-import { findLiveKey } from "@/lib/features/access/keys";
 import type { Actor } from "@/lib/core/actor";
 import { type Refusal, refusal } from "@/lib/core/errors";
 import type { Clock } from "@/lib/core/time";
+import { findLiveKey } from "@/lib/features/access/keys";
 import { BURST_SECONDS, FAILED_SIGN_INS } from "./limits";
 import { createRateLimit } from "./rate-limit";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { openScratch } from "@/testing/doors/scratch";
 import { clientOf } from "@/testing/doors/api-client";
+import { openScratch } from "@/testing/doors/scratch";
 import { serveApi } from "@/testing/doors/serve-api";
 
 test("a misspelt flag is refused, so that it cannot read as nothing flagged", async () => {

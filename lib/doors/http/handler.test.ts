@@ -3,8 +3,8 @@ import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { openScratch } from "@/testing/doors/scratch";
 import { clientOf, proposalToBuy } from "@/testing/doors/api-client";
+import { openScratch } from "@/testing/doors/scratch";
 import { serveApi } from "@/testing/doors/serve-api";
 
 async function setUp({ mandate = {}, env = {} } = {}) {

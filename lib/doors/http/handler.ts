@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { withReceipt } from "@/lib/features/audit/signing/receipt";
 import { authorize } from "@/lib/core/actor";
 import { ERROR_STATUS, isRefusal, parseInput } from "@/lib/core/errors";
+import { withReceipt } from "@/lib/features/audit/signing/receipt";
 import type { ApiRuntime } from "./api-runtime";
 import { createAuthenticator } from "./authenticate";
 import { parseJsonBody } from "./json-body";

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { openScratch } from "@/testing/doors/scratch";
 import { can } from "@/lib/core/actor";
-import { ROUTES } from "./routes";
-import { arbitraryInput } from "@/testing/doors/arbitrary-input";
 import { clientOf } from "@/testing/doors/api-client";
+import { arbitraryInput } from "@/testing/doors/arbitrary-input";
+import { openScratch } from "@/testing/doors/scratch";
 import { serveApi } from "@/testing/doors/serve-api";
+import { ROUTES } from "./routes";
 
 const OWN = "own-account";
 const WORDS = "spread tight";

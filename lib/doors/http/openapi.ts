@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { auditReceiptSchema } from "@/lib/features/audit/signing/receipt";
-import { KEY_ROLES } from "@/lib/features/access/keys";
 import { can, type Permission } from "@/lib/core/actor";
 import { ERROR_STATUS } from "@/lib/core/errors";
+import { KEY_ROLES } from "@/lib/features/access/keys";
+import { auditReceiptSchema } from "@/lib/features/audit/signing/receipt";
 import manifest from "@/package.json";
 import { describeBytes, MAX_BODY_BYTES, MAX_JSON_DEPTH, MAX_JSON_VALUES } from "./limits";
 import { errorSchema } from "./respond";

@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { SHARED_DATABASES } from "@/testing/support/database";
-import { openScratch } from "@/testing/doors/scratch";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import { clientOf, proposalToBuy } from "@/testing/doors/api-client";
 import { originOf, spawnServe, spawnSource } from "@/testing/doors/processes";
+import { openScratch } from "@/testing/doors/scratch";
+import { SHARED_DATABASES } from "@/testing/support/database";
 
 const SLOW = { timeout: 120_000 };
 const EVENTUALLY = { timeout: 60_000, interval: 250 };

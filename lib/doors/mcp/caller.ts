@@ -1,9 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import { z } from "zod";
-import { readQuery } from "@/lib/doors/http/request";
 import { type Actor, authorize, can } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { accountIdSchema } from "@/lib/core/names";
+import { readQuery } from "@/lib/doors/http/request";
 
 const ADDRESS = /^\/mcp(?:\/proxy\/([^/?]+))?\/?(\?.*)?$/;
 const querySchema = z.strictObject({ account: accountIdSchema.optional() });

@@ -1,8 +1,8 @@
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { isRefusal, refusal } from "@/lib/core/errors";
-import { readMandate, starterMandate } from "@/lib/core/mandate-file";
-import type { Desk } from "@/lib/gate/desk";
+import { readMandate, starterMandate } from "@/lib/core/mandate/file";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import type { Desk } from "@/lib/gate/desk";
 
 const SANDBOX = { id: "sandbox", cash: "10000" };
 /** Paper quotes are shared by every paper account, so a made-up price gets a made-up symbol. */

@@ -1,16 +1,16 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { type AuthInfo, createMcpHandler, type McpServer, type Server } from "@modelcontextprotocol/server";
+import type { Actor } from "@/lib/core/actor";
+import { isRefusal, refusal } from "@/lib/core/errors";
 import { parseJsonBody } from "@/lib/doors/http/json-body";
 import { MAX_PROPOSAL_BYTES } from "@/lib/doors/http/limits";
 import { readBody } from "@/lib/doors/http/request";
 import { sendJson, sendRefusal } from "@/lib/doors/http/respond";
-import type { Actor } from "@/lib/core/actor";
-import { isRefusal, refusal } from "@/lib/core/errors";
-import { type Address, confine, readAddress, refuseForeignOrigin } from "./caller";
-import type { McpRuntime } from "./mcp-runtime";
 import { createProxyServer } from "@/lib/doors/proxy/server";
 import { closeUpstreams } from "@/lib/doors/proxy/upstreams";
+import { type Address, confine, readAddress, refuseForeignOrigin } from "./caller";
+import type { McpRuntime } from "./mcp-runtime";
 import { createToolServer } from "./server";
 
 const POST_ONLY = { code: "invalid_input", message: "Send MCP messages with POST. There are no sessions to open or end." };

@@ -1,12 +1,12 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { z } from "zod";
-import { slowDown } from "@/lib/doors/http/authenticate";
-import { BURST_SECONDS } from "@/lib/doors/http/limits";
-import { createRateLimit } from "@/lib/doors/http/rate-limit";
 import type { Actor } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import { sha256 } from "@/lib/core/hash";
+import { slowDown } from "@/lib/doors/http/authenticate";
+import { BURST_SECONDS } from "@/lib/doors/http/limits";
+import { createRateLimit } from "@/lib/doors/http/rate-limit";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
 
 export const AGENT_NAME_HEADER = "x-countersign-agent";

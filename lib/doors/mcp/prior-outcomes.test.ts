@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { openScratch } from "@/testing/doors/scratch";
 import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
+import { openScratch } from "@/testing/doors/scratch";
 
 test("an allowed entry carries the past loss over plain MCP and over HTTP", async () => {
   const scratch = openScratch();

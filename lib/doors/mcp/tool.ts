@@ -1,9 +1,9 @@
 import type { CallToolResult, McpServer, StandardSchemaWithJSON, ToolAnnotations } from "@modelcontextprotocol/server";
 import type { z } from "zod";
-import { jsonSchemaOf, withReceiptField } from "@/lib/doors/http/openapi";
-import { withReceipt } from "@/lib/features/audit/signing/receipt";
 import type { Actor, Permission } from "@/lib/core/actor";
 import { isRefusal, parseInput } from "@/lib/core/errors";
+import { jsonSchemaOf, withReceiptField } from "@/lib/doors/http/openapi";
+import { withReceipt } from "@/lib/features/audit/signing/receipt";
 import type { McpRuntime } from "./mcp-runtime";
 
 type JsonObject = Record<string, unknown>;

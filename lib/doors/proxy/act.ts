@@ -1,6 +1,6 @@
 import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
 import type { Action } from "@/lib/core/action";
-import type { Decision } from "@/lib/core/messages";
+import type { Decision } from "@/lib/core/messages/decisions";
 import type { Verdict } from "@/lib/core/reasons";
 import type { MissingReading } from "@/lib/core/shown";
 import { proposeAsShown } from "@/lib/gate/decide/propose-as-shown";

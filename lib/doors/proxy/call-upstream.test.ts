@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { temporaryPath } from "@/testing/support/database";
-import { fakeMcpCommand } from "@/testing/fakes/alpaca/fake-mcp-command";
 import { ENTRY, openProxy } from "@/testing/doors/open-proxy";
+import { fakeMcpCommand } from "@/testing/fakes/alpaca/fake-mcp-command";
+import { temporaryPath } from "@/testing/support/database";
 
 test("a chatty agent is told how long to wait, and can still close by asset id", async () => {
   const { fake, call, look } = await openProxy();

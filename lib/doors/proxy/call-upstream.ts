@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { refusal } from "@/lib/core/errors";
 import { SECOND_MS } from "@/lib/core/time";
-import type { ForwardedPurpose } from "@/lib/venues/venue";
+import type { ForwardedPurpose } from "@/lib/venues/common/venue";
 import type { Session } from "./session";
 import { isMarketData } from "./tool-classes";
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { openOrdersOf } from "@/lib/core/account/orders";
-import type { AccountState } from "@/lib/core/account/state";
 import type { Action } from "@/lib/core/action";
 import { dec } from "@/lib/core/decimal";
 import { isRefusal, refusal } from "@/lib/core/errors";
 import { symbolSchema } from "@/lib/core/names";
 import { distinctSorted } from "@/lib/core/records";
+import type { AccountState } from "@/lib/core/state/account-state";
 import { observe } from "@/lib/gate/reconcile/observe";
 import { type Answer, act, type Details } from "./act";
 import { callUpstream } from "./call-upstream";

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { AccountState } from "@/lib/core/account/state";
 import { type Action, actionSchema, SIDES, signOf, TIMES_IN_FORCE } from "@/lib/core/action";
 import { dec, positiveDecimal } from "@/lib/core/decimal";
 import { parseInput, refusal } from "@/lib/core/errors";
-import { MAX_RATIONALE_CHARACTERS } from "@/lib/core/messages";
+import { MAX_RATIONALE_CHARACTERS } from "@/lib/core/messages/decisions";
 import { labelSchema, proseSchema, symbolSchema } from "@/lib/core/names";
+import type { AccountState } from "@/lib/core/state/account-state";
 import { cannotJudge } from "./cannot-judge";
 import { accountSymbol } from "./symbols";
 

@@ -1,7 +1,7 @@
 import type { Tool } from "@modelcontextprotocol/client";
 import type { z } from "zod";
-import { jsonSchemaOf } from "@/lib/doors/http/openapi";
 import { parseInput } from "@/lib/core/errors";
+import { jsonSchemaOf } from "@/lib/doors/http/openapi";
 import type { Session } from "./session";
 
 /** A tool that the proxy answers itself, and so offers even while Alpaca's server is down. */

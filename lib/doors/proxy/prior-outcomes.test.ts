@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
-import { ACCOUNT, AGENT } from "@/testing/support/desk";
 import { ENTRY, openProxy } from "@/testing/doors/open-proxy";
+import { ACCOUNT, AGENT } from "@/testing/support/desk";
 
 test("an allowed order's reply names the past loss, with its reflection cut short", async () => {
   const { desk, call, look } = await openProxy();

@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { examine } from "@/db/checks/examine";
 import { loadDecisionRecord } from "@/db/decision-record";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { ACCOUNT, AGENT } from "@/testing/support/desk";
 import { listAgentCalls } from "@/lib/features/access/agent-calls";
 import { loadReadings } from "@/lib/features/decisions/trace/readings";
 import { ENTRY, openProxy } from "@/testing/doors/open-proxy";
+import { ACCOUNT, AGENT } from "@/testing/support/desk";
 
 test("the proxy's own refusals are logged, and shown among the account's calls and before the next order", async () => {
   const { desk, call, look } = await openProxy();

@@ -1,11 +1,11 @@
 import { type CallToolResult, Server, type Tool } from "@modelcontextprotocol/server";
-import { readReceipt, withReceipt } from "@/lib/features/audit/signing/receipt";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
-import { noteRefused } from "@/lib/gate/decide/note-refused";
-import type { Runtime } from "@/lib/doors/runtime/runtime";
-import { ALPACA_ADAPTER } from "@/lib/venues/alpaca/credentials";
 import { PROXY_MEMORY_TOOLS } from "@/lib/doors/mcp/tradememory";
+import type { Runtime } from "@/lib/doors/runtime/runtime";
+import { readReceipt, withReceipt } from "@/lib/features/audit/signing/receipt";
+import { noteRefused } from "@/lib/gate/decide/note-refused";
+import { ALPACA_ADAPTER } from "@/lib/venues/alpaca/credentials";
 import { cannotJudge, isCannotJudge } from "./cannot-judge";
 import { EXIT_TOOLS } from "./exit-tools";
 import { forward } from "./forward";

@@ -1,10 +1,10 @@
-import type { AccountState } from "@/lib/core/account/state";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { DecimalText } from "@/lib/core/decimal";
-import type { Mandate } from "@/lib/core/mandate";
+import type { Mandate } from "@/lib/core/mandate/mandate";
 import { mapValues } from "@/lib/core/records";
-import type { Gate } from "@/lib/gate/gate";
+import type { AccountState } from "@/lib/core/state/account-state";
 import { standingOf } from "@/lib/features/accounts/account-standing";
+import type { Gate } from "@/lib/gate/gate";
 
 type Limit = DecimalText | null;
 

@@ -1,4 +1,4 @@
-import type { AccountState } from "@/lib/core/account/state";
+import type { AccountState } from "@/lib/core/state/account-state";
 
 /** Alpaca writes a pair as BTC/USD in orders and BTCUSD in positions. The account knows it by the first. */
 export function accountSymbol({ mandate, ledger }: AccountState, written: string): string {

@@ -1,8 +1,8 @@
 import { type CallToolResult, Client, type Tool } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import type { AccountConfig } from "@/lib/core/account/config";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { sameJson } from "@/lib/core/json-patch";
+import type { AccountConfig } from "@/lib/core/state/account-config";
 import { confirmAccount } from "@/lib/venues/alpaca/account";
 import { type AlpacaSettings, alpacaSettingsFor, type Environment } from "@/lib/venues/alpaca/credentials";
 import { launchFor, UPSTREAM_VARIABLE } from "./upstream-launch";

@@ -1,4 +1,4 @@
-import type { AccountConfig } from "@/lib/core/account/config";
+import type { AccountConfig } from "@/lib/core/state/account-config";
 import type { Environment } from "@/lib/venues/alpaca/credentials";
 import { openUpstream, type Upstream } from "./upstream";
 

@@ -1,8 +1,7 @@
-import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { messageOf, parseInput, refusal } from "@/lib/core/errors";
+import { parseInput, refusal } from "@/lib/core/errors";
 import type { EmbeddingEndpoint } from "@/lib/core/memory/embedder";
 import { addressSchema } from "@/lib/features/research/models/choice";
 
@@ -93,13 +92,4 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     logLevel: settings.COUNTERSIGN_LOG_LEVEL,
     requestsPerSecond: settings.COUNTERSIGN_RATE_LIMIT,
   };
-}
-
-/** Makes the data directory, closed to other users, if it is not there. */
-export function ensureDataDir({ dataDir }: Config): void {
-  try {
-    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  } catch (error) {
-    throw refusal("invalid_input", `COUNTERSIGN_DATA: cannot use ${dataDir} as a directory (${messageOf(error)}).`, error);
-  }
 }

@@ -1,17 +1,14 @@
 import { z } from "zod";
-import { accountParamsSchema } from "@/lib/features/accounts/account-summary";
 import { agentCallsSchema } from "@/lib/features/access/agent-calls";
-import { EVALUATION_LIVE_QUERIES } from "@/lib/queries/evaluations/live";
-import { facetParamsSchema } from "@/lib/features/decisions/list/facets";
-import { FLAG_LIVE_QUERIES } from "@/lib/queries/flags/live";
-import { holdIdSchema, holdQueueSchema } from "@/lib/features/decisions/holds";
-import { decisionFilterSchema } from "@/lib/features/decisions/list/list-decisions";
-import { MEMORY_LIVE_QUERIES } from "@/lib/queries/memory/live";
-import { modelPieceSchema } from "@/lib/features/decisions/trace/model-text";
-import { attentionSchema, overviewSchema } from "@/lib/features/overview/params";
+import { accountParamsSchema } from "@/lib/features/accounts/account-summary";
 import { accountFilterSchema } from "@/lib/features/accounts/page-accounts";
-import { recomputeSchema } from "@/lib/features/decisions/trace/recompute";
 import { reconciliationFilterSchema } from "@/lib/features/accounts/reconciliation";
+import { holdIdSchema, holdQueueSchema } from "@/lib/features/decisions/holds";
+import { facetParamsSchema } from "@/lib/features/decisions/list/facets";
+import { decisionFilterSchema } from "@/lib/features/decisions/list/list-decisions";
+import { modelPieceSchema } from "@/lib/features/decisions/trace/model-text";
+import { recomputeSchema } from "@/lib/features/decisions/trace/recompute";
+import { attentionSchema, overviewSchema } from "@/lib/features/overview/params";
 import type { QueryName } from "./queries";
 
 /** The queries that a browser may ask for directly, each with the schema of its params. */
@@ -34,9 +31,6 @@ export const LIVE_QUERIES = {
   recompute: recomputeSchema,
   readAttention: attentionSchema,
   readOverview: overviewSchema,
-  ...EVALUATION_LIVE_QUERIES,
-  ...FLAG_LIVE_QUERIES,
-  ...MEMORY_LIVE_QUERIES,
 } satisfies Partial<Record<QueryName, z.ZodType>>;
 
 export type LiveName = keyof typeof LIVE_QUERIES;

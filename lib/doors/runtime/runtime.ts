@@ -1,10 +1,12 @@
 import { destination, type Logger, pino, stdTimeFunctions } from "pino";
+import { ensureDataDir } from "@/db/location";
 import type { Clock } from "@/lib/core/time";
-import { type Desk, openDesk } from "@/lib/gate/desk";
+import { openDesk } from "@/lib/features/desk";
 import { openEmbedder } from "@/lib/features/memory/embeddings/open-embedder";
 import { barsCacheDir } from "@/lib/features/research/bars/cache";
 import { cachedConditions } from "@/lib/features/research/bars/cached-conditions";
-import { type Config, ensureDataDir } from "./config";
+import type { Desk } from "@/lib/gate/desk";
+import type { Config } from "./config";
 
 const EQUITY_INTERVAL_MS = 60_000;
 

@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test } from "vitest";
-import { openScratch } from "@/testing/doors/scratch";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { virtualClock } from "@/lib/core/time";
+import { readConfig } from "@/lib/doors/runtime/config";
+import { openDesk } from "@/lib/features/desk";
 import { deliverClaims } from "@/lib/features/memory/items/deliver-claims";
-import { openDesk } from "@/lib/gate/desk";
 import { evaluate } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
-import { readConfig } from "@/lib/doors/runtime/config";
+import { openScratch } from "@/testing/doors/scratch";
 import { listAgentCalls } from "./agent-calls";
 
 const agent = { name: "bot", role: "agent", accounts: ["A", "B"] };

@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { parseInput, type Refusal, refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";
 import { type Clock, DAY_MS, iso } from "@/lib/core/time";
 import { Email, NewPassword } from "./credentials";

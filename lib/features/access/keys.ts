@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Database } from "@/db/database";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";
 import { accountIdSchema } from "@/lib/core/names";
 import { type IsoTime, iso } from "@/lib/core/time";

@@ -1,7 +1,7 @@
 import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import { type Clock, type IsoTime, iso } from "@/lib/core/time";
 import { type AuthWriter, landed, requireRow } from "./precondition";
 import { managesUsers } from "./reach";

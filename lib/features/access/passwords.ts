@@ -3,7 +3,7 @@ import { hashPassword, verifyPassword } from "better-auth/crypto";
 import { z } from "zod";
 import type { Database, Statement } from "@/db/database";
 import { parseInput, type Refusal, refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";
 import { type Clock, DAY_MS, iso } from "@/lib/core/time";
 import { NewPassword, Password } from "./credentials";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { openStore } from "@/db/store";
-import { openForTest, temporaryPath } from "@/testing/support/database";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { DAY_MS, virtualClock } from "@/lib/core/time";
+import { openForTest, temporaryPath } from "@/testing/support/database";
 import { clientAddress } from "./client-address";
 import { addKey, listKeys, revokeKey } from "./keys";
 import { listSessions, revokeSession } from "./open-sessions";

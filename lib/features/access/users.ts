@@ -4,7 +4,7 @@ import type { Database, Statement } from "@/db/database";
 import type { Store } from "@/db/store";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { type NewEvent, newEvent } from "@/lib/core/events";
+import { type NewEvent, newEvent } from "@/lib/core/events/events";
 import { accountIdSchema } from "@/lib/core/names";
 import { type IsoTime, iso } from "@/lib/core/time";
 import { Email } from "./credentials";

@@ -1,8 +1,8 @@
-import type { AccountConfig } from "@/lib/core/account/config";
-import { type Latches, latchesOf } from "@/lib/core/account/latches";
 import { openOrdersOf } from "@/lib/core/account/orders";
-import type { AccountState, Agreement } from "@/lib/core/account/state";
 import type { DecimalText } from "@/lib/core/decimal";
+import type { AccountConfig } from "@/lib/core/state/account-config";
+import type { AccountState, Agreement } from "@/lib/core/state/account-state";
+import { type Latches, latchesOf } from "@/lib/core/state/latches";
 import type { IsoTime } from "@/lib/core/time";
 
 /** An account in one line. */

@@ -1,7 +1,7 @@
 import type { Database } from "@/db/database";
-import type { AccountConfig } from "@/lib/core/account/config";
-import type { AccountState } from "@/lib/core/account/state";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
+import type { AccountConfig } from "@/lib/core/state/account-config";
+import type { AccountState } from "@/lib/core/state/account-state";
 
 /** Null for an account that does not exist and for one outside the actor's reach alike. */
 export async function loadAccountState(db: Database, actor: Actor, account: string): Promise<AccountState | null> {

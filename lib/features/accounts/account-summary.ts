@@ -1,12 +1,12 @@
 import { z } from "zod";
 import type { Database } from "@/db/database";
-import { avgCostOf, type Position } from "@/lib/core/account/ledger";
 import { openOrdersOf } from "@/lib/core/account/orders";
-import type { AccountState } from "@/lib/core/account/state";
 import type { Actor } from "@/lib/core/actor";
 import { type DecimalText, dec, rounded } from "@/lib/core/decimal";
 import { accountIdSchema } from "@/lib/core/names";
 import type { Leg, Order } from "@/lib/core/order";
+import type { AccountState } from "@/lib/core/state/account-state";
+import { avgCostOf, type Position } from "@/lib/core/state/ledger";
 import { type IsoTime, iso, plusDays } from "@/lib/core/time";
 import { PAPER_ADAPTER } from "@/lib/venues/paper";
 import { type Standing, standingOf } from "./account-standing";

@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
-import { type Actor, authorize } from "@/lib/core/actor";
 import { allOf } from "@/db/filters";
+import { type Actor, authorize } from "@/lib/core/actor";
 
 /** Whether any account is within reach. */
 export async function hasAccounts(db: Database, actor: Actor): Promise<boolean> {

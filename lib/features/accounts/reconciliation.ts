@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { Database } from "@/db/database";
 import type { breaks } from "@/db/schema/views";
 import { openOrdersOf } from "@/lib/core/account/orders";
-import type { AccountState } from "@/lib/core/account/state";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { accountIdSchema } from "@/lib/core/names";
 import type { Order } from "@/lib/core/order";
+import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
 import { withinReach } from "./account-state";
 

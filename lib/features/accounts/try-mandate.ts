@@ -6,12 +6,12 @@ import type { Action } from "@/lib/core/action";
 import type { Actor } from "@/lib/core/actor";
 import { dec } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
-import type { Mandate } from "@/lib/core/mandate";
-import { withChange } from "@/lib/core/mandate-diff";
+import { withChange } from "@/lib/core/mandate/diff";
+import type { Mandate } from "@/lib/core/mandate/mandate";
+import type { ReasonCode, Verdict } from "@/lib/core/reasons";
 import { judge } from "@/lib/core/rules/judge";
 import type { Judgement, PastFacts, PolicyInput } from "@/lib/core/rules/types";
-import type { ReasonCode, Verdict } from "@/lib/core/reasons";
-import type { World } from "@/lib/core/snapshot/world";
+import type { World } from "@/lib/core/state/world";
 import { loadAccountState } from "./account-state";
 
 const MAX_DECISIONS_TRIED = 500;

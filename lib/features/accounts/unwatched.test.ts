@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { openForTest } from "@/testing/support/database";
 import { notePass } from "@/db/watches";
 import { iso } from "@/lib/core/time";
+import { openForTest } from "@/testing/support/database";
 import { OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { readUnwatched } from "./unwatched";
 

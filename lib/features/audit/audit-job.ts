@@ -1,19 +1,22 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { Database } from "@/db/database";
+import type { DatabaseSource } from "@/db/location";
 import { openDatabase } from "@/db/open";
+import { verifyDatabase } from "./database/verify-database";
 import { asJsonLines, exportLines } from "./export/export";
 import type { Checkpoint, ExportFilter, Trust, Verification } from "./signing/format";
-import { verifyDatabase } from "./database/verify-database";
-import type { QuerySource } from "@/lib/server/workers/query-worker";
 
 export interface ExportJob {
-  database: QuerySource;
+  database: DatabaseSource;
   checkpoint: Checkpoint;
   filter?: ExportFilter;
 }
 
-async function reading<Result>({ location, authToken }: QuerySource, work: (db: Database) => Promise<Result>): Promise<Result> {
+async function reading<Result>(
+  { location, authToken }: DatabaseSource,
+  work: (db: Database) => Promise<Result>,
+): Promise<Result> {
   const db = await openDatabase(location, { readOnly: true, authToken });
   try {
     return await work(db);
@@ -22,7 +25,7 @@ async function reading<Result>({ location, authToken }: QuerySource, work: (db: 
   }
 }
 
-export function verifyLog({ database, trust }: { database: QuerySource; trust: Trust }): Promise<Verification> {
+export function verifyLog({ database, trust }: { database: DatabaseSource; trust: Trust }): Promise<Verification> {
   return reading(database, (db) => verifyDatabase(db, trust));
 }
 

@@ -2,16 +2,17 @@ import { mkdtemp, open, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
-import type { Verification } from "./signing/format";
-import { withLastSigned } from "./signing/own-trust";
+import type { DatabaseSource } from "@/db/location";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { type Clock, HOUR_MS } from "@/lib/core/time";
-import { type BackgroundRun, createBackgroundRuns } from "@/lib/features/jobs/background-runs";
-import { runJob } from "@/lib/features/jobs/run-job";
-import type { Workspace } from "@/lib/server/console/workspaces";
+import { type BackgroundRun, createBackgroundRuns, runJob } from "@/lib/features/jobs";
 import type { ExportJob } from "./audit-job";
+import { AUDIT_JOBS } from "./jobs";
 import { parseKept } from "./kept";
+import type { Verification } from "./signing/format";
+import { withLastSigned } from "./signing/own-trust";
+import type { Signer } from "./signing/signing-key";
 
 const MAX_EXPORTS_AT_ONCE = 2;
 
@@ -20,7 +21,7 @@ export type VerificationRun = BackgroundRun<Verification>;
 /** The Audit page's heavy work, each piece in a process of its own. */
 export interface AuditJobs {
   /** Returns once it has started. `kept` is pasted receipts and checkpoints. */
-  verify(workspace: Pick<Workspace, "id" | "database" | "signer">, actor: Actor, kept: string): void;
+  verify(workspace: { id: string; database: DatabaseSource; signer: Signer }, actor: Actor, kept: string): void;
   latest(workspaceId: string, actor: Actor): VerificationRun | null;
   cancel(actor: Actor, id: string): Promise<void>;
   /** The file is written whole before its first byte is sent, so a failure is an error and never a short download. */
@@ -32,7 +33,7 @@ async function writeExport(job: ExportJob, signal: AbortSignal): ReturnType<Audi
   const folder = await mkdtemp(join(tmpdir(), "countersign-export-"));
   try {
     const file = join(folder, "audit.jsonl");
-    await runJob("exportLog", { ...job, file }, { limitMs: HOUR_MS, command: "countersign audit export", signal });
+    await runJob(AUDIT_JOBS, "exportLog", { ...job, file }, { limitMs: HOUR_MS, command: "countersign audit export", signal });
     // The open handle outlives the file's name.
     const handle = await open(file);
     const bytes = (await handle.stat()).size;
@@ -53,7 +54,7 @@ export function createAuditJobs(clock: Clock): AuditJobs {
       runs.start(actor, workspace.id, async (controls) => {
         const trust = await withLastSigned(workspace.database, workspace.signer, kept);
         const limits = { limitMs: HOUR_MS, command: "countersign audit verify" };
-        return runJob("verifyLog", { database: workspace.database, trust }, { ...limits, ...controls });
+        return runJob(AUDIT_JOBS, "verifyLog", { database: workspace.database, trust }, { ...limits, ...controls });
       });
     },
     latest: (workspaceId, actor) =>

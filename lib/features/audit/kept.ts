@@ -1,6 +1,6 @@
+import { parseInput, refusal } from "@/lib/core/errors";
 import type { Checkpoint, Receipt } from "./signing/format";
 import { checkpointSchema, receiptSchema } from "./verify/line-schemas";
-import { parseInput, refusal } from "@/lib/core/errors";
 
 function parseLine(line: string, place: string): unknown {
   try {

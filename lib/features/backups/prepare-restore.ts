@@ -7,12 +7,12 @@ import { type Head, readHead } from "@/db/log";
 import { openDatabase } from "@/db/open";
 import { repairViews } from "@/db/repair";
 import { openStore } from "@/db/store";
-import { stillHolds } from "@/lib/features/audit/signing/days";
-import type { Signed } from "@/lib/features/audit/signing/witness";
 import type { Actor } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import { type Clock, iso } from "@/lib/core/time";
+import type { Signed } from "@/lib/features/audit";
+import { stillHolds } from "@/lib/features/audit";
 import { pauseAfterRestore } from "@/lib/gate/operate/pause-after-restore";
 
 export interface Prepared {

@@ -2,13 +2,13 @@ import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "
 import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { backupDatabase } from "@/db/backup";
-import { runElsewhere, temporaryPath } from "@/testing/support/database";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { acceptVenueFigures } from "@/lib/gate/operate/accept";
-import { openDesk } from "@/lib/gate/desk";
-import { halt, resume } from "@/lib/gate/operate/halt";
-import { ACCOUNT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { readConfig } from "@/lib/doors/runtime/config";
+import { openDesk } from "@/lib/features/desk";
+import { acceptVenueFigures } from "@/lib/gate/operate/accept";
+import { halt, resume } from "@/lib/gate/operate/halt";
+import { runElsewhere, temporaryPath } from "@/testing/support/database";
+import { ACCOUNT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { restoreDatabase } from "./restore";
 
 const newConfig = () => readConfig({ COUNTERSIGN_DATA: dirname(temporaryPath()) });

@@ -1,16 +1,21 @@
 import { existsSync } from "node:fs";
 import { mkdtemp, readdir, rename, rm, rmdir } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { describeLocation, isRemote } from "@/db/location";
+import { describeLocation, ensureDataDir, isRemote } from "@/db/location";
 import type { Head } from "@/db/log";
 import { openDatabase } from "@/db/open";
 import { refuseIfInUse, replaceDatabase } from "@/db/replace-database";
-import { openSigner } from "@/lib/features/audit/signing/signing-key";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { type Clock, iso } from "@/lib/core/time";
-import { type Config, ensureDataDir } from "@/lib/doors/runtime/config";
+import { openSigner } from "@/lib/features/audit";
 import { prepareRestore } from "./prepare-restore";
+
+interface DataPlace {
+  dataDir: string;
+  databaseLocation: string;
+  signingKeyFile?: string | undefined;
+}
 
 export interface Restored {
   /** The backup's last event. */
@@ -35,7 +40,7 @@ async function countBeyond(location: string, { seq }: Head): Promise<Restored["u
 }
 
 /** Replaces the database with a backup, paused and with the restore on record. Nothing is deleted, and no venue is called. */
-export async function restoreDatabase(config: Config, actor: Actor, backup: string, clock: Clock): Promise<Restored> {
+export async function restoreDatabase(config: DataPlace, actor: Actor, backup: string, clock: Clock): Promise<Restored> {
   authorize(actor, "administer");
   const { dataDir, databaseLocation: location } = config;
   if (isRemote(location)) {

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
+import { accountCondition, allOf } from "@/db/filters";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
-import type { LogEvent } from "@/lib/core/events";
-import type { Hold, HoldStatus } from "@/lib/core/messages";
+import type { LogEvent } from "@/lib/core/events/events";
+import type { Hold, HoldStatus } from "@/lib/core/messages/decisions";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { OrderStatus } from "@/lib/core/order";
 import type { Plan } from "@/lib/core/rules/types";
 import type { IsoTime } from "@/lib/core/time";
-import { accountCondition, allOf } from "@/db/filters";
 
 const MAX_LISTED = 100;
 const idSchema = z.string().max(100);

@@ -1,4 +1,4 @@
-import type { MandateInput } from "@/lib/core/mandate";
+import type { MandateInput } from "@/lib/core/mandate/mandate";
 
 export interface Listing {
   /** The price that it wanders around. */

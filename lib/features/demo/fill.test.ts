@@ -2,7 +2,8 @@ import { afterAll, expect, test } from "vitest";
 import { readHead } from "@/db/log";
 import { VERDICTS } from "@/lib/core/reasons";
 import { DAY_MS, iso, virtualClock } from "@/lib/core/time";
-import { type Desk, openDesk } from "@/lib/gate/desk";
+import { openDesk } from "@/lib/features/desk";
+import type { Desk } from "@/lib/gate/desk";
 import { fillDemo } from "./fill";
 
 const NOW_MS = Date.UTC(2026, 2, 6, 15);

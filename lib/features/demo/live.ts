@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND_MS, virtualClock } from "@/lib/core/time";
-import { type Desk, openDesk } from "@/lib/gate/desk";
+import { openDesk } from "@/lib/features/desk";
+import type { Desk } from "@/lib/gate/desk";
 import { syncAll } from "@/lib/gate/reconcile/sync";
 import { AGENTS, type Agent } from "./cast";
 import { fillDemo } from "./fill";

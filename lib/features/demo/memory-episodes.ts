@@ -1,7 +1,6 @@
-import type { Claim, Remember } from "@/lib/core/memory/messages";
+import type { Claim, Remember } from "@/lib/core/messages/memory";
 import { iso, SECOND_MS } from "@/lib/core/time";
-import { deliverClaims } from "@/lib/features/memory/items/deliver-claims";
-import { remember } from "@/lib/features/memory/items/remember";
+import { deliverClaims, remember } from "@/lib/features/memory";
 import { CRYPTO, MOMENTUM, SUPERVISED, SWING } from "./cast";
 import { actorOf, decide, type Episode, entry, look, lookAndDecide, OPERATOR, roomiest } from "./stage";
 

@@ -1,9 +1,9 @@
-import { mandateSchema } from "@/lib/core/mandate";
-import type { Decision } from "@/lib/core/messages";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
+import type { Decision } from "@/lib/core/messages/decisions";
 import { msOf, SECOND_MS } from "@/lib/core/time";
+import { setMandate } from "@/lib/gate/accounts/set-mandate";
 import { answerHold } from "@/lib/gate/decide/approve";
 import { resume } from "@/lib/gate/operate/halt";
-import { setMandate } from "@/lib/gate/accounts/set-mandate";
 import { type Agent, CRYPTO, MOMENTUM, SUPERVISED } from "./cast";
 import { ADMIN, decide, type Episode, enter, entry, later, look, lookAndDecide, OPERATOR, reasonTo, type Stage } from "./stage";
 

@@ -1,14 +1,14 @@
 import type { Action, ActionOf, Side } from "@/lib/core/action";
 import type { Actor } from "@/lib/core/actor";
 import { type DecimalText, dec, floorToStep, text } from "@/lib/core/decimal";
-import { mandateSchema } from "@/lib/core/mandate";
-import type { Decision, Snapshot } from "@/lib/core/messages";
-import type { Desk } from "@/lib/gate/desk";
+import { createDice, type Dice } from "@/lib/core/dice";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
+import type { Decision, Snapshot } from "@/lib/core/messages/decisions";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 import { propose } from "@/lib/gate/decide/propose";
-import { syncAccount } from "@/lib/gate/reconcile/sync";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
-import { createDice, type Dice } from "@/lib/core/dice";
+import type { Desk } from "@/lib/gate/desk";
+import { syncAccount } from "@/lib/gate/reconcile/sync";
 import { AGENTS, type Agent, LISTINGS, type Ticker } from "./cast";
 import { type Market, openMarket } from "./market";
 

@@ -5,11 +5,20 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { refusal } from "@/lib/core/errors";
 import type { JobEnding, JobMessage, OnProgress } from "./messages";
-import type { JobInput, JobName, JobResult } from "@/lib/server/workers/registry";
 
 const FROM_SOURCE = import.meta.url.endsWith(".ts");
-const ENTRY = fileURLToPath(new URL(FROM_SOURCE ? "job-worker.ts" : "job-worker.js", import.meta.url));
+const ENTRY = fileURLToPath(new URL(FROM_SOURCE ? "../../server/workers/job-worker.ts" : "job-worker.js", import.meta.url));
 const EXEC_ARGV = ["--max-old-space-size=512", ...(FROM_SOURCE ? ["--import", "tsx"] : [])];
+
+/**
+ * A feature's long jobs, by name. The job worker lists every such table. A job's input and result must be plain data.
+ * Jobs load on demand, so that none waits for another's libraries.
+ */
+export type Jobs = Record<string, () => Promise<(input: never, onProgress: OnProgress) => Promise<unknown>>>;
+
+type Job<Load extends Jobs[string]> = Awaited<ReturnType<Load>>;
+type JobInput<Load extends Jobs[string]> = Parameters<Job<Load>> extends [infer Input, ...unknown[]] ? Input : null;
+type JobResult<Load extends Jobs[string]> = Awaited<ReturnType<Job<Load>>>;
 
 export interface JobOptions {
   limitMs: number;
@@ -44,16 +53,17 @@ function inProcess<Result>(request: object, scratch: string, options: JobOptions
 
 /**
  * Does one job in a process of its own, so that it can neither stall the gate nor take its memory.
- * Its temporary files are removed however it ends.
+ * Its temporary files are removed however it ends. The table gives only the types: the worker finds the job by its name.
  */
-export async function runJob<Name extends JobName>(
+export async function runJob<Table extends Jobs, Name extends keyof Table>(
+  _jobs: Table,
   name: Name,
-  input: JobInput<Name>,
+  input: JobInput<Table[Name]>,
   options: JobOptions,
-): Promise<JobResult<Name>> {
+): Promise<JobResult<Table[Name]>> {
   const scratch = await mkdtemp(join(tmpdir(), "countersign-job-"));
   try {
-    const ending = await inProcess<JobResult<Name>>({ name, input }, scratch, options);
+    const ending = await inProcess<JobResult<Table[Name]>>({ name, input }, scratch, options);
     if ("result" in ending) return ending.result;
     throw ending.error.code ? refusal(ending.error.code, ending.error.message) : new Error(ending.error.message);
   } finally {

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { importHistory } from "@/lib/features/history/import/import-history";
-import { buy, openTestDesk } from "@/testing/support/desk";
 import { startFakeServer } from "@/testing/fakes/fake-server";
+import { buy, openTestDesk } from "@/testing/support/desk";
 import { runOutbox } from "./outbox";
 import { addWebhook } from "./webhooks";
 

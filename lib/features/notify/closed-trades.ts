@@ -1,5 +1,5 @@
 import type { Database } from "@/db/database";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import type { RoundTrip } from "@/lib/core/trade";
 
 const TRADES_CARRIED = 100;

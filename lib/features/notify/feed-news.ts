@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
-import type { BodyOf, LogEvent } from "@/lib/core/events";
+import type { BodyOf, LogEvent } from "@/lib/core/events/events";
 import { plusSeconds } from "@/lib/core/time";
 
 const STEADY_SECONDS = 1800;

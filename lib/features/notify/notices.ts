@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
-import type { EventType, LogEvent } from "@/lib/core/events";
+import type { EventType, LogEvent } from "@/lib/core/events/events";
 import { REASONS } from "@/lib/core/reasons";
 import type { IsoTime } from "@/lib/core/time";
 import { type ClosedTrade, closedTradeNews } from "./closed-trades";

@@ -4,7 +4,7 @@ import { type Database, isConflict } from "@/db/database";
 import { readHead } from "@/db/log";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import type { Gate } from "@/lib/gate/gate";
 import { FORMAT_NAMES, FORMATS } from "./formats";
 import { NOTICE_KIND_NAMES, NOTICE_KINDS, type Notice, type NoticeKind } from "./notices";

@@ -1,11 +1,11 @@
 import type { Database } from "@/db/database";
-import { latchesOf } from "@/lib/core/account/latches";
 import { ordersOf } from "@/lib/core/account/orders";
-import type { AccountState, Feed, HaltLevel } from "@/lib/core/account/state";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";
+import type { AccountState, Feed, HaltLevel } from "@/lib/core/state/account-state";
+import { latchesOf } from "@/lib/core/state/latches";
 import { type IsoTime, iso, msOf } from "@/lib/core/time";
-import { withinReach } from "@/lib/features/accounts/account-state";
+import { withinReach } from "@/lib/features/accounts";
 import { findSilences } from "./silence";
 
 type Concern =

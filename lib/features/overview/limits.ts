@@ -1,13 +1,13 @@
 import type { Database } from "@/db/database";
 import { countEntriesThisWeek } from "@/db/past-facts";
-import { avgCostOf } from "@/lib/core/account/ledger";
 import { openOrdersOf } from "@/lib/core/account/orders";
-import type { AccountState } from "@/lib/core/account/state";
 import type { Actor } from "@/lib/core/actor";
 import { type DecimalText, dec, max, rounded, text, ZERO } from "@/lib/core/decimal";
 import type { EvidenceLevel } from "@/lib/core/names";
+import type { AccountState } from "@/lib/core/state/account-state";
+import { avgCostOf } from "@/lib/core/state/ledger";
 import type { IsoTime } from "@/lib/core/time";
-import { withinReach } from "@/lib/features/accounts/account-state";
+import { withinReach } from "@/lib/features/accounts";
 
 export const ACCOUNTS_PER_PAGE = 20;
 

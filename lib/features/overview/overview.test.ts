@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test } from "vitest";
 import { DAY_MS, HOUR_MS, iso, virtualClock } from "@/lib/core/time";
 import type { VenueRead } from "@/lib/core/venue-read";
-import { openDesk } from "@/lib/gate/desk";
+import { fillDemo } from "@/lib/features/demo/fill";
+import { openDesk } from "@/lib/features/desk";
 import { syncAll } from "@/lib/gate/reconcile/sync";
 import { ACCOUNT, buy, OPERATOR, openTestDesk, type TestDesk } from "@/testing/support/desk";
-import { fillDemo } from "@/lib/features/demo/fill";
-import { readOverview } from "./overview";
 import { readAttention } from "./attention";
+import { readOverview } from "./overview";
 
 const OUTSIDER = { ...OPERATOR, accounts: ["other"] };
 const attention = async (desk: TestDesk, actor = OPERATOR) => (await readAttention(desk.db, actor, {}, desk.gate.now())).items;

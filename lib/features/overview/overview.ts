@@ -3,8 +3,8 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import type { ReasonCode, Verdict } from "@/lib/core/reasons";
 import { DAY_MS, HOUR_MS, type IsoTime, iso, msOf } from "@/lib/core/time";
-import { withinReach } from "@/lib/features/accounts/account-state";
-import { type CountRow, countDecisions } from "@/lib/features/decisions/counts/counts";
+import { withinReach } from "@/lib/features/accounts";
+import { type CountRow, countDecisions } from "@/lib/features/decisions";
 import { ACCOUNTS_PER_PAGE, type AccountLimits, readLimits } from "./limits";
 import type { OverviewParams, Range } from "./params";
 

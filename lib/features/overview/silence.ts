@@ -2,7 +2,7 @@ import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { IsoTime } from "@/lib/core/time";
-import { withinReach } from "@/lib/features/accounts/account-state";
+import { withinReach } from "@/lib/features/accounts";
 
 export interface Silence {
   account: string;

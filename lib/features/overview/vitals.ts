@@ -1,11 +1,11 @@
 import type { Database } from "@/db/database";
-import type { AccountState } from "@/lib/core/account/state";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
+import type { AccountState } from "@/lib/core/state/account-state";
 import { iso } from "@/lib/core/time";
-import { standingOf } from "@/lib/features/accounts/account-standing";
-import { type CountRow, countDecisions } from "@/lib/features/decisions/counts/counts";
+import { standingOf } from "@/lib/features/accounts";
+import { type CountRow, countDecisions } from "@/lib/features/decisions";
 
 const ACCOUNTS_PER_READ = 200;
 

@@ -1,7 +1,7 @@
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { activePlans, planExists } from "./plans";
 import type { Gate } from "@/lib/gate/gate";
+import { activePlans, planExists } from "./plans";
 
 /** Cancelling a plan that has already ended changes nothing. */
 export async function cancelPlan(gate: Gate, actor: Actor, { account, id }: { account: string; id: string }): Promise<void> {

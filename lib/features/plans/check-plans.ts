@@ -1,7 +1,7 @@
 import { type Actor, authorize } from "@/lib/core/actor";
 import { isTriggered, type Plan, type PlanConditions } from "@/lib/core/plan";
-import { activePlans } from "./plans";
 import type { Gate } from "@/lib/gate/gate";
+import { activePlans } from "./plans";
 
 export interface CheckedPlan extends Plan {
   triggered: boolean;

@@ -3,8 +3,8 @@ import { refusal } from "@/lib/core/errors";
 import { hashOf } from "@/lib/core/hash";
 import { MAX_ACTIVE_PLANS, type NewPlan, type Plan } from "@/lib/core/plan";
 import { plusDays } from "@/lib/core/time";
-import { activePlans } from "./plans";
 import type { Gate } from "@/lib/gate/gate";
+import { activePlans } from "./plans";
 
 /** A plan raises the account's version, which both names it and keeps two processes from passing the cap together. */
 export async function createPlan(gate: Gate, actor: Actor, { account, expiryDays, ...terms }: NewPlan): Promise<Plan> {

@@ -1,15 +1,15 @@
+import type { DatabaseSource } from "@/db/location";
 import { openDatabase } from "@/db/open";
 import type { Actor } from "@/lib/core/actor";
+import type { OnProgress } from "@/lib/features/jobs";
 import type { EvaluationOptions, EvaluationReport } from "./evaluation/report";
 import { runEvaluation } from "./evaluation/run";
-import type { OnProgress } from "@/lib/features/jobs/messages";
-import type { QuerySource } from "@/lib/server/workers/query-worker";
 
 export interface EvaluationJob {
   options: EvaluationOptions;
   actor: Actor;
   /** Where a decision is looked up. It is only read. */
-  database: QuerySource;
+  database: DatabaseSource;
 }
 
 export async function evaluate({ options, actor, database }: EvaluationJob, onProgress: OnProgress): Promise<EvaluationReport> {

@@ -1,9 +1,9 @@
+import type { DatabaseSource } from "@/db/location";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { Clock } from "@/lib/core/time";
+import { type BackgroundRun, type BackgroundRuns, createBackgroundRuns, runJob } from "@/lib/features/jobs";
 import type { AgentChoice, CaseSource, EvaluationOptions, EvaluationReport } from "./evaluation/report";
-import { type BackgroundRun, type BackgroundRuns, createBackgroundRuns } from "@/lib/features/jobs/background-runs";
-import { runJob } from "@/lib/features/jobs/run-job";
-import type { Workspace } from "@/lib/server/console/workspaces";
+import { RESEARCH_JOBS } from "./jobs";
 
 const SCRIPTED_LIMIT_MS = 5 * 60_000;
 const REMOTE_LIMIT_MS = 60 * 60_000;
@@ -12,7 +12,7 @@ export type EvaluationRun = BackgroundRun<EvaluationReport>;
 
 export interface EvaluationRuns extends Omit<BackgroundRuns<EvaluationReport>, "start"> {
   /** Gives the run's id at once. A decision is looked up in `workspace`. */
-  start(workspace: Pick<Workspace, "kind" | "database">, actor: Actor, options: EvaluationOptions): string;
+  start(workspace: { kind: string; database: DatabaseSource }, actor: Actor, options: EvaluationOptions): string;
 }
 
 function sourceWords(source: CaseSource): string {
@@ -38,7 +38,7 @@ export function createEvaluationRuns(clock: Clock): EvaluationRuns {
       const job = { options, database, actor: kind === "fixture" ? { ...actor, accounts: null } : actor };
       const limits = { limitMs: scripted ? SCRIPTED_LIMIT_MS : REMOTE_LIMIT_MS, command: "countersign eval" };
       const label = `${sourceWords(options.source)} · ${agentWords(options.agent)}`;
-      return runs.start(actor, label, (controls) => runJob("evaluate", job, { ...limits, ...controls }));
+      return runs.start(actor, label, (controls) => runJob(RESEARCH_JOBS, "evaluate", job, { ...limits, ...controls }));
     },
   };
 }

@@ -1,13 +1,13 @@
+import type { DatabaseSource } from "@/db/location";
 import type { Actor } from "@/lib/core/actor";
-import { openDesk } from "@/lib/gate/desk";
+import { openDesk } from "@/lib/features/desk";
+import type { OnProgress } from "@/lib/features/jobs";
 import { performRun, type RunOrder } from "./runs/perform-run";
-import type { OnProgress } from "@/lib/features/jobs/messages";
-import type { QuerySource } from "@/lib/server/workers/query-worker";
 
 export interface ResearchJob {
   order: RunOrder;
   actor: Actor;
-  database: QuerySource;
+  database: DatabaseSource;
   dataDir: string;
   publicUrl: string;
 }

@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { readConfig } from "@/lib/doors/runtime/config";
+import { openRuntime } from "@/lib/doors/runtime/runtime";
 import { temporaryPath } from "@/testing/support/database";
 import { OPERATOR } from "@/testing/support/desk";
-import { readRun } from "./runs/read-runs";
 import { ALWAYS_LONG, fileOf, risingBars } from "@/testing/support/research-runs";
-import { readConfig } from "@/lib/doors/runtime/config";
 import { createResearchRuns } from "./research-runs";
-import { openRuntime } from "@/lib/doors/runtime/runtime";
+import { readRun } from "./runs/read-runs";
 
 async function openResearch() {
   const runtime = await openRuntime(readConfig({ COUNTERSIGN_DATA: dirname(temporaryPath()) }));

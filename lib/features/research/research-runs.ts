@@ -1,16 +1,28 @@
+import type { Logger } from "pino";
+import type { DatabaseSource } from "@/db/location";
 import { type Actor, authorize, COMMAND_LINE } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
+import { runJob } from "@/lib/features/jobs";
+import type { Desk } from "@/lib/gate/desk";
+import { RESEARCH_JOBS } from "./jobs";
 import type { RunOrder } from "./runs/perform-run";
 import { cancelRun, stopRun } from "./runs/record-run";
 import type { RunKind } from "./runs/run";
-import { runJob } from "@/lib/features/jobs/run-job";
-import type { Runtime } from "@/lib/doors/runtime/runtime";
-import type { Workspace } from "@/lib/server/console/workspaces";
 
 export const MAX_RUNS_AT_ONCE = 2;
 const LIMIT_MS = 6 * 3_600_000;
 
-type Place = Pick<Workspace, "desk" | "database">;
+interface Place {
+  desk: Desk;
+  database: DatabaseSource;
+}
+
+interface Host {
+  config: { dataDir: string; databaseLocation: string; authToken: string | undefined };
+  desk: Desk;
+  log: Logger;
+  publicUrl(): string;
+}
 
 /** Each run works in a process of its own. Read them with `listRuns` and `readRun`. `place` is the user's own database by default. */
 export interface ResearchRuns {
@@ -30,7 +42,7 @@ interface Job {
   ended?: Promise<void>;
 }
 
-export function createResearchRuns({ config, desk, log, publicUrl }: Runtime): ResearchRuns {
+export function createResearchRuns({ config, desk, log, publicUrl }: Host): ResearchRuns {
   const own: Place = { desk, database: { location: config.databaseLocation, authToken: config.authToken } };
   const jobs = new Set<Job>();
   const jobsOf = (id: string): Job[] => [...jobs].filter(({ runId }) => runId === id);
@@ -60,7 +72,12 @@ export function createResearchRuns({ config, desk, log, publicUrl }: Runtime): R
           : "Its process ended, or passed the server's limit of time or memory.";
         await stopRun(place.desk.gate, COMMAND_LINE, job.runId, { status: "interrupted", summary });
       }
-      job.ended = runJob("research", input, { limitMs: LIMIT_MS, command: "countersign research", signal, onProgress })
+      job.ended = runJob(RESEARCH_JOBS, "research", input, {
+        limitMs: LIMIT_MS,
+        command: "countersign research",
+        signal,
+        onProgress,
+      })
         .then(() => undefined, died)
         .catch((error: unknown) => log.error({ err: error }, "The end of a research run could not be stored"))
         .finally(() => jobs.delete(job));

@@ -1,6 +1,6 @@
 import { type DecimalText, MAX_DECIMAL_DIGITS, text } from "@/lib/core/decimal";
-import type { ReadOptions } from "@/lib/features/history/trades/history";
-import { ask } from "@/lib/features/history/trades/question";
+import type { ReadOptions } from "./question";
+import { ask } from "./question";
 import { quoted } from "./table";
 
 type Mark = "." | ",";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { workbook } from "@/testing/support/tables";
 import { MAX_ROW_CHARACTERS } from "./csv";
 import { numberReader } from "./numbers";
 import { readTables } from "./read-tables";
-import { workbook } from "@/testing/support/tables";
 import { timeReader } from "./times";
 
 const rowsOf = (content) => readTables(Buffer.from(content), "f").flatMap(({ rows }) => [...rows]);

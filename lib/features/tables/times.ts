@@ -1,8 +1,8 @@
 import { DateTime, FixedOffsetZone, Info, type Zone } from "luxon";
 import { refusal } from "@/lib/core/errors";
 import type { IsoTime } from "@/lib/core/time";
-import type { DateOrder, ReadOptions } from "@/lib/features/history/trades/history";
-import { ask } from "@/lib/features/history/trades/question";
+import type { DateOrder, ReadOptions } from "./question";
+import { ask } from "./question";
 import { quoted } from "./table";
 import { spelledTime } from "./time-spellings";
 

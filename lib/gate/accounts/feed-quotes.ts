@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { AccountState } from "@/lib/core/account/state";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import { symbolSchema } from "@/lib/core/names";
+import type { AccountState } from "@/lib/core/state/account-state";
 import { PAPER_ADAPTER } from "@/lib/venues/paper";
 import type { Desk } from "../desk";
 

@@ -1,7 +1,7 @@
-import { latchesOf } from "@/lib/core/account/latches";
 import { openOrdersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
+import { latchesOf } from "@/lib/core/state/latches";
 import { FEED_ADAPTER } from "@/lib/venues/feed";
 import { type Change, changeFeed } from "@/lib/venues/feed/change";
 import { handOut, type Standing, withdrawBarred } from "@/lib/venues/feed/outbox";

@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
-import { mandateSchema } from "@/lib/core/mandate";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { ACCOUNT, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { openAccount } from "./open-account";
 import { openPaperAccount } from "./open-paper-account";
-import { ACCOUNT, OPERATOR, openTestDesk } from "@/testing/support/desk";
 
 test.each(["new", "a/b"])("no account is opened as %s, at the gate or at the paper venue", async (id) => {
   const { gate, paper } = await openTestDesk();

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import type { AccountConfig, BrokerConfig } from "@/lib/core/account/config";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
-import type { Mandate } from "@/lib/core/mandate";
+import type { Mandate } from "@/lib/core/mandate/mandate";
 import { newAccountIdSchema } from "@/lib/core/names";
+import type { AccountConfig, BrokerConfig } from "@/lib/core/state/account-config";
 import { ALPACA_ADAPTER } from "@/lib/venues/alpaca/credentials";
 import { SEND_DEADLINE_MS } from "../execute/call-venue";
 import type { Gate } from "../gate";

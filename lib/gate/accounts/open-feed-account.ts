@@ -1,8 +1,8 @@
-import type { AccountConfig } from "@/lib/core/account/config";
 import type { Actor } from "@/lib/core/actor";
 import { type DecimalLike, text } from "@/lib/core/decimal";
-import type { Mandate } from "@/lib/core/mandate";
+import type { Mandate } from "@/lib/core/mandate/mandate";
 import type { EvidenceLevel } from "@/lib/core/names";
+import type { AccountConfig } from "@/lib/core/state/account-config";
 import { FEED_ADAPTER } from "@/lib/venues/feed";
 import type { Gate } from "../gate";
 import { openAccount } from "./open-account";

@@ -5,8 +5,8 @@ import { refusal } from "@/lib/core/errors";
 import { accountIdSchema, symbolSchema } from "@/lib/core/names";
 import { PAPER_ADAPTER } from "@/lib/venues/paper";
 import type { Desk } from "../desk";
-import { refuseSharedSymbols } from "./feed-quotes";
 import { observe } from "../reconcile/observe";
+import { refuseSharedSymbols } from "./feed-quotes";
 
 export const paperQuoteSchema = z.strictObject({
   account: accountIdSchema,

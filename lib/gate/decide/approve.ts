@@ -1,17 +1,17 @@
 import type { DecisionRecord } from "@/db/decision-record";
 import type { Draft } from "@/lib/core/account/draft";
-import type { AccountState } from "@/lib/core/account/state";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal, refusal } from "@/lib/core/errors";
-import type { Judged } from "@/lib/core/events";
-import type { Approval, Decision } from "@/lib/core/messages";
-import { failedCodes } from "@/lib/core/rules/check";
+import type { Judged } from "@/lib/core/events/events";
+import type { Approval, Decision } from "@/lib/core/messages/decisions";
 import { REASONS, type ReasonCode } from "@/lib/core/reasons";
+import { failedCodes } from "@/lib/core/rules/check";
+import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
-import { commitVerdict } from "./commit-verdict";
 import type { Gate } from "../gate";
-import { findDecision, presentDecision } from "./read-decision";
+import { commitVerdict } from "./commit-verdict";
 import { type Evidence, gatherEvidence, rule } from "./judge-proposal";
+import { findDecision, presentDecision } from "./read-decision";
 import { runErrand } from "./submit";
 
 /** What may pass by itself. None of these is a reason to throw a person's approval away. */
@@ -40,7 +40,7 @@ export function ruleAgain(
   { proposed, judged, hold }: DecisionRecord,
   evidence: Evidence,
 ): Promise<Judged> {
-  return rule(gate.store.db, draft, proposed, evidence, {
+  return rule(gate, draft, proposed, evidence, {
     occasion: "approval",
     earlier: judged,
     byOperator: judged.circumstances.byOperator,

@@ -3,7 +3,7 @@ import type { Draft } from "@/lib/core/account/draft";
 import { hasTarget, STOP_GAP_SECONDS, stopToRestore } from "@/lib/core/account/exit-steps";
 import { moveOrder } from "@/lib/core/account/orders";
 import type { ActionOf } from "@/lib/core/action";
-import type { Judged, Proposed } from "@/lib/core/events";
+import type { Judged, Proposed } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
 import { clientOrderIdOf, decisionIdIn, type Order } from "@/lib/core/order";
 import type { Plan } from "@/lib/core/rules/types";

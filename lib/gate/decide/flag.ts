@@ -1,14 +1,12 @@
-import type { Database } from "@/db/database";
 import { readHead } from "@/db/log";
 import type { Draft } from "@/lib/core/account/draft";
 import { symbolOf } from "@/lib/core/action";
-import type { Judged, Proposed } from "@/lib/core/events";
+import type { Judged, Proposed } from "@/lib/core/events/events";
 import { flagsInProse } from "@/lib/core/memory/flags";
 import type { FlagDetail, UsedFate } from "@/lib/core/memory/item";
 import { viewpointOf } from "@/lib/core/memory/viewpoint";
-import type { Seen } from "@/lib/core/snapshot/diff";
-import { judgeUsed } from "@/lib/features/memory/items/judge";
-import { judgeUsedOutcomes } from "@/lib/features/memory/outcomes/judge-used";
+import type { Seen } from "@/lib/core/state/diff";
+import type { Gate } from "../gate";
 
 export type Flagging = Pick<Judged, "flags" | "flagDetails" | "usedFates">;
 
@@ -17,21 +15,22 @@ interface Known extends Seen {
   cutoffSeq: number | null;
 }
 
-async function fatesOfUsed(db: Database, draft: Draft, proposed: Proposed, known: Known): Promise<UsedFate[]> {
+async function fatesOfUsed(gate: Gate, draft: Draft, proposed: Proposed, known: Known): Promise<UsedFate[]> {
   const { usedMemory: ids = [], requestId, action } = proposed;
   if (ids.length === 0) return [];
+  const { db } = gate.store;
   const cutoffSeq = known.cutoffSeq ?? (await readHead(db)).seq;
   // A snapshot may show several symbols, but what is known of one is no ground for acting in another.
   const symbol = symbolOf(action) ?? undefined;
   const view = viewpointOf(draft.account, known.world, cutoffSeq, symbol);
-  return judgeUsedOutcomes(db, view, symbol, await judgeUsed(db, view, { ids, requestId, now: draft.now }));
+  return gate.memory.judgeUsed(db, view, { ids, requestId, symbol, now: draft.now });
 }
 
 /** What in a proposal's own account of itself deserves a person's look. Policy never sees it. */
-export async function flag(db: Database, draft: Draft, proposed: Proposed, known: Known): Promise<Flagging> {
+export async function flag(gate: Gate, draft: Draft, proposed: Proposed, known: Known): Promise<Flagging> {
   const { rationale, action } = proposed;
   const prose = [rationale, action.type === "no_trade" ? action.reason : undefined].filter(Boolean).join(" — ");
-  const usedFates = await fatesOfUsed(db, draft, proposed, known);
+  const usedFates = await fatesOfUsed(gate, draft, proposed, known);
   const flagDetails: FlagDetail[] = [
     ...usedFates
       .filter(({ standing }) => standing === "excluded")

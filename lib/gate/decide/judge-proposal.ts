@@ -1,19 +1,18 @@
-import type { Database } from "@/db/database";
 import { loadPastFacts } from "@/db/past-facts";
 import { loadSnapshotRecord } from "@/db/snapshot-record";
+import { buildWorld, type Observation } from "@/lib/core/account/build-world";
 import type { Draft } from "@/lib/core/account/draft";
 import { symbolOf } from "@/lib/core/action";
-import type { Judged, Proposed } from "@/lib/core/events";
+import type { Judged, Proposed } from "@/lib/core/events/events";
 import { patchBetween } from "@/lib/core/json-patch";
+import { distinctSorted } from "@/lib/core/records";
 import { judge } from "@/lib/core/rules/judge";
 import { type Circumstances, POLICY_VERSION, type PolicyInput } from "@/lib/core/rules/types";
 import { summarise } from "@/lib/core/rules/wording";
-import { distinctSorted } from "@/lib/core/records";
-import { buildWorld, type Observation } from "@/lib/core/snapshot/build-world";
-import { changedBetween } from "@/lib/core/snapshot/diff";
-import { type Flagging, flag } from "./flag";
+import { changedBetween } from "@/lib/core/state/diff";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";
+import { type Flagging, flag } from "./flag";
 
 /** What is fetched before the account's turn: the snapshot that was named, and a fresh read of the same symbols. */
 export interface Evidence extends Pick<PolicyInput, "snapshot" | "seen"> {
@@ -51,7 +50,7 @@ export interface Hearing extends Pick<Judged, "occasion">, Pick<Circumstances, "
 
 /** Runs policy on the pre-submit state, and gives the verdict with everything needed to recompute it. Stores nothing. */
 export async function rule(
-  db: Database,
+  gate: Gate,
   draft: Draft,
   proposed: Proposed,
   evidence: Evidence,
@@ -62,14 +61,14 @@ export async function rule(
   const { seen, snapshot, snapshotId } = evidence;
   const mandate = state.mandate.rules;
   const world = buildWorld(state, evidence.observation, draft.now, evidence.asked, evidence.also);
-  const past = await loadPastFacts(db, { account, mandate, world, decisionId }, action);
+  const past = await loadPastFacts(gate.store.db, { account, mandate, world, decisionId }, action);
   const circumstances: Circumstances = { ...hearing, snapshot, notJudged: state.config.notJudged, past };
 
   const input: PolicyInput = { ...circumstances, action, mandate, seen, now: world };
   const judgement = judge(input);
   const changed = seen ? changedBetween(seen, { world, mandate }) : [];
   const known = { ...(seen ?? { world, mandate }), cutoffSeq: evidence.cutoffSeq };
-  const { flags, flagDetails, usedFates } = earlier ?? (await flag(db, draft, proposed, known));
+  const { flags, flagDetails, usedFates } = earlier ?? (await flag(gate, draft, proposed, known));
   return {
     ...judgement,
     decisionId,

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { countHolds, listHolds, readHold } from "@/lib/features/decisions/holds";
+import { buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { answerHold } from "./approve";
 import { previewApproval } from "./preview-approval";
-import { buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 
 async function heldOrder() {
   const desk = await openTestDesk({ mandate: { approvalNotional: "500" } });

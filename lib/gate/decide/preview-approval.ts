@@ -4,16 +4,16 @@ import { signOf } from "@/lib/core/action";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
-import type { OrderTerms } from "@/lib/core/rules/types";
 import { REASONS } from "@/lib/core/reasons";
-import { changedBetween } from "@/lib/core/snapshot/diff";
-import { quantitiesOf } from "@/lib/core/snapshot/figures";
-import type { World } from "@/lib/core/snapshot/world";
+import type { OrderTerms } from "@/lib/core/rules/types";
+import { changedBetween } from "@/lib/core/state/diff";
+import { quantitiesOf } from "@/lib/core/state/figures";
+import type { World } from "@/lib/core/state/world";
 import type { IsoTime } from "@/lib/core/time";
-import { passingTroubleIn, requireWaiting, ruleAgain } from "./approve";
 import type { Gate } from "../gate";
-import { findDecision } from "./read-decision";
+import { passingTroubleIn, requireWaiting, ruleAgain } from "./approve";
 import { gatherEvidence } from "./judge-proposal";
+import { findDecision } from "./read-decision";
 
 /** Null where the venue did not say. `price` is the side of the quote that the order would take. */
 export type Standing = Record<"price" | "position" | "cash", DecimalText | null>;

@@ -1,6 +1,5 @@
 import type { DecisionRecord } from "@/db/decision-record";
-import type { RecalledTrade } from "@/lib/core/memory/outcome-messages";
-import { priorLosses } from "@/lib/features/memory/outcomes/prior-losses";
+import type { RecalledTrade } from "@/lib/core/messages/outcomes";
 import type { Gate } from "../gate";
 
 /** For an entry that passed: the losses like it that were known when it was judged. */
@@ -10,7 +9,7 @@ export async function priorOutcomesOf(gate: Gate, record: DecisionRecord): Promi
   if (!judging || judged.plan?.role !== "entry" || (verdict !== "allowed" && verdict !== "resized")) return [];
   const { terms, price } = judged.plan;
   try {
-    return await priorLosses(
+    return await gate.memory.priorLosses(
       gate.store.db,
       { account, cutoff: judged.time, cutoffSeq: judging.seq },
       {

@@ -1,17 +1,17 @@
 import { expect, test } from "vitest";
 import { checkDatabase } from "@/db/doctor";
 import type { ActionInput } from "@/lib/core/action";
-import type { Decision } from "@/lib/core/messages";
+import type { Decision } from "@/lib/core/messages/decisions";
 import type { ShownFacts } from "@/lib/core/shown";
 import { MAX_READINGS_LISTED } from "@/lib/features/decisions/trace/readings";
 import { recompute } from "@/lib/features/decisions/trace/recompute";
 import { readTrace } from "@/lib/features/decisions/trace/trace";
-import { answerHold } from "./approve";
+import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk, type TestDeskOptions } from "@/testing/support/desk";
 import { halt } from "../operate/halt";
+import { answerHold } from "./approve";
 import { MAX_KEPT_REPLY_CHARACTERS, noteShown } from "./note-shown";
 import { proposeAsShown, type ShownProposal } from "./propose-as-shown";
 import { RETRY_WINDOW_SECONDS } from "./request-for-terms";
-import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk, type TestDeskOptions } from "@/testing/support/desk";
 
 const QUOTE = { quotes: { ACME: { bid: "100", ask: "100" } } };
 const CLOSE = { type: "close", symbol: "ACME" } as const;

@@ -4,14 +4,14 @@ import { symbolOf } from "@/lib/core/action";
 import { type Actor, authorize, can } from "@/lib/core/actor";
 import { decisionIdFor, evaluationIdFor } from "@/lib/core/decision-id";
 import { messageOf, refusal } from "@/lib/core/errors";
-import type { ModelRecord, Proposed } from "@/lib/core/events";
+import type { ModelRecord, Proposed } from "@/lib/core/events/events";
 import { sameJson } from "@/lib/core/json-patch";
-import type { Decision, Proposal } from "@/lib/core/messages";
-import { commitVerdict, type Errand } from "./commit-verdict";
+import type { Decision, Proposal } from "@/lib/core/messages/decisions";
 import type { Gate } from "../gate";
 import { refuseUnknownSymbol } from "../reconcile/observe";
-import { findDecision, presentToAgent } from "./read-decision";
+import { commitVerdict, type Errand } from "./commit-verdict";
 import { type Evidence, gatherEvidence, rule } from "./judge-proposal";
+import { findDecision, presentToAgent } from "./read-decision";
 import { runErrand } from "./submit";
 
 function keepModel(draft: Draft, { name, ...parts }: NonNullable<Proposal["model"]>): ModelRecord {
@@ -57,7 +57,7 @@ async function judgeFirstTime(
     usedMemory,
     model: model && keepModel(draft, model),
   };
-  const judged = await rule(gate.store.db, draft, proposed, evidence, {
+  const judged = await rule(gate, draft, proposed, evidence, {
     occasion: "proposal",
     byOperator: can(actor, "operate"),
   });
@@ -94,7 +94,7 @@ export async function propose(gate: Gate, actor: Actor, proposal: Proposal): Pro
     const earlier = await findEarlier(gate, decisionId, proposal);
     if (!earlier) return judgeFirstTime(gate, draft, actor, proposal, evidence, { decisionId, kind: "proposal" });
     if (isFinal(earlier)) return "repeat";
-    const judged = await rule(gate.store.db, draft, earlier.proposed, evidence, {
+    const judged = await rule(gate, draft, earlier.proposed, evidence, {
       occasion: "retry",
       earlier: earlier.judged,
       byOperator: can(actor, "operate"),

@@ -1,7 +1,7 @@
 import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import type { Decision } from "@/lib/core/messages";
+import type { Decision } from "@/lib/core/messages/decisions";
 import { adviceFor } from "@/lib/core/rules/wording";
 import type { Gate } from "../gate";
 import { priorOutcomesOf } from "./prior-outcomes";

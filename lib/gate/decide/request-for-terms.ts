@@ -1,10 +1,10 @@
 import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
-import type { AccountState } from "@/lib/core/account/state";
 import type { Action } from "@/lib/core/action";
 import { dec } from "@/lib/core/decimal";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import { hashOf } from "@/lib/core/hash";
 import { isOpen } from "@/lib/core/order";
+import type { AccountState } from "@/lib/core/state/account-state";
 import { secondsBetween } from "@/lib/core/time";
 import type { Gate } from "../gate";
 

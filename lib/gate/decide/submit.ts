@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Order } from "@/lib/core/order";
-import type { Errand } from "./commit-verdict";
 import { enforce } from "../execute/enforce";
+import { sendOrder } from "../execute/send-order";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";
-import { sendOrder } from "../execute/send-order";
+import type { Errand } from "./commit-verdict";
 
 /** A cancel takes a moment to become final. After these waits the background pass takes over. */
 const CLEARING_WAITS_MS = [250, 750];

@@ -1,20 +1,18 @@
-import type { Database } from "@/db/database";
 import { readHead } from "@/db/log";
 import { loadTradeFacts } from "@/db/past-facts";
 import { loadRecentDecisions } from "@/db/recent-decisions";
+import { buildWorld } from "@/lib/core/account/build-world";
 import type { Draft } from "@/lib/core/account/draft";
 import { type Actor, authorize } from "@/lib/core/actor";
-import type { EventBodies } from "@/lib/core/events";
+import type { EventBodies } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
 import { type ContextItem, itemsToShow } from "@/lib/core/memory/context";
 import { fateOf } from "@/lib/core/memory/item";
 import { type Viewpoint, viewpointOf } from "@/lib/core/memory/viewpoint";
-import type { Snapshot, SnapshotRequest } from "@/lib/core/messages";
+import type { Snapshot, SnapshotRequest } from "@/lib/core/messages/decisions";
 import { distinctSorted } from "@/lib/core/records";
-import { buildWorld } from "@/lib/core/snapshot/build-world";
 import { describeSnapshot } from "@/lib/core/snapshot/describe";
 import { memoryLayerOf } from "@/lib/core/snapshot/layers";
-import { retrieve } from "@/lib/features/memory/items/retrieve";
 import type { Gate } from "../gate";
 import { observe, refuseUnknownSymbol } from "../reconcile/observe";
 
@@ -24,8 +22,8 @@ interface Found {
 }
 
 /** The agent is shown what is eligible. The record keeps that, and the fate of every other candidate. */
-async function searchMemory(db: Database, draft: Draft, view: Viewpoint, query: string): Promise<Found> {
-  const judged = await retrieve(db, view, { query });
+async function searchMemory(gate: Gate, draft: Draft, view: Viewpoint, query: string): Promise<Found> {
+  const judged = await gate.memory.search(gate.store.db, view, { query });
   const items = itemsToShow(judged, view.cutoff);
   return { items, record: { query, fates: judged.map(fateOf), layer: draft.keep(memoryLayerOf(items)) } };
 }
@@ -43,7 +41,7 @@ export async function takeSnapshot(gate: Gate, actor: Actor, { account, symbols,
     const world = buildWorld(state, observation, draft.now, asked);
     const decisions = await loadRecentDecisions(db, account);
     const cutoffSeq = (await readHead(db)).seq;
-    const found = query?.trim() ? await searchMemory(db, draft, viewpointOf(account, world, cutoffSeq), query) : null;
+    const found = query?.trim() ? await searchMemory(gate, draft, viewpointOf(account, world, cutoffSeq), query) : null;
     const content = {
       cutoffSeq,
       layers: {

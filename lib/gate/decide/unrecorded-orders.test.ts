@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import { clientOrderIdOf } from "@/lib/core/order";
-import { requestForTerms } from "./request-for-terms";
 import { ACCOUNT, AGENT, buy, openTestDesk } from "@/testing/support/desk";
+import { requestForTerms } from "./request-for-terms";
 
 test("a request that the venue filled and the log lacks is refused, and its terms get a new id", async () => {
   const desk = await openTestDesk();

@@ -1,12 +1,12 @@
 import { obstaclesTo } from "@/lib/core/account/exit-steps";
 import { moveOrder } from "@/lib/core/account/orders";
-import type { AccountState } from "@/lib/core/account/state";
 import type { Leg, Order } from "@/lib/core/order";
+import type { AccountState } from "@/lib/core/state/account-state";
 import { plusSeconds } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
-import type { Venue } from "@/lib/venues/venue";
-import { askVenue, CLAIM_SECONDS } from "./call-venue";
+import type { Venue } from "@/lib/venues/common/venue";
 import type { Gate } from "../gate";
+import { askVenue, CLAIM_SECONDS } from "./call-venue";
 import { sendOrder } from "./send-order";
 
 const cancelById = (venue: Venue, venueOrderId: string): Promise<VenueAnswer> =>

@@ -1,14 +1,14 @@
 import { obstaclesTo } from "@/lib/core/account/exit-steps";
 import { noteStopLost } from "@/lib/core/account/holdings";
-import { latchesOf } from "@/lib/core/account/latches";
 import { noteVenueOrder, openOrdersOf } from "@/lib/core/account/orders";
-import type { AccountState } from "@/lib/core/account/state";
 import type { Instruction, Order } from "@/lib/core/order";
+import type { AccountState } from "@/lib/core/state/account-state";
+import { latchesOf } from "@/lib/core/state/latches";
 import type { IsoTime } from "@/lib/core/time";
-import type { Venue } from "@/lib/venues/venue";
+import type { Venue } from "@/lib/venues/common/venue";
+import type { Gate } from "../gate";
 import { askVenue } from "./call-venue";
 import { takeExitStep } from "./clear-exit";
-import type { Gate } from "../gate";
 
 /** An order in doubt is left until a lookup finds it: a cancel that overtook it would cancel nothing. */
 function ordersToCancel(state: AccountState, now: IsoTime): Order[] {

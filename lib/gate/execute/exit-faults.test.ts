@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { takeSnapshot } from "../decide/take-snapshot";
-import { ACCOUNT, AGENT } from "@/testing/support/desk";
 import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
+import { ACCOUNT, AGENT } from "@/testing/support/desk";
+import { takeSnapshot } from "../decide/take-snapshot";
 
 const BRACKET = { type: "order", symbol: "ACME", side: "buy", qty: 10, stopLoss: 95, takeProfit: 110 };
 const CLOSE = { type: "close", symbol: "ACME" };

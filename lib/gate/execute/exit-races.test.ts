@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { readDecision } from "../decide/read-decision";
-import { AGENT } from "@/testing/support/desk";
 import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
+import { AGENT } from "@/testing/support/desk";
+import { readDecision } from "../decide/read-decision";
 
 const LONG = { type: "order", symbol: "ACME", side: "buy", qty: 10, stopLoss: 95, takeProfit: 110 };
 const SHORT = { ...LONG, side: "sell", stopLoss: 105, takeProfit: 90 };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { halt } from "../operate/halt";
-import { ACCOUNT, OPERATOR } from "@/testing/support/desk";
 import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
+import { ACCOUNT, OPERATOR } from "@/testing/support/desk";
+import { halt } from "../operate/halt";
 
 const BRACKET = { type: "order", symbol: "ACME", side: "buy", qty: 10, stopLoss: 95, takeProfit: 110 };
 const CLOSE = { type: "close", symbol: "ACME" };

@@ -2,8 +2,8 @@ import { noteSubmitAnswer } from "@/lib/core/account/orders";
 import type { Order } from "@/lib/core/order";
 import { plusSeconds } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
-import { askVenue, SEND_DEADLINE_MS } from "./call-venue";
 import type { Gate } from "../gate";
+import { askVenue, SEND_DEADLINE_MS } from "./call-venue";
 
 async function send(gate: Gate, account: string, order: Order): Promise<VenueAnswer> {
   const venue = gate.venues((await gate.load(account)).config);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { noteSchema } from "@/lib/core/messages";
+import { noteSchema } from "@/lib/core/messages/decisions";
 import { accountIdSchema } from "@/lib/core/names";
 import type { Gate } from "../gate";
 

@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { type Decision, proposalSchema } from "@/lib/core/messages";
-import type { Gate } from "../gate";
+import { type Decision, proposalSchema } from "@/lib/core/messages/decisions";
 import { propose } from "../decide/propose";
+import type { Gate } from "../gate";
 
 export const handActionSchema = proposalSchema
   .pick({ account: true, requestId: true, action: true, rationale: true })

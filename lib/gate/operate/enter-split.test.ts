@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { ACCOUNT, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { acceptVenueFigures } from "./accept";
 import { enterSplit } from "./enter-split";
-import { ACCOUNT, OPERATOR, openTestDesk } from "@/testing/support/desk";
 
 const SPLIT = { account: ACCOUNT, symbol: "ACME", ratio: "2" };
 

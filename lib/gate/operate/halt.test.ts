@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { expect, test, vi } from "vitest";
-import { halt } from "./halt";
 import { ACCOUNT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
+import { halt } from "./halt";
 
 test.each(["pause", "full"])(
   "a %s halt returns while a read hangs, and stops the proposal that waits for that read",

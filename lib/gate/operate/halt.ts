@@ -1,15 +1,15 @@
 import { setTimeout } from "node:timers/promises";
-import type { HaltLevel } from "@/lib/core/account/state";
+import { buildWorld } from "@/lib/core/account/build-world";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
-import { buildWorld } from "@/lib/core/snapshot/build-world";
-import { equityIsKnown, equityOf } from "@/lib/core/snapshot/figures";
+import type { HaltLevel } from "@/lib/core/state/account-state";
+import { equityIsKnown, equityOf } from "@/lib/core/state/figures";
 import { withdrawUncollected } from "../accounts/feed-venue";
+import { runErrand } from "../decide/submit";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";
 import { obstacleToResuming } from "./pause-after-restore";
-import { runErrand } from "../decide/submit";
 
 export interface HaltScope {
   /** Every account within the actor's reach, if left out. */

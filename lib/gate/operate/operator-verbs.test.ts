@@ -3,12 +3,12 @@ import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { readAccountSummary } from "@/lib/features/accounts/account-summary";
 import { listDrawdownLatches, pageAccounts } from "@/lib/features/accounts/page-accounts";
 import { readReconciliation } from "@/lib/features/accounts/reconciliation";
+import { ACCOUNT as account, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
+import { setPaperQuote } from "../accounts/set-paper-quote";
+import { compareWithVenue } from "../reconcile/compare-with-venue";
 import { acceptVenueFigures } from "./accept";
 import { acknowledgeBreak } from "./acknowledge-break";
 import { actByHand } from "./act-by-hand";
-import { compareWithVenue } from "../reconcile/compare-with-venue";
-import { setPaperQuote } from "../accounts/set-paper-quote";
-import { ACCOUNT as account, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 
 const ANALYST: Actor = { name: "analyst-1", role: "analyst", accounts: null };
 const OUTSIDER: Actor = { name: "operator-2", role: "operator", accounts: ["other"] };

@@ -1,8 +1,8 @@
 import type { Store } from "@/db/store";
 import { trustedView } from "@/lib/core/account/digest";
 import { openOrdersOf } from "@/lib/core/account/orders";
-import type { AccountState } from "@/lib/core/account/state";
 import type { Actor } from "@/lib/core/actor";
+import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
 import type { VenueRead } from "@/lib/core/venue-read";
 

@@ -2,10 +2,10 @@ import { moveOrder } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { dec } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
-import type { Decision } from "@/lib/core/messages";
+import type { Decision } from "@/lib/core/messages/decisions";
+import { findDecision, presentDecision } from "../decide/read-decision";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";
-import { findDecision, presentDecision } from "../decide/read-decision";
 
 /** An operator's word that an unknown order is not at the venue. The venue is asked once more first, and its word wins. */
 export async function resolveAsNotPlaced(gate: Gate, actor: Actor, decisionId: string, note?: string): Promise<Decision> {

@@ -1,10 +1,10 @@
 import { trustedView } from "@/lib/core/account/digest";
-import { qtyIn } from "@/lib/core/account/ledger";
 import { type Difference, differenceOf } from "@/lib/core/account/reconcile";
-import type { Agreement } from "@/lib/core/account/state";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { keysOfEither } from "@/lib/core/records";
+import type { Agreement } from "@/lib/core/state/account-state";
+import { qtyIn } from "@/lib/core/state/ledger";
 import { type IsoTime, secondsBetween } from "@/lib/core/time";
 import type { Gate } from "../gate";
 import { observe } from "./observe";

@@ -1,11 +1,11 @@
+import type { Observation } from "@/lib/core/account/build-world";
 import type { Acceptance } from "@/lib/core/account/reconcile";
-import type { AccountState } from "@/lib/core/account/state";
 import { refusal } from "@/lib/core/errors";
-import type { NewEvent } from "@/lib/core/events";
-import type { Observation } from "@/lib/core/snapshot/build-world";
+import type { NewEvent } from "@/lib/core/events/events";
+import type { AccountState } from "@/lib/core/state/account-state";
 import { enforce } from "../execute/enforce";
-import type { Gate } from "../gate";
-import { type Reading, readVenue } from "./read-venue";
+import type { Gate, Reading } from "../gate";
+import { readVenue } from "./read-venue";
 
 /** Enough for every step of an exit, and the stop after it. */
 const MAX_ROUNDS = 6;

@@ -1,23 +1,18 @@
 import type { Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
 import type { Recalled } from "@/lib/core/account/activity";
+import { type Observation, symbolsInPlay } from "@/lib/core/account/build-world";
 import { digestRead } from "@/lib/core/account/digest";
 import { openOrdersOf } from "@/lib/core/account/orders";
 import type { Acceptance } from "@/lib/core/account/reconcile";
-import type { AccountState } from "@/lib/core/account/state";
-import type { NewEvent } from "@/lib/core/events";
+import type { NewEvent } from "@/lib/core/events/events";
 import { decisionIdIn, type Order } from "@/lib/core/order";
 import { distinctSorted } from "@/lib/core/records";
-import { type Observation, symbolsInPlay } from "@/lib/core/snapshot/build-world";
+import type { AccountState } from "@/lib/core/state/account-state";
 import { FAILED_READ, type VenueRead } from "@/lib/core/venue-read";
 import { READ_DEADLINE_MS, withDeadline } from "../execute/call-venue";
-import type { Gate } from "../gate";
+import type { Gate, Reading } from "../gate";
 import { settleEndedOrders } from "./settle";
-
-export interface Reading {
-  observation: Observation;
-  events: NewEvent[];
-}
 
 const MAX_READS = 4;
 const NO_VENUE: Observation = { read: FAILED_READ, traits: { reduceOnly: false, linkedLegs: false } };

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { syncAccount } from "./sync";
 import { ACCOUNT, buy, openTestDesk } from "@/testing/support/desk";
+import { syncAccount } from "./sync";
 
 test("a read that a fill tore is read again, and no difference is recorded", async () => {
   const desk = await openTestDesk();

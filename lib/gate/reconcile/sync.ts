@@ -1,4 +1,4 @@
-import type { BreakKind } from "@/lib/core/account/state";
+import type { BreakKind } from "@/lib/core/state/account-state";
 import type { Gate } from "../gate";
 import { observe } from "./observe";
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { UNDATED_LAG_SECONDS } from "@/lib/core/account/reconcile";
-import { acceptVenueFigures } from "../operate/accept";
-import { ACCOUNT, buy, OPERATOR } from "@/testing/support/desk";
 import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
+import { ACCOUNT, buy, OPERATOR } from "@/testing/support/desk";
+import { acceptVenueFigures } from "../operate/accept";
 
 async function boughtBehindAFrozenView(terms = {}) {
   const desk = await openAlpacaDesk({ requireStop: false, symbols: ["ACME"] });

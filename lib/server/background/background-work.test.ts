@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { LEASE_MS } from "@/db/leases";
 import { listUnwatched } from "@/db/watches";
-import { openScratch } from "@/testing/doors/scratch";
-import { startBackgroundWork } from "./background-work";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
+import { openScratch } from "@/testing/doors/scratch";
+import { startBackgroundWork } from "./background-work";
 
 const EVENTUALLY = { timeout: 20_000, interval: 20 };
 

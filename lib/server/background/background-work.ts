@@ -1,11 +1,11 @@
 import { notePass } from "@/db/watches";
-import { syncAll } from "@/lib/gate/reconcile/sync";
+import type { Runtime } from "@/lib/doors/runtime/runtime";
 import { runOutbox } from "@/lib/features/notify/outbox";
+import { syncAll } from "@/lib/gate/reconcile/sync";
 import { keepBackups } from "./backups";
 import { keepEmbedding } from "./embedding-work";
 import { keepRecord } from "./keep-record";
 import { type Repeating, repeat } from "./repeat";
-import type { Runtime } from "@/lib/doors/runtime/runtime";
 import { keepTimestamping } from "./timestamp-work";
 import { type LeaseOptions, whileLeased } from "./while-leased";
 

@@ -3,9 +3,9 @@ import { dirname, join } from "node:path";
 import { pino } from "pino";
 import { expect, test } from "vitest";
 import { readHead } from "@/db/log";
+import { readConfig } from "@/lib/doors/runtime/config";
 import { openForTest, temporaryPath } from "@/testing/support/database";
 import { openTestDesk } from "@/testing/support/desk";
-import { readConfig } from "@/lib/doors/runtime/config";
 import { backUpIfDue } from "./backups";
 
 const OLD = ["countersign-2026-01-01T00Z.db", "countersign-2026-01-02T00Z.db"];

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { messageOf } from "@/lib/core/errors";
 import { iso } from "@/lib/core/time";
 import type { BackupSchedule } from "@/lib/doors/runtime/config";
+import type { Runtime } from "@/lib/doors/runtime/runtime";
+import { BACKUP_JOBS } from "@/lib/features/backups/jobs";
 import { runJob } from "@/lib/features/jobs/run-job";
 import { type Repeating, repeat } from "./repeat";
-import type { Runtime } from "@/lib/doors/runtime/runtime";
 
 const HOUR_MS = 3_600_000;
 const PAUSE_MS = 10_000;
@@ -35,7 +36,10 @@ export async function backUpIfDue(
 
   await remove(names.filter((name) => UNFINISHED.test(name)));
   const input = { location: config.databaseLocation, file: join(folder, due) };
-  log.info(await runJob("backUp", input, { limitMs: HOUR_MS, command: "countersign backup", signal }), "Backed up the database");
+  log.info(
+    await runJob(BACKUP_JOBS, "backUp", input, { limitMs: HOUR_MS, command: "countersign backup", signal }),
+    "Backed up the database",
+  );
   const newestFirst = names
     .filter((name) => SCHEDULED.test(name))
     .sort()

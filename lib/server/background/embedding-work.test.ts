@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { openScratch } from "@/testing/doors/scratch";
-import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
-import { startFakeEmbeddings } from "@/testing/fakes/fake-embeddings";
 import { readConfig } from "@/lib/doors/runtime/config";
+import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
+import { openScratch } from "@/testing/doors/scratch";
+import { startFakeEmbeddings } from "@/testing/fakes/fake-embeddings";
 
 test("a server embeds trades in the background, and both doors say which mode recall used", { timeout: 90_000 }, async () => {
   const [scratch, fake] = [openScratch(), await startFakeEmbeddings()];

@@ -1,6 +1,6 @@
+import type { Runtime } from "@/lib/doors/runtime/runtime";
 import { embeddingPass } from "@/lib/features/memory/embeddings/backlog";
 import { type Repeating, repeat } from "./repeat";
-import type { Runtime } from "@/lib/doors/runtime/runtime";
 
 const PAUSE_MS = 1000;
 

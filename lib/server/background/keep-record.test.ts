@@ -1,14 +1,14 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { temporaryPath } from "@/testing/support/database";
-import { listDays } from "@/lib/features/audit/signing/days";
-import { addTarget, listTargets } from "@/lib/features/audit/publish/targets";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { DAY_MS, virtualClock } from "@/lib/core/time";
 import { readConfig } from "@/lib/doors/runtime/config";
-import { keepRecord } from "./keep-record";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
+import { addTarget, listTargets } from "@/lib/features/audit/publish/targets";
+import { listDays } from "@/lib/features/audit/signing/days";
+import { temporaryPath } from "@/testing/support/database";
+import { keepRecord } from "./keep-record";
 
 test("the server seals a day that has ended and publishes its checkpoint, unasked", async () => {
   const dataDir = dirname(temporaryPath());

@@ -1,9 +1,9 @@
-import { sealDays } from "@/lib/features/audit/signing/days";
-import { publishCheckpoints } from "@/lib/features/audit/publish/publish";
-import { openSigner } from "@/lib/features/audit/signing/signing-key";
 import { messageOf } from "@/lib/core/errors";
-import { type Repeating, repeat } from "./repeat";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
+import { publishCheckpoints } from "@/lib/features/audit/publish/publish";
+import { sealDays } from "@/lib/features/audit/signing/days";
+import { openSigner } from "@/lib/features/audit/signing/signing-key";
+import { type Repeating, repeat } from "./repeat";
 
 const PAUSE_MS = 5000;
 const PAUSE_AFTER_FAILURE_MS = 300_000;

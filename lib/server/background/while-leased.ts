@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type Claimant, claimLease, LEASE_MS, releaseLease } from "@/db/leases";
-import { type Repeating, repeat } from "./repeat";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
+import { type Repeating, repeat } from "./repeat";
 
 export interface LeaseOptions extends Omit<Claimant, "holder"> {
   renewEveryMs?: number;

@@ -1,10 +1,10 @@
+import type { Runtime } from "@/lib/doors/runtime/runtime";
 import type { Sessions } from "@/lib/features/access/sessions";
 import type { AuditJobs } from "@/lib/features/audit/audit-runs";
-import type { EvaluationRuns } from "@/lib/features/research/evaluation-runs";
 import type { FixtureRunner } from "@/lib/features/fixtures/fixture-runner";
-import type { HistoryJobs } from "@/lib/features/history/import/uploads";
+import type { HistoryJobs } from "@/lib/features/history/history-runs";
+import type { EvaluationRuns } from "@/lib/features/research/evaluation-runs";
 import type { ResearchRuns } from "@/lib/features/research/research-runs";
-import type { Runtime } from "@/lib/doors/runtime/runtime";
 import type { Workspaces } from "./workspaces";
 
 /** The runtime, with what only the browser console needs. */

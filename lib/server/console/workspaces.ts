@@ -2,12 +2,14 @@ import { randomUUID } from "node:crypto";
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { memorySigner, openSigner, type Signer } from "@/lib/features/audit/signing/signing-key";
-import { type Desk, openDesk } from "@/lib/gate/desk";
-import { startLiveDemo } from "@/lib/features/demo/live";
-import { createQueryRunner, type QueryRunner } from "../workers/query-runner";
-import type { QuerySource } from "../workers/query-worker";
+import type { DatabaseSource } from "@/db/location";
+import type { QueryRunner } from "@/lib/doors/runtime/queries";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
+import { memorySigner, openSigner, type Signer } from "@/lib/features/audit/signing/signing-key";
+import { startLiveDemo } from "@/lib/features/demo/live";
+import { openDesk } from "@/lib/features/desk";
+import type { Desk } from "@/lib/gate/desk";
+import { createQueryRunner } from "../workers/query-runner";
 
 const FIXTURE_WORKSPACES_KEPT = 8;
 
@@ -27,7 +29,7 @@ export interface Workspace {
   desk: Desk;
   queries: QueryRunner;
   /** Where another process finds its database. */
-  database: QuerySource;
+  database: DatabaseSource;
   /** A disposable workspace has a key of its own: the real one must never vouch for an invented log. */
   signer: Signer;
 }

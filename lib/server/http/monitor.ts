@@ -1,10 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import { collectDefaultMetrics, Histogram, Registry } from "prom-client";
+import type { Actor } from "@/lib/core/actor";
+import { isRefusal } from "@/lib/core/errors";
 import type { ApiRuntime } from "@/lib/doors/http/api-runtime";
 import { sendJson, sendRefusal } from "@/lib/doors/http/respond";
 import { requireReadable } from "@/lib/doors/http/routes/health";
-import type { Actor } from "@/lib/core/actor";
-import { isRefusal } from "@/lib/core/errors";
 import type { Handler } from "./reception";
 import { vitalsMetrics } from "./vitals-metrics";
 

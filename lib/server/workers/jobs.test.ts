@@ -2,6 +2,7 @@ import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { FIXTURE_JOBS } from "@/lib/features/fixtures/jobs";
 import { createBackgroundRuns } from "@/lib/features/jobs/background-runs";
 import { runJob } from "@/lib/features/jobs/run-job";
 
@@ -27,7 +28,9 @@ test("a job reports progress, and cancelling it ends its process and removes its
     directory,
     publicUrl: "http://localhost",
   } as const;
-  const id = runs.start(AUTHOR, "All", (controls) => runJob("runFixtures", job, { ...controls, limitMs: 60_000, command: "x" }));
+  const id = runs.start(AUTHOR, "All", (controls) =>
+    runJob(FIXTURE_JOBS, "runFixtures", job, { ...controls, limitMs: 60_000, command: "x" }),
+  );
 
   await expect
     .poll(() => runs.find(AUTHOR, id)?.state, { timeout: 20_000 })

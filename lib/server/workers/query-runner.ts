@@ -1,23 +1,17 @@
 import { Worker } from "node:worker_threads";
-import type { Actor } from "@/lib/core/actor";
+import type { DatabaseSource } from "@/db/location";
 import { refusal } from "@/lib/core/errors";
-import type { QueryName, QueryParams, QueryResult } from "@/lib/doors/runtime/queries";
-import type { QueryReply, QueryRequest, QuerySource } from "./query-worker";
+import type { QueryRunner } from "@/lib/doors/runtime/queries";
+import type { QueryReply, QueryRequest } from "./query-worker";
 
 const MAX_WAITING_QUERIES = 200;
-
-/** Runs console queries on a thread and a read-only connection of their own, so that a slow page never delays an order. */
-export interface QueryRunner {
-  run<Name extends QueryName>(name: Name, actor: Actor, params: QueryParams<Name>): Promise<QueryResult<Name>>;
-  close(): Promise<void>;
-}
 
 interface Waiting {
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
 
-function spawnWorker(workerData: QuerySource): Worker {
+function spawnWorker(workerData: DatabaseSource): Worker {
   if (!import.meta.url.endsWith(".ts")) return new Worker(new URL("query-worker.js", import.meta.url), { workerData });
   // Run from source, a worker does not inherit the TypeScript loader.
   const entry = JSON.stringify(new URL("query-worker.ts", import.meta.url).href);
@@ -25,7 +19,7 @@ function spawnWorker(workerData: QuerySource): Worker {
 }
 
 /** The worker starts with the first query, and again with the next one if it has died. */
-export function createQueryRunner(source: QuerySource): QueryRunner {
+export function createQueryRunner(source: DatabaseSource): QueryRunner {
   const waiting = new Map<number, Waiting>();
   let worker: Worker | null = null;
   let lastId = 0;

@@ -1,14 +1,10 @@
 import { parentPort, workerData } from "node:worker_threads";
 import type { Database } from "@/db/database";
+import type { DatabaseSource } from "@/db/location";
 import { openDatabase } from "@/db/open";
 import type { Actor } from "@/lib/core/actor";
 import { type ErrorCode, isRefusal, messageOf } from "@/lib/core/errors";
 import { QUERIES, type QueryName } from "@/lib/doors/runtime/queries";
-
-export interface QuerySource {
-  location: string;
-  authToken?: string;
-}
 
 export interface QueryRequest {
   id: number;
@@ -22,7 +18,7 @@ export type QueryReply = { id: number; result: unknown } | { id: number; error: 
 
 type AnyQuery = (db: Database, actor: Actor, params: unknown) => Promise<unknown>;
 
-const { location, authToken }: QuerySource = workerData;
+const { location, authToken }: DatabaseSource = workerData;
 const db = await openDatabase(location, { readOnly: true, authToken });
 const reply = (message: QueryReply): void => parentPort?.postMessage(message);
 

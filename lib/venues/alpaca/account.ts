@@ -1,6 +1,6 @@
-import type { BrokerConfig } from "@/lib/core/account/config";
 import { dec, text } from "@/lib/core/decimal";
 import { isRefusal, messageOf, type Refusal, refusal } from "@/lib/core/errors";
+import type { BrokerConfig } from "@/lib/core/state/account-config";
 import type { PortfolioView } from "@/lib/core/venue-read";
 import type { AlpacaSettings } from "./credentials";
 import { type Api, openApi, statusOf } from "./http";

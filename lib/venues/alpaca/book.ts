@@ -1,7 +1,7 @@
 import type { LegKind } from "@/lib/core/action";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import type { Leg } from "@/lib/core/order";
-import { isSane, touchOf } from "@/lib/core/snapshot/quotes";
+import { isSane, touchOf } from "@/lib/core/state/quotes";
 import type { VenueOrder, VenueRead } from "@/lib/core/venue-read";
 import type { Api } from "./http";
 import { isEntryWithLegs, type Lineage } from "./lineage";

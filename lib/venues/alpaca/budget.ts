@@ -1,5 +1,5 @@
 import { type Clock, SECOND_MS } from "@/lib/core/time";
-import type { ForwardedPurpose } from "../venue";
+import type { ForwardedPurpose } from "../common/venue";
 
 const WINDOW_MS = 60 * SECOND_MS;
 const REQUESTS_PER_WINDOW = 200;

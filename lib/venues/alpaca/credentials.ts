@@ -1,6 +1,6 @@
-import type { AccountConfig } from "@/lib/core/account/config";
 import { refusal } from "@/lib/core/errors";
-import { address, credential, type Environment, readEnvFile } from "../settings";
+import type { AccountConfig } from "@/lib/core/state/account-config";
+import { address, credential, type Environment, readEnvFile } from "../common/settings";
 
 export const ALPACA_ADAPTER = "alpaca";
 

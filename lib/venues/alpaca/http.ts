@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { describeProblems, messageOf, problemsOf } from "@/lib/core/errors";
-import { jsonOf } from "../json-reply";
+import { jsonOf } from "../common/json-reply";
 import type { Budget } from "./budget";
 import type { AlpacaSettings } from "./credentials";
 

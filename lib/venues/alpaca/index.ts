@@ -1,8 +1,8 @@
-import type { BrokerConfig } from "@/lib/core/account/config";
 import { isRefusal, messageOf } from "@/lib/core/errors";
+import type { BrokerConfig } from "@/lib/core/state/account-config";
 import { type Clock, iso, SECOND_MS } from "@/lib/core/time";
 import { FAILED_READ, type VenueAnswer, type VenueRead } from "@/lib/core/venue-read";
-import type { ReadRequest, Venue } from "../venue";
+import type { ReadRequest, Venue } from "../common/venue";
 import { explainToOwner, fetchAccount } from "./account";
 import { createAssets } from "./assets";
 import { createBudget } from "./budget";

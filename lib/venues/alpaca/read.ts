@@ -3,7 +3,7 @@ import type { DecimalText } from "@/lib/core/decimal";
 import { distinctSorted } from "@/lib/core/records";
 import type { IsoTime } from "@/lib/core/time";
 import type { VenueRead } from "@/lib/core/venue-read";
-import type { OrderRef, ReadRequest } from "../venue";
+import type { OrderRef, ReadRequest } from "../common/venue";
 import { fetchPositions } from "./account";
 import { activityOf, fetchActivity } from "./activity";
 import type { Assets } from "./assets";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { messageOf } from "@/lib/core/errors";
 import type { OrderPayload } from "@/lib/core/order";
 import type { VenueAnswer } from "@/lib/core/venue-read";
-import type { OrderRef } from "../venue";
+import type { OrderRef } from "../common/venue";
 import { type Api, statusOf } from "./http";
 import type { Lineage } from "./lineage";
 import { fetchOrder, findOrder, orderPath, venueOrderOf } from "./orders";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type IsoTime, plusSeconds } from "@/lib/core/time";
-import { type StatedOrder, tooLong, type VenueStatement } from "../statement";
+import { type StatedOrder, tooLong, type VenueStatement } from "../common/statement";
 import { fillOf, fillSchema } from "./activity";
 import type { Api } from "./http";
 import { createLineage } from "./lineage";

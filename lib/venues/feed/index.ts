@@ -1,5 +1,5 @@
 import type { VenueAnswer } from "@/lib/core/venue-read";
-import type { Venue } from "../venue";
+import type { Venue } from "../common/venue";
 import { type Change, changeFeed, type FeedHost } from "./change";
 import { queueCancel, queueInstruction, queueOrder } from "./outbox";
 import { readFeed } from "./read";

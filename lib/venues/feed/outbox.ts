@@ -2,7 +2,7 @@ import { hashOf } from "@/lib/core/hash";
 import type { Instruction, OrderPayload } from "@/lib/core/order";
 import { type IsoTime, plusSeconds } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
-import type { OrderRef } from "../venue";
+import type { OrderRef } from "../common/venue";
 import type { Change } from "./change";
 import { type FeedOrder, hasEnded, lookUp, mayQueueAgain, REPORT_SECONDS } from "./order";
 import type { Collection } from "./protocol";

@@ -1,6 +1,6 @@
 import { recordOf } from "@/lib/core/records";
 import type { Activity, VenueRead } from "@/lib/core/venue-read";
-import type { ReadRequest } from "../venue";
+import type { ReadRequest } from "../common/venue";
 import type { Change } from "./change";
 import { lookUp } from "./order";
 

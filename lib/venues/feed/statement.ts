@@ -1,5 +1,5 @@
 import type { IsoTime } from "@/lib/core/time";
-import { MAX_STATEMENT_FILLS, type VenueStatement, withinLimit } from "../statement";
+import { MAX_STATEMENT_FILLS, type VenueStatement, withinLimit } from "../common/statement";
 import type { Change } from "./change";
 
 const FILLS = `SELECT body FROM feed_activity

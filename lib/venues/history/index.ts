@@ -2,7 +2,7 @@ import { signOf } from "@/lib/core/action";
 import { type Decimal, type DecimalText, dec, text, ZERO } from "@/lib/core/decimal";
 import { type Clock, iso } from "@/lib/core/time";
 import type { Activity, Fill, Split, Stamp, VenueAnswer, VenueOrder, VenueRead } from "@/lib/core/venue-read";
-import type { ReadRequest, Venue } from "../venue";
+import type { ReadRequest, Venue } from "../common/venue";
 
 export interface HistoryStart {
   cash: DecimalText;

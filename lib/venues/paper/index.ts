@@ -4,7 +4,7 @@ import { type DecimalLike, type DecimalText, dec, text } from "@/lib/core/decima
 import { refusal } from "@/lib/core/errors";
 import { type Clock, iso } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
-import type { Venue } from "../venue";
+import type { Venue } from "../common/venue";
 import type { Account, Books } from "./books";
 import type { Change } from "./change";
 import { createChangeQueue } from "./change-queue";

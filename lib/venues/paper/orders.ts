@@ -2,7 +2,7 @@ import { dec, sum, text } from "@/lib/core/decimal";
 import type { Instruction, OrderPayload } from "@/lib/core/order";
 import { nextDayStart } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
-import type { OrderRef } from "../venue";
+import type { OrderRef } from "../common/venue";
 import { type Account, endOrder, type PaperOrder, venueOrderOf } from "./books";
 import type { Change } from "./change";
 import { matchOrder, triggerLegs, trimToPosition } from "./fills";

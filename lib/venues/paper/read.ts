@@ -2,7 +2,7 @@ import type { Database } from "@/db/database";
 import { type Decimal, dec, text, ZERO } from "@/lib/core/decimal";
 import type { IsoTime } from "@/lib/core/time";
 import { FAILED_READ, type PortfolioView, type VenueRead } from "@/lib/core/venue-read";
-import type { ReadRequest } from "../venue";
+import type { ReadRequest } from "../common/venue";
 import { type Account, accountAt, type Delivery, type PaperOrder, portfolioOf, venueOrderOf } from "./books";
 import { cashMoved, qtyMoved } from "./fills";
 import type { Listing, Market } from "./listing";

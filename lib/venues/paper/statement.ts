@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import type { IsoTime } from "@/lib/core/time";
-import { MAX_STATEMENT_FILLS, type VenueStatement, withinLimit } from "../statement";
+import { MAX_STATEMENT_FILLS, type VenueStatement, withinLimit } from "../common/statement";
 import { type Books, type PaperOrder, venueOrderOf } from "./books";
 
 const FILLS = `SELECT body -> '$.item' AS fill FROM paper_activity

@@ -1,7 +1,7 @@
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/components/data/viewer";
 import { AccountTabs } from "@/components/accounts/account-tabs";
+import { requireViewer } from "@/components/data/viewer";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
 

@@ -2,11 +2,11 @@ import { Lock } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
+import { createAccount } from "@/components/mandates/new-account-actions";
 import { NewAccountForm } from "@/components/mandates/new-account-form";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
-import { createAccount } from "@/components/mandates/new-account-actions";
 
 export const metadata: Metadata = { title: "New account" };
 

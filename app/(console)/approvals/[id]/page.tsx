@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/components/data/viewer";
 import { LiveHoldCard } from "@/components/approvals/hold-card";
 import { ServerClock } from "@/components/approvals/server-clock";
+import { requireViewer } from "@/components/data/viewer";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 
 export const metadata: Metadata = { title: "Held order" };

@@ -1,8 +1,8 @@
+import { paramsFor } from "@/components/audit/same-workspace";
 import { answerViewer } from "@/components/data/run-route";
 import { parseInput } from "@/lib/core/errors";
 import { accountIdSchema } from "@/lib/core/names";
 import { checkCompleteness } from "@/lib/features/audit/completeness/check-completeness";
-import { paramsFor } from "@/components/audit/same-workspace";
 
 // Not a server action: a page's actions run one at a time, and a halt must not queue behind a slow venue.
 export function GET(request: Request): Promise<Response> {

@@ -1,8 +1,8 @@
+import { paramsFor } from "@/components/audit/same-workspace";
 import { answerViewer } from "@/components/data/run-route";
 import { exportFilterOf } from "@/lib/features/audit/export/export-filter";
 import { signLog } from "@/lib/features/audit/signing/sign-log";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
-import { paramsFor } from "@/components/audit/same-workspace";
 
 export function GET(request: Request): Promise<Response> {
   return answerViewer(async (viewer) => {

@@ -1,6 +1,6 @@
+import { paramsFor } from "@/components/audit/same-workspace";
 import { answerViewer } from "@/components/data/run-route";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
-import { paramsFor } from "@/components/audit/same-workspace";
 
 export function GET(request: Request): Promise<Response> {
   return answerViewer(async (viewer) => {

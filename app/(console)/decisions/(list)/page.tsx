@@ -2,17 +2,17 @@ import type { Metadata } from "next";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { enterDemoAction } from "@/components/shell/actions";
+import { deleteViewAction, saveViewAction } from "@/components/decisions/actions";
 import { DecisionResults, UnusableFilter } from "@/components/decisions/decision-results";
 import { FilterBar } from "@/components/decisions/filter-bar";
 import { loadFilterParams, selectionOf } from "@/components/decisions/filter-params";
 import { FirstRun } from "@/components/decisions/first-run";
 import { ColumnMenu, ExportMenu, FlagRatesLink, LiveToggle } from "@/components/decisions/list-tools";
 import { SavedViews } from "@/components/decisions/saved-views";
+import { enterDemoAction } from "@/components/shell/actions";
 import { PageHeader } from "@/components/ui/page-header";
 import { isRefusal, parseInput } from "@/lib/core/errors";
 import { decisionFilterSchema } from "@/lib/features/decisions/list/list-decisions";
-import { deleteViewAction, saveViewAction } from "@/components/decisions/actions";
 
 export const metadata: Metadata = { title: "Decisions" };
 

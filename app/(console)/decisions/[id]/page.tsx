@@ -2,8 +2,8 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { TraceView } from "@/components/trace/trace-view";
 import { reviewAction } from "@/components/trace/actions";
+import { TraceView } from "@/components/trace/trace-view";
 import { verifyForViewer } from "@/components/trace/verify-action";
 
 export const metadata: Metadata = { title: "Trace" };

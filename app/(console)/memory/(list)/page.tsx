@@ -3,6 +3,7 @@ import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { AsOf } from "@/components/memory/as-of";
+import { badAddress } from "@/components/memory/bad-address";
 import { FilterBar } from "@/components/memory/filter-bar";
 import { ItemList } from "@/components/memory/item-list";
 import { LinkButton } from "@/components/memory/pager";
@@ -11,7 +12,6 @@ import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { parseInput } from "@/lib/core/errors";
 import { memoryFilterSchema } from "@/lib/features/memory/browse/params";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
-import { badAddress } from "@/components/memory/bad-address";
 
 export const metadata: Metadata = { title: "Memory" };
 

@@ -3,7 +3,9 @@ import { notFound } from "next/navigation";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
+import { retireAction, supersedeAction } from "@/components/memory/actions";
 import { AsOf } from "@/components/memory/as-of";
+import { badAddress } from "@/components/memory/bad-address";
 import { ItemActions } from "@/components/memory/item-actions";
 import { ItemBody } from "@/components/memory/item-body";
 import { givenParams, itemHref, memoryHref } from "@/components/memory/params";
@@ -11,8 +13,6 @@ import { PageHeader } from "@/components/ui/page-header";
 import { parseInput } from "@/lib/core/errors";
 import { itemViewSchema } from "@/lib/features/memory/browse/params";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
-import { badAddress } from "@/components/memory/bad-address";
-import { retireAction, supersedeAction } from "@/components/memory/actions";
 
 export const metadata: Metadata = { title: "Memory item" };
 

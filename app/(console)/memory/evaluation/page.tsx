@@ -2,6 +2,7 @@ import { FlaskConical } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
+import { cancelEvaluationAction, startEvaluationAction } from "@/components/evaluation/actions";
 import { EvaluationForm } from "@/components/evaluation/evaluation-form";
 import { RunList } from "@/components/evaluation/run-list";
 import { RefreshWhileRunning } from "@/components/evaluation/run-progress";
@@ -10,7 +11,6 @@ import { Section } from "@/components/ui/card";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
-import { cancelEvaluationAction, startEvaluationAction } from "@/components/evaluation/actions";
 
 export const metadata: Metadata = { title: "Evaluation" };
 

@@ -3,6 +3,7 @@ import Form from "next/form";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
+import { badAddress } from "@/components/memory/bad-address";
 import { LayerSections } from "@/components/memory/layers/layer-sections";
 import { LinkButton } from "@/components/memory/pager";
 import { EvidenceBadge } from "@/components/ui/badge";
@@ -12,7 +13,6 @@ import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { layersAddressSchema } from "@/lib/features/memory/layers/account-layers";
-import { badAddress } from "@/components/memory/bad-address";
 
 export const metadata: Metadata = { title: "Layers" };
 

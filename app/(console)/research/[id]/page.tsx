@@ -4,6 +4,7 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { RefreshWhileRunning, RunProgress } from "@/components/evaluation/run-progress";
+import { cancelRunAction, resumeRunAction } from "@/components/research/actions";
 import { ResumeButton } from "@/components/research/resume-button";
 import { RunFacts } from "@/components/research/run-facts";
 import { RunResults } from "@/components/research/run-results";
@@ -17,7 +18,6 @@ import { can } from "@/lib/core/actor";
 import { isRefusal } from "@/lib/core/errors";
 import { cardOf } from "@/lib/features/research/runs/card";
 import { isResumable } from "@/lib/features/research/runs/run";
-import { cancelRunAction, resumeRunAction } from "@/components/research/actions";
 
 export const metadata: Metadata = { title: "Research run" };
 

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { answerViewer } from "@/components/data/run-route";
 import { MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from "@/components/research/limits";
 import { parseInput, refusal } from "@/lib/core/errors";
-import { RUN_KINDS } from "@/lib/core/research-events";
-import { sharedRuntime } from "@/lib/server/console/console-runtime";
+import { RUN_KINDS } from "@/lib/core/events/research";
 import { WORKSPACE_HEADER } from "@/lib/features/history/import/upload-request";
+import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 const orderSchema = z.strictObject({ kind: z.enum(RUN_KINDS), request: z.unknown() });
 

@@ -1,12 +1,12 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
+import { addKeyAction, revokeKeyAction } from "@/components/settings/actions";
 import { KeyList } from "@/components/settings/key-list";
 import { NotForRole, RealDataNotice } from "@/components/settings/notices";
-import { listKeys } from "@/lib/features/access/keys";
 import { can, reaches } from "@/lib/core/actor";
+import { listKeys } from "@/lib/features/access/keys";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
-import { addKeyAction, revokeKeyAction } from "@/components/settings/actions";
 
 export const metadata: Metadata = { title: "Keys" };
 

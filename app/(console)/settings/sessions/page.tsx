@@ -3,13 +3,13 @@ import { headers } from "next/headers";
 import { userAgentFromString } from "next/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
+import { changePasswordAction, revokeSessionAction } from "@/components/settings/actions";
 import { RealDataNotice } from "@/components/settings/notices";
 import { PasswordForm } from "@/components/settings/password-form";
 import { SessionList } from "@/components/settings/session-list";
 import { MIN_PASSWORD_LENGTH } from "@/lib/features/access/credentials";
 import { listSessions, MAX_SESSIONS_LISTED } from "@/lib/features/access/open-sessions";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
-import { changePasswordAction, revokeSessionAction } from "@/components/settings/actions";
 
 export const metadata: Metadata = { title: "Sessions" };
 

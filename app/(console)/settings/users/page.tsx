@@ -1,12 +1,18 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
+import {
+  addUserAction,
+  changeUserAction,
+  disableUserAction,
+  removeUserAction,
+  resetPasswordAction,
+} from "@/components/settings/actions";
 import { NotForRole, RealDataNotice } from "@/components/settings/notices";
 import { UserList } from "@/components/settings/user-list";
 import { managesUsers } from "@/lib/features/access/reach";
 import { listUsers } from "@/lib/features/access/users";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
-import { addUserAction, changeUserAction, disableUserAction, removeUserAction, resetPasswordAction } from "@/components/settings/actions";
 
 export const metadata: Metadata = { title: "Users" };
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import type { Cli } from "../context";
+import type { Cli } from "../common/context";
 
 export function register(program: Command, cli: Cli): void {
   program

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
 import { openScratch } from "@/testing/doors/scratch";
+import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
 
 async function setUp() {
   const [scratch, fake] = [openScratch(), await startFakeAlpaca()];

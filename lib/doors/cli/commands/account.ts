@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
-import type { AccountState } from "@/lib/core/account/state";
 import { parseInput } from "@/lib/core/errors";
-import type { Cli } from "../context";
-import { loadAccount } from "../load-account";
-import { readMandateFile } from "../read-mandate-file";
-import { table } from "../terminal";
+import type { AccountState } from "@/lib/core/state/account-state";
+import type { Cli } from "../common/context";
+import { loadAccount } from "../common/load-account";
+import { readMandateFile } from "../common/read-mandate-file";
+import { table } from "../common/terminal";
 import type { AddOptions } from "./account-add/options";
 
 interface AccountSummary {

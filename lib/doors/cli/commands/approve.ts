@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
-import type { Cli } from "../context";
-import { decisionReport } from "../decision-report";
-import { parseNote } from "../options";
+import type { Cli } from "../common/context";
+import { decisionReport } from "../common/decision-report";
+import { parseNote } from "../common/options";
 
 const ANSWERS = [
   { name: "approve", approve: true, description: "check a held order again, and send it if it still passes" },
@@ -18,7 +18,10 @@ export function register(program: Command, cli: Cli): void {
       .requiredOption("--terms <fingerprint>", "the fingerprint of the terms that you read")
       .option("--note <text>", "why, for the record")
       .action(async (id: string, options: { terms: string; note?: string }) => {
-        const [{ answerHold }, { labelSchema }] = await Promise.all([import("@/lib/gate/decide/approve"), import("@/lib/core/names")]);
+        const [{ answerHold }, { labelSchema }] = await Promise.all([
+          import("@/lib/gate/decide/approve"),
+          import("@/lib/core/names"),
+        ]);
         const approval = {
           fingerprint: parseInput(labelSchema, options.terms, "--terms"),
           approve,

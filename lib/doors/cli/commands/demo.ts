@@ -1,17 +1,18 @@
 import type { Command } from "commander";
 import { parseInput } from "@/lib/core/errors";
-import type { Cli } from "../context";
+import type { Cli } from "../common/context";
 
 const MAX_DECISIONS = 1_000_000;
 const MAX_SEED = 2 ** 32 - 1;
 
 async function demo(cli: Cli, options: { decisions: string; seed: string }): Promise<void> {
-  const [{ z }, { virtualClock }, { openDesk }, { fillDemo }, { ensureDataDir, readConfig }] = await Promise.all([
+  const [{ z }, { virtualClock }, { openDesk }, { fillDemo }, { readConfig }, { ensureDataDir }] = await Promise.all([
     import("zod"),
     import("@/lib/core/time"),
-    import("@/lib/gate/desk"),
+    import("@/lib/features/desk"),
     import("@/lib/features/demo/fill"),
     import("@/lib/doors/runtime/config"),
+    import("@/db/location"),
   ]);
   const wholeNumber = (spelling: string, least: number, most: number, option: string): number => {
     const fits = (digits: string): boolean => /^\d+$/.test(digits) && Number(digits) >= least && Number(digits) <= most;

@@ -4,15 +4,15 @@ import { deflateRawSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { backupDatabase } from "@/db/backup";
 import { repairViews } from "@/db/repair";
-import { runElsewhere, temporaryPath } from "@/testing/support/database";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { mandateSchema } from "@/lib/core/mandate";
-import { proposalSchema } from "@/lib/core/messages";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { proposalSchema } from "@/lib/core/messages/decisions";
 import { virtualClock } from "@/lib/core/time";
-import { openDesk } from "@/lib/gate/desk";
+import { openDesk } from "@/lib/features/desk";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
+import { runElsewhere, temporaryPath } from "@/testing/support/database";
 import { runCli } from "../run";
 
 async function countersign(databaseFile, ...args) {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Diagnosis } from "@/db/doctor";
 import type { Repair } from "@/db/repair";
-import type { Cli } from "../context";
+import type { Cli } from "../common/context";
 
 const counted = (count: number, noun: string): string => `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -27,7 +27,7 @@ async function doctor(cli: Cli, wantsRepair: boolean): Promise<void> {
   const [{ checkDatabase }, { repairViews }, { withDatabase }] = await Promise.all([
     import("@/db/doctor"),
     import("@/db/repair"),
-    import("../with-database"),
+    import("../common/with-database"),
   ]);
   const check = (): Promise<Diagnosis> => withDatabase(cli, { readOnly: true }, checkDatabase);
   const found = await check();

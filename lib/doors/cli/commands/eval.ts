@@ -15,9 +15,9 @@ import {
   SYSTEMS,
 } from "@/lib/features/research/evaluation/report";
 import { PROVIDERS } from "@/lib/features/research/models/choice";
-import type { Cli } from "../context";
-import { readInputFile } from "../files";
-import { table } from "../terminal";
+import type { Cli } from "../common/context";
+import { readInputFile } from "../common/files";
+import { table } from "../common/terminal";
 
 interface EvalFlags {
   seed?: string;

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import type { Cli } from "../context";
-import { writeNewFile } from "../files";
+import type { Cli } from "../common/context";
+import { writeNewFile } from "../common/files";
 
 async function run(cli: Cli, paths: string[]): Promise<void> {
   const { runScenarioFiles } = await import("@/lib/features/fixtures/scenarios/run");
@@ -23,7 +23,7 @@ async function run(cli: Cli, paths: string[]): Promise<void> {
 
 async function save(cli: Cli, id: string, { out }: { out?: string }): Promise<void> {
   const [{ withDatabase }, { readFixtureSource }, { saveFixture }] = await Promise.all([
-    import("../with-database"),
+    import("../common/with-database"),
     import("@/lib/features/fixtures/from-decision/fixture-source"),
     import("@/lib/features/fixtures/from-decision/save-fixture"),
   ]);

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { HALT_LEVELS, type HaltLevel } from "@/lib/core/account/state";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import type { Cli } from "../context";
-import { parseNote } from "../options";
+import { HALT_LEVELS, type HaltLevel } from "@/lib/core/state/account-state";
+import type { Cli } from "../common/context";
+import { parseNote } from "../common/options";
 
 const listed = (accounts: readonly string[]): string => accounts.join(", ") || "no account";
 

@@ -3,9 +3,9 @@ import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import type { ImportResult } from "@/lib/features/history/import/import-history";
 import type { History } from "@/lib/features/history/trades/history";
-import type { Cli } from "../context";
-import { type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../read-history-file";
-import { table } from "../terminal";
+import type { Cli } from "../common/context";
+import { type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../common/read-history-file";
+import { table } from "../common/terminal";
 
 interface ImportOptions extends HistoryFileFlags {
   account?: string;

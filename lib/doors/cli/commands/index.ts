@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Cli } from "../context";
+import type { Cli } from "../common/context";
 
 /**
  * One line per command file, in the order of `--help`. Every file here is loaded at each start,

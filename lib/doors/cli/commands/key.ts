@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
-import type { Cli } from "../context";
-import { collect } from "../options";
-import { table } from "../terminal";
+import type { Cli } from "../common/context";
+import { collect } from "../common/options";
+import { table } from "../common/terminal";
 
 async function add(cli: Cli, { role, name, account }: { role: string; name?: string; account?: string[] }): Promise<void> {
   const { addKey, newKeySchema } = await import("@/lib/features/access/keys");

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
-import type { Cli } from "../context";
-import { writeNewFile } from "../files";
-import { loadAccount } from "../load-account";
-import { collect, parseNote } from "../options";
-import { readMandateFile } from "../read-mandate-file";
+import type { Cli } from "../common/context";
+import { writeNewFile } from "../common/files";
+import { loadAccount } from "../common/load-account";
+import { collect, parseNote } from "../common/options";
+import { readMandateFile } from "../common/read-mandate-file";
 
 async function init(cli: Cli, file: string | undefined, symbols: string[] | undefined): Promise<void> {
   const [{ starterMandate }, { symbolSchema }] = await Promise.all([
-    import("@/lib/core/mandate-file"),
+    import("@/lib/core/mandate/file"),
     import("@/lib/core/names"),
   ]);
   const yaml = starterMandate(symbols?.map((symbol) => parseInput(symbolSchema, symbol, "--symbol")));

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { Cli } from "../context";
-import { loadAccount } from "../load-account";
-import { parsePort } from "./serve";
+import type { Cli } from "../common/context";
+import { loadAccount } from "../common/load-account";
+import { parsePort } from "../common/options";
 
 interface McpOptions {
   account?: string;
@@ -29,6 +29,6 @@ export function register(program: Command, cli: Cli): void {
     .option("--port <number>", "where to host a server if none is running (default: 4400, or a free port)", parsePort)
     .action(async (options: McpOptions) => {
       const { runBridge } = await import("@/lib/doors/mcp/stdio/bridge");
-      await runBridge({ ...options, path: "/mcp", account: await accountFor(cli, options), env: cli.env });
+      await runBridge(cli.hosting(), { ...options, path: "/mcp", account: await accountFor(cli, options), env: cli.env });
     });
 }

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { parseInput, refusal } from "@/lib/core/errors";
-import type { Cli } from "../context";
-import { loadAccount } from "../load-account";
-import { table } from "../terminal";
+import type { Cli } from "../common/context";
+import { loadAccount } from "../common/load-account";
+import { table } from "../common/terminal";
 
 async function quote(cli: Cli, symbol: string, options: { bid: string; ask: string; step?: string }): Promise<void> {
   const [{ dec, positiveDecimal }, { symbolSchema }] = await Promise.all([

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
-import type { Cli } from "../context";
+import type { Cli } from "../common/context";
 import { chooseAccount } from "./report";
 
 interface ReflectOptions {
@@ -22,7 +22,7 @@ async function run(
     import("@/lib/features/memory/reflection/params"),
     import("@/lib/features/memory/reflection/read-reflections"),
     import("@/lib/features/memory/reflection/wording"),
-    import("../reflection-text"),
+    import("../common/reflection-text"),
   ]);
   const when = parseInput(reflectionParamsSchema.omit({ account: true }), { period, date, timezone });
   const { account, view } = await cli.withDesk(async ({ store: { db } }) => {

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { activitiesFile, alpacaFill } from "@/testing/support/history-files";
 import { openScratch } from "@/testing/doors/scratch";
+import { activitiesFile, alpacaFill } from "@/testing/support/history-files";
 
 const MANDATE = ["--mandate", "examples/mandate.yaml"];
 

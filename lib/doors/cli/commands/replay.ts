@@ -2,12 +2,12 @@ import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import { REASON_CODES, REASONS, VERDICTS } from "@/lib/core/reasons";
+import type { ReplayResult } from "@/lib/features/history/replay/replay";
 import type { History } from "@/lib/features/history/trades/history";
-import type { ReplayResult } from "@/lib/features/replay/replay";
-import type { Cli } from "../context";
-import { type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../read-history-file";
-import { readMandateFile } from "../read-mandate-file";
-import { table } from "../terminal";
+import type { Cli } from "../common/context";
+import { type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../common/read-history-file";
+import { readMandateFile } from "../common/read-mandate-file";
+import { table } from "../common/terminal";
 
 interface ReplayOptions extends HistoryFileFlags {
   mandate: string;
@@ -48,7 +48,7 @@ async function run(cli: Cli, file: string, options: ReplayOptions): Promise<void
   const [{ nonNegativeDecimal }, { accountIdSchema }, { replay }, { readConfig }] = await Promise.all([
     import("@/lib/core/decimal"),
     import("@/lib/core/names"),
-    import("@/lib/features/replay/replay"),
+    import("@/lib/features/history/replay/replay"),
     import("@/lib/doors/runtime/config"),
   ]);
   const cash = parseInput(nonNegativeDecimal.optional(), options.cash, "--cash");

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Database } from "@/db/database";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import type { Cli } from "../context";
+import type { Cli } from "../common/context";
 
 interface ReportOptions {
   account?: string;
@@ -35,7 +35,7 @@ async function run(cli: Cli, argument: string | undefined, { account: option, cu
     throw refusal("invalid_input", "--account: it differs from the account named before it.");
   const [{ readLossReports }, { lossReportText }, { readConfig }] = await Promise.all([
     import("@/lib/features/history/report/read-report"),
-    import("../loss-report-text"),
+    import("../common/loss-report-text"),
     import("@/lib/doors/runtime/config"),
   ]);
   const {

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import type { Cli } from "../context";
-import { decisionReport } from "../decision-report";
-import { parseNote } from "../options";
+import type { Cli } from "../common/context";
+import { decisionReport } from "../common/decision-report";
+import { parseNote } from "../common/options";
 
 export function register(program: Command, cli: Cli): void {
   program

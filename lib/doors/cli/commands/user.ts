@@ -1,11 +1,11 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
-import type { WayIn } from "@/lib/features/access/users";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
-import type { Cli } from "../context";
-import { collect } from "../options";
-import { table } from "../terminal";
+import type { WayIn } from "@/lib/features/access/users";
+import type { Cli } from "../common/context";
+import { collect } from "../common/options";
+import { table } from "../common/terminal";
 
 interface PasswordOption {
   passwordStdin?: boolean;
@@ -24,7 +24,10 @@ async function givenPassword({ passwordStdin }: PasswordOption): Promise<string 
 }
 
 async function reportWayIn(cli: Cli, { email, token }: WayIn): Promise<void> {
-  const [{ passwordLink }, { readConfig }] = await Promise.all([import("@/lib/features/access/passwords"), import("@/lib/doors/runtime/config")]);
+  const [{ passwordLink }, { readConfig }] = await Promise.all([
+    import("@/lib/features/access/passwords"),
+    import("@/lib/doors/runtime/config"),
+  ]);
   const link = token && passwordLink(readConfig(cli.env).publicUrl, token);
   if (link) cli.note(`With this link ${email} chooses a password. It works once, within 24 hours.`);
   cli.report({ json: { email, link }, text: link ?? `${email} can sign in with that password.` });
@@ -38,7 +41,10 @@ async function add(cli: Cli, email: string, options: PasswordOption & { role: st
 }
 
 async function reset(cli: Cli, address: string, options: PasswordOption): Promise<void> {
-  const [{ resetPassword }, { Email }] = await Promise.all([import("@/lib/features/access/users"), import("@/lib/features/access/credentials")]);
+  const [{ resetPassword }, { Email }] = await Promise.all([
+    import("@/lib/features/access/users"),
+    import("@/lib/features/access/credentials"),
+  ]);
   const email = parseInput(Email, address, "email");
   const password = await givenPassword(options);
   await reportWayIn(cli, await cli.withDesk(({ gate }) => resetPassword(gate, COMMAND_LINE, email, password)));

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { normalReturns } from "@/testing/support/returns";
 import { openScratch } from "@/testing/doors/scratch";
+import { normalReturns } from "@/testing/support/returns";
 
 test("the same returns pass as one trial, and fail as the best of a million", async () => {
   const scratch = openScratch();

@@ -2,9 +2,9 @@ import { basename } from "node:path";
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import type { ValidationResult } from "@/lib/features/research/validate/worker";
-import type { Cli } from "../context";
-import { readInputFile } from "../files";
+import type { ValidationResult } from "@/lib/features/research/runs/validate-worker";
+import type { Cli } from "../common/context";
+import { readInputFile } from "../common/files";
 
 const NUMBER_FLAGS = ["trials", "trialSpread", "benchmarkSharpe", "periodsPerYear", "purge"] as const;
 const FILE_FLAGS = ["column", "variants", "values", "dateOrder", "decimalMark"] as const;
@@ -32,7 +32,7 @@ async function run(cli: Cli, file: string | undefined, flags: Flags): Promise<vo
   const [{ performRun }, { readConfig }, { validationText }] = await Promise.all([
     import("@/lib/features/research/runs/perform-run"),
     import("@/lib/doors/runtime/config"),
-    import("../validation-text"),
+    import("../common/validation-text"),
   ]);
   const numbers = given(flags, NUMBER_FLAGS).map(([name, value]) => [name, Number(String(value).trim() || Number.NaN)]);
   const request = { source: await sourceOf(file, flags), ...Object.fromEntries(numbers) };

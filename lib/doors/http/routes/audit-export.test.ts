@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { openScratch } from "@/testing/doors/scratch";
-import { serveHere } from "@/testing/doors/mcp-client";
 import { clientOf } from "@/testing/doors/api-client";
+import { serveHere } from "@/testing/doors/mcp-client";
+import { openScratch } from "@/testing/doors/scratch";
 
 vi.setConfig({ testTimeout: 90_000 });
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { approvalSchema, decisionSchema, proposalSchema } from "@/lib/core/messages";
+import { approvalSchema, decisionSchema, proposalSchema } from "@/lib/core/messages/decisions";
 import { answerHold } from "@/lib/gate/decide/approve";
 import { evaluate, propose } from "@/lib/gate/decide/propose";
 import { readDecision } from "@/lib/gate/decide/read-decision";

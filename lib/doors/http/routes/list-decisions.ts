@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { SIDES } from "@/lib/core/action";
-import { decisionSchema, HOLD_STATUSES } from "@/lib/core/messages";
+import { decisionSchema, HOLD_STATUSES } from "@/lib/core/messages/decisions";
 import { ORDER_STATUSES } from "@/lib/core/order";
 import { decisionFilterSchema } from "@/lib/features/decisions/list/list-decisions";
 import { keyedRoute } from "../route";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { openScratch } from "@/testing/doors/scratch";
 import { clientOf } from "@/testing/doors/api-client";
+import { openScratch } from "@/testing/doors/scratch";
 import { serveApi } from "@/testing/doors/serve-api";
 
 const LESSON = { id: "open", kind: "lesson", account: "A", source: "review", text: "Spreads are wide at the open." };

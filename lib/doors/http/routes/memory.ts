@@ -5,7 +5,7 @@ import {
   recallSchema,
   rememberedSchema,
   rememberSchema,
-} from "@/lib/core/memory/messages";
+} from "@/lib/core/messages/memory";
 import { deliverClaims } from "@/lib/features/memory/items/deliver-claims";
 import { recall } from "@/lib/features/memory/items/recall";
 import { remember } from "@/lib/features/memory/items/remember";

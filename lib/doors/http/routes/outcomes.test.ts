@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { openScratch } from "@/testing/doors/scratch";
-import { outcomesSchema } from "@/lib/core/memory/outcome-messages";
+import { outcomesSchema } from "@/lib/core/messages/outcomes";
 import { clientOf } from "@/testing/doors/api-client";
+import { openScratch } from "@/testing/doors/scratch";
 import { serveApi } from "@/testing/doors/serve-api";
 
 test("a recall of outcomes says when there are none, and names a field that it cannot use", async () => {

@@ -1,4 +1,4 @@
-import { outcomeRecallSchema, outcomesSchema } from "@/lib/core/memory/outcome-messages";
+import { outcomeRecallSchema, outcomesSchema } from "@/lib/core/messages/outcomes";
 import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
 import { keyedRoute } from "../route";
 

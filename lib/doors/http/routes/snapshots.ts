@@ -1,4 +1,4 @@
-import { snapshotRequestSchema, snapshotSchema } from "@/lib/core/messages";
+import { snapshotRequestSchema, snapshotSchema } from "@/lib/core/messages/decisions";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import { keyedRoute } from "../route";
 

@@ -3,10 +3,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test, vi } from "vitest";
+import type { Decision, Snapshot } from "@/lib/core/messages/decisions";
+import { connectStdio, serveHere } from "@/testing/doors/mcp-client";
 import { spawnSource } from "@/testing/doors/processes";
 import { openScratch } from "@/testing/doors/scratch";
-import type { Decision, Snapshot } from "@/lib/core/messages";
-import { connectStdio, serveHere } from "@/testing/doors/mcp-client";
 
 vi.setConfig({ testTimeout: 90_000 });
 

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { accountIdSchema } from "@/lib/core/names";
 import { readConfig } from "@/lib/doors/runtime/config";
-import { AGENT_NAME_HEADER, agentNameSchema } from "../local-access";
+import type { Hosting } from "@/lib/doors/runtime/hosting";
 import { stopSignal } from "@/lib/doors/runtime/stop-signal";
+import { AGENT_NAME_HEADER, agentNameSchema } from "../local-access";
 import { findLocalServer, type ServerFinder } from "./local-server";
 import { relay } from "./relay";
 
@@ -42,11 +43,14 @@ function reserveStdout(): (text: string, done?: () => void) => void {
 }
 
 /** Serves MCP on standard input and output until the client leaves or a signal comes, then ends the process. */
-export async function runBridge({ path, account, url, name, port, env = process.env }: BridgeOptions): Promise<void> {
+export async function runBridge(
+  hosting: Hosting,
+  { path, account, url, name, port, env = process.env }: BridgeOptions,
+): Promise<void> {
   const key = parseInput(keySchema.optional(), env.COUNTERSIGN_KEY?.trim() || undefined, "COUNTERSIGN_KEY");
   const agent = parseInput(agentNameSchema, name ?? "agent", "--name");
   const query = account === undefined ? "" : `?account=${parseInput(accountIdSchema, account, "--account")}`;
-  const server = url === undefined ? findLocalServer(readConfig(env), port, note) : remoteServer(url, key);
+  const server = url === undefined ? findLocalServer(hosting, readConfig(env), port, note) : remoteServer(url, key);
   const writeOut = reserveStdout();
   const stopping = stopSignal();
 

@@ -1,7 +1,7 @@
 import { isRefusal } from "@/lib/core/errors";
 import { type Config, DEFAULT_HOST, DEFAULT_PORT } from "@/lib/doors/runtime/config";
+import type { Hosting, RunningServer } from "@/lib/doors/runtime/hosting";
 import { announcedServers, type Presence } from "@/lib/doors/runtime/presence";
-import type { RunningServer } from "@/lib/server/start-server";
 
 const PING_TIMEOUT_MS = 5000;
 
@@ -21,8 +21,7 @@ async function answers({ origin, token }: Endpoint): Promise<boolean> {
   return response?.status === 405;
 }
 
-async function host(config: Config, port: number | undefined): Promise<RunningServer> {
-  const { startServer } = await import("@/lib/server/start-server");
+async function host({ startServer }: Hosting, config: Config, port: number | undefined): Promise<RunningServer> {
   // Run from source, there may be no build of the console.
   const options = { host: DEFAULT_HOST, dev: false, apiOnly: import.meta.url.endsWith(".ts"), setupLink: false };
   try {
@@ -35,7 +34,12 @@ async function host(config: Config, port: number | undefined): Promise<RunningSe
 }
 
 /** Finds the data directory's server before each message, and hosts one from the moment that there is none. */
-export function findLocalServer(config: Config, port: number | undefined, note: (text: string) => void): ServerFinder {
+export function findLocalServer(
+  hosting: Hosting,
+  config: Config,
+  port: number | undefined,
+  note: (text: string) => void,
+): ServerFinder {
   let hosted: RunningServer | undefined;
   let last: Endpoint | undefined;
   let finding: Promise<Endpoint> | undefined;
@@ -50,7 +54,7 @@ export function findLocalServer(config: Config, port: number | undefined, note: 
       last = server;
       return server;
     }
-    hosted = await host(config, port);
+    hosted = await host(hosting, config, port);
     note(`No server was running, so this process hosts one at ${hosted.origin} until it ends.`);
     return look();
   }

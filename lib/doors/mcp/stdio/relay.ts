@@ -9,9 +9,9 @@ import {
   PARSE_ERROR,
   type RequestId,
 } from "@modelcontextprotocol/client";
+import { isRefusal, messageOf } from "@/lib/core/errors";
 import { parseJsonBody } from "@/lib/doors/http/json-body";
 import { describeBytes, MAX_PROPOSAL_BYTES } from "@/lib/doors/http/limits";
-import { isRefusal, messageOf } from "@/lib/core/errors";
 import { type Exchange, exchange } from "./exchange";
 import { linesOf } from "./lines";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { decisionSchema, proposalSchema, snapshotRequestSchema, snapshotSchema } from "@/lib/core/messages";
+import { decisionSchema, proposalSchema, snapshotRequestSchema, snapshotSchema } from "@/lib/core/messages/decisions";
 import { labelSchema } from "@/lib/core/names";
 import { evaluate, propose } from "@/lib/gate/decide/propose";
 import { readDecision } from "@/lib/gate/decide/read-decision";

@@ -1,12 +1,12 @@
 import { expect, test, vi } from "vitest";
-import { runElsewhere } from "@/testing/support/database";
+import { readConfig } from "@/lib/doors/runtime/config";
 import { sealDays } from "@/lib/features/audit/signing/days";
 import { merkleRoot } from "@/lib/features/audit/signing/merkle";
 import { openSigner } from "@/lib/features/audit/signing/signing-key";
-import { openScratch } from "@/testing/doors/scratch";
-import { openDesk } from "@/lib/gate/desk";
-import { readConfig } from "@/lib/doors/runtime/config";
+import { openDesk } from "@/lib/features/desk";
 import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
+import { openScratch } from "@/testing/doors/scratch";
+import { runElsewhere } from "@/testing/support/database";
 
 vi.setConfig({ testTimeout: 90_000 });
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { auditReceiptSchema } from "@/lib/features/audit/signing/receipt";
 import { accountIdSchema } from "@/lib/core/names";
+import { auditReceiptSchema } from "@/lib/features/audit/signing/receipt";
 import { auditRecordSchema, TRAIL_FIELDS } from "@/lib/features/audit/trail/record";
 import { defineTool, type Tool } from "../tool";
 import { nullableNumber, nullableText, optional, strategy } from "./fields";

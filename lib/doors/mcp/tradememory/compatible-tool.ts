@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
 import { accountIdSchema } from "@/lib/core/names";
-import type { Gate } from "@/lib/gate/gate";
 import { type OwnTool, ownTool } from "@/lib/doors/proxy/own-tool";
+import type { Gate } from "@/lib/gate/gate";
 import { defineTool, type Tool } from "../tool";
 
 export interface Caller {

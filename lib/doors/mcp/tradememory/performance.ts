@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { readPerformance } from "@/lib/features/memory/scores/read-record";
 import type { Performance } from "@/lib/features/memory/scores/performance";
+import { readPerformance } from "@/lib/features/memory/scores/read-record";
 import { compatibleTool } from "./compatible-tool";
 import { figure, NO_STRATEGY, nullableNumber } from "./fields";
 import { SCOPE_FIELDS, scopeOf } from "./scope";

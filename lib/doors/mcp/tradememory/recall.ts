@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { DEFAULT_RECALL_LIMIT, MAX_RECALL_LIMIT } from "@/lib/core/memory/messages";
+import { DEFAULT_RECALL_LIMIT, MAX_RECALL_LIMIT } from "@/lib/core/messages/memory";
 import {
   DEFAULT_HYBRID_ALPHA,
   OUTCOME_TYPES,
@@ -7,11 +7,11 @@ import {
   outcomesSchema,
   RECALL_ORDERS,
   recalledTradeSchema,
-} from "@/lib/core/memory/outcome-messages";
+} from "@/lib/core/messages/outcomes";
 import { labelSchema } from "@/lib/core/names";
-import { readTrade } from "@/lib/features/memory/scores/read-record";
 import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
 import { contextDrift } from "@/lib/features/memory/scores/context-drift";
+import { readTrade } from "@/lib/features/memory/scores/read-record";
 import { type Caller, compatibleTool } from "./compatible-tool";
 import {
   atr,

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { readRecordLayers } from "@/lib/features/memory/scores/read-record";
 import { NOMINAL_EQUITY } from "@/lib/features/memory/layers/affective";
 import type { Habit } from "@/lib/features/memory/layers/procedural";
+import { readRecordLayers } from "@/lib/features/memory/scores/read-record";
 import { compatibleTool } from "./compatible-tool";
 import { figure, figureOrNull, NO_STRATEGY, nullableNumber, nullableText } from "./fields";
 import { SCOPE_FIELDS, scopeOf } from "./scope";

@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
-import { openScratch } from "@/testing/doors/scratch";
 import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
-import { ACCOUNT, AGENT } from "@/testing/support/desk";
-import { openProxy } from "@/testing/doors/open-proxy";
 import { connectHttp, connectStdio, serveHere } from "@/testing/doors/mcp-client";
+import { openProxy } from "@/testing/doors/open-proxy";
+import { openScratch } from "@/testing/doors/scratch";
+import { ACCOUNT, AGENT } from "@/testing/support/desk";
 
 vi.setConfig({ testTimeout: 90_000 });
 

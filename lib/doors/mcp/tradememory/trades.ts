@@ -2,9 +2,9 @@ import { z } from "zod";
 import { dec, decimalSchema, nonNegativeDecimal, text } from "@/lib/core/decimal";
 import { isRefusal, refusal } from "@/lib/core/errors";
 import { labelSchema } from "@/lib/core/names";
-import { readTrade } from "@/lib/features/memory/scores/read-record";
-import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
 import { LAYER_NAMES } from "@/lib/features/memory/layers/layers";
+import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
+import { readTrade } from "@/lib/features/memory/scores/read-record";
 import { compatibleTool } from "./compatible-tool";
 import {
   amount,

@@ -1,9 +1,9 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
 import { openScratch } from "@/testing/doors/scratch";
 import { normalReturns } from "@/testing/support/returns";
-import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
 
 test("an agent validates text or a shared file, and reaches no other file or account", async () => {
   const scratch = openScratch();

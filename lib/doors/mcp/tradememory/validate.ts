@@ -4,14 +4,14 @@ import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { accountIdSchema } from "@/lib/core/names";
 import { readRun } from "@/lib/features/research/runs/read-runs";
+import type { ValidationResult } from "@/lib/features/research/runs/validate-worker";
 import { fileOptionsSchema, MAX_VALIDATION_BYTES, validateOptionsSchema } from "@/lib/features/research/validate/options";
 import type { ValidationRequest } from "@/lib/features/research/validate/request";
 import { DISCLAIMER } from "@/lib/features/research/validate/validate";
 import { TEST_VERDICTS } from "@/lib/features/research/validate/verdict";
-import type { ValidationResult } from "@/lib/features/research/validate/worker";
-import { readSharedFile } from "./shared-files";
 import { defineTool, onlyAccountOf } from "../tool";
 import { optional, strategy } from "./fields";
+import { readSharedFile } from "./shared-files";
 
 const input = z.strictObject({
   content: optional(z.string()).describe("The file's text: a table of returns, or a QuantConnect result or trade list."),

@@ -4,11 +4,11 @@ import { expect, test } from "vitest";
 import { sha256 } from "@/lib/core/hash";
 import { answerHold } from "@/lib/gate/decide/approve";
 import { ACCOUNT, buy, OPERATOR, openTestDesk, type TestDesk } from "@/testing/support/desk";
-import { readBundle } from "./read-bundle";
 import { checkpointNow } from "../signing/days";
 import { memorySigner } from "../signing/signing-key";
 import { makeBundle } from "./make-bundle";
 import { RECORD_OPENS } from "./page";
+import { readBundle } from "./read-bundle";
 import { verifyBundle } from "./verify-bundle";
 
 const DAY_MS = 86_400_000;

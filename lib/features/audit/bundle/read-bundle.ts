@@ -1,8 +1,8 @@
 import type { Database } from "@/db/database";
-import { makeBundle } from "./make-bundle";
-import type { Checkpoint } from "../signing/format";
 import type { Actor } from "@/lib/core/actor";
-import { requireReadable } from "@/lib/features/decisions/trace/readable-decision";
+import { requireReadable } from "@/lib/features/decisions";
+import type { Checkpoint } from "../signing/format";
+import { makeBundle } from "./make-bundle";
 
 /** Asked before a checkpoint is signed, so that a request for what the actor cannot read signs nothing. */
 export async function requireDecision(db: Database, actor: Actor, { id }: { id: string }): Promise<void> {

@@ -1,4 +1,4 @@
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import type { Verdict } from "@/lib/core/reasons";
 import { contentIn, type Evidence, worldsOf } from "./evidence";
 import { badge, block, facts, fieldsOf, folded, type Markup, markup, section, table, wordsOf } from "./markup";

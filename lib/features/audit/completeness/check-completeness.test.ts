@@ -1,16 +1,16 @@
 import { expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
-import { mandateSchema } from "@/lib/core/mandate";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { clientOrderIdOf } from "@/lib/core/order";
-import { pushSchema } from "@/lib/venues/feed/protocol";
-import { acceptVenueFigures } from "@/lib/gate/operate/accept";
-import { checkCompleteness } from "./check-completeness";
 import { pushFeed } from "@/lib/gate/accounts/feed-venue";
 import { openFeedAccount } from "@/lib/gate/accounts/open-feed-account";
+import { acceptVenueFigures } from "@/lib/gate/operate/accept";
 import { syncAccount } from "@/lib/gate/reconcile/sync";
-import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
+import { pushSchema } from "@/lib/venues/feed/protocol";
 import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
+import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
+import { checkCompleteness } from "./check-completeness";
 
 async function gapsOf({ gate }, account = ACCOUNT, from = undefined) {
   await gate.idle();

@@ -1,6 +1,4 @@
 import { readHead } from "@/db/log";
-import { findGaps, type Gap } from "./find-gaps";
-import { readLoggedTrading } from "./logged-trading";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { messageOf, refusal } from "@/lib/core/errors";
 import type { EvidenceLevel } from "@/lib/core/names";
@@ -8,6 +6,8 @@ import type { IsoTime } from "@/lib/core/time";
 import { withDeadline } from "@/lib/gate/execute/call-venue";
 import type { Gate } from "@/lib/gate/gate";
 import { observe } from "@/lib/gate/reconcile/observe";
+import { findGaps, type Gap } from "./find-gaps";
+import { readLoggedTrading } from "./logged-trading";
 
 export interface Completeness {
   account: string;

@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import type { OrderPayload } from "@/lib/core/order";
 import type { IsoTime } from "@/lib/core/time";
 import type { Fill } from "@/lib/core/venue-read";

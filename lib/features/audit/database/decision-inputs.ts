@@ -2,7 +2,7 @@ import { checkEventInPlace } from "@/db/checks/chain";
 import { checkContent, checkNamedContentsExist, hashesNamedBy } from "@/db/checks/contents";
 import { Findings } from "@/db/checks/findings";
 import type { Reader } from "@/db/database";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import { type Break, placeProblem } from "./breaks";
 
 /** The snapshot that a verdict saw, the readings behind that, and the mandate that judged it. */

@@ -1,6 +1,6 @@
 import type { Reader } from "@/db/database";
 import { isRefusal, messageOf } from "@/lib/core/errors";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import { verifyProof } from "../signing/checkpoint";
 import { checkpointCovering } from "../signing/checkpoints";
 import type { Checkpoint, Trust } from "../signing/format";

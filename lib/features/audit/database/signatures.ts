@@ -1,6 +1,6 @@
 import type { Reader } from "@/db/database";
 import { messageOf } from "@/lib/core/errors";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import { listCheckpoints } from "../signing/checkpoints";
 import { listDays } from "../signing/days";
 import type { Checkpoint, Trust } from "../signing/format";

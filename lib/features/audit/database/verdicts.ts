@@ -2,7 +2,7 @@ import { quoted } from "@/db/checks/findings";
 import type { Database } from "@/db/database";
 import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
 import { recomputeJudging } from "@/db/recompute";
-import type { LogEvent, Proposed } from "@/lib/core/events";
+import type { LogEvent, Proposed } from "@/lib/core/events/events";
 import type { Break } from "./breaks";
 
 const VERDICTS_PER_PAGE = 200;

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { deflateRawSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { readHead } from "@/db/log";
-import { hashEvent, newEvent } from "@/lib/core/events";
+import { hashEvent, newEvent } from "@/lib/core/events/events";
 import { DAY_MS } from "@/lib/core/time";
 import { buy, openTestDesk } from "@/testing/support/desk";
 import { insertEvent, rebuildLog, tamper } from "@/testing/support/edited-log";

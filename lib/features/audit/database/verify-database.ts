@@ -1,10 +1,10 @@
 import { type Examination, examine } from "@/db/checks/examine";
 import type { Database } from "@/db/database";
+import type { Trust, Verification } from "../signing/format";
 import { type Break, earliest, placeProblem, verificationOf } from "./breaks";
 import { asBreak, checkSignatures, readSignatures, type Signatures } from "./signatures";
 import { firstWrongVerdict } from "./verdicts";
 import { firstChangedView } from "./views";
-import type { Trust, Verification } from "../signing/format";
 
 /** Placing one reads the log up to its first use. */
 const MAX_CONTENTS_PLACED = 10;

@@ -1,13 +1,13 @@
 import type { Database, Reader } from "@/db/database";
 import { refusal } from "@/lib/core/errors";
-import { decisionIdOf, type LogEvent } from "@/lib/core/events";
+import { decisionIdOf, type LogEvent } from "@/lib/core/events/events";
+import type { Trust, Verification } from "../signing/format";
 import { type Break, verificationOf } from "./breaks";
 import { checkEventsBehind } from "./decision-inputs";
 import { checkInclusion } from "./inclusion";
 import { asBreak } from "./signatures";
 import { checkVerdict } from "./verdicts";
 import { changedDecisionRow, readDecisionRows, type StoredRow } from "./views";
-import type { Trust, Verification } from "../signing/format";
 
 const REST_OF_LOG =
   "That the rest of the log is intact: only this decision's events, their inputs and their neighbours were read.";

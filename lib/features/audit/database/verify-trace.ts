@@ -1,8 +1,8 @@
 import type { Database } from "@/db/database";
+import type { Actor } from "@/lib/core/actor";
+import { requireReadable } from "@/lib/features/decisions";
 import type { Trust, Verification } from "../signing/format";
 import { verifyDecision } from "./verify-decision";
-import type { Actor } from "@/lib/core/actor";
-import { requireReadable } from "@/lib/features/decisions/trace/readable-decision";
 
 export async function verifyTrace(
   db: Database,

@@ -6,7 +6,7 @@ import type { Database, Reader } from "@/db/database";
 import { openDatabase } from "@/db/open";
 import { decisionsProjection } from "@/db/views/decisions";
 import { projectEvent, VIEW_TABLES } from "@/db/views/project";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import { type Break, earliest } from "./breaks";
 
 const DECISION_VIEWS = { decisions: "id", orders: "decision_id" };

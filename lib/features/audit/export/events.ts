@@ -5,7 +5,7 @@ import { decodeTexts, selectList } from "@/db/checks/damaged-text";
 import type { Reader } from "@/db/database";
 import { type EventRow, parseEvent } from "@/db/log";
 import { messageOf, refusal } from "@/lib/core/errors";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import { CONTENT_WINDOW, type ExportLine } from "../signing/format";
 
 const EVENTS_PER_PAGE = 200;

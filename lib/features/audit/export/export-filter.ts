@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { ExportFilter } from "../signing/format";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { accountIdSchema, labelSchema } from "@/lib/core/names";
 import { DAY_MS, iso } from "@/lib/core/time";
+import type { ExportFilter } from "../signing/format";
 
 const day = z.iso.date("expected a day such as 2026-03-02").refine((date) => date < "9999", "expected an earlier year");
 const formSchema = z.object({ account: accountIdSchema, strategy: labelSchema, first: day, last: day }).partial();

@@ -1,11 +1,11 @@
 import type { Reader } from "@/db/database";
 import { listDays } from "../signing/days";
-import { contentSource, eventsAt, eventsBetween } from "./events";
-import { selectSeqs } from "./select";
 import { type Checkpoint, EXPORT_FORMAT, type ExportFilter, type ExportLine } from "../signing/format";
 import { listKeys } from "../signing/keys";
 import { createProver } from "../signing/prove";
 import { readTimestamp } from "../timestamps/stored";
+import { contentSource, eventsAt, eventsBetween } from "./events";
+import { selectSeqs } from "./select";
 
 const CHUNK_CHARACTERS = 64 * 1024;
 

@@ -4,8 +4,8 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { checkpointNow } from "../signing/days";
 import { openSignedLog } from "@/testing/support/signed-log";
+import { checkpointNow } from "../signing/days";
 import { publishCheckpoints } from "./publish";
 import { addTarget, listTargets } from "./targets";
 

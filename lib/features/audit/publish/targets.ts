@@ -5,7 +5,7 @@ import { isConflict, type Reader } from "@/db/database";
 import type { Store } from "@/db/store";
 import type { Actor } from "@/lib/core/actor";
 import { messageOf, refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import { type Clock, type IsoTime, iso } from "@/lib/core/time";
 import { authorizeWholeLog } from "../signing/authorize-log";
 

@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { temporaryPath } from "@/testing/support/database";
 import { sha256 } from "@/lib/core/hash";
+import { temporaryPath } from "@/testing/support/database";
 import { endorse, generateSigningKey, signCheckpoint, signedText, verifyCheckpoint, verifyEndorsement } from "./checkpoint";
 import { openSigner } from "./signing-key";
 

@@ -2,10 +2,11 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { openStore } from "@/db/store";
-import { runElsewhere } from "@/testing/support/database";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { GENESIS_HASH } from "@/lib/core/hash";
 import { DAY_MS, virtualClock } from "@/lib/core/time";
+import { runElsewhere } from "@/testing/support/database";
+import { openSignedLog, type SignedLog } from "@/testing/support/signed-log";
 import { verifyCheckpoint, verifyEndorsement, verifyProof } from "./checkpoint";
 import { BLOCK_EVENTS } from "./day-tree";
 import { checkpointNow, listDays, readDay, sealDays } from "./days";
@@ -13,7 +14,6 @@ import { activeKey, listKeys } from "./keys";
 import { inclusionPath, merkleRoot } from "./merkle";
 import { createProver, proveEvents } from "./prove";
 import { rotateKey } from "./rotate";
-import { openSignedLog, type SignedLog } from "@/testing/support/signed-log";
 
 async function tamper({ db }: SignedLog, sql: string) {
   const triggers = await db.all<{ name: string }>(

@@ -2,7 +2,7 @@ import { type Database, isConflict, type Reader, type Statement } from "@/db/dat
 import { readHead } from "@/db/log";
 import type { Store } from "@/db/store";
 import { refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
 import { type Clock, type IsoTime, iso } from "@/lib/core/time";
 import { type SigningKey, signCheckpoint } from "./checkpoint";

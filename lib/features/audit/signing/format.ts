@@ -1,5 +1,5 @@
-import type { Checkpoint, CheckpointBody, PublicKeyRecord } from "@/lib/core/audit-events";
-import type { LogEvent } from "@/lib/core/events";
+import type { Checkpoint, CheckpointBody, PublicKeyRecord } from "@/lib/core/events/audit";
+import type { LogEvent } from "@/lib/core/events/events";
 import type { IsoTime } from "@/lib/core/time";
 
 export type { Checkpoint, CheckpointBody, PublicKeyRecord };

@@ -1,7 +1,7 @@
 import { isConflict, type Reader } from "@/db/database";
 import type { Store } from "@/db/store";
 import { refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import { type Clock, type IsoTime, iso } from "@/lib/core/time";
 import type { SigningKey } from "./checkpoint";
 import type { PublicKeyRecord } from "./format";

@@ -1,11 +1,11 @@
 import { expect, test, vi } from "vitest";
-import { eventsOfDecision, readEvents, readHead } from "@/db/log";
-import { openForTest } from "@/testing/support/database";
-import { openScratch } from "@/testing/doors/scratch";
 import { createClient } from "@/clients/typescript";
-import { ENTRY, openProxy } from "@/testing/doors/open-proxy";
-import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
+import { eventsOfDecision, readEvents, readHead } from "@/db/log";
 import { readConfig } from "@/lib/doors/runtime/config";
+import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
+import { ENTRY, openProxy } from "@/testing/doors/open-proxy";
+import { openScratch } from "@/testing/doors/scratch";
+import { openForTest } from "@/testing/support/database";
 import { withReceipt } from "./receipt";
 
 vi.setConfig({ testTimeout: 90_000 });

@@ -2,7 +2,7 @@ import { isConflict } from "@/db/database";
 import type { Store } from "@/db/store";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import { type Clock, iso } from "@/lib/core/time";
 import { authorizeWholeLog } from "./authorize-log";
 import { endorse } from "./checkpoint";

@@ -1,9 +1,9 @@
 import type { Database } from "@/db/database";
 import { type Head, readHead } from "@/db/log";
+import { type Actor, authorize } from "@/lib/core/actor";
 import { listCheckpoints, parseCheckpoint } from "./checkpoints";
 import type { Checkpoint } from "./format";
 import { type KeyEntry, listKeyEntries } from "./keys";
-import { type Actor, authorize } from "@/lib/core/actor";
 
 const DAYS_PER_PAGE = 14;
 const CHECKPOINTS_SHOWN = 6;

@@ -1,7 +1,7 @@
 import type { Database, Statement } from "@/db/database";
 import type { Store } from "@/db/store";
 import { insert } from "@/db/views/sql";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import { type Clock, iso } from "@/lib/core/time";
 import type { DayRoot } from "../signing/format";
 import { requestToken } from "./request-token";

@@ -1,19 +1,19 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { checkDatabase } from "@/db/doctor";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { startLocalAuthority } from "@/testing/fakes/fake-timestamp-authority";
 import { temporaryPath } from "@/testing/support/database";
-import { checkpointNow, listDays, sealDays } from "../signing/days";
+import { AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { exportLines } from "../export/export";
+import { checkpointNow, listDays, sealDays } from "../signing/days";
 import { openSigner } from "../signing/signing-key";
+import { verifyExport } from "../verify/verify-export";
 import { stampBacklog } from "./backlog";
 import { presetAuthority } from "./preset";
+import { setTimestamping, stampNow } from "./set-timestamping";
 import { readTimestampStatus } from "./status";
 import { listTimestamps } from "./stored";
-import { startLocalAuthority } from "@/testing/fakes/fake-timestamp-authority";
 import { verifyToken } from "./verify-token";
-import { verifyExport } from "../verify/verify-export";
-import { COMMAND_LINE } from "@/lib/core/actor";
-import { setTimestamping, stampNow } from "./set-timestamping";
-import { AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 
 async function twoSealedDays() {
   const desk = await openTestDesk();

@@ -1,13 +1,13 @@
 import { z } from "zod";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
+import { newEvent } from "@/lib/core/events/events";
+import type { Gate } from "@/lib/gate/gate";
 import { stampBacklog } from "./backlog";
 import { readCertificates } from "./certificates";
 import { presetAuthority } from "./preset";
 import type { Authority } from "./request-token";
 import { readAuthority } from "./stored";
-import { type Actor, authorize } from "@/lib/core/actor";
-import { refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
-import type { Gate } from "@/lib/gate/gate";
 
 export const MAX_CERTIFICATES_BYTES = 32_768;
 

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { type LocalAuthority, startLocalAuthority } from "@/testing/fakes/fake-timestamp-authority";
 import { pemOfFile } from "./certificates";
 import { requestToken } from "./request-token";
-import { type LocalAuthority, startLocalAuthority } from "@/testing/fakes/fake-timestamp-authority";
 import { verifyToken } from "./verify-token";
 
 const HASH = "ab".repeat(32);

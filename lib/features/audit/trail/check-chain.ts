@@ -1,8 +1,8 @@
 import type { Database } from "@/db/database";
 import { readHead } from "@/db/log";
-import type { Receipt } from "../signing/format";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
+import type { Receipt } from "../signing/format";
 import { readEventRow, takingTurn, type Walk, walkEvents } from "./walk-events";
 
 const MAX_EVENTS = 500_000;

@@ -1,12 +1,12 @@
 import type { Database } from "@/db/database";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { hashOf } from "@/lib/core/hash";
 import { verifyCheckpoint } from "../signing/checkpoint";
 import { readDay, type SealedDay } from "../signing/days";
 import type { DayRoot } from "../signing/format";
 import { listKeys } from "../signing/keys";
 import { MerkleStream } from "../signing/merkle";
 import { readTimestamp } from "../timestamps/stored";
-import { type Actor, authorize } from "@/lib/core/actor";
-import { hashOf } from "@/lib/core/hash";
 import { takingTurn, walkEvents } from "./walk-events";
 
 export interface DayCheck {

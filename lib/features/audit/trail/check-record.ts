@@ -1,11 +1,11 @@
 import type { Database } from "@/db/database";
 import { type EventRow, eventsOfDecision, parseEvent, readHead } from "@/db/log";
-import { verifyDecision } from "../database/verify-decision";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { hashEvent, type LogEvent } from "@/lib/core/events";
+import { hashEvent, type LogEvent } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
 import type { RoundTrip } from "@/lib/core/trade";
+import { verifyDecision } from "../database/verify-decision";
 import { findAuditRecords } from "./find-records";
 import { hashAgain, readEventRow, walkEvents } from "./walk-events";
 

@@ -1,8 +1,8 @@
 import type { Database } from "@/db/database";
+import { accountCondition, allOf, type Condition } from "@/db/filters";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { STANDING_TRADE } from "@/lib/features/history/trades/trade-store";
-import { accountCondition, allOf, type Condition } from "@/db/filters";
+import { STANDING_TRADE } from "@/lib/features/history";
 import type { RecordRef, TrailFilter } from "./record";
 
 /** Proposals and closed trades within the actor's reach, newest first. The limit comes after the dates. */

@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
-import type { Proposed } from "@/lib/core/events";
+import type { Proposed } from "@/lib/core/events/events";
 import { rMultiple } from "@/lib/core/r-multiple";
 import type { RoundTrip } from "@/lib/core/trade";
 import type { AuditRecord, RecordRef } from "./record";

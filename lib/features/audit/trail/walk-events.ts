@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Reader } from "@/db/database";
 import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
 import { refusal } from "@/lib/core/errors";
-import { hashEvent } from "@/lib/core/events";
+import { hashEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
 
 const EVENTS_PER_PAGE = 200;

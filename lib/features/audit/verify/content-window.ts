@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { hashesNamedBy } from "@/db/checks/contents";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
 import { CONTENT_WINDOW } from "../signing/format";
 import { Fault } from "./fault";

@@ -1,4 +1,4 @@
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import type { Checkpoint, InclusionProof } from "../signing/format";
 
 /** How events are tied to checkpoints: by the chain in a whole export, by proofs in a filtered one. Each method may throw a Fault. */

@@ -1,4 +1,4 @@
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import { verifyProof } from "../signing/checkpoint";
 import type { Checkpoint, InclusionProof } from "../signing/format";
 import type { Coverage } from "./coverage";

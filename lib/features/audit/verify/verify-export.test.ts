@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
-import type { LogEvent } from "@/lib/core/events";
-import { hashEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
+import { hashEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH, hashOf } from "@/lib/core/hash";
 import { DAY_MS } from "@/lib/core/time";
 import { buy, openTestDesk, type TestDesk } from "@/testing/support/desk";
+import { exportLines } from "../export/export";
 import type { SigningKey } from "../signing/checkpoint";
 import { endorse, generateSigningKey, signCheckpoint } from "../signing/checkpoint";
 import { checkpointNow, sealDays } from "../signing/days";
-import { exportLines } from "../export/export";
 import type { Checkpoint, ExportFilter, ExportLine, Trust } from "../signing/format";
 import { merkleRoot } from "../signing/merkle";
 import { memorySigner, type Signer } from "../signing/signing-key";

@@ -1,4 +1,4 @@
-import { hashEvent, type LogEvent } from "@/lib/core/events";
+import { hashEvent, type LogEvent } from "@/lib/core/events/events";
 import { type Checkpoint, EXPORT_FORMAT, type ExportLine, type Trust } from "../signing/format";
 import { ContentWindow } from "./content-window";
 import type { Coverage } from "./coverage";

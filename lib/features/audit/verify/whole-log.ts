@@ -1,4 +1,4 @@
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
 import type { Checkpoint } from "../signing/format";
 import { MerkleStream } from "../signing/merkle";

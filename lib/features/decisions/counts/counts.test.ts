@@ -3,13 +3,13 @@ import { openDatabase } from "@/db/open";
 import { projectEvent } from "@/db/views/project";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { HOUR_MS, iso } from "@/lib/core/time";
-import { countDecisions } from "./counts";
 import { readExportPage } from "../list/export-page";
 import { streamExport } from "../list/export-stream";
 import { listChoices } from "../list/facets";
 import { findDecisions } from "../list/find-decisions";
 import { listDecisions } from "../list/list-decisions";
 import { deleteView, listSavedViews, saveView } from "../list/saved-views";
+import { countDecisions } from "./counts";
 
 const db = await openDatabase(":memory:");
 const START = Date.parse("2026-03-02T00:00:00Z");

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { Database } from "@/db/database";
+import { accountCondition, allOf } from "@/db/filters";
 import type { FlagGroup } from "@/db/views/rollups";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { FLAGS, type Flag } from "@/lib/core/memory/item";
 import { accountIdSchema, EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import { DAY_MS, type IsoTime, iso, msOf } from "@/lib/core/time";
-import { accountCondition, allOf } from "@/db/filters";
 import { type CountRow, countDecisions } from "./counts";
 
 const MOST_ROWS = 50;

@@ -1,7 +1,7 @@
 import type { Database } from "@/db/database";
 import { dec } from "@/lib/core/decimal";
-import type { Check } from "@/lib/core/rules/types";
 import { REASONS, type ReasonCode, type Stage, type Verdict } from "@/lib/core/reasons";
+import type { Check } from "@/lib/core/rules/types";
 import type { IsoTime } from "@/lib/core/time";
 
 const DECIMAL = /^-?\d+(\.\d+)?$/;

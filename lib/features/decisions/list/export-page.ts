@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
-import type { Proposed } from "@/lib/core/events";
+import type { Proposed } from "@/lib/core/events/events";
 import { type DecisionFilter, type DecisionRow, listDecisions } from "./list-decisions";
 
 export type ExportRow = Omit<DecisionRow, "seq"> & { rationale: string | null; noTradeReason: string | null };

@@ -1,7 +1,7 @@
 import type { Reader } from "@/db/database";
+import { accountCondition, allOf, type Condition } from "@/db/filters";
 import { matchExpression } from "@/db/views/search";
 import { type Actor, authorize } from "@/lib/core/actor";
-import { accountCondition, allOf, type Condition } from "@/db/filters";
 import type { DecisionFilter } from "./list-decisions";
 import { findNarrowest, type Indexed, indexedIn } from "./narrowest";
 

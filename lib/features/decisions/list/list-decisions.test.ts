@@ -1,16 +1,16 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
-import { mandateSchema } from "@/lib/core/mandate";
-import { proposalSchema } from "@/lib/core/messages";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { proposalSchema } from "@/lib/core/messages/decisions";
 import { virtualClock } from "@/lib/core/time";
-import { openDesk } from "@/lib/gate/desk";
+import { listAccounts } from "@/lib/features/accounts/list-accounts";
+import { openDesk } from "@/lib/features/desk";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
-import { listAccounts } from "@/lib/features/accounts/list-accounts";
-import { decisionFilterSchema, listDecisions } from "./list-decisions";
 import { readTrace } from "../trace/trace";
+import { decisionFilterSchema, listDecisions } from "./list-decisions";
 
 const clock = virtualClock(Date.parse("2026-03-02T15:00:00Z"));
 const desk = await openDesk({ location: ":memory:", clock, publicUrl: () => "http://127.0.0.1" });

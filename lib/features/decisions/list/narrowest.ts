@@ -1,6 +1,6 @@
 import type { Reader } from "@/db/database";
-import type { Actor } from "@/lib/core/actor";
 import { accountCondition, allOf, type Condition } from "@/db/filters";
+import type { Actor } from "@/lib/core/actor";
 import type { DecisionFilter } from "./list-decisions";
 
 /** The filters that have an index and a rollup of their own. */

@@ -3,7 +3,7 @@ import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import type { ModelRecord } from "@/lib/core/events";
+import type { ModelRecord } from "@/lib/core/events/events";
 import { labelSchema } from "@/lib/core/names";
 import { requireReadable } from "./readable-decision";
 

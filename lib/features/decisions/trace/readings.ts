@@ -2,7 +2,7 @@ import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
 import type { DecisionRecord } from "@/db/decision-record";
 import { loadSnapshotRecord } from "@/db/snapshot-record";
-import type { BodyOf } from "@/lib/core/events";
+import type { BodyOf } from "@/lib/core/events/events";
 import type { IsoTime } from "@/lib/core/time";
 
 export const MAX_READINGS_LISTED = 50;

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { eventsOfDecision } from "@/db/log";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { noteSchema } from "@/lib/core/messages";
+import { noteSchema } from "@/lib/core/messages/decisions";
 import { labelSchema } from "@/lib/core/names";
-import type { Gate } from "@/lib/gate/gate";
 import { findDecision } from "@/lib/gate/decide/read-decision";
+import type { Gate } from "@/lib/gate/gate";
 
 /** A decision's events are always read together, so they must stay few. */
 export const MAX_NOTES_AND_MARKS = 200;

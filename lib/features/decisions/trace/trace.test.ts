@@ -3,11 +3,11 @@ import { loadDecisionRecord } from "@/db/decision-record";
 import { recomputeDecision } from "@/db/recompute";
 import { answerHold } from "@/lib/gate/decide/approve";
 import { observe } from "@/lib/gate/reconcile/observe";
-import { review, reviewSchema } from "./review";
 import { ACCOUNT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { listDecisions } from "../list/list-decisions";
 import { PIECE_CHARACTERS, readModelPiece, readModelText } from "./model-text";
 import { recompute } from "./recompute";
+import { review, reviewSchema } from "./review";
 import { readTrace } from "./trace";
 
 const REVIEWER = { name: "reviewer-1", role: "reviewer", accounts: null } as const;

@@ -1,6 +1,5 @@
 import { refusal } from "@/lib/core/errors";
-import { ask } from "../trades/question";
-import { firstRows, quoted, type Row, type Table } from "@/lib/features/tables/table";
+import { ask, firstRows, quoted, type Row, type Table } from "@/lib/features/tables";
 import { FIELDS, type Field, headersOf, plainHeader } from "./fields";
 import { directionOf } from "./words";
 

@@ -1,11 +1,18 @@
 import type { DecimalText } from "@/lib/core/decimal";
 import type { Refusal } from "@/lib/core/errors";
 import type { IsoTime } from "@/lib/core/time";
-import type { History, ReadOptions } from "../trades/history";
-import { type NumberReader, numberReader } from "@/lib/features/tables/numbers";
-import { faultAt, quoted, type Row } from "@/lib/features/tables/table";
-import { spelledTime } from "@/lib/features/tables/time-spellings";
-import { type TimeReader, timeReader } from "@/lib/features/tables/times";
+import type { ReadOptions } from "@/lib/features/tables";
+import {
+  faultAt,
+  type NumberReader,
+  numberReader,
+  quoted,
+  type Row,
+  spelledTime,
+  type TimeReader,
+  timeReader,
+} from "@/lib/features/tables";
+import type { History } from "../trades/history";
 import type { Layout } from "./columns";
 import { type Field, noteIn, plainHeader } from "./fields";
 import { cashMovementIn, directionOf, isTotal, isUnfilled } from "./words";

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { questionOf, readHistory } from "../import/read-history";
-import { roundTripsOf } from "../trades/round-trips";
+import { questionOf } from "@/lib/features/tables";
 import { workbook } from "@/testing/support/tables";
+import { readHistory } from "../import/read-history";
+import { roundTripsOf } from "../trades/round-trips";
 
 const HEADER = "Time,Symbol,Side,Quantity,Price,Fee,Currency";
 const BUY = "2026-03-02T15:00:00Z,ACME,buy,10,1000.5,1,USD";

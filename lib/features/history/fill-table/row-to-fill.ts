@@ -1,8 +1,8 @@
 import { dec, text } from "@/lib/core/decimal";
 import { labelSchema, symbolSchema } from "@/lib/core/names";
-import type { HistoryFill, ReadOptions } from "../trades/history";
-import { ask } from "../trades/question";
-import type { Row } from "@/lib/features/tables/table";
+import type { ReadOptions, Row } from "@/lib/features/tables";
+import { ask } from "@/lib/features/tables";
+import type { HistoryFill } from "../trades/history";
 import { type Field, noteIn } from "./fields";
 import type { FillRows } from "./fill-rows";
 import { directionOf } from "./words";

@@ -4,13 +4,13 @@ import { positiveDecimal } from "@/lib/core/decimal";
 import type { Refusal } from "@/lib/core/errors";
 import { labelSchema, symbolSchema } from "@/lib/core/names";
 import { type IsoTime, iso } from "@/lib/core/time";
+import type { JsonRecord } from "@/lib/features/tables";
+import type { History, HistoryFill } from "../trades/history";
 import { type AlpacaFee, chargeFees, feeSchema } from "./alpaca-fees";
 import { OPTION_EVENTS } from "./alpaca-options";
 import { type AlpacaSplitLine, splitSchema, splitsOf } from "./alpaca-splits";
 import { oldestFirst, sortedBy } from "./order";
 import { parseRecord, recordFault } from "./record-fields";
-import type { History, HistoryFill } from "../trades/history";
-import type { JsonRecord } from "@/lib/features/tables/json-records";
 
 const ZONED_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))? ?(Z|[+-]\d\d(?::?\d\d)?)$/i;
 const FIRST_YEAR = 1971;

@@ -2,10 +2,8 @@ import { type DecimalText, dec } from "@/lib/core/decimal";
 import type { Refusal } from "@/lib/core/errors";
 import { symbolSchema } from "@/lib/core/names";
 import type { IsoTime } from "@/lib/core/time";
-import type { ReadOptions } from "../trades/history";
-import { numberReader } from "@/lib/features/tables/numbers";
-import { faultAt, quoted } from "@/lib/features/tables/table";
-import { timeReader } from "@/lib/features/tables/times";
+import type { ReadOptions } from "@/lib/features/tables";
+import { faultAt, numberReader, quoted, timeReader } from "@/lib/features/tables";
 
 /** A field as the file names and spells it, and where. */
 export interface Cell {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readJsonRecords } from "@/lib/features/tables/json-records";
-import { roundTripsOf } from "../trades/round-trips";
 import { activitiesFile } from "@/testing/support/history-files";
+import { roundTripsOf } from "../trades/round-trips";
 import { readHyperliquidFills } from "./hyperliquid";
 
 const T = Date.UTC(2026, 2, 2);

@@ -1,7 +1,7 @@
 import { type Decimal, type DecimalText, dec, text } from "@/lib/core/decimal";
-import type { History, HistoryFill, HistorySplit, ReadOptions } from "../trades/history";
-import { ask } from "../trades/question";
-import { spelledTime } from "@/lib/features/tables/time-spellings";
+import type { ReadOptions } from "@/lib/features/tables";
+import { ask, spelledTime } from "@/lib/features/tables";
+import type { History, HistoryFill, HistorySplit } from "../trades/history";
 import { type Cell, type CellReader, cellReader } from "./cell-reader";
 import { numberedIds } from "./fill-ids";
 import { sortedBy } from "./order";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { roundTripsOf } from "../trades/round-trips";
 import { readTables } from "@/lib/features/tables/read-tables";
+import { roundTripsOf } from "../trades/round-trips";
 import { readIbkrActivity } from "./ibkr-activity";
 import { readIbkrFlex } from "./ibkr-flex";
 

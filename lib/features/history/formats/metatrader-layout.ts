@@ -1,5 +1,5 @@
-import type { Row } from "@/lib/features/tables/table";
-import { spelledTime } from "@/lib/features/tables/time-spellings";
+import type { Row } from "@/lib/features/tables";
+import { spelledTime } from "@/lib/features/tables";
 import { type Cell, plain } from "./cell-reader";
 
 const FIELDS = [

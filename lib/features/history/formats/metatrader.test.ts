@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { roundTripsOf } from "../trades/round-trips";
 import { readTables } from "@/lib/features/tables/read-tables";
 import { workbook } from "@/testing/support/tables";
+import { roundTripsOf } from "../trades/round-trips";
 import { isMetaTrader, readMetaTrader } from "./metatrader";
 
 const HEADER = "Time|Deal|Symbol|Type|Direction|Volume|Price|Order|Commission|Fee|Swap|Profit|Balance|Comment";

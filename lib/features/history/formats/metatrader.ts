@@ -1,8 +1,8 @@
 import { dec, sum, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
-import type { History, HistoryFill, ReadOptions } from "../trades/history";
-import { ask } from "../trades/question";
-import { firstRows, type Table } from "@/lib/features/tables/table";
+import type { ReadOptions } from "@/lib/features/tables";
+import { ask, firstRows, type Table } from "@/lib/features/tables";
+import type { History, HistoryFill } from "../trades/history";
 import { type Cell, type CellReader, cellReader } from "./cell-reader";
 import { digestOf } from "./fill-ids";
 import { accountFacts, type DealCells, DIRECTION, dealRows, dealsHeader, orderStops, SIDE } from "./metatrader-layout";

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { problemsOf, type Refusal, refusal } from "@/lib/core/errors";
-import type { JsonRecord } from "@/lib/features/tables/json-records";
+import type { JsonRecord } from "@/lib/features/tables";
 
 export function recordFault(fileName: string, record: JsonRecord, field: string, message: string): Refusal {
   return refusal("invalid_input", `${fileName}, line ${record.lineOf(field)}: ${field}: ${message}.`);

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { sqliteFile } from "@/testing/support/formats";
 import { readHistory } from "../import/read-history";
 import { roundTripsOf } from "../trades/round-trips";
-import { sqliteFile } from "@/testing/support/formats";
 
 const SAMPLES = "../shared/samples";
 const present = existsSync(`${SAMPLES}/expected.json`);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { readSqliteTables } from "./sqlite-tables";
 import { sqliteFile } from "@/testing/support/formats";
+import { readSqliteTables } from "./sqlite-tables";
 import { readTradeMemory } from "./tradememory";
 
 const SCHEMA = `

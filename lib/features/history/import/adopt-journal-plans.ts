@@ -4,8 +4,8 @@ import type { Actor } from "@/lib/core/actor";
 import { hashOf } from "@/lib/core/hash";
 import { MAX_ACTIVE_PLANS, newPlanSchema } from "@/lib/core/plan";
 import { plusDays } from "@/lib/core/time";
+import { activePlans } from "@/lib/features/plans";
 import type { ReportedPlan } from "../trades/history";
-import { activePlans } from "@/lib/features/plans/plans";
 
 /** Makes a journal's active plans the account's own. Gives a sentence if some could not be. */
 export async function adoptJournalPlans(

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { checkDatabase } from "@/db/doctor";
 import { COMMAND_LINE } from "@/lib/core/actor";
+import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
+import { activePlans } from "@/lib/features/plans/plans";
+import { ACCOUNT, AGENT, buy, openTestDesk } from "@/testing/support/desk";
+import { fillsOf, historyOf } from "@/testing/support/fills";
 import type { HistoryFill } from "../trades/history";
 import { roundTripsOf } from "../trades/round-trips";
-import { fillsOf, historyOf } from "@/testing/support/fills";
 import { countTrades, eachTrade, listTrades, loadHistory } from "../trades/trade-store";
-import { activePlans } from "@/lib/features/plans/plans";
 import { type ImportRequest, importHistory } from "./import-history";
-import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
-import { ACCOUNT, AGENT, buy, openTestDesk } from "@/testing/support/desk";
 
 const FILLS = fillsOf([10, 100], [-10, 101], [10, 100], [-10, 97], [4, 100]);
 const manyFills = (count: number) => fillsOf(...Array.from({ length: count }, (_, n) => [n % 2 ? -1 : 1, 10 + (n % 2)] as const));

@@ -1,18 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
-import type { ChunkParts, HistoryImported } from "@/lib/core/history-events";
+import { newEvent } from "@/lib/core/events/events";
+import type { ChunkParts, HistoryImported } from "@/lib/core/events/history";
 import { newAccountIdSchema } from "@/lib/core/names";
 import type { RoundTrip, TradeOrigin } from "@/lib/core/trade";
+import { openHistoryAccount } from "@/lib/gate/accounts/open-history-account";
+import type { Gate } from "@/lib/gate/gate";
 import { listImports, packFill } from "../trades/fill-store";
 import type { History } from "../trades/history";
 import { type Merged, mergeHistory } from "../trades/merge-history";
 import { Positions } from "../trades/round-trips";
 import { TradeChanges } from "../trades/trade-changes";
 import { adoptJournalPlans } from "./adopt-journal-plans";
-import type { Gate } from "@/lib/gate/gate";
-import { openHistoryAccount } from "@/lib/gate/accounts/open-history-account";
 
 export interface ImportRequest {
   /** By default, the venue's name. */

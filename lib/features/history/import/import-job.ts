@@ -1,12 +1,15 @@
 import { readFile } from "node:fs/promises";
+import type { DatabaseSource } from "@/db/location";
+import { openDatabase } from "@/db/open";
 import type { Actor } from "@/lib/core/actor";
 import { messageOf } from "@/lib/core/errors";
-import { openDesk } from "@/lib/gate/desk";
+import type { Question } from "@/lib/features/tables";
+import { questionOf } from "@/lib/features/tables";
+import { deskOver } from "@/lib/gate/desk";
+import { NO_MEMORY } from "@/lib/gate/memory";
+import type { History, HistoryFill } from "../trades/history";
 import { type ImportResult, importHistory } from "./import-history";
-import type { History, HistoryFill, Question } from "../trades/history";
-import { questionOf } from "../trades/question";
 import { readHistory } from "./read-history";
-import type { QuerySource } from "@/lib/server/workers/query-worker";
 import type { UploadRequest } from "./upload-request";
 
 const FILLS_SHOWN = 8;
@@ -14,7 +17,7 @@ const FILLS_SHOWN = 8;
 export interface ImportJob extends UploadRequest {
   path: string;
   actor: Actor;
-  database: QuerySource;
+  database: DatabaseSource;
   publicUrl: string;
 }
 
@@ -36,7 +39,11 @@ export async function importUpload(job: ImportJob): Promise<UploadAnswer> {
     if (!question) throw error;
     return { question, message: messageOf(error) };
   }
-  const desk = await openDesk({ ...job.database, clock: { nowMs: Date.now }, publicUrl: () => job.publicUrl });
+  const desk = deskOver(await openDatabase(job.database.location, job.database), {
+    memory: NO_MEMORY,
+    clock: { nowMs: Date.now },
+    publicUrl: () => job.publicUrl,
+  });
   try {
     const result = await importHistory(desk.gate, job.actor, { account: job.account, history, dryRun: job.dryRun });
     const { currency, repeats, skipped, fills } = history;

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { readHistory } from "./read-history";
-import { importHistory } from "./import-history";
 import { openTestDesk } from "@/testing/support/desk";
+import { importHistory } from "./import-history";
+import { readHistory } from "./read-history";
 
 const HEADER = "Trades,Header,DataDiscriminator,Asset Category,Currency,Symbol,Date/Time,Quantity,T. Price,Comm/Fee";
 const row = (level, time, rest) => `Trades,Data,${level},Stocks,USD,ACME,"2025-03-03, ${time}",${rest}`;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { MAX_DOCUMENT_BYTES, readHistory } from "./read-history";
 import { activitiesFile, alpacaFill } from "@/testing/support/history-files";
+import { MAX_DOCUMENT_BYTES, readHistory } from "./read-history";
 
 const A = alpacaFill("a", "15:00:00.1234");
 const B = alpacaFill("b", "15:00:00.123456", { side: "sell_short", qty: 2.5, cum_qty: "99" });

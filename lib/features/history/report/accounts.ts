@@ -1,10 +1,10 @@
 import type { Database } from "@/db/database";
 import { type Actor, authorize } from "@/lib/core/actor";
-import type { HistoryImported } from "@/lib/core/history-events";
+import type { HistoryImported } from "@/lib/core/events/history";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { IsoTime } from "@/lib/core/time";
+import { withinReach } from "@/lib/features/accounts";
 import { countTrades, listTrades } from "../trades/trade-store";
-import { withinReach } from "@/lib/features/accounts/account-state";
 
 const PAGE_SIZE = 50;
 const IMPORTS_SHOWN = 20;

@@ -2,11 +2,11 @@ import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
 import { dec } from "@/lib/core/decimal";
 import type { Trade } from "@/lib/core/trade";
+import { findTrade } from "../trades/trade-store";
 import { type MarkedTrade, markTrades } from "./marked-trades";
+import type { TradesParams } from "./params";
 import { selectTrades } from "./selection";
 import { type Tally, tallyOf } from "./tally";
-import { findTrade } from "../trades/trade-store";
-import type { TradesParams } from "./params";
 import { loadTradeFacts } from "./trade-facts";
 
 const PAGE_SIZE = 50;

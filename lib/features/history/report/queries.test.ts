@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { HOUR_MS, iso } from "@/lib/core/time";
-import { importHistory } from "../import/import-history";
 import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
+import { importHistory } from "../import/import-history";
 import type { HistoryFill } from "../trades/history";
 import { readHistoryOverview } from "./accounts";
+import { pageTrades } from "./list-trades";
 import type { TradesParams } from "./params";
 import { readLossReports } from "./read-report";
-import { pageTrades } from "./list-trades";
 
 /** Fifteen times over: two losses, a larger third, and a win. */
 const FILLS = Array.from({ length: 60 }, (_, index): HistoryFill[] => {

@@ -1,7 +1,7 @@
 import type { Database } from "@/db/database";
 import { type Actor, authorize } from "@/lib/core/actor";
-import type { TradeFacts } from "./marked-trades";
 import { eachTrade, latestTradeEvent } from "../trades/trade-store";
+import type { TradeFacts } from "./marked-trades";
 
 const ACCOUNTS_KEPT = 8;
 const TRADES_KEPT = 500_000;

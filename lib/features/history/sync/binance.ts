@@ -4,7 +4,7 @@ import { decimalSchema } from "@/lib/core/decimal";
 import { isRefusal, parseInput, refusal } from "@/lib/core/errors";
 import { symbolSchema } from "@/lib/core/names";
 import { iso, SECOND_MS } from "@/lib/core/time";
-import { address, credential, readEnvFile } from "@/lib/venues/settings";
+import { address, credential, readEnvFile } from "@/lib/venues/common/settings";
 import { binanceFills } from "../fill-table/binance";
 import type { History } from "../trades/history";
 import { venueCaller } from "./call-venue";

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { describeProblems, messageOf, problemsOf, type Refusal, refusal } from "@/lib/core/errors";
 import { SECOND_MS } from "@/lib/core/time";
-import { jsonOf } from "@/lib/venues/json-reply";
+import { jsonOf } from "@/lib/venues/common/json-reply";
 import type { SyncContext } from "./source";
 
 const DEADLINE_MS = 30 * SECOND_MS;

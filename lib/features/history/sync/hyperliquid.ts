@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseInput } from "@/lib/core/errors";
 import { iso } from "@/lib/core/time";
-import { address } from "@/lib/venues/settings";
+import { address } from "@/lib/venues/common/settings";
 import { readHyperliquidFills } from "../formats/hyperliquid";
 import { venueCaller } from "./call-venue";
 import { asRecords, type Page, type Source, type SyncContext } from "./source";

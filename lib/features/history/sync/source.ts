@@ -1,7 +1,7 @@
 import type { Clock } from "@/lib/core/time";
-import type { Environment } from "@/lib/venues/settings";
+import type { JsonRecord } from "@/lib/features/tables";
+import type { Environment } from "@/lib/venues/common/settings";
 import type { History } from "../trades/history";
-import type { JsonRecord } from "@/lib/features/tables/json-records";
 
 /** What a sync takes from the process that runs it. */
 export interface SyncContext {

@@ -1,17 +1,17 @@
 import { expect, onTestFinished, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { DAY_MS, virtualClock } from "@/lib/core/time";
+import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
+import { startFakeBinance } from "@/testing/fakes/fake-binance";
+import { FAKE_ADDRESS, startFakeHyperliquid } from "@/testing/fakes/fake-hyperliquid";
+import { openTestDesk } from "@/testing/support/desk";
+import { importHistory } from "../import/import-history";
 import { readHistory } from "../import/read-history";
+import { countTrades, listTrades } from "../trades/trade-store";
 import { alpacaSource } from "./alpaca";
 import { binanceSource } from "./binance";
 import { hyperliquidSource } from "./hyperliquid";
-import { startFakeBinance } from "@/testing/fakes/fake-binance";
-import { FAKE_ADDRESS, startFakeHyperliquid } from "@/testing/fakes/fake-hyperliquid";
-import { countTrades, listTrades } from "../trades/trade-store";
-import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
-import { importHistory } from "../import/import-history";
 import { syncHistory } from "./sync-history";
-import { openTestDesk } from "@/testing/support/desk";
 
 const START_MS = Date.UTC(2025, 5, 2, 15);
 

@@ -1,9 +1,9 @@
 import { type Actor, authorize } from "@/lib/core/actor";
+import type { Gate } from "@/lib/gate/gate";
+import { type ImportResult, importHistory } from "../import/import-history";
 import { loadCursor, saveCursor } from "./cursors";
 import { readSource } from "./read-source";
 import type { Source, SyncContext } from "./source";
-import type { Gate } from "@/lib/gate/gate";
-import { type ImportResult, importHistory } from "../import/import-history";
 
 export interface SyncRequest {
   /** The venue's name by default. */

@@ -1,7 +1,7 @@
 import type { Reader } from "@/db/database";
 import { dec, text } from "@/lib/core/decimal";
-import type { BodyOf } from "@/lib/core/events";
-import type { HistoryChunk, HistoryImported, PackedFill } from "@/lib/core/history-events";
+import type { BodyOf } from "@/lib/core/events/events";
+import type { HistoryChunk, HistoryImported, PackedFill } from "@/lib/core/events/history";
 import type { IsoTime } from "@/lib/core/time";
 import type { HistoryFill, HistorySplit } from "./history";
 

@@ -82,23 +82,3 @@ export interface History {
   /** How many records of each other type were passed over. */
   skipped: Record<string, number>;
 }
-
-export type DateOrder = "dmy" | "mdy";
-
-/** Answers to what a file cannot say for itself. */
-export interface ReadOptions {
-  timezone?: string;
-  dateOrder?: DateOrder;
-  decimalMark?: "." | ",";
-  currency?: string;
-  /** The header that holds each field of a fill. */
-  columns?: Record<string, string>;
-}
-
-/** The option that a file needs before it can be read. */
-export interface Question {
-  needs: keyof ReadOptions;
-  /** For `columns`: the file's headers, and the fields that none of them was found to hold. */
-  headers?: string[];
-  missing?: string[];
-}

@@ -1,6 +1,6 @@
 import type { Reader } from "@/db/database";
-import type { AccountConfig } from "@/lib/core/account/config";
 import { refusal } from "@/lib/core/errors";
+import type { AccountConfig } from "@/lib/core/state/account-config";
 import { listImports } from "./fill-store";
 import type { History } from "./history";
 import { mergeHistory } from "./merge-history";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { openingPositions } from "./opening-positions";
-import { readHistory } from "../import/read-history";
 import { activitiesFile, alpacaFill } from "@/testing/support/history-files";
+import { readHistory } from "../import/read-history";
+import { openingPositions } from "./opening-positions";
 
 test.each([
   ["buy 10, sell 10", {}],

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { dec, sum } from "@/lib/core/decimal";
-import { roundTripsOf } from "./round-trips";
 import { fillsOf, historyOf, minute } from "@/testing/support/fills";
+import { roundTripsOf } from "./round-trips";
 
 const tripsOf = (...rows: Parameters<typeof fillsOf>) => roundTripsOf(historyOf(fillsOf(...rows)));
 

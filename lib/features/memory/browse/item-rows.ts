@@ -1,8 +1,8 @@
 import type { Database } from "@/db/database";
+import { allOf, type Condition } from "@/db/filters";
 import type { Actor } from "@/lib/core/actor";
 import type { ClaimBasis, ExclusionCode, MemoryKind } from "@/lib/core/memory/item";
 import type { IsoTime } from "@/lib/core/time";
-import { allOf, type Condition } from "@/db/filters";
 
 const EXCERPT_CHARACTERS = 240;
 

@@ -1,8 +1,8 @@
 import type { Database } from "@/db/database";
+import { allOf, type Condition } from "@/db/filters";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { ExclusionCode } from "@/lib/core/memory/item";
 import { iso } from "@/lib/core/time";
-import { allOf, type Condition } from "@/db/filters";
 import { ITEMS_AT_MOMENT, type ItemLine, LAPSE_CODES, LINE_COLUMNS, visibleTo, withLapses } from "./item-rows";
 import type { MemoryFilter } from "./params";
 

@@ -1,11 +1,11 @@
 import type { Database } from "@/db/database";
+import { accountCondition, allOf } from "@/db/filters";
 import { type Actor, authorize } from "@/lib/core/actor";
-import type { BodyOf } from "@/lib/core/events";
+import type { BodyOf } from "@/lib/core/events/events";
 import type { ExclusionCode, Standing } from "@/lib/core/memory/item";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { Verdict } from "@/lib/core/reasons";
 import { type IsoTime, iso } from "@/lib/core/time";
-import { accountCondition, allOf } from "@/db/filters";
 import { ITEMS_AT_MOMENT, LAPSE_CODES, visibleTo, withLapses } from "./item-rows";
 import { MEMORY_PAGE_SIZE } from "./list-memory";
 import type { ItemView } from "./params";

@@ -2,7 +2,7 @@ import type { Database } from "@/db/database";
 import type { DecisionRecord } from "@/db/decision-record";
 import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
 import type { Actor } from "@/lib/core/actor";
-import type { LogEvent } from "@/lib/core/events";
+import type { LogEvent } from "@/lib/core/events/events";
 import type { Fate, UsedFate } from "@/lib/core/memory/item";
 import type { IsoTime } from "@/lib/core/time";
 import { type LinkedLine, loadLines } from "./item-rows";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { loadDecisionRecord } from "@/db/decision-record";
+import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { recallOutcomes } from "../outcomes/recall-outcomes";
 import { rememberTrade } from "../outcomes/remember-trade";
-import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { loadTraceMemory } from "./trace-memory";
 
 test("a recall of outcomes on a snapshot is on the trace, with what was used", async () => {

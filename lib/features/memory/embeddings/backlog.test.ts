@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
+import { byTopic, replyWith, vectorOf } from "@/testing/fakes/fake-embeddings";
 import { openHybridDesk } from "@/testing/support/hybrid-desk";
 import { REST_MS } from "./open-embedder";
-import { byTopic, replyWith, vectorOf } from "@/testing/fakes/fake-embeddings";
 
 vi.setConfig({ testTimeout: 60_000 });
 const embedded = ({ memories }) => memories.flatMap(({ id, hybrid }) => (typeof hybrid?.cosine === "number" ? [id] : [])).sort();

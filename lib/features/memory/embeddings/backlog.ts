@@ -1,7 +1,7 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Database } from "@/db/database";
-import type { Clock } from "@/lib/core/time";
 import type { Embedder } from "@/lib/core/memory/embedder";
+import type { Clock } from "@/lib/core/time";
 import { REST_MS } from "./open-embedder";
 import { saveVectors, scanForUnembedded, type TradeText } from "./vectors";
 

@@ -1,11 +1,11 @@
 import { expect, test, vi } from "vitest";
-import { mandateSchema } from "@/lib/core/mandate";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
-import { recallOutcomes } from "../outcomes/recall-outcomes";
+import { byTopic, replyWith } from "@/testing/fakes/fake-embeddings";
 import { ACCOUNT, AGENT, OPERATOR } from "@/testing/support/desk";
 import { openHybridDesk } from "@/testing/support/hybrid-desk";
+import { recallOutcomes } from "../outcomes/recall-outcomes";
 import { REST_MS } from "./open-embedder";
-import { byTopic, replyWith } from "@/testing/fakes/fake-embeddings";
 
 vi.setConfig({ testTimeout: 60_000 });
 const ids = ({ memories }) => memories.map(({ id }) => id);

@@ -1,7 +1,7 @@
 import type { Reader } from "@/db/database";
-import { DEFAULT_HYBRID_ALPHA, type OutcomeRecall, type Outcomes } from "@/lib/core/memory/outcome-messages";
-import type { TradeFilter } from "@/lib/core/trade";
 import type { Embedder } from "@/lib/core/memory/embedder";
+import { DEFAULT_HYBRID_ALPHA, type OutcomeRecall, type Outcomes } from "@/lib/core/messages/outcomes";
+import type { TradeFilter } from "@/lib/core/trade";
 import { cosinesTo, hasVectors } from "./vectors";
 
 type Memory = Outcomes["memories"][number];

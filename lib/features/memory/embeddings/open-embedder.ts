@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
+import type { Embedder, EmbeddingEndpoint } from "@/lib/core/memory/embedder";
 import type { Clock } from "@/lib/core/time";
 import { callEndpoint } from "./call-endpoint";
-import type { Embedder, EmbeddingEndpoint } from "@/lib/core/memory/embedder";
 
 const QUERY_TIMEOUT_MS = 2000;
 /** How long an endpoint that failed is left alone. */

@@ -1,7 +1,7 @@
 import type { Database, Reader } from "@/db/database";
-import type { RoundTrip, TradeFilter } from "@/lib/core/trade";
-import { matching } from "@/lib/features/history/trades/trade-store";
 import type { Vector } from "@/lib/core/memory/embedder";
+import type { RoundTrip, TradeFilter } from "@/lib/core/trade";
+import { matching } from "@/lib/features/history";
 
 /** The comparison is exact and runs on the server's thread, so it is bounded. */
 const TRADES_COMPARED = 2000;

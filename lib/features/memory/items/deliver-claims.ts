@@ -3,14 +3,14 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { judgeItem } from "@/lib/core/memory/eligibility";
 import { fateOf, spaceOf } from "@/lib/core/memory/item";
-import type { Claims, ClaimsResult } from "@/lib/core/memory/messages";
 import { forClaims, portfolioKeyOf, viewpointOf } from "@/lib/core/memory/viewpoint";
+import type { Claims, ClaimsResult } from "@/lib/core/messages/memory";
 import { capacityOf } from "@/lib/core/snapshot/capacity";
+import type { Gate } from "@/lib/gate/gate";
 import { findItems, type ItemRecord } from "./items";
 import { findOwnSnapshot, requireOwnSnapshot } from "./own-snapshot";
 import { saysTheSame, untilUnraced } from "./record";
 import { replyOf } from "./reply";
-import type { Gate } from "@/lib/gate/gate";
 
 /** In the order handed in; undefined for one that is not stored. */
 async function storedClaims(gate: Gate, { account, parentRequest, items }: Claims): Promise<(ItemRecord | undefined)[]> {

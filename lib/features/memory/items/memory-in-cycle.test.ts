@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { readContent } from "@/db/contents";
-import { rememberSchema } from "@/lib/core/memory/messages";
+import { rememberSchema } from "@/lib/core/messages/memory";
 import { answerHold } from "@/lib/gate/decide/approve";
-import { remember } from "./remember";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk, type TestDesk } from "@/testing/support/desk";
+import { remember } from "./remember";
 
 const note = (desk: TestDesk, id: string, text: string, more = {}) =>
   remember(desk.gate, OPERATOR, rememberSchema.parse({ id, text, kind: "lesson", source: "review", account: ACCOUNT, ...more }));

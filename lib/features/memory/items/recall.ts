@@ -1,15 +1,15 @@
 import { readHead } from "@/db/log";
+import { buildWorld } from "@/lib/core/account/build-world";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { fateOf, type JudgedItem } from "@/lib/core/memory/item";
-import type { Recall, RecallResult } from "@/lib/core/memory/messages";
 import { type Viewpoint, viewpointOf } from "@/lib/core/memory/viewpoint";
+import type { Recall, RecallResult } from "@/lib/core/messages/memory";
 import { distinctSorted } from "@/lib/core/records";
-import { buildWorld } from "@/lib/core/snapshot/build-world";
+import type { Gate } from "@/lib/gate/gate";
+import { observe } from "@/lib/gate/reconcile/observe";
 import { requireOwnSnapshot } from "./own-snapshot";
 import { replyOf } from "./reply";
 import { retrieve } from "./retrieve";
-import type { Gate } from "@/lib/gate/gate";
-import { observe } from "@/lib/gate/reconcile/observe";
 
 async function viewpointFor(gate: Gate, { account, snapshotId, symbol }: Recall): Promise<Viewpoint> {
   const { db } = gate.store;

@@ -1,7 +1,7 @@
 import { isConflict } from "@/db/database";
 import { hashOf } from "@/lib/core/hash";
 import type { StoredItem } from "@/lib/core/memory/item";
-import type { Claim, Remember } from "@/lib/core/memory/messages";
+import type { Claim, Remember } from "@/lib/core/messages/memory";
 
 /** A repeat that leaves `observedAt` to its default means the same time as the first. */
 export function saysTheSame({ seq, recordedAt, recordedBy, ...stored }: StoredItem, given: Remember | Claim): boolean {

@@ -1,14 +1,14 @@
 import { loadSnapshotRecord } from "@/db/snapshot-record";
 import { type Actor, authorize, can } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { type EventBodies, newEvent } from "@/lib/core/events";
+import { type EventBodies, newEvent } from "@/lib/core/events/events";
 import { spaceOf } from "@/lib/core/memory/item";
-import type { Remember, Remembered } from "@/lib/core/memory/messages";
 import { portfolioKeyOf } from "@/lib/core/memory/viewpoint";
+import type { Remember, Remembered } from "@/lib/core/messages/memory";
+import type { Gate } from "@/lib/gate/gate";
 import { findItems, type ItemRecord } from "./items";
 import { requireOwnSnapshot } from "./own-snapshot";
 import { saysTheSame, untilUnraced } from "./record";
-import type { Gate } from "@/lib/gate/gate";
 
 /** An unbound item reaches every account, so only someone who operates them all may do more than observe. */
 export const speaksForAll = (actor: Actor): boolean => can(actor, "operate") && actor.accounts === null;

@@ -1,5 +1,5 @@
 import type { JudgedItem, Standing, StoredItem } from "@/lib/core/memory/item";
-import type { RecallResult, ShownItem } from "@/lib/core/memory/messages";
+import type { RecallResult, ShownItem } from "@/lib/core/messages/memory";
 
 /** A market claim may have been made for another account. What it says travels; whom it was for does not. */
 function shownTo(account: string, { seq, recordedAt, recordedBy, ...item }: StoredItem): ShownItem {

@@ -1,9 +1,9 @@
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
-import type { Retire } from "@/lib/core/memory/messages";
-import { loadItems } from "./items";
+import { newEvent } from "@/lib/core/events/events";
+import type { Retire } from "@/lib/core/messages/memory";
 import type { Gate } from "@/lib/gate/gate";
+import { loadItems } from "./items";
 import { speaksForAll } from "./remember";
 
 /** Keeps an item out of every later snapshot. Earlier ones still show it. Retiring it again changes nothing. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { type EventBodies, newEvent } from "@/lib/core/events";
+import { type EventBodies, newEvent } from "@/lib/core/events/events";
 import { judgeItem } from "@/lib/core/memory/eligibility";
 import { fateOf, type MemoryItem } from "@/lib/core/memory/item";
 import type { Viewpoint } from "@/lib/core/memory/viewpoint";

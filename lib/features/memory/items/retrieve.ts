@@ -1,7 +1,7 @@
 import type { Reader } from "@/db/database";
 import type { JudgedItem } from "@/lib/core/memory/item";
-import { DEFAULT_RECALL_LIMIT } from "@/lib/core/memory/messages";
 import type { Viewpoint } from "@/lib/core/memory/viewpoint";
+import { DEFAULT_RECALL_LIMIT } from "@/lib/core/messages/memory";
 import { NOT_EXCLUDED, viewArgs, WITH_VIEW } from "./conditions";
 import { loadItems } from "./items";
 import { judgeRecords } from "./judge";

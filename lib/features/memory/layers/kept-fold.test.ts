@@ -1,10 +1,10 @@
 import { expect, test, vi } from "vitest";
 import { readHead } from "@/db/log";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { importHistory } from "@/lib/features/history/import/import-history";
-import { openTestDesk } from "@/testing/support/desk";
-import { listTrades } from "@/lib/features/history/trades/trade-store";
 import { inventedHistory } from "@/lib/features/demo/invented-history";
+import { importHistory } from "@/lib/features/history/import/import-history";
+import { listTrades } from "@/lib/features/history/trades/trade-store";
+import { openTestDesk } from "@/testing/support/desk";
 import { keptFold } from "./kept-fold";
 
 const idsIn = async (db, scope) => (await listTrades(db, scope)).map(({ id }) => id);

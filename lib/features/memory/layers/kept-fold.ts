@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Database } from "@/db/database";
-import { latestTradeEvent } from "@/lib/features/history/trades/trade-store";
+import { latestTradeEvent } from "@/lib/features/history";
 import type { LayerScope } from "./read-layers";
 
 /** Characters of JSON, for each fold and database. */

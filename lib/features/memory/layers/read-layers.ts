@@ -1,7 +1,7 @@
 import type { Database } from "@/db/database";
 import { dec } from "@/lib/core/decimal";
 import type { TradeFilter } from "@/lib/core/trade";
-import { eachTrade, listResults, listTrades } from "@/lib/features/history/trades/trade-store";
+import { eachTrade, listResults, listTrades } from "@/lib/features/history";
 import { type Affect, Temper } from "./affective";
 import { withImportedBeliefs } from "./imported-beliefs";
 import { LayerFold, type Layers, layersOf } from "./layers";

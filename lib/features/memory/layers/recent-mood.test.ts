@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
+import { inventedHistory } from "@/lib/features/demo/invented-history";
 import { importHistory } from "@/lib/features/history/import/import-history";
 import { openTestDesk } from "@/testing/support/desk";
-import { inventedHistory } from "@/lib/features/demo/invented-history";
 import { readRecentLayers, readRecentMood } from "./read-layers";
 
 test("the mood that a recall reads is that of the affective layer, after every trade", async () => {

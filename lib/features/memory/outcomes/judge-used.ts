@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import type { UsedFate } from "@/lib/core/memory/item";
-import { findTrade } from "@/lib/features/history/trades/trade-store";
+import { findTrade } from "@/lib/features/history";
 import { importedBeliefs } from "../layers/imported-beliefs";
 import { readRecentLayers } from "../layers/read-layers";
 import { type AsOf, eligibleAt } from "./eligible";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { readLayers } from "../layers/read-layers";
 import { importHistory } from "@/lib/features/history/import/import-history";
+import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
+import { readLayers } from "../layers/read-layers";
 import { recallOutcomes } from "./recall-outcomes";
 import { rememberTrade } from "./remember-trade";
-import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 
 async function setUp() {
   const desk = await openTestDesk();

@@ -1,4 +1,4 @@
-import type { RecalledBelief, RecalledTrade } from "@/lib/core/memory/outcome-messages";
+import type { RecalledBelief, RecalledTrade } from "@/lib/core/messages/outcomes";
 import type { Trade } from "@/lib/core/trade";
 import type { Belief } from "../layers/semantic";
 import type { Scored } from "./score";

@@ -1,7 +1,7 @@
 import type { Database } from "@/db/database";
-import type { RecalledTrade } from "@/lib/core/memory/outcome-messages";
-import type { Trade } from "@/lib/core/trade";
-import { listTrades } from "@/lib/features/history/trades/trade-store";
+import type { RecalledTrade } from "@/lib/core/messages/outcomes";
+import { listTrades } from "@/lib/features/history";
+import type { IntendedTrade } from "@/lib/gate/memory";
 import { type AsOf, eligibleAt } from "./eligible";
 import { presentTrade } from "./present";
 import { CALM, scoreTrades } from "./score";
@@ -10,10 +10,6 @@ const SHOWN = 3;
 const POOL = 25;
 const REFLECTION_CHARACTERS = 500;
 
-export interface Intent extends Pick<Trade, "symbol" | "direction" | "strategy"> {
-  price?: number;
-}
-
 function shortened(trade: RecalledTrade): RecalledTrade {
   const characters = [...(trade.reflection ?? "")];
   if (characters.length <= REFLECTION_CHARACTERS) return trade;
@@ -21,7 +17,7 @@ function shortened(trade: RecalledTrade): RecalledTrade {
 }
 
 /** The losses most like an order: its direction first, then its strategy, then by score. One bounded query. */
-export async function priorLosses(db: Database, asOf: AsOf, intent: Intent): Promise<RecalledTrade[]> {
+export async function priorLosses(db: Database, asOf: AsOf, intent: IntendedTrade): Promise<RecalledTrade[]> {
   const { symbol, direction, strategy, price } = intent;
   const pool = await listTrades(db, { ...eligibleAt(asOf), symbol, lossesOnly: true, newestFirst: true, limit: POOL });
   const kinship = (trade: RecalledTrade): number =>

@@ -1,4 +1,4 @@
-import type { RecallOrder } from "@/lib/core/memory/outcome-messages";
+import type { RecallOrder } from "@/lib/core/messages/outcomes";
 import type { Scored } from "./score";
 
 /** At least one result in this many is a loss. */

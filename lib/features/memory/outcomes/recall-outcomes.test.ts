@@ -1,10 +1,10 @@
 import { expect, test, vi } from "vitest";
-import { mandateSchema } from "@/lib/core/mandate";
-import { decisionSchema } from "@/lib/core/messages";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { decisionSchema } from "@/lib/core/messages/decisions";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 import { readDecision } from "@/lib/gate/decide/read-decision";
-import { recallOutcomes } from "./recall-outcomes";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
+import { recallOutcomes } from "./recall-outcomes";
 
 async function setUp(options = {}) {
   const desk = await openTestDesk(options);

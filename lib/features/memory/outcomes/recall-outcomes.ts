@@ -1,11 +1,11 @@
 import { readHead } from "@/db/log";
 import { type Actor, authorize } from "@/lib/core/actor";
-import type { OutcomeRecall, Outcomes } from "@/lib/core/memory/outcome-messages";
-import { cutoffOf } from "@/lib/core/snapshot/world";
+import type { OutcomeRecall, Outcomes } from "@/lib/core/messages/outcomes";
+import { cutoffOf } from "@/lib/core/state/world";
+import type { Gate } from "@/lib/gate/gate";
+import { requireOwnSnapshot } from "../items/own-snapshot";
 import type { AsOf } from "./eligible";
 import { rankOutcomes } from "./recall";
-import { requireOwnSnapshot } from "../items/own-snapshot";
-import type { Gate } from "@/lib/gate/gate";
 
 const SUMMARY_CHARACTERS = 200;
 

@@ -1,21 +1,27 @@
 import type { Database } from "@/db/database";
-import { DEFAULT_RECALL_LIMIT } from "@/lib/core/memory/messages";
+import type { Embedder } from "@/lib/core/memory/embedder";
+import {
+  type ConditionsAt,
+  filledIn,
+  type MarketConditions,
+  NO_MARKET_CONDITIONS,
+  withConditions,
+} from "@/lib/core/memory/market-conditions";
+import { DEFAULT_RECALL_LIMIT } from "@/lib/core/messages/memory";
 import {
   OUTCOME_TYPES,
   type OutcomeRecall,
   type Outcomes,
   type RecalledBelief,
   type RecalledTrade,
-} from "@/lib/core/memory/outcome-messages";
+} from "@/lib/core/messages/outcomes";
 import type { TradeFilter } from "@/lib/core/trade";
-import { findTrade, listTrades } from "@/lib/features/history/trades/trade-store";
-import type { Embedder } from "@/lib/core/memory/embedder";
+import { findTrade, listTrades } from "@/lib/features/history";
 import { fuse, type Likeness, likenessOf } from "../embeddings/hybrid";
 import { withImportedBeliefs } from "../layers/imported-beliefs";
 import { keptFold } from "../layers/kept-fold";
 import { readRecentLayers, readRecentMood } from "../layers/read-layers";
 import { type AsOf, eligibleAt } from "./eligible";
-import { type ConditionsAt, filledIn, type MarketConditions, NO_MARKET_CONDITIONS, withConditions } from "@/lib/core/memory/market-conditions";
 import { presentBelief, presentTrade } from "./present";
 import { rank } from "./rank";
 import { type Situation, scoreBelief, scoreTrades } from "./score";

@@ -3,7 +3,7 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { hashOf } from "@/lib/core/hash";
 import type { RoundTrip, Trade } from "@/lib/core/trade";
-import { findTrade } from "@/lib/features/history/trades/trade-store";
+import { findTrade } from "@/lib/features/history";
 import type { Gate } from "@/lib/gate/gate";
 
 /** What a reporter may leave out is unknown. The currency is then the account's, and the time of closing now. */

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { plusDays } from "@/lib/core/time";
-import { layersOf } from "../layers/layers";
 import { tradeWith } from "@/testing/support/memory";
+import { layersOf } from "../layers/layers";
 import { rank } from "./rank";
 import { CALM, scoreBelief, scoreTrades } from "./score";
 

@@ -1,5 +1,5 @@
 import { dec, median } from "@/lib/core/decimal";
-import type { RecallOrder } from "@/lib/core/memory/outcome-messages";
+import type { RecallOrder } from "@/lib/core/messages/outcomes";
 import { DAY_MS, type IsoTime, msOf } from "@/lib/core/time";
 import type { RoundTrip, TradeContext } from "@/lib/core/trade";
 import { DEFAULT_CONFIDENCE } from "../layers/affective";

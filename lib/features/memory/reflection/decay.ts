@@ -1,5 +1,5 @@
 import { dec } from "@/lib/core/decimal";
-import { groupBy } from "@/lib/features/history/report/marked-trades";
+import { groupBy } from "@/lib/features/history";
 import { chanceOfExcess } from "./fisher";
 import { type ReflectedTrade, type Summary, summaryOf } from "./summary";
 import { LEAST_COMPARED, MOST_CHANCE } from "./thresholds";

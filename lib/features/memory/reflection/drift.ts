@@ -1,5 +1,5 @@
 import { type Decimal, type DecimalLike, type DecimalText, dec, median, text } from "@/lib/core/decimal";
-import { groupBy, holdMsOf } from "@/lib/features/history/report/marked-trades";
+import { groupBy, holdMsOf } from "@/lib/features/history";
 import { chanceOfExcess, type Share } from "./fisher";
 import { dayOf } from "./period";
 import { lost, type ReflectedTrade, won } from "./summary";

@@ -1,5 +1,5 @@
 import { dec, median } from "@/lib/core/decimal";
-import { markTrades } from "@/lib/features/history/report/marked-trades";
+import { markTrades } from "@/lib/features/history";
 import { lost, type ReflectedTrade } from "./summary";
 import { HIGH_CONFIDENCE, LEAST_COMPARED, OUTSIZED_LOSS_MULTIPLE, PAST_STOP_R } from "./thresholds";
 

@@ -1,11 +1,11 @@
 import type { Database } from "@/db/database";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { TradeFilter } from "@/lib/core/trade";
-import { eachTrade, listImports, listTrades } from "@/lib/features/history/trades/trade-store";
+import { eachTrade, listImports, listTrades } from "@/lib/features/history";
+import type { ReflectionParams } from "./params";
 import { dayOf, type Period, periodOf } from "./period";
 import { type Reflection, reflect } from "./reflect";
 import type { ReflectedTrade } from "./summary";
-import type { ReflectionParams } from "./params";
 
 export interface AccountReflections {
   period: Period;

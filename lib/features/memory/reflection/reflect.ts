@@ -1,5 +1,4 @@
-import { groupBy } from "@/lib/features/history/report/marked-trades";
-import { type Tally, tallyOf } from "@/lib/features/history/report/tally";
+import { groupBy, type Tally, tallyOf } from "@/lib/features/history";
 import { reviewStrategies, type StrategyReview } from "./decay";
 import { type Drift, driftOf } from "./drift";
 import { idsSizedUpAfterLosses, type Mistake, mistakesOf } from "./mistakes";

@@ -1,7 +1,7 @@
 import { type DecimalText, dec } from "@/lib/core/decimal";
 import type { Trade } from "@/lib/core/trade";
-import type { TradeFacts } from "@/lib/features/history/report/marked-trades";
-import { tallyOf } from "@/lib/features/history/report/tally";
+import type { TradeFacts } from "@/lib/features/history";
+import { tallyOf } from "@/lib/features/history";
 
 export type ReflectedTrade = TradeFacts & Pick<Trade, "strategy" | "confidence">;
 

@@ -2,12 +2,12 @@ import { readHead } from "@/db/log";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { Trade, TradeFilter } from "@/lib/core/trade";
-import { findTrade, listTrades } from "@/lib/features/history/trades/trade-store";
+import { findTrade, listTrades } from "@/lib/features/history";
+import type { Gate } from "@/lib/gate/gate";
 import type { Layers } from "../layers/layers";
 import { readRecentLayers } from "../layers/read-layers";
 import { eligibleAt } from "../outcomes/eligible";
 import { type Performance, performanceOf } from "./performance";
-import type { Gate } from "@/lib/gate/gate";
 
 /** Bounds the work of a call that shares the gate's thread. */
 export const MAX_PERFORMANCE_TRADES = 10_000;

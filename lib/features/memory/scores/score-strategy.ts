@@ -1,12 +1,12 @@
 import type { Actor } from "@/lib/core/actor";
 import { dec } from "@/lib/core/decimal";
 import type { Trade, TradeContext } from "@/lib/core/trade";
-import { listTrades } from "@/lib/features/history/trades/trade-store";
+import { listTrades } from "@/lib/features/history";
+import type { Gate } from "@/lib/gate/gate";
 import type { Affect } from "../layers/affective";
 import { RECENT_TRADES } from "../layers/read-layers";
 import { type DecisionQuality, decisionQualityOf } from "./decision-quality";
 import { type Legitimacy, legitimacyOf, type TrackRecord } from "./legitimacy";
-import type { Gate } from "@/lib/gate/gate";
 import { knownTrades, readRecordLayers } from "./read-record";
 
 // No rule of the gate reads either score.

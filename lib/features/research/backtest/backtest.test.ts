@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseInput } from "@/lib/core/errors";
+import { withOtherFuture } from "@/testing/support/other-future";
 import { featuresOf } from "../bars/features";
 import { randomWalk } from "../bars/synthetic";
 import { summariseFields } from "../evolution/fields";
 import { seededSearch } from "../evolution/seeded-search";
-import { withOtherFuture } from "@/testing/support/other-future";
 import { momentsOf } from "../statistics";
 import { backtest } from "./backtest";
 import { candidateSchema } from "./candidate";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { isRefusal, refusal } from "@/lib/core/errors";
 import { iso, SECOND_MS } from "@/lib/core/time";
-import { venueCaller } from "@/lib/features/history/sync/call-venue";
-import type { SyncContext } from "@/lib/features/history/sync/source";
-import { address } from "@/lib/venues/settings";
+import type { SyncContext } from "@/lib/features/history";
+import { venueCaller } from "@/lib/features/history";
+import { address } from "@/lib/venues/common/settings";
 import { TIMEFRAME_MS, type Timeframe } from "./bar";
 import { type BarRow, faultOf } from "./columns";
 

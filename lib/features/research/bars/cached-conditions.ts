@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { LRUCache } from "lru-cache";
-import type { TradeContext } from "@/lib/core/trade";
 import type { MarketConditions } from "@/lib/core/memory/market-conditions";
+import type { TradeContext } from "@/lib/core/trade";
 import { atrOf } from "./atr";
 import { type Bars, TIMEFRAME_MS } from "./bar";
 import { cachePathOf, ORIGINS, readCached } from "./cache";

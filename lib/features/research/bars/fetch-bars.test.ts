@@ -2,11 +2,11 @@ import { mkdtempSync, rmSync, truncateSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { startFakeKlines } from "@/testing/fakes/fake-klines";
 import { cachePathOf } from "./cache";
 import { sliceBars } from "./columns";
 import { fetchBars } from "./fetch-bars";
 import { randomWalk } from "./synthetic";
-import { startFakeKlines } from "@/testing/fakes/fake-klines";
 
 const HOUR = 3_600_000;
 

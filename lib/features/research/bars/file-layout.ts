@@ -1,5 +1,4 @@
-import { firstRows, type Row, type Table } from "@/lib/features/tables/table";
-import { spelledTime } from "@/lib/features/tables/time-spellings";
+import { firstRows, type Row, spelledTime, type Table } from "@/lib/features/tables";
 
 /** Which cell holds what. */
 export interface Layout {

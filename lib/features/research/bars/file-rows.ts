@@ -1,8 +1,6 @@
 import { refusal } from "@/lib/core/errors";
-import type { ReadOptions } from "@/lib/features/history/trades/history";
-import { numberReader } from "@/lib/features/tables/numbers";
-import { cellsIn, faultAt, quoted, type Row, type Table } from "@/lib/features/tables/table";
-import { timeReader } from "@/lib/features/tables/times";
+import type { ReadOptions } from "@/lib/features/tables";
+import { cellsIn, faultAt, numberReader, quoted, type Row, type Table, timeReader } from "@/lib/features/tables";
 import { type BarRow, faultOf, MAX_BARS } from "./columns";
 import type { Layout } from "./file-layout";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { actionSchema } from "@/lib/core/action";
 import type { DecimalText } from "@/lib/core/decimal";
-import { MAX_RATIONALE_CHARACTERS } from "@/lib/core/messages";
+import { MAX_RATIONALE_CHARACTERS } from "@/lib/core/messages/decisions";
 import { labelSchema, proseSchema } from "@/lib/core/names";
 
 export interface ShownItem {

@@ -1,9 +1,9 @@
 import type { Action } from "@/lib/core/action";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { type Decimal, dec, floorToStep, text, ZERO } from "@/lib/core/decimal";
-import type { Claim } from "@/lib/core/memory/messages";
-import type { Snapshot } from "@/lib/core/messages";
-import { deliverClaims } from "@/lib/features/memory/items/deliver-claims";
+import type { Snapshot } from "@/lib/core/messages/decisions";
+import type { Claim } from "@/lib/core/messages/memory";
+import { deliverClaims } from "@/lib/features/memory";
 import type { Agent } from "./agent";
 import type { ClaimsCase } from "./cases";
 import type { Tally } from "./measures";

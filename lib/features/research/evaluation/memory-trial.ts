@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import type { Standing } from "@/lib/core/memory/item";
-import type { RecallResult } from "@/lib/core/memory/messages";
-import { recall } from "@/lib/features/memory/items/recall";
+import type { RecallResult } from "@/lib/core/messages/memory";
+import { recall } from "@/lib/features/memory";
 import type { Agent, Answer, ShownItem } from "./agent";
 import type { CaseItem, MemoryCase } from "./cases";
 import type { Tally } from "./measures";

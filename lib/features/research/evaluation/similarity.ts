@@ -1,5 +1,5 @@
 import type { Reader } from "@/db/database";
-import { anyWordOf } from "@/lib/features/memory/items/retrieve";
+import { anyWordOf } from "@/lib/features/memory";
 
 /** The baselines' retrieval: the gate's own index, words and ranking, with no look at what an item depends on. */
 export async function mostSimilar(db: Reader, query: string, limit: number): Promise<string[]> {

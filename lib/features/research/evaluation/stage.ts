@@ -1,13 +1,14 @@
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { parseInput } from "@/lib/core/errors";
-import { type Mandate, mandateSchema } from "@/lib/core/mandate";
-import { type Decision, proposalSchema, type Snapshot } from "@/lib/core/messages";
+import { type Mandate, mandateSchema } from "@/lib/core/mandate/mandate";
+import { type Decision, proposalSchema, type Snapshot } from "@/lib/core/messages/decisions";
 import { SECOND_MS, type VirtualClock, virtualClock } from "@/lib/core/time";
-import { type Desk, openDesk } from "@/lib/gate/desk";
+import { openDesk } from "@/lib/features/desk";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 import { evaluate } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
+import type { Desk } from "@/lib/gate/desk";
 import type { Answer, ShownItem, Task } from "./agent";
 import type { Case } from "./cases";
 

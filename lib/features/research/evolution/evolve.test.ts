@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
+import { withOtherFuture } from "@/testing/support/other-future";
+import { plantEdge } from "@/testing/support/planted-edge";
 import { randomWalk } from "../bars/synthetic";
 import { type EvolveInput, evolve } from "./evolve";
 import { seededSearch } from "./seeded-search";
 import { settingsSchema } from "./settings";
-import { withOtherFuture } from "@/testing/support/other-future";
-import { plantEdge } from "@/testing/support/planted-edge";
 import type { EvolutionState, GenerationRequest } from "./types";
 
 const planted = plantEdge(2, 17_520, 6);

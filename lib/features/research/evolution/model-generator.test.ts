@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
+import { FAKE_KEY, RATE_LIMITED, startFakeProvider } from "@/testing/fakes/fake-provider";
 import { randomWalk } from "../bars/synthetic";
 import { openModel } from "../models/open-model";
-import { FAKE_KEY, RATE_LIMITED, startFakeProvider } from "@/testing/fakes/fake-provider";
 import { evolve } from "./evolve";
 import { modelGenerator } from "./model-generator";
 import { settingsSchema } from "./settings";

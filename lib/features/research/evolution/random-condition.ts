@@ -1,6 +1,6 @@
+import type { Dice } from "@/lib/core/dice";
 import type { Condition } from "../backtest/candidate";
 import type { NUMBER_FIELDS } from "../bars/features";
-import type { Dice } from "@/lib/core/dice";
 import type { FieldSummary } from "./types";
 
 type NumberField = (typeof NUMBER_FIELDS)[number];

@@ -1,6 +1,6 @@
+import { createDice, type Dice } from "@/lib/core/dice";
 import type { Candidate, Condition } from "../backtest/candidate";
 import { describeRule } from "../backtest/describe";
-import { createDice, type Dice } from "@/lib/core/dice";
 import { anyCondition, nudgedCondition } from "./random-condition";
 import type { FieldSummary, Generated, GenerationRequest } from "./types";
 

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { messageOf, parseInput, refusal } from "@/lib/core/errors";
-import { proposalSchema } from "@/lib/core/messages";
+import { proposalSchema } from "@/lib/core/messages/decisions";
 
 const MAX_ANSWER_CHARACTERS = 50_000;
 

@@ -2,10 +2,11 @@ import { join } from "node:path";
 import type { Store } from "@/db/store";
 import type { Actor } from "@/lib/core/actor";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
-import type { Mandate } from "@/lib/core/mandate";
+import type { Mandate } from "@/lib/core/mandate/mandate";
 import { virtualClock } from "@/lib/core/time";
-import { createGate, type Gate } from "@/lib/gate/gate";
+import { GATE_MEMORY } from "@/lib/features/memory";
 import { openAccount } from "@/lib/gate/accounts/open-account";
+import { createGate, type Gate } from "@/lib/gate/gate";
 import { syncAccount } from "@/lib/gate/reconcile/sync";
 import type { Bars } from "../bars/bar";
 import { valueAt } from "../bars/columns";
@@ -42,7 +43,13 @@ export async function openArm({ name, account }: ArmReport, { store, dir, by, ba
   const clock = virtualClock(valueAt(bars.openTimeMs, window - 1));
   const market = await openMarket({ file: join(dir, `${name}.db`), account, bars, step, clock });
   const venue = market.paper.venueFor(account);
-  const gate = createGate({ store, clock, venues: ({ id }) => (id === account ? venue : null), publicUrl: () => "" });
+  const gate = createGate({
+    store,
+    clock,
+    memory: GATE_MEMORY,
+    venues: ({ id }) => (id === account ? venue : null),
+    publicUrl: () => "",
+  });
   try {
     if (!(await store.load(account))) {
       await market.paper.openAccount({ id: account, cash, feeBps });

@@ -1,5 +1,5 @@
 import { isRefusal } from "@/lib/core/errors";
-import { proposalSchema } from "@/lib/core/messages";
+import { proposalSchema } from "@/lib/core/messages/decisions";
 import type { Completion, MeteredModel } from "../models/open-model";
 import { readAnswer } from "./answer";
 import type { Journal } from "./journal";

@@ -1,7 +1,7 @@
 import { readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { DecimalText } from "@/lib/core/decimal";
-import type { Proposal } from "@/lib/core/messages";
+import type { Proposal } from "@/lib/core/messages/decisions";
 import type { ArmName, ReplayReport } from "./report";
 
 const FILE = "journal.json";

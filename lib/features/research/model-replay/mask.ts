@@ -1,5 +1,5 @@
 import { dec, text } from "@/lib/core/decimal";
-import type { Mandate } from "@/lib/core/mandate";
+import type { Mandate } from "@/lib/core/mandate/mandate";
 import { msOf } from "@/lib/core/time";
 import type { Bars } from "../bars/bar";
 

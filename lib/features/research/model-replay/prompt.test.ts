@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { listTrades } from "@/lib/features/history/trades/trade-store";
+import { inAndOut, openReplay } from "@/testing/support/model-replay";
 import type { Bars } from "../bars/bar";
 import { randomWalk } from "../bars/synthetic";
-import { inAndOut, openReplay } from "@/testing/support/model-replay";
 
 vi.setConfig({ testTimeout: 60_000 });
 

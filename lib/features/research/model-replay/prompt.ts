@@ -1,9 +1,9 @@
+import { section } from "@/lib/core/context-text";
 import type { DecimalText } from "@/lib/core/decimal";
-import type { Outcomes } from "@/lib/core/memory/outcome-messages";
-import type { Proposal } from "@/lib/core/messages";
-import { section } from "@/lib/core/snapshot/context-text";
+import type { Proposal } from "@/lib/core/messages/decisions";
+import type { Outcomes } from "@/lib/core/messages/outcomes";
 import { type IsoTime, iso, msOf } from "@/lib/core/time";
-import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
+import { recallOutcomes } from "@/lib/features/memory";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import type { Bars } from "../bars/bar";
 import { valueAt } from "../bars/columns";

@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
 import { listTrades } from "@/lib/features/history/trades/trade-store";
-import type { Bars } from "../bars/bar";
-import { randomWalk } from "../bars/synthetic";
 import { RATE_LIMITED } from "@/testing/fakes/fake-provider";
 import { answerOf, inAndOut, NO_TRADE, openReplay } from "@/testing/support/model-replay";
+import type { Bars } from "../bars/bar";
+import { randomWalk } from "../bars/synthetic";
 
 vi.setConfig({ testTimeout: 60_000 });
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
+import { FAKE_KEY, startFakeProvider } from "@/testing/fakes/fake-provider";
 import { modelChoiceSchema, PROVIDERS, type Provider } from "./choice";
 import { KEY_VARIABLES, openModel } from "./open-model";
-import { FAKE_KEY, startFakeProvider } from "@/testing/fakes/fake-provider";
 
 async function modelAtFake(provider: Provider, key: string) {
   const fake = await startFakeProvider((prompt) => `You said: ${prompt}`);

@@ -2,9 +2,9 @@ import { insertContents } from "@/db/contents";
 import { isConflict, type Statement } from "@/db/database";
 import type { Store } from "@/db/store";
 import { refusal } from "@/lib/core/errors";
-import { type NewEvent, newEvent } from "@/lib/core/events";
+import { type NewEvent, newEvent } from "@/lib/core/events/events";
+import type { RunEnding } from "@/lib/core/events/research";
 import { type Content, contentOf } from "@/lib/core/hash";
-import type { RunEnding } from "@/lib/core/research-events";
 import { type Clock, iso } from "@/lib/core/time";
 
 export const LEASE_MS = 30_000;

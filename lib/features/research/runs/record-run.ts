@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { insertContents } from "@/db/contents";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal, refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events";
+import { newEvent } from "@/lib/core/events/events";
 import { iso } from "@/lib/core/time";
 import type { Bars } from "../bars/bar";
 import { Journal, plainContent, type RunStore } from "./journal";

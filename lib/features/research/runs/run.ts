@@ -1,4 +1,4 @@
-import type { RunEnding, RunKind, RunSeries } from "@/lib/core/research-events";
+import type { RunEnding, RunKind, RunSeries } from "@/lib/core/events/research";
 
 export type { RunKind, RunSeries };
 

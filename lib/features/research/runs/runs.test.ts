@@ -1,17 +1,17 @@
 import { expect, onTestFinished, test } from "vitest";
 import type { Actor } from "@/lib/core/actor";
+import { FAKE_KEY, startFakeProvider } from "@/testing/fakes/fake-provider";
+import { ALWAYS_LONG, fileOf, openLab, risingBars } from "@/testing/support/research-runs";
 import type { Bars } from "../bars/bar";
 import { sliceBars } from "../bars/columns";
 import { randomWalk } from "../bars/synthetic";
 import type { EvolutionResult } from "../evolution/types";
-import { FAKE_KEY, startFakeProvider } from "@/testing/fakes/fake-provider";
 import type { BacktestResult } from "./backtest-worker";
 import { cardOf } from "./card";
 import { LEASE_MS } from "./journal";
 import { performRun } from "./perform-run";
 import { listRuns, readRun } from "./read-runs";
 import { cancelRun, recordRun, reopenRun } from "./record-run";
-import { ALWAYS_LONG, fileOf, openLab, risingBars } from "@/testing/support/research-runs";
 import type { Lab } from "./worker";
 
 const walk = randomWalk({ seed: 3, bars: 1500 });

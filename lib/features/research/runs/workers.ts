@@ -4,10 +4,10 @@ import type { RunWorker } from "./worker";
 
 /** They load on demand, so that no run waits for another kind's libraries. */
 const WORKERS: Partial<Record<RunKind, () => Promise<RunWorker>>> = {
-  validation: async () => (await import("../validate/worker")).validationWorker,
+  validation: async () => (await import("./validate-worker")).validationWorker,
   backtest: async () => (await import("./backtest-worker")).backtestWorker,
   evolution: async () => (await import("./evolution-worker")).evolutionWorker,
-  replay: async () => (await import("../model-replay/replay-worker")).replayWorker,
+  replay: async () => (await import("./replay-worker")).replayWorker,
 };
 
 export function workerOf(kind: RunKind): Promise<RunWorker> {

@@ -1,5 +1,5 @@
 import { refusal } from "@/lib/core/errors";
-import { readJsonRecords } from "@/lib/features/tables/json-records";
+import { readJsonRecords } from "@/lib/features/tables";
 import { byBenchmarkTrend } from "./regimes";
 import { changesOf, checkLength, DAY_MS, periodsPerYearOf, type ReturnSeries } from "./series";
 

@@ -2,7 +2,7 @@ import type { Reader } from "@/db/database";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { TradeFilter } from "@/lib/core/trade";
-import { eachTrade } from "@/lib/features/history/trades/trade-store";
+import { eachTrade } from "@/lib/features/history";
 import { type ClosedTrade, seriesOfTrades } from "./from-trades";
 import type { ReturnSeries } from "./series";
 

@@ -1,7 +1,6 @@
 import { decodeText } from "@/lib/core/decode-text";
 import { parseInput, refusal } from "@/lib/core/errors";
-import { isZip, readTables } from "@/lib/features/tables/read-tables";
-import { firstRows } from "@/lib/features/tables/table";
+import { firstRows, isZip, readTables } from "@/lib/features/tables";
 import { seriesOfTrades } from "./from-trades";
 import { type FileOptions, fileOptionsSchema, MAX_VALIDATION_BYTES } from "./options";
 import { readQuantConnect } from "./quantconnect";

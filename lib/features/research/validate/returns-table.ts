@@ -1,5 +1,5 @@
 import { refusal } from "@/lib/core/errors";
-import { faultAt, quoted } from "@/lib/features/tables/table";
+import { faultAt, quoted } from "@/lib/features/tables";
 import { momentsOf } from "../statistics";
 import type { FileOptions, ValueKind } from "./options";
 import { byBenchmarkTrend } from "./regimes";

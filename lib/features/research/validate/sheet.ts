@@ -1,7 +1,5 @@
 import { refusal } from "@/lib/core/errors";
-import { numberReader } from "@/lib/features/tables/numbers";
-import { faultAt, narrowed, quoted, type Row, type Table } from "@/lib/features/tables/table";
-import { timeReader } from "@/lib/features/tables/times";
+import { faultAt, narrowed, numberReader, quoted, type Row, type Table, timeReader } from "@/lib/features/tables";
 import type { FileOptions } from "./options";
 import { checkLength } from "./series";
 

@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/components/data/viewer";
 import { AccountView } from "@/components/accounts/account-view";
+import { requireViewer } from "@/components/data/viewer";
 
 export const metadata: Metadata = { title: "Account" };
 

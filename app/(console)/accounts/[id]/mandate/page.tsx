@@ -3,11 +3,11 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { z } from "zod";
 import { requireViewer } from "@/components/data/viewer";
+import { saveMandate, tryDraft } from "@/components/mandates/actions";
 import { MandateWorkbench } from "@/components/mandates/mandate-workbench";
 import { Notice } from "@/components/ui/notice";
 import { PageBody } from "@/components/ui/page-header";
-import { MANDATE_KEYS } from "@/lib/core/mandate-diff";
-import { saveMandate, tryDraft } from "@/components/mandates/actions";
+import { MANDATE_KEYS } from "@/lib/core/mandate/diff";
 
 export const metadata: Metadata = { title: "Mandate" };
 

@@ -1,7 +1,7 @@
 import { answerViewer } from "@/components/data/run-route";
 import { parseInput, refusal } from "@/lib/core/errors";
-import { sharedRuntime } from "@/lib/server/console/console-runtime";
 import { uploadRequestSchema, WORKSPACE_HEADER } from "@/lib/features/history/import/upload-request";
+import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 function parseJson(text: string | null): unknown {
   try {

@@ -2,11 +2,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { proposalSchema } from "@/lib/core/messages";
-import { propose } from "@/lib/gate/decide/propose";
-import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
+import { proposalSchema } from "@/lib/core/messages/decisions";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
+import { propose } from "@/lib/gate/decide/propose";
+import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import { openScratch, type Scratch } from "@/testing/doors/scratch";
 
 async function decide({ env }: Scratch) {

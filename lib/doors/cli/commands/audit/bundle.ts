@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import type { Cli } from "@/lib/doors/cli/context";
-import { writeNewFile } from "@/lib/doors/cli/files";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { writeNewFile } from "@/lib/doors/cli/common/files";
 
 export function addBundle(audit: Command, cli: Cli): void {
   audit

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { z } from "zod";
-import { GAP_WORDING, type Gap } from "@/lib/features/audit/completeness/find-gaps";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import { iso } from "@/lib/core/time";
+import type { Cli } from "@/lib/doors/cli/common/context";
 import type { Completeness } from "@/lib/features/audit/completeness/check-completeness";
-import type { Cli } from "@/lib/doors/cli/context";
+import { GAP_WORDING, type Gap } from "@/lib/features/audit/completeness/find-gaps";
 
 const optionsSchema = z.object({
   from: z

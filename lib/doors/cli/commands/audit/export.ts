@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import type { ExportFilter } from "@/lib/features/audit/signing/format";
 import { refusal } from "@/lib/core/errors";
-import type { Cli } from "@/lib/doors/cli/context";
-import { streamToNewFile } from "@/lib/doors/cli/files";
-import { collect } from "@/lib/doors/cli/options";
-import { verificationText } from "@/lib/doors/cli/verification-text";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { streamToNewFile } from "@/lib/doors/cli/common/files";
+import { collect } from "@/lib/doors/cli/common/options";
+import { verificationText } from "@/lib/doors/cli/common/verification-text";
+import type { ExportFilter } from "@/lib/features/audit/signing/format";
 
 interface ExportOptions {
   out?: string;
@@ -50,7 +50,7 @@ async function run(cli: Cli, options: ExportOptions): Promise<void> {
     return signed;
   });
   if (out === undefined) return;
-  const result = await (await import("@/lib/doors/cli/verify-file")).verifyFile(out, {});
+  const result = await (await import("@/lib/doors/cli/common/verify-file")).verifyFile(out, {});
   const text = `Wrote ${out}, signed up to event ${checkpoint.seq}. ${verificationText({ ...result, notProved: [] })}`;
   cli.report({ json: { ...result, file: out, checkpoint }, text, failed: !result.verified });
 }

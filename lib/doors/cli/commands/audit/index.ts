@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Cli } from "@/lib/doors/cli/context";
+import type { Cli } from "@/lib/doors/cli/common/context";
 import { addBundle } from "./bundle";
 import { addCheckpoint } from "./checkpoint";
 import { addCompleteness } from "./completeness";

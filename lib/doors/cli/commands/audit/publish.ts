@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import type { PublishTarget } from "@/lib/features/audit/publish/targets";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import type { Cli } from "@/lib/doors/cli/context";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import type { PublishTarget } from "@/lib/features/audit/publish/targets";
 
 function describe(targets: readonly PublishTarget[]): string {
   const lines = targets.map(

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verifyCheckpoint, verifyEndorsement } from "@/lib/features/audit/signing/checkpoint";
 import type { PublishTarget } from "@/lib/features/audit/publish/targets";
+import { verifyCheckpoint, verifyEndorsement } from "@/lib/features/audit/signing/checkpoint";
 import { openScratch } from "@/testing/doors/scratch";
 
 test("the printed key verifies the printed checkpoint and the key that follows it", async () => {

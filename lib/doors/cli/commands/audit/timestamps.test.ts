@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { startLocalAuthority } from "@/testing/fakes/fake-timestamp-authority";
 import { openScratch } from "@/testing/doors/scratch";
+import { startLocalAuthority } from "@/testing/fakes/fake-timestamp-authority";
 
 test("timestamps start off, and turn on only with both an address and a certificate", async () => {
   const { run, json, file } = openScratch();

@@ -1,13 +1,14 @@
 import type { Command } from "commander";
-import type { TimestampStatus } from "@/lib/features/audit/timestamps/status";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
-import type { Gate } from "@/lib/gate/gate";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { readInputFile } from "@/lib/doors/cli/common/files";
 import type { Timestamping } from "@/lib/features/audit/timestamps/set-timestamping";
-import type { Cli } from "@/lib/doors/cli/context";
-import { readInputFile } from "@/lib/doors/cli/files";
+import type { TimestampStatus } from "@/lib/features/audit/timestamps/status";
+import type { Gate } from "@/lib/gate/gate";
 
-const loadVerbs = (): Promise<typeof import("@/lib/features/audit/timestamps/set-timestamping")> => import("@/lib/features/audit/timestamps/set-timestamping");
+const loadVerbs = (): Promise<typeof import("@/lib/features/audit/timestamps/set-timestamping")> =>
+  import("@/lib/features/audit/timestamps/set-timestamping");
 
 function describe({ url, stamped, backlog, oldestWaiting, latest, failure }: TimestampStatus): string {
   return [

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { openForTest } from "@/testing/support/database";
-import { rebuildLog, tamper } from "@/testing/support/edited-log";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openScratch } from "@/testing/doors/scratch";
+import { openForTest } from "@/testing/support/database";
+import { rebuildLog, tamper } from "@/testing/support/edited-log";
 
 test("with no arguments, audit verify catches a log that was rebuilt and stripped of its checkpoints", async () => {
   const scratch = openScratch();

@@ -1,18 +1,18 @@
 import type { Command } from "commander";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { collect } from "@/lib/doors/cli/common/options";
+import type { TrustOptions } from "@/lib/doors/cli/common/read-trust";
+import { verificationText } from "@/lib/doors/cli/common/verification-text";
 import type { Trust, Verification } from "@/lib/features/audit/signing/format";
-import type { Cli } from "@/lib/doors/cli/context";
-import { collect } from "@/lib/doors/cli/options";
-import type { TrustOptions } from "@/lib/doors/cli/read-trust";
-import { verificationText } from "@/lib/doors/cli/verification-text";
 
 async function verify(cli: Cli, file: string | undefined, trust: Trust): Promise<Verification> {
-  if (file !== undefined) return (await import("@/lib/doors/cli/verify-file")).verifyFile(file, trust);
+  if (file !== undefined) return (await import("@/lib/doors/cli/common/verify-file")).verifyFile(file, trust);
   const [{ verifyDatabase }, { withLastSigned }, { openSigner }, { readConfig }, { withDatabase }] = await Promise.all([
     import("@/lib/features/audit/database/verify-database"),
     import("@/lib/features/audit/signing/own-trust"),
     import("@/lib/features/audit/signing/signing-key"),
     import("@/lib/doors/runtime/config"),
-    import("@/lib/doors/cli/with-database"),
+    import("@/lib/doors/cli/common/with-database"),
   ]);
   const signer = openSigner(readConfig(cli.env));
   return withDatabase(cli, { readOnly: true }, async (db) => verifyDatabase(db, await withLastSigned(db, signer, trust)));
@@ -27,7 +27,7 @@ export function addVerify(audit: Command, cli: Cli): void {
     .option("--receipt <seq:hash|file>", "a receipt that you kept, or a file of them; repeatable", collect)
     .option("--authority <file>", "the certificate of a timestamp authority that you trust; repeatable", collect)
     .action(async (file: string | undefined, options: TrustOptions) => {
-      const { readTrust } = await import("@/lib/doors/cli/read-trust");
+      const { readTrust } = await import("@/lib/doors/cli/common/read-trust");
       const result = await verify(cli, file, await readTrust(options));
       cli.report({ json: result, text: verificationText(result), failed: !result.verified });
     });

@@ -1,10 +1,10 @@
-import type { AccountState } from "@/lib/core/account/state";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { accountIdSchema } from "@/lib/core/names";
+import type { AccountState } from "@/lib/core/state/account-state";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { loadAccount } from "@/lib/doors/cli/common/load-account";
 import type { Desk } from "@/lib/gate/desk";
 import { ALPACA_ADAPTER } from "@/lib/venues/alpaca/credentials";
-import type { Cli } from "@/lib/doors/cli/context";
-import { loadAccount } from "@/lib/doors/cli/load-account";
 import type { ProxyOptions } from ".";
 
 const atAlpaca = ({ config }: AccountState): boolean => config.adapter === ALPACA_ADAPTER;

@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
 import { z } from "zod";
 import { parseInput } from "@/lib/core/errors";
+import type { Cli } from "@/lib/doors/cli/common/context";
 import { type ClientConfig, clientConfig } from "@/lib/doors/mcp/client-config";
 import { readConfig } from "@/lib/doors/runtime/config";
-import type { Cli } from "@/lib/doors/cli/context";
 import type { ProxyOptions } from ".";
 import { proxyAccountId } from "./account";
 

@@ -1,14 +1,14 @@
-import type { AccountState } from "@/lib/core/account/state";
 import { messageOf } from "@/lib/core/errors";
-import { SEND_DEADLINE_MS } from "@/lib/gate/execute/call-venue";
-import type { Desk } from "@/lib/gate/desk";
+import type { AccountState } from "@/lib/core/state/account-state";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { table } from "@/lib/doors/cli/common/terminal";
 import { factsIn } from "@/lib/doors/proxy/facts";
 import { payloadOf } from "@/lib/doors/proxy/payload";
 import { classOf } from "@/lib/doors/proxy/tool-classes";
 import { openUpstream } from "@/lib/doors/proxy/upstream";
+import type { Desk } from "@/lib/gate/desk";
+import { SEND_DEADLINE_MS } from "@/lib/gate/execute/call-venue";
 import { alpacaSettingsFor, type Environment } from "@/lib/venues/alpaca/credentials";
-import type { Cli } from "@/lib/doors/cli/context";
-import { table } from "@/lib/doors/cli/terminal";
 import type { ProxyOptions } from ".";
 import { proxyAccount } from "./account";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Cli } from "@/lib/doors/cli/context";
-import { parsePort } from "../serve";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { parsePort } from "@/lib/doors/cli/common/options";
 import type { InitOptions } from "./init";
 
 const ACCOUNT = ["--account <id>", "the account (default: the only one at Alpaca)"] as const;
@@ -14,7 +14,7 @@ export interface ProxyOptions {
 async function run(cli: Cli, options: ProxyOptions & { name?: string; port?: number }): Promise<void> {
   const [{ runBridge }, { proxyAccountId }] = await Promise.all([import("@/lib/doors/mcp/stdio/bridge"), import("./account")]);
   const account = await proxyAccountId(cli, options);
-  await runBridge({ ...options, path: `/mcp/proxy/${account}`, env: cli.env });
+  await runBridge(cli.hosting(), { ...options, path: `/mcp/proxy/${account}`, env: cli.env });
 }
 
 export function register(program: Command, cli: Cli): void {

@@ -1,11 +1,11 @@
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { positiveDecimal } from "@/lib/core/decimal";
 import { parseInput } from "@/lib/core/errors";
-import type { Mandate } from "@/lib/core/mandate";
-import { readMandate, starterMandate } from "@/lib/core/mandate-file";
+import { readMandate, starterMandate } from "@/lib/core/mandate/file";
+import type { Mandate } from "@/lib/core/mandate/mandate";
 import { symbolSchema } from "@/lib/core/names";
+import type { Cli } from "@/lib/doors/cli/common/context";
 import { openAlpacaAccount } from "@/lib/gate/accounts/open-alpaca-account";
-import type { Cli } from "@/lib/doors/cli/context";
 import { configFor, describeConfig } from "./config";
 
 const LIMITS = ["maxOrderNotional", "maxPositionNotional", "maxDailyLoss", "maxDrawdown", "approvalNotional"] as const;

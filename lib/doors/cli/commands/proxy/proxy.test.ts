@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
+import { openScratch } from "@/testing/doors/scratch";
 import { FAKE_SECRET, startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
 import { fakeMcpCommand } from "@/testing/fakes/alpaca/fake-mcp-command";
-import { openScratch } from "@/testing/doors/scratch";
 
 async function newcomer() {
   const fake = await startFakeAlpaca();

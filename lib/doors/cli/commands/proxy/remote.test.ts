@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { connectStdio, serveHere } from "@/testing/doors/mcp-client";
+import { openScratch } from "@/testing/doors/scratch";
 import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
 import { fakeMcpCommand } from "@/testing/fakes/alpaca/fake-mcp-command";
-import { openScratch } from "@/testing/doors/scratch";
 
 test("with --url it trades with only an agent key, until that is revoked", async () => {
   const fake = await startFakeAlpaca();

@@ -1,7 +1,7 @@
 import { COMMAND_LINE } from "@/lib/core/actor";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { table } from "@/lib/doors/cli/common/terminal";
 import { brakeStatus } from "@/lib/doors/proxy/status";
-import type { Cli } from "@/lib/doors/cli/context";
-import { table } from "@/lib/doors/cli/terminal";
 import type { ProxyOptions } from ".";
 import { proxyAccount } from "./account";
 

@@ -1,9 +1,9 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
+import { openScratch } from "@/testing/doors/scratch";
 import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
 import { fakeMcpCommand } from "@/testing/fakes/alpaca/fake-mcp-command";
-import { openScratch } from "@/testing/doors/scratch";
 
 test("after init, a bare proxy command hosts its own server and trades over stdio", async () => {
   const fake = await startFakeAlpaca();

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { messageOf, refusal } from "@/lib/core/errors";
-import type { Cli } from "@/lib/doors/cli/context";
-import { readInputFile } from "@/lib/doors/cli/files";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { readInputFile } from "@/lib/doors/cli/common/files";
 import { barsOf, costsOf, type DataFlags, performHere, withDataOptions } from "./run-options";
 
 const MAX_CANDIDATE_BYTES = 64 * 1024;

@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
+import { readConfig } from "@/lib/doors/runtime/config";
+import { openRuntime } from "@/lib/doors/runtime/runtime";
 import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
 import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
 import { randomWalk } from "@/lib/features/research/bars/synthetic";
-import { startFakeKlines } from "@/testing/fakes/fake-klines";
-import { readConfig } from "@/lib/doors/runtime/config";
-import { openRuntime } from "@/lib/doors/runtime/runtime";
 import { openScratch } from "@/testing/doors/scratch";
+import { startFakeKlines } from "@/testing/fakes/fake-klines";
 
 const HOUR = 3_600_000;
 const hoursAgo = (hours) => (Math.floor(Date.now() / HOUR) - hours) * HOUR;

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { refusal } from "@/lib/core/errors";
 import type { TradeContext } from "@/lib/core/trade";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { readInputFile } from "@/lib/doors/cli/common/files";
+import { table } from "@/lib/doors/cli/common/terminal";
 import type { Bars } from "@/lib/features/research/bars/bar";
 import type { BarsFileOptions } from "@/lib/features/research/bars/read-file";
 import type { BarsSummary } from "@/lib/features/research/bars/summary";
-import type { Cli } from "@/lib/doors/cli/context";
-import { readInputFile } from "@/lib/doors/cli/files";
-import { table } from "@/lib/doors/cli/terminal";
 import { interruptible } from "../sync/interrupt";
 
 interface BarsFlags extends BarsFileOptions {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { refusal } from "@/lib/core/errors";
+import type { Cli } from "@/lib/doors/cli/common/context";
 import { PROVIDERS } from "@/lib/features/research/models/choice";
-import type { Cli } from "@/lib/doors/cli/context";
 import { barsOf, costsOf, type DataFlags, numberOf, performHere, withDataOptions } from "./run-options";
 
 interface EvolveFlags extends DataFlags {

@@ -1,6 +1,6 @@
 import { dec, rounded } from "@/lib/core/decimal";
+import { table } from "@/lib/doors/cli/common/terminal";
 import { ARM_LABELS, type ReplayReport } from "@/lib/features/research/model-replay/report";
-import { table } from "@/lib/doors/cli/terminal";
 
 const ERRORS_SHOWN = 10;
 

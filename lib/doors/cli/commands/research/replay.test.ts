@@ -1,11 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { FAKE_KEY, RATE_LIMITED, startFakeProvider } from "@/testing/fakes/fake-provider";
 import type { ReplayReport } from "@/lib/features/research/model-replay/report";
-import { inAndOut } from "@/testing/support/model-replay";
 import type { Run } from "@/lib/features/research/runs/run";
 import { openScratch } from "@/testing/doors/scratch";
+import { FAKE_KEY, RATE_LIMITED, startFakeProvider } from "@/testing/fakes/fake-provider";
+import { inAndOut } from "@/testing/support/model-replay";
 
 vi.setConfig({ testTimeout: 60_000 });
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { readMandateFile } from "@/lib/doors/cli/common/read-mandate-file";
 import { PROVIDERS } from "@/lib/features/research/models/choice";
-import type { Cli } from "@/lib/doors/cli/context";
-import { readMandateFile } from "@/lib/doors/cli/read-mandate-file";
 import { modelOf } from "./evolve";
 import { barsOf, type DataFlags, numberOf, performHere, withDataOptions } from "./run-options";
 

@@ -2,10 +2,10 @@ import { basename } from "node:path";
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { readInputFile } from "@/lib/doors/cli/common/files";
 import type { RunOrder } from "@/lib/features/research/runs/perform-run";
 import type { Run } from "@/lib/features/research/runs/run";
-import type { Cli } from "@/lib/doors/cli/context";
-import { readInputFile } from "@/lib/doors/cli/files";
 import { interruptible } from "../sync/interrupt";
 
 export interface DataFlags {

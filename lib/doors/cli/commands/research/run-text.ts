@@ -1,9 +1,9 @@
+import { table } from "@/lib/doors/cli/common/terminal";
 import type { Performance } from "@/lib/features/research/backtest/performance";
 import type { EvolutionResult } from "@/lib/features/research/evolution/types";
 import type { ReplayReport } from "@/lib/features/research/model-replay/report";
 import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
 import { isResumable, type Run } from "@/lib/features/research/runs/run";
-import { table } from "@/lib/doors/cli/terminal";
 import { replayText } from "./replay-text";
 
 const sharpeOf = (performance: Performance | null): string => performance?.sharpe.toFixed(2) ?? "-";

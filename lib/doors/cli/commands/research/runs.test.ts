@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Card } from "@/lib/features/research/runs/card";
 import type { Run } from "@/lib/features/research/runs/run";
-import { ALWAYS_LONG, csvOf, risingBars } from "@/testing/support/research-runs";
 import { openScratch } from "@/testing/doors/scratch";
+import { ALWAYS_LONG, csvOf, risingBars } from "@/testing/support/research-runs";
 
 test("a backtest counts in the next evolution, whose card matches a log that verifies", async () => {
   const { file, json, run, dir } = openScratch();

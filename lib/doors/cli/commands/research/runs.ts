@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import type { Desk } from "@/lib/gate/desk";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { table } from "@/lib/doors/cli/common/terminal";
 import type { Run } from "@/lib/features/research/runs/run";
-import type { Cli } from "@/lib/doors/cli/context";
-import { table } from "@/lib/doors/cli/terminal";
+import type { Desk } from "@/lib/gate/desk";
 import { performHere } from "./run-options";
 
 async function find({ db, gate }: Desk, id: string): Promise<Run> {

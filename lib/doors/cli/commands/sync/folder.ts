@@ -2,12 +2,12 @@ import { setTimeout } from "node:timers/promises";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { isRefusal, parseInput, refusal } from "@/lib/core/errors";
 import { newAccountIdSchema } from "@/lib/core/names";
-import type { Gate } from "@/lib/gate/gate";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { type HistoryFileFlags, readHistoryFile } from "@/lib/doors/cli/common/read-history-file";
 import { type ImportResult, importHistory } from "@/lib/features/history/import/import-history";
-import { checkedOptions } from "@/lib/features/history/trades/read-options";
 import { listReports, watchReports } from "@/lib/features/history/sync/folder";
-import type { Cli } from "@/lib/doors/cli/context";
-import { type HistoryFileFlags, readHistoryFile } from "@/lib/doors/cli/read-history-file";
+import { checkedOptions } from "@/lib/features/tables/read-options";
+import type { Gate } from "@/lib/gate/gate";
 import { describeImport } from "./describe";
 import { interruptible } from "./interrupt";
 

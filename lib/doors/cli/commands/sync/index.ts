@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Cli } from "@/lib/doors/cli/context";
+import type { Cli } from "@/lib/doors/cli/common/context";
 import type { FolderOptions } from "./folder";
 import type { VenueOptions } from "./venue";
 

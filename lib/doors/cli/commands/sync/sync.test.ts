@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
+import { createCli } from "@/lib/doors/cli/common/context";
+import { runCli } from "@/lib/doors/cli/run";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
+import { openScratch } from "@/testing/doors/scratch";
+import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
 import { startFakeBinance } from "@/testing/fakes/fake-binance";
 import { FAKE_ADDRESS, startFakeHyperliquid } from "@/testing/fakes/fake-hyperliquid";
-import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
-import { createCli } from "@/lib/doors/cli/context";
-import { runCli } from "@/lib/doors/cli/run";
-import { openScratch } from "@/testing/doors/scratch";
 
 const clock = { nowMs: Date.now };
 

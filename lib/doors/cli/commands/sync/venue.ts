@@ -2,13 +2,13 @@ import { setTimeout } from "node:timers/promises";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { newAccountIdSchema } from "@/lib/core/names";
-import type { Gate } from "@/lib/gate/gate";
-import { type SyncRequest, syncHistory } from "@/lib/features/history/sync/sync-history";
+import type { Cli } from "@/lib/doors/cli/common/context";
 import { alpacaSource } from "@/lib/features/history/sync/alpaca";
 import { binanceSource } from "@/lib/features/history/sync/binance";
 import { hyperliquidSource } from "@/lib/features/history/sync/hyperliquid";
 import type { Source, SyncContext } from "@/lib/features/history/sync/source";
-import type { Cli } from "@/lib/doors/cli/context";
+import { type SyncRequest, syncHistory } from "@/lib/features/history/sync/sync-history";
+import type { Gate } from "@/lib/gate/gate";
 import { describeImport } from "./describe";
 import { interruptible } from "./interrupt";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { refusal } from "@/lib/core/errors";
+import { defineTool } from "@/lib/doors/mcp/tool";
 import { candidateId } from "@/lib/features/research/backtest/candidate-id";
 import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
 import { readRun } from "@/lib/features/research/runs/read-runs";
 import type { BacktestRequest } from "@/lib/features/research/runs/requests";
-import { defineTool } from "@/lib/doors/mcp/tool";
 import { MARKET_FIELDS, patternSchema, WORKS } from "./arguments";
 import { fitnessOf, fitnessSchema } from "./fitness";
 

@@ -3,11 +3,11 @@ import { createServer } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parseInput } from "@/lib/core/errors";
 import { configuredModel } from "@/lib/features/research/evolution/configured-model";
-import { FAKE_KEY, startFakeProvider } from "@/testing/fakes/fake-provider";
 import { listen } from "@/lib/server/http/listen";
-import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
-import { patternSchema } from "./arguments";
 import { serveMarket } from "@/testing/doors/evolution-tools";
+import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
+import { FAKE_KEY, startFakeProvider } from "@/testing/fakes/fake-provider";
+import { patternSchema } from "./arguments";
 
 vi.setConfig({ testTimeout: 180_000 });
 

@@ -1,11 +1,11 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
+import type { McpRuntime } from "@/lib/doors/mcp/mcp-runtime";
+import { defineTool } from "@/lib/doors/mcp/tool";
 import { configuredModel } from "@/lib/features/research/evolution/configured-model";
 import { settingsSchema } from "@/lib/features/research/evolution/settings";
 import type { EvolutionRequest } from "@/lib/features/research/runs/requests";
-import type { McpRuntime } from "@/lib/doors/mcp/mcp-runtime";
-import { defineTool } from "@/lib/doors/mcp/tool";
 import { optional } from "../fields";
 import { MARKET_FIELDS, seed, WORKS } from "./arguments";
 import { reportOf, reportSchema } from "./report";

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { refusal } from "@/lib/core/errors";
-import { candidateId } from "@/lib/features/research/backtest/candidate-id";
-import { runJob } from "@/lib/features/jobs/run-job";
 import { defineTool } from "@/lib/doors/mcp/tool";
+import { runJob } from "@/lib/features/jobs/run-job";
+import { candidateId } from "@/lib/features/research/backtest/candidate-id";
+import { RESEARCH_JOBS } from "@/lib/features/research/jobs";
 import { MARKET_FIELDS, seed, WORKS } from "./arguments";
 
 const MAX_JOBS_AT_ONCE = 2;
@@ -41,7 +42,7 @@ export const fetchMarketData = defineTool({
   }),
   async handle({ config: { dataDir } }, { input: request }) {
     const { symbol, timeframe, source, bars, from, lastOpen, gaps } = await inTurn(() =>
-      runJob("describeMarket", { request, dataDir }, { limitMs: LIMIT_MS, command: "countersign research bars" }),
+      runJob(RESEARCH_JOBS, "describeMarket", { request, dataDir }, { limitMs: LIMIT_MS, command: "countersign research bars" }),
     );
     return { symbol, timeframe, bars_count: bars, start_date: from, end_date: lastOpen, source, gap_count: gaps };
   },
@@ -70,7 +71,7 @@ export const discoverPatterns = defineTool({
   async handle({ config: { dataDir } }, { input: { symbol, timeframe, days, ...options } }) {
     const job = { request: { symbol, timeframe, days }, dataDir, ...options };
     const { candidates, tokens, errors, model } = await inTurn(() =>
-      runJob("discoverPatterns", job, { limitMs: LIMIT_MS, command: "countersign research evolve" }),
+      runJob(RESEARCH_JOBS, "discoverPatterns", job, { limitMs: LIMIT_MS, command: "countersign research evolve" }),
     );
     const patterns = candidates.map((candidate) => ({ pattern_id: candidateId(candidate), ...candidate }));
     return { patterns, tokens_used: tokens, count: patterns.length, errors, model };

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { LoggedEvolution } from "@/lib/features/research/evolution-log";
 import type { Trial } from "@/lib/features/research/evolution/types";
+import type { LoggedEvolution } from "@/lib/features/research/evolution-log";
 import { gotHoldout } from "@/lib/features/research/runs/card";
 import { nullableNumber, nullableText } from "../fields";
 import { fitnessOf, fitnessSchema } from "./fitness";

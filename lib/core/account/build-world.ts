@@ -1,0 +1,113 @@
+import { signOf } from "../action";
+import { dec, text } from "../decimal";
+import { unfilled } from "../order";
+import { distinctSorted, mapValues, recordOf } from "../records";
+import type { AccountState } from "../state/account-state";
+import { latchesOf } from "../state/latches";
+import { avgCostOf, qtyIn } from "../state/ledger";
+import type { OpenOrder, PortfolioFacts, World } from "../state/world";
+import type { IsoTime } from "../time";
+import type { Stamp, VenueRead } from "../venue-read";
+import { openOrdersOf } from "./orders";
+
+/** A read, and what its venue can do. */
+export interface Observation {
+  read: VenueRead;
+  traits: { reduceOnly: boolean; linkedLegs: boolean };
+}
+
+function openOrders(state: AccountState): OpenOrder[] {
+  const ours = openOrdersOf(state).map((order): OpenOrder => {
+    const { symbol, side, limitPrice = null } = order.payload;
+    const { decisionId: id, requestId, role, status, price: sentPrice } = order;
+    return { id, requestId, symbol, side, limitPrice, sentPrice, role, status, unfilledQty: text(unfilled(order)) };
+  });
+  const theirs = state.outsideOrders.map(({ venueOrderId, ...order }): OpenOrder => {
+    const reduces = dec(qtyIn(state.ledger, order.symbol)).times(-signOf(order.side)).gte(order.unfilledQty);
+    return { ...order, id: venueOrderId, requestId: null, sentPrice: null, role: reduces ? "exit" : "entry", status: "working" };
+  });
+  return [...ours, ...theirs];
+}
+
+function portfolioFacts(state: AccountState, read: VenueRead, now: IsoTime): PortfolioFacts {
+  const { ledger, agreement, risk } = state;
+  return {
+    readable: state.openedAt !== null && read.portfolio !== null && read.activity !== null && read.book !== null,
+    agreement: agreement.status,
+    cash: ledger.cash,
+    positions: mapValues(ledger.positions, (position, symbol) => {
+      const avgCost = avgCostOf(position);
+      return {
+        qty: position.qty,
+        avgCost,
+        mark: state.marks[symbol] ?? avgCost,
+        ...(position.exitAheadAt ? { exitAhead: true as const } : {}),
+      };
+    }),
+    excess: agreement.status === "mismatch" ? agreement.excess : {},
+    holdings: { ...state.holdings },
+    exits: { ...state.exits },
+    dayStartEquity: risk && (now < risk.dayEndsAt ? risk.dayStartEquity : risk.equity),
+    peakEquity: risk?.peakEquity ?? null,
+    losingStreak: ledger.losingStreak,
+  };
+}
+
+const stampOf = (source: Stamp | null | undefined): Stamp | undefined =>
+  source ? { observedAt: source.observedAt, seq: source.seq } : undefined;
+
+/** The symbols whose quotes an account needs whatever it is asked: those held or on order. */
+export function symbolsInPlay(state: AccountState): string[] {
+  return [
+    ...Object.keys(state.ledger.positions),
+    ...(state.agreement.status === "mismatch" ? Object.keys(state.agreement.excess) : []),
+    ...Object.values(state.orders).map((order) => order.payload.symbol),
+    ...state.outsideOrders.map((order) => order.symbol),
+  ];
+}
+
+/** Prices come from the read. All that belongs to the account comes from its state, which is never older. */
+export function buildWorld(
+  state: AccountState,
+  { read, traits }: Observation,
+  now: IsoTime,
+  asked: string[],
+  also: string[] = [],
+): World {
+  const symbols = distinctSorted([...asked, ...also, ...symbolsInPlay(state)]);
+  const latches = latchesOf(state, now);
+  return {
+    mandate: {
+      version: state.mandate.version,
+      hash: state.mandate.hash,
+      halt: state.halt?.level ?? null,
+      dailyLossLatched: latches.dailyLoss,
+      drawdownLatched: latches.drawdown,
+    },
+    market: {
+      asked,
+      quotes: recordOf(symbols, (symbol) => {
+        const quote = read.quotes[symbol];
+        return quote ? { bid: text(quote.bid), ask: text(quote.ask) } : null;
+      }),
+    },
+    portfolio: portfolioFacts(state, read, now),
+    venue: {
+      name: state.config.venue,
+      market: read.market ? (read.market.open ? "open" : "closed") : "unavailable",
+      instruments: recordOf(symbols, (symbol) => read.instruments[symbol]),
+      orders: openOrders(state),
+      legs: state.legs,
+      feeBps: state.config.feeBps,
+      reduceOnly: traits.reduceOnly,
+      linkedLegs: traits.linkedLegs,
+    },
+    stamps: {
+      gate: { observedAt: now, seq: state.version },
+      mandateAt: state.mandate.at,
+      market: stampOf(read.market) ?? null,
+      portfolio: stampOf(read.portfolio) ?? null,
+      quotes: recordOf(symbols, (symbol) => stampOf(read.quotes[symbol])),
+    },
+  };
+}

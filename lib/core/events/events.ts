@@ -1,0 +1,269 @@
+import type { Action } from "../action";
+import type { DecimalText } from "../decimal";
+import { hashOf } from "../hash";
+import type { Patch } from "../json-patch";
+import type { Mandate } from "../mandate/mandate";
+import type { Fate, FlagDetail, MemoryItem, Receiver, UsedFate } from "../memory/item";
+import type { Hold, HoldStatus } from "../messages/decisions";
+import type { EvidenceLevel } from "../names";
+import type { Instruction, Leg, Order, OrderMove } from "../order";
+import type { Plan } from "../plan";
+import type { ReasonCode } from "../reasons";
+import type { Circumstances, Judgement } from "../rules/types";
+import type { ShownFacts } from "../shown";
+import type { AccountConfig } from "../state/account-config";
+import type { Agreement, BreakKind, Feed, FeedProblem, HaltLevel, OutsideOrder, Risk } from "../state/account-state";
+import type { ClosedTrade } from "../state/ledger";
+import type { FactLayer, Stamps } from "../state/world";
+import type { IsoTime } from "../time";
+import type { RoundTrip } from "../trade";
+import type { Fill, Split, VenueAnswer } from "../venue-read";
+import type { DaySealed, SigningKeyAdded } from "./audit";
+import type { HistoryChunk, HistoryImported } from "./history";
+import type { ResearchEvents } from "./research";
+
+/** What the model was given and gave back. Each long part is named by its content hash. */
+export interface ModelRecord {
+  name: string;
+  prompt?: string;
+  response?: string;
+  reasoning?: string;
+  params?: string;
+}
+
+export interface Proposed {
+  decisionId: string;
+  /** An evaluation is a pre-check: it places nothing and does not use up its request id. */
+  kind: "proposal" | "evaluation";
+  requestId: string;
+  agent: string;
+  evidence: EvidenceLevel;
+  action: Action;
+  rationale?: string;
+  strategy?: string;
+  usedMemory?: string[];
+  model?: ModelRecord;
+}
+
+export interface Judged extends Judgement {
+  decisionId: string;
+  /** An approval, and a retry of an order that was never placed, judge the same decision again. */
+  occasion: "proposal" | "approval" | "retry";
+  policyVersion: number;
+  snapshotId: string | null;
+  mandateVersion: number;
+  circumstances: Circumstances;
+  /** Turns the snapshot seen (or `{}`, if there was none) into the pre-submit state. */
+  preSubmit: Patch;
+  changed: string[];
+  flags: string[];
+  flagDetails?: FlagDetail[];
+  /** One for each distinct id in `usedMemory`. */
+  usedFates?: UsedFate[];
+  /** One plain sentence for a person. */
+  summary: string;
+}
+
+/** The body of each type of event, apart from `v` and `time`, which all have. */
+export interface EventBodies extends ResearchEvents {
+  "account.opened": { config: AccountConfig; by: string };
+  "mandate.set": { version: number; hash: string; by: string; note?: string };
+  /** With `untilReconciled`, it cannot be lifted until the account agrees with its venue. */
+  "halt.set": { level: HaltLevel; by: string; note?: string; untilReconciled?: true };
+  /** `peakEquity` is set when a drawdown latch was cleared. */
+  "halt.lifted": { by: string; peakEquity: DecimalText | null; note?: string };
+
+  /** `layers` holds content hashes. `cutoffSeq` is the last event that it could have known. */
+  "snapshot.taken": {
+    snapshotId: string;
+    agent: string;
+    cutoffSeq: number;
+    layers: Record<FactLayer, string>;
+    stamps: Stamps;
+    follows: string | null;
+    /** What was retrieved for it. `layer` is the content hash of the memory layer shown. */
+    memory?: { query?: string; fates: Fate[]; layer: string };
+    /** For one made from replies that the agent was shown: the `seq` of each of those `reading.shown` events. */
+    readings?: number[];
+  };
+  /** A reading call through a proxy. `args` and `reply` are content hashes of text, which is `cut` if it was too long. */
+  "reading.shown": { agent: string; tool: string; args: string; reply: string; cut: boolean; facts: ShownFacts };
+  /** A call that a proxy turned down before any decision. `args` is the content hash of text, cut like a reading's. */
+  "call.refused": { agent: string; tool: string; args: string; cut: boolean; code: string; reason: string };
+  "decision.proposed": Proposed;
+  "decision.judged": Judged;
+  /** `positions` turns the pre-submit quantities into the settled ones. */
+  "decision.settled": { decisionId: string; requestId: string; cash: DecimalText; positions: Patch };
+  "decision.noted": { decisionId: string; by: string; note: string };
+  /** False takes an earlier mark back. */
+  "decision.reviewed": { decisionId: string; by: string; reviewed: boolean };
+
+  /** A claim has a `receiver`. `portfolio` hashes the cash and positions of the snapshot that the item is bound to. */
+  "memory.recorded": { item: MemoryItem; by: string; receiver?: Receiver; supersedesSeq?: number; portfolio?: string };
+  "memory.retired": { itemSeq: number; by: string; note?: string };
+  "memory.recalled": {
+    snapshotId: string;
+    agent: string;
+    query: string;
+    symbol?: string;
+    fates: Fate[];
+    /** Of a recall of outcomes: the trades and beliefs that it returned, best first. */
+    outcomes?: { id: string; summary: string }[];
+  };
+  "claims.delivered": { snapshotId: string; agent: string; parentRequest: string; fates: Fate[] };
+  "plan.created": { plan: Plan; by: string };
+  "plan.cancelled": { planId: string; by: string };
+
+  "history.chunk": HistoryChunk;
+  "history.imported": HistoryImported;
+  "trade.reported": { trade: RoundTrip; by: string };
+
+  "hold.opened": { decisionId: string } & Omit<Hold, "status">;
+  /** With `codes`, the decision is rejected by this event. Without, a `decision.judged` beside it gives the verdict. */
+  "hold.ended": {
+    decisionId: string;
+    status: Exclude<HoldStatus, "waiting">;
+    by: string | null;
+    note?: string;
+    codes?: ReasonCode[];
+  };
+
+  /** `sent` is false in an account that only judges: the order counts toward later limits and goes nowhere. */
+  "order.placed": { order: Order; askedSize: string; approved: boolean; sent: boolean };
+  /** The order as it stands after the move. A null move changed something other than its status. */
+  "order.moved": {
+    order: Order;
+    move: OrderMove | null;
+    cause: "submit" | "cancel" | "lookup" | "fill" | "claim_expired" | "operator" | "cancel_requested" | "clearing";
+    answer?: VenueAnswer;
+    by?: string;
+    note?: string;
+  };
+  /** A lookup of an order in doubt that did not end the doubt. Only a change of result is recorded. */
+  "order.looked_up": { decisionId: string; result: "not_found" | "failed" };
+  "instruction.given": { decisionId: string; instruction: Instruction };
+  /** `restoring` marks the answer to a stop that the gate was putting back after the decision's own order. */
+  "instruction.answered": { decisionId: string; answer: VenueAnswer; restoring?: true };
+
+  /** Closes the events of one read that changed anything. */
+  "venue.read": { cursor: string | null };
+  /** `problems` is the whole set as it now stands: empty when every feed is back. */
+  "feed.changed": { problems: FeedProblem[]; market: NonNullable<Feed["market"]> };
+  "book.changed": { outsideOrders: OutsideOrder[]; legs: Leg[] };
+  /** A `history` fill is already inside an adopted figure, and moves nothing. */
+  "fill.booked": {
+    fill: Fill;
+    decisionId: string | null;
+    external: boolean;
+    history: boolean;
+    step: DecimalText;
+    closed?: ClosedTrade;
+    /** The round trip that it closed. */
+    trade?: RoundTrip;
+    /** Set if it opened a position. */
+    opened?: { stopLoss?: DecimalText };
+  };
+  /** `rescale` is `cost` when the quantity was already adopted, and `nothing` when the split was already applied. */
+  "split.booked": { split: Split; by: string | null; rescale: "all" | "cost" | "nothing" };
+  "portfolio.opened": { cash: DecimalText; positions: Record<string, { qty: DecimalText; cost: DecimalText }>; viewAt: IsoTime };
+  "portfolio.compared": { agreement: Agreement; viewAt: IsoTime };
+  "portfolio.adopted": {
+    cash: DecimalText;
+    positions: Record<string, { ours: DecimalText; qty: DecimalText; cost: DecimalText }>;
+    viewAt: IsoTime;
+    by: string | null;
+  };
+  /** A change of cash that no fill explains: a deposit, a withdrawal, interest. */
+  "cash.adjusted": { amount: DecimalText };
+  "holding.set": { symbol: string; since: IsoTime | null };
+  "holding.pruned": { symbol: string; since: IsoTime | null };
+  "protection.changed": { unprotected: string[] };
+  "break.recorded": {
+    kind: BreakKind;
+    symbol: string;
+    decisionId?: string;
+    ours: string | null;
+    theirs: string | null;
+    by?: string;
+  };
+  /** `breakSeq` is the `seq` of the `break.recorded` event. */
+  "break.acknowledged": { breakSeq: number; by: string; note?: string };
+  /** A person priced a symbol at the paper venue, from this account's page. */
+  "quote.set": { symbol: string; bid: DecimalText; ask: DecimalText; by: string };
+  "equity.read": { risk: Risk; marks: Record<string, DecimalText> };
+  "limit.latched": { code: "daily_loss" | "drawdown"; loss: DecimalText; limit: DecimalText; until: IsoTime | null };
+
+  /** Secrets never enter the log. */
+  "key.added": { keyId: string; name: string; role: string; accounts: string[] | null; by: string };
+  "webhook.added": { webhookId: string; name: string; format: string; kinds: string[]; by: string };
+  "webhook.tested": { webhookId: string; name: string; by: string };
+  "webhook.removed": { webhookId: string; name: string; by: string };
+  "key.revoked": { keyId: string; name: string; by: string };
+
+  /** `lostCheckpoint` is the last thing that was signed before the restore, if the backup does not hold it. */
+  "database.restored": {
+    backupHead: { seq: number; at: IsoTime; hash: string };
+    lostCheckpoint: { seq: number; head: string; firstSeq: number; root: string } | null;
+    by: string;
+  };
+  "day.sealed": DaySealed;
+  "signing_key.added": SigningKeyAdded;
+  /** `shown` is a folder, or a URL's origin: the rest of a URL may be a secret. */
+  "publishing.added": { targetId: string; shown: string; by: string };
+  "publishing.removed": { targetId: string; shown: string; by: string };
+
+  /** A null `authority` turns timestamps off. `certificates` is PEM. */
+  "timestamping.set": { authority: { url: string; certificates: string } | null; by: string };
+  /** `token` is RFC 3161 DER in base64. `authoritySeq` is the `timestamping.set` under which it was verified. */
+  "day.timestamped": { day: string; root: string; token: string; stampedAt: IsoTime; signer: string; authoritySeq: number };
+
+  "fixtures.run": { runId: string; label: string; passed: number; failed: number; by: string };
+  "user.added": { email: string; role: string; accounts: string[] | null; by: string };
+  "user.changed": { email: string; role: string; accounts: string[] | null; by: string };
+  "user.disabled": { email: string; by: string };
+  "user.enabled": { email: string; by: string };
+  "user.removed": { email: string; by: string };
+  "password.reset": { email: string; by: string };
+  "password.set": { email: string; by: string };
+  "session.revoked": { sessionId: string; email: string; by: string };
+}
+
+export type EventType = keyof EventBodies;
+
+/** `time` is when it happened by the gate's clock, which in a replay is long before it was appended. */
+export type BodyOf<Type extends EventType> = EventBodies[Type] & { v: number; time: IsoTime };
+
+/** An event that is not in the log yet. */
+export type NewEvent<Type extends EventType = EventType> = {
+  [T in Type]: {
+    type: T;
+    body: BodyOf<T>;
+    /** For `mandate.set`: the document that `body.hash` names. It is stored as content, not in the event. */
+    mandate?: Mandate;
+  };
+}[Type];
+
+export interface Envelope {
+  seq: number;
+  at: IsoTime;
+  account: string | null;
+  prev: string;
+  hash: string;
+}
+
+export type LogEvent<Type extends EventType = EventType> = { [T in Type]: Envelope & { type: T; body: BodyOf<T> } }[Type];
+
+export function newEvent<Type extends EventType>(type: Type, time: IsoTime, body: EventBodies[Type]): NewEvent<Type> {
+  return { type, body: { v: 1, time, ...body } } as NewEvent<Type>;
+}
+
+export function hashEvent(event: Omit<Envelope, "hash"> & { type: string; body: unknown }): string {
+  const { seq, at, type, account, body, prev } = event;
+  return hashOf({ seq, at, type, account, body, prev });
+}
+
+/** The decision whose trace the event belongs in, if any. */
+export function decisionIdOf({ body }: Pick<NewEvent, "body">): string | null {
+  if ("order" in body) return body.order.decisionId;
+  return "decisionId" in body ? (body.decisionId ?? null) : null;
+}

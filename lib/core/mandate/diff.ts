@@ -1,0 +1,17 @@
+import { sameJson } from "../json-patch";
+import { type Mandate, mandateSchema } from "./mandate";
+
+export type MandateKey = keyof Mandate;
+
+export const MANDATE_KEYS = Object.keys(mandateSchema.shape) as MandateKey[];
+
+export const changedKeys = (before: Partial<Mandate>, after: Partial<Mandate>): MandateKey[] =>
+  MANDATE_KEYS.filter((key) => !sameJson(before[key] ?? null, after[key] ?? null));
+
+/** Makes the change from `before` to `after` in a third mandate, and leaves the rest of that one alone. */
+export function withChange(mandate: Mandate, before: Mandate, after: Mandate): Mandate {
+  const changed: Mandate = { ...mandate, ...Object.fromEntries(changedKeys(before, after).map((key) => [key, after[key]])) };
+  const kept = mandate.symbols.filter((symbol) => after.symbols.includes(symbol) || !before.symbols.includes(symbol));
+  const added = after.symbols.filter((symbol) => !before.symbols.includes(symbol));
+  return { ...changed, symbols: [...new Set([...kept, ...added])] };
+}

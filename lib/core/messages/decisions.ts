@@ -1,0 +1,117 @@
+import { z } from "zod";
+import { actionSchema } from "../action";
+import { accountIdSchema, EVIDENCE_LEVELS, labelSchema, proseSchema, symbolSchema } from "../names";
+import { ORDER_STATUSES } from "../order";
+import { REASON_CODES, VERDICTS } from "../reasons";
+import { recalledTradeSchema } from "./outcomes";
+
+// One schema per message gives the type, the validation and the published API description.
+
+export const MAX_MODEL_TEXT_CHARACTERS = 6_000_000;
+export const MAX_RATIONALE_CHARACTERS = 20_000;
+
+const decimal = z.string().describe("An exact decimal.");
+const time = z.string().describe("UTC, ISO 8601.");
+const quantities = z.record(z.string(), decimal);
+const codes = z.array(z.enum(REASON_CODES));
+export const noteSchema = proseSchema(2000);
+
+export const snapshotRequestSchema = z.strictObject({
+  account: accountIdSchema,
+  symbols: z.array(symbolSchema).min(1).max(1000).optional().describe("Defaults to the mandate's symbols."),
+  query: proseSchema(2000).optional().describe("What to look for in memory. Without it, memory is not searched."),
+});
+export type SnapshotRequest = z.output<typeof snapshotRequestSchema>;
+
+const modelText = proseSchema(MAX_MODEL_TEXT_CHARACTERS).optional();
+
+/** As in prose, half of a surrogate pair is replaced. `JSON.stringify` writes only such halves as \ud… escapes. */
+const withWholeCharacters = <Value>(value: Value): Value =>
+  JSON.parse(JSON.stringify(value).replace(/(\\\\)|\\ud[0-9a-f]{3}/g, (_half, backslash) => backslash ?? "\uFFFD"));
+const modelParams = z.record(z.string(), z.unknown()).overwrite(withWholeCharacters).optional();
+
+export const proposalSchema = z.strictObject({
+  account: accountIdSchema,
+  snapshotId: labelSchema.optional().describe("The snapshot that the model saw. An order or no_trade needs one."),
+  requestId: labelSchema.describe("Your id for this request. Repeating it never makes a second order."),
+  action: actionSchema,
+  rationale: proseSchema(MAX_RATIONALE_CHARACTERS).optional(),
+  strategy: labelSchema.optional(),
+  usedMemory: z.array(labelSchema).max(200).optional().describe("The ids of the items and claims that the model relied on."),
+  model: z
+    .strictObject({ name: labelSchema, prompt: modelText, response: modelText, reasoning: modelText, params: modelParams })
+    .optional(),
+});
+export type Proposal = z.output<typeof proposalSchema>;
+
+export const approvalSchema = z.strictObject({ fingerprint: labelSchema, approve: z.boolean(), note: noteSchema.optional() });
+export type Approval = z.output<typeof approvalSchema>;
+
+const fieldSchema = z.object({ value: z.unknown(), source: z.string(), observedAt: time.nullable(), seq: z.number().nullable() });
+export type Field = z.output<typeof fieldSchema>;
+const layer = z.record(z.string(), fieldSchema);
+
+export const snapshotSchema = z.object({
+  id: z.string().describe("A hash of its content."),
+  account: z.string(),
+  evidence: z.enum(EVIDENCE_LEVELS),
+  cutoff: time,
+  mandateVersion: z.number(),
+  status: z.enum(["ready", "partial", "unavailable"]),
+  codes,
+  cash: decimal.nullable().describe("Null while the portfolio cannot be read."),
+  available: decimal.nullable(),
+  positions: quantities,
+  capacity: z.record(z.string(), z.object({ buy: decimal, sell: decimal })),
+  holdings: z.array(z.string()),
+  cooldowns: z.array(z.string()),
+  unresolved: z.number(),
+  follows: z.string().nullable(),
+  layers: z.object({ mandate: layer, market: layer, portfolio: layer, venue: layer, memory: layer }),
+  context: z.string().describe("Text for the prompt."),
+});
+export type Snapshot = z.output<typeof snapshotSchema>;
+
+export const HOLD_STATUSES = ["waiting", "approved", "declined", "expired", "void"] as const;
+export type HoldStatus = (typeof HOLD_STATUSES)[number];
+const holdSchema = z.object({ qty: decimal, fingerprint: z.string(), expiresAt: time, status: z.enum(HOLD_STATUSES) });
+export type Hold = z.output<typeof holdSchema>;
+
+export const decisionSchema = z.object({
+  id: z.string(),
+  url: z.string(),
+  account: z.string(),
+  kind: z.enum(["proposal", "evaluation"]),
+  evidence: z.enum(EVIDENCE_LEVELS),
+  at: time,
+  agent: z.string(),
+  strategy: z.string().nullable(),
+  requestId: z.string(),
+  snapshotId: z.string().nullable(),
+  action: z.custom<z.output<typeof actionSchema>>().meta({ type: "object", description: "The action as proposed." }),
+  verdict: z.enum(VERDICTS),
+  codes,
+  checks: z.array(
+    z.object({
+      code: z.enum(REASON_CODES),
+      passed: z.boolean(),
+      actual: z.string(),
+      limit: z.string(),
+      inSnapshot: z.boolean().optional(),
+    }),
+  ),
+  notJudged: codes.describe("Rules whose inputs this account cannot show."),
+  summary: z.string().describe("What happened, in one sentence."),
+  message: z.string().describe("What the agent can do next."),
+  changed: z.array(z.string()),
+  flags: z.array(z.string()).describe("Marks for review. They never change the verdict."),
+  replayed: z.boolean(),
+  order: z.object({ qty: decimal, filledQty: decimal, fee: decimal, status: z.enum(ORDER_STATUSES) }).nullable(),
+  hold: holdSchema.nullable(),
+  settled: z.object({ cash: decimal, positions: quantities }).nullable(),
+  priorOutcomes: z
+    .array(recalledTradeSchema)
+    .optional()
+    .describe("For an entry that passed: the past losses most like it, if any."),
+});
+export type Decision = z.output<typeof decisionSchema>;

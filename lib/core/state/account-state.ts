@@ -1,0 +1,123 @@
+import type { Side } from "../action";
+import type { DecimalText } from "../decimal";
+import type { Mandate } from "../mandate/mandate";
+import type { Instruction, Leg, Order } from "../order";
+import type { IsoTime } from "../time";
+import type { AccountConfig } from "./account-config";
+import type { Ledger } from "./ledger";
+
+export const HALT_LEVELS = ["pause", "full"] as const;
+export type HaltLevel = (typeof HALT_LEVELS)[number];
+
+export const BREAK_KINDS = ["ghost_entry", "position_mismatch", "late_order", "unprotected"] as const;
+export type BreakKind = (typeof BREAK_KINDS)[number];
+
+/** A fill or split that is in our ledger but has not yet been seen in the venue's portfolio. */
+export interface Unconfirmed {
+  at: IsoTime;
+  symbol: string;
+  qty: DecimalText;
+  cash: DecimalText;
+}
+
+/** How the venue's portfolio stood against our ledger at the last read that could tell. */
+export type Agreement =
+  | { status: "reconciled" }
+  | { status: "lagging" }
+  /** `excess` is the venue's quantity less ours. */
+  | { status: "mismatch"; since: IsoTime; excess: Record<string, DecimalText>; venueCash: DecimalText };
+
+export interface Risk {
+  /** The latest stored reading, moved by any deposit or withdrawal since. */
+  equity: DecimalText;
+  readAt: IsoTime;
+  dayStartEquity: DecimalText;
+  dayEndsAt: IsoTime;
+  peakEquity: DecimalText;
+}
+
+export interface OutsideOrder {
+  venueOrderId: string;
+  symbol: string;
+  side: Side;
+  unfilledQty: DecimalText;
+  limitPrice: DecimalText | null;
+}
+
+export interface WaitingHold {
+  fingerprint: string;
+  expiresAt: IsoTime;
+}
+
+export const FEED_CODES = [
+  "venue_unavailable",
+  "portfolio_unavailable",
+  "portfolio_stale",
+  "quote_missing",
+  "quote_stale",
+] as const;
+
+export interface FeedProblem {
+  code: (typeof FEED_CODES)[number];
+  /** For a quote. */
+  symbol?: string;
+}
+
+/** What the venue could not tell us at the last read that asked. */
+export interface Feed {
+  /** Null until the first read, and for an account that only judges. */
+  market: "open" | "closed" | "unavailable" | null;
+  marketSince: IsoTime;
+  problems: (FeedProblem & { since: IsoTime })[];
+}
+
+/** All that the gate needs to know of an account: a fold of its events, whose size does not grow with its age. */
+export interface AccountState {
+  config: AccountConfig;
+  /** Counts the events folded in. An append is guarded by it. */
+  version: number;
+  mandate: { version: number; hash: string; at: IsoTime; rules: Mandate };
+  halt: { level: HaltLevel; by: string; at: IsoTime; note?: string } | null;
+  /** Set by a restore. It outlasts a change of the halt's level, and ends with the halt. */
+  haltedUntilReconciled?: true;
+
+  /** When the venue's portfolio was first read; null until then. */
+  openedAt: IsoTime | null;
+  /** The last reconciled figures plus the fills since. */
+  ledger: Ledger;
+  unconfirmed: Unconfirmed[];
+  agreement: Agreement;
+  /** The date of the newest view that moved or confirmed the ledger. An older view says nothing new. */
+  confirmedAt: IsoTime | null;
+  /** Per symbol, the date of the view whose figure was adopted, and the account's version then. Earlier fills are already in it. */
+  adoptedAt: Record<string, { viewAt: IsoTime; version: number }>;
+  /** Per symbol, an operator's split that the venue has not reported yet. */
+  enteredSplits: Record<string, { ratio: DecimalText; at: IsoTime }>;
+  activityCursor: string | null;
+  /** Counts the reads that changed anything, so that a slower, older read can be told and dropped. */
+  readsApplied: number;
+  feed: Feed;
+
+  /** Symbol → when the position was opened; null where that is not known. */
+  holdings: Record<string, IsoTime | null>;
+  /** Symbol → when it was last exited. */
+  exits: Record<string, IsoTime>;
+  /** The last good mid of each symbol held. */
+  marks: Record<string, DecimalText>;
+  risk: Risk | null;
+  dailyLossUntil: IsoTime | null;
+  drawdownLatched: boolean;
+
+  /** By decision id: our orders, until they have ended and settled. */
+  orders: Record<string, Order>;
+  outsideOrders: OutsideOrder[];
+  legs: Leg[];
+  /** Symbols with an `unprotected` break that still stands. */
+  unprotected: string[];
+  /** By decision id: allowed, and not yet answered by the venue. */
+  instructions: Record<string, Instruction>;
+  /** By decision id. */
+  holds: Record<string, WaitingHold>;
+  /** The request id of the latest settled decision. */
+  follows: string | null;
+}

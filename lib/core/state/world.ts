@@ -1,0 +1,99 @@
+import type { Side } from "../action";
+import type { DecimalText } from "../decimal";
+import type { Leg, OrderRole, OrderStatus } from "../order";
+import type { IsoTime } from "../time";
+import type { Instrument, Quote, Stamp } from "../venue-read";
+import type { Agreement, HaltLevel } from "./account-state";
+
+export interface OpenOrder {
+  /** Our decision's id, or the venue's id for an order that someone else placed. */
+  id: string;
+  /** Null for an order that someone else placed. */
+  requestId: string | null;
+  symbol: string;
+  side: Side;
+  unfilledQty: DecimalText;
+  limitPrice: DecimalText | null;
+  /** What it was valued at when it was sent. */
+  sentPrice: DecimalText | null;
+  role: OrderRole;
+  status: OrderStatus;
+}
+
+export interface MandateFacts {
+  version: number;
+  /** Names the stored mandate. */
+  hash: string;
+  halt: HaltLevel | null;
+  dailyLossLatched: boolean;
+  drawdownLatched: boolean;
+}
+
+export interface MarketFacts {
+  /** The symbols that the agent asked about, or the mandate's. */
+  asked: string[];
+  /** For those, and whatever is held or on order. A null quote is one that the venue did not have. */
+  quotes: Record<string, Quote | null>;
+}
+
+export interface PositionFacts {
+  qty: DecimalText;
+  avgCost: DecimalText;
+  /** The last good mid, for when the quote is not usable. */
+  mark: DecimalText;
+  /** The quantity is only what our exits took off an entry whose fills have not been seen yet. */
+  exitAhead?: true;
+}
+
+export interface PortfolioFacts {
+  readable: boolean;
+  agreement: Agreement["status"];
+  cash: DecimalText;
+  positions: Record<string, PositionFacts>;
+  /** During an unexplained difference: the venue's quantity less ours. */
+  excess: Record<string, DecimalText>;
+  /** Symbol → when it was opened; null where that is not known. */
+  holdings: Record<string, IsoTime | null>;
+  /** Symbol → when it was last exited. */
+  exits: Record<string, IsoTime>;
+  dayStartEquity: DecimalText | null;
+  peakEquity: DecimalText | null;
+  losingStreak: number;
+}
+
+export interface VenueFacts {
+  name: string;
+  market: "open" | "closed" | "unavailable";
+  instruments: Record<string, Instrument>;
+  orders: OpenOrder[];
+  legs: Leg[];
+  feeBps: DecimalText;
+  /** Whether the venue itself keeps an exit from passing through zero. */
+  reduceOnly: boolean;
+  /** Whether cancelling one protective leg cancels the other. */
+  linkedLegs: boolean;
+}
+
+/** Times and sequence numbers are kept apart from values, so that values which repeat are stored once. */
+export interface Stamps {
+  /** The cutoff, and the account's version then. */
+  gate: Stamp;
+  mandateAt: IsoTime;
+  market: Stamp | null;
+  portfolio: Stamp | null;
+  quotes: Record<string, Stamp>;
+}
+
+/** An account's world at one moment. The snapshot seen and the pre-submit state are each one of these. */
+export interface World {
+  mandate: MandateFacts;
+  market: MarketFacts;
+  portfolio: PortfolioFacts;
+  venue: VenueFacts;
+  stamps: Stamps;
+}
+
+export const FACT_LAYERS = ["mandate", "market", "portfolio", "venue"] as const;
+export type FactLayer = (typeof FACT_LAYERS)[number];
+
+export const cutoffOf = (world: World): IsoTime => world.stamps.gate.observedAt;

@@ -1,0 +1,75 @@
+import type { Hosting } from "@/lib/doors/runtime/hosting";
+import type { Desk } from "@/lib/gate/desk";
+import { printable, printableJson } from "./terminal";
+
+export const EXIT = { done: 0, checkFailed: 1, badInput: 2 } as const;
+
+/** What a command may touch of its process. */
+export interface Terminal {
+  env: NodeJS.ProcessEnv;
+  writeOut(text: string): void;
+  writeErr(text: string): void;
+  /** Resolves once standard output can take more: false if its reader has gone. */
+  drained?(): Promise<boolean>;
+  /** Absent where commands run inside another program, which must not become a server. */
+  hosting?: Hosting;
+}
+
+export interface Report {
+  /** Printed with `--json`. */
+  json: unknown;
+  /** Printed otherwise. */
+  text: string;
+  /** The command ran, and what it checked is not in order: exit status 1. */
+  failed?: boolean;
+}
+
+/** Given to every command. An action calls `report` once, or throws a refusal. */
+export interface Cli {
+  readonly env: NodeJS.ProcessEnv;
+  hosting(): Hosting;
+  report(report: Report): void;
+  readonly wantsJson: boolean;
+  /** In place of a report: output of any length, no faster than it is read. */
+  stream(chunks: AsyncIterable<string>): Promise<void>;
+  /** A warning or progress, on standard error. */
+  note(text: string): void;
+  /** Opens the configured database for the length of `use`. */
+  withDesk<Result>(use: (desk: Desk) => Promise<Result>): Promise<Result>;
+}
+
+export function createCli(terminal: Terminal, wantsJson: boolean): Cli & { exitStatus(): number } {
+  let status: number = EXIT.done;
+  return {
+    env: terminal.env,
+    hosting() {
+      if (!terminal.hosting) throw new Error("This process cannot host a server.");
+      return terminal.hosting;
+    },
+    exitStatus: () => status,
+    report({ json, text, failed }) {
+      if (failed) status = EXIT.checkFailed;
+      terminal.writeOut(`${wantsJson ? printableJson(json) : printable(text).trimEnd()}\n`);
+    },
+    wantsJson,
+    async stream(chunks) {
+      for await (const chunk of chunks) {
+        terminal.writeOut(printable(chunk));
+        if ((await terminal.drained?.()) === false) return;
+      }
+    },
+    note: (text) => terminal.writeErr(`${printable(text).trimEnd()}\n`),
+    async withDesk(use) {
+      const [{ readConfig }, { openRuntime }] = await Promise.all([
+        import("@/lib/doors/runtime/config"),
+        import("@/lib/doors/runtime/runtime"),
+      ]);
+      const runtime = await openRuntime(readConfig(terminal.env), terminal.env);
+      try {
+        return await use(runtime.desk);
+      } finally {
+        await runtime.close();
+      }
+    },
+  };
+}

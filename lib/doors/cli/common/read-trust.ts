@@ -1,0 +1,83 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { z } from "zod";
+import { decodeText } from "@/lib/core/decode-text";
+import { messageOf, parseInput, refusal } from "@/lib/core/errors";
+import { keyIdOf } from "@/lib/features/audit/signing/checkpoint";
+import type { Receipt, Trust } from "@/lib/features/audit/signing/format";
+import { pemOfFile } from "@/lib/features/audit/timestamps/certificates";
+import { checkpointSchema, receiptSchema } from "@/lib/features/audit/verify/line-schemas";
+import { readInputFile } from "./files";
+
+const MAX_PEM_BYTES = 1024 * 1024;
+const MAX_KEPT_BYTES = 16 * 1024 * 1024;
+
+export interface TrustOptions {
+  key?: string[];
+  checkpoint?: string[];
+  receipt?: string[];
+  authority?: string[];
+}
+
+async function readKeys(path: string): Promise<string[]> {
+  const text = decodeText(await readInputFile(path, MAX_PEM_BYTES));
+  const keys = text.match(/-----BEGIN PUBLIC KEY-----[^-]+-----END PUBLIC KEY-----/g) ?? [];
+  try {
+    if (keys.map(keyIdOf).length === 0) throw new Error('It holds no public key as PEM. "countersign audit key" prints one.');
+  } catch (error) {
+    throw refusal("invalid_input", `--key ${path}: ${messageOf(error)}`, error);
+  }
+  return keys;
+}
+
+/** One JSON value, a list of them, or one on each line. */
+function valuesOf(text: string, path: string): { value: unknown; place: string }[] {
+  try {
+    const whole: unknown = JSON.parse(text);
+    if (!Array.isArray(whole)) return [{ value: whole, place: path }];
+    return whole.map((value, index) => ({ value, place: `${path}, item ${index + 1}` }));
+  } catch {
+    return text.split("\n").flatMap((line, index) => {
+      const place = `${path}, line ${index + 1}`;
+      try {
+        return line.trim() === "" ? [] : [{ value: JSON.parse(line) as unknown, place }];
+      } catch (error) {
+        throw refusal("invalid_input", `${place}: it is not JSON (${messageOf(error)}).`, error);
+      }
+    });
+  }
+}
+
+/** From a file, or a folder's JSON files. Each may be bare, or under its name in a reply or an export's line. */
+async function readKept<Value>(path: string, name: string, schema: z.ZodType<Value>): Promise<Value[]> {
+  const inFolder = await readdir(path).catch(() => null);
+  const files = inFolder?.filter((file) => /\.jsonl?$/.test(file)).map((file) => join(path, file)) ?? [path];
+  const kept: Value[] = [];
+  for (const file of files) {
+    for (const { value, place } of valuesOf(decodeText(await readInputFile(file, MAX_KEPT_BYTES)), file)) {
+      const inner = (value as Record<string, unknown> | null)?.[name];
+      kept.push(parseInput(schema, inner ?? value, `--${name} ${place}`));
+    }
+  }
+  if (kept.length === 0) throw refusal("invalid_input", `--${name} ${path}: it holds no ${name}.`);
+  return kept;
+}
+
+async function readReceipts(given: string): Promise<Receipt[]> {
+  const [, seq, hash] = /^(\d+):(\w*)$/.exec(given) ?? [];
+  if (seq === undefined) return readKept(given, "receipt", receiptSchema);
+  return [parseInput(receiptSchema, { seq: Number(seq), hash: hash?.toLowerCase() }, "--receipt")];
+}
+
+async function fromEach<Value>(given: string[] = [], read: (each: string) => Promise<Value[]>): Promise<Value[]> {
+  return (await Promise.all(given.map(read))).flat();
+}
+
+export async function readTrust({ key, checkpoint, receipt, authority }: TrustOptions): Promise<Trust> {
+  return {
+    trustedKeys: await fromEach(key, readKeys),
+    checkpoints: await fromEach(checkpoint, (path) => readKept(path, "checkpoint", checkpointSchema)),
+    receipts: await fromEach(receipt, readReceipts),
+    trustedAuthorities: await fromEach(authority, async (path) => [pemOfFile(await readInputFile(path, MAX_PEM_BYTES), path)]),
+  };
+}

@@ -1,9 +1,0 @@
-import type { AccountState } from "@/lib/core/account/state";
-import { refusal } from "@/lib/core/errors";
-import type { Desk } from "@/lib/gate/desk";
-
-export async function loadAccount({ store }: Desk, id: string): Promise<AccountState> {
-  const state = await store.load(id);
-  if (!state) throw refusal("not_found", `There is no account "${id}". "countersign account list" shows them.`);
-  return state;
-}

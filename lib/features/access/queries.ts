@@ -1,0 +1,1 @@
+export { listAgentCalls } from "./agent-calls";

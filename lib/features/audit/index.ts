@@ -1,0 +1,3 @@
+export { stillHolds } from "./signing/days";
+export { openSigner } from "./signing/signing-key";
+export type { Signed } from "./signing/witness";

@@ -1,0 +1,10 @@
+export { readBundle, requireDecision } from "./bundle/read-bundle";
+export { verifyTrace } from "./database/verify-trace";
+export { readPublishing } from "./publish/publishing";
+export { readAuditStatus } from "./signing/status";
+export { readTimestamps } from "./timestamps/read-timestamps";
+export { checkAuditChain } from "./trail/check-chain";
+export { checkAuditDay } from "./trail/check-day";
+export { checkAuditRecord } from "./trail/check-record";
+export { findAuditRecords } from "./trail/find-records";
+export { readAuditRecords } from "./trail/read-records";

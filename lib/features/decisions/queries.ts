@@ -1,0 +1,10 @@
+export { flagRates } from "./counts/flag-rates";
+export { whyNot } from "./counts/why-not";
+export { countHolds, listHolds, readHold } from "./holds";
+export { readExportPage } from "./list/export-page";
+export { listChoices } from "./list/facets";
+export { listDecisions } from "./list/list-decisions";
+export { listSavedViews } from "./list/saved-views";
+export { readModelPiece, readModelText } from "./trace/model-text";
+export { recompute } from "./trace/recompute";
+export { readTrace } from "./trace/trace";

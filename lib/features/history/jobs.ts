@@ -1,0 +1,6 @@
+import type { Jobs } from "@/lib/features/jobs";
+
+export const HISTORY_JOBS = {
+  importUpload: async () => (await import("./import/import-job")).importUpload,
+  replayAccountLimit: async () => (await import("./replay/limit-job")).replayAccountLimit,
+} satisfies Jobs;

@@ -1,0 +1,89 @@
+import { dec, text } from "@/lib/core/decimal";
+import { refusal } from "@/lib/core/errors";
+import type { RoundTrip } from "@/lib/core/trade";
+import type { History, HistoryFill } from "../trades/history";
+import { lotValuesOf } from "../trades/lot-values";
+
+export interface Replayable {
+  /** Priced per lot or contract, with fees in `currency` or in the asset, and one symbol and side to an order. */
+  fills: HistoryFill[];
+  currency: string;
+  /** Whether quantity × price is money. */
+  sizesKnown: boolean;
+  notes: string[];
+}
+
+/** A journal keeps whole trades. One that has its size, prices and times stands for an entry and an exit. */
+function fillsOf({
+  id,
+  symbol,
+  direction,
+  openedAt,
+  closedAt,
+  peakQty: qty,
+  entryPrice,
+  exitPrice,
+  net,
+  currency,
+}: RoundTrip): HistoryFill[] {
+  if (!qty || !entryPrice || !exitPrice) return [];
+  const [entry, exit] = direction === "long" ? (["buy", "sell"] as const) : (["sell", "buy"] as const);
+  const shared = { symbol, qty, currency, fee: "0" };
+  return [
+    {
+      ...shared,
+      id: `${id}:entry`,
+      orderId: `${id}:entry`,
+      at: openedAt ?? closedAt,
+      side: entry,
+      price: entryPrice,
+      realized: "0",
+    },
+    { ...shared, id: `${id}:exit`, orderId: `${id}:exit`, at: closedAt, side: exit, price: exitPrice, realized: net },
+  ];
+}
+
+/** Puts a history of any format in the gate's terms: one currency, and a quantity times a price is money. */
+export function replayable(history: History, wanted?: string): Replayable {
+  const journal = history.reported?.trades.map(fillsOf) ?? [];
+  const all = [...history.fills, ...journal.flat()].sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
+  const currencyOf = (fill: HistoryFill): string => fill.currency ?? history.currency;
+  const counts = new Map<string, number>();
+  for (const fill of all) counts.set(currencyOf(fill), (counts.get(currencyOf(fill)) ?? 0) + 1);
+  const currency = wanted ?? [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? history.currency;
+  if (all.length > 0 && !counts.has(currency)) {
+    throw refusal("invalid_input", `The history has no fills in ${currency}, only in ${[...counts.keys()].join(", ")}.`);
+  }
+
+  const lots = lotValuesOf(all.filter((fill) => currencyOf(fill) === currency));
+  const otherFees = new Set<string>();
+  const orders = new Map<string, HistoryFill>();
+  const fills = all
+    .filter((fill) => currencyOf(fill) === currency)
+    .map((fill): HistoryFill => {
+      const first = orders.get(fill.orderId) ?? fill;
+      orders.set(fill.orderId, first);
+      const orderId = first.symbol === fill.symbol && first.side === fill.side ? fill.orderId : fill.id;
+      const foreign = !fill.feeInAsset && fill.fee !== "0" && fill.feeCurrency !== currency ? fill.feeCurrency : undefined;
+      if (foreign) otherFees.add(foreign);
+      return {
+        ...fill,
+        orderId,
+        price: text(dec(fill.price).times(fill.multiplier ?? lots.get(fill.symbol) ?? 1)),
+        fee: foreign ? "0" : fill.fee,
+      };
+    });
+
+  counts.delete(currency);
+  const bare = journal.filter((pair) => pair.length === 0).length;
+  const notes = [
+    ...[...counts].map(([other, count]) => `Fills in ${other} were left out (${count}). Replay them with --currency ${other}.`),
+    ...[...otherFees].map((other) => `Fees in ${other} were left out.`),
+    ...[...lots].flatMap(([symbol, value]) =>
+      value ? `By its stated profits, a lot of ${symbol} is worth ${value} times its price.` : [],
+    ),
+    ...(bare > 0 ? [`Trades with no size or no prices were left out (${bare}).`] : []),
+    ...(fills.some(({ multiplier = "1" }) => multiplier !== "1") ? ["Prices are shown for a whole contract or lot."] : []),
+  ];
+  return { fills, currency, sizesKnown: [...lots.values()].every(Boolean), notes };
+}

@@ -1,0 +1,3 @@
+export { readAttention } from "./attention";
+export { readOverview } from "./overview";
+export { readVitals } from "./vitals";

@@ -1,0 +1,1 @@
+export { activePlans } from "./plans";

@@ -1,1 +1,0 @@
-export const FLAG_LIVE_QUERIES = {};

@@ -1,0 +1,65 @@
+import type { Instruction, OrderPayload } from "@/lib/core/order";
+import type { AccountConfig } from "@/lib/core/state/account-config";
+import type { IsoTime } from "@/lib/core/time";
+import type { VenueAnswer, VenueRead } from "@/lib/core/venue-read";
+import type { VenueStatement } from "./statement";
+
+export interface OrderRef {
+  clientOrderId: string;
+  /** Null until the venue has acknowledged the order. */
+  venueOrderId: string | null;
+}
+
+export interface ReadRequest {
+  symbols: readonly string[];
+  /** As the last stored read returned it; null at first. */
+  cursor: string | null;
+  /** Our open orders, each to be answered in `lookups`. */
+  orders: readonly OrderRef[];
+  /** An exit's next step waits on this read, so it may spend whatever the venue keeps in reserve for exits. */
+  forExit?: boolean;
+}
+
+export type ForwardedPurpose = "reading" | "exit";
+
+export interface VenueTraits {
+  /**
+   * The venue itself shrinks or ends a reduce-only order with its position. Where it does not, the GATE cancels the legs and
+   * orders in an exit's way, sees them gone from `book`, submits, and restores the stop with a `set_stop` in the exit's name.
+   * So `submit` only sends, and `book` lists an order or leg until its cancel is final.
+   */
+  reduceOnly: boolean;
+  /** Cancelling one protective leg cancels the other. A `day` entry with legs may be sent as `gtc`: the gate ends it. */
+  linkedLegs: boolean;
+}
+
+/**
+ * One account at one venue. The gate puts a deadline on every call, and takes a call that throws
+ * or runs past it as a failed read or an `unknown` answer.
+ */
+export interface Venue {
+  readonly traits: VenueTraits;
+  read(request: ReadRequest, signal: AbortSignal): Promise<VenueRead>;
+  /** At a broker: the account that the keys belong to. Refuses, with what to change, unless it is the configured one. */
+  identify?(signal: AbortSignal): Promise<{ names: string[]; currency: string }>;
+  /** Where requests are rationed: false if a background pass should leave them to an agent or an exit. */
+  isDueForPoll?(): boolean;
+  /**
+   * Where requests are rationed: counts one that a proxy is about to make with the same keys, and returns 0. With no room for
+   * it, counts nothing and returns the milliseconds to wait.
+   */
+  admitForwarded?(purpose: ForwardedPurpose): number;
+  /** Where instruments are cached: a trade in this symbol is about to be judged, so the next read must ask about it. */
+  recheck?(symbol: string): void;
+  /** Its own list of orders and fills, to set against the log. It throws rather than give a part. */
+  statement?(from: IsoTime, signal: AbortSignal): Promise<VenueStatement>;
+  /** Must never make a second order for a client order id that it has seen. */
+  submit(order: OrderPayload, signal: AbortSignal): Promise<VenueAnswer>;
+  /** `accepted` means only that the request was taken: the order's status says whether it ended. */
+  cancel(order: OrderRef, signal: AbortSignal): Promise<VenueAnswer>;
+  /** Safe to repeat. `set_stop` moves the stops that stand, and adds one for whatever they leave uncovered. */
+  instruct(instruction: Instruction, signal: AbortSignal): Promise<VenueAnswer>;
+}
+
+/** Null where this process has no way to reach the account's venue, as with a finished replay. */
+export type VenueDirectory = (account: AccountConfig) => Venue | null;
