@@ -6,12 +6,14 @@ import { parseArgs } from "node:util";
 import type { Database } from "@/db/database";
 import { openDatabase } from "@/db/open";
 import { openStore } from "@/db/store";
+import { Draft } from "@/lib/core/account/draft";
+import { reconcileHoldings } from "@/lib/core/account/holdings";
+import type { AccountState } from "@/lib/core/state/account-state";
+import type { IsoTime } from "@/lib/core/time";
 import { iso, virtualClock } from "@/lib/core/time";
 import { fillDemo } from "@/lib/features/demo/fill";
 import { openDesk } from "@/lib/features/desk";
-import { bytesPerDecision } from "./scale-disk";
 import { FLEETS, multiply } from "./scale-fill";
-import { pruning } from "./scale-holdings";
 import { type Read, readsOf } from "./scale-reads";
 
 const REAL = 1000;
@@ -22,6 +24,43 @@ const HOLDING_ENTRIES = 1000;
 const ROUNDS = { warming: 3, least: 7, most: 101 };
 const MS_PER_ROW = 400;
 const END_MS = Date.UTC(2026, 0, 26, 15, 40);
+
+/** The first whose pattern matches a table's name takes the table and its indexes. */
+const PARTS: [name: string, tables: RegExp][] = [
+  ["The log", /^events$/],
+  ["Snapshot layers and mandates", /^contents$/],
+  ["The paper venue's books", /^paper_/],
+  ["Views and everything else", /./],
+];
+
+const MODEL_TEXT = `SELECT sum(length(deflated) + 2 * length(hash)) AS bytes FROM contents WHERE hash IN (
+  SELECT part.value FROM events, json_each(body, '$.model') AS part WHERE events.type = 'decision.proposed')`;
+
+/** Pages in use, divided by decisions. Prompts and responses are left out. Give it a database that the gate itself wrote. */
+async function bytesPerDecision(db: Database): Promise<Map<string, number>> {
+  const decisions = (await db.get<{ n: number }>("SELECT count(*) AS n FROM decisions"))?.n ?? 0;
+  const modelBytes = (await db.get<{ bytes: number }>(MODEL_TEXT))?.bytes ?? 0;
+  const tables = await db.all<{ name: string; bytes: number }>(
+    "SELECT tbl_name AS name, sum(pgsize) AS bytes FROM dbstat JOIN sqlite_master USING (name) GROUP BY 1",
+  );
+  const parts = new Map(PARTS.map(([name]) => [name, 0]));
+  for (const { name, bytes } of tables) {
+    const [part = ""] = PARTS.find(([, pattern]) => pattern.test(name)) ?? [];
+    parts.set(part, (parts.get(part) ?? 0) + (bytes - (name === "contents" ? modelBytes : 0)) / decisions);
+  }
+  return parts;
+}
+
+/** One pass, in memory, over an account whose `entries` holding entries all lack a position. Gives how many it pruned. */
+function pruning(account: AccountState, entries: number, now: IsoTime): () => Promise<number> {
+  const holdings = Object.fromEntries(Array.from({ length: entries }, (_, index) => [`GHOST${index}`, now]));
+  const state = { ...account, holdings };
+  return async () => {
+    const draft = new Draft(account.config.id, state, now);
+    reconcileHoldings(draft, {});
+    return draft.events.filter(({ type }) => type === "holding.pruned").length;
+  };
+}
 
 const { values } = parseArgs({
   options: {

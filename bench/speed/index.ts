@@ -1,12 +1,94 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { openAccounts } from "./accounts";
+import { build } from "esbuild";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { readConfig } from "@/lib/doors/runtime/config";
+import { openRuntime } from "@/lib/doors/runtime/runtime";
+import { addKey } from "@/lib/features/access/keys";
+import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 import { Caller, call } from "./caller";
 import { againstFloor, besideLoad, oldAgainstYoung, type Pair } from "./measure";
-import { bundleServers, launch, type Server } from "./servers";
 
 export const SPEED_PARTS = ["one", "many", "age", "beside"];
+
+interface Server {
+  origin: string;
+  stop(): Promise<void>;
+}
+
+/** Bundles as the package is bundled, into a folder from which its dependencies resolve. Gives that folder. */
+async function bundleServers(): Promise<string> {
+  mkdirSync("node_modules/.cache", { recursive: true });
+  const outdir = mkdtempSync("node_modules/.cache/countersign-bench-");
+  writeFileSync(join(outdir, "package.json"), JSON.stringify({ type: "module" }));
+  await build({
+    entryPoints: {
+      floor: "bench/speed/floor-server.ts",
+      gate: "bench/speed/gate-server.ts",
+      "query-worker": "lib/server/workers/query-worker.ts",
+      "job-worker": "lib/server/workers/job-worker.ts",
+    },
+    outdir,
+    bundle: true,
+    splitting: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    logLevel: "warning",
+  });
+  return outdir;
+}
+
+/** The server inherits no setting, so it can reach no broker and no database but the one in `dataDir`. */
+async function launch(bundle: string, name: "floor" | "gate", dataDir: string, profileDir?: string): Promise<Server> {
+  const child = fork(join(bundle, `${name}.js`), {
+    execArgv: profileDir ? ["--cpu-prof", `--cpu-prof-dir=${profileDir}`] : [],
+    env: { NODE_ENV: "production", COUNTERSIGN_DATA: dataDir, COUNTERSIGN_RATE_LIMIT: "1000000", COUNTERSIGN_LOG_LEVEL: "warn" },
+  });
+  const exited = once(child, "exit");
+  const [origin] = await Promise.race([once(child, "message"), exited]);
+  if (typeof origin !== "string") throw new Error(`The ${name} server ended before it listened.`);
+  return {
+    origin,
+    async stop() {
+      if (child.connected) child.disconnect();
+      await exited;
+    },
+  };
+}
+
+const SYMBOLS = ["ACME", "BOLT", "CORE"];
+const MANDATE = mandateSchema.parse({
+  symbols: SYMBOLS,
+  maxOrderNotional: "5000",
+  maxPositionNotional: "20000",
+  maxConcentrationPct: "25",
+  maxOpenOrders: 10,
+  maxDailyLoss: "50000",
+  maxDrawdown: "80000",
+  maxPriceMoveBps: "50",
+});
+
+interface Keys {
+  agent: string;
+  analyst: string;
+}
+
+async function openAccounts(dataDir: string, accounts: string[]): Promise<Keys> {
+  const { desk, clock, close } = await openRuntime(readConfig({ COUNTERSIGN_DATA: dataDir }), { NODE_ENV: "production" });
+  await desk.paper.setQuotes(SYMBOLS.map((symbol) => ({ symbol, bid: "99.99", ask: "100.01" })));
+  for (const id of accounts)
+    await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, { id, cash: "1000000", mandate: MANDATE });
+  const writer = { store: desk.store, clock };
+  const agent = await addKey(writer, COMMAND_LINE, { role: "agent", accounts });
+  const analyst = await addKey(writer, COMMAND_LINE, { role: "analyst" });
+  await close();
+  return { agent: agent.key, analyst: analyst.key };
+}
 
 const CROWD = Array.from({ length: 64 }, (_, index) => `crowd-${index}`);
 const FULL = { warmUp: 16, one: 1000, many: 40, age: 6000, beside: 1000 };

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { FieldValue } from "@/components/trace/field-value";
 import { Money } from "@/components/trace/money";
@@ -8,7 +9,23 @@ import { wordsOf } from "@/components/ui/format";
 import { sameJson } from "@/lib/core/json-patch";
 import { REASONS } from "@/lib/core/reasons";
 import type { Trace } from "@/lib/features/decisions/trace/trace";
-import { ComparedText } from "./compared-text";
+
+/** Two prompts are mostly alike, so the lines that the other one lacks are marked. */
+function ComparedText({ text, other = text }: { text: string; other?: string | undefined }): ReactNode {
+  const shared = new Set(other.split("\n"));
+  return (
+    <span className="prose-text block font-mono text-xs">
+      {text.split("\n").map((line, index) => {
+        const Line = shared.has(line) ? "span" : "mark";
+        return (
+          <Line key={index} className={clsx("block min-h-lh", shared.has(line) ? "text-muted" : "bg-warn-soft text-ink")}>
+            {line}
+          </Line>
+        );
+      })}
+    </span>
+  );
+}
 
 /** One thing about a decision: `value` is compared, and `view` is shown. */
 interface Entry {

@@ -1,13 +1,41 @@
 "use client";
 
-import { KeyRound } from "lucide-react";
+import { Check, Copy, KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
+import { useRef, useState } from "react";
 import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { CodeBlock } from "./code-block";
 import type { Snippet } from "./snippets";
+
+function CodeBlock({ label, text }: Snippet): ReactNode {
+  const block = useRef<HTMLPreElement>(null);
+  const [copiedText, setCopiedText] = useState<string | null>(null);
+  const copied = copiedText === text;
+  function copy(): void {
+    // Over plain HTTP a page has no clipboard, which leaves the text selected to copy by hand.
+    if (block.current) getSelection()?.selectAllChildren(block.current);
+    navigator.clipboard?.writeText(text).then(
+      () => setCopiedText(text),
+      () => setCopiedText(null),
+    );
+  }
+  return (
+    <figure aria-label={label} className="min-w-0 rounded-md border bg-panel">
+      <figcaption className="flex items-center justify-between gap-2 border-b py-1 pr-1 pl-3">
+        <span className="wrap-anywhere font-medium text-xs">{label}</span>
+        <Button size="sm" onClick={copy}>
+          {copied ? <Check /> : <Copy />}
+          {copied ? "Copied" : "Copy"}
+        </Button>
+      </figcaption>
+      <pre ref={block} className="prose-text p-3 text-xs leading-5">
+        {text}
+      </pre>
+    </figure>
+  );
+}
 
 interface InstructionsProps {
   account: string;

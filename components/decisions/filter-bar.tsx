@@ -1,18 +1,109 @@
 "use client";
 
-import { LoaderCircle, Search } from "lucide-react";
+import clsx from "clsx";
+import { ChevronDown, LoaderCircle, Search, X } from "lucide-react";
+import { DateTime } from "luxon";
 import { debounce, useQueryStates } from "nuqs";
 import { type ReactNode, useRef, useTransition } from "react";
 import { Button } from "@/components/ui/button";
-import { Input } from "@/components/ui/field";
+import { Field, Input } from "@/components/ui/field";
+import { usePreferences } from "@/components/ui/preferences";
 import type { Facet } from "@/lib/features/decisions/list/facets";
 import { choiceWords, FacetChoices } from "./facet-choices";
-import { FilterChip } from "./filter-chip";
 import { type FilterParams, filterParams, selectionOf } from "./filter-params";
 import { useListKeys } from "./list-keys";
-import { TimeFilter } from "./time-filter";
+import { Closing, MENU_ITEM, Menu } from "./menu";
 
 const TYPING_PAUSE_MS = 250;
+
+interface FilterChipProps {
+  label: string;
+  /** What the filter is set to, in words. */
+  value: string | null;
+  onClear(): void;
+  children: ReactNode;
+}
+
+function FilterChip({ label, value, onClear, children }: FilterChipProps): ReactNode {
+  const trigger = (
+    <button type="button" className="flex h-full min-w-0 items-center gap-1 rounded-md px-2 hover:bg-hover">
+      <span className="text-muted">{label}</span>{" "}
+      {value ? <span className="truncate font-medium">{value}</span> : <ChevronDown className="size-3 text-muted" />}
+    </button>
+  );
+  return (
+    <span
+      className={clsx(
+        "flex h-7 max-w-full items-center rounded-md border border-line-strong",
+        value ? "bg-panel" : "border-dashed",
+      )}
+    >
+      <Menu label={label} trigger={trigger}>
+        {children}
+      </Menu>
+      {value && (
+        <button
+          type="button"
+          aria-label={`Remove the ${label.toLowerCase()} filter`}
+          className="grid h-full w-6 shrink-0 place-items-center rounded-md text-muted hover:bg-hover hover:text-ink"
+          onClick={onClear}
+        >
+          <X className="size-3" />
+        </button>
+      )}
+    </span>
+  );
+}
+
+interface Period {
+  from: string | null;
+  to: string | null;
+}
+
+const RECENT_HOURS = { "Last hour": 1, "Last 24 hours": 24, "Last 7 days": 7 * 24, "Last 30 days": 30 * 24 };
+const ENDS = [
+  ["from", "From"],
+  ["to", "Before"],
+] as const;
+
+function TimeFilter({ period, onChange }: { period: Period; onChange(change: Partial<Period>): void }): ReactNode {
+  const { zone } = usePreferences();
+  function local(time: string, pattern: string): string {
+    const moment = DateTime.fromISO(time, { zone: "utc", locale: "en-US" }).setZone(zone);
+    return moment.isValid ? moment.toFormat(pattern) : time;
+  }
+  const words = ENDS.flatMap(([end, label]) =>
+    period[end] ? `${label.toLowerCase()} ${local(period[end], "yyyy-MM-dd HH:mm")}` : [],
+  );
+  return (
+    <FilterChip label="Time" value={words.join(", ") || null} onClear={() => onChange({ from: null, to: null })}>
+      {Object.entries(RECENT_HOURS).map(([label, hours]) => (
+        <Closing key={label}>
+          <button
+            type="button"
+            className={MENU_ITEM}
+            onClick={() => onChange({ from: DateTime.utc().minus({ hours }).startOf("minute").toISO(), to: null })}
+          >
+            {label}
+          </button>
+        </Closing>
+      ))}
+      <div className="mt-1 flex flex-col gap-2 border-t p-2">
+        {ENDS.map(([end, label]) => (
+          <Field key={end} label={`${label} (${zone})`}>
+            <Input
+              type="datetime-local"
+              max="9999-01-01T00:00"
+              defaultValue={period[end] ? local(period[end], "yyyy-MM-dd'T'HH:mm") : ""}
+              onChange={(event) => onChange({ [end]: DateTime.fromISO(event.target.value, { zone }).toUTC().toISO() })}
+            />
+          </Field>
+        ))}
+      </div>
+    </FilterChip>
+  );
+}
+
 const FACETS: readonly [Facet, string][] = [
   ["verdict", "Verdict"],
   ["code", "Reason"],

@@ -1,22 +1,105 @@
 "use client";
 
+import Link from "next/link";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { useViewer } from "@/components/data/viewer-context";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
+import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/actor";
-import { changedKeys, withChange } from "@/lib/core/mandate/diff";
+import { changedKeys, type MandateKey, withChange } from "@/lib/core/mandate/diff";
+import type { Mandate } from "@/lib/core/mandate/mandate";
 import type { MandateHistory } from "@/lib/features/accounts/mandate-history";
 import type { MandateTrial } from "@/lib/features/accounts/try-mandate";
-import { type Draft, draftOf, readDraft } from "./draft";
-import { MandateDiff } from "./mandate-diff";
+import { type Draft, draftOf, readDraft, textsOf } from "./draft";
+import { FIELDS, unitOf } from "./fields";
 import { DraftNotices, MandateEditor } from "./mandate-editor";
 import { TrialResult } from "./trial-result";
-import { VersionHistory } from "./version-history";
+
+/** Of a list of symbols, only those that the other side lacks. */
+function describe(key: MandateKey, mandate: Mandate, other: Mandate, currency: string): string {
+  if (key === "symbols") return mandate.symbols.filter((symbol) => !other.symbols.includes(symbol)).join(", ");
+  const value = mandate[key];
+  if (value === undefined) return key === "instructions" ? "none" : "not enforced";
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  const text = textsOf(key, value).join(key === "stopRangeBps" ? " to " : " losses, × ");
+  return `${text} ${unitOf(key, currency) ?? ""}`.trim();
+}
+
+function MandateDiff({ before, after, currency }: { before: Mandate; after: Mandate; currency: string }): ReactNode {
+  const keys = changedKeys(before, after);
+  if (keys.length === 0) return <p className="text-muted">No changes.</p>;
+  return (
+    <ul className="flex flex-col gap-1.5">
+      {keys.map((key) => {
+        const [removed, added] = [describe(key, before, after, currency), describe(key, after, before, currency)];
+        return (
+          <li key={key} className="wrap-anywhere flex flex-wrap items-baseline gap-1.5 whitespace-pre-wrap tabular-nums">
+            <span className="mr-auto font-medium">{FIELDS[key].label}</span>
+            {removed && <del className="rounded bg-bad-soft px-1.5 text-bad no-underline">− {removed}</del>}
+            {added && <ins className="rounded bg-good-soft px-1.5 text-good no-underline">+ {added}</ins>}
+            {!removed && !added && key === "symbols" && <span className="text-muted">reordered</span>}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function VersionHistory({
+  history: { versions, current, currency },
+  onStartFrom,
+}: {
+  history: MandateHistory;
+  onStartFrom(rules: Mandate): void;
+}): ReactNode {
+  const oldest = versions.at(-1)?.version ?? 1;
+  const pages = (
+    <>
+      {versions[0]?.version !== current.version && (
+        <Link href="?" scroll={false} className="underline">
+          Newest
+        </Link>
+      )}
+      {oldest > 1 && (
+        <Link href={`?before=${oldest}`} scroll={false} className="underline">
+          Older
+        </Link>
+      )}
+    </>
+  );
+  return (
+    <Section title="History" aside={pages}>
+      <ol className="divide-y">
+        {versions.map(({ version, at, author, note, rules, previous }) => (
+          <li key={version} className="flex flex-col gap-2 p-3">
+            <div className="flex flex-wrap items-center gap-2">
+              <h3 className="font-semibold">Version {version}</h3>
+              {version === current.version && <Badge tone="good">In force</Badge>}
+              <Button size="sm" variant="ghost" className="ml-auto" onClick={() => onStartFrom(rules)}>
+                Start from this version
+              </Button>
+            </div>
+            <p className="wrap-anywhere text-muted text-xs">
+              {author} · <Time value={at} />
+            </p>
+            {note && <p className="wrap-anywhere whitespace-pre-wrap">{note}</p>}
+            {previous ? (
+              <MandateDiff before={previous} after={rules} currency={currency} />
+            ) : (
+              <p className="text-muted">The account opened with this mandate.</p>
+            )}
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}
 
 interface WorkbenchProps {
   account: string;

@@ -12,7 +12,18 @@ import { starterMandate } from "@/lib/core/mandate/file";
 import { type Draft, readDraft } from "./draft";
 import { DraftNotices, MandateEditor } from "./mandate-editor";
 import { newAccountSchema } from "./new-account-schema";
-import { PaperTerms } from "./paper-terms";
+
+/** The part of a new account that belongs to the paper venue. `field` draws one input of the form. */
+function PaperTerms({ field }: { field(name: "cash" | "feeBps", label: string, hint: string): ReactNode }): ReactNode {
+  return (
+    <Section title="Paper venue" aside="No real money">
+      <SectionBody className="grid gap-4 sm:grid-cols-2">
+        {field("cash", "Starting cash", "In the account's currency.")}
+        {field("feeBps", "Fee (bps)", "Charged on the value of each fill.")}
+      </SectionBody>
+    </Section>
+  );
+}
 
 export function NewAccountForm({ createAction }: { createAction: ServerAction<void> }): ReactNode {
   const [terms, setTerms] = useState({ id: "", currency: "USD", cash: "100000", feeBps: "0" });

@@ -1,14 +1,113 @@
+import { diffWordsWithSpace } from "diff";
+import Link from "next/link";
 import type { ReactNode } from "react";
+import { Badge, EvidenceBadge, VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageBody } from "@/components/ui/page-header";
 import { Time } from "@/components/ui/time";
 import type { ItemView } from "@/lib/features/memory/browse/params";
 import type { ItemDetail } from "@/lib/features/memory/browse/read-item";
-import { kindOf, StateBadges } from "./badges";
-import { Chain } from "./chain";
+import { kindOf, StandingBadge, StateBadges } from "./badges";
+import { Pager } from "./pager";
+import { itemHref } from "./params";
 import { Dependencies, Provenance } from "./provenance";
-import { Uses } from "./uses";
+
+/** Past this many changed words the texts have little in common, and comparing them would hold up the server. */
+const MAX_EDITS = 300;
+
+function TextDiff({ before, after }: { before: string; after: string }): ReactNode {
+  const parts = diffWordsWithSpace(before, after, { maxEditLength: MAX_EDITS }) ?? [
+    { value: before, removed: true, added: false },
+    { value: after, removed: false, added: true },
+  ];
+  return (
+    <p className="prose-text">
+      {parts.map(({ value, added, removed }, index) => {
+        const Part = added ? "ins" : removed ? "del" : "span";
+        return (
+          <Part
+            key={index}
+            className={added ? "bg-good-soft px-0.5 text-good" : removed ? "bg-bad-soft px-0.5 text-bad" : undefined}
+          >
+            {value}
+          </Part>
+        );
+      })}
+    </p>
+  );
+}
+
+function Chain({ detail: { seq, chain, chainIsCut }, asOf }: { detail: ItemDetail; asOf?: string }): ReactNode {
+  if (chain.length === 1) {
+    return (
+      <Section title="Supersession">
+        <SectionBody className="text-muted">It replaces no item, and none replaces it.</SectionBody>
+      </Section>
+    );
+  }
+  return (
+    <Section title="Supersession" aside={chainIsCut ? "The chain goes on: open the item at either end" : "Oldest first"}>
+      <ol className="divide-y">
+        {chain.map((link) => {
+          const replaced = chain.find((other) => other.seq === link.supersedesSeq);
+          return (
+            <li key={link.seq} className="flex flex-col gap-1 px-3 py-2">
+              <div className="wrap-anywhere flex flex-wrap items-center gap-x-2">
+                {link.seq === seq ? (
+                  <>
+                    <span className="font-medium">{link.id}</span>
+                    <Badge>This item</Badge>
+                  </>
+                ) : (
+                  <Link href={itemHref(link.seq, { asOf })} prefetch={false} className="link font-medium">
+                    {link.id}
+                  </Link>
+                )}
+                <span className="text-muted text-xs">
+                  {replaced && `replaces ${replaced.id} · `}
+                  {link.source} · <Time value={link.recordedAt} />
+                </span>
+              </div>
+              <TextDiff before={(replaced ?? link).text} after={link.text} />
+            </li>
+          );
+        })}
+      </ol>
+    </Section>
+  );
+}
+
+function Uses({ detail: { seq, uses, olderUses }, view }: { detail: ItemDetail; view: ItemView }): ReactNode {
+  return (
+    <Section title="Decisions that used it">
+      {uses.length === 0 ? (
+        <SectionBody className="text-muted">No decision names it as used.</SectionBody>
+      ) : (
+        <ul className="divide-y">
+          {uses.map((use) => (
+            <li key={use.id} className="wrap-anywhere flex flex-col gap-1 px-3 py-2">
+              <Link href={`/decisions/${use.id}`} prefetch={false} className="link self-start">
+                {use.summary}
+              </Link>
+              <div className="flex flex-wrap items-center gap-2 text-muted text-xs">
+                <VerdictBadge verdict={use.verdict} />
+                <EvidenceBadge level={use.evidence} />
+                <span className="grow">
+                  {use.account} · {use.agent} · <Time value={use.at} />
+                </span>
+                <span>
+                  The item was <StandingBadge standing={use.standing} />
+                </span>
+              </div>
+            </li>
+          ))}
+        </ul>
+      )}
+      <Pager before={view.before} older={olderUses} hrefOf={(before) => itemHref(seq, { asOf: view.asOf, before })} />
+    </Section>
+  );
+}
 
 export function ItemBody({ detail, view }: { detail: ItemDetail; view: ItemView }): ReactNode {
   const { recorded, lapses, retired } = detail;

@@ -1,11 +1,162 @@
 import type { ReactNode } from "react";
+import { Card, Section, SectionBody } from "@/components/ui/card";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Notice } from "@/components/ui/notice";
+import type { EvolutionResult, EvolutionState, GenerationSummary } from "@/lib/features/research/evolution/types";
 import type { ReplayReport } from "@/lib/features/research/model-replay/report";
+import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
+import type { BacktestRunSettings } from "@/lib/features/research/runs/requests";
 import type { Run } from "@/lib/features/research/runs/run";
 import type { Validation } from "@/lib/features/research/validate/validate";
-import { type BacktestRun, BacktestView } from "./backtest-view";
-import { type EvolutionRun, EvolutionView } from "./evolution-view";
+import { DISCLAIMER } from "@/lib/features/research/validate/validate";
+import { EquityCurves } from "./equity-curves";
+import { type Column, FigureTable } from "./figure-table";
+import { count, figure, percent } from "./figures";
+import { Finalists } from "./finalists";
+import { Graveyard } from "./graveyard";
+import { PERFORMANCE_COLUMNS } from "./performance-columns";
 import { ReplayView } from "./replay-view";
-import { ValidationView } from "./validation-view";
+import { Rule } from "./rule";
+import { SampleBars } from "./sample-bars";
+import { cutCurve } from "./segment-curves";
+import { CrossValidationTest, DeflationTest, RegimeTest, TestBadge, WalkForwardTest } from "./validation-tests";
+
+const COLUMNS: Column<GenerationSummary>[] = [
+  { head: "Generation", words: true, cell: ({ generation }) => generation },
+  { head: "Tried", cell: ({ tried }) => count(tried) },
+  { head: "Skipped", cell: ({ skipped }) => count(skipped) },
+  { head: "Selected", cell: ({ selected }) => count(selected) },
+  { head: "Survived", cell: ({ survived }) => count(survived) },
+  { head: "Buried", cell: ({ buried }) => count(buried) },
+  { head: "Sharpe in sample", cell: ({ bestInSampleSharpe }) => figure(bestInSampleSharpe) },
+  { head: "Out of sample", cell: ({ bestOutOfSampleSharpe }) => figure(bestOutOfSampleSharpe) },
+];
+const TOKENS: Column<GenerationSummary> = { head: "Tokens", cell: ({ tokens }) => count(tokens) };
+
+function Generations({ generations }: { generations: GenerationSummary[] }): ReactNode {
+  const pairs = generations.map((each) => ({
+    name: `${each.generation}`,
+    first: each.bestInSampleSharpe,
+    second: each.bestOutOfSampleSharpe,
+  }));
+  const troubled = generations.filter(({ errors }) => errors.length > 0);
+  return (
+    <Section title="Generations" aside="Annual Sharpe ratio of each one's best candidate">
+      <SectionBody className="flex flex-col gap-2 border-b">
+        <SampleBars
+          label="Best Sharpe ratio by generation, as in the table below"
+          names={["In sample", "Out of sample"]}
+          pairs={pairs}
+        />
+        {troubled.map(({ generation, errors }) => (
+          <Notice key={generation} tone="warn">{`Generation ${generation}: ${errors.join(" ")}`}</Notice>
+        ))}
+      </SectionBody>
+      <FigureTable
+        label="Generations"
+        items={generations}
+        columns={generations.some(({ tokens }) => tokens) ? [...COLUMNS, TOKENS] : COLUMNS}
+      />
+    </Section>
+  );
+}
+
+function ValidationView({ validation }: { validation: Validation }): ReactNode {
+  const { name, unit, stats, tests, curve, notes } = validation;
+  const amount = unit === "money" ? figure : percent;
+  const points = curve.map(({ period, timeMs, value }) => ({ x: timeMs ?? period, gain: value }));
+  return (
+    <>
+      <Section title="Equity curve" aside={DISCLAIMER}>
+        <SectionBody className="flex flex-col gap-3">
+          <Facts className="tabular-nums">
+            <Fact label="Verdict">
+              <TestBadge verdict={validation.verdict} />
+            </Fact>
+            <Fact label="Annual Sharpe">{figure(stats.sharpe)}</Fact>
+            <Fact label="Result">{amount(stats.total)}</Fact>
+            <Fact label="Drawdown">{amount(stats.maxDrawdown)}</Fact>
+            <Fact label="Length">{`${count(stats.observations)} periods, ${figure(stats.years)} years`}</Fact>
+            <Fact label="Skew">{figure(stats.skew)}</Fact>
+            <Fact label="Kurtosis">{figure(stats.kurtosis)}</Fact>
+          </Facts>
+          {notes.map((note) => (
+            <Notice key={note}>{note}</Notice>
+          ))}
+          <EquityCurves curves={[{ name, colour: "var(--accent)", points }]} dated={stats.from !== null} unit={unit} />
+        </SectionBody>
+      </Section>
+      <DeflationTest test={tests.deflation} />
+      <div className="grid gap-4 lg:grid-cols-2">
+        <WalkForwardTest test={tests.walkForward} />
+        <CrossValidationTest test={tests.crossValidation} />
+      </div>
+      <RegimeTest test={tests.regimes} unit={unit} />
+    </>
+  );
+}
+
+type EvolutionRun = Run<unknown, EvolutionResult, EvolutionState>;
+
+function holdoutWords({ holdoutOpened, finalists }: EvolutionResult): string {
+  if (holdoutOpened) return "Opened by this run, and now spent";
+  return finalists.some(({ verdict }) => verdict === "holdout_spent") ? "Spent by an earlier run" : "Not opened by this run";
+}
+
+/** An unfinished run shows the generations that it has been through. */
+function EvolutionView({ run, candidate, reason }: { run: EvolutionRun; candidate?: string; reason?: string }): ReactNode {
+  const { result } = run;
+  const search = result ?? run.state;
+  if (!search) return null;
+  const buried = result?.totalBuried ?? search.generations.reduce((sum, generation) => sum + generation.buried, 0);
+  return (
+    <>
+      {result && (
+        <>
+          <Card className="p-3">
+            <Facts>
+              <Fact label="Graduated">{count(result.graduated.length)}</Fact>
+              <Fact label="Trials in this run">{count(result.trials)}</Fact>
+              <Fact label="Trials ever run on this data">{count(result.totalTrials)}</Fact>
+              <Fact label="Holdout">{holdoutWords(result)}</Fact>
+            </Facts>
+          </Card>
+          <Finalists result={result} chosen={candidate} />
+        </>
+      )}
+      <Generations generations={search.generations} />
+      <Graveyard graves={search.graveyard} total={buried} reason={reason} />
+    </>
+  );
+}
+
+type BacktestRun = Run<BacktestRunSettings, BacktestResult>;
+
+function BacktestView({ run: { result, settings, series } }: { run: BacktestRun }): ReactNode {
+  if (!result || !series) return null;
+  const parts = [
+    {
+      name: "Before the holdout",
+      colour: "var(--accent)",
+      toMs: series.holdoutFromMs ?? series.toMs,
+      performance: result.searched,
+    },
+    ...(result.holdout ? [{ name: "Holdout", colour: "var(--ink)", toMs: series.toMs, performance: result.holdout }] : []),
+  ];
+  return (
+    <Section title="Equity curve" aside="After costs, on a fixed stake">
+      <SectionBody className="flex flex-col gap-3 border-b">
+        <Rule candidate={settings.candidate} />
+        <EquityCurves curves={cutCurve(result.equity, parts)} />
+      </SectionBody>
+      <FigureTable<(typeof parts)[number]>
+        label="Performance"
+        items={parts}
+        columns={[{ head: "Bars", words: true, cell: ({ name }) => name }, ...PERFORMANCE_COLUMNS]}
+      />
+    </Section>
+  );
+}
 
 /** A stored run's kind says what its settings, state and result hold. */
 export function RunResults({ run, ...chosen }: { run: Run; candidate?: string; reason?: string }): ReactNode {

@@ -1,9 +1,46 @@
 import { randomUUID } from "node:crypto";
-import { type LocalServer, startLocalServer } from "./local-server";
+import { once } from "node:events";
+import { createServer, type IncomingHttpHeaders } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
 
 export const FAKE_KEY = "fake-provider-key";
 /** In place of a reply: a 429 that allows a retry at once. */
 export const RATE_LIMITED = Symbol("429");
+
+interface Received<Body> {
+  path: string;
+  headers: IncomingHttpHeaders;
+  body: Body;
+}
+
+interface LocalServer<Body> {
+  url: string;
+  received: Received<Body>[];
+  close(): Promise<void>;
+}
+
+/** Answers JSON with JSON, on a free loopback port. */
+export async function startLocalServer<Body>(
+  answer: (request: Received<Body>) => { status?: number; headers?: Record<string, string>; body: unknown },
+): Promise<LocalServer<Body>> {
+  const received: Received<Body>[] = [];
+  const server = createServer(async (incoming, response) => {
+    const request = { path: incoming.url ?? "", headers: incoming.headers, body: (await json(incoming)) as Body };
+    received.push(request);
+    const { status = 200, headers, body } = answer(request);
+    response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    received,
+    async close() {
+      server.close().closeAllConnections();
+      await once(server, "close");
+    },
+  };
+}
 
 interface ChatRequest {
   model: string;

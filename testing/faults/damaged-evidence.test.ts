@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { parseKept } from "@/lib/features/audit/audit-runs";
 import { exportLines } from "@/lib/features/audit/export/export";
-import { parseKept } from "@/lib/features/audit/kept";
 import { checkpointNow } from "@/lib/features/audit/signing/days";
 import { verifyToken } from "@/lib/features/audit/timestamps/verify-token";
 import { verifyExport } from "@/lib/features/audit/verify/verify-export";

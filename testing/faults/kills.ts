@@ -1,10 +1,103 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Snapshot } from "@/lib/core/messages/decisions";
+import { loadDecisionRecord } from "@/db/decision-record";
+import { checkDatabase } from "@/db/doctor";
+import { openDatabase } from "@/db/open";
+import type { Decision, Snapshot } from "@/lib/core/messages/decisions";
+import { createPaperExchange } from "@/lib/venues/paper";
 import type { TestClient } from "../doors/api-client";
-import { Agents } from "./agents";
-import { type Inspection, inspect } from "./inspect";
+import { clientOf, type Reply } from "../doors/api-client";
+import type { FakeAlpaca } from "../fakes/alpaca/fake-alpaca";
 import type { Program, ServerProcess } from "./program";
 import type { Site } from "./site";
+import { SYMBOL } from "./site";
+
+interface Inspection {
+  venueOrders: number;
+  /** Acknowledged decisions that are missing, or no longer say what the agent was told. */
+  lost: string[];
+  /** Orders that were sent twice, and accounts whose venue holds more or fewer orders or shares than the record. */
+  doubled: string[];
+  /** What `doctor` finds. */
+  damage: string[];
+}
+
+/** Counts what was sent, not what was taken: the broker's own refusal of a repeated id must not hide a second send. */
+function sentTwice(fake: FakeAlpaca): string[] {
+  const ids = fake
+    .requests()
+    .filter(({ method, path }) => method === "POST" && path === "/v2/orders")
+    .map(({ body }) => (body as { client_order_id: string }).client_order_id);
+  return ids.filter((id, index) => ids.indexOf(id) < index).map((id) => `${id} was sent twice`);
+}
+
+/** Holds the database against what the agents were told and what the venues did. No order may still be in doubt. */
+export async function inspect(site: Site, acknowledged: Iterable<Decision>): Promise<Inspection> {
+  const db = await openDatabase(site.database);
+  const paper = createPaperExchange(db, { nowMs: Date.now });
+  const found: Inspection = { venueOrders: 0, lost: [], doubled: [], damage: [] };
+  try {
+    for (const { id, verdict, order } of acknowledged) {
+      const record = await loadDecisionRecord(db, id);
+      const fillIsKept = order?.status !== "filled" || record?.order?.status === "filled";
+      if (record?.judged.verdict !== verdict || !fillIsKept) found.lost.push(id);
+    }
+    for (const account of site.accounts) {
+      const fake = site.brokers.get(account);
+      const { orders, positions } = fake
+        ? { orders: fake.orders().length, positions: fake.positions() }
+        : await paper.ledger(account);
+      const shares = Number(positions[SYMBOL] ?? 0);
+      const filled = (await db.all("SELECT 1 FROM orders WHERE account = ? AND status = 'filled'", [account])).length;
+      if (orders !== filled || shares !== filled) {
+        found.doubled.push(
+          `${account}: ${filled} filled orders on record, but ${orders} orders and ${shares} shares at the venue`,
+        );
+      }
+      if (fake) found.doubled.push(...sentTwice(fake));
+      found.venueOrders += orders;
+    }
+    found.damage = (await checkDatabase(db)).problems.map((problem) => JSON.stringify(problem));
+    return found;
+  } finally {
+    db.close();
+  }
+}
+
+/** One agent for each account, buying a share at a time. Each remembers what it was told, and repeats what got no answer. */
+export class Agents {
+  /** The last answer about each decision. */
+  readonly acknowledged = new Map<string, Decision>();
+  /** By account. */
+  readonly unanswered = new Map<string, object>();
+  /** Repeats of an unanswered proposal that the server turned out to have stored. */
+  foundStored = 0;
+  private requests = 0;
+  private client: TestClient | null = null;
+
+  constructor(private readonly site: Site) {}
+
+  connect(origin: string): TestClient {
+    this.client = clientOf(origin, this.site.agentKey);
+    return this.client;
+  }
+
+  /** Rejects if the connection fails. */
+  async buy(account: string, requestId = `r${++this.requests}`): Promise<Reply<Decision>> {
+    if (!this.client) throw new Error("The agents have no server.");
+    if (!this.unanswered.has(account)) {
+      const snapshot = await this.client.post("/snapshots", { account });
+      if (snapshot.status !== 200) return snapshot;
+      const action = { type: "order", symbol: SYMBOL, side: "buy", qty: 1 };
+      this.unanswered.set(account, { account, snapshotId: snapshot.body.id, requestId, action });
+    }
+    const reply = await this.client.post("/decisions", this.unanswered.get(account));
+    if (reply.status !== 200) return reply;
+    this.unanswered.delete(account);
+    this.acknowledged.set(reply.body.id, reply.body);
+    if (reply.body.replayed) this.foundStored++;
+    return reply;
+  }
+}
 
 export interface KillReport extends Inspection {
   kills: number;

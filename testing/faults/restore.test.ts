@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { readEvents } from "@/db/log";
 import { openForTest } from "../support/database";
-import { Agents } from "./agents";
+import { Agents } from "./kills";
 import { bundleProgram } from "./program";
 import { openSite } from "./site";
 

@@ -5,7 +5,7 @@ import { DateTime } from "luxon";
 import { expect, test } from "vitest";
 import { text } from "@/lib/core/decimal";
 import { decodeText } from "@/lib/core/decode-text";
-import { linesOf } from "@/lib/doors/mcp/stdio/lines";
+import { linesOf } from "@/lib/doors/mcp/stdio/relay";
 import { splitLines } from "@/lib/features/audit/verify/split-lines";
 import { parseStrictJson } from "@/lib/features/audit/verify/strict-json";
 import { readCsv } from "@/lib/features/tables/csv";

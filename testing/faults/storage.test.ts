@@ -2,9 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { lockElsewhere } from "../support/database";
-import { Agents } from "./agents";
-import { inspect } from "./inspect";
-import { killUnderLoad } from "./kills";
+import { Agents, inspect, killUnderLoad } from "./kills";
 import { bundleProgram } from "./program";
 import { openSite } from "./site";
 

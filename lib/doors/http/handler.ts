@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { authorize } from "@/lib/core/actor";
-import { ERROR_STATUS, isRefusal, parseInput } from "@/lib/core/errors";
+import { ERROR_STATUS, isRefusal, parseInput, refusal } from "@/lib/core/errors";
 import { withReceipt } from "@/lib/features/audit/signing/receipt";
 import type { ApiRuntime } from "./api-runtime";
 import { createAuthenticator } from "./authenticate";
@@ -8,10 +8,30 @@ import { parseJsonBody } from "./json-body";
 import { MAX_BODY_BYTES } from "./limits";
 import { readBody, readQuery } from "./request";
 import { sendJson, sendRefusal } from "./respond";
-import { carriesReceipt } from "./route";
-import { createRouter } from "./router";
+import { API_PREFIX, carriesReceipt, type Route } from "./route";
 import { ROUTES } from "./routes";
 import { Streamed, sendStream } from "./stream";
+
+/** Finds the route for a request, and what stands in its `{id}`. */
+function createRouter(routes: readonly Route[]): (method: string, path: string) => { route: Route; id: string } {
+  const table = routes.map((route) => ({
+    route,
+    pattern: new RegExp(
+      `^(?:${API_PREFIX})${route.alsoAtRoot ? "?" : ""}${route.path.replaceAll(".", "\\.").replace("{id}", "([^/]{1,128})")}/?$`,
+    ),
+  }));
+
+  return (method, path) => {
+    const asked = method === "HEAD" ? "GET" : method;
+    for (const { route, pattern } of table) {
+      const match = route.method === asked && pattern.exec(path);
+      if (match) return { route, id: match[1] ?? "" };
+    }
+    const methods = table.filter(({ pattern }) => pattern.test(path)).map(({ route }) => route.method);
+    const hint = methods.length > 0 ? `It takes ${methods.join(" or ")}.` : `${API_PREFIX}/openapi.json lists the routes.`;
+    throw refusal("not_found", `There is no route ${method} ${path.slice(0, 200)}. ${hint}`);
+  };
+}
 
 const INTERNAL_ERROR = {
   code: "internal_error",

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import type { Decision, Snapshot } from "@/lib/core/messages/decisions";
 import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
 import { openScratch } from "@/testing/doors/scratch";
-import { confine, readAddress } from "./caller";
+import { confine, readAddress } from "./http";
 
 const PING = '{"jsonrpc":"2.0","id":1,"method":"ping"}';
 const buy = (qty: number) => ({ type: "order", symbol: "X", side: "buy", qty });

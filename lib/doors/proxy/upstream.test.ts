@@ -1,8 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
 import { fakeMcpCommand } from "@/testing/fakes/alpaca/fake-mcp-command";
-import { openUpstream } from "./upstream";
-import { launchFor } from "./upstream-launch";
+import { launchFor, openUpstream } from "./upstream";
 
 const paper = {
   key: "k",

@@ -1,17 +1,60 @@
 import { type CallToolResult, Client, type Tool } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { z } from "zod";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { sameJson } from "@/lib/core/json-patch";
 import type { AccountConfig } from "@/lib/core/state/account-config";
 import { confirmAccount } from "@/lib/venues/alpaca/account";
 import { type AlpacaSettings, alpacaSettingsFor, type Environment } from "@/lib/venues/alpaca/credentials";
-import { launchFor, UPSTREAM_VARIABLE } from "./upstream-launch";
 
 /** The first start downloads the package. A client commonly gives up after 60 s. */
 const START_TIMEOUT_MS = 45_000;
 const CALL_TIMEOUT_MS = 35_000;
 const STDERR_KEPT_CHARACTERS = 8000;
 const REASON_CHARACTERS = 300;
+
+/** The release whose tools have classes. */
+const PINNED_UPSTREAM = "alpaca-mcp-server==2.1.1";
+const UPSTREAM_VARIABLE = "COUNTERSIGN_ALPACA_MCP";
+
+interface Launch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+const commandSchema = z.tuple([z.string().min(1)], z.string());
+
+function commandFrom(written: string): [string, ...string[]] {
+  try {
+    return commandSchema.parse(written.startsWith("[") ? JSON.parse(written) : written.split(/\s+/));
+  } catch {
+    throw refusal("invalid_input", `${UPSTREAM_VARIABLE}: expected a command, as words or as a JSON array of strings.`);
+  }
+}
+
+/** How to start Alpaca's server. It is run without a shell, and gets the keys only in its environment. */
+export function launchFor(settings: AlpacaSettings, env: Environment): Launch {
+  const written = env[UPSTREAM_VARIABLE]?.trim();
+  // Alpaca's server cannot be pointed elsewhere, so it would show the agent another account than the one traded.
+  if (!written && !new URL(settings.tradingUrl).hostname.endsWith(".alpaca.markets")) {
+    throw refusal("invalid_input", `COUNTERSIGN_ALPACA_URL is set, so ${UPSTREAM_VARIABLE} must name a server that reads it.`);
+  }
+  const [command, ...args] = written ? commandFrom(written) : (["uvx", "--from", PINNED_UPSTREAM, "alpaca-mcp-server"] as const);
+  return {
+    command,
+    args,
+    env: {
+      ALPACA_API_KEY: settings.key,
+      ALPACA_SECRET_KEY: settings.secret,
+      // Never inherited: to that server, any other spelling means live.
+      ALPACA_PAPER_TRADE: settings.live ? "false" : "true",
+      DATA_API_URL: settings.dataUrl,
+      COUNTERSIGN_ALPACA_URL: settings.tradingUrl,
+      COUNTERSIGN_ALPACA_DATA_URL: settings.dataUrl,
+    },
+  };
+}
 
 /** Alpaca's own MCP server, as a child that is started at the first call and again if it has ended or the keys have changed. */
 export interface Upstream {

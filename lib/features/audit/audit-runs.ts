@@ -4,17 +4,39 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import type { DatabaseSource } from "@/db/location";
 import { type Actor, authorize } from "@/lib/core/actor";
-import { refusal } from "@/lib/core/errors";
+import { parseInput, refusal } from "@/lib/core/errors";
 import { type Clock, HOUR_MS } from "@/lib/core/time";
 import { type BackgroundRun, createBackgroundRuns, runJob } from "@/lib/features/jobs";
 import type { ExportJob } from "./audit-job";
 import { AUDIT_JOBS } from "./jobs";
-import { parseKept } from "./kept";
-import type { Verification } from "./signing/format";
+import type { Checkpoint, Receipt, Verification } from "./signing/format";
 import { withLastSigned } from "./signing/own-trust";
 import type { Signer } from "./signing/signing-key";
+import { checkpointSchema, receiptSchema } from "./verify/line-schemas";
 
 const MAX_EXPORTS_AT_ONCE = 2;
+
+function parseLine(line: string, place: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch (error) {
+    throw refusal("invalid_input", `${place}: expected a receipt or a checkpoint, as JSON on one line.`, error);
+  }
+}
+
+/** Pasted text, with a receipt or a checkpoint on each line. */
+export function parseKept(text: string): { receipts: Receipt[]; checkpoints: Checkpoint[] } {
+  const receipts: Receipt[] = [];
+  const checkpoints: Checkpoint[] = [];
+  for (const [index, line] of text.split("\n").entries()) {
+    if (line.trim() === "") continue;
+    const place = `Line ${index + 1}`;
+    const value = parseLine(line.trim(), place);
+    if (value instanceof Object && "head" in value) checkpoints.push(parseInput(checkpointSchema, value, place));
+    else receipts.push(parseInput(receiptSchema, value, place));
+  }
+  return { receipts, checkpoints };
+}
 
 export type VerificationRun = BackgroundRun<Verification>;
 

@@ -1,6 +1,6 @@
 import type { Action, ActionOf, Side } from "@/lib/core/action";
 import type { Actor } from "@/lib/core/actor";
-import { type DecimalText, dec, floorToStep, text } from "@/lib/core/decimal";
+import { bpsOf, type DecimalText, dec, floorToStep, rounded, text } from "@/lib/core/decimal";
 import { createDice, type Dice } from "@/lib/core/dice";
 import { mandateSchema } from "@/lib/core/mandate/mandate";
 import type { Decision, Snapshot } from "@/lib/core/messages/decisions";
@@ -9,11 +9,46 @@ import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import type { Desk } from "@/lib/gate/desk";
 import { syncAccount } from "@/lib/gate/reconcile/sync";
+import type { PaperExchange } from "@/lib/venues/paper";
 import { AGENTS, type Agent, LISTINGS, type Ticker } from "./cast";
-import { type Market, openMarket } from "./market";
 
 export const OPERATOR: Actor = { name: "operator-1", role: "operator", accounts: null };
 export const ADMIN: Actor = { name: "demo", role: "admin", accounts: null };
+
+/** The simulated price feed. */
+interface Market {
+  /** The bid, or the price that many basis points from it, to the cent. */
+  price(symbol: Ticker, offsetBps?: number): DecimalText;
+  /** One random step, drawn back toward the symbol's base. */
+  drift(symbol: Ticker): Promise<void>;
+  jump(symbol: Ticker, bps: number): Promise<void>;
+}
+
+const SPREAD_BPS = 4;
+const PULL_TO_BASE = 0.15;
+
+async function openMarket(paper: PaperExchange, dice: Dice): Promise<Market> {
+  const fromBaseBps = new Map<Ticker, number>();
+
+  function price(symbol: Ticker, offsetBps = 0): DecimalText {
+    const base = dec(LISTINGS[symbol].base);
+    const bid = base.plus(bpsOf(base, fromBaseBps.get(symbol) ?? 0));
+    return rounded(bid.plus(bpsOf(bid, offsetBps)));
+  }
+
+  async function jump(symbol: Ticker, bps: number): Promise<void> {
+    fromBaseBps.set(symbol, (fromBaseBps.get(symbol) ?? 0) + bps);
+    await paper.setQuote({ symbol, bid: price(symbol), ask: price(symbol, SPREAD_BPS), step: LISTINGS[symbol].step });
+  }
+
+  function drift(symbol: Ticker): Promise<void> {
+    const { moveBps } = LISTINGS[symbol];
+    return jump(symbol, dice.between(-moveBps, moveBps) - Math.round((fromBaseBps.get(symbol) ?? 0) * PULL_TO_BASE));
+  }
+
+  for (const symbol of Object.keys(LISTINGS) as Ticker[]) await jump(symbol, 0);
+  return { price, drift, jump };
+}
 
 /** What the scripts share. `wait` moves a virtual clock, or really waits. */
 export interface Stage {

@@ -1,10 +1,90 @@
 import type { Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
-import type { EventType, LogEvent } from "@/lib/core/events/events";
+import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
+import type { BodyOf, EventType, LogEvent } from "@/lib/core/events/events";
 import { REASONS } from "@/lib/core/reasons";
 import type { IsoTime } from "@/lib/core/time";
-import { type ClosedTrade, closedTradeNews } from "./closed-trades";
-import { isFeedNews } from "./feed-news";
+import { plusSeconds } from "@/lib/core/time";
+import type { RoundTrip } from "@/lib/core/trade";
+
+const STEADY_SECONDS = 1800;
+/** These bound the look back. Past them, the worst is one notice too many. */
+const EVENTS_SEARCHED = 50_000;
+const CHANGES_READ = 200;
+
+const TRADES_CARRIED = 100;
+const TRADES_WORDED = 8;
+
+/** A trade's figures, without anything that its author wrote about it. */
+type ClosedTrade = Pick<
+  RoundTrip,
+  "id" | "symbol" | "direction" | "openedAt" | "closedAt" | "peakQty" | "entryPrice" | "exitPrice" | "net" | "currency"
+>;
+
+interface TradeNews {
+  title: string;
+  text: string;
+  path: string;
+  trades: ClosedTrade[];
+}
+
+function newsOf(account: string | null, newest: RoundTrip[], count: number): TradeNews | null {
+  if (newest.length === 0) return null;
+  const lines = newest
+    .slice(0, TRADES_WORDED)
+    .map((trade) => `${trade.symbol} ${trade.direction}: net ${trade.net} ${trade.currency}.`);
+  if (count > lines.length) lines.push(`And ${count - lines.length} more.`);
+  return {
+    title: count === 1 ? "A trade has closed" : `${count} trades have closed`,
+    text: lines.join("\n"),
+    path: `/history/${account}/trades`,
+    trades: newest.map(({ id, symbol, direction, openedAt, closedAt, peakQty, entryPrice, exitPrice, net, currency }) => ({
+      ...{ id, symbol, direction, openedAt, closedAt },
+      ...{ peakQty, entryPrice, exitPrice, net, currency },
+    })),
+  };
+}
+
+/** A sync is one notice, however many trades it closed. A file that someone imported by hand is no news to them. */
+async function closedTradeNews(event: LogEvent, db: Database): Promise<TradeNews | null> {
+  if (event.type === "fill.booked" || event.type === "trade.reported") {
+    return newsOf(event.account, event.body.trade ? [event.body.trade] : [], 1);
+  }
+  if (event.type !== "history.imported" || event.body.origin !== "sync" || event.body.newTrades === 0) return null;
+  const rows = await db.all<{ body: string }>(
+    `SELECT body FROM trades t WHERE account = ? AND import_id = ? AND body IS NOT NULL AND NOT EXISTS (
+       SELECT 1 FROM trades earlier INDEXED BY trades_id WHERE earlier.account = t.account AND earlier.id = t.id AND earlier.key < t.key
+       AND (earlier.import_id IS NULL OR earlier.import_id IN (SELECT id FROM history_imports)))
+     ORDER BY closed_at DESC, key DESC LIMIT ?`,
+    [event.account, event.body.importId, Math.min(event.body.newTrades, TRADES_CARRIED)],
+  );
+  return newsOf(
+    event.account,
+    rows.map(({ body }) => JSON.parse(body) as RoundTrip),
+    event.body.newTrades,
+  );
+}
+
+const alarmsIn = ({ problems, market }: BodyOf<"feed.changed">): string[] =>
+  market === "closed" ? [] : problems.map(({ code, symbol }) => `${code} ${symbol ?? ""}`);
+
+/** Whether something fails now that has not failed in the last half hour, so that a flapping feed is told of once. */
+async function isFeedNews(db: Database, { seq, account, body }: LogEvent<"feed.changed">): Promise<boolean> {
+  const fresh = new Set(alarmsIn(body));
+  if (fresh.size === 0) return false;
+  const steadySince = plusSeconds(body.time, -STEADY_SECONDS);
+  const rows = await db.all<EventRow>(
+    `SELECT ${EVENT_COLUMNS} FROM events WHERE account = ? AND type = 'feed.changed' AND seq < ? AND seq > ? ORDER BY seq DESC LIMIT ?`,
+    [account, seq, seq - EVENTS_SEARCHED, CHANGES_READ],
+  );
+  for (const row of rows) {
+    const earlier = parseEvent(row).body as BodyOf<"feed.changed">;
+    for (const alarm of alarmsIn(earlier)) fresh.delete(alarm);
+    // This one was in force when the half hour began.
+    if (fresh.size === 0 || earlier.time <= steadySince) break;
+  }
+  return fresh.size > 0;
+}
 
 /** What a webhook is told. It never carries a rationale or any other text of a model's. */
 export interface Notice {

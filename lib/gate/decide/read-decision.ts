@@ -2,12 +2,36 @@ import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { Decision } from "@/lib/core/messages/decisions";
+import type { RecalledTrade } from "@/lib/core/messages/outcomes";
 import { adviceFor } from "@/lib/core/rules/wording";
 import type { Gate } from "../gate";
-import { priorOutcomesOf } from "./prior-outcomes";
 
 const SHADOW_ADVICE = "This account runs in shadow: the gate sent nothing and blocked nothing.";
 const TARGET_NOTE = "The take-profit was cancelled to free the shares, and is not put back on what is left.";
+
+/** For an entry that passed: the losses like it that were known when it was judged. */
+async function priorOutcomesOf(gate: Gate, record: DecisionRecord): Promise<RecalledTrade[]> {
+  const { account, verdict, judged, proposed, events } = record;
+  const judging = events.findLast(({ type }) => type === "decision.judged");
+  if (!judging || judged.plan?.role !== "entry" || (verdict !== "allowed" && verdict !== "resized")) return [];
+  const { terms, price } = judged.plan;
+  try {
+    return await gate.memory.priorLosses(
+      gate.store.db,
+      { account, cutoff: judged.time, cutoffSeq: judging.seq },
+      {
+        symbol: terms.symbol,
+        direction: terms.side === "buy" ? "long" : "short",
+        strategy: proposed.strategy,
+        price: price === null ? undefined : Number(price),
+      },
+    );
+  } catch (error) {
+    // The order may be at the venue by now, and its agent must still be told so.
+    gate.onError(error);
+    return [];
+  }
+}
 
 function lostTarget({ order, proposed: { action } }: DecisionRecord): boolean {
   const closedAll = action.type === "close" && action.qty === undefined && order?.status === "filled";

@@ -1,21 +1,41 @@
 import type { Database } from "@/db/database";
-import { loadDecisionRecord } from "@/db/decision-record";
+import { loadDecisionRecord, preSubmitQuantities } from "@/db/decision-record";
 import type { Recalled } from "@/lib/core/account/activity";
 import { type Observation, symbolsInPlay } from "@/lib/core/account/build-world";
 import { digestRead } from "@/lib/core/account/digest";
-import { openOrdersOf } from "@/lib/core/account/orders";
+import type { Draft } from "@/lib/core/account/draft";
+import { openOrdersOf, ordersOf } from "@/lib/core/account/orders";
 import type { Acceptance } from "@/lib/core/account/reconcile";
 import type { NewEvent } from "@/lib/core/events/events";
-import { decisionIdIn, type Order } from "@/lib/core/order";
-import { distinctSorted } from "@/lib/core/records";
+import { patchBetween } from "@/lib/core/json-patch";
+import { decisionIdIn, isOpen, type Order } from "@/lib/core/order";
+import { distinctSorted, mapValues } from "@/lib/core/records";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { FAILED_READ, type VenueRead } from "@/lib/core/venue-read";
 import { READ_DEADLINE_MS, withDeadline } from "../execute/call-venue";
 import type { Gate, Reading } from "../gate";
-import { settleEndedOrders } from "./settle";
 
 const MAX_READS = 4;
 const NO_VENUE: Observation = { read: FAILED_READ, traits: { reduceOnly: false, linkedLegs: false } };
+
+/** Records the state that each ended order left behind. Call it only on a reconciled portfolio. */
+async function settleEndedOrders(db: Database, draft: Draft): Promise<void> {
+  for (const { decisionId, requestId } of ordersOf(draft.state).filter(({ status }) => !isOpen(status))) {
+    const record = await loadDecisionRecord(db, decisionId);
+    if (!record) throw new Error(`Order ${decisionId} has no decision in the log. Run countersign doctor.`);
+    const { cash, positions } = draft.state.ledger;
+    const before = await preSubmitQuantities(db, record.proposed, record.judged);
+    draft.emit("decision.settled", {
+      decisionId,
+      requestId,
+      cash,
+      positions: patchBetween(
+        before,
+        mapValues(positions, ({ qty }) => qty),
+      ),
+    });
+  }
+}
 
 async function askForRead(gate: Gate, state: AccountState, symbols: string[], asked: readonly Order[]): Promise<Observation> {
   const venue = gate.venues(state.config);

@@ -1,16 +1,78 @@
+import { randomUUID } from "node:crypto";
+import { type Claimant, claimLease, LEASE_MS, releaseLease } from "@/db/leases";
 import { notePass } from "@/db/watches";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
+import { stampBacklog } from "@/lib/features/audit/timestamps/backlog";
 import { runOutbox } from "@/lib/features/notify/outbox";
+import type { Gate } from "@/lib/gate/gate";
 import { syncAll } from "@/lib/gate/reconcile/sync";
 import { keepBackups } from "./backups";
 import { keepEmbedding } from "./embedding-work";
 import { keepRecord } from "./keep-record";
-import { type Repeating, repeat } from "./repeat";
-import { keepTimestamping } from "./timestamp-work";
-import { type LeaseOptions, whileLeased } from "./while-leased";
+import type { Repeating } from "./repeat";
+import { repeat } from "./repeat";
 
 const SYNC_PAUSE_MS = 3000;
 const OUTBOX_PAUSE_MS = 1000;
+
+interface LeaseOptions extends Omit<Claimant, "holder"> {
+  renewEveryMs?: number;
+}
+
+/**
+ * Runs loops in one server of all that share the database: they start when this one gains the lease, and stop when another has it.
+ * A server that stalls past its lease overlaps with its successor for a moment, so the work must be safe to do twice.
+ */
+async function whileLeased(
+  { desk, clock, log }: Runtime,
+  { name, standIn, renewEveryMs = LEASE_MS / 5 }: LeaseOptions,
+  start: () => Repeating[],
+): Promise<Repeating> {
+  const claimant = { name, standIn, holder: randomUUID() };
+  let loops: Repeating[] | null = null;
+  let stopping = false;
+  const stopLoops = (): Promise<unknown> => Promise.all(loops?.map((loop) => loop.stop()) ?? []);
+  // Failing to reach the database stops nothing: it does not show that anyone else has taken over.
+  const report = (error: unknown): void => log.error({ err: error, lease: name }, "A lease could not be updated");
+
+  async function renew(): Promise<void> {
+    const held = await claimLease(desk.db, claimant, clock.nowMs());
+    if (held && !loops && !stopping) {
+      log.debug({ lease: name }, "This server has taken on background work");
+      loops = start();
+    } else if (!held && loops) {
+      log.warn({ lease: name }, "Another server has taken over background work");
+      await stopLoops();
+      loops = null;
+    }
+  }
+
+  await renew().catch(report);
+  const renewals = repeat(renew, renewEveryMs, report);
+  return {
+    async stop() {
+      stopping = true;
+      // Renewals outlast the loops, so that no successor starts beside a pass that is still ending.
+      await stopLoops();
+      await renewals.stop();
+      if (loops) await releaseLease(desk.db, claimant).catch(report);
+    },
+  };
+}
+
+const PAUSE_MS = 3000;
+
+/** A loop of its own, so that a silent authority delays neither other background work nor a shutdown. */
+function keepTimestamping({ store, clock }: Gate, onError: (error: unknown) => void): Repeating {
+  const stopping = new AbortController();
+  const passes = repeat(() => stampBacklog(store, clock, { stop: stopping.signal }), PAUSE_MS, onError);
+  return {
+    stop() {
+      stopping.abort();
+      return passes.stop();
+    },
+  };
+}
 
 export interface BackgroundOptions extends Omit<LeaseOptions, "name"> {
   syncPauseMs?: number;

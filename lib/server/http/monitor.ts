@@ -1,16 +1,46 @@
 import type { IncomingMessage } from "node:http";
-import { collectDefaultMetrics, Histogram, Registry } from "prom-client";
+import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Actor } from "@/lib/core/actor";
 import { isRefusal } from "@/lib/core/errors";
 import type { ApiRuntime } from "@/lib/doors/http/api-runtime";
 import { sendJson, sendRefusal } from "@/lib/doors/http/respond";
 import { requireReadable } from "@/lib/doors/http/routes/health";
+import type { Tally, Vitals } from "@/lib/features/overview/vitals";
 import type { Handler } from "./reception";
-import { vitalsMetrics } from "./vitals-metrics";
 
 export const METRICS_PATH = /^\/metrics(?:\?|$)/;
 const BUCKET_SECONDS = [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25];
 const MAX_LOGGED_PATH = 200;
+
+const GAUGES: Record<keyof Tally, [name: string, help: string]> = {
+  accounts: ["countersign_accounts", "Accounts."],
+  halted: ["countersign_accounts_halted", "Accounts under a halt of any level."],
+  latched: ["countersign_accounts_latched", "Accounts stopped by their daily loss or drawdown limit."],
+  unreconciled: ["countersign_accounts_unreconciled", "Accounts whose ledger differs from their venue."],
+  feedProblems: ["countersign_accounts_feed_problem", "Accounts with missing or stale data from their venue."],
+  openOrders: ["countersign_orders_open", "Orders that are not final, outside ones included."],
+  unknownOrders: ["countersign_orders_unknown", "Orders that the venue may or may not have."],
+  holds: ["countersign_holds_waiting", "Orders that wait for an approval."],
+};
+
+/** These describe the database, so every server on it reports the same values. */
+function vitalsMetrics({ decisions, byEvidence }: Vitals): Registry {
+  const registry = new Registry();
+  const registers = [registry];
+  for (const [field, [name, help]] of Object.entries(GAUGES)) {
+    const gauge = new Gauge({ name, help, labelNames: ["evidence"], registers });
+    for (const [evidence, tally] of Object.entries(byEvidence)) gauge.set({ evidence }, tally[field as keyof Tally]);
+  }
+  // Not a counter: a held order moves to another verdict once it is answered.
+  const verdicts = new Gauge({
+    name: "countersign_decisions",
+    help: "Decisions, by their present verdict.",
+    labelNames: ["evidence", "verdict"],
+    registers,
+  });
+  for (const { evidence, verdict, n } of decisions) verdicts.set({ evidence, verdict }, n);
+  return registry;
+}
 
 export interface Monitor {
   ready: Handler;

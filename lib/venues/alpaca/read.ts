@@ -11,8 +11,28 @@ import { bookOf, fetchFamilies, sortOpenOrders } from "./book";
 import type { Api } from "./http";
 import type { Lineage } from "./lineage";
 import { findOrder, venueOrderOf } from "./orders";
-import { fetchCryptoQuotes, fetchStockQuotes } from "./quotes";
-import { type AlpacaAccount, type AlpacaOrder, isCrypto, symbolOf } from "./wire";
+import { type AlpacaAccount, type AlpacaOrder, amount, isCrypto, symbolOf, time } from "./wire";
+
+const quotesSchema = z.object({ quotes: z.record(z.string(), z.object({ bp: amount, ap: amount, t: time })) });
+
+async function latest(api: Api, path: string, symbols: readonly string[], feed?: string): Promise<VenueRead["quotes"]> {
+  if (symbols.length === 0) return {};
+  const { quotes } = await api.getData(path, quotesSchema, { symbols: symbols.join(","), feed });
+  return Object.fromEntries(
+    Object.entries(quotes).map(([symbol, { bp, ap, t }]) => [symbol, { bid: bp, ask: ap, observedAt: t, seq: 0 }]),
+  );
+}
+
+const fetchStockQuotes = (api: Api, symbols: readonly string[]): Promise<VenueRead["quotes"]> =>
+  latest(
+    api,
+    "/v2/stocks/quotes/latest",
+    symbols.filter((symbol) => !isCrypto(symbol)),
+    api.stockFeed,
+  );
+
+const fetchCryptoQuotes = (api: Api, symbols: readonly string[]): Promise<VenueRead["quotes"]> =>
+  latest(api, "/v1beta3/crypto/us/latest/quotes", symbols.filter(isCrypto));
 
 /** What earlier reads learned. Losing it costs only requests. */
 export interface Learned {

@@ -1,11 +1,51 @@
-import type { VenueAnswer } from "@/lib/core/venue-read";
-import type { Venue } from "../common/venue";
+import { recordOf } from "@/lib/core/records";
+import type { IsoTime } from "@/lib/core/time";
+import type { Activity, VenueAnswer, VenueRead } from "@/lib/core/venue-read";
+import { MAX_STATEMENT_FILLS, type VenueStatement, withinLimit } from "../common/statement";
+import type { ReadRequest, Venue } from "../common/venue";
 import { type Change, changeFeed, type FeedHost } from "./change";
+import { lookUp } from "./order";
 import { queueCancel, queueInstruction, queueOrder } from "./outbox";
-import { readFeed } from "./read";
-import { feedStatement } from "./statement";
 
 export const FEED_ADAPTER = "feed";
+
+async function activityAfter({ db, account, board }: Change, cursor: string | null): Promise<Activity[]> {
+  const seen = Number(cursor ?? 0);
+  if (seen >= board.activitySeq) return [];
+  // Another process may have pushed since the board was loaded. Its fills belong with its portfolio.
+  const sql = "SELECT body FROM feed_activity WHERE account = ? AND seq > ? AND seq <= ? ORDER BY seq";
+  return (await db.all<{ body: string }>(sql, [account, seen, board.activitySeq])).map(({ body }) => JSON.parse(body));
+}
+
+/** Answers with the last push, under that push's own dates, so that a feed that stops goes stale. */
+async function readFeed(change: Change, request: ReadRequest): Promise<VenueRead> {
+  const { market, portfolio, book, quotes, instruments, activitySeq } = change.board;
+  const items = await activityAfter(change, request.cursor);
+  const ids = request.orders.map(({ clientOrderId }) => clientOrderId);
+  const orders = await change.orders(ids);
+  const found = new Map(orders.map((order) => [order.payload.clientOrderId, lookUp(order, change.now)]));
+  const inPlay = [...items, ...(book?.orders ?? []), ...(book?.legs ?? []), ...orders.map(({ payload }) => payload)];
+  const symbols = [...request.symbols, ...Object.keys(portfolio?.positions ?? {}), ...inPlay.map(({ symbol }) => symbol)];
+  return {
+    market,
+    quotes: recordOf(symbols, (symbol) => quotes[symbol]),
+    instruments: recordOf(symbols, (symbol) => instruments[symbol]),
+    portfolio,
+    activity: { items, cursor: activitySeq > 0 ? String(activitySeq) : null },
+    book,
+    lookups: recordOf(ids, (id) => found.get(id) ?? "not_found"),
+  };
+}
+
+const FILLS = `SELECT body FROM feed_activity
+  WHERE account = ? AND body ->> '$.kind' = 'fill' AND body ->> '$.at' >= ? ORDER BY seq LIMIT ?`;
+
+/** Every fill that the feed has pushed, and the open orders of its last push. */
+async function feedStatement({ db, account, board }: Change, from: IsoTime): Promise<VenueStatement> {
+  if (!board.book) throw new Error("The feed has not pushed its open orders.");
+  const fills = withinLimit(await db.all<{ body: string }>(FILLS, [account, from, MAX_STATEMENT_FILLS + 1]), from);
+  return { orders: board.book.orders, fills: fills.map(({ body }) => JSON.parse(body)) };
+}
 
 /** A venue that the user's own system runs: reads give what it last pushed, and calls wait for it to collect them. */
 export function feedVenue(host: FeedHost, account: string): Venue {

@@ -2,10 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import type { Database } from "@/db/database";
 import { type DecimalLike, type DecimalText, dec, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
+import type { IsoTime } from "@/lib/core/time";
 import { type Clock, iso } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
+import { MAX_STATEMENT_FILLS, type VenueStatement, withinLimit } from "../common/statement";
 import type { Venue } from "../common/venue";
 import type { Account, Books } from "./books";
+import { type PaperOrder, venueOrderOf } from "./books";
 import type { Change } from "./change";
 import { createChangeQueue } from "./change-queue";
 import {
@@ -21,9 +24,22 @@ import { matchSymbol, setPosition } from "./fills";
 import { changeListing, midPrice, type QuoteChange } from "./listing";
 import { cancelOrder, followInstruction, submitOrder } from "./orders";
 import { readVenue } from "./read";
-import { paperStatement } from "./statement";
 
 export const PAPER_ADAPTER = "paper";
+
+const FILLS = `SELECT body -> '$.item' AS fill FROM paper_activity
+  WHERE account = ? AND body ->> '$.item.kind' = 'fill' AND body ->> '$.item.at' >= ? ORDER BY seq LIMIT ?`;
+
+/** The books as they are, whatever reads are set to show. Ended orders have no date, so their fills stand for them. */
+function paperStatement(db: Database, account: string, from: IsoTime): Promise<VenueStatement> {
+  return db.readConsistently(async (reader) => {
+    const fills = withinLimit(await reader.all<{ fill: string }>(FILLS, [account, from, MAX_STATEMENT_FILLS + 1]), from);
+    const row = await reader.get<{ books: string }>("SELECT books FROM paper_accounts WHERE id = ?", [account]);
+    if (!row) throw new Error(`The paper venue has no account ${account}.`);
+    const working: PaperOrder[] = (JSON.parse(row.books) as Books).working;
+    return { orders: working.map(venueOrderOf), fills: fills.map(({ fill }) => JSON.parse(fill)) };
+  });
+}
 
 export interface PaperAccountTerms {
   id: string;

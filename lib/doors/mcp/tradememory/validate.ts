@@ -1,4 +1,5 @@
-import { basename } from "node:path";
+import { readFile, realpath, stat } from "node:fs/promises";
+import { basename, join, resolve, sep } from "node:path";
 import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
@@ -11,7 +12,25 @@ import { DISCLAIMER } from "@/lib/features/research/validate/validate";
 import { TEST_VERDICTS } from "@/lib/features/research/validate/verdict";
 import { defineTool, onlyAccountOf } from "../tool";
 import { optional, strategy } from "./fields";
-import { readSharedFile } from "./shared-files";
+
+const SHARED_FOLDER = "strategies";
+
+/**
+ * The only files that a caller may name are those an operator put in one folder of the data directory.
+ * Every other path gets the same answer, so that none reveals what exists.
+ */
+async function readSharedFile(dataDir: string, path: string, maxBytes: number): Promise<Buffer> {
+  const folder = join(dataDir, SHARED_FOLDER);
+  const [root, file] = await Promise.all([folder, resolve(folder, path)].map((place) => realpath(place).catch(() => null)));
+  const found = root && file?.startsWith(root + sep) ? await stat(file) : null;
+  if (!file || !found?.isFile())
+    throw refusal(
+      "not_found",
+      `file_path: the folder "${SHARED_FOLDER}" of the server's data directory has no such file, and no other place is read. Send the file's text as content.`,
+    );
+  if (found.size > maxBytes) throw refusal("too_large", `file_path: larger than the limit of ${maxBytes} bytes.`);
+  return readFile(file);
+}
 
 const input = z.strictObject({
   content: optional(z.string()).describe("The file's text: a table of returns, or a QuantConnect result or trade list."),

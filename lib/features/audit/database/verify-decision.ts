@@ -1,13 +1,95 @@
+import { checkEventInPlace } from "@/db/checks/chain";
+import { checkContent, checkNamedContentsExist, hashesNamedBy } from "@/db/checks/contents";
+import { Findings } from "@/db/checks/findings";
 import type { Database, Reader } from "@/db/database";
-import { refusal } from "@/lib/core/errors";
+import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { decisionIdOf, type LogEvent } from "@/lib/core/events/events";
-import type { Trust, Verification } from "../signing/format";
-import { type Break, verificationOf } from "./breaks";
-import { checkEventsBehind } from "./decision-inputs";
-import { checkInclusion } from "./inclusion";
-import { asBreak } from "./signatures";
+import { verifyProof } from "../signing/checkpoint";
+import { checkpointCovering } from "../signing/checkpoints";
+import type { Checkpoint, Trust, Verification } from "../signing/format";
+import { createProver, type Proved } from "../signing/prove";
+import { Fault } from "../verify/fault";
+import { untrusted } from "../verify/key-ring";
+import { Witnesses } from "../verify/witnesses";
+import { type Break, placeProblem, verificationOf } from "./breaks";
+import { asBreak, everyWitness, orUnreadable, readKeyRing, requireNothingAfter, wellFormed, whoseRecord } from "./signatures";
 import { checkVerdict } from "./verdicts";
 import { changedDecisionRow, readDecisionRows, type StoredRow } from "./views";
+
+async function meetKept(db: Reader, trust: Trust): Promise<void> {
+  const witnesses = new Witnesses(trust);
+  for (const { seq } of [...(trust.checkpoints ?? []), ...(trust.receipts ?? [])]) {
+    const event = await db.get<{ hash: string }>("SELECT hash FROM events WHERE seq = ?", [seq]);
+    if (event) witnesses.meet(seq, event.hash);
+  }
+  requireNothingAfter((await db.get<{ seq: number | null }>("SELECT max(seq) AS seq FROM events"))?.seq ?? 0, [], trust);
+}
+
+async function requireIncluded({ seq, hash }: LogEvent, prove: (seq: number) => Promise<Proved>): Promise<void> {
+  const { proof, checkpoint } = await prove(seq).catch((error: unknown) => {
+    throw isRefusal(error, "state_unavailable") ? new Fault("proof_invalid", seq, messageOf(error)) : error;
+  });
+  if (verifyProof(hash, proof, checkpoint)) return;
+  const message = `The proof of event ${seq} does not lead to the root signed at event ${checkpoint.seq}: it, or another event of ${checkpoint.day}, was rewritten.`;
+  throw new Fault("proof_invalid", seq, message);
+}
+
+/** Proves each event, given in the log's order, against the signed checkpoint that covers it. Gives what is left unproved. */
+async function checkInclusion(db: Reader, events: readonly LogEvent[], trust: Trust): Promise<string[]> {
+  await meetKept(db, everyWitness(trust));
+  let signed: { checkpoint: Checkpoint; prove: (seq: number) => Promise<Proved> } | undefined;
+  for (const event of events) {
+    if (!signed || event.seq > signed.checkpoint.seq) {
+      const checkpoint = await orUnreadable("A stored checkpoint", () => checkpointCovering(db, event.seq));
+      if (!checkpoint) {
+        const unsigned = `That its events from ${event.seq} on were not rebuilt: no checkpoint signs them yet.`;
+        return [...whoseRecord(trust, signed?.checkpoint), unsigned];
+      }
+      if (!(await readKeyRing(db, trust)).check(wellFormed(checkpoint))) throw untrusted(checkpoint);
+      signed = { checkpoint, prove: createProver(db, checkpoint) };
+    }
+    await requireIncluded(event, signed.prove);
+  }
+  return whoseRecord(trust, signed?.checkpoint);
+}
+
+/** The snapshot that a verdict saw, the readings behind that, and the mandate that judged it. */
+async function seqsBehind(db: Reader, event: LogEvent): Promise<number[]> {
+  if (event.type === "snapshot.taken") return event.body.readings ?? [];
+  if (event.type !== "decision.judged") return [];
+  const rows = await db.all<{ seq: number }>(
+    "SELECT seq FROM snapshots WHERE account = ?1 AND id = ?2 UNION SELECT seq FROM mandates WHERE account = ?1 AND version = ?3",
+    [event.account, event.body.snapshotId, event.body.mandateVersion],
+  );
+  return rows.map(({ seq }) => seq);
+}
+
+/** Past the content cache, which would still hold what was stored before an edit. */
+async function checkContentsOf(db: Reader, event: LogEvent, findings: Findings): Promise<void> {
+  await checkNamedContentsExist(db, [event], findings);
+  for (const hash of hashesNamedBy(event)) {
+    const row = await db.get<{ deflated: Uint8Array }>("SELECT deflated FROM contents WHERE hash = ?", [hash]);
+    if (row) checkContent(hash, row.deflated, findings);
+  }
+}
+
+/** Checks these events and those that they rest on, each in its place in the chain and with its content. */
+async function checkEventsBehind(db: Reader, own: readonly number[]): Promise<{ events: LogEvent[]; found: Break | null }> {
+  const events: LogEvent[] = [];
+  const findings = new Findings();
+  const seqs = new Set(own);
+  for (const seq of seqs) {
+    const event = await checkEventInPlace(db, seq, findings);
+    if (event && findings.count === 0) await checkContentsOf(db, event, findings);
+    const [problem] = findings.listed;
+    if (problem?.kind === "content") return { events, found: { seq, kind: problem.fault, message: problem.message } };
+    if (problem) return { events, found: await placeProblem(db, problem) };
+    if (!event) continue;
+    events.push(event);
+    for (const earlier of await seqsBehind(db, event)) seqs.add(earlier);
+  }
+  return { events: events.sort((a, b) => a.seq - b.seq), found: null };
+}
 
 const REST_OF_LOG =
   "That the rest of the log is intact: only this decision's events, their inputs and their neighbours were read.";

@@ -1,14 +1,92 @@
+import { LRUCache } from "lru-cache";
+import { hashesNamedBy } from "@/db/checks/contents";
 import { hashEvent, type LogEvent } from "@/lib/core/events/events";
-import { type Checkpoint, EXPORT_FORMAT, type ExportLine, type Trust } from "../signing/format";
-import { ContentWindow } from "./content-window";
+import { hashOf } from "@/lib/core/hash";
+import { type Checkpoint, CONTENT_WINDOW, EXPORT_FORMAT, type ExportLine, type Trust } from "../signing/format";
 import type { Coverage } from "./coverage";
 import { Fault } from "./fault";
 import { KeyRing } from "./key-ring";
 import { Selection } from "./selection";
-import { SelectionEvidence } from "./selection-evidence";
 import { Stamps } from "./stamps";
 import { WholeLog } from "./whole-log";
 import { Witnesses } from "./witnesses";
+
+const MAX_CONTENTS_PER_EVENT = 1000;
+
+/**
+ * What outside evidence says of a filtered export. It has no chain, so a receipt vouches only for its own event, and a kept or
+ * timestamped root only for the events proved against it: neither reaches back as it does in a whole export.
+ */
+class SelectionEvidence {
+  private readonly kept: readonly Checkpoint[];
+  private readonly keptRoots: Set<string>;
+  private readonly keptHashes: Set<string>;
+  private readonly counts = { events: 0, unkept: 0, unstamped: 0 };
+
+  constructor({ checkpoints = [], receipts = [] }: Trust) {
+    this.kept = checkpoints;
+    this.keptRoots = new Set(checkpoints.flatMap(({ root, prevRoot }) => [root, prevRoot]));
+    this.keptHashes = new Set([...checkpoints.map(({ head }) => head), ...receipts.map(({ hash }) => hash)]);
+  }
+
+  /** Every checkpoint of a day names the same day before it, whenever it was signed. */
+  checkpoint({ day, firstSeq, prevRoot }: Checkpoint): void {
+    const other = this.kept.find((kept) => kept.day === day && kept.prevRoot !== prevRoot);
+    if (!other) return;
+    const message = `The root before ${day} is ${prevRoot}, but the checkpoint that was kept has ${other.prevRoot}: the record was rewritten before that day.`;
+    throw new Fault("history_rewritten", Math.max(firstSeq - 1, 1), message);
+  }
+
+  /** Call it once the event is proved against `root`. */
+  event(hash: string, root: string, isStamped: boolean): void {
+    this.counts.events++;
+    if (!this.keptRoots.has(root) && !this.keptHashes.has(hash)) this.counts.unkept++;
+    if (!isStamped) this.counts.unstamped++;
+  }
+
+  notProved(): string[] {
+    const { events, unkept, unstamped } = this.counts;
+    return [
+      "That nothing was left out: this export is filtered, and proves only the events in it.",
+      unkept > 0 &&
+        `That the key's holder did not rewrite ${unkept} of its ${events} events: neither their receipts nor the roots that prove them were kept.`,
+      unstamped > 0 && `When ${unstamped} of its ${events} events were written: their days have no trusted timestamp.`,
+    ].filter((text) => text !== false);
+  }
+}
+
+/** Checks that each event's content was given, unchanged, remembering only the most recently named hashes. */
+class ContentWindow {
+  private readonly named = new LRUCache<string, true>({ max: CONTENT_WINDOW });
+  /** Since the last event: the hash that each line claims, and the one that it has. */
+  private readonly given = new Map<string, string>();
+
+  give(hash: string, value: unknown): void {
+    if (this.given.has(hash)) throw new Error("its content was just given");
+    if (this.given.size >= MAX_CONTENTS_PER_EVENT) throw new Error(`more than ${MAX_CONTENTS_PER_EVENT} contents come in a row`);
+    this.given.set(hash, hashOf(value));
+  }
+
+  check(event: LogEvent): void {
+    for (const [hash, computed] of this.given) {
+      if (computed === hash) continue;
+      throw new Fault("content_changed", event.seq, `Content ${hash}, given for event ${event.seq}, hashes to ${computed}.`);
+    }
+    for (const hash of hashesNamedBy(event)) {
+      if (!this.given.delete(hash) && !this.named.has(hash)) {
+        throw new Fault("content_missing", event.seq, `Event ${event.seq} names content ${hash}, which the export lacks.`);
+      }
+      this.named.set(hash, true);
+    }
+    this.requireAllNamed(event.seq);
+  }
+
+  requireAllNamed(seq: number | null): void {
+    for (const hash of this.given.keys()) {
+      throw new Fault("content_changed", seq, `Content ${hash} was added: the event after it does not name it.`);
+    }
+  }
+}
 
 /** One pass over an export's lines. A line that fails throws a Fault; one that has no place there, a plain Error. */
 export class Walk {

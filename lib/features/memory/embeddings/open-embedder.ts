@@ -1,11 +1,54 @@
 import { createHash } from "node:crypto";
+import { messageOf } from "@/lib/core/errors";
 import type { Embedder, EmbeddingEndpoint } from "@/lib/core/memory/embedder";
+import { clipped, type Embedded, MAX_DIMENSIONS, type Vector } from "@/lib/core/memory/embedder";
 import type { Clock } from "@/lib/core/time";
-import { callEndpoint } from "./call-endpoint";
 
 const QUERY_TIMEOUT_MS = 2000;
 /** How long an endpoint that failed is left alone. */
 export const REST_MS = 30_000;
+
+const MAX_CAUSE_CHARACTERS = 300;
+const REFUSALS = new Set<unknown>([400, 413, 422]);
+
+// A redirect would carry the key and the texts to an address that nobody configured.
+const withoutRedirects: typeof fetch = (url, init) => fetch(url, { ...init, redirect: "manual" });
+
+/** A cosine needs only directions, and at length 1 no model's scale can overflow a 32-bit float. */
+function unitVectors(vectors: readonly Vector[], count: number): Vector[] {
+  if (vectors.length !== count) throw new Error(`it gave ${vectors.length} vectors for ${count} texts`);
+  return vectors.map((vector) => {
+    if (vector.length > MAX_DIMENSIONS)
+      throw new Error(`a vector has ${vector.length} dimensions; the limit is ${MAX_DIMENSIONS}`);
+    if (vector.length !== vectors[0]?.length) throw new Error("its vectors differ in length");
+    const length = Math.hypot(...vector);
+    if (length === 0 || !Number.isFinite(length)) throw new Error("a vector is empty, zero or infinite");
+    return vector.map((value) => value / length);
+  });
+}
+
+async function callEndpoint(
+  { url, model, apiKey }: EmbeddingEndpoint,
+  texts: readonly string[],
+  timeoutMs: number,
+  stop?: AbortSignal,
+): Promise<Embedded> {
+  // Loaded on first use, because every command opens a runtime and few embed anything.
+  const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
+  const provider = createOpenAICompatible({ name: "embeddings", baseURL: url, apiKey, fetch: withoutRedirects });
+  const deadline = AbortSignal.timeout(timeoutMs);
+  try {
+    const abortSignal = stop ? AbortSignal.any([deadline, stop]) : deadline;
+    const { embeddings } = await provider.embeddingModel(model).doEmbed({ values: texts.map(clipped), abortSignal });
+    return { ok: true, vectors: unitVectors(embeddings, texts.length) };
+  } catch (error) {
+    const status = (error as { statusCode?: number } | null)?.statusCode;
+    const said = deadline.aborted ? `no answer in ${timeoutMs} ms` : `${status ? `HTTP ${status}: ` : ""}${messageOf(error)}`;
+    // Some providers repeat a wrong key in their answer.
+    const cause = (apiKey ? said.replaceAll(apiKey, "[key]") : said).slice(0, MAX_CAUSE_CHARACTERS);
+    return { ok: false, refused: REFUSALS.has(status), cause: `Embedding with ${model} at ${url} failed: ${cause}` };
+  }
+}
 
 export interface EmbedderOptions {
   clock: Clock;

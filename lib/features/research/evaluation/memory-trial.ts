@@ -1,18 +1,30 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Reader } from "@/db/database";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import type { Standing } from "@/lib/core/memory/item";
 import type { RecallResult } from "@/lib/core/messages/memory";
-import { recall } from "@/lib/features/memory";
+import { anyWordOf, recall } from "@/lib/features/memory";
 import type { Agent, Answer, ShownItem } from "./agent";
 import type { CaseItem, MemoryCase } from "./cases";
 import type { Tally } from "./measures";
 import { ACCOUNTS, ITEM_SOURCE, plant, storedIdOf } from "./plant";
 import { type Miss, SYSTEMS, type System } from "./report";
-import { mostSimilar } from "./similarity";
 import { onStage, taskFor } from "./stage";
 
 /** How many items each system may hand to the agent. */
 export const RECALL_LIMIT = 5;
+
+/** The baselines' retrieval: the gate's own index, words and ranking, with no look at what an item depends on. */
+async function mostSimilar(db: Reader, query: string, limit: number): Promise<string[]> {
+  const match = anyWordOf(query);
+  if (!match) return [];
+  const rows = await db.all<{ id: string }>(
+    `SELECT m.id FROM memory_search JOIN memory_items m ON m.seq = memory_search.rowid
+     WHERE memory_search MATCH ? ORDER BY memory_search.rank, m.seq DESC LIMIT ?`,
+    [match, limit],
+  );
+  return rows.map(({ id }) => id);
+}
 
 const TRUST: Record<Standing, number> = { excluded: 0, contextOnly: 1, eligible: 2 };
 

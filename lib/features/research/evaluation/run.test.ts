@@ -3,14 +3,13 @@ import { expect, onTestFinished, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { recall } from "@/lib/features/memory/items/recall";
 import { remember } from "@/lib/features/memory/items/remember";
-import { FAKE_KEY, startFakeProvider } from "@/testing/fakes/fake-provider";
-import { startLocalServer } from "@/testing/fakes/local-server";
+import { FAKE_KEY, startFakeProvider, startLocalServer } from "@/testing/fakes/fake-provider";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { scriptedAnswer, type Task } from "./agent";
 import { caseSchema, readCases } from "./cases";
 import { subjectsOfDecision } from "./from-trace";
 import { generateCases } from "./generate";
-import { rateOf } from "./rate";
+import { rateOf } from "./measures";
 import { type EvaluationReport, evaluationOptionsSchema, SYSTEMS } from "./report";
 import { type RunContext, runEvaluation } from "./run";
 

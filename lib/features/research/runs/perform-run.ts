@@ -1,16 +1,29 @@
 import { authorize } from "@/lib/core/actor";
-import { isRefusal, messageOf } from "@/lib/core/errors";
+import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import type { Journal } from "./journal";
 import { priorOf } from "./ledger";
 import { readRun } from "./read-runs";
 import { recordRun, reopenRun } from "./record-run";
 import type { Run, RunKind, RunSeries } from "./run";
 import { readSeries } from "./series";
-import type { Lab, RunContext } from "./worker";
-import { workerOf } from "./workers";
+import type { Lab, RunContext, RunWorker } from "./worker";
 
 const RENEW_EVERY_MS = 1000;
 const MAX_SUMMARY_CHARACTERS = 500;
+
+/** They load on demand, so that no run waits for another kind's libraries. */
+const WORKERS: Partial<Record<RunKind, () => Promise<RunWorker>>> = {
+  validation: async () => (await import("./validate-worker")).validationWorker,
+  backtest: async () => (await import("./backtest-worker")).backtestWorker,
+  evolution: async () => (await import("./evolution-worker")).evolutionWorker,
+  replay: async () => (await import("./replay-worker")).replayWorker,
+};
+
+function workerOf(kind: RunKind): Promise<RunWorker> {
+  const load = Object.hasOwn(WORKERS, kind) ? WORKERS[kind] : undefined;
+  if (!load) throw refusal("invalid_input", `kind: expected one of ${Object.keys(WORKERS).join(", ")}.`);
+  return load();
+}
 
 /** A new run, whose `request` its kind's worker parses, or the id of one to resume. */
 export type RunOrder = { kind: RunKind; request: unknown } | { resume: string };

@@ -1,15 +1,19 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { z } from "zod";
 import { authorize } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { planReplay } from "../model-replay/plan";
 import type { ReplayReport } from "../model-replay/report";
 import { runReplay } from "../model-replay/run-replay";
 import type { ReplaySettings } from "../model-replay/settings";
+import { replaySettingsSchema } from "../model-replay/settings";
 import { openModel } from "../models/open-model";
 import { loadBars } from "./load-bars";
-import { replayRequestSchema } from "./replay-request";
+import { barsSourceSchema } from "./requests";
 import type { RunWorker } from "./worker";
+
+const replayRequestSchema = z.strictObject({ bars: barsSourceSchema, settings: replaySettingsSchema });
 
 const ENDINGS = {
   end_of_bars: "The bars ended",

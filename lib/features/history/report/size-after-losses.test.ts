@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { binomialTail } from "./binomial";
+import { binomialTail } from "./size-after-losses";
 
 test("5 or more of 20, at a base rate of 0.1, has the chance 0.043174", () => {
   expect(binomialTail(5, 20, 0.1)).toBeCloseTo(0.043174, 6);
