@@ -1,10 +1,28 @@
-import type { SqliteRemoteDatabase } from "drizzle-orm/sqlite-proxy";
+import type { Query } from "drizzle-orm";
+import { drizzle, type SqliteRemoteDatabase } from "drizzle-orm/sqlite-proxy";
 
 export type SqlValue = string | number | null | Uint8Array;
 
-export interface Statement {
+export interface RawStatement {
   sql: string;
   args: readonly SqlValue[];
+}
+
+/** One change in a commit: a Drizzle insert, update or delete from `build`, or raw SQL for the hot path and bulk work. */
+export type Statement = { toSQL(): Query } | RawStatement;
+
+/**
+ * Builds statements without a connection: `db.commit([build.delete(leases).where(eq(leases.name, name))])`.
+ * Awaiting a Drizzle query runs it, so an async function returns such a statement inside an array.
+ */
+export const build: Pick<SqliteRemoteDatabase, "insert" | "update" | "delete" | "select"> = drizzle(() => {
+  throw new Error("A statement from `build` has no connection. Pass it to `commit` instead of awaiting it.");
+});
+
+export function toRawStatement(statement: Statement): RawStatement {
+  if (!("toSQL" in statement)) return statement;
+  const { sql, params } = statement.toSQL();
+  return { sql, args: params as SqlValue[] };
 }
 
 /**
@@ -15,9 +33,9 @@ export interface Statement {
 export interface Database {
   /** A file's path, `:memory:`, or a server's URL. */
   readonly location: string;
-  /** Drizzle over the same connection. */
+  /** Drizzle over the same connection. Its errors are the driver's own: they keep their code and quote no values. */
   readonly orm: SqliteRemoteDatabase;
-  /** Reads. Statements are prepared once and kept, so values go in `args`. A blob comes back as a Uint8Array. */
+  /** Reads with raw SQL. Statements are prepared once and kept, so values go in `args`. A blob comes back as a Uint8Array. */
   all<Row>(sql: string, args?: readonly SqlValue[]): Promise<Row[]>;
   /** The first row. The query still runs to its end, so give it a LIMIT if it can match many. */
   get<Row>(sql: string, args?: readonly SqlValue[]): Promise<Row | undefined>;
@@ -28,7 +46,7 @@ export interface Database {
   close(): void;
 }
 
-export type Reader = Pick<Database, "all" | "get">;
+export type Reader = Pick<Database, "orm" | "all" | "get">;
 
 export function isConflict(error: unknown): boolean {
   return typeof error === "object" && error !== null && "code" in error && String(error.code).startsWith("SQLITE_CONSTRAINT");

@@ -2,11 +2,12 @@ import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { eq } from "drizzle-orm";
+import { inspect } from "node:util";
+import { eq, sql } from "drizzle-orm";
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { describe, expect, test } from "vitest";
 import { lockElsewhere, openForTest, runElsewhere, temporaryPath } from "@/testing/support/database";
-import { isConflict } from "./database";
+import { build, isConflict } from "./database";
 import { openDatabase } from "./open";
 
 const notes = sqliteTable("notes", { id: integer("id").primaryKey(), body: text("body") });
@@ -61,6 +62,42 @@ describe.each([["a file", undefined], ["memory", ":memory:"], ...(server ? [["a 
       expect(await orm.update(notes).set({ body: null })).toMatchObject({ rowsAffected: 3 });
       expect(await orm.select().from(notes).where(eq(notes.id, 9)).get()).toBeUndefined();
       await expect(orm.transaction(async () => {})).rejects.toThrow("no interactive transactions");
+    });
+
+    test("no way of running a Drizzle query quotes its values in an error or its cause", async () => {
+      const db = await withNotes(location);
+      await db.commit([note(1)]);
+      const insert = () => db.orm.insert(notes).values({ id: 1, body: "secret" }).returning();
+      const prepared = db.orm
+        .insert(notes)
+        .values({ id: 1, body: sql.placeholder("body") })
+        .prepare();
+      const runs = [insert, ...["run", "all", "get", "values"].map((method) => () => insert()[method]())];
+      for (const run of [...runs, () => prepared.run({ body: "secret" }), () => db.commit([insert()])]) {
+        await expect(run()).rejects.toSatisfy((error) => isConflict(error) && !inspect(error).includes("secret"));
+      }
+    });
+
+    test("built statements share a commit with raw ones, and cannot run alone", async () => {
+      const db = await withNotes(location);
+      const insert = (id) => build.insert(notes).values({ id });
+      await db.commit([insert(1), note(2), build.update(notes).set({ id: 3 }).where(eq(notes.id, 2))]);
+      await expect(db.commit([build.delete(notes), insert(4), note(4)])).rejects.toSatisfy(isConflict);
+      await expect(insert(5)).rejects.toThrow();
+      expect(await ids(db)).toEqual([1, 3]);
+    });
+
+    test("Drizzle in a consistent read sees the same moment, and cannot write", async () => {
+      const db = await withNotes(location);
+      let writing = Promise.resolve();
+      await db.readConsistently(async ({ orm }) => {
+        expect(await orm.select().from(notes)).toEqual([]);
+        writing = db.commit([note(1)]);
+        await sleep(30);
+        expect(await orm.select().from(notes)).toEqual([]);
+        await expect(orm.delete(notes)).rejects.toThrow("cannot write");
+      });
+      await writing;
     });
 
     test("a consistent read does not see a commit made meanwhile", async () => {

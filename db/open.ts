@@ -1,5 +1,5 @@
-import type { Database, Reader, SqlValue } from "./database";
-import type { Driver, Read, Result } from "./drivers/driver";
+import { type Database, type Reader, type SqlValue, toRawStatement } from "./database";
+import type { Driver, Result } from "./drivers/driver";
 import { openLocalDriver } from "./drivers/local";
 import { ormOver } from "./drivers/orm";
 import { IN_MEMORY, isRemote, resolveLocation } from "./location";
@@ -17,11 +17,10 @@ export async function openDatabase(location: string, options: OpenOptions = {}):
   const driver = await openDriver(resolved, readOnly, options.authToken);
   const db: Database = {
     location: resolved,
-    orm: ormOver(driver),
-    ...readerOver(driver.read),
-    readConsistently: (work) => driver.readConsistently((read) => work(readerOver(read))),
+    ...readerOver(driver),
+    readConsistently: (work) => driver.readConsistently((read) => work(readerOver({ read, write: refuseWrite }))),
     async commit(statements): Promise<void> {
-      if (statements.length > 0) await driver.write(statements);
+      if (statements.length > 0) await driver.write(statements.map(toRawStatement));
     },
     close: driver.close,
   };
@@ -40,10 +39,18 @@ async function openDriver(location: string, readOnly: boolean, authToken: string
   return openRemoteDriver(location, authToken, readOnly);
 }
 
-function readerOver(read: Read): Reader {
+function refuseWrite(): never {
+  throw new Error("A consistent read cannot write.");
+}
+
+function readerOver(driver: Pick<Driver, "read" | "write">): Reader {
   const all = async <Row>(sql: string, args: readonly SqlValue[] = []): Promise<Row[]> =>
-    toObjects<Row>(await read({ sql, args }));
-  return { all, get: async <Row>(sql: string, args?: readonly SqlValue[]) => (await all<Row>(sql, args))[0] };
+    toObjects<Row>(await driver.read({ sql, args }));
+  return {
+    orm: ormOver(driver),
+    all,
+    get: async <Row>(sql: string, args?: readonly SqlValue[]) => (await all<Row>(sql, args))[0],
+  };
 }
 
 function toObjects<Row>({ columns, rows }: Result): Row[] {

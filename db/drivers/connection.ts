@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import Libsql from "libsql";
 import { LRUCache } from "lru-cache";
-import type { SqlValue, Statement } from "@/db/database";
+import type { RawStatement, SqlValue } from "@/db/database";
 import { IN_MEMORY } from "@/db/location";
 import { fromColumn, type Result, toBound } from "./driver";
 
@@ -12,8 +12,8 @@ const MAX_IDLE_WAL_BYTES = 64 * 1024 * 1024;
 
 export interface Connection {
   /** Runs to the last row, so that no read snapshot outlives the call. */
-  run(statement: Statement): Result;
-  transact(statements: readonly Statement[]): Result[];
+  run(statement: RawStatement): Result;
+  transact(statements: readonly RawStatement[]): Result[];
   close(): void;
 }
 
@@ -38,7 +38,7 @@ export function connect(path: string, readOnly: boolean): Connection {
   }
 
   // The statement's own `get` is never used: after one failure it repeats that failure for ever.
-  function run({ sql, args }: Statement): Result {
+  function run({ sql, args }: RawStatement): Result {
     const { statement, columns } = prepared.get(sql) ?? prepare(sql);
     const bound = args.map(toBound);
     if (columns.length === 0) return { columns, rows: [], changes: statement.run(bound).changes };
@@ -47,7 +47,7 @@ export function connect(path: string, readOnly: boolean): Connection {
     return { columns, rows, changes: rows.length };
   }
 
-  function transact(statements: readonly Statement[]): Result[] {
+  function transact(statements: readonly RawStatement[]): Result[] {
     // Not prepared: a prepared statement that meets a lock stays in progress, and no later commit succeeds.
     native.exec("BEGIN IMMEDIATE");
     try {

@@ -1,4 +1,4 @@
-import type { SqlValue, Statement } from "@/db/database";
+import type { RawStatement, SqlValue } from "@/db/database";
 
 export interface Result {
   columns: readonly string[];
@@ -6,13 +6,13 @@ export interface Result {
   changes: number;
 }
 
-export type Read = (statement: Statement) => Promise<Result>;
+export type Read = (statement: RawStatement) => Promise<Result>;
 
 /** What differs between a local file and a libSQL server. */
 export interface Driver {
   read: Read;
   /** One transaction. */
-  write(statements: readonly Statement[]): Promise<Result[]>;
+  write(statements: readonly RawStatement[]): Promise<Result[]>;
   readConsistently<T>(work: (read: Read) => Promise<T>): Promise<T>;
   close(): void;
 }

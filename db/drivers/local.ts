@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import type { Statement } from "@/db/database";
+import type { RawStatement } from "@/db/database";
 import { IN_MEMORY } from "@/db/location";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { type Connection, connect } from "./connection";
@@ -33,7 +33,7 @@ export function openLocalDriver(path: string, readOnly: boolean): Driver {
     connection = null;
   }
 
-  function readNow(statement: Statement): Result {
+  function readNow(statement: RawStatement): Result {
     try {
       return connected().run(statement);
     } catch (error) {
@@ -43,17 +43,17 @@ export function openLocalDriver(path: string, readOnly: boolean): Driver {
     }
   }
 
-  function writeNow(statements: readonly Statement[]): Result[] {
+  function writeNow(statements: readonly RawStatement[]): Result[] {
     if (memoryReaders > 0) throw Object.assign(new Error("database is locked"), { code: "SQLITE_BUSY" });
     return connected().transact(statements);
   }
 
-  async function read(statement: Statement): Promise<Result> {
+  async function read(statement: RawStatement): Promise<Result> {
     if (++reads % READS_PER_TURN === 0) await nextTurn();
     return whenUnlocked(path, () => readNow(statement));
   }
 
-  async function write(statements: readonly Statement[]): Promise<Result[]> {
+  async function write(statements: readonly RawStatement[]): Promise<Result[]> {
     const results = await whenUnlocked(path, () => writeNow(statements));
     await nextTurn();
     return results;

@@ -1,5 +1,5 @@
 import { createClient, type InStatement, type ResultSet } from "@libsql/client/web";
-import type { Statement } from "@/db/database";
+import type { RawStatement } from "@/db/database";
 import { messageOf, refusal } from "@/lib/core/errors";
 import { codeOf, type Driver, fromColumn, type Read, type Result, toBound } from "./driver";
 
@@ -49,7 +49,7 @@ export function openRemoteDriver(url: string, authToken: string | undefined, rea
   };
 }
 
-function toRequest({ sql, args }: Statement): InStatement {
+function toRequest({ sql, args }: RawStatement): InStatement {
   return { sql, args: args.map(toBound) };
 }
 

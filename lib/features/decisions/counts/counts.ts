@@ -1,4 +1,4 @@
-import type { Database, Statement } from "@/db/database";
+import type { Database, RawStatement } from "@/db/database";
 import { accountCondition, allOf, type Condition } from "@/db/filters";
 import { BUCKET_LENGTHS, FLAG_GROUPS, type FlagGroup, TIMED_DIMENSIONS } from "@/db/views/rollups";
 import { type Actor, authorize } from "@/lib/core/actor";
@@ -65,7 +65,7 @@ function stretchesOf({ dimension, from, to, bucket }: CountParams, allAccounts: 
 
 const boundOf = (ms: number, length?: number): string | undefined => (Number.isFinite(ms) ? iso(ms).slice(0, length) : undefined);
 
-function selectStretch(actor: Actor, params: CountParams, allAccounts: boolean, { source, from, to }: Stretch): Statement {
+function selectStretch(actor: Actor, params: CountParams, allAccounts: boolean, { source, from, to }: Stretch): RawStatement {
   const { dimension } = params;
   const bucketLength = params.bucket ? BUCKET_LENGTHS[params.bucket] : 0;
   const shared: Condition[] = [
