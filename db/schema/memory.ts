@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import type { ClaimBasis, MemoryKind } from "@/lib/core/memory/item";
+import type { ClaimBasis, MemoryKind, Standing } from "@/lib/core/memory/item";
 
 // Every table here can be rebuilt from the log.
 
@@ -70,7 +70,7 @@ export const memoryUses = sqliteTable(
   {
     itemSeq: integer("item_seq").notNull(),
     decisionId: text("decision_id").notNull(),
-    standing: text("standing").notNull(),
+    standing: text("standing").$type<Standing>().notNull(),
   },
   (table) => [primaryKey({ columns: [table.itemSeq, table.decisionId] })],
 );

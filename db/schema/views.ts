@@ -5,16 +5,16 @@ import type { HoldStatus } from "@/lib/core/messages/decisions";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { OrderRole, OrderStatus } from "@/lib/core/order";
 import type { ReasonCode, Verdict } from "@/lib/core/reasons";
-import type { BreakKind } from "@/lib/core/state/account-state";
+import type { AccountState, BreakKind } from "@/lib/core/state/account-state";
 
 // Every table here can be rebuilt from the log.
 
-/** `state` is the AccountState: mandate, ledger, holding entries, open orders and latches. */
+/** `state` holds the mandate, ledger, holding entries, open orders and latches. */
 export const accounts = sqliteTable("accounts", {
   id: text("id").primaryKey(),
   evidence: text("evidence").$type<EvidenceLevel>().notNull(),
   version: integer("version").notNull(),
-  state: text("state").notNull(),
+  state: text("state", { mode: "json" }).$type<AccountState>().notNull(),
 });
 
 export const mandates = sqliteTable(

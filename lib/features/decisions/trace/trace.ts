@@ -9,7 +9,6 @@ import type { Field, Snapshot } from "@/lib/core/messages/decisions";
 import { decisionIdIn, type OrderStatus } from "@/lib/core/order";
 import { layersOf } from "@/lib/core/snapshot/layers";
 import type { AccountConfig } from "@/lib/core/state/account-config";
-import type { AccountState } from "@/lib/core/state/account-state";
 import { cutoffOf } from "@/lib/core/state/world";
 import type { IsoTime } from "@/lib/core/time";
 import { loadTraceMemory, type TraceMemory } from "@/lib/features/memory";
@@ -109,7 +108,7 @@ export async function readTrace(db: Database, actor: Actor, { id }: { id: string
   ]);
   return {
     record,
-    config: (JSON.parse(account.state) as AccountState).config,
+    config: account.state.config,
     mandates: await db.orm
       .select()
       .from(mandates)
