@@ -40,10 +40,50 @@ export interface InputProblem {
   message: string;
 }
 
+const KINDS: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  tuple: "a list",
+  object: "keys with values",
+  record: "keys with values",
+};
+const UNITS: Record<string, string> = { string: "character", array: "item", set: "item" };
+
+function bound(origin: string, words: string, limit: number | bigint): string {
+  const unit = UNITS[origin];
+  return unit ? `expected ${words} ${limit} ${unit}${limit === 1 ? "" : "s"}` : `expected ${words} ${limit}`;
+}
+
+/** Zod words its own messages for programmers. A message that a schema gives is kept. */
+function plainMessage(issue: z.core.$ZodIssue): string {
+  if (!/^(Invalid|Too small|Too big)\b/.test(issue.message)) return issue.message;
+  switch (issue.code) {
+    case "invalid_type":
+      return issue.message.endsWith("received undefined")
+        ? "it is missing"
+        : `expected ${KINDS[issue.expected] ?? issue.expected}`;
+    case "too_small":
+      return bound(issue.origin, issue.inclusive === false ? "more than" : issue.exact ? "exactly" : "at least", issue.minimum);
+    case "too_big":
+      return bound(issue.origin, issue.inclusive === false ? "less than" : issue.exact ? "exactly" : "at most", issue.maximum);
+    case "invalid_value":
+      return `expected ${issue.values.length > 1 ? "one of " : ""}${issue.values.map((value) => JSON.stringify(value)).join(", ")}`;
+    case "invalid_format":
+      return issue.format === "regex" ? `expected text that matches ${issue.pattern}` : `expected a valid ${issue.format}`;
+    case "invalid_key":
+      return issue.issues[0] ? plainMessage(issue.issues[0]) : "this key is not allowed";
+    default:
+      return issue.message === "Invalid input" ? "this value is not allowed" : issue.message;
+  }
+}
+
 export function problemsOf(error: z.ZodError): InputProblem[] {
   return error.issues.flatMap((issue): InputProblem[] => {
     const path = issue.path.map((part) => (typeof part === "number" ? part : String(part)));
-    if (issue.code !== "unrecognized_keys") return [{ path, message: issue.message }];
+    if (issue.code !== "unrecognized_keys") return [{ path, message: plainMessage(issue) }];
     return issue.keys.map((key) => ({ path: [...path, key.slice(0, 80)], message: "unknown key" }));
   });
 }

@@ -29,7 +29,7 @@ export const SAFEGUARDS = {
   "approval-check": [
     {
       file: "lib/gate/decide/approve.ts",
-      find: /await ruleAgain\(.*\);/,
+      find: /await judgeForApproval\(.*\);/,
       put: '{ ...record.judged, occasion: "approval", verdict: "allowed", codes: [] };',
     },
   ],

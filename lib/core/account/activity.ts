@@ -5,31 +5,19 @@ import type { ClosedTrade, Position } from "../state/ledger";
 import { bookFill, SMALLEST_STEP } from "../state/ledger";
 import { DAY_MS, msOf } from "../time";
 import type { RoundTrip } from "../trade";
-import { tradeIdOf } from "../trade-id";
+import { closedTrip } from "../round-trip";
+import { entriesOf } from "../state/ledger";
 import type { Activity, Fill, Instrument, Split } from "../venue-read";
 import type { Draft } from "./draft";
 import { noteFill } from "./orders";
 
-const PLACES = 12;
 
 /** The round trip that `fill` closed. `before` is the position as the fill found it. */
 function gateTradeOf(before: Position, fill: Fill, { size, net }: ClosedTrade, currency: string): RoundTrip {
-  const { peakQty, entryQty, entryValue } = before.trade;
-  return {
-    id: tradeIdOf(fill.symbol, fill.id),
-    symbol: fill.symbol,
-    direction: dec(before.qty).gt(0) ? "long" : "short",
-    openedAt: before.openedAt,
-    closedAt: fill.at,
-    peakQty,
-    entryPrice: dec(entryQty).gt(0) ? rounded(dec(entryValue).div(entryQty), PLACES) : null,
-    // The ledger keeps no mean of the exits, so the price is known only when there was one.
-    exitPrice: dec(before.qty).abs().eq(entryQty) ? text(fill.price) : null,
-    size,
-    currency,
-    net,
-    r: null,
-  };
+  const held = dec(before.qty);
+  // The ledger keeps no mean of the exits, so the price is known only when there was one.
+  const exitPrice = held.abs().eq(before.trade.entryQty) ? text(fill.price) : null;
+  return closedTrip({ sign: held.s, entries: entriesOf(before.trade), fill, openedAt: before.openedAt, exitPrice, size, currency, net });
 }
 
 /** Decisions of this account that a read mentions and the state no longer tracks, each with its order if one was sent. */

@@ -1,13 +1,11 @@
+import { afterSplit, DERIVED_PLACES, divideFill, type Entries, shareOf, sizeOf, withEntry } from "../round-trip";
 import { signOf } from "../action";
 import { type Decimal, type DecimalText, dec, max, min, rounded, text, ZERO } from "../decimal";
 import type { IsoTime } from "../time";
 import type { Fill } from "../venue-read";
 
-/** The round trip in progress. Quantities are unsigned. */
-interface OpenTrade {
-  peakQty: DecimalText;
-  entryQty: DecimalText;
-  entryValue: DecimalText;
+/** The round trip in progress. */
+interface OpenTrade extends Entries<DecimalText> {
   net: DecimalText;
 }
 
@@ -45,7 +43,6 @@ export interface Booking {
 export const EMPTY_LEDGER: Ledger = { cash: "0", positions: {}, losingStreak: 0 };
 const NO_TRADE: OpenTrade = { peakQty: "0", entryQty: "0", entryValue: "0", net: "0" };
 const FLAT: Position = { qty: "0", cost: "0", openedAt: null, trade: NO_TRADE };
-const DERIVED_PLACES = 12;
 
 /** Stands in where the venue did not say: with it, any quantity counts as a position. */
 export const SMALLEST_STEP: DecimalText = "0.000000000000000001";
@@ -59,47 +56,43 @@ function withPosition(ledger: Ledger, symbol: string, position: Position): Ledge
   return { ...ledger, positions: dec(position.qty).eq(0) ? others : { ...others, [symbol]: position } };
 }
 
-const share = (amount: Decimal, part: Decimal, whole: Decimal): Decimal => (part.eq(0) ? ZERO : amount.times(part).div(whole));
 
-function closeTrade(trade: OpenTrade): ClosedTrade {
-  const size = share(dec(trade.entryValue), dec(trade.peakQty), dec(trade.entryQty));
-  return { size: rounded(size, DERIVED_PLACES), net: rounded(dec(trade.net), DERIVED_PLACES) };
+export function entriesOf({ peakQty, entryQty, entryValue }: OpenTrade): Entries {
+  return { peakQty: dec(peakQty), entryQty: dec(entryQty), entryValue: dec(entryValue) };
+}
+
+function tradeWith({ peakQty, entryQty, entryValue }: Entries, net: DecimalText): OpenTrade {
+  return { peakQty: text(peakQty), entryQty: text(entryQty), entryValue: text(entryValue), net };
 }
 
 /** A fill through zero is split in two, with its value and fee shared pro rata. Less than one step counts as flat. */
 export function bookFill(ledger: Ledger, fill: Fill, step: DecimalText): Booking {
   const position = ledger.positions[fill.symbol] ?? FLAT;
   const before = dec(position.qty);
-  const change = dec(fill.qty)
-    .times(signOf(fill.side))
-    .minus(fill.feeInAsset ?? 0);
+  const { change, closing, opening } = divideFill(before, fill, fill.feeInAsset);
   const after = before.plus(change);
   const value = dec(fill.qty).times(fill.price);
   const cashChange = value.times(-signOf(fill.side)).minus(fill.fee);
 
-  const closing = before.times(change).lt(0) ? min(before.abs(), change.abs()) : ZERO;
-  const closingValue = share(value, closing, change.abs());
-  const closingFee = share(dec(fill.fee), closing, change.abs());
-  const releasedCost = share(dec(position.cost), closing, before.abs());
+  const closingValue = shareOf(value, closing, change.abs());
+  const closingFee = shareOf(dec(fill.fee), closing, change.abs());
+  const releasedCost = shareOf(dec(position.cost), closing, before.abs());
   const gain = closingValue.minus(releasedCost).times(before.s).minus(closingFee);
   const reduced = { ...position.trade, net: text(gain.plus(position.trade.net)) };
 
   const wasHeld = before.abs().gte(step);
-  const closed = wasHeld && before.abs().minus(closing).lt(step) ? closeTrade(reduced) : null;
+  const closes = wasHeld && before.abs().minus(closing).lt(step);
+  const closed = closes ? { size: sizeOf(entriesOf(reduced)), net: rounded(dec(reduced.net), DERIVED_PLACES) } : null;
   const opened = after.abs().gte(step) && (!wasHeld || closed !== null);
   const trade = closed ? NO_TRADE : reduced;
   const openingValue = value.minus(closingValue);
+  const net = dec(trade.net).minus(fill.fee).plus(closingFee);
 
   const next = withPosition(ledger, fill.symbol, {
     qty: text(after),
     cost: text(dec(position.cost).minus(releasedCost).plus(openingValue)),
     openedAt: opened ? fill.at : closed ? null : position.openedAt,
-    trade: {
-      peakQty: text(max(dec(trade.peakQty), after.abs())),
-      entryQty: text(change.abs().minus(closing).plus(trade.entryQty)),
-      entryValue: text(openingValue.plus(trade.entryValue)),
-      net: text(dec(trade.net).minus(fill.fee).plus(closingFee)),
-    },
+    trade: tradeWith(withEntry(entriesOf(trade), opening, openingValue, after.abs()), text(net)),
   });
   const losingStreak = closed ? (dec(closed.net).lt(0) ? ledger.losingStreak + 1 : 0) : ledger.losingStreak;
   return {
@@ -125,8 +118,7 @@ export function adoptPosition(ledger: Ledger, symbol: string, qty: DecimalText, 
 export function splitPosition(ledger: Ledger, symbol: string, ratio: DecimalText, quantityAdopted: boolean): Ledger {
   const position = ledger.positions[symbol];
   if (!position) return ledger;
-  const scaled = (qty: DecimalText): DecimalText => text(dec(qty).times(ratio));
-  const trade = { ...position.trade, peakQty: scaled(position.trade.peakQty), entryQty: scaled(position.trade.entryQty) };
-  const change = quantityAdopted ? { cost: text(dec(position.cost).div(ratio)) } : { qty: scaled(position.qty) };
+  const trade = tradeWith(afterSplit(entriesOf(position.trade), ratio), position.trade.net);
+  const change = quantityAdopted ? { cost: text(dec(position.cost).div(ratio)) } : { qty: text(dec(position.qty).times(ratio)) };
   return withPosition(ledger, symbol, { ...position, ...change, trade });
 }

@@ -21,7 +21,7 @@ export const newKeySchema = z
       .string()
       .regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u, "expected at most 64 letters, digits, dots, dashes or underscores")
       .optional(),
-    accounts: z.array(accountIdSchema).min(1).max(1000).optional(),
+    accounts: z.array(accountIdSchema).min(1, "choose at least one account").max(1000).optional(),
   })
   .refine(({ role, accounts }) => role !== "agent" || accounts !== undefined, {
     path: ["accounts"],

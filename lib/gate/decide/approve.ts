@@ -10,12 +10,12 @@ import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
 import type { Gate } from "../gate";
 import { commitVerdict } from "./commit-verdict";
-import { type Evidence, gatherEvidence, rule } from "./judge-proposal";
+import { type PreSubmitRead, readPreSubmit, judgeProposal } from "./judge-proposal";
 import { findDecision, presentDecision } from "./read-decision";
-import { runErrand } from "./submit";
+import { doVenueWork } from "./submit";
 
-/** What may pass by itself. None of these is a reason to throw a person's approval away. */
-const PASSING_TROUBLE: readonly ReasonCode[] = [
+/** These conditions can clear by themselves, so they keep a hold waiting and never void it. */
+const TEMPORARY_CODES: readonly ReasonCode[] = [
   "market_closed",
   "quote_missing",
   "quote_stale",
@@ -31,16 +31,16 @@ export function requireWaiting(state: AccountState, decisionId: string, fingerpr
   if (!hold)
     throw refusal("not_held", "This order is not waiting for approval: it was never held, or has already been answered.");
   if (hold.expiresAt <= now) throw refusal("not_held", `This hold expired at ${hold.expiresAt}.`);
-  if (hold.fingerprint !== fingerprint) throw refusal("terms_mismatch", "fingerprint: it is not that of the terms being held.");
+  if (hold.fingerprint !== fingerprint) throw refusal("terms_mismatch", "fingerprint: it does not match the terms that are held.");
 }
 
-export function ruleAgain(
+export function judgeForApproval(
   gate: Gate,
   draft: Draft,
   { proposed, judged, hold }: DecisionRecord,
-  evidence: Evidence,
+  read: PreSubmitRead,
 ): Promise<Judged> {
-  return rule(gate, draft, proposed, evidence, {
+  return judgeProposal(gate, draft, proposed, read, {
     occasion: "approval",
     earlier: judged,
     byOperator: judged.circumstances.byOperator,
@@ -49,8 +49,8 @@ export function ruleAgain(
   });
 }
 
-export const passingTroubleIn = (judged: Judged): ReasonCode[] =>
-  failedCodes(judged.checks).filter((code) => PASSING_TROUBLE.includes(code));
+export const temporaryFailuresIn = (judged: Judged): ReasonCode[] =>
+  failedCodes(judged.checks).filter((code) => TEMPORARY_CODES.includes(code));
 
 async function approve(gate: Gate, actor: Actor, record: DecisionRecord, { fingerprint, note }: Approval): Promise<void> {
   const { account, proposed } = record;
@@ -58,18 +58,18 @@ async function approve(gate: Gate, actor: Actor, record: DecisionRecord, { finge
   requireWaiting(await gate.load(account), decisionId, fingerprint, gate.now());
   if (record.hold?.fingerprint !== fingerprint)
     throw refusal("terms_mismatch", "fingerprint: the terms being held have just changed.");
-  const evidence = await gatherEvidence(gate, account, proposed.action, record.judged.snapshotId);
+  const read = await readPreSubmit(gate, account, proposed.action, record.judged.snapshotId);
 
-  const errand = await gate.transact(account, async (draft) => {
+  const work = await gate.transact(account, async (draft) => {
     requireWaiting(draft.state, decisionId, fingerprint, draft.now);
-    const judged = await ruleAgain(gate, draft, record, evidence);
-    const trouble = passingTroubleIn(judged).map((code) => REASONS[code].failure);
-    if (trouble.length > 0)
-      throw refusal("state_unavailable", `It cannot be checked now: ${trouble.join(", and ")}. It is still waiting.`);
+    const judged = await judgeForApproval(gate, draft, record, read);
+    const failures = temporaryFailuresIn(judged).map((code) => REASONS[code].failure);
+    if (failures.length > 0)
+      throw refusal("state_unavailable", `It cannot be checked now: ${failures.join(", and ")}. It is still waiting.`);
     draft.emit("hold.ended", { decisionId, status: judged.plan ? "approved" : "void", by: actor.name, note });
     return commitVerdict(draft, proposed, judged);
   });
-  await runErrand(gate, account, errand);
+  await doVenueWork(gate, account, work);
 }
 
 function decline(

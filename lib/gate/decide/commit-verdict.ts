@@ -11,7 +11,7 @@ import { plusSeconds } from "@/lib/core/time";
 import { CLAIM_SECONDS } from "../execute/call-venue";
 
 /** What must reach the venue once the commit is durable: an order that this caller has claimed or must clear the way for, or changes to stored orders. */
-export type Errand = Order | "enforce" | null;
+export type VenueWork = Order | "enforce" | null;
 
 function openHold(draft: Draft, decisionId: string, { terms }: Plan): void {
   const expiresAt = plusSeconds(draft.now, draft.state.mandate.rules.approvalTtlSeconds);
@@ -73,7 +73,7 @@ function requestCancel(draft: Draft, { decisionId, agent }: Proposed, { leg }: A
 }
 
 /** Emits a verdict together with all that follows from it, so that neither is ever stored without the other. */
-export function commitVerdict(draft: Draft, proposed: Proposed, judged: Judged): Errand {
+export function commitVerdict(draft: Draft, proposed: Proposed, judged: Judged): VenueWork {
   draft.emit("decision.judged", judged);
   const { action, decisionId } = proposed;
   const { verdict, plan } = judged;

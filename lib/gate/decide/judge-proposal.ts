@@ -15,7 +15,7 @@ import { observe } from "../reconcile/observe";
 import { type Flagging, flag } from "./flag";
 
 /** What is fetched before the account's turn: the snapshot that was named, and a fresh read of the same symbols. */
-export interface Evidence extends Pick<PolicyInput, "snapshot" | "seen"> {
+export interface PreSubmitRead extends Pick<PolicyInput, "snapshot" | "seen"> {
   snapshotId: string | null;
   /** The last event that the snapshot seen knew of. */
   cutoffSeq: number | null;
@@ -24,12 +24,12 @@ export interface Evidence extends Pick<PolicyInput, "snapshot" | "seen"> {
   also: string[];
 }
 
-export async function gatherEvidence(
+export async function readPreSubmit(
   gate: Gate,
   account: string,
   action: Proposed["action"],
   snapshotId: string | null,
-): Promise<Evidence> {
+): Promise<PreSubmitRead> {
   const state = await gate.load(account);
   const record = snapshotId === null ? null : await loadSnapshotRecord(gate.store.db, snapshotId);
   const snapshot = snapshotId === null ? "none" : !record ? "unknown" : record.account === account ? "seen" : "foreign";
@@ -43,31 +43,31 @@ export async function gatherEvidence(
   return { snapshotId, cutoffSeq, snapshot, seen, observation, asked, also };
 }
 
-export interface Hearing extends Pick<Judged, "occasion">, Pick<Circumstances, "byOperator" | "approvedQty" | "resizedFor"> {
-  /** Flags describe the proposal as it was made, so a later hearing keeps those of the one before. */
+export interface JudgeContext extends Pick<Judged, "occasion">, Pick<Circumstances, "byOperator" | "approvedQty" | "resizedFor"> {
+  /** Flags describe the proposal as it was made, so a later judging keeps those of the one before. */
   earlier?: Flagging;
 }
 
 /** Runs policy on the pre-submit state, and gives the verdict with everything needed to recompute it. Stores nothing. */
-export async function rule(
+export async function judgeProposal(
   gate: Gate,
   draft: Draft,
   proposed: Proposed,
-  evidence: Evidence,
-  { occasion, earlier, ...hearing }: Hearing,
+  read: PreSubmitRead,
+  { occasion, earlier, ...context }: JudgeContext,
 ): Promise<Judged> {
   const { state, account } = draft;
   const { action, decisionId } = proposed;
-  const { seen, snapshot, snapshotId } = evidence;
+  const { seen, snapshot, snapshotId } = read;
   const mandate = state.mandate.rules;
-  const world = buildWorld(state, evidence.observation, draft.now, evidence.asked, evidence.also);
+  const world = buildWorld(state, read.observation, draft.now, read.asked, read.also);
   const past = await loadPastFacts(gate.store.db, { account, mandate, world, decisionId }, action);
-  const circumstances: Circumstances = { ...hearing, snapshot, notJudged: state.config.notJudged, past };
+  const circumstances: Circumstances = { ...context, snapshot, notJudged: state.config.notJudged, past };
 
   const input: PolicyInput = { ...circumstances, action, mandate, seen, now: world };
   const judgement = judge(input);
   const changed = seen ? changedBetween(seen, { world, mandate }) : [];
-  const known = { ...(seen ?? { world, mandate }), cutoffSeq: evidence.cutoffSeq };
+  const known = { ...(seen ?? { world, mandate }), cutoffSeq: read.cutoffSeq };
   const { flags, flagDetails, usedFates } = earlier ?? (await flag(gate, draft, proposed, known));
   return {
     ...judgement,

@@ -11,8 +11,8 @@ import { quantitiesOf } from "@/lib/core/state/figures";
 import type { World } from "@/lib/core/state/world";
 import type { IsoTime } from "@/lib/core/time";
 import type { Gate } from "../gate";
-import { passingTroubleIn, requireWaiting, ruleAgain } from "./approve";
-import { gatherEvidence } from "./judge-proposal";
+import { temporaryFailuresIn, requireWaiting, judgeForApproval } from "./approve";
+import { readPreSubmit } from "./judge-proposal";
 import { findDecision } from "./read-decision";
 
 /** Null where the venue did not say. `price` is the side of the quote that the order would take. */
@@ -48,17 +48,17 @@ export async function previewApproval(gate: Gate, actor: Actor, decisionId: stri
   if (!hold || !terms) throw refusal("not_held", "This order is not waiting for approval.");
   requireWaiting(await gate.load(account), decisionId, hold.fingerprint, gate.now());
 
-  const evidence = await gatherEvidence(gate, account, proposed.action, record.judged.snapshotId);
-  const judged = await ruleAgain(gate, new Draft(account, await gate.load(account), gate.now()), record, evidence);
+  const read = await readPreSubmit(gate, account, proposed.action, record.judged.snapshotId);
+  const judged = await judgeForApproval(gate, new Draft(account, await gate.load(account), gate.now()), record, read);
   const before = await loadPolicyInput(gate.store.db, proposed, record.judged);
   const after = await loadPolicyInput(gate.store.db, proposed, judged);
-  const trouble = passingTroubleIn(judged);
-  const outlook = trouble.length > 0 ? "unchecked" : judged.plan ? "passes" : "fails";
+  const failures = temporaryFailuresIn(judged);
+  const outlook = failures.length > 0 ? "unchecked" : judged.plan ? "passes" : "fails";
   const current = standingIn(after.now, terms);
   return {
     at: gate.now(),
     outlook,
-    reasons: { passes: [], fails: judged.codes, unchecked: trouble }[outlook].map((code) => REASONS[code].failure),
+    reasons: { passes: [], fails: judged.codes, unchecked: failures }[outlook].map((code) => REASONS[code].failure),
     proposed: standingIn(before.now, terms),
     current,
     positionAfter: current.position && text(dec(terms.qty).times(signOf(terms.side)).plus(current.position)),

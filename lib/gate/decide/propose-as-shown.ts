@@ -1,3 +1,4 @@
+import { recordSnapshot } from "./take-snapshot";
 import { loadDecisionRecord } from "@/db/decision-record";
 import { readHead } from "@/db/log";
 import { loadShown } from "@/db/shown";
@@ -69,22 +70,8 @@ async function snapshotAsShown(
       const missing = missingReadings(everShown, symbol, draft.state.mandate.rules, draft.now);
       if (missing.length > 0 && needsReadings(draft.state, own, action)) return missing;
     }
-    const world = worldAsShown(own, shown);
-    const content = {
-      cutoffSeq: (await readHead(db)).seq,
-      layers: {
-        mandate: draft.keep(world.mandate),
-        market: draft.keep(world.market),
-        portfolio: draft.keep(world.portfolio),
-        venue: draft.keep(world.venue),
-      },
-      stamps: world.stamps,
-      follows: draft.state.follows,
-      readings: [...new Set(sightsOf(shown).map(({ seq }) => seq))],
-    };
-    const snapshotId = hashOf({ account, ...content });
-    draft.emit("snapshot.taken", { snapshotId, agent, ...content });
-    return snapshotId;
+    const readings = [...new Set(sightsOf(shown).map(({ seq }) => seq))];
+    return recordSnapshot(draft, agent, worldAsShown(own, shown), { cutoffSeq: (await readHead(db)).seq, readings });
   });
 }
 

@@ -9,10 +9,10 @@ import { sameJson } from "@/lib/core/json-patch";
 import type { Decision, Proposal } from "@/lib/core/messages/decisions";
 import type { Gate } from "../gate";
 import { refuseUnknownSymbol } from "../reconcile/observe";
-import { commitVerdict, type Errand } from "./commit-verdict";
-import { type Evidence, gatherEvidence, rule } from "./judge-proposal";
+import { commitVerdict, type VenueWork } from "./commit-verdict";
+import { type PreSubmitRead, readPreSubmit, judgeProposal } from "./judge-proposal";
 import { findDecision, presentToAgent } from "./read-decision";
-import { runErrand } from "./submit";
+import { doVenueWork } from "./submit";
 
 function keepModel(draft: Draft, { name, ...parts }: NonNullable<Proposal["model"]>): ModelRecord {
   const keep = (part: keyof typeof parts): string | undefined => {
@@ -39,13 +39,13 @@ async function judgeFirstTime(
   draft: Draft,
   actor: Actor,
   proposal: Proposal,
-  evidence: Evidence,
+  read: PreSubmitRead,
   identity: Pick<Proposed, "decisionId" | "kind">,
-): Promise<Errand> {
+): Promise<VenueWork> {
   const { requestId, action, rationale, strategy, usedMemory, model } = proposal;
   await refuseUnrecorded(gate, identity.decisionId, requestId);
   const symbol = symbolOf(action);
-  if (symbol !== null) refuseUnknownSymbol(draft.state, evidence.observation, symbol, "action.symbol");
+  if (symbol !== null) refuseUnknownSymbol(draft.state, read.observation, symbol, "action.symbol");
   const proposed: Proposed = {
     ...identity,
     requestId,
@@ -57,7 +57,7 @@ async function judgeFirstTime(
     usedMemory,
     model: model && keepModel(draft, model),
   };
-  const judged = await rule(gate, draft, proposed, evidence, {
+  const judged = await judgeProposal(gate, draft, proposed, read, {
     occasion: "proposal",
     byOperator: can(actor, "operate"),
   });
@@ -88,13 +88,13 @@ export async function propose(gate: Gate, actor: Actor, proposal: Proposal): Pro
   const answered = await findEarlier(gate, decisionId, proposal);
   if (answered && isFinal(answered)) return presentToAgent(gate, answered, true);
 
-  const evidence = await gatherEvidence(gate, account, proposal.action, proposal.snapshotId ?? null);
-  const errand = await gate.transact(account, async (draft): Promise<Errand | "repeat"> => {
+  const read = await readPreSubmit(gate, account, proposal.action, proposal.snapshotId ?? null);
+  const work = await gate.transact(account, async (draft): Promise<VenueWork | "repeat"> => {
     // The lookup that counts: the account's version guards it, which the one above lacks.
     const earlier = await findEarlier(gate, decisionId, proposal);
-    if (!earlier) return judgeFirstTime(gate, draft, actor, proposal, evidence, { decisionId, kind: "proposal" });
+    if (!earlier) return judgeFirstTime(gate, draft, actor, proposal, read, { decisionId, kind: "proposal" });
     if (isFinal(earlier)) return "repeat";
-    const judged = await rule(gate, draft, earlier.proposed, evidence, {
+    const judged = await judgeProposal(gate, draft, earlier.proposed, read, {
       occasion: "retry",
       earlier: earlier.judged,
       byOperator: can(actor, "operate"),
@@ -102,18 +102,18 @@ export async function propose(gate: Gate, actor: Actor, proposal: Proposal): Pro
     return commitVerdict(draft, earlier.proposed, judged);
   });
 
-  if (errand !== "repeat") await runErrand(gate, account, errand);
-  return presentToAgent(gate, await findDecision(gate, actor, decisionId), errand === "repeat");
+  if (work !== "repeat") await doVenueWork(gate, account, work);
+  return presentToAgent(gate, await findDecision(gate, actor, decisionId), work === "repeat");
 }
 
 /** Judges and records a pre-check. It reserves nothing, makes no hold and leaves its request id free. */
 export async function evaluate(gate: Gate, actor: Actor, proposal: Proposal): Promise<Decision> {
   const { account } = proposal;
   authorize(actor, "propose", account);
-  const evidence = await gatherEvidence(gate, account, proposal.action, proposal.snapshotId ?? null);
+  const read = await readPreSubmit(gate, account, proposal.action, proposal.snapshotId ?? null);
   const id = await gate.transact(account, async (draft) => {
     const decisionId = evaluationIdFor(account, proposal.requestId, draft.state.version);
-    await judgeFirstTime(gate, draft, actor, proposal, evidence, { decisionId, kind: "evaluation" });
+    await judgeFirstTime(gate, draft, actor, proposal, read, { decisionId, kind: "evaluation" });
     return decisionId;
   });
   return presentToAgent(gate, await findDecision(gate, actor, id));

@@ -4,7 +4,7 @@ import { enforce } from "../execute/enforce";
 import { sendOrder } from "../execute/send-order";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";
-import type { Errand } from "./commit-verdict";
+import type { VenueWork } from "./commit-verdict";
 
 /** A cancel takes a moment to become final. After these waits the background pass takes over. */
 const CLEARING_WAITS_MS = [250, 750];
@@ -28,8 +28,8 @@ async function clearAndSubmit(gate: Gate, account: string, { decisionId }: Order
 }
 
 /** The verdict is already durable, so a failure here is not the caller's error: recovery finishes the job. */
-export async function runErrand(gate: Gate, account: string, errand: Errand): Promise<void> {
-  if (errand === null) return;
-  if (errand === "enforce") await gate.followUp(enforceNow(gate, account));
-  else await gate.followUp((errand.clearing ? clearAndSubmit : submit)(gate, account, errand));
+export async function doVenueWork(gate: Gate, account: string, work: VenueWork): Promise<void> {
+  if (work === null) return;
+  if (work === "enforce") await gate.followUp(enforceNow(gate, account));
+  else await gate.followUp((work.clearing ? clearAndSubmit : submit)(gate, account, work));
 }

@@ -1,3 +1,4 @@
+import type { World } from "@/lib/core/state/world";
 import { readHead } from "@/db/log";
 import { loadTradeFacts } from "@/db/past-facts";
 import { loadRecentDecisions } from "@/db/recent-decisions";
@@ -28,6 +29,25 @@ async function searchMemory(gate: Gate, draft: Draft, view: Viewpoint, query: st
   return { items, record: { query, fates: judged.map(fateOf), layer: draft.keep(memoryLayerOf(items)) } };
 }
 
+/** Stores a world as the snapshot that an agent saw. Its id is a hash of its content. */
+export function recordSnapshot(
+  draft: Draft,
+  agent: string,
+  world: World,
+  sources: Pick<EventBodies["snapshot.taken"], "cutoffSeq" | "memory" | "readings">,
+): string {
+  const layers = {
+    mandate: draft.keep(world.mandate),
+    market: draft.keep(world.market),
+    portfolio: draft.keep(world.portfolio),
+    venue: draft.keep(world.venue),
+  };
+  const content = { ...sources, layers, stamps: world.stamps, follows: draft.state.follows };
+  const snapshotId = hashOf({ account: draft.account, ...content });
+  draft.emit("snapshot.taken", { snapshotId, agent, ...content });
+  return snapshotId;
+}
+
 /** Gives the agent one coherent view of its world, and records it so that a proposal can be held against it. */
 export async function takeSnapshot(gate: Gate, actor: Actor, { account, symbols, query }: SnapshotRequest): Promise<Snapshot> {
   authorize(actor, "propose", account);
@@ -42,19 +62,7 @@ export async function takeSnapshot(gate: Gate, actor: Actor, { account, symbols,
     const decisions = await loadRecentDecisions(db, account);
     const cutoffSeq = (await readHead(db)).seq;
     const found = query?.trim() ? await searchMemory(gate, draft, viewpointOf(account, world, cutoffSeq), query) : null;
-    const content = {
-      cutoffSeq,
-      layers: {
-        mandate: draft.keep(world.mandate),
-        market: draft.keep(world.market),
-        portfolio: draft.keep(world.portfolio),
-        venue: draft.keep(world.venue),
-      },
-      stamps: world.stamps,
-      follows: state.follows,
-      ...(found && { memory: found.record }),
-    };
-    const snapshotId = hashOf({ account, ...content });
+    const snapshotId = recordSnapshot(draft, actor.name, world, { cutoffSeq, ...(found && { memory: found.record }) });
     draft.emit("snapshot.taken", { snapshotId, agent: actor.name, ...content });
     const past = await loadTradeFacts(db, { account, mandate: state.mandate.rules, world });
     return describeSnapshot(snapshotId, state, world, past, { items: found?.items ?? null, decisions });

@@ -6,7 +6,7 @@ import { refusal } from "@/lib/core/errors";
 import type { HaltLevel } from "@/lib/core/state/account-state";
 import { equityIsKnown, equityOf } from "@/lib/core/state/figures";
 import { withdrawUncollected } from "../accounts/feed-venue";
-import { runErrand } from "../decide/submit";
+import { doVenueWork } from "../decide/submit";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";
 import { obstacleToResuming } from "./pause-after-restore";
@@ -46,7 +46,7 @@ export async function halt(
   await Promise.all(accounts.map((id) => gate.followUp(withdrawUncollected(gate, id))));
 
   if (level === "full") {
-    const cancelled = Promise.all(accounts.map((id) => runErrand(gate, id, "enforce")));
+    const cancelled = Promise.all(accounts.map((id) => doVenueWork(gate, id, "enforce")));
     await Promise.race([cancelled, setTimeout(CANCEL_WAIT_MS, undefined, { ref: false })]);
   }
   return { accounts };

@@ -1,7 +1,7 @@
 import type { Database } from "@/db/database";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import type { Proposed } from "@/lib/core/events/events";
-import { rMultiple } from "@/lib/core/r-multiple";
+import { rMultiple } from "@/lib/core/round-trip";
 import type { RoundTrip } from "@/lib/core/trade";
 import type { AuditRecord, RecordRef } from "./record";
 

@@ -1,11 +1,10 @@
 import { type Decimal, type DecimalText, dec, max, rounded, text, ZERO } from "@/lib/core/decimal";
-import { rMultiple } from "@/lib/core/r-multiple";
+import { rMultiple } from "@/lib/core/round-trip";
 import type { IsoTime } from "@/lib/core/time";
 import type { RoundTrip } from "@/lib/core/trade";
-import { tradeIdOf } from "@/lib/core/trade-id";
+import { afterSplit, closedTrip, DERIVED_PLACES, NO_ENTRIES, shareOf, sizeOf, valueAtEntry, withEntry } from "@/lib/core/round-trip";
 import type { HistoryFill } from "./history";
 
-const PLACES = 12;
 /** The most of a trade's peak position that may be left over as dust. */
 const DUST_SHARE = "0.02";
 
@@ -17,10 +16,10 @@ export interface Portion {
   whole: Decimal;
 }
 
-const shareOf = (amount: Decimal, { qty, whole }: Portion): Decimal => (qty.eq(whole) ? amount : amount.times(qty).div(whole));
+const partOf = (amount: Decimal, { qty, whole }: Portion): Decimal => (qty.eq(whole) ? amount : shareOf(amount, qty, whole));
 const placesOf = (qty: DecimalText): number => (qty.includes(".") ? qty.length - qty.indexOf(".") - 1 : 0);
 
-/** A round trip that has not closed yet. Quantities are unsigned, and values leave out the multiplier. */
+/** An open round trip, with what only a history has to allow for: missing fills, stated profits, dust and fees in other currencies. */
 export class OpenTrip {
   held = ZERO;
   /** False when some of the position came or went in fills that the history lacks. */
@@ -28,9 +27,7 @@ export class OpenTrip {
   /** Nothing but the dust of an earlier trade. */
   isDust = false;
   private openedAt: IsoTime | null = null;
-  private peak = ZERO;
-  private entryQty = ZERO;
-  private entryValue = ZERO;
+  private entries = NO_ENTRIES;
   private exitQty = ZERO;
   private exitValue = ZERO;
   private fees = ZERO;
@@ -57,9 +54,7 @@ export class OpenTrip {
     this.stop ??= portion.fill.stopLoss;
     this.isDust = false;
     this.held = this.held.plus(portion.qty);
-    this.peak = max(this.peak, this.held);
-    this.entryQty = this.entryQty.plus(portion.qty);
-    this.entryValue = this.entryValue.plus(this.take(portion));
+    this.entries = withEntry(this.entries, portion.qty, this.take(portion), this.held);
   }
 
   reduce(portion: Portion): void {
@@ -76,37 +71,39 @@ export class OpenTrip {
     if (fee === "0") return;
     // A fee in the asset has already changed the quantity, and through it the profit.
     if (feeInAsset) this.paidInAsset = true;
-    else if (feeCurrency === this.currency) this.fees = this.fees.plus(shareOf(dec(fee), portion));
+    else if (feeCurrency === this.currency) this.fees = this.fees.plus(partOf(dec(fee), portion));
     else {
       this.otherFees ??= new Map();
-      this.otherFees.set(feeCurrency, shareOf(dec(fee), portion).plus(this.otherFees.get(feeCurrency) ?? 0));
+      this.otherFees.set(feeCurrency, partOf(dec(fee), portion).plus(this.otherFees.get(feeCurrency) ?? 0));
     }
   }
 
   /** Takes the venue's word for what is held. */
   adopt(held: Decimal): void {
     this.held = held;
-    this.peak = max(this.peak, held);
+    this.entries = withEntry(this.entries, ZERO, ZERO, held);
     this.complete = false;
   }
 
   split(ratio: DecimalText): void {
-    for (const key of ["held", "peak", "entryQty", "exitQty"] as const) this[key] = this[key].times(ratio);
+    this.held = this.held.times(ratio);
+    this.exitQty = this.exitQty.times(ratio);
+    this.entries = afterSplit(this.entries, ratio);
     if (this.stop) this.stop = text(dec(this.stop).div(ratio));
   }
 
   /** Fees in the asset leave a remainder finer than any quantity traded, which cannot be sold. */
   get isFlat(): boolean {
     if (this.held.eq(ZERO)) return true;
-    return this.paidInAsset && this.held.lt(`1e-${this.qtyPlaces}`) && this.held.lte(this.peak.times(DUST_SHARE));
+    return this.paidInAsset && this.held.lt(`1e-${this.qtyPlaces}`) && this.held.lte(this.entries.peakQty.times(DUST_SHARE));
   }
 
   /** The dust, at its cost, as the start of the next trade. */
   remainder(): OpenTrip | null {
     if (this.held.eq(ZERO)) return null;
     const dust = new OpenTrip(this.symbol, this.currency, this.sign);
-    dust.held = dust.entryQty = this.held;
-    dust.entryValue = this.costOfHeld();
+    dust.held = this.held;
+    dust.entries = withEntry(NO_ENTRIES, this.held, valueAtEntry(this.entries, this.held), ZERO);
     dust.isDust = dust.paidInAsset = true;
     return dust;
   }
@@ -114,40 +111,27 @@ export class OpenTrip {
   /** Null if its profit cannot be known. */
   close(fill: HistoryFill): RoundTrip | null {
     if (!this.complete && this.realized === null) return null;
-    const gross =
-      this.realized ?? this.exitValue.minus(this.entryValue).plus(this.costOfHeld()).times(this.multiplier).times(this.sign);
-    const entryPrice = this.complete ? this.entryValue.div(this.entryQty) : null;
-    const trade: RoundTrip = {
-      id: tradeIdOf(this.symbol, fill.id),
-      symbol: this.symbol,
-      direction: this.sign > 0 ? "long" : "short",
-      openedAt: this.complete ? this.openedAt : null,
-      closedAt: fill.at,
-      peakQty: text(this.peak),
-      entryPrice: entryPrice && rounded(entryPrice, PLACES),
-      exitPrice: rounded(this.exitValue.div(this.exitQty), PLACES),
-      size: entryPrice && rounded(entryPrice.times(this.peak).times(this.multiplier), PLACES),
-      currency: this.currency,
-      net: rounded(gross.minus(this.fees), PLACES),
-      r: null,
-    };
+    const { entries, sign, currency, multiplier } = this;
+    const cost = entries.entryValue.minus(valueAtEntry(entries, this.held));
+    const gross = this.realized ?? this.exitValue.minus(cost).times(multiplier).times(sign);
+    const exitPrice = rounded(this.exitValue.div(this.exitQty), DERIVED_PLACES);
+    const net = rounded(gross.minus(this.fees), DERIVED_PLACES);
+    const trade = closedTrip({ sign, entries, fill, openedAt: this.openedAt, exitPrice, size: sizeOf(entries, multiplier), currency, net });
+    if (!this.complete) trade.openedAt = trade.entryPrice = trade.size = null;
     trade.r = this.rOf(trade);
     if (this.otherFees)
-      trade.otherFees = Object.fromEntries([...this.otherFees].map(([unit, fee]) => [unit, rounded(fee, PLACES)]));
+      trade.otherFees = Object.fromEntries([...this.otherFees].map(([unit, fee]) => [unit, rounded(fee, DERIVED_PLACES)]));
     return trade;
   }
 
   private rOf(trade: RoundTrip): number | null {
     if (!this.stop || !this.complete || this.realized === null) return rMultiple(trade, this.stop);
     // Quantities may be lots and the profit in another currency, so the stated profit gives the worth of a price move.
-    const move = this.exitValue.minus(this.entryValue).times(this.sign);
+    const { peakQty, entryQty, entryValue } = this.entries;
+    const move = this.exitValue.minus(entryValue).times(this.sign);
     if (move.eq(ZERO)) return null;
-    const size = this.entryValue.times(this.peak).times(this.realized).div(this.entryQty.times(move)).abs();
+    const size = entryValue.times(peakQty).times(this.realized).div(entryQty.times(move)).abs();
     return rMultiple({ ...trade, size: text(size) }, this.stop);
-  }
-
-  private costOfHeld(): Decimal {
-    return this.held.eq(ZERO) || this.entryQty.eq(ZERO) ? ZERO : this.entryValue.times(this.held).div(this.entryQty);
   }
 
   /** Books what any portion brings, and gives its value. */
@@ -156,6 +140,6 @@ export class OpenTrip {
     if (multiplier) this.multiplier = multiplier;
     this.qtyPlaces = Math.max(this.qtyPlaces, placesOf(qty));
     this.payFee(portion);
-    return shareOf(dec(qty).times(price), portion);
+    return partOf(dec(qty).times(price), portion);
   }
 }

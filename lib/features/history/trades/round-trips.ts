@@ -1,3 +1,4 @@
+import { divideFill } from "@/lib/core/round-trip";
 import { signOf } from "@/lib/core/action";
 import { type Decimal, type DecimalText, dec, min, text, ZERO } from "@/lib/core/decimal";
 import type { RoundTrip } from "@/lib/core/trade";
@@ -92,21 +93,16 @@ export class Positions {
   private book(fill: HistoryFill, isSelfTrade: boolean): RoundTrip | null {
     const currency = fill.currency ?? this.source.currency;
     const key = `${fill.symbol}\n${currency}\n${fill.book ?? ""}`;
-    const change = dec(fill.qty)
-      .times(signOf(fill.side))
-      .minus(fill.feeInAsset ? fill.fee : ZERO);
-    const whole = change.abs();
     let trip = this.agreeWith(fill, currency, this.trips.get(key) ?? null);
-    let left = whole;
+    const { change, closing, opening } = divideFill(trip?.position ?? ZERO, fill, fill.feeInAsset ? fill.fee : undefined);
+    const whole = change.abs();
+    const left = isSelfTrade ? ZERO : opening;
     let closed: RoundTrip | null = null;
 
     if (isSelfTrade || whole.eq(ZERO)) {
       trip?.payFee({ fill, qty: whole, whole });
-      left = ZERO;
     } else if (trip && trip.sign !== change.s) {
-      const qty = min(trip.held, whole);
-      trip.reduce({ fill, qty, whole });
-      left = whole.minus(qty);
+      trip.reduce({ fill, qty: closing, whole });
       if (trip.isFlat) {
         closed = trip.isDust ? null : trip.close(fill);
         trip = trip.remainder();

@@ -1,5 +1,5 @@
 import type { Reader, SqlValue } from "@/db/database";
-import { rMultiple } from "@/lib/core/r-multiple";
+import { rMultiple } from "@/lib/core/round-trip";
 import type { RoundTrip, Trade, TradeFilter, TradeOrigin } from "@/lib/core/trade";
 
 const TRADES_PER_PAGE = 2000;
