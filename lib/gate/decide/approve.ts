@@ -10,7 +10,7 @@ import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
 import type { Gate } from "../gate";
 import { commitVerdict } from "./commit-verdict";
-import { type PreSubmitRead, readPreSubmit, judgeProposal } from "./judge-proposal";
+import { judgeProposal, type PreSubmitRead, readPreSubmit } from "./judge-proposal";
 import { findDecision, presentDecision } from "./read-decision";
 import { doVenueWork } from "./submit";
 
@@ -31,7 +31,8 @@ export function requireWaiting(state: AccountState, decisionId: string, fingerpr
   if (!hold)
     throw refusal("not_held", "This order is not waiting for approval: it was never held, or has already been answered.");
   if (hold.expiresAt <= now) throw refusal("not_held", `This hold expired at ${hold.expiresAt}.`);
-  if (hold.fingerprint !== fingerprint) throw refusal("terms_mismatch", "fingerprint: it does not match the terms that are held.");
+  if (hold.fingerprint !== fingerprint)
+    throw refusal("terms_mismatch", "fingerprint: it does not match the terms that are held.");
 }
 
 export function judgeForApproval(

@@ -11,7 +11,7 @@ import { quantitiesOf } from "@/lib/core/state/figures";
 import type { World } from "@/lib/core/state/world";
 import type { IsoTime } from "@/lib/core/time";
 import type { Gate } from "../gate";
-import { temporaryFailuresIn, requireWaiting, judgeForApproval } from "./approve";
+import { judgeForApproval, requireWaiting, temporaryFailuresIn } from "./approve";
 import { readPreSubmit } from "./judge-proposal";
 import { findDecision } from "./read-decision";
 

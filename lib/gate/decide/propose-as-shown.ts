@@ -1,4 +1,3 @@
-import { recordSnapshot } from "./take-snapshot";
 import { loadDecisionRecord } from "@/db/decision-record";
 import { readHead } from "@/db/log";
 import { loadShown } from "@/db/shown";
@@ -8,7 +7,6 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { dec } from "@/lib/core/decimal";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import { parseInput } from "@/lib/core/errors";
-import { hashOf } from "@/lib/core/hash";
 import { type Decision, proposalSchema } from "@/lib/core/messages/decisions";
 import { distinctSorted } from "@/lib/core/records";
 import { type MissingReading, sightsOf } from "@/lib/core/shown";
@@ -21,6 +19,7 @@ import type { Gate } from "../gate";
 import { observe, refuseUnknownSymbol } from "../reconcile/observe";
 import { evaluate, isFinal, propose } from "./propose";
 import { requestForTerms } from "./request-for-terms";
+import { recordSnapshot } from "./take-snapshot";
 
 export interface ShownProposal {
   account: string;

@@ -10,7 +10,7 @@ import type { Decision, Proposal } from "@/lib/core/messages/decisions";
 import type { Gate } from "../gate";
 import { refuseUnknownSymbol } from "../reconcile/observe";
 import { commitVerdict, type VenueWork } from "./commit-verdict";
-import { type PreSubmitRead, readPreSubmit, judgeProposal } from "./judge-proposal";
+import { judgeProposal, type PreSubmitRead, readPreSubmit } from "./judge-proposal";
 import { findDecision, presentToAgent } from "./read-decision";
 import { doVenueWork } from "./submit";
 

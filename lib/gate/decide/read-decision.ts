@@ -54,7 +54,7 @@ export function presentDecision(gate: Gate, record: DecisionRecord, replayed = f
     url: `${gate.publicUrl()}/decisions/${proposed.decisionId}`,
     account: record.account,
     kind: proposed.kind,
-    read: proposed.evidence,
+    evidence: proposed.evidence,
     at: proposed.time,
     agent: proposed.agent,
     strategy: proposed.strategy ?? null,

@@ -1,4 +1,3 @@
-import type { World } from "@/lib/core/state/world";
 import { readHead } from "@/db/log";
 import { loadTradeFacts } from "@/db/past-facts";
 import { loadRecentDecisions } from "@/db/recent-decisions";
@@ -14,6 +13,7 @@ import type { Snapshot, SnapshotRequest } from "@/lib/core/messages/decisions";
 import { distinctSorted } from "@/lib/core/records";
 import { describeSnapshot } from "@/lib/core/snapshot/describe";
 import { memoryLayerOf } from "@/lib/core/snapshot/layers";
+import type { World } from "@/lib/core/state/world";
 import type { Gate } from "../gate";
 import { observe, refuseUnknownSymbol } from "../reconcile/observe";
 
@@ -63,7 +63,6 @@ export async function takeSnapshot(gate: Gate, actor: Actor, { account, symbols,
     const cutoffSeq = (await readHead(db)).seq;
     const found = query?.trim() ? await searchMemory(gate, draft, viewpointOf(account, world, cutoffSeq), query) : null;
     const snapshotId = recordSnapshot(draft, actor.name, world, { cutoffSeq, ...(found && { memory: found.record }) });
-    draft.emit("snapshot.taken", { snapshotId, agent: actor.name, ...content });
     const past = await loadTradeFacts(db, { account, mandate: state.mandate.rules, world });
     return describeSnapshot(snapshotId, state, world, past, { items: found?.items ?? null, decisions });
   });
