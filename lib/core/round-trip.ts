@@ -19,7 +19,7 @@ export interface Entries<Amount = Decimal> {
 export const NO_ENTRIES: Entries = { peakQty: ZERO, entryQty: ZERO, entryValue: ZERO };
 
 export function shareOf(amount: Decimal, part: Decimal, whole: Decimal): Decimal {
-  return part.eq(ZERO) ? ZERO : part.eq(whole) ? amount : amount.times(part).div(whole);
+  return part.eq(ZERO) ? ZERO : amount.times(part).div(whole);
 }
 
 /** How far a fill moves a signed position, and how much of that closes it. A fill through zero opens the next trade with the rest. */
@@ -35,7 +35,11 @@ export function divideFill(
 
 /** `held` is the quantity after the entry. */
 export function withEntry(entries: Entries, qty: Decimal, value: Decimal, held: Decimal): Entries {
-  return { peakQty: max(entries.peakQty, held), entryQty: entries.entryQty.plus(qty), entryValue: entries.entryValue.plus(value) };
+  return {
+    peakQty: max(entries.peakQty, held),
+    entryQty: entries.entryQty.plus(qty),
+    entryValue: entries.entryValue.plus(value),
+  };
 }
 
 export function afterSplit({ peakQty, entryQty, entryValue }: Entries, ratio: DecimalText): Entries {

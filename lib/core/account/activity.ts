@@ -1,23 +1,30 @@
-import { dec, rounded, text } from "../decimal";
+import { dec, text } from "../decimal";
 import { decisionIdIn, type Order } from "../order";
+import { closedTrip } from "../round-trip";
 import type { AccountState } from "../state/account-state";
 import type { ClosedTrade, Position } from "../state/ledger";
-import { bookFill, SMALLEST_STEP } from "../state/ledger";
+import { bookFill, entriesOf, SMALLEST_STEP } from "../state/ledger";
 import { DAY_MS, msOf } from "../time";
 import type { RoundTrip } from "../trade";
-import { closedTrip } from "../round-trip";
-import { entriesOf } from "../state/ledger";
 import type { Activity, Fill, Instrument, Split } from "../venue-read";
 import type { Draft } from "./draft";
 import { noteFill } from "./orders";
-
 
 /** The round trip that `fill` closed. `before` is the position as the fill found it. */
 function gateTradeOf(before: Position, fill: Fill, { size, net }: ClosedTrade, currency: string): RoundTrip {
   const held = dec(before.qty);
   // The ledger keeps no mean of the exits, so the price is known only when there was one.
   const exitPrice = held.abs().eq(before.trade.entryQty) ? text(fill.price) : null;
-  return closedTrip({ sign: held.s, entries: entriesOf(before.trade), fill, openedAt: before.openedAt, exitPrice, size, currency, net });
+  return closedTrip({
+    sign: held.s,
+    entries: entriesOf(before.trade),
+    fill,
+    openedAt: before.openedAt,
+    exitPrice,
+    size,
+    currency,
+    net,
+  });
 }
 
 /** Decisions of this account that a read mentions and the state no longer tracks, each with its order if one was sent. */

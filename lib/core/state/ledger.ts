@@ -1,6 +1,6 @@
-import { afterSplit, DERIVED_PLACES, divideFill, type Entries, shareOf, sizeOf, withEntry } from "../round-trip";
 import { signOf } from "../action";
-import { type Decimal, type DecimalText, dec, max, min, rounded, text, ZERO } from "../decimal";
+import { type DecimalText, dec, rounded, text } from "../decimal";
+import { afterSplit, DERIVED_PLACES, divideFill, type Entries, shareOf, sizeOf, withEntry } from "../round-trip";
 import type { IsoTime } from "../time";
 import type { Fill } from "../venue-read";
 
@@ -55,7 +55,6 @@ function withPosition(ledger: Ledger, symbol: string, position: Position): Ledge
   const { [symbol]: _, ...others } = ledger.positions;
   return { ...ledger, positions: dec(position.qty).eq(0) ? others : { ...others, [symbol]: position } };
 }
-
 
 export function entriesOf({ peakQty, entryQty, entryValue }: OpenTrade): Entries {
   return { peakQty: dec(peakQty), entryQty: dec(entryQty), entryValue: dec(entryValue) };

@@ -1,8 +1,17 @@
-import { type Decimal, type DecimalText, dec, max, rounded, text, ZERO } from "@/lib/core/decimal";
-import { rMultiple } from "@/lib/core/round-trip";
+import { type Decimal, type DecimalText, dec, rounded, text, ZERO } from "@/lib/core/decimal";
+import {
+  afterSplit,
+  closedTrip,
+  DERIVED_PLACES,
+  NO_ENTRIES,
+  rMultiple,
+  shareOf,
+  sizeOf,
+  valueAtEntry,
+  withEntry,
+} from "@/lib/core/round-trip";
 import type { IsoTime } from "@/lib/core/time";
 import type { RoundTrip } from "@/lib/core/trade";
-import { afterSplit, closedTrip, DERIVED_PLACES, NO_ENTRIES, shareOf, sizeOf, valueAtEntry, withEntry } from "@/lib/core/round-trip";
 import type { HistoryFill } from "./history";
 
 /** The most of a trade's peak position that may be left over as dust. */
@@ -116,7 +125,16 @@ export class OpenTrip {
     const gross = this.realized ?? this.exitValue.minus(cost).times(multiplier).times(sign);
     const exitPrice = rounded(this.exitValue.div(this.exitQty), DERIVED_PLACES);
     const net = rounded(gross.minus(this.fees), DERIVED_PLACES);
-    const trade = closedTrip({ sign, entries, fill, openedAt: this.openedAt, exitPrice, size: sizeOf(entries, multiplier), currency, net });
+    const trade = closedTrip({
+      sign,
+      entries,
+      fill,
+      openedAt: this.openedAt,
+      exitPrice,
+      size: sizeOf(entries, multiplier),
+      currency,
+      net,
+    });
     if (!this.complete) trade.openedAt = trade.entryPrice = trade.size = null;
     trade.r = this.rOf(trade);
     if (this.otherFees)

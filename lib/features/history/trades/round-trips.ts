@@ -1,6 +1,6 @@
-import { divideFill } from "@/lib/core/round-trip";
 import { signOf } from "@/lib/core/action";
-import { type Decimal, type DecimalText, dec, min, text, ZERO } from "@/lib/core/decimal";
+import { type Decimal, type DecimalText, dec, text, ZERO } from "@/lib/core/decimal";
+import { divideFill } from "@/lib/core/round-trip";
 import type { RoundTrip } from "@/lib/core/trade";
 import type { History, HistoryFill } from "./history";
 import { OpenTrip } from "./open-trip";
