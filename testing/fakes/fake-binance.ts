@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { dec, text } from "@/lib/core/decimal";
 import type { Clock } from "@/lib/core/time";
-import type { BinanceTrade } from "@/lib/features/history/sync/binance";
+import type { ApiTrade } from "@/lib/venues/binance/sync";
 import { type FakeAnswer, type FakeRequest, type FakeServer, startFakeServer } from "./fake-server";
 
 const KEY = "fake-binance-key-of-the-tests";
@@ -9,7 +9,7 @@ const SECRET = "fake-binance-secret-of-the-tests";
 const WEIGHT_PER_MINUTE = 6000;
 const PAIRS = ["BTC", "ETH", "1INCH"].map((baseAsset) => ({ symbol: `${baseAsset}USDT`, baseAsset, quoteAsset: "USDT" }));
 
-type Terms = Pick<BinanceTrade, "symbol" | "isBuyer" | "qty" | "price" | "time"> & Partial<BinanceTrade>;
+type Terms = Pick<ApiTrade, "symbol" | "isBuyer" | "qty" | "price" | "time"> & Partial<ApiTrade>;
 
 export interface FakeBinance extends FakeServer {
   env: Record<"BINANCE_API_KEY" | "BINANCE_SECRET_KEY" | "COUNTERSIGN_BINANCE_URL", string>;
@@ -34,7 +34,7 @@ function checkSignature({ url, headers }: FakeRequest, nowMs: number): FakeAnswe
 
 /** A fake of Binance's spot API, for what a sync reads: signed calls, paging by id, weights, and a ban for ignoring a 429. */
 export async function startFakeBinance(clock: Clock): Promise<FakeBinance> {
-  const trades = new Map(PAIRS.map(({ symbol }): [string, BinanceTrade[]] => [symbol, []]));
+  const trades = new Map(PAIRS.map(({ symbol }): [string, ApiTrade[]] => [symbol, []]));
   let allowance = { minute: 0, used: 0, warned: false };
 
   function spendWeight(weight: number): void {

@@ -1,5 +1,5 @@
+import type { History, HistoryFill } from "@/lib/core/history/history";
 import { type IsoTime, iso } from "@/lib/core/time";
-import type { History, HistoryFill } from "@/lib/features/history/trades/history";
 
 type Row = readonly [signedQty: number, price: number, rest?: Partial<HistoryFill>];
 

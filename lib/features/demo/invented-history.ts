@@ -1,7 +1,7 @@
 import { dec, rounded, text } from "@/lib/core/decimal";
 import { createDice } from "@/lib/core/dice";
+import type { History, HistoryFill } from "@/lib/core/history/history";
 import { DAY_MS, iso, SECOND_MS } from "@/lib/core/time";
-import type { History, HistoryFill } from "@/lib/features/history";
 import { LISTINGS, type Ticker } from "./cast";
 
 const MINUTE_MS = 60 * SECOND_MS;

@@ -1,4 +1,4 @@
-export { type JsonRecord, readJsonRecords } from "./json-records";
+export { readJsonRecords } from "./json-records";
 export { lineCounter, walkMarkup } from "./markup";
 export { type NumberReader, numberReader } from "./numbers";
 export { ask, type Question, questionOf, type ReadOptions } from "./question";

@@ -1,13 +1,8 @@
 import { createScanner, findNodeAtLocation, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import { type Refusal, refusal } from "@/lib/core/errors";
+import type { JsonRecord } from "@/lib/core/history/json-record";
 
 export const MAX_JSON_DEPTH = 16;
-
-export interface JsonRecord {
-  value: Record<string, unknown>;
-  /** The line of the record, or of one of its fields. It is slow, being meant for errors. */
-  lineOf(field?: string): number;
-}
 
 interface Span {
   start: number;

@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
+import type { History } from "@/lib/core/history/history";
 import type { ImportResult } from "@/lib/features/history/import/import-history";
-import type { History } from "@/lib/features/history/trades/history";
 import type { Cli } from "../common/context";
 import { type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../common/read-history-file";
 import { table } from "../common/terminal";

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
+import type { History } from "@/lib/core/history/history";
 import { REASON_CODES, REASONS, VERDICTS } from "@/lib/core/reasons";
 import type { ReplayResult } from "@/lib/features/history/replay/replay";
-import type { History } from "@/lib/features/history/trades/history";
 import type { Cli } from "../common/context";
 import { type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../common/read-history-file";
 import { readMandateFile } from "../common/read-mandate-file";

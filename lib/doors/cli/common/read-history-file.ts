@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { refusal } from "@/lib/core/errors";
-import type { History } from "@/lib/features/history/trades/history";
+import type { History } from "@/lib/core/history/history";
 import type { ReadOptions } from "@/lib/features/tables/question";
 import { readInputFile } from "./files";
 import { collect } from "./options";

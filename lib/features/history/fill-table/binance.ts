@@ -1,42 +1,14 @@
-import type { Side } from "@/lib/core/action";
-import type { DecimalText } from "@/lib/core/decimal";
+import type { History, HistoryFill } from "@/lib/core/history/history";
 import { symbolSchema } from "@/lib/core/names";
-import type { IsoTime } from "@/lib/core/time";
 import type { ReadOptions } from "@/lib/features/tables";
 import { firstRows, type Row, type Table } from "@/lib/features/tables";
-import { numberedIds } from "../formats/fill-ids";
-import type { History, HistoryFill } from "../trades/history";
+import { type BinanceTrade, binanceFills } from "@/lib/venues/binance/history";
 import { columnsOf, HEAD_ROWS, type Layout } from "./columns";
 import { type Field, plainHeader } from "./fields";
 import { FillRows } from "./fill-rows";
 import { checkFillCount, sortOldestFirst } from "./order-fills";
 import { CURRENCY } from "./row-to-fill";
 import { directionOf } from "./words";
-
-export interface BinanceTrade {
-  at: IsoTime;
-  base: string;
-  quote: string;
-  side: Side;
-  qty: DecimalText;
-  price: DecimalText;
-  fee: DecimalText;
-  feeAsset: string;
-}
-
-/** Exports have neither trade ids nor milliseconds, so a fill is known by its terms and its second, in a sync too. */
-export function binanceFills(): (trade: BinanceTrade) => HistoryFill {
-  const idOf = numberedIds();
-  return ({ at, base, quote, side, qty, price, fee, feeAsset }) => {
-    const symbol = base + quote;
-    const id = idOf([at.slice(0, 19), symbol, side, qty, price]);
-    const fill: HistoryFill = { id, orderId: id, at, symbol, side, qty, price, fee, currency: quote };
-    if (side === "sell") fill.sale = "long";
-    if (fee !== "0" && feeAsset !== quote) fill.feeCurrency = feeAsset;
-    if (fee !== "0" && feeAsset === base) fill.feeInAsset = true;
-    return fill;
-  };
-}
 
 /** `Amount` is the quote asset beside `Executed`, and the base asset beside `Total`. */
 const LAYOUTS = [

@@ -1,5 +1,6 @@
 import type { DecimalText } from "@/lib/core/decimal";
 import type { Refusal } from "@/lib/core/errors";
+import type { History } from "@/lib/core/history/history";
 import type { IsoTime } from "@/lib/core/time";
 import type { ReadOptions } from "@/lib/features/tables";
 import {
@@ -12,7 +13,6 @@ import {
   type TimeReader,
   timeReader,
 } from "@/lib/features/tables";
-import type { History } from "../trades/history";
 import type { Layout } from "./columns";
 import { type Field, noteIn, plainHeader } from "./fields";
 import { cashMovementIn, directionOf, isTotal, isUnfilled } from "./words";

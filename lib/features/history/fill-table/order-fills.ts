@@ -1,5 +1,5 @@
 import { refusal } from "@/lib/core/errors";
-import type { HistoryFill } from "../trades/history";
+import type { HistoryFill } from "@/lib/core/history/history";
 
 export const MAX_FILLS = 2_000_000;
 

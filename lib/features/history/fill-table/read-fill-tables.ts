@@ -1,9 +1,9 @@
 import { dec, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
+import { digestOf } from "@/lib/core/history/fill-ids";
+import type { History, HistoryFill } from "@/lib/core/history/history";
 import type { ReadOptions } from "@/lib/features/tables";
 import { quoted, type Table } from "@/lib/features/tables";
-import { digestOf } from "../formats/fill-ids";
-import type { History, HistoryFill } from "../trades/history";
 import { askForColumns, findLayouts, type Layout } from "./columns";
 import { FillRows } from "./fill-rows";
 import { checkFillCount, sortOldestFirst } from "./order-fills";

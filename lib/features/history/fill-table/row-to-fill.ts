@@ -1,8 +1,8 @@
 import { dec, text } from "@/lib/core/decimal";
+import type { HistoryFill } from "@/lib/core/history/history";
 import { labelSchema, symbolSchema } from "@/lib/core/names";
 import type { ReadOptions, Row } from "@/lib/features/tables";
 import { ask } from "@/lib/features/tables";
-import type { HistoryFill } from "../trades/history";
 import { type Field, noteIn } from "./fields";
 import type { FillRows } from "./fill-rows";
 import { directionOf } from "./words";

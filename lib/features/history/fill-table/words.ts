@@ -1,4 +1,4 @@
-import type { HistoryFill } from "../trades/history";
+import type { HistoryFill } from "@/lib/core/history/history";
 
 type Direction = Pick<HistoryFill, "side" | "sale">;
 

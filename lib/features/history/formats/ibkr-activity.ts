@@ -1,7 +1,7 @@
 import { type Decimal, dec, ZERO } from "@/lib/core/decimal";
+import type { History } from "@/lib/core/history/history";
 import type { ReadOptions } from "@/lib/features/tables";
 import { faultAt, firstRows, quoted, type Row, type Table } from "@/lib/features/tables";
-import type { History } from "../trades/history";
 import { type Cell, cellReader, plain } from "./cell-reader";
 import { type Execution, ibkrHistory, type Statement } from "./ibkr-history";
 

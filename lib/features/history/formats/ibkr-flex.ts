@@ -1,7 +1,7 @@
 import { refusal } from "@/lib/core/errors";
+import type { History } from "@/lib/core/history/history";
 import type { ReadOptions } from "@/lib/features/tables";
 import { lineCounter, walkMarkup } from "@/lib/features/tables";
-import type { History } from "../trades/history";
 import type { Cell } from "./cell-reader";
 import { type Execution, ibkrHistory, type Statement } from "./ibkr-history";
 

@@ -1,10 +1,10 @@
 import { type Decimal, type DecimalText, dec, text } from "@/lib/core/decimal";
+import { numberedIds } from "@/lib/core/history/fill-ids";
+import type { History, HistoryFill, HistorySplit } from "@/lib/core/history/history";
+import { sortedBy } from "@/lib/core/history/time-order";
 import type { ReadOptions } from "@/lib/features/tables";
 import { ask, spelledTime } from "@/lib/features/tables";
-import type { History, HistoryFill, HistorySplit } from "../trades/history";
 import { type Cell, type CellReader, cellReader } from "./cell-reader";
-import { numberedIds } from "./fill-ids";
-import { sortedBy } from "./order";
 
 /** One execution, as either kind of statement spells it. Quantity is signed, and costs are negative. */
 export interface Execution {

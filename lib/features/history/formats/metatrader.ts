@@ -1,12 +1,12 @@
 import { dec, sum, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
+import { digestOf } from "@/lib/core/history/fill-ids";
+import type { History, HistoryFill } from "@/lib/core/history/history";
+import { sortedBy } from "@/lib/core/history/time-order";
 import type { ReadOptions } from "@/lib/features/tables";
 import { ask, firstRows, type Table } from "@/lib/features/tables";
-import type { History, HistoryFill } from "../trades/history";
 import { type Cell, type CellReader, cellReader } from "./cell-reader";
-import { digestOf } from "./fill-ids";
 import { accountFacts, type DealCells, DIRECTION, dealRows, dealsHeader, orderStops, SIDE } from "./metatrader-layout";
-import { sortedBy } from "./order";
 
 /** A CSV is parsed as it is walked, and a long one of another format should not be parsed whole to find that out. */
 const CSV_ROWS_SEARCHED = 20_000;

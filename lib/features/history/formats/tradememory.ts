@@ -1,10 +1,10 @@
 import type { z } from "zod";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { parseInput, refusal } from "@/lib/core/errors";
+import type { History, ReportedBelief, ReportedPlan } from "@/lib/core/history/history";
+import { sortedBy } from "@/lib/core/history/time-order";
 import type { RoundTrip } from "@/lib/core/trade";
 import type { ReadOptions } from "@/lib/features/tables";
-import type { History, ReportedBelief, ReportedPlan } from "../trades/history";
-import { sortedBy } from "./order";
 import { keepsWriteAheadLog, readSqliteTables } from "./sqlite-tables";
 import { beliefSchema, type Episode, episodeSchema, planSchema, recordSchema, type TradeRecord } from "./tradememory-rows";
 import { mergedTrade, sizeOf, stated, type Twins } from "./tradememory-trade";

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { checkDatabase } from "@/db/doctor";
 import { COMMAND_LINE } from "@/lib/core/actor";
+import type { HistoryFill } from "@/lib/core/history/history";
 import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
 import { activePlans } from "@/lib/features/plans/plans";
 import { ACCOUNT, AGENT, buy, openTestDesk } from "@/testing/support/desk";
 import { fillsOf, historyOf } from "@/testing/support/fills";
-import type { HistoryFill } from "../trades/history";
 import { roundTripsOf } from "../trades/round-trips";
 import { countTrades, eachTrade, listTrades, loadHistory } from "../trades/trade-store";
 import { type ImportRequest, importHistory } from "./import-history";

@@ -1,16 +1,16 @@
 import { decodeText } from "@/lib/core/decode-text";
 import { refusal } from "@/lib/core/errors";
+import type { History } from "@/lib/core/history/history";
 import type { ReadOptions } from "@/lib/features/tables";
 import { checkedOptions, readJsonRecords, readTables } from "@/lib/features/tables";
+import { readAlpacaActivities } from "@/lib/venues/alpaca/history";
+import { isHyperliquid, readHyperliquidFills } from "@/lib/venues/hyperliquid/history";
 import { findBinanceLayout, readBinanceTrades } from "../fill-table/binance";
 import { readFillTables } from "../fill-table/read-fill-tables";
-import { readAlpacaActivities } from "../formats/alpaca";
-import { isHyperliquid, readHyperliquidFills } from "../formats/hyperliquid";
 import { isIbkrActivity, readIbkrActivity } from "../formats/ibkr-activity";
 import { isIbkrFlex, readIbkrFlex } from "../formats/ibkr-flex";
 import { isMetaTrader, readMetaTrader } from "../formats/metatrader";
 import { isSqlite, readTradeMemory } from "../formats/tradememory";
-import type { History } from "../trades/history";
 
 export const MAX_HISTORY_BYTES = 192 * 1024 * 1024;
 /** JSON, XML and HTML are held whole while they are read, at many times their size. */

@@ -1,7 +1,7 @@
 import { dec, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
+import type { History, HistoryFill } from "@/lib/core/history/history";
 import type { RoundTrip } from "@/lib/core/trade";
-import type { History, HistoryFill } from "../trades/history";
 import { lotValuesOf } from "../trades/lot-values";
 
 export interface Replayable {

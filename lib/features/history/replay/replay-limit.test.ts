@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import type { History, HistoryFill } from "@/lib/core/history/history";
 import { iso } from "@/lib/core/time";
 import { inventedHistory } from "@/lib/features/demo/invented-history";
 import { lossReports } from "../report/loss-report";
-import type { History, HistoryFill } from "../trades/history";
 import { roundTripsOf } from "../trades/round-trips";
 import { MAX_REPLAYED_FILLS, replayLimit } from "./replay-limit";
 

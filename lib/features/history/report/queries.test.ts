@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import type { HistoryFill } from "@/lib/core/history/history";
 import { HOUR_MS, iso } from "@/lib/core/time";
 import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { importHistory } from "../import/import-history";
-import type { HistoryFill } from "../trades/history";
 import { readHistoryOverview } from "./accounts";
 import { pageTrades } from "./list-trades";
 import type { TradesParams } from "./params";

@@ -1,6 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { DAY_MS, virtualClock } from "@/lib/core/time";
+import { alpacaSource } from "@/lib/venues/alpaca/sync";
+import { binanceSource } from "@/lib/venues/binance/sync";
+import { hyperliquidSource } from "@/lib/venues/hyperliquid/sync";
 import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
 import { startFakeBinance } from "@/testing/fakes/fake-binance";
 import { FAKE_ADDRESS, startFakeHyperliquid } from "@/testing/fakes/fake-hyperliquid";
@@ -8,9 +11,6 @@ import { openTestDesk } from "@/testing/support/desk";
 import { importHistory } from "../import/import-history";
 import { readHistory } from "../import/read-history";
 import { countTrades, listTrades } from "../trades/trade-store";
-import { alpacaSource } from "./alpaca";
-import { binanceSource } from "./binance";
-import { hyperliquidSource } from "./hyperliquid";
 import { syncHistory } from "./sync-history";
 
 const START_MS = Date.UTC(2025, 5, 2, 15);

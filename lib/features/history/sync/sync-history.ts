@@ -1,10 +1,10 @@
 import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal } from "@/lib/core/errors";
+import type { History } from "@/lib/core/history/history";
 import type { Gate } from "@/lib/gate/gate";
+import type { Source, SyncContext } from "@/lib/venues/common/history-source";
 import { type ImportResult, importHistory } from "../import/import-history";
-import type { History } from "../trades/history";
 import { loadCursor, saveCursor } from "./cursors";
-import type { Source, SyncContext } from "./source";
 
 const MAX_RECORDS_PER_RUN = 100_000;
 

@@ -2,8 +2,8 @@ import type { Reader } from "@/db/database";
 import { dec, text } from "@/lib/core/decimal";
 import type { BodyOf } from "@/lib/core/events/events";
 import type { HistoryChunk, HistoryImported, PackedFill } from "@/lib/core/events/history";
+import type { HistoryFill, HistorySplit } from "@/lib/core/history/history";
 import type { IsoTime } from "@/lib/core/time";
-import type { HistoryFill, HistorySplit } from "./history";
 
 const EVENTS_PER_PAGE = 1000;
 

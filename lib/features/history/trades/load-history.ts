@@ -1,8 +1,8 @@
 import type { Reader } from "@/db/database";
 import { refusal } from "@/lib/core/errors";
+import type { History } from "@/lib/core/history/history";
 import type { AccountConfig } from "@/lib/core/state/account-config";
 import { listImports } from "./fill-store";
-import type { History } from "./history";
 import { mergeHistory } from "./merge-history";
 
 /** Every fill of an account, each once, whether it came by file, by sync or through the gate. A replay takes it. */

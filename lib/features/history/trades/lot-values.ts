@@ -1,6 +1,6 @@
 import { signOf } from "@/lib/core/action";
 import { type DecimalText, dec, text, ZERO } from "@/lib/core/decimal";
-import type { HistoryFill } from "./history";
+import type { HistoryFill } from "@/lib/core/history/history";
 
 /** Stated profits are rounded to the cent, and may have been converted from another currency. */
 const TRUSTED_DIGITS = 3;

@@ -1,8 +1,8 @@
 import type { Reader } from "@/db/database";
 import { dec, sum } from "@/lib/core/decimal";
+import type { History, HistoryFill, HistorySplit, ReportedBelief, ReportedPlan } from "@/lib/core/history/history";
 import { DAY_MS, msOf } from "@/lib/core/time";
 import { eachChunk, readGateActivity, unpackFill } from "./fill-store";
-import type { History, HistoryFill, HistorySplit, ReportedBelief, ReportedPlan } from "./history";
 
 function byDayAndSide(fills: readonly HistoryFill[]): Map<string, HistoryFill[]> {
   const groups = new Map<string, HistoryFill[]>();

@@ -1,4 +1,5 @@
 import { type Decimal, type DecimalText, dec, rounded, text, ZERO } from "@/lib/core/decimal";
+import type { HistoryFill } from "@/lib/core/history/history";
 import {
   afterSplit,
   closedTrip,
@@ -12,7 +13,6 @@ import {
 } from "@/lib/core/round-trip";
 import type { IsoTime } from "@/lib/core/time";
 import type { RoundTrip } from "@/lib/core/trade";
-import type { HistoryFill } from "./history";
 
 /** The most of a trade's peak position that may be left over as dust. */
 const DUST_SHARE = "0.02";

@@ -1,6 +1,6 @@
 import { signOf } from "@/lib/core/action";
 import { type Decimal, type DecimalText, dec, max, min, text, ZERO } from "@/lib/core/decimal";
-import type { HistoryFill } from "./history";
+import type { HistoryFill } from "@/lib/core/history/history";
 
 interface Bounds {
   /** The net quantity of the fills so far. */

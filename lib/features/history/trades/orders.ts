@@ -1,6 +1,6 @@
 import type { Side } from "@/lib/core/action";
 import { type DecimalText, dec, sum, text } from "@/lib/core/decimal";
-import type { HistoryFill } from "./history";
+import type { HistoryFill } from "@/lib/core/history/history";
 
 /** An order, as far as its fills show it. */
 export interface HistoryOrder {

@@ -1,8 +1,8 @@
 import { signOf } from "@/lib/core/action";
 import { type Decimal, type DecimalText, dec, text, ZERO } from "@/lib/core/decimal";
+import type { History, HistoryFill } from "@/lib/core/history/history";
 import { divideFill } from "@/lib/core/round-trip";
 import type { RoundTrip } from "@/lib/core/trade";
-import type { History, HistoryFill } from "./history";
 import { OpenTrip } from "./open-trip";
 
 /** Fills in which an account traded with itself: a buy and a sale on the same terms, from the same stated position. */

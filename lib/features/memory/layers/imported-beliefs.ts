@@ -1,6 +1,6 @@
 import type { Reader } from "@/db/database";
+import type { ReportedBelief } from "@/lib/core/history/history";
 import type { TradeFilter } from "@/lib/core/trade";
-import type { ReportedBelief } from "@/lib/features/history";
 import type { Belief } from "./semantic";
 
 type Scope = Pick<TradeFilter, "account" | "symbol" | "strategy" | "to" | "knownBySeq">;

@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { z } from "zod";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { DAY_MS } from "@/lib/core/time";
-import type { SyncContext } from "@/lib/features/history";
+import type { SyncContext } from "@/lib/venues/common/history-source";
 import { type Bars, TIMEFRAME_MS } from "./bar";
 import { binanceBars } from "./binance";
 import { cachePathOf, readCached, seriesKeyOf, writeCached } from "./cache";

@@ -3,12 +3,12 @@ import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { newAccountIdSchema } from "@/lib/core/names";
 import type { Cli } from "@/lib/doors/cli/common/context";
-import { alpacaSource } from "@/lib/features/history/sync/alpaca";
-import { binanceSource } from "@/lib/features/history/sync/binance";
-import { hyperliquidSource } from "@/lib/features/history/sync/hyperliquid";
-import type { Source, SyncContext } from "@/lib/features/history/sync/source";
 import { type SyncRequest, syncHistory } from "@/lib/features/history/sync/sync-history";
 import type { Gate } from "@/lib/gate/gate";
+import { alpacaSource } from "@/lib/venues/alpaca/sync";
+import { binanceSource } from "@/lib/venues/binance/sync";
+import type { Source, SyncContext } from "@/lib/venues/common/history-source";
+import { hyperliquidSource } from "@/lib/venues/hyperliquid/sync";
 import { describeImport } from "./describe";
 import { interruptible } from "./interrupt";
 

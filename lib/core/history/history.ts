@@ -1,7 +1,7 @@
-import type { Side } from "@/lib/core/action";
-import type { DecimalText } from "@/lib/core/decimal";
-import type { IsoTime } from "@/lib/core/time";
-import type { RoundTrip } from "@/lib/core/trade";
+import type { Side } from "../action";
+import type { DecimalText } from "../decimal";
+import type { IsoTime } from "../time";
+import type { RoundTrip } from "../trade";
 
 export interface HistoryFill {
   /** Unique at its venue, and the same by file, by sync and through the gate. Made from its fields where the venue gives none. */

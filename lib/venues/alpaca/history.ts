@@ -2,15 +2,15 @@ import { DateTime } from "luxon";
 import { z } from "zod";
 import { positiveDecimal } from "@/lib/core/decimal";
 import type { Refusal } from "@/lib/core/errors";
+import type { History, HistoryFill } from "@/lib/core/history/history";
+import type { JsonRecord } from "@/lib/core/history/json-record";
+import { parseRecord, recordFault } from "@/lib/core/history/json-record";
+import { oldestFirst, sortedBy } from "@/lib/core/history/time-order";
 import { labelSchema, symbolSchema } from "@/lib/core/names";
 import { type IsoTime, iso } from "@/lib/core/time";
-import type { JsonRecord } from "@/lib/features/tables";
-import type { History, HistoryFill } from "../trades/history";
-import { type AlpacaFee, chargeFees, feeSchema } from "./alpaca-fees";
-import { OPTION_EVENTS } from "./alpaca-options";
-import { type AlpacaSplitLine, splitSchema, splitsOf } from "./alpaca-splits";
-import { oldestFirst, sortedBy } from "./order";
-import { parseRecord, recordFault } from "./record-fields";
+import { type AlpacaFee, chargeFees, feeSchema } from "./history-fees";
+import { OPTION_EVENTS } from "./history-options";
+import { type AlpacaSplitLine, inferSplits, splitSchema } from "./history-splits";
 
 const ZONED_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))? ?(Z|[+-]\d\d(?::?\d\d)?)$/i;
 const FIRST_YEAR = 1971;
@@ -113,7 +113,7 @@ export function readAlpacaActivities(records: readonly JsonRecord[], fileName: s
   const traded = oldestFirst([...rows.values()], ({ instant }) => instant).map(({ fill }) => fill);
   const unplaced = chargeFees(traded, [...fees.values()]).length;
   const fills = sortedBy([...traded, ...optionFills.values()], ({ at }) => at);
-  const { splits, gaps } = splitsOf([...splitLines.values()], fills);
+  const { splits, gaps } = inferSplits([...splitLines.values()], fills);
   if (unplaced > 0) {
     skipped.FEE = unplaced;
     gaps.push(`Fees that belong to none of these fills are in no trade's result: ${unplaced}.`);

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { type Decimal, dec, decimalSchema, sum, text, ZERO } from "@/lib/core/decimal";
+import type { HistoryFill, HistorySplit } from "@/lib/core/history/history";
+import { sortedBy } from "@/lib/core/history/time-order";
 import { symbolSchema } from "@/lib/core/names";
-import type { HistoryFill, HistorySplit } from "../trades/history";
-import { daySchema } from "./alpaca-days";
-import { sortedBy } from "./order";
+import { daySchema } from "./history-days";
 
 export const splitSchema = z.object({
   id: z.string(),
@@ -22,7 +22,7 @@ function heldAt(symbol: string, at: string, fills: readonly HistoryFill[], split
 }
 
 /** Shares taken out and put back give the ratio. A line with only the net change needs the position that it changed. */
-export function splitsOf(
+export function inferSplits(
   lines: readonly AlpacaSplitLine[],
   fills: readonly HistoryFill[],
 ): { splits: HistorySplit[]; gaps: string[] } {

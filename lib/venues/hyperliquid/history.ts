@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { dec, decimalSchema, nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
+import { digestOf, numberedIds } from "@/lib/core/history/fill-ids";
+import type { History, HistoryFill } from "@/lib/core/history/history";
+import type { JsonRecord } from "@/lib/core/history/json-record";
+import { parseRecord } from "@/lib/core/history/json-record";
+import { sortedBy } from "@/lib/core/history/time-order";
 import { symbolSchema } from "@/lib/core/names";
 import { iso } from "@/lib/core/time";
-import type { JsonRecord } from "@/lib/features/tables";
-import type { History, HistoryFill } from "../trades/history";
-import { digestOf, numberedIds } from "./fill-ids";
-import { sortedBy } from "./order";
-import { parseRecord } from "./record-fields";
 
 const USDC = "USDC";
 const MILLISECONDS = "expected milliseconds since 1970";

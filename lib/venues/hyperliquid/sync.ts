@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { parseInput } from "@/lib/core/errors";
+import { asRecords } from "@/lib/core/history/json-record";
 import { iso } from "@/lib/core/time";
-import { address } from "@/lib/venues/common/settings";
-import { readHyperliquidFills } from "../formats/hyperliquid";
-import { venueCaller } from "./call-venue";
-import { asRecords, type Page, type Source, type SyncContext } from "./source";
+import type { Page, Source, SyncContext } from "../common/history-source";
+import { venueCaller } from "../common/retrying-caller";
+import { address } from "../common/settings";
+import { readHyperliquidFills } from "./history";
 
 const PAGE_SIZE = 2000;
 const FILLS_SERVED = 10_000;

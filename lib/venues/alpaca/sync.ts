@@ -1,13 +1,17 @@
 import { z } from "zod";
 import { refusal } from "@/lib/core/errors";
-import { type IsoTime, SECOND_MS } from "@/lib/core/time";
-import { alpacaSettingsFor } from "@/lib/venues/alpaca/credentials";
-import { openApi } from "@/lib/venues/alpaca/http";
-import { time } from "@/lib/venues/alpaca/wire";
-import { OPTION_EVENTS } from "../formats/alpaca-options";
-import { dayBefore, laterHistory, wholeHistory } from "./alpaca-history";
-import { venueCaller } from "./call-venue";
-import type { Page, Source, SyncContext } from "./source";
+import type { History } from "@/lib/core/history/history";
+import { asRecords, parseRecord } from "@/lib/core/history/json-record";
+import { type IsoTime, plusDays, SECOND_MS } from "@/lib/core/time";
+import type { Page, Source, SyncContext } from "../common/history-source";
+import { venueCaller } from "../common/retrying-caller";
+import { alpacaSettingsFor } from "./credentials";
+import { readAlpacaActivities } from "./history";
+import { OPTION_EVENTS } from "./history-options";
+import { splitSchema } from "./history-splits";
+import { type Api, openApi } from "./http";
+import { splitsOf } from "./splits";
+import { time } from "./wire";
 
 const ACTIVITY_TYPES = ["FILL", "FEE", "CFEE", "SPLIT", ...OPTION_EVENTS.keys()].join(",");
 const PAGE_SIZE = 100;
@@ -31,6 +35,43 @@ export interface AlpacaSyncOptions {
 }
 
 const isFill = (activity: Activity): boolean => activity.activity_type === "FILL";
+
+const NAME = "Alpaca's reply";
+
+/**
+ * Days before the last synced fill. A fee is listed up to a long weekend after its fills, and is shared among them. So the
+ * fills that may have gained one are stored again, with every fee that may be theirs, and every fill that may share it is read.
+ */
+const DAYS_BACK = { stored: 5, fees: 6, read: 10 } as const;
+
+const dayBefore = (lastFillAt: IsoTime, of: keyof typeof DAYS_BACK): string => plusDays(lastFillAt, -DAYS_BACK[of]).slice(0, 10);
+
+const wholeHistory = (activities: Activity[]): History => readAlpacaActivities(asRecords(activities), NAME);
+
+/** For a read that began in mid-history. It shows no position to work a split's ratio out from, so the announcement is asked. */
+async function laterHistory(activities: Activity[], lastFillAt: IsoTime, api: Api): Promise<History> {
+  const recent = activities.filter(
+    ({ activity_type: type, date }) => type === "FILL" || String(date) >= dayBefore(lastFillAt, "fees"),
+  );
+  const history = wholeHistory(recent.filter(({ activity_type: type }) => type !== "SPLIT"));
+  const lines = asRecords(recent.filter(({ activity_type: type }) => type === "SPLIT"))
+    .map((record) => parseRecord(splitSchema, record, NAME, "a split"))
+    .map(({ symbol, date }) => ({ symbol, day: `${date}T00:00:00.000Z`, at: `${date}T00:00:00.000Z`, qty: "0" }));
+  const splits = (await splitsOf(api, lines, new Map())).map(({ id, at, symbol, ratio }) => ({ id, at, symbol, ratio }));
+  const unknown = lines
+    .filter((line) => !splits.some(({ symbol, at }) => symbol === line.symbol && at === line.at))
+    .map(
+      ({ symbol, at }) =>
+        `The ratio of the split of ${symbol} on ${at.slice(0, 10)} was not found. Sync with --full to apply it.`,
+    );
+  const storedFrom = dayBefore(lastFillAt, "stored");
+  return {
+    ...history,
+    fills: history.fills.filter(({ at }) => at >= storedFrom),
+    splits,
+    gaps: [...(history.gaps ?? []), ...new Set(unknown)],
+  };
+}
 
 export async function alpacaSource(context: SyncContext, options: AlpacaSyncOptions): Promise<Source<Activity, Cursor>> {
   const settings = alpacaSettingsFor({ broker: { accountId: "", ...options } }, context.env);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Decimal, dec, decimalSchema, sum, text } from "@/lib/core/decimal";
-import type { HistoryFill } from "../trades/history";
-import { newYorkDay } from "./alpaca-days";
+import type { HistoryFill } from "@/lib/core/history/history";
+import { newYorkDay } from "./history-days";
 
 const SHARE_PLACES = 10;
 

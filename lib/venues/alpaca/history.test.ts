@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { roundTripsOf } from "@/lib/features/history/trades/round-trips";
 import { readJsonRecords } from "@/lib/features/tables/json-records";
 import { activitiesFile, alpacaFill } from "@/testing/support/history-files";
-import { roundTripsOf } from "../trades/round-trips";
-import { readAlpacaActivities } from "./alpaca";
+import { readAlpacaActivities } from "./history";
 
 const read = (activities) => readAlpacaActivities(readJsonRecords(activitiesFile(activities).toString(), "a.json"), "a.json");
 const BUY = alpacaFill("buy", "15:00:00");

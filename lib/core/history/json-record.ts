@@ -1,6 +1,15 @@
 import type { z } from "zod";
-import { problemsOf, type Refusal, refusal } from "@/lib/core/errors";
-import type { JsonRecord } from "@/lib/features/tables";
+import { problemsOf, type Refusal, refusal } from "../errors";
+
+export interface JsonRecord {
+  value: Record<string, unknown>;
+  /** The line of the record, or of one of its fields. It is slow, being meant for errors. */
+  lineOf(field?: string): number;
+}
+
+/** A record's "line" is its place among those read. */
+export const asRecords = (values: readonly Record<string, unknown>[]): JsonRecord[] =>
+  values.map((value, index) => ({ value, lineOf: () => index + 1 }));
 
 export function recordFault(fileName: string, record: JsonRecord, field: string, message: string): Refusal {
   return refusal("invalid_input", `${fileName}, line ${record.lineOf(field)}: ${field}: ${message}.`);

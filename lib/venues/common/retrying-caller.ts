@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import { describeProblems, messageOf, problemsOf, type Refusal, refusal } from "@/lib/core/errors";
 import { SECOND_MS } from "@/lib/core/time";
-import { jsonOf } from "@/lib/venues/common/json-reply";
-import type { SyncContext } from "./source";
+import type { SyncContext } from "./history-source";
+import { jsonOf } from "./json-reply";
 
 const DEADLINE_MS = 30 * SECOND_MS;
 /** These add up to over a minute, which is the window of every venue's allowance. */

@@ -1,7 +1,6 @@
+import type { History } from "@/lib/core/history/history";
 import type { Clock } from "@/lib/core/time";
-import type { JsonRecord } from "@/lib/features/tables";
-import type { Environment } from "@/lib/venues/common/settings";
-import type { History } from "../trades/history";
+import type { Environment } from "./settings";
 
 /** What a sync takes from the process that runs it. */
 export interface SyncContext {
@@ -35,7 +34,3 @@ export interface Source<Item, Cursor> {
   /** Goes through the reader of the venue's own files, so that a fill has one identity. */
   historyOf(items: Item[], from: Cursor | null): Promise<History>;
 }
-
-/** A record's "line" is its place among those read. */
-export const asRecords = (values: readonly Record<string, unknown>[]): JsonRecord[] =>
-  values.map((value, index) => ({ value, lineOf: () => index + 1 }));

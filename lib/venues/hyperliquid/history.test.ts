@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { roundTripsOf } from "@/lib/features/history/trades/round-trips";
 import { readJsonRecords } from "@/lib/features/tables/json-records";
 import { activitiesFile } from "@/testing/support/history-files";
-import { roundTripsOf } from "../trades/round-trips";
-import { readHyperliquidFills } from "./hyperliquid";
+import { readHyperliquidFills } from "./history";
 
 const T = Date.UTC(2026, 2, 2);
 const fill = (ms, side, sz, startPosition, more = {}) => ({

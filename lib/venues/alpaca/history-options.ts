@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { dec, decimalSchema, positiveDecimal, text } from "@/lib/core/decimal";
+import type { HistoryFill } from "@/lib/core/history/history";
 import { labelSchema, symbolSchema } from "@/lib/core/names";
-import type { HistoryFill } from "../trades/history";
-import { daySchema, newYorkDayEnd } from "./alpaca-days";
+import { daySchema, newYorkDayEnd } from "./history-days";
 
 const line = z.object({
   id: labelSchema,

@@ -2,13 +2,13 @@ import { createHmac } from "node:crypto";
 import { z } from "zod";
 import { decimalSchema } from "@/lib/core/decimal";
 import { isRefusal, parseInput, refusal } from "@/lib/core/errors";
+import type { History } from "@/lib/core/history/history";
 import { symbolSchema } from "@/lib/core/names";
 import { iso, SECOND_MS } from "@/lib/core/time";
-import { address, credential, readEnvFile } from "@/lib/venues/common/settings";
-import { binanceFills } from "../fill-table/binance";
-import type { History } from "../trades/history";
-import { venueCaller } from "./call-venue";
-import type { Page, Source, SyncContext } from "./source";
+import type { Page, Source, SyncContext } from "../common/history-source";
+import { venueCaller } from "../common/retrying-caller";
+import { address, credential, readEnvFile } from "../common/settings";
+import { binanceFills } from "./history";
 
 const PAGE_SIZE = 1000;
 const MAX_SYMBOLS = 500;
@@ -39,13 +39,13 @@ const tradeSchema = z.object({
 });
 const pairSchema = z.object({ baseAsset: symbolSchema, quoteAsset: symbolSchema });
 
-export type BinanceTrade = z.output<typeof tradeSchema>;
-type Item = BinanceTrade & z.output<typeof pairSchema>;
+export type ApiTrade = z.output<typeof tradeSchema>;
+type Item = ApiTrade & z.output<typeof pairSchema>;
 /** For each symbol, the id of the first trade of the last second that was read. */
 type Cursor = Record<string, number>;
 
 /** An export has no ids and only whole seconds, so identical fills are told apart by counting within their second. */
-const secondOf = ({ time }: BinanceTrade): number => Math.floor(time / SECOND_MS);
+const secondOf = ({ time }: ApiTrade): number => Math.floor(time / SECOND_MS);
 
 async function historyOf(items: Item[]): Promise<History> {
   const toFill = binanceFills();
