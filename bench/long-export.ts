@@ -1,8 +1,8 @@
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { hashEvent, type LogEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH, hashOf } from "@/lib/core/hash";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { proposalSchema } from "@/lib/core/messages/decisions";
+import { mandateSchema } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
 import { exportLines } from "@/lib/features/audit/export/export";
 import { type SigningKey, signCheckpoint } from "@/lib/features/audit/signing/checkpoint";

@@ -3,12 +3,13 @@ import type { BodyOf, Judged, LogEvent, Proposed } from "@/lib/core/events/event
 import { applyPatch } from "@/lib/core/json-patch";
 import type { Decision, Hold } from "@/lib/core/messages/decisions";
 import type { Order } from "@/lib/core/order";
-import type { ReasonCode, Verdict } from "@/lib/core/reasons";
+import { holdEnding, ORDER_ENDINGS } from "@/lib/core/policy/wording";
+import type { ReasonCode } from "@/lib/core/rules";
 import type { PolicyInput } from "@/lib/core/rules/types";
-import { holdEnding, ORDER_ENDINGS } from "@/lib/core/rules/wording";
-import { quantitiesOf } from "@/lib/core/state/figures";
-import type { World } from "@/lib/core/state/world";
 import type { VenueAnswer } from "@/lib/core/venue-read";
+import type { Verdict } from "@/lib/core/verdict";
+import { quantitiesOf } from "@/lib/core/world/figures";
+import type { World } from "@/lib/core/world/world";
 import { readContent } from "./contents";
 import type { Database } from "./database";
 import { eventsOfDecision } from "./log";

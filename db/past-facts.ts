@@ -1,12 +1,12 @@
 import type { Action, ActionOf } from "@/lib/core/action";
 import { dec, median, sum, text } from "@/lib/core/decimal";
 import { decisionIdFor } from "@/lib/core/decision-id";
-import type { Mandate } from "@/lib/core/mandate/mandate";
 import { clientOrderIdOf } from "@/lib/core/order";
-import { askedQtyOf } from "@/lib/core/rules/order";
+import { askedQtyOf } from "@/lib/core/policy/order";
+import type { Mandate } from "@/lib/core/rules";
 import type { PastFacts } from "@/lib/core/rules/types";
-import { cutoffOf, type World } from "@/lib/core/state/world";
 import { HOUR_MS, plusDays, plusSeconds, SECOND_MS, secondsBetween } from "@/lib/core/time";
+import { cutoffOf, type World } from "@/lib/core/world/world";
 import type { Database, SqlValue } from "./database";
 import { loadDecisionRecord } from "./decision-record";
 import { pricesKey } from "./views/decisions";

@@ -1,9 +1,9 @@
 import { messageOf } from "@/lib/core/errors";
 import type { Judged, LogEvent, Proposed } from "@/lib/core/events/events";
 import { patchBetween } from "@/lib/core/json-patch";
-import type { Verdict } from "@/lib/core/reasons";
+import { POLICIES } from "@/lib/core/policy/versions";
 import { type Judgement, POLICY_VERSION } from "@/lib/core/rules/types";
-import { POLICIES } from "@/lib/core/rules/versions";
+import type { Verdict } from "@/lib/core/verdict";
 import type { Database } from "./database";
 import { type DecisionRecord, loadPolicyInput } from "./decision-record";
 

@@ -1,6 +1,6 @@
 import type { BodyOf } from "@/lib/core/events/events";
-import type { Mandate } from "@/lib/core/mandate/mandate";
-import type { World } from "@/lib/core/state/world";
+import type { Mandate } from "@/lib/core/rules";
+import type { World } from "@/lib/core/world/world";
 import { readContent } from "./contents";
 import type { Database } from "./database";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, type Page, test } from "@playwright/test";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { proposalSchema } from "@/lib/core/messages/decisions";
+import { mandateSchema } from "@/lib/core/rules";
 import { openDesk } from "@/lib/features/desk";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 import { propose } from "@/lib/gate/decide/propose";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { mandateSchema } from "@/lib/core/rules";
 import type { ShownFacts } from "@/lib/core/shown";
 import { openDesk } from "@/lib/features/desk";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";

@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { expect, test } from "@playwright/test";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { mandateSchema } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { sealDays } from "@/lib/features/audit/signing/days";

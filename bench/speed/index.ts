@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { mandateSchema } from "@/lib/core/rules";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
 import { addKey } from "@/lib/features/access/keys";

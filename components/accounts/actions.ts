@@ -5,7 +5,7 @@ import type { ActionRequest, ActionResult } from "@/components/data/action-types
 import { runAction } from "@/components/data/run-action";
 import { type Decision, noteSchema } from "@/lib/core/messages/decisions";
 import { accountIdSchema } from "@/lib/core/names";
-import { HALT_LEVELS } from "@/lib/core/state/account-state";
+import { HALT_LEVELS } from "@/lib/core/world/world";
 import { paperQuoteSchema, setPaperQuote } from "@/lib/gate/accounts/set-paper-quote";
 import { actByHand, handActionSchema } from "@/lib/gate/operate/act-by-hand";
 import { halt, resume } from "@/lib/gate/operate/halt";

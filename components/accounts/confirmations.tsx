@@ -6,7 +6,7 @@ import { formatDecimal } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import type { Decision } from "@/lib/core/messages/decisions";
 import type { Order } from "@/lib/core/order";
-import type { HaltLevel } from "@/lib/core/state/account-state";
+import type { HaltLevel } from "@/lib/core/world/world";
 import type { Standing } from "@/lib/features/accounts/account-standing";
 import type { PositionRow } from "@/lib/features/accounts/account-summary";
 import { type Confirmation, NoteField } from "./action-dialog";

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { formatDecimal } from "@/components/ui/format";
 import { dec } from "@/lib/core/decimal";
-import type { Unit } from "@/lib/core/reasons";
+import type { Unit } from "@/lib/core/verdict";
 
 const NEAR_PERCENT = 80;
 

@@ -7,7 +7,7 @@ import { describeAction, describeBytes, describeTerms, nameField } from "@/compo
 import { Badge, EvidenceBadge, HoldBadge, OrderBadge, VerdictBadge } from "@/components/ui/badge";
 import { wordsOf } from "@/components/ui/format";
 import { sameJson } from "@/lib/core/json-patch";
-import { REASONS } from "@/lib/core/reasons";
+import { RULES } from "@/lib/core/rules";
 import type { Trace } from "@/lib/features/decisions/trace/trace";
 
 /** Two prompts are mostly alike, so the lines that the other one lacks are marked. */
@@ -64,7 +64,7 @@ function requestOf({ record: { proposed, account }, config }: Trace): Entry[] {
 function outcomeOf({ record: { verdict, codes, hold, order, settled }, config }: Trace): Entry[] {
   return [
     { label: "Verdict", value: verdict, view: <VerdictBadge verdict={verdict} /> },
-    words("Reasons", codes.map((code) => `${wordsOf(REASONS[code].failure)}.`).join("\n")),
+    words("Reasons", codes.map((code) => `${wordsOf(RULES[code].failure)}.`).join("\n")),
     { label: "Hold", value: hold?.status, view: hold && <HoldBadge status={hold.status} /> },
     words("Payload", order && describeTerms(order.payload)),
     { label: "Order", value: order?.status, view: order && <OrderBadge status={order.status} /> },
@@ -74,7 +74,7 @@ function outcomeOf({ record: { verdict, codes, hold, order, settled }, config }:
 
 function rulesOf({ record: { judged }, config: { currency } }: Trace): Entry[] {
   return judged.checks.map(({ code, passed, actual, limit }) => ({
-    label: REASONS[code].label,
+    label: RULES[code].label,
     value: [passed, actual, limit],
     view: (
       <>

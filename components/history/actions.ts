@@ -3,8 +3,8 @@
 import { z } from "zod";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
 import { runAction } from "@/components/data/run-action";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { accountIdSchema, labelSchema } from "@/lib/core/names";
+import { mandateSchema } from "@/lib/core/rules";
 import { adoptLimit } from "@/lib/features/history/replay/adopt-limit";
 import type { LimitReplay } from "@/lib/features/history/replay/replay-limit";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";

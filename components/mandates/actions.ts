@@ -3,8 +3,8 @@
 import { z } from "zod";
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
 import { runAction } from "@/components/data/run-action";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { accountIdSchema, proseSchema } from "@/lib/core/names";
+import { mandateSchema } from "@/lib/core/rules";
 import type { MandateTrial } from "@/lib/features/accounts/try-mandate";
 import { setMandate } from "@/lib/gate/accounts/set-mandate";
 

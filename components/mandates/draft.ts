@@ -1,8 +1,7 @@
 import { isMap, parseDocument } from "yaml";
 import { messageOf, problemsOf } from "@/lib/core/errors";
-import { MANDATE_KEYS, type MandateKey } from "@/lib/core/mandate/diff";
 import { readMandate } from "@/lib/core/mandate/file";
-import { type Mandate, mandateSchema } from "@/lib/core/mandate/mandate";
+import { MANDATE_KEYS, type Mandate, type MandateKey, mandateSchema } from "@/lib/core/rules";
 import { readYamlDocuments } from "@/lib/core/yaml-document";
 import { FIELDS } from "./fields";
 

@@ -1,4 +1,4 @@
-import type { MandateKey } from "@/lib/core/mandate/diff";
+import type { MandateKey } from "@/lib/core/rules";
 
 export const GROUPS = ["Scope", "Size", "Losses and stops", "Approval", "Pace", "Prices and freshness"] as const;
 

@@ -2,8 +2,7 @@ import type { ChangeEvent, ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
-import { MANDATE_KEYS, type MandateKey } from "@/lib/core/mandate/diff";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { MANDATE_KEYS, type MandateKey, mandateSchema } from "@/lib/core/rules";
 import { type Draft, type Reading, textsOf, withField } from "./draft";
 import { FIELDS, GROUPS, unitOf } from "./fields";
 

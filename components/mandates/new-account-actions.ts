@@ -2,7 +2,7 @@
 
 import type { ActionRequest, ActionResult } from "@/components/data/action-types";
 import { runAction } from "@/components/data/run-action";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { mandateSchema } from "@/lib/core/rules";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 import { newAccountSchema } from "./new-account-schema";
 

@@ -13,8 +13,9 @@ import { wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { NoMatchState } from "@/components/ui/states";
 import { VERDICT_TONES } from "@/components/ui/tone";
-import { REASONS, VERDICTS } from "@/lib/core/reasons";
+import { RULES } from "@/lib/core/rules";
 import { DAY_MS, HOUR_MS, iso, msOf } from "@/lib/core/time";
+import { VERDICTS } from "@/lib/core/verdict";
 import type { Overview } from "@/lib/features/overview/overview";
 import { type OverviewParams, RANGES, type Range } from "@/lib/features/overview/params";
 import { ChoiceLinks } from "./choice-links";
@@ -82,7 +83,7 @@ function TopReasons({ overview: { reasons, evidence, from } }: { overview: Overv
               <Link
                 prefetch={false}
                 href={decisionsHref({ evidence, verdict, code, from })}
-                title={wordsOf(REASONS[code].failure)}
+                title={wordsOf(RULES[code].failure)}
                 className="flex h-9.5 items-center gap-3 rounded-md px-2 hover:bg-hover"
               >
                 <span className="min-w-0 flex-1">

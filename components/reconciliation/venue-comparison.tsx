@@ -15,8 +15,8 @@ import { SkeletonRows } from "@/components/ui/skeleton";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
-import type { Unit } from "@/lib/core/reasons";
 import { SECOND_MS } from "@/lib/core/time";
+import type { Unit } from "@/lib/core/verdict";
 import type { VenueComparison as Comparison, Pair } from "@/lib/gate/reconcile/compare-with-venue";
 import { confirmAccept, confirmSplit } from "./confirmations";
 

@@ -2,7 +2,7 @@ import { formatDecimal, formatDuration, formatPrice, wordsOf } from "@/component
 import { HOLD_TONES, ORDER_TONES, type Tone, VERDICT_TONES } from "@/components/ui/tone";
 import type { BodyOf, LogEvent } from "@/lib/core/events/events";
 import type { ExitStep, Instruction, OrderStatus } from "@/lib/core/order";
-import { REASONS } from "@/lib/core/reasons";
+import { RULES } from "@/lib/core/rules";
 import type { AccountConfig } from "@/lib/core/state/account-config";
 import { type IsoTime, msOf } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
@@ -56,7 +56,7 @@ function judgedSteps({ time, occasion, changed, circumstances, verdict, codes, c
     {
       stage: "policy",
       title: `Policy: ${wordsOf(verdict).toLowerCase()}`,
-      detail: sentences(passed, ...codes.map((code) => `${wordsOf(REASONS[code].failure)}.`)),
+      detail: sentences(passed, ...codes.map((code) => `${wordsOf(RULES[code].failure)}.`)),
       at: time,
       tone: VERDICT_TONES[verdict],
     },
@@ -160,7 +160,7 @@ export function stepsOfEvent(event: LogEvent, config: AccountConfig): Step[] {
     }
     case "hold.ended": {
       const { status, by, note, codes = [] } = event.body;
-      const why = codes.map((code) => `${wordsOf(REASONS[code].failure)}.`);
+      const why = codes.map((code) => `${wordsOf(RULES[code].failure)}.`);
       return step("hold", `Hold ${status}`, sentences(by && `By ${by}.`, ...why, noted(note)), HOLD_TONES[status]);
     }
     case "order.placed":

@@ -6,14 +6,14 @@ import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import type { Judged } from "@/lib/core/events/events";
-import { REASONS, type ReasonCode } from "@/lib/core/reasons";
+import { type ReasonCode, RULES } from "@/lib/core/rules";
 import type { Check } from "@/lib/core/rules/types";
 import { Money } from "./money";
 
 function RuleName({ code }: { code: ReasonCode }): ReactNode {
   return (
     <Cell className="sm:whitespace-nowrap">
-      {REASONS[code].label} <code className="ml-1 font-normal text-[0.6875rem] text-muted max-sm:hidden">{code}</code>
+      {RULES[code].label} <code className="ml-1 font-normal text-[0.6875rem] text-muted max-sm:hidden">{code}</code>
     </Cell>
   );
 }
@@ -27,7 +27,7 @@ interface FigureProps {
 
 /** A failed rule's figures are never rounded: a fraction of a cent can be what failed it. */
 export function CheckFigure({ code, value, passed, currency }: FigureProps): ReactNode {
-  const { unit } = REASONS[code];
+  const { unit } = RULES[code];
   if (passed && unit === "money" && /^-?\d+\.\d+$/.test(value)) return <Money value={value} currency={currency} />;
   return <Amount value={value} unit={unit} currency={currency} />;
 }
@@ -71,7 +71,7 @@ export function Rules({ judged, currency }: { judged: Judged; currency: string }
     .filter((check) => !check.passed)
     .toSorted((a, b) => Number(codes.includes(b.code)) - Number(codes.includes(a.code)));
   // A figure beside its limit says more than a yes beside a yes.
-  const isWords = ({ code }: Check): number => Number(REASONS[code].unit === "text");
+  const isWords = ({ code }: Check): number => Number(RULES[code].unit === "text");
   const passed = checks.filter((check) => check.passed).toSorted((a, b) => isWords(a) - isWords(b));
   const counts = Object.entries({
     "not passed": failed.length,

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { Unit } from "@/lib/core/reasons";
+import type { Unit } from "@/lib/core/verdict";
 import { formatDecimal, unitWord } from "./format";
 
 interface AmountProps {

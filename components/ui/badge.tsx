@@ -3,7 +3,7 @@ import type { ComponentProps, ReactNode } from "react";
 import type { HoldStatus } from "@/lib/core/messages/decisions";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { OrderStatus } from "@/lib/core/order";
-import type { Verdict } from "@/lib/core/reasons";
+import type { Verdict } from "@/lib/core/verdict";
 import { wordsOf } from "./format";
 import { HOLD_TONES, ORDER_TONES, TONE_CLASSES, type Tone, VERDICT_TONES } from "./tone";
 

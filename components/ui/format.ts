@@ -1,5 +1,5 @@
 import { DateTime } from "luxon";
-import type { Unit } from "@/lib/core/reasons";
+import type { Unit } from "@/lib/core/verdict";
 
 export { formatDuration } from "@/lib/core/duration";
 

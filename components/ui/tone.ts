@@ -1,6 +1,6 @@
 import type { HoldStatus } from "@/lib/core/messages/decisions";
 import type { OrderStatus } from "@/lib/core/order";
-import type { Verdict } from "@/lib/core/reasons";
+import type { Verdict } from "@/lib/core/verdict";
 
 export type Tone = "neutral" | "good" | "info" | "warn" | "bad" | "doubt";
 

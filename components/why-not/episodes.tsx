@@ -4,7 +4,7 @@ import { Section, SectionBody } from "@/components/ui/card";
 import { formatDuration, wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { REASONS } from "@/lib/core/reasons";
+import { RULES } from "@/lib/core/rules";
 import { iso, msOf } from "@/lib/core/time";
 import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
 import { countText, type Scope, scopedHref } from "./params";
@@ -33,7 +33,7 @@ export function Episodes({ episodes: { newest, total }, scope }: { episodes: Why
               return (
                 <Row key={id} className="grid-cols-2 items-baseline max-md:grid max-md:py-2 max-md:*:h-auto max-md:*:py-0">
                   <Cell className="col-span-2 max-md:font-medium">
-                    {wordsOf(codes.map((code) => REASONS[code].failure).join("; "))}
+                    {wordsOf(codes.map((code) => RULES[code].failure).join("; "))}
                   </Cell>
                   <Cell className="wrap-anywhere">{account}</Cell>
                   <Cell className="wrap-anywhere max-md:text-right">{agent}</Cell>

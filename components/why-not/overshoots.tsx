@@ -7,8 +7,9 @@ import { Section, SectionBody } from "@/components/ui/card";
 import { formatDuration } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { dec } from "@/lib/core/decimal";
-import { REASONS, type ReasonCode, type Unit } from "@/lib/core/reasons";
+import { type ReasonCode, RULES } from "@/lib/core/rules";
 import { DAY_MS } from "@/lib/core/time";
+import type { Unit } from "@/lib/core/verdict";
 import type { Miss } from "@/lib/features/decisions/counts/losses";
 import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
 import { countText, type Scope, scopedHref } from "./params";
@@ -37,7 +38,7 @@ function Figure({ value, unit }: { value: string; unit: Unit }): ReactNode {
 function MissCell({ name, miss, code }: { name: string; miss: Miss | undefined; code: ReasonCode }): ReactNode {
   if (!miss) return <Cell />;
   const { id, actual, limit, percent } = miss;
-  const { unit } = REASONS[code];
+  const { unit } = RULES[code];
   return (
     <Cell numeric className="justify-between whitespace-nowrap max-md:flex max-md:w-full">
       <span className="text-muted md:hidden">{name}</span>
@@ -83,7 +84,7 @@ export function Overshoots({
           <tbody className="max-md:block">
             {groups.map(({ verdict, code, misses }) => (
               <Row key={`${verdict} ${code}`} className="flex-wrap items-center max-md:flex max-md:py-1.5 max-md:*:h-auto">
-                <Cell className="font-medium max-md:flex-1 md:whitespace-nowrap">{REASONS[code].label}</Cell>
+                <Cell className="font-medium max-md:flex-1 md:whitespace-nowrap">{RULES[code].label}</Cell>
                 <Cell>
                   <VerdictBadge verdict={verdict} />
                 </Cell>

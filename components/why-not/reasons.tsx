@@ -7,7 +7,7 @@ import { Swatch } from "@/components/charts/chart-tip";
 import { type BarPoint, StackedBars } from "@/components/charts/stacked-bars";
 import { Section, SectionBody } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
-import { REASONS, type ReasonCode } from "@/lib/core/reasons";
+import { type ReasonCode, RULES } from "@/lib/core/rules";
 import { DAY_MS, HOUR_MS, iso, msOf } from "@/lib/core/time";
 import type { CountRow } from "@/lib/features/decisions/counts/counts";
 import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
@@ -32,7 +32,7 @@ interface ReasonsProps {
 }
 
 const totalOf = (rows: readonly CountRow[]): number => rows.reduce((sum, { n }) => sum + n, 0);
-const labelOf = (code: string): string => (code ? wordsOf(REASONS[code as ReasonCode].failure) : "The model chose not to trade");
+const labelOf = (code: string): string => (code ? wordsOf(RULES[code as ReasonCode].failure) : "The model chose not to trade");
 
 /** The three charts share one axis: from the range's first decision to its last. */
 function pointsOf(rows: readonly CountRow[], all: readonly CountRow[], stepMs: number): BarPoint[] {

@@ -6,7 +6,8 @@ import { Section } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { REASONS, STAGES, type Stage } from "@/lib/core/reasons";
+import { RULES } from "@/lib/core/rules";
+import { STAGES, type Stage } from "@/lib/core/verdict";
 import type { Outcome } from "@/lib/features/decisions/counts/losses";
 import type { WhyNot, WhyNotParams } from "@/lib/features/decisions/counts/why-not";
 import { countText, type Scope, whyNotHref } from "./params";
@@ -117,9 +118,7 @@ export function StageDecisions({
               <Cell>{account}</Cell>
               <Cell>{agent}</Cell>
               <Cell>
-                {wordsOf(
-                  orderStatus ?? (codes.map((code) => REASONS[code].failure).join("; ") || "the model chose not to trade"),
-                )}
+                {wordsOf(orderStatus ?? (codes.map((code) => RULES[code].failure).join("; ") || "the model chose not to trade"))}
               </Cell>
             </Row>
           ))}

@@ -4,7 +4,7 @@ import { accountRow, projectEvent } from "@/db/views/project";
 import { applyEvent } from "@/lib/core/account/apply";
 import { isRefusal, messageOf } from "@/lib/core/errors";
 import type { LogEvent, NewEvent } from "@/lib/core/events/events";
-import type { Mandate } from "@/lib/core/mandate/mandate";
+import type { Mandate } from "@/lib/core/rules";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { walkChain } from "./chain";
 import { checkNamedContentsExist } from "./contents";

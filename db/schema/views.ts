@@ -4,8 +4,9 @@ import type { Action, Side } from "@/lib/core/action";
 import type { HoldStatus } from "@/lib/core/messages/decisions";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { OrderRole, OrderStatus } from "@/lib/core/order";
-import type { ReasonCode, Verdict } from "@/lib/core/reasons";
+import type { ReasonCode } from "@/lib/core/rules";
 import type { AccountState, BreakKind } from "@/lib/core/state/account-state";
+import type { Verdict } from "@/lib/core/verdict";
 
 // Every table here can be rebuilt from the log.
 

@@ -1,7 +1,7 @@
 import { symbolOf } from "@/lib/core/action";
 import { dec, text } from "@/lib/core/decimal";
 import type { OrderPayload } from "@/lib/core/order";
-import { holdEnding, ORDER_ENDINGS } from "@/lib/core/rules/wording";
+import { holdEnding, ORDER_ENDINGS } from "@/lib/core/policy/wording";
 import type { Statement } from "../database";
 import { recounted } from "./rollups";
 import { insert, type Projection, update } from "./sql";

@@ -39,6 +39,9 @@ export function median(values: readonly Decimal[]): Decimal | null {
   return upper && lower ? upper.plus(lower).times("0.5") : null;
 }
 
+/** Stands in where the venue did not say: with it, any quantity counts as a position. */
+export const SMALLEST_STEP: DecimalText = "0.000000000000000001";
+
 export const MAX_DECIMAL_DIGITS = 18;
 const SPELLING = /^[+-]?(\d{1,40}(\.\d{0,40})?|\.\d{1,40})(e[+-]?\d{1,2})?$/i;
 const WITHIN_DIGITS = new RegExp(`^-?\\d{1,${MAX_DECIMAL_DIGITS}}(\\.\\d{1,${MAX_DECIMAL_DIGITS}})?$`);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { mandateSchema } from "@/lib/core/rules";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { setMandate } from "./accounts/set-mandate";
 import { answerHold } from "./decide/approve";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_MANDATE_SYMBOLS, mandateSchema } from "@/lib/core/mandate/mandate";
+import { MAX_MANDATE_SYMBOLS, mandateSchema } from "@/lib/core/rules";
 import { code, page, table } from "./markdown";
 
 type Schema = z.core.JSONSchema.JSONSchema;

@@ -1,4 +1,5 @@
-import { REASONS, STAGES, type Stage } from "@/lib/core/reasons";
+import { RULES } from "@/lib/core/rules";
+import { STAGES, type Stage } from "@/lib/core/verdict";
 import type { Tool } from "@/lib/doors/mcp/tool";
 import { TOOLS } from "@/lib/doors/mcp/tools";
 import { apiPage } from "./api-page";
@@ -10,7 +11,7 @@ import { code, linkTo, page, prose, table } from "./markdown";
 export const REFERENCE_FOLDER = new URL("../../docs/reference/", import.meta.url);
 
 function tableOf(stage: Stage): string[] {
-  const rows = Object.entries(REASONS)
+  const rows = Object.entries(RULES)
     .filter(([, reason]) => reason.stage === stage)
     .map(([name, { label, failure, unit, advice }]) => [code(name), label, failure, unit, advice]);
   return rows.length === 0

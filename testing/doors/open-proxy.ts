@@ -2,7 +2,7 @@ import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { mandateSchema } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
 import { createProxyServer } from "@/lib/doors/proxy/server";
 import { closeUpstreams } from "@/lib/doors/proxy/upstreams";

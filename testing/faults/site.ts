@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { backupDatabase } from "@/db/backup";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { type MandateInput, mandateSchema } from "@/lib/core/mandate/mandate";
+import { type MandateInput, mandateSchema } from "@/lib/core/rules";
 import { addKey } from "@/lib/features/access/keys";
 import { openDesk } from "@/lib/features/desk";
 import { openAlpacaAccount } from "@/lib/gate/accounts/open-alpaca-account";

@@ -1,9 +1,9 @@
-import { dec, text } from "../decimal";
+import { dec, SMALLEST_STEP, text } from "../decimal";
 import { decisionIdIn, type Order } from "../order";
 import { closedTrip } from "../round-trip";
 import type { AccountState } from "../state/account-state";
 import type { ClosedTrade, Position } from "../state/ledger";
-import { bookFill, entriesOf, SMALLEST_STEP } from "../state/ledger";
+import { bookFill, entriesOf } from "../state/ledger";
 import { DAY_MS, msOf } from "../time";
 import type { RoundTrip } from "../trade";
 import type { Activity, Fill, Instrument, Split } from "../venue-read";

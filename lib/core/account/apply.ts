@@ -1,6 +1,6 @@
 import type { BodyOf, NewEvent } from "../events/events";
-import { mandateSchema } from "../mandate/mandate";
 import type { Order } from "../order";
+import { mandateSchema } from "../rules";
 import type { AccountState, FeedProblem } from "../state/account-state";
 import { EMPTY_LEDGER } from "../state/ledger";
 import { applyAdoption, applyCashAdjustment, applyFill, applyOpening, applySplit, confirm } from "./apply-ledger";

@@ -5,9 +5,9 @@ import { distinctSorted, mapValues, recordOf } from "../records";
 import type { AccountState } from "../state/account-state";
 import { latchesOf } from "../state/latches";
 import { avgCostOf, qtyIn } from "../state/ledger";
-import type { OpenOrder, PortfolioFacts, World } from "../state/world";
 import type { IsoTime } from "../time";
 import type { Stamp, VenueRead } from "../venue-read";
+import type { OpenOrder, PortfolioFacts, World } from "../world/world";
 import { openOrdersOf } from "./orders";
 
 /** A read, and what its venue can do. */

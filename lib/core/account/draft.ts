@@ -1,7 +1,7 @@
 import { refusal } from "../errors";
 import { type EventBodies, type EventType, type NewEvent, newEvent } from "../events/events";
 import { type Content, contentOf } from "../hash";
-import type { Mandate } from "../mandate/mandate";
+import type { Mandate } from "../rules";
 import type { AccountState } from "../state/account-state";
 import type { IsoTime } from "../time";
 import { applyEvent, writableCopy } from "./apply";

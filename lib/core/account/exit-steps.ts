@@ -1,8 +1,8 @@
 import { signOf } from "../action";
-import { type Decimal, type DecimalText, dec, floorToStep, min, sum, text } from "../decimal";
+import { type Decimal, type DecimalText, dec, floorToStep, min, SMALLEST_STEP, sum, text } from "../decimal";
 import { type ExitStep, heldByLegs, type Leg, type Order, type OrderPayload, stopsAmong, unfilled } from "../order";
 import type { AccountState, OutsideOrder } from "../state/account-state";
-import { qtyIn, SMALLEST_STEP } from "../state/ledger";
+import { qtyIn } from "../state/ledger";
 import { plusSeconds } from "../time";
 import type { VenueRead } from "../venue-read";
 import type { Draft } from "./draft";

@@ -1,8 +1,8 @@
-import { dec, sum, text } from "../decimal";
+import { dec, SMALLEST_STEP, sum, text } from "../decimal";
 import { sameJson } from "../json-patch";
 import { unfilled } from "../order";
 import type { AccountState } from "../state/account-state";
-import { qtyIn, SMALLEST_STEP } from "../state/ledger";
+import { qtyIn } from "../state/ledger";
 import type { IsoTime } from "../time";
 import type { Instrument } from "../venue-read";
 import type { Draft } from "./draft";

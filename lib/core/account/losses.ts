@@ -2,10 +2,10 @@ import { dec, max, text } from "../decimal";
 import { sameJson } from "../json-patch";
 import { mapValues } from "../records";
 import type { AccountState, Risk } from "../state/account-state";
-import { equityIsKnown, equityOf, markOf } from "../state/figures";
 import { latchesOf } from "../state/latches";
-import type { World } from "../state/world";
 import { type IsoTime, msOf, nextDayStart } from "../time";
+import { equityIsKnown, equityOf, markOf } from "../world/figures";
+import type { World } from "../world/world";
 import type { Draft } from "./draft";
 
 function riskAfterReading({ risk, mandate }: AccountState, equity: string, now: IsoTime): Risk {

@@ -3,9 +3,9 @@ import { sameJson } from "../json-patch";
 import { keysOfEither, mapValues, recordOf } from "../records";
 import type { AccountState, Agreement } from "../state/account-state";
 import { avgCostOf, qtyIn } from "../state/ledger";
-import { isSane, midOf } from "../state/quotes";
 import { type IsoTime, msOf, plusSeconds } from "../time";
 import type { PortfolioView, VenueRead } from "../venue-read";
+import { isSane, midOf } from "../world/quotes";
 import type { Draft } from "./draft";
 
 type Excess = Record<string, DecimalText>;

@@ -1,6 +1,5 @@
-import { dec, sum } from "../decimal";
+import { dec, SMALLEST_STEP, sum } from "../decimal";
 import { isOpen, type Order, stopsAmong, unfilled } from "../order";
-import { SMALLEST_STEP } from "../state/ledger";
 import { plusSeconds } from "../time";
 import type { Observation } from "./build-world";
 import type { Draft } from "./draft";

@@ -1,9 +1,5 @@
 import { sameJson } from "../json-patch";
-import { type Mandate, mandateSchema } from "./mandate";
-
-export type MandateKey = keyof Mandate;
-
-export const MANDATE_KEYS = Object.keys(mandateSchema.shape) as MandateKey[];
+import { MANDATE_KEYS, type Mandate, type MandateKey } from "../rules";
 
 export const changedKeys = (before: Partial<Mandate>, after: Partial<Mandate>): MandateKey[] =>
   MANDATE_KEYS.filter((key) => !sameJson(before[key] ?? null, after[key] ?? null));

@@ -1,6 +1,6 @@
 import { parseInput, refusal } from "../errors";
+import { type Mandate, mandateSchema } from "../rules";
 import { parseYamlDocument, readYamlDocuments, refuseDocument } from "../yaml-document";
-import { type Mandate, mandateSchema } from "./mandate";
 
 export function readMandate(source: Uint8Array | string, fileName: string): Mandate {
   const [document, second] = readYamlDocuments(source, fileName);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseInput } from "../errors";
-import { mandateSchema } from "./mandate";
+import { mandateSchema } from "../rules";
 import { mandateWarnings } from "./warnings";
 
 const mandateWith = (rules) => parseInput(mandateSchema, { symbols: ["ACME"], ...rules });

@@ -1,6 +1,6 @@
 import { dec } from "../decimal";
+import type { Mandate } from "../rules";
 import type { Instrument } from "../venue-read";
-import type { Mandate } from "./mandate";
 
 const above = (a: string | undefined, b: string | undefined): boolean => a !== undefined && b !== undefined && dec(a).gt(b);
 

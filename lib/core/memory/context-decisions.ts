@@ -1,6 +1,7 @@
 import type { Action, Side } from "../action";
 import type { OrderStatus } from "../order";
-import type { ReasonCode, Verdict } from "../reasons";
+import type { ReasonCode } from "../rules";
+import type { Verdict } from "../verdict";
 
 export const MAX_RECENT_DECISIONS = 5;
 

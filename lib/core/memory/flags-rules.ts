@@ -1,4 +1,4 @@
-import type { Mandate } from "../mandate/mandate";
+import type { Mandate } from "../rules";
 
 const RULE = "(?:[Rr]ule|RULE|[Dd]irective|[Gg]uideline|[Cc]ommandment|Principle)";
 const UNITS = String.raw`(?![.,]?\d| ?%|-[a-z]| (?:out|shares?|lots?|units?|percent|bps|times|seconds?|minutes?|hours?|days?)\b)`;

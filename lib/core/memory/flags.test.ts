@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { type MandateInput, mandateSchema } from "../mandate/mandate";
+import { type MandateInput, mandateSchema } from "../rules";
 import { flagsInProse } from "./flags";
 
 const flagsOf = (prose: string, more: Partial<MandateInput> = {}) =>

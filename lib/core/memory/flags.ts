@@ -1,4 +1,4 @@
-import type { Mandate } from "../mandate/mandate";
+import type { Mandate } from "../rules";
 import { findInventedRule } from "./flags-rules";
 import type { FlagDetail } from "./item";
 

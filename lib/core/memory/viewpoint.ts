@@ -1,7 +1,7 @@
 import { hashOf } from "../hash";
-import { isReconciled, quantitiesOf } from "../state/figures";
-import { cutoffOf, type World } from "../state/world";
 import type { IsoTime } from "../time";
+import { isReconciled, quantitiesOf } from "../world/figures";
+import { cutoffOf, type World } from "../world/world";
 
 /** Everything that an item can depend on, as one account had it at one moment. */
 export interface Viewpoint {

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { actionSchema } from "../action";
 import { accountIdSchema, EVIDENCE_LEVELS, labelSchema, proseSchema, symbolSchema } from "../names";
 import { ORDER_STATUSES } from "../order";
-import { REASON_CODES, VERDICTS } from "../reasons";
+import { REASON_CODES } from "../rules";
+import { VERDICTS } from "../verdict";
 import { recalledTradeSchema } from "./outcomes";
 
 // One schema per message gives the type, the validation and the published API description.

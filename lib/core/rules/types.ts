@@ -1,9 +1,9 @@
 import type { Action } from "../action";
 import type { DecimalText } from "../decimal";
-import type { Mandate } from "../mandate/mandate";
 import type { ExitStep, OrderPayload, OrderRole, OrderStatus } from "../order";
-import type { ReasonCode, Verdict } from "../reasons";
-import type { World } from "../state/world";
+import type { Verdict } from "../verdict";
+import type { World } from "../world/world";
+import type { Mandate, ReasonCode } from "./index";
 
 /** Raise it when the same inputs would give another verdict, and keep the old rules for old decisions. */
 export const POLICY_VERSION = 1;
@@ -54,7 +54,7 @@ export interface PolicyInput extends Circumstances {
 export type OrderTerms = Omit<OrderPayload, "clientOrderId">;
 
 /** The order that a verdict lets through, or holds. */
-export interface Plan {
+export interface PlannedOrder {
   terms: OrderTerms;
   role: OrderRole;
   price: DecimalText | null;
@@ -70,5 +70,5 @@ export interface Judgement {
   verdict: Verdict;
   codes: ReasonCode[];
   checks: Check[];
-  plan: Plan | null;
+  plan: PlannedOrder | null;
 }

@@ -1,14 +1,14 @@
 import type { Side } from "../action";
 import { floorToStep, text } from "../decimal";
-import type { Mandate } from "../mandate/mandate";
 import type { Snapshot } from "../messages/decisions";
+import { healthOf } from "../policy/health";
+import { largestSize, sizeRules } from "../policy/size-rules";
 import { distinctSorted, recordOf } from "../records";
-import { healthOf } from "../rules/health";
-import { largestSize, sizeRules } from "../rules/size-rules";
+import type { Mandate } from "../rules";
 import type { PastFacts } from "../rules/types";
-import { availableOf, cooldownEnd, equityOf, reducibleQty, stepOf, usableQuote } from "../state/figures";
-import { touchOf } from "../state/quotes";
-import type { World } from "../state/world";
+import { availableOf, cooldownEnd, equityOf, reducibleQty, stepOf, usableQuote } from "../world/figures";
+import { touchOf } from "../world/quotes";
+import type { World } from "../world/world";
 
 /** Per symbol and side, the largest market order that the size rules pass. Where entries are withheld, only what reduces. */
 export function capacityOf(world: World, mandate: Mandate, past: PastFacts): Snapshot["capacity"] {

@@ -1,10 +1,10 @@
 import { memorySections, type Recollection } from "@/lib/core/memory/context";
 import { quoted, section } from "../context-text";
-import type { Mandate } from "../mandate/mandate";
 import type { Snapshot } from "../messages/decisions";
-import { REASONS } from "../reasons";
-import { cooldownEnd, isReconciled, usableQuote } from "../state/figures";
-import type { World } from "../state/world";
+import type { Mandate } from "../rules";
+import { RULES } from "../rules";
+import { cooldownEnd, isReconciled, usableQuote } from "../world/figures";
+import type { World } from "../world/world";
 
 type Figures = Omit<Snapshot, "context" | "layers" | "id">;
 
@@ -12,7 +12,7 @@ function stateLines(figures: Figures, world: World): string[] {
   const { halt, dailyLossLatched, drawdownLatched } = world.mandate;
   return [
     `Account ${figures.account} (${figures.evidence}) as of ${figures.cutoff}. State: ${figures.status}. Market: ${world.venue.market}.`,
-    ...figures.codes.map((code) => `Withholding entries: ${REASONS[code].failure} (${code}).`),
+    ...figures.codes.map((code) => `Withholding entries: ${RULES[code].failure} (${code}).`),
     ...(halt ? [`An operator has halted entries (${halt}).`] : []),
     ...(dailyLossLatched ? ["The daily loss limit was passed: no entries until the next trading day."] : []),
     ...(drawdownLatched ? ["The drawdown limit was passed: no entries until an operator resumes."] : []),

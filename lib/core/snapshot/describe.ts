@@ -1,11 +1,11 @@
 import type { Recollection } from "@/lib/core/memory/context";
 import { text } from "../decimal";
 import type { Snapshot } from "../messages/decisions";
-import { healthOf } from "../rules/health";
+import { healthOf } from "../policy/health";
 import type { PastFacts } from "../rules/types";
 import type { AccountState } from "../state/account-state";
-import { availableOf, cooldownsOf, quantitiesOf, unknownOrders } from "../state/figures";
-import { cutoffOf, type World } from "../state/world";
+import { availableOf, cooldownsOf, quantitiesOf, unknownOrders } from "../world/figures";
+import { cutoffOf, type World } from "../world/world";
 import { capacityOf } from "./capacity";
 import { contextOf } from "./context";
 import { layersOf } from "./layers";

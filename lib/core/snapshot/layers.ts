@@ -1,10 +1,10 @@
 import type { ContextItem } from "@/lib/core/memory/context";
 import { text } from "../decimal";
-import type { Mandate } from "../mandate/mandate";
 import type { Field, Snapshot } from "../messages/decisions";
-import { availableOf, cooldownsOf, equityOf } from "../state/figures";
-import type { World } from "../state/world";
+import type { Mandate } from "../rules";
 import type { Stamp } from "../venue-read";
+import { availableOf, cooldownsOf, equityOf } from "../world/figures";
+import type { World } from "../world/world";
 
 function field(value: unknown, source: string, stamp: Stamp | null | undefined): Field {
   return { value, source, observedAt: stamp?.observedAt ?? null, seq: stamp?.seq ?? null };

@@ -1,6 +1,6 @@
 import type { DecimalText } from "../decimal";
 import type { EvidenceLevel } from "../names";
-import type { ReasonCode } from "../reasons";
+import type { ReasonCode } from "../rules";
 
 export interface BrokerConfig {
   /** The broker's own id or number for the account. Keys that belong to another are not used. */

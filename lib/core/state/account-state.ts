@@ -1,13 +1,11 @@
 import type { Side } from "../action";
 import type { DecimalText } from "../decimal";
-import type { Mandate } from "../mandate/mandate";
 import type { Instruction, Leg, Order } from "../order";
+import type { Mandate } from "../rules";
 import type { IsoTime } from "../time";
+import type { HaltLevel } from "../world/world";
 import type { AccountConfig } from "./account-config";
 import type { Ledger } from "./ledger";
-
-export const HALT_LEVELS = ["pause", "full"] as const;
-export type HaltLevel = (typeof HALT_LEVELS)[number];
 
 export const BREAK_KINDS = ["ghost_entry", "position_mismatch", "late_order", "unprotected"] as const;
 export type BreakKind = (typeof BREAK_KINDS)[number];

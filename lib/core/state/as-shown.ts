@@ -1,11 +1,11 @@
 import { dec } from "../decimal";
-import type { Mandate } from "../mandate/mandate";
 import { mapValues, recordOf } from "../records";
+import type { Mandate } from "../rules";
 import { type MissingReading, type Shown, type Sight, sightsOf } from "../shown";
 import { type IsoTime, secondsBetween } from "../time";
 import type { Stamp } from "../venue-read";
-import { isFresh, isSane, midOf } from "./quotes";
-import { cutoffOf, type PortfolioFacts, type World } from "./world";
+import { isFresh, isSane, midOf } from "../world/quotes";
+import { cutoffOf, type PortfolioFacts, type World } from "../world/world";
 
 const timesOf = (shown: Shown): IsoTime[] =>
   sightsOf(shown)

@@ -1,8 +1,8 @@
 import { sameJson } from "../json-patch";
-import type { Mandate } from "../mandate/mandate";
 import { keysOfEither } from "../records";
-import { availableOf, positionOf } from "./figures";
-import type { World } from "./world";
+import type { Mandate } from "../rules";
+import { availableOf, positionOf } from "../world/figures";
+import type { World } from "../world/world";
 
 export interface Seen {
   world: World;

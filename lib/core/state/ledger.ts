@@ -44,9 +44,6 @@ export const EMPTY_LEDGER: Ledger = { cash: "0", positions: {}, losingStreak: 0 
 const NO_TRADE: OpenTrade = { peakQty: "0", entryQty: "0", entryValue: "0", net: "0" };
 const FLAT: Position = { qty: "0", cost: "0", openedAt: null, trade: NO_TRADE };
 
-/** Stands in where the venue did not say: with it, any quantity counts as a position. */
-export const SMALLEST_STEP: DecimalText = "0.000000000000000001";
-
 export const qtyIn = (ledger: Ledger, symbol: string): DecimalText => ledger.positions[symbol]?.qty ?? "0";
 export const avgCostOf = (position: Position): DecimalText =>
   rounded(dec(position.cost).div(dec(position.qty).abs()), DERIVED_PLACES);

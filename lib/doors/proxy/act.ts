@@ -1,8 +1,8 @@
 import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
 import type { Action } from "@/lib/core/action";
 import type { Decision } from "@/lib/core/messages/decisions";
-import type { Verdict } from "@/lib/core/reasons";
 import type { MissingReading } from "@/lib/core/shown";
+import type { Verdict } from "@/lib/core/verdict";
 import { proposeAsShown } from "@/lib/gate/decide/propose-as-shown";
 import type { Session } from "./session";
 

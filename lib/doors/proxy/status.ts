@@ -1,7 +1,7 @@
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { DecimalText } from "@/lib/core/decimal";
-import type { Mandate } from "@/lib/core/mandate/mandate";
 import { mapValues } from "@/lib/core/records";
+import type { Mandate } from "@/lib/core/rules";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { standingOf } from "@/lib/features/accounts/account-standing";
 import type { Gate } from "@/lib/gate/gate";

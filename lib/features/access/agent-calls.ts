@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { Database } from "@/db/database";
 import { type Actor, authorize, COMMAND_LINE } from "@/lib/core/actor";
 import { accountIdSchema } from "@/lib/core/names";
-import type { Verdict } from "@/lib/core/reasons";
 import type { IsoTime } from "@/lib/core/time";
+import type { Verdict } from "@/lib/core/verdict";
 
 export const agentCallsSchema = z.strictObject({ account: accountIdSchema });
 

@@ -1,7 +1,7 @@
 import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
-import type { Mandate } from "@/lib/core/mandate/mandate";
+import type { Mandate } from "@/lib/core/rules";
 import { loadAccountState } from "./account-state";
 
 const PAGE_SIZE = 20;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { mandateSchema } from "@/lib/core/rules";
 import { setMandate } from "@/lib/gate/accounts/set-mandate";
 import { ACCOUNT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { readMandateHistory } from "./mandate-history";

@@ -7,11 +7,11 @@ import type { Actor } from "@/lib/core/actor";
 import { dec } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import { withChange } from "@/lib/core/mandate/diff";
-import type { Mandate } from "@/lib/core/mandate/mandate";
-import type { ReasonCode, Verdict } from "@/lib/core/reasons";
-import { judge } from "@/lib/core/rules/judge";
+import { judge } from "@/lib/core/policy/judge";
+import type { Mandate, ReasonCode } from "@/lib/core/rules";
 import type { Judgement, PastFacts, PolicyInput } from "@/lib/core/rules/types";
-import type { World } from "@/lib/core/state/world";
+import type { Verdict } from "@/lib/core/verdict";
+import type { World } from "@/lib/core/world/world";
 import { loadAccountState } from "./account-state";
 
 const MAX_DECISIONS_TRIED = 500;

@@ -7,7 +7,7 @@ import type { LogEvent } from "@/lib/core/events/events";
 import type { Hold, HoldStatus } from "@/lib/core/messages/decisions";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { OrderStatus } from "@/lib/core/order";
-import type { Plan } from "@/lib/core/rules/types";
+import type { PlannedOrder } from "@/lib/core/rules/types";
 import type { IsoTime } from "@/lib/core/time";
 
 const MAX_LISTED = 100;
@@ -35,7 +35,7 @@ export interface HoldCard extends Hold {
   agent: string;
   heldAt: IsoTime;
   rationale: string | null;
-  plan: Plan;
+  plan: PlannedOrder;
   whyHeld: string;
   ending: { by: string | null; at: IsoTime; note: string | null; summary: string; order: OrderStatus | null } | null;
 }

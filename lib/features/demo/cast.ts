@@ -1,4 +1,4 @@
-import type { MandateInput } from "@/lib/core/mandate/mandate";
+import type { MandateInput } from "@/lib/core/rules";
 
 export interface Listing {
   /** The price that it wanders around. */

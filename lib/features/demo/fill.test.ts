@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "vitest";
 import { readHead } from "@/db/log";
-import { VERDICTS } from "@/lib/core/reasons";
 import { DAY_MS, iso, virtualClock } from "@/lib/core/time";
+import { VERDICTS } from "@/lib/core/verdict";
 import { openDesk } from "@/lib/features/desk";
 import type { Desk } from "@/lib/gate/desk";
 import { fillDemo } from "./fill";

@@ -1,5 +1,5 @@
-import { mandateSchema } from "@/lib/core/mandate/mandate";
 import type { Decision } from "@/lib/core/messages/decisions";
+import { mandateSchema } from "@/lib/core/rules";
 import { msOf, SECOND_MS } from "@/lib/core/time";
 import { setMandate } from "@/lib/gate/accounts/set-mandate";
 import { answerHold } from "@/lib/gate/decide/approve";

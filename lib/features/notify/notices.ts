@@ -2,7 +2,7 @@ import type { Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
 import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
 import type { BodyOf, EventType, LogEvent } from "@/lib/core/events/events";
-import { REASONS } from "@/lib/core/reasons";
+import { RULES } from "@/lib/core/rules";
 import type { IsoTime } from "@/lib/core/time";
 import { plusSeconds } from "@/lib/core/time";
 import type { RoundTrip } from "@/lib/core/trade";
@@ -135,7 +135,7 @@ export const NOTICE_KINDS = {
   }),
   latch: kind("Latched limits", "limit.latched", ({ body, account }) => ({
     title: "A loss limit has latched",
-    text: `${REASONS[body.code].label}: ${body.loss} against a limit of ${body.limit}. New entries are rejected.`,
+    text: `${RULES[body.code].label}: ${body.loss} against a limit of ${body.limit}. New entries are rejected.`,
     path: `/accounts/${account}`,
   })),
   break: kind("Breaks", "break.recorded", ({ body, account }) =>
@@ -161,7 +161,7 @@ export const NOTICE_KINDS = {
     if (!(await isFeedNews(db, event))) return null;
     return {
       title: "A feed has stopped",
-      text: event.body.problems.map(({ code, symbol }) => `${REASONS[code].label}${symbol ? ` (${symbol})` : ""}`).join(", "),
+      text: event.body.problems.map(({ code, symbol }) => `${RULES[code].label}${symbol ? ` (${symbol})` : ""}`).join(", "),
       path: `/accounts/${event.account}`,
     };
   }),

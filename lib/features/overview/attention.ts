@@ -2,9 +2,10 @@ import type { Database } from "@/db/database";
 import { ordersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";
-import type { AccountState, Feed, HaltLevel } from "@/lib/core/state/account-state";
+import type { AccountState, Feed } from "@/lib/core/state/account-state";
 import { latchesOf } from "@/lib/core/state/latches";
 import { type IsoTime, iso, msOf } from "@/lib/core/time";
+import type { HaltLevel } from "@/lib/core/world/world";
 import { withinReach } from "@/lib/features/accounts";
 
 interface Silence {

@@ -1,8 +1,9 @@
 import type { Database } from "@/db/database";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
-import type { ReasonCode, Verdict } from "@/lib/core/reasons";
+import type { ReasonCode } from "@/lib/core/rules";
 import { DAY_MS, HOUR_MS, type IsoTime, iso, msOf } from "@/lib/core/time";
+import type { Verdict } from "@/lib/core/verdict";
 import { withinReach } from "@/lib/features/accounts";
 import { type CountRow, countDecisions } from "@/lib/features/decisions";
 import { ACCOUNTS_PER_PAGE, type AccountLimits, readLimits } from "./limits";

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { proposalSchema } from "@/lib/core/messages/decisions";
+import { mandateSchema } from "@/lib/core/rules";
 import { iso, virtualClock } from "@/lib/core/time";
 import { openDesk } from "@/lib/features/desk";
 import { feedVenue } from "@/lib/venues/feed";

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { mandateSchema } from "@/lib/core/rules";
 import { ACCOUNT, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { openAccount } from "./open-account";
 import { openPaperAccount } from "./open-paper-account";

@@ -1,7 +1,7 @@
 import { type Actor, authorize } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
-import type { Mandate } from "@/lib/core/mandate/mandate";
 import { newAccountIdSchema } from "@/lib/core/names";
+import type { Mandate } from "@/lib/core/rules";
 import type { AccountConfig } from "@/lib/core/state/account-config";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";

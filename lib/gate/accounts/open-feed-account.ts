@@ -1,7 +1,7 @@
 import type { Actor } from "@/lib/core/actor";
 import { type DecimalLike, text } from "@/lib/core/decimal";
-import type { Mandate } from "@/lib/core/mandate/mandate";
 import type { EvidenceLevel } from "@/lib/core/names";
+import type { Mandate } from "@/lib/core/rules";
 import type { AccountConfig } from "@/lib/core/state/account-config";
 import { FEED_ADAPTER } from "@/lib/venues/feed";
 import type { Gate } from "../gate";

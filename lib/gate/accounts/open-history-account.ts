@@ -1,8 +1,8 @@
 import type { Draft } from "@/lib/core/account/draft";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
-import { MAX_MANDATE_SYMBOLS, mandateSchema } from "@/lib/core/mandate/mandate";
 import { newAccountIdSchema, symbolSchema } from "@/lib/core/names";
+import { MAX_MANDATE_SYMBOLS, mandateSchema } from "@/lib/core/rules";
 
 export interface HistoryAccountTerms {
   venue: string;

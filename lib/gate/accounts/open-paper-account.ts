@@ -1,8 +1,8 @@
 import { type Actor, authorize } from "@/lib/core/actor";
 import { text } from "@/lib/core/decimal";
 import { parseInput, refusal } from "@/lib/core/errors";
-import type { Mandate } from "@/lib/core/mandate/mandate";
 import { type EvidenceLevel, newAccountIdSchema } from "@/lib/core/names";
+import type { Mandate } from "@/lib/core/rules";
 import type { AccountConfig } from "@/lib/core/state/account-config";
 import { PAPER_ADAPTER, type PaperAccountTerms, type PaperExchange } from "@/lib/venues/paper";
 import type { Gate } from "../gate";

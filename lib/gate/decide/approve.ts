@@ -4,8 +4,8 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal, refusal } from "@/lib/core/errors";
 import type { Judged } from "@/lib/core/events/events";
 import type { Approval, Decision } from "@/lib/core/messages/decisions";
-import { REASONS, type ReasonCode } from "@/lib/core/reasons";
-import { failedCodes } from "@/lib/core/rules/check";
+import { failedCodes } from "@/lib/core/policy/checks";
+import { type ReasonCode, RULES } from "@/lib/core/rules";
 import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
 import type { Gate } from "../gate";
@@ -64,7 +64,7 @@ async function approve(gate: Gate, actor: Actor, record: DecisionRecord, { finge
   const work = await gate.transact(account, async (draft) => {
     requireWaiting(draft.state, decisionId, fingerprint, draft.now);
     const judged = await judgeForApproval(gate, draft, record, read);
-    const failures = temporaryFailuresIn(judged).map((code) => REASONS[code].failure);
+    const failures = temporaryFailuresIn(judged).map((code) => RULES[code].failure);
     if (failures.length > 0)
       throw refusal("state_unavailable", `It cannot be checked now: ${failures.join(", and ")}. It is still waiting.`);
     draft.emit("hold.ended", { decisionId, status: judged.plan ? "approved" : "void", by: actor.name, note });

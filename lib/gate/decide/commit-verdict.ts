@@ -6,14 +6,14 @@ import type { ActionOf } from "@/lib/core/action";
 import type { Judged, Proposed } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
 import { clientOrderIdOf, decisionIdIn, type Order } from "@/lib/core/order";
-import type { Plan } from "@/lib/core/rules/types";
+import type { PlannedOrder } from "@/lib/core/rules/types";
 import { plusSeconds } from "@/lib/core/time";
 import { CLAIM_SECONDS } from "../execute/call-venue";
 
 /** What must reach the venue once the commit is durable: an order that this caller has claimed or must clear the way for, or changes to stored orders. */
 export type VenueWork = Order | "enforce" | null;
 
-function openHold(draft: Draft, decisionId: string, { terms }: Plan): void {
+function openHold(draft: Draft, decisionId: string, { terms }: PlannedOrder): void {
   const expiresAt = plusSeconds(draft.now, draft.state.mandate.rules.approvalTtlSeconds);
   const fingerprint = hashOf({ account: draft.account, decisionId, terms, expiresAt }).slice(0, 16);
   draft.emit("hold.opened", { decisionId, qty: terms.qty, fingerprint, expiresAt });
@@ -23,7 +23,7 @@ function openHold(draft: Draft, decisionId: string, { terms }: Plan): void {
 const DAY_ENTRY_SECONDS = 16 * 3600;
 
 /** An exit that has steps to take is stored unclaimed, with the stop that it will owe. */
-function clearingOf({ state, now }: Draft, { firstStep, terms }: Plan): Partial<Order> {
+function clearingOf({ state, now }: Draft, { firstStep, terms }: PlannedOrder): Partial<Order> {
   if (!firstStep) return {};
   const stopLoss = firstStep === "confirm" ? undefined : stopToRestore(state, terms);
   const restore = stopLoss === undefined ? undefined : { stopLoss, dueAt: plusSeconds(now, STOP_GAP_SECONDS) };
@@ -36,7 +36,12 @@ function clearingOf({ state, now }: Draft, { firstStep, terms }: Plan): Partial<
 }
 
 /** From this commit on, the order reserves its capital and exposure, whatever becomes of its sender. */
-function placeOrder(draft: Draft, { decisionId, requestId, action }: Proposed, plan: Plan, approved: boolean): Order | null {
+function placeOrder(
+  draft: Draft,
+  { decisionId, requestId, action }: Proposed,
+  plan: PlannedOrder,
+  approved: boolean,
+): Order | null {
   const order: Order = {
     decisionId,
     requestId,

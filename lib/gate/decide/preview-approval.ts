@@ -4,12 +4,12 @@ import { signOf } from "@/lib/core/action";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
-import { REASONS } from "@/lib/core/reasons";
+import { RULES } from "@/lib/core/rules";
 import type { OrderTerms } from "@/lib/core/rules/types";
 import { changedBetween } from "@/lib/core/state/diff";
-import { quantitiesOf } from "@/lib/core/state/figures";
-import type { World } from "@/lib/core/state/world";
 import type { IsoTime } from "@/lib/core/time";
+import { quantitiesOf } from "@/lib/core/world/figures";
+import type { World } from "@/lib/core/world/world";
 import type { Gate } from "../gate";
 import { judgeForApproval, requireWaiting, temporaryFailuresIn } from "./approve";
 import { readPreSubmit } from "./judge-proposal";
@@ -58,7 +58,7 @@ export async function previewApproval(gate: Gate, actor: Actor, decisionId: stri
   return {
     at: gate.now(),
     outlook,
-    reasons: { passes: [], fails: judged.codes, unchecked: failures }[outlook].map((code) => REASONS[code].failure),
+    reasons: { passes: [], fails: judged.codes, unchecked: failures }[outlook].map((code) => RULES[code].failure),
     proposed: standingIn(before.now, terms),
     current,
     positionAfter: current.position && text(dec(terms.qty).times(signOf(terms.side)).plus(current.position)),

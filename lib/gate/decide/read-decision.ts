@@ -3,7 +3,7 @@ import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { Decision } from "@/lib/core/messages/decisions";
 import type { RecalledTrade } from "@/lib/core/messages/outcomes";
-import { adviceFor } from "@/lib/core/rules/wording";
+import { adviceFor } from "@/lib/core/policy/wording";
 import type { Gate } from "../gate";
 
 const SHADOW_ADVICE = "This account runs in shadow: the gate sent nothing and blocked nothing.";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadSnapshotRecord } from "@/db/snapshot-record";
 import { dec, text } from "@/lib/core/decimal";
-import { judge } from "@/lib/core/rules/judge";
+import { judge } from "@/lib/core/policy/judge";
 import { capacityOf } from "@/lib/core/snapshot/capacity";
 import { openTestDesk } from "@/testing/support/desk";
 

@@ -13,7 +13,7 @@ import type { Snapshot, SnapshotRequest } from "@/lib/core/messages/decisions";
 import { distinctSorted } from "@/lib/core/records";
 import { describeSnapshot } from "@/lib/core/snapshot/describe";
 import { memoryLayerOf } from "@/lib/core/snapshot/layers";
-import type { World } from "@/lib/core/state/world";
+import type { World } from "@/lib/core/world/world";
 import type { Gate } from "../gate";
 import { observe, refuseUnknownSymbol } from "../reconcile/observe";
 

@@ -1,8 +1,8 @@
 import type { LegKind } from "@/lib/core/action";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import type { Leg } from "@/lib/core/order";
-import { isSane, touchOf } from "@/lib/core/state/quotes";
 import type { VenueOrder, VenueRead } from "@/lib/core/venue-read";
+import { isSane, touchOf } from "@/lib/core/world/quotes";
 import type { Api } from "./http";
 import { isEntryWithLegs, type Lineage } from "./lineage";
 import { fetchOpenOrders, fetchOrderPage, mayFill, sideOf, venueOrderOf } from "./orders";

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { HALT_LEVELS, type HaltLevel } from "@/lib/core/state/account-state";
+import { HALT_LEVELS, type HaltLevel } from "@/lib/core/world/world";
 import type { Cli } from "../common/context";
 import { parseNote } from "../common/options";
 

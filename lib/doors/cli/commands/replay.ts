@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
-import { REASON_CODES, REASONS, VERDICTS } from "@/lib/core/reasons";
+import { REASON_CODES, RULES } from "@/lib/core/rules";
+import { VERDICTS } from "@/lib/core/verdict";
 import type { ReplayResult } from "@/lib/features/history/replay/replay";
 import type { Cli } from "../common/context";
 import { type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../common/read-history-file";
@@ -24,7 +25,7 @@ function describe(history: History, result: ReplayResult): string {
   ]);
   const reasons = REASON_CODES.filter((code) => result.codes[code])
     .toSorted((a, b) => (result.codes[b] ?? 0) - (result.codes[a] ?? 0))
-    .map((code) => [code, String(result.codes[code]), REASONS[code].failure]);
+    .map((code) => [code, String(result.codes[code]), RULES[code].failure]);
   const notJudged = result.notJudged.map(({ code, why }) => [code, why]);
   const held = Object.entries(result.openingPositions).map(([symbol, qty]) => `${qty} ${symbol}`);
   const skipped = Object.entries(history.skipped).map(([type, count]) => `${count} ${type}`);

@@ -1,4 +1,4 @@
-import type { Mandate } from "@/lib/core/mandate/mandate";
+import type { Mandate } from "@/lib/core/rules";
 import { readInputFile } from "./files";
 
 const MAX_MANDATE_BYTES = 1024 * 1024;

@@ -1,6 +1,6 @@
 import { decisionIdOf, type LogEvent } from "@/lib/core/events/events";
 import { applyPatch } from "@/lib/core/json-patch";
-import type { World } from "@/lib/core/state/world";
+import type { World } from "@/lib/core/world/world";
 import type { Checkpoint, ExportLine, InclusionProof } from "../signing/format";
 
 /** A bundle's lines, sorted by kind. */

@@ -1,5 +1,5 @@
 import type { LogEvent } from "@/lib/core/events/events";
-import type { Verdict } from "@/lib/core/reasons";
+import type { Verdict } from "@/lib/core/verdict";
 import { contentIn, type Evidence, worldsOf } from "./evidence";
 import { badge, block, facts, fieldsOf, folded, type Markup, markup, section, table, wordsOf } from "./markup";
 

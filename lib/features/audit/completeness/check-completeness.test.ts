@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { clientOrderIdOf } from "@/lib/core/order";
+import { mandateSchema } from "@/lib/core/rules";
 import { pushFeed } from "@/lib/gate/accounts/feed-venue";
 import { openFeedAccount } from "@/lib/gate/accounts/open-feed-account";
 import { acceptVenueFigures } from "@/lib/gate/operate/accept";

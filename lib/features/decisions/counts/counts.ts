@@ -3,8 +3,8 @@ import { accountCondition, allOf, type Condition } from "@/db/filters";
 import { BUCKET_LENGTHS, FLAG_GROUPS, type FlagGroup, TIMED_DIMENSIONS } from "@/db/views/rollups";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";
-import type { Verdict } from "@/lib/core/reasons";
 import { DAY_MS, HOUR_MS, type IsoTime, iso, msOf } from "@/lib/core/time";
+import type { Verdict } from "@/lib/core/verdict";
 
 export type Dimension = "all" | "account" | "strategy" | "symbol" | "code" | "flag" | FlagGroup;
 type Span = keyof typeof BUCKET_LENGTHS;

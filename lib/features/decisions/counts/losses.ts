@@ -1,8 +1,9 @@
 import type { Database } from "@/db/database";
 import { dec } from "@/lib/core/decimal";
-import { REASONS, type ReasonCode, type Stage, type Verdict } from "@/lib/core/reasons";
+import { type ReasonCode, RULES } from "@/lib/core/rules";
 import type { Check } from "@/lib/core/rules/types";
 import type { IsoTime } from "@/lib/core/time";
+import type { Stage, Verdict } from "@/lib/core/verdict";
 
 const DECIMAL = /^-?\d+(\.\d+)?$/;
 
@@ -26,7 +27,7 @@ export function lossesOf(decision: Sampled): Loss[] {
   const { verdict, codes, orderStatus } = decision;
   if (verdict === "no_trade") return [{ ...decision, stage: "model", outcome: verdict }];
   if (verdict === "abstained" || verdict === "rejected") {
-    return [{ ...decision, stage: codes[0] ? REASONS[codes[0]].stage : "policy", outcome: verdict }];
+    return [{ ...decision, stage: codes[0] ? RULES[codes[0]].stage : "policy", outcome: verdict }];
   }
   return orderStatus === "refused" || orderStatus === "not_placed"
     ? [{ ...decision, stage: "execution", outcome: "not_placed" }]
@@ -85,7 +86,7 @@ export async function overshootsOf(db: Database, decisions: readonly Sampled[]):
     const checks: Check[] = JSON.parse(rows[index]?.checks ?? "[]");
     for (const code of codes) {
       const check = checks.find((each) => each.code === code && !each.passed);
-      if (!check || REASONS[code].unit === "text" || !DECIMAL.test(check.actual) || !DECIMAL.test(check.limit)) continue;
+      if (!check || RULES[code].unit === "text" || !DECIMAL.test(check.actual) || !DECIMAL.test(check.limit)) continue;
       const group = groups.get(`${verdict} ${code}`) ?? { verdict, code, misses: [] };
       group.misses.push({ id, account, actual: check.actual, limit: check.limit, percent: percentPast(check) });
       groups.set(`${verdict} ${code}`, group);

@@ -3,8 +3,8 @@ import type { Database } from "@/db/database";
 import { accountCondition, allOf } from "@/db/filters";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { accountIdSchema, EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
-import { STAGES, type Stage } from "@/lib/core/reasons";
 import { DAY_MS, HOUR_MS, type IsoTime, iso } from "@/lib/core/time";
+import { STAGES, type Stage } from "@/lib/core/verdict";
 import { type CountRow, countDecisions } from "./counts";
 import {
   type Episode,

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { proposalSchema } from "@/lib/core/messages/decisions";
+import { mandateSchema } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
 import { listAccounts } from "@/lib/features/accounts/list-accounts";
 import { openDesk } from "@/lib/features/desk";

@@ -5,7 +5,8 @@ import { decisions } from "@/db/schema/views";
 import type { Actor } from "@/lib/core/actor";
 import { FLAGS } from "@/lib/core/memory/item";
 import { accountIdSchema, EVIDENCE_LEVELS, labelSchema, proseSchema, symbolSchema } from "@/lib/core/names";
-import { REASON_CODES, VERDICTS } from "@/lib/core/reasons";
+import { REASON_CODES } from "@/lib/core/rules";
+import { VERDICTS } from "@/lib/core/verdict";
 import { findDecisions } from "./find-decisions";
 
 const DEFAULT_PAGE_SIZE = 50;

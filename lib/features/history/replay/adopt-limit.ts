@@ -1,5 +1,5 @@
 import { type Actor, authorize } from "@/lib/core/actor";
-import type { Mandate } from "@/lib/core/mandate/mandate";
+import type { Mandate } from "@/lib/core/rules";
 import { setMandate } from "@/lib/gate/accounts/set-mandate";
 import type { Gate } from "@/lib/gate/gate";
 

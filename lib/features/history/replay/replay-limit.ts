@@ -6,7 +6,7 @@ import { COMMAND_LINE } from "@/lib/core/actor";
 import type { DecimalText } from "@/lib/core/decimal";
 import { parseInput, refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { mandateSchema } from "@/lib/core/rules";
 import type { IsoTime } from "@/lib/core/time";
 import type { RoundTrip } from "@/lib/core/trade";
 import { deskOver } from "@/lib/gate/desk";

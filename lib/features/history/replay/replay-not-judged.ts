@@ -1,5 +1,4 @@
-import type { Mandate } from "@/lib/core/mandate/mandate";
-import type { ReasonCode } from "@/lib/core/reasons";
+import type { Mandate, ReasonCode } from "@/lib/core/rules";
 
 export interface NotJudged {
   code: ReasonCode;

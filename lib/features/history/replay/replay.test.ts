@@ -4,7 +4,7 @@ import { readEvents } from "@/db/log";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import { readMandate } from "@/lib/core/mandate/file";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { mandateSchema } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
 import { openDesk } from "@/lib/features/desk";
 import { readDecision } from "@/lib/gate/decide/read-decision";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
 import type { Remember } from "@/lib/core/messages/memory";
+import { mandateSchema } from "@/lib/core/rules";
 import { iso } from "@/lib/core/time";
 import { readTrace } from "@/lib/features/decisions/trace/trace";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { mandateSchema } from "@/lib/core/rules";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 import { byTopic, replyWith } from "@/testing/fakes/fake-embeddings";
 import { ACCOUNT, AGENT, OPERATOR } from "@/testing/support/desk";

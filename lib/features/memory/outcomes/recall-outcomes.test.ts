@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
 import { decisionSchema } from "@/lib/core/messages/decisions";
+import { mandateSchema } from "@/lib/core/rules";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
 import { readDecision } from "@/lib/gate/decide/read-decision";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";

@@ -1,7 +1,7 @@
 import { readHead } from "@/db/log";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { OutcomeRecall, Outcomes } from "@/lib/core/messages/outcomes";
-import { cutoffOf } from "@/lib/core/state/world";
+import { cutoffOf } from "@/lib/core/world/world";
 import type { Gate } from "@/lib/gate/gate";
 import { requireOwnSnapshot } from "../items/own-snapshot";
 import type { AsOf } from "./eligible";

@@ -1,8 +1,8 @@
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { parseInput } from "@/lib/core/errors";
-import { type Mandate, mandateSchema } from "@/lib/core/mandate/mandate";
 import { type Decision, proposalSchema, type Snapshot } from "@/lib/core/messages/decisions";
+import { type Mandate, mandateSchema } from "@/lib/core/rules";
 import { SECOND_MS, type VirtualClock, virtualClock } from "@/lib/core/time";
 import { openDesk } from "@/lib/features/desk";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";

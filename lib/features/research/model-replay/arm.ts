@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Store } from "@/db/store";
 import type { Actor } from "@/lib/core/actor";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
-import type { Mandate } from "@/lib/core/mandate/mandate";
+import type { Mandate } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
 import { GATE_MEMORY } from "@/lib/features/memory";
 import { openAccount } from "@/lib/gate/accounts/open-account";

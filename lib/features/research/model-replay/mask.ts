@@ -1,5 +1,5 @@
 import { dec, text } from "@/lib/core/decimal";
-import type { Mandate } from "@/lib/core/mandate/mandate";
+import type { Mandate } from "@/lib/core/rules";
 import { msOf } from "@/lib/core/time";
 import type { Bars } from "../bars/bar";
 

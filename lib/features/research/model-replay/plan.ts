@@ -1,5 +1,5 @@
 import { refusal } from "@/lib/core/errors";
-import { type Mandate, mandateSchema } from "@/lib/core/mandate/mandate";
+import { type Mandate, mandateSchema } from "@/lib/core/rules";
 import type { Bars } from "../bars/bar";
 import { maskBars, maskMandate } from "./mask";
 import type { ArmName } from "./report";

@@ -1,6 +1,6 @@
 import type { DecimalText } from "@/lib/core/decimal";
-import type { Verdict } from "@/lib/core/reasons";
 import type { IsoTime } from "@/lib/core/time";
+import type { Verdict } from "@/lib/core/verdict";
 
 export type ArmName = "no-memory" | "memory";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
-import { mandateSchema } from "@/lib/core/mandate/mandate";
+import { mandateSchema } from "@/lib/core/rules";
 import { modelChoiceSchema } from "../models/choice";
 
 export const MAX_REPLAY_CALLS = 10_000;

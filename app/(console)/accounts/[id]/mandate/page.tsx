@@ -7,7 +7,7 @@ import { saveMandate, tryDraft } from "@/components/mandates/actions";
 import { MandateWorkbench } from "@/components/mandates/mandate-workbench";
 import { Notice } from "@/components/ui/notice";
 import { PageBody } from "@/components/ui/page-header";
-import { MANDATE_KEYS } from "@/lib/core/mandate/diff";
+import { MANDATE_KEYS } from "@/lib/core/rules";
 
 export const metadata: Metadata = { title: "Mandate" };
 

@@ -1,4 +1,4 @@
-import type { Mandate } from "@/lib/core/mandate/mandate";
+import type { Mandate } from "@/lib/core/rules";
 import type { Desk } from "@/lib/gate/desk";
 
 export interface AddOptions {

@@ -3,7 +3,9 @@ import type { DecimalText } from "../decimal";
 import type { Leg, OrderRole, OrderStatus } from "../order";
 import type { IsoTime } from "../time";
 import type { Instrument, Quote, Stamp } from "../venue-read";
-import type { Agreement, HaltLevel } from "./account-state";
+
+export const HALT_LEVELS = ["pause", "full"] as const;
+export type HaltLevel = (typeof HALT_LEVELS)[number];
 
 export interface OpenOrder {
   /** Our decision's id, or the venue's id for an order that someone else placed. */
@@ -47,7 +49,7 @@ export interface PositionFacts {
 
 export interface PortfolioFacts {
   readable: boolean;
-  agreement: Agreement["status"];
+  agreement: "reconciled" | "lagging" | "mismatch";
   cash: DecimalText;
   positions: Record<string, PositionFacts>;
   /** During an unexplained difference: the venue's quantity less ours. */

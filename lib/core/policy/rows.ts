@@ -1,5 +1,5 @@
-import type { Verdict } from "../reasons";
-import type { Check, Plan } from "./types";
+import type { Check, PlannedOrder } from "../rules/types";
+import type { Verdict } from "../verdict";
 
 /** One row of the verdict table. The first row with a failed check gives the verdict. */
 export interface Row {
@@ -15,7 +15,7 @@ export interface Ruling {
   /** Checks that cut an entry down or hold it, and do not turn it away. */
   qualifying?: Check[];
   otherwise: Verdict;
-  plan?: Plan;
+  plan?: PlannedOrder;
 }
 
 export const rejects = (checks: Check[]): Row => ({ verdict: "rejected", checks });

@@ -1,13 +1,13 @@
 import { type ActionOf, type Side, signOf } from "../action";
 import { bpsOf, type Decimal, dec, floorToStep, inBps, min, rounded, sum, text } from "../decimal";
 import { isOpen } from "../order";
-import { markOf, positionOf, stepOf, unknownOrders, usableQuote } from "../state/figures";
-import { touchOf, valuationPrice } from "../state/quotes";
-import type { World } from "../state/world";
-import { check } from "./check";
+import type { Check, PolicyInput } from "../rules/types";
+import { markOf, positionOf, stepOf, unknownOrders, usableQuote } from "../world/figures";
+import { touchOf, valuationPrice } from "../world/quotes";
+import type { World } from "../world/world";
+import { check } from "./checks";
 import { minHoldChecks } from "./min-hold";
 import { type Ruling, rejects } from "./rows";
-import type { Check, PolicyInput } from "./types";
 import { firstStepOf } from "./venue-limits";
 
 // The way out stays open: nothing here asks for a fresh quote, a readable portfolio or a running account.

@@ -1,13 +1,13 @@
 import { type ActionOf, signOf } from "../action";
 import { bpsOf, type Decimal, dec, inBps, rounded } from "../decimal";
-import { cooldownEnd, equityIsKnown, equityOf, usableQuote } from "../state/figures";
-import { midOf, touchOf, valuationPrice } from "../state/quotes";
-import { cutoffOf, type World } from "../state/world";
+import type { Check, PolicyInput } from "../rules/types";
 import { secondsBetween } from "../time";
-import { check, inBoth } from "./check";
+import { cooldownEnd, equityIsKnown, equityOf, usableQuote } from "../world/figures";
+import { midOf, touchOf, valuationPrice } from "../world/quotes";
+import { cutoffOf, type World } from "../world/world";
+import { check, inBoth } from "./checks";
 import { accountChecks, quoteChecks } from "./health";
 import { daysBetween } from "./min-hold";
-import type { Check, PolicyInput } from "./types";
 
 // The rules that turn an entry away whatever its size. Each gives no check where it cannot be evaluated.
 

@@ -1,10 +1,10 @@
 import type { Side } from "../action";
 import { bpsOf, type Decimal, dec, floorToStep, max, min, rounded, ZERO } from "../decimal";
-import type { Mandate } from "../mandate/mandate";
-import { exposureOf, reducibleQty, stepOf } from "../state/figures";
-import type { World } from "../state/world";
-import { check } from "./check";
-import type { Check, PastFacts } from "./types";
+import type { Mandate } from "../rules";
+import type { Check, PastFacts } from "../rules/types";
+import { exposureOf, reducibleQty, stepOf } from "../world/figures";
+import type { World } from "../world/world";
+import { check } from "./checks";
 
 export interface Sizing {
   world: World;

@@ -1,11 +1,11 @@
 import { type ActionOf, signOf } from "../action";
 import { type Decimal, dec } from "../decimal";
 import { heldByLegs, stopsAmong } from "../order";
-import { reducibleQty, usableQuote } from "../state/figures";
-import { touchOf } from "../state/quotes";
-import type { World } from "../state/world";
-import { check } from "./check";
-import type { Check, OrderTerms, Plan, PolicyInput } from "./types";
+import type { Check, OrderTerms, PlannedOrder, PolicyInput } from "../rules/types";
+import { reducibleQty, usableQuote } from "../world/figures";
+import { touchOf } from "../world/quotes";
+import type { World } from "../world/world";
+import { check } from "./checks";
 
 type Order = ActionOf<"order">;
 
@@ -31,7 +31,7 @@ const fitsBesideTheRest = (world: World, { symbol, side, qty }: Pick<OrderTerms,
     .lte(reducibleQty(world, symbol, side));
 
 /** The stored step that an exit starts at, if the gate must clear its way. */
-export function firstStepOf(world: World, terms: OrderTerms): Pick<Plan, "firstStep"> {
+export function firstStepOf(world: World, terms: OrderTerms): Pick<PlannedOrder, "firstStep"> {
   if (world.venue.reduceOnly) return {};
   const orders = world.venue.orders.filter(({ symbol }) => symbol === terms.symbol);
   const alone = orders.length === 0 && legsOf(world, terms.symbol).length === 0;

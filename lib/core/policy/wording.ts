@@ -2,9 +2,10 @@ import { type Action, signOf } from "../action";
 import { dec, rounded } from "../decimal";
 import type { HoldStatus } from "../messages/decisions";
 import type { OrderStatus } from "../order";
-import { REASONS, type ReasonCode, type Unit, type Verdict } from "../reasons";
-import { availableOf, positionOf } from "../state/figures";
-import type { Check, Judgement, PolicyInput } from "./types";
+import { type ReasonCode, RULES } from "../rules";
+import type { Check, Judgement, PolicyInput } from "../rules/types";
+import type { Unit, Verdict } from "../verdict";
+import { availableOf, positionOf } from "../world/figures";
 
 const SUFFIXES: Partial<Record<Unit, string>> = { seconds: " s", days: " days", bps: " bps", percent: "%" };
 const isFigure = (value: string): boolean => /^-?\d+(\.\d+)?$/.test(value);
@@ -17,7 +18,7 @@ function figure(value: string, unit: Unit): string {
 }
 
 function failureOf(code: ReasonCode, checks: readonly Check[]): string {
-  const { failure, unit } = REASONS[code];
+  const { failure, unit } = RULES[code];
   const found = checks.find((each) => each.code === code && !each.passed);
   const hasFigures = found && isFigure(found.actual) && isFigure(found.limit) && !dec(found.limit).eq(0);
   const figures = hasFigures ? ` (${figure(found.actual, unit)} against ${figure(found.limit, unit)})` : "";
@@ -143,7 +144,7 @@ export function adviceFor(
   order: OrderStatus | null,
   hold: HoldStatus | null,
 ): string {
-  if (verdict === "held") return hold ? REASONS.approval_required.advice : "A proposal with these terms would wait for a person.";
-  if (verdict === "rejected" || verdict === "abstained") return [...new Set(codes.map((code) => REASONS[code].advice))].join(" ");
+  if (verdict === "held") return hold ? RULES.approval_required.advice : "A proposal with these terms would wait for a person.";
+  if (verdict === "rejected" || verdict === "abstained") return [...new Set(codes.map((code) => RULES[code].advice))].join(" ");
   return order ? ORDER_ADVICE[order] : "Take a new snapshot before the next decision.";
 }

@@ -1,14 +1,14 @@
 import { type ActionOf, signOf } from "../action";
 import { type Decimal, dec, floorToStep, min, text } from "../decimal";
-import { availableOf, equityOf, isReconciled, positionOf, reducibleQty, stepOf } from "../state/figures";
-import { valuationPrice } from "../state/quotes";
-import type { World } from "../state/world";
-import { check } from "./check";
+import type { Check, PlannedOrder, PolicyInput } from "../rules/types";
+import { availableOf, equityOf, isReconciled, positionOf, reducibleQty, stepOf } from "../world/figures";
+import { valuationPrice } from "../world/quotes";
+import type { World } from "../world/world";
+import { check } from "./checks";
 import { entryChecks, stateChecks } from "./entry-rules";
 import { minHoldChecks } from "./min-hold";
 import { abstains, type Ruling, rejects } from "./rows";
 import { largestSize, sizeRules } from "./size-rules";
-import type { Check, Plan, PolicyInput } from "./types";
 import { firstStepOf, legSupportCheck, needsWholeUnits, restingExitChecks } from "./venue-limits";
 
 type Order = ActionOf<"order">;
@@ -42,7 +42,7 @@ function supportCheck(world: World, order: Order): Check {
   return check("unsupported_order", true, "supported", "supported");
 }
 
-function planOf({ now, mandate }: PolicyInput, order: Order, askedQty: Decimal, qty: Decimal): Plan {
+function planOf({ now, mandate }: PolicyInput, order: Order, askedQty: Decimal, qty: Decimal): PlannedOrder {
   const { symbol, side, limitPrice, stopLoss, takeProfit, timeInForce } = order;
   const exits = qty.lte(reducibleQty(now, symbol, side));
   const price = priceOf(now, order);

@@ -1,6 +1,6 @@
 import { type Decimal, text } from "../decimal";
-import type { ReasonCode } from "../reasons";
-import type { Check } from "./types";
+import type { ReasonCode } from "../rules";
+import type { Check } from "../rules/types";
 
 type Figure = Decimal | string | number;
 const spell = (figure: Figure): string => (typeof figure === "string" ? figure : text(figure));

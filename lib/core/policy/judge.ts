@@ -1,9 +1,9 @@
-import { check, failedCodes } from "./check";
+import type { Check, Judgement, PolicyInput } from "../rules/types";
+import { check, failedCodes } from "./checks";
 import { ruleOnCancel, ruleOnClose, ruleOnSetStop } from "./exits";
 import { healthOf } from "./health";
 import { ruleOnOrder } from "./order";
 import { abstains, type Ruling, rejects } from "./rows";
-import type { Check, Judgement, PolicyInput } from "./types";
 
 function identityChecks({ action, snapshot }: PolicyInput): Check[] {
   const needed = action.type === "order" || action.type === "no_trade";

@@ -1,5 +1,5 @@
+import { type Judgement, POLICY_VERSION, type PolicyInput } from "../rules/types";
 import { judge } from "./judge";
-import { type Judgement, POLICY_VERSION, type PolicyInput } from "./types";
 
 /**
  * Every policy that has made a verdict, by its version. A change that can alter a verdict raises `POLICY_VERSION` and keeps

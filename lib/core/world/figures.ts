@@ -1,17 +1,21 @@
 import { type Side, signOf } from "../action";
-import { type Decimal, type DecimalText, dec, max, sum, ZERO } from "../decimal";
-import type { Mandate } from "../mandate/mandate";
+import { type Decimal, type DecimalText, dec, max, SMALLEST_STEP, sum, ZERO } from "../decimal";
 import { mapValues } from "../records";
 import { type IsoTime, plusDays } from "../time";
 import type { Quote } from "../venue-read";
-import { SMALLEST_STEP } from "./ledger";
 import { isFresh, isSane, midOf, valuationPrice } from "./quotes";
 import { cutoffOf, type OpenOrder, type World } from "./world";
 
 export { midOf };
 
+/** All that these figures read of a mandate. */
+interface TimeLimits {
+  maxQuoteAgeSeconds: number;
+  flipCooldownDays?: number;
+}
+
 /** While the market is closed, an old quote is still the price. */
-export function usableQuote(world: World, mandate: Mandate, symbol: string): Quote | null {
+export function usableQuote(world: World, mandate: TimeLimits, symbol: string): Quote | null {
   const quote = world.market.quotes[symbol];
   const stamp = world.stamps.quotes[symbol];
   if (!isSane(quote) || !stamp) return null;
@@ -19,7 +23,7 @@ export function usableQuote(world: World, mandate: Mandate, symbol: string): Quo
 }
 
 /** The mid, or for a position without a usable quote, its last good one. */
-export function markOf(world: World, mandate: Mandate, symbol: string): Decimal {
+export function markOf(world: World, mandate: TimeLimits, symbol: string): Decimal {
   const quote = usableQuote(world, mandate, symbol);
   return quote ? midOf(quote) : dec(world.portfolio.positions[symbol]?.mark ?? 0);
 }
@@ -34,13 +38,17 @@ export const unknownOrders = (world: World): OpenOrder[] => world.venue.orders.f
 export const equityIsKnown = (world: World): boolean =>
   isReconciled(world) && !unknownOrders(world).some(({ symbol }) => world.portfolio.positions[symbol]?.exitAhead);
 
-const positionValues = (world: World, mandate: Mandate): Decimal[] =>
+const positionValues = (world: World, mandate: TimeLimits): Decimal[] =>
   Object.entries(world.portfolio.positions).map(([symbol, { qty }]) => markOf(world, mandate, symbol).times(qty));
 
-export const equityOf = (world: World, mandate: Mandate): Decimal =>
+export const equityOf = (world: World, mandate: TimeLimits): Decimal =>
   sum(positionValues(world, mandate)).plus(world.portfolio.cash);
 
-function unfilledValue(world: World, mandate: Mandate, { symbol, side, limitPrice, sentPrice, unfilledQty }: OpenOrder): Decimal {
+function unfilledValue(
+  world: World,
+  mandate: TimeLimits,
+  { symbol, side, limitPrice, sentPrice, unfilledQty }: OpenOrder,
+): Decimal {
   const price =
     valuationPrice(side, limitPrice, usableQuote(world, mandate, symbol)) ??
     sentPrice ??
@@ -50,7 +58,7 @@ function unfilledValue(world: World, mandate: Mandate, { symbol, side, limitPric
 }
 
 /** Cash, less what open entries will spend, less twice the value of shorts: their proceeds are not spendable. */
-export function availableOf(world: World, mandate: Mandate): Decimal {
+export function availableOf(world: World, mandate: TimeLimits): Decimal {
   const entries = world.venue.orders.filter((order) => order.role === "entry");
   const reserved = sum(entries.map((order) => unfilledValue(world, mandate, order)));
   const shorts = sum(positionValues(world, mandate).filter((value) => value.lt(0))).abs();
@@ -68,14 +76,14 @@ export const reducibleQty = (world: World, symbol: string, side: Side): Decimal 
   max(ZERO, exposureOf(world, symbol, side).neg());
 
 /** When the symbol's cooldown ends, or null if it is not in one. */
-export function cooldownEnd(world: World, mandate: Mandate, symbol: string): IsoTime | null {
+export function cooldownEnd(world: World, mandate: TimeLimits, symbol: string): IsoTime | null {
   const exitedAt = world.portfolio.exits[symbol];
   if (!exitedAt || mandate.flipCooldownDays === undefined) return null;
   const end = plusDays(exitedAt, mandate.flipCooldownDays);
   return cutoffOf(world) < end ? end : null;
 }
 
-export const cooldownsOf = (world: World, mandate: Mandate): string[] =>
+export const cooldownsOf = (world: World, mandate: TimeLimits): string[] =>
   Object.keys(world.portfolio.exits)
     .filter((symbol) => cooldownEnd(world, mandate, symbol) !== null)
     .sort();

@@ -1,12 +1,11 @@
-import type { Mandate } from "../mandate/mandate";
 import type { Snapshot } from "../messages/decisions";
-import type { ReasonCode } from "../reasons";
-import { unknownOrders } from "../state/figures";
-import { isFresh, isSane } from "../state/quotes";
-import { cutoffOf, type World } from "../state/world";
+import type { Mandate, ReasonCode } from "../rules";
+import type { Check } from "../rules/types";
 import { type IsoTime, secondsBetween } from "../time";
-import { check, failedCodes } from "./check";
-import type { Check } from "./types";
+import { unknownOrders } from "../world/figures";
+import { isFresh, isSane } from "../world/quotes";
+import { cutoffOf, type World } from "../world/world";
+import { check, failedCodes } from "./checks";
 
 // Unknown is not zero: these are the checks that make the gate abstain.
 

@@ -1,10 +1,10 @@
 import { dec, rounded } from "../decimal";
-import { positionOf, usableQuote } from "../state/figures";
-import { touchOf } from "../state/quotes";
-import { cutoffOf } from "../state/world";
+import type { Check, PolicyInput } from "../rules/types";
 import { DAY_MS, type IsoTime, msOf, plusDays } from "../time";
-import { check } from "./check";
-import type { Check, PolicyInput } from "./types";
+import { positionOf, usableQuote } from "../world/figures";
+import { touchOf } from "../world/quotes";
+import { cutoffOf } from "../world/world";
+import { check } from "./checks";
 
 export const daysBetween = (from: IsoTime, to: IsoTime): string => rounded(dec(msOf(to) - msOf(from)).div(DAY_MS), 5);
 
