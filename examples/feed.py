@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A venue feed for Countersign, on the standard library alone. docs/feed.md has the protocol.
+"""A venue feed for Countersign, on the standard library alone. docs/connect/venues.md has the protocol.
 
     COUNTERSIGN_KEY=FEED_KEY python3 examples/feed.py ACCOUNT
 

@@ -23,7 +23,7 @@ function replyOf(route: Route): string[] {
 
 export function apiPage(): string {
   return page("HTTP routes", [
-    `Paths are under ${code(API_PREFIX)}. [HTTP API](../api.md) covers keys, receipts, errors and limits. ${code("GET /openapi.json")} has every nested field. A key marked ${code("?")} is optional.`,
+    `Paths are under ${code(API_PREFIX)}. [HTTP API](../connect/http.md) covers keys, receipts, errors and limits. ${code("GET /openapi.json")} has every nested field. A key marked ${code("?")} is optional.`,
     table(
       ["Route", "Key roles", "Does"],
       ROUTES.map((route) => [linkTo(titleOf(route)), rolesOf(route), prose(route.summary)]),

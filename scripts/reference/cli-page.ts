@@ -36,7 +36,7 @@ export async function cliPage(): Promise<string> {
   await registerCommands(program, cli);
   const commands = commandsUnder(program);
   return page("Commands", [
-    `Every command takes ${code("--json")} and ${code("--help")}. [Command line](../cli.md) covers output and exit status.`,
+    `Every command takes ${code("--json")} and ${code("--help")}. [Command line](../run/server.md#the-command-line) covers output and exit status.`,
     commands.flatMap((command) => (command.parent === program ? [linkTo(command.name())] : [])).join(", "),
     ...commands.flatMap(sectionOf),
   ]);

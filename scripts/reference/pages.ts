@@ -21,7 +21,7 @@ function tableOf(stage: Stage): string[] {
 
 function reasonCodesPage(): string {
   return page("Reason codes", [
-    "A decision's `codes` say why it got its [verdict](../gate.md#verdicts). Its `checks` give each rule's `actual` and `limit`, in the unit below. The stage is where along the path the trade was lost.",
+    "A decision's `codes` say why it got its [verdict](../start/gate.md#verdicts). Its `checks` give each rule's `actual` and `limit`, in the unit below. The stage is where along the path the trade was lost.",
     ...STAGES.flatMap(tableOf),
   ]);
 }
@@ -33,7 +33,7 @@ function markOf({ annotations }: Tool): string {
 
 function mcpPage(): string {
   return page("MCP tools", [
-    `Each tool, in the words that the model is given. [MCP](../mcp.md) says how to connect. A caller that reaches only one account may leave out a required ${code("account")}. A key marked ${code("?")} is optional.`,
+    `Each tool, in the words that the model is given. [MCP](../connect/mcp.md) says how to connect. A caller that reaches only one account may leave out a required ${code("account")}. A key marked ${code("?")} is optional.`,
     TOOLS.map((tool) => linkTo(tool.name)).join(", "),
     ...TOOLS.flatMap((tool) => [`## ${tool.name}`, prose(tool.description), markOf(tool), ...fieldTables(tool.input)]),
   ]);

@@ -99,7 +99,9 @@ export default async function ConnectPage({
               </div>
               <p>{way.about}</p>
               {config.adapter === "feed" && (
-                <Notice>This account's venue is your own system. Start its feed first: docs/feed.md has the protocol.</Notice>
+                <Notice>
+                  This account's venue is your own system. Start its feed first: docs/connect/venues.md has the protocol.
+                </Notice>
               )}
               <Instructions
                 account={account}

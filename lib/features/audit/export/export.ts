@@ -152,7 +152,7 @@ async function* selection(db: Reader, seals: Checkpoint[], latest: Checkpoint, f
   yield { kind: "end", events };
 }
 
-/** The log up to a checkpoint, as docs/audit-format.md describes it. It shows what is stored and judges nothing. */
+/** The log up to a checkpoint, as docs/review/export-format.md describes it. It shows what is stored and judges nothing. */
 export async function* exportLines(db: Reader, checkpoint: Checkpoint, filter?: ExportFilter | null): AsyncGenerator<ExportLine> {
   const narrowed = filter && Object.values(filter).some((value) => value !== undefined) ? filter : null;
   const seals = (await listDays(db)).filter(({ lastSeq }) => lastSeq < checkpoint.seq).map((day) => day.checkpoint);
