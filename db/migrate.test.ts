@@ -2,23 +2,35 @@ import { execFile } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { generateSQLiteDrizzleJson } from "drizzle-kit/api";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { openForTest, runElsewhere, temporaryPath } from "@/testing/support/database";
-import { generateFirstMigration } from "./first-migration";
 import { migrate, requireMigrated } from "./migrate";
 import { readMigrations } from "./migration-files";
 import { openDatabase } from "./open";
+import * as schema from "./schema";
 
 const root = dirname(import.meta.dirname);
 const withNext = (...statements) => [...readMigrations(), { hash: "next", statements }];
 const backupsOf = (db) => readdirSync(dirname(db.location)).filter((name) => name.endsWith(".backup"));
 const hasNotes = async (db) => (await db.get("SELECT 1 FROM sqlite_master WHERE name = 'notes'")) !== undefined;
 
-test("the committed migration matches the schema (if not, run `npm run db:generate`)", async () => {
-  for (const [name, text] of Object.entries(await generateFirstMigration())) {
-    expect(readFileSync(join(root, "db/migrations", name), "utf8")).toBe(text);
-  }
+/** Users' databases have run these. Add a line for each new migration, and never change one. */
+const MIGRATION_HASHES = [
+  "6ea2418ca50eab516ec600a18d80fa2183bb851d3f33fff9fdccbdca4726b3a9",
+  "73891815c8647a036de6acc05a0087fc03ba1811f0c08d6fcc9ea69fa26bf51a",
+];
+
+test("no migration has changed or gone, and each new one is listed here", () => {
+  expect(readMigrations().map(({ hash }) => hash)).toEqual(MIGRATION_HASHES);
+});
+
+test("the schema has no change that lacks a migration (if it has, run `npm run db:generate`)", async () => {
+  const meta = join(root, "db/migrations/meta");
+  const snapshots = readdirSync(meta).filter((name) => name.endsWith("_snapshot.json"));
+  const { tables } = JSON.parse(readFileSync(join(meta, snapshots.sort().at(-1)), "utf8"));
+  expect((await generateSQLiteDrizzleJson(schema)).tables).toEqual(tables);
 });
 
 test("every schema file is in the index", () => {

@@ -22,6 +22,13 @@ export const events = sqliteTable(
   ],
 );
 
+/** The version of each view as it is stored. While `rebuiltTo` is set, the view holds the log only up to that event. */
+export const viewVersions = sqliteTable("view_versions", {
+  name: text("name").primaryKey(),
+  version: integer("version").notNull(),
+  rebuiltTo: integer("rebuilt_to"),
+});
+
 /** JSON that events name by its SHA-256, stored once and compressed with raw DEFLATE. */
 export const contents = sqliteTable("contents", {
   hash: text("hash").primaryKey(),
