@@ -1,5 +1,6 @@
+import { liftEvent, versionOf } from "@/db/decode";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
-import { hashEvent, type LogEvent } from "@/lib/core/events/events";
+import { hashEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH, hashOf } from "@/lib/core/hash";
 import { proposalSchema } from "@/lib/core/messages/decisions";
 import { mandateSchema } from "@/lib/core/rules";
@@ -56,7 +57,7 @@ export async function* longExport(count: number, key: SigningKey, scratchDatabas
         if (line.kind === "content" && round === 0) yield line;
         continue;
       }
-      const event: LogEvent = { ...line, seq: tree.size + 1, at, prev: head };
+      const event = { ...liftEvent(line), seq: tree.size + 1, at, prev: head };
       if (round > 0 && event.type === "decision.proposed" && event.body.model) {
         const value = `Prompt of event ${event.seq}`;
         const hash = hashOf(value);
@@ -65,7 +66,7 @@ export async function* longExport(count: number, key: SigningKey, scratchDatabas
       }
       head = hashEvent(event);
       tree.add(head);
-      yield { ...event, hash: head };
+      yield { ...event, body: { v: versionOf(event.type), ...event.body }, hash: head };
     }
   }
   const span = { day: at.slice(0, 10), firstSeq: 1, seq: count, prevRoot: GENESIS_HASH };

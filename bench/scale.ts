@@ -1,9 +1,12 @@
 // Reads at 1,000,000 decisions against the same reads at 10,000; bytes per decision; reconciling holding entries.
+
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statfsSync, statSync } from "node:fs";
 import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { hashesNamedBy } from "@/db/checks/contents";
 import type { Database } from "@/db/database";
+import { findEvents } from "@/db/log";
 import { openDatabase } from "@/db/open";
 import { openStore } from "@/db/store";
 import { Draft } from "@/lib/core/account/draft";
@@ -33,13 +36,17 @@ const PARTS: [name: string, tables: RegExp][] = [
   ["Views and everything else", /./],
 ];
 
-const MODEL_TEXT = `SELECT sum(length(deflated) + 2 * length(hash)) AS bytes FROM contents WHERE hash IN (
-  SELECT part.value FROM events, json_each(body, '$.model') AS part WHERE events.type = 'decision.proposed')`;
+async function bytesOfModelText(db: Database): Promise<number> {
+  const hashes = (await findEvents(db, { types: ["decision.proposed"] })).flatMap(hashesNamedBy);
+  const sql =
+    "SELECT total(length(deflated) + 2 * length(hash)) AS bytes FROM contents WHERE hash IN (SELECT value FROM json_each(?))";
+  return (await db.get<{ bytes: number }>(sql, [JSON.stringify(hashes)]))?.bytes ?? 0;
+}
 
 /** Pages in use, divided by decisions. Prompts and responses are left out. Give it a database that the gate itself wrote. */
 async function bytesPerDecision(db: Database): Promise<Map<string, number>> {
   const decisions = (await db.get<{ n: number }>("SELECT count(*) AS n FROM decisions"))?.n ?? 0;
-  const modelBytes = (await db.get<{ bytes: number }>(MODEL_TEXT))?.bytes ?? 0;
+  const modelBytes = await bytesOfModelText(db);
   const tables = await db.all<{ name: string; bytes: number }>(
     "SELECT tbl_name AS name, sum(pgsize) AS bytes FROM dbstat JOIN sqlite_master USING (name) GROUP BY 1",
   );

@@ -1,3 +1,4 @@
+import { and, eq } from "drizzle-orm";
 import type { DecimalText } from "@/lib/core/decimal";
 import type { BodyOf, Judged, LogEvent, Proposed } from "@/lib/core/events/events";
 import { applyPatch } from "@/lib/core/json-patch";
@@ -11,8 +12,9 @@ import type { Verdict } from "@/lib/core/verdict";
 import { quantitiesOf } from "@/lib/core/world/figures";
 import type { World } from "@/lib/core/world/world";
 import { readContent } from "./contents";
-import type { Database } from "./database";
+import type { Database, Reader } from "./database";
 import { eventsOfDecision } from "./log";
+import { mandates, snapshots } from "./schema";
 import { loadSnapshotRecord } from "./snapshot-record";
 
 /** A decision as its events tell it. */
@@ -48,6 +50,20 @@ export async function preSubmitQuantities(
   judged: Judged,
 ): Promise<Record<string, DecimalText>> {
   return quantitiesOf((await loadPolicyInput(db, proposed, judged)).now);
+}
+
+/** The events that one rests on: for a verdict, its snapshot and mandate; for a snapshot, the readings that it was made of. */
+export async function seqsBehind({ orm }: Reader, { type, account, body }: LogEvent): Promise<number[]> {
+  if (type === "snapshot.taken") return body.readings ?? [];
+  if (type !== "decision.judged" || account === null) return [];
+  const snapshot = and(eq(snapshots.account, account), eq(snapshots.id, body.snapshotId ?? ""));
+  const mandate = and(eq(mandates.account, account), eq(mandates.version, body.mandateVersion));
+  const rows = await orm
+    .select({ seq: snapshots.seq })
+    .from(snapshots)
+    .where(snapshot)
+    .union(orm.select({ seq: mandates.seq }).from(mandates).where(mandate));
+  return rows.map(({ seq }) => seq);
 }
 
 function summaryOf({ summary, order, instruction }: DecisionRecord): string {

@@ -4,6 +4,7 @@ import { differingRows } from "./checks/compare";
 import { type Examination, examine } from "./checks/examine";
 import { insertRow, listOf, marksFor, valuesOf } from "./checks/view-table";
 import { type Database, isConflict, type Statement } from "./database";
+import { requireNoEventAfter } from "./log";
 
 const STATEMENTS_PER_COMMIT = 10_000;
 
@@ -41,13 +42,9 @@ async function replaceDifferingRows(db: Database, { scratch, tables, headSeq }: 
 }
 
 async function commitAtHead(db: Database, headSeq: number, statements: readonly Statement[]): Promise<void> {
-  // If the log has grown, this repeats a key, and so stops rows from the past replacing newer ones.
-  const guard = {
-    sql: "INSERT INTO migrations SELECT * FROM migrations WHERE EXISTS (SELECT 1 FROM events WHERE seq > ?)",
-    args: [headSeq],
-  };
   try {
-    await db.commit([guard, ...statements]);
+    // Rows from the past must not replace newer ones.
+    await db.commit([requireNoEventAfter(headSeq), ...statements]);
   } catch (error) {
     if (!isConflict(error)) throw error;
     throw refusal("storage_unavailable", "The log grew during the repair. Stop the server, then run the repair again.", error);

@@ -3,6 +3,7 @@ import type { Mandate } from "@/lib/core/rules";
 import type { World } from "@/lib/core/world/world";
 import { readContent } from "./contents";
 import type { Database } from "./database";
+import { eventOfSnapshot } from "./log";
 
 export interface SnapshotRecord {
   account: string;
@@ -13,12 +14,9 @@ export interface SnapshotRecord {
 }
 
 export async function loadSnapshotRecord(db: Database, id: string): Promise<SnapshotRecord | null> {
-  const row = await db.get<{ account: string; seq: number; body: string }>(
-    "SELECT s.account, s.seq, e.body FROM snapshots s JOIN events e ON e.seq = s.seq WHERE s.id = ?",
-    [id],
-  );
-  if (!row) return null;
-  const taken = JSON.parse(row.body) as BodyOf<"snapshot.taken">;
+  const event = await eventOfSnapshot(db, id);
+  if (!event?.account) return null;
+  const taken = event.body;
   const world: World = {
     mandate: await readContent(db, taken.layers.mandate),
     market: await readContent(db, taken.layers.market),
@@ -26,5 +24,5 @@ export async function loadSnapshotRecord(db: Database, id: string): Promise<Snap
     venue: await readContent(db, taken.layers.venue),
     stamps: taken.stamps,
   };
-  return { account: row.account, seq: row.seq, taken, world, mandate: await readContent(db, world.mandate.hash) };
+  return { account: event.account, seq: event.seq, taken, world, mandate: await readContent(db, world.mandate.hash) };
 }

@@ -4,6 +4,7 @@ import { decisionIdOf, type LogEvent, type NewEvent } from "@/lib/core/events/ev
 import { canonicalJson, sha256 } from "@/lib/core/hash";
 import { type Clock, iso } from "@/lib/core/time";
 import { type Database, isConflict, type Statement } from "./database";
+import { versionOf } from "./decode";
 import { type Head, readHead } from "./log";
 import { projectEvent } from "./views/project";
 
@@ -33,7 +34,7 @@ function statementsFor(batch: readonly Append[], head: Head, now: string): State
   for (const { account, events, statements: extra } of batch) {
     for (const { type, body } of events) {
       const prev = hash;
-      const json = canonicalJson(body);
+      const json = canonicalJson({ ...body, v: versionOf(type) });
       seq += 1;
       // The RFC 8785 form of the event, spelled out so that the body is serialised once.
       hash = sha256(

@@ -1,15 +1,13 @@
 import type { Reader } from "@/db/database";
+import { liftEvent, storedEventOf } from "@/db/decode";
+import { findEventRows, type IndexedRow } from "@/db/log";
 import { messageOf } from "@/lib/core/errors";
 import { decisionIdOf, type Envelope, hashEvent, type LogEvent } from "@/lib/core/events/events";
 import { canonicalJson, GENESIS_HASH } from "@/lib/core/hash";
-import { decodeTexts, selectList } from "./damaged-text";
 import { type Findings, type LogFault, quoted } from "./findings";
 
 const EVENTS_PER_PAGE = 500;
-const TEXTS = ["at", "type", "account", "body", "prev", "hash", "decision_id"];
-const PAGE = `SELECT seq, ${selectList(TEXTS, TEXTS)} FROM events WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT ${EVENTS_PER_PAGE}`;
 
-type Row = Envelope & { type: string; body: string; decision_id: string | null };
 type Link = Pick<Envelope, "seq" | "at" | "hash">;
 type Fault = [LogFault, string];
 
@@ -20,7 +18,7 @@ export async function* walkChain(db: Reader, headSeq: number, findings: Findings
   let last = START;
   let after = Number.MIN_SAFE_INTEGER;
   for (;;) {
-    const rows = decodeTexts(await db.all<Row>(PAGE, [after, headSeq]), TEXTS);
+    const rows = await findEventRows(db, { afterSeq: after, lastSeq: headSeq, limit: EVENTS_PER_PAGE });
     if (rows.length === 0) return;
     const events: LogEvent[] = [];
     for (const row of rows) {
@@ -35,8 +33,7 @@ export async function* walkChain(db: Reader, headSeq: number, findings: Findings
 
 /** Checks one event, and its links to the events on either side. */
 export async function checkEventInPlace(db: Reader, seq: number, findings: Findings): Promise<LogEvent | null> {
-  const sql = `SELECT seq, ${selectList(TEXTS, TEXTS)} FROM events WHERE seq >= ? ORDER BY seq LIMIT 3`;
-  const rows = decodeTexts(await db.all<Row>(sql, [seq - 1]), TEXTS);
+  const rows = await findEventRows(db, { afterSeq: seq - 2, limit: 3 });
   const index = rows.findIndex((row) => row.seq === seq);
   const [before, row, after] = [rows[index - 1], rows[index], rows[index + 1]];
   if (!row) {
@@ -52,13 +49,13 @@ function note(seq: number, faults: readonly Fault[], findings: Findings): void {
   for (const [fault, words] of faults) findings.add({ kind: "log", fault, seq, message: `Event ${seq}: ${words}.` });
 }
 
-function checkRow(row: Row, last: Link, findings: Findings): LogEvent | null {
+function checkRow(row: IndexedRow, last: Link, findings: Findings): LogEvent | null {
   const { event, faults } = readEvent(row);
   note(row.seq, [...linkFaults(row, last), ...faults], findings);
   return event;
 }
 
-function linkFaults(row: Row, last: Link): Fault[] {
+function linkFaults(row: IndexedRow, last: Link): Fault[] {
   const faults: Fault[] = [];
   if (row.seq !== last.seq + 1)
     faults.push([row.seq > last.seq ? "event_missing" : "out_of_order", `expected event ${last.seq + 1} in its place`]);
@@ -68,19 +65,20 @@ function linkFaults(row: Row, last: Link): Fault[] {
   return faults;
 }
 
-function readEvent({ decision_id: decisionId, body: json, ...envelope }: Row): { event: LogEvent | null; faults: Fault[] } {
+function readEvent(row: IndexedRow): { event: LogEvent | null; faults: Fault[] } {
+  const faults: Fault[] = [];
   try {
-    const event = { ...envelope, body: JSON.parse(json) } as LogEvent;
-    const faults: Fault[] = [];
-    const computed = hashEvent(event);
-    if (computed !== event.hash) faults.push(["event_changed", `its hash is ${event.hash}, but it hashes to ${computed}`]);
-    else if (JSON.stringify(event.body) !== json && canonicalJson(event.body) !== json)
+    const stored = storedEventOf(row);
+    const computed = hashEvent(stored);
+    if (computed !== row.hash) faults.push(["event_changed", `its hash is ${row.hash}, but it hashes to ${computed}`]);
+    else if (JSON.stringify(stored.body) !== row.body && canonicalJson(stored.body) !== row.body)
       faults.push(["event_changed", "its body is not in RFC 8785 form"]);
+    const event = liftEvent(stored);
     const named = decisionIdOf(event);
-    if (named !== decisionId)
-      faults.push(["event_changed", `its decision_id is ${quoted(decisionId)}, but its body names ${quoted(named)}`]);
+    if (named !== row.decisionId)
+      faults.push(["event_changed", `its decision_id is ${quoted(row.decisionId)}, but its body names ${quoted(named)}`]);
     return { event, faults };
   } catch (error) {
-    return { event: null, faults: [["unreadable", `its body cannot be read (${messageOf(error)})`]] };
+    return { event: null, faults: [...faults, ["unreadable", `its body cannot be read (${messageOf(error)})`]] };
   }
 }

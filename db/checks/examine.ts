@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Database, Reader } from "@/db/database";
 import { isRemote } from "@/db/location";
+import { findEventRows } from "@/db/log";
 import { openDatabase } from "@/db/open";
 import { VIEW_TABLES } from "@/db/views/project";
 import { checkContents } from "./contents";
@@ -52,7 +53,7 @@ async function fillScratch(db: Database, scratch: Database): Promise<Examination
 
   // Only the views change, so only they are read in one transaction: a long one would keep the server's WAL growing.
   const headSeq = await db.readConsistently(async (reader) => {
-    const head = await reader.get<{ seq: number | null }>("SELECT max(seq) AS seq FROM events");
+    const [head] = await findEventRows(reader, { newestFirst: true, limit: 1 });
     for (const table of tables) checked.viewRows += await copyStoredRows(reader, scratch, table);
     return head?.seq ?? 0;
   });

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { loadDecisionRecord } from "@/db/decision-record";
-import { readHead } from "@/db/log";
+import { findEvents, readHead } from "@/db/log";
 import { recomputeDecision } from "@/db/recompute";
 import type { Fill } from "@/lib/core/venue-read";
 import { AGENT, type Stage } from "@/lib/features/fixtures/scenarios/stage";
@@ -31,8 +31,8 @@ async function checkBooks(stage: Stage, checker: Checker, fills: Fill[]): Promis
   if (!isDeepStrictEqual(ours, theirs))
     checker.fail("books_agree", `the gate has ${JSON.stringify(ours)}, and the venue ${JSON.stringify(theirs)}`);
 
-  const rows = await db.all<{ id: string }>("SELECT body ->> '$.fill.id' AS id FROM events WHERE type = 'fill.booked'");
-  if (!isDeepStrictEqual(rows.map(({ id }) => id).sort(), fills.map(({ id }) => id).sort()))
+  const rows = await findEvents(db, { types: ["fill.booked"] });
+  if (!isDeepStrictEqual(rows.map(({ body }) => body.fill.id).sort(), fills.map(({ id }) => id).sort()))
     checker.fail("books_agree", `the gate booked ${rows.length} fills, and the venue made ${fills.length}`);
 }
 

@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { readHead } from "@/db/log";
+import { findEventHeaders, readHead } from "@/db/log";
 import { createDice } from "@/lib/core/dice";
 import { messageOf } from "@/lib/core/errors";
 import { playStep, type Result, setUp } from "@/lib/features/fixtures/scenarios/run-scenario";
@@ -37,9 +37,7 @@ function watchedPlayer(stage: Stage, checker: Checker, events: Run["events"]): (
   return async (turn) => {
     checker.begin(turn);
     const results = await playStep(stage, stepOf(turn));
-    const logged = NOT_THE_GATE.includes(turn.kind)
-      ? []
-      : await stage.desk.db.all<{ type: string }>("SELECT type FROM events WHERE seq > ?", [seq]);
+    const logged = NOT_THE_GATE.includes(turn.kind) ? [] : await findEventHeaders(stage.desk.db, { afterSeq: seq });
     seq += logged.length;
     for (const { type } of logged) events[type] = (events[type] ?? 0) + 1;
     checker.end(results, new Set(logged.map(({ type }) => type)));

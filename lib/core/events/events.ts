@@ -63,7 +63,7 @@ export interface Judged extends Judgement {
   summary: string;
 }
 
-/** The body of each type of event, apart from `v` and `time`, which all have. */
+/** The body of each type of event, apart from `time`, which all have. To change one, add a lift in db/decode.ts. */
 export interface EventBodies extends ResearchEvents {
   "account.opened": { config: AccountConfig; by: string };
   "mandate.set": { version: number; hash: string; by: string; note?: string };
@@ -230,7 +230,7 @@ export interface EventBodies extends ResearchEvents {
 export type EventType = keyof EventBodies;
 
 /** `time` is when it happened by the gate's clock, which in a replay is long before it was appended. */
-export type BodyOf<Type extends EventType> = EventBodies[Type] & { v: number; time: IsoTime };
+export type BodyOf<Type extends EventType> = EventBodies[Type] & { time: IsoTime };
 
 /** An event that is not in the log yet. */
 export type NewEvent<Type extends EventType = EventType> = {
@@ -250,10 +250,14 @@ export interface Envelope {
   hash: string;
 }
 
+/** An event as it was written and hashed. `v` is the version of its body, which may be older than today's. */
+export type StoredEvent = Envelope & { type: string; body: { v: number } };
+
+/** An event of the log, in today's shape. */
 export type LogEvent<Type extends EventType = EventType> = { [T in Type]: Envelope & { type: T; body: BodyOf<T> } }[Type];
 
 export function newEvent<Type extends EventType>(type: Type, time: IsoTime, body: EventBodies[Type]): NewEvent<Type> {
-  return { type, body: { v: 1, time, ...body } } as NewEvent<Type>;
+  return { type, body: { time, ...body } } as NewEvent<Type>;
 }
 
 export function hashEvent(event: Omit<Envelope, "hash"> & { type: string; body: unknown }): string {

@@ -1,6 +1,10 @@
+import { eq } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
+import { findEventHeaders, findEvents } from "@/db/log";
+import { decisions } from "@/db/schema";
 import { type Actor, authorize, COMMAND_LINE } from "@/lib/core/actor";
+import type { LogEvent } from "@/lib/core/events/events";
 import { accountIdSchema } from "@/lib/core/names";
 import type { IsoTime } from "@/lib/core/time";
 import type { Verdict } from "@/lib/core/verdict";
@@ -23,6 +27,26 @@ export interface AgentCall {
 const CALLS_SHOWN = 5;
 /** Keeps the poll cheap on an account that no agent has called for a long time. */
 const EVENTS_SEARCHED = 5000;
+const EVENTS_PER_PAGE = 50;
+const CALL_TYPES = [
+  "snapshot.taken",
+  "decision.proposed",
+  "reading.shown",
+  "call.refused",
+  "memory.recorded",
+  "memory.recalled",
+  "claims.delivered",
+] as const;
+type CallEvent = LogEvent<(typeof CALL_TYPES)[number]>;
+
+/** Null for an event that another call recorded on its way: a claim's item, or a snapshot made of a proxy's readings. */
+function callOf({ type, body }: CallEvent): string | null {
+  if (type === "snapshot.taken") return body.readings ? null : "snapshot";
+  if (type === "memory.recorded") return body.receiver ? null : "remember";
+  if (type === "decision.proposed") return body.kind === "evaluation" ? "evaluate" : "propose";
+  if (type === "memory.recalled") return "recall";
+  return type === "claims.delivered" ? "claims" : body.tool;
+}
 
 /** An account's latest calls by agents, newest first. A user's name has an @, which no key's can. */
 export async function listAgentCalls(
@@ -31,27 +55,24 @@ export async function listAgentCalls(
   { account }: z.output<typeof agentCallsSchema>,
 ): Promise<AgentCall[]> {
   authorize(actor, "read", account);
-  return db.all<AgentCall>(
-    `WITH calls AS (
-       SELECT seq, at, type, decision_id, body ->> '$.tool' AS tool, coalesce(body ->> '$.agent', body ->> '$.by') AS caller,
-         iif(type = 'call.refused', body ->> '$.reason', NULL) AS refusal
-       FROM events
-       WHERE account = ?
-         AND seq > coalesce((SELECT seq FROM events WHERE account = ? ORDER BY seq DESC LIMIT 1 OFFSET ${EVENTS_SEARCHED}), 0)
-         AND type IN ('snapshot.taken', 'decision.proposed', 'reading.shown', 'call.refused',
-           'memory.recorded', 'memory.recalled', 'claims.delivered')
-         AND caller NOT LIKE '%@%' AND caller <> ?
-         AND (type <> 'memory.recorded' OR body ->> '$.receiver' IS NULL)
-         AND body ->> '$.readings' IS NULL
-       ORDER BY seq DESC LIMIT ${CALLS_SHOWN}
-     )
-     SELECT calls.seq, calls.at, caller AS agent, decisions.id AS decisionId, verdict, summary, refusal,
-       CASE type
-         WHEN 'snapshot.taken' THEN 'snapshot' WHEN 'reading.shown' THEN tool WHEN 'memory.recorded' THEN 'remember'
-         WHEN 'memory.recalled' THEN 'recall' WHEN 'claims.delivered' THEN 'claims' WHEN 'call.refused' THEN tool
-         ELSE iif(kind = 'evaluation', 'evaluate', 'propose')
-       END AS call
-     FROM calls LEFT JOIN decisions ON decisions.id = calls.decision_id ORDER BY calls.seq DESC`,
-    [account, account, COMMAND_LINE.name],
-  );
+  const [tooOld] = await findEventHeaders(db, { account, newestFirst: true, limit: 1, offset: EVENTS_SEARCHED });
+  const searched = { account, types: CALL_TYPES, afterSeq: tooOld?.seq, newestFirst: true, limit: EVENTS_PER_PAGE };
+  const calls: AgentCall[] = [];
+  let lastSeq: number | undefined;
+  for (;;) {
+    const page = await findEvents(db, { ...searched, lastSeq });
+    for (const event of page) {
+      const { seq, at, type, body } = event;
+      lastSeq = seq - 1;
+      const call = callOf(event);
+      const agent = "agent" in body ? body.agent : body.by;
+      if (call === null || agent.includes("@") || agent === COMMAND_LINE.name) continue;
+      const columns = { decisionId: decisions.id, verdict: decisions.verdict, summary: decisions.summary };
+      const decision = await db.orm.select(columns).from(decisions).where(eq(decisions.seq, seq)).get();
+      const refusal = type === "call.refused" ? body.reason : null;
+      calls.push({ seq, at, agent, call, refusal, decisionId: null, verdict: null, summary: null, ...decision });
+      if (calls.length === CALLS_SHOWN) return calls;
+    }
+    if (page.length < EVENTS_PER_PAGE) return calls;
+  }
 }

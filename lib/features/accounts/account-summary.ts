@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Database } from "@/db/database";
+import { latestEquityReadings } from "@/db/log";
 import { openOrdersOf } from "@/lib/core/account/orders";
 import type { Actor } from "@/lib/core/actor";
 import { type DecimalText, dec, rounded } from "@/lib/core/decimal";
@@ -75,11 +76,7 @@ export async function readAccountSummary(
   const state = await loadAccountState(db, actor, account);
   if (!state) return null;
   const now = iso(Date.now());
-  const readings = await db.all<AccountSummary["readings"][number]>(
-    `SELECT json_extract(body, '$.risk.readAt') AS at, json_extract(body, '$.risk.equity') AS equity
-     FROM events INDEXED BY events_equity WHERE type = 'equity.read' AND account = ? ORDER BY seq DESC LIMIT ?`,
-    [account, MAX_READINGS],
-  );
+  const readings = await latestEquityReadings(db, account, MAX_READINGS);
   return {
     standing: standingOf(state, now),
     atPaperVenue: state.config.adapter === PAPER_ADAPTER,
@@ -91,6 +88,6 @@ export async function readAccountSummary(
     orders: openOrdersOf(state),
     outsideOrders: state.outsideOrders,
     cooldowns: cooldownsIn(state, now),
-    readings: readings.reverse(),
+    readings: readings.reverse().map(({ body: { risk } }) => ({ at: risk.readAt, equity: risk.equity })),
   };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Database } from "@/db/database";
+import { findEvents } from "@/db/log";
 import type { breaks } from "@/db/schema/views";
 import { openOrdersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
@@ -65,12 +66,13 @@ async function statesInDoubt(db: Database, actor: Actor, account: string | undef
 }
 
 async function withLookups(db: Database, account: string, order: Order): Promise<UnknownOrder> {
-  const lookups = await db.all<UnknownOrder["lookups"][number]>(
-    `SELECT seq, json_extract(body, '$.time') AS at, json_extract(body, '$.result') AS result
-     FROM events WHERE decision_id = ? AND type = 'order.looked_up' ORDER BY seq DESC LIMIT ?`,
-    [order.decisionId, MAX_LOOKUPS],
-  );
-  return { account, order, lookups };
+  const lookups = await findEvents(db, {
+    decisionIds: [order.decisionId],
+    types: ["order.looked_up"],
+    newestFirst: true,
+    limit: MAX_LOOKUPS,
+  });
+  return { account, order, lookups: lookups.map(({ seq, body }) => ({ seq, at: body.time, result: body.result })) };
 }
 
 export async function readReconciliation(db: Database, actor: Actor, filter: ReconciliationFilter): Promise<Reconciliation> {

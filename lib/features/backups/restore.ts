@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdtemp, readdir, rename, rm, rmdir } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { describeLocation, ensureDataDir, isRemote } from "@/db/location";
-import type { Head } from "@/db/log";
+import { countEventsByType, type Head } from "@/db/log";
 import { openDatabase } from "@/db/open";
 import { refuseIfInUse, replaceDatabase } from "@/db/replace-database";
 import { type Actor, authorize } from "@/lib/core/actor";
@@ -30,10 +30,7 @@ export interface Restored {
 async function countBeyond(location: string, { seq }: Head): Promise<Restored["undone"]> {
   const db = await openDatabase(location, { readOnly: true });
   try {
-    const sql = "SELECT type, count(*) AS count FROM events WHERE seq > ? GROUP BY type";
-    return Object.fromEntries(
-      (await db.all<{ type: string; count: number }>(sql, [seq])).map(({ type, count }) => [type, count]),
-    );
+    return await countEventsByType(db, seq);
   } finally {
     db.close();
   }

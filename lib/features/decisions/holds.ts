@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
 import { accountCondition, allOf } from "@/db/filters";
+import { findEvents } from "@/db/log";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import type { LogEvent } from "@/lib/core/events/events";
 import type { Hold, HoldStatus } from "@/lib/core/messages/decisions";
@@ -57,16 +58,19 @@ export async function countHolds(db: Database, actor: Actor, _params: Record<str
 /** The oldest holds that wait, and those in `keep` whatever has become of them. */
 export async function listHolds(db: Database, actor: Actor, { keep }: { keep: string[] }): Promise<QueuedHold[]> {
   const { where, args } = waitingFor(actor);
-  const rows = await db.all<QueuedHold>(
-    `SELECT id, d.seq, d.account, evidence, side, symbol, hold_status AS status,
-            body ->> 'qty' AS qty, body ->> 'expiresAt' AS expiresAt
-     FROM decisions d CROSS JOIN events e ON e.seq = (SELECT max(seq) FROM events WHERE decision_id = d.id AND type = 'hold.opened')
+  const rows = await db.all<Omit<QueuedHold, "qty" | "expiresAt">>(
+    `SELECT id, seq, account, evidence, side, symbol, hold_status AS status FROM decisions
      WHERE id IN (SELECT value FROM json_each(?) UNION
                   SELECT id FROM (SELECT id FROM decisions INDEXED BY decisions_waiting WHERE ${where} ORDER BY seq LIMIT ${MAX_LISTED}))
-     ORDER BY d.seq`,
+     ORDER BY seq`,
     [JSON.stringify(keep), ...args],
   );
-  return rows.filter(({ account }) => reaches(actor, account));
+  const opened = await findEvents(db, { decisionIds: rows.map(({ id }) => id), types: ["hold.opened"] });
+  const latest = new Map(opened.map(({ body }) => [body.decisionId, body]));
+  return rows.flatMap((row) => {
+    const hold = latest.get(row.id);
+    return hold && reaches(actor, row.account) ? [{ ...row, qty: hold.qty, expiresAt: hold.expiresAt }] : [];
+  });
 }
 
 /** Null for a decision that was never held, does not exist, or is outside the actor's accounts. */

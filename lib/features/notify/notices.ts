@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
-import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
+import { findEvents } from "@/db/log";
 import type { BodyOf, EventType, LogEvent } from "@/lib/core/events/events";
 import { RULES } from "@/lib/core/rules";
 import type { IsoTime } from "@/lib/core/time";
@@ -71,14 +71,10 @@ const alarmsIn = ({ problems, market }: BodyOf<"feed.changed">): string[] =>
 /** Whether something fails now that has not failed in the last half hour, so that a flapping feed is told of once. */
 async function isFeedNews(db: Database, { seq, account, body }: LogEvent<"feed.changed">): Promise<boolean> {
   const fresh = new Set(alarmsIn(body));
-  if (fresh.size === 0) return false;
+  if (fresh.size === 0 || account === null) return false;
   const steadySince = plusSeconds(body.time, -STEADY_SECONDS);
-  const rows = await db.all<EventRow>(
-    `SELECT ${EVENT_COLUMNS} FROM events WHERE account = ? AND type = 'feed.changed' AND seq < ? AND seq > ? ORDER BY seq DESC LIMIT ?`,
-    [account, seq, seq - EVENTS_SEARCHED, CHANGES_READ],
-  );
-  for (const row of rows) {
-    const earlier = parseEvent(row).body as BodyOf<"feed.changed">;
+  const searched = { account, afterSeq: seq - EVENTS_SEARCHED, lastSeq: seq - 1, newestFirst: true, limit: CHANGES_READ };
+  for (const { body: earlier } of await findEvents(db, { ...searched, types: ["feed.changed"] })) {
     for (const alarm of alarmsIn(earlier)) fresh.delete(alarm);
     // This one was in force when the half hour began.
     if (fresh.size === 0 || earlier.time <= steadySince) break;

@@ -1,6 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { Statement } from "@/db/database";
-import { EVENT_COLUMNS, type EventRow, parseEvent, readHead } from "@/db/log";
+import { among } from "@/db/filters";
+import { findEventHeaders, findEvents, readHead } from "@/db/log";
+import { accounts } from "@/db/schema";
+import type { EvidenceLevel } from "@/lib/core/names";
 import { plusSeconds } from "@/lib/core/time";
 import type { Gate } from "@/lib/gate/gate";
 import type { FormatName } from "./formats";
@@ -12,8 +15,12 @@ const SENDS_PER_PASS = 10;
 const DELIVERIES_KEPT = 1000;
 const CLAIM_SECONDS = DEADLINE_SECONDS * 6;
 const RETRY_AFTER_SECONDS = [5, 30, 120, 600, 1800, 3600];
+
 /** An account that only holds a history has the level `replay`, but the trades that reach it did happen. */
-const IS_REAL = `evidence NOT IN ('simulation', 'replay') OR (evidence = 'replay' AND events.type IN ('history.imported', 'trade.reported'))`;
+function isReal(evidence: EvidenceLevel | undefined, type: string): boolean {
+  if (evidence === "replay") return type === "history.imported" || type === "trade.reported";
+  return evidence !== undefined && evidence !== "simulation";
+}
 
 export interface WebhookRow {
   id: string;
@@ -30,19 +37,23 @@ async function enqueue(gate: Gate, webhook: WebhookRow): Promise<void> {
   const upTo = Math.min((await readHead(db)).seq, webhook.cursor + EVENTS_PER_PASS);
   if (upTo <= webhook.cursor) return;
   const kinds = JSON.parse(webhook.kinds) as NoticeKind[];
-  const rows = await db.all<EventRow>(
-    `SELECT ${EVENT_COLUMNS} FROM events WHERE seq > ? AND seq <= ? AND type IN (SELECT value FROM json_each(?))
-     AND (SELECT ${IS_REAL} FROM accounts WHERE id = events.account) ORDER BY seq`,
-    [webhook.cursor, upTo, JSON.stringify(kinds.flatMap((kind) => NOTICE_KINDS[kind].events))],
-  );
+  const types = kinds.flatMap((kind) => NOTICE_KINDS[kind].events);
+  const headers = await findEventHeaders(db, { afterSeq: webhook.cursor, lastSeq: upTo, types });
+  const ids = [...new Set(headers.flatMap(({ account }) => account ?? []))];
+  const levels = await db.orm
+    .select({ id: accounts.id, evidence: accounts.evidence })
+    .from(accounts)
+    .where(among(accounts.id, ids));
+  const evidenceOf = new Map(levels.map(({ id, evidence }) => [id, evidence]));
+  const seqs = headers.filter(({ account, type }) => isReal(evidenceOf.get(account ?? ""), type)).map(({ seq }) => seq);
   const inserts: Statement[] = [];
-  for (const row of rows) {
-    const notice = await noticeOf(db, parseEvent(row), kinds, gate.publicUrl());
+  for (const event of await findEvents(db, { seqs })) {
+    const notice = await noticeOf(db, event, kinds, gate.publicUrl());
     if (!notice) continue;
     inserts.push({
       sql: `INSERT OR IGNORE INTO webhook_deliveries (webhook_id, seq, notice, status, attempts, due_at)
             SELECT id, ?, ?, 'waiting', 0, ? FROM webhooks WHERE id = ?`,
-      args: [row.seq, JSON.stringify(notice), gate.now(), webhook.id],
+      args: [event.seq, JSON.stringify(notice), gate.now(), webhook.id],
     });
   }
   await db.commit([

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Database } from "@/db/database";
+import { readHead } from "@/db/log";
 import { refusal } from "@/lib/core/errors";
 import manifest from "@/package.json";
 import { openRoute } from "../route";
 
 export async function requireReadable(db: Database): Promise<void> {
   try {
-    await db.get("SELECT seq FROM events LIMIT 1");
+    await readHead(db);
   } catch (error) {
     // The cause may name a path or a host, and this route needs no key.
     throw refusal("storage_unavailable", "The database cannot be read.", error);

@@ -1,3 +1,4 @@
+import { liftEvent } from "@/db/decode";
 import { decisionIdOf, type LogEvent } from "@/lib/core/events/events";
 import { applyPatch } from "@/lib/core/json-patch";
 import type { World } from "@/lib/core/world/world";
@@ -11,6 +12,8 @@ export interface Evidence {
   own: LogEvent[];
   /** With them, those that it rests on: the mandates, the snapshot and the readings. */
   events: LogEvent[];
+  /** By `seq`. The page prints these, so that an old bundle still draws the same after its events get a new version. */
+  storedBodies: Map<number, object>;
   contents: Map<string, unknown>;
   proofs: InclusionProof[];
   checkpoints: Checkpoint[];
@@ -19,7 +22,8 @@ export interface Evidence {
 }
 
 export function evidenceOf(lines: readonly ExportLine[]): Evidence {
-  const events = lines.filter((line) => "seq" in line);
+  const stored = lines.filter((line) => "seq" in line);
+  const events = stored.map(liftEvent);
   const others = lines.filter((line) => "kind" in line);
   const proposals = events.filter((event) => event.type === "decision.proposed");
   const [proposed] = proposals;
@@ -32,6 +36,7 @@ export function evidenceOf(lines: readonly ExportLine[]): Evidence {
     judgings,
     own,
     events,
+    storedBodies: new Map(stored.map(({ seq, body }) => [seq, body])),
     contents: new Map(others.flatMap((line) => (line.kind === "content" ? [[line.hash, line.value] as const] : []))),
     proofs: others.flatMap((line) => (line.kind === "proof" ? [line.proof] : [])),
     checkpoints: others.flatMap((line) => (line.kind === "checkpoint" ? [line.checkpoint] : [])),

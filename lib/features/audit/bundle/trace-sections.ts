@@ -105,12 +105,14 @@ function gistOf({ type, body }: LogEvent): string {
 }
 
 /** The event's fields, with the content that they name and that no other section shows. */
-function detailOf(evidence: Evidence, { type, body }: LogEvent): unknown {
-  if (type === "mandate.set") return { ...body, mandate: contentIn(evidence, body.hash) };
-  if (type === "reading.shown") return { ...body, args: contentIn(evidence, body.args), reply: contentIn(evidence, body.reply) };
-  if (type === "snapshot.taken" && body.memory) return { ...body, memoryShown: contentIn(evidence, body.memory.layer) };
-  if (type === "decision.judged") return { ...body, checks: undefined, preSubmit: undefined };
-  return body;
+function detailOf(evidence: Evidence, { seq, type, body }: LogEvent): unknown {
+  const stored = evidence.storedBodies.get(seq);
+  if (type === "mandate.set") return { ...stored, mandate: contentIn(evidence, body.hash) };
+  if (type === "reading.shown")
+    return { ...stored, args: contentIn(evidence, body.args), reply: contentIn(evidence, body.reply) };
+  if (type === "snapshot.taken" && body.memory) return { ...stored, memoryShown: contentIn(evidence, body.memory.layer) };
+  if (type === "decision.judged") return { ...stored, checks: undefined, preSubmit: undefined };
+  return stored;
 }
 
 export function timeline(evidence: Evidence): Markup {

@@ -1,5 +1,5 @@
 import type { Database } from "@/db/database";
-import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
+import { findEvents } from "@/db/log";
 import type { LogEvent } from "@/lib/core/events/events";
 import type { OrderPayload } from "@/lib/core/order";
 import type { IsoTime } from "@/lib/core/time";
@@ -18,9 +18,7 @@ export interface LoggedTrading {
 }
 
 const EVENTS_PER_PAGE = 500;
-const PAGE = `SELECT ${EVENT_COLUMNS} FROM events WHERE account = ? AND seq > ?
-  AND type IN ('order.placed', 'instruction.given', 'fill.booked', 'split.booked', 'portfolio.adopted')
-  ORDER BY seq LIMIT ${EVENTS_PER_PAGE}`;
+const TRADING = ["order.placed", "instruction.given", "fill.booked", "split.booked", "portfolio.adopted"] as const;
 
 function note(logged: LoggedTrading, event: LogEvent, from: IsoTime): void {
   const { type, body, seq } = event;
@@ -49,11 +47,11 @@ export async function readLoggedTrading(db: Database, account: string, from: Iso
   };
   let after = 0;
   for (;;) {
-    const rows = await db.all<EventRow>(PAGE, [account, after]);
-    if (rows.length === 0) return logged;
-    for (const row of rows) {
-      note(logged, parseEvent(row), from);
-      after = row.seq;
+    const events = await findEvents(db, { account, types: TRADING, afterSeq: after, limit: EVENTS_PER_PAGE });
+    if (events.length === 0) return logged;
+    for (const event of events) {
+      note(logged, event, from);
+      after = event.seq;
     }
     // The driver blocks its thread, and orders are waiting on the same one.
     await new Promise((resume) => setImmediate(resume));

@@ -1,5 +1,6 @@
 import type { Problem } from "@/db/checks/findings";
 import type { Reader } from "@/db/database";
+import { findEventRows, firstSeqNaming } from "@/db/log";
 import type { AuditBreakKind, Verification } from "../signing/format";
 
 export interface Break {
@@ -24,20 +25,16 @@ export function verificationOf(found: Break | null, checked: number, notProved: 
   };
 }
 
-async function seqFrom(db: Reader, sql: string, args: (string | number)[]): Promise<number | null> {
-  return (await db.get<{ seq: number | null }>(sql, args))?.seq ?? null;
-}
-
 async function breakInLog(db: Reader, { fault, seq, message }: Extract<Problem, { kind: "log" }>): Promise<Break> {
   if (fault === "event_missing") {
-    const before = await seqFrom(db, "SELECT max(seq) AS seq FROM events WHERE seq < ?", [seq]);
-    return { seq: (before ?? 0) + 1, kind: fault, message };
+    const [before] = await findEventRows(db, { lastSeq: seq - 1, newestFirst: true, limit: 1 });
+    return { seq: (before?.seq ?? 0) + 1, kind: fault, message };
   }
   if (fault !== "chain_broken") return { seq, kind: fault, message };
-  const successor = "SELECT min(seq) AS seq FROM events WHERE seq > ? AND prev = (SELECT hash FROM events WHERE seq = ?)";
-  const movedTo = await seqFrom(db, successor, [seq, seq - 1]);
-  if (movedTo === null) return { seq, kind: fault, message };
-  return { seq, kind: "out_of_order", message: `Event ${seq}: the event that belongs here is stored as event ${movedTo}.` };
+  const [before] = await findEventRows(db, { seqs: [seq - 1] });
+  const [moved] = before ? await findEventRows(db, { afterSeq: seq, prev: before.hash, limit: 1 }) : [];
+  if (!moved) return { seq, kind: fault, message };
+  return { seq, kind: "out_of_order", message: `Event ${seq}: the event that belongs here is stored as event ${moved.seq}.` };
 }
 
 /** Says at which event a problem of `doctor`'s lies. Some of these look-ups read the whole log, so ask for few. */
@@ -46,6 +43,5 @@ export async function placeProblem(db: Reader, problem: Problem): Promise<Break>
   if (problem.kind === "log") return breakInLog(db, problem);
   if (problem.kind === "file") return { seq: null, kind: "unreadable", message };
   if (problem.kind === "view") return { seq: null, kind: "view_changed", message };
-  const seq = await seqFrom(db, "SELECT seq FROM events WHERE instr(body, ?) > 0 ORDER BY seq LIMIT 1", [problem.hash]);
-  return { seq, kind: problem.fault, message };
+  return { seq: await firstSeqNaming(db, problem.hash), kind: problem.fault, message };
 }

@@ -1,6 +1,6 @@
 import type { Reader } from "@/db/database";
+import { type EventHeader, findEventHeaders } from "@/db/log";
 import { messageOf } from "@/lib/core/errors";
-import type { LogEvent } from "@/lib/core/events/events";
 import { listCheckpoints } from "../signing/checkpoints";
 import { listDays } from "../signing/days";
 import type { Checkpoint, Trust } from "../signing/format";
@@ -59,10 +59,9 @@ export async function readSignatures(db: Reader, trust: Trust): Promise<Signatur
   return { timestamps, checkpoints: stored.map(wellFormed).sort((a, b) => a.seq - b.seq), keys: await readKeyRing(db, trust) };
 }
 
-async function* linksUpTo(db: Reader, lastSeq: number): AsyncGenerator<LogEvent[]> {
+async function* linksUpTo(db: Reader, lastSeq: number): AsyncGenerator<EventHeader[]> {
   for (let after = 0; after < lastSeq; after += LINKS_PER_PAGE) {
-    const sql = "SELECT seq, at, prev, hash FROM events WHERE seq > ? AND seq <= ? ORDER BY seq";
-    yield await db.all<LogEvent>(sql, [after, Math.min(after + LINKS_PER_PAGE, lastSeq)]);
+    yield await findEventHeaders(db, { afterSeq: after, lastSeq: Math.min(after + LINKS_PER_PAGE, lastSeq) });
   }
 }
 

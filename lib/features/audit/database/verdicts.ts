@@ -1,15 +1,11 @@
 import { quoted } from "@/db/checks/findings";
 import type { Database } from "@/db/database";
-import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
+import { findEvents } from "@/db/log";
 import { recomputeJudging } from "@/db/recompute";
 import type { LogEvent, Proposed } from "@/lib/core/events/events";
 import type { Break } from "./breaks";
 
 const VERDICTS_PER_PAGE = 200;
-const PAGE = `SELECT ${EVENT_COLUMNS},
-    (SELECT body FROM events first WHERE first.decision_id = events.decision_id AND first.type = 'decision.proposed'
-      ORDER BY first.seq LIMIT 1) AS proposed
-  FROM events WHERE seq > ? AND seq <= ? AND type = 'decision.judged' ORDER BY seq LIMIT ${VERDICTS_PER_PAGE}`;
 
 /** A verdict of a policy version that this program lacks is a break too, or naming one would excuse any verdict. */
 export async function checkVerdict(
@@ -35,13 +31,21 @@ export async function checkVerdict(
 export async function firstWrongVerdict(db: Database, headSeq: number): Promise<Break | null> {
   let after = 0;
   for (;;) {
-    const rows = await db.all<EventRow & { proposed: string | null }>(PAGE, [after, headSeq]);
-    if (rows.length === 0) return null;
-    for (const row of rows) {
-      const proposed = row.proposed === null ? null : (JSON.parse(row.proposed) as Proposed);
-      const found = await checkVerdict(db, proposed, parseEvent(row) as LogEvent<"decision.judged">);
+    const verdicts = await findEvents(db, {
+      types: ["decision.judged"],
+      afterSeq: after,
+      lastSeq: headSeq,
+      limit: VERDICTS_PER_PAGE,
+    });
+    if (verdicts.length === 0) return null;
+    const decisionIds = verdicts.map(({ body }) => body.decisionId);
+    // Of two proposals with one id, the first is kept.
+    const proposals = await findEvents(db, { decisionIds, types: ["decision.proposed"], newestFirst: true });
+    const proposed = new Map(proposals.map(({ body }) => [body.decisionId, body]));
+    for (const event of verdicts) {
+      const found = await checkVerdict(db, proposed.get(event.body.decisionId) ?? null, event);
       if (found) return found;
-      after = row.seq;
+      after = event.seq;
     }
   }
 }

@@ -2,6 +2,8 @@ import { checkEventInPlace } from "@/db/checks/chain";
 import { checkContent, checkNamedContentsExist, hashesNamedBy } from "@/db/checks/contents";
 import { Findings } from "@/db/checks/findings";
 import type { Database, Reader } from "@/db/database";
+import { seqsBehind } from "@/db/decision-record";
+import { findEventRows, readEventHeader, readHead } from "@/db/log";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { decisionIdOf, type LogEvent } from "@/lib/core/events/events";
 import { verifyProof } from "../signing/checkpoint";
@@ -19,10 +21,10 @@ import { changedDecisionRow, readDecisionRows, type StoredRow } from "./views";
 async function meetKept(db: Reader, trust: Trust): Promise<void> {
   const witnesses = new Witnesses(trust);
   for (const { seq } of [...(trust.checkpoints ?? []), ...(trust.receipts ?? [])]) {
-    const event = await db.get<{ hash: string }>("SELECT hash FROM events WHERE seq = ?", [seq]);
+    const event = await readEventHeader(db, seq);
     if (event) witnesses.meet(seq, event.hash);
   }
-  requireNothingAfter((await db.get<{ seq: number | null }>("SELECT max(seq) AS seq FROM events"))?.seq ?? 0, [], trust);
+  requireNothingAfter((await readHead(db)).seq, [], trust);
 }
 
 async function requireIncluded({ seq, hash }: LogEvent, prove: (seq: number) => Promise<Proved>): Promise<void> {
@@ -51,17 +53,6 @@ async function checkInclusion(db: Reader, events: readonly LogEvent[], trust: Tr
     await requireIncluded(event, signed.prove);
   }
   return whoseRecord(trust, signed?.checkpoint);
-}
-
-/** The snapshot that a verdict saw, the readings behind that, and the mandate that judged it. */
-async function seqsBehind(db: Reader, event: LogEvent): Promise<number[]> {
-  if (event.type === "snapshot.taken") return event.body.readings ?? [];
-  if (event.type !== "decision.judged") return [];
-  const rows = await db.all<{ seq: number }>(
-    "SELECT seq FROM snapshots WHERE account = ?1 AND id = ?2 UNION SELECT seq FROM mandates WHERE account = ?1 AND version = ?3",
-    [event.account, event.body.snapshotId, event.body.mandateVersion],
-  );
-  return rows.map(({ seq }) => seq);
 }
 
 /** Past the content cache, which would still hold what was stored before an edit. */
@@ -96,7 +87,7 @@ const REST_OF_LOG =
 
 /** The rows name events too, so one that was removed or hidden from the index is still looked for. */
 async function readOwn(db: Reader, decisionId: string): Promise<{ seqs: number[]; rows: StoredRow[] }> {
-  const indexed = await db.all<{ seq: number }>("SELECT seq FROM events WHERE decision_id = ?", [decisionId]);
+  const indexed = await findEventRows(db, { decisionIds: [decisionId] });
   const rows = await readDecisionRows(db, decisionId);
   const seqs = [...indexed, ...rows.map(({ row }) => row)].map((row) => row?.seq).filter((seq) => typeof seq === "number");
   return { seqs: [...new Set(seqs)].sort((a, b) => a - b), rows };

@@ -1,11 +1,15 @@
 import { inflateRawSync } from "node:zlib";
+import { and, between, eq } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { hashesNamedBy } from "@/db/checks/contents";
-import { decodeTexts, selectList } from "@/db/checks/damaged-text";
 import type { Reader } from "@/db/database";
-import { type EventRow, parseEvent } from "@/db/log";
+import { seqsBehind } from "@/db/decision-record";
+import { liftEvent, storedEventOf } from "@/db/decode";
+import { ifGiven } from "@/db/filters";
+import { type EventFilter, findEventHeaders, findEventRows } from "@/db/log";
+import { decisions } from "@/db/schema";
 import { messageOf, refusal } from "@/lib/core/errors";
-import type { LogEvent } from "@/lib/core/events/events";
+import type { LogEvent, StoredEvent } from "@/lib/core/events/events";
 import { listDays } from "../signing/days";
 import { type Checkpoint, CONTENT_WINDOW, EXPORT_FORMAT, type ExportFilter, type ExportLine } from "../signing/format";
 import { listKeys } from "../signing/keys";
@@ -15,8 +19,6 @@ import { readTimestamp } from "../timestamps/stored";
 const CHUNK_CHARACTERS = 64 * 1024;
 
 const EVENTS_PER_PAGE = 200;
-const TEXTS = ["at", "type", "account", "body", "prev", "hash"];
-const SELECT = `SELECT seq, ${selectList(TEXTS, TEXTS)} FROM events`;
 
 function orDamaged<Value>(name: string, read: () => Value): Value {
   try {
@@ -26,29 +28,29 @@ function orDamaged<Value>(name: string, read: () => Value): Value {
   }
 }
 
-const eventsOf = (rows: EventRow[]): LogEvent[] =>
-  decodeTexts(rows, TEXTS).map((row) => orDamaged(`Event ${row.seq}`, () => parseEvent(row)));
+const readStored = async (db: Reader, filter: EventFilter): Promise<StoredEvent[]> =>
+  (await findEventRows(db, filter)).map((row) => orDamaged(`Event ${row.seq}`, () => storedEventOf(row)));
 
-async function* eventsBetween(db: Reader, afterSeq: number, lastSeq: number): AsyncGenerator<LogEvent[]> {
+const lifted = (event: StoredEvent): LogEvent => orDamaged(`Event ${event.seq}`, () => liftEvent(event));
+
+async function* eventsBetween(db: Reader, afterSeq: number, lastSeq: number): AsyncGenerator<StoredEvent[]> {
   for (let after = afterSeq; after < lastSeq; after += EVENTS_PER_PAGE) {
-    const to = Math.min(after + EVENTS_PER_PAGE, lastSeq);
-    yield eventsOf(await db.all<EventRow>(`${SELECT} WHERE seq > ? AND seq <= ? ORDER BY seq`, [after, to]));
+    yield readStored(db, { afterSeq: after, lastSeq: Math.min(after + EVENTS_PER_PAGE, lastSeq) });
   }
 }
 
-async function* eventsAt(db: Reader, seqs: readonly number[]): AsyncGenerator<LogEvent[]> {
+async function* eventsAt(db: Reader, seqs: readonly number[]): AsyncGenerator<StoredEvent[]> {
   for (let start = 0; start < seqs.length; start += EVENTS_PER_PAGE) {
-    const page = JSON.stringify(seqs.slice(start, start + EVENTS_PER_PAGE));
-    yield eventsOf(await db.all<EventRow>(`${SELECT} WHERE seq IN (SELECT value FROM json_each(?)) ORDER BY seq`, [page]));
+    yield readStored(db, { seqs: seqs.slice(start, start + EVENTS_PER_PAGE) });
   }
 }
 
 /** Gives the content lines that must come before each event: those that a verifier no longer remembers. */
-function contentSource(db: Reader): (event: LogEvent) => Promise<ExportLine[]> {
+function contentSource(db: Reader): (event: StoredEvent) => Promise<ExportLine[]> {
   const named = new LRUCache<string, true>({ max: CONTENT_WINDOW });
   return async (event) => {
     const lines: ExportLine[] = [];
-    for (const hash of hashesNamedBy(event)) {
+    for (const hash of hashesNamedBy(lifted(event))) {
       const isKnown = named.has(hash);
       named.set(hash, true);
       if (isKnown) continue;
@@ -65,44 +67,63 @@ function contentSource(db: Reader): (event: LogEvent) => Promise<ExportLine[]> {
 const SEQS_PER_PAGE = 10_000;
 const DECISIONS_PER_PAGE = 500;
 
-const WITHIN = `(?1 IS NULL OR +events.account IN (SELECT value FROM json_each(?1)))
-  AND (?2 IS NULL OR events.at >= ?2) AND (?3 IS NULL OR events.at < ?3)`;
+/** The decisions' own events, the snapshots that they saw with the readings behind those, and the mandates that judged them. */
+async function seqsOfTraces(db: Reader, decisionIds: readonly string[]): Promise<number[]> {
+  const seqs: number[] = [];
+  for (let events = await readStored(db, { decisionIds }); events.length > 0; ) {
+    const behind: number[] = [];
+    for (const event of events) {
+      seqs.push(event.seq);
+      behind.push(...(await seqsBehind(db, lifted(event))));
+    }
+    // Only earlier events are followed, so that a forged reference cannot lead round in a circle.
+    const newest = events.at(-1)?.seq ?? 0;
+    events = await readStored(db, { seqs: behind.filter((seq) => seq < newest) });
+  }
+  return seqs;
+}
 
-const EVENTS = `SELECT seq FROM events WHERE ${WITHIN} AND seq > ?4 AND seq <= ?5 ORDER BY seq LIMIT ${SEQS_PER_PAGE}`;
-
-const decisionsBy = (column: "id" | "strategy"): string => `SELECT seq, id FROM decisions JOIN events USING (seq)
-  WHERE ${WITHIN} AND seq > ?4 AND seq <= ?5 AND decisions.${column} = ?6 AND (?7 IS NULL OR strategy = ?7)
-  ORDER BY seq LIMIT ${DECISIONS_PER_PAGE}`;
-
-/** A decision's own events, the snapshot that it saw with the readings behind it, and the mandates that judged it. */
-const TRACES = `WITH own AS (SELECT seq, type, account, body FROM events WHERE decision_id IN (SELECT value FROM json_each(?1))),
-  judged AS (SELECT account, body ->> 'snapshotId' AS snapshot, body ->> 'mandateVersion' AS version FROM own WHERE type = 'decision.judged'),
-  seen AS (SELECT snapshots.seq FROM judged JOIN snapshots ON snapshots.id = judged.snapshot AND snapshots.account = judged.account)
-  SELECT seq FROM own UNION SELECT seq FROM seen
-  UNION SELECT reading.value FROM seen JOIN events USING (seq), json_each(events.body, '$.readings') AS reading
-  UNION SELECT seq FROM judged JOIN mandates USING (account, version)`;
+/** The next page of what a filter selects, and the `seq` after which the following page starts. Null at the end. */
+async function selectPage(
+  db: Reader,
+  filter: ExportFilter,
+  afterSeq: number,
+  lastSeq: number,
+): Promise<{ seqs: number[]; next: number } | null> {
+  const { accounts, from, to, strategy, decisionId } = filter;
+  if (strategy === undefined && decisionId === undefined) {
+    const seqs = (await findEventHeaders(db, { accounts, from, to, afterSeq, lastSeq, limit: SEQS_PER_PAGE })).map(
+      ({ seq }) => seq,
+    );
+    const next = seqs.at(-1);
+    return next === undefined ? null : { seqs, next };
+  }
+  const named = await db.orm
+    .select({ seq: decisions.seq, id: decisions.id })
+    .from(decisions)
+    .where(
+      and(
+        between(decisions.seq, afterSeq + 1, lastSeq),
+        ifGiven(eq, decisions.id, decisionId),
+        ifGiven(eq, decisions.strategy, strategy),
+      ),
+    )
+    .orderBy(decisions.seq)
+    .limit(DECISIONS_PER_PAGE);
+  const next = named.at(-1)?.seq;
+  if (next === undefined) return null;
+  const within = new Set(
+    (await findEventHeaders(db, { accounts, from, to, seqs: named.map(({ seq }) => seq) })).map(({ seq }) => seq),
+  );
+  const ids = named.filter(({ seq }) => within.has(seq)).map(({ id }) => id);
+  return { seqs: await seqsOfTraces(db, ids), next };
+}
 
 /** The `seq` of each event that a filter selects, in order, up to `headSeq`. */
 async function selectSeqs(db: Reader, filter: ExportFilter, headSeq: number): Promise<number[]> {
-  const { accounts, from, to, strategy, decisionId } = filter;
-  const within = [accounts ? JSON.stringify(accounts) : null, from ?? null, to ?? null];
-  const named = decisionId ?? strategy;
   const seqs: number[] = [];
-  for (let after = 0; ; ) {
-    const page = await (named === undefined
-      ? db.all<{ seq: number; id?: string }>(EVENTS, [...within, after, headSeq])
-      : db.all<{ seq: number; id?: string }>(decisionsBy(decisionId === undefined ? "strategy" : "id"), [
-          ...within,
-          after,
-          headSeq,
-          named,
-          strategy ?? null,
-        ]));
-    const last = page.at(-1);
-    if (!last) break;
-    const rows = named === undefined ? page : await db.all<{ seq: number }>(TRACES, [JSON.stringify(page.map(({ id }) => id))]);
-    for (const { seq } of rows) if (seq <= headSeq) seqs.push(seq);
-    after = last.seq;
+  for (let page = await selectPage(db, filter, 0, headSeq); page; page = await selectPage(db, filter, page.next, headSeq)) {
+    for (const seq of page.seqs) if (seq <= headSeq) seqs.push(seq);
   }
   return seqs.sort((a, b) => a - b).filter((seq, index) => seq !== seqs[index - 1]);
 }

@@ -1,5 +1,8 @@
 import { setImmediate } from "node:timers/promises";
+import { between } from "drizzle-orm";
 import type { Reader, Statement } from "@/db/database";
+import { findEventHeaders } from "@/db/log";
+import { auditBlocks } from "@/db/schema";
 import { refusal } from "@/lib/core/errors";
 import { leafHash, MerkleTree, merkleRoot } from "./merkle";
 
@@ -13,7 +16,7 @@ export interface Span {
 }
 
 export async function readLeaves(db: Reader, from: number, to: number): Promise<string[]> {
-  const rows = await db.all<{ hash: string }>("SELECT hash FROM events WHERE seq BETWEEN ? AND ? ORDER BY seq", [from, to]);
+  const rows = await findEventHeaders(db, { afterSeq: from - 1, lastSeq: to });
   if (rows.length !== to - from + 1) {
     throw refusal("state_unavailable", `The log lacks some of the events ${from} to ${to}. Run "countersign audit verify".`);
   }
@@ -30,12 +33,15 @@ export async function blockTree(db: Reader, span: Span, block: number): Promise<
 }
 
 async function cachedRoots(db: Reader, { firstSeq, seq }: Span): Promise<Map<number, string>> {
-  const rows = await db.all<{ lastSeq: number; root: string }>(
-    `SELECT b.last_seq AS lastSeq, b.root FROM audit_blocks b CROSS JOIN events e ON e.seq = b.last_seq AND e.hash = b.last_hash
-     WHERE b.last_seq BETWEEN ? AND ?`,
-    [firstSeq, seq],
+  const blocks = await db.orm
+    .select()
+    .from(auditBlocks)
+    .where(between(auditBlocks.lastSeq, firstSeq, seq));
+  const ends = await findEventHeaders(db, { seqs: blocks.map(({ lastSeq }) => lastSeq) });
+  const hashes = new Map(ends.map((event) => [event.seq, event.hash]));
+  return new Map(
+    blocks.filter((block) => hashes.get(block.lastSeq) === block.lastHash).map(({ lastSeq, root }) => [lastSeq, root]),
   );
-  return new Map(rows.map(({ lastSeq, root }) => [lastSeq, root]));
 }
 
 /** The tree over the span's blocks, and the statements that cache the full blocks which had to be hashed. */

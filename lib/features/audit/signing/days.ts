@@ -1,5 +1,5 @@
 import { type Database, isConflict, type Reader, type Statement } from "@/db/database";
-import { readHead } from "@/db/log";
+import { readEventHeader, readHead, requireNoEventAfter } from "@/db/log";
 import type { Store } from "@/db/store";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
@@ -40,7 +40,7 @@ export async function listDays(db: Reader): Promise<SealedDay[]> {
 }
 
 async function dayOfEvent(db: Reader, seq: number): Promise<string> {
-  const row = await db.get<{ at: string }>("SELECT at FROM events WHERE seq = ?", [seq]);
+  const row = await readEventHeader(db, seq);
   if (!row) throw refusal("state_unavailable", `The log lacks event ${seq}. Run "countersign audit verify".`);
   return dayOf(row.at);
 }
@@ -64,7 +64,7 @@ async function lastSeqOf(db: Reader, { day, firstSeq }: OpenDay, headSeq: number
 }
 
 export async function stillHolds(db: Database, signed: Signed): Promise<boolean> {
-  const event = await db.get<{ hash: string }>("SELECT hash FROM events WHERE seq = ?", [signed.seq]);
+  const event = await readEventHeader(db, signed.seq);
   if (event?.hash !== signed.head) return false;
   if ((await dayTree(db, signed, { cached: true })).tree.root === signed.root) return true;
   // The fault may be in the cache alone.
@@ -88,14 +88,6 @@ export async function keyForIntactLog(store: Store, signer: Signer, clock: Clock
     }
   }
   return activeKey(store, signer, clock);
-}
-
-/** Fails the commit, as a duplicate, if a process with a slower clock has added to the day since it was read. */
-function unlessDayGrew({ day, seq }: Checkpoint): Statement {
-  return {
-    sql: "INSERT INTO audit_days SELECT * FROM audit_days WHERE day = ? AND (SELECT substr(at, 1, 10) FROM events WHERE seq = ?) <= day",
-    args: [day, seq + 1],
-  };
 }
 
 async function signSpan(
@@ -124,7 +116,8 @@ export async function sealDays(store: Store, signer: Signer, clock: Clock): Prom
     // A seal is for good, so it is hashed from the events and never from the cache.
     const { checkpoint, statements } = await signSpan(db, { ...open, seq }, key, { cached: false, signedAt: now });
     try {
-      await store.append([newEvent("day.sealed", now, { checkpoint })], [...statements, unlessDayGrew(checkpoint)]);
+      // A process with a slower clock may have added to the day since it was read.
+      await store.append([newEvent("day.sealed", now, { checkpoint })], [...statements, requireNoEventAfter(seq, open.day)]);
     } catch (error) {
       if (!isConflict(error)) throw error;
       lost += 1;

@@ -1,5 +1,5 @@
 import type { Checkpoint, CheckpointBody, PublicKeyRecord } from "@/lib/core/events/audit";
-import type { LogEvent } from "@/lib/core/events/events";
+import type { StoredEvent } from "@/lib/core/events/events";
 import type { IsoTime } from "@/lib/core/time";
 
 export type { Checkpoint, CheckpointBody, PublicKeyRecord };
@@ -45,7 +45,7 @@ export interface ExportFilter {
 
 /** Only an event's line has a `seq` of its own. */
 export type ExportLine =
-  | LogEvent
+  | StoredEvent
   | { kind: "header"; format: number; filter: ExportFilter | null }
   | { kind: "key"; key: PublicKeyRecord }
   | { kind: "content"; hash: string; value: unknown }

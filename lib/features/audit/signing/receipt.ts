@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Reader } from "@/db/database";
+import { readHead } from "@/db/log";
 import type { Receipt } from "./format";
 
 export const auditReceiptSchema = z
@@ -12,8 +13,8 @@ export const auditReceiptSchema = z
  */
 export async function readReceipt(db: Reader): Promise<Receipt | undefined> {
   try {
-    const head = await db.get<Receipt>("SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1");
-    return head && { seq: head.seq, hash: head.hash };
+    const { seq, hash } = await readHead(db);
+    return seq > 0 ? { seq, hash } : undefined;
   } catch {
     return undefined;
   }

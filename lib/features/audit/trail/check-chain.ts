@@ -1,9 +1,9 @@
 import type { Database } from "@/db/database";
-import { readHead } from "@/db/log";
+import { readEventHeader, readHead } from "@/db/log";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { Receipt } from "../signing/format";
-import { readEventRow, takingTurn, type Walk, walkEvents } from "./walk-events";
+import { takingTurn, type Walk, walkEvents } from "./walk-events";
 
 const MAX_EVENTS = 500_000;
 
@@ -17,7 +17,7 @@ export interface ChainRange {
 async function receiptBreak(db: Database, { seq, hash }: Receipt, headSeq: number): Promise<Walk["broken"]> {
   if (seq > headSeq)
     return { seq: headSeq + 1, reason: `The log ends at event ${headSeq}, but the receipt is for event ${seq}.` };
-  if ((await readEventRow(db, seq))?.hash === hash) return null;
+  if ((await readEventHeader(db, seq))?.hash === hash) return null;
   return { seq, reason: `Event ${seq} is not the one in the receipt: it, or an event before it, was rewritten.` };
 }
 

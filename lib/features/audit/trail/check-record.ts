@@ -1,5 +1,6 @@
 import type { Database } from "@/db/database";
-import { type EventRow, eventsOfDecision, parseEvent, readHead } from "@/db/log";
+import { decodeEvent, type EventRow } from "@/db/decode";
+import { findEventRows, readHead } from "@/db/log";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { hashEvent, type LogEvent } from "@/lib/core/events/events";
@@ -7,7 +8,7 @@ import { hashOf } from "@/lib/core/hash";
 import type { RoundTrip } from "@/lib/core/trade";
 import { verifyDecision } from "../database/verify-decision";
 import { findAuditRecords } from "./find-records";
-import { hashAgain, readEventRow, walkEvents } from "./walk-events";
+import { hashAgain, walkEvents } from "./walk-events";
 
 export interface RecordCheck {
   /** The event that recorded it; null if that is gone. */
@@ -33,21 +34,29 @@ function restated(event: LogEvent, id: string, trade: RoundTrip): unknown {
 /** A trade made at the gate takes its strategy and its stop from the decision that opened it. */
 async function inherited(db: Database, row: TradeRow, trade: RoundTrip): Promise<Pick<TradeRow, "strategy" | "stop"> | null> {
   if (row.decisionId === null) return { strategy: trade.strategy ?? null, stop: null };
-  const events = await eventsOfDecision(db, row.decisionId);
+  const rows = await findEventRows(db, { decisionIds: [row.decisionId] });
+  const events = rows.map(decodeEvent);
   const proposed = events.find((event) => event.type === "decision.proposed");
   const opening = events
     .filter((event) => event.type === "fill.booked")
     .findLast(({ body }) => body.opened && body.fill.at === trade.openedAt);
-  if (!proposed || !opening || [proposed, opening].some((event) => hashEvent(event) !== event.hash)) return null;
+  if (
+    !proposed ||
+    !opening ||
+    rows.some((each) => [proposed.seq, opening.seq].includes(each.seq) && hashAgain(each) !== each.hash)
+  )
+    return null;
   // A split takes the stop away.
   return { strategy: proposed.body.strategy ?? null, stop: row.stop && (opening.body.opened?.stopLoss ?? null) };
 }
 
 async function checkTrade(db: Database, row: TradeRow, stored: EventRow): Promise<Omit<RecordCheck, "event">> {
-  const event = parseEvent(stored);
+  const event = decodeEvent(stored);
   const trade = JSON.parse(row.body) as RoundTrip;
   const body = restated(event, row.id, trade);
-  const recomputed = hashEvent({ ...event, account: row.account, body });
+  // The hash is of the stored form, which a lifted body does not give back.
+  const isAsRecorded = row.account === event.account && hashOf(body) === hashOf(event.body);
+  const recomputed = isAsRecorded ? hashAgain(stored) : hashEvent({ ...event, account: row.account, body });
   if (recomputed !== event.hash) return { recomputed, fault: `The trade is not as event ${event.seq} recorded it.` };
   const { id, symbol, currency, closedAt } = trade;
   const expected = { ...row, id, symbol, currency, closedAt, ...((await inherited(db, row, trade)) ?? { decisionId: null }) };
@@ -77,7 +86,7 @@ export async function checkAuditRecord(
       [ref.key],
     ));
   const seq = trade ? trade.seq : ref.key;
-  const stored = await readEventRow(db, seq);
+  const [stored] = await findEventRows(db, { seqs: [seq] });
   if (stored?.account !== params.account) return { event: null, recomputed: null, fault: `The account has no event ${seq}.` };
 
   const event = { seq, at: stored.at, prev: stored.prev, hash: stored.hash };

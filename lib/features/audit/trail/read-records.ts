@@ -1,6 +1,7 @@
 import type { Database } from "@/db/database";
+import { type EventFilter, type EventHeader, findEventHeaders, findEvents } from "@/db/log";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
-import type { Proposed } from "@/lib/core/events/events";
+import type { LogEvent, Proposed } from "@/lib/core/events/events";
 import { rMultiple } from "@/lib/core/round-trip";
 import type { RoundTrip } from "@/lib/core/trade";
 import type { AuditRecord, RecordRef } from "./record";
@@ -8,23 +9,20 @@ import type { AuditRecord, RecordRef } from "./record";
 interface Row {
   key: number;
   seq: number;
-  hash: string | null;
   account: string;
   evidence: string;
   strategy: string | null;
-  body: string | null;
 }
 type DecisionRow = Row & Record<"id" | "at" | "agent" | "verdict" | "codes", string> & DecisionTerms;
 type DecisionTerms = Record<"model" | "symbol" | "side" | "qty" | "role", string | null>;
 type TradeRow = Row & { body: string; decisionId: string | null; stop: string | null };
 
-// A row whose event is gone is still listed, with no hash.
-const DECISIONS = `SELECT d.seq AS key, d.seq, e.hash, e.body, d.account, d.evidence, d.strategy, d.id, d.at, d.agent, d.model,
+const DECISIONS = `SELECT d.seq AS key, d.seq, d.account, d.evidence, d.strategy, d.id, d.at, d.agent, d.model,
     d.verdict, d.codes, d.symbol, d.side, d.qty, o.role
-  FROM decisions d LEFT JOIN events e ON e.seq = d.seq LEFT JOIN orders o ON o.decision_id = d.id
+  FROM decisions d LEFT JOIN orders o ON o.decision_id = d.id
   WHERE d.seq IN (SELECT value FROM json_each(?))`;
-const TRADES = `SELECT t.key, t.seq, e.hash, t.body, t.account, a.evidence, t.strategy, t.decision_id AS decisionId, t.stop
-  FROM trades t JOIN accounts a ON a.id = t.account LEFT JOIN events e ON e.seq = t.seq
+const TRADES = `SELECT t.key, t.seq, t.body, t.account, a.evidence, t.strategy, t.decision_id AS decisionId, t.stop
+  FROM trades t JOIN accounts a ON a.id = t.account
   WHERE t.key IN (SELECT value FROM json_each(?)) AND t.body IS NOT NULL`;
 
 const figure = (value: string | null): number | null => (value === null ? null : Number(value));
@@ -34,8 +32,8 @@ function typeOf({ verdict, role }: DecisionRow): AuditRecord["decision_type"] {
   return ["rejected", "abstained", "no_trade"].includes(verdict) ? "SKIP" : "HOLD";
 }
 
-function decisionRecord(row: DecisionRow): AuditRecord {
-  const { rationale, action, usedMemory = [] } = JSON.parse(row.body ?? "{}") as Partial<Proposed>;
+function decisionRecord(row: DecisionRow, event: LogEvent | undefined): AuditRecord {
+  const { rationale, action, usedMemory = [] }: Partial<Proposed> = event?.type === "decision.proposed" ? event.body : {};
   const type = typeOf(row);
   const side = type === "ENTRY" || type === "EXIT" ? row.side : null;
   return {
@@ -65,11 +63,11 @@ function decisionRecord(row: DecisionRow): AuditRecord {
     verdict: row.verdict,
     codes: JSON.parse(row.codes) as string[],
     sequence_num: row.seq,
-    data_hash: row.hash ?? "",
+    data_hash: event?.hash ?? "",
   };
 }
 
-function tradeRecord(row: TradeRow): AuditRecord {
+function tradeRecord(row: TradeRow, event: EventHeader | undefined): AuditRecord {
   const trade = JSON.parse(row.body) as RoundTrip;
   const { openedAt, closedAt, context = {} } = trade;
   const { session = null, regime = null, atrH1 = null, atrD1 = null } = context;
@@ -100,24 +98,29 @@ function tradeRecord(row: TradeRow): AuditRecord {
     verdict: null,
     codes: [],
     sequence_num: row.seq,
-    data_hash: row.hash ?? "",
+    data_hash: event?.hash ?? "",
   };
 }
 
 /** In the order of `refs`, without those outside the actor's accounts. */
 export async function readAuditRecords(db: Database, actor: Actor, refs: RecordRef[]): Promise<AuditRecord[]> {
   authorize(actor, "read");
-  async function read<Kind extends Row>(
+  async function read<Kind extends Row, Event extends EventHeader>(
     kind: RecordRef["kind"],
     sql: string,
-    recordOf: (row: Kind) => AuditRecord,
+    find: (db: Database, filter: EventFilter) => Promise<Event[]>,
+    recordOf: (row: Kind, event: Event | undefined) => AuditRecord,
   ): Promise<Map<number, AuditRecord>> {
     const rows = await db.all<Kind>(sql, [JSON.stringify(refs.filter((ref) => ref.kind === kind).map(({ key }) => key))]);
-    return new Map(rows.filter(({ account }) => reaches(actor, account)).map((row) => [row.key, recordOf(row)]));
+    // A row whose event is gone is still listed, with no hash.
+    const events = new Map((await find(db, { seqs: rows.map(({ seq }) => seq) })).map((event) => [event.seq, event]));
+    return new Map(
+      rows.filter(({ account }) => reaches(actor, account)).map((row) => [row.key, recordOf(row, events.get(row.seq))]),
+    );
   }
   const records = {
-    decision: await read("decision", DECISIONS, decisionRecord),
-    trade: await read("trade", TRADES, tradeRecord),
+    decision: await read("decision", DECISIONS, findEvents, decisionRecord),
+    trade: await read("trade", TRADES, findEventHeaders, tradeRecord),
   };
   return refs.flatMap(({ kind, key }) => records[kind].get(key) ?? []);
 }

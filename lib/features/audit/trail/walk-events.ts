@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { Reader } from "@/db/database";
-import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
+import { type EventRow, storedEventOf } from "@/db/decode";
+import { findEventRows, readEventHeader } from "@/db/log";
 import { refusal } from "@/lib/core/errors";
 import { hashEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
@@ -15,13 +16,10 @@ export interface Walk {
   broken: { seq: number; reason: string } | null;
 }
 
-export const readEventRow = (db: Reader, seq: number): Promise<EventRow | undefined> =>
-  db.get<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE seq = ?`, [seq]);
-
 /** Null if its body is no longer JSON. */
 export function hashAgain(row: EventRow): string | null {
   try {
-    return hashEvent(parseEvent(row));
+    return hashEvent(storedEventOf(row));
   } catch {
     return null;
   }
@@ -34,14 +32,11 @@ export async function walkEvents(db: Reader, from: number, to: number, onHash?: 
     checked: seq - from,
     broken: { seq: at, reason: `Event ${at} ${fault}.` },
   });
-  let prev = from === 1 ? GENESIS_HASH : (await readEventRow(db, from - 1))?.hash;
+  let prev = from === 1 ? GENESIS_HASH : (await readEventHeader(db, from - 1))?.hash;
   if (prev === undefined) return broken("is missing", from - 1);
   while (seq <= to) {
     const last = Math.min(to, seq + EVENTS_PER_PAGE - 1);
-    const rows = await db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE seq BETWEEN ? AND ? ORDER BY seq`, [
-      seq,
-      last,
-    ]);
+    const rows = await findEventRows(db, { afterSeq: seq - 1, lastSeq: last });
     for (const row of rows) {
       if (row.seq !== seq) break;
       if (hashAgain(row) !== row.hash) return broken("does not match its hash");

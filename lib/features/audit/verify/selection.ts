@@ -1,4 +1,4 @@
-import type { LogEvent } from "@/lib/core/events/events";
+import type { Envelope } from "@/lib/core/events/events";
 import { verifyProof } from "../signing/checkpoint";
 import type { Checkpoint, InclusionProof } from "../signing/format";
 import type { Coverage } from "./coverage";
@@ -20,7 +20,7 @@ export class Selection implements Coverage {
     this.waiting = proof;
   }
 
-  event({ seq, hash }: LogEvent): void {
+  event({ seq, hash }: Envelope): void {
     const { current, waiting: proof, lastSeq } = this;
     if (seq <= lastSeq) throw new Fault("out_of_order", seq, `Event ${seq} follows event ${lastSeq}.`);
     if (proof && proof.eventSeq > lastSeq && proof.eventSeq < seq) this.finish();

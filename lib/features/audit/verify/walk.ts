@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { hashesNamedBy } from "@/db/checks/contents";
-import { hashEvent, type LogEvent } from "@/lib/core/events/events";
+import { liftEvent } from "@/db/decode";
+import { hashEvent, type LogEvent, type StoredEvent } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
 import { type Checkpoint, CONTENT_WINDOW, EXPORT_FORMAT, type ExportLine, type Trust } from "../signing/format";
 import type { Coverage } from "./coverage";
@@ -152,7 +153,7 @@ export class Walk {
     if (line.filter) this.evidence = new SelectionEvidence(this.trust);
   }
 
-  private event(event: LogEvent, coverage: Coverage): void {
+  private event(event: StoredEvent, coverage: Coverage): void {
     const computed = hashEvent(event);
     if (computed !== event.hash) {
       const seq = coverage.nextSeq ?? event.seq;
@@ -163,7 +164,7 @@ export class Walk {
       );
     }
     coverage.event(event);
-    this.contents.check(event);
+    this.contents.check(liftEvent(event));
     this.witnesses.meet(event.seq, event.hash);
     if (this.latest) this.evidence?.event(event.hash, this.latest.root, this.stamps.covers(this.latest));
     this.checked++;

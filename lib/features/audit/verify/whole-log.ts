@@ -1,4 +1,4 @@
-import type { LogEvent } from "@/lib/core/events/events";
+import type { Envelope } from "@/lib/core/events/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
 import type { Checkpoint } from "../signing/format";
 import { MerkleStream } from "../signing/merkle";
@@ -18,7 +18,7 @@ export class WholeLog implements Coverage {
     return this.last.seq + 1;
   }
 
-  event({ seq, at, prev, hash }: LogEvent): void {
+  event({ seq, at, prev, hash }: Envelope): void {
     const { last, nextSeq, today } = this;
     if (seq > nextSeq)
       throw new Fault("event_missing", nextSeq, `Event ${nextSeq} is missing: event ${seq} stands in its place.`);

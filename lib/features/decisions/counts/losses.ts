@@ -1,4 +1,5 @@
 import type { Database } from "@/db/database";
+import { findEvents } from "@/db/log";
 import { dec } from "@/lib/core/decimal";
 import { type ReasonCode, RULES } from "@/lib/core/rules";
 import type { Check } from "@/lib/core/rules/types";
@@ -76,14 +77,11 @@ function percentPast({ actual, limit }: Check): number | null {
 
 /** The failed checks that compare two numbers, from each decision's last judgement. */
 export async function overshootsOf(db: Database, decisions: readonly Sampled[]): Promise<Overshoot[]> {
-  const rows = await db.all<{ checks: string }>(
-    `SELECT (SELECT json_extract(body, '$.checks') FROM events WHERE decision_id = wanted.value AND type = 'decision.judged'
-             ORDER BY seq DESC LIMIT 1) AS checks FROM json_each(?) AS wanted ORDER BY wanted.key`,
-    [JSON.stringify(decisions.map(({ id }) => id))],
-  );
+  const verdicts = await findEvents(db, { decisionIds: decisions.map(({ id }) => id), types: ["decision.judged"] });
+  const lastChecks = new Map(verdicts.map(({ body }) => [body.decisionId, body.checks]));
   const groups = new Map<string, Overshoot>();
-  for (const [index, { id, account, verdict, codes }] of decisions.entries()) {
-    const checks: Check[] = JSON.parse(rows[index]?.checks ?? "[]");
+  for (const { id, account, verdict, codes } of decisions) {
+    const checks = lastChecks.get(id) ?? [];
     for (const code of codes) {
       const check = checks.find((each) => each.code === code && !each.passed);
       if (!check || RULES[code].unit === "text" || !DECIMAL.test(check.actual) || !DECIMAL.test(check.limit)) continue;

@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
+import { findEvents } from "@/db/log";
 import type { Actor } from "@/lib/core/actor";
-import type { Proposed } from "@/lib/core/events/events";
 import { type DecisionFilter, type DecisionRow, listDecisions } from "./list-decisions";
 
 export type ExportRow = Omit<DecisionRow, "seq"> & { rationale: string | null; noTradeReason: string | null };
@@ -13,11 +13,8 @@ export interface ExportPage {
 /** A page of the list, with the agent's own words from the log. */
 export async function readExportPage(db: Database, actor: Actor, filter: DecisionFilter): Promise<ExportPage> {
   const { items, nextCursor } = await listDecisions(db, actor, filter);
-  const events = await db.all<{ seq: number; body: string }>(
-    "SELECT seq, body FROM events WHERE seq IN (SELECT value FROM json_each(?))",
-    [JSON.stringify(items.map(({ seq }) => seq))],
-  );
-  const proposals = new Map(events.map(({ seq, body }) => [seq, JSON.parse(body) as Proposed]));
+  const events = await findEvents(db, { seqs: items.map(({ seq }) => seq), types: ["decision.proposed"] });
+  const proposals = new Map(events.map(({ seq, body }) => [seq, body]));
   const withWords = ({ seq, ...row }: DecisionRow): ExportRow => {
     const { rationale = null, action } = proposals.get(seq) ?? {};
     return { ...row, rationale, noTradeReason: (action?.type === "no_trade" && action.reason) || null };

@@ -1,8 +1,8 @@
 import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
 import type { DecisionRecord } from "@/db/decision-record";
+import { findEvents } from "@/db/log";
 import { loadSnapshotRecord } from "@/db/snapshot-record";
-import type { BodyOf } from "@/lib/core/events/events";
 import type { IsoTime } from "@/lib/core/time";
 
 export const MAX_READINGS_LISTED = 50;
@@ -54,13 +54,9 @@ export async function loadReadings(db: Database, record: DecisionRecord): Promis
   const snapshot = snapshotId && circumstances.snapshot === "seen" ? await loadSnapshotRecord(db, snapshotId) : null;
   const used = snapshot?.taken.readings ?? [];
   const recent = await seqsSinceLastProposal(db, record);
-  const rows = await db.all<{ seq: number; body: string }>(
-    "SELECT seq, body FROM events WHERE seq IN (SELECT value FROM json_each(?)) ORDER BY seq",
-    [JSON.stringify([...used, ...recent.slice(0, MAX_READINGS_LISTED)])],
-  );
+  const seqs = [...used, ...recent.slice(0, MAX_READINGS_LISTED)];
   const calls: ReadingCall[] = [];
-  for (const { seq, body } of rows) {
-    const call = JSON.parse(body) as BodyOf<"reading.shown"> | BodyOf<"call.refused">;
+  for (const { seq, body: call } of await findEvents(db, { seqs, types: ["reading.shown", "call.refused"] })) {
     const isRefused = "reason" in call;
     const reply = isRefused ? call.reason : await readContent<string>(db, call.reply);
     calls.push({

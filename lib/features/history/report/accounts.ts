@@ -1,4 +1,5 @@
 import type { Database } from "@/db/database";
+import { findEvents } from "@/db/log";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { HistoryImported } from "@/lib/core/events/history";
 import type { EvidenceLevel } from "@/lib/core/names";
@@ -27,12 +28,13 @@ export interface HistoryOverview {
 
 async function latestImports(db: Database, actor: Actor): Promise<ImportRow[]> {
   const reach = withinReach(actor, "i.account");
-  const rows = await db.all<{ seq: number; at: IsoTime; account: string; body: string }>(
-    `SELECT i.seq, e.at, i.account, e.body FROM history_imports i JOIN events e ON e.seq = i.seq
+  const rows = await db.all<{ seq: number }>(
+    `SELECT i.seq FROM history_imports i
      WHERE ${reach.sql} ORDER BY i.seq DESC LIMIT ${IMPORTS_SHOWN}`,
     reach.args,
   );
-  return rows.map(({ body, ...row }) => ({ ...(JSON.parse(body) as HistoryImported), ...row }));
+  const events = await findEvents(db, { seqs: rows.map(({ seq }) => seq), types: ["history.imported"], newestFirst: true });
+  return events.map(({ seq, at, account, body }) => ({ ...body, seq, at, account: account ?? "" }));
 }
 
 /** The accounts that have a closed trade or an import. */

@@ -1,4 +1,7 @@
+import { desc, eq } from "drizzle-orm";
 import type { Reader } from "@/db/database";
+import { findEvents } from "@/db/log";
+import { historyImports } from "@/db/schema";
 import { dec, text } from "@/lib/core/decimal";
 import type { BodyOf } from "@/lib/core/events/events";
 import type { HistoryChunk, HistoryImported, PackedFill } from "@/lib/core/events/history";
@@ -21,11 +24,15 @@ export function unpackFill([id, orderId, at, symbol, side, qty, price, fee, rest
 
 /** Finished imports, newest first. */
 export async function listImports(db: Reader, account: string, limit = 100): Promise<ImportRecord[]> {
-  const rows = await db.all<{ seq: number; body: string }>(
-    "SELECT i.seq, e.body FROM history_imports i JOIN events e ON e.seq = i.seq WHERE i.account = ? ORDER BY i.seq DESC LIMIT ?",
-    [account, limit],
-  );
-  return rows.map(({ seq, body }) => ({ ...(JSON.parse(body) as BodyOf<"history.imported">), seq }));
+  const { seq } = historyImports;
+  const rows = await db.orm
+    .select({ seq })
+    .from(historyImports)
+    .where(eq(historyImports.account, account))
+    .orderBy(desc(seq))
+    .limit(limit);
+  const events = await findEvents(db, { seqs: rows.map((row) => row.seq), types: ["history.imported"], newestFirst: true });
+  return events.map((event) => ({ ...event.body, seq: event.seq }));
 }
 
 /** What finished imports stored, trades aside, in the order of the log. */
@@ -35,8 +42,7 @@ export async function* eachChunk(db: Reader, account: string): AsyncGenerator<Hi
     [account],
   );
   for (const { seq } of chunks) {
-    const row = await db.get<{ body: string }>("SELECT body FROM events WHERE seq = ?", [seq]);
-    if (row) yield JSON.parse(row.body) as HistoryChunk;
+    for (const { body } of await findEvents(db, { seqs: [seq], types: ["history.chunk"] })) yield body;
   }
 }
 
@@ -59,12 +65,8 @@ export async function readGateActivity(db: Reader, account: string): Promise<Gat
   const activity: GateActivity = { fills: [], splits: [] };
   const seqs = await db.all<{ seq: number }>("SELECT seq FROM activities WHERE account = ? ORDER BY seq", [account]);
   for (let start = 0; start < seqs.length; start += EVENTS_PER_PAGE) {
-    const rows = await db.all<{ body: string }>(
-      "SELECT body FROM events WHERE seq IN (SELECT value FROM json_each(?)) ORDER BY seq",
-      [JSON.stringify(seqs.slice(start, start + EVENTS_PER_PAGE).map(({ seq }) => seq))],
-    );
-    for (const row of rows) {
-      const body = JSON.parse(row.body) as BodyOf<"fill.booked"> | BodyOf<"split.booked">;
+    const page = seqs.slice(start, start + EVENTS_PER_PAGE).map(({ seq }) => seq);
+    for (const { body } of await findEvents(db, { seqs: page, types: ["fill.booked", "split.booked"] })) {
       if ("fill" in body) activity.fills.push({ fill: historyFillOf(body), booked: !body.history });
       else activity.splits.push({ id: body.split.id, at: body.split.at, symbol: body.split.symbol, ratio: body.split.ratio });
     }

@@ -1,4 +1,5 @@
 import type { Reader, SqlValue } from "@/db/database";
+import { readHead } from "@/db/log";
 import { rMultiple } from "@/lib/core/round-trip";
 import type { RoundTrip, Trade, TradeFilter, TradeOrigin } from "@/lib/core/trade";
 
@@ -98,7 +99,7 @@ export async function findTrade(db: Reader, account: string, id: string, within?
 
 /** Oldest first, a page at a time, as they were known when the walk began. */
 export async function* eachTrade(db: Reader, filter: TradeFilter): AsyncGenerator<Trade> {
-  const knownBySeq = filter.knownBySeq ?? (await db.get<{ seq: number | null }>("SELECT max(seq) AS seq FROM events"))?.seq ?? 0;
+  const knownBySeq = filter.knownBySeq ?? (await readHead(db)).seq;
   let from = filter.from ?? "";
   let afterKey = 0;
   for (let left = filter.limit ?? Number.POSITIVE_INFINITY; left > 0; left -= TRADES_PER_PAGE) {

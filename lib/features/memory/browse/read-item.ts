@@ -1,5 +1,6 @@
 import type { Database } from "@/db/database";
 import { accountCondition, allOf } from "@/db/filters";
+import { findEvents } from "@/db/log";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { BodyOf } from "@/lib/core/events/events";
 import type { ExclusionCode, Standing } from "@/lib/core/memory/item";
@@ -94,17 +95,18 @@ export async function readMemoryItem(
 ): Promise<ItemDetail | null> {
   authorize(actor, "read");
   const { where, args } = allOf([["m.seq = ?", seq], visibleTo(actor)]);
-  const row = await db.get<{ body: string; hash: string; lapses: string; at: IsoTime; by: string; note: string | null }>(
-    `SELECT e.body, e.hash, ${LAPSE_CODES} AS lapses, m.retired_at AS at, m.retired_by AS "by", m.retired_note AS note
-     FROM ${ITEMS_AT_MOMENT} JOIN events e ON e.seq = m.seq WHERE ${where}`,
+  const row = await db.get<{ lapses: string; at: IsoTime; by: string; note: string | null }>(
+    `SELECT ${LAPSE_CODES} AS lapses, m.retired_at AS at, m.retired_by AS "by", m.retired_note AS note
+     FROM ${ITEMS_AT_MOMENT} WHERE ${where}`,
     [view.asOf ?? iso(nowMs), ...args],
   );
-  if (!row) return null;
-  const { body, hash, lapses, ...retirement } = withLapses(row);
+  const [event] = await findEvents(db, { seqs: [seq], types: ["memory.recorded"] });
+  if (!row || !event) return null;
+  const { lapses, ...retirement } = withLapses(row);
   return {
     seq,
-    recorded: JSON.parse(body) as ItemDetail["recorded"],
-    hash,
+    recorded: event.body,
+    hash: event.hash,
     lapses,
     retired: lapses.includes("retired") ? retirement : null,
     ...(await chainOf(db, seq, view.asOf)),

@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import type { DecisionRecord } from "@/db/decision-record";
-import { EVENT_COLUMNS, type EventRow, parseEvent } from "@/db/log";
+import { eventOfSnapshot, findEvents } from "@/db/log";
 import type { Actor } from "@/lib/core/actor";
 import type { LogEvent } from "@/lib/core/events/events";
 import type { Fate, UsedFate } from "@/lib/core/memory/item";
@@ -64,12 +64,10 @@ async function loadRecorded(
      ORDER BY seq DESC LIMIT ${MAX_RETRIEVALS + 1}`,
     [snapshotId, account, proposedSeq, account, proposed.requestId, proposedSeq],
   );
-  const rows = await db.all<EventRow>(
-    `SELECT ${EVENT_COLUMNS} FROM events
-     WHERE seq IN (SELECT value FROM json_each(?) UNION SELECT seq FROM snapshots WHERE id = ? AND account = ?) ORDER BY seq`,
-    [JSON.stringify(asked.slice(0, MAX_RETRIEVALS).map(({ seq }) => seq)), snapshotId, account],
-  );
-  return [rows.map(parseEvent).flatMap(recordedIn), asked.length > MAX_RETRIEVALS];
+  const taken = snapshotId === null ? undefined : await eventOfSnapshot(db, snapshotId);
+  const retrievals = await findEvents(db, { seqs: asked.slice(0, MAX_RETRIEVALS).map(({ seq }) => seq) });
+  const recorded = [...(taken?.account === account ? [taken] : []), ...retrievals].sort((a, b) => a.seq - b.seq);
+  return [recorded.flatMap(recordedIn), asked.length > MAX_RETRIEVALS];
 }
 
 /** The caller has checked that the actor may read the decision. */

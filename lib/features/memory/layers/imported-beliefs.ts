@@ -1,4 +1,8 @@
+import { and, eq, lte } from "drizzle-orm";
 import type { Reader } from "@/db/database";
+import { among } from "@/db/filters";
+import { findEvents } from "@/db/log";
+import { historyChunks, historyImports } from "@/db/schema";
 import type { ReportedBelief } from "@/lib/core/history/history";
 import type { TradeFilter } from "@/lib/core/trade";
 import type { Belief } from "./semantic";
@@ -10,15 +14,22 @@ const ANY_SYMBOL = "any symbol";
 
 /** The beliefs that imported journals had stated by the scope's moment. One that names no symbol is about every symbol. */
 export async function importedBeliefs(db: Reader, scope: Scope): Promise<Belief[]> {
-  // Only a journal's chunks are opened: another import may hold a million fills.
-  const rows = await db.all<{ beliefs: string | null }>(
-    `SELECT json_extract(chunk.body, '$.beliefs') AS beliefs FROM history_chunks c JOIN events chunk ON chunk.seq = c.seq
-     WHERE c.import_id IN (SELECT i.id FROM history_imports i JOIN events e ON e.seq = i.seq
-       WHERE i.account = ? AND i.seq <= ? AND json_extract(e.body, '$.format') = 'tradememory') ORDER BY c.seq`,
-    [scope.account, scope.knownBySeq ?? Number.MAX_SAFE_INTEGER],
+  const known = and(
+    eq(historyImports.account, scope.account),
+    lte(historyImports.seq, scope.knownBySeq ?? Number.MAX_SAFE_INTEGER),
   );
-  const stated = rows
-    .flatMap(({ beliefs }) => JSON.parse(beliefs ?? "[]") as ReportedBelief[])
+  const imports = await db.orm.select({ seq: historyImports.seq }).from(historyImports).where(known);
+  if (imports.length === 0) return [];
+  // Only a journal's chunks are opened: another import may hold a million fills.
+  const journals = (await findEvents(db, { seqs: imports.map(({ seq }) => seq), types: ["history.imported"] }))
+    .filter(({ body }) => body.format === "tradememory")
+    .map(({ body }) => body.importId);
+  const chunks = await db.orm
+    .select({ seq: historyChunks.seq })
+    .from(historyChunks)
+    .where(among(historyChunks.importId, journals));
+  const stated = (await findEvents(db, { seqs: chunks.map(({ seq }) => seq), types: ["history.chunk"] }))
+    .flatMap(({ body }) => (body.beliefs ?? []) as ReportedBelief[])
     .filter(({ at }) => scope.to === undefined || at < scope.to);
   return [...new Map(stated.map((belief) => [belief.id, belief])).values()]
     .filter(({ symbol }) => scope.symbol === undefined || symbol === undefined || symbol === scope.symbol)

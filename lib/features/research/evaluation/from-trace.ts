@@ -1,5 +1,6 @@
 import type { Database } from "@/db/database";
 import { type DecisionRecord, loadDecisionRecord, loadPolicyInput } from "@/db/decision-record";
+import { findEvents } from "@/db/log";
 import { loadSnapshotRecord, type SnapshotRecord } from "@/db/snapshot-record";
 import { symbolOf } from "@/lib/core/action";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
@@ -22,14 +23,15 @@ const cut = (text: string): string =>
 
 /** The text of each item that was retrieved or used, beside the query that found it. Its recorded fate is not read. */
 async function retrievedFor(db: Database, record: DecisionRecord, snapshot: SnapshotRecord | null): Promise<Wording[]> {
-  const later = await db.all<{ body: string }>(
-    `SELECT e.body FROM memory_retrievals r JOIN events e ON e.seq = r.seq
+  const asked = await db.all<{ seq: number }>(
+    `SELECT r.seq FROM memory_retrievals r
      WHERE r.snapshot_id = ? AND r.account = ? AND r.seq < ? ORDER BY r.seq LIMIT ?`,
     [record.judged.snapshotId, record.account, record.events[0]?.seq ?? 0, MAX_CASE_ITEMS],
   );
+  const later = await findEvents(db, { seqs: asked.map(({ seq }) => seq), types: ["memory.recalled", "claims.delivered"] });
   const retrievals: { query?: string; fates: { seq?: number | null }[] }[] = [
     snapshot?.taken.memory ?? { fates: [] },
-    ...later.map(({ body }) => JSON.parse(body)),
+    ...later.map(({ body }) => body),
     { fates: record.judged.usedFates ?? [] },
   ];
   const queries = new Map<number, string | undefined>();
