@@ -9,6 +9,14 @@ import { readPreferences } from "@/components/ui/preference-cookies";
 export const metadata: Metadata = {
   title: { default: "Countersign", template: "%s · Countersign" },
   robots: { index: false },
+  manifest: "/manifest.webmanifest",
+  icons: {
+    icon: [
+      { url: "/favicon.ico", sizes: "32x32" },
+      { url: "/icon.svg", type: "image/svg+xml" },
+    ],
+    apple: { url: "/apple-touch-icon.png", sizes: "180x180" },
+  },
 };
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/client";
@@ -72,11 +73,23 @@ async function readConsole(origin, decision) {
   passed(`the console signs a user in and shows the trace, with its ${assets.size} assets`);
 }
 
+/** `next.config.ts` is read at every start, by a package that was installed without its development tools. */
+async function checkConfiguration(origin) {
+  const fromPackage = createRequire(import.meta.resolve("countersign/package.json"));
+  for (const tool of ["typescript", "tsx"])
+    assert.throws(() => fromPackage.resolve(`${tool}/package.json`), { code: "MODULE_NOT_FOUND" });
+  assert.equal((await fetch(`${origin}/sign-in`)).headers.get("x-powered-by"), null, "next.config.ts was not applied.");
+  const { icons } = JSON.parse(await page(`${origin}/manifest.webmanifest`));
+  for (const { src } of icons) await page(origin + src);
+  passed("the console starts without TypeScript, applies next.config.ts and serves its icons");
+}
+
 async function checkServe() {
   const server = spawn(BIN, ["serve", "--port", "0"], { env, stdio: ["ignore", "pipe", "inherit"], timeout: LIMIT_MS });
   const exited = once(server, "exit");
   try {
     const origin = await originOf(server);
+    await checkConfiguration(origin);
     await readConsole(origin, await trade(origin));
   } finally {
     server.kill("SIGTERM");
