@@ -1,12 +1,13 @@
-import { expect, test } from "@playwright/test";
 import { startServer } from "./support/server";
-import { addUser, signInAs } from "./support/users";
+import { expect, test } from "./support/test";
+import { addUser, submitCredentials } from "./support/users";
 
 test("an analyst goes from sign-in to the decisions behind a reason", async ({ page }) => {
-  test.setTimeout(120_000);
   const server = await startServer({ demoDecisions: 40 });
   try {
-    await signInAs(page, server, await addUser(server, "analyst"));
+    const analyst = await addUser(server, "analyst");
+    await page.goto(server.url);
+    await submitCredentials(page, analyst);
     await page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: "Why not?" }).click();
     await page.waitForURL(/why-not/);
     await page

@@ -4,9 +4,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { expect, type Page, test } from "@playwright/test";
 import { startServer, type TestServer } from "./support/server";
-import { addUser, signIn, signInAs, submitCredentials } from "./support/users";
+import { expect, type Page, test } from "./support/test";
+import { signIn, signInAs, submitCredentials } from "./support/users";
 
 const RATIONALE = 'Breakout <img src=x onerror="alert(1)">';
 
@@ -52,7 +52,7 @@ test.beforeAll(async ({ browser }) => {
 test.afterAll(() => server.stop());
 
 test("a hold appears in an open queue within two seconds, and two approvals send one order", async () => {
-  await signInAs(other, server, await addUser(server, "operator"));
+  await signInAs(other, server, "operator");
   await page.goto(`${server.url}/approvals`);
   await page.waitForResponse(/live\/listHolds/);
   await expect(page.getByText("Nothing is waiting")).toBeVisible();
@@ -79,7 +79,7 @@ test("an analyst cannot approve, by button or by sending the action's request", 
   await page.route(page.url(), (route) => (route.request().method() === "POST" ? route.abort() : route.continue()));
   const [request] = await Promise.all([page.waitForRequest((sent) => sent.method() === "POST"), approveButton(page).click()]);
 
-  await signInAs(other, server, await addUser(server, "analyst"));
+  await signInAs(other, server, "analyst");
   await other.goto(page.url());
   await expect(other.getByText("Only an operator or an admin")).toBeVisible();
   await expect(approveButton(other)).toHaveCount(0);

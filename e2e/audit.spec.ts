@@ -1,7 +1,7 @@
 import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createClient } from "@libsql/client";
-import { expect, type Locator, type Page, test } from "@playwright/test";
+import type { Locator } from "@playwright/test";
 import { newEvent } from "@/lib/core/events/events";
 import { DAY_MS, iso } from "@/lib/core/time";
 import { openDesk } from "@/lib/features/desk";
@@ -9,7 +9,8 @@ import { type LocalAuthority, startLocalAuthority } from "@/testing/fakes/fake-t
 import { seriousViolations } from "./support/axe";
 import { scratchDir } from "./support/cli";
 import { startServer, type TestServer } from "./support/server";
-import { addUser, signIn, signInAs } from "./support/users";
+import { expect, type Page, test } from "./support/test";
+import { signIn, signInAs } from "./support/users";
 
 const dataDir = scratchDir();
 let server: TestServer;
@@ -162,7 +163,7 @@ test("an edited row, and then an edited event, turn the mark red", async () => {
 
 test("a reviewer limited to another account can neither verify the log nor export this one", async () => {
   await server.cli("account", "add", "other", "--venue", "paper", "--cash", "1", "--mandate", join(dataDir, "mandate.yaml"));
-  await signInAs(page, server, await addUser(server, "reviewer", ["other"]));
+  await signInAs(page, server, "reviewer", ["other"]);
   await page.goto(`${server.url}/audit`);
   const file = await readFile(await save(section("Export").getByRole("button", { name: "Download" })), "utf8");
   expect(file).toContain('"account":"other"');

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "@playwright/test";
 import { addAgent } from "./support/agent";
 import { startServer, type TestServer } from "./support/server";
+import { expect, test } from "./support/test";
 import { signIn } from "./support/users";
 
 const RATIONALE = "Breakout <b>above</b> the range & holding.";

@@ -4,13 +4,13 @@ import { isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { expect, test } from "@playwright/test";
 import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
 import { fakeMcpCommand } from "@/testing/fakes/alpaca/fake-mcp-command";
 import { seriousViolations } from "./support/axe";
 import { runCliJson } from "./support/cli";
 import { startServer } from "./support/server";
-import { addUser, signIn, signInAs } from "./support/users";
+import { expect, test } from "./support/test";
+import { signIn, signInAs } from "./support/users";
 
 const run = promisify(execFile);
 
@@ -39,6 +39,7 @@ test("what the Connect page gives works as it stands, and each call shows as it 
 
   try {
     await signIn(page, server);
+    await page.goto(server.url);
     await page.getByRole("link", { name: "Connect", exact: true }).click();
     await expect(page.getByRole("heading", { name: "No account to connect to" })).toBeVisible();
 
@@ -83,7 +84,7 @@ test("what the Connect page gives works as it stands, and each call shows as it 
 
     await page.goto(`${server.url}/connect?account=nobody`);
     await expect(page.getByRole("heading", { name: "No such account" })).toBeVisible();
-    await signInAs(page, server, await addUser(server, "analyst"));
+    await signInAs(page, server, "analyst");
     await page.goto(`${server.url}/connect`);
     await expect(page.getByRole("heading", { name: "Not open to your role" })).toBeVisible();
   } finally {
@@ -93,7 +94,6 @@ test("what the Connect page gives works as it stands, and each call shows as it 
 
 test("an Alpaca account is offered the proxy, whose first reading shows by its tool's name", async ({ page }) => {
   test.skip(Boolean(process.env.COUNTERSIGN_E2E_URL), "It needs a server whose environment names the fake broker.");
-  test.setTimeout(120_000);
   const fake = await startFakeAlpaca({ accountId: "PA1" });
   const env = { ...fake.env, COUNTERSIGN_ALPACA_MCP: JSON.stringify(fakeMcpCommand([])) };
   const server = await startServer({ env });

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { expect, type Page, test } from "@playwright/test";
 import { seriousViolations } from "./support/axe";
 import { startServer, type TestServer } from "./support/server";
-import { addUser, signIn, signInAs } from "./support/users";
+import { expect, type Page, test } from "./support/test";
+import { signIn, signInAs } from "./support/users";
 
 const RUN = { timeout: 30_000 };
 const OWN_CASE = `type: memory
@@ -22,11 +22,11 @@ test.beforeAll(async () => {
 test.afterAll(() => server.stop());
 test.describe.configure({ timeout: 90_000 });
 
-const open = (page: Page, search = "") => page.goto(`${server.url}/memory/evaluation${search}`, { waitUntil: "networkidle" });
+const open = (page: Page, search = "") => page.goto(`${server.url}/memory/evaluation${search}`);
 const run = (page: Page) => page.getByRole("button", { name: "Run evaluation" }).click();
 
 test("an analyst runs a seed and gets the command line's figures, then runs a file of their own", async ({ page }) => {
-  await signInAs(page, server, await addUser(server, "analyst"));
+  await signInAs(page, server, "analyst");
   await open(page);
   await expect(page.getByText("Nothing measured yet")).toBeVisible();
   await expect(page.getByRole("combobox", { name: "Agent" })).toBeDisabled();

@@ -1,10 +1,11 @@
 // COUNTERSIGN_E2E_SCREENSHOTS names a folder for every screenshot. COUNTERSIGN_E2E_PAGES, a pattern, narrows the routes.
 import { readdirSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { type BrowserContext, expect, type Page, test } from "@playwright/test";
+import type { BrowserContext } from "@playwright/test";
 import { seriousViolations } from "./support/axe";
 import { writeRisingBars } from "./support/bars";
 import { startServer, type TestServer } from "./support/server";
+import { expect, type Page, test } from "./support/test";
 import { signIn } from "./support/users";
 
 const { COUNTERSIGN_E2E_SCREENSHOTS: folder, COUNTERSIGN_E2E_PAGES: only = "", COUNTERSIGN_E2E_URL: running } = process.env;
@@ -54,7 +55,7 @@ const SAMPLES: Record<string, (page: Page) => Promise<string>> = {
     return `/research/${run.id}`;
   },
   "/fixtures/runs/[id]": async (page) => {
-    await page.goto(`${server.url}/fixtures`, { waitUntil: "networkidle" });
+    await page.goto(`${server.url}/fixtures`);
     await page.getByRole("row").getByRole("button", { name: /^Run / }).first().click();
     await page.waitForURL("**/fixtures/runs/*");
     return new URL(page.url()).pathname;

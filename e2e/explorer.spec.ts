@@ -1,8 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { expect, type Page, test } from "@playwright/test";
 import { startServer, type TestServer } from "./support/server";
+import { expect, type Page, test } from "./support/test";
 import { signIn } from "./support/users";
 
 const HOSTILE = '=SUM(A1),"x" <img src=x onerror=alert(1)>';

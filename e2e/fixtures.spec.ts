@@ -1,5 +1,5 @@
-import { expect, test } from "@playwright/test";
 import { startServer } from "./support/server";
+import { expect, test } from "./support/test";
 import { ADMIN, signIn } from "./support/users";
 
 const FAILING = `title: Nine is too many
@@ -18,7 +18,7 @@ test("the checklist runs from the page and leads to its traces, and a failing sc
   const server = await startServer();
   try {
     await signIn(page, server);
-    await page.goto(`${server.url}/fixtures`, { waitUntil: "networkidle" });
+    await page.goto(`${server.url}/fixtures`);
     const count = await page.getByRole("table", { name: "Checklist" }).locator("tbody tr").count();
     expect(count).toBe(8);
     await expect(page.getByRole("table", { name: "Checklist" })).toContainText("Memory supersession");
@@ -38,7 +38,7 @@ test("the checklist runs from the page and leads to its traces, and a failing sc
     expect(await (await download("json")).json()).toMatchObject(Array(count).fill({ lastResult: "passed", runBy: ADMIN.email }));
     expect(await (await download("csv")).text()).toContain("rejected (snapshot_expired)");
 
-    await page.goto(`${server.url}/fixtures`, { waitUntil: "networkidle" });
+    await page.goto(`${server.url}/fixtures`);
     await expect(page.getByRole("table", { name: "Earlier runs" })).toContainText(ADMIN.email);
     await page.getByRole("button", { name: "Run your own" }).click();
     const dialog = page.getByRole("dialog");

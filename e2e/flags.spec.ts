@@ -1,13 +1,12 @@
-import { expect, test } from "@playwright/test";
 import { seriousViolations } from "./support/axe";
 import { startServer } from "./support/server";
-import { addUser, signInAs } from "./support/users";
+import { expect, test } from "./support/test";
+import { signInAs } from "./support/users";
 
 test("an analyst goes from a flag's rate to the decisions behind it", async ({ page }) => {
-  test.setTimeout(120_000);
   const server = await startServer({ demoDecisions: 50 });
   try {
-    await signInAs(page, server, await addUser(server, "analyst"));
+    await signInAs(page, server, "analyst");
     await page.goto(`${server.url}/decisions`);
     await page.getByRole("link", { name: "Flag rates" }).click();
 

@@ -1,9 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, type Page, test } from "@playwright/test";
 import { seriousViolations } from "./support/axe";
 import { startServer, type TestServer } from "./support/server";
-import { addUser, signIn, signInAs } from "./support/users";
+import { expect, type Page, test } from "./support/test";
+import { signIn, signInAs } from "./support/users";
 
 let server: TestServer;
 test.beforeAll(async () => {
@@ -32,7 +32,7 @@ test("a trader uploads a file, reads the report, replays the suggested limit and
   await writeFile(mandate, "symbols: [ACME]\nmaxOrderNotional: 700");
   await server.cli("account", "add", "agent", "--venue", "paper", "--cash", "5000", "--mandate", mandate);
   await signIn(page, server);
-  await page.goto(`${server.url}/history/import?account=mine`, { waitUntil: "networkidle" });
+  await page.goto(`${server.url}/history/import?account=mine`);
   await page.getByLabel("History file").setInputFiles("examples/fills.csv");
   await patiently(page.getByRole("region", { name: "Preview" })).toContainText(/New fills120.*in all60.*−672\.42 USD/);
   await look(page, "import-preview");
@@ -58,7 +58,7 @@ test("a trader uploads a file, reads the report, replays the suggested limit and
   await page.goto(`${server.url}${tradeAddress}`);
   await expect(page.getByRole("main")).toContainText(tradeNet.split(" ")[0]);
 
-  await signInAs(page, server, await addUser(server, "analyst"));
+  await signInAs(page, server, "analyst");
   await page.goto(`${server.url}/history/mine`);
   await expect(suggestion).toContainText("Only an operator can adopt it.");
   await page.goto(`${server.url}/history/import`);
@@ -77,7 +77,7 @@ test("what a file cannot say is asked for, and a bad row is named by its line", 
       .getByLabel("History file")
       .setInputFiles({ name: "depot.csv", mimeType: "text/csv", buffer: Buffer.from(lines.join("\n")) });
   await signIn(page, server);
-  await page.goto(`${server.url}/history/import`, { waitUntil: "networkidle" });
+  await page.goto(`${server.url}/history/import`);
   await choose(["Time,Symbol,Side,Qty,Price,Currency", "2025-04-03T10:00:00Z,ACME,buy,ten,100,USD"]);
   await patiently(page.getByRole("main").getByRole("alert")).toContainText(/line 2.*Nothing was stored/);
 

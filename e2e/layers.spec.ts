@@ -1,8 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "@playwright/test";
 import { seriousViolations } from "./support/axe";
 import { startServer, type TestServer } from "./support/server";
+import { expect, test } from "./support/test";
 import { signIn } from "./support/users";
 
 let server: TestServer;
@@ -13,7 +13,6 @@ test.beforeAll(async () => {
 test.afterAll(() => server.stop());
 
 test("a trade closed through the gate shows in all five layers", async ({ page }) => {
-  test.slow();
   const mandate = join(server.dataDir, "mandate.yaml");
   await writeFile(mandate, "symbols: [ACME]\n");
   await server.cli("paper", "quote", "ACME", "--bid", "99", "--ask", "100");

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "@playwright/test";
 import { startServer, type TestServer } from "./support/server";
+import { expect, test } from "./support/test";
 import { signIn } from "./support/users";
 
 let server: TestServer;
@@ -13,7 +13,7 @@ test.afterAll(() => server.stop());
 test("a new account's typos are shown in place, and a stale tab cannot undo a saved version", async ({ page, context }) => {
   const id = `desk-${Date.now()}`;
   await signIn(page, server);
-  await page.goto(`${server.url}/accounts/new`, { waitUntil: "networkidle" });
+  await page.goto(`${server.url}/accounts/new`);
   await page.getByLabel("Account id").fill(id);
   await page.getByLabel("Order value").fill("2k");
   await expect(page.getByRole("region", { name: "Size" }).getByRole("alert")).toContainText("expected a decimal number");
@@ -29,8 +29,8 @@ test("a new account's typos are shown in place, and a stale tab cannot undo a sa
 
   const address = `${server.url}/accounts/${id}/mandate`;
   const stale = await context.newPage();
-  await stale.goto(`${address}?set={"maxDailyLoss":150}`, { waitUntil: "networkidle" });
-  await page.goto(address, { waitUntil: "networkidle" });
+  await stale.goto(`${address}?set={"maxDailyLoss":150}`);
+  await page.goto(address);
   await page.getByLabel("Order value").fill("750");
   await page.getByLabel("Note").fill("Smaller orders");
   await page.getByRole("button", { name: "Save as version 2" }).click();
@@ -60,9 +60,7 @@ test("a tighter draft lists the verdicts that it flips, each with its trace", as
     await post("decisions", { requestId: `buy-${qty}`, snapshotId, action: { type: "order", symbol: "ACME", side: "buy", qty } });
   }
   await signIn(page, server);
-  await page.goto(`${server.url}/accounts/${account}/mandate?set={"maxOrderNotional":200}`, {
-    waitUntil: "networkidle",
-  });
+  await page.goto(`${server.url}/accounts/${account}/mandate?set={"maxOrderNotional":200}`);
   await page.getByRole("button", { name: "What would this have changed?" }).click();
   await expect(page.getByText("1 of 2 decisions would have gone differently.")).toBeVisible();
   await expect(page.getByText("1 from allowed to rejected")).toBeVisible();

@@ -1,7 +1,7 @@
-import { expect, type Page, test } from "@playwright/test";
 import { addAgent } from "./support/agent";
 import { seriousViolations } from "./support/axe";
 import { startServer, type TestServer } from "./support/server";
+import { expect, type Page, test } from "./support/test";
 import { signIn } from "./support/users";
 
 let server: TestServer;
@@ -65,7 +65,7 @@ test("an operator finds an item, supersedes it and retires the new one, and the 
   const before = new Date().toISOString();
   const links = page.getByRole("table", { name: "Memory" }).getByRole("link");
   const dialog = page.getByRole("dialog");
-  await page.goto(`${server.url}/memory`, { waitUntil: "networkidle" });
+  await page.goto(`${server.url}/memory`);
   await expect(page.getByRole("row", { name: /^sizing/ })).toContainText("Handed in");
   await page.getByRole("searchbox").fill("widens");
   await expect(links).toHaveText(["spread"]);
@@ -81,7 +81,7 @@ test("an operator finds an item, supersedes it and retires the new one, and the 
   await dialog.getByRole("button", { name: "Retire" }).click();
   await expect(page.getByRole("note").filter({ hasText: "Retired by" })).toContainText("It was a bad feed");
 
-  await page.goto(`${server.url}/memory?q=widens&state=current&asOf=${before}`, { waitUntil: "networkidle" });
+  await page.goto(`${server.url}/memory?q=widens&state=current&asOf=${before}`);
   await expect(links).toHaveText(["spread"]);
   await page.getByRole("button", { name: "As of" }).click();
   await dialog.getByLabel(/^Time/).fill("2099-01-01T00:00:01");

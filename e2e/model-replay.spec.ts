@@ -1,11 +1,11 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "@playwright/test";
 import type { ReplayReport } from "@/lib/features/research/model-replay/report";
 import { FAKE_KEY, RATE_LIMITED, startFakeProvider } from "@/testing/fakes/fake-provider";
 import { runCli, runCliJson, scratchDir } from "./support/cli";
 import { startServer } from "./support/server";
-import { addUser, signInAs } from "./support/users";
+import { expect, test } from "./support/test";
+import { signInAs } from "./support/users";
 
 const rows = [0, 1, 2, 3, 4, 5].map((hour) => `2024-03-04T0${hour}:00:00Z,${10 + hour},${12 + hour},9,${11 + hour},5`);
 const BUY = JSON.stringify({
@@ -14,7 +14,6 @@ const BUY = JSON.stringify({
 });
 
 test("a replay that met a 429, a malformed answer and an outage is resumed, and its traces open", async ({ page }) => {
-  test.setTimeout(120_000);
   const script = [RATE_LIMITED, BUY, "To the moon", RATE_LIMITED, RATE_LIMITED, RATE_LIMITED] as const;
   let asked = 0;
   const provider = await startFakeProvider(() => script[asked++] ?? JSON.stringify({ action: { type: "no_trade" } }));
@@ -31,7 +30,7 @@ test("a replay that met a 429, a malformed answer and an outage is resumed, and 
     const { result } = await runCliJson<{ result: ReplayReport }>(server.dataDir, ["research", "resume", id], env);
     expect(result.arms[0]?.verdicts).toEqual({ allowed: 1, no_trade: 2 });
 
-    await signInAs(page, server, await addUser(server, "reviewer"));
+    await signInAs(page, server, "reviewer");
     await page.goto(`${server.url}/decisions?account=${result.arms[0]?.account}&verdict=allowed`);
     const trace = await page.locator('main tbody a[href^="/decisions/"]').first().getAttribute("href");
     await page.goto(`${server.url}${trace}`);

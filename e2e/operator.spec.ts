@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { expect, type Page, test } from "@playwright/test";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { proposalSchema } from "@/lib/core/messages/decisions";
 import { mandateSchema } from "@/lib/core/rules";
@@ -9,7 +8,8 @@ import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import type { Desk } from "@/lib/gate/desk";
 import { startServer, type TestServer } from "./support/server";
-import { addUser, signInAs } from "./support/users";
+import { expect, type Page, test } from "./support/test";
+import { signInAs } from "./support/users";
 
 const account = "main";
 const AGENT: Actor = { name: "agent-1", role: "agent", accounts: [account] };
@@ -32,19 +32,15 @@ const dialog = () => page.getByRole("dialog");
 const confirm = (name: string) => dialog().getByRole("button", { name, exact: true }).click();
 const section = (name: string) => page.getByRole("region", { name });
 
-/** A click that lands before the page has hydrated does nothing. */
-const openDialog = (name: string) =>
-  expect(async () => {
-    if (!(await dialog().isVisible())) await button(name).click();
-    await expect(dialog()).toBeVisible({ timeout: 1000 });
-  }).toPass();
+async function openDialog(name: string) {
+  await button(name).click();
+  await expect(dialog()).toBeVisible();
+}
 
 test.describe.configure({ mode: "serial" });
 
 test.beforeAll(async ({ browser }) => {
   server = await startServer();
-  const user = await addUser(server, "operator");
-  operator = user.email;
   desk = await openDesk({
     location: join(server.dataDir, "countersign.db"),
     clock: { nowMs: Date.now },
@@ -61,7 +57,7 @@ test.beforeAll(async ({ browser }) => {
   page = await (await browser.newContext()).newPage();
   page.on("pageerror", (error) => browserErrors.push(error.message));
   page.on("console", (message) => message.type() === "error" && browserErrors.push(message.text()));
-  await signInAs(page, server, user);
+  operator = await signInAs(page, server, "operator");
 });
 
 test.afterEach(() => expect(browserErrors).toEqual([]));

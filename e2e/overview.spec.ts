@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "@playwright/test";
 import { startServer } from "./support/server";
+import { expect, test } from "./support/test";
 import { signIn } from "./support/users";
 
 test("the overview shows a new hold without a reload, and a count leads to exactly its decisions", async ({ page, request }) => {
@@ -24,6 +24,7 @@ test("the overview shows a new hold without a reload, and a count leads to exact
     const rejectedId = await buy(20);
 
     await signIn(page, server);
+    await page.goto(server.url);
     await expect(page.getByRole("row", { name: /watched/ })).toContainText("2 of 10");
     const hold = page.getByRole("link", { name: /1 order awaiting approval.*watched/ });
     await expect(hold).toBeHidden();

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { inflateRawSync } from "node:zlib";
 import { createClient } from "@libsql/client";
 import { parseJSONRPCMessage } from "@modelcontextprotocol/client";
-import { expect, type Page, test } from "@playwright/test";
 import type { Answer } from "@/lib/doors/proxy/act";
 import { FAKE_KEY, FAKE_SECRET, type FakeAlpaca, startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
 import { fakeMcpCommand } from "@/testing/fakes/alpaca/fake-mcp-command";
@@ -11,6 +10,7 @@ import { FAKE_TOOL_NAMES } from "@/testing/fakes/alpaca/mcp-tools";
 import { type Env, runCli, runCliJson, scratchDir } from "./support/cli";
 import { startServer, type TestServer } from "./support/server";
 import { type StdioAgent, startStdioAgent } from "./support/stdio-agent";
+import { expect, type Page, test } from "./support/test";
 import { signIn } from "./support/users";
 
 const MANDATE = "symbols: [ACME, AAPL]\nrequireStop: true\nmaxOrderNotional: 1000\napprovalNotional: 500\n";

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { expect, test } from "@playwright/test";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { mandateSchema } from "@/lib/core/rules";
 import type { ShownFacts } from "@/lib/core/shown";
@@ -9,6 +8,7 @@ import { noteShown } from "@/lib/gate/decide/note-shown";
 import { proposeAsShown } from "@/lib/gate/decide/propose-as-shown";
 import { seriousViolations } from "./support/axe";
 import { startServer, type TestServer } from "./support/server";
+import { expect, test } from "./support/test";
 import { signIn } from "./support/users";
 
 const AGENT: Actor = { name: "agent-1", role: "agent", accounts: null };

@@ -3,14 +3,14 @@ import { readFile, writeFile } from "node:fs/promises";
 import { createServer, request as forward } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { expect, type Page, test } from "@playwright/test";
 import { randomWalk } from "@/lib/features/research/bars/synthetic";
 import { type FakeKlines, startFakeKlines } from "@/testing/fakes/fake-klines";
 import { FAKE_KEY, startFakeProvider } from "@/testing/fakes/fake-provider";
 import { seriousViolations } from "./support/axe";
 import { writeRisingBars } from "./support/bars";
 import { startServer, type TestServer } from "./support/server";
-import { addUser, signIn, signInAs } from "./support/users";
+import { expect, type Page, test } from "./support/test";
+import { signIn, signInAs } from "./support/users";
 
 const RUN = { timeout: 45_000 };
 const HOUR_MS = 3_600_000;
@@ -28,7 +28,7 @@ test.afterAll(async () => {
 });
 test.describe.configure({ timeout: 120_000 });
 
-const open = (page: Page, kind: string) => page.goto(`${server.url}/research?new=${kind}`, { waitUntil: "networkidle" });
+const open = (page: Page, kind: string) => page.goto(`${server.url}/research?new=${kind}`);
 const start = (page: Page) => page.getByRole("button", { name: /^Start / }).click();
 const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 const alert = (page: Page) => page.getByRole("main").getByRole("alert");
@@ -79,7 +79,7 @@ async function holdRequests(target: string, isOpen: () => boolean) {
 }
 
 test("an analyst evolves rules twice on one file, and the second run pays for the first", async ({ page }) => {
-  await signInAs(page, server, await addUser(server, "analyst"));
+  await signInAs(page, server, "analyst");
   await open(page, "evolution");
   await expect(page.getByRole("link", { name: "Replay", exact: true })).toHaveCount(0);
 

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
-import { expect, type Page, test } from "@playwright/test";
 import { addAgent } from "./support/agent";
 import { startServer, type TestServer } from "./support/server";
-import { addUser, signInAs } from "./support/users";
+import { expect, type Page, test } from "./support/test";
+import { signInAs } from "./support/users";
 
 const RATIONALE = '<script>alert(1)</script><img src=x onerror="alert(2)"> <b>bold</b> =SUM(A1)';
 const PROMPT = `<h1>start</h1>${"x".repeat(5_000_000)}the-end`;
@@ -18,8 +18,6 @@ test.describe.configure({ mode: "serial" });
 
 test.beforeAll(async ({ browser }) => {
   server = await startServer();
-  const user = await addUser(server, "reviewer");
-  reviewer = user.email;
   const post = await addAgent(server, "symbols: [ACME]\nmaxPositionQty: 10\nonBreach: resize\n");
   const snapshotId = await post("snapshots", {});
   const buy = (qty: number) => ({ type: "order", symbol: "ACME", side: "buy", qty });
@@ -31,7 +29,7 @@ test.beforeAll(async ({ browser }) => {
   page.on("pageerror", (error) => browserErrors.push(error.message));
   page.on("dialog", (dialog) => browserErrors.push(dialog.message()));
   page.on("console", (message) => message.type() === "error" && browserErrors.push(message.text()));
-  await signInAs(page, server, user);
+  reviewer = await signInAs(page, server, "reviewer");
 });
 
 test.afterEach(() => expect(browserErrors).toEqual([]));

@@ -2,10 +2,16 @@ import { once } from "node:events";
 import { rm } from "node:fs/promises";
 import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
-import { expect, test } from "@playwright/test";
 import { runCli, scratchDir } from "./support/cli";
 import { startServer, type TestServer } from "./support/server";
-import { ADMIN, createFirstUser, signIn, submitCredentials } from "./support/users";
+import { expect, type Page, test } from "./support/test";
+import { ADMIN, signIn, submitCredentials } from "./support/users";
+
+async function createFirstUser(page: Page, server: TestServer): Promise<void> {
+  await page.goto(String(server.setupUrl));
+  await submitCredentials(page);
+  await page.waitForURL((url) => url.pathname !== "/setup");
+}
 
 test.describe("one server", () => {
   test.describe.configure({ mode: "serial" });

@@ -1,5 +1,4 @@
 import { rm } from "node:fs/promises";
-import { expect, test } from "@playwright/test";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { mandateSchema } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
@@ -12,6 +11,7 @@ import { startLocalAuthority } from "@/testing/fakes/fake-timestamp-authority";
 import { seriousViolations } from "./support/axe";
 import { scratchDir } from "./support/cli";
 import { startServer } from "./support/server";
+import { expect, test } from "./support/test";
 import { signIn } from "./support/users";
 
 async function dataWithSealedDay(): Promise<string> {

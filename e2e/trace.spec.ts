@@ -1,6 +1,6 @@
-import { expect, type Page, test } from "@playwright/test";
 import { addAgent } from "./support/agent";
 import { startServer, type TestServer } from "./support/server";
+import { expect, type Page, test } from "./support/test";
 import { signIn } from "./support/users";
 
 const RATIONALE = 'Breakout <img src=x onerror="alert(1)"> =SUM(A1)';

@@ -1,9 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "@playwright/test";
 import Libsql from "libsql";
 import { seriousViolations } from "./support/axe";
 import { startServer } from "./support/server";
+import { expect, test } from "./support/test";
 import { signIn } from "./support/users";
 
 function lastWatchedAt(dataDir: string, ms: number): void {
@@ -23,6 +23,7 @@ test("two hours without a server are told on the overview and listed under Recon
     lastWatchedAt(server.dataDir, Date.now() - 2 * 3_600_000 - 60_000);
 
     await signIn(page, server);
+    await page.goto(server.url);
     await expect(page.getByText(/Nothing was watching the accounts for 2 h/)).toBeVisible({ timeout: 30_000 });
     await page.getByRole("link", { name: "See these periods" }).click();
     await expect(page.getByRole("table", { name: "When nothing was watching" })).toContainText("2 h");

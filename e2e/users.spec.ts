@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, type Page, test } from "@playwright/test";
 import { startServer, type TestServer } from "./support/server";
+import { expect, type Page, test } from "./support/test";
 import { ADMIN, addUser, signIn, submitCredentials } from "./support/users";
 
 test.describe.configure({ mode: "serial" });

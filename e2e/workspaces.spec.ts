@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { expect, test } from "@playwright/test";
 import { scratchDir } from "./support/cli";
 import { startServer } from "./support/server";
+import { expect, test } from "./support/test";
 import { signIn } from "./support/users";
 
 test("the demo keeps to its own database, gives way to a real decision's link, and ends with the server", async ({
@@ -15,6 +15,7 @@ test("the demo keeps to its own database, gives way to a real decision's link, a
   const banner = page.getByRole("complementary", { name: "Demo" });
   try {
     await signIn(page, server);
+    await page.goto(server.url);
     await page.getByRole("button", { name: "Open the demo" }).click();
     // The demo is played through the gate before it is shown.
     await page.getByRole("link", { name: /^Allowed \d/ }).click({ timeout: 60_000 });

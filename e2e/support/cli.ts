@@ -32,9 +32,24 @@ export async function runCli(dataDir: string, args: string[], env: Env = {}): Pr
   return { status, stdout, stderr };
 }
 
-/** Runs a command with `--json` and gives its result, or throws if it fails. */
-export async function runCliJson<Result>(dataDir: string, args: string[], env: Env = {}): Promise<Result> {
-  const { status, stdout, stderr } = await runCli(dataDir, [...args, "--json"], env);
+function parseResult<Result>(args: string[], { status, stdout, stderr }: CliResult): Result {
   if (status !== 0) throw new Error(`countersign ${args.join(" ")} ended with ${status}:\n${stdout}${stderr}`);
   return JSON.parse(stdout);
+}
+
+/** Runs a command with `--json` and gives its result, or throws if it fails. */
+export async function runCliJson<Result>(dataDir: string, args: string[], env: Env = {}): Promise<Result> {
+  return parseResult(args, await runCli(dataDir, [...args, "--json"], env));
+}
+
+/** The same, with the built command line loaded into this process, which saves the start-up that most commands consist of. */
+export async function runCliInProcess<Result>(dataDir: string, args: string[], env: Env = {}): Promise<Result> {
+  const built: typeof import("@/lib/doors/cli/run") = await import(new URL("../../dist/run-cli.js", import.meta.url).href);
+  const [out, err]: string[][] = [[], []];
+  const status = await built.runCli([...args, "--json"], {
+    env: { NODE_ENV: "test", COUNTERSIGN_DATA: dataDir, ...env },
+    writeOut: (text) => out.push(text),
+    writeErr: (text) => err.push(text),
+  });
+  return parseResult(args, { status, stdout: out.join(""), stderr: err.join("") });
 }

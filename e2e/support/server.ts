@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { rm } from "node:fs/promises";
-import { type Env, runCliJson, scratchDir, spawnCli } from "./cli";
+import { type Env, runCliInProcess, runCliJson, scratchDir, spawnCli } from "./cli";
 
 export interface TestServer {
   url: string;
@@ -15,15 +15,11 @@ export interface TestServer {
   stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
-const cliOf =
-  (dataDir: string, url: string): TestServer["cli"] =>
-  (...args) =>
-    runCliJson(dataDir, args, { COUNTERSIGN_PUBLIC_URL: url });
-
 function runningServer(url: string): TestServer {
-  const { COUNTERSIGN_DATA: dataDir, COUNTERSIGN_E2E_SETUP_URL: setupUrl = null } = process.env;
+  const dataDir = process.env.COUNTERSIGN_DATA;
   if (!dataDir) throw new Error("With COUNTERSIGN_E2E_URL, set COUNTERSIGN_DATA to that server's scratch data directory.");
-  return { url, dataDir, setupUrl, output: () => "", cli: cliOf(dataDir, url), stop: async () => null };
+  const cli: TestServer["cli"] = (...args) => runCliJson(dataDir, args, { COUNTERSIGN_PUBLIC_URL: url });
+  return { url, dataDir, setupUrl: null, output: () => "", cli, stop: async () => null };
 }
 
 interface ServerOptions {
@@ -37,7 +33,7 @@ interface ServerOptions {
 export async function startServer(options: ServerOptions = {}): Promise<TestServer> {
   if (process.env.COUNTERSIGN_E2E_URL) return runningServer(process.env.COUNTERSIGN_E2E_URL);
   const dataDir = options.dataDir ?? scratchDir();
-  if (options.demoDecisions) await runCliJson(dataDir, ["demo", "--decisions", `${options.demoDecisions}`]);
+  if (options.demoDecisions) await runCliInProcess(dataDir, ["demo", "--decisions", `${options.demoDecisions}`]);
   const child = spawnCli(dataDir, ["serve", "--port", "0"], options.env);
   const closed = once(child, "close");
   let output = "";
@@ -56,7 +52,7 @@ export async function startServer(options: ServerOptions = {}): Promise<TestServ
     dataDir,
     setupUrl: /\S+\/setup\?token=\w+/.exec(output)?.[0] ?? null,
     output: () => output,
-    cli: cliOf(dataDir, url),
+    cli: (...args) => runCliInProcess(dataDir, args, { COUNTERSIGN_PUBLIC_URL: url }),
     async stop(signal = "SIGTERM") {
       child.kill(signal);
       const [status] = await closed;

@@ -1,58 +1,56 @@
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { text } from "node:stream/consumers";
-import type { Page } from "@playwright/test";
+import { type APIRequestContext, type Page, request } from "@playwright/test";
 import type { UserRole } from "@/lib/features/access/reach";
-import { spawnCli } from "./cli";
 import type { TestServer } from "./server";
 
 export const ADMIN = { email: "admin@example.com", password: "correct horse battery" };
 
-export async function submitCredentials(page: Page, user: typeof ADMIN = ADMIN): Promise<void> {
+type User = typeof ADMIN;
+
+export async function submitCredentials(page: Page, user: User = ADMIN): Promise<void> {
   await page.getByLabel("Email").fill(user.email);
   await page.getByLabel("Password").fill(user.password);
   await page.getByRole("button", { name: /^(Sign in|Create user)$/ }).click();
 }
 
-async function enterConsole(page: Page, user: typeof ADMIN = ADMIN): Promise<void> {
-  await submitCredentials(page, user);
-  await page.waitForURL((url) => !["/sign-in", "/setup"].includes(url.pathname));
+/** Submits a page's form as a browser without scripts does, which saves drawing that page and the next. */
+async function postCredentials(client: APIRequestContext, url: string, user: User): Promise<void> {
+  const html = await (await client.get(url)).text();
+  const inputs = html.matchAll(/<input type="hidden" name="([^"]+)"(?: value="([^"]*)")?/g);
+  const hidden = Object.fromEntries([...inputs].map(([, name, value = ""]) => [name, value.replaceAll("&quot;", '"')]));
+  const headers = { origin: new URL(url).origin };
+  const answer = await client.post(url, { multipart: { ...hidden, ...user }, headers, maxRedirects: 0 });
+  if (answer.status() !== 303) throw new Error(`${url} answered ${answer.status()}, and did not sign ${user.email} in.`);
 }
 
-/** Follows the one-time link, and leaves the page signed in as the administrator. */
-export async function createFirstUser(page: Page, server: TestServer): Promise<void> {
-  if (!server.setupUrl) throw new Error("The server printed no set-up link.");
-  await page.goto(server.setupUrl);
-  await enterConsole(page);
-}
-
-async function addByCli(server: TestServer, user: typeof ADMIN, role: UserRole, accounts: string[] = []): Promise<void> {
+/** Gives the one-time link at which the new user chooses a password. */
+async function invite(server: TestServer, email: string, role: UserRole, accounts: string[] = []): Promise<string> {
   const reach = accounts.flatMap((account) => ["--account", account]);
-  const child = spawnCli(server.dataDir, ["user", "add", user.email, "--role", role, ...reach, "--password-stdin"]);
-  child.stdin.end(user.password);
-  const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, "close")]);
-  if (status !== 0) throw new Error(`countersign user add ended with ${status}:\n${stderr}`);
+  return (await server.cli<{ link: string }>("user", "add", email, "--role", role, ...reach)).link;
 }
 
-/** A new user with an address of their own. Any user closes the set-up link, so the administrator is added first if missing. */
-export async function addUser(server: TestServer, role: UserRole, accounts?: string[]): Promise<typeof ADMIN> {
-  const { users } = await server.cli<{ users: unknown[] }>("user", "list");
-  if (users.length === 0) await addByCli(server, ADMIN, "admin");
-  const user = { email: `${role}-${randomBytes(3).toString("hex")}@example.com`, password: ADMIN.password };
-  await addByCli(server, user, role, accounts);
+const newUser = (role: UserRole): User => ({ ...ADMIN, email: `${role}-${randomBytes(3).toString("hex")}@example.com` });
+
+/** Adds a user who has an address of their own and a password. */
+export async function addUser(server: TestServer, role: UserRole): Promise<User> {
+  const user = newUser(role);
+  const client = await request.newContext();
+  await postCredentials(client, await invite(server, user.email, role), user);
+  await client.dispose();
   return user;
 }
 
-/** Replaces whatever session the page's browser had. */
-export async function signInAs(page: Page, server: TestServer, user: typeof ADMIN): Promise<void> {
+/** Signs the page's browser in as a new user, in place of any other, and gives that user's address. It opens no page. */
+export async function signInAs(page: Page, server: TestServer, role: UserRole, accounts?: string[]): Promise<string> {
+  const user = newUser(role);
   await page.context().clearCookies();
-  await page.goto(`${server.url}/sign-in`);
-  await enterConsole(page, user);
+  await postCredentials(page.request, await invite(server, user.email, role, accounts), user);
+  return user.email;
 }
 
-/** Signs in as the administrator, who is created first if the server has no user yet. */
+/** Signs the page's browser in as the administrator, who is added if missing. It opens no page. */
 export async function signIn(page: Page, server: TestServer): Promise<void> {
-  await page.goto(`${server.url}/sign-in`);
-  if (await page.getByRole("heading", { name: "No users yet" }).isVisible()) await createFirstUser(page, server);
-  else await enterConsole(page);
+  const { users } = await server.cli<{ users: { email: string }[] }>("user", "list");
+  const exists = users.some(({ email }) => email === ADMIN.email);
+  await postCredentials(page.request, exists ? `${server.url}/sign-in` : await invite(server, ADMIN.email, "admin"), ADMIN);
 }
