@@ -5,6 +5,12 @@ export default defineConfig({
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
   test: {
     include: ["{lib,db,clients,components,app,bench,scripts,testing}/**/*.test.{ts,tsx}"],
+    tags: [{ name: "slow", description: "Takes more than about a second, so `npm run test:quick` leaves it out." }],
+    globalSetup: "testing/support/test-bundle.ts",
+    // Loading the modules again for each file would take longer than most files' tests.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     // The default leaves one core idle, which on a small machine doubles the time.
     maxWorkers: "100%",
     testTimeout: 60_000,

@@ -1,3 +1,4 @@
-import { ensureBuilt } from "./ensure-built.mjs";
+import { ensureBuilt, ensureInstalled } from "./ensure-built.mjs";
 
-await ensureBuilt({ force: process.argv.includes("--force") });
+if (process.argv.includes("--install-only")) ensureInstalled();
+else await ensureBuilt({ force: process.argv.includes("--force") });

@@ -8,7 +8,7 @@ import { restoreExternalNames } from "./restore-external-names.mjs";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const SOURCES = ["app", "clients", "components", "db", "lib", "public", "scripts"];
-const SETTINGS = ["package.json", "package-lock.json", "next.config.mjs", "postcss.config.mjs", "tsconfig.json"];
+const SETTINGS = ["package.json", "package-lock.json", "next.config.ts", "postcss.config.mjs", "tsconfig.json"];
 const BUILD_STAMP = "dist/.sources";
 
 const inRoot = (path) => join(ROOT, path);
@@ -42,35 +42,23 @@ function hashOfSources() {
 }
 
 async function bundleCommandLine() {
-  const { build } = await import("esbuild");
+  const { writeBundle } = await import("./bundle.mjs");
   rmSync(inRoot("dist"), { recursive: true, force: true });
-  await build({
-    absWorkingDir: ROOT,
-    entryPoints: {
-      countersign: "lib/server/main.ts",
-      "query-worker": "lib/server/workers/query-worker.ts",
-      "job-worker": "lib/server/workers/job-worker.ts",
-    },
-    outdir: "dist",
-    bundle: true,
-    splitting: true,
-    packages: "external",
-    platform: "node",
-    format: "esm",
-    target: "node20",
-    banner: { js: "#!/usr/bin/env node" },
-    logLevel: "warning",
-  });
+  // The browser tests call `run-cli` in their own process.
+  await writeBundle(inRoot("dist"), { "run-cli": "lib/doors/cli/run.ts" });
   chmodSync(inRoot("dist/countersign.js"), 0o755);
+}
+
+export function ensureInstalled() {
+  // As `prepare` this runs inside an install, which must not be started again.
+  if (process.env.npm_lifecycle_event === "prepare" || isInstalled()) return;
+  console.error("Installing packages…");
+  run("npm", ["ci", "--include=dev", "--ignore-scripts"], { shell: process.platform === "win32" });
 }
 
 /** Installs and builds whatever is missing or out of date. */
 export async function ensureBuilt({ force = false } = {}) {
-  // As `prepare` this runs inside an install, which must not be started again.
-  if (process.env.npm_lifecycle_event !== "prepare" && !isInstalled()) {
-    console.error("Installing packages…");
-    run("npm", ["ci", "--include=dev", "--ignore-scripts"], { shell: process.platform === "win32" });
-  }
+  ensureInstalled();
   const sources = hashOfSources();
   if (!force && readIfThere(BUILD_STAMP) === sources && existsSync(inRoot(".next/BUILD_ID"))) return;
   console.error("Building Countersign…");

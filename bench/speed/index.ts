@@ -1,15 +1,16 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { build } from "esbuild";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { mandateSchema } from "@/lib/core/rules";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
 import { addKey } from "@/lib/features/access/keys";
 import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { writeBundle } from "@/scripts/bundle.mjs";
+import { makeBundleDir } from "@/testing/support/test-bundle";
 import { Caller, call } from "./caller";
 import { againstFloor, besideLoad, oldAgainstYoung, type Pair } from "./measure";
 
@@ -22,24 +23,8 @@ interface Server {
 
 /** Bundles as the package is bundled, into a folder from which its dependencies resolve. Gives that folder. */
 async function bundleServers(): Promise<string> {
-  mkdirSync("node_modules/.cache", { recursive: true });
-  const outdir = mkdtempSync("node_modules/.cache/countersign-bench-");
-  writeFileSync(join(outdir, "package.json"), JSON.stringify({ type: "module" }));
-  await build({
-    entryPoints: {
-      floor: "bench/speed/floor-server.ts",
-      gate: "bench/speed/gate-server.ts",
-      "query-worker": "lib/server/workers/query-worker.ts",
-      "job-worker": "lib/server/workers/job-worker.ts",
-    },
-    outdir,
-    bundle: true,
-    splitting: true,
-    packages: "external",
-    platform: "node",
-    format: "esm",
-    logLevel: "warning",
-  });
+  const outdir = await makeBundleDir();
+  await writeBundle(outdir, { floor: "bench/speed/floor-server.ts", gate: "bench/speed/gate-server.ts" });
   return outdir;
 }
 

@@ -4,6 +4,7 @@ import { onTestFinished } from "vitest";
 import { readConfig } from "@/lib/doors/runtime/config";
 import type { RunningServer } from "@/lib/doors/runtime/hosting";
 import { startServer } from "@/lib/server/start-server";
+import { bundled } from "@/testing/support/test-bundle";
 
 /** The official client, which checks each result against the tool's output schema. */
 export interface Connection {
@@ -31,7 +32,7 @@ export function connectHttp(url: string, key: string, options?: ClientOptions): 
   return connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }), options);
 }
 
-/** Runs `countersign ARGS` from source. */
+/** Runs `countersign ARGS` in a process of its own. */
 export async function connectStdio(
   args: string[],
   env: NodeJS.ProcessEnv,
@@ -39,7 +40,7 @@ export async function connectStdio(
 ): Promise<Connection & { stderr(): string }> {
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: ["--import", "tsx", "lib/server/main.ts", ...args],
+    args: [bundled("countersign"), ...args],
     env: env as Record<string, string>,
     stderr: "pipe",
   });

@@ -1,10 +1,15 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { onTestFinished } from "vitest";
+import { bundled } from "@/testing/support/test-bundle";
 
-/** Runs a source file in a process of its own, which ends with the test at the latest. */
-export function spawnSource(file: string, args: string[], env: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams {
-  const child = spawn(process.execPath, ["--import", "tsx", file, ...args], { env });
+/** Runs an entry of the tests' bundle in a process of its own, which ends with the test at the latest. */
+export function spawnBundled(
+  entry: Parameters<typeof bundled>[0],
+  args: string[],
+  env: NodeJS.ProcessEnv,
+): ChildProcessWithoutNullStreams {
+  const child = spawn(process.execPath, [bundled(entry), ...args], { env });
   const closed = once(child, "close");
   onTestFinished(async () => {
     child.kill("SIGKILL");
@@ -29,4 +34,4 @@ export function originOf(child: ChildProcessWithoutNullStreams): Promise<string>
 }
 
 export const spawnServe = (env: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams =>
-  spawnSource("lib/server/main.ts", ["serve", "--api-only", "--port", "0"], env);
+  spawnBundled("countersign", ["serve", "--api-only", "--port", "0"], env);

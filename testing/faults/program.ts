@@ -1,11 +1,9 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cp, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
-
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+import { writeBundle } from "@/scripts/bundle.mjs";
+import { makeBundleDir } from "@/testing/support/test-bundle";
 
 export interface ServerProcess {
   origin: string;
@@ -27,26 +25,8 @@ async function kill(child: ChildProcess): Promise<void> {
 }
 
 export async function bundleProgram(): Promise<Program> {
-  // Inside the project, where the bundle finds its packages.
-  const cache = join(ROOT, "node_modules", ".cache");
-  await mkdir(cache, { recursive: true });
-  const outdir = await mkdtemp(join(cache, "countersign-faults-"));
-  await build({
-    absWorkingDir: ROOT,
-    entryPoints: {
-      countersign: "lib/server/main.ts",
-      "query-worker": "lib/server/workers/query-worker.ts",
-      "job-worker": "lib/server/workers/job-worker.ts",
-    },
-    outdir,
-    bundle: true,
-    splitting: true,
-    packages: "external",
-    platform: "node",
-    format: "esm",
-  });
-  await writeFile(join(outdir, "package.json"), '{"type":"module"}');
-  await cp(join(ROOT, "db", "migrations"), join(outdir, "db", "migrations"), { recursive: true });
+  const outdir = await makeBundleDir();
+  await writeBundle(outdir);
   const entry = join(outdir, "countersign.js");
   const servers: ChildProcess[] = [];
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import { clientOf, proposalToBuy } from "@/testing/doors/api-client";
-import { originOf, spawnServe, spawnSource } from "@/testing/doors/processes";
+import { originOf, spawnBundled, spawnServe } from "@/testing/doors/processes";
 import { openScratch } from "@/testing/doors/scratch";
 import { SHARED_DATABASES } from "@/testing/support/database";
 
@@ -45,7 +45,7 @@ function tally(replies) {
 
 async function killAndRestart(url, moment) {
   const { scratch, account, key, otherEnv } = await openAccount(url, 100, { settleGraceSeconds: 1 });
-  const doomed = spawnSource("testing/doors/dying-server.ts", [moment], scratch.env);
+  const doomed = spawnBundled("dying-server", [moment], scratch.env);
   const death = once(doomed, "exit");
   const first = clientOf(await originOf(doomed), key);
   const proposal = await proposalToBuy(first, account, 3);

@@ -7,8 +7,13 @@ import { refusal } from "@/lib/core/errors";
 import type { JobEnding, JobMessage, OnProgress } from "./messages";
 
 const FROM_SOURCE = import.meta.url.endsWith(".ts");
-const ENTRY = fileURLToPath(new URL(FROM_SOURCE ? "../../server/workers/job-worker.ts" : "job-worker.js", import.meta.url));
-const EXEC_ARGV = ["--max-old-space-size=512", ...(FROM_SOURCE ? ["--import", "tsx"] : [])];
+
+/** The worker's file, and the options with which Node can load it. */
+function workerEntry(): [file: string, ...options: string[]] {
+  if (!FROM_SOURCE) return [fileURLToPath(new URL("job-worker.js", import.meta.url))];
+  if (process.env.COUNTERSIGN_TEST_BUNDLE) return [join(process.env.COUNTERSIGN_TEST_BUNDLE, "job-worker.js")];
+  return [fileURLToPath(new URL("../../server/workers/job-worker.ts", import.meta.url)), "--import", "tsx"];
+}
 
 /**
  * A feature's long jobs, by name. The job worker lists every such table. A job's input and result must be plain data.
@@ -35,7 +40,9 @@ function inProcess<Result>(request: object, scratch: string, options: JobOptions
   return new Promise((resolve, reject) => {
     let ending: JobEnding<Result> | undefined;
     const env = { ...process.env, TMPDIR: scratch, TEMP: scratch };
-    const child = fork(ENTRY, { execArgv: EXEC_ARGV, env, timeout: limitMs, killSignal: "SIGKILL", signal });
+    const [entry, ...loader] = workerEntry();
+    const execArgv = ["--max-old-space-size=512", ...loader];
+    const child = fork(entry, { execArgv, env, timeout: limitMs, killSignal: "SIGKILL", signal });
     child.on("message", (message: JobMessage<Result>) => {
       if ("progress" in message) onProgress?.(message.progress);
       else ending = message;

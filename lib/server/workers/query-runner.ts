@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { DatabaseSource } from "@/db/location";
 import { refusal } from "@/lib/core/errors";
@@ -13,6 +14,8 @@ interface Waiting {
 
 function spawnWorker(workerData: DatabaseSource): Worker {
   if (!import.meta.url.endsWith(".ts")) return new Worker(new URL("query-worker.js", import.meta.url), { workerData });
+  const testBundle = process.env.COUNTERSIGN_TEST_BUNDLE;
+  if (testBundle) return new Worker(join(testBundle, "query-worker.js"), { workerData });
   // Run from source, a worker does not inherit the TypeScript loader.
   const entry = JSON.stringify(new URL("query-worker.ts", import.meta.url).href);
   return new Worker(`import("tsx/esm/api").then((tsx) => (tsx.register(), import(${entry})))`, { eval: true, workerData });

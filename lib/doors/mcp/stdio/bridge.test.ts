@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 import { expect, test, vi } from "vitest";
 import type { Decision, Snapshot } from "@/lib/core/messages/decisions";
 import { connectStdio, serveHere } from "@/testing/doors/mcp-client";
-import { spawnSource } from "@/testing/doors/processes";
+import { spawnBundled } from "@/testing/doors/processes";
 import { openScratch } from "@/testing/doors/scratch";
 
 vi.setConfig({ testTimeout: 90_000 });
@@ -57,7 +57,7 @@ test("with --url it acts under its key, and passes on the server's refusal", asy
 
 test("standard output is protocol only, and the end of input ends the hosted server after the last answer", async () => {
   const scratch = openScratch();
-  const child = spawnSource("lib/server/main.ts", MCP, { ...scratch.env, COUNTERSIGN_LOG_LEVEL: "debug" });
+  const child = spawnBundled("countersign", MCP, { ...scratch.env, COUNTERSIGN_LOG_LEVEL: "debug" });
   child.stdin.end('{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"snapshot"}}\n');
   const [out, [status]] = await Promise.all([text(child.stdout), once(child, "exit")]);
 

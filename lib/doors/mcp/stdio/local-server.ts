@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { isRefusal } from "@/lib/core/errors";
 import { type Config, DEFAULT_HOST, DEFAULT_PORT } from "@/lib/doors/runtime/config";
 import type { Hosting, RunningServer } from "@/lib/doors/runtime/hosting";
@@ -22,8 +23,9 @@ async function answers({ origin, token }: Endpoint): Promise<boolean> {
 }
 
 async function host({ startServer }: Hosting, config: Config, port: number | undefined): Promise<RunningServer> {
-  // Run from source, there may be no build of the console.
-  const options = { host: DEFAULT_HOST, dev: false, apiOnly: import.meta.url.endsWith(".ts"), setupLink: false };
+  // Only the bundle in dist/ has a build of the console beside it.
+  const apiOnly = !existsSync(new URL("../.next", import.meta.url));
+  const options = { host: DEFAULT_HOST, dev: false, apiOnly, setupLink: false };
   try {
     return await startServer(config, { ...options, port: port ?? DEFAULT_PORT });
   } catch (error) {

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { openScratch } from "@/testing/doors/scratch";
 import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
 import { fakeMcpCommand } from "@/testing/fakes/alpaca/fake-mcp-command";
+import { bundled } from "@/testing/support/test-bundle";
 
 test("after init, a bare proxy command hosts its own server and trades over stdio", async () => {
   const fake = await startFakeAlpaca();
@@ -14,7 +15,7 @@ test("after init, a bare proxy command hosts its own server and trades over stdi
 
   const client = new Client({ name: "test", version: "1" });
   onTestFinished(() => client.close());
-  const args = ["--import", "tsx", "lib/server/main.ts", "proxy", "--port", "0"];
+  const args = [bundled("countersign"), "proxy", "--port", "0"];
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args, env: env as Record<string, string>, stderr: "ignore" }),
   );

@@ -1,0 +1,1 @@
+export function writeBundle(outdir: string, moreEntries?: Record<string, string>): Promise<void>;
