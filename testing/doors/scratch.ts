@@ -23,6 +23,9 @@ export interface Scratch {
   addKey(role: string, ...accounts: string[]): Promise<string>;
 }
 
+const neverHost = (): Promise<never> => Promise.reject(new Error("A command that starts a server needs a process of its own."));
+const hosting = { serve: neverHost, startServer: neverHost };
+
 export function openScratch(): Scratch {
   const dir = mkdtempSync(join(tmpdir(), "countersign-test-"));
   onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
@@ -38,7 +41,7 @@ export function openScratch(): Scratch {
     async run(...args) {
       const out: string[] = [];
       const err: string[] = [];
-      const status = await runCli(args, { env, writeOut: (text) => out.push(text), writeErr: (text) => err.push(text) });
+      const status = await runCli(args, { env, hosting, writeOut: (text) => out.push(text), writeErr: (text) => err.push(text) });
       return { status, out: out.join(""), err: err.join("") };
     },
     async json(...args) {
