@@ -45,7 +45,8 @@ export async function runCliJson<Result>(dataDir: string, args: string[], env: E
 /** The same, with the built command line loaded into this process, which saves the start-up that most commands consist of. */
 export async function runCliInProcess<Result>(dataDir: string, args: string[], env: Env = {}): Promise<Result> {
   const built: typeof import("@/lib/doors/cli/run") = await import(new URL("../../dist/run-cli.js", import.meta.url).href);
-  const [out, err]: string[][] = [[], []];
+  const out: string[] = [];
+  const err: string[] = [];
   const status = await built.runCli([...args, "--json"], {
     env: { NODE_ENV: "test", COUNTERSIGN_DATA: dataDir, ...env },
     writeOut: (text) => out.push(text),
