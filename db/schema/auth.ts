@@ -1,5 +1,5 @@
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { ROLES } from "@/lib/core/actor";
+import type { Role } from "@/lib/core/actor";
 
 const stamps = {
   createdAt: integer("created_at", { mode: "timestamp_ms" }).notNull(),
@@ -13,7 +13,7 @@ export const users = sqliteTable("users", {
   email: text("email").notNull().unique(),
   emailVerified: integer("email_verified", { mode: "boolean" }).notNull().default(false),
   image: text("image"),
-  role: text("role", { enum: ROLES }).notNull(),
+  role: text("role").$type<Exclude<Role, "agent" | "feed">>().notNull(),
   /** A JSON list of the trading accounts within reach; null for all. */
   accounts: text("accounts"),
   disabled: integer("disabled", { mode: "boolean" }).notNull().default(false),

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import type { Role } from "@/lib/core/actor";
 
 /** API keys. `hash` is the SHA-256 of the secret; `accounts` is a JSON list, or null for all. */
 export const apiKeys = sqliteTable(
@@ -8,7 +9,7 @@ export const apiKeys = sqliteTable(
     id: text("id").primaryKey(),
     hash: text("hash").notNull().unique(),
     name: text("name").notNull(),
-    role: text("role").notNull(),
+    role: text("role").$type<Exclude<Role, "admin" | "reviewer">>().notNull(),
     accounts: text("accounts"),
     addedAt: text("added_at").notNull(),
     revokedAt: text("revoked_at"),

@@ -1,4 +1,5 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { RunEnding, RunKind } from "@/lib/core/events/research";
 
 /** It can be rebuilt from the log. It is also the ledger of trials, and of each holdout's use. */
 export const researchRuns = sqliteTable(
@@ -7,14 +8,14 @@ export const researchRuns = sqliteTable(
     id: text("id").primaryKey(),
     seq: integer("seq").notNull(),
     step: integer("step").notNull(),
-    kind: text("kind").notNull(),
+    kind: text("kind").$type<RunKind>().notNull(),
     label: text("label").notNull(),
     author: text("author").notNull(),
     account: text("account"),
     model: text("model"),
     series: text("series"),
     settings: text("settings").notNull(),
-    status: text("status").notNull(),
+    status: text("status").$type<"running" | RunEnding>().notNull(),
     done: integer("done").notNull(),
     total: integer("total").notNull(),
     trials: integer("trials").notNull(),

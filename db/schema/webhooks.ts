@@ -7,7 +7,7 @@ export const webhooks = sqliteTable("webhooks", {
   name: text("name").notNull().unique(),
   format: text("format").notNull(),
   url: text("url").notNull(),
-  kinds: text("kinds").notNull(),
+  kinds: text("kinds", { mode: "json" }).$type<string[]>().notNull(),
   cursor: integer("cursor").notNull(),
 });
 

@@ -1,3 +1,5 @@
+import { and, desc, eq } from "drizzle-orm";
+import { decisions } from "@/db/schema/views";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { DecimalText } from "@/lib/core/decimal";
 import { mapValues } from "@/lib/core/records";
@@ -55,10 +57,12 @@ export async function brakeStatus(gate: Gate, actor: Actor, account: string): Pr
   const { rules } = mandate;
   const now = gate.now();
   const urlOf = (id: string): string => `${gate.publicUrl()}/decisions/${id}`;
-  const last = await gate.store.db.get<{ id: string; verdict: string; summary: string }>(
-    "SELECT id, verdict, summary FROM decisions WHERE account = ? AND kind = 'proposal' ORDER BY seq DESC LIMIT 1",
-    [account],
-  );
+  const [last] = await gate.store.db.orm
+    .select()
+    .from(decisions)
+    .where(and(eq(decisions.account, account), eq(decisions.kind, "proposal")))
+    .orderBy(desc(decisions.seq))
+    .limit(1);
   return {
     account,
     account_id: config.broker?.accountId ?? null,

@@ -1,6 +1,8 @@
 import { randomBytes, randomUUID } from "node:crypto";
+import { and, eq, gt, lte, notExists } from "drizzle-orm";
 import { z } from "zod";
-import type { Database } from "@/db/database";
+import { build, type Database } from "@/db/database";
+import { setupTokens, users } from "@/db/schema/auth";
 import { parseInput, type Refusal, refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";
@@ -8,14 +10,22 @@ import { type Clock, DAY_MS, iso } from "@/lib/core/time";
 import { Email, NewPassword } from "./credentials";
 import { newWayIn } from "./passwords";
 import { type AuthWriter, landed, requireRow } from "./precondition";
+import { insertUser } from "./users";
 
 const FirstUser = z.object({ token: z.string().max(200), email: Email, password: NewPassword });
-const OPEN_TOKEN = "FROM setup_tokens WHERE hash = ? AND expires_at > ? AND NOT EXISTS (SELECT 1 FROM users)";
+
+const openToken = (db: Database, token: string, nowMs: number) =>
+  db.orm
+    .select()
+    .from(setupTokens)
+    .where(
+      and(eq(setupTokens.hash, sha256(token)), gt(setupTokens.expiresAt, new Date(nowMs)), notExists(build.select().from(users))),
+    );
 
 const spentLink = (): Refusal => refusal("forbidden", "This set-up link has been used, has expired or is incomplete.");
 
 export async function hasUsers(db: Database): Promise<boolean> {
-  return (await db.get("SELECT 1 FROM users LIMIT 1")) !== undefined;
+  return (await db.orm.select({ id: users.id }).from(users).limit(1).get()) !== undefined;
 }
 
 /** A token that can create the first user for a day, or null if there is a user. Only its hash is stored. */
@@ -23,14 +33,14 @@ export async function issueSetupToken(db: Database, clock: Clock): Promise<strin
   if (await hasUsers(db)) return null;
   const token = randomBytes(24).toString("hex");
   await db.commit([
-    { sql: "DELETE FROM setup_tokens WHERE expires_at <= ?", args: [clock.nowMs()] },
-    { sql: "INSERT INTO setup_tokens (hash, expires_at) VALUES (?, ?)", args: [sha256(token), clock.nowMs() + DAY_MS] },
+    build.delete(setupTokens).where(lte(setupTokens.expiresAt, new Date(clock.nowMs()))),
+    build.insert(setupTokens).values({ hash: sha256(token), expiresAt: new Date(clock.nowMs() + DAY_MS) }),
   ]);
   return token;
 }
 
 export async function isSetupTokenOpen(db: Database, clock: Clock, token: string): Promise<boolean> {
-  return (await db.get(`SELECT 1 ${OPEN_TOKEN}`, [sha256(token), clock.nowMs()])) !== undefined;
+  return (await openToken(db, token, clock.nowMs()).get()) !== undefined;
 }
 
 /** Creates the administrator. The commit checks the token itself, so of several attempts at once only one makes a user. */
@@ -43,13 +53,10 @@ export async function createFirstUser({ store, clock }: AuthWriter, input: unkno
   const commit = store.append(
     [newEvent("user.added", iso(nowMs), { email, role: "admin", accounts: null, by: "set-up link" })],
     [
-      requireRow(`SELECT 1 ${OPEN_TOKEN}`, [sha256(token), nowMs]),
-      {
-        sql: "INSERT INTO users (id, name, email, role, created_at, updated_at) VALUES (?, ?, ?, 'admin', ?, ?)",
-        args: [id, email, email, nowMs, nowMs],
-      },
+      requireRow(openToken(store.db, token, nowMs)),
+      insertUser({ id, email, role: "admin", accounts: null }, nowMs),
       ...statements,
-      { sql: "DELETE FROM setup_tokens", args: [] },
+      build.delete(setupTokens),
     ],
   );
   if (!(await landed(commit))) throw spentLink();

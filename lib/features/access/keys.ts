@@ -1,6 +1,9 @@
 import { randomBytes } from "node:crypto";
+import { and, desc, eq, isNull, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Database } from "@/db/database";
+import { build, type Database, type Reader } from "@/db/database";
+import { prepared } from "@/db/filters";
+import { apiKeys } from "@/db/schema/keys";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
@@ -39,44 +42,41 @@ export interface ApiKey {
   revokedAt: IsoTime | null;
 }
 
-type KeyRow = Omit<ApiKey, "accounts"> & { accounts: string | null };
-
-const SELECT_KEYS = "SELECT id, name, role, accounts, added_at AS addedAt, revoked_at AS revokedAt FROM api_keys";
 const SECRET_BYTES = 32;
 const ID_BYTES = 6;
 
-function keyOf({ id, name, role, accounts, addedAt, revokedAt }: KeyRow): ApiKey {
-  return { id, name, role, accounts: accountsOf(accounts), addedAt, revokedAt };
-}
+const selectKeys = (db: Reader, where?: SQL) => db.orm.select().from(apiKeys).where(where);
+const isLive = isNull(apiKeys.revokedAt);
+const liveKeyByHash = prepared((db) => selectKeys(db, and(eq(apiKeys.hash, sql.placeholder("hash")), isLive)));
 
-async function findKey(db: Database, condition: string, args: string[]): Promise<ApiKey | null> {
-  const row = await db.get<KeyRow>(`${SELECT_KEYS} WHERE ${condition}`, args);
-  return row ? keyOf(row) : null;
+function keyOf({ id, name, role, accounts, addedAt, revokedAt }: typeof apiKeys.$inferSelect): ApiKey {
+  return { id, name, role, accounts: accountsOf(accounts), addedAt, revokedAt };
 }
 
 /**
  * Read afresh at each request, so that a revocation holds at once in every process.
  * A secret of 256 random bits needs no slow hash.
  */
-export function findLiveKey(db: Database, secret: string): Promise<ApiKey | null> {
-  return findKey(db, "hash = ? AND revoked_at IS NULL", [sha256(secret)]);
+export async function findLiveKey(db: Database, secret: string): Promise<ApiKey | null> {
+  const row = await liveKeyByHash(db).get({ hash: sha256(secret) });
+  return row ? keyOf(row) : null;
 }
 
 export async function listKeys(db: Database, actor: Actor): Promise<ApiKey[]> {
   authorize(actor, "administer");
-  return (await db.all<KeyRow>(`${SELECT_KEYS} ORDER BY rowid`)).map(keyOf).filter((key) => covers(actor, key.accounts));
+  return (await selectKeys(db).orderBy(sql`rowid`)).map(keyOf).filter((key) => covers(actor, key.accounts));
 }
 
 /** Revoked keys keep their numbers, so that a new agent does not inherit an old one's decisions. */
 async function unusedName(db: Database, role: KeyRole): Promise<string> {
-  const taken = new Set((await db.all<{ name: string }>("SELECT name FROM api_keys")).map(({ name }) => name));
+  const taken = new Set((await selectKeys(db)).map(({ name }) => name));
   let number = 1;
   while (taken.has(`${role}-${number}`)) number += 1;
   return `${role}-${number}`;
 }
 
 const isNameTaken = async (db: Database, name: string): Promise<boolean> =>
-  (await findKey(db, "name = ? AND revoked_at IS NULL", [name])) !== null;
+  (await db.orm.$count(apiKeys, and(eq(apiKeys.name, name), isLive))) > 0;
 
 /** The result's `key` is the secret. Only its hash is kept. */
 export async function addKey(writer: AuthWriter, actor: Actor, request: NewKey): Promise<ApiKey & { key: string }> {
@@ -97,10 +97,9 @@ export async function addKey(writer: AuthWriter, actor: Actor, request: NewKey):
   const id = `key_${randomBytes(ID_BYTES).toString("hex")}`;
   const key = `cs_${randomBytes(SECRET_BYTES).toString("hex")}`;
   const addedAt = iso(clock.nowMs());
-  const row = {
-    sql: "INSERT INTO api_keys (id, hash, name, role, accounts, added_at) VALUES (?, ?, ?, ?, ?, ?)",
-    args: [id, sha256(key), name, role, accounts && JSON.stringify(accounts), addedAt],
-  };
+  const row = build
+    .insert(apiKeys)
+    .values({ id, hash: sha256(key), name, role, accounts: accounts && JSON.stringify(accounts), addedAt });
   try {
     await store.append([newEvent("key.added", addedAt, { keyId: id, name, role, accounts, by: actor.name })], [row]);
   } catch (error) {
@@ -114,7 +113,8 @@ export async function addKey(writer: AuthWriter, actor: Actor, request: NewKey):
 /** Revoking a revoked key changes nothing. */
 export async function revokeKey({ store, clock }: AuthWriter, actor: Actor, nameOrId: string): Promise<ApiKey> {
   authorize(actor, "administer");
-  const found = await findKey(store.db, "id = ? OR name = ? ORDER BY revoked_at IS NULL DESC, rowid DESC", [nameOrId, nameOrId]);
+  const named = or(eq(apiKeys.id, nameOrId), eq(apiKeys.name, nameOrId));
+  const [found] = (await selectKeys(store.db, named).orderBy(desc(isLive), desc(sql`rowid`))).map(keyOf);
   // The text is not repeated, since it may be a secret pasted by mistake.
   if (!found || !covers(actor, found.accounts)) throw refusal("not_found", "No key has that name or id.");
   if (found.revokedAt) return found;
@@ -123,8 +123,8 @@ export async function revokeKey({ store, clock }: AuthWriter, actor: Actor, name
   const commit = store.append(
     [newEvent("key.revoked", revokedAt, { keyId: found.id, name: found.name, by: actor.name })],
     [
-      requireRow("SELECT 1 FROM api_keys WHERE id = ? AND revoked_at IS NULL", [found.id]),
-      { sql: "UPDATE api_keys SET revoked_at = ? WHERE id = ?", args: [revokedAt, found.id] },
+      requireRow(selectKeys(store.db, and(eq(apiKeys.id, found.id), isLive))),
+      build.update(apiKeys).set({ revokedAt }).where(eq(apiKeys.id, found.id)),
     ],
   );
   return (await landed(commit)) ? { ...found, revokedAt } : revokeKey({ store, clock }, actor, found.id);

@@ -1,4 +1,6 @@
-import type { Database } from "@/db/database";
+import { and, desc, eq, gt, type SQL } from "drizzle-orm";
+import { build, type Database } from "@/db/database";
+import { sessions, users } from "@/db/schema/auth";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
@@ -15,30 +17,38 @@ export interface OpenSession {
   endsAt: IsoTime;
 }
 
-type SessionRow = Omit<OpenSession, "startedAt" | "endsAt"> & { startedMs: number; endsMs: number };
-
 export const MAX_SESSIONS_LISTED = 500;
-const VISIBLE = "FROM sessions JOIN users ON users.id = user_id WHERE (? OR email = ?)";
+
+const visibleSessions = (db: Database, actor: Actor, where: SQL) =>
+  db.orm
+    .select({
+      id: sessions.id,
+      email: users.email,
+      client: sessions.ipAddress,
+      userAgent: sessions.userAgent,
+      startedAt: sessions.createdAt,
+      endsAt: sessions.expiresAt,
+    })
+    .from(sessions)
+    .innerJoin(users, eq(users.id, sessions.userId))
+    .where(and(managesUsers(actor) ? undefined : eq(users.email, actor.name), where));
 
 /** The actor's own, or everyone's for whoever manages users. Newest first. */
 export async function listSessions(db: Database, clock: Clock, actor: Actor): Promise<OpenSession[]> {
-  const rows = await db.all<SessionRow>(
-    `SELECT sessions.id, email, ip_address AS client, user_agent AS userAgent, sessions.created_at AS startedMs, expires_at AS endsMs
-     ${VISIBLE} AND expires_at > ? ORDER BY startedMs DESC LIMIT ${MAX_SESSIONS_LISTED}`,
-    [Number(managesUsers(actor)), actor.name, clock.nowMs()],
-  );
-  return rows.map(({ startedMs, endsMs, ...row }) => ({ ...row, startedAt: iso(startedMs), endsAt: iso(endsMs) }));
+  const rows = await visibleSessions(db, actor, gt(sessions.expiresAt, new Date(clock.nowMs())))
+    .orderBy(desc(sessions.createdAt))
+    .limit(MAX_SESSIONS_LISTED);
+  return rows.map((row) => ({ ...row, startedAt: iso(row.startedAt.getTime()), endsAt: iso(row.endsAt.getTime()) }));
 }
 
 export async function revokeSession({ store, clock }: AuthWriter, actor: Actor, sessionId: string): Promise<void> {
-  const query = `SELECT email ${VISIBLE} AND sessions.id = ?`;
-  const args = [Number(managesUsers(actor)), actor.name, sessionId];
-  const found = await store.db.get<{ email: string }>(query, args);
+  const query = visibleSessions(store.db, actor, eq(sessions.id, sessionId));
+  const [found] = await query;
   if (!found) throw refusal("not_found", "That session has already ended, or is not yours.");
   await landed(
     store.append(
       [newEvent("session.revoked", iso(clock.nowMs()), { sessionId, email: found.email, by: actor.name })],
-      [requireRow(query, args), { sql: "DELETE FROM sessions WHERE id = ?", args: [sessionId] }],
+      [requireRow(query), build.delete(sessions).where(eq(sessions.id, sessionId))],
     ),
   );
 }

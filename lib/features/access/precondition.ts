@@ -1,4 +1,6 @@
-import { isConflict, type SqlValue, type Statement } from "@/db/database";
+import { exists, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { build, isConflict, type Statement } from "@/db/database";
+import { preconditions } from "@/db/schema/access";
 import type { Store } from "@/db/store";
 import type { Clock } from "@/lib/core/time";
 
@@ -7,11 +9,12 @@ export interface AuthWriter {
   clock: Clock;
 }
 
-/** Fails its whole commit, events included, unless `query` finds a row at that point of the commit. */
-export const requireRow = (query: string, args: readonly SqlValue[] = []): Statement => ({
-  sql: `INSERT INTO preconditions (holds) SELECT NULL WHERE NOT EXISTS (${query})`,
-  args,
-});
+/** Fails its whole commit, events included, unless `condition` holds at that point of the commit. */
+export const requireThat = (condition: SQL | undefined): Statement =>
+  build.insert(preconditions).select(sql`SELECT NULL WHERE (${condition}) IS NOT TRUE`);
+
+/** The same, for a row that `query` must find. */
+export const requireRow = (query: SQLWrapper): Statement => requireThat(exists(query));
 
 /** False if a precondition or another constraint failed, in which case nothing was stored. */
 export async function landed(commit: Promise<void>): Promise<boolean> {

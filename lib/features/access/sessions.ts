@@ -3,14 +3,16 @@ import { betterAuth } from "better-auth";
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import { isAPIError } from "better-auth/api";
 import { parseSetCookieHeader, toCookieOptions } from "better-auth/cookies";
+import { eq, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Database } from "@/db/database";
+import { build, type Database } from "@/db/database";
 import { credentials, sessions, users, verifications } from "@/db/schema/auth";
 import type { Actor } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { type Clock, DAY_MS, SECOND_MS } from "@/lib/core/time";
 import { CLIENT_HEADER } from "./client-address";
 import { Email, MAX_PASSWORD_LENGTH, Password } from "./credentials";
+import { passwordOf } from "./passwords";
 import { landed, requireRow } from "./precondition";
 import { accountsOf, USER_ROLES } from "./reach";
 import { countAttempt, forgetAttempts } from "./throttle";
@@ -50,8 +52,6 @@ interface SessionOptions {
 
 const SignIn = z.object({ email: Email, password: Password });
 const Role = z.enum(USER_ROLES);
-const USABLE_PASSWORD =
-  "SELECT password_hash AS hash FROM credentials JOIN users ON users.id = user_id WHERE email = ? AND NOT disabled";
 
 const clientOf = (headers: Headers): string => headers.get(CLIENT_HEADER) ?? "unknown";
 
@@ -103,7 +103,8 @@ export function createSessions({ db, clock, secret, publicUrl, onError }: Sessio
       const client = clientOf(requestHeaders);
       // better-auth limits only its own routes.
       await countAttempt(db, clock, body.email, client);
-      const before = await db.get<{ hash: string }>(USABLE_PASSWORD, [body.email]);
+      const isEnabledUser = [eq(users.email, body.email), eq(users.disabled, false)];
+      const before = await passwordOf(db, ...isEnabledUser).get();
       const { headers, response } = await api.signInEmail({ body, returnHeaders: true }).catch((error: unknown) => {
         throw isAPIError(error) && error.statusCode === 401
           ? refusal("unauthorized", "That email and password do not match.")
@@ -112,12 +113,12 @@ export function createSessions({ db, clock, secret, publicUrl, onError }: Sessio
       const userAgent = requestHeaders.get("user-agent")?.slice(0, MAX_USER_AGENT_LENGTH) ?? null;
       const commit = db.commit([
         // A reset made while the password was being checked must end this session too.
-        requireRow(`${USABLE_PASSWORD} AND password_hash = ?`, [body.email, before?.hash ?? null]),
-        { sql: "UPDATE sessions SET ip_address = ?, user_agent = ? WHERE token = ?", args: [client, userAgent, response.token] },
+        requireRow(passwordOf(db, ...isEnabledUser, sql`${credentials.password} = ${before?.hash ?? null}`)),
+        build.update(sessions).set({ ipAddress: client, userAgent }).where(eq(sessions.token, response.token)),
         forgetAttempts(body.email),
       ]);
       if (await landed(commit)) return cookiesOf(headers);
-      await db.commit([{ sql: "DELETE FROM sessions WHERE token = ?", args: [response.token] }]);
+      await db.commit([build.delete(sessions).where(eq(sessions.token, response.token))]);
       throw refusal("forbidden", "This user is disabled, or their password was just reset. Ask an admin.");
     },
     signOut: async (headers) => cookiesOf((await api.signOut({ headers, returnHeaders: true })).headers),

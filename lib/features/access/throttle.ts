@@ -1,18 +1,24 @@
-import type { Database, Statement } from "@/db/database";
+import { and, desc, eq, gt, lte, notExists, type SQL } from "drizzle-orm";
+import { build, type Database, type Statement } from "@/db/database";
+import { signInAttempts } from "@/db/schema/access";
 import { refusal } from "@/lib/core/errors";
 import { sha256 } from "@/lib/core/hash";
 import { type Clock, SECOND_MS } from "@/lib/core/time";
-import { landed, requireRow } from "./precondition";
+import { landed, requireThat } from "./precondition";
 
 const MAX_PER_EMAIL = 10;
 const MAX_PER_CLIENT = 50;
 const WINDOW_MS = 300 * SECOND_MS;
 
-/** For each limit that is full, the attempt that has to age out before another is allowed. */
-const BLOCKING = `
-  SELECT at FROM (SELECT at FROM sign_in_attempts WHERE email_hash = ? AND at > ? ORDER BY at DESC LIMIT 1 OFFSET ${MAX_PER_EMAIL - 1})
-  UNION ALL
-  SELECT at FROM (SELECT at FROM sign_in_attempts WHERE client = ? AND at > ? ORDER BY at DESC LIMIT 1 OFFSET ${MAX_PER_CLIENT - 1})`;
+/** If `limit` attempts match, the one that has to age out before another is allowed. */
+const blockingAttempt = (db: Database, matches: SQL, sinceMs: number, limit: number) =>
+  db.orm
+    .select({ at: signInAttempts.at })
+    .from(signInAttempts)
+    .where(and(matches, gt(signInAttempts.at, sinceMs)))
+    .orderBy(desc(signInAttempts.at))
+    .limit(1)
+    .offset(limit - 1);
 
 function describeWait(waitMs: number): string {
   const seconds = Math.max(1, Math.ceil(waitMs / SECOND_MS));
@@ -24,18 +30,21 @@ function describeWait(waitMs: number): string {
 export async function countAttempt(db: Database, clock: Clock, email: string, client: string): Promise<void> {
   const nowMs = clock.nowMs();
   const sinceMs = nowMs - WINDOW_MS;
-  const args = [sha256(email), sinceMs, client, sinceMs];
-  const blocking = await db.get<{ at: number }>(`${BLOCKING} ORDER BY at DESC`, args);
-  if (blocking) throw refusal("rate_limited", `Too many attempts failed. Try again in ${describeWait(blocking.at - sinceMs)}.`);
+  const emailHash = sha256(email);
+  const limits = [
+    blockingAttempt(db, eq(signInAttempts.emailHash, emailHash), sinceMs, MAX_PER_EMAIL),
+    blockingAttempt(db, eq(signInAttempts.client, client), sinceMs, MAX_PER_CLIENT),
+  ];
+  const waitsMs = (await Promise.all(limits)).flat().map(({ at }) => at - sinceMs);
+  if (waitsMs.length > 0)
+    throw refusal("rate_limited", `Too many attempts failed. Try again in ${describeWait(Math.max(...waitsMs))}.`);
   const commit = db.commit([
-    requireRow(`SELECT 1 WHERE NOT EXISTS (${BLOCKING})`, args),
-    { sql: "DELETE FROM sign_in_attempts WHERE at <= ?", args: [sinceMs] },
-    { sql: "INSERT INTO sign_in_attempts (email_hash, client, at) VALUES (?, ?, ?)", args: [sha256(email), client, nowMs] },
+    requireThat(and(...limits.map(notExists))),
+    build.delete(signInAttempts).where(lte(signInAttempts.at, sinceMs)),
+    build.insert(signInAttempts).values({ emailHash, client, at: nowMs }),
   ]);
   if (!(await landed(commit))) await countAttempt(db, clock, email, client);
 }
 
-export const forgetAttempts = (email: string): Statement => ({
-  sql: "DELETE FROM sign_in_attempts WHERE email_hash = ?",
-  args: [sha256(email)],
-});
+export const forgetAttempts = (email: string): Statement =>
+  build.delete(signInAttempts).where(eq(signInAttempts.emailHash, sha256(email)));

@@ -1,6 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { and, eq, exists, getTableColumns, isNull, ne, notExists, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Database, Statement } from "@/db/database";
+import { build, type Database, type Statement } from "@/db/database";
+import { credentials, users } from "@/db/schema/auth";
+import { savedViews } from "@/db/schema/saved-views";
 import type { Store } from "@/db/store";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
@@ -9,7 +12,7 @@ import { accountIdSchema } from "@/lib/core/names";
 import { type IsoTime, iso } from "@/lib/core/time";
 import { Email } from "./credentials";
 import { dropPassword, endSessions, newWayIn } from "./passwords";
-import { type AuthWriter, landed, requireRow } from "./precondition";
+import { type AuthWriter, landed, requireRow, requireThat } from "./precondition";
 import { accountsOf, authorizeManagingUsers, existingAccounts, USER_ROLES, type UserRole } from "./reach";
 import { forgetAttempts } from "./throttle";
 
@@ -38,32 +41,51 @@ export interface WayIn {
   token: string | null;
 }
 
-type UserRow = Omit<User, "accounts" | "addedAt"> & { accounts: string | null; addedMs: number };
+const hasPassword = exists(build.select().from(credentials).where(eq(credentials.userId, users.id)));
+const isManager = and(eq(users.role, "admin"), isNull(users.accounts), eq(users.disabled, false));
+const usersWhere = (...conditions: (SQL | undefined)[]) =>
+  build
+    .select({ id: users.id })
+    .from(users)
+    .where(and(...conditions));
 
-const HAS_PASSWORD = "EXISTS (SELECT 1 FROM credentials WHERE user_id = users.id)";
-const SELECT_USERS = `SELECT id, email, role, accounts, created_at AS addedMs,
-  CASE WHEN disabled THEN 'disabled' WHEN ${HAS_PASSWORD} THEN 'active' ELSE 'invited' END AS status FROM users`;
-const MANAGERS = `SELECT 1 FROM users WHERE role = 'admin' AND accounts IS NULL AND NOT disabled`;
-
-const userOf = ({ accounts, addedMs, ...row }: UserRow): User => ({
-  ...row,
-  accounts: accountsOf(accounts),
-  addedAt: iso(addedMs),
-});
+async function readUsers(db: Database, where?: SQL): Promise<User[]> {
+  const rows = await db.orm
+    .select({ ...getTableColumns(users), hasPassword: sql`${hasPassword}` })
+    .from(users)
+    .where(where)
+    .orderBy(users.email);
+  return rows.map(({ id, email, role, accounts, disabled, hasPassword, createdAt }) => ({
+    ...{ id, email, role, accounts: accountsOf(accounts), addedAt: iso(createdAt.getTime()) },
+    status: disabled ? "disabled" : hasPassword ? "active" : "invited",
+  }));
+}
 
 async function findUser(db: Database, email: string): Promise<User> {
-  const row = await db.get<UserRow>(`${SELECT_USERS} WHERE email = ?`, [email]);
-  if (!row) throw refusal("not_found", `There is no user ${email}.`);
-  return userOf(row);
+  const [user] = await readUsers(db, eq(users.email, email));
+  if (!user) throw refusal("not_found", `There is no user ${email}.`);
+  return user;
 }
+
+export function insertUser({ accounts, ...user }: Omit<User, "status" | "addedAt">, nowMs: number): Statement {
+  const times = { createdAt: new Date(nowMs), updatedAt: new Date(nowMs) };
+  return build.insert(users).values({ ...user, ...times, name: user.email, accounts: accounts && JSON.stringify(accounts) });
+}
+
+const updateUser = ({ id }: User, nowMs: number, change: Partial<typeof users.$inferInsert>): Statement =>
+  build
+    .update(users)
+    .set({ ...change, updatedAt: new Date(nowMs) })
+    .where(eq(users.id, id));
 
 /** Checked inside the commit, so that two admins who demote each other at once do not both succeed. */
 async function commitKeepingAnAdmin(store: Store, user: User, event: NewEvent, statements: Statement[]): Promise<void> {
-  const notTheLast = requireRow(
-    `SELECT 1 FROM users AS target WHERE id = ? AND (NOT EXISTS (${MANAGERS} AND id = target.id) OR EXISTS (${MANAGERS} AND id <> target.id AND ${HAS_PASSWORD}))`,
-    [user.id],
+  const isUser = eq(users.id, user.id);
+  const notTheLast = or(
+    notExists(usersWhere(isManager, isUser)),
+    exists(usersWhere(isManager, ne(users.id, user.id), hasPassword)),
   );
-  if (await landed(store.append([event], [notTheLast, ...statements]))) return;
+  if (await landed(store.append([event], [requireRow(usersWhere(isUser)), requireThat(notTheLast), ...statements]))) return;
   await findUser(store.db, user.email);
   throw refusal(
     "request_conflict",
@@ -72,13 +94,13 @@ async function commitKeepingAnAdmin(store: Store, user: User, event: NewEvent, s
 }
 
 async function commitToUser(store: Store, user: User, event: NewEvent, statements: Statement[]): Promise<void> {
-  const commit = store.append([event], [requireRow("SELECT 1 FROM users WHERE id = ?", [user.id]), ...statements]);
+  const commit = store.append([event], [requireRow(usersWhere(eq(users.id, user.id))), ...statements]);
   if (!(await landed(commit))) throw refusal("not_found", `There is no user ${user.email}.`);
 }
 
 export async function listUsers(db: Database, actor: Actor): Promise<User[]> {
   authorizeManagingUsers(actor);
-  return (await db.all<UserRow>(`${SELECT_USERS} ORDER BY email`)).map(userOf);
+  return readUsers(db);
 }
 
 export async function addUser(
@@ -93,10 +115,7 @@ export async function addUser(
   const id = randomUUID();
   const nowMs = clock.nowMs();
   const { token, statements } = await newWayIn(id, nowMs, password);
-  const row = {
-    sql: "INSERT INTO users (id, name, email, role, accounts, created_at, updated_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
-    args: [id, email, email, role, accounts && JSON.stringify(accounts), nowMs, nowMs],
-  };
+  const row = insertUser({ id, email, role, accounts }, nowMs);
   const event = newEvent("user.added", iso(nowMs), { email, role, accounts, by: actor.name });
   if (!(await landed(store.append([event], [row, ...statements]))))
     throw refusal("already_exists", `email: ${email} is already a user.`);
@@ -112,10 +131,7 @@ export async function changeUser({ store, clock }: AuthWriter, actor: Actor, req
     return;
   const commit = role === "admin" && accounts === null ? commitToUser : commitKeepingAnAdmin;
   await commit(store, user, newEvent("user.changed", iso(clock.nowMs()), { email, role, accounts, by: actor.name }), [
-    {
-      sql: "UPDATE users SET role = ?, accounts = ?, updated_at = ? WHERE id = ?",
-      args: [role, accounts && JSON.stringify(accounts), clock.nowMs(), user.id],
-    },
+    updateUser(user, clock.nowMs(), { role, accounts: accounts && JSON.stringify(accounts) }),
   ]);
 }
 
@@ -132,10 +148,7 @@ export async function setUserDisabled(
     store,
     user,
     newEvent(disabled ? "user.disabled" : "user.enabled", iso(clock.nowMs()), { email, by: actor.name }),
-    [
-      { sql: "UPDATE users SET disabled = ?, updated_at = ? WHERE id = ?", args: [Number(disabled), clock.nowMs(), user.id] },
-      endSessions(user.id),
-    ],
+    [updateUser(user, clock.nowMs(), { disabled }), endSessions(user.id)],
   );
 }
 
@@ -145,8 +158,8 @@ export async function removeUser({ store, clock }: AuthWriter, actor: Actor, ema
   await commitKeepingAnAdmin(store, user, newEvent("user.removed", iso(clock.nowMs()), { email, by: actor.name }), [
     endSessions(user.id),
     ...dropPassword(user.id),
-    { sql: "DELETE FROM saved_views WHERE owner = ?", args: [email] },
-    { sql: "DELETE FROM users WHERE id = ?", args: [user.id] },
+    build.delete(savedViews).where(eq(savedViews.owner, email)),
+    build.delete(users).where(eq(users.id, user.id)),
   ]);
 }
 

@@ -1,10 +1,12 @@
-import type { Database } from "@/db/database";
+import { and, desc, eq, inArray, isNotNull, isNull, lt, not, or, sql } from "drizzle-orm";
+import { alias } from "drizzle-orm/sqlite-core";
+import { build, type Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
 import { findEvents } from "@/db/log";
+import { historyImports, trades } from "@/db/schema/trades";
 import type { BodyOf, EventType, LogEvent } from "@/lib/core/events/events";
 import { RULES } from "@/lib/core/rules";
-import type { IsoTime } from "@/lib/core/time";
-import { plusSeconds } from "@/lib/core/time";
+import { type IsoTime, plusSeconds } from "@/lib/core/time";
 import type { RoundTrip } from "@/lib/core/trade";
 
 const STEADY_SECONDS = 1800;
@@ -51,18 +53,27 @@ async function closedTradeNews(event: LogEvent, db: Database): Promise<TradeNews
     return newsOf(event.account, event.body.trade ? [event.body.trade] : [], 1);
   }
   if (event.type !== "history.imported" || event.body.origin !== "sync" || event.body.newTrades === 0) return null;
-  const rows = await db.all<{ body: string }>(
-    `SELECT body FROM trades t WHERE account = ? AND import_id = ? AND body IS NOT NULL AND NOT EXISTS (
-       SELECT 1 FROM trades earlier INDEXED BY trades_id WHERE earlier.account = t.account AND earlier.id = t.id AND earlier.key < t.key
-       AND (earlier.import_id IS NULL OR earlier.import_id IN (SELECT id FROM history_imports)))
-     ORDER BY closed_at DESC, key DESC LIMIT ?`,
-    [event.account, event.body.importId, Math.min(event.body.newTrades, TRADES_CARRIED)],
+  const earlier = alias(trades, "earlier");
+  const isFinished = or(
+    isNull(earlier.importId),
+    inArray(earlier.importId, build.select({ id: historyImports.id }).from(historyImports)),
   );
-  return newsOf(
-    event.account,
-    rows.map(({ body }) => JSON.parse(body) as RoundTrip),
-    event.body.newTrades,
-  );
+  const isRestated = sql`EXISTS (SELECT 1 FROM ${trades} ${earlier} INDEXED BY trades_id WHERE ${and(eq(earlier.account, trades.account), eq(earlier.id, trades.id), lt(earlier.key, trades.key), isFinished)})`;
+  const rows = await db.orm
+    .select({ body: sql<string>`${trades.body}` })
+    .from(trades)
+    .where(
+      and(
+        eq(trades.account, event.account ?? ""),
+        eq(trades.importId, event.body.importId),
+        isNotNull(trades.body),
+        not(isRestated),
+      ),
+    )
+    .orderBy(desc(trades.closedAt), desc(trades.key))
+    .limit(Math.min(event.body.newTrades, TRADES_CARRIED));
+  const newest = rows.map(({ body }) => JSON.parse(body) as RoundTrip);
+  return newsOf(event.account, newest, event.body.newTrades);
 }
 
 const alarmsIn = ({ problems, market }: BodyOf<"feed.changed">): string[] =>

@@ -1,17 +1,20 @@
 import { randomUUID } from "node:crypto";
+import { desc, eq } from "drizzle-orm";
 import { z } from "zod";
-import { type Database, isConflict } from "@/db/database";
+import { build, type Database, isConflict } from "@/db/database";
 import { readHead } from "@/db/log";
+import { webhookDeliveries, webhooks } from "@/db/schema/webhooks";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import type { Gate } from "@/lib/gate/gate";
 import { FORMAT_NAMES, FORMATS } from "./formats";
-import { NOTICE_KIND_NAMES, NOTICE_KINDS, type Notice, type NoticeKind } from "./notices";
-import type { WebhookRow } from "./outbox";
+import { NOTICE_KIND_NAMES, NOTICE_KINDS, type Notice } from "./notices";
+import { readWebhooks, storeDeliveries, type Webhook } from "./outbox";
 import { type Attempt, sendNotice } from "./send";
 
 const MAX_WEBHOOKS = 20;
+const DELIVERIES_LISTED = 50;
 
 export const newWebhookSchema = z.strictObject({
   name: z.string().trim().min(1, "give it a name").max(60),
@@ -29,8 +32,8 @@ function authorizeWebhooks(actor: Actor): void {
   if (actor.accounts) throw refusal("forbidden", "Webhooks tell of every account, and you are limited to some.");
 }
 
-async function findWebhook(db: Database, id: string): Promise<WebhookRow> {
-  const webhook = await db.get<WebhookRow>("SELECT * FROM webhooks WHERE id = ?", [id]);
+async function findWebhook(db: Database, id: string): Promise<Webhook> {
+  const webhook = (await readWebhooks(db)).find((each) => each.id === id);
   if (!webhook) throw refusal("not_found", "This webhook has been removed.");
   return webhook;
 }
@@ -44,15 +47,12 @@ export async function addWebhook(gate: Gate, actor: Actor, input: z.output<typeo
   if (username || password) throw refusal("invalid_input", "url: it cannot hold a user name or password.");
   if (format === "ntfy" && !/\/[\w-]{1,64}\/?$/.test(pathname))
     throw refusal("invalid_input", "url: it must end with the topic, as in https://ntfy.sh/my-topic.");
-  const names = (await db.all<{ name: string }>("SELECT name FROM webhooks")).map((row) => row.name);
+  const names = (await readWebhooks(db)).map((row) => row.name);
   if (names.includes(name)) throw refusal("already_exists", "name: another webhook has it.");
   if (names.length >= MAX_WEBHOOKS) throw refusal("too_large", `There can be at most ${MAX_WEBHOOKS} webhooks.`);
 
   const webhookId = randomUUID();
-  const insert = {
-    sql: "INSERT INTO webhooks (id, name, format, url, kinds, cursor) VALUES (?, ?, ?, ?, ?, ?)",
-    args: [webhookId, name, format, url, JSON.stringify(kinds), (await readHead(db)).seq],
-  };
+  const insert = build.insert(webhooks).values({ id: webhookId, name, format, url, kinds, cursor: (await readHead(db)).seq });
   const added = newEvent("webhook.added", gate.now(), { webhookId, name, format, kinds, by: actor.name });
   await gate.store.append([added], [insert]).catch((error: unknown) => {
     throw isConflict(error) ? refusal("already_exists", "name: another webhook has it.") : error;
@@ -66,8 +66,8 @@ export async function removeWebhook(gate: Gate, actor: Actor, webhookId: string)
   await gate.store.append(
     [newEvent("webhook.removed", gate.now(), { webhookId, name, by: actor.name })],
     [
-      { sql: "DELETE FROM webhook_deliveries WHERE webhook_id = ?", args: [webhookId] },
-      { sql: "DELETE FROM webhooks WHERE id = ?", args: [webhookId] },
+      build.delete(webhookDeliveries).where(eq(webhookDeliveries.webhookId, webhookId)),
+      build.delete(webhooks).where(eq(webhooks.id, webhookId)),
     ],
   );
 }
@@ -87,29 +87,20 @@ export async function testWebhook(gate: Gate, actor: Actor, webhookId: string): 
   const webhook = await findWebhook(gate.store.db, webhookId);
   await gate.store.append([newEvent("webhook.tested", notice.at, { webhookId, name: webhook.name, by: actor.name })]);
   const attempt = await sendNotice(webhook, notice);
-  await gate.store.db.commit([
-    {
-      sql: `INSERT INTO webhook_deliveries (webhook_id, notice, status, attempts, due_at, result)
-            SELECT id, ?, ?, 1, ?, ? FROM webhooks WHERE id = ?`,
-      args: [JSON.stringify(notice), attempt.delivered ? "delivered" : "failed", notice.at, attempt.result, webhookId],
-    },
-  ]);
+  const status = attempt.delivered ? "delivered" : "failed";
+  await gate.store.db.commit(
+    storeDeliveries(webhookId, [
+      { notice: JSON.stringify(notice), status, attempts: 1, dueAt: notice.at, result: attempt.result },
+    ]),
+  );
   return attempt;
 }
 
-interface DeliveryRow {
-  id: number;
-  webhook: string;
-  notice: string;
-  status: "waiting" | "delivered" | "failed";
-  attempts: number;
-  dueAt: string;
-  result: string | null;
-}
+type Delivery = Pick<typeof webhookDeliveries.$inferSelect, "id" | "status" | "attempts" | "dueAt" | "result">;
 
 export interface WebhookList {
   webhooks: { id: string; name: string; format: string; maskedUrl: string; kinds: string[] }[];
-  deliveries: (Omit<DeliveryRow, "notice"> & { notice: Notice })[];
+  deliveries: (Delivery & { webhook: string; notice: Notice })[];
 }
 
 // Some services put the secret in a subdomain.
@@ -120,18 +111,21 @@ function mask(url: string): string {
 
 export async function listWebhooks(db: Database, actor: Actor, _params: Record<string, never>): Promise<WebhookList> {
   authorizeWebhooks(actor);
-  const webhooks = await db.all<WebhookRow>("SELECT * FROM webhooks ORDER BY name");
-  const deliveries = await db.all<DeliveryRow>(
-    `SELECT d.id, w.name AS webhook, notice, status, attempts, due_at AS dueAt, result
-     FROM webhook_deliveries d CROSS JOIN webhooks w ON w.id = d.webhook_id ORDER BY d.id DESC LIMIT 50`,
-  );
+  const { id, notice, status, attempts, dueAt, result } = webhookDeliveries;
+  const deliveries = await db.orm
+    .select({ id, webhook: webhooks.name, notice, status, attempts, dueAt, result })
+    .from(webhookDeliveries)
+    .crossJoin(webhooks)
+    .where(eq(webhooks.id, webhookDeliveries.webhookId))
+    .orderBy(desc(id))
+    .limit(DELIVERIES_LISTED);
   return {
-    webhooks: webhooks.map(({ id, name, format, url, kinds }) => ({
+    webhooks: (await readWebhooks(db)).map(({ id, name, format, url, kinds }) => ({
       id,
       name,
       format: FORMATS[format].label,
       maskedUrl: mask(url),
-      kinds: (JSON.parse(kinds) as NoticeKind[]).map((kind) => NOTICE_KINDS[kind].label),
+      kinds: kinds.map((kind) => NOTICE_KINDS[kind].label),
     })),
     deliveries: deliveries.map((row) => ({ ...row, notice: JSON.parse(row.notice) })),
   };

@@ -1,4 +1,6 @@
+import { eq } from "drizzle-orm";
 import type { Database } from "@/db/database";
+import { researchRuns } from "@/db/schema/research";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { EvolutionResult, EvolutionState } from "./evolution/types";
@@ -21,6 +23,5 @@ export async function readEvolutionLog(
     if (run.kind !== "evolution") throw refusal("not_found", `Run ${run.id} is a ${run.kind}, not an evolution.`);
     runs.push(run);
   }
-  const counted = await db.get<{ total: number }>("SELECT count(*) AS total FROM research_runs WHERE kind = 'evolution'");
-  return { runs, total: counted?.total ?? 0 };
+  return { runs, total: await db.orm.$count(researchRuns, eq(researchRuns.kind, "evolution")) };
 }

@@ -26,6 +26,7 @@ export async function firstChangedView({ scratch, tables }: Examination): Promis
   return first;
 }
 
+/** Raw SQL: the columns are those that the database has, and damaged text is read as bytes. */
 async function rowOf(db: Reader, { name, columns, texts }: ViewTable, column: string, id: string): Promise<Row | undefined> {
   const rows = await db.all<Row>(`SELECT ${selectList(columns, texts)} FROM "${name}" WHERE "${column}" = ?`, [id]);
   return decodeTexts(rows, texts)[0];

@@ -8,6 +8,7 @@ import { liftEvent, storedEventOf } from "@/db/decode";
 import { ifGiven } from "@/db/filters";
 import { type EventFilter, findEventHeaders, findEventRows } from "@/db/log";
 import { decisions } from "@/db/schema";
+import { contents } from "@/db/schema/log";
 import { messageOf, refusal } from "@/lib/core/errors";
 import type { LogEvent, StoredEvent } from "@/lib/core/events/events";
 import { listDays } from "../signing/days";
@@ -55,7 +56,7 @@ function contentSource(db: Reader): (event: StoredEvent) => Promise<ExportLine[]
       named.set(hash, true);
       if (isKnown) continue;
       // Past the content cache: an export shows what is stored. What is not stored is left for the verifier to miss.
-      const row = await db.get<{ deflated: Uint8Array }>("SELECT deflated FROM contents WHERE hash = ?", [hash]);
+      const row = await db.orm.select().from(contents).where(eq(contents.hash, hash)).get();
       if (!row) continue;
       const value: unknown = orDamaged(`Content ${hash}`, () => JSON.parse(inflateRawSync(row.deflated).toString()));
       lines.push({ kind: "content", hash, value });

@@ -1,5 +1,7 @@
 import { join } from "node:path";
-import type { Database } from "@/db/database";
+import { and, eq, exists, gt, lte, sql } from "drizzle-orm";
+import { build, type Database } from "@/db/database";
+import { auditCheckpoints, auditTargets } from "@/db/schema/audit";
 import { canonicalJson, sha256 } from "@/lib/core/hash";
 import { type Clock, HOUR_MS, iso, SECOND_MS } from "@/lib/core/time";
 import { parseCheckpoint } from "../signing/checkpoints";
@@ -54,31 +56,27 @@ function deliver({ kind, address }: Destination, checkpoint: Checkpoint): Promis
   return kind === "folder" ? write(address, checkpoint.seq, json) : post(address, json);
 }
 
-interface TargetRow extends Destination {
-  id: string;
-  cursor: number;
-  failures: number;
-}
-
-async function drain(db: Database, clock: Clock, target: TargetRow, untilMs: number): Promise<number> {
+async function drain(db: Database, clock: Clock, target: typeof auditTargets.$inferSelect, untilMs: number): Promise<number> {
   let { cursor, failures } = target;
+  const isTarget = eq(auditTargets.id, target.id);
   let sent = 0;
   while (clock.nowMs() < untilMs) {
-    const next = await db.get<{ id: number; checkpoint: string }>(
-      "SELECT id, checkpoint FROM audit_checkpoints WHERE id > ? AND EXISTS (SELECT 1 FROM audit_targets WHERE id = ?) ORDER BY id LIMIT 1",
-      [cursor, target.id],
-    );
+    const isKept = exists(build.select().from(auditTargets).where(isTarget));
+    const [next] = await db.orm
+      .select()
+      .from(auditCheckpoints)
+      .where(and(gt(auditCheckpoints.id, cursor), isKept))
+      .orderBy(auditCheckpoints.id)
+      .limit(1);
     if (!next) break;
     const { delivered, result } = await deliver(target, parseCheckpoint(next));
     const pauseMs = delivered ? 0 : Math.min(FIRST_RETRY_MS * 2 ** failures, HOUR_MS);
     failures = delivered ? 0 : failures + 1;
     if (delivered) cursor = next.id;
-    await db.commit([
-      {
-        sql: "UPDATE audit_targets SET cursor = max(cursor, ?), failures = ?, due_at = ?, result = ? WHERE id = ?",
-        args: [cursor, failures, iso(clock.nowMs() + pauseMs), result, target.id],
-      },
-    ]);
+    await db.orm
+      .update(auditTargets)
+      .set({ cursor: sql`max(${auditTargets.cursor}, ${cursor})`, failures, dueAt: iso(clock.nowMs() + pauseMs), result })
+      .where(isTarget);
     if (!delivered) break;
     sent += 1;
   }
@@ -90,10 +88,10 @@ async function drain(db: Database, clock: Clock, target: TargetRow, untilMs: num
  * without end. `now` sends the whole backlog without waiting for that. Returns how many were delivered.
  */
 export async function publishCheckpoints(db: Database, clock: Clock, { now = false }: { now?: boolean } = {}): Promise<number> {
-  const targets = await db.all<TargetRow>(
-    "SELECT id, kind, address, cursor, failures FROM audit_targets WHERE ? OR due_at <= ?",
-    [Number(now), iso(clock.nowMs())],
-  );
+  const targets = await db.orm
+    .select()
+    .from(auditTargets)
+    .where(now ? undefined : lte(auditTargets.dueAt, iso(clock.nowMs())));
   const untilMs = now ? Number.POSITIVE_INFINITY : clock.nowMs() + PASS_MS;
   const counts = await Promise.all(targets.map((target) => drain(db, clock, target, untilMs)));
   return counts.reduce((sum, count) => sum + count, 0);

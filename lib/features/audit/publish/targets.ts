@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { isAbsolute, resolve } from "node:path";
-import { isConflict, type Reader } from "@/db/database";
+import { eq, gt, sql } from "drizzle-orm";
+import { build, isConflict, type Reader } from "@/db/database";
+import { auditCheckpoints, auditTargets } from "@/db/schema/audit";
 import type { Store } from "@/db/store";
 import type { Actor } from "@/lib/core/actor";
 import { messageOf, refusal } from "@/lib/core/errors";
@@ -52,11 +54,12 @@ function parseDestination(address: string): Destination {
 }
 
 export async function listTargets(db: Reader): Promise<PublishTarget[]> {
-  const rows = await db.all<Omit<PublishTarget, "shown"> & Destination>(
-    `SELECT id, kind, address, failures, due_at AS dueAt, result,
-       (SELECT count(*) FROM audit_checkpoints c WHERE c.id > t.cursor) AS waiting
-     FROM audit_targets t ORDER BY rowid`,
-  );
+  const { id, kind, address, failures, dueAt, result, cursor } = auditTargets;
+  const waiting = db.orm.$count(auditCheckpoints, gt(auditCheckpoints.id, cursor));
+  const rows = await db.orm
+    .select({ id, kind, address, failures, dueAt, result, waiting })
+    .from(auditTargets)
+    .orderBy(sql`rowid`);
   return rows.map(({ address, ...row }) => ({ ...row, shown: shownOf({ kind: row.kind, address }) }));
 }
 
@@ -74,10 +77,7 @@ export async function addTarget(store: Store, clock: Clock, actor: Actor, addres
   }
   const targetId = randomUUID();
   const now = iso(clock.nowMs());
-  const insert = {
-    sql: "INSERT INTO audit_targets (id, kind, address, cursor, failures, due_at) VALUES (?, ?, ?, 0, 0, ?)",
-    args: [targetId, destination.kind, destination.address, now],
-  };
+  const insert = build.insert(auditTargets).values({ id: targetId, ...destination, cursor: 0, failures: 0, dueAt: now });
   const added = newEvent("publishing.added", now, { targetId, shown: shownOf(destination), by: actor.name });
   await store.append([added], [insert]).catch((error: unknown) => {
     throw isConflict(error) ? refusal("already_exists", "address: checkpoints are already published there.") : error;
@@ -91,6 +91,6 @@ export async function removeTarget(store: Store, clock: Clock, actor: Actor, tar
   if (!target) throw refusal("not_found", "Checkpoints are published to no place with that id.");
   await store.append(
     [newEvent("publishing.removed", iso(clock.nowMs()), { targetId, shown: target.shown, by: actor.name })],
-    [{ sql: "DELETE FROM audit_targets WHERE id = ?", args: [targetId] }],
+    [build.delete(auditTargets).where(eq(auditTargets.id, targetId))],
   );
 }

@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { between } from "drizzle-orm";
-import type { Reader, Statement } from "@/db/database";
+import { build, type Reader, type Statement } from "@/db/database";
 import { findEventHeaders } from "@/db/log";
-import { auditBlocks } from "@/db/schema";
+import { auditBlocks } from "@/db/schema/audit";
 import { refusal } from "@/lib/core/errors";
 import { leafHash, MerkleTree, merkleRoot } from "./merkle";
 
@@ -61,8 +61,8 @@ export async function dayTree(
       const leaves = await readLeaves(db, from, to);
       root = merkleRoot(leaves);
       if (isFull) {
-        const sql = "INSERT OR REPLACE INTO audit_blocks (last_seq, last_hash, root) VALUES (?, ?, ?)";
-        toCache.push({ sql, args: [to, leaves.at(-1) ?? "", root] });
+        const row = { lastSeq: to, lastHash: leaves.at(-1) ?? "", root };
+        toCache.push(build.insert(auditBlocks).values(row).onConflictDoUpdate({ target: auditBlocks.lastSeq, set: row }));
         // The driver blocks its thread, which may be the gate's.
         await setImmediate();
       }

@@ -1,5 +1,7 @@
+import { desc, eq } from "drizzle-orm";
 import { type Database, isConflict, type Reader, type Statement } from "@/db/database";
 import { readEventHeader, readHead, requireNoEventAfter } from "@/db/log";
+import { auditDays } from "@/db/schema/audit";
 import type { Store } from "@/db/store";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
@@ -18,25 +20,22 @@ export interface SealedDay extends DayRoot {
   checkpoint: Checkpoint;
 }
 
-type DayRow = DayRoot & { checkpoint: string };
 type OpenDay = Pick<DayRoot, "day" | "firstSeq" | "prevRoot">;
 
 const MAX_RACES_LOST = 20;
-const SELECT_DAYS =
-  "SELECT day, first_seq AS firstSeq, last_seq AS lastSeq, root, prev_root AS prevRoot, checkpoint FROM audit_days";
 
 export const dayOf = (time: IsoTime): string => time.slice(0, 10);
-const parseDay = (row: DayRow): SealedDay => ({ ...row, checkpoint: parseCheckpoint(row) });
+const parseDay = (row: typeof auditDays.$inferSelect): SealedDay => ({ ...row, checkpoint: parseCheckpoint(row) });
 
 /** Null for a day that is not sealed: it has not ended, or had no events. */
 export async function readDay(db: Reader, date: string): Promise<SealedDay | null> {
-  const row = await db.get<DayRow>(`${SELECT_DAYS} WHERE day = ?`, [date]);
+  const [row] = await db.orm.select().from(auditDays).where(eq(auditDays.day, date));
   return row ? parseDay(row) : null;
 }
 
 /** The sealed days, oldest first. */
 export async function listDays(db: Reader): Promise<SealedDay[]> {
-  return (await db.all<DayRow>(`${SELECT_DAYS} ORDER BY day`)).map(parseDay);
+  return (await db.orm.select().from(auditDays).orderBy(auditDays.day)).map(parseDay);
 }
 
 async function dayOfEvent(db: Reader, seq: number): Promise<string> {
@@ -47,7 +46,7 @@ async function dayOfEvent(db: Reader, seq: number): Promise<string> {
 
 /** The first day that is not sealed. It always has an event: the first key, or the seal of the day before. */
 async function openDay(db: Reader): Promise<OpenDay> {
-  const last = await db.get<DayRow>(`${SELECT_DAYS} ORDER BY day DESC LIMIT 1`);
+  const [last] = await db.orm.select().from(auditDays).orderBy(desc(auditDays.day)).limit(1);
   const firstSeq = (last?.lastSeq ?? 0) + 1;
   return { day: await dayOfEvent(db, firstSeq), firstSeq, prevRoot: last?.root ?? GENESIS_HASH };
 }

@@ -1,4 +1,5 @@
 import { isConflict, type Reader } from "@/db/database";
+import { signingKeys } from "@/db/schema/audit";
 import type { Store } from "@/db/store";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
@@ -16,9 +17,7 @@ export interface KeyEntry {
 
 /** Oldest first. The last one signs now. */
 export async function listKeyEntries(db: Reader): Promise<KeyEntry[]> {
-  const rows = await db.all<{ record: string; seq: number; addedAt: string }>(
-    "SELECT record, seq, added_at AS addedAt FROM signing_keys ORDER BY seq",
-  );
+  const rows = await db.orm.select().from(signingKeys).orderBy(signingKeys.seq);
   return rows.map(({ record, seq, addedAt }) => ({ key: JSON.parse(record), seq, addedAt }));
 }
 

@@ -1,5 +1,8 @@
+import { desc, lt } from "drizzle-orm";
 import type { Database } from "@/db/database";
+import { ifGiven } from "@/db/filters";
 import { type Head, readHead } from "@/db/log";
+import { auditDays } from "@/db/schema/audit";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { listCheckpoints, parseCheckpoint } from "./checkpoints";
 import type { Checkpoint } from "./format";
@@ -24,14 +27,16 @@ export interface AuditStatus {
 export async function readAuditStatus(db: Database, actor: Actor, { before }: { before?: string }): Promise<AuditStatus> {
   authorize(actor, "read");
   return db.readConsistently(async (reader) => {
-    const seals = await reader.all<{ checkpoint: string }>(
-      "SELECT checkpoint FROM audit_days WHERE ?1 IS NULL OR day < ?1 ORDER BY day DESC LIMIT ?2",
-      [before ?? null, DAYS_PER_PAGE + 1],
-    );
+    const seals = await reader.orm
+      .select()
+      .from(auditDays)
+      .where(ifGiven(lt, auditDays.day, before))
+      .orderBy(desc(auditDays.day))
+      .limit(DAYS_PER_PAGE + 1);
     const days = seals.slice(0, DAYS_PER_PAGE).map(parseCheckpoint);
     return {
       head: await readHead(reader),
-      sealedDays: (await reader.get<{ days: number }>("SELECT count(*) AS days FROM audit_days"))?.days ?? 0,
+      sealedDays: await reader.orm.$count(auditDays),
       days,
       olderDays: seals.length > DAYS_PER_PAGE ? (days.at(-1)?.day ?? null) : null,
       checkpoints: await listCheckpoints(reader, CHECKPOINTS_SHOWN),

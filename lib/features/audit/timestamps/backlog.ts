@@ -1,6 +1,8 @@
-import type { Database, Statement } from "@/db/database";
+import { desc, notInArray } from "drizzle-orm";
+import { build, type Database } from "@/db/database";
+import { auditDays } from "@/db/schema/audit";
+import { timestampRetries, timestamps } from "@/db/schema/timestamps";
 import type { Store } from "@/db/store";
-import { insert } from "@/db/views/sql";
 import { newEvent } from "@/lib/core/events/events";
 import { type Clock, iso } from "@/lib/core/time";
 import type { DayRoot } from "../signing/format";
@@ -10,18 +12,22 @@ import { readAuthority, readFailure } from "./stored";
 const DAYS_PER_PASS = 20;
 const FIRST_WAIT_MS = 30_000;
 const LONGEST_WAIT_MS = 3_600_000;
-const FORGET_FAILURES: Statement = { sql: "DELETE FROM timestamp_retries", args: [] };
 
 /** Newest first, because the newest root vouches for every event before it. */
 export function readBacklog(db: Database): Promise<Pick<DayRoot, "day" | "root">[]> {
-  return db.all("SELECT day, root FROM audit_days WHERE day NOT IN (SELECT day FROM timestamps) ORDER BY day DESC");
+  const { day, root } = auditDays;
+  return db.orm
+    .select({ day, root })
+    .from(auditDays)
+    .where(notInArray(day, build.select({ day: timestamps.day }).from(timestamps)))
+    .orderBy(desc(day));
 }
 
 async function noteFailure(db: Database, clock: Clock, authoritySeq: number, message: string): Promise<void> {
   const earlier = (await readFailure(db, authoritySeq))?.attempts ?? 0;
   const retryAt = iso(clock.nowMs() + Math.min(FIRST_WAIT_MS * 2 ** earlier, LONGEST_WAIT_MS));
-  const row = { authority_seq: authoritySeq, attempts: earlier + 1, message, retry_at: retryAt };
-  await db.commit([insert("timestamp_retries", row, "REPLACE")]);
+  const row = { authoritySeq, attempts: earlier + 1, message, retryAt };
+  await db.orm.insert(timestampRetries).values(row).onConflictDoUpdate({ target: timestampRetries.authoritySeq, set: row });
 }
 
 export interface PassOptions {
@@ -48,7 +54,7 @@ export async function stampBacklog(store: Store, clock: Clock, { now, stop }: Pa
     }
     const { token, time: stampedAt, signer } = answer;
     const body = { day, root, token, stampedAt, signer, authoritySeq: authority.seq };
-    await store.append([newEvent("day.timestamped", iso(clock.nowMs()), body)], [FORGET_FAILURES]);
+    await store.append([newEvent("day.timestamped", iso(clock.nowMs()), body)], [build.delete(timestampRetries)]);
     stamped.push(day);
   }
   return stamped;

@@ -1,4 +1,6 @@
+import { desc } from "drizzle-orm";
 import type { Database } from "@/db/database";
+import { timestamps } from "@/db/schema/timestamps";
 import type { IsoTime } from "@/lib/core/time";
 import { readBacklog } from "./backlog";
 import { PRESET } from "./preset";
@@ -20,12 +22,13 @@ export interface TimestampStatus {
 export async function readTimestampStatus(db: Database): Promise<TimestampStatus> {
   const authority = await readAuthority(db);
   const backlog = await readBacklog(db);
+  const { day, time, signer } = timestamps;
+  const [latest = null] = await db.orm.select({ day, time, signer }).from(timestamps).orderBy(desc(day)).limit(1);
   return {
     url: authority?.url ?? null,
     preset: { name: PRESET.name, url: PRESET.url },
-    stamped: (await db.get<{ days: number }>("SELECT count(*) AS days FROM timestamps"))?.days ?? 0,
-    latest:
-      (await db.get<TimestampStatus["latest"]>("SELECT day, time, signer FROM timestamps ORDER BY day DESC LIMIT 1")) ?? null,
+    stamped: await db.orm.$count(timestamps),
+    latest,
     backlog: backlog.length,
     oldestWaiting: backlog.at(-1)?.day ?? null,
     failure: authority && backlog.length > 0 ? await readFailure(db, authority.seq) : null,

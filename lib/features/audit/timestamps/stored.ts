@@ -1,4 +1,6 @@
+import { desc, eq, type SQL } from "drizzle-orm";
 import type { Reader } from "@/db/database";
+import { timestampAuthorities, timestampRetries, timestamps } from "@/db/schema/timestamps";
 import type { IsoTime } from "@/lib/core/time";
 import type { Authority } from "./request-token";
 
@@ -19,24 +21,30 @@ export interface Failure {
   retryAt: IsoTime;
 }
 
-const TIMESTAMPS = `SELECT day, root, token, time, signer, certificates
-                    FROM timestamps LEFT JOIN timestamp_authorities ON seq = authority_seq`;
+function selectTimestamps(db: Reader, where?: SQL): Promise<StoredTimestamp[]> {
+  const { day, root, token, time, signer, authoritySeq } = timestamps;
+  return db.orm
+    .select({ day, root, token, time, signer, certificates: timestampAuthorities.certificates })
+    .from(timestamps)
+    .leftJoin(timestampAuthorities, eq(timestampAuthorities.seq, authoritySeq))
+    .where(where)
+    .orderBy(day);
+}
 
-export const listTimestamps = (db: Reader): Promise<StoredTimestamp[]> => db.all(`${TIMESTAMPS} ORDER BY day`);
+export const listTimestamps = (db: Reader): Promise<StoredTimestamp[]> => selectTimestamps(db);
 
 export async function readTimestamp(db: Reader, day: string): Promise<StoredTimestamp | null> {
-  return (await db.get<StoredTimestamp>(`${TIMESTAMPS} WHERE day = ?`, [day])) ?? null;
+  return (await selectTimestamps(db, eq(timestamps.day, day)))[0] ?? null;
 }
 
 /** Null while timestamping is off. */
 export async function readAuthority(db: Reader): Promise<(Authority & { seq: number }) | null> {
-  const last = await db.get<Authority & { seq: number }>(
-    "SELECT seq, url, certificates FROM timestamp_authorities ORDER BY seq DESC LIMIT 1",
-  );
-  return last?.url ? last : null;
+  const [last] = await db.orm.select().from(timestampAuthorities).orderBy(desc(timestampAuthorities.seq)).limit(1);
+  return last?.url && last.certificates !== null ? { seq: last.seq, url: last.url, certificates: last.certificates } : null;
 }
 
 export async function readFailure(db: Reader, authoritySeq: number): Promise<Failure | null> {
-  const sql = "SELECT attempts, message, retry_at AS retryAt FROM timestamp_retries WHERE authority_seq = ?";
-  return (await db.get<Failure>(sql, [authoritySeq])) ?? null;
+  const { attempts, message, retryAt } = timestampRetries;
+  const isOwn = eq(timestampRetries.authoritySeq, authoritySeq);
+  return (await db.orm.select({ attempts, message, retryAt }).from(timestampRetries).where(isOwn).get()) ?? null;
 }

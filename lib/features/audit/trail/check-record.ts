@@ -1,6 +1,8 @@
+import { eq } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { decodeEvent, type EventRow } from "@/db/decode";
 import { findEventRows, readHead } from "@/db/log";
+import { trades } from "@/db/schema/trades";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { hashEvent, type LogEvent } from "@/lib/core/events/events";
@@ -18,15 +20,14 @@ export interface RecordCheck {
   fault: string | null;
 }
 
-type TradeRow = Record<"id" | "account" | "symbol" | "currency" | "closedAt" | "body", string> &
-  Record<"strategy" | "decisionId" | "stop", string | null> & { seq: number };
+type TradeRow = typeof trades.$inferSelect;
 
 /** The event as it would be had it recorded `trade`, so that an edit of the row changes the hash. Null if it names no such trade. */
 function restated(event: LogEvent, id: string, trade: RoundTrip): unknown {
   if (event.type === "history.chunk") {
-    const { trades = [] } = event.body;
-    const at = trades.findLastIndex((each) => each.id === id);
-    return at < 0 ? null : { ...event.body, trades: trades.with(at, trade) };
+    const { trades: recorded = [] } = event.body;
+    const at = recorded.findLastIndex((each) => each.id === id);
+    return at < 0 ? null : { ...event.body, trades: recorded.with(at, trade) };
   }
   return event.type === "trade.reported" || event.type === "fill.booked" ? { ...event.body, trade } : null;
 }
@@ -52,7 +53,7 @@ async function inherited(db: Database, row: TradeRow, trade: RoundTrip): Promise
 
 async function checkTrade(db: Database, row: TradeRow, stored: EventRow): Promise<Omit<RecordCheck, "event">> {
   const event = decodeEvent(stored);
-  const trade = JSON.parse(row.body) as RoundTrip;
+  const trade = JSON.parse(row.body ?? "") as RoundTrip;
   const body = restated(event, row.id, trade);
   // The hash is of the stored form, which a lifted body does not give back.
   const isAsRecorded = row.account === event.account && hashOf(body) === hashOf(event.body);
@@ -78,13 +79,7 @@ export async function checkAuditRecord(
 ): Promise<RecordCheck> {
   const [ref] = await findAuditRecords(db, actor, { ...params, limit: 1 });
   if (!ref) throw refusal("not_found", "trade_id: the account has no closed trade or decision with that id.");
-  const trade =
-    ref.kind === "trade" &&
-    (await db.get<TradeRow>(
-      `SELECT seq, id, account, symbol, currency, closed_at AS closedAt, body, strategy, decision_id AS decisionId, stop
-       FROM trades WHERE key = ?`,
-      [ref.key],
-    ));
+  const trade = ref.kind === "trade" && (await db.orm.select().from(trades).where(eq(trades.key, ref.key)).get());
   const seq = trade ? trade.seq : ref.key;
   const [stored] = await findEventRows(db, { seqs: [seq] });
   if (stored?.account !== params.account) return { event: null, recomputed: null, fault: `The account has no event ${seq}.` };

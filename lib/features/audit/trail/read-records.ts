@@ -1,30 +1,22 @@
+import { and, eq, getTableColumns, isNotNull } from "drizzle-orm";
 import type { Database } from "@/db/database";
-import { type EventFilter, type EventHeader, findEventHeaders, findEvents } from "@/db/log";
+import { among } from "@/db/filters";
+import { type EventHeader, findEventHeaders, findEvents } from "@/db/log";
+import { trades } from "@/db/schema/trades";
+import { accounts, decisions, orders } from "@/db/schema/views";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import type { LogEvent, Proposed } from "@/lib/core/events/events";
+import type { EvidenceLevel } from "@/lib/core/names";
+import type { OrderRole } from "@/lib/core/order";
 import { rMultiple } from "@/lib/core/round-trip";
 import type { RoundTrip } from "@/lib/core/trade";
 import type { AuditRecord, RecordRef } from "./record";
 
-interface Row {
-  key: number;
-  seq: number;
-  account: string;
-  evidence: string;
-  strategy: string | null;
-}
-type DecisionRow = Row & Record<"id" | "at" | "agent" | "verdict" | "codes", string> & DecisionTerms;
-type DecisionTerms = Record<"model" | "symbol" | "side" | "qty" | "role", string | null>;
-type TradeRow = Row & { body: string; decisionId: string | null; stop: string | null };
+type DecisionRow = typeof decisions.$inferSelect & { role: OrderRole | null };
+type TradeRow = typeof trades.$inferSelect & { evidence: EvidenceLevel };
 
-const DECISIONS = `SELECT d.seq AS key, d.seq, d.account, d.evidence, d.strategy, d.id, d.at, d.agent, d.model,
-    d.verdict, d.codes, d.symbol, d.side, d.qty, o.role
-  FROM decisions d LEFT JOIN orders o ON o.decision_id = d.id
-  WHERE d.seq IN (SELECT value FROM json_each(?))`;
-const TRADES = `SELECT t.key, t.seq, t.body, t.account, a.evidence, t.strategy, t.decision_id AS decisionId, t.stop
-  FROM trades t JOIN accounts a ON a.id = t.account
-  WHERE t.key IN (SELECT value FROM json_each(?)) AND t.body IS NOT NULL`;
-
+const bySeq = <Event extends EventHeader>(events: Event[]): Map<number, Event> =>
+  new Map(events.map((event) => [event.seq, event]));
 const figure = (value: string | null): number | null => (value === null ? null : Number(value));
 
 function typeOf({ verdict, role }: DecisionRow): AuditRecord["decision_type"] {
@@ -61,14 +53,14 @@ function decisionRecord(row: DecisionRow, event: LogEvent | undefined): AuditRec
     hold_duration_minutes: null,
     decision_id: row.id,
     verdict: row.verdict,
-    codes: JSON.parse(row.codes) as string[],
+    codes: row.codes,
     sequence_num: row.seq,
     data_hash: event?.hash ?? "",
   };
 }
 
 function tradeRecord(row: TradeRow, event: EventHeader | undefined): AuditRecord {
-  const trade = JSON.parse(row.body) as RoundTrip;
+  const trade = JSON.parse(row.body as string) as RoundTrip;
   const { openedAt, closedAt, context = {} } = trade;
   const { session = null, regime = null, atrH1 = null, atrD1 = null } = context;
   return {
@@ -105,22 +97,24 @@ function tradeRecord(row: TradeRow, event: EventHeader | undefined): AuditRecord
 /** In the order of `refs`, without those outside the actor's accounts. */
 export async function readAuditRecords(db: Database, actor: Actor, refs: RecordRef[]): Promise<AuditRecord[]> {
   authorize(actor, "read");
-  async function read<Kind extends Row, Event extends EventHeader>(
-    kind: RecordRef["kind"],
-    sql: string,
-    find: (db: Database, filter: EventFilter) => Promise<Event[]>,
-    recordOf: (row: Kind, event: Event | undefined) => AuditRecord,
-  ): Promise<Map<number, AuditRecord>> {
-    const rows = await db.all<Kind>(sql, [JSON.stringify(refs.filter((ref) => ref.kind === kind).map(({ key }) => key))]);
-    // A row whose event is gone is still listed, with no hash.
-    const events = new Map((await find(db, { seqs: rows.map(({ seq }) => seq) })).map((event) => [event.seq, event]));
-    return new Map(
-      rows.filter(({ account }) => reaches(actor, account)).map((row) => [row.key, recordOf(row, events.get(row.seq))]),
-    );
-  }
+  const isReached = ({ account }: { account: string }): boolean => reaches(actor, account);
+  const keysOf = (kind: RecordRef["kind"]): number[] => refs.filter((ref) => ref.kind === kind).map(({ key }) => key);
+  const decisionRows = await db.orm
+    .select({ ...getTableColumns(decisions), role: orders.role })
+    .from(decisions)
+    .leftJoin(orders, eq(orders.decisionId, decisions.id))
+    .where(among(decisions.seq, keysOf("decision")));
+  const tradeRows = await db.orm
+    .select({ ...getTableColumns(trades), evidence: accounts.evidence })
+    .from(trades)
+    .innerJoin(accounts, eq(accounts.id, trades.account))
+    .where(and(among(trades.key, keysOf("trade")), isNotNull(trades.body)));
+  // A row whose event is gone is still listed, with no hash.
+  const events = bySeq(await findEvents(db, { seqs: decisionRows.map(({ seq }) => seq) }));
+  const headers = bySeq(await findEventHeaders(db, { seqs: tradeRows.map(({ seq }) => seq) }));
   const records = {
-    decision: await read("decision", DECISIONS, findEvents, decisionRecord),
-    trade: await read("trade", TRADES, findEventHeaders, tradeRecord),
+    decision: new Map(decisionRows.filter(isReached).map((row) => [row.seq, decisionRecord(row, events.get(row.seq))])),
+    trade: new Map(tradeRows.filter(isReached).map((row) => [row.key, tradeRecord(row, headers.get(row.seq))])),
   };
   return refs.flatMap(({ kind, key }) => records[kind].get(key) ?? []);
 }

@@ -1,6 +1,9 @@
+import { and, eq, isNull, lt, or } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { type DecisionRecord, loadDecisionRecord, loadPolicyInput } from "@/db/decision-record";
+import { among } from "@/db/filters";
 import { findEvents } from "@/db/log";
+import { memoryItems, memoryRetrievals } from "@/db/schema/memory";
 import { loadSnapshotRecord, type SnapshotRecord } from "@/db/snapshot-record";
 import { symbolOf } from "@/lib/core/action";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
@@ -23,11 +26,18 @@ const cut = (text: string): string =>
 
 /** The text of each item that was retrieved or used, beside the query that found it. Its recorded fate is not read. */
 async function retrievedFor(db: Database, record: DecisionRecord, snapshot: SnapshotRecord | null): Promise<Wording[]> {
-  const asked = await db.all<{ seq: number }>(
-    `SELECT r.seq FROM memory_retrievals r
-     WHERE r.snapshot_id = ? AND r.account = ? AND r.seq < ? ORDER BY r.seq LIMIT ?`,
-    [record.judged.snapshotId, record.account, record.events[0]?.seq ?? 0, MAX_CASE_ITEMS],
-  );
+  const asked = await db.orm
+    .select({ seq: memoryRetrievals.seq })
+    .from(memoryRetrievals)
+    .where(
+      and(
+        eq(memoryRetrievals.snapshotId, record.judged.snapshotId ?? ""),
+        eq(memoryRetrievals.account, record.account),
+        lt(memoryRetrievals.seq, record.events[0]?.seq ?? 0),
+      ),
+    )
+    .orderBy(memoryRetrievals.seq)
+    .limit(MAX_CASE_ITEMS);
   const later = await findEvents(db, { seqs: asked.map(({ seq }) => seq), types: ["memory.recalled", "claims.delivered"] });
   const retrievals: { query?: string; fates: { seq?: number | null }[] }[] = [
     snapshot?.taken.memory ?? { fates: [] },
@@ -38,11 +48,14 @@ async function retrievedFor(db: Database, record: DecisionRecord, snapshot: Snap
   for (const { query, fates } of retrievals) for (const { seq } of fates) if (seq && !queries.has(seq)) queries.set(seq, query);
 
   // Other accounts' items stay out: these texts may be sent to a model.
-  const rows = await db.all<{ seq: number; text: string }>(
-    `SELECT seq, text FROM memory_items WHERE seq IN (SELECT value FROM json_each(?1))
-     AND coalesce(owner, ?2) = ?2 AND coalesce(account, ?2) = ?2 ORDER BY seq LIMIT ?3`,
-    [JSON.stringify([...queries.keys()]), record.account, MAX_CASE_ITEMS],
-  );
+  const { seq, text, owner, account } = memoryItems;
+  const isOwn = [owner, account].map((column) => or(isNull(column), eq(column, record.account)));
+  const rows = await db.orm
+    .select({ seq, text })
+    .from(memoryItems)
+    .where(and(among(seq, [...queries.keys()]), ...isOwn))
+    .orderBy(seq)
+    .limit(MAX_CASE_ITEMS);
   return rows.map(({ seq, text }) => ({ query: queries.get(seq)?.trim() || text, text }));
 }
 

@@ -18,6 +18,7 @@ export const RECALL_LIMIT = 5;
 async function mostSimilar(db: Reader, query: string, limit: number): Promise<string[]> {
   const match = anyWordOf(query);
   if (!match) return [];
+  // Raw SQL, for full-text search.
   const rows = await db.all<{ id: string }>(
     `SELECT m.id FROM memory_search JOIN memory_items m ON m.seq = memory_search.rowid
      WHERE memory_search MATCH ? ORDER BY memory_search.rank, m.seq DESC LIMIT ?`,

@@ -1,5 +1,7 @@
+import { eq } from "drizzle-orm";
 import { insertContents } from "@/db/contents";
-import { isConflict, type Statement } from "@/db/database";
+import { build, isConflict, type Statement } from "@/db/database";
+import { researchRuns, researchWork } from "@/db/schema/research";
 import type { Store } from "@/db/store";
 import { refusal } from "@/lib/core/errors";
 import { type NewEvent, newEvent } from "@/lib/core/events/events";
@@ -37,28 +39,24 @@ export class Journal {
   ) {}
 
   lease(): Statement {
-    return {
-      sql: `INSERT INTO research_work (run_id, lease_until_ms) VALUES (?, ?)
-            ON CONFLICT (run_id) DO UPDATE SET lease_until_ms = excluded.lease_until_ms`,
-      args: [this.runId, this.runs.clock.nowMs() + LEASE_MS],
-    };
+    const lease = { leaseUntilMs: this.runs.clock.nowMs() + LEASE_MS };
+    return build
+      .insert(researchWork)
+      .values({ runId: this.runId, ...lease })
+      .onConflictDoUpdate({ target: researchWork.runId, set: lease });
   }
 
   /** False once the run has been cancelled, or resumed elsewhere. */
   async renew(): Promise<boolean> {
     const { db } = this.runs.store;
-    const row = await db.get<{ status: string }>("SELECT status FROM research_runs WHERE id = ?", [this.runId]);
+    const [row] = await db.orm.select({ status: researchRuns.status }).from(researchRuns).where(eq(researchRuns.id, this.runId));
     if (row?.status !== "running") return false;
-    const sql = "UPDATE research_work SET lease_until_ms = ? WHERE run_id = ?";
-    await db.commit([{ sql, args: [this.runs.clock.nowMs() + LEASE_MS, this.runId] }]);
+    await db.commit([this.updateWork({ leaseUntilMs: this.runs.clock.nowMs() + LEASE_MS })]);
     return true;
   }
 
   saveProgress({ done, total, trials = 0, state }: Progress): Promise<void> {
-    const keep = {
-      sql: "UPDATE research_work SET state = ? WHERE run_id = ?",
-      args: [JSON.stringify(state ?? null), this.runId],
-    };
+    const keep = this.updateWork({ state: JSON.stringify(state ?? null) });
     return this.write(newEvent("research.progressed", this.now(), { ...this.next(), done, total, trials }), [this.lease(), keep]);
   }
 
@@ -74,12 +72,16 @@ export class Journal {
     const content = plainContent(result);
     return this.write(newEvent("research.ended", this.now(), { ...this.next(), status: "done", summary, result: content.hash }), [
       ...insertContents(this.runs.store.db, [content]),
-      { sql: "DELETE FROM research_work WHERE run_id = ?", args: [this.runId] },
+      build.delete(researchWork).where(eq(researchWork.runId, this.runId)),
     ]);
   }
 
   stop(status: Exclude<RunEnding, "done">, summary: string, by?: string): Promise<void> {
     return this.write(newEvent("research.ended", this.now(), { ...this.next(), status, summary, result: null, by }), []);
+  }
+
+  private updateWork(change: Partial<typeof researchWork.$inferInsert>): Statement {
+    return build.update(researchWork).set(change).where(eq(researchWork.runId, this.runId));
   }
 
   private now(): string {

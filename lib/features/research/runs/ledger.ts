@@ -1,7 +1,8 @@
+import { isNotNull } from "drizzle-orm";
 import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
+import { researchRuns } from "@/db/schema/research";
 import type { ReplaySettings } from "../model-replay/settings";
-import type { RunRow } from "./read-runs";
 import type { RunSeries } from "./run";
 import { readSeries } from "./series";
 
@@ -23,10 +24,13 @@ function hasSeenHoldout(series: RunSeries, other: RunSeries, opened: boolean): b
   return (opened ? other.toMs : other.holdoutFromMs) > series.holdoutFromMs;
 }
 
-type Row = Pick<RunRow, "id" | "kind" | "settings" | "done" | "trials" | "holdout_seq"> & { series: string };
-
 /** A replay keeps no holdout: every bar that it has played has been seen. */
-async function hasReplayedHoldout(db: Database, series: RunSeries, other: RunSeries, row: Row): Promise<boolean> {
+async function hasReplayedHoldout(
+  db: Database,
+  series: RunSeries,
+  other: RunSeries,
+  row: typeof researchRuns.$inferSelect,
+): Promise<boolean> {
   if (row.kind !== "replay" || row.done === 0 || series.holdoutFromMs === null) return false;
   const { window, every } = await readContent<ReplaySettings>(db, row.settings);
   const { openTimeMs } = await readSeries(db, series.pricesHash === other.pricesHash ? series : other);
@@ -39,19 +43,17 @@ async function hasReplayedHoldout(db: Database, series: RunSeries, other: RunSer
  * Of two runs that open one holdout at once, it belongs to the one that the log has first.
  */
 export async function priorOf(db: Database, series: RunSeries, runId: string): Promise<Prior> {
-  const rows = await db.all<Row>(
-    "SELECT id, kind, settings, done, series, trials, holdout_seq FROM research_runs WHERE series IS NOT NULL",
-  );
-  const ownSeq = rows.find(({ id }) => id === runId)?.holdout_seq ?? Number.POSITIVE_INFINITY;
+  const rows = await db.orm.select().from(researchRuns).where(isNotNull(researchRuns.series));
+  const ownSeq = rows.find(({ id }) => id === runId)?.holdoutSeq ?? Number.POSITIVE_INFINITY;
   const prior = { trials: 0, holdoutUsed: false };
   for (const row of rows) {
-    const other = JSON.parse(row.series) as RunSeries;
+    const other = JSON.parse(row.series as string) as RunSeries;
     if (row.id === runId) continue;
     if (other.pricesHash !== series.pricesHash && !overlaps(series, other)) continue;
     prior.holdoutUsed ||= await hasReplayedHoldout(db, series, other, row);
     if (row.trials === 0) continue;
     prior.trials += row.trials;
-    prior.holdoutUsed ||= hasSeenHoldout(series, other, row.holdout_seq !== null && row.holdout_seq < ownSeq);
+    prior.holdoutUsed ||= hasSeenHoldout(series, other, row.holdoutSeq !== null && row.holdoutSeq < ownSeq);
   }
   return prior;
 }
