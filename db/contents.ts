@@ -1,7 +1,7 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
 import type { Content } from "@/lib/core/hash";
-import type { Database, Statement } from "./database";
+import type { Database, Reader, Statement } from "./database";
 
 const CACHE_CHARACTERS = 16_000_000;
 const LARGEST_CACHED_CHARACTERS = 200_000;
@@ -35,12 +35,17 @@ export function noteStored(db: Database, contents: readonly Content[]): void {
   for (const { hash, json } of contents) cacheOf(db).set(hash, json);
 }
 
+/** The bytes as they are stored, past the cache. Raw SQL: decisions and exports run it for every content. */
+export async function readDeflated(db: Reader, hash: string): Promise<Uint8Array | undefined> {
+  return (await db.get<{ deflated: Uint8Array }>("SELECT deflated FROM contents WHERE hash = ?", [hash]))?.deflated;
+}
+
 export async function readContent<Value>(db: Database, hash: string): Promise<Value> {
   let json = cacheOf(db).get(hash);
   if (json === undefined) {
-    const row = await db.get<{ deflated: Uint8Array }>("SELECT deflated FROM contents WHERE hash = ?", [hash]);
-    if (!row) throw new Error(`The log names content ${hash}, which is not stored. Run countersign doctor.`);
-    json = inflateRawSync(row.deflated).toString();
+    const deflated = await readDeflated(db, hash);
+    if (deflated === undefined) throw new Error(`The log names content ${hash}, which is not stored. Run countersign doctor.`);
+    json = inflateRawSync(deflated).toString();
     noteStored(db, [{ hash, json }]);
   }
   return JSON.parse(json) as Value;

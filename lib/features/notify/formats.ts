@@ -1,4 +1,5 @@
 import type { Notice } from "./notices";
+import { type Attempt, postJson } from "./send";
 
 interface Format {
   label: string;
@@ -49,3 +50,8 @@ export const FORMATS = {
 
 export type FormatName = keyof typeof FORMATS;
 export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
+
+export function sendNotice(webhook: { url: string; format: FormatName }, notice: Notice): Promise<Attempt> {
+  const { url, body } = FORMATS[webhook.format].request(new URL(webhook.url), notice);
+  return postJson(url, JSON.stringify(body));
+}

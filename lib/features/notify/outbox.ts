@@ -8,9 +8,9 @@ import { webhookDeliveries, webhooks } from "@/db/schema/webhooks";
 import type { EvidenceLevel } from "@/lib/core/names";
 import { plusSeconds } from "@/lib/core/time";
 import type { Gate } from "@/lib/gate/gate";
-import type { FormatName } from "./formats";
+import { type FormatName, sendNotice } from "./formats";
 import { NOTICE_KINDS, type NoticeKind, noticeOf } from "./notices";
-import { DEADLINE_SECONDS, sendNotice } from "./send";
+import { DEADLINE_SECONDS } from "./send";
 
 const EVENTS_PER_PASS = 5000;
 const SENDS_PER_PASS = 10;

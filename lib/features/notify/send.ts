@@ -1,5 +1,4 @@
-import { FORMATS, type FormatName } from "./formats";
-import type { Notice } from "./notices";
+import { SECOND_MS } from "@/lib/core/time";
 
 export const DEADLINE_SECONDS = 5;
 
@@ -15,15 +14,20 @@ function describeFailure(error: unknown): string {
   return cause?.code ? `Could not connect (${cause.code})` : "Could not connect";
 }
 
-export async function sendNotice(webhook: { url: string; format: FormatName }, notice: Notice): Promise<Attempt> {
-  const { url, body } = FORMATS[webhook.format].request(new URL(webhook.url), notice);
+/** A URL without the parts that may be secret. Some services put the secret in a subdomain. */
+export function maskUrl(url: string): string {
+  const { protocol, host } = new URL(url);
+  return `${protocol}//${host.replace(/^[^.]{12,}(?=\..+\.)/, "••••")}/••••`;
+}
+
+export async function postJson(url: string | URL, json: string): Promise<Attempt> {
   try {
     const response = await fetch(url, {
       method: "POST",
       headers: { "content-type": "application/json" },
-      body: JSON.stringify(body),
+      body: json,
       redirect: "manual",
-      signal: AbortSignal.timeout(DEADLINE_SECONDS * 1000),
+      signal: AbortSignal.timeout(DEADLINE_SECONDS * SECOND_MS),
     });
     await response.body?.cancel();
     const redirected = response.status >= 300 && response.status < 400;

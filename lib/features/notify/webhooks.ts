@@ -8,10 +8,10 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import type { Gate } from "@/lib/gate/gate";
-import { FORMAT_NAMES, FORMATS } from "./formats";
+import { FORMAT_NAMES, FORMATS, sendNotice } from "./formats";
 import { NOTICE_KIND_NAMES, NOTICE_KINDS, type Notice } from "./notices";
 import { readWebhooks, storeDeliveries, type Webhook } from "./outbox";
-import { type Attempt, sendNotice } from "./send";
+import { type Attempt, maskUrl } from "./send";
 
 const MAX_WEBHOOKS = 20;
 const DELIVERIES_LISTED = 50;
@@ -103,12 +103,6 @@ export interface WebhookList {
   deliveries: (Delivery & { webhook: string; notice: Notice })[];
 }
 
-// Some services put the secret in a subdomain.
-function mask(url: string): string {
-  const { protocol, host } = new URL(url);
-  return `${protocol}//${host.replace(/^[^.]{12,}(?=\..+\.)/, "••••")}/••••`;
-}
-
 export async function listWebhooks(db: Database, actor: Actor, _params: Record<string, never>): Promise<WebhookList> {
   authorizeWebhooks(actor);
   const { id, notice, status, attempts, dueAt, result } = webhookDeliveries;
@@ -124,7 +118,7 @@ export async function listWebhooks(db: Database, actor: Actor, _params: Record<s
       id,
       name,
       format: FORMATS[format].label,
-      maskedUrl: mask(url),
+      maskedUrl: maskUrl(url),
       kinds: kinds.map((kind) => NOTICE_KINDS[kind].label),
     })),
     deliveries: deliveries.map((row) => ({ ...row, notice: JSON.parse(row.notice) })),

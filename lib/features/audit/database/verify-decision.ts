@@ -1,11 +1,10 @@
-import { eq } from "drizzle-orm";
 import { checkEventInPlace } from "@/db/checks/chain";
 import { checkContent, checkNamedContentsExist, hashesNamedBy } from "@/db/checks/contents";
 import { Findings } from "@/db/checks/findings";
+import { readDeflated } from "@/db/contents";
 import type { Database, Reader } from "@/db/database";
 import { seqsBehind } from "@/db/decision-record";
 import { findEventRows, readEventHeader, readHead } from "@/db/log";
-import { contents } from "@/db/schema/log";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { decisionIdOf, type LogEvent } from "@/lib/core/events/events";
 import { verifyProof } from "../signing/checkpoint";
@@ -61,8 +60,8 @@ async function checkInclusion(db: Reader, events: readonly LogEvent[], trust: Tr
 async function checkContentsOf(db: Reader, event: LogEvent, findings: Findings): Promise<void> {
   await checkNamedContentsExist(db, [event], findings);
   for (const hash of hashesNamedBy(event)) {
-    const row = await db.orm.select().from(contents).where(eq(contents.hash, hash)).get();
-    if (row) checkContent(hash, row.deflated, findings);
+    const deflated = await readDeflated(db, hash);
+    if (deflated !== undefined) checkContent(hash, deflated, findings);
   }
 }
 

@@ -2,13 +2,13 @@ import { inflateRawSync } from "node:zlib";
 import { and, between, eq } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { hashesNamedBy } from "@/db/checks/contents";
+import { readDeflated } from "@/db/contents";
 import type { Reader } from "@/db/database";
 import { seqsBehind } from "@/db/decision-record";
 import { liftEvent, storedEventOf } from "@/db/decode";
 import { ifGiven } from "@/db/filters";
 import { type EventFilter, findEventHeaders, findEventRows } from "@/db/log";
 import { decisions } from "@/db/schema";
-import { contents } from "@/db/schema/log";
 import { messageOf, refusal } from "@/lib/core/errors";
 import type { LogEvent, StoredEvent } from "@/lib/core/events/events";
 import { listDays } from "../signing/days";
@@ -56,9 +56,9 @@ function contentSource(db: Reader): (event: StoredEvent) => Promise<ExportLine[]
       named.set(hash, true);
       if (isKnown) continue;
       // Past the content cache: an export shows what is stored. What is not stored is left for the verifier to miss.
-      const row = await db.orm.select().from(contents).where(eq(contents.hash, hash)).get();
-      if (!row) continue;
-      const value: unknown = orDamaged(`Content ${hash}`, () => JSON.parse(inflateRawSync(row.deflated).toString()));
+      const deflated = await readDeflated(db, hash);
+      if (deflated === undefined) continue;
+      const value: unknown = orDamaged(`Content ${hash}`, () => JSON.parse(inflateRawSync(deflated).toString()));
       lines.push({ kind: "content", hash, value });
     }
     return lines;

@@ -4,6 +4,7 @@ import { build, type Database } from "@/db/database";
 import { auditCheckpoints, auditTargets } from "@/db/schema/audit";
 import { canonicalJson, sha256 } from "@/lib/core/hash";
 import { type Clock, HOUR_MS, iso, SECOND_MS } from "@/lib/core/time";
+import { type Attempt, postJson } from "@/lib/features/notify";
 import { parseCheckpoint } from "../signing/checkpoints";
 import type { Checkpoint } from "../signing/format";
 import { replaceFile } from "../signing/replace-file";
@@ -12,14 +13,6 @@ import type { Destination } from "./targets";
 const FIRST_RETRY_MS = 10 * SECOND_MS;
 /** A long backlog is left to later passes, so that a server can stop promptly. */
 const PASS_MS = 5 * SECOND_MS;
-
-const DEADLINE_SECONDS = 5;
-
-interface Attempt {
-  delivered: boolean;
-  /** Never the URL, the answer's body or an error's message, any of which may repeat a secret. */
-  result: string;
-}
 
 /** The name holds a hash of the text, so a checkpoint of a rewritten log can never replace the one that exposes it. */
 async function write(folder: string, seq: number, json: string): Promise<Attempt> {
@@ -32,28 +25,9 @@ async function write(folder: string, seq: number, json: string): Promise<Attempt
   }
 }
 
-async function post(url: string, json: string): Promise<Attempt> {
-  try {
-    const response = await fetch(url, {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: json,
-      redirect: "manual",
-      signal: AbortSignal.timeout(DEADLINE_SECONDS * SECOND_MS),
-    });
-    await response.body?.cancel();
-    const redirected = response.status >= 300 && response.status < 400;
-    return { delivered: response.ok, result: `HTTP ${response.status}${redirected ? ": redirects are not followed" : ""}` };
-  } catch (error) {
-    const { name, cause } = error as { name?: string; cause?: { code?: string } };
-    if (name === "TimeoutError") return { delivered: false, result: `No answer in ${DEADLINE_SECONDS} seconds` };
-    return { delivered: false, result: cause?.code ? `Could not connect (${cause.code})` : "Could not connect" };
-  }
-}
-
 function deliver({ kind, address }: Destination, checkpoint: Checkpoint): Promise<Attempt> {
   const json = canonicalJson(checkpoint);
-  return kind === "folder" ? write(address, checkpoint.seq, json) : post(address, json);
+  return kind === "folder" ? write(address, checkpoint.seq, json) : postJson(address, json);
 }
 
 async function drain(db: Database, clock: Clock, target: typeof auditTargets.$inferSelect, untilMs: number): Promise<number> {

@@ -9,6 +9,7 @@ import type { Actor } from "@/lib/core/actor";
 import { messageOf, refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import { maskUrl } from "@/lib/features/notify";
 import { authorizeWholeLog } from "../signing/authorize-log";
 
 const MAX_TARGETS = 10;
@@ -35,12 +36,7 @@ export interface PublishTarget {
 
 export const isUrlLike = (address: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(address);
 
-function shownOf({ kind, address }: Destination): string {
-  if (kind === "folder") return address;
-  const { protocol, host } = new URL(address);
-  // Some services put the secret in a subdomain.
-  return `${protocol}//${host.replace(/^[^.]{12,}(?=\..+\.)/, "••••")}/••••`;
-}
+const shownOf = ({ kind, address }: Destination): string => (kind === "folder" ? address : maskUrl(address));
 
 function parseDestination(address: string): Destination {
   if (address.length > MAX_ADDRESS_LENGTH) throw refusal("too_large", `address: at most ${MAX_ADDRESS_LENGTH} characters.`);

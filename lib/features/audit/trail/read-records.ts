@@ -12,7 +12,9 @@ import { rMultiple } from "@/lib/core/round-trip";
 import type { RoundTrip } from "@/lib/core/trade";
 import type { AuditRecord, RecordRef } from "./record";
 
-type DecisionRow = typeof decisions.$inferSelect & { role: OrderRole | null };
+const { summary: _summary, flags: _flags, ...DECISION_COLUMNS } = getTableColumns(decisions);
+
+type DecisionRow = Pick<typeof decisions.$inferSelect, keyof typeof DECISION_COLUMNS> & { role: OrderRole | null };
 type TradeRow = typeof trades.$inferSelect & { evidence: EvidenceLevel };
 
 const bySeq = <Event extends EventHeader>(events: Event[]): Map<number, Event> =>
@@ -100,7 +102,7 @@ export async function readAuditRecords(db: Database, actor: Actor, refs: RecordR
   const isReached = ({ account }: { account: string }): boolean => reaches(actor, account);
   const keysOf = (kind: RecordRef["kind"]): number[] => refs.filter((ref) => ref.kind === kind).map(({ key }) => key);
   const decisionRows = await db.orm
-    .select({ ...getTableColumns(decisions), role: orders.role })
+    .select({ ...DECISION_COLUMNS, role: orders.role })
     .from(decisions)
     .leftJoin(orders, eq(orders.decisionId, decisions.id))
     .where(among(decisions.seq, keysOf("decision")));

@@ -1,0 +1,1 @@
+export { type Attempt, maskUrl, postJson } from "./send";
