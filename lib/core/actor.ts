@@ -27,6 +27,8 @@ export const COMMAND_LINE: Actor = { name: "command line", role: "admin", accoun
 
 export const reaches = (actor: Actor, account: string): boolean => actor.accounts?.includes(account) ?? true;
 
+export const onlyAccountOf = ({ accounts }: Actor): string | undefined => (accounts?.length === 1 ? accounts[0] : undefined);
+
 export function can(actor: Actor, permission: Permission, account?: string): boolean {
   const roles: readonly Role[] = ALLOWED_ROLES[permission];
   return roles.includes(actor.role) && (account === undefined || reaches(actor, account));

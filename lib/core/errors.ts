@@ -35,6 +35,21 @@ export function messageOf(error: unknown): string {
   return typeof error === "object" && error !== null && "message" in error ? String(error.message) : String(error);
 }
 
+/** An error as plain data: for a reply, or for another thread or process, where an `Error` would lose its code. */
+export interface ErrorData {
+  code: ErrorCode | "internal_error";
+  message: string;
+}
+
+export function errorData(error: unknown): ErrorData {
+  return { code: isRefusal(error) ? error.code : "internal_error", message: messageOf(error) };
+}
+
+export const errorFromData = ({ code, message }: ErrorData): Error =>
+  code === "internal_error" ? new Error(message) : refusal(code, message);
+
+export const statusOf = ({ code }: ErrorData): number => (code === "internal_error" ? 500 : ERROR_STATUS[code]);
+
 export interface InputProblem {
   path: (string | number)[];
   message: string;

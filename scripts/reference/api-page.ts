@@ -1,5 +1,6 @@
-import { describeBytes, MAX_BODY_BYTES } from "@/lib/doors/http/limits";
-import { jsonSchemaOf, rolesWith } from "@/lib/doors/http/openapi";
+import { jsonSchemaOf } from "@/lib/doors/common/json-schema";
+import { describeBytes, MAX_BODY_BYTES } from "@/lib/doors/common/limits";
+import { rolesWith } from "@/lib/doors/http/openapi";
 import { API_PREFIX, type Route } from "@/lib/doors/http/route";
 import { ROUTES } from "@/lib/doors/http/routes";
 import { fieldTables } from "./fields";
@@ -16,8 +17,8 @@ function requestOf(route: Route): string[] {
 }
 
 function replyOf(route: Route): string[] {
-  if (route.permission !== null && route.streams) return [`The reply is streamed, as ${code(route.streams)}.`];
-  const keys = Object.keys(jsonSchemaOf(route.response, "output").properties ?? {});
+  if (route.streams) return [`The reply is streamed, as ${code(route.streams)}.`];
+  const keys = Object.keys(jsonSchemaOf(route.output, "output").properties ?? {});
   return keys.length === 0 ? [] : [`The reply has ${keys.map(code).join(", ")}.`];
 }
 

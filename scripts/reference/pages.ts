@@ -1,7 +1,6 @@
 import { RULES } from "@/lib/core/rules";
 import { STAGES, type Stage } from "@/lib/core/verdict";
-import type { Tool } from "@/lib/doors/mcp/tool";
-import { TOOLS } from "@/lib/doors/mcp/tools";
+import { TOOLS, type Tool } from "@/lib/doors/mcp/tools";
 import { apiPage } from "./api-page";
 import { cliPage } from "./cli-page";
 import { fieldTables } from "./fields";

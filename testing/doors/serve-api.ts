@@ -5,6 +5,7 @@ import { createApiHandler } from "@/lib/doors/http/handler";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
 import { openDesk } from "@/lib/features/desk";
+import { createResearchRuns } from "@/lib/features/research/research-runs";
 import { listen } from "@/lib/server/http/listen";
 import { createQueryRunner } from "@/lib/server/workers/query-runner";
 
@@ -15,7 +16,7 @@ export async function serveApi(env: NodeJS.ProcessEnv): Promise<{ origin: string
   const clock = virtualClock(Date.now());
   const desk = await openDesk({ location, clock, publicUrl: runtime.publicUrl });
   const queries = createQueryRunner({ location });
-  const server = createServer(createApiHandler({ ...runtime, clock, desk, queries }));
+  const server = createServer(createApiHandler({ ...runtime, research: createResearchRuns(runtime), clock, desk, queries }));
   onTestFinished(async () => {
     server.close().closeAllConnections();
     await Promise.all([queries.close(), desk.close(), runtime.close()]);

@@ -1,28 +1,18 @@
 import { Command, CommanderError } from "commander";
-import { ERROR_STATUS, isRefusal, messageOf } from "@/lib/core/errors";
+import { type ErrorData, errorData, statusOf } from "@/lib/core/errors";
 import manifest from "@/package.json";
 import { registerCommands } from "./commands";
 import { createCli, EXIT, type Terminal } from "./common/context";
-
-interface Failure {
-  code: string;
-  message: string;
-  status: number;
-}
 
 function asksForJson(args: readonly string[]): boolean {
   const endOfOptions = args.indexOf("--");
   return (endOfOptions < 0 ? args : args.slice(0, endOfOptions)).includes("--json");
 }
 
-function failureOf(error: unknown): Failure {
-  if (error instanceof CommanderError) {
-    const message = error.code === "commander.help" ? "Name a command." : error.message.replace(/^error: /, "");
-    return { code: "invalid_input", message, status: EXIT.badInput };
-  }
-  if (!isRefusal(error)) return { code: "internal_error", message: messageOf(error), status: EXIT.checkFailed };
-  // What would be a 5xx over HTTP is no fault of the input.
-  return { code: error.code, message: error.message, status: ERROR_STATUS[error.code] < 500 ? EXIT.badInput : EXIT.checkFailed };
+function failureOf(error: unknown): ErrorData {
+  if (!(error instanceof CommanderError)) return errorData(error);
+  const message = error.code === "commander.help" ? "Name a command." : error.message.replace(/^error: /, "");
+  return { code: "invalid_input", message };
 }
 
 /** Runs one command and gives its exit status. */
@@ -55,9 +45,10 @@ export async function runCli(args: readonly string[], terminal: Terminal): Promi
       cli.report({ json: error.code === "commander.version" ? { version: manifest.version } : { help }, text: help });
       return EXIT.done;
     }
-    const { code, message, status } = failureOf(error);
-    if (wantsJson) cli.report({ json: { error: { code, message } }, text: message });
-    else cli.note(`error: ${message}`);
-    return status;
+    const failure = failureOf(error);
+    if (wantsJson) cli.report({ json: { error: failure }, text: failure.message });
+    else cli.note(`error: ${failure.message}`);
+    // What would be a 5xx over HTTP is no fault of the input.
+    return statusOf(failure) < 500 ? EXIT.badInput : EXIT.checkFailed;
   }
 }

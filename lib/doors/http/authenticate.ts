@@ -3,8 +3,8 @@ import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
 import { type Refusal, refusal } from "@/lib/core/errors";
 import type { Clock } from "@/lib/core/time";
+import { BURST_SECONDS, FAILED_SIGN_INS } from "@/lib/doors/common/limits";
 import { findLiveKey } from "@/lib/features/access/keys";
-import { BURST_SECONDS, FAILED_SIGN_INS } from "./limits";
 import { createRateLimit } from "./rate-limit";
 
 const BEARER = /^Bearer +(\S+)$/i;

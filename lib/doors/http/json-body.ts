@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { type Refusal, refusal } from "@/lib/core/errors";
-import { MAX_JSON_DEPTH, MAX_JSON_VALUES } from "./limits";
+import { MAX_JSON_DEPTH, MAX_JSON_VALUES } from "@/lib/doors/common/limits";
 
 const MAX_KEY_SHOWN = 80;
 const utf8 = new TextDecoder();

@@ -1,33 +1,13 @@
-import { z } from "zod";
 import { can, type Permission } from "@/lib/core/actor";
 import { ERROR_STATUS } from "@/lib/core/errors";
+import { type JsonSchema, jsonSchemaOf, withReceiptField } from "@/lib/doors/common/json-schema";
+import { describeBytes, MAX_BODY_BYTES, MAX_JSON_DEPTH, MAX_JSON_VALUES } from "@/lib/doors/common/limits";
 import { KEY_ROLES } from "@/lib/features/access/keys";
-import { auditReceiptSchema } from "@/lib/features/audit/signing/receipt";
 import manifest from "@/package.json";
-import { describeBytes, MAX_BODY_BYTES, MAX_JSON_DEPTH, MAX_JSON_VALUES } from "./limits";
 import { errorSchema } from "./respond";
-import { API_PREFIX, carriesReceipt, type KeyedRoute, type Route } from "./route";
+import { API_PREFIX, carriesReceipt, type KeyedRoute, pathFieldsOf, type Route } from "./route";
 
-type JsonSchema = z.core.JSONSchema.BaseSchema;
 type JsonObject = Record<string, unknown>;
-
-export function jsonSchemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {
-  const { $schema: _dialect, ...described } = z.toJSONSchema(schema, {
-    io,
-    unrepresentable: "any",
-    override({ jsonSchema }) {
-      // Replies may gain fields, and most languages' regular expressions lack \p{…}.
-      if (io === "output" && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
-      if (jsonSchema.pattern?.includes("\\p{")) delete jsonSchema.pattern;
-    },
-  });
-  return described;
-}
-
-/** The doors add the receipt to a reply, so they add it to the reply's schema too. */
-export function withReceiptField(reply: JsonSchema): JsonSchema {
-  return { ...reply, properties: { ...reply.properties, receipt: jsonSchemaOf(auditReceiptSchema, "output") } };
-}
 
 const asJson = (schema: JsonSchema): JsonObject => ({ "application/json": { schema } });
 
@@ -43,7 +23,7 @@ export const rolesWith = (permission: Permission): string[] =>
 
 function inputOf(route: KeyedRoute): JsonObject {
   const schema = jsonSchemaOf(route.input, "input");
-  const inPath = route.path.includes("{id}") ? [{ name: "id", in: "path", required: true, schema: { type: "string" } }] : [];
+  const inPath = pathFieldsOf(route.path).map((name) => ({ name, in: "path", required: true, schema: { type: "string" } }));
   if (route.method === "POST") {
     const description = `At most ${describeBytes(route.maxBodyBytes ?? MAX_BODY_BYTES)}.`;
     return { parameters: inPath, requestBody: { required: true, description, content: asJson(schema) } };
@@ -59,9 +39,9 @@ function inputOf(route: KeyedRoute): JsonObject {
 
 function operationOf(route: Route): JsonObject {
   const { operationId, summary } = route;
-  const reply = jsonSchemaOf(route.response, "output");
+  const reply = jsonSchemaOf(route.output, "output");
   const schema = carriesReceipt(route) ? withReceiptField(reply) : reply;
-  const content = route.permission !== null && route.streams ? { [route.streams]: { schema } } : asJson(schema);
+  const content = route.streams ? { [route.streams]: { schema } } : asJson(schema);
   const done = { 200: { description: "Done.", content } };
   if (route.permission === null) return { operationId, summary, security: [], responses: done };
   const description = `Key roles: ${rolesWith(route.permission).join(", ")}.`;

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { type Refusal, refusal } from "@/lib/core/errors";
-import { describeBytes } from "./limits";
+import { describeBytes } from "@/lib/doors/common/limits";
 
 const tooLarge = (maxBytes: number): Refusal =>
   refusal("too_large", `body: larger than this route's limit of ${describeBytes(maxBytes)}.`);

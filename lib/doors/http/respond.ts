@@ -1,8 +1,15 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { pipeline } from "node:stream/promises";
+import type { Logger } from "pino";
 import { z } from "zod";
-import { ERROR_STATUS, type Refusal } from "@/lib/core/errors";
+import { ERROR_STATUS, statusOf } from "@/lib/core/errors";
+import { failureFor } from "@/lib/doors/common/failure";
+import type { Streamed } from "@/lib/doors/operations/operation";
 
 const DRAIN_MS = 10_000;
+/** A reader of a stream that takes nothing for this long is dropped. */
+const STALL_MS = 60_000;
+const COMMON_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
 export const errorSchema = z.object({
   error: z.object({
@@ -27,8 +34,7 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
   response.writeHead(status, {
     "content-type": "application/json; charset=utf-8",
     "content-length": Buffer.byteLength(json),
-    "cache-control": "no-store",
-    "x-content-type-options": "nosniff",
+    ...COMMON_HEADERS,
     ...headers,
   });
   if (request.complete || request.destroyed) {
@@ -39,13 +45,21 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
   }
 }
 
-export function sendRefusal(
-  response: ServerResponse,
-  { code, message, retryAfterSeconds }: Refusal & { retryAfterSeconds?: number },
-): void {
-  const status = ERROR_STATUS[code];
+/** Answers with what `failureFor` tells a caller of the error. */
+export function sendError(response: ServerResponse, error: unknown, log: Logger): void {
+  const failure = failureFor(error, log, { method: response.req.method });
+  const status = statusOf(failure);
   const headers: OutgoingHttpHeaders = {};
   if (status === 401) headers["www-authenticate"] = "Bearer";
-  if (status === 429 || status === 503) headers["retry-after"] = String(retryAfterSeconds ?? 1);
-  sendJson(response, status, { error: { code, message } }, headers);
+  if (status === 429 || status === 503)
+    headers["retry-after"] = String((error as { retryAfterSeconds?: number }).retryAfterSeconds ?? 1);
+  sendJson(response, status, { error: failure }, headers);
+}
+
+/** If a chunk fails, the connection is cut, so that a part is never taken for the whole. */
+export async function sendStream(response: ServerResponse, { contentType, chunks }: Streamed): Promise<void> {
+  response.writeHead(200, { "content-type": `${contentType}; charset=utf-8`, ...COMMON_HEADERS });
+  if (response.req.method === "HEAD") return void response.end();
+  response.setTimeout(STALL_MS, () => response.destroy());
+  await pipeline(chunks, response);
 }

@@ -1,42 +1,47 @@
-import type { z } from "zod";
-import type { Actor, Permission } from "@/lib/core/actor";
-import type { ApiRuntime } from "./api-runtime";
+import { z } from "zod";
+import type { Permission } from "@/lib/core/actor";
+import { parseInput } from "@/lib/core/errors";
+import type { Context, HttpOffer, Operation } from "@/lib/doors/operations/operation";
+import type { ApiRuntime } from "@/lib/doors/runtime/runtime";
 
 export const API_PREFIX = "/api/v1";
 
-interface Described<Output> {
-  method: "GET" | "POST";
-  /** Under the prefix. A segment `{id}` matches any one segment. */
-  path: string;
-  /** Answered without the prefix too, where TradeMemory has it. */
-  alsoAtRoot?: boolean;
+interface Described extends HttpOffer {
   operationId: string;
-  summary: string;
-  response: z.ZodType<Output>;
+  output: z.ZodType;
 }
 
-export interface OpenRoute<Output = unknown> extends Described<Output> {
+/** A route about the server itself, which needs no key. */
+export interface OpenRoute extends Described {
   permission: null;
-  handle(runtime: ApiRuntime): Promise<Output> | Output;
+  handle(runtime: ApiRuntime): unknown;
 }
 
-export interface KeyedRoute<Input = unknown, Output = unknown> extends Described<Output> {
-  /** Checked before the body is read. The function that the route calls checks it again, with the account. */
+export interface KeyedRoute extends Described {
   permission: Permission;
   /** The body of a POST, or the query of a GET. */
-  input: z.ZodType<Input>;
-  maxBodyBytes?: number;
-  /** The usual media type of a route that answers with a `Streamed`. */
-  streams?: string;
-  handle(runtime: ApiRuntime, call: { actor: Actor; input: Input; id: string }): Promise<Output>;
+  input: z.ZodType;
+  handle(context: Context, given: unknown, inPath: Record<string, string>): Promise<unknown>;
 }
 
 export type Route = OpenRoute | KeyedRoute;
 
-/** A feed is no agent, and a stream has no object to put it in. */
-export const carriesReceipt = (route: Route): boolean =>
-  route.permission !== null && route.permission !== "feed" && !route.streams;
+export const pathFieldsOf = (path: string): string[] => path.match(/(?<=\{)\w+(?=\})/g) ?? [];
 
-// These tie a handler's types to its schemas.
-export const openRoute = <Output>(route: Omit<OpenRoute<Output>, "permission">): Route => ({ ...route, permission: null });
-export const keyedRoute = <Input, Output>(route: KeyedRoute<Input, Output>): Route => route;
+/** A feed is no agent, and a stream has no object to put it in. */
+export const carriesReceipt = ({ permission, streams }: Route): boolean =>
+  permission !== null && permission !== "feed" && !streams;
+
+export function routeOf(operationId: string, http: HttpOffer, { permission, input, output, run }: Operation): KeyedRoute {
+  const route = { ...http, operationId, permission, output };
+  const mask: object = Object.fromEntries(pathFieldsOf(http.path).map((name) => [name, true]));
+  if (Object.keys(mask).length === 0)
+    return { ...route, input, handle: (context, given) => run(context, parseInput(input, given)) };
+  if (!(input instanceof z.ZodObject)) throw new Error(`${operationId} has a field in its path, so its input must be an object.`);
+  const [rest, path] = [input.omit(mask), input.pick(mask)];
+  return {
+    ...route,
+    input: rest,
+    handle: (context, given, inPath) => run(context, { ...parseInput(rest, given), ...parseInput(path, inPath) }),
+  };
+}

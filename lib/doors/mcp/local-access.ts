@@ -4,8 +4,8 @@ import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import { sha256 } from "@/lib/core/hash";
+import { BURST_SECONDS } from "@/lib/doors/common/limits";
 import { slowDown } from "@/lib/doors/http/authenticate";
-import { BURST_SECONDS } from "@/lib/doors/http/limits";
 import { createRateLimit } from "@/lib/doors/http/rate-limit";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
 

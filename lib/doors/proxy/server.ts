@@ -1,8 +1,10 @@
 import { type CallToolResult, Server, type Tool } from "@modelcontextprotocol/server";
 import { type Actor, authorize } from "@/lib/core/actor";
-import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
-import { PROXY_MEMORY_TOOLS } from "@/lib/doors/mcp/tradememory";
+import { messageOf, refusal } from "@/lib/core/errors";
+import { failureFor } from "@/lib/doors/common/failure";
+import { toolError, toolResult } from "@/lib/doors/common/tool-result";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
+import { PROXY_MEMORY_TOOLS } from "@/lib/doors/tradememory";
 import { readReceipt, withReceipt } from "@/lib/features/audit/signing/receipt";
 import { noteRefused } from "@/lib/gate/decide/note-refused";
 import { ALPACA_ADAPTER } from "@/lib/venues/alpaca/credentials";
@@ -10,6 +12,7 @@ import { cannotJudge, isCannotJudge } from "./cannot-judge";
 import { EXIT_TOOLS } from "./exit-tools";
 import { forward } from "./forward";
 import { ORDER_TOOLS } from "./order-tools";
+import { ownTool } from "./own-tool";
 import type { Session } from "./session";
 import { classOf, UNCLASSIFIED } from "./tool-classes";
 import type { Upstream } from "./upstream";
@@ -20,18 +23,15 @@ const INSTRUCTIONS =
   'Then call recall_memories with order "losses_first", to see how trades like it lost. ' +
   "brake_status gives the limits. On DENY, read the message. On ESCALATE, give the link to a person, and repeat the same call " +
   "to learn their answer. When you choose not to trade, call record_no_trade.";
-const INTERNAL_ERROR = {
-  code: "internal_error",
-  message: "The server failed; its log has the cause. Repeat the same call to learn what became of it.",
-};
+const AFTER_FAILURE = "Repeat the same call to learn what became of it.";
 
 const RECEIPT_KEY = "countersign/receipt";
 
-const OWN_TOOLS = new Map([...ORDER_TOOLS, ...EXIT_TOOLS, ...PROXY_MEMORY_TOOLS].map((tool) => [tool.listing.name, tool]));
+const OWN_TOOLS = new Map(
+  [...ORDER_TOOLS, ...EXIT_TOOLS, ...PROXY_MEMORY_TOOLS.map(ownTool)].map((tool) => [tool.listing.name, tool]),
+);
 
 type ProxyRuntime = Pick<Runtime, "desk" | "log">;
-
-const asText = (value: unknown): CallToolResult["content"] => [{ type: "text", text: JSON.stringify(value) }];
 
 function refusalReason(tool: string): string | null {
   const toolClass = classOf(tool);
@@ -57,10 +57,7 @@ async function listTools({ log }: ProxyRuntime, upstream: Upstream, account: str
 async function callTool(session: Session, name: string, args: Record<string, unknown>): Promise<CallToolResult> {
   const { db } = session.gate.store;
   const own = OWN_TOOLS.get(name);
-  if (own) {
-    const answer = await withReceipt(db, await own.call(session, args));
-    return { content: asText(answer), structuredContent: answer };
-  }
+  if (own) return toolResult(await withReceipt(db, await own.call(session, args)));
   if (classOf(name)?.kind !== "reading") throw cannotJudge(refusalReason(name) ?? UNCLASSIFIED);
   const reading = await forward(session, name, args);
   // Beside the reply, which stays as Alpaca's server gave it.
@@ -94,13 +91,10 @@ export async function createProxyServer(runtime: ProxyRuntime, actor: Actor, acc
     try {
       return await callTool({ gate: desk.gate, actor, account, upstream, noteRefusal }, params.name, args);
     } catch (error) {
-      if (!isRefusal(error) && !isCannotJudge(error)) {
-        log.error({ err: error, tool }, "A proxy tool failed");
-        return { isError: true, content: asText({ error: INTERNAL_ERROR }) };
-      }
-      await noteRefusal(error.code, error.message);
-      const refused = await withReceipt(desk.db, { error: { code: error.code, message: error.message } });
-      return { isError: true, content: asText(refused) };
+      const { code, message } = isCannotJudge(error) ? error : failureFor(error, log, { tool }, AFTER_FAILURE);
+      if (code === "internal_error") return toolError({ error: { code, message } });
+      await noteRefusal(code, message);
+      return toolError(await withReceipt(desk.db, { error: { code, message } }));
     }
   });
   return server;

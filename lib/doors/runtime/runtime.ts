@@ -5,8 +5,10 @@ import { openDesk } from "@/lib/features/desk";
 import { openEmbedder } from "@/lib/features/memory/embeddings/open-embedder";
 import { barsCacheDir } from "@/lib/features/research/bars/cache";
 import { cachedConditions } from "@/lib/features/research/bars/cached-conditions";
+import type { ResearchRuns } from "@/lib/features/research/research-runs";
 import type { Desk } from "@/lib/gate/desk";
 import type { Config } from "./config";
+import type { QueryRunner } from "./queries";
 
 const EQUITY_INTERVAL_MS = 60_000;
 
@@ -20,6 +22,12 @@ export interface Runtime {
   publicUrl(): string;
   /** Waits for the work in flight, then closes the database. */
   close(): Promise<void>;
+}
+
+/** The runtime, with the workers that operations hand slow work to. */
+export interface ApiRuntime extends Runtime {
+  queries: QueryRunner;
+  research: ResearchRuns;
 }
 
 export async function openRuntime(config: Config, env: NodeJS.ProcessEnv = process.env): Promise<Runtime> {

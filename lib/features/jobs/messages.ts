@@ -1,4 +1,4 @@
-import type { ErrorCode } from "@/lib/core/errors";
+import type { ErrorData } from "@/lib/core/errors";
 
 export interface JobProgress {
   done: number;
@@ -8,6 +8,5 @@ export interface JobProgress {
 }
 export type OnProgress = (progress: JobProgress) => void;
 
-/** An error loses its code on the way between processes, so it travels as data. */
-export type JobEnding<Result> = { result: Result } | { error: { code?: ErrorCode; message: string } };
+export type JobEnding<Result> = { result: Result } | { error: ErrorData };
 export type JobMessage<Result> = { progress: JobProgress } | JobEnding<Result>;

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { refusal } from "@/lib/core/errors";
+import { errorFromData, refusal } from "@/lib/core/errors";
 import type { JobEnding, JobMessage, OnProgress } from "./messages";
 
 const FROM_SOURCE = import.meta.url.endsWith(".ts");
@@ -72,7 +72,7 @@ export async function runJob<Table extends Jobs, Name extends keyof Table>(
   try {
     const ending = await inProcess<JobResult<Table[Name]>>({ name, input }, scratch, options);
     if ("result" in ending) return ending.result;
-    throw ending.error.code ? refusal(ending.error.code, ending.error.message) : new Error(ending.error.message);
+    throw errorFromData(ending.error);
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -1,10 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Actor } from "@/lib/core/actor";
-import { isRefusal } from "@/lib/core/errors";
-import type { ApiRuntime } from "@/lib/doors/http/api-runtime";
-import { sendJson, sendRefusal } from "@/lib/doors/http/respond";
-import { requireReadable } from "@/lib/doors/http/routes/health";
+import { sendError, sendJson } from "@/lib/doors/http/respond";
+import { requireReadable } from "@/lib/doors/http/routes";
+import type { ApiRuntime } from "@/lib/doors/runtime/runtime";
 import type { Tally, Vitals } from "@/lib/features/overview/vitals";
 import type { Handler } from "./reception";
 
@@ -77,8 +76,7 @@ export function createMonitor(runtime: ApiRuntime, authenticate: (request: Incom
         const text = await Registry.merge([vitalsMetrics(vitals), ofProcess]).metrics();
         response.writeHead(200, { "content-type": ofProcess.contentType, "cache-control": "no-store" }).end(text);
       } catch (error) {
-        if (!isRefusal(error)) throw error;
-        sendRefusal(response, error);
+        sendError(response, error, log);
       }
     },
     watch: (door, handler) => (request, response) => {

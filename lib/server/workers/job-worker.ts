@@ -1,4 +1,4 @@
-import { isRefusal, messageOf } from "@/lib/core/errors";
+import { errorData } from "@/lib/core/errors";
 import { AUDIT_JOBS } from "@/lib/features/audit/jobs";
 import { BACKUP_JOBS } from "@/lib/features/backups/jobs";
 import { FIXTURE_JOBS } from "@/lib/features/fixtures/jobs";
@@ -18,6 +18,6 @@ process.once("message", async ({ name, input }: { name: keyof typeof JOBS; input
     const job = (await JOBS[name]()) as AnyJob;
     end({ result: await job(input, (progress) => process.send?.({ progress })) });
   } catch (error) {
-    end({ error: { code: isRefusal(error) ? error.code : undefined, message: messageOf(error) } });
+    end({ error: errorData(error) });
   }
 });

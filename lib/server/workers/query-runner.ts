@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { DatabaseSource } from "@/db/location";
-import { refusal } from "@/lib/core/errors";
+import { errorFromData, refusal } from "@/lib/core/errors";
 import type { QueryRunner } from "@/lib/doors/runtime/queries";
 import type { QueryReply, QueryRequest } from "./query-worker";
 
@@ -31,7 +31,7 @@ export function createQueryRunner(source: DatabaseSource): QueryRunner {
     const query = waiting.get(reply.id);
     waiting.delete(reply.id);
     if ("result" in reply) query?.resolve(reply.result);
-    else query?.reject(reply.error.code ? refusal(reply.error.code, reply.error.message) : new Error(reply.error.message));
+    else query?.reject(errorFromData(reply.error));
   }
 
   function start(): Worker {

@@ -3,7 +3,7 @@ import type { Database } from "@/db/database";
 import type { DatabaseSource } from "@/db/location";
 import { openDatabase } from "@/db/open";
 import type { Actor } from "@/lib/core/actor";
-import { type ErrorCode, isRefusal, messageOf } from "@/lib/core/errors";
+import { type ErrorData, errorData } from "@/lib/core/errors";
 import { QUERIES, type QueryName } from "@/lib/doors/runtime/queries";
 
 export interface QueryRequest {
@@ -13,8 +13,7 @@ export interface QueryRequest {
   params: unknown;
 }
 
-/** An error loses its code on the way between threads, so it travels as data. */
-export type QueryReply = { id: number; result: unknown } | { id: number; error: { code?: ErrorCode; message: string } };
+export type QueryReply = { id: number; result: unknown } | { id: number; error: ErrorData };
 
 type AnyQuery = (db: Database, actor: Actor, params: unknown) => Promise<unknown>;
 
@@ -26,6 +25,6 @@ parentPort?.on("message", async ({ id, name, actor, params }: QueryRequest) => {
   try {
     reply({ id, result: await (QUERIES[name] as AnyQuery)(db, actor, params) });
   } catch (error) {
-    reply({ id, error: { code: isRefusal(error) ? error.code : undefined, message: messageOf(error) } });
+    reply({ id, error: errorData(error) });
   }
 });

@@ -12,8 +12,8 @@ import {
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { ERROR_STATUS, type ErrorCode, isRefusal, messageOf, refusal } from "@/lib/core/errors";
+import { describeBytes, MAX_PROPOSAL_BYTES } from "@/lib/doors/common/limits";
 import { parseJsonBody } from "@/lib/doors/http/json-body";
-import { describeBytes, MAX_PROPOSAL_BYTES } from "@/lib/doors/http/limits";
 
 const SERVER_ERROR = -32_000;
 const MAX_IN_FLIGHT = 256;

@@ -1,0 +1,16 @@
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+
+/** A proposal carries the model's prompt and response. */
+export const MAX_PROPOSAL_BYTES = 8 * MIB;
+export const MAX_BODY_BYTES = 64 * KIB;
+
+export const MAX_JSON_DEPTH = 32;
+export const MAX_JSON_VALUES = 50_000;
+
+/** A key may spend this many seconds of its rate at once. */
+export const BURST_SECONDS = 2;
+export const FAILED_SIGN_INS = { perSecond: 1, burst: 60 } as const;
+
+export const describeBytes = (bytes: number): string =>
+  `${bytes} bytes (${bytes >= MIB ? `${bytes / MIB} MiB` : `${bytes / KIB} KiB`})`;

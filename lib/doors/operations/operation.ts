@@ -1,0 +1,68 @@
+import type { ToolAnnotations } from "@modelcontextprotocol/server";
+import type { z } from "zod";
+import { type Actor, can, type Permission } from "@/lib/core/actor";
+import type { ApiRuntime } from "@/lib/doors/runtime/runtime";
+
+/** What an operation works on, whichever door it came through. In the console, `desk` and `queries` are the open workspace's. */
+export interface Context extends ApiRuntime {
+  actor: Actor;
+}
+
+export interface HttpOffer {
+  method: "GET" | "POST";
+  /** Under /api/v1. A segment such as `{id}` fills that field of the input; the body or the query fills the rest. */
+  path: string;
+  summary: string;
+  maxBodyBytes?: number;
+  /** Answered without the prefix too, where TradeMemory has it. */
+  alsoAtRoot?: boolean;
+  /** The usual media type of an operation that answers with a `Streamed`. */
+  streams?: string;
+  /** The name of its method in the TypeScript client. The client retries, so the operation must be safe to repeat. */
+  client?: string;
+}
+
+export interface McpOffer {
+  name: string;
+  title: string;
+  /** For the model: when to call it, and what to do with the answer. */
+  description: string;
+  annotations: Required<Omit<ToolAnnotations, "title">>;
+}
+
+export const READS = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false } as const;
+export const WRITES = { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false } as const;
+
+export interface Operation<Input extends z.ZodType = z.ZodType, Output = unknown> {
+  /** A door checks it before it reads the input. The verb that `run` calls checks it again, with the account. */
+  permission: Permission;
+  input: Input;
+  output: z.ZodType<Output>;
+  http?: HttpOffer;
+  mcp?: McpOffer;
+  /** Whether a component may run it with `useAction`. */
+  console?: boolean;
+  /** Whether `countersign call` may run it. */
+  command?: boolean;
+  run(context: Context, input: z.output<Input>): Promise<NoInfer<Output>>;
+}
+
+const AGENT: Actor = { name: "agent", role: "agent", accounts: null };
+
+/** An operation for any of the doors. A model is the party being limited, so MCP offers only what an agent's key may do. */
+export function operation<Input extends z.ZodType, Output, InConsole extends boolean = false>(
+  definition: Operation<Input, Output> & { console?: InConsole } & ({ permission: "read" | "propose" } | { mcp?: never }),
+): Operation<Input, Output> & { console?: InConsole } {
+  const { mcp, permission }: Operation<Input, Output> = definition;
+  if (mcp && !can(AGENT, permission))
+    throw new Error(`MCP cannot offer "${mcp.name}", because an agent does not have the permission "${permission}".`);
+  return definition;
+}
+
+/** A reply too long to hold. Each chunk is made only when the reader has taken the one before. */
+export class Streamed {
+  constructor(
+    readonly contentType: string,
+    readonly chunks: AsyncIterable<string>,
+  ) {}
+}
