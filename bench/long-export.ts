@@ -12,7 +12,7 @@ import { EXPORT_FORMAT, type ExportLine } from "@/lib/features/audit/signing/for
 import { MerkleStream } from "@/lib/features/audit/signing/merkle";
 import { memorySigner } from "@/lib/features/audit/signing/signing-key";
 import { openDesk } from "@/lib/features/desk";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 
@@ -24,7 +24,7 @@ async function realLines(location: string): Promise<ExportLine[]> {
   try {
     await desk.paper.setQuotes([{ symbol: "ACME", bid: "100", ask: "100" }]);
     const mandate = mandateSchema.parse({ symbols: ["ACME"] });
-    await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, { id: account, cash: "10000", mandate });
+    await openAccount(desk, COMMAND_LINE, { venue: "paper", id: account, cash: "10000", mandate });
     for (const requestId of ["request-1", "request-2", "request-3"]) {
       const { id: snapshotId } = await takeSnapshot(desk.gate, agent, { account });
       const action = { type: "order", symbol: "ACME", side: "buy", qty: 1 };

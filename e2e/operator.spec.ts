@@ -3,7 +3,7 @@ import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { proposalSchema } from "@/lib/core/messages/decisions";
 import { mandateSchema } from "@/lib/core/rules";
 import { openDesk } from "@/lib/features/desk";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import type { Desk } from "@/lib/gate/desk";
@@ -49,7 +49,7 @@ test.beforeAll(async ({ browser }) => {
   const symbols = ["ACME", "BOLT"];
   await desk.paper.setQuotes(symbols.map((symbol) => ({ symbol, bid: "100", ask: "100" })));
   const mandate = mandateSchema.parse({ symbols, settleGraceSeconds: 600 });
-  await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, { id: account, cash: "10000", feeBps: 10, mandate });
+  await openAccount(desk, COMMAND_LINE, { venue: "paper", id: account, cash: "10000", feeBps: 10, mandate });
   await agentBuys("ACME");
   await agentBuys("BOLT");
   await agentBuys("BOLT", { limitPrice: 90 });

@@ -3,7 +3,7 @@ import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { mandateSchema } from "@/lib/core/rules";
 import type { ShownFacts } from "@/lib/core/shown";
 import { openDesk } from "@/lib/features/desk";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { noteShown } from "@/lib/gate/decide/note-shown";
 import { proposeAsShown } from "@/lib/gate/decide/propose-as-shown";
 import { seriousViolations } from "./support/axe";
@@ -22,9 +22,11 @@ test.afterAll(() => server.stop());
 
 async function orderAfterReading(): Promise<string> {
   const location = join(server.dataDir, "countersign.db");
-  const { gate, paper, close } = await openDesk({ location, clock: { nowMs: Date.now }, publicUrl: () => server.url });
+  const desk = await openDesk({ location, clock: { nowMs: Date.now }, publicUrl: () => server.url });
+  const { gate, paper, close } = desk;
   await paper.setQuote({ symbol: "ACME", bid: "100", ask: "100" });
-  await openPaperAccount(gate, paper, COMMAND_LINE, {
+  await openAccount(desk, COMMAND_LINE, {
+    venue: "paper",
     id: "main",
     cash: 5000,
     mandate: mandateSchema.parse({ symbols: ["ACME"] }),

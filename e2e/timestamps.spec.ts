@@ -6,7 +6,7 @@ import { readConfig } from "@/lib/doors/runtime/config";
 import { sealDays } from "@/lib/features/audit/signing/days";
 import { openSigner } from "@/lib/features/audit/signing/signing-key";
 import { openDesk } from "@/lib/features/desk";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { startLocalAuthority } from "@/testing/fakes/fake-timestamp-authority";
 import { seriousViolations } from "./support/axe";
 import { scratchDir } from "./support/cli";
@@ -19,7 +19,7 @@ async function dataWithSealedDay(): Promise<string> {
   const clock = virtualClock(Date.UTC(2026, 0, 5, 15));
   const desk = await openDesk({ location: config.databaseLocation, clock, publicUrl: () => config.publicUrl });
   const mandate = mandateSchema.parse({ symbols: ["ACME"] });
-  await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, { id: "main", cash: "1000", mandate });
+  await openAccount(desk, COMMAND_LINE, { venue: "paper", id: "main", cash: "1000", mandate });
   clock.setMs(Date.now());
   await sealDays(desk.store, openSigner(config), clock);
   await desk.close();

@@ -8,7 +8,7 @@ import { mandateSchema } from "@/lib/core/rules";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
 import { addKey } from "@/lib/features/access/keys";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { writeBundle } from "@/scripts/bundle.mjs";
 import { makeBundleDir } from "@/testing/support/test-bundle";
 import { Caller, call } from "./caller";
@@ -66,8 +66,7 @@ interface Keys {
 async function openAccounts(dataDir: string, accounts: string[]): Promise<Keys> {
   const { desk, clock, close } = await openRuntime(readConfig({ COUNTERSIGN_DATA: dataDir }), { NODE_ENV: "production" });
   await desk.paper.setQuotes(SYMBOLS.map((symbol) => ({ symbol, bid: "99.99", ask: "100.01" })));
-  for (const id of accounts)
-    await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, { id, cash: "1000000", mandate: MANDATE });
+  for (const id of accounts) await openAccount(desk, COMMAND_LINE, { venue: "paper", id, cash: "1000000", mandate: MANDATE });
   const writer = { store: desk.store, clock };
   const agent = await addKey(writer, COMMAND_LINE, { role: "agent", accounts });
   const analyst = await addKey(writer, COMMAND_LINE, { role: "analyst" });

@@ -1,3 +1,5 @@
+import type { AccountConfig } from "@/lib/core/state/account-config";
+import { hasTrait } from "@/lib/venues";
 import {
   curlSnippets,
   httpSnippets,
@@ -60,5 +62,5 @@ const OVER_HTTP: Way[] = [
 ];
 
 /** The likeliest comes first. */
-export const waysFor = (adapter: string): [Way, ...Way[]] =>
-  adapter === "alpaca" ? [PROXY, MCP, ...OVER_HTTP] : [MCP, ...OVER_HTTP];
+export const waysFor = (config: Pick<AccountConfig, "adapter">): [Way, ...Way[]] =>
+  hasTrait(config, "hasProxy") ? [PROXY, MCP, ...OVER_HTTP] : [MCP, ...OVER_HTTP];

@@ -6,52 +6,90 @@ import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
-import { Field, Input } from "@/components/ui/field";
+import { Field, Input, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
+import { problemsOf } from "@/lib/core/errors";
 import { starterMandate } from "@/lib/core/mandate/file";
+import { newAccountIdSchema } from "@/lib/core/names";
+import type { TradingVenue } from "@/lib/venues";
+import { settingsSchema } from "@/lib/venues/common/setting-schemas";
+import { formSettings, type Setting, usageOf } from "@/lib/venues/common/settings";
 import { type Draft, readDraft } from "./draft";
 import { DraftNotices, MandateEditor } from "./mandate-editor";
-import { newAccountSchema } from "./new-account-schema";
 
-/** The part of a new account that belongs to the paper venue. `field` draws one input of the form. */
-function PaperTerms({ field }: { field(name: "cash" | "feeBps", label: string, hint: string): ReactNode }): ReactNode {
+/** A venue's definition, without its code. */
+export type VenueChoice = Pick<TradingVenue, "name" | "label" | "summary" | "settings">;
+
+interface SettingFieldProps {
+  setting: Pick<Setting, "label" | "help" | "choices">;
+  value: string;
+  error: string | undefined;
+  onChange(value: string): void;
+}
+
+function SettingField({ setting: { label, help, choices }, value, error, onChange }: SettingFieldProps): ReactNode {
+  const control = { value, "aria-invalid": error !== undefined };
   return (
-    <Section title="Paper venue" aside="No real money">
-      <SectionBody className="grid gap-4 sm:grid-cols-2">
-        {field("cash", "Starting cash", "In the account's currency.")}
-        {field("feeBps", "Fee (bps)", "Charged on the value of each fill.")}
-      </SectionBody>
-    </Section>
+    <Field label={label} hint={`${help.charAt(0).toUpperCase()}${help.slice(1)}.`} error={error}>
+      {choices ? (
+        <Select {...control} onChange={(event) => onChange(event.target.value)}>
+          {!choices.includes(value) && <option value="" />}
+          {choices.map((choice) => (
+            <option key={choice}>{choice}</option>
+          ))}
+        </Select>
+      ) : (
+        <Input {...control} autoComplete="off" onChange={(event) => onChange(event.target.value)} />
+      )}
+    </Field>
   );
 }
 
-export function NewAccountForm({ createAction }: { createAction: ServerAction<void> }): ReactNode {
-  const [terms, setTerms] = useState({ id: "", currency: "USD", cash: "100000", feeBps: "0" });
+function CommandToRun({ id, venue }: { id: string; venue: VenueChoice }): ReactNode {
+  const required = Object.entries(venue.settings).flatMap(([key, setting]) => (setting.required ? [usageOf(key, setting)] : []));
+  return (
+    <div className="flex min-w-0 flex-col gap-2 sm:col-span-2">
+      <p>Only a command on the server can open this account. Save the mandate's YAML there as mandate.yaml, then run:</p>
+      <code className="wrap-anywhere rounded-md border bg-panel p-2.5 font-mono text-xs">
+        {`countersign account add ${id} --venue ${venue.name} --mandate mandate.yaml ${required.join(" ")}`}
+      </code>
+    </div>
+  );
+}
+
+interface Props {
+  venues: VenueChoice[];
+  createAction: ServerAction<unknown>;
+}
+
+export function NewAccountForm({ venues, createAction }: Props): ReactNode {
+  const [id, setId] = useState("");
+  const [venueName, setVenueName] = useState(venues[0]?.name);
+  const [typed, setTyped] = useState<Record<string, string>>({});
   const [draft, setDraft] = useState((): Draft => ({ yaml: starterMandate(), typed: {} }));
   const [attempted, setAttempted] = useState(false);
   const reading = useMemo(() => readDraft(draft), [draft]);
   const create = useAction(createAction, { refresh: false });
   const router = useRouter();
-  const parsed = newAccountSchema.safeParse(terms);
+  const venue = venues.find(({ name }) => name === venueName);
+  if (!venue) return null;
 
-  function field(name: keyof typeof terms, label: string, hint: string): ReactNode {
-    const error = attempted || terms[name] ? parsed.error?.issues.find(({ path }) => path[0] === name)?.message : undefined;
-    return (
-      <Field label={label} hint={hint} error={error}>
-        <Input
-          value={terms[name]}
-          autoComplete="off"
-          aria-invalid={error !== undefined}
-          onChange={(event) => setTerms({ ...terms, [name]: event.target.value.trim() })}
-        />
-      </Field>
-    );
-  }
+  const offered = formSettings(venue.settings);
+  const fields = Object.entries(offered ?? {}).map(([key, setting]) => {
+    return { key, setting, value: typed[key] ?? setting.suggested ?? setting.default ?? "" };
+  });
+  const settings = Object.fromEntries(fields.flatMap(({ key, value }) => (value.trim() ? [[key, value.trim()]] : [])));
+  const { error } = settingsSchema(offered ?? {}).safeParse(settings);
+  const problems = error ? problemsOf(error) : [];
+  const idProblem = newAccountIdSchema.safeParse(id).error?.issues[0]?.message;
 
   function submit(): void {
     setAttempted(true);
-    if (!parsed.success || !reading.mandate) return;
-    create.mutate({ ...parsed.data, mandate: reading.mandate }, { onSuccess: () => router.push(`/accounts/${parsed.data.id}`) });
+    if (error || idProblem || !reading.mandate) return;
+    create.mutate(
+      { id, venue: venueName, settings, mandate: reading.mandate },
+      { onSuccess: () => router.push(`/accounts/${id}`) },
+    );
   }
 
   return (
@@ -59,18 +97,47 @@ export function NewAccountForm({ createAction }: { createAction: ServerAction<vo
       <div className="flex min-w-0 flex-col gap-4 lg:sticky lg:top-4">
         <Section title="Account">
           <SectionBody className="grid gap-4 sm:grid-cols-2">
-            {field("id", "Account id", "Agents name the account by it. It cannot be changed.")}
-            {field("currency", "Currency", "For cash, prices and limits.")}
+            <SettingField
+              setting={{ label: "Account id", help: "agents name the account by it, and it cannot be changed" }}
+              value={id}
+              error={attempted || id ? idProblem : undefined}
+              onChange={(value) => setId(value.trim())}
+            />
+            <Field label="Venue" hint="Where its orders go.">
+              <Select value={venueName} onChange={(event) => setVenueName(event.target.value)}>
+                {venues.map(({ name, label }) => (
+                  <option key={name} value={name}>
+                    {label}
+                  </option>
+                ))}
+              </Select>
+            </Field>
           </SectionBody>
         </Section>
-        <PaperTerms field={field} />
+        <Section title={venue.label}>
+          <SectionBody className="grid gap-4 sm:grid-cols-2">
+            <p className="text-muted sm:col-span-2">{venue.summary}</p>
+            {!offered && <CommandToRun id={idProblem ? "<id>" : id} venue={venue} />}
+            {fields.map(({ key, setting, value }) => (
+              <SettingField
+                key={key}
+                setting={setting}
+                value={value}
+                error={attempted || value ? problems.find(({ path }) => path[0] === key)?.message : undefined}
+                onChange={(text) => setTyped({ ...typed, [key]: text })}
+              />
+            ))}
+          </SectionBody>
+        </Section>
         <DraftNotices reading={reading} />
         {create.error && <Notice tone="bad">{create.error.message}</Notice>}
-        <Button variant="primary" disabled={!reading.mandate || create.isPending || create.isSuccess} onClick={submit}>
-          Create account with this mandate
-        </Button>
+        {offered && (
+          <Button variant="primary" disabled={!reading.mandate || create.isPending || create.isSuccess} onClick={submit}>
+            Create account with this mandate
+          </Button>
+        )}
       </div>
-      <MandateEditor draft={draft} reading={reading} currency={terms.currency} onChange={setDraft} />
+      <MandateEditor draft={draft} reading={reading} currency={settings.currency?.toUpperCase() ?? "USD"} onChange={setDraft} />
     </div>
   );
 }

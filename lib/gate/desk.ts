@@ -3,10 +3,10 @@ import { openStore, type Store } from "@/db/store";
 import type { Embedder } from "@/lib/core/memory/embedder";
 import type { MarketConditions } from "@/lib/core/memory/market-conditions";
 import type { Clock } from "@/lib/core/time";
-import type { Environment } from "@/lib/venues/alpaca/credentials";
+import { type Adapters, createAdapters } from "@/lib/venues";
+import type { Environment } from "@/lib/venues/common/environment";
 import type { VenueDirectory } from "@/lib/venues/common/venue";
-import { createVenueDirectory } from "@/lib/venues/directory";
-import { createPaperExchange, type PaperExchange } from "@/lib/venues/paper";
+import { type PaperExchange, paperExchangeOf } from "@/lib/venues/paper";
 import { createGate, type Gate } from "./gate";
 import type { GateMemory } from "./memory";
 
@@ -30,6 +30,7 @@ export interface Desk {
   store: Store;
   gate: Gate;
   paper: PaperExchange;
+  adapters: Adapters;
   env: Environment;
   /** Waits for work in flight, then closes the database. */
   close(): Promise<void>;
@@ -38,14 +39,16 @@ export interface Desk {
 export function deskOver(db: Database, options: DeskOptions): Desk {
   const { clock, onError, env = process.env } = options;
   const store = openStore(db, clock);
-  const paper = createPaperExchange(db, clock);
-  const builtIn = createVenueDirectory({ paper, db, clock, env, onError });
-  const venues: VenueDirectory = (account) => options.venues?.(account) ?? builtIn(account);
+  const host = { db, clock, env, onError };
+  const paper = paperExchangeOf(host);
+  const adapters = createAdapters(host);
+  const venues: VenueDirectory = async (account) =>
+    (await options.venues?.(account)) ?? (await adapters(account.adapter))?.venueFor(account) ?? null;
   const gate = createGate({ ...options, store, venues });
   async function close(): Promise<void> {
     await gate.idle();
     await store.idle();
     db.close();
   }
-  return { db, store, gate, paper, env, close };
+  return { db, store, gate, paper, adapters, env, close };
 }

@@ -7,7 +7,7 @@ import { mandateSchema } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
 import { openDesk } from "@/lib/features/desk";
 import { lockElsewhere, temporaryPath } from "@/testing/support/database";
-import { openPaperAccount } from "./accounts/open-paper-account";
+import { openAccount } from "./accounts/open-account";
 import { propose } from "./decide/propose";
 import { takeSnapshot } from "./decide/take-snapshot";
 
@@ -28,7 +28,8 @@ test.each([
   onTestFinished(() => desk.close());
   const { db, gate, paper } = desk;
   await paper.setQuote({ symbol: "ACME", bid: "100", ask: "100" });
-  await openPaperAccount(gate, paper, COMMAND_LINE, {
+  await openAccount(desk, COMMAND_LINE, {
+    venue: "paper",
     id: "main",
     cash: "10000",
     mandate: mandateSchema.parse({ symbols: ["ACME"] }),

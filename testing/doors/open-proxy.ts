@@ -7,7 +7,7 @@ import { virtualClock } from "@/lib/core/time";
 import { createProxyServer } from "@/lib/doors/proxy/server";
 import { closeUpstreams } from "@/lib/doors/proxy/upstreams";
 import { openDesk } from "@/lib/features/desk";
-import { openAlpacaAccount } from "@/lib/gate/accounts/open-alpaca-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
 import { fakeMcpCommand } from "../fakes/alpaca/fake-mcp-command";
 import { temporaryPath } from "../support/database";
@@ -27,7 +27,7 @@ export async function openProxy(command = fakeMcpCommand(["get_something_new"]))
   });
   const mandate = mandateSchema.parse({ symbols: ["ACME", "BTC/USD"], approvalNotional: 2000 });
   const broker = { accountId: fake.accountId, live: false };
-  await openAlpacaAccount(desk.gate, COMMAND_LINE, { id: ACCOUNT, mandate, broker });
+  await openAccount(desk, COMMAND_LINE, { venue: "alpaca", id: ACCOUNT, mandate, ...broker });
   const [near, far] = InMemoryTransport.createLinkedPair();
   await (await createProxyServer({ desk, log: pino({ level: "silent" }) }, AGENT, ACCOUNT)).connect(far);
   await client.connect(near);

@@ -6,8 +6,7 @@ import { COMMAND_LINE } from "@/lib/core/actor";
 import { type MandateInput, mandateSchema } from "@/lib/core/rules";
 import { addKey } from "@/lib/features/access/keys";
 import { openDesk } from "@/lib/features/desk";
-import { openAlpacaAccount } from "@/lib/gate/accounts/open-alpaca-account";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { type FakeAlpaca, startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
 
 export const SYMBOL = "ACME";
@@ -40,7 +39,7 @@ export async function openSite(plan: SitePlan): Promise<Site> {
   const desk = await openDesk({ location: join(dir, "seed.db"), clock, env: {}, publicUrl: () => "http://127.0.0.1" });
   await desk.paper.setQuote({ symbol: SYMBOL, bid: "100", ask: "100" });
   for (const id of named("paper", plan.paper)) {
-    await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, { id, cash: CASH, mandate });
+    await openAccount(desk, COMMAND_LINE, { venue: "paper", id, cash: CASH, mandate });
   }
   const brokers = new Map<string, FakeAlpaca>();
   for (const id of named("alpaca", plan.alpaca)) {
@@ -52,11 +51,7 @@ export async function openSite(plan: SitePlan): Promise<Site> {
       envFile,
       Object.entries(fake.env).map(([name, value]) => `${name}=${value}\n`),
     );
-    await openAlpacaAccount(desk.gate, COMMAND_LINE, {
-      id,
-      mandate,
-      broker: { accountId: fake.accountId, live: false, envFile },
-    });
+    await openAccount(desk, COMMAND_LINE, { venue: "alpaca", id, mandate, accountId: fake.accountId, envFile });
   }
   const accounts = await desk.store.accountIds();
   const { key } = await addKey({ store: desk.store, clock }, COMMAND_LINE, { role: "agent", accounts });

@@ -2,8 +2,8 @@ import { dec } from "@/lib/core/decimal";
 import { decisionIdIn } from "@/lib/core/order";
 import { isMap } from "@/lib/features/fixtures/scenarios/match";
 import type { OpenScenarioVenue, ScenarioVenue } from "@/lib/features/fixtures/scenarios/scenario-venue";
-import { openAccount } from "@/lib/gate/accounts/open-account";
-import { ALPACA_ADAPTER, createAlpacaVenue } from "@/lib/venues/alpaca";
+import { storeAccount } from "@/lib/gate/accounts/open-account";
+import { createAlpacaVenue } from "@/lib/venues/alpaca";
 import type { PaperLedger } from "@/lib/venues/paper";
 import type { ForcedFill, VenueControls } from "@/lib/venues/paper/controls";
 import type { QuoteChange } from "../fakes/alpaca/controls";
@@ -122,14 +122,14 @@ export const atFakeAlpaca: OpenScenarioVenue = (desk, clock) => {
 
   return {
     controls: () => controls,
-    async openAccount(actor, { id, cash, positions, mandate, feeBps = 0, venue = "alpaca" }) {
+    async openAccount(actor, { id, cash, positions, mandate, feeBps = 0, name = "alpaca" }) {
       const fake = await startFakeAlpaca({ clock, cash, symbols });
       accounts.set(id, { fake, down: new Map(), fillIds: new Set() });
       fake.controls.rateLimit(REQUESTS_PER_MINUTE);
       fake.controls.adjust({ positions });
       const broker = { accountId: fake.accountId, live: false };
-      const terms = { id, venue, currency: "USD", feeBps: String(feeBps), judgeOnly: false, notJudged: [], broker };
-      await openAccount(desk().gate, actor, { config: { ...terms, adapter: ALPACA_ADAPTER, evidence: "simulation" }, mandate });
+      const terms = { id, venue: name, currency: "USD", feeBps: String(feeBps), judgeOnly: false, notJudged: [], broker };
+      await storeAccount(desk().gate, actor, { config: { ...terms, adapter: "alpaca", evidence: "simulation" }, mandate });
     },
     directory: untilRestart(desk, ({ id, broker }) => {
       if (!broker) return null;

@@ -1,7 +1,7 @@
 import type { Actor } from "@/lib/core/actor";
 import type { OpenScenarioVenue } from "@/lib/features/fixtures/scenarios/scenario-venue";
 import { collectFeed, storePush } from "@/lib/gate/accounts/feed-venue";
-import { openFeedAccount } from "@/lib/gate/accounts/open-feed-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import type { Desk } from "@/lib/gate/desk";
 import type { Venue } from "@/lib/venues/common/venue";
 import { feedVenue } from "@/lib/venues/feed";
@@ -24,7 +24,7 @@ export const throughFeed: OpenScenarioVenue = (desk) => ({
   controls: () => desk().paper,
   async openAccount(actor, request) {
     await desk().paper.openAccount(request);
-    await openFeedAccount(desk().gate, actor, request);
+    await openAccount(desk(), actor, { ...request, venue: "feed" });
   },
   directory: untilRestart(desk, ({ id }) => relayedVenue(desk(), id)),
 });

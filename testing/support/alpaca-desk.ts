@@ -6,7 +6,7 @@ import { type Decision, proposalSchema } from "@/lib/core/messages/decisions";
 import { type MandateInput, mandateSchema } from "@/lib/core/rules";
 import { type VirtualClock, virtualClock } from "@/lib/core/time";
 import { openDesk } from "@/lib/features/desk";
-import { openAlpacaAccount } from "@/lib/gate/accounts/open-alpaca-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import type { Desk } from "@/lib/gate/desk";
@@ -66,6 +66,6 @@ export async function openAlpacaDesk(rules: Partial<MandateInput> = {}): Promise
   onTestFinished(() => fake.close());
   const desk = await connect(temporaryPath(), clock, fake);
   const mandate = mandateSchema.parse({ symbols: ["ACME", "BTC/USD"], requireStop: true, ...rules });
-  await openAlpacaAccount(desk.gate, COMMAND_LINE, { id: ACCOUNT, broker: { accountId: fake.accountId, live: false }, mandate });
+  await openAccount(desk, COMMAND_LINE, { venue: "alpaca", id: ACCOUNT, accountId: fake.accountId, mandate });
   return desk;
 }

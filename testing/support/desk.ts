@@ -7,7 +7,7 @@ import { type Decision, type Proposal, proposalSchema, type Snapshot } from "@/l
 import { type MandateInput, mandateSchema } from "@/lib/core/rules";
 import { type VirtualClock, virtualClock } from "@/lib/core/time";
 import { openDesk } from "@/lib/features/desk";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import type { Desk } from "@/lib/gate/desk";
@@ -75,6 +75,6 @@ export async function openTestDesk(options: TestDeskOptions = {}): Promise<TestD
   const desk = await connect(temporaryPath(), virtualClock(Date.UTC(2026, 0, 5, 15)), options, () => `request-${++requests}`);
   await desk.paper.setQuotes(symbols.map((symbol) => ({ symbol, bid: "100", ask: "100" })));
   const mandate = mandateSchema.parse({ symbols, ...options.mandate });
-  await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, { id: ACCOUNT, cash, feeBps, positions, mandate });
+  await openAccount(desk, COMMAND_LINE, { venue: "paper", id: ACCOUNT, cash, feeBps, positions, mandate });
   return desk;
 }

@@ -20,6 +20,7 @@ import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
 import { KEY_PLACEHOLDER } from "@/lib/doors/mcp/client-config";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
+import { tradingVenue } from "@/lib/venues";
 
 export const metadata: Metadata = { title: "Connect" };
 
@@ -77,7 +78,8 @@ export default async function ConnectPage({
     );
   }
 
-  const ways = waysFor(config.adapter);
+  const note = tradingVenue(config.adapter)?.connectNote;
+  const ways = waysFor(config);
   const way = ways.find(({ id }) => id === asked.way) ?? ways[0];
   const choices = ways.map(({ id, label }) => ({
     label,
@@ -98,11 +100,7 @@ export default async function ConnectPage({
                 <ChoiceLinks label="Ways to connect" choices={choices} />
               </div>
               <p>{way.about}</p>
-              {config.adapter === "feed" && (
-                <Notice>
-                  This account's venue is your own system. Start its feed first: docs/connect/venues.md has the protocol.
-                </Notice>
-              )}
+              {note && <Notice>{note}</Notice>}
               <Instructions
                 account={account}
                 snippets={way.snippets(placeOf(account))}

@@ -1,7 +1,7 @@
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { isRefusal, refusal } from "@/lib/core/errors";
 import { readMandate, starterMandate } from "@/lib/core/mandate/file";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import type { Desk } from "@/lib/gate/desk";
 
 const SANDBOX = { id: "sandbox", cash: "10000" };
@@ -9,14 +9,14 @@ const SANDBOX = { id: "sandbox", cash: "10000" };
 const QUOTE = { symbol: "DEMO", bid: "99.99", ask: "100.01" };
 const MAX_ACCOUNTS_NAMED = 10;
 
-async function openSandbox({ gate, paper }: Desk, note: (text: string) => void): Promise<void> {
+async function openSandbox(desk: Desk, note: (text: string) => void): Promise<void> {
   const mandate = {
     ...readMandate(starterMandate([QUOTE.symbol]), "the starter mandate"),
     instructions: `This is a practice account. ${QUOTE.symbol} is a made-up symbol, and no order reaches a broker.`,
   };
-  await paper.setQuote({ ...QUOTE, ages: false });
+  await desk.paper.setQuote({ ...QUOTE, ages: false });
   try {
-    await openPaperAccount(gate, paper, COMMAND_LINE, { ...SANDBOX, mandate });
+    await openAccount(desk, COMMAND_LINE, { venue: "paper", ...SANDBOX, mandate });
     note(
       `There was no account, so the paper account "${SANDBOX.id}" was opened with ${SANDBOX.cash} USD and the starter ` +
         `mandate. It may trade ${QUOTE.symbol}, a made-up symbol.`,

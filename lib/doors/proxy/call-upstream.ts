@@ -13,7 +13,7 @@ export async function callUpstream(
   purpose: ForwardedPurpose = "reading",
 ): Promise<CallToolResult> {
   const { config } = await gate.load(account);
-  const waitMs = isMarketData(tool) ? 0 : (gate.venues(config)?.admitForwarded?.(purpose) ?? 0);
+  const waitMs = isMarketData(tool) ? 0 : ((await gate.venues(config))?.admitForwarded?.(purpose) ?? 0);
   if (waitMs > 0) {
     throw refusal(
       "rate_limited",

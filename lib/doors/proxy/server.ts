@@ -7,7 +7,7 @@ import type { Runtime } from "@/lib/doors/runtime/runtime";
 import { PROXY_MEMORY_TOOLS } from "@/lib/doors/tradememory";
 import { readReceipt, withReceipt } from "@/lib/features/audit/signing/receipt";
 import { noteRefused } from "@/lib/gate/decide/note-refused";
-import { ALPACA_ADAPTER } from "@/lib/venues/alpaca/credentials";
+import { hasTrait } from "@/lib/venues";
 import { cannotJudge, isCannotJudge } from "./cannot-judge";
 import { EXIT_TOOLS } from "./exit-tools";
 import { forward } from "./forward";
@@ -69,7 +69,7 @@ export async function createProxyServer(runtime: ProxyRuntime, actor: Actor, acc
   authorize(actor, "propose", account);
   const { desk, log } = runtime;
   const { config } = await desk.gate.load(account);
-  if (config.adapter !== ALPACA_ADAPTER)
+  if (!hasTrait(config, "hasProxy"))
     throw refusal("invalid_input", `account: ${account} is not at Alpaca. "countersign mcp" serves any account.`);
   const upstream = upstreamFor(desk, config, desk.env);
 

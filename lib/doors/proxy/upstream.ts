@@ -5,7 +5,8 @@ import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { sameJson } from "@/lib/core/json-patch";
 import type { AccountConfig } from "@/lib/core/state/account-config";
 import { confirmAccount } from "@/lib/venues/alpaca/account";
-import { type AlpacaSettings, alpacaSettingsFor, type Environment } from "@/lib/venues/alpaca/credentials";
+import { type AlpacaSettings, alpacaSettingsFor } from "@/lib/venues/alpaca/credentials";
+import type { Environment } from "@/lib/venues/common/environment";
 
 /** The first start downloads the package. A client commonly gives up after 60 s. */
 const START_TIMEOUT_MS = 45_000;

@@ -1,5 +1,5 @@
 import type { AccountConfig } from "@/lib/core/state/account-config";
-import type { Environment } from "@/lib/venues/alpaca/credentials";
+import type { Environment } from "@/lib/venues/common/environment";
 import { openUpstream, type Upstream } from "./upstream";
 
 // An MCP server is made for each HTTP request. The children outlive them: one for each account of a desk.

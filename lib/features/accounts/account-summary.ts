@@ -9,7 +9,7 @@ import type { Leg, Order } from "@/lib/core/order";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { avgCostOf, type Position } from "@/lib/core/state/ledger";
 import { type IsoTime, iso, plusDays } from "@/lib/core/time";
-import { PAPER_ADAPTER } from "@/lib/venues/paper";
+import { hasTrait } from "@/lib/venues";
 import { type Standing, standingOf } from "./account-standing";
 import { loadAccountState } from "./account-state";
 
@@ -79,7 +79,7 @@ export async function readAccountSummary(
   const readings = await latestEquityReadings(db, account, MAX_READINGS);
   return {
     standing: standingOf(state, now),
-    atPaperVenue: state.config.adapter === PAPER_ADAPTER,
+    atPaperVenue: hasTrait(state.config, "usesPaperExchange"),
     symbols: state.mandate.rules.symbols,
     cash: state.openedAt === null ? null : state.ledger.cash,
     risk: state.risk,

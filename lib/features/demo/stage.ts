@@ -4,7 +4,7 @@ import { bpsOf, type DecimalText, dec, floorToStep, rounded, text } from "@/lib/
 import { createDice, type Dice } from "@/lib/core/dice";
 import type { Decision, Snapshot } from "@/lib/core/messages/decisions";
 import { mandateSchema } from "@/lib/core/rules";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import type { Desk } from "@/lib/gate/desk";
@@ -63,7 +63,8 @@ export async function setStage(desk: Desk, seed: number, wait: Stage["wait"]): P
   const dice = createDice(seed);
   const market = await openMarket(desk.paper, dice);
   for (const { account, cash, feeBps, mandate } of AGENTS) {
-    await openPaperAccount(desk.gate, desk.paper, ADMIN, {
+    await openAccount(desk, ADMIN, {
+      venue: "paper",
       id: account,
       cash,
       feeBps,

@@ -4,7 +4,7 @@ import { nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import { symbolSchema } from "@/lib/core/names";
 import type { AccountState } from "@/lib/core/state/account-state";
-import { PAPER_ADAPTER } from "@/lib/venues/paper";
+import { hasTrait } from "@/lib/venues";
 import type { Desk } from "../desk";
 
 export const MAX_QUOTES_PER_BATCH = 1000;
@@ -38,7 +38,7 @@ export async function refuseSharedSymbols({ store }: Desk, actor: Actor, { quote
   const others = new Set<string>();
   for (const id of await store.accountIds()) {
     const state = await store.load(id);
-    if (state?.config.adapter !== PAPER_ADAPTER) continue;
+    if (!state || !hasTrait(state.config, "usesPaperExchange")) continue;
     for (const symbol of symbolsUsedBy(state)) (reaches(actor, id) ? own : others).add(symbol);
   }
   const index = quotes.findIndex(({ symbol }) => !own.has(symbol) || others.has(symbol));

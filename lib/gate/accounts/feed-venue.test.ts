@@ -16,7 +16,7 @@ import { takeSnapshot } from "../decide/take-snapshot";
 import { halt, resume } from "../operate/halt";
 import { syncAccount } from "../reconcile/sync";
 import { collectFeed, pushFeed, storePush } from "./feed-venue";
-import { openFeedAccount } from "./open-feed-account";
+import { openAccount } from "./open-account";
 
 const FEED = { name: "feed-1", role: "feed", accounts: [account] };
 const NOTHING = { orders: [], cancels: [], instructions: [], lookups: [] };
@@ -38,7 +38,7 @@ async function openFeed({ evidence, first = world(), venues } = {}) {
   const desk = await connect();
   const { gate } = desk;
   const mandate = mandateSchema.parse({ symbols: ["ACME"], maxOrderNotional: 500 });
-  await openFeedAccount(gate, COMMAND_LINE, { id: account, mandate, evidence });
+  await openAccount(desk, COMMAND_LINE, { venue: "feed", id: account, mandate, evidence });
   const feed = {
     ...desk,
     clock,

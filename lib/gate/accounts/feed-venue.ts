@@ -2,7 +2,7 @@ import { openOrdersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { latchesOf } from "@/lib/core/state/latches";
-import { FEED_ADAPTER } from "@/lib/venues/feed";
+import { hasTrait } from "@/lib/venues";
 import { type Change, changeFeed } from "@/lib/venues/feed/change";
 import { handOut, type Standing, withdrawBarred } from "@/lib/venues/feed/outbox";
 import type { Collection, Push, Receipt } from "@/lib/venues/feed/protocol";
@@ -15,8 +15,9 @@ const inFeed = <Result>(gate: Gate, account: string, work: (change: Change) => P
 
 async function admit(gate: Gate, actor: Actor, account: string): Promise<void> {
   authorize(actor, "feed", account);
-  const { adapter } = (await gate.load(account)).config;
-  if (adapter !== FEED_ADAPTER) throw refusal("invalid_input", `account: the venue of "${account}" is ${adapter}, not a feed.`);
+  const { config } = await gate.load(account);
+  if (!hasTrait(config, "pushesState"))
+    throw refusal("invalid_input", `account: the venue of "${account}" is ${config.adapter}, not a feed.`);
 }
 
 /** Call it inside the feed's change: an order is in the log before it is queued, so this then knows every one that waits. */
@@ -53,7 +54,7 @@ export async function collectFeed(gate: Gate, actor: Actor, { account }: { accou
 
 /** A pause leaves orders at a broker alone, but one that nobody has collected has not been sent yet. */
 export async function withdrawUncollected(gate: Gate, account: string): Promise<void> {
-  if ((await gate.load(account)).config.adapter !== FEED_ADAPTER) return;
+  if (!hasTrait((await gate.load(account)).config, "pushesState")) return;
   await inFeed(gate, account, async (change) => withdrawBarred(change, await standingOf(gate, account)));
   await observe(gate, account);
 }

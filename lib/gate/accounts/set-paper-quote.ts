@@ -3,7 +3,7 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { dec, positiveDecimal } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import { accountIdSchema, symbolSchema } from "@/lib/core/names";
-import { PAPER_ADAPTER } from "@/lib/venues/paper";
+import { hasTrait } from "@/lib/venues";
 import type { Desk } from "../desk";
 import { observe } from "../reconcile/observe";
 import { refuseSharedSymbols } from "./feed-quotes";
@@ -24,7 +24,8 @@ export async function setPaperQuote(
   authorize(actor, "feed", account);
   if (dec(quote.bid).gt(quote.ask)) throw refusal("invalid_input", `bid: ${quote.bid} is above the ask of ${quote.ask}.`);
   const { config } = await desk.gate.load(account);
-  if (config.adapter !== PAPER_ADAPTER) throw refusal("invalid_input", `account: ${account} does not trade at the paper venue.`);
+  if (!hasTrait(config, "usesPaperExchange"))
+    throw refusal("invalid_input", `account: ${account} does not trade at the paper venue.`);
   if (actor.accounts) await refuseSharedSymbols(desk, actor, { quotes: [quote] });
   // Logged first, so that no price moves without a name on it.
   await desk.gate.transact(account, (draft) => draft.emit("quote.set", { ...quote, by: actor.name }));

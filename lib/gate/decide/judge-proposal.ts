@@ -37,7 +37,7 @@ export async function readPreSubmit(
   const asked = seen?.world.market.asked ?? distinctSorted(state.mandate.rules.symbols);
   const symbol = symbolOf(action);
   const also = [...(symbol === null ? [] : [symbol]), ...Object.keys(seen?.world.market.quotes ?? {})];
-  if (action.type === "order" || action.type === "close") gate.venues(state.config)?.recheck?.(action.symbol);
+  if (action.type === "order" || action.type === "close") (await gate.venues(state.config))?.recheck?.(action.symbol);
   const { observation } = await observe(gate, account, [...asked, ...also]);
   const cutoffSeq = record && seen ? record.taken.cutoffSeq : null;
   return { snapshotId, cutoffSeq, snapshot, seen, observation, asked, also };

@@ -69,7 +69,7 @@ async function sendInstruction(
  */
 export async function enforce(gate: Gate, account: string): Promise<boolean> {
   const state = await gate.load(account);
-  const venue = gate.venues(state.config);
+  const venue = await gate.venues(state.config);
   if (!venue) return false;
   const acted = await Promise.all([
     ...ordersToCancel(state, gate.now()).map((order) => cancelOrder(gate, account, venue, order)),

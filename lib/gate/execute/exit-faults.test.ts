@@ -11,8 +11,8 @@ const marketSales = ({ fake }) => fake.orders().filter(({ side, type }) => side 
 /** Puts `around` in front of each call to the venue. */
 function wrapVenue({ gate }, around) {
   const { venues } = gate;
-  gate.venues = (config) => {
-    const venue = venues(config);
+  gate.venues = async (config) => {
+    const venue = await venues(config);
     const wrapped = (name) => (request, signal) => around((own = signal) => venue[name](request, own), name);
     return { ...venue, ...Object.fromEntries(["read", "submit", "cancel", "instruct"].map((name) => [name, wrapped(name)])) };
   };

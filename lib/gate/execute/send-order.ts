@@ -6,7 +6,7 @@ import type { Gate } from "../gate";
 import { askVenue, SEND_DEADLINE_MS } from "./call-venue";
 
 async function send(gate: Gate, account: string, order: Order): Promise<VenueAnswer> {
-  const venue = gate.venues((await gate.load(account)).config);
+  const venue = await gate.venues((await gate.load(account)).config);
   if (!venue) return { outcome: "unknown", reason: "This process cannot reach the venue." };
   // Once the claim is over, another process may decide that the order was never placed. So no send may outlast it.
   if (order.doubtAt !== null && plusSeconds(gate.now(), SEND_DEADLINE_MS / 1000) > order.doubtAt) {

@@ -36,7 +36,7 @@ const pairOf = (ours: DecimalText, theirs: DecimalText | null): Pair => ({
 /** Reads the venue now, and sets its portfolio beside our ledger. */
 export async function compareWithVenue(gate: Gate, actor: Actor, account: string): Promise<VenueComparison> {
   authorize(actor, "read", account);
-  const hasVenue = gate.venues((await gate.load(account)).config) !== null;
+  const hasVenue = (await gate.venues((await gate.load(account)).config)) !== null;
   const read = hasVenue ? (await observe(gate, account)).observation.read : null;
   const state = await gate.load(account);
   const { ledger, agreement } = state;

@@ -38,7 +38,7 @@ async function settleEndedOrders(db: Database, draft: Draft): Promise<void> {
 }
 
 async function askForRead(gate: Gate, state: AccountState, symbols: string[], asked: readonly Order[]): Promise<Observation> {
-  const venue = gate.venues(state.config);
+  const venue = await gate.venues(state.config);
   if (!venue) return NO_VENUE;
   const request = {
     symbols,

@@ -25,7 +25,7 @@ export async function syncAll(gate: Gate): Promise<SyncResult> {
   const remaining = (await gate.store.accountIds()).values();
   const results: SyncResult[] = [];
   const syncNext = async (account: string): Promise<void> => {
-    const venue = gate.venues((await gate.load(account)).config);
+    const venue = await gate.venues((await gate.load(account)).config);
     if (venue && (venue.isDueForPoll?.() ?? true)) results.push(await syncAccount(gate, account));
   };
   const work = async (): Promise<void> => {

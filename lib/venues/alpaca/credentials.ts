@@ -1,10 +1,6 @@
 import { refusal } from "@/lib/core/errors";
 import type { AccountConfig } from "@/lib/core/state/account-config";
-import { address, credential, type Environment, readEnvFile } from "../common/settings";
-
-export const ALPACA_ADAPTER = "alpaca";
-
-export type { Environment };
+import { address, credential, type Environment, readEnvFile } from "../common/environment";
 
 export interface AlpacaSettings {
   key: string;

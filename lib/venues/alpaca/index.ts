@@ -1,15 +1,18 @@
+import { resolve } from "node:path";
 import { z } from "zod";
 import { isRefusal, messageOf } from "@/lib/core/errors";
 import type { BrokerConfig } from "@/lib/core/state/account-config";
-import { type Clock, type IsoTime, iso, plusSeconds, SECOND_MS } from "@/lib/core/time";
+import { type IsoTime, iso, plusSeconds, SECOND_MS } from "@/lib/core/time";
 import { FAILED_READ, type VenueAnswer, type VenueRead } from "@/lib/core/venue-read";
+import type { VenueAdapter, VenueHost } from "../common/definition";
 import { type StatedOrder, tooLong, type VenueStatement } from "../common/statement";
 import type { ReadRequest, Venue } from "../common/venue";
 import { explainToOwner, fetchAccount } from "./account";
 import { fillOf, fillSchema } from "./activity";
 import { createAssets } from "./assets";
 import { createBudget } from "./budget";
-import { alpacaSettingsFor, type Environment } from "./credentials";
+import { alpacaSettingsFor } from "./credentials";
+import { type AlpacaTerms, TRAITS } from "./definition";
 import { type Api, openApi } from "./http";
 import { createLineage } from "./lineage";
 import { fetchOpenOrders, fetchOrderPage, venueOrderOf } from "./orders";
@@ -66,24 +69,16 @@ async function alpacaStatement(api: Api, from: IsoTime): Promise<VenueStatement>
   return { orders: [...orders.values()], fills: lines.map((line) => fillOf(line, lineage)) };
 }
 
-export { ALPACA_ADAPTER } from "./credentials";
-
-export interface AlpacaOptions {
-  clock: Clock;
-  env: Environment;
-  /** Told why a part of a read failed, once for as long as it keeps failing that way. */
-  onError?: (error: unknown) => void;
-}
-
 const POLL_PAUSE_MS = 5 * SECOND_MS;
 const NO_ROOM = "What is left of Alpaca's rate limit for this minute is kept for exits.";
 const NO_ROOM_FOR_STATEMENT = "The rest of Alpaca's rate limit is kept for trading. Wait a minute, or choose a later start.";
 
-export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }: AlpacaOptions): Venue {
+export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }: Omit<VenueHost, "db">): Venue {
   const budget = createBudget(clock);
   const learned: Learned = { assets: createAssets(clock), lineage: createLineage(), splitRatios: new Map() };
   let confirmedKey: string | null = null;
   let lastReadMs = Number.NEGATIVE_INFINITY;
+  // A failure is reported once for as long as it keeps failing that way.
   let reported = new Set<string>();
 
   /** The keys are read for each call, so the account is confirmed again whenever they have changed. */
@@ -140,7 +135,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }:
   }
 
   return {
-    traits: { reduceOnly: false, linkedLegs: true },
+    traits: TRAITS,
     read,
     async identify(signal) {
       const { id, account_number, currency } = await connect(signal)
@@ -170,5 +165,25 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }:
     },
     cancel: (order, signal) => forExit(signal, (api) => cancelOrder(api, order)),
     instruct: (instruction, signal) => forExit(signal, (api) => followInstruction(api, learned.lineage, instruction)),
+  };
+}
+
+export function alpacaAdapter(host: VenueHost): VenueAdapter<AlpacaTerms> {
+  // One venue for each of the broker's accounts, since it keeps count of that account's requests.
+  const venues = new Map<string, Venue>();
+  return {
+    venueFor({ broker }) {
+      if (!broker) return null;
+      const key = JSON.stringify([broker.accountId, broker.live, broker.envFile]);
+      const venue = venues.get(key) ?? createAlpacaVenue(broker, host);
+      venues.set(key, venue);
+      return venue;
+    },
+    configure: ({ accountId, live = false, envFile }) => ({
+      evidence: live ? "live" : "paper",
+      broker: { accountId, live, ...(envFile ? { envFile: resolve(envFile) } : {}) },
+    }),
+    describe: ({ id }, { accountId, live }) =>
+      `Opened ${id} on ${accountId}, an Alpaca ${live ? "LIVE account, which trades real money" : "paper account"}.`,
   };
 }

@@ -2,10 +2,12 @@ import { z } from "zod";
 import { refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
 import { asRecords, parseRecord } from "@/lib/core/history/json-record";
+import type { BrokerConfig } from "@/lib/core/state/account-config";
 import { type IsoTime, plusDays, SECOND_MS } from "@/lib/core/time";
-import type { Page, Source, SyncContext } from "../common/history-source";
+import type { HistoryPage, HistorySource, SyncContext } from "../common/history-source";
 import { venueCaller } from "../common/retrying-caller";
 import { alpacaSettingsFor } from "./credentials";
+import type { AlpacaKeys } from "./definition";
 import { readAlpacaActivities } from "./history";
 import { OPTION_EVENTS } from "./history-options";
 import { splitSchema } from "./history-splits";
@@ -25,13 +27,6 @@ type Activity = z.output<typeof activitySchema>;
 
 interface Cursor {
   lastFillAt: IsoTime | null;
-}
-
-export interface AlpacaSyncOptions {
-  live: boolean;
-  envFile?: string;
-  /** If given, keys that belong to any other account are refused. */
-  accountId?: string;
 }
 
 const isFill = (activity: Activity): boolean => activity.activity_type === "FILL";
@@ -73,19 +68,25 @@ async function laterHistory(activities: Activity[], lastFillAt: IsoTime, api: Ap
   };
 }
 
-export async function alpacaSource(context: SyncContext, options: AlpacaSyncOptions): Promise<Source<Activity, Cursor>> {
-  const settings = alpacaSettingsFor({ broker: { accountId: "", ...options } }, context.env);
+/** An account that trades through the gate already knows its keys, and keys that belong to another are refused. */
+export async function alpacaSource(
+  context: SyncContext,
+  keys: AlpacaKeys,
+  broker?: BrokerConfig,
+): Promise<HistorySource<Activity, Cursor>> {
+  const { live = broker?.live ?? false, envFile = broker?.envFile } = keys;
+  const settings = alpacaSettingsFor({ broker: { accountId: "", live, envFile } }, context.env);
   const { key, secret, tradingUrl } = settings;
   const pauseSeconds = (headers: Headers): number => {
     const isLow = Number(headers.get("x-ratelimit-remaining") ?? Number.NaN) <= REQUESTS_LEFT_FREE;
     return isLow ? Math.min(60, Number(headers.get("x-ratelimit-reset")) - context.clock.nowMs() / SECOND_MS) : 0;
   };
-  const keyHint = options.live ? "With --live the keys must be live keys." : "Check the keys. Live ones work only with --live.";
+  const keyHint = live ? "With --live the keys must be live keys." : "Check the keys. Live ones work only with --live.";
   const call = venueCaller({ name: "Alpaca", secrets: [secret, key], keyHint, pauseSeconds }, context);
   const get = <Reply>(path: string, schema: z.ZodType<Reply>): Promise<Reply> =>
     call(() => ({ url: tradingUrl + path, headers: { "APCA-API-KEY-ID": key, "APCA-API-SECRET-KEY": secret } }), schema);
 
-  async function* pages(from: Cursor | null): AsyncGenerator<Page<Activity, Cursor>> {
+  async function* pages(from: Cursor | null): AsyncGenerator<HistoryPage<Activity, Cursor>> {
     const query = new URLSearchParams({ activity_types: ACTIVITY_TYPES, direction: "asc", page_size: String(PAGE_SIZE) });
     let lastFillAt = from?.lastFillAt ?? null;
     if (lastFillAt) query.set("after", `${dayBefore(lastFillAt, "read")}T00:00:00Z`);
@@ -107,11 +108,8 @@ export async function alpacaSource(context: SyncContext, options: AlpacaSyncOpti
   }
 
   const { id, account_number: number } = await get("/v2/account", accountSchema);
-  if (options.accountId && options.accountId !== id && options.accountId !== number) {
-    throw refusal(
-      "forbidden",
-      `The keys belong to the Alpaca account ${number ?? id}, and this account is ${options.accountId}.`,
-    );
+  if (broker && broker.accountId !== id && broker.accountId !== number) {
+    throw refusal("forbidden", `The keys belong to the Alpaca account ${number ?? id}, and this account is ${broker.accountId}.`);
   }
   return {
     venue: "alpaca",

@@ -5,9 +5,10 @@ import { isRefusal, parseInput, refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
 import { symbolSchema } from "@/lib/core/names";
 import { iso, SECOND_MS } from "@/lib/core/time";
-import type { Page, Source, SyncContext } from "../common/history-source";
+import { address, credential, readEnvFile } from "../common/environment";
+import type { HistoryPage, HistorySource, SyncContext } from "../common/history-source";
 import { venueCaller } from "../common/retrying-caller";
-import { address, credential, readEnvFile } from "../common/settings";
+import type { BinanceSyncOptions } from "./definition";
 import { binanceFills } from "./history";
 
 const PAGE_SIZE = 1000;
@@ -66,11 +67,8 @@ async function historyOf(items: Item[]): Promise<History> {
   return { format: "binance", venue: "binance", currency: fills[0]?.currency ?? "USDT", fills, repeats: 0, skipped: {} };
 }
 
-export async function binanceSource(
-  context: SyncContext,
-  options: { symbols: string[]; envFile?: string },
-): Promise<Source<Item, Cursor>> {
-  const named = parseInput(symbolsSchema, options.symbols, "--symbols");
+export async function binanceSource(context: SyncContext, options: BinanceSyncOptions): Promise<HistorySource<Item, Cursor>> {
+  const named = parseInput(symbolsSchema, options.symbols?.split(",").filter(Boolean) ?? [], "--symbols");
   const settings = options.envFile ? readEnvFile(options.envFile) : context.env;
   const place = options.envFile ?? "the environment";
   const key = credential(settings, "BINANCE_API_KEY", place);
@@ -100,7 +98,7 @@ export async function binanceSource(
     return symbols[0];
   }
 
-  async function* pages(from: Cursor | null): AsyncGenerator<Page<Item, Cursor>> {
+  async function* pages(from: Cursor | null): AsyncGenerator<HistoryPage<Item, Cursor>> {
     const cursor: Cursor = { ...from };
     const symbols = [...new Set(named.length > 0 ? named : Object.keys(cursor))];
     if (symbols.length === 0) {

@@ -1,6 +1,6 @@
 import type { History } from "@/lib/core/history/history";
 import type { Clock } from "@/lib/core/time";
-import type { Environment } from "./settings";
+import type { Environment } from "./environment";
 
 /** What a sync takes from the process that runs it. */
 export interface SyncContext {
@@ -12,7 +12,7 @@ export interface SyncContext {
   onProgress(text: string): void;
 }
 
-export interface Page<Item, Cursor> {
+export interface HistoryPage<Item, Cursor> {
   /** Oldest first. A sync may end after any page, so a page holds back what cannot be stored without the next. */
   items: Item[];
   /** Where to go on from, once this page and those before it are stored. */
@@ -22,13 +22,13 @@ export interface Page<Item, Cursor> {
 }
 
 /** One account at a venue, read a page at a time. A cursor is plain JSON. */
-export interface Source<Item, Cursor> {
+export interface HistorySource<Item = unknown, Cursor = unknown> {
   venue: string;
   /** Of a history that has no fills to tell it. */
   currency: string;
   /** Whose history this is at the venue. It is never a key. */
   owner: string;
-  pages(from: Cursor | null): AsyncIterable<Page<Item, Cursor>>;
+  pages(from: Cursor | null): AsyncIterable<HistoryPage<Item, Cursor>>;
   /** The cursor that reads everything again. */
   rewind(cursor: Cursor): Cursor | null;
   /** Goes through the reader of the venue's own files, so that a fill has one identity. */

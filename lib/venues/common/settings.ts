@@ -1,46 +1,62 @@
-import { readFileSync, statSync } from "node:fs";
-import { parseEnv } from "node:util";
-import { refusal } from "@/lib/core/errors";
-
-export type Environment = Readonly<Record<string, string | undefined>>;
-
-const MAX_ENV_FILE_BYTES = 65_536;
-const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
-
-export function readEnvFile(path: string): Environment {
-  const problem = (what: string): Error => refusal("invalid_input", `The env file ${path} ${what}.`);
-  let bytes: Buffer | null;
-  try {
-    const stats = statSync(path);
-    bytes = stats.isFile() && stats.size <= MAX_ENV_FILE_BYTES ? readFileSync(path) : null;
-  } catch (error) {
-    throw problem((error as NodeJS.ErrnoException).code === "ENOENT" ? "does not exist" : "cannot be read");
-  }
-  if (!bytes) throw problem(`must be a regular file of at most ${MAX_ENV_FILE_BYTES / 1024} KiB`);
-  // PowerShell writes UTF-16 with a byte order mark.
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  const lines = new TextDecoder(encoding).decode(bytes).split(/[\r\n]/);
-  // Node's parser takes a line of spaces, or one without a value, for the start of the next name.
-  const settings = lines.map((line) => line.trim()).filter((line) => line.includes("="));
-  return parseEnv(`${settings.join("\n")}\n`) as Environment;
+/** A value that a venue asks for. Its key gives its flag: `feeBps` is `--fee-bps`. */
+export interface Setting {
+  /** setting-schemas.ts says how each kind is checked. */
+  kind: "amount" | "bps" | "currency" | "label" | "text" | "choice" | "switch" | "file";
+  label: string;
+  /** A phrase without a capital or a full stop. */
+  help: string;
+  /** What `--help` calls the value. The kind by default. */
+  valueName?: string;
+  required?: boolean;
+  default?: string;
+  /** What the form starts with, where the command has no default. */
+  suggested?: string;
+  /** For a `choice`. */
+  choices?: readonly string[];
+  /** For a `text`: a regular expression, and what to say if it does not match. */
+  pattern?: { source: string; problem: string };
+  commandLineOnly?: boolean;
 }
 
-/** No message repeats the value, and one that could not go in a header never reaches `fetch`, whose error would. */
-export function credential(source: Environment, name: string, place: string): string {
-  const value = source[name]?.trim();
-  if (!value) throw refusal("invalid_input", `${name} is not set in ${place}.`);
-  if (!/^[\x21-\x7e]{1,256}$/.test(value)) {
-    throw refusal("invalid_input", `${name} in ${place} must be at most 256 printable characters, without spaces.`);
-  }
-  return value;
-}
+export type Settings = Readonly<Record<string, Setting>>;
 
-export function address(name: string, value: string | undefined, fallback: string): string {
-  if (!value) return fallback;
-  const url = URL.canParse(value) ? new URL(value) : null;
-  const isPrivate = url?.protocol === "https:" || (url?.protocol === "http:" && LOOPBACK.includes(url.hostname));
-  if (!url || !isPrivate || url.username || url.password || url.search) {
-    throw refusal("invalid_input", `${name} must be an https address, or http on loopback, without a user or a query.`);
+export const FEE_BPS: Setting = {
+  kind: "bps",
+  label: "Fee (bps)",
+  help: "the fee on each fill, in basis points",
+  valueName: "number",
+  default: "0",
+};
+
+export const CURRENCY: Setting = {
+  kind: "currency",
+  label: "Currency",
+  help: "the currency of its cash and limits",
+  valueName: "code",
+  default: "USD",
+};
+
+export const keysFile = (prefix: string): Setting => ({
+  kind: "file",
+  label: "Keys",
+  help: `holds ${prefix}_API_KEY and ${prefix}_SECRET_KEY (default: the environment)`,
+});
+
+export const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+export const usageOf = (key: string, { kind, valueName = kind }: Setting): string =>
+  kind === "switch" ? flagOf(key) : `${flagOf(key)} <${valueName}>`;
+
+/**
+ * The settings that the console may take, or null if an account needs one that it may not.
+ * Only the command line names a file on the server, turns on a switch such as `--live`, or chooses `live`.
+ */
+export function formSettings(settings: Settings): Settings | null {
+  const offered: Record<string, Setting> = {};
+  for (const [key, setting] of Object.entries(settings)) {
+    if (setting.commandLineOnly || setting.kind === "file" || setting.kind === "switch") {
+      if (setting.required) return null;
+    } else offered[key] = { ...setting, choices: setting.choices?.filter((choice) => choice !== "live") };
   }
-  return url.origin + url.pathname.replace(/\/+$/, "");
+  return offered;
 }

@@ -22,6 +22,7 @@ export interface ReadRequest {
 
 export type ForwardedPurpose = "reading" | "exit";
 
+/** What code outside a venue's folder may know of it. That code never compares a venue's name. */
 export interface VenueTraits {
   /**
    * The venue itself shrinks or ends a reduce-only order with its position. Where it does not, the GATE cancels the legs and
@@ -31,6 +32,12 @@ export interface VenueTraits {
   reduceOnly: boolean;
   /** Cancelling one protective leg cancels the other. A `day` entry with legs may be sent as `gtc`: the gate ends it. */
   linkedLegs: boolean;
+  /** Its books and quotes are those of the desk's paper exchange. */
+  usesPaperExchange?: boolean;
+  /** The user's own system pushes its state and collects its orders, by the feed protocol. */
+  pushesState?: boolean;
+  /** `countersign proxy` can stand in for its MCP server. */
+  hasProxy?: boolean;
 }
 
 /**
@@ -62,4 +69,4 @@ export interface Venue {
 }
 
 /** Null where this process has no way to reach the account's venue, as with a finished replay. */
-export type VenueDirectory = (account: AccountConfig) => Venue | null;
+export type VenueDirectory = (account: AccountConfig) => Venue | null | Promise<Venue | null>;

@@ -1,13 +1,13 @@
 import { recordOf } from "@/lib/core/records";
 import type { IsoTime } from "@/lib/core/time";
 import type { Activity, VenueAnswer, VenueRead } from "@/lib/core/venue-read";
+import type { VenueAdapter, VenueHost } from "../common/definition";
 import { MAX_STATEMENT_FILLS, type VenueStatement, withinLimit } from "../common/statement";
 import type { ReadRequest, Venue } from "../common/venue";
 import { type Change, changeFeed, type FeedHost } from "./change";
+import { TRAITS } from "./definition";
 import { lookUp } from "./order";
 import { queueCancel, queueInstruction, queueOrder } from "./outbox";
-
-export const FEED_ADAPTER = "feed";
 
 async function activityAfter({ db, account, board }: Change, cursor: string | null): Promise<Activity[]> {
   const seen = Number(cursor ?? 0);
@@ -58,8 +58,7 @@ export function feedVenue(host: FeedHost, account: string): Venue {
         return work(change, input);
       });
   return {
-    // The protocol makes both the feed's duty.
-    traits: { reduceOnly: true, linkedLegs: false },
+    traits: TRAITS,
     read: (request) => changeFeed(host, account, (change) => readFeed(change, request)),
     statement: (from) => changeFeed(host, account, (change) => feedStatement(change, from)),
     submit: call(queueOrder),
@@ -67,3 +66,10 @@ export function feedVenue(host: FeedHost, account: string): Venue {
     instruct: call(queueInstruction),
   };
 }
+
+export const feedAdapter = (host: VenueHost): VenueAdapter => ({
+  venueFor: ({ id }) => feedVenue(host, id),
+  configure: ({ evidence }) => ({ judgeOnly: evidence === "shadow" }),
+  describe: ({ id, evidence }) =>
+    `Opened the ${evidence} account ${id}. Its feed needs a key: countersign key add --role feed --account ${id}`,
+});

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { parseInput } from "@/lib/core/errors";
+import { parseInput, refusal } from "@/lib/core/errors";
 import { asRecords } from "@/lib/core/history/json-record";
 import { iso } from "@/lib/core/time";
-import type { Page, Source, SyncContext } from "../common/history-source";
+import { address } from "../common/environment";
+import type { HistoryPage, HistorySource, SyncContext } from "../common/history-source";
 import { venueCaller } from "../common/retrying-caller";
-import { address } from "../common/settings";
 import { readHyperliquidFills } from "./history";
 
 const PAGE_SIZE = 2000;
@@ -25,7 +25,8 @@ interface Cursor {
   counted?: number;
 }
 
-export function hyperliquidSource(context: SyncContext, options: { address: string }): Source<Fill, Cursor> {
+export function hyperliquidSource(context: SyncContext, options: { address?: string }): HistorySource<Fill, Cursor> {
+  if (!options.address) throw refusal("invalid_input", "Give the account's address: countersign sync hyperliquid 0x…");
   const user = parseInput(userSchema, options.address, "address");
   const base = address("COUNTERSIGN_HYPERLIQUID_URL", context.env.COUNTERSIGN_HYPERLIQUID_URL, "https://api.hyperliquid.xyz");
   const call = venueCaller({ name: "Hyperliquid", secrets: [] }, context);
@@ -37,7 +38,7 @@ export function hyperliquidSource(context: SyncContext, options: { address: stri
     return fills.toSorted((a, b) => a.time - b.time);
   }
 
-  async function* pages(from: Cursor | null): AsyncGenerator<Page<Fill, Cursor>> {
+  async function* pages(from: Cursor | null): AsyncGenerator<HistoryPage<Fill, Cursor>> {
     let { fromMs, counted } = from ?? { fromMs: 0, counted: 0 };
     let expectedMs = from?.fromMs;
     for (;;) {

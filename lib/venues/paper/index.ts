@@ -5,6 +5,7 @@ import { refusal } from "@/lib/core/errors";
 import type { IsoTime } from "@/lib/core/time";
 import { type Clock, iso } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
+import type { VenueAdapter, VenueHost } from "../common/definition";
 import { MAX_STATEMENT_FILLS, type VenueStatement, withinLimit } from "../common/statement";
 import type { Venue } from "../common/venue";
 import type { Account, Books } from "./books";
@@ -20,12 +21,11 @@ import {
   splitSymbol,
   type VenueControls,
 } from "./controls";
+import { TRAITS } from "./definition";
 import { matchSymbol, setPosition } from "./fills";
 import { changeListing, midPrice, type QuoteChange } from "./listing";
 import { cancelOrder, followInstruction, submitOrder } from "./orders";
 import { readVenue } from "./read";
-
-export const PAPER_ADAPTER = "paper";
 
 const FILLS = `SELECT body -> '$.item' AS fill FROM paper_activity
   WHERE account = ? AND body ->> '$.item.kind' = 'fill' AND body ->> '$.item.at' >= ? ORDER BY seq LIMIT ?`;
@@ -126,7 +126,7 @@ export function createPaperExchange(db: Database, clock: Clock): PaperExchange {
           return work(change, account, input);
         }, id);
     return {
-      traits: { reduceOnly: true, linkedLegs: false },
+      traits: TRAITS,
       read: (request) => readVenue(db, id, request, iso(clock.nowMs())),
       statement: (from) => paperStatement(db, id, from),
       submit: call(submitOrder),
@@ -154,5 +154,23 @@ export function createPaperExchange(db: Database, clock: Clock): PaperExchange {
     fill: (id, fill) => inAccount(id, (change, account) => forceFill(change, account, fill)),
     adjust: (id, adjustment) => inAccount(id, (change, account) => adjustBooks(change, account, adjustment)),
     split: (symbol, ratio) => enqueue((change) => splitSymbol(change, symbol, ratio)),
+  };
+}
+
+const exchanges = new WeakMap<VenueHost, PaperExchange>();
+
+/** A desk and its adapter share one exchange, so that their changes share one queue. */
+export function paperExchangeOf(host: VenueHost): PaperExchange {
+  const exchange = exchanges.get(host) ?? createPaperExchange(host.db, host.clock);
+  exchanges.set(host, exchange);
+  return exchange;
+}
+
+export function paperAdapter(host: VenueHost): VenueAdapter<PaperAccountTerms> {
+  const exchange = paperExchangeOf(host);
+  return {
+    venueFor: ({ id }) => exchange.venueFor(id),
+    prepare: (terms) => exchange.openAccount(terms),
+    describe: ({ id, currency }, { cash }) => `Opened the paper account ${id} with ${text(cash)} ${currency}.`,
   };
 }

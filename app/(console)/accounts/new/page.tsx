@@ -7,17 +7,19 @@ import { NewAccountForm } from "@/components/mandates/new-account-form";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
+import { TRADING_VENUES } from "@/lib/venues";
 
 export const metadata: Metadata = { title: "New account" };
 
 export default async function NewAccountPage(): Promise<ReactNode> {
   const { actor } = await requireViewer();
+  const venues = TRADING_VENUES.map(({ name, label, summary, settings }) => ({ name, label, summary, settings }));
   return (
     <>
       <PageHeader title="New account" parent={{ label: "Accounts", href: "/accounts" }} />
       <PageBody>
         {can(actor, "operate") ? (
-          <NewAccountForm createAction={createAccount} />
+          <NewAccountForm venues={venues} createAction={createAccount} />
         ) : (
           <EmptyState icon={Lock} title="Your role cannot create accounts">
             Ask an operator or an admin.

@@ -1,11 +1,14 @@
 import { type Command, Option } from "commander";
+import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import type { AccountState } from "@/lib/core/state/account-state";
+import { TRADING_VENUES } from "@/lib/venues";
+import { usageOf } from "@/lib/venues/common/settings";
 import type { Cli } from "../common/context";
 import { loadAccount } from "../common/load-account";
 import { readMandateFile } from "../common/read-mandate-file";
 import { table } from "../common/terminal";
-import type { AddOptions } from "./account-add/options";
+import { helpOf, parseVenueFlags } from "../common/venue-flags";
 
 interface AccountSummary {
   id: string;
@@ -31,19 +34,29 @@ function summaryOf({ config, ledger, mandate, halt, openedAt }: AccountState): A
   };
 }
 
-async function add(cli: Cli, id: string, options: AddOptions): Promise<void> {
-  const [{ accountIdSchema }, { openerFor }] = await Promise.all([import("@/lib/core/names"), import("./account-add/openers")]);
-  const open = openerFor(options).prepare(
-    parseInput(accountIdSchema, id, "account"),
-    options,
-    await readMandateFile(options.mandate),
-  );
-  const { text, warnings, state } = await cli.withDesk(async (desk) => ({
-    ...(await open(desk)),
+async function add(cli: Cli, id: string, { venue, mandate: file, ...flags }: { venue: string; mandate: string }): Promise<void> {
+  const [{ accountIdSchema }, { openAccount }] = await Promise.all([
+    import("@/lib/core/names"),
+    import("@/lib/gate/accounts/open-account"),
+  ]);
+  parseInput(accountIdSchema, id, "account");
+  const request = { ...(await parseVenueFlags(venue, flags)), id, mandate: await readMandateFile(file), allowLive: true };
+  const { message, warnings, state } = await cli.withDesk(async (desk) => ({
+    ...(await openAccount(desk, COMMAND_LINE, request)),
     state: await loadAccount(desk, id),
   }));
-  for (const warning of warnings ?? []) cli.note(`warning: ${warning}`);
-  cli.report({ json: summaryOf(state), text });
+  for (const warning of warnings) cli.note(`warning: ${warning}`);
+  cli.report({ json: summaryOf(state), text: message });
+}
+
+/** Venues may share a flag. Its help names those that take it, and is the first one's. */
+function venueOptions(): Option[] {
+  const options = new Map<string, Option>();
+  for (const [key, setting] of TRADING_VENUES.flatMap(({ settings }) => Object.entries(settings))) {
+    const takers = TRADING_VENUES.filter(({ settings }) => key in settings).map(({ name }) => name);
+    if (!options.has(key)) options.set(key, new Option(usageOf(key, setting), `${takers.join(", ")}: ${helpOf(setting)}`));
+  }
+  return [...options.values()];
 }
 
 async function list(cli: Cli): Promise<void> {
@@ -68,20 +81,14 @@ async function list(cli: Cli): Promise<void> {
 
 export function register(program: Command, cli: Cli): void {
   const account = program.command("account").description("open and list accounts");
-  account
+  const venues = TRADING_VENUES.map(({ name }) => name);
+  const adding = account
     .command("add <id>")
     .description("open an account under a mandate")
-    .addOption(new Option("--venue <venue>", "where its orders go").choices(["paper", "alpaca", "feed"]).makeOptionMandatory())
+    .addOption(new Option("--venue <venue>", "where its orders go").choices(venues).makeOptionMandatory())
     .requiredOption("--mandate <file>", "a YAML or JSON mandate")
-    .option("--cash <amount>", "paper: the starting cash")
-    .option("--fee-bps <number>", "paper, feed: the fee on each fill, in basis points (default: 0)")
-    .option("--currency <code>", "paper, feed: the currency of its cash and limits (default: USD)")
-    .option("--account-id <id>", "alpaca: the account number or id that the keys must belong to")
-    .option("--env-file <file>", "alpaca: holds ALPACA_API_KEY and ALPACA_SECRET_KEY (default: the environment)")
-    .option("--live", "alpaca: trade real money")
-    .option("--evidence <level>", "feed: simulation, replay, paper, shadow or live (default: paper)")
-    .option("--name <name>", "feed: the venue's name, as shown")
-    .action((id: string, options: AddOptions) => add(cli, id, options));
+    .action((id: string, options) => add(cli, id, options));
+  for (const option of venueOptions()) adding.addOption(option);
   account
     .command("list")
     .description("list the accounts")

@@ -9,7 +9,7 @@ import { proposalSchema } from "@/lib/core/messages/decisions";
 import { mandateSchema } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
 import { openDesk } from "@/lib/features/desk";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import { runElsewhere, temporaryPath } from "@/testing/support/database";
@@ -31,7 +31,8 @@ async function tradedDesk() {
   onTestFinished(() => desk.close());
   const { db, gate, paper } = desk;
   await paper.setQuote({ symbol: "ACME", bid: "100", ask: "100" });
-  await openPaperAccount(gate, paper, COMMAND_LINE, {
+  await openAccount(desk, COMMAND_LINE, {
+    venue: "paper",
     id: "main",
     cash: "10000",
     mandate: mandateSchema.parse({ symbols: ["ACME"] }),

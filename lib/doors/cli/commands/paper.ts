@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { parseInput, refusal } from "@/lib/core/errors";
+import { hasTrait } from "@/lib/venues";
 import type { Cli } from "../common/context";
 import { loadAccount } from "../common/load-account";
 import { table } from "../common/terminal";
@@ -23,7 +24,8 @@ async function quote(cli: Cli, symbol: string, options: { bid: string; ask: stri
 async function ledger(cli: Cli, account: string): Promise<void> {
   const books = await cli.withDesk(async (desk) => {
     const { config } = await loadAccount(desk, account);
-    if (config.adapter !== "paper") throw refusal("invalid_input", `The account ${account} is not at the paper venue.`);
+    if (!hasTrait(config, "usesPaperExchange"))
+      throw refusal("invalid_input", `The account ${account} is not at the paper venue.`);
     return desk.paper.ledger(account);
   });
   const positions = Object.entries(books.positions);

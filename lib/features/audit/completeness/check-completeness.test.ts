@@ -4,7 +4,7 @@ import { parseInput } from "@/lib/core/errors";
 import { clientOrderIdOf } from "@/lib/core/order";
 import { mandateSchema } from "@/lib/core/rules";
 import { pushFeed } from "@/lib/gate/accounts/feed-venue";
-import { openFeedAccount } from "@/lib/gate/accounts/open-feed-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { acceptVenueFigures } from "@/lib/gate/operate/accept";
 import { syncAccount } from "@/lib/gate/reconcile/sync";
 import { pushSchema } from "@/lib/venues/feed/protocol";
@@ -106,7 +106,7 @@ test("at Alpaca, fills past the first page are listed", async () => {
 test("for a feed, the fills and open orders that it pushed are set against the log", async () => {
   const desk = await openTestDesk();
   const account = "fed";
-  await openFeedAccount(desk.gate, COMMAND_LINE, { id: account, mandate: mandateSchema.parse({ symbols: ["ACME"] }) });
+  await openAccount(desk, COMMAND_LINE, { venue: "feed", id: account, mandate: mandateSchema.parse({ symbols: ["ACME"] }) });
   expect((await checkCompleteness(desk.gate, OPERATOR, account)).status).toBe("unreadable");
   const push = (body) => pushFeed(desk.gate, COMMAND_LINE, parseInput(pushSchema, { account, ...body }));
   await push({ market: { open: true }, portfolio: { cash: 100, positions: [] }, book: { orders: [], legs: [] } });

@@ -39,7 +39,7 @@ export async function checkCompleteness(gate: Gate, actor: Actor, account: strin
   const opened = openedAt ?? checkedAt;
   const from = since && since > opened ? since : opened;
   const nothing = { account, evidence: config.evidence, from, checkedAt, orders: 0, fills: 0, gapCount: 0, gaps: [] };
-  const venue = gate.venues(config);
+  const venue = await gate.venues(config);
   const ask = venue?.statement?.bind(venue);
   if (!ask) return { ...nothing, status: "no_venue", message: "This account has no venue to ask." };
 

@@ -6,7 +6,7 @@ import { mandateSchema } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
 import { listAccounts } from "@/lib/features/accounts/list-accounts";
 import { openDesk } from "@/lib/features/desk";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import { readTrace } from "../trace/trace";
@@ -28,11 +28,7 @@ const found = async (filter, actor?) => (await list(filter, actor)).items.map((r
 beforeAll(async () => {
   await desk.paper.setQuote({ symbol: "X", bid: "10", ask: "10" });
   for (const id of ["A", "B"]) {
-    await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, {
-      id,
-      cash: "100",
-      mandate: mandateSchema.parse({ symbols: ["X"] }),
-    });
+    await openAccount(desk, COMMAND_LINE, { venue: "paper", id, cash: "100", mandate: mandateSchema.parse({ symbols: ["X"] }) });
   }
   await decide("A", "r1", { type: "order", symbol: "X", side: "buy", qty: 1 }, "Café sales are NOT slowing");
   await decide("A", "r2", { type: "order", symbol: "X", side: "buy", qty: 50 });

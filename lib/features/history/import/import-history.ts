@@ -7,12 +7,14 @@ import { newEvent } from "@/lib/core/events/events";
 import type { ChunkParts, HistoryImported } from "@/lib/core/events/history";
 import { hashOf } from "@/lib/core/hash";
 import type { History, ReportedPlan } from "@/lib/core/history/history";
-import { newAccountIdSchema } from "@/lib/core/names";
+import { newAccountIdSchema, symbolSchema } from "@/lib/core/names";
 import { MAX_ACTIVE_PLANS, newPlanSchema } from "@/lib/core/plan";
+import { MAX_MANDATE_SYMBOLS, mandateSchema } from "@/lib/core/rules";
+import type { AccountConfig } from "@/lib/core/state/account-config";
 import { plusDays } from "@/lib/core/time";
 import type { RoundTrip, TradeOrigin } from "@/lib/core/trade";
 import { activePlans } from "@/lib/features/plans";
-import { openHistoryAccount } from "@/lib/gate/accounts/open-history-account";
+import { emitOpening } from "@/lib/gate/accounts/open-account";
 import type { Gate } from "@/lib/gate/gate";
 import { listImports, packFill } from "../trades/fill-store";
 import { type Merged, mergeHistory } from "../trades/merge-history";
@@ -100,6 +102,19 @@ function symbolsOf({ fills, reported }: History): Set<string> {
   const symbols = new Set(Object.keys(reported?.open ?? {}));
   for (const list of [fills, reported?.trades ?? []]) for (const { symbol } of list) symbols.add(symbol);
   return symbols;
+}
+
+/** Opens an account that only holds a history: it has no venue, and its mandate limits nothing but the symbols. */
+function openHistoryAccount(
+  draft: Draft,
+  actor: Actor,
+  terms: { venue: string; currency: string; symbols: Iterable<string> },
+): void {
+  const { venue, currency } = terms;
+  const symbols = [...terms.symbols].filter((symbol) => symbolSchema.safeParse(symbol).success).sort();
+  const named = { id: draft.account, adapter: "history", venue, currency };
+  const config: AccountConfig = { ...named, evidence: "replay", feeBps: "0", judgeOnly: true, notJudged: [] };
+  emitOpening(draft, actor, config, mandateSchema.parse({ symbols: symbols.slice(0, MAX_MANDATE_SYMBOLS), allowShort: true }));
 }
 
 /**

@@ -10,7 +10,7 @@ import type { Mandate, ReasonCode } from "@/lib/core/rules";
 import type { AccountConfig } from "@/lib/core/state/account-config";
 import { msOf, SECOND_MS, virtualClock } from "@/lib/core/time";
 import type { Verdict } from "@/lib/core/verdict";
-import { openAccount } from "@/lib/gate/accounts/open-account";
+import { storeAccount } from "@/lib/gate/accounts/open-account";
 import { propose } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import { createGate, type Gate } from "@/lib/gate/gate";
@@ -79,7 +79,7 @@ export async function replay(store: Store, publicUrl: string, actor: Actor, requ
     judgeOnly: true,
     notJudged: notJudged.map(({ code }) => code),
   };
-  await openAccount(gate, actor, { config, mandate });
+  await storeAccount(gate, actor, { config, mandate });
 
   const url = `${publicUrl}/decisions?account=${account}`;
   const result: ReplayResult = {

@@ -36,11 +36,12 @@ async function setUp(startFake, sourceOf) {
 
 const hyperliquid = () =>
   setUp(startFakeHyperliquid, (context, { address = FAKE_ADDRESS }) => hyperliquidSource(context, { address }));
-const binance = () => setUp(startFakeBinance, (context, { symbols = [] }) => binanceSource(context, { symbols }));
+const binance = () =>
+  setUp(startFakeBinance, (context, { symbols = [] }) => binanceSource(context, { symbols: symbols.join(",") }));
 const alpaca = () =>
   setUp(
     (clock) => startFakeAlpaca({ clock }),
-    (context, { accountId }) => alpacaSource(context, { live: false, accountId }),
+    (context, { accountId }) => alpacaSource(context, {}, accountId && { accountId, live: false }),
   );
 
 test("Hyperliquid: waits out a 429, keeps what came before a break, and goes on from there", async () => {

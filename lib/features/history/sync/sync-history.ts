@@ -2,7 +2,7 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
 import type { Gate } from "@/lib/gate/gate";
-import type { Source, SyncContext } from "@/lib/venues/common/history-source";
+import type { HistorySource, SyncContext } from "@/lib/venues/common/history-source";
 import { type ImportResult, importHistory } from "../import/import-history";
 import { loadCursor, saveCursor } from "./cursors";
 
@@ -17,7 +17,7 @@ interface SourceRead<Cursor> {
 
 /** Reads on from a cursor. After a break it gives what came before, which is a true beginning of the history. */
 async function readSource<Item, Cursor>(
-  source: Source<Item, Cursor>,
+  source: HistorySource<Item, Cursor>,
   from: Cursor | null,
   { signal, onProgress }: SyncContext,
 ): Promise<SourceRead<Cursor>> {
@@ -64,7 +64,7 @@ export interface SyncResult extends ImportResult {
 export async function syncHistory<Item, Cursor>(
   gate: Gate,
   actor: Actor,
-  source: Source<Item, Cursor>,
+  source: HistorySource<Item, Cursor>,
   context: SyncContext,
   { account = source.venue, dryRun, full }: SyncRequest,
 ): Promise<SyncResult> {

@@ -4,7 +4,7 @@ import type { Remember } from "@/lib/core/messages/memory";
 import { mandateSchema } from "@/lib/core/rules";
 import { iso } from "@/lib/core/time";
 import { readTrace } from "@/lib/features/decisions/trace/trace";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { deliverClaims } from "../items/deliver-claims";
 import { recall } from "../items/recall";
@@ -19,7 +19,7 @@ const LIMITED = { name: "reviewer-1", role: "reviewer", accounts: [ACCOUNT] } as
 async function open() {
   const desk = await openTestDesk();
   const mandate = mandateSchema.parse({ symbols: ["ACME"] });
-  await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, { id: "other", cash: "500", mandate });
+  await openAccount(desk, COMMAND_LINE, { venue: "paper", id: "other", cash: "500", mandate });
   const store = (id: string, fields?: Partial<Remember>) =>
     remember(desk.gate, OPERATOR, { id, kind: "observation", source: "feed", text: `Spread note ${id}`, ...fields });
   const page = (filter: MemoryFilter, actor = OPERATOR) => listMemory(desk.db, actor, { ...filter, nowMs: desk.clock.nowMs() });

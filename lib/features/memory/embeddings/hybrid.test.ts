@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { mandateSchema } from "@/lib/core/rules";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { byTopic, replyWith } from "@/testing/fakes/fake-embeddings";
 import { ACCOUNT, AGENT, OPERATOR } from "@/testing/support/desk";
 import { openHybridDesk } from "@/testing/support/hybrid-desk";
@@ -54,7 +54,7 @@ test("a perfect match in another account or symbol, or learned later, is not rec
   const before = await recall({ snapshotId });
 
   const mandate = mandateSchema.parse({ symbols: ["ACME"] });
-  await openPaperAccount(desk.gate, desk.paper, OPERATOR, { id: "other", cash: "1", mandate });
+  await openAccount(desk, OPERATOR, { venue: "paper", id: "other", cash: "1", mandate });
   await remember("later", "Earnings tonight");
   await remember("bolt", "Earnings tonight", { symbol: "BOLT" });
   await remember("foreign", "Earnings tonight", {}, "other");

@@ -5,7 +5,7 @@ import { parseInput } from "@/lib/core/errors";
 import { viewpointOf } from "@/lib/core/memory/viewpoint";
 import { claimsSchema, rememberSchema } from "@/lib/core/messages/memory";
 import { mandateSchema } from "@/lib/core/rules";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { deliverClaims } from "./deliver-claims";
@@ -21,7 +21,8 @@ const ITEM = { id: "m", kind: "observation", source: "feed", text: "The spread i
 async function setUp() {
   const desk = await openTestDesk({ mandate: { maxPositionQty: "8" } });
   const { gate } = desk;
-  await openPaperAccount(gate, desk.paper, COMMAND_LINE, {
+  await openAccount(desk, COMMAND_LINE, {
+    venue: "paper",
     id: "other",
     cash: "777",
     mandate: mandateSchema.parse({ symbols: ["ACME"] }),

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { decisionSchema } from "@/lib/core/messages/decisions";
 import { mandateSchema } from "@/lib/core/rules";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { readDecision } from "@/lib/gate/decide/read-decision";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { recallOutcomes } from "./recall-outcomes";
@@ -58,11 +58,7 @@ test("an old loss keeps its seat behind more wins than the pool holds, and other
 test("another account's trades and snapshots are out of reach", async () => {
   const { desk, trade, recall } = await setUp();
   await trade(100, 97);
-  await openPaperAccount(desk.gate, desk.paper, OPERATOR, {
-    id: "B",
-    cash: "1",
-    mandate: mandateSchema.parse({ symbols: ["ACME"] }),
-  });
+  await openAccount(desk, OPERATOR, { venue: "paper", id: "B", cash: "1", mandate: mandateSchema.parse({ symbols: ["ACME"] }) });
   const snapshotId = (await desk.snapshot()).id;
   await expect(recall({ account: "B" })).rejects.toMatchObject({ code: "forbidden" });
   await expect(recall({ account: "B", snapshotId }, OPERATOR)).rejects.toMatchObject({ code: "not_found" });

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { isRefusal, refusal } from "@/lib/core/errors";
 import { iso, SECOND_MS } from "@/lib/core/time";
+import { address } from "@/lib/venues/common/environment";
 import type { SyncContext } from "@/lib/venues/common/history-source";
 import { venueCaller } from "@/lib/venues/common/retrying-caller";
-import { address } from "@/lib/venues/common/settings";
 import { TIMEFRAME_MS, type Timeframe } from "./bar";
 import { type BarRow, faultOf } from "./columns";
 

@@ -5,7 +5,7 @@ import { type Decision, proposalSchema, type Snapshot } from "@/lib/core/message
 import { type Mandate, mandateSchema } from "@/lib/core/rules";
 import { SECOND_MS, type VirtualClock, virtualClock } from "@/lib/core/time";
 import { openDesk } from "@/lib/features/desk";
-import { openPaperAccount } from "@/lib/gate/accounts/open-paper-account";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { evaluate } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import type { Desk } from "@/lib/gate/desk";
@@ -51,10 +51,10 @@ export async function onStage<Result>(
   };
   try {
     await desk.paper.setQuotes([symbol, otherSymbol].map((name) => ({ symbol: name, bid: price, ask: price })));
-    const terms = { cash: text(dec(price).times(cap).times(10)), mandate: stage.mandateWithCap(cap), venue: VENUE };
+    const terms = { cash: text(dec(price).times(cap).times(10)), mandate: stage.mandateWithCap(cap), name: VENUE };
     for (const [id, qty] of Object.entries(held)) {
       const positions = qty === "0" ? {} : { [symbol]: qty };
-      await openPaperAccount(desk.gate, desk.paper, COMMAND_LINE, { ...terms, id, positions, evidence: "simulation" });
+      await openAccount(desk, COMMAND_LINE, { venue: "paper", ...terms, id, positions, evidence: "simulation" });
     }
     return await play(stage);
   } finally {

@@ -5,7 +5,7 @@ import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import type { Mandate } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
 import { GATE_MEMORY } from "@/lib/features/memory";
-import { openAccount } from "@/lib/gate/accounts/open-account";
+import { storeAccount } from "@/lib/gate/accounts/open-account";
 import { createGate, type Gate } from "@/lib/gate/gate";
 import { syncAccount } from "@/lib/gate/reconcile/sync";
 import type { Bars } from "../bars/bar";
@@ -56,7 +56,7 @@ export async function openArm({ name, account }: ArmReport, { store, dir, by, ba
       await market.openBar(window - 1);
       const terms = { id: account, adapter: ADAPTER, venue: ADAPTER, currency: "USD", feeBps, judgeOnly: false };
       const opener: Actor = { name: by, role: "operator", accounts: [account] };
-      await openAccount(gate, opener, { config: { ...terms, evidence: "replay", notJudged: [] }, mandate });
+      await storeAccount(gate, opener, { config: { ...terms, evidence: "replay", notJudged: [] }, mandate });
     }
   } catch (error) {
     market.close();

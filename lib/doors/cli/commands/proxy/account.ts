@@ -4,10 +4,10 @@ import type { AccountState } from "@/lib/core/state/account-state";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { loadAccount } from "@/lib/doors/cli/common/load-account";
 import type { Desk } from "@/lib/gate/desk";
-import { ALPACA_ADAPTER } from "@/lib/venues/alpaca/credentials";
+import { hasTrait } from "@/lib/venues";
 import type { ProxyOptions } from ".";
 
-const atAlpaca = ({ config }: AccountState): boolean => config.adapter === ALPACA_ADAPTER;
+const atAlpaca = ({ config }: AccountState): boolean => hasTrait(config, "hasProxy");
 
 /** The account that was named, or the only one at Alpaca. */
 export async function proxyAccount(desk: Desk, id: string | undefined): Promise<AccountState> {

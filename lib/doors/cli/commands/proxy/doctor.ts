@@ -8,7 +8,8 @@ import { classOf } from "@/lib/doors/proxy/tool-classes";
 import { openUpstream } from "@/lib/doors/proxy/upstream";
 import type { Desk } from "@/lib/gate/desk";
 import { SEND_DEADLINE_MS } from "@/lib/gate/execute/call-venue";
-import { alpacaSettingsFor, type Environment } from "@/lib/venues/alpaca/credentials";
+import { alpacaSettingsFor } from "@/lib/venues/alpaca/credentials";
+import type { Environment } from "@/lib/venues/common/environment";
 import type { ProxyOptions } from ".";
 import { proxyAccount } from "./account";
 
@@ -27,7 +28,7 @@ async function examine(check: string, look: () => Promise<string>): Promise<Find
 }
 
 async function lookAtBroker({ gate }: Desk, { config }: AccountState): Promise<string> {
-  const identity = await gate.venues(config)?.identify?.(AbortSignal.timeout(SEND_DEADLINE_MS));
+  const identity = await (await gate.venues(config))?.identify?.(AbortSignal.timeout(SEND_DEADLINE_MS));
   if (!identity) throw new Error("This process cannot reach Alpaca.");
   return `The keys belong to the ${config.evidence} account ${config.broker?.accountId}.`;
 }

@@ -5,7 +5,9 @@ import { readMandate, starterMandate } from "@/lib/core/mandate/file";
 import { symbolSchema } from "@/lib/core/names";
 import type { Mandate } from "@/lib/core/rules";
 import type { Cli } from "@/lib/doors/cli/common/context";
-import { openAlpacaAccount } from "@/lib/gate/accounts/open-alpaca-account";
+import { parseVenueFlags } from "@/lib/doors/cli/common/venue-flags";
+import { openAccount } from "@/lib/gate/accounts/open-account";
+import { flagOf } from "@/lib/venues/common/settings";
 import { configFor, describeConfig } from "./config";
 
 const LIMITS = ["maxOrderNotional", "maxPositionNotional", "maxDailyLoss", "maxDrawdown", "approvalNotional"] as const;
@@ -19,8 +21,6 @@ export interface InitOptions extends Partial<Record<(typeof LIMITS)[number], str
   requireStop: boolean;
 }
 
-const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-
 function mandateFrom(options: InitOptions): Mandate {
   const symbols = options.symbols.split(",").map((symbol) => parseInput(symbolSchema, symbol.trim().toUpperCase(), "--symbols"));
   const mandate = { ...readMandate(starterMandate(symbols), "the starter mandate"), requireStop: options.requireStop };
@@ -32,8 +32,9 @@ function mandateFrom(options: InitOptions): Mandate {
 
 export async function init(cli: Cli, options: InitOptions): Promise<void> {
   const { account: id, accountId, envFile, live = false } = options;
-  const request = { id, mandate: mandateFrom(options), broker: { accountId, live, envFile } };
-  const { warnings } = await cli.withDesk(({ gate }) => openAlpacaAccount(gate, COMMAND_LINE, request));
+  const terms = await parseVenueFlags("alpaca", { accountId, live, envFile });
+  const request = { ...terms, id, mandate: mandateFrom(options), allowLive: true };
+  const { warnings } = await cli.withDesk((desk) => openAccount(desk, COMMAND_LINE, request));
   if (!envFile) warnings.push('Without --env-file, keep "countersign serve" running with the keys in its environment.');
   for (const warning of warnings) cli.note(`warning: ${warning}`);
   const client = configFor(cli, id);

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
 import type { Cli } from "@/lib/doors/cli/common/context";
+import { helpOf } from "@/lib/doors/cli/common/venue-flags";
+import { VENUES } from "@/lib/venues";
+import { usageOf } from "@/lib/venues/common/settings";
 import type { FolderOptions } from "./folder";
-import type { VenueOptions } from "./venue";
-
-const KEYS = (venue: string): string => `holds ${venue}_API_KEY and ${venue}_SECRET_KEY (default: the environment)`;
 
 export function register(program: Command, cli: Cli): void {
   const sync = program.command("sync").description("fetch a trading history from its venue, with read-only calls");
@@ -13,24 +13,19 @@ export function register(program: Command, cli: Cli): void {
       .description(description)
       .option("--account <id>", "the account that takes the fills (default: the venue's name)")
       .option("--dry-run", "say what would be added, and store nothing");
-  const fromVenue = (usage: string, description: string): Command =>
-    from(usage, description).option("--full", "read from the beginning, not from where the last sync ended");
 
-  fromVenue("hyperliquid [address]", "an address's fills; no key is needed")
-    .option("--address <address>", "the same as the argument")
-    .action(async (address: string | undefined, options: VenueOptions) =>
-      (await import("./venue")).syncHyperliquid(cli, { ...options, address: address ?? options.address }),
-    );
-
-  fromVenue("alpaca", "an Alpaca account's fills, fees and splits")
-    .option("--env-file <file>", KEYS("ALPACA"))
-    .option("--live", "the keys are a live account's")
-    .action(async (options: VenueOptions) => (await import("./venue")).syncAlpaca(cli, options));
-
-  fromVenue("binance", "a Binance account's spot trades")
-    .option("--symbols <pairs>", "such as BTCUSDT,ETHUSDT (default: those synced before)")
-    .option("--env-file <file>", KEYS("BINANCE"))
-    .action(async (options: VenueOptions) => (await import("./venue")).syncBinance(cli, options));
+  for (const { name, sync: definition } of VENUES) {
+    if (!definition) continue;
+    const { summary, settings, argument } = definition;
+    const command = from(argument ? `${name} [${argument}]` : name, summary);
+    command.option("--full", "read from the beginning, not from where the last sync ended");
+    for (const [key, setting] of Object.entries(settings)) command.option(usageOf(key, setting), helpOf(setting));
+    command.action(async () => {
+      const [given] = command.args;
+      const flags = { ...command.opts(), ...(argument && given !== undefined && { [argument]: given }) };
+      await (await import("./venue")).syncVenue(cli, name, definition, flags);
+    });
+  }
 
   from("metatrader <folder>", "the MetaTrader 5 reports that are saved in a folder")
     .alias("mt5")

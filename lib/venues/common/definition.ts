@@ -1,0 +1,73 @@
+import type { Database } from "@/db/database";
+import type { DecimalLike } from "@/lib/core/decimal";
+import type { EvidenceLevel } from "@/lib/core/names";
+import type { AccountConfig, BrokerConfig } from "@/lib/core/state/account-config";
+import type { Clock } from "@/lib/core/time";
+import type { Environment } from "./environment";
+import type { HistorySource, SyncContext } from "./history-source";
+import type { Setting, Settings } from "./settings";
+import type { Venue, VenueTraits } from "./venue";
+
+/** What an adapter takes from the process that runs it. */
+export interface VenueHost {
+  db: Database;
+  clock: Clock;
+  /** Where brokers' keys are looked for. */
+  env: Environment;
+  /** Told of failures that no caller is waiting for. */
+  onError?: (error: unknown) => void;
+}
+
+/** What an account may be opened with at any venue. A venue offers those that it lists among its settings. */
+export interface AccountTerms {
+  id: string;
+  /** The venue's name, as shown. */
+  name?: string;
+  evidence?: EvidenceLevel;
+  currency?: string;
+  feeBps?: DecimalLike;
+}
+
+/** The code that opens and trades a venue's accounts. A desk makes one for each venue that it uses. */
+export interface VenueAdapter<Terms = AccountTerms> {
+  venueFor(config: AccountConfig): Venue | null;
+  /** The parts of a new account's config that this venue decides. With a `broker`, its venue must have `identify`. */
+  configure?(terms: Terms): Partial<AccountConfig>;
+  /** Runs before the account is stored, so it must be safe to repeat. */
+  prepare?(terms: Terms): Promise<void>;
+  /** Tells whoever opened the account what was opened. */
+  describe(config: AccountConfig, terms: Terms): string;
+}
+
+export interface TradingDefinition<Terms = AccountTerms> {
+  /** One sentence for the New account form. */
+  summary: string;
+  /** Each is a flag of `account add` and a field of the form. */
+  settings: Settings & { [Key in keyof Terms]?: Setting };
+  traits: VenueTraits;
+  /** Shown on the Connect page. */
+  connectNote?: string;
+  load(host: VenueHost): Promise<VenueAdapter<Terms>>;
+}
+
+export interface SyncDefinition<Options = object> {
+  /** What `sync` fetches, for its help. */
+  summary: string;
+  settings: Settings & { [Key in keyof Options]: Setting };
+  /** The setting that may also be given without its flag. */
+  argument?: string;
+  /** `broker` is given if the account already trades at this venue through the gate. */
+  open(context: SyncContext, options: Options, broker?: BrokerConfig): Promise<HistorySource>;
+}
+
+/**
+ * Every command loads every definition, so a definition is plain data:
+ * it imports the venue's code and libraries only inside `load` and `open`.
+ */
+export interface VenueDefinition<Name extends string = string, Terms = AccountTerms, SyncOptions = object> {
+  /** Stored as each account's `adapter`, so it never changes. */
+  name: Name;
+  label: string;
+  trading?: TradingDefinition<Terms>;
+  sync?: SyncDefinition<SyncOptions>;
+}
