@@ -3,8 +3,8 @@ import { link, lstat, open, rename, rm, stat, writeFile } from "node:fs/promises
 import { dirname, resolve } from "node:path";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import type { Database } from "./database";
-import { codeOf } from "./drivers/driver";
-import { describeLocation, IN_MEMORY, isRemote } from "./location";
+import { codeOf, IN_MEMORY } from "./drivers/driver";
+import { describeLocation, isRemote } from "./location";
 
 export interface Backup {
   file: string;

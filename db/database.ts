@@ -1,12 +1,8 @@
 import type { Query } from "drizzle-orm";
 import { drizzle, type SqliteRemoteDatabase } from "drizzle-orm/sqlite-proxy";
+import type { RawStatement, SqlValue } from "./drivers/driver";
 
-export type SqlValue = string | number | null | Uint8Array;
-
-export interface RawStatement {
-  sql: string;
-  args: readonly SqlValue[];
-}
+export type { RawStatement, SqlValue };
 
 /** One change in a commit: a Drizzle insert, update or delete from `build`, or raw SQL for the hot path and bulk work. */
 export type Statement = { toSQL(): Query } | RawStatement;

@@ -2,8 +2,7 @@ import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf, refusal } from "@/lib/core/errors";
-
-export const IN_MEMORY = ":memory:";
+import { IN_MEMORY } from "./drivers/driver";
 
 export const isRemote = (location: string): boolean => /^(https?|wss?|libsql):\/\//i.test(location);
 

@@ -6,8 +6,7 @@ import { generateSQLiteDrizzleJson } from "drizzle-kit/api";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { openForTest, runElsewhere, temporaryPath } from "@/testing/support/database";
-import { migrate, requireMigrated } from "./migrate";
-import { readMigrations } from "./migration-files";
+import { migrate, readMigrations, requireMigrated } from "./migrate";
 import { openDatabase } from "./open";
 import * as schema from "./schema";
 

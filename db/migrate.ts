@@ -1,16 +1,44 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { readMigrationFiles } from "drizzle-orm/migrator";
 import { refusal } from "@/lib/core/errors";
+import { sha256 } from "@/lib/core/hash";
 import { backupBeside } from "./backup";
 import { type Database, isConflict, type Statement } from "./database";
 import { describeLocation } from "./location";
-import { type Migration, readMigrations } from "./migration-files";
 
+export interface Migration {
+  hash: string;
+  statements: string[];
+}
+
+export function readMigrations(folder: string = findMigrationsFolder()): Migration[] {
+  return readMigrationFiles({ migrationsFolder: folder }).map(({ sql }) => {
+    // A checkout with Windows line ends is the same migration.
+    const statements = sql.map((statement) => statement.replaceAll("\r\n", "\n").trim()).filter(Boolean);
+    return { hash: sha256(statements.join("\n")), statements };
+  });
+}
+
+/** This code runs from db/ and from the bundle in dist/, so it looks upward for the package's root. */
+function findMigrationsFolder(): string {
+  const start = dirname(fileURLToPath(import.meta.url));
+  for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) {
+    const candidate = join(folder, "db", "migrations");
+    if (existsSync(join(candidate, "meta", "_journal.json"))) return candidate;
+  }
+  throw new Error(`The installation is incomplete: there is no db/migrations above ${start}.`);
+}
+
+// The ledger of migrations is older than any schema, so its SQL is raw.
 const CREATE_LEDGER = "CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY, hash TEXT NOT NULL)";
 
-/** Applies every pending migration in one transaction, after a backup if the database is a file already in use. */
-export async function migrate(db: Database, migrations: readonly Migration[] = readMigrations()): Promise<void> {
+/** Applies every pending migration in one transaction. A file that is already in use is backed up first, and the copy's path returned. */
+export async function migrate(db: Database, migrations: readonly Migration[] = readMigrations()): Promise<string | null> {
   const version = await readVersion(db, migrations);
-  if (version === migrations.length) return;
-  if (version > 0) await backupBeside(db, `schema-${version}`);
+  if (version === migrations.length) return null;
+  const backup = version > 0 ? await backupBeside(db, `schema-${version}`) : null;
   // The ledger's row goes first: of two processes that start together, the second fails on its key before it changes anything.
   const pending = migrations
     .slice(version)
@@ -24,12 +52,17 @@ export async function migrate(db: Database, migrations: readonly Migration[] = r
     if (!isConflict(error) || (await readVersion(db, migrations)) === version) throw error;
     await migrate(db, migrations);
   }
+  return backup;
+}
+
+export async function isMigrated(db: Database, migrations: readonly Migration[] = readMigrations()): Promise<boolean> {
+  const version = await readVersion(db, migrations);
+  if (version === 0) throw unusable(db, "is empty. Run `countersign serve` to set it up");
+  return version === migrations.length;
 }
 
 export async function requireMigrated(db: Database, migrations: readonly Migration[] = readMigrations()): Promise<void> {
-  const version = await readVersion(db, migrations);
-  if (version === 0) throw unusable(db, "is empty. Run `countersign serve` to set it up");
-  if (version < migrations.length)
+  if (!(await isMigrated(db, migrations)))
     throw unusable(db, "is from an older version of Countersign. Run `countersign serve` to upgrade it");
 }
 
@@ -58,6 +91,6 @@ async function readVersion(db: Database, migrations: readonly Migration[]): Prom
   return applied.length;
 }
 
-function unusable(db: Database, problem: string): Error {
+export function unusable(db: Database, problem: string): Error {
   return refusal("storage_unavailable", `The database ${describeLocation(db.location)} ${problem}.`);
 }

@@ -1,16 +1,24 @@
+import { backupBeside } from "./backup";
 import { type Database, type Reader, type SqlValue, toRawStatement } from "./database";
-import type { Driver, Result } from "./drivers/driver";
+import { type Driver, IN_MEMORY, type Result } from "./drivers/driver";
 import { openLocalDriver } from "./drivers/local";
 import { ormOver } from "./drivers/orm";
-import { IN_MEMORY, isRemote, resolveLocation } from "./location";
-import { migrate, requireMigrated } from "./migrate";
+import { isRemote, resolveLocation } from "./location";
+import { readHead } from "./log";
+import { isMigrated, migrate, requireMigrated, unusable } from "./migrate";
+import { findStaleViews, rebuildStaleViews, rebuiltTo } from "./rebuild";
+import { VIEWS } from "./views";
 
 export interface OpenOptions {
   readOnly?: boolean;
+  /** What a read-only open does with a database from an older version. The default is to refuse it. */
+  ifOlder?: "upgrade" | "read";
   authToken?: string;
+  /** Told how an upgrade is going. The default writes to standard error. */
+  onProgress?: (message: string) => void;
 }
 
-/** Opens a path, a `file:` URL, `:memory:` or a libSQL server's URL. Unless read-only, it creates and migrates the database. */
+/** Opens a path, a `file:` URL, `:memory:` or a libSQL server's URL. Unless read-only, it creates and upgrades the database. */
 export async function openDatabase(location: string, options: OpenOptions = {}): Promise<Database> {
   const resolved = resolveLocation(location);
   const readOnly = options.readOnly === true && resolved !== IN_MEMORY;
@@ -25,12 +33,28 @@ export async function openDatabase(location: string, options: OpenOptions = {}):
     close: driver.close,
   };
   try {
-    await (readOnly ? requireMigrated(db) : migrate(db));
+    await (readOnly ? requireReadable(db, options) : upgrade(db, options));
   } catch (error) {
     db.close();
     throw error;
   }
   return db;
+}
+
+async function upgrade(db: Database, { onProgress = console.error }: OpenOptions): Promise<void> {
+  let backup = await migrate(db);
+  const stale = await findStaleViews(db, VIEWS);
+  if (stale.length > 0 && rebuiltTo(stale) === null && (await readHead(db)).seq > 0) backup ??= await backupBeside(db, "views");
+  if (backup) onProgress(`Upgrading the database. The database as it was is in ${backup}.`);
+  await rebuildStaleViews(db, VIEWS, onProgress);
+}
+
+async function requireReadable(db: Database, options: OpenOptions): Promise<void> {
+  const isCurrent = (await isMigrated(db)) && (await findStaleViews(db, VIEWS)).length === 0;
+  if (isCurrent || options.ifOlder === "read") return;
+  if (options.ifOlder === "upgrade") return (await openDatabase(db.location, { ...options, readOnly: false })).close();
+  await requireMigrated(db);
+  throw unusable(db, "has views that must be rebuilt for this version of Countersign. Run `countersign serve` to upgrade it");
 }
 
 async function openDriver(location: string, readOnly: boolean, authToken: string | undefined): Promise<Driver> {

@@ -5,7 +5,8 @@ import type { AccountState } from "@/lib/core/state/account-state";
 import { type Clock, iso } from "@/lib/core/time";
 import { insertContents, noteStored } from "./contents";
 import type { Database, Statement } from "./database";
-import { accountRow } from "./views/project";
+import { accounts } from "./schema";
+import { accountRow } from "./views/accounts";
 import { Writer } from "./writer";
 
 const MAX_RECOMPUTES = 200;
@@ -26,6 +27,7 @@ export class Store {
   /** Always as the database has it now: the cached copy is used only while its version matches. Do not change it. */
   async load(account: string): Promise<AccountState | null> {
     const cached = this.states.get(account);
+    // Raw SQL: a decision runs this several times.
     const row = await this.db.get<{ state: string | null }>(
       "SELECT CASE WHEN version = ? THEN NULL ELSE state END AS state FROM accounts WHERE id = ?",
       [cached?.version ?? 0, account],
@@ -38,7 +40,7 @@ export class Store {
   }
 
   async accountIds(): Promise<string[]> {
-    return (await this.db.all<{ id: string }>("SELECT id FROM accounts ORDER BY id")).map(({ id }) => id);
+    return (await this.db.orm.select({ id: accounts.id }).from(accounts).orderBy(accounts.id)).map(({ id }) => id);
   }
 
   /** For events of no account. `also` lands in the same commit. */

@@ -6,7 +6,7 @@ import { type Clock, iso } from "@/lib/core/time";
 import { type Database, isConflict, type Statement } from "./database";
 import { versionOf } from "./decode";
 import { type Head, readHead } from "./log";
-import { projectEvent } from "./views/project";
+import { projectEvent } from "./views";
 
 export interface Append {
   account: string | null;
@@ -54,7 +54,7 @@ function statementsFor(batch: readonly Append[], head: Head, now: string): State
 /**
  * The one writer. It commits all waiting appends together, events and views in one transaction.
  * It reads the head first and the accounts' versions after. If any process appends in between, the next `seq`
- * is taken and the commit fails, so a version that was checked cannot have moved.
+ * is taken and the commit fails, so a version that was checked cannot have moved. It is the hot path, so its SQL is raw.
  */
 export class Writer {
   private readonly queue: Waiting[] = [];

@@ -1,5 +1,5 @@
 import type { Reader } from "@/db/database";
-import { quoted, type ViewProblem } from "./findings";
+import { quoted, type ViewProblem } from "@/db/findings";
 import { listOf, marksFor, pagesOf, type Row, selectFrom, storedCopyOf, type ViewTable, valuesOf } from "./view-table";
 
 export interface DifferingRow {

@@ -1,9 +1,9 @@
 import { inflateRawSync } from "node:zlib";
 import type { Reader } from "@/db/database";
+import type { Findings } from "@/db/findings";
 import { messageOf } from "@/lib/core/errors";
 import type { LogEvent } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";
-import type { Findings } from "./findings";
 
 const CONTENTS_PER_PAGE = 50;
 const MAX_INFLATED_BYTES = 256 * 1024 * 1024;

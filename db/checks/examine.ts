@@ -1,14 +1,19 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Database, Reader } from "@/db/database";
+import { walkChain } from "@/db/chain";
+import { type Database, isConflict, type Reader } from "@/db/database";
+import { Findings } from "@/db/findings";
 import { isRemote } from "@/db/location";
 import { findEventRows } from "@/db/log";
 import { openDatabase } from "@/db/open";
-import { VIEW_TABLES } from "@/db/views/project";
-import { checkContents } from "./contents";
-import { Findings } from "./findings";
-import { rebuildViews } from "./rebuild";
+import { replayOnAccount } from "@/db/rebuild";
+import { projectEvent, VIEW_TABLES } from "@/db/views";
+import { accountRow } from "@/db/views/accounts";
+import { isRefusal, messageOf } from "@/lib/core/errors";
+import type { LogEvent } from "@/lib/core/events/events";
+import type { AccountState } from "@/lib/core/state/account-state";
+import { checkContents, checkNamedContentsExist } from "./contents";
 import { copyStoredRows, describeTable, type ViewTable } from "./view-table";
 
 export interface Checked {
@@ -65,5 +70,42 @@ async function fillScratch(db: Database, scratch: Database): Promise<Examination
 async function checkPages(db: Reader, findings: Findings): Promise<void> {
   for (const { integrity_check: result } of await db.all<{ integrity_check: string }>("PRAGMA integrity_check")) {
     if (result !== "ok") findings.add({ kind: "file", message: `The file is damaged: ${result}.` });
+  }
+}
+
+/**
+ * Checks the log up to `headSeq` and fills the scratch database's views from it. The rebuilding stops at the first
+ * finding, since views of a damaged log would prove nothing. Returns the number of events.
+ */
+async function rebuildViews(db: Database, scratch: Database, headSeq: number, findings: Findings): Promise<number> {
+  const states = new Map<string, AccountState>();
+  let count = 0;
+  for await (const events of walkChain(db, headSeq, findings)) {
+    count += events.length;
+    if (findings.count === 0) await checkNamedContentsExist(db, events, findings);
+    if (findings.count === 0) await replay(db, scratch, events, states, findings);
+  }
+  await scratch.commit([...states.values()].map(accountRow));
+  return count;
+}
+
+async function replay(
+  db: Database,
+  scratch: Database,
+  events: readonly LogEvent[],
+  states: Map<string, AccountState>,
+  findings: Findings,
+): Promise<void> {
+  let seq = 0;
+  try {
+    for (const event of events) {
+      seq = event.seq;
+      await replayOnAccount(db, states, event);
+    }
+    await scratch.commit(events.flatMap(projectEvent));
+  } catch (error) {
+    if (isRefusal(error, "storage_unavailable")) throw error;
+    const place = isConflict(error) ? `Events ${events[0]?.seq} to ${seq}` : `Event ${seq}`;
+    findings.add({ kind: "log", fault: "unreadable", seq, message: `${place}: cannot be replayed (${messageOf(error)}).` });
   }
 }

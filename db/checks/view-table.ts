@@ -1,5 +1,7 @@
 import type { Database, Reader, SqlValue, Statement } from "@/db/database";
-import { decodeTexts, selectList } from "./damaged-text";
+import { textOf } from "@/db/log";
+
+// The checks treat every view alike, whatever its columns, so their SQL is raw.
 
 export type Row = Record<string, SqlValue>;
 
@@ -45,14 +47,26 @@ export function selectFrom({ name, columns }: ViewTable): string {
   return `SELECT ${columns.map((column) => `"${column}" AS "${column}"`).join(", ")} FROM "${name}"`;
 }
 
+/** Text is read as bytes, because libSQL aborts the process on text that is not UTF-8. */
+export async function readRows(db: Reader, { name, columns, texts }: ViewTable, where: string, args: SqlValue[]): Promise<Row[]> {
+  const list = columns.map((column) => `${texts.includes(column) ? `CAST("${column}" AS BLOB)` : `"${column}"`} AS "${column}"`);
+  const rows = await db.all<Row>(`SELECT ${list.join(", ")} FROM "${name}" WHERE ${where}`, args);
+  for (const row of rows) for (const column of texts) row[column] = textOf(row[column] ?? null);
+  return rows;
+}
+
 /** The rows that meet `condition`, in key order, a page at a time. */
 export async function* pagesOf(db: Reader, table: ViewTable, condition = "TRUE"): AsyncGenerator<Row[]> {
   const key = listOf(table.key);
   let last: Row | undefined;
   do {
     const later = last ? `AND (${key}) > (${marksFor(table.key)})` : "";
-    const sql = `SELECT ${selectList(table.columns, table.texts)} FROM "${table.name}" WHERE ${condition} ${later} ORDER BY ${key} LIMIT ${ROWS_PER_PAGE}`;
-    const rows = decodeTexts(await db.all<Row>(sql, last ? valuesOf(last, table.key) : []), table.texts);
+    const rows = await readRows(
+      db,
+      table,
+      `${condition} ${later} ORDER BY ${key} LIMIT ${ROWS_PER_PAGE}`,
+      last ? valuesOf(last, table.key) : [],
+    );
     if (rows.length > 0) yield rows;
     last = rows[ROWS_PER_PAGE - 1];
   } while (last);

@@ -1,9 +1,7 @@
 import { pathToFileURL } from "node:url";
 import Libsql from "libsql";
 import { LRUCache } from "lru-cache";
-import type { RawStatement, SqlValue } from "@/db/database";
-import { IN_MEMORY } from "@/db/location";
-import { fromColumn, type Result, toBound } from "./driver";
+import { fromColumn, IN_MEMORY, type RawStatement, type Result, type SqlValue, toBound } from "./driver";
 
 const MAX_PREPARED = 500;
 /** The only time for which a lock blocks the thread. Longer waits are the caller's, between turns of the event loop. */

@@ -1,4 +1,11 @@
-import type { RawStatement, SqlValue } from "@/db/database";
+export const IN_MEMORY = ":memory:";
+
+export type SqlValue = string | number | null | Uint8Array;
+
+export interface RawStatement {
+  sql: string;
+  args: readonly SqlValue[];
+}
 
 export interface Result {
   columns: readonly string[];

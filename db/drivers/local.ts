@@ -1,11 +1,9 @@
 import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import type { RawStatement } from "@/db/database";
-import { IN_MEMORY } from "@/db/location";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { type Connection, connect } from "./connection";
-import { codeOf, type Driver, type Read, type Result } from "./driver";
+import { codeOf, type Driver, IN_MEMORY, type RawStatement, type Read, type Result } from "./driver";
 
 const LOCK_WAIT_MS = 5000;
 const MAX_PAUSE_MS = 20;

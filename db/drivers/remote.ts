@@ -1,7 +1,6 @@
 import { createClient, type InStatement, type ResultSet } from "@libsql/client/web";
-import type { RawStatement } from "@/db/database";
 import { messageOf, refusal } from "@/lib/core/errors";
-import { codeOf, type Driver, fromColumn, type Read, type Result, toBound } from "./driver";
+import { codeOf, type Driver, fromColumn, type RawStatement, type Read, type Result, toBound } from "./driver";
 
 const ANSWER_WAIT_MS = 30_000;
 /** The server understood the statement and refused it. Anything else means that storage is out of reach. */

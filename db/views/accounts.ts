@@ -1,33 +1,50 @@
-import type { Statement } from "@/db/database";
+import { canonicalJson } from "@/lib/core/hash";
 import { decisionIdIn } from "@/lib/core/order";
-import { insert, type Projection, update } from "./sql";
+import type { AccountState } from "@/lib/core/state/account-state";
+import type { RawStatement } from "../drivers/driver";
+import { accounts, activities, breaks, closedTrades, mandates, snapshots, unrecordedOrders } from "../schema";
+import { insert, update, type View } from "./view";
 
-function noteUnrecorded(seq: number, clientOrderId: string | null): Statement[] {
+function noteUnrecorded(seq: number, clientOrderId: string | null): RawStatement[] {
   const decisionId = decisionIdIn(clientOrderId);
-  return decisionId === null ? [] : [insert("unrecorded_orders", { decision_id: decisionId, seq }, "IGNORE")];
+  return decisionId === null ? [] : [insert(unrecordedOrders, { decisionId, seq }, "IGNORE")];
 }
 
-export const accountsProjection: Projection = {
-  "mandate.set": ({ seq, account, body }) => [
-    insert("mandates", { account, version: body.version, seq, at: body.time, author: body.by, hash: body.hash, note: body.note }),
-  ],
-  "snapshot.taken": ({ seq, account, body }) => [insert("snapshots", { id: body.snapshotId, account, seq }, "IGNORE")],
-  "fill.booked": ({ seq, account, body: { fill, closed, external } }) => [
-    insert("activities", { account, id: fill.id, seq }),
-    ...(external ? noteUnrecorded(seq, fill.clientOrderId) : []),
-    ...(closed
-      ? [insert("closed_trades", { seq, account, symbol: fill.symbol, closed_at: fill.at, size: closed.size, net: closed.net })]
-      : []),
-  ],
-  "split.booked": ({ seq, account, body }) => [insert("activities", { account, id: body.split.id, seq })],
-  "break.recorded": ({ seq, account, body: { time, kind, symbol, decisionId, ours, theirs, by } }) => [
-    insert("breaks", {
-      ...{ seq, account, at: time, kind, symbol, decision_id: decisionId, ours, theirs },
-      // Whoever accepted the venue's figure has already seen the break.
-      ...(by ? { status: "acknowledged", acknowledged_by: by, acknowledged_at: time } : { status: "open" }),
-    }),
-  ],
-  "break.acknowledged": ({ body: { breakSeq, by, time, note } }) => [
-    update("breaks", { seq: breakSeq }, { status: "acknowledged", acknowledged_by: by, acknowledged_at: time, note }),
-  ],
+/** An account's state is not projected: the writer stores what `applyEvent` made of it, and a rebuild applies the events again. */
+export function accountRow(state: AccountState): RawStatement {
+  return {
+    sql: `INSERT INTO accounts (id, evidence, version, state) VALUES (?, ?, ?, ?)
+          ON CONFLICT (id) DO UPDATE SET version = excluded.version, state = excluded.state`,
+    args: [state.config.id, state.config.evidence, state.version, canonicalJson(state)],
+  };
+}
+
+export const accountsView: View = {
+  name: "accounts",
+  version: 1,
+  tables: [accounts, mandates, snapshots, unrecordedOrders, activities, closedTrades, breaks],
+  projection: {
+    "mandate.set": ({ seq, account, body }) => [
+      insert(mandates, { account, version: body.version, seq, at: body.time, author: body.by, hash: body.hash, note: body.note }),
+    ],
+    "snapshot.taken": ({ seq, account, body }) => [insert(snapshots, { id: body.snapshotId, account, seq }, "IGNORE")],
+    "fill.booked": ({ seq, account, body: { fill, closed, external } }) => [
+      insert(activities, { account, id: fill.id, seq }),
+      ...(external ? noteUnrecorded(seq, fill.clientOrderId) : []),
+      ...(closed
+        ? [insert(closedTrades, { seq, account, symbol: fill.symbol, closedAt: fill.at, size: closed.size, net: closed.net })]
+        : []),
+    ],
+    "split.booked": ({ seq, account, body }) => [insert(activities, { account, id: body.split.id, seq })],
+    "break.recorded": ({ seq, account, body: { time, kind, symbol, decisionId, ours, theirs, by } }) => [
+      insert(breaks, {
+        ...{ seq, account, at: time, kind, symbol, decisionId, ours, theirs },
+        // Whoever accepted the venue's figure has already seen the break.
+        ...(by ? { status: "acknowledged" as const, acknowledgedBy: by, acknowledgedAt: time } : { status: "open" as const }),
+      }),
+    ],
+    "break.acknowledged": ({ body: { breakSeq, by, time, note } }) => [
+      update(breaks, { seq: breakSeq }, { status: "acknowledged", acknowledgedBy: by, acknowledgedAt: time, note }),
+    ],
+  },
 };

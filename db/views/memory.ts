@@ -1,60 +1,81 @@
 import type { LogEvent } from "@/lib/core/events/events";
-import { hashOf } from "@/lib/core/hash";
+import { canonicalJson, hashOf } from "@/lib/core/hash";
 import { type MemoryItem, spaceOf } from "@/lib/core/memory/item";
-import type { Statement } from "../database";
-import { insert, type Projection } from "./sql";
+import type { RawStatement } from "../drivers/driver";
+import { memoryItems, memoryRetrievals, memoryUses, plans } from "../schema";
+import { insert, update, type View } from "./view";
 
 const samenessOf = ({ text, symbol, venue, account, mandateVersion, snapshotId }: MemoryItem): string =>
   hashOf({ text, symbol, venue, account, mandateVersion, snapshotId });
 
-function itemRows({ seq, account, body }: LogEvent<"memory.recorded">): Statement[] {
+function itemRows({ seq, account, body }: LogEvent<"memory.recorded">): RawStatement[] {
   const { item } = body;
   return [
-    insert("memory_items", {
+    insert(memoryItems, {
       seq,
       space: spaceOf(item.account, body.receiver),
       id: item.id,
       owner: account,
       kind: item.kind,
       basis: item.basis,
-      parent_request: item.parentRequest,
+      parentRequest: item.parentRequest,
       text: item.text,
       source: item.source,
-      observed_at: item.observedAt,
-      effective_from: item.effectiveFrom,
-      effective_until: item.effectiveUntil,
+      observedAt: item.observedAt,
+      effectiveFrom: item.effectiveFrom,
+      effectiveUntil: item.effectiveUntil,
       supersedes: item.supersedes,
-      supersedes_seq: body.supersedesSeq,
+      supersedesSeq: body.supersedesSeq,
       symbol: item.symbol,
       venue: item.venue,
       account: item.account,
-      mandate_version: item.mandateVersion,
-      snapshot_id: item.snapshotId,
+      mandateVersion: item.mandateVersion,
+      snapshotId: item.snapshotId,
       portfolio: body.portfolio,
       sameness: samenessOf(item),
-      recorded_at: body.time,
-      recorded_by: body.by,
+      recordedAt: body.time,
+      recordedBy: body.by,
     }),
-    insert("memory_search", { rowid: seq, words: item.symbol ? `${item.text}\n${item.symbol}` : item.text }),
+    {
+      sql: "INSERT INTO memory_search (rowid, words) VALUES (?, ?)",
+      args: [seq, item.symbol ? `${item.text}\n${item.symbol}` : item.text],
+    },
   ];
 }
 
-export const memoryProjection: Projection = {
-  "memory.recorded": itemRows,
-  "memory.retired": ({ seq, body }) => [
-    {
+export const memoryView: View = {
+  name: "memory",
+  version: 1,
+  tables: [memoryItems, "memory_search", memoryRetrievals, memoryUses],
+  projection: {
+    "memory.recorded": itemRows,
+    "memory.retired": ({ seq, body }) => [
       // If two operators race, the first retirement stands.
-      sql: `UPDATE memory_items SET retired_seq = ?, retired_at = ?, retired_by = ?, retired_note = ?
-            WHERE seq = ? AND retired_seq IS NULL`,
-      args: [seq, body.time, body.by, body.note ?? null, body.itemSeq],
-    },
-  ],
-  "memory.recalled": ({ seq, account, body }) => [insert("memory_retrievals", { seq, account, snapshot_id: body.snapshotId })],
-  "claims.delivered": ({ seq, account, body }) => [
-    insert("memory_retrievals", { seq, account, snapshot_id: body.snapshotId, parent_request: body.parentRequest }),
-  ],
-  "decision.judged": ({ body }) =>
-    (body.usedFates ?? [])
-      .filter(({ seq }) => seq !== null)
-      .map(({ seq, standing }) => insert("memory_uses", { item_seq: seq, decision_id: body.decisionId, standing }, "IGNORE")),
+      update(
+        memoryItems,
+        { seq: body.itemSeq, retiredSeq: null },
+        { retiredSeq: seq, retiredAt: body.time, retiredBy: body.by, retiredNote: body.note },
+      ),
+    ],
+    "memory.recalled": ({ seq, account, body }) => [insert(memoryRetrievals, { seq, account, snapshotId: body.snapshotId })],
+    "claims.delivered": ({ seq, account, body }) => [
+      insert(memoryRetrievals, { seq, account, snapshotId: body.snapshotId, parentRequest: body.parentRequest }),
+    ],
+    "decision.judged": ({ body }) =>
+      (body.usedFates ?? [])
+        .filter(({ seq }) => seq !== null)
+        .map(({ seq, standing }) => insert(memoryUses, { itemSeq: seq, decisionId: body.decisionId, standing }, "IGNORE")),
+  },
+};
+
+export const plansView: View = {
+  name: "plans",
+  version: 1,
+  tables: [plans],
+  projection: {
+    "plan.created": ({ seq, account, body: { plan } }) => [
+      insert(plans, { account, id: plan.id, seq, expiresAt: plan.expiresAt, plan: canonicalJson(plan) }),
+    ],
+    "plan.cancelled": ({ seq, account, body }) => [update(plans, { account, id: body.planId }, { cancelledSeq: seq })],
+  },
 };

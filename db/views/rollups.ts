@@ -1,4 +1,4 @@
-import type { Statement } from "../database";
+import type { RawStatement } from "../drivers/driver";
 
 /** The length of each bucket's name, which is the beginning of an ISO time in UTC. */
 export const BUCKET_LENGTHS = { day: 10, hour: 13 } as const;
@@ -38,7 +38,7 @@ const TAG = `WITH ${DECISION} INSERT OR IGNORE INTO decision_tags (dimension, va
 const UNTAG = `WITH ${DECISION} DELETE FROM decision_tags WHERE (dimension, value, seq) IN (${TAG_ROWS})`;
 
 /** Surrounds a change to a decision's verdict, codes or flags: it is counted out as it was, and in as it becomes. */
-export function recounted(decisionId: string, change: Statement): Statement[] {
+export function recounted(decisionId: string, change: RawStatement): RawStatement[] {
   return [
     { sql: COUNT, args: [decisionId, -1] },
     { sql: UNTAG, args: [decisionId] },

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { checkDatabase } from "@/db/checks/doctor";
 import { loadDecisionRecord, loadPolicyInput } from "@/db/decision-record";
-import { checkDatabase } from "@/db/doctor";
 import { loadSnapshotRecord } from "@/db/snapshot-record";
 import { judge } from "@/lib/core/policy/judge";
 import { quantitiesOf } from "@/lib/core/world/figures";

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { checkDatabase } from "@/db/doctor";
+import { checkDatabase } from "@/db/checks/doctor";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { sha256 } from "@/lib/core/hash";
 import { proposalSchema } from "@/lib/core/messages/decisions";

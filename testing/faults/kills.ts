@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { checkDatabase } from "@/db/checks/doctor";
 import { loadDecisionRecord } from "@/db/decision-record";
-import { checkDatabase } from "@/db/doctor";
 import { openDatabase } from "@/db/open";
 import type { Decision, Snapshot } from "@/lib/core/messages/decisions";
 import { createPaperExchange } from "@/lib/venues/paper";

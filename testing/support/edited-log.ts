@@ -1,6 +1,6 @@
 import type { Database, Statement } from "@/db/database";
 import { readEvents } from "@/db/log";
-import { projectEvent, VIEW_TABLES } from "@/db/views/project";
+import { projectEvent, VIEW_TABLES } from "@/db/views";
 import { decisionIdOf, hashEvent, type LogEvent } from "@/lib/core/events/events";
 import { canonicalJson, GENESIS_HASH } from "@/lib/core/hash";
 

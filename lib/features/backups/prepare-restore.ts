@@ -1,11 +1,11 @@
 import { chmod, copyFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { backupDatabase } from "@/db/backup";
+import { checkDatabase } from "@/db/checks/doctor";
+import { repairViews } from "@/db/checks/repair";
 import type { Database } from "@/db/database";
-import { checkDatabase } from "@/db/doctor";
 import { type Head, readHead } from "@/db/log";
 import { openDatabase } from "@/db/open";
-import { repairViews } from "@/db/repair";
 import { openStore } from "@/db/store";
 import type { Actor } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";

@@ -28,7 +28,7 @@ export interface Restored {
 }
 
 async function countBeyond(location: string, { seq }: Head): Promise<Restored["undone"]> {
-  const db = await openDatabase(location, { readOnly: true });
+  const db = await openDatabase(location, { readOnly: true, ifOlder: "read" });
   try {
     return await countEventsByType(db, seq);
   } finally {

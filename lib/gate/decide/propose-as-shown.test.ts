@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkDatabase } from "@/db/doctor";
+import { checkDatabase } from "@/db/checks/doctor";
 import type { ActionInput } from "@/lib/core/action";
 import type { Decision } from "@/lib/core/messages/decisions";
 import type { ShownFacts } from "@/lib/core/shown";

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { checkDatabase } from "@/db/doctor";
+import { checkDatabase } from "@/db/checks/doctor";
 import { ACCOUNT, buy, openTestDesk } from "@/testing/support/desk";
 
 test("the summary tells of a fill that took the capital while the model was thinking", async () => {

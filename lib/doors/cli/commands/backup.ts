@@ -10,7 +10,7 @@ export function register(program: Command, cli: Cli): void {
         import("@/db/backup"),
         import("../common/with-database"),
       ]);
-      const backup = await withDatabase(cli, { readOnly: true }, (db) => backupDatabase(db, file));
+      const backup = await withDatabase(cli, { readOnly: true, ifOlder: "read" }, (db) => backupDatabase(db, file));
       cli.report({ json: backup, text: `Wrote ${backup.file} (${backup.bytes.toLocaleString("en-US")} bytes).` });
     });
 }

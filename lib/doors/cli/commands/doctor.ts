@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Diagnosis } from "@/db/doctor";
-import type { Repair } from "@/db/repair";
+import type { Diagnosis } from "@/db/checks/doctor";
+import type { Repair } from "@/db/checks/repair";
 import type { Cli } from "../common/context";
 
 const counted = (count: number, noun: string): string => `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
@@ -25,8 +25,8 @@ function describeRepair({ rows, backup }: Repair): string {
 
 async function doctor(cli: Cli, wantsRepair: boolean): Promise<void> {
   const [{ checkDatabase }, { repairViews }, { withDatabase }] = await Promise.all([
-    import("@/db/doctor"),
-    import("@/db/repair"),
+    import("@/db/checks/doctor"),
+    import("@/db/checks/repair"),
     import("../common/with-database"),
   ]);
   const check = (): Promise<Diagnosis> => withDatabase(cli, { readOnly: true }, checkDatabase);

@@ -1,5 +1,5 @@
-import type { Problem } from "@/db/checks/findings";
 import type { Reader } from "@/db/database";
+import type { Problem } from "@/db/findings";
 import { findEventRows, firstSeqNaming } from "@/db/log";
 import type { AuditBreakKind, Verification } from "../signing/format";
 

@@ -1,5 +1,5 @@
-import { quoted } from "@/db/checks/findings";
 import type { Database } from "@/db/database";
+import { quoted } from "@/db/findings";
 import { findEvents } from "@/db/log";
 import { recomputeJudging } from "@/db/recompute";
 import type { LogEvent, Proposed } from "@/lib/core/events/events";

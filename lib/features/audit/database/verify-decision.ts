@@ -1,9 +1,11 @@
-import { checkEventInPlace } from "@/db/checks/chain";
+import { checkEventInPlace } from "@/db/chain";
 import { checkContent, checkNamedContentsExist, hashesNamedBy } from "@/db/checks/contents";
-import { Findings } from "@/db/checks/findings";
+
 import { readDeflated } from "@/db/contents";
+
 import type { Database, Reader } from "@/db/database";
 import { seqsBehind } from "@/db/decision-record";
+import { Findings } from "@/db/findings";
 import { findEventRows, readEventHeader, readHead } from "@/db/log";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { decisionIdOf, type LogEvent } from "@/lib/core/events/events";

@@ -1,11 +1,10 @@
 import { describeRow, differingRows } from "@/db/checks/compare";
-import { decodeTexts, selectList } from "@/db/checks/damaged-text";
 import type { Examination } from "@/db/checks/examine";
-import { describeTable, type Row, type ViewTable } from "@/db/checks/view-table";
+import { describeTable, type Row, readRows, type ViewTable } from "@/db/checks/view-table";
 import type { Database, Reader } from "@/db/database";
 import { openDatabase } from "@/db/open";
-import { decisionsProjection } from "@/db/views/decisions";
-import { projectEvent, VIEW_TABLES } from "@/db/views/project";
+import { projectEvent, VIEW_TABLES } from "@/db/views";
+import { decisionsView } from "@/db/views/decisions";
 import type { LogEvent } from "@/lib/core/events/events";
 import { type Break, earliest } from "./breaks";
 
@@ -26,10 +25,8 @@ export async function firstChangedView({ scratch, tables }: Examination): Promis
   return first;
 }
 
-/** Raw SQL: the columns are those that the database has, and damaged text is read as bytes. */
-async function rowOf(db: Reader, { name, columns, texts }: ViewTable, column: string, id: string): Promise<Row | undefined> {
-  const rows = await db.all<Row>(`SELECT ${selectList(columns, texts)} FROM "${name}" WHERE "${column}" = ?`, [id]);
-  return decodeTexts(rows, texts)[0];
+async function rowOf(db: Reader, table: ViewTable, column: string, id: string): Promise<Row | undefined> {
+  return (await readRows(db, table, `"${column}" = ?`, [id]))[0];
 }
 
 export interface StoredRow {
@@ -55,7 +52,7 @@ async function compareRows(decisionId: string, events: readonly LogEvent[], stor
   scratch ??= openDatabase(":memory:");
   const db = await scratch;
   const emptied = VIEW_TABLES.map((table) => ({ sql: `DELETE FROM "${table}"`, args: [] }));
-  await db.commit([...emptied, ...events.filter(({ type }) => type in decisionsProjection).flatMap(projectEvent)]);
+  await db.commit([...emptied, ...events.filter(({ type }) => type in decisionsView.projection).flatMap(projectEvent)]);
   for (const { table, column, row } of stored) {
     const rebuilt = await rowOf(db, table, column, decisionId);
     const [problem] = row || rebuilt ? describeRow(table, row, rebuilt).problems : [];

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { checkDatabase } from "@/db/doctor";
+import { checkDatabase } from "@/db/checks/doctor";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { startLocalAuthority } from "@/testing/fakes/fake-timestamp-authority";
 import { temporaryPath } from "@/testing/support/database";

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openDatabase } from "@/db/open";
-import { projectEvent } from "@/db/views/project";
+import { projectEvent } from "@/db/views";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { FLAGS } from "@/lib/core/memory/item";
 import { DAY_MS, iso } from "@/lib/core/time";

@@ -1,6 +1,5 @@
 import type { Reader } from "@/db/database";
 import { accountCondition, allOf, type Condition } from "@/db/filters";
-import { matchExpression } from "@/db/views/search";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { DecisionFilter } from "./list-decisions";
 import { findNarrowest, type Indexed, indexedIn } from "./narrowest";
@@ -67,4 +66,18 @@ export async function findDecisions(db: Reader, actor: Actor, filter: DecisionFi
   const order = byTime ? "at DESC, d.seq DESC" : `${walk.seq} DESC`;
   const sql = `SELECT d.seq AS seq FROM ${walk.tables} WHERE ${where} ORDER BY ${order} LIMIT ?`;
   return (await db.all<{ seq: number }>(sql, [...args, limit])).map(({ seq }) => seq);
+}
+
+/**
+ * Every word must appear. A word that no decision holds is taken as a beginning: only then, because FTS5 reads every
+ * match of a beginning before it gives the first. Each is quoted, so none is read as FTS5 syntax.
+ */
+async function matchExpression(db: Reader, query: string): Promise<string | undefined> {
+  const terms: string[] = [];
+  for (const word of query.split(/[\s\p{Cc}]+/u).filter(Boolean)) {
+    const quoted = `"${word.replaceAll('"', '""')}"`;
+    const known = await db.get("SELECT rowid FROM decision_search WHERE decision_search MATCH ? LIMIT 1", [quoted]);
+    terms.push(known ? quoted : `${quoted}*`);
+  }
+  return terms.join(" ") || undefined;
 }

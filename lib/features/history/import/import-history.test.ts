@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkDatabase } from "@/db/doctor";
+import { checkDatabase } from "@/db/checks/doctor";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import type { HistoryFill } from "@/lib/core/history/history";
 import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";

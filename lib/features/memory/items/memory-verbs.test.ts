@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkDatabase } from "@/db/doctor";
+import { checkDatabase } from "@/db/checks/doctor";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import { viewpointOf } from "@/lib/core/memory/viewpoint";

@@ -1,10 +1,10 @@
-import type { Reader } from "@/db/database";
-import { liftEvent, storedEventOf } from "@/db/decode";
-import { findEventRows, type IndexedRow } from "@/db/log";
 import { messageOf } from "@/lib/core/errors";
 import { decisionIdOf, type Envelope, hashEvent, type LogEvent } from "@/lib/core/events/events";
 import { canonicalJson, GENESIS_HASH } from "@/lib/core/hash";
+import type { Reader } from "./database";
+import { liftEvent, storedEventOf } from "./decode";
 import { type Findings, type LogFault, quoted } from "./findings";
+import { findEventRows, type IndexedRow } from "./log";
 
 const EVENTS_PER_PAGE = 500;
 
@@ -13,10 +13,10 @@ type Fault = [LogFault, string];
 
 const START: Link = { seq: 0, at: "", hash: GENESIS_HASH };
 
-/** Walks the log up to `headSeq`, noting each fault, and yields the events that can be read, a page at a time. */
-export async function* walkChain(db: Reader, headSeq: number, findings: Findings): AsyncGenerator<LogEvent[]> {
-  let last = START;
-  let after = Number.MIN_SAFE_INTEGER;
+/** Walks the log after `from` up to `headSeq`, noting each fault, and yields the events that can be read, a page at a time. */
+export async function* walkChain(db: Reader, headSeq: number, findings: Findings, from?: Link): AsyncGenerator<LogEvent[]> {
+  let last = from ?? START;
+  let after = from?.seq ?? Number.MIN_SAFE_INTEGER;
   for (;;) {
     const rows = await findEventRows(db, { afterSeq: after, lastSeq: headSeq, limit: EVENTS_PER_PAGE });
     if (rows.length === 0) return;

@@ -1,10 +1,10 @@
+import { backupBeside } from "@/db/backup";
+import { type Database, isConflict, type Statement } from "@/db/database";
+import { requireNoEventAfter } from "@/db/log";
 import { refusal } from "@/lib/core/errors";
-import { backupBeside } from "./backup";
-import { differingRows } from "./checks/compare";
-import { type Examination, examine } from "./checks/examine";
-import { insertRow, listOf, marksFor, valuesOf } from "./checks/view-table";
-import { type Database, isConflict, type Statement } from "./database";
-import { requireNoEventAfter } from "./log";
+import { differingRows } from "./compare";
+import { type Examination, examine } from "./examine";
+import { insertRow, listOf, marksFor, valuesOf } from "./view-table";
 
 const STATEMENTS_PER_COMMIT = 10_000;
 

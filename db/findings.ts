@@ -1,4 +1,4 @@
-import type { SqlValue } from "@/db/database";
+import type { SqlValue } from "./database";
 
 export type LogFault = "unreadable" | "event_changed" | "event_missing" | "out_of_order" | "chain_broken";
 

@@ -1,7 +1,7 @@
-import { differingRows } from "./checks/compare";
-import { type Checked, examine } from "./checks/examine";
-import type { Problem } from "./checks/findings";
-import type { Database } from "./database";
+import type { Database } from "@/db/database";
+import type { Problem } from "@/db/findings";
+import { differingRows } from "./compare";
+import { type Checked, examine } from "./examine";
 
 export interface Diagnosis {
   ok: boolean;

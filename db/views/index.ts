@@ -1,0 +1,35 @@
+import type { LogEvent } from "@/lib/core/events/events";
+import type { RawStatement } from "../drivers/driver";
+import { accountsView } from "./accounts";
+import { auditView, timestampsView } from "./audit";
+import { decisionsView, searchView } from "./decisions";
+import { memoryView, plansView } from "./memory";
+import { researchView } from "./research";
+import { shownView } from "./shown";
+import { tradesView } from "./trades";
+import { tableNamesOf, type View } from "./view";
+
+/** An event goes to each in this order, so a view may read the rows of one before it. */
+export const VIEWS: readonly View[] = [
+  accountsView,
+  decisionsView,
+  searchView,
+  memoryView,
+  plansView,
+  researchView,
+  shownView,
+  tradesView,
+  timestampsView,
+  auditView,
+];
+
+export const VIEW_TABLES: readonly string[] = tableNamesOf(VIEWS);
+
+export function projectOnto(views: readonly View[], event: LogEvent): RawStatement[] {
+  return views.flatMap(({ projection }) => {
+    const project = projection[event.type] as ((event: LogEvent) => RawStatement[]) | undefined;
+    return project?.(event) ?? [];
+  });
+}
+
+export const projectEvent = (event: LogEvent): RawStatement[] => projectOnto(VIEWS, event);

@@ -1,0 +1,188 @@
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import Libsql from "libsql";
+import { expect, onTestFinished, test } from "vitest";
+import { storedEventOf } from "@/db/decode";
+import { findEventRows, findEvents } from "@/db/log";
+import { openDatabase } from "@/db/open";
+import { rebuildStaleViews } from "@/db/rebuild";
+import { VIEWS } from "@/db/views";
+import { sha256 } from "@/lib/core/hash";
+import { virtualClock } from "@/lib/core/time";
+import { createSessions } from "@/lib/features/access/sessions";
+import { openDesk } from "@/lib/features/desk";
+import { syncAccount } from "@/lib/gate/reconcile/sync";
+import { openScratch } from "@/testing/doors/scratch";
+import { serveApi } from "@/testing/doors/serve-api";
+import { openForTest, runElsewhere } from "@/testing/support/database";
+
+const frozen = (name: string) => join(import.meta.dirname, "1", name);
+const TRUST = ["--key", frozen("public-key.pem"), "--authority", frozen("authority.pem")];
+const EVENTS = 576;
+const LAST_EVENT_MS = Date.parse("2026-01-06T15:00:00Z");
+const ADMIN = { email: "admin@example.com", password: "format one test password" };
+const AGENT_KEY = "cs_17d33edac43134c6f2ffd56a66748e2d4b1050cf01be2360549d6dd252ca6589";
+const HOLD = { id: "6be62571de7af6332409c2c4", fingerprint: "c9cf00a6aec59680" };
+const UNKNOWN_ORDER = "eadc2f6f46a0cbff44ee1b85";
+const EMPTY_TABLES = [
+  "audit_blocks",
+  "password_links",
+  "preconditions",
+  "sessions",
+  "setup_tokens",
+  "sign_in_attempts",
+  "timestamp_retries",
+  "verifications",
+];
+
+function copyOfFormat1() {
+  const scratch = openScratch();
+  const dataDir = join(scratch.dir, "data");
+  cpSync(frozen("data"), dataDir, { recursive: true });
+  return { ...scratch, dataDir, location: join(dataDir, "countersign.db") };
+}
+
+/** Reads with no upgrade. */
+function rowsOf(location: string, sql: string) {
+  const db = new Libsql(location);
+  onTestFinished(() => void db.close());
+  return db.prepare(sql).raw().all();
+}
+
+const exportedEvents = (text: string) =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line))
+    .filter((line) => "seq" in line);
+
+async function expectSound(copy: ReturnType<typeof copyOfFormat1>, ...trust: string[]) {
+  expect(await copy.json("doctor")).toMatchObject({ ok: true, problems: [] });
+  expect(await copy.json("audit", "verify", ...trust)).toMatchObject({ verified: true, break: null });
+}
+
+test("the frozen files are as the release wrote them", () => {
+  expect(sha256(readFileSync(frozen("data/countersign.db")))).toBe(
+    "925d7175baf9c16359393bf0b7b15f10b9178ee8370181205cdf7481749f96f2",
+  );
+  expect(sha256(readFileSync(frozen("export.jsonl")))).toBe("1c07ea9163d73bc5dbc556997a26d6284aaa5081401190fbd5072f44c65fc99e");
+});
+
+test("the data holds all 71 types of event and all 41 reason codes, and rows in every view", () => {
+  const { location } = copyOfFormat1();
+  const events = exportedEvents(readFileSync(frozen("export.jsonl"), "utf8"));
+  expect(new Set(events.map(({ type }) => type)).size).toBe(71);
+  expect(new Set(events.flatMap(({ body }) => body.codes ?? [])).size).toBe(41);
+  const tables = rowsOf(location, "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name").flat();
+  expect(tables.filter((table) => rowsOf(location, `SELECT 1 FROM ${table} LIMIT 1`).length === 0)).toEqual(EMPTY_TABLES);
+});
+
+test("it opens after one backup, with every event and hash unchanged, and the log still append-only", async () => {
+  const { location, dataDir } = copyOfFormat1();
+  const db = await openForTest(location, { onProgress() {} });
+  expect((await findEventRows(db, {})).map(storedEventOf)).toEqual(exportedEvents(readFileSync(frozen("export.jsonl"), "utf8")));
+  expect(await findEvents(db, {})).toHaveLength(EVENTS);
+  expect(readdirSync(dataDir).filter((name) => name.endsWith(".backup"))).toHaveLength(1);
+  expect(() => runElsewhere(location, "DELETE FROM events")).toThrow("append-only");
+});
+
+test("doctor upgrades it and passes, saying so on standard error alone", async () => {
+  const copy = copyOfFormat1();
+  await expect(openDatabase(copy.location, { readOnly: true })).rejects.toThrow("older version");
+  const { status, out, err } = await copy.run("doctor", "--json");
+  expect([status, JSON.parse(out)]).toMatchObject([0, { ok: true, checked: { events: EVENTS } }]);
+  expect(err).toContain("Upgrading the database.");
+});
+
+test("backup copies it without upgrading it, and that copy can be restored", async () => {
+  const copy = copyOfFormat1();
+  const file = join(copy.dir, "old.db");
+  await copy.json("backup", file);
+  for (const location of [copy.location, file]) expect(rowsOf(location, "SELECT version FROM migrations")).toEqual([[1]]);
+  const fresh = openScratch();
+  await fresh.json("restore", file);
+  expect(await fresh.json("doctor")).toMatchObject({ ok: true });
+});
+
+test("the database and the export verify with the public key", async () => {
+  const copy = copyOfFormat1();
+  for (const file of [[], [frozen("export.jsonl")]]) {
+    expect(await copy.json("audit", "verify", ...file, ...TRUST)).toMatchObject({ verified: true, checked: EVENTS });
+  }
+});
+
+test("every view can be rebuilt in place from its log", async () => {
+  const copy = copyOfFormat1();
+  const db = await openForTest(copy.location, { onProgress() {} });
+  runElsewhere(copy.location, "UPDATE view_versions SET version = 0; DELETE FROM activities; UPDATE decisions SET agent = 'x'");
+  await rebuildStaleViews(db, VIEWS, () => {});
+  await expectSound(copy, ...TRUST);
+});
+
+test("the user signs in", async () => {
+  const db = await openForTest(copyOfFormat1().location, { onProgress() {} });
+  const clock = virtualClock(LAST_EVENT_MS);
+  const sessions = createSessions({
+    db,
+    clock,
+    secret: "0123456789abcdef".repeat(4),
+    publicUrl: "http://127.0.0.1:4400",
+    onError: console.error,
+  });
+  const cookie = (await sessions.signIn(ADMIN, new Headers()))
+    .map(({ name, value }) => `${name}=${encodeURIComponent(value)}`)
+    .join("; ");
+  expect(await sessions.actorOf(new Headers({ cookie }))).toMatchObject({ name: ADMIN.email, role: "admin" });
+});
+
+test("after `audit rotate --lost` it signs again, and the new export begins with the old events", async () => {
+  const copy = copyOfFormat1();
+  expect((await copy.run("audit", "checkpoint")).status).not.toBe(0);
+  const { publicKey } = await copy.json("audit", "rotate", "--lost");
+  const trust = [...TRUST, "--key", copy.file("new.pem", publicKey)];
+  const file = join(copy.dir, "new.jsonl");
+  await copy.json("audit", "export", "--out", file);
+  expect(await copy.json("audit", "verify", file, ...trust)).toMatchObject({ verified: true });
+  expect(exportedEvents(readFileSync(file, "utf8")).slice(0, EVENTS)).toEqual(
+    exportedEvents(readFileSync(frozen("export.jsonl"), "utf8")),
+  );
+  await expectSound(copy, ...trust);
+});
+
+test("the hold is approved, the unknown order is recovered, and the agent's key trades on", async () => {
+  const copy = copyOfFormat1();
+  const { origin, clock } = await serveApi(copy.env);
+  clock.setMs(LAST_EVENT_MS + 60_000);
+  const operatorKey = await copy.addKey("operator");
+  async function call(key: string, path: string, body?: object) {
+    const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
+    return (
+      await fetch(`${origin}/api/v1${path}`, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) })
+    ).json();
+  }
+
+  expect(
+    await call(operatorKey, `/decisions/${HOLD.id}/approval`, { fingerprint: HOLD.fingerprint, approve: true }),
+  ).toMatchObject({
+    verdict: "allowed",
+    order: { status: "filled", filledQty: "12" },
+  });
+
+  expect(await call(operatorKey, `/decisions/${UNKNOWN_ORDER}`)).toMatchObject({ order: { status: "unknown" } });
+  const desk = await openDesk({ location: copy.location, clock, env: {}, publicUrl: () => origin });
+  await syncAccount(desk.gate, "recovering");
+  await desk.close();
+  expect(await call(operatorKey, `/decisions/${UNKNOWN_ORDER}`)).toMatchObject({ order: { status: "filled", filledQty: "2" } });
+  expect(await copy.json("paper", "ledger", "recovering")).toMatchObject({ orders: 1 });
+
+  const snapshot = await call(AGENT_KEY, "/snapshots", { account: "paper" });
+  expect(snapshot).toMatchObject({ status: "ready", positions: { ACME: "32" } });
+  const action = { type: "order", symbol: "BOLT", side: "buy", qty: 2 };
+  expect(
+    await call(AGENT_KEY, "/decisions", { account: "paper", snapshotId: snapshot.id, requestId: "after-upgrade", action }),
+  ).toMatchObject({
+    verdict: "allowed",
+    order: { status: "filled" },
+  });
+  await expectSound(copy, ...TRUST);
+});
