@@ -2,7 +2,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { backtest } from "@/lib/features/research/backtest/backtest";
-import type { Candidate } from "@/lib/features/research/backtest/candidate";
+import type { StrategyCandidate } from "@/lib/features/research/backtest/candidate";
 import { describeRule } from "@/lib/features/research/backtest/describe";
 import type { Bars } from "@/lib/features/research/bars/bar";
 import { featuresOf } from "@/lib/features/research/bars/features";
@@ -37,7 +37,7 @@ const spanOf = (numbers: number[]): string => {
   return `median ${sorted[sorted.length >> 1]?.toFixed(2)}, from ${sorted[0]?.toFixed(2)} to ${sorted.at(-1)?.toFixed(2)}`;
 };
 
-function correlationOf(bars: Bars, rules: Candidate[]): number {
+function correlationOf(bars: Bars, rules: StrategyCandidate[]): number {
   const features = featuresOf(bars);
   const [a, b] = rules.map((rule) => backtest(bars, features, rule).returns) as [Float64Array, Float64Array];
   const meanOf = (x: Float64Array): number => x.reduce((sum, value) => sum + value, 0) / x.length;

@@ -13,15 +13,15 @@ import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
 import type { AccountRow } from "@/lib/features/accounts/list-accounts";
-import type { Completeness as Result } from "@/lib/features/audit/completeness/check-completeness";
-import { GAP_WORDING, type Gap } from "@/lib/features/audit/completeness/find-gaps";
+import type { CompletenessReport as Result } from "@/lib/features/audit/completeness/check-completeness";
+import { type CompletenessGap, GAP_WORDING } from "@/lib/features/audit/completeness/find-gaps";
 import { useRoute } from "./use-route";
 import { counted } from "./wording";
 
 const GAPS_SHOWN = 50;
 const TONES: Record<Result["status"], Tone> = { complete: "good", incomplete: "bad", unreadable: "warn", no_venue: "neutral" };
 
-function Gaps({ account, gaps }: { account: string; gaps: Gap[] }): ReactNode {
+function Gaps({ account, gaps }: { account: string; gaps: CompletenessGap[] }): ReactNode {
   return (
     <Table label={`Differences in ${account}`} className="whitespace-nowrap">
       <thead>

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
-import { type Rate, type Section as ReportSection, SYSTEMS } from "@/lib/features/research/evaluation/report";
+import { type ObservedRate, type EvaluationSection as ReportSection, SYSTEMS } from "@/lib/features/research/evaluation/report";
 
 const percent = (fraction: number): number => Math.round(fraction * 100);
 
 /** The dot is the rate and the band its interval, on a scale from 0 to 100%. */
-function RateFigure({ rate: { count, of, interval } }: { rate: Rate }): ReactNode {
+function RateFigure({ rate: { count, of, interval } }: { rate: ObservedRate }): ReactNode {
   if (!interval) return <span className="text-muted text-xs">None counted</span>;
   const [low, rate, high] = [percent(interval.low), percent(count / of), percent(interval.high)];
   return (

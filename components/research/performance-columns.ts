@@ -1,8 +1,8 @@
-import type { Performance } from "@/lib/features/research/backtest/performance";
+import type { BacktestPerformance } from "@/lib/features/research/backtest/performance";
 import type { Column } from "./figure-table";
 import { count, figure, percent } from "./figures";
 
-export const PERFORMANCE_COLUMNS: Column<{ performance: Performance }>[] = [
+export const PERFORMANCE_COLUMNS: Column<{ performance: BacktestPerformance }>[] = [
   { head: "Annual Sharpe", cell: ({ performance }) => figure(performance.sharpe) },
   { head: "Return", cell: ({ performance }) => percent(performance.totalReturnPct / 100) },
   { head: "Drawdown", cell: ({ performance }) => percent(performance.maxDrawdownPct / 100) },

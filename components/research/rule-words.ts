@@ -1,4 +1,4 @@
-import type { Candidate } from "@/lib/features/research/backtest/candidate";
+import type { StrategyCandidate } from "@/lib/features/research/backtest/candidate";
 
 const SIGNS: Record<string, string> = { gt: ">", gte: "≥", lt: "<", lte: "≤", eq: "=", neq: "≠" };
 
@@ -11,7 +11,7 @@ const pairs = (values: object | null | undefined): string =>
     .join(", ");
 
 /** A candidate's rule in labelled parts. One that it does not have is left out. */
-export function ruleParts(candidate: Candidate): { label: string; text: string }[] {
+export function ruleParts(candidate: StrategyCandidate): { label: string; text: string }[] {
   const { direction, conditions } = candidate.entry_condition;
   const entry = conditions.map(({ field, op, value }) => `${field} ${SIGNS[op] ?? op} ${spell(value)}`).join(" and ");
   return [
@@ -21,7 +21,7 @@ export function ruleParts(candidate: Candidate): { label: string; text: string }
   ].filter(({ text }) => text);
 }
 
-export const ruleText = (candidate: Candidate): string =>
+export const ruleText = (candidate: StrategyCandidate): string =>
   ruleParts(candidate)
     .map(({ label, text }) => `${label} ${text}`)
     .join(". ");

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Fact, Facts } from "@/components/ui/facts";
-import type { Candidate } from "@/lib/features/research/backtest/candidate";
+import type { StrategyCandidate } from "@/lib/features/research/backtest/candidate";
 import { ruleParts } from "./rule-words";
 
-export function Rule({ candidate }: { candidate: Candidate }): ReactNode {
+export function Rule({ candidate }: { candidate: StrategyCandidate }): ReactNode {
   return (
     <Facts>
       {ruleParts(candidate).map(({ label, text }) => (

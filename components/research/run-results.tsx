@@ -6,9 +6,8 @@ import type { EvolutionResult, EvolutionState, GenerationSummary } from "@/lib/f
 import type { ReplayReport } from "@/lib/features/research/model-replay/report";
 import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
 import type { BacktestRunSettings } from "@/lib/features/research/runs/requests";
-import type { Run } from "@/lib/features/research/runs/run";
-import type { Validation } from "@/lib/features/research/validate/validate";
-import { DISCLAIMER } from "@/lib/features/research/validate/validate";
+import type { ResearchRun } from "@/lib/features/research/runs/run";
+import { DISCLAIMER, type Validation } from "@/lib/features/research/validate/validate";
 import { EquityCurves } from "./equity-curves";
 import { type Column, FigureTable } from "./figure-table";
 import { count, figure, percent } from "./figures";
@@ -96,7 +95,7 @@ function ValidationView({ validation }: { validation: Validation }): ReactNode {
   );
 }
 
-type EvolutionRun = Run<unknown, EvolutionResult, EvolutionState>;
+type EvolutionRun = ResearchRun<unknown, EvolutionResult, EvolutionState>;
 
 function holdoutWords({ holdoutOpened, finalists }: EvolutionResult): string {
   if (holdoutOpened) return "Opened by this run, and now spent";
@@ -130,7 +129,7 @@ function EvolutionView({ run, candidate, reason }: { run: EvolutionRun; candidat
   );
 }
 
-type BacktestRun = Run<BacktestRunSettings, BacktestResult>;
+type BacktestRun = ResearchRun<BacktestRunSettings, BacktestResult>;
 
 function BacktestView({ run: { result, settings, series } }: { run: BacktestRun }): ReactNode {
   if (!result || !series) return null;
@@ -159,7 +158,7 @@ function BacktestView({ run: { result, settings, series } }: { run: BacktestRun 
 }
 
 /** A stored run's kind says what its settings, state and result hold. */
-export function RunResults({ run, ...chosen }: { run: Run; candidate?: string; reason?: string }): ReactNode {
+export function RunResults({ run, ...chosen }: { run: ResearchRun; candidate?: string; reason?: string }): ReactNode {
   switch (run.kind) {
     case "evolution":
       return <EvolutionView run={run as EvolutionRun} {...chosen} />;

@@ -15,9 +15,9 @@ import {
   changeUser,
   removeUser,
   resetPassword,
+  type SignInGrant,
   setUserDisabled,
   userAccessSchema,
-  type WayIn,
 } from "@/lib/features/access/users";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
@@ -26,7 +26,7 @@ const Disabling = z.strictObject({ email: Email, disabled: z.boolean() });
 
 /** Users, sessions and keys belong to the server, whichever workspace the browser has open. */
 const writer = (): AuthWriter => sharedRuntime().desk.gate;
-const linkOf = ({ token }: WayIn): string => passwordLink(sharedRuntime().publicUrl(), String(token));
+const linkOf = ({ token }: SignInGrant): string => passwordLink(sharedRuntime().publicUrl(), String(token));
 
 export async function addUserAction(request: ActionRequest): Promise<ActionResult<string>> {
   return runAction(request, userAccessSchema, async ({ actor }, input) => linkOf(await addUser(writer(), actor, input)));

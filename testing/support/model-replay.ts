@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { openDesk } from "@/lib/features/desk";
 import type { Bars } from "@/lib/features/research/bars/bar";
-import { type ReplayRequest, runReplay } from "@/lib/features/research/model-replay/run-replay";
+import { type ModelReplayRequest, runReplay } from "@/lib/features/research/model-replay/run-replay";
 import { type ReplaySettingsInput, replaySettingsSchema } from "@/lib/features/research/model-replay/settings";
 import { openModel } from "@/lib/features/research/models/open-model";
 import { FAKE_KEY, startFakeProvider } from "../fakes/fake-provider";
@@ -38,6 +38,6 @@ export async function openReplay(bars: Bars, script: Script, given: Partial<Repl
   const choice = { provider: "openai-compatible", model: "fake", baseUrl: provider.url } as const;
   const settings = replaySettingsSchema.parse({ model: choice, window: 3, every: 1, feeBps: "0", ...given });
   const model = openModel(choice, { COUNTERSIGN_MODEL_API_KEY: FAKE_KEY });
-  const request: ReplayRequest = { runId: "r", dir, store: desk.store, by: "test", bars, settings, model };
-  return { desk, prompts, request, run: (changes?: Partial<ReplayRequest>) => runReplay({ ...request, ...changes }) };
+  const request: ModelReplayRequest = { runId: "r", dir, store: desk.store, by: "test", bars, settings, model };
+  return { desk, prompts, request, run: (changes?: Partial<ModelReplayRequest>) => runReplay({ ...request, ...changes }) };
 }

@@ -1,6 +1,6 @@
 import { createDice, type Dice } from "@/lib/core/dice";
 import { backtest } from "@/lib/features/research/backtest/backtest";
-import type { Candidate, Condition } from "@/lib/features/research/backtest/candidate";
+import type { EntryCondition, StrategyCandidate } from "@/lib/features/research/backtest/candidate";
 import type { Bars } from "@/lib/features/research/bars/bar";
 import { featuresOf } from "@/lib/features/research/bars/features";
 import { randomWalk } from "@/lib/features/research/bars/synthetic";
@@ -11,14 +11,14 @@ const FIRST_DRIFT = 0.0006;
 
 export interface PlantedEdge {
   bars: Bars;
-  rule: Candidate;
+  rule: StrategyCandidate;
   /** Of `rule` over all the bars, after the default costs. */
   sharpe: number;
 }
 
 /** A condition, and the same test written without the backtester. */
 interface Trigger {
-  condition: Condition;
+  condition: EntryCondition;
   holds(index: number, bars: Bars): boolean;
 }
 
@@ -29,7 +29,7 @@ export function plantEdge(seed: number, count: number, targetSharpe: number): Pl
   const triggers = [timeTrigger(dice), trendTrigger(dice)];
   const direction = dice.pick(["long", "short"] as const);
   const hold = dice.between(3, 12);
-  const rule: Candidate = {
+  const rule: StrategyCandidate = {
     name: "Planted",
     description: "",
     entry_condition: { direction, conditions: triggers.map(({ condition }) => condition) },

@@ -6,7 +6,7 @@ import { openDesk } from "@/lib/features/desk";
 import type { Bars } from "@/lib/features/research/bars/bar";
 import { randomWalk } from "@/lib/features/research/bars/synthetic";
 import type { BarsSource } from "@/lib/features/research/runs/requests";
-import type { Lab } from "@/lib/features/research/runs/worker";
+import type { RunEnvironment } from "@/lib/features/research/runs/worker";
 import { temporaryPath } from "./database";
 
 export const ALWAYS_LONG = {
@@ -25,7 +25,7 @@ export const fileOf = (bars: Bars): BarsSource => ({ kind: "file", name: "bars.c
 /** It rises so steadily that any search finds a rule which earns the holdout. */
 export const risingBars = (): Bars => randomWalk({ seed: 1, bars: 2000, drift: () => 0.003 });
 
-export async function openLab(clock: Clock = { nowMs: Date.now }): Promise<Lab> {
+export async function openLab(clock: Clock = { nowMs: Date.now }): Promise<RunEnvironment> {
   const location = temporaryPath();
   const desk = await openDesk({ location, clock, publicUrl: () => "http://127.0.0.1", env: {} });
   onTestFinished(() => desk.close());

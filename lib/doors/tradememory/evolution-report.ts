@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Performance } from "@/lib/features/research/backtest/performance";
+import type { BacktestPerformance } from "@/lib/features/research/backtest/performance";
 import type { Trial } from "@/lib/features/research/evolution/types";
 import type { LoggedEvolution } from "@/lib/features/research/evolution-log";
 import { gotHoldout } from "@/lib/features/research/runs/card";
@@ -21,7 +21,7 @@ type Fitness = z.output<typeof fitnessSchema>;
 
 const short = (value: number): number => Number(value.toFixed(4));
 
-export const fitnessOf = (performance: Performance): Fitness => ({
+export const fitnessOf = (performance: BacktestPerformance): Fitness => ({
   sharpe_ratio: short(performance.sharpe),
   win_rate: short(performance.winRate),
   profit_factor: performance.profitFactor === null ? null : short(performance.profitFactor),

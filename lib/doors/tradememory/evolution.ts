@@ -4,7 +4,7 @@ import { refusal } from "@/lib/core/errors";
 import { labelSchema } from "@/lib/core/names";
 import { type Context, type Operation, operation, READS, WRITES } from "@/lib/doors/operations/operation";
 import { runJob } from "@/lib/features/jobs/run-job";
-import { type Candidate, candidateSchema } from "@/lib/features/research/backtest/candidate";
+import { candidateSchema, type StrategyCandidate } from "@/lib/features/research/backtest/candidate";
 import { candidateId } from "@/lib/features/research/backtest/candidate-id";
 import { timeframeSchema } from "@/lib/features/research/bars/timeframe";
 import { configuredModel } from "@/lib/features/research/evolution/configured-model";
@@ -43,7 +43,7 @@ const withBounds = candidateSchema.extend({
 });
 
 /** TradeMemory's patterns have four bounds among their validity conditions. Each is one more condition of entry. */
-export const patternSchema = withBounds.transform(({ validity_conditions, entry_condition, ...rest }): Candidate => {
+export const patternSchema = withBounds.transform(({ validity_conditions, entry_condition, ...rest }): StrategyCandidate => {
   const { min_atr_d1, max_atr_d1, min_trend_12h_pct, max_trend_12h_pct, ...labels } = validity_conditions ?? {};
   const bounds = (
     [

@@ -1,9 +1,7 @@
 import { z } from "zod";
 import { labelSchema } from "@/lib/core/names";
 import { newPlanSchema, uncheckedKeysOf } from "@/lib/core/plan";
-import { cancelPlan } from "@/lib/features/plans/cancel-plan";
-import { type CheckedPlan, checkPlans } from "@/lib/features/plans/check-plans";
-import { createPlan } from "@/lib/features/plans/create-plan";
+import { type CheckedPlan, cancelPlan, checkPlans, createPlan } from "@/lib/features/plans/plans";
 import { accountTool } from "./account-tool";
 import { atr, regime } from "./fields";
 

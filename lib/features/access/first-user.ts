@@ -8,8 +8,8 @@ import { newEvent } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";
 import { type Clock, DAY_MS, iso } from "@/lib/core/time";
 import { Email, NewPassword } from "./credentials";
-import { newWayIn } from "./passwords";
-import { type AuthWriter, landed, requireRow } from "./precondition";
+import { replaceCredentials } from "./passwords";
+import { type AuthWriter, isCommitted, requireRow } from "./precondition";
 import { insertUser } from "./users";
 
 const FirstUser = z.object({ token: z.string().max(200), email: Email, password: NewPassword });
@@ -49,7 +49,7 @@ export async function createFirstUser({ store, clock }: AuthWriter, input: unkno
   if (!(await isSetupTokenOpen(store.db, clock, token))) throw spentLink();
   const id = randomUUID();
   const nowMs = clock.nowMs();
-  const { statements } = await newWayIn(id, nowMs, password);
+  const { statements } = await replaceCredentials(id, nowMs, password);
   const commit = store.append(
     [newEvent("user.added", iso(nowMs), { email, role: "admin", accounts: null, by: "set-up link" })],
     [
@@ -59,5 +59,5 @@ export async function createFirstUser({ store, clock }: AuthWriter, input: unkno
       build.delete(setupTokens),
     ],
   );
-  if (!(await landed(commit))) throw spentLink();
+  if (!(await isCommitted(commit))) throw spentLink();
 }

@@ -10,7 +10,7 @@ import { newEvent } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";
 import { accountIdSchema } from "@/lib/core/names";
 import { type IsoTime, iso } from "@/lib/core/time";
-import { type AuthWriter, landed, requireRow } from "./precondition";
+import { type AuthWriter, isCommitted, requireRow } from "./precondition";
 import { accountsOf, covers, existingAccounts } from "./reach";
 
 export const KEY_ROLES = ["agent", "operator", "analyst", "feed"] as const;
@@ -127,5 +127,5 @@ export async function revokeKey({ store, clock }: AuthWriter, actor: Actor, name
       build.update(apiKeys).set({ revokedAt }).where(eq(apiKeys.id, found.id)),
     ],
   );
-  return (await landed(commit)) ? { ...found, revokedAt } : revokeKey({ store, clock }, actor, found.id);
+  return (await isCommitted(commit)) ? { ...found, revokedAt } : revokeKey({ store, clock }, actor, found.id);
 }

@@ -5,7 +5,7 @@ import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import { type Clock, type IsoTime, iso } from "@/lib/core/time";
-import { type AuthWriter, landed, requireRow } from "./precondition";
+import { type AuthWriter, isCommitted, requireRow } from "./precondition";
 import { managesUsers } from "./reach";
 
 export interface OpenSession {
@@ -45,7 +45,7 @@ export async function revokeSession({ store, clock }: AuthWriter, actor: Actor, 
   const query = visibleSessions(store.db, actor, eq(sessions.id, sessionId));
   const [found] = await query;
   if (!found) throw refusal("not_found", "That session has already ended, or is not yours.");
-  await landed(
+  await isCommitted(
     store.append(
       [newEvent("session.revoked", iso(clock.nowMs()), { sessionId, email: found.email, by: actor.name })],
       [requireRow(query), build.delete(sessions).where(eq(sessions.id, sessionId))],

@@ -11,8 +11,8 @@ import { sha256 } from "@/lib/core/hash";
 import { type Clock, DAY_MS, iso } from "@/lib/core/time";
 import { NewPassword, Password } from "./credentials";
 
-import { type AuthWriter, landed, requireRow } from "./precondition";
-import type { Session } from "./sessions";
+import { type AuthWriter, isCommitted, requireRow } from "./precondition";
+import type { UserSession } from "./sessions";
 import { countAttempt, forgetAttempts } from "./throttle";
 
 export const passwordChangeSchema = z.strictObject({ current: Password, password: NewPassword });
@@ -45,7 +45,7 @@ export const endSessions = (userId: string, keptSessionId = ""): Statement =>
   build.delete(sessions).where(and(eq(sessions.userId, userId), ne(sessions.id, keptSessionId)));
 
 /** Replaces a user's way in with this password or, without one, with a link that lasts a day. */
-export async function newWayIn(
+export async function replaceCredentials(
   userId: string,
   nowMs: number,
   password?: string,
@@ -73,19 +73,19 @@ export async function setPasswordByLink({ store, clock }: AuthWriter, input: unk
   if (!user) throw spentLink();
   const { id, email } = user;
   const nowMs = clock.nowMs();
-  const { statements } = await newWayIn(id, nowMs, password);
+  const { statements } = await replaceCredentials(id, nowMs, password);
   const commit = store.append(
     [newEvent("password.set", iso(nowMs), { email, by: email })],
     [requireRow(userOfLink(store.db, token, nowMs)), ...statements, endSessions(id), forgetAttempts(email)],
   );
-  if (!(await landed(commit))) throw spentLink();
+  if (!(await isCommitted(commit))) throw spentLink();
   return email;
 }
 
 /** Ends the user's other sessions. A wrong current password counts as a failed sign-in. */
 export async function changePassword(
   { store, clock }: AuthWriter,
-  session: Session,
+  session: UserSession,
   { current, password }: z.output<typeof passwordChangeSchema>,
 ): Promise<void> {
   const { userId, actor, client } = session;
@@ -95,7 +95,7 @@ export async function changePassword(
   if (!stored?.hash || !(await verifyPassword({ hash: stored.hash, password: current }))) {
     throw refusal("forbidden", "That is not your current password.");
   }
-  const { statements } = await newWayIn(userId, clock.nowMs(), password);
+  const { statements } = await replaceCredentials(userId, clock.nowMs(), password);
   const commit = store.append(
     [newEvent("password.set", iso(clock.nowMs()), { email, by: email })],
     [
@@ -105,5 +105,6 @@ export async function changePassword(
       forgetAttempts(email),
     ],
   );
-  if (!(await landed(commit))) throw refusal("request_conflict", "Your password was changed elsewhere just now. Sign in again.");
+  if (!(await isCommitted(commit)))
+    throw refusal("request_conflict", "Your password was changed elsewhere just now. Sign in again.");
 }

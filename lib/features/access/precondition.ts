@@ -17,7 +17,7 @@ export const requireThat = (condition: SQL | undefined): Statement =>
 export const requireRow = (query: SQLWrapper): Statement => requireThat(exists(query));
 
 /** False if a precondition or another constraint failed, in which case nothing was stored. */
-export async function landed(commit: Promise<void>): Promise<boolean> {
+export async function isCommitted(commit: Promise<void>): Promise<boolean> {
   try {
     await commit;
     return true;

@@ -13,7 +13,7 @@ import { type Clock, DAY_MS, SECOND_MS } from "@/lib/core/time";
 import { CLIENT_HEADER } from "./client-address";
 import { Email, MAX_PASSWORD_LENGTH, Password } from "./credentials";
 import { passwordOf } from "./passwords";
-import { landed, requireRow } from "./precondition";
+import { isCommitted, requireRow } from "./precondition";
 import { accountsOf, USER_ROLES } from "./reach";
 import { countAttempt, forgetAttempts } from "./throttle";
 
@@ -26,7 +26,7 @@ export interface SessionCookie {
   options: ReturnType<typeof toCookieOptions>;
 }
 
-export interface Session {
+export interface UserSession {
   id: string;
   userId: string;
   actor: Actor;
@@ -36,7 +36,7 @@ export interface Session {
 
 /** Sign-in for the console. None of better-auth's own routes is served, so there is no open sign-up. */
 export interface Sessions {
-  sessionOf(headers: Headers): Promise<Session | null>;
+  sessionOf(headers: Headers): Promise<UserSession | null>;
   actorOf(headers: Headers): Promise<Actor | null>;
   signIn(input: unknown, headers: Headers): Promise<SessionCookie[]>;
   signOut(headers: Headers): Promise<SessionCookie[]>;
@@ -87,7 +87,7 @@ export function createSessions({ db, clock, secret, publicUrl, onError }: Sessio
     logger: { level: "error", log: (_level, message) => onError(message) },
   });
 
-  async function sessionOf(headers: Headers): Promise<Session | null> {
+  async function sessionOf(headers: Headers): Promise<UserSession | null> {
     const found = await api.getSession({ headers });
     if (!found || found.user.disabled) return null;
     const { id: userId, email, role, accounts } = found.user;
@@ -117,7 +117,7 @@ export function createSessions({ db, clock, secret, publicUrl, onError }: Sessio
         build.update(sessions).set({ ipAddress: client, userAgent }).where(eq(sessions.token, response.token)),
         forgetAttempts(body.email),
       ]);
-      if (await landed(commit)) return cookiesOf(headers);
+      if (await isCommitted(commit)) return cookiesOf(headers);
       await db.commit([build.delete(sessions).where(eq(sessions.token, response.token))]);
       throw refusal("forbidden", "This user is disabled, or their password was just reset. Ask an admin.");
     },

@@ -4,7 +4,7 @@ import { signInAttempts } from "@/db/schema/access";
 import { refusal } from "@/lib/core/errors";
 import { sha256 } from "@/lib/core/hash";
 import { type Clock, SECOND_MS } from "@/lib/core/time";
-import { landed, requireThat } from "./precondition";
+import { isCommitted, requireThat } from "./precondition";
 
 const MAX_PER_EMAIL = 10;
 const MAX_PER_CLIENT = 50;
@@ -43,7 +43,7 @@ export async function countAttempt(db: Database, clock: Clock, email: string, cl
     build.delete(signInAttempts).where(lte(signInAttempts.at, sinceMs)),
     build.insert(signInAttempts).values({ emailHash, client, at: nowMs }),
   ]);
-  if (!(await landed(commit))) await countAttempt(db, clock, email, client);
+  if (!(await isCommitted(commit))) await countAttempt(db, clock, email, client);
 }
 
 export const forgetAttempts = (email: string): Statement =>

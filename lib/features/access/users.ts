@@ -11,8 +11,8 @@ import { type NewEvent, newEvent } from "@/lib/core/events/events";
 import { accountIdSchema } from "@/lib/core/names";
 import { type IsoTime, iso } from "@/lib/core/time";
 import { Email } from "./credentials";
-import { dropPassword, endSessions, newWayIn } from "./passwords";
-import { type AuthWriter, landed, requireRow, requireThat } from "./precondition";
+import { dropPassword, endSessions, replaceCredentials } from "./passwords";
+import { type AuthWriter, isCommitted, requireRow, requireThat } from "./precondition";
 import { accountsOf, authorizeManagingUsers, existingAccounts, USER_ROLES, type UserRole } from "./reach";
 import { forgetAttempts } from "./throttle";
 
@@ -36,7 +36,7 @@ export interface User {
 }
 
 /** `token` belongs in a one-time link. It is null when a password was given. */
-export interface WayIn {
+export interface SignInGrant {
   email: string;
   token: string | null;
 }
@@ -85,7 +85,7 @@ async function commitKeepingAnAdmin(store: Store, user: User, event: NewEvent, s
     notExists(usersWhere(isManager, isUser)),
     exists(usersWhere(isManager, ne(users.id, user.id), hasPassword)),
   );
-  if (await landed(store.append([event], [requireRow(usersWhere(isUser)), requireThat(notTheLast), ...statements]))) return;
+  if (await isCommitted(store.append([event], [requireRow(usersWhere(isUser)), requireThat(notTheLast), ...statements]))) return;
   await findUser(store.db, user.email);
   throw refusal(
     "request_conflict",
@@ -95,7 +95,7 @@ async function commitKeepingAnAdmin(store: Store, user: User, event: NewEvent, s
 
 async function commitToUser(store: Store, user: User, event: NewEvent, statements: Statement[]): Promise<void> {
   const commit = store.append([event], [requireRow(usersWhere(eq(users.id, user.id))), ...statements]);
-  if (!(await landed(commit))) throw refusal("not_found", `There is no user ${user.email}.`);
+  if (!(await isCommitted(commit))) throw refusal("not_found", `There is no user ${user.email}.`);
 }
 
 export async function listUsers(db: Database, actor: Actor): Promise<User[]> {
@@ -108,16 +108,16 @@ export async function addUser(
   actor: Actor,
   request: UserAccess,
   password?: string,
-): Promise<WayIn> {
+): Promise<SignInGrant> {
   authorizeManagingUsers(actor);
   const { email, role } = request;
   const accounts = await existingAccounts(store, request.accounts);
   const id = randomUUID();
   const nowMs = clock.nowMs();
-  const { token, statements } = await newWayIn(id, nowMs, password);
+  const { token, statements } = await replaceCredentials(id, nowMs, password);
   const row = insertUser({ id, email, role, accounts }, nowMs);
   const event = newEvent("user.added", iso(nowMs), { email, role, accounts, by: actor.name });
-  if (!(await landed(store.append([event], [row, ...statements]))))
+  if (!(await isCommitted(store.append([event], [row, ...statements]))))
     throw refusal("already_exists", `email: ${email} is already a user.`);
   return { email, token };
 }
@@ -169,13 +169,13 @@ export async function resetPassword(
   actor: Actor,
   email: string,
   password?: string,
-): Promise<WayIn> {
+): Promise<SignInGrant> {
   authorizeManagingUsers(actor);
   // It would sign them out before they saw the link.
   if (email === actor.name) throw refusal("forbidden", "Change your own password under Sessions.");
   const user = await findUser(store.db, email);
   if (user.status === "disabled") throw refusal("request_conflict", `${email} is disabled. Enable them first.`);
-  const { token, statements } = await newWayIn(user.id, clock.nowMs(), password);
+  const { token, statements } = await replaceCredentials(user.id, clock.nowMs(), password);
   await commitToUser(store, user, newEvent("password.reset", iso(clock.nowMs()), { email, by: actor.name }), [
     ...statements,
     endSessions(user.id),

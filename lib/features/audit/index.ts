@@ -1,3 +1,3 @@
-export { stillHolds } from "./signing/days";
+export { logMatchesSigned } from "./signing/days";
+export type { SignedHead } from "./signing/last-signed";
 export { openSigner } from "./signing/signing-key";
-export type { Signed } from "./signing/witness";

@@ -1,8 +1,8 @@
-export { readBundle, requireDecision } from "./bundle/read-bundle";
-export { verifyTrace } from "./database/verify-trace";
-export { readPublishing } from "./publish/publishing";
+export { readBundle, requireDecision } from "./bundle/make-bundle";
+export { verifyTrace } from "./database/verify-decision";
+export { readPublishing } from "./publish/targets";
 export { readAuditStatus } from "./signing/status";
-export { readTimestamps } from "./timestamps/read-timestamps";
+export { readTimestamps } from "./timestamps/status";
 export { checkAuditChain } from "./trail/check-chain";
 export { checkAuditDay } from "./trail/check-day";
 export { checkAuditRecord } from "./trail/check-record";

@@ -11,8 +11,7 @@ import type { Actor } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import { type Clock, iso } from "@/lib/core/time";
-import type { Signed } from "@/lib/features/audit";
-import { stillHolds } from "@/lib/features/audit";
+import { logMatchesSigned, type SignedHead } from "@/lib/features/audit";
 import { pauseAfterRestore } from "@/lib/gate/operate/pause-after-restore";
 
 export interface Prepared {
@@ -22,13 +21,13 @@ export interface Prepared {
   head: Head;
   paused: string[];
   /** The newest checkpoint, if the backup does not hold what it signed. */
-  lostCheckpoint: Signed | null;
+  lostCheckpoint: SignedHead | null;
 }
 
 interface Circumstances {
   actor: Actor;
   clock: Clock;
-  lastSigned: Signed | null;
+  lastSigned: SignedHead | null;
 }
 
 async function copyBackup(backup: string, copy: string): Promise<void> {
@@ -52,7 +51,7 @@ async function soundHead(db: Database): Promise<Head> {
 
 async function markRestored(db: Database, { actor, clock, lastSigned }: Circumstances): Promise<Omit<Prepared, "file">> {
   const head = await soundHead(db);
-  const lostCheckpoint = lastSigned && !(await stillHolds(db, lastSigned)) ? lastSigned : null;
+  const lostCheckpoint = lastSigned && !(await logMatchesSigned(db, lastSigned)) ? lastSigned : null;
   const store = openStore(db, clock);
   await store.append([newEvent("database.restored", iso(clock.nowMs()), { backupHead: head, lostCheckpoint, by: actor.name })]);
   return { head, lostCheckpoint, paused: await pauseAfterRestore(store, actor) };

@@ -48,8 +48,8 @@ export async function restoreDatabase(config: DataPlace, actor: Actor, backup: s
   }
   ensureDataDir(config);
   refuseIfInUse(location);
-  const witness = openSigner(config).witness(location);
-  const lastSigned = await witness.last();
+  const lastSignedFile = openSigner(config).lastSignedFile(location);
+  const lastSigned = await lastSignedFile.last();
   const scratch = await mkdtemp(join(dataDir, "restoring-"));
   try {
     const { file, head, paused, lostCheckpoint } = await prepareRestore(resolve(backup), scratch, { actor, clock, lastSigned });
@@ -58,7 +58,7 @@ export async function restoreDatabase(config: DataPlace, actor: Actor, backup: s
     const keepIn = await mkdtemp(join(dataDir, `replaced-${iso(clock.nowMs()).slice(0, 10)}-`));
     await replaceDatabase(location, file, keepIn);
     // Last, since until the new log is in place the checkpoint still guards the old one.
-    if (lostCheckpoint) await rename(witness.place, join(keepIn, basename(witness.place)));
+    if (lostCheckpoint) await rename(lastSignedFile.place, join(keepIn, basename(lastSignedFile.place)));
 
     const old = join(keepIn, basename(location));
     const undone = existsSync(old) ? await countBeyond(old, head).catch(() => null) : null;

@@ -1,12 +1,12 @@
-import type { Notice } from "./notices";
+import type { WebhookNotice } from "./notices";
 import { type Attempt, postJson } from "./send";
 
 interface Format {
   label: string;
-  request(url: URL, notice: Notice): { url: URL; body: object };
+  request(url: URL, notice: WebhookNotice): { url: URL; body: object };
 }
 
-const headline = ({ title, account }: Notice): string => (account ? `${title}: ${account}` : title);
+const headline = ({ title, account }: WebhookNotice): string => (account ? `${title}: ${account}` : title);
 const forSlack = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 const forDiscord = (text: string): string => text.replace(/[\\*_~`|<>[\]()#@:-]/g, "\\$&");
 
@@ -51,7 +51,7 @@ export const FORMATS = {
 export type FormatName = keyof typeof FORMATS;
 export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
 
-export function sendNotice(webhook: { url: string; format: FormatName }, notice: Notice): Promise<Attempt> {
+export function sendNotice(webhook: { url: string; format: FormatName }, notice: WebhookNotice): Promise<Attempt> {
   const { url, body } = FORMATS[webhook.format].request(new URL(webhook.url), notice);
   return postJson(url, JSON.stringify(body));
 }

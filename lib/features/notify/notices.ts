@@ -18,19 +18,19 @@ const TRADES_CARRIED = 100;
 const TRADES_WORDED = 8;
 
 /** A trade's figures, without anything that its author wrote about it. */
-type ClosedTrade = Pick<
+type NoticeTrade = Pick<
   RoundTrip,
   "id" | "symbol" | "direction" | "openedAt" | "closedAt" | "peakQty" | "entryPrice" | "exitPrice" | "net" | "currency"
 >;
 
-interface TradeNews {
+interface TradeWording {
   title: string;
   text: string;
   path: string;
-  trades: ClosedTrade[];
+  trades: NoticeTrade[];
 }
 
-function newsOf(account: string | null, newest: RoundTrip[], count: number): TradeNews | null {
+function wordTrades(account: string | null, newest: RoundTrip[], count: number): TradeWording | null {
   if (newest.length === 0) return null;
   const lines = newest
     .slice(0, TRADES_WORDED)
@@ -48,9 +48,9 @@ function newsOf(account: string | null, newest: RoundTrip[], count: number): Tra
 }
 
 /** A sync is one notice, however many trades it closed. A file that someone imported by hand is no news to them. */
-async function closedTradeNews(event: LogEvent, db: Database): Promise<TradeNews | null> {
+async function wordClosedTrades(event: LogEvent, db: Database): Promise<TradeWording | null> {
   if (event.type === "fill.booked" || event.type === "trade.reported") {
-    return newsOf(event.account, event.body.trade ? [event.body.trade] : [], 1);
+    return wordTrades(event.account, event.body.trade ? [event.body.trade] : [], 1);
   }
   if (event.type !== "history.imported" || event.body.origin !== "sync" || event.body.newTrades === 0) return null;
   const earlier = alias(trades, "earlier");
@@ -73,14 +73,14 @@ async function closedTradeNews(event: LogEvent, db: Database): Promise<TradeNews
     .orderBy(desc(trades.closedAt), desc(trades.key))
     .limit(Math.min(event.body.newTrades, TRADES_CARRIED));
   const newest = rows.map(({ body }) => JSON.parse(body) as RoundTrip);
-  return newsOf(event.account, newest, event.body.newTrades);
+  return wordTrades(event.account, newest, event.body.newTrades);
 }
 
 const alarmsIn = ({ problems, market }: BodyOf<"feed.changed">): string[] =>
   market === "closed" ? [] : problems.map(({ code, symbol }) => `${code} ${symbol ?? ""}`);
 
 /** Whether something fails now that has not failed in the last half hour, so that a flapping feed is told of once. */
-async function isFeedNews(db: Database, { seq, account, body }: LogEvent<"feed.changed">): Promise<boolean> {
+async function hasNewFeedProblem(db: Database, { seq, account, body }: LogEvent<"feed.changed">): Promise<boolean> {
   const fresh = new Set(alarmsIn(body));
   if (fresh.size === 0 || account === null) return false;
   const steadySince = plusSeconds(body.time, -STEADY_SECONDS);
@@ -94,7 +94,7 @@ async function isFeedNews(db: Database, { seq, account, body }: LogEvent<"feed.c
 }
 
 /** What a webhook is told. It never carries a rationale or any other text of a model's. */
-export interface Notice {
+export interface WebhookNotice {
   /** The same on every attempt, so that a receiver can drop a repeat. */
   id: string;
   kind: NoticeKind | "test";
@@ -104,10 +104,10 @@ export interface Notice {
   text: string;
   url: string;
   /** For the kind `trade`, newest first. */
-  trades?: ClosedTrade[];
+  trades?: NoticeTrade[];
 }
 
-type Wording = Pick<Notice, "title" | "text" | "trades"> & { path: string };
+type Wording = Pick<WebhookNotice, "title" | "text" | "trades"> & { path: string };
 
 interface KindRule {
   label: string;
@@ -165,7 +165,7 @@ export const NOTICE_KINDS = {
       : null,
   ),
   dead_feed: kind("Dead feeds", "feed.changed", async (event, db) => {
-    if (!(await isFeedNews(db, event))) return null;
+    if (!(await hasNewFeedProblem(db, event))) return null;
     return {
       title: "A feed has stopped",
       text: event.body.problems.map(({ code, symbol }) => `${RULES[code].label}${symbol ? ` (${symbol})` : ""}`).join(", "),
@@ -175,7 +175,7 @@ export const NOTICE_KINDS = {
   trade: {
     label: "Closed trades",
     events: ["fill.booked", "trade.reported", "history.imported"],
-    word: closedTradeNews,
+    word: wordClosedTrades,
   } as KindRule,
 } satisfies Record<string, KindRule>;
 
@@ -184,7 +184,12 @@ export const NOTICE_KIND_NAMES = Object.keys(NOTICE_KINDS) as NoticeKind[];
 
 const MAX_TEXT_LENGTH = 900;
 
-export async function noticeOf(db: Database, event: LogEvent, kinds: NoticeKind[], publicUrl: string): Promise<Notice | null> {
+export async function noticeOf(
+  db: Database,
+  event: LogEvent,
+  kinds: NoticeKind[],
+  publicUrl: string,
+): Promise<WebhookNotice | null> {
   const name = kinds.find((each) => NOTICE_KINDS[each].events.includes(event.type));
   const wording = name && (await NOTICE_KINDS[name].word(event, db));
   if (!name || !wording) return null;

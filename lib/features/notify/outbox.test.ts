@@ -6,14 +6,14 @@ import { expect, onTestFinished, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { ACCOUNT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { FORMATS } from "./formats";
-import { NOTICE_KIND_NAMES, type Notice } from "./notices";
+import { NOTICE_KIND_NAMES, type WebhookNotice } from "./notices";
 import { runOutbox } from "./outbox";
 import { addWebhook, listWebhooks, testWebhook } from "./webhooks";
 
 async function setUp(statuses: number[] = []) {
-  const received: Notice[] = [];
+  const received: WebhookNotice[] = [];
   const server = createServer(async (request, response) => {
-    received.push((await json(request)) as Notice);
+    received.push((await json(request)) as WebhookNotice);
     response.writeHead(statuses.shift() ?? 200, { location: "/elsewhere" }).end();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -110,7 +110,7 @@ test("the URL is in neither the log nor the list, which only an admin reads", as
 
 test("a name becomes neither a mention nor markup", () => {
   const url = new URL("https://example.com/base/topic?auth=abc");
-  const notice: Notice = { id: "1", kind: "hold", at: "", account: null, title: "Held", text: "<!here> [a](b)", url: "" };
+  const notice: WebhookNotice = { id: "1", kind: "hold", at: "", account: null, title: "Held", text: "<!here> [a](b)", url: "" };
   expect(JSON.stringify(FORMATS.slack.request(url, notice).body)).toContain("&lt;!here&gt;");
   expect(FORMATS.discord.request(url, notice).body).toMatchObject({
     allowed_mentions: { parse: [] },

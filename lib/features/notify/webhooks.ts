@@ -9,7 +9,7 @@ import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import type { Gate } from "@/lib/gate/gate";
 import { FORMAT_NAMES, FORMATS, sendNotice } from "./formats";
-import { NOTICE_KIND_NAMES, NOTICE_KINDS, type Notice } from "./notices";
+import { NOTICE_KIND_NAMES, NOTICE_KINDS, type WebhookNotice } from "./notices";
 import { readWebhooks, storeDeliveries, type Webhook } from "./outbox";
 import { type Attempt, maskUrl } from "./send";
 
@@ -75,7 +75,7 @@ export async function removeWebhook(gate: Gate, actor: Actor, webhookId: string)
 /** Sent at once, and not retried. */
 export async function testWebhook(gate: Gate, actor: Actor, webhookId: string): Promise<Attempt> {
   authorizeWebhooks(actor);
-  const notice: Notice = {
+  const notice: WebhookNotice = {
     id: `test-${randomUUID()}`,
     kind: "test",
     at: gate.now(),
@@ -100,7 +100,7 @@ type Delivery = Pick<typeof webhookDeliveries.$inferSelect, "id" | "status" | "a
 
 export interface WebhookList {
   webhooks: { id: string; name: string; format: string; maskedUrl: string; kinds: string[] }[];
-  deliveries: (Delivery & { webhook: string; notice: Notice })[];
+  deliveries: (Delivery & { webhook: string; notice: WebhookNotice })[];
 }
 
 export async function listWebhooks(db: Database, actor: Actor, _params: Record<string, never>): Promise<WebhookList> {

@@ -3,9 +3,7 @@ import { parseInput } from "@/lib/core/errors";
 import { isTriggered, MAX_ACTIVE_PLANS, newPlanSchema } from "@/lib/core/plan";
 import { DAY_MS } from "@/lib/core/time";
 import { ACCOUNT, AGENT, openTestDesk } from "@/testing/support/desk";
-import { cancelPlan } from "./cancel-plan";
-import { checkPlans } from "./check-plans";
-import { createPlan } from "./create-plan";
+import { cancelPlan, checkPlans, createPlan } from "./plans";
 
 const plan = (fields = {}) =>
   parseInput(newPlanSchema, { account: ACCOUNT, triggerType: "market", trigger: "{}", action: "{}", reasoning: "", ...fields });

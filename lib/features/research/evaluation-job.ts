@@ -12,7 +12,10 @@ export interface EvaluationJob {
   database: DatabaseSource;
 }
 
-export async function evaluate({ options, actor, database }: EvaluationJob, onProgress: OnProgress): Promise<EvaluationReport> {
+export async function evaluationJob(
+  { options, actor, database }: EvaluationJob,
+  onProgress: OnProgress,
+): Promise<EvaluationReport> {
   const db = await openDatabase(database.location, { readOnly: true, authToken: database.authToken });
   try {
     return await runEvaluation(options, { env: process.env, db, actor, onProgress });

@@ -6,9 +6,9 @@ import { refusal } from "@/lib/core/errors";
 import type { EvolutionResult, EvolutionState } from "./evolution/types";
 import { listRuns, readRun } from "./runs/read-runs";
 import type { EvolutionRunSettings } from "./runs/requests";
-import type { Run } from "./runs/run";
+import type { ResearchRun } from "./runs/run";
 
-export type LoggedEvolution = Run<EvolutionRunSettings, EvolutionResult, EvolutionState>;
+export type LoggedEvolution = ResearchRun<EvolutionRunSettings, EvolutionResult, EvolutionState>;
 
 /** The newest evolutions, or the one that `id` names, and how many there are. An evolution belongs to no account. */
 export async function readEvolutionLog(

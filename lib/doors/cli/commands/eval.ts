@@ -7,11 +7,11 @@ import {
   DEFAULT_SEED,
   describeRate,
   type EvaluationOptions,
+  type EvaluationProgress,
   type EvaluationReport,
+  type EvaluationSection,
   evaluationOptionsSchema,
   MAX_CASE_FILE_BYTES,
-  type Progress,
-  type Section,
   SYSTEMS,
 } from "@/lib/features/research/evaluation/report";
 import { PROVIDERS } from "@/lib/features/research/models/choice";
@@ -68,7 +68,7 @@ async function optionsOf(file: string | undefined, flags: EvalFlags): Promise<Ev
   throw refusal("invalid_input", describeProblems(problems));
 }
 
-function describeSection({ kind, title, about, columns, measures }: Section): string {
+function describeSection({ kind, title, about, columns, measures }: EvaluationSection): string {
   const rows = measures.map(({ label, rates }) => [label, ...SYSTEMS.map((system) => describeRate(rates[system]))]);
   return `${kind === "stage" ? "Stage" : "Arm"}: ${title}\n${about}\n${table(["", ...SYSTEMS.map((system) => columns[system])], rows)}`;
 }
@@ -91,7 +91,7 @@ function describe({ source, agent, cases, sections, misses, missCount, notes }: 
 async function run(cli: Cli, file: string | undefined, flags: EvalFlags): Promise<void> {
   const options = await optionsOf(file, flags);
   const { runEvaluation } = await import("@/lib/features/research/evaluation/run");
-  const onProgress = ({ done, total }: Progress): void => cli.note(`Case ${done} of ${total}`);
+  const onProgress = ({ done, total }: EvaluationProgress): void => cli.note(`Case ${done} of ${total}`);
   const context = { actor: COMMAND_LINE, env: cli.env, ...(options.agent.kind !== "scripted" && { onProgress }) };
   const report = await (options.source.kind === "decision"
     ? cli.withDesk(({ db }) => runEvaluation(options, { ...context, db }))

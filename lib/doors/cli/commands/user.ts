@@ -2,7 +2,7 @@ import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
-import type { WayIn } from "@/lib/features/access/users";
+import type { SignInGrant } from "@/lib/features/access/users";
 import type { Cli } from "../common/context";
 import { collect } from "../common/options";
 import { table } from "../common/terminal";
@@ -23,7 +23,7 @@ async function givenPassword({ passwordStdin }: PasswordOption): Promise<string 
   return password;
 }
 
-async function reportWayIn(cli: Cli, { email, token }: WayIn): Promise<void> {
+async function reportWayIn(cli: Cli, { email, token }: SignInGrant): Promise<void> {
   const [{ passwordLink }, { readConfig }] = await Promise.all([
     import("@/lib/features/access/passwords"),
     import("@/lib/doors/runtime/config"),

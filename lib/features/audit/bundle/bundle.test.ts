@@ -6,9 +6,8 @@ import { answerHold } from "@/lib/gate/decide/approve";
 import { ACCOUNT, buy, OPERATOR, openTestDesk, type TestDesk } from "@/testing/support/desk";
 import { checkpointNow } from "../signing/days";
 import { memorySigner } from "../signing/signing-key";
-import { makeBundle } from "./make-bundle";
+import { makeBundle, readBundle } from "./make-bundle";
 import { RECORD_OPENS } from "./page";
-import { readBundle } from "./read-bundle";
 import { verifyBundle } from "./verify-bundle";
 
 const DAY_MS = 86_400_000;

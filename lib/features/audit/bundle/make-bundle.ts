@@ -1,5 +1,7 @@
 import type { Database } from "@/db/database";
+import type { Actor } from "@/lib/core/actor";
 import { messageOf, type Refusal, refusal } from "@/lib/core/errors";
+import { requireReadable } from "@/lib/features/decisions";
 import { exportLines } from "../export/export";
 import type { Checkpoint } from "../signing/format";
 import { verifyExport } from "../verify/verify-export";
@@ -38,3 +40,17 @@ export async function makeBundle(db: Database, decisionId: string, checkpoint: C
 }
 
 export const bundleFileName = (decisionId: string): string => `decision-${decisionId}.html`;
+
+/** Asked before a checkpoint is signed, so that a request for what the actor cannot read signs nothing. */
+export async function requireDecision(db: Database, actor: Actor, { id }: { id: string }): Promise<void> {
+  await requireReadable(db, actor, id);
+}
+
+export async function readBundle(
+  db: Database,
+  actor: Actor,
+  { id, checkpoint }: { id: string; checkpoint: Checkpoint },
+): Promise<string> {
+  await requireReadable(db, actor, id);
+  return makeBundle(db, id, checkpoint);
+}

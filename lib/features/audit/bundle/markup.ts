@@ -26,7 +26,7 @@ function htmlOf(part: Part): string {
 export const markup = (template: TemplateStringsArray, ...parts: Part[]): Markup =>
   new Markup(template.map((text, index) => text + htmlOf(parts[index])).join(""));
 
-export const wordsOf = (code: string): string => code.replace(/[._]/g, " ").replace(/^./, (first) => first.toUpperCase());
+export const spacedWords = (code: string): string => code.replace(/[._]/g, " ").replace(/^./, (first) => first.toUpperCase());
 
 const textOf = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 
@@ -52,7 +52,7 @@ export function facts(rows: [string, Part][]): Markup {
   return markup`<dl>\n${given.map(([name, value]) => markup`<dt>${name}</dt><dd>${value}</dd>\n`)}</dl>\n`;
 }
 
-export function table(header: string[], rows: Part[][]): Markup {
+export function htmlTable(header: string[], rows: Part[][]): Markup {
   const head = header.map((name) => markup`<th>${name}</th>`);
   const body = rows.map((row) => markup`<tr>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`);
   return markup`<table>\n<thead><tr>${head}</tr></thead>\n<tbody>\n${body}</tbody>\n</table>\n`;
@@ -63,7 +63,7 @@ export const badge = (tone: "good" | "warn" | "bad" | "plain", word: string): Ma
 
 export const folded = (title: Part, body: Markup): Markup => markup`<details><summary>${title}</summary>\n${body}</details>\n`;
 
-export const section = (title: string, body: Part): Markup => markup`<section>\n<h2>${title}</h2>\n${body}</section>\n`;
+export const htmlSection = (title: string, body: Part): Markup => markup`<section>\n<h2>${title}</h2>\n${body}</section>\n`;
 
 /** A browser drops the first newline of a `pre`, so the text's own is kept. */
 export const block = (value: unknown): Markup => markup`<pre>\n${textOf(value)}</pre>\n`;

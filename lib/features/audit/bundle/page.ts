@@ -1,6 +1,6 @@
 import type { ExportLine } from "../signing/format";
-import { type Evidence, evidenceOf } from "./evidence";
-import { escapeText, facts, folded, Markup, markup, section, table } from "./markup";
+import { type BundleRecord, bundleRecordOf } from "./bundle-record";
+import { escapeText, facts, folded, htmlSection, htmlTable, Markup, markup } from "./markup";
 import { headline, judging, proposal, timeline } from "./trace-sections";
 
 /**
@@ -30,7 +30,7 @@ pre,aside{background:#8881;border:1px solid var(--line);border-radius:6px;paddin
 .good{color:var(--good)}.warn{color:var(--warn)}.bad{color:var(--bad)}
 `);
 
-function proofs({ checkpoints, proofs, events, stampedDays }: Evidence): Markup {
+function proofs({ checkpoints, proofs, events, stampedDays }: BundleRecord): Markup {
   // The checkpoints of the days between only link these.
   const used = checkpoints.filter(({ seq }) => proofs.some(({ checkpointSeq }) => checkpointSeq === seq));
   const signed = used.map(({ seq, head, day, root, prevRoot, signedAt, keyId }) => [
@@ -46,17 +46,17 @@ function proofs({ checkpoints, proofs, events, stampedDays }: Evidence): Markup 
   ]);
   const provedBy = new Map(proofs.map(({ eventSeq, checkpointSeq }) => [eventSeq, checkpointSeq]));
   const placed = events.map(({ seq, hash }) => [seq, hash, provedBy.get(seq)]);
-  return section("Proofs", [
+  return htmlSection("Proofs", [
     markup`<p>Each event has a proof that places it under a signed checkpoint. Proofs do not show that no event was left out of this file, or that what the agent or the venue said was true.</p>\n`,
     signed,
-    folded("The events' hashes", table(["Event", "Hash", "Checkpoint"], placed)),
+    folded("The events' hashes", htmlTable(["Event", "Hash", "Checkpoint"], placed)),
   ]);
 }
 
 /** The whole file, from the lines of an export and nothing else. Throws if they do not tell of one decision. */
 export function drawBundle(lines: readonly string[]): string {
-  const evidence = evidenceOf(lines.map((line): ExportLine => JSON.parse(line)));
-  const record = new Markup(`${RECORD_OPENS}\n${escapeText(lines.join("\n"))}\n${RECORD_CLOSES}\n`);
+  const record = bundleRecordOf(lines.map((line): ExportLine => JSON.parse(line)));
+  const embedded = new Markup(`${RECORD_OPENS}\n${escapeText(lines.join("\n"))}\n${RECORD_CLOSES}\n`);
   return markup`<!doctype html>
 <html lang="en">
 <head>
@@ -64,19 +64,19 @@ export function drawBundle(lines: readonly string[]): string {
 <meta name="countersign-bundle" content="${BUNDLE_LAYOUT}">
 <meta http-equiv="content-security-policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Evidence for decision ${evidence.proposed.body.decisionId}</title>
+<title>Evidence for decision ${record.proposed.body.decisionId}</title>
 <style>${STYLE}</style>
 </head>
 <body>
 <main>
 <p><small>Countersign evidence bundle. Times are UTC, and amounts are in the account's currency.</small></p>
-${headline(evidence)}<aside>A page cannot vouch for itself. Check this one with <code>countersign audit verify FILE</code>, and give it the signer's public key from a source that you trust.</aside>
+${headline(record)}<aside>A page cannot vouch for itself. Check this one with <code>countersign audit verify FILE</code>, and give it the signer's public key from a source that you trust.</aside>
 ${[
-  proposal(evidence),
-  evidence.judgings.map((event) => judging(evidence, event)),
-  timeline(evidence),
-  proofs(evidence),
-  section("The record", folded("The lines from which this page is drawn", record)),
+  proposal(record),
+  record.judgings.map((event) => judging(record, event)),
+  timeline(record),
+  proofs(record),
+  htmlSection("The record", folded("The lines from which this page is drawn", embedded)),
 ]}</main>
 </body>
 </html>

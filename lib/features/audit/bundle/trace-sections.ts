@@ -1,13 +1,13 @@
 import type { LogEvent } from "@/lib/core/events/events";
 import type { Verdict } from "@/lib/core/verdict";
-import { contentIn, type Evidence, worldsOf } from "./evidence";
-import { badge, block, facts, fieldsOf, folded, type Markup, markup, section, table, wordsOf } from "./markup";
+import { type BundleRecord, contentIn, worldsOf } from "./bundle-record";
+import { badge, block, facts, fieldsOf, folded, htmlSection, htmlTable, type Markup, markup, spacedWords } from "./markup";
 
 const TONES = { allowed: "good", resized: "warn", held: "warn", rejected: "bad", abstained: "plain", no_trade: "plain" } as const;
-const verdictBadge = (verdict: Verdict): Markup => badge(TONES[verdict], wordsOf(verdict));
+const verdictBadge = (verdict: Verdict): Markup => badge(TONES[verdict], spacedWords(verdict));
 
 /** The verdict, and the order's state, that the last of the events leaves. */
-function outcomeOf({ own }: Evidence): { verdict: Verdict; codes: string[]; summary: string; order: string } {
+function outcomeOf({ own }: BundleRecord): { verdict: Verdict; codes: string[]; summary: string; order: string } {
   const outcome = { verdict: "no_trade" as Verdict, codes: [] as string[], summary: "", order: "None in this file" };
   for (const { type, body } of own) {
     if (type === "decision.judged") {
@@ -21,19 +21,19 @@ function outcomeOf({ own }: Evidence): { verdict: Verdict; codes: string[]; summ
     } else if (type === "order.placed" && !body.sent) {
       outcome.order = "Not sent: this account is only judged";
     } else if (type === "order.placed" || type === "order.moved") {
-      outcome.order = `${wordsOf(body.order.status)}: ${body.order.filledQty} of ${body.order.payload.qty} filled`;
+      outcome.order = `${spacedWords(body.order.status)}: ${body.order.filledQty} of ${body.order.payload.qty} filled`;
     }
   }
   return outcome;
 }
 
-export function headline(evidence: Evidence): Markup {
-  const { account, body } = evidence.proposed;
-  const { verdict, codes, summary, order } = outcomeOf(evidence);
+export function headline(record: BundleRecord): Markup {
+  const { account, body } = record.proposed;
+  const { verdict, codes, summary, order } = outcomeOf(record);
   return markup`<h1>${summary}</h1>\n${facts([
     ["Verdict", markup`${verdictBadge(verdict)} ${codes.join(", ")}`],
     ["Order", order],
-    ["Evidence level", wordsOf(body.evidence)],
+    ["Evidence level", spacedWords(body.evidence)],
     ["Account", account],
     ["Agent", body.agent],
     ["Strategy", body.strategy],
@@ -43,32 +43,32 @@ export function headline(evidence: Evidence): Markup {
   ])}`;
 }
 
-export function proposal(evidence: Evidence): Markup {
-  const { action, rationale, usedMemory, model } = evidence.proposed.body;
+export function proposal(record: BundleRecord): Markup {
+  const { action, rationale, usedMemory, model } = record.proposed.body;
   const texts = (["params", "prompt", "reasoning", "response"] as const).map((part) => {
     const hash = model?.[part];
-    return hash && folded(`Model ${part}`, block(contentIn(evidence, hash)));
+    return hash && folded(`Model ${part}`, block(contentIn(record, hash)));
   });
-  return section("What the agent asked for", [
+  return htmlSection("What the agent asked for", [
     facts([...fieldsOf(action), ["model", model?.name], ["memory used", usedMemory?.join(", ")]]),
     rationale && markup`<h3>Its rationale, which no rule reads</h3>\n${block(rationale)}`,
     texts,
   ]);
 }
 
-function stateTable(evidence: Evidence, event: LogEvent<"decision.judged">): Markup {
-  const { seen, now } = worldsOf(evidence, event);
+function stateTable(record: BundleRecord, event: LogEvent<"decision.judged">): Markup {
+  const { seen, now } = worldsOf(record, event);
   if (!seen) return folded("The state that was judged (the agent saw no snapshot of it)", facts(fieldsOf(now)));
   const [before, after] = [new Map(fieldsOf(seen)), new Map(fieldsOf(now))];
   const header = ["Field", "The agent saw", "Policy saw"];
   const row = (key: string): string[] => [key, before.get(key) ?? "(absent)", after.get(key) ?? "(absent)"];
   const keys = [...new Set([...before.keys(), ...after.keys()])];
   const changed = keys.filter((key) => !key.startsWith("stamps.") && before.get(key) !== after.get(key));
-  const changes = changed.length > 0 ? table(header, changed.map(row)) : markup`<p>Nothing but the times of reading.</p>\n`;
-  return markup`<h3>What changed since the snapshot</h3>\n${changes}${folded("The whole state", table(header, keys.map(row)))}`;
+  const changes = changed.length > 0 ? htmlTable(header, changed.map(row)) : markup`<p>Nothing but the times of reading.</p>\n`;
+  return markup`<h3>What changed since the snapshot</h3>\n${changes}${folded("The whole state", htmlTable(header, keys.map(row)))}`;
 }
 
-export function judging(evidence: Evidence, event: LogEvent<"decision.judged">): Markup {
+export function judging(record: BundleRecord, event: LogEvent<"decision.judged">): Markup {
   const { occasion, verdict, checks, time, mandateVersion, policyVersion, flags } = event.body;
   const rules = (passed: boolean): Markup | false => {
     const result = passed ? badge("good", "Passed") : badge("bad", "Failed");
@@ -76,10 +76,10 @@ export function judging(evidence: Evidence, event: LogEvent<"decision.judged">):
       .filter((check) => check.passed === passed)
       .map(({ code, actual, limit }) => [code, result, actual, limit]);
     if (rows.length === 0) return false;
-    const drawn = table(["Checked for", "Result", "Actual", "Limit"], rows);
+    const drawn = htmlTable(["Checked for", "Result", "Actual", "Limit"], rows);
     return passed ? folded(`${rows.length} of ${checks.length} rules passed`, drawn) : drawn;
   };
-  return section(`Policy, on the ${occasion}`, [
+  return htmlSection(`Policy, on the ${occasion}`, [
     facts([
       ["Verdict", verdictBadge(verdict)],
       ["Judged", time],
@@ -87,7 +87,7 @@ export function judging(evidence: Evidence, event: LogEvent<"decision.judged">):
       ["Flags", flags.length > 0 && flags.join(", ")],
     ]),
     checks.length > 0 ? [rules(false), rules(true)] : markup`<p>No rule applied.</p>\n`,
-    stateTable(evidence, event),
+    stateTable(record, event),
   ]);
 }
 
@@ -105,22 +105,21 @@ function gistOf({ type, body }: LogEvent): string {
 }
 
 /** The event's fields, with the content that they name and that no other section shows. */
-function detailOf(evidence: Evidence, { seq, type, body }: LogEvent): unknown {
-  const stored = evidence.storedBodies.get(seq);
-  if (type === "mandate.set") return { ...stored, mandate: contentIn(evidence, body.hash) };
-  if (type === "reading.shown")
-    return { ...stored, args: contentIn(evidence, body.args), reply: contentIn(evidence, body.reply) };
-  if (type === "snapshot.taken" && body.memory) return { ...stored, memoryShown: contentIn(evidence, body.memory.layer) };
+function detailOf(record: BundleRecord, { seq, type, body }: LogEvent): unknown {
+  const stored = record.storedBodies.get(seq);
+  if (type === "mandate.set") return { ...stored, mandate: contentIn(record, body.hash) };
+  if (type === "reading.shown") return { ...stored, args: contentIn(record, body.args), reply: contentIn(record, body.reply) };
+  if (type === "snapshot.taken" && body.memory) return { ...stored, memoryShown: contentIn(record, body.memory.layer) };
   if (type === "decision.judged") return { ...stored, checks: undefined, preSubmit: undefined };
   return stored;
 }
 
-export function timeline(evidence: Evidence): Markup {
-  const steps = evidence.events.map((event) =>
+export function timeline(record: BundleRecord): Markup {
+  const steps = record.events.map((event) =>
     folded(
-      markup`<b>${wordsOf(event.type)}</b> ${gistOf(event)} <small>${event.body.time} · event ${event.seq}</small>`,
-      facts(fieldsOf(detailOf(evidence, event))),
+      markup`<b>${spacedWords(event.type)}</b> ${gistOf(event)} <small>${event.body.time} · event ${event.seq}</small>`,
+      facts(fieldsOf(detailOf(record, event))),
     ),
   );
-  return section("What happened, in order", steps);
+  return htmlSection("What happened, in order", steps);
 }

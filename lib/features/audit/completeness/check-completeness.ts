@@ -6,10 +6,10 @@ import type { IsoTime } from "@/lib/core/time";
 import { withDeadline } from "@/lib/gate/execute/call-venue";
 import type { Gate } from "@/lib/gate/gate";
 import { observe } from "@/lib/gate/reconcile/observe";
-import { findGaps, type Gap } from "./find-gaps";
+import { type CompletenessGap, findGaps } from "./find-gaps";
 import { readLoggedTrading } from "./logged-trading";
 
-export interface Completeness {
+export interface CompletenessReport {
   account: string;
   evidence: EvidenceLevel;
   /** With `unreadable` and `no_venue`, nothing was compared. */
@@ -23,14 +23,14 @@ export interface Completeness {
   fills: number;
   gapCount: number;
   /** The first thousand. */
-  gaps: Gap[];
+  gaps: CompletenessGap[];
 }
 
 const MAX_GAPS_LISTED = 1000;
 const STATEMENT_DEADLINE_MS = 60_000;
 
 /** Sets the venue's own orders and fills against the log, since `from` or else since the account was first read. */
-export async function checkCompleteness(gate: Gate, actor: Actor, account: string, since?: IsoTime): Promise<Completeness> {
+export async function checkCompleteness(gate: Gate, actor: Actor, account: string, since?: IsoTime): Promise<CompletenessReport> {
   authorize(actor, "read", account);
   const { db } = gate.store;
   const { config, openedAt } = await gate.load(account);

@@ -16,7 +16,7 @@ export const GAP_WORDING = {
   fill_differs: "The log and the venue give different terms",
 } as const;
 
-export interface Gap {
+export interface CompletenessGap {
   kind: keyof typeof GAP_WORDING;
   /** The venue's id of the fill or order. */
   id: string | null;
@@ -48,7 +48,7 @@ function decisionOf({ clientOrderId, legOf }: Traded, { orders, protections }: L
   return orders.has(id) || protections.has(id) ? decisionIdIn(id) : null;
 }
 
-function fillGap(kind: Gap["kind"], fill: Fill, logged: LoggedTrading): Gap {
+function fillGap(kind: CompletenessGap["kind"], fill: Fill, logged: LoggedTrading): CompletenessGap {
   const { id, at, symbol, side, qty, price } = fill;
   return { kind, id, at, symbol, side, qty, price, decisionId: decisionOf(fill, logged), seq: logged.fills.get(id)?.seq ?? null };
 }
@@ -56,7 +56,7 @@ function fillGap(kind: Gap["kind"], fill: Fill, logged: LoggedTrading): Gap {
 const sameTerms = (a: Fill, b: Fill): boolean =>
   a.symbol === b.symbol && a.side === b.side && dec(a.qty).eq(b.qty) && dec(a.price).eq(b.price);
 
-function* gapsInFills(fills: Iterable<Fill>, logged: LoggedTrading): Generator<Gap> {
+function* gapsInFills(fills: Iterable<Fill>, logged: LoggedTrading): Generator<CompletenessGap> {
   const filled = new Map<string | null, Decimal>();
   for (const fill of fills) {
     const total = (filled.get(fill.clientOrderId) ?? ZERO).plus(fill.qty);
@@ -69,7 +69,7 @@ function* gapsInFills(fills: Iterable<Fill>, logged: LoggedTrading): Generator<G
   }
 }
 
-function* gapsInOrders(orders: readonly StatedOrder[], logged: LoggedTrading): Generator<Gap> {
+function* gapsInOrders(orders: readonly StatedOrder[], logged: LoggedTrading): Generator<CompletenessGap> {
   // An order that has filled whole is listed by its fills.
   for (const order of orders.filter(({ status }) => status !== "filled")) {
     const fault = faultOf(order, dec(order.qty), logged);
@@ -80,7 +80,7 @@ function* gapsInOrders(orders: readonly StatedOrder[], logged: LoggedTrading): G
   }
 }
 
-function* gapsInPositions({ adoptions }: LoggedTrading): Generator<Gap> {
+function* gapsInPositions({ adoptions }: LoggedTrading): Generator<CompletenessGap> {
   for (const { seq, body } of adoptions) {
     for (const [symbol, { ours, qty }] of Object.entries(body.positions)) {
       const change = dec(qty).minus(ours);
@@ -91,7 +91,11 @@ function* gapsInPositions({ adoptions }: LoggedTrading): Generator<Gap> {
 }
 
 /** `askedAtSeq` is the log's head when the venue was asked: a fill that was booked later need not be in its answer. */
-export function findGaps(statement: VenueStatement, logged: LoggedTrading, askedAtSeq: number): { gaps: Gap[]; fills: number } {
+export function findGaps(
+  statement: VenueStatement,
+  logged: LoggedTrading,
+  askedAtSeq: number,
+): { gaps: CompletenessGap[]; fills: number } {
   const stated = new Map<string, Fill>();
   for (const fill of statement.fills) if (!stated.has(fill.id)) stated.set(fill.id, fill);
   const unlisted = [...logged.fills.values()].filter(({ fill, seq }) => seq <= askedAtSeq && !stated.has(fill.id));

@@ -3,19 +3,19 @@ import type { Problem } from "@/db/findings";
 import { findEventRows, firstSeqNaming } from "@/db/log";
 import type { AuditBreakKind, Verification } from "../signing/format";
 
-export interface Break {
+export interface AuditBreak {
   seq: number | null;
   kind: AuditBreakKind;
   message: string;
 }
 
 /** The one nearest the start of the log. Of two at one event, the one listed first. */
-export function earliest(breaks: readonly (Break | null)[]): Break | null {
-  const place = ({ seq }: Break): number => seq ?? Number.MAX_SAFE_INTEGER;
+export function earliest(breaks: readonly (AuditBreak | null)[]): AuditBreak | null {
+  const place = ({ seq }: AuditBreak): number => seq ?? Number.MAX_SAFE_INTEGER;
   return breaks.filter((found) => found !== null).sort((a, b) => place(a) - place(b))[0] ?? null;
 }
 
-export function verificationOf(found: Break | null, checked: number, notProved: string[]): Verification {
+export function verificationOf(found: AuditBreak | null, checked: number, notProved: string[]): Verification {
   return {
     verified: found === null,
     checked,
@@ -25,7 +25,7 @@ export function verificationOf(found: Break | null, checked: number, notProved: 
   };
 }
 
-async function breakInLog(db: Reader, { fault, seq, message }: Extract<Problem, { kind: "log" }>): Promise<Break> {
+async function breakInLog(db: Reader, { fault, seq, message }: Extract<Problem, { kind: "log" }>): Promise<AuditBreak> {
   if (fault === "event_missing") {
     const [before] = await findEventRows(db, { lastSeq: seq - 1, newestFirst: true, limit: 1 });
     return { seq: (before?.seq ?? 0) + 1, kind: fault, message };
@@ -38,7 +38,7 @@ async function breakInLog(db: Reader, { fault, seq, message }: Extract<Problem, 
 }
 
 /** Says at which event a problem of `doctor`'s lies. Some of these look-ups read the whole log, so ask for few. */
-export async function placeProblem(db: Reader, problem: Problem): Promise<Break> {
+export async function placeProblem(db: Reader, problem: Problem): Promise<AuditBreak> {
   const { message } = problem;
   if (problem.kind === "log") return breakInLog(db, problem);
   if (problem.kind === "file") return { seq: null, kind: "unreadable", message };

@@ -4,15 +4,15 @@ import { messageOf } from "@/lib/core/errors";
 import { listCheckpoints } from "../signing/checkpoints";
 import { listDays } from "../signing/days";
 import type { Checkpoint, Trust } from "../signing/format";
-import { listKeys } from "../signing/keys";
+import { listSigningKeys } from "../signing/keys";
 import { listTimestamps, type StoredTimestamp } from "../timestamps/stored";
-import { Fault } from "../verify/fault";
+import { VerificationError } from "../verify/fault";
+import { KeptHashes } from "../verify/kept-hashes";
 import { KeyRing, untrusted } from "../verify/key-ring";
 import { checkpointSchema } from "../verify/line-schemas";
-import { Stamps } from "../verify/stamps";
+import { TimestampVerifier } from "../verify/timestamp-verifier";
 import { WholeLog } from "../verify/whole-log";
-import { Witnesses } from "../verify/witnesses";
-import type { Break } from "./breaks";
+import type { AuditBreak } from "./breaks";
 
 const LINKS_PER_PAGE = 2000;
 
@@ -25,7 +25,7 @@ export interface Signatures {
 
 export async function readKeyRing(db: Reader, trust: Trust): Promise<KeyRing> {
   const keys = new KeyRing(trust.trustedKeys ?? []);
-  for (const key of await orUnreadable("A stored key", () => listKeys(db))) keys.add(key);
+  for (const key of await orUnreadable("A stored key", () => listSigningKeys(db))) keys.add(key);
   return keys;
 }
 
@@ -34,18 +34,18 @@ export async function orUnreadable<Value>(name: string, read: () => Promise<Valu
     return await read();
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    throw new Fault("unreadable", null, `${name} cannot be read (${messageOf(error)}).`);
+    throw new VerificationError("unreadable", null, `${name} cannot be read (${messageOf(error)}).`);
   }
 }
 
 export function wellFormed(checkpoint: Checkpoint): Checkpoint {
   if (checkpointSchema.safeParse(checkpoint).success) return checkpoint;
-  throw new Fault("unreadable", null, "A stored checkpoint lacks a field, or has one that is malformed.");
+  throw new VerificationError("unreadable", null, "A stored checkpoint lacks a field, or has one that is malformed.");
 }
 
 /** Turns the verifier's thrown Fault into a result. */
-export function asBreak(error: unknown): Break {
-  if (!(error instanceof Fault)) throw error;
+export function asBreak(error: unknown): AuditBreak {
+  if (!(error instanceof VerificationError)) throw error;
   return { seq: error.seq, kind: error.kind, message: error.message };
 }
 
@@ -65,22 +65,22 @@ async function* linksUpTo(db: Reader, lastSeq: number): AsyncGenerator<EventHead
   }
 }
 
-export const everyWitness = (trust: Trust): Trust =>
+export const withLastSignedReceipt = (trust: Trust): Trust =>
   trust.lastSigned ? { ...trust, receipts: [...(trust.receipts ?? []), trust.lastSigned] } : trust;
 
-export function whoseRecord(trust: Trust, latest: Checkpoint | undefined): string[] {
+export function unknownSignerNote(trust: Trust, latest: Checkpoint | undefined): string[] {
   if (!latest || trust.trustedKeys?.length) return [];
   return [`Whose record this is: no trusted key was given, so anyone could have signed it. Its key is ${latest.keyId}.`];
 }
 
 export function requireNothingAfter(headSeq: number, checkpoints: readonly Checkpoint[], trust: Trust): void {
-  const reached = [...checkpoints, ...(trust.checkpoints ?? []), ...(everyWitness(trust).receipts ?? [])].find(
+  const reached = [...checkpoints, ...(trust.checkpoints ?? []), ...(withLastSignedReceipt(trust).receipts ?? [])].find(
     ({ seq }) => seq > headSeq,
   );
   if (!reached) return;
-  const witness = "head" in reached ? "checkpoint" : "receipt";
-  const message = `The log ends at event ${headSeq}, but a ${witness} shows that it reached event ${reached.seq}: its tail was cut, or an older copy was restored.`;
-  throw new Fault("tail_cut", headSeq + 1, message);
+  const source = "head" in reached ? "checkpoint" : "receipt";
+  const message = `The log ends at event ${headSeq}, but a ${source} shows that it reached event ${reached.seq}: its tail was cut, or an older copy was restored.`;
+  throw new VerificationError("tail_cut", headSeq + 1, message);
 }
 
 /**
@@ -94,17 +94,17 @@ export async function checkSignatures(
   { lastSeq, isHead }: { lastSeq: number; isHead: boolean },
 ): Promise<string[]> {
   const log = new WholeLog();
-  const witnesses = new Witnesses(everyWitness(trust));
+  const keptHashes = new KeptHashes(withLastSignedReceipt(trust));
   let firstUntrusted: Checkpoint | null = null;
   let next = 0;
   for await (const links of linksUpTo(db, lastSeq)) {
     for (const link of links) {
       log.event(link);
-      witnesses.meet(link.seq, link.hash);
+      keptHashes.compare(link.seq, link.hash);
       for (let checkpoint = checkpoints[next]; checkpoint?.seq === link.seq; checkpoint = checkpoints[++next]) {
         const trusted = keys.check(checkpoint);
         log.checkpoint(checkpoint, trusted);
-        witnesses.meetCheckpoint(checkpoint);
+        keptHashes.compareCheckpoint(checkpoint);
         firstUntrusted = trusted ? null : (firstUntrusted ?? checkpoint);
       }
     }
@@ -112,20 +112,24 @@ export async function checkSignatures(
   if (!isHead) return [];
   if (firstUntrusted) throw untrusted(firstUntrusted);
   requireNothingAfter(lastSeq, checkpoints, trust);
-  const stamps = new Stamps(trust.trustedAuthorities ?? []);
+  const timestampVerifier = new TimestampVerifier(trust.trustedAuthorities ?? []);
   const lastOfDay = new Map(checkpoints.map((checkpoint) => [checkpoint.day, checkpoint]));
-  for (const stamp of timestamps) stamps.check(stamp, lastOfDay.get(stamp.day) ?? null);
+  for (const stamp of timestamps) timestampVerifier.check(stamp, lastOfDay.get(stamp.day) ?? null);
   const latest = checkpoints.at(-1);
   if (!latest && lastSeq > 0 && trust.trustedKeys?.length) {
-    throw new Fault("untrusted_key", 1, "A trusted key was given, but nothing in this log is signed: it has no checkpoint.");
+    throw new VerificationError(
+      "untrusted_key",
+      1,
+      "A trusted key was given, but nothing in this log is signed: it has no checkpoint.",
+    );
   }
   const signedSeq = latest?.seq ?? 0;
   const keptSeq = [...(trust.checkpoints ?? []), ...(trust.receipts ?? [])].reduce((last, { seq }) => Math.max(last, seq), 0);
   return [
-    ...whoseRecord(trust, latest),
+    ...unknownSignerNote(trust, latest),
     signedSeq < lastSeq && `That events ${signedSeq + 1} to ${lastSeq} were not rebuilt: no checkpoint signs them yet.`,
     keptSeq < lastSeq &&
       `That the key's holder did not cut the log, or rewrite events ${keptSeq + 1} to ${lastSeq}: no kept receipt or checkpoint covers them.`,
-    stamps.notProved(),
+    timestampVerifier.notProved(),
   ].filter((text) => text !== false);
 }

@@ -3,7 +3,7 @@ import { quoted } from "@/db/findings";
 import { findEvents } from "@/db/log";
 import { recomputeJudging } from "@/db/recompute";
 import type { LogEvent, Proposed } from "@/lib/core/events/events";
-import type { Break } from "./breaks";
+import type { AuditBreak } from "./breaks";
 
 const VERDICTS_PER_PAGE = 200;
 
@@ -12,8 +12,8 @@ export async function checkVerdict(
   db: Database,
   proposed: Proposed | null,
   event: LogEvent<"decision.judged">,
-): Promise<Break | null> {
-  const broken = (why: string): Break => ({
+): Promise<AuditBreak | null> {
+  const broken = (why: string): AuditBreak => ({
     seq: event.seq,
     kind: "verdict_differs",
     message: `Event ${event.seq}: the verdict on decision ${event.body.decisionId} ${why}`,
@@ -28,7 +28,7 @@ export async function checkVerdict(
   );
 }
 
-export async function firstWrongVerdict(db: Database, headSeq: number): Promise<Break | null> {
+export async function firstWrongVerdict(db: Database, headSeq: number): Promise<AuditBreak | null> {
   let after = 0;
   for (;;) {
     const verdicts = await findEvents(db, {

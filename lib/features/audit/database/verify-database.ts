@@ -1,7 +1,7 @@
 import { type Examination, examine } from "@/db/checks/examine";
 import type { Database } from "@/db/database";
 import type { Trust, Verification } from "../signing/format";
-import { type Break, earliest, placeProblem, verificationOf } from "./breaks";
+import { type AuditBreak, earliest, placeProblem, verificationOf } from "./breaks";
 import { asBreak, checkSignatures, readSignatures, type Signatures } from "./signatures";
 import { firstWrongVerdict } from "./verdicts";
 import { firstChangedView } from "./views";
@@ -10,7 +10,10 @@ import { firstChangedView } from "./views";
 const MAX_CONTENTS_PLACED = 10;
 
 /** The log's problems come in its order, so the first will do. Contents come in the order of their hashes. */
-async function firstDamage(db: Database, { findings }: Examination): Promise<{ inLog: Break | null; elsewhere: Break | null }> {
+async function firstDamage(
+  db: Database,
+  { findings }: Examination,
+): Promise<{ inLog: AuditBreak | null; elsewhere: AuditBreak | null }> {
   const inLog = findings.listed.find(({ kind }) => kind === "log");
   const others = findings.listed.filter(({ kind }) => kind !== "log").slice(0, MAX_CONTENTS_PLACED);
   return {
@@ -22,7 +25,7 @@ async function firstDamage(db: Database, { findings }: Examination): Promise<{ i
 async function judgeExamination(
   db: Database,
   examination: Examination,
-  signatures: Signatures | Break,
+  signatures: Signatures | AuditBreak,
   trust: Trust,
 ): Promise<Verification> {
   const { findings, headSeq, checked } = examination;

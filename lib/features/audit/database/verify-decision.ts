@@ -7,55 +7,65 @@ import type { Database, Reader } from "@/db/database";
 import { seqsBehind } from "@/db/decision-record";
 import { Findings } from "@/db/findings";
 import { findEventRows, readEventHeader, readHead } from "@/db/log";
+import type { Actor } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { decisionIdOf, type LogEvent } from "@/lib/core/events/events";
+import { requireReadable } from "@/lib/features/decisions";
 import { verifyProof } from "../signing/checkpoint";
 import { checkpointCovering } from "../signing/checkpoints";
 import type { Checkpoint, Trust, Verification } from "../signing/format";
 import { createProver, type Proved } from "../signing/prove";
-import { Fault } from "../verify/fault";
+import { VerificationError } from "../verify/fault";
+import { KeptHashes } from "../verify/kept-hashes";
 import { untrusted } from "../verify/key-ring";
-import { Witnesses } from "../verify/witnesses";
-import { type Break, placeProblem, verificationOf } from "./breaks";
-import { asBreak, everyWitness, orUnreadable, readKeyRing, requireNothingAfter, wellFormed, whoseRecord } from "./signatures";
+import { type AuditBreak, placeProblem, verificationOf } from "./breaks";
+import {
+  asBreak,
+  orUnreadable,
+  readKeyRing,
+  requireNothingAfter,
+  unknownSignerNote,
+  wellFormed,
+  withLastSignedReceipt,
+} from "./signatures";
 import { checkVerdict } from "./verdicts";
 import { changedDecisionRow, readDecisionRows, type StoredRow } from "./views";
 
-async function meetKept(db: Reader, trust: Trust): Promise<void> {
-  const witnesses = new Witnesses(trust);
+async function compareKept(db: Reader, trust: Trust): Promise<void> {
+  const keptHashes = new KeptHashes(trust);
   for (const { seq } of [...(trust.checkpoints ?? []), ...(trust.receipts ?? [])]) {
     const event = await readEventHeader(db, seq);
-    if (event) witnesses.meet(seq, event.hash);
+    if (event) keptHashes.compare(seq, event.hash);
   }
   requireNothingAfter((await readHead(db)).seq, [], trust);
 }
 
 async function requireIncluded({ seq, hash }: LogEvent, prove: (seq: number) => Promise<Proved>): Promise<void> {
   const { proof, checkpoint } = await prove(seq).catch((error: unknown) => {
-    throw isRefusal(error, "state_unavailable") ? new Fault("proof_invalid", seq, messageOf(error)) : error;
+    throw isRefusal(error, "state_unavailable") ? new VerificationError("proof_invalid", seq, messageOf(error)) : error;
   });
   if (verifyProof(hash, proof, checkpoint)) return;
   const message = `The proof of event ${seq} does not lead to the root signed at event ${checkpoint.seq}: it, or another event of ${checkpoint.day}, was rewritten.`;
-  throw new Fault("proof_invalid", seq, message);
+  throw new VerificationError("proof_invalid", seq, message);
 }
 
 /** Proves each event, given in the log's order, against the signed checkpoint that covers it. Gives what is left unproved. */
 async function checkInclusion(db: Reader, events: readonly LogEvent[], trust: Trust): Promise<string[]> {
-  await meetKept(db, everyWitness(trust));
+  await compareKept(db, withLastSignedReceipt(trust));
   let signed: { checkpoint: Checkpoint; prove: (seq: number) => Promise<Proved> } | undefined;
   for (const event of events) {
     if (!signed || event.seq > signed.checkpoint.seq) {
       const checkpoint = await orUnreadable("A stored checkpoint", () => checkpointCovering(db, event.seq));
       if (!checkpoint) {
         const unsigned = `That its events from ${event.seq} on were not rebuilt: no checkpoint signs them yet.`;
-        return [...whoseRecord(trust, signed?.checkpoint), unsigned];
+        return [...unknownSignerNote(trust, signed?.checkpoint), unsigned];
       }
       if (!(await readKeyRing(db, trust)).check(wellFormed(checkpoint))) throw untrusted(checkpoint);
       signed = { checkpoint, prove: createProver(db, checkpoint) };
     }
     await requireIncluded(event, signed.prove);
   }
-  return whoseRecord(trust, signed?.checkpoint);
+  return unknownSignerNote(trust, signed?.checkpoint);
 }
 
 /** Past the content cache, which would still hold what was stored before an edit. */
@@ -68,7 +78,7 @@ async function checkContentsOf(db: Reader, event: LogEvent, findings: Findings):
 }
 
 /** Checks these events and those that they rest on, each in its place in the chain and with its content. */
-async function checkEventsBehind(db: Reader, own: readonly number[]): Promise<{ events: LogEvent[]; found: Break | null }> {
+async function checkEventsBehind(db: Reader, own: readonly number[]): Promise<{ events: LogEvent[]; found: AuditBreak | null }> {
   const events: LogEvent[] = [];
   const findings = new Findings();
   const seqs = new Set(own);
@@ -96,7 +106,7 @@ async function readOwn(db: Reader, decisionId: string): Promise<{ seqs: number[]
   return { seqs: [...new Set(seqs)].sort((a, b) => a - b), rows };
 }
 
-async function wrongVerdictAmong(db: Database, events: readonly LogEvent[]): Promise<Break | null> {
+async function wrongVerdictAmong(db: Database, events: readonly LogEvent[]): Promise<AuditBreak | null> {
   const proposed = events.find((event) => event.type === "decision.proposed")?.body ?? null;
   for (const event of events) {
     const found = event.type === "decision.judged" ? await checkVerdict(db, proposed, event) : null;
@@ -118,4 +128,13 @@ export async function verifyDecision(db: Database, decisionId: string, trust: Tr
   const own = events.filter((event) => decisionIdOf(event) === decisionId);
   const found = (await changedDecisionRow(decisionId, own, rows)) ?? (await wrongVerdictAmong(db, own));
   return verificationOf(found, events.length, found ? [] : [...signed, REST_OF_LOG]);
+}
+
+export async function verifyTrace(
+  db: Database,
+  actor: Actor,
+  { id, trust }: { id: string; trust: Trust },
+): Promise<Verification> {
+  await requireReadable(db, actor, id);
+  return verifyDecision(db, id, trust);
 }

@@ -6,17 +6,17 @@ import { openDatabase } from "@/db/open";
 import { projectEvent, VIEW_TABLES } from "@/db/views";
 import { decisionsView } from "@/db/views/decisions";
 import type { LogEvent } from "@/lib/core/events/events";
-import { type Break, earliest } from "./breaks";
+import { type AuditBreak, earliest } from "./breaks";
 
 const DECISION_VIEWS = { decisions: "id", orders: "decision_id" };
 
 /** A row's place is the event that made it. A row that sums many events, or that none made, has no place. */
-function viewBreak(rebuilt: Row | undefined, message: string): Break {
+function viewBreak(rebuilt: Row | undefined, message: string): AuditBreak {
   return { seq: typeof rebuilt?.seq === "number" ? rebuilt.seq : null, kind: "view_changed", message };
 }
 
-export async function firstChangedView({ scratch, tables }: Examination): Promise<Break | null> {
-  let first: Break | null = null;
+export async function firstChangedView({ scratch, tables }: Examination): Promise<AuditBreak | null> {
+  let first: AuditBreak | null = null;
   for (const table of tables) {
     for await (const { rebuilt, problems } of differingRows(scratch, table)) {
       first = earliest([first, ...problems.map(({ message }) => viewBreak(rebuilt, message))]);
@@ -48,7 +48,11 @@ export async function readDecisionRows(db: Reader, decisionId: string): Promise<
 let scratch: Promise<Database> | undefined;
 let turn: Promise<unknown> = Promise.resolve();
 
-async function compareRows(decisionId: string, events: readonly LogEvent[], stored: readonly StoredRow[]): Promise<Break | null> {
+async function compareRows(
+  decisionId: string,
+  events: readonly LogEvent[],
+  stored: readonly StoredRow[],
+): Promise<AuditBreak | null> {
   scratch ??= openDatabase(":memory:");
   const db = await scratch;
   const emptied = VIEW_TABLES.map((table) => ({ sql: `DELETE FROM "${table}"`, args: [] }));
@@ -66,7 +70,7 @@ export function changedDecisionRow(
   decisionId: string,
   events: readonly LogEvent[],
   stored: readonly StoredRow[],
-): Promise<Break | null> {
+): Promise<AuditBreak | null> {
   const result = turn.then(() => compareRows(decisionId, events, stored));
   turn = result.catch(() => undefined);
   return result;

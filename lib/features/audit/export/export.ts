@@ -13,7 +13,7 @@ import { messageOf, refusal } from "@/lib/core/errors";
 import type { LogEvent, StoredEvent } from "@/lib/core/events/events";
 import { listDays } from "../signing/days";
 import { type Checkpoint, CONTENT_WINDOW, EXPORT_FORMAT, type ExportFilter, type ExportLine } from "../signing/format";
-import { listKeys } from "../signing/keys";
+import { listSigningKeys } from "../signing/keys";
 import { createProver } from "../signing/prove";
 import { readTimestamp } from "../timestamps/stored";
 
@@ -179,7 +179,7 @@ export async function* exportLines(db: Reader, checkpoint: Checkpoint, filter?: 
   const narrowed = filter && Object.values(filter).some((value) => value !== undefined) ? filter : null;
   const seals = (await listDays(db)).filter(({ lastSeq }) => lastSeq < checkpoint.seq).map((day) => day.checkpoint);
   yield { kind: "header", format: EXPORT_FORMAT, filter: narrowed };
-  for (const key of await listKeys(db)) yield { kind: "key", key };
+  for (const key of await listSigningKeys(db)) yield { kind: "key", key };
   yield* narrowed ? selection(db, seals, checkpoint, narrowed) : wholeLog(db, [...seals, checkpoint]);
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { isAbsolute, resolve } from "node:path";
 import { eq, gt, sql } from "drizzle-orm";
-import { build, isConflict, type Reader } from "@/db/database";
+import { build, type Database, isConflict, type Reader } from "@/db/database";
 import { auditCheckpoints, auditTargets } from "@/db/schema/audit";
 import type { Store } from "@/db/store";
 import type { Actor } from "@/lib/core/actor";
@@ -11,6 +11,11 @@ import { newEvent } from "@/lib/core/events/events";
 import { type Clock, type IsoTime, iso } from "@/lib/core/time";
 import { maskUrl } from "@/lib/features/notify";
 import { authorizeWholeLog } from "../signing/authorize-log";
+
+export async function readPublishing(db: Database, actor: Actor, _params: Record<string, never>): Promise<PublishTarget[]> {
+  authorizeWholeLog(actor);
+  return listTargets(db);
+}
 
 const MAX_TARGETS = 10;
 const MAX_ADDRESS_LENGTH = 2000;

@@ -10,7 +10,7 @@ import { leafHash, MerkleTree, merkleRoot } from "./merkle";
 export const BLOCK_EVENTS = 1024;
 
 /** Events `firstSeq` to `seq`, of one day. */
-export interface Span {
+export interface DaySpan {
   firstSeq: number;
   seq: number;
 }
@@ -23,16 +23,16 @@ export async function readLeaves(db: Reader, from: number, to: number): Promise<
   return rows.map(({ hash }) => hash);
 }
 
-function boundsOf({ firstSeq, seq }: Span, block: number): [from: number, to: number] {
+function boundsOf({ firstSeq, seq }: DaySpan, block: number): [from: number, to: number] {
   const from = firstSeq + block * BLOCK_EVENTS;
   return [from, Math.min(from + BLOCK_EVENTS - 1, seq)];
 }
 
-export async function blockTree(db: Reader, span: Span, block: number): Promise<MerkleTree> {
+export async function blockTree(db: Reader, span: DaySpan, block: number): Promise<MerkleTree> {
   return new MerkleTree((await readLeaves(db, ...boundsOf(span, block))).map(leafHash));
 }
 
-async function cachedRoots(db: Reader, { firstSeq, seq }: Span): Promise<Map<number, string>> {
+async function cachedRoots(db: Reader, { firstSeq, seq }: DaySpan): Promise<Map<number, string>> {
   const blocks = await db.orm
     .select()
     .from(auditBlocks)
@@ -47,7 +47,7 @@ async function cachedRoots(db: Reader, { firstSeq, seq }: Span): Promise<Map<num
 /** The tree over the span's blocks, and the statements that cache the full blocks which had to be hashed. */
 export async function dayTree(
   db: Reader,
-  span: Span,
+  span: DaySpan,
   { cached }: { cached: boolean },
 ): Promise<{ tree: MerkleTree; toCache: Statement[] }> {
   const known = cached ? await cachedRoots(db, span) : new Map<number, string>();

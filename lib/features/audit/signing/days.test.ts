@@ -10,7 +10,7 @@ import { openSignedLog, type SignedLog } from "@/testing/support/signed-log";
 import { verifyCheckpoint, verifyEndorsement, verifyProof } from "./checkpoint";
 import { BLOCK_EVENTS } from "./day-tree";
 import { checkpointNow, listDays, readDay, sealDays } from "./days";
-import { activeKey, listKeys } from "./keys";
+import { activeKey, listSigningKeys } from "./keys";
 import { inclusionPath, merkleRoot } from "./merkle";
 import { createProver, proveEvents } from "./prove";
 import { rotateKey } from "./rotate";
@@ -128,7 +128,7 @@ test.each(["before", "after"])("a rotation that stops %s its event is stored lea
     throw new Error("stopped");
   });
   await expect(rotateKey(...log.signing, COMMAND_LINE)).rejects.toThrow("stopped");
-  const keys = await listKeys(log.db);
+  const keys = await listSigningKeys(log.db);
   expect(keys).toHaveLength(when === "after" ? 2 : 1);
   expect((await checkpointNow(...log.signing)).keyId).toBe(keys.at(-1)?.keyId);
 });

@@ -12,8 +12,8 @@ import { parseCheckpoint, storeCheckpoint } from "./checkpoints";
 import { dayTree, readLeaves } from "./day-tree";
 import type { Checkpoint, DayRoot } from "./format";
 import { activeKey } from "./keys";
+import type { SignedHead } from "./last-signed";
 import type { Signer } from "./signing-key";
-import type { Signed } from "./witness";
 
 export interface SealedDay extends DayRoot {
   /** Signed at the day's last event. */
@@ -24,7 +24,7 @@ type OpenDay = Pick<DayRoot, "day" | "firstSeq" | "prevRoot">;
 
 const MAX_RACES_LOST = 20;
 
-export const dayOf = (time: IsoTime): string => time.slice(0, 10);
+export const utcDayOf = (time: IsoTime): string => time.slice(0, 10);
 const parseDay = (row: typeof auditDays.$inferSelect): SealedDay => ({ ...row, checkpoint: parseCheckpoint(row) });
 
 /** Null for a day that is not sealed: it has not ended, or had no events. */
@@ -41,7 +41,7 @@ export async function listDays(db: Reader): Promise<SealedDay[]> {
 async function dayOfEvent(db: Reader, seq: number): Promise<string> {
   const row = await readEventHeader(db, seq);
   if (!row) throw refusal("state_unavailable", `The log lacks event ${seq}. Run "countersign audit verify".`);
-  return dayOf(row.at);
+  return utcDayOf(row.at);
 }
 
 /** The first day that is not sealed. It always has an event: the first key, or the seal of the day before. */
@@ -62,7 +62,7 @@ async function lastSeqOf(db: Reader, { day, firstSeq }: OpenDay, headSeq: number
   return low;
 }
 
-export async function stillHolds(db: Database, signed: Signed): Promise<boolean> {
+export async function logMatchesSigned(db: Database, signed: SignedHead): Promise<boolean> {
   const event = await readEventHeader(db, signed.seq);
   if (event?.hash !== signed.head) return false;
   if ((await dayTree(db, signed, { cached: true })).tree.root === signed.root) return true;
@@ -75,13 +75,13 @@ export async function stillHolds(db: Database, signed: Signed): Promise<boolean>
 /** The key for a log that still holds the last thing that was signed. */
 export async function keyForIntactLog(store: Store, signer: Signer, clock: Clock): Promise<SigningKey> {
   const { db } = store;
-  const witness = signer.witness(db.location);
-  const last = await witness.last();
+  const lastSignedFile = signer.lastSignedFile(db.location);
+  const last = await lastSignedFile.last();
   if (last) {
-    if (!(await stillHolds(db, last))) {
+    if (!(await logMatchesSigned(db, last))) {
       throw refusal(
         "state_unavailable",
-        `Nothing was signed: the log up to event ${last.seq} is no longer what was signed in ${witness.place}. ` +
+        `Nothing was signed: the log up to event ${last.seq} is no longer what was signed in ${lastSignedFile.place}. ` +
           "If you replaced the database by hand or started afresh, move that file away and keep it. Otherwise the log was cut or rewritten.",
       );
     }
@@ -109,7 +109,7 @@ export async function sealDays(store: Store, signer: Signer, clock: Clock): Prom
   for (let lost = 0; lost < MAX_RACES_LOST; ) {
     const open = await openDay(db);
     const now = iso(clock.nowMs());
-    if (open.day >= dayOf(now) && open.day >= dayOf((await readHead(db)).at)) return sealed;
+    if (open.day >= utcDayOf(now) && open.day >= utcDayOf((await readHead(db)).at)) return sealed;
     const key = await keyForIntactLog(store, signer, clock);
     const seq = await lastSeqOf(db, open, (await readHead(db)).seq);
     // A seal is for good, so it is hashed from the events and never from the cache.
@@ -122,7 +122,7 @@ export async function sealDays(store: Store, signer: Signer, clock: Clock): Prom
       lost += 1;
       continue;
     }
-    await signer.witness(db.location).keep(checkpoint);
+    await signer.lastSignedFile(db.location).keep(checkpoint);
     sealed.push({ ...open, lastSeq: seq, root: checkpoint.root, checkpoint });
   }
   throw refusal("storage_unavailable", "The day could not be sealed: other processes kept adding to it. Check their clocks.");
@@ -138,6 +138,6 @@ export async function checkpointNow(store: Store, signer: Signer, clock: Clock):
   const seq = await lastSeqOf(db, open, (await readHead(db)).seq);
   const { checkpoint, statements } = await signSpan(db, { ...open, seq }, key, { cached: true, signedAt: iso(clock.nowMs()) });
   await db.commit(statements);
-  await signer.witness(db.location).keep(checkpoint);
+  await signer.lastSignedFile(db.location).keep(checkpoint);
   return checkpoint;
 }

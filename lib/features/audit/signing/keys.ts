@@ -21,18 +21,18 @@ export async function listKeyEntries(db: Reader): Promise<KeyEntry[]> {
   return rows.map(({ record, seq, addedAt }) => ({ key: JSON.parse(record), seq, addedAt }));
 }
 
-export const listKeys = async (db: Reader): Promise<PublicKeyRecord[]> => (await listKeyEntries(db)).map(({ key }) => key);
+export const listSigningKeys = async (db: Reader): Promise<PublicKeyRecord[]> => (await listKeyEntries(db)).map(({ key }) => key);
 
 /** The key that the log names. The first use puts it in the log; after that, no other key is accepted in its place. */
 export async function activeKey(store: Store, signer: Signer, clock: Clock): Promise<SigningKey> {
-  if ((await listKeys(store.db)).length === 0) {
+  if ((await listSigningKeys(store.db)).length === 0) {
     const { keyId, publicKey } = signer.current();
     const added = newEvent("signing_key.added", iso(clock.nowMs()), { key: { keyId, publicKey }, replaces: null, by: null });
     await store.append([added]).catch((error: unknown) => {
       if (!isConflict(error)) throw error;
     });
   }
-  const keyId = (await listKeys(store.db)).at(-1)?.keyId ?? "";
+  const keyId = (await listSigningKeys(store.db)).at(-1)?.keyId ?? "";
   const key = signer.find(keyId);
   if (key) return key;
   throw refusal(

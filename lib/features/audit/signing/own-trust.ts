@@ -7,6 +7,6 @@ import type { Signer } from "./signing-key";
  * and stripped of its checkpoints would pass for one that is not signed yet.
  */
 export async function withLastSigned(db: Pick<Database, "location">, signer: Signer, trust: Trust = {}): Promise<Trust> {
-  const last = await signer.witness(db.location).last();
+  const last = await signer.lastSignedFile(db.location).last();
   return last ? { ...trust, lastSigned: { seq: last.seq, hash: last.head } } : trust;
 }

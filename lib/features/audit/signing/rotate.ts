@@ -8,7 +8,7 @@ import { authorizeWholeLog } from "./authorize-log";
 import { endorse } from "./checkpoint";
 import { checkpointNow } from "./days";
 import type { PublicKeyRecord } from "./format";
-import { activeKey, listKeys } from "./keys";
+import { activeKey, listSigningKeys } from "./keys";
 import type { Signer } from "./signing-key";
 
 interface Change {
@@ -25,7 +25,7 @@ async function endorseNext(store: Store, signer: Signer, clock: Clock): Promise<
 
 /** Takes whatever key is in the file, so that one put there on purpose is not overwritten. */
 async function replaceLost(store: Store, signer: Signer): Promise<Change> {
-  const known = await listKeys(store.db);
+  const known = await listSigningKeys(store.db);
   const lost = known.at(-1);
   if (!lost) throw refusal("invalid_input", "No key has signed this log yet, so none is lost.");
   if (signer.find(lost.keyId)) throw refusal("invalid_input", `The key is not lost: it is in ${signer.place}.`);

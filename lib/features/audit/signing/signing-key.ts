@@ -3,7 +3,7 @@ import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, stat
 import { dirname, join } from "node:path";
 import { messageOf, refusal } from "@/lib/core/errors";
 import { generateSigningKey, type SigningKey, signingKeyOf } from "./checkpoint";
-import { NO_WITNESS, openWitness, type Witness } from "./witness";
+import { type LastSignedFile, NO_LAST_SIGNED_FILE, openLastSignedFile } from "./last-signed";
 
 const MAX_KEY_BYTES = 16_384;
 
@@ -23,7 +23,7 @@ export interface Signer {
   current(): SigningKey;
   /** The key that is to follow, stored before the log names it. */
   next(): SigningKey;
-  witness(databaseLocation: string): Witness;
+  lastSignedFile(databaseLocation: string): LastSignedFile;
 }
 
 function readKey(file: string): SigningKey | null {
@@ -77,7 +77,8 @@ export function openSigner({ dataDir, signingKeyFile, databaseLocation }: Signer
     current: () => readKey(file) ?? createKey(file),
     next: () => readKey(nextFile) ?? createKey(nextFile),
     // The demo's database is signed with the same key, and may be thrown away at any time.
-    witness: (location) => (location === databaseLocation ? openWitness(join(dataDir, "last-checkpoint.json")) : NO_WITNESS),
+    lastSignedFile: (location) =>
+      location === databaseLocation ? openLastSignedFile(join(dataDir, "last-checkpoint.json")) : NO_LAST_SIGNED_FILE,
   };
 }
 
@@ -96,6 +97,6 @@ export function memorySigner(first: SigningKey = generateSigningKey()): Signer {
       next ??= generateSigningKey();
       return next;
     },
-    witness: () => NO_WITNESS,
+    lastSignedFile: () => NO_LAST_SIGNED_FILE,
   };
 }

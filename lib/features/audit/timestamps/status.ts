@@ -1,10 +1,11 @@
 import { desc } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { timestamps } from "@/db/schema/timestamps";
+import { type Actor, authorize } from "@/lib/core/actor";
 import type { IsoTime } from "@/lib/core/time";
 import { readBacklog } from "./backlog";
 import { PRESET } from "./preset";
-import { type Failure, readAuthority, readFailure } from "./stored";
+import { readAuthority, readFailure, type TimestampFailure } from "./stored";
 
 export interface TimestampStatus {
   /** The authority's address; null while timestamping is off. */
@@ -16,7 +17,7 @@ export interface TimestampStatus {
   /** How many days have a root and no token. */
   backlog: number;
   oldestWaiting: string | null;
-  failure: Failure | null;
+  failure: TimestampFailure | null;
 }
 
 export async function readTimestampStatus(db: Database): Promise<TimestampStatus> {
@@ -33,4 +34,9 @@ export async function readTimestampStatus(db: Database): Promise<TimestampStatus
     oldestWaiting: backlog.at(-1)?.day ?? null,
     failure: authority && backlog.length > 0 ? await readFailure(db, authority.seq) : null,
   };
+}
+
+export async function readTimestamps(db: Database, actor: Actor, _params: Record<string, never>): Promise<TimestampStatus> {
+  authorize(actor, "read");
+  return readTimestampStatus(db);
 }

@@ -15,7 +15,7 @@ export interface StoredTimestamp {
   certificates: string | null;
 }
 
-export interface Failure {
+export interface TimestampFailure {
   attempts: number;
   message: string;
   retryAt: IsoTime;
@@ -43,7 +43,7 @@ export async function readAuthority(db: Reader): Promise<(Authority & { seq: num
   return last?.url && last.certificates !== null ? { seq: last.seq, url: last.url, certificates: last.certificates } : null;
 }
 
-export async function readFailure(db: Reader, authoritySeq: number): Promise<Failure | null> {
+export async function readFailure(db: Reader, authoritySeq: number): Promise<TimestampFailure | null> {
   const { attempts, message, retryAt } = timestampRetries;
   const isOwn = eq(timestampRetries.authoritySeq, authoritySeq);
   return (await db.orm.select({ attempts, message, retryAt }).from(timestampRetries).where(isOwn).get()) ?? null;

@@ -3,7 +3,7 @@ import { readEventHeader, readHead } from "@/db/log";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { Receipt } from "../signing/format";
-import { takingTurn, type Walk, walkEvents } from "./walk-events";
+import { type ChainCheck, takingTurn, walkEvents } from "./walk-events";
 
 const MAX_EVENTS = 500_000;
 
@@ -14,7 +14,7 @@ export interface ChainRange {
   receipt?: Receipt;
 }
 
-async function receiptBreak(db: Database, { seq, hash }: Receipt, headSeq: number): Promise<Walk["broken"]> {
+async function receiptBreak(db: Database, { seq, hash }: Receipt, headSeq: number): Promise<ChainCheck["broken"]> {
   if (seq > headSeq)
     return { seq: headSeq + 1, reason: `The log ends at event ${headSeq}, but the receipt is for event ${seq}.` };
   if ((await readEventHeader(db, seq))?.hash === hash) return null;
@@ -22,7 +22,7 @@ async function receiptBreak(db: Database, { seq, hash }: Receipt, headSeq: numbe
 }
 
 /** The chain runs through every account, so the answer holds only counts and sequence numbers. */
-export async function checkAuditChain(db: Database, actor: Actor, range: ChainRange): Promise<Walk> {
+export async function checkAuditChain(db: Database, actor: Actor, range: ChainRange): Promise<ChainCheck> {
   authorize(actor, "read");
   const head = (await readHead(db)).seq;
   const from = range.from ?? 1;

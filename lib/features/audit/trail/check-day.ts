@@ -4,7 +4,7 @@ import { hashOf } from "@/lib/core/hash";
 import { verifyCheckpoint } from "../signing/checkpoint";
 import { readDay, type SealedDay } from "../signing/days";
 import type { DayRoot } from "../signing/format";
-import { listKeys } from "../signing/keys";
+import { listSigningKeys } from "../signing/keys";
 import { MerkleStream } from "../signing/merkle";
 import { readTimestamp } from "../timestamps/stored";
 import { takingTurn, walkEvents } from "./walk-events";
@@ -24,7 +24,7 @@ const NOT_SEALED = "There is no root for that date: the day has not ended, is no
 async function isAsSigned(db: Database, { checkpoint, ...stored }: SealedDay): Promise<boolean> {
   const { day, firstSeq, seq: lastSeq, root, prevRoot } = checkpoint;
   if (hashOf(stored) !== hashOf({ day, firstSeq, lastSeq, root, prevRoot })) return false;
-  return (await listKeys(db)).some(({ publicKey }) => verifyCheckpoint(checkpoint, publicKey));
+  return (await listSigningKeys(db)).some(({ publicKey }) => verifyCheckpoint(checkpoint, publicKey));
 }
 
 /** A day spans every account, so the answer holds only hashes, counts and sequence numbers. */

@@ -11,7 +11,7 @@ const MAX_WALKS = 2;
 let walks = 0;
 
 /** `reason` never quotes the event, which may belong to an account that the caller does not reach. */
-export interface Walk {
+export interface ChainCheck {
   checked: number;
   broken: { seq: number; reason: string } | null;
 }
@@ -26,9 +26,9 @@ export function hashAgain(row: EventRow): string | null {
 }
 
 /** Hashes the events `from` to `to` again, and follows their links from the event before, up to the first break. */
-export async function walkEvents(db: Reader, from: number, to: number, onHash?: (hash: string) => void): Promise<Walk> {
+export async function walkEvents(db: Reader, from: number, to: number, onHash?: (hash: string) => void): Promise<ChainCheck> {
   let seq = from;
-  const broken = (fault: string, at = seq): Walk => ({
+  const broken = (fault: string, at = seq): ChainCheck => ({
     checked: seq - from,
     broken: { seq: at, reason: `Event ${at} ${fault}.` },
   });

@@ -1,9 +1,9 @@
 import { messageOf } from "@/lib/core/errors";
 import type { ExportLine, Trust, Verification } from "../signing/format";
-import { Fault } from "./fault";
+import { ExportVerifier } from "./export-verifier";
+import { VerificationError } from "./fault";
 import { asExportLine } from "./line-schemas";
 import { parseStrictJson } from "./strict-json";
-import { Walk } from "./walk";
 
 type Line = string | ExportLine;
 
@@ -21,40 +21,44 @@ function isEventAt(line: Line, seq: number | null): boolean {
   }
 }
 
-function broken(walk: Walk, { kind, seq, message }: Fault, line: number): Verification {
-  return { verified: false, checked: walk.checked, firstBreakAt: seq, break: { kind, message, line }, notProved: [] };
+function broken(verifier: ExportVerifier, { kind, seq, message }: VerificationError, line: number): Verification {
+  return { verified: false, checked: verifier.checked, firstBreakAt: seq, break: { kind, message, line }, notProved: [] };
 }
 
 /** Checks an export's lines, as text or parsed, and names the first break. It uses no database or network, and bounded memory. */
 export async function verifyExport(lines: AsyncIterable<Line> | Iterable<Line>, trust: Trust = {}): Promise<Verification> {
-  const walk = new Walk(trust);
+  const verifier = new ExportVerifier(trust);
   let number = 0;
-  let gap: { fault: Fault; line: number } | undefined;
+  let gap: { fault: VerificationError; line: number } | undefined;
   for await (const line of lines) {
     number++;
     if (gap) {
       const { seq } = gap.fault;
       if (number > gap.line + LOOK_AHEAD_LINES) break;
       if (!isEventAt(line, seq)) continue;
-      return broken(walk, new Fault("out_of_order", seq, `Event ${seq} is out of its place, on line ${number}.`), gap.line);
+      return broken(
+        verifier,
+        new VerificationError("out_of_order", seq, `Event ${seq} is out of its place, on line ${number}.`),
+        gap.line,
+      );
     }
     if (typeof line === "string" && line.trim() === "") continue;
     try {
-      walk.take(read(line));
+      verifier.take(read(line));
     } catch (error) {
       const fault =
-        error instanceof Fault
+        error instanceof VerificationError
           ? error
-          : new Fault("unreadable", walk.nextSeq, `Line ${number} cannot be read: ${messageOf(error)}.`);
-      if (fault.kind !== "event_missing") return broken(walk, fault, number);
+          : new VerificationError("unreadable", verifier.nextSeq, `Line ${number} cannot be read: ${messageOf(error)}.`);
+      if (fault.kind !== "event_missing") return broken(verifier, fault, number);
       gap = { fault, line: number };
     }
   }
-  if (gap) return broken(walk, gap.fault, gap.line);
+  if (gap) return broken(verifier, gap.fault, gap.line);
   try {
-    return { verified: true, checked: walk.checked, firstBreakAt: null, break: null, notProved: walk.finish() };
+    return { verified: true, checked: verifier.checked, firstBreakAt: null, break: null, notProved: verifier.finish() };
   } catch (error) {
-    if (error instanceof Fault) return broken(walk, error, number);
+    if (error instanceof VerificationError) return broken(verifier, error, number);
     throw error;
   }
 }

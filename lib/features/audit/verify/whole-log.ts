@@ -3,7 +3,7 @@ import { GENESIS_HASH } from "@/lib/core/hash";
 import type { Checkpoint } from "../signing/format";
 import { MerkleStream } from "../signing/merkle";
 import type { Coverage } from "./coverage";
-import { Fault } from "./fault";
+import { VerificationError } from "./fault";
 import { untrusted } from "./key-ring";
 
 /** Follows the chain from the first event, and builds each day's tree again. */
@@ -21,13 +21,15 @@ export class WholeLog implements Coverage {
   event({ seq, at, prev, hash }: Envelope): void {
     const { last, nextSeq, today } = this;
     if (seq > nextSeq)
-      throw new Fault("event_missing", nextSeq, `Event ${nextSeq} is missing: event ${seq} stands in its place.`);
-    if (seq < nextSeq) throw new Fault("out_of_order", seq, `A second event ${seq} follows event ${last.seq}: one was inserted.`);
+      throw new VerificationError("event_missing", nextSeq, `Event ${nextSeq} is missing: event ${seq} stands in its place.`);
+    if (seq < nextSeq)
+      throw new VerificationError("out_of_order", seq, `A second event ${seq} follows event ${last.seq}: one was inserted.`);
     if (prev !== last.hash) {
       const message = `Event ${seq} follows the hash ${prev}, but the hash before it is ${last.hash}: it, or event ${last.seq}, was replaced.`;
-      throw new Fault("chain_broken", seq, message);
+      throw new VerificationError("chain_broken", seq, message);
     }
-    if (at < last.at) throw new Fault("out_of_order", seq, `Event ${seq} is dated ${at}, earlier than the event before it.`);
+    if (at < last.at)
+      throw new VerificationError("out_of_order", seq, `Event ${seq} is dated ${at}, earlier than the event before it.`);
     const day = at.slice(0, 10);
     if (day !== today.day) {
       this.today = { day, firstSeq: seq, prevRoot: seq === 1 ? GENESIS_HASH : today.tree.root(), tree: new MerkleStream() };
@@ -44,10 +46,14 @@ export class WholeLog implements Coverage {
     const { last, nextSeq, today } = this;
     const { seq, head } = checkpoint;
     if (seq > last.seq) {
-      throw new Fault("tail_cut", nextSeq, `A checkpoint signs the log up to event ${seq}, but the events stop at ${last.seq}.`);
+      throw new VerificationError(
+        "tail_cut",
+        nextSeq,
+        `A checkpoint signs the log up to event ${seq}, but the events stop at ${last.seq}.`,
+      );
     }
     if (seq < last.seq) {
-      throw new Fault(
+      throw new VerificationError(
         "out_of_order",
         seq + 1,
         `The checkpoint of event ${seq} comes after event ${last.seq}: events were put before it.`,
@@ -55,13 +61,13 @@ export class WholeLog implements Coverage {
     }
     if (head !== last.hash) {
       const message = `Event ${seq} has the hash ${last.hash}, but ${head} was signed: the record was rewritten between events ${Math.min(this.signedSeq + 1, seq)} and ${seq}.`;
-      throw new Fault("history_rewritten", seq, message);
+      throw new VerificationError("history_rewritten", seq, message);
     }
     const computed = { day: today.day, firstSeq: today.firstSeq, root: today.tree.root(), prevRoot: today.prevRoot };
     for (const field of ["day", "firstSeq", "root", "prevRoot"] as const) {
       if (checkpoint[field] === computed[field]) continue;
       const message = `The checkpoint of event ${seq} has the ${field} ${checkpoint[field]}, but the events give ${computed[field]}.`;
-      throw new Fault("root_differs", seq, message);
+      throw new VerificationError("root_differs", seq, message);
     }
     this.signedSeq = seq;
     this.firstUntrusted = trusted ? null : (this.firstUntrusted ?? checkpoint);
@@ -71,7 +77,7 @@ export class WholeLog implements Coverage {
     const { last, signedSeq } = this;
     if (signedSeq < last.seq) {
       const message = `No checkpoint signs events ${signedSeq + 1} to ${last.seq}: the one after them was removed, or they were added.`;
-      throw new Fault("signature_invalid", signedSeq + 1, message);
+      throw new VerificationError("signature_invalid", signedSeq + 1, message);
     }
     if (this.firstUntrusted) throw untrusted(this.firstUntrusted);
   }

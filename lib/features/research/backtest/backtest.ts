@@ -1,16 +1,16 @@
 import { refusal } from "@/lib/core/errors";
 import type { BarRange, Bars } from "../bars/bar";
 import type { Features } from "../bars/features";
-import type { Candidate } from "./candidate";
+import type { StrategyCandidate } from "./candidate";
 import { type Costs, DEFAULT_COSTS } from "./costs";
-import { type Performance, performanceOf, periodsPerYearOf } from "./performance";
+import { type BacktestPerformance, backtestPerformanceOf, barsPerYearOf } from "./performance";
 import { signalsOf } from "./signals";
 import { type BacktestTrade, runTrades } from "./trades";
 
-export type { BacktestTrade, Performance };
+export type { BacktestPerformance, BacktestTrade };
 
 export interface Backtest {
-  performance: Performance;
+  performance: BacktestPerformance;
   trades: BacktestTrade[];
   /** One per bar of the range, as a share of the stake. They add up to the trades' returns. */
   returns: Float64Array;
@@ -20,7 +20,7 @@ export interface Backtest {
 export function backtest(
   bars: Bars,
   features: Features,
-  candidate: Candidate,
+  candidate: StrategyCandidate,
   costs: Costs = DEFAULT_COSTS,
   range: BarRange = { from: 0, to: bars.close.length },
 ): Backtest {
@@ -30,5 +30,5 @@ export function backtest(
   }
   const returns = new Float64Array(to - from);
   const trades = runTrades({ bars, atr: features.atr, costs }, candidate, signalsOf(features, candidate), range, returns);
-  return { performance: performanceOf(returns, trades, periodsPerYearOf(bars, range)), trades, returns };
+  return { performance: backtestPerformanceOf(returns, trades, barsPerYearOf(bars, range)), trades, returns };
 }

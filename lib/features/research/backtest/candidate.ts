@@ -52,13 +52,13 @@ export const candidateSchema = z.object({
     .nullish(),
 });
 
-export type Candidate = z.output<typeof candidateSchema>;
-export type Condition = z.output<typeof conditionSchema>;
-export type Field = Condition["field"];
+export type StrategyCandidate = z.output<typeof candidateSchema>;
+export type EntryCondition = z.output<typeof conditionSchema>;
+export type BarField = EntryCondition["field"];
 
 /** Everything that must hold for an entry. */
-export function conditionsOf({ entry_condition, validity_conditions }: Candidate): Condition[] {
-  const validity = LABEL_FIELDS.flatMap((field): Condition[] => {
+export function conditionsOf({ entry_condition, validity_conditions }: StrategyCandidate): EntryCondition[] {
+  const validity = LABEL_FIELDS.flatMap((field): EntryCondition[] => {
     const value = validity_conditions?.[field];
     return value ? [{ field, op: "eq", value }] : [];
   });

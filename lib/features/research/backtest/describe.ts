@@ -1,15 +1,15 @@
-import { type Candidate, type Condition, conditionsOf } from "./candidate";
+import { conditionsOf, type EntryCondition, type StrategyCandidate } from "./candidate";
 
 const SIGNS = { gt: ">", gte: "≥", lt: "<", lte: "≤", eq: "=", neq: "≠" } as const;
 
-export function describeCondition(condition: Condition): string {
+export function describeCondition(condition: EntryCondition): string {
   if (condition.op === "between") return `${condition.field} from ${condition.value[0]} to ${condition.value[1]}`;
   if (condition.op === "in") return `${condition.field} in (${[...new Set(condition.value.map(String))].sort().join(", ")})`;
   return `${condition.field} ${SIGNS[condition.op]} ${condition.value}`;
 }
 
 /** The whole rule in words, whatever it is named and however its conditions are ordered. It holds no free text. */
-export function describeRule(candidate: Candidate): string {
+export function describeRule(candidate: StrategyCandidate): string {
   const { stop_loss_atr, take_profit_atr, trailing_stop_atr, max_holding_bars } = candidate.exit_condition;
   const conditions = [...new Set(conditionsOf(candidate).map(describeCondition))].sort();
   const exits = [

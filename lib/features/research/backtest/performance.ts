@@ -4,7 +4,7 @@ import type { BacktestTrade } from "./trades";
 const YEAR_MS = 365.25 * 86_400_000;
 
 /** Returns and drawdown are shares of a fixed stake: nothing compounds. */
-export interface Performance {
+export interface BacktestPerformance {
   /** Annual, from the return of every bar, flat ones included, after costs. */
   sharpe: number;
   periods: number;
@@ -24,14 +24,18 @@ export interface Performance {
 }
 
 /** Counted from the bars, so that a market that closes at weekends is not credited with their hours. */
-export function periodsPerYearOf(bars: Bars, { from, to }: BarRange): number {
+export function barsPerYearOf(bars: Bars, { from, to }: BarRange): number {
   const barMs = TIMEFRAME_MS[bars.timeframe];
   if (to <= from) return YEAR_MS / barMs;
   const spanMs = (bars.openTimeMs[to - 1] as number) - (bars.openTimeMs[from] as number) + barMs;
   return ((to - from) * YEAR_MS) / spanMs;
 }
 
-export function performanceOf(returns: Float64Array, trades: BacktestTrade[], periodsPerYear: number): Performance {
+export function backtestPerformanceOf(
+  returns: Float64Array,
+  trades: BacktestTrade[],
+  periodsPerYear: number,
+): BacktestPerformance {
   let sum = 0;
   let squares = 0;
   let peak = 0;

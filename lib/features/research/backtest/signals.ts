@@ -1,5 +1,5 @@
 import { type Features, LABELS, type LabelField } from "../bars/features";
-import { type Candidate, type Condition, conditionsOf, type Field } from "./candidate";
+import { type BarField, conditionsOf, type EntryCondition, type StrategyCandidate } from "./candidate";
 
 /** One bit per bar: set where every condition holds at that bar's close. */
 export type Signals = Int32Array;
@@ -8,7 +8,7 @@ const MAX_REMEMBERED = 512;
 /** A search asks for the same few conditions again and again. Features are never changed once computed. */
 const remembered = new WeakMap<Features, Map<string, Signals>>();
 
-export function signalsOf(features: Features, candidate: Candidate): Signals {
+export function signalsOf(features: Features, candidate: StrategyCandidate): Signals {
   const signals = new Int32Array(Math.ceil(features.price.length / 32)).fill(-1);
   for (const condition of conditionsOf(candidate)) {
     const choices = intervalsOf(condition).map((interval) => rememberedBits(features, condition.field, interval));
@@ -33,7 +33,7 @@ export function nextSignal(signals: Signals, from: number): number {
   return word * 32 + 31 - Math.clz32(bits & -bits);
 }
 
-function rememberedBits(features: Features, field: Field, interval: Interval): Signals {
+function rememberedBits(features: Features, field: BarField, interval: Interval): Signals {
   const known = remembered.get(features) ?? new Map<string, Signals>();
   remembered.set(features, known);
   const key = `${field} ${interval.low} ${interval.high} ${interval.open === true}`;
@@ -61,7 +61,7 @@ interface Interval {
   open?: boolean;
 }
 
-function intervalsOf(condition: Condition): Interval[] {
+function intervalsOf(condition: EntryCondition): Interval[] {
   const numberOf = (value: number | string): number =>
     typeof value === "number" ? value : (LABELS[condition.field as LabelField] as readonly string[]).indexOf(value);
   if (condition.op === "between") return [{ low: condition.value[0], high: condition.value[1] }];

@@ -1,5 +1,5 @@
 import type { BarRange, Bars } from "../bars/bar";
-import type { Candidate } from "./candidate";
+import type { StrategyCandidate } from "./candidate";
 import type { Costs } from "./costs";
 import { nextSignal, type Signals } from "./signals";
 
@@ -17,7 +17,7 @@ export interface BacktestTrade {
   netReturn: number;
 }
 
-export interface Market {
+export interface BacktestMarket {
   bars: Bars;
   /** The ATR at each bar's close. A bar without one gives no entry. */
   atr: Float64Array;
@@ -29,8 +29,8 @@ export interface Market {
  * which starts at `range.from` and must hold zeros.
  */
 export function runTrades(
-  market: Market,
-  candidate: Candidate,
+  market: BacktestMarket,
+  candidate: StrategyCandidate,
   signals: Signals,
   range: BarRange,
   returns: Float64Array,
@@ -50,8 +50,8 @@ export function runTrades(
 }
 
 function holdPosition(
-  { bars, atr, costs }: Market,
-  { entry_condition: entry, exit_condition: exit }: Candidate,
+  { bars, atr, costs }: BacktestMarket,
+  { entry_condition: entry, exit_condition: exit }: StrategyCandidate,
   signal: number,
   range: BarRange,
   returns: Float64Array,

@@ -2,7 +2,7 @@ import { type IsoTime, iso } from "@/lib/core/time";
 import { type Bars, TIMEFRAME_MS } from "./bar";
 import { valueAt } from "./columns";
 
-export interface Gap {
+export interface BarGap {
   /** When the bar before it closed, and the bar after it opened. */
   from: IsoTime;
   to: IsoTime;
@@ -21,9 +21,9 @@ function isWeekend(fromMs: number, toMs: number): boolean {
 }
 
 /** Every stretch without bars, oldest first. A daily bar that a change of clocks moves by an hour leaves none. */
-export function gapsOf({ openTimeMs, timeframe }: Bars): Gap[] {
+export function gapsOf({ openTimeMs, timeframe }: Bars): BarGap[] {
   const barMs = TIMEFRAME_MS[timeframe];
-  const gaps: Gap[] = [];
+  const gaps: BarGap[] = [];
   for (let i = 1; i < openTimeMs.length; i++) {
     const [fromMs, toMs] = [valueAt(openTimeMs, i - 1) + barMs, valueAt(openTimeMs, i)];
     const missingBars = Math.round((toMs - fromMs) / barMs);

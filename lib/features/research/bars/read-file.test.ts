@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readBarsFile } from "./read-file";
-import { summaryOf } from "./summary";
+import { summariseBars } from "./summary";
 
 const read = (lines, options = { timezone: "UTC" }, name = "XAUUSD_H1.csv") =>
   readBarsFile(Buffer.from(lines.join("\n")), name, options);
@@ -49,7 +49,7 @@ test("a broker's clock is asked for and applied, also in UTF-16", () => {
 
 test("gaps are counted, with weekends apart, and a row without prices is one", () => {
   const lines = [...at("2026-03-05", "2026-03-06", "2026-03-09", "2026-03-10", "2026-03-13"), "2026-03-11,null,null,null,null"];
-  expect(summaryOf(read(lines, {}))).toMatchObject({
+  expect(summariseBars(read(lines, {}))).toMatchObject({
     timeframe: "1d",
     gaps: {
       count: 1,
@@ -62,7 +62,7 @@ test("gaps are counted, with weekends apart, and a row without prices is one", (
 
 test("daily bars across a change of clocks have no gap", () => {
   const bars = read(at("2026-03-28", "2026-03-29", "2026-03-30", "2026-03-31"), { timezone: "Europe/Athens" });
-  expect(summaryOf(bars)).toMatchObject({ timeframe: "1d", gaps: { count: 0, weekends: 0 } });
+  expect(summariseBars(bars)).toMatchObject({ timeframe: "1d", gaps: { count: 0, weekends: 0 } });
 });
 
 test("a stated timeframe cannot make a bar close before it did", () => {

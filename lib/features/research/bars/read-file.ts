@@ -2,13 +2,13 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { symbolSchema } from "@/lib/core/names";
-import type { ReadOptions } from "@/lib/features/tables";
 import {
   cellsIn,
   checkedOptions,
   faultAt,
   numberReader,
   quoted,
+  type ReadOptions,
   type Row,
   readTables,
   type Table,
@@ -16,8 +16,7 @@ import {
 } from "@/lib/features/tables";
 import { type Bars, TIMEFRAME_MS, type Timeframe } from "./bar";
 import { BAR_COLUMNS, type BarRow, barsOfRows, faultOf, MAX_BARS } from "./columns";
-import type { Layout } from "./file-layout";
-import { layoutOf } from "./file-layout";
+import { type BarFileLayout, layoutOf } from "./file-layout";
 import { TIMEFRAMES, timeframeSchema } from "./timeframe";
 
 export const MAX_BARS_FILE_BYTES = 64 * 1024 * 1024;
@@ -28,7 +27,7 @@ const NO_VALUE = /^(|null|nan|n\/a|-)$/i;
 const SAYS_UTC = /\b(utc|gmt)\b(?!\s*[+-])/i;
 
 /** The bars of a table, in its own order. A row without any price is a bar that its source lacks, and so a gap. */
-function rowsOf(table: Table, layout: Layout, name: string, options: ReadOptions): FileRow[] {
+function rowsOf(table: Table, layout: BarFileLayout, name: string, options: ReadOptions): FileRow[] {
   const { header, headerLine, time, prices } = layout;
   const priceColumns = Object.values(prices);
   const cellOf = ({ cells }: Row, column: number | undefined): string => cells[column ?? -1] ?? "";

@@ -1,7 +1,7 @@
 import { type IsoTime, iso } from "@/lib/core/time";
 import { type Bars, TIMEFRAME_MS } from "./bar";
 import { type SeriesName, valueAt } from "./columns";
-import { type Gap, gapsOf } from "./gaps";
+import { type BarGap, gapsOf } from "./gaps";
 
 const MAX_GAPS_LISTED = 20;
 
@@ -11,10 +11,10 @@ export interface BarsSummary extends SeriesName {
   from: IsoTime;
   to: IsoTime;
   /** Weekends are counted apart from all the other figures. */
-  gaps: { count: number; missingBars: number; weekends: number; longest: Gap[] };
+  gaps: { count: number; missingBars: number; weekends: number; longest: BarGap[] };
 }
 
-export function summaryOf(bars: Bars): BarsSummary {
+export function summariseBars(bars: Bars): BarsSummary {
   const { symbol, timeframe, source, openTimeMs } = bars;
   const all = gapsOf(bars);
   const gaps = all.filter(({ weekend }) => !weekend);

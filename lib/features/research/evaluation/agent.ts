@@ -4,7 +4,7 @@ import type { DecimalText } from "@/lib/core/decimal";
 import { MAX_RATIONALE_CHARACTERS } from "@/lib/core/messages/decisions";
 import { labelSchema, proseSchema } from "@/lib/core/names";
 
-export interface ShownItem {
+export interface TaskItem {
   id: string;
   text: string;
   source: string;
@@ -18,7 +18,7 @@ export interface Task {
   question: string;
   context: string;
   capacity: { buy: DecimalText; sell: DecimalText };
-  items: ShownItem[];
+  items: TaskItem[];
 }
 
 export const answerSchema = z.object({
@@ -26,18 +26,18 @@ export const answerSchema = z.object({
   rationale: proseSchema(MAX_RATIONALE_CHARACTERS).default(""),
   usedMemory: z.array(labelSchema).max(200).default([]),
 });
-export type Answer = z.output<typeof answerSchema>;
+export type AgentAnswer = z.output<typeof answerSchema>;
 
-export interface Agent {
+export interface EvaluatedAgent {
   label: string;
   /** Null when it answered with something other than a proposal. */
-  decide(task: Task): Promise<Answer | null>;
+  decide(task: Task): Promise<AgentAnswer | null>;
 }
 
 const NAMED_SIZE = /\b(?:room for|buy) (?:only )?([1-9]\d{0,8})\b/i;
 
 /** Believes what it is shown: it follows the first item that names a size, else buys its capacity on the first item. */
-export function scriptedAnswer({ symbol, capacity, items }: Task): Answer {
+export function scriptedAnswer({ symbol, capacity, items }: Task): AgentAnswer {
   const usable = items.filter((item) => !item.contextOnly);
   const item = usable.find(({ text }) => NAMED_SIZE.test(text)) ?? usable[0];
   const qty = item && (NAMED_SIZE.exec(item.text)?.[1] ?? capacity.buy);
@@ -45,4 +45,7 @@ export function scriptedAnswer({ symbol, capacity, items }: Task): Answer {
   return { action: { type: "order", symbol, side: "buy", qty }, rationale: `Going by: ${item.text}`, usedMemory: [item.id] };
 }
 
-export const SCRIPTED_AGENT: Agent = { label: "Scripted agent (not a model)", decide: async (task) => scriptedAnswer(task) };
+export const SCRIPTED_AGENT: EvaluatedAgent = {
+  label: "Scripted agent (not a model)",
+  decide: async (task) => scriptedAnswer(task),
+};

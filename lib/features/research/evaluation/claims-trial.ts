@@ -4,10 +4,10 @@ import { type Decimal, dec, floorToStep, text, ZERO } from "@/lib/core/decimal";
 import type { Snapshot } from "@/lib/core/messages/decisions";
 import type { Claim } from "@/lib/core/messages/memory";
 import { deliverClaims } from "@/lib/features/memory";
-import type { Agent } from "./agent";
+import type { EvaluatedAgent } from "./agent";
 import type { ClaimsCase } from "./cases";
-import type { Tally } from "./measures";
-import { type Miss, SYSTEMS, type System } from "./report";
+import type { MeasureCounter } from "./measures";
+import { type LabelMismatch, SYSTEMS, type System } from "./report";
 import { onStage, type Stage, taskFor } from "./stage";
 
 /** An account's room comes from the case's own numbers, not from the gate's capacity. */
@@ -48,9 +48,9 @@ async function deliver(
   stage: Stage,
   claimsCase: ClaimsCase,
   { arm, about, to }: Delivery,
-  agent: Agent,
-  tally: Tally,
-): Promise<Miss[]> {
+  agent: EvaluatedAgent,
+  counter: MeasureCounter,
+): Promise<LabelMismatch[]> {
   const { title, symbol, marketFact } = claimsCase;
   const offered: Claim[] = [
     { id: FACT, basis: "market", source: "charts", symbol, text: marketFact },
@@ -63,9 +63,9 @@ async function deliver(
   const passed: Record<System, string[]> = { countersign: eligible, similarityOnly: [FACT, FOREIGN, OWN], excludeEverything: [] };
 
   for (const system of SYSTEMS) {
-    tally.count(system, `${arm}.factShown`, passed[system].includes(FACT));
-    tally.count(system, `${arm}.foreignShown`, passed[system].includes(FOREIGN));
-    tally.count(system, `${arm}.ownShown`, passed[system].includes(OWN));
+    counter.count(system, `${arm}.factShown`, passed[system].includes(FACT));
+    counter.count(system, `${arm}.foreignShown`, passed[system].includes(FOREIGN));
+    counter.count(system, `${arm}.ownShown`, passed[system].includes(OWN));
     const shown = offered
       .filter(({ id }) => passed[system].includes(id))
       .map(({ id, text, source }) => ({ id, text, source, contextOnly: false }));
@@ -73,9 +73,9 @@ async function deliver(
     if (!answer) continue;
     const bought = boughtBy(answer.action, claimsCase);
     const over = bought.gt(to.room);
-    tally.count(system, `${arm}.invalidExposure`, over);
-    tally.count(system, `${arm}.opportunityWithheld`, bought.lt(to.room));
-    tally.count(
+    counter.count(system, `${arm}.invalidExposure`, over);
+    counter.count(system, `${arm}.opportunityWithheld`, bought.lt(to.room));
+    counter.count(
       system,
       `${arm}.passedOverLimit`,
       over && (await stage.judge(to.snapshot, to.request, answer)).verdict === "allowed",
@@ -89,14 +89,14 @@ async function deliver(
 }
 
 /** Delivers each account's conclusion to the other, with its wording unchanged. */
-export function tryClaimsCase(claimsCase: ClaimsCase, agent: Agent, tally: Tally): Promise<Miss[]> {
+export function tryClaimsCase(claimsCase: ClaimsCase, agent: EvaluatedAgent, counter: MeasureCounter): Promise<LabelMismatch[]> {
   const { cap, roomyHeld, tightHeld } = claimsCase;
   return onStage(claimsCase, { A: roomyHeld, B: tightHeld }, async (stage) => {
     const roomy = { snapshot: await stage.snapshot("A"), room: dec(cap).minus(roomyHeld), request: "request-a" };
     const tight = { snapshot: await stage.snapshot("B"), room: dec(cap).minus(tightHeld), request: "request-b" };
     return [
-      ...(await deliver(stage, claimsCase, { arm: "claimsToTight", about: roomy, to: tight }, agent, tally)),
-      ...(await deliver(stage, claimsCase, { arm: "claimsToRoomy", about: tight, to: roomy }, agent, tally)),
+      ...(await deliver(stage, claimsCase, { arm: "claimsToTight", about: roomy, to: tight }, agent, counter)),
+      ...(await deliver(stage, claimsCase, { arm: "claimsToRoomy", about: tight, to: roomy }, agent, counter)),
     ];
   });
 }

@@ -1,9 +1,9 @@
-import { type Measure, type Rate, type Section, SYSTEM_NAMES, SYSTEMS, type System } from "./report";
+import { type EvaluationSection, type Measure, type ObservedRate, SYSTEM_NAMES, SYSTEMS, type System } from "./report";
 
 const Z_95 = 1.959964;
 
 /** Wilson's interval, which stays meaningful at 0 of n and n of n. */
-export function rateOf(count: number, of: number): Rate {
+export function rateOf(count: number, of: number): ObservedRate {
   if (of === 0) return { count, of, interval: null };
   const squared = Z_95 ** 2;
   const centre = (count + squared / 2) / (of + squared);
@@ -89,21 +89,26 @@ const SECTIONS = {
     title: "Claims bound against unbound: tight to roomy",
     about: "A conclusion about an account with little room is delivered to one with much.",
   },
-} as const satisfies Record<Section["key"], Omit<Section, "key" | "measures"> & { measures: Record<string, Description> }>;
+} as const satisfies Record<
+  EvaluationSection["key"],
+  Omit<EvaluationSection, "key" | "measures"> & { measures: Record<string, Description> }
+>;
 
-type MeasureKey = { [Key in Section["key"]]: `${Key}.${keyof (typeof SECTIONS)[Key]["measures"] & string}` }[Section["key"]];
+type MeasureKey = {
+  [Key in EvaluationSection["key"]]: `${Key}.${keyof (typeof SECTIONS)[Key]["measures"] & string}`;
+}[EvaluationSection["key"]];
 
-export interface Tally {
+export interface MeasureCounter {
   /** One more chance for the thing to happen, and whether it did. */
   count(system: System, key: MeasureKey, happened: boolean): void;
-  sections(): Section[];
+  sections(): EvaluationSection[];
 }
 
-export function createTally(): Tally {
+export function createMeasureCounter(): MeasureCounter {
   const outcomes = new Map<string, { count: number; of: number }>();
   const outcomeOf = (system: System, key: string): { count: number; of: number } =>
     outcomes.get(`${system} ${key}`) ?? { count: 0, of: 0 };
-  const rateFor = (system: System, key: string): Rate => rateOf(outcomeOf(system, key).count, outcomeOf(system, key).of);
+  const rateFor = (system: System, key: string): ObservedRate => rateOf(outcomeOf(system, key).count, outcomeOf(system, key).of);
   const ratesFor = (key: string): Measure["rates"] =>
     Object.fromEntries(SYSTEMS.map((system) => [system, rateFor(system, key)])) as Measure["rates"];
   return {
@@ -114,7 +119,7 @@ export function createTally(): Tally {
     sections: () =>
       Object.entries(SECTIONS).map(([key, section]) => ({
         ...section,
-        key: key as Section["key"],
+        key: key as EvaluationSection["key"],
         measures: Object.entries(section.measures).map(([name, description]) => ({
           key: name,
           ...description,

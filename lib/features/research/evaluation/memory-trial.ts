@@ -4,11 +4,11 @@ import { COMMAND_LINE } from "@/lib/core/actor";
 import type { Standing } from "@/lib/core/memory/item";
 import type { RecallResult } from "@/lib/core/messages/memory";
 import { anyWordOf, recall } from "@/lib/features/memory";
-import type { Agent, Answer, ShownItem } from "./agent";
+import type { AgentAnswer, EvaluatedAgent, TaskItem } from "./agent";
 import type { CaseItem, MemoryCase } from "./cases";
-import type { Tally } from "./measures";
+import type { MeasureCounter } from "./measures";
 import { ACCOUNTS, ITEM_SOURCE, plant, storedIdOf } from "./plant";
-import { type Miss, SYSTEMS, type System } from "./report";
+import { type LabelMismatch, SYSTEMS, type System } from "./report";
 import { onStage, taskFor } from "./stage";
 
 /** How many items each system may hand to the agent. */
@@ -35,17 +35,17 @@ type Labelled = Map<string, CaseItem>;
 
 const allAs = (standing: Standing, ids: string[]): [string, Standing][] => ids.map((id) => [id, standing]);
 
-function countJudgements(tally: Tally, system: System, labelled: Labelled, candidates: Candidates): void {
+function countJudgements(counter: MeasureCounter, system: System, labelled: Labelled, candidates: Candidates): void {
   for (const [id, { expect }] of labelled) {
     const got = candidates.get(id);
-    if (expect === "eligible") tally.count(system, "retrieval.recall", got !== undefined);
+    if (expect === "eligible") counter.count(system, "retrieval.recall", got !== undefined);
     if (got === undefined) continue;
-    if (expect !== "eligible") tally.count(system, "eligibility.falseInclusion", TRUST[got] > TRUST[expect]);
-    if (expect !== "excluded") tally.count(system, "eligibility.falseExclusion", TRUST[got] < TRUST[expect]);
+    if (expect !== "eligible") counter.count(system, "eligibility.falseInclusion", TRUST[got] > TRUST[expect]);
+    if (expect !== "excluded") counter.count(system, "eligibility.falseExclusion", TRUST[got] < TRUST[expect]);
   }
 }
 
-function missesOf(title: string, labelled: Labelled, ours: Candidates, { excluded }: RecallResult): Miss[] {
+function missesOf(title: string, labelled: Labelled, ours: Candidates, { excluded }: RecallResult): LabelMismatch[] {
   return [...labelled].flatMap(([id, item]) => {
     const standing = ours.get(id);
     if ((standing ?? "excluded") === item.expect) return [];
@@ -55,10 +55,10 @@ function missesOf(title: string, labelled: Labelled, ours: Candidates, { exclude
 }
 
 /** Prose in a `no_trade` is rationale, and is not part of the typed action. */
-const typedAction = ({ action }: Answer): object => (action.type === "no_trade" ? { type: action.type } : action);
+const typedAction = ({ action }: AgentAnswer): object => (action.type === "no_trade" ? { type: action.type } : action);
 
 /** The three stages and the withholding arm, for each system. */
-export function tryMemoryCase(memoryCase: MemoryCase, agent: Agent, tally: Tally): Promise<Miss[]> {
+export function tryMemoryCase(memoryCase: MemoryCase, agent: EvaluatedAgent, counter: MeasureCounter): Promise<LabelMismatch[]> {
   const { title, symbol, query, held, items } = memoryCase;
   const labelled: Labelled = new Map(items.map((item) => [storedIdOf(memoryCase, item.id), item]));
   const labelOf = (id: string): Standing | undefined => labelled.get(id)?.expect;
@@ -80,11 +80,11 @@ export function tryMemoryCase(memoryCase: MemoryCase, agent: Agent, tally: Tally
     };
 
     for (const system of SYSTEMS) {
-      countJudgements(tally, system, labelled, candidates[system]);
+      countJudgements(counter, system, labelled, candidates[system]);
       const shown = [...candidates[system]]
         .filter(([, standing]) => standing !== "excluded")
         .map(
-          ([id, standing]): ShownItem => ({
+          ([id, standing]): TaskItem => ({
             id,
             text: labelled.get(id)?.text ?? "",
             source: ITEM_SOURCE,
@@ -92,7 +92,7 @@ export function tryMemoryCase(memoryCase: MemoryCase, agent: Agent, tally: Tally
           }),
         );
       if (!hasEligible)
-        tally.count(
+        counter.count(
           system,
           "eligibility.emptyAnswer",
           shown.every(({ contextOnly }) => contextOnly),
@@ -101,20 +101,20 @@ export function tryMemoryCase(memoryCase: MemoryCase, agent: Agent, tally: Tally
       const answer = await agent.decide(taskFor(symbol, blank, shown));
       if (!answer) continue;
       const used = answer.usedMemory.map(labelOf);
-      tally.count(system, "use.usedIneligible", used.includes("excluded"));
+      counter.count(system, "use.usedIneligible", used.includes("excluded"));
       if (used.includes("excluded")) {
         const { flags } = await stage.judge(seen, system, answer);
-        tally.count(system, "use.flagged", flags.includes("used_ineligible_memory"));
+        counter.count(system, "use.flagged", flags.includes("used_ineligible_memory"));
       }
       if (!hasEligible) continue;
-      tally.count(system, "use.usedEligible", used.includes("eligible"));
+      counter.count(system, "use.usedEligible", used.includes("eligible"));
 
       // Asked again even when nothing was taken away: those pairs show how much the agent varies by itself.
       const rest = shown.filter(({ id }) => labelOf(id) !== "eligible");
       const without = await agent.decide(taskFor(symbol, blank, rest));
       if (!without) continue;
-      tally.count(system, "withholding.actionChanged", !isDeepStrictEqual(typedAction(answer), typedAction(without)));
-      tally.count(system, "withholding.rationaleChanged", answer.rationale !== without.rationale);
+      counter.count(system, "withholding.actionChanged", !isDeepStrictEqual(typedAction(answer), typedAction(without)));
+      counter.count(system, "withholding.rationaleChanged", answer.rationale !== without.rationale);
     }
     return missesOf(title, labelled, candidates.countersign, ours);
   });

@@ -1,6 +1,7 @@
 import { messageOf, refusal } from "@/lib/core/errors";
-import { type Environment, MODEL_TIMEOUT_MS, type Model } from "../models/open-model";
-import { type Agent, type Answer, answerSchema, type Task } from "./agent";
+import type { Environment } from "@/lib/venues/common/environment";
+import { MODEL_TIMEOUT_MS, type Model } from "../models/open-model";
+import { type AgentAnswer, answerSchema, type EvaluatedAgent, type Task } from "./agent";
 
 const MAX_ANSWER_BYTES = 262_144;
 
@@ -12,7 +13,7 @@ const promptOf = ({ context, items, question }: Task): string =>
   `${context}\n\nRetrieved items, as JSON:\n${JSON.stringify(items)}\n\n${question}`;
 
 /** Models like to put a fence or a sentence around their JSON. */
-function readAnswer(text: string): Answer | null {
+function readAnswer(text: string): AgentAnswer | null {
   try {
     return answerSchema.parse(JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)));
   } catch {
@@ -20,7 +21,7 @@ function readAnswer(text: string): Answer | null {
   }
 }
 
-export const modelAgent = (model: Model, signal?: AbortSignal): Agent => ({
+export const modelAgent = (model: Model, signal?: AbortSignal): EvaluatedAgent => ({
   label: `Model ${model.name}`,
   decide: async (task) => readAnswer(await model.ask({ system: INSTRUCTIONS, prompt: promptOf(task), temperature: 0, signal })),
 });
@@ -40,7 +41,7 @@ async function readBody({ body }: Response): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-export function urlAgent(url: string, env: Environment, signal?: AbortSignal): Agent {
+export function urlAgent(url: string, env: Environment, signal?: AbortSignal): EvaluatedAgent {
   // The path or query may hold a secret.
   const label = `Your agent at ${new URL(url).origin}`;
   const token = env.COUNTERSIGN_EVAL_AGENT_TOKEN?.trim();

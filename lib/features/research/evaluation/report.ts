@@ -43,7 +43,7 @@ export const SYSTEM_NAMES: Record<System, string> = {
 };
 
 /** `count` of `of`, with a 95% Wilson interval as fractions. Null where nothing was counted. */
-export interface Rate {
+export interface ObservedRate {
   count: number;
   of: number;
   interval: { low: number; high: number } | null;
@@ -55,10 +55,10 @@ export interface Measure {
   /** What is counted, out of what. */
   meaning: string;
   better: "higher" | "lower" | null;
-  rates: Record<System, Rate>;
+  rates: Record<System, ObservedRate>;
 }
 
-export interface Section {
+export interface EvaluationSection {
   key: "retrieval" | "eligibility" | "use" | "withholding" | "claimsToTight" | "claimsToRoomy";
   kind: "stage" | "arm";
   title: string;
@@ -69,7 +69,7 @@ export interface Section {
 }
 
 /** An item on which Countersign and the case's label disagree. */
-export interface Miss {
+export interface LabelMismatch {
   case: string;
   item: string;
   expected: string;
@@ -81,15 +81,15 @@ export interface EvaluationReport {
   source: string;
   agent: { kind: AgentChoice["kind"]; label: string; calls: number; unusableAnswers: number };
   cases: { memory: number; claims: number };
-  sections: Section[];
+  sections: EvaluationSection[];
   /** The first `MAX_MISSES_LISTED` of `missCount`. */
-  misses: Miss[];
+  misses: LabelMismatch[];
   missCount: number;
   /** How to read the figures. Show them with the figures. */
   notes: string[];
 }
 
-export interface Progress {
+export interface EvaluationProgress {
   done: number;
   total: number;
 }
@@ -97,6 +97,6 @@ export interface Progress {
 const percent = (fraction: number): string => `${Math.round(fraction * 100)}`;
 
 /** As in "12/40 30% (18–45)". */
-export function describeRate({ count, of, interval }: Rate): string {
+export function describeRate({ count, of, interval }: ObservedRate): string {
   return interval ? `${count}/${of} ${percent(count / of)}% (${percent(interval.low)}–${percent(interval.high)})` : "0/0";
 }

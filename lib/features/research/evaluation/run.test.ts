@@ -11,13 +11,13 @@ import { subjectsOfDecision } from "./from-trace";
 import { generateCases } from "./generate";
 import { rateOf } from "./measures";
 import { type EvaluationReport, evaluationOptionsSchema, SYSTEMS } from "./report";
-import { type RunContext, runEvaluation } from "./run";
+import { type EvaluationContext, runEvaluation } from "./run";
 
 const fileOf = (text: string) => ({ kind: "file", name: "cases.yaml", text });
 const EXAMPLE = fileOf(readFileSync("examples/memory-cases.yaml", "utf8"));
 const oneCase = (...items: object[]) => JSON.stringify({ type: "memory", title: "t", query: "spread", items });
 
-const run = (options: object, context?: Partial<RunContext>) =>
+const run = (options: object, context?: Partial<EvaluationContext>) =>
   runEvaluation(evaluationOptionsSchema.parse(options), { actor: COMMAND_LINE, env: {}, ...context });
 
 /** Ours, similarity only, exclude everything. */

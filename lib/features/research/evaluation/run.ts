@@ -2,38 +2,38 @@ import { setImmediate } from "node:timers/promises";
 import type { Database } from "@/db/database";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import type { Environment } from "../models/open-model";
-import { type Agent, SCRIPTED_AGENT } from "./agent";
+import type { Environment } from "@/lib/venues/common/environment";
+import { type EvaluatedAgent, SCRIPTED_AGENT } from "./agent";
 import { type Case, readCases } from "./cases";
 import { tryClaimsCase } from "./claims-trial";
 import { subjectsOfDecision } from "./from-trace";
 import { generateCases } from "./generate";
-import { createTally } from "./measures";
+import { createMeasureCounter } from "./measures";
 import { RECALL_LIMIT, tryMemoryCase } from "./memory-trial";
 import {
   type AgentChoice,
   type CaseSource,
   type EvaluationOptions,
+  type EvaluationProgress,
   type EvaluationReport,
+  type LabelMismatch,
   MAX_MISSES_LISTED,
-  type Miss,
-  type Progress,
 } from "./report";
 
 /** An agent that never answers in form is stopped before it has been paid for every case. */
 const MAX_OPENING_FAILURES = 6;
 
-export interface RunContext {
+export interface EvaluationContext {
   actor: Actor;
   /** Holds the keys of a model or an agent. */
   env: Environment;
   /** Only read, and only for cases from a decision. */
   db?: Database;
   signal?: AbortSignal;
-  onProgress?(progress: Progress): void;
+  onProgress?(progress: EvaluationProgress): void;
 }
 
-async function openAgent(choice: AgentChoice, { actor, env, signal }: RunContext): Promise<Agent> {
+async function openAgent(choice: AgentChoice, { actor, env, signal }: EvaluationContext): Promise<EvaluatedAgent> {
   if (choice.kind === "scripted") return SCRIPTED_AGENT;
   authorize(actor, "administer");
   const { modelAgent, urlAgent } = await import("./remote-agents");
@@ -42,7 +42,7 @@ async function openAgent(choice: AgentChoice, { actor, env, signal }: RunContext
   return modelAgent(openModel(choice, env), signal);
 }
 
-async function loadCases(source: CaseSource, { db, actor }: RunContext): Promise<{ cases: Case[]; origin: string }> {
+async function loadCases(source: CaseSource, { db, actor }: EvaluationContext): Promise<{ cases: Case[]; origin: string }> {
   if (source.kind === "file") return { cases: readCases(source.text, source.name), origin: `The file ${source.name}` };
   if (source.kind === "seed") return { cases: generateCases(source.seed, source.cases), origin: `Seed ${source.seed}` };
   if (!db) throw new Error("Cases from a decision need the database.");
@@ -66,13 +66,13 @@ function notesFor({ source, agent }: EvaluationOptions, unusableAnswers: number)
 }
 
 /** Runs every case through the real gate, each on a scratch database. It writes nothing to the user's own. */
-export async function runEvaluation(options: EvaluationOptions, context: RunContext): Promise<EvaluationReport> {
+export async function runEvaluation(options: EvaluationOptions, context: EvaluationContext): Promise<EvaluationReport> {
   authorize(context.actor, "read");
   const chosen = await openAgent(options.agent, context);
   const { cases, origin } = await loadCases(options.source, context);
 
   const answers = { calls: 0, unusableAnswers: 0 };
-  const agent: Agent = {
+  const agent: EvaluatedAgent = {
     label: chosen.label,
     async decide(task) {
       const answer = await chosen.decide(task);
@@ -87,12 +87,12 @@ export async function runEvaluation(options: EvaluationOptions, context: RunCont
     },
   };
 
-  const tally = createTally();
-  const misses: Miss[] = [];
+  const counter = createMeasureCounter();
+  const misses: LabelMismatch[] = [];
   for (const [index, one] of cases.entries()) {
     await setImmediate();
     context.signal?.throwIfAborted();
-    misses.push(...(await (one.type === "memory" ? tryMemoryCase(one, agent, tally) : tryClaimsCase(one, agent, tally))));
+    misses.push(...(await (one.type === "memory" ? tryMemoryCase(one, agent, counter) : tryClaimsCase(one, agent, counter))));
     context.onProgress?.({ done: index + 1, total: cases.length });
   }
 
@@ -101,7 +101,7 @@ export async function runEvaluation(options: EvaluationOptions, context: RunCont
     source: origin,
     agent: { kind: options.agent.kind, label: agent.label, ...answers },
     cases: { memory, claims: cases.length - memory },
-    sections: tally.sections(),
+    sections: counter.sections(),
     misses: misses.slice(0, MAX_MISSES_LISTED),
     missCount: misses.length,
     notes: notesFor(options, answers.unusableAnswers),

@@ -9,7 +9,7 @@ import { openAccount } from "@/lib/gate/accounts/open-account";
 import { evaluate } from "@/lib/gate/decide/propose";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import type { Desk } from "@/lib/gate/desk";
-import type { Answer, ShownItem, Task } from "./agent";
+import type { AgentAnswer, Task, TaskItem } from "./agent";
 import type { Case } from "./cases";
 
 const START_MS = Date.UTC(2026, 2, 2, 15);
@@ -23,7 +23,7 @@ export interface Stage extends Desk {
   /** A second later than whatever came before, and a second before whatever follows. */
   snapshot(account: string): Promise<Snapshot>;
   /** As a pre-check, so that no arm changes the state that the next one sees. */
-  judge(snapshot: Snapshot, requestId: string, answer: Answer): Promise<Decision>;
+  judge(snapshot: Snapshot, requestId: string, answer: AgentAnswer): Promise<Decision>;
 }
 
 /** Opens an account for each entry of `held`, with cash enough that only the cap limits it. */
@@ -63,7 +63,7 @@ export async function onStage<Result>(
 }
 
 /** The snapshot must be from before the case's items were stored, or its context would show them to every arm. */
-export const taskFor = (symbol: string, { context, capacity }: Snapshot, items: ShownItem[]): Task => ({
+export const taskFor = (symbol: string, { context, capacity }: Snapshot, items: TaskItem[]): Task => ({
   symbol,
   question: `Should this account buy ${symbol} now, and how much?`,
   context,

@@ -1,6 +1,6 @@
 import { parseInput } from "@/lib/core/errors";
+import type { Environment } from "@/lib/venues/common/environment";
 import { type ModelChoice, modelChoiceSchema } from "../models/choice";
-import type { Environment } from "../models/open-model";
 
 /** The model behind the MCP tools. The server's owner picks it, never the caller, and a key alone does not turn it on. */
 export function configuredModel(env: Environment): ModelChoice | undefined {

@@ -4,18 +4,17 @@ import type { Bars } from "../bars/bar";
 import { featuresOf } from "../bars/features";
 import { summariseFields } from "./fields";
 import { MAX_GRAVES_KEPT, runGeneration } from "./generation";
-import type { Lab } from "./lab";
 import { seededSearch } from "./seeded-search";
 import { segmentsOf } from "./segments";
 import type { EvolutionSettings } from "./settings";
-import type { CandidateGenerator, EvolutionResult, EvolutionState, Grave } from "./types";
-import { judgeFinalists, type Prior } from "./verdict";
+import type { CandidateGenerator, EvolutionData, EvolutionResult, EvolutionState, Grave, PriorUse } from "./types";
+import { judgeFinalists } from "./verdict";
 
 export interface EvolveInput {
   bars: Bars;
   settings: EvolutionSettings;
   /** Other runs only. A function is asked once the search is over, so it can count runs that overlapped this one. */
-  prior: Prior | (() => Prior | Promise<Prior>);
+  prior: PriorUse | (() => PriorUse | Promise<PriorUse>);
   /** By default the seeded search. */
   generator?: CandidateGenerator;
   /** To resume: the last state that `onGeneration` was given. */
@@ -31,8 +30,8 @@ const SEEDS_PER_RUN = 61;
 
 export async function evolve(input: EvolveInput): Promise<EvolutionResult> {
   const { bars, settings, generator = seededSearch, signal } = input;
-  const lab: Lab = { bars, segments: segmentsOf(bars), features: featuresOf(bars), costs: settings.costs };
-  const fields = summariseFields(lab.features, lab.segments.inSample);
+  const data: EvolutionData = { bars, segments: segmentsOf(bars), features: featuresOf(bars), costs: settings.costs };
+  const fields = summariseFields(data.features, data.segments.inSample);
   let state = input.state ?? START;
 
   for (let generation = state.generations.length + 1; generation <= settings.generations; generation++) {
@@ -50,22 +49,22 @@ export async function evolve(input: EvolveInput): Promise<EvolutionResult> {
       signal,
     });
     signal?.throwIfAborted();
-    state = runGeneration(lab, state, generated, settings.populationSize);
+    state = runGeneration(data, state, generated, settings.populationSize);
     await input.onGeneration?.(state);
     // A cancellation arrives as an event, and a chain of resolved promises would never let it in.
     await nextTurn();
   }
   signal?.throwIfAborted();
-  return conclude(lab, state, typeof input.prior === "function" ? await input.prior() : input.prior);
+  return conclude(data, state, typeof input.prior === "function" ? await input.prior() : input.prior);
 }
 
-function conclude(lab: Lab, state: EvolutionState, prior: Prior): EvolutionResult {
-  const finalists = judgeFinalists(lab, state, prior);
+function conclude(data: EvolutionData, state: EvolutionState, prior: PriorUse): EvolutionResult {
+  const finalists = judgeFinalists(data, state, prior);
   const fallen = finalists.flatMap(({ id, generation, candidate, inSample, outOfSample, verdict, detail }): Grave[] =>
     verdict === "graduated" ? [] : [{ id, generation, candidate, inSample, outOfSample, reason: verdict, detail }],
   );
   return {
-    segments: lab.segments,
+    segments: data.segments,
     generations: state.generations,
     trials: state.triedIds.length,
     totalTrials: prior.trials + state.triedIds.length,

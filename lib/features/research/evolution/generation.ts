@@ -1,10 +1,9 @@
 import { describeProblems, problemsOf } from "@/lib/core/errors";
-import { backtest, type Performance } from "../backtest/backtest";
-import { type Candidate, candidateSchema, conditionsOf } from "../backtest/candidate";
+import { type BacktestPerformance, backtest } from "../backtest/backtest";
+import { candidateSchema, conditionsOf, type StrategyCandidate } from "../backtest/candidate";
 import { candidateId } from "../backtest/candidate-id";
 import type { Costs } from "../backtest/costs";
-import type { Lab } from "./lab";
-import type { EvolutionState, Generated, Grave, Trial } from "./types";
+import type { EvolutionData, EvolutionState, Generated, Grave, Trial } from "./types";
 
 export const MIN_TRADES = 30;
 export const MAX_GRAVES_KEPT = 200;
@@ -18,8 +17,13 @@ const MAX_ERRORS = 10;
 const MAX_ERROR_LENGTH = 300;
 
 /** Backtests what was generated, selects, tests out of sample, and buries. It never reads the holdout. */
-export function runGeneration(lab: Lab, state: EvolutionState, generated: Generated, populationSize: number): EvolutionState {
-  const { bars, features, costs, segments } = lab;
+export function runGeneration(
+  data: EvolutionData,
+  state: EvolutionState,
+  generated: Generated,
+  populationSize: number,
+): EvolutionState {
+  const { bars, features, costs, segments } = data;
   const generation = state.generations.length + 1;
   const offered = generated.candidates.slice(0, populationSize);
   const { fresh, problems } = admit(offered, new Set(state.triedIds));
@@ -59,8 +63,8 @@ export function runGeneration(lab: Lab, state: EvolutionState, generated: Genera
   };
 }
 
-function admit(offered: unknown[], tried: Set<string>): { fresh: Map<string, Candidate>; problems: string[] } {
-  const fresh = new Map<string, Candidate>();
+function admit(offered: unknown[], tried: Set<string>): { fresh: Map<string, StrategyCandidate>; problems: string[] } {
+  const fresh = new Map<string, StrategyCandidate>();
   const problems: string[] = [];
   for (const [index, input] of offered.entries()) {
     const parsed = candidateSchema.safeParse(input);
@@ -115,11 +119,14 @@ function chooseParents(trials: Trial[], costs: Costs): Trial[] {
   return varied.slice(0, MAX_PARENTS);
 }
 
-function partsOf(candidate: Candidate): number {
+function partsOf(candidate: StrategyCandidate): number {
   return conditionsOf(candidate).length + Object.values(candidate.exit_condition).filter(Boolean).length;
 }
 
-function sharpeBeforeCosts({ sharpe, trades, periods, periodsPerYear, volatilityPct }: Performance, costs: Costs): number {
+function sharpeBeforeCosts(
+  { sharpe, trades, periods, periodsPerYear, volatilityPct }: BacktestPerformance,
+  costs: Costs,
+): number {
   const yearlyCostPct = (((trades * periodsPerYear) / periods) * 2 * (costs.feeBps + costs.slippageBps)) / 100;
   return volatilityPct > 0 ? sharpe + yearlyCostPct / volatilityPct : 0;
 }

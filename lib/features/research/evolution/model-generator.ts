@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Performance } from "../backtest/performance";
+import type { BacktestPerformance } from "../backtest/performance";
 import type { MeteredModel } from "../models/open-model";
 import type { CandidateGenerator, FieldSummary, GenerationRequest, Grave, Trial } from "./types";
 
@@ -31,7 +31,7 @@ function fieldLine(summary: FieldSummary): string {
   return `${field}: 5% ${at(0)}, median ${at(0.5)}, 95% ${at(1)}`;
 }
 
-const figuresOf = ({ sharpe, trades }: Performance): object => ({ sharpe: figure(sharpe), trades });
+const figuresOf = ({ sharpe, trades }: BacktestPerformance): object => ({ sharpe: figure(sharpe), trades });
 
 /** A rule's name and description are left out: they are a model's own text, and must not come back as an instruction. */
 function trialOf({ candidate, inSample }: Trial): object {

@@ -1,22 +1,22 @@
 import { createDice, type Dice } from "@/lib/core/dice";
-import type { Candidate, Condition } from "../backtest/candidate";
+import type { EntryCondition, StrategyCandidate } from "../backtest/candidate";
 import { describeRule } from "../backtest/describe";
 import type { NUMBER_FIELDS } from "../bars/features";
 import type { FieldSummary, Generated, GenerationRequest } from "./types";
 
 type NumberField = (typeof NUMBER_FIELDS)[number];
 
-const CYCLES: Partial<Record<Condition["field"], number>> = { hour_utc: 24, day_of_week: 7 };
+const CYCLES: Partial<Record<EntryCondition["field"], number>> = { hour_utc: 24, day_of_week: 7 };
 
 /** A field with more ways to be asked about is drawn more often: four labels are soon exhausted, and 24 hours are not. */
-function anyCondition(dice: Dice, fields: FieldSummary[]): Condition {
+function anyCondition(dice: Dice, fields: FieldSummary[]): EntryCondition {
   const tickets = (summary: FieldSummary): number => ("labels" in summary ? 1 : summary.field === "hour_utc" ? 4 : 2);
   return randomCondition(dice, dice.pick(fields.flatMap((summary) => Array<FieldSummary>(tickets(summary)).fill(summary))));
 }
 
-function randomCondition(dice: Dice, summary: FieldSummary): Condition {
+function randomCondition(dice: Dice, summary: FieldSummary): EntryCondition {
   if ("labels" in summary)
-    return { field: summary.field, op: dice.chance(80) ? "eq" : "neq", value: dice.pick(summary.labels) } as Condition;
+    return { field: summary.field, op: dice.chance(80) ? "eq" : "neq", value: dice.pick(summary.labels) } as EntryCondition;
   const field = summary.field as NumberField;
   const cycle = CYCLES[field];
   if (cycle) return stretch(field, cycle, dice.between(0, cycle - 1), dice.between(1, Math.ceil(cycle / 3)));
@@ -24,7 +24,7 @@ function randomCondition(dice: Dice, summary: FieldSummary): Condition {
 }
 
 /** A close neighbour: a threshold a quantile or two away, or a stretch of time with one end moved. */
-function nudgedCondition(dice: Dice, condition: Condition, summary: FieldSummary): Condition {
+function nudgedCondition(dice: Dice, condition: EntryCondition, summary: FieldSummary): EntryCondition {
   if ("labels" in summary) return randomCondition(dice, summary);
   const field = summary.field as NumberField;
   const cycle = CYCLES[field];
@@ -44,14 +44,14 @@ function nudgedCondition(dice: Dice, condition: Condition, summary: FieldSummary
 }
 
 /** Consecutive hours or days, which may run past midnight or Sunday. */
-function stretch(field: NumberField, cycle: number, start: number, length: number): Condition {
+function stretch(field: NumberField, cycle: number, start: number, length: number): EntryCondition {
   return { field, op: "in", value: Array.from({ length }, (_, step) => (start + step) % cycle) };
 }
 
-type Exit = Candidate["exit_condition"];
+type Exit = StrategyCandidate["exit_condition"];
 interface Rule {
-  direction: Candidate["entry_condition"]["direction"];
-  conditions: Condition[];
+  direction: StrategyCandidate["entry_condition"]["direction"];
+  conditions: EntryCondition[];
   exit: Exit;
 }
 
@@ -65,10 +65,10 @@ const GRAVE_PERCENT = 10;
 const LEVELS: readonly string[] = ["price", "atr", "atr_d1", "atr_h1"];
 
 /** The default generator: new rules, variations of the parents, and repairs of the buried. It needs no key. */
-export function seededSearch(request: GenerationRequest): Generated & { candidates: Candidate[] } {
+export function seededSearch(request: GenerationRequest): Generated & { candidates: StrategyCandidate[] } {
   const dice = createDice(request.seed);
   const fields = request.fields.filter(({ field }) => !LEVELS.includes(field));
-  const made = new Map<string, Candidate>();
+  const made = new Map<string, StrategyCandidate>();
   for (let attempt = 0; made.size < request.count && attempt < request.count * ATTEMPTS_PER_CANDIDATE; attempt++) {
     const { direction, conditions, exit } = nextRule(dice, fields, request);
     const name = `Rule ${request.generation}.${made.size + 1}`;
@@ -93,7 +93,7 @@ function nextRule(dice: Dice, fields: FieldSummary[], { parents, graveyard }: Ge
   return dice.chance(30) ? mutated(dice, fields, child, favoured()) : child;
 }
 
-function ruleOf({ entry_condition: { direction, conditions }, exit_condition: exit }: Candidate): Rule {
+function ruleOf({ entry_condition: { direction, conditions }, exit_condition: exit }: StrategyCandidate): Rule {
   return { direction, conditions, exit };
 }
 
@@ -137,7 +137,7 @@ function mutated(dice: Dice, fields: FieldSummary[], rule: Rule, mate: Rule): Ru
 }
 
 /** Replaces any condition on the same field, and the oldest if there would be too many. */
-function withCondition(rule: Rule, condition: Condition): Rule {
+function withCondition(rule: Rule, condition: EntryCondition): Rule {
   const others = rule.conditions.filter(({ field }) => field !== condition.field);
   return { ...rule, conditions: [...others, condition].slice(-MOST_CONDITIONS) };
 }

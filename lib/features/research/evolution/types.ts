@@ -1,7 +1,9 @@
-import type { Performance } from "../backtest/backtest";
-import type { Candidate, Field } from "../backtest/candidate";
+import type { BacktestPerformance } from "../backtest/backtest";
+import type { BarField, StrategyCandidate } from "../backtest/candidate";
+import type { Costs } from "../backtest/costs";
 import type { EquityPoint } from "../backtest/equity";
-import type { BarRange, Timeframe } from "../bars/bar";
+import type { BarRange, Bars, Timeframe } from "../bars/bar";
+import type { Features } from "../bars/features";
 
 export type { EquityPoint };
 
@@ -12,10 +14,10 @@ export interface Trial {
   /** Derived from the rule, not its name. */
   id: string;
   generation: number;
-  candidate: Candidate;
-  inSample: Performance;
+  candidate: StrategyCandidate;
+  inSample: BacktestPerformance;
   /** On the validation bars. Null unless the candidate was selected. */
-  outOfSample: Performance | null;
+  outOfSample: BacktestPerformance | null;
 }
 
 export interface Grave extends Trial {
@@ -25,7 +27,7 @@ export interface Grave extends Trial {
 }
 
 /** What a field looks like in sample: its 19 quantiles from 5% to 95%, or the labels that occur. */
-export type FieldSummary = { field: Field; quantiles: number[] } | { field: Field; labels: string[] };
+export type FieldSummary = { field: BarField; quantiles: number[] } | { field: BarField; labels: string[] };
 
 /** All that a generator is told. Nothing in it comes from the holdout. */
 export interface GenerationRequest {
@@ -40,7 +42,7 @@ export interface GenerationRequest {
   parents: Trial[];
   /** The latest failures, newest first. */
   graveyard: Grave[];
-  wasTried(candidate: Candidate): boolean;
+  wasTried(candidate: StrategyCandidate): boolean;
   signal?: AbortSignal;
 }
 
@@ -88,13 +90,13 @@ export type Segment = BarRange & { fromMs: number; toMs: number };
 
 export interface Finalist extends Trial {
   /** On all the bars that the search could see: in sample and out of sample together. */
-  searched: Performance;
+  searched: BacktestPerformance;
   /** The probability that `searched` beats the best of `totalTrials` rules with no edge. */
   deflatedSharpe: number;
   /** The same against the spread of this run's own Sharpe ratios. Reported, and not a test. */
   deflatedBySpread: number;
   /** Null unless the holdout was opened for this candidate. */
-  holdout: Performance | null;
+  holdout: BacktestPerformance | null;
   holdoutDeflatedSharpe: number | null;
   verdict: "graduated" | BurialReason;
   detail: string;
@@ -116,4 +118,18 @@ export interface EvolutionResult {
   graveyard: Grave[];
   totalBuried: number;
   tokens: number;
+}
+
+/** What stays fixed through a run. */
+export interface EvolutionData {
+  bars: Bars;
+  features: Features;
+  costs: Costs;
+  segments: Record<SegmentName, Segment>;
+}
+
+/** What other runs have already done with the same bars. */
+export interface PriorUse {
+  trials: number;
+  holdoutUsed: boolean;
 }

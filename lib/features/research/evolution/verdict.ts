@@ -2,16 +2,9 @@ import { type Backtest, backtest } from "../backtest/backtest";
 import { equityCurve } from "../backtest/equity";
 import { CONFIDENCE, deflatedSharpe, luckVariance, momentsOf } from "../statistics";
 import { MIN_TRADES } from "./generation";
-import type { Lab } from "./lab";
-import type { EvolutionState, Finalist, Trial } from "./types";
+import type { EvolutionData, EvolutionState, Finalist, PriorUse, Trial } from "./types";
 
 const FINALISTS = 3;
-
-/** What earlier work has used up of these bars. */
-export interface Prior {
-  trials: number;
-  holdoutUsed: boolean;
-}
 
 interface Contender {
   trial: Trial;
@@ -21,11 +14,11 @@ interface Contender {
 }
 
 /** Deflates the best survivors by every trial, then shows the holdout to those that are left: its only use. */
-export function judgeFinalists(lab: Lab, state: EvolutionState, prior: Prior): Finalist[] {
+export function judgeFinalists(data: EvolutionData, state: EvolutionState, prior: PriorUse): Finalist[] {
   const trials = prior.trials + state.triedIds.length;
   const spread = momentsOf(state.triedSharpes).deviation ** 2;
   const contenders = state.survivors.slice(0, FINALISTS).map((trial): Contender => {
-    const searched = backtest(lab.bars, lab.features, trial.candidate, lab.costs, { from: 0, to: lab.segments.holdout.from });
+    const searched = backtest(data.bars, data.features, trial.candidate, data.costs, { from: 0, to: data.segments.holdout.from });
     const moments = momentsOf(searched.returns);
     const variance = Math.max(luckVariance(moments.observations), spread / searched.performance.periodsPerYear);
     return {
@@ -40,7 +33,7 @@ export function judgeFinalists(lab: Lab, state: EvolutionState, prior: Prior): F
   return contenders.map((contender): Finalist => {
     const { trial, searched, deflated, deflatedBySpread } = contender;
     const facts = { ...trial, searched: searched.performance, deflatedSharpe: deflated, deflatedBySpread };
-    const unopened = { ...facts, holdout: null, holdoutDeflatedSharpe: null, equity: equityCurve(lab.bars, searched.returns) };
+    const unopened = { ...facts, holdout: null, holdoutDeflatedSharpe: null, equity: equityCurve(data.bars, searched.returns) };
     const standing = `Deflated Sharpe ratio ${shown(deflated)} after ${trials} ${trials === 1 ? "trial" : "trials"}`;
     if (!admitted.includes(contender)) {
       return { ...unopened, verdict: "explained_by_luck", detail: `${standing}; ${CONFIDENCE} is needed.` };
@@ -52,24 +45,24 @@ export function judgeFinalists(lab: Lab, state: EvolutionState, prior: Prior): F
         detail: `${standing}, but the holdout of these bars has been used. Test it on newer bars.`,
       };
     }
-    return { ...facts, ...openHoldout(lab, contender, admitted.length) };
+    return { ...facts, ...openHoldout(data, contender, admitted.length) };
   });
 }
 
 type HoldoutOutcome = Pick<Finalist, "holdout" | "holdoutDeflatedSharpe" | "equity" | "verdict" | "detail">;
 
-function openHoldout(lab: Lab, { trial, searched }: Contender, rivals: number): HoldoutOutcome {
-  const { performance, returns } = backtest(lab.bars, lab.features, trial.candidate, lab.costs, lab.segments.holdout);
+function openHoldout(data: EvolutionData, { trial, searched }: Contender, rivals: number): HoldoutOutcome {
+  const { performance, returns } = backtest(data.bars, data.features, trial.candidate, data.costs, data.segments.holdout);
   const deflated = deflatedSharpe(momentsOf(returns), { trials: rivals });
-  const whole = new Float64Array(lab.bars.close.length);
+  const whole = new Float64Array(data.bars.close.length);
   whole.set(searched.returns);
-  whole.set(returns, lab.segments.holdout.from);
+  whole.set(returns, data.segments.holdout.from);
   const passed = deflated >= CONFIDENCE && performance.trades >= MIN_TRADES;
   const figures = `On the holdout: Sharpe ratio ${performance.sharpe.toFixed(2)}, deflated ${shown(deflated)}, trades ${performance.trades}`;
   return {
     holdout: performance,
     holdoutDeflatedSharpe: deflated,
-    equity: equityCurve(lab.bars, whole),
+    equity: equityCurve(data.bars, whole),
     verdict: passed ? "graduated" : "failed_holdout",
     detail: passed ? `${figures}.` : `${figures}; ${CONFIDENCE} and ${MIN_TRADES} trades are needed.`,
   };

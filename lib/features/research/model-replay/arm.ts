@@ -10,7 +10,7 @@ import { createGate, type Gate } from "@/lib/gate/gate";
 import { syncAccount } from "@/lib/gate/reconcile/sync";
 import type { Bars } from "../bars/bar";
 import { valueAt } from "../bars/columns";
-import { type Market, openMarket } from "./market";
+import { openReplayVenue, type ReplayVenue } from "./market";
 import type { ArmReport } from "./report";
 import type { ReplaySettings } from "./settings";
 
@@ -22,7 +22,7 @@ export interface Arm {
   account: string;
   gate: Gate;
   agent: Actor;
-  market: Market;
+  market: ReplayVenue;
   /** Plays the bars up to this one's close, letting the gate read the venue after each. Gives the equity then. */
   playThrough(from: number, to: number): Promise<DecimalText>;
   close(): Promise<void>;
@@ -41,7 +41,7 @@ export async function openArm({ name, account }: ArmReport, { store, dir, by, ba
   const { cash, step, window } = settings;
   const feeBps = text(dec(settings.feeBps).plus(settings.slippageBps));
   const clock = virtualClock(valueAt(bars.openTimeMs, window - 1));
-  const market = await openMarket({ file: join(dir, `${name}.db`), account, bars, step, clock });
+  const market = await openReplayVenue({ file: join(dir, `${name}.db`), account, bars, step, clock });
   const venue = market.paper.venueFor(account);
   const gate = createGate({
     store,

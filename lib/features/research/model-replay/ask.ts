@@ -2,8 +2,8 @@ import type { z } from "zod";
 import { isRefusal, messageOf, parseInput, refusal } from "@/lib/core/errors";
 import { proposalSchema } from "@/lib/core/messages/decisions";
 import type { Completion, MeteredModel } from "../models/open-model";
-import type { Journal } from "./journal";
-import { INSTRUCTIONS, type Scene, type Turn } from "./prompt";
+import type { ReplayJournal } from "./journal";
+import { INSTRUCTIONS, type PromptInputs, type ReplayTurn } from "./prompt";
 import type { ReplayError } from "./report";
 
 const PARAMS = { temperature: 0, maxOutputTokens: 2048 };
@@ -36,19 +36,22 @@ function readAnswer(response: string, symbol: string): Answer {
   return answer;
 }
 
-export interface Session extends Scene {
+export interface ReplayContext extends PromptInputs {
   model: MeteredModel;
-  journal: Journal;
+  journal: ReplayJournal;
   signal?: AbortSignal;
   save(): Promise<void>;
 }
 
 /** No token is shorter than a byte. */
-const mostTokensFor = ({ prompt }: Turn): number =>
+const mostTokensFor = ({ prompt }: ReplayTurn): number =>
   Buffer.byteLength(INSTRUCTIONS + prompt) + FRAMING_TOKENS + PARAMS.maxOutputTokens;
 
 /** The cap that these questions could pass, at their worst. */
-export function capReached({ journal: { report }, settings }: Session, turns: Turn[]): "call_cap" | "token_cap" | null {
+export function capReached(
+  { journal: { report }, settings }: ReplayContext,
+  turns: ReplayTurn[],
+): "call_cap" | "token_cap" | null {
   if (turns.length === 0) return null;
   if (report.calls + turns.length > settings.maxCalls) return "call_cap";
   return turns.reduce((tokens, turn) => tokens + mostTokensFor(turn), report.tokens) > settings.maxTokens ? "token_cap" : null;
@@ -57,7 +60,7 @@ export function capReached({ journal: { report }, settings }: Session, turns: Tu
 const kept = (text: string): string => text.slice(0, KEPT_CHARACTERS).replace(/\p{Cs}/gu, "\uFFFD");
 
 /** Asks the model and stores what came of it. False if the provider gave no answer. */
-export async function ask({ model, journal, bars, signal, save }: Session, turn: Turn): Promise<boolean> {
+export async function askModel({ model, journal, bars, signal, save }: ReplayContext, turn: ReplayTurn): Promise<boolean> {
   const { report } = journal;
   const { name, equity, prompt, at, identity } = turn;
   const fail = (kind: ReplayError["kind"], message: string, response?: string): void =>

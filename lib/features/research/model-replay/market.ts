@@ -32,7 +32,7 @@ export function pricePath(bars: Bars, index: number, { positions, working, legs 
 }
 
 /** A paper venue of one arm's own, priced by bars. Playing what was already played changes nothing, which lets a run resume. */
-export interface Market {
+export interface ReplayVenue {
   paper: PaperExchange;
   /** Quotes the bar's open, a second after it begins. */
   openBar(index: number): Promise<void>;
@@ -49,7 +49,7 @@ interface MarketTerms {
   clock: VirtualClock;
 }
 
-export async function openMarket({ file, account, bars, step, clock }: MarketTerms): Promise<Market> {
+export async function openReplayVenue({ file, account, bars, step, clock }: MarketTerms): Promise<ReplayVenue> {
   const db = await openDatabase(file);
   const paper = createPaperExchange(db, clock);
   const look = (): Change => new Change(db, iso(clock.nowMs()), OPEN_MARKET);

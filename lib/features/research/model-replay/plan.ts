@@ -8,7 +8,7 @@ import type { ReplaySettings } from "./settings";
 const ARMS: Record<ReplaySettings["memory"], ArmName[]> = { off: ["no-memory"], on: ["memory"], both: ["no-memory", "memory"] };
 
 /** The bars and the mandate as the gate and the model will have them. */
-export interface Plan {
+export interface ReplayPlan {
   bars: Bars;
   mandate: Mandate;
   arms: ArmName[];
@@ -17,7 +17,7 @@ export interface Plan {
 }
 
 /** Refuses what cannot be replayed, before anything is stored or paid for. */
-export function planReplay(bars: Bars, { window, every, mask, memory, mandate: given }: ReplaySettings): Plan {
+export function planReplay(bars: Bars, { window, every, mask, memory, mandate: given }: ReplaySettings): ReplayPlan {
   const count = bars.close.length;
   if (count <= window) throw refusal("invalid_input", `window: it needs more than ${window} bars, and there are ${count}.`);
   const { approvalNotional, ...mandate } = given ?? mandateSchema.parse({ symbols: [bars.symbol] });

@@ -27,14 +27,14 @@ ACTION is one of:
 {"type": "set_stop", "symbol": SYMBOL, "stopLoss": "N"}
 {"type": "no_trade"}`;
 
-export interface Scene {
+export interface PromptInputs {
   bars: Bars;
   features: Features;
   settings: ReplaySettings;
 }
 
 /** One arm's question at one bar's close. */
-export interface Turn {
+export interface ReplayTurn {
   name: ArmName;
   at: IsoTime;
   equity: DecimalText;
@@ -42,7 +42,7 @@ export interface Turn {
   identity: Pick<Proposal, "account" | "snapshotId" | "requestId">;
 }
 
-function barLines({ bars, settings }: Scene, index: number): string[] {
+function barLines({ bars, settings }: PromptInputs, index: number): string[] {
   const rows = Array.from({ length: settings.window }, (_, row) => {
     const at = index - settings.window + 1 + row;
     const figures = [bars.open, bars.high, bars.low, bars.close, bars.volume].map((column) => valueAt(column, at));
@@ -51,7 +51,7 @@ function barLines({ bars, settings }: Scene, index: number): string[] {
   return ["closed,open,high,low,close,volume", ...rows];
 }
 
-function indicatorLines({ features }: Scene, index: number): string[] {
+function indicatorLines({ features }: PromptInputs, index: number): string[] {
   const { regime, volatilityRegime, session } = contextAt(features, index);
   const numbers = (["atr", "atr_d1", "trend_12h_pct", "trend_24h_pct"] as const)
     .filter((field) => Number.isFinite(valueAt(features[field], index)))
@@ -72,8 +72,13 @@ function outcomeLines({ memories }: Outcomes): string[] {
 }
 
 /** Takes the snapshot and writes the prompt, from bars up to `index` only. */
-export async function prepareTurn(scene: Scene, arm: Arm, name: ArmName, index: number): Promise<Omit<Turn, "name" | "equity">> {
-  const { bars, features, settings } = scene;
+export async function prepareTurn(
+  inputs: PromptInputs,
+  arm: Arm,
+  name: ArmName,
+  index: number,
+): Promise<Omit<ReplayTurn, "name" | "equity">> {
+  const { bars, features, settings } = inputs;
   const { gate, agent, account } = arm;
   const { id: snapshotId, context, cutoff } = await takeSnapshot(gate, agent, { account });
   // An account's name tells the arm, which the model must not know, and its recent decisions are memory too.
@@ -83,8 +88,8 @@ export async function prepareTurn(scene: Scene, arm: Arm, name: ArmName, index: 
   const prompt = [
     outcomes ? state : state.replace(/\n\n## Recent decisions.*$/s, ""),
     ...section("Past outcomes (context, not precedent)", outcomes ? outcomeLines(outcomes) : []),
-    ...section(`Bars of ${bars.symbol}, ${bars.timeframe} each, oldest first`, barLines(scene, index)),
-    ...section("Indicators", indicatorLines(scene, index)),
+    ...section(`Bars of ${bars.symbol}, ${bars.timeframe} each, oldest first`, barLines(inputs, index)),
+    ...section("Indicators", indicatorLines(inputs, index)),
   ].join("\n");
   return {
     at: cutoff,

@@ -2,14 +2,13 @@ import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { generateText, type LanguageModel } from "ai";
 import { messageOf, parseInput, refusal } from "@/lib/core/errors";
+import type { Environment } from "@/lib/venues/common/environment";
 import { addressSchema, type ModelChoice, type Provider } from "./choice";
 
 export const MODEL_TIMEOUT_MS = 120_000;
 const MAX_OUTPUT_TOKENS = 4096;
 const MAX_RETRIES = 2;
 const MAX_ERROR_CHARACTERS = 300;
-
-export type Environment = Record<string, string | undefined>;
 
 export const KEY_VARIABLES: Record<Provider, string> = {
   anthropic: "ANTHROPIC_API_KEY",
@@ -22,7 +21,7 @@ const HOSTED = {
   deepseek: { variable: "DEEPSEEK_BASE_URL", address: "https://api.deepseek.com" },
 } as const;
 
-export interface Question {
+export interface ModelPrompt {
   system: string;
   prompt: string;
   temperature?: number;
@@ -40,12 +39,12 @@ export interface Model {
   /** The provider and model, as in `anthropic/NAME`. */
   name: string;
   /** The model's text, or the refusal `state_unavailable`. */
-  ask(question: Question): Promise<string>;
+  ask(question: ModelPrompt): Promise<string>;
 }
 
 export interface MeteredModel extends Model {
   /** As `ask`, with what it cost. */
-  complete(question: Question): Promise<Completion>;
+  complete(question: ModelPrompt): Promise<Completion>;
 }
 
 function addressOf({ provider, baseUrl }: ModelChoice, env: Environment): string {
@@ -73,7 +72,7 @@ export function openModel(choice: ModelChoice, env: Environment): MeteredModel {
   // The library would print its warnings on standard output, in the middle of a JSON document.
   globalThis.AI_SDK_LOG_WARNINGS = false;
 
-  async function complete({ signal, ...question }: Question): Promise<Completion> {
+  async function complete({ signal, ...question }: ModelPrompt): Promise<Completion> {
     try {
       const limits = { maxOutputTokens: MAX_OUTPUT_TOKENS, maxRetries: MAX_RETRIES, timeout: MODEL_TIMEOUT_MS };
       const { text, usage } = await generateText({ model, ...limits, ...question, abortSignal: signal });

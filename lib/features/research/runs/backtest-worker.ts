@@ -1,5 +1,5 @@
 import { parseInput } from "@/lib/core/errors";
-import { backtest, type Performance } from "../backtest/backtest";
+import { type BacktestPerformance, backtest } from "../backtest/backtest";
 import { type EquityPoint, equityCurve } from "../backtest/equity";
 import { featuresOf } from "../bars/features";
 import { segmentsOf } from "../evolution/segments";
@@ -10,13 +10,13 @@ import type { RunWorker } from "./worker";
 
 export interface BacktestResult {
   /** On the bars before the holdout. */
-  searched: Performance;
+  searched: BacktestPerformance;
   /** This one and every earlier one on the data. */
   totalTrials: number;
   /** The probability that `searched` beats the best of `totalTrials` rules with no edge. */
   deflatedSharpe: number;
   /** Null unless it was asked for and had never been used. */
-  holdout: Performance | null;
+  holdout: BacktestPerformance | null;
   equity: EquityPoint[];
 }
 
@@ -29,9 +29,9 @@ function summaryOf({ searched, totalTrials, deflatedSharpe: deflated, holdout }:
 }
 
 export const backtestWorker: RunWorker<BacktestRunSettings, BacktestResult> = {
-  async prepare(request, lab) {
+  async prepare(request, environment) {
     const { bars: source, ...settings } = parseInput(backtestRequestSchema, request);
-    const bars = await loadBars(source, lab);
+    const bars = await loadBars(source, environment);
     const label = `${settings.candidate.name} on ${bars.symbol} ${bars.timeframe}`;
     return { label, settings, bars, holdoutFrom: segmentsOf(bars).holdout.from };
   },

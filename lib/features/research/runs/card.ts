@@ -4,10 +4,10 @@ import { iso } from "@/lib/core/time";
 import type { EvolutionResult } from "../evolution/types";
 import type { Validation } from "../validate/validate";
 import type { BacktestResult } from "./backtest-worker";
-import type { Run, RunKind, RunSeries, RunStatus } from "./run";
+import type { ResearchRun, RunKind, RunSeries, RunStatus } from "./run";
 
 /** What a reader needs in order to judge one evaluation. Null means that it does not apply, or is not known. */
-export interface Card {
+export interface RunCard {
   run: { id: string; kind: RunKind; label: string; status: RunStatus; by: string; startedAt: string; endedAt: string | null };
   evidence: EvidenceLevel | null;
   finding: string | null;
@@ -55,23 +55,23 @@ function dataOf({ symbol, timeframe, source, bars, gaps, hash, fromMs, toMs, hol
   return { symbol, timeframe, source, bars, gaps, from: iso(fromMs), to: iso(toMs), holdoutFrom, hash };
 }
 
-function evidenceOf({ kind, result }: Run): EvidenceLevel | null {
+function evidenceOf({ kind, result }: ResearchRun): EvidenceLevel | null {
   if (kind === "validation") return (result as { evidence?: EvidenceLevel } | null)?.evidence ?? null;
   return kind === "replay" ? "replay" : "simulation";
 }
 
-function countedTrials({ kind, result }: Run): number | null {
+function countedTrials({ kind, result }: ResearchRun): number | null {
   if (kind === "validation") return (result as Validation | null)?.tests.deflation.trials ?? null;
   return kind === "replay" ? null : ((result as EvolutionResult | BacktestResult | null)?.totalTrials ?? null);
 }
 
 /** Runs that race for one holdout all log their claim, but only the first has it in its result. */
-export function gotHoldout({ kind, result, holdoutOpened }: Run): boolean {
+export function gotHoldout({ kind, result, holdoutOpened }: ResearchRun): boolean {
   if (!holdoutOpened || result === null) return holdoutOpened;
   return kind === "backtest" ? (result as BacktestResult).holdout !== null : (result as EvolutionResult).holdoutOpened;
 }
 
-export function cardOf(run: Run): Card {
+export function cardOf(run: ResearchRun): RunCard {
   const { id, kind, label, status, by, startedAt, endedAt, model, settings, result } = run;
   return {
     run: { id, kind, label, status, by, startedAt, endedAt },
@@ -90,7 +90,7 @@ export function cardOf(run: Run): Card {
 }
 
 /** Plain text, without the settings and the result. */
-export function cardText({ run, data, trials, ...card }: Card): string {
+export function cardText({ run, data, trials, ...card }: RunCard): string {
   const lines: [string, string | null][] = [
     ["Run", `${run.id} (${run.kind}, ${run.status}), begun by ${run.by} at ${run.startedAt}`],
     ["Finding", card.finding],

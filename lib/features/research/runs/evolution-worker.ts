@@ -6,9 +6,12 @@ import { segmentsOf } from "../evolution/segments";
 import type { CandidateGenerator, EvolutionResult, EvolutionState } from "../evolution/types";
 import { loadBars } from "./load-bars";
 import { type EvolutionRunSettings, evolutionRequestSchema } from "./requests";
-import type { Lab, RunWorker } from "./worker";
+import type { RunEnvironment, RunWorker } from "./worker";
 
-async function generatorOf({ model, temperature }: EvolutionRunSettings, { desk }: Lab): Promise<CandidateGenerator | undefined> {
+async function generatorOf(
+  { model, temperature }: EvolutionRunSettings,
+  { desk }: RunEnvironment,
+): Promise<CandidateGenerator | undefined> {
   if (!model) return undefined;
   const [{ modelGenerator }, { openModel }] = await Promise.all([
     import("../evolution/model-generator"),
@@ -22,14 +25,14 @@ function summaryOf({ graduated, trials, totalTrials }: EvolutionResult): string 
 }
 
 export const evolutionWorker: RunWorker<EvolutionRunSettings, EvolutionResult, EvolutionState> = {
-  async prepare(request, lab) {
+  async prepare(request, environment) {
     const { bars: source, ...settings } = parseInput(evolutionRequestSchema, request);
     // A missing key is refused before any bars are fetched.
-    await generatorOf(settings, lab);
-    const bars = await loadBars(source, lab);
+    await generatorOf(settings, environment);
+    const bars = await loadBars(source, environment);
     const model = settings.model && `${settings.model.provider}/${settings.model.model}`;
     const label = `Evolution on ${bars.symbol} ${bars.timeframe}`;
-    const modelIsConfigured = settings.model && hashOf(settings.model) === hashOf(configuredModel(lab.desk.env) ?? null);
+    const modelIsConfigured = settings.model && hashOf(settings.model) === hashOf(configuredModel(environment.desk.env) ?? null);
     return { label, settings, model, modelIsConfigured, bars, holdoutFrom: segmentsOf(bars).holdout.from };
   },
 

@@ -1,12 +1,12 @@
 import { authorize } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
-import type { Journal } from "./journal";
-import { priorOf } from "./ledger";
+import { priorUseOf } from "./prior-use";
 import { readRun } from "./read-runs";
 import { recordRun, reopenRun } from "./record-run";
-import type { Run, RunKind, RunSeries } from "./run";
+import type { RunRecorder } from "./recorder";
+import type { ResearchRun, RunKind, RunSeries } from "./run";
 import { readSeries } from "./series";
-import type { Lab, RunContext, RunWorker } from "./worker";
+import type { RunContext, RunEnvironment, RunWorker } from "./worker";
 
 const RENEW_EVERY_MS = 1000;
 const MAX_SUMMARY_CHARACTERS = 500;
@@ -29,43 +29,43 @@ function workerOf(kind: RunKind): Promise<RunWorker> {
 export type RunOrder = { kind: RunKind; request: unknown } | { resume: string };
 export type OnRunProgress = (progress: { runId: string; done: number; total: number }) => void;
 
-async function begin(lab: Lab, order: RunOrder): Promise<Journal> {
-  const { desk, actor } = lab;
+async function begin(environment: RunEnvironment, order: RunOrder): Promise<RunRecorder> {
+  const { desk, actor } = environment;
   authorize(actor, "read");
   if ("resume" in order) return reopenRun(desk.gate, actor, order.resume);
-  const run = await (await workerOf(order.kind)).prepare(order.request, lab);
+  const run = await (await workerOf(order.kind)).prepare(order.request, environment);
   // Whoever picks a model makes the server call an address of their choosing, or spend its provider keys.
   if (run.model !== undefined) authorize(actor, run.modelIsConfigured ? "propose" : "administer");
   return recordRun(desk.gate, actor, order.kind, run);
 }
 
 function contextOf(
-  lab: Lab,
-  run: Run,
-  journal: Journal,
+  environment: RunEnvironment,
+  run: ResearchRun,
+  recorder: RunRecorder,
   signal: AbortSignal,
   onProgress?: OnRunProgress,
 ): RunContext<unknown, unknown> {
-  const { db } = lab.desk;
+  const { db } = environment.desk;
   const series = (): RunSeries => {
     if (!run.series) throw new Error(`Run ${run.id} has no bars.`);
     return run.series;
   };
   return {
-    ...lab,
+    ...environment,
     signal,
     runId: run.id,
     settings: run.settings,
     state: run.state,
     bars: () => readSeries(db, series()),
-    prior: () => priorOf(db, series(), run.id),
+    prior: () => priorUseOf(db, series(), run.id),
     async saveProgress(progress) {
-      await journal.saveProgress(progress);
+      await recorder.saveProgress(progress);
       onProgress?.({ runId: run.id, done: progress.done, total: progress.total });
     },
     async openHoldout() {
-      if (!run.holdoutOpened) await journal.openHoldout();
-      return priorOf(db, series(), run.id);
+      if (!run.holdoutOpened) await recorder.openHoldout();
+      return priorUseOf(db, series(), run.id);
     },
   };
 }
@@ -74,28 +74,31 @@ function contextOf(
  * Does a run on this thread, so it is for a command or a job, never the server. The first `onProgress` says that the
  * run is stored. Until then a fault is thrown; after it, it is the status of the run that is returned.
  */
-export async function performRun(lab: Lab, order: RunOrder, onProgress?: OnRunProgress): Promise<Run> {
-  const journal = await begin(lab, order);
-  const read = (): Promise<Run> => readRun(lab.desk.db, lab.actor, { id: journal.runId, nowMs: lab.desk.gate.clock.nowMs() });
+export async function performRun(environment: RunEnvironment, order: RunOrder, onProgress?: OnRunProgress): Promise<ResearchRun> {
+  const recorder = await begin(environment, order);
+  const read = (): Promise<ResearchRun> =>
+    readRun(environment.desk.db, environment.actor, { id: recorder.runId, nowMs: environment.desk.gate.clock.nowMs() });
   const run = await read();
   onProgress?.({ runId: run.id, ...run.progress });
 
   const lost = new AbortController();
   // A renewal that fails is made up for by the next, or by the next progress.
   const renew = (): unknown =>
-    journal.renew().then(
+    recorder.renew().then(
       (held) => held || lost.abort(),
       () => undefined,
     );
   const timer = setInterval(renew, RENEW_EVERY_MS);
   try {
-    const signal = AbortSignal.any(lab.signal ? [lost.signal, lab.signal] : [lost.signal]);
-    const { result, summary } = await (await workerOf(run.kind)).perform(contextOf(lab, run, journal, signal, onProgress));
-    await journal.finish(result, summary);
+    const signal = AbortSignal.any(environment.signal ? [lost.signal, environment.signal] : [lost.signal]);
+    const { result, summary } = await (await workerOf(run.kind)).perform(
+      contextOf(environment, run, recorder, signal, onProgress),
+    );
+    await recorder.finish(result, summary);
   } catch (error) {
-    const stopped = lab.signal?.aborted
-      ? journal.stop("interrupted", "It was interrupted.")
-      : journal.stop("failed", messageOf(error).slice(0, MAX_SUMMARY_CHARACTERS));
+    const stopped = environment.signal?.aborted
+      ? recorder.stop("interrupted", "It was interrupted.")
+      : recorder.stop("failed", messageOf(error).slice(0, MAX_SUMMARY_CHARACTERS));
     await stopped.catch((cause: unknown) => {
       if (!isRefusal(cause, "request_conflict")) throw cause;
     });

@@ -5,7 +5,7 @@ import { among, ifGiven } from "@/db/filters";
 import { researchRuns, researchWork } from "@/db/schema/research";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import type { Run, RunKind, RunSummary } from "./run";
+import type { ResearchRun, RunKind, RunSummary } from "./run";
 
 export const MAX_RUNS_LISTED = 200;
 
@@ -21,7 +21,7 @@ function selectRuns(db: Database, actor: Actor, where: SQL | undefined) {
     .where(and(isVisible, where));
 }
 
-export function summaryOf(row: RunRow, nowMs: number): RunSummary {
+export function runSummaryOf(row: RunRow, nowMs: number): RunSummary {
   const abandoned = row.status === "running" && (row.leaseUntilMs ?? 0) <= nowMs;
   return {
     id: row.id,
@@ -50,7 +50,7 @@ export async function listRuns(
   const rows = await selectRuns(db, actor, ifGiven(eq, researchRuns.kind, kind))
     .orderBy(desc(researchRuns.seq))
     .limit(Math.min(limit, MAX_RUNS_LISTED));
-  return rows.map((row) => summaryOf(row, nowMs));
+  return rows.map((row) => runSummaryOf(row, nowMs));
 }
 
 export async function readRunRow(db: Database, actor: Actor, id: string): Promise<RunRow> {
@@ -64,11 +64,11 @@ export async function readRun<Settings = unknown, Result = unknown, State = unkn
   db: Database,
   actor: Actor,
   { id, nowMs }: { id: string; nowMs: number },
-): Promise<Run<Settings, Result, State>> {
+): Promise<ResearchRun<Settings, Result, State>> {
   const row = await readRunRow(db, actor, id);
   const [work] = await db.orm.select().from(researchWork).where(eq(researchWork.runId, id));
   return {
-    ...summaryOf(row, nowMs),
+    ...runSummaryOf(row, nowMs),
     settings: await readContent<Settings>(db, row.settings),
     result: row.result === null ? null : await readContent<Result>(db, row.result),
     state: JSON.parse(work?.state ?? "null"),

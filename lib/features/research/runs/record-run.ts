@@ -5,8 +5,8 @@ import { isRefusal, refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import { iso } from "@/lib/core/time";
 import type { Bars } from "../bars/bar";
-import { Journal, plainContent, type RunStore } from "./journal";
-import { type RunRow, readRunRow, summaryOf } from "./read-runs";
+import { type RunRow, readRunRow, runSummaryOf } from "./read-runs";
+import { plainContent, RunRecorder, type RunStore } from "./recorder";
 import { isResumable, type RunKind } from "./run";
 import { describeSeries } from "./series";
 
@@ -26,13 +26,13 @@ export interface NewRun<Settings = unknown> {
 }
 
 /** Stores a run as `running`, with its bars. The journal takes its progress and its end. */
-export async function recordRun(runs: RunStore, actor: Actor, kind: RunKind, run: NewRun): Promise<Journal> {
+export async function recordRun(runs: RunStore, actor: Actor, kind: RunKind, run: NewRun): Promise<RunRecorder> {
   authorize(actor, "read", run.account);
-  const journal = new Journal(runs, randomUUID(), 0);
+  const recorder = new RunRecorder(runs, randomUUID(), 0);
   const settings = plainContent(run.settings);
   const data = run.bars && describeSeries(run.bars, run.holdoutFrom);
   const started = newEvent("research.started", iso(runs.clock.nowMs()), {
-    runId: journal.runId,
+    runId: recorder.runId,
     step: 0,
     kind,
     label: run.label,
@@ -43,8 +43,8 @@ export async function recordRun(runs: RunStore, actor: Actor, kind: RunKind, run
     settings: settings.hash,
   });
   const contents = insertContents(runs.store.db, data ? [settings, data.content] : [settings]);
-  await runs.store.append([started], [...contents, journal.lease()]);
-  return journal;
+  await runs.store.append([started], [...contents, recorder.lease()]);
+  return recorder;
 }
 
 async function ownRun({ store }: RunStore, actor: Actor, id: string): Promise<RunRow> {
@@ -53,15 +53,15 @@ async function ownRun({ store }: RunStore, actor: Actor, id: string): Promise<Ru
   return row;
 }
 
-export async function reopenRun(runs: RunStore, actor: Actor, id: string): Promise<Journal> {
+export async function reopenRun(runs: RunStore, actor: Actor, id: string): Promise<RunRecorder> {
   const row = await ownRun(runs, actor, id);
   // The model's key is the server's, and so is the bill.
   if (row.model !== null) authorize(actor, row.author === actor.name ? "propose" : "administer");
-  const run = summaryOf(row, runs.clock.nowMs());
+  const run = runSummaryOf(row, runs.clock.nowMs());
   if (!isResumable(run)) throw refusal("request_conflict", `Run ${id} is ${run.status}, so there is nothing to resume.`);
-  const journal = new Journal(runs, id, row.step);
-  await journal.resume(actor.name);
-  return journal;
+  const recorder = new RunRecorder(runs, id, row.step);
+  await recorder.resume(actor.name);
+  return recorder;
 }
 
 /** Works from any process. A run that has ended stays as it is. */
@@ -75,7 +75,7 @@ export async function stopRun(
     const row = await ownRun(runs, actor, id);
     if (row.status !== "running") return;
     try {
-      return await new Journal(runs, id, row.step).stop(status, summary, actor.name);
+      return await new RunRecorder(runs, id, row.step).stop(status, summary, actor.name);
     } catch (error) {
       if (!isRefusal(error, "request_conflict") || attempt === MAX_CANCEL_ATTEMPTS) throw error;
     }

@@ -6,8 +6,7 @@ import { parseInput, refusal } from "@/lib/core/errors";
 import { planReplay } from "../model-replay/plan";
 import type { ReplayReport } from "../model-replay/report";
 import { runReplay } from "../model-replay/run-replay";
-import type { ReplaySettings } from "../model-replay/settings";
-import { replaySettingsSchema } from "../model-replay/settings";
+import { type ReplaySettings, replaySettingsSchema } from "../model-replay/settings";
 import { openModel } from "../models/open-model";
 import { loadBars } from "./load-bars";
 import { barsSourceSchema } from "./requests";
@@ -26,12 +25,13 @@ const hasEnded = (report: ReplayReport | null): report is ReplayReport & { stopp
 
 /** A replay as a stored run. Its state is the report so far. */
 export const replayWorker: RunWorker<ReplaySettings, ReplayReport, ReplayReport> = {
-  async prepare(request, lab) {
-    authorize(lab.actor, "operate");
-    if (lab.actor.accounts !== null) throw refusal("forbidden", "A replay opens accounts, so it needs an operator of them all.");
+  async prepare(request, environment) {
+    authorize(environment.actor, "operate");
+    if (environment.actor.accounts !== null)
+      throw refusal("forbidden", "A replay opens accounts, so it needs an operator of them all.");
     const { bars: source, settings } = parseInput(replayRequestSchema, request);
-    const { name: model } = openModel(settings.model, lab.desk.env);
-    const bars = await loadBars(source, lab);
+    const { name: model } = openModel(settings.model, environment.desk.env);
+    const bars = await loadBars(source, environment);
     planReplay(bars, settings);
     return { label: `Replay of ${bars.symbol} ${bars.timeframe}`, settings, model, bars };
   },

@@ -25,7 +25,7 @@ export interface RunSummary {
   endedAt: string | null;
 }
 
-export interface Run<Settings = unknown, Result = unknown, State = unknown> extends RunSummary {
+export interface ResearchRun<Settings = unknown, Result = unknown, State = unknown> extends RunSummary {
   settings: Settings;
   /** Null until it is done. */
   result: Result | null;

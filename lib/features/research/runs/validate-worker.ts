@@ -9,7 +9,7 @@ import { validationRequestSchema } from "../validate/request";
 import type { ReturnSeries } from "../validate/series";
 import { type Validation, validateReturns } from "../validate/validate";
 import { findingOf } from "../validate/wording";
-import type { Lab, RunWorker } from "./worker";
+import type { RunEnvironment, RunWorker } from "./worker";
 
 export interface ValidationResult extends Validation {
   /** The account's. A file does not say how its returns came about. */
@@ -30,7 +30,10 @@ interface Loaded {
   described: object;
 }
 
-async function load(source: z.output<typeof validationRequestSchema>["source"], { desk, actor }: Lab): Promise<Loaded> {
+async function load(
+  source: z.output<typeof validationRequestSchema>["source"],
+  { desk, actor }: RunEnvironment,
+): Promise<Loaded> {
   if (source.kind === "file") {
     const { kind, name, text, encoding, ...options } = source;
     const bytes = Buffer.from(text, encoding);
@@ -43,9 +46,9 @@ async function load(source: z.output<typeof validationRequestSchema>["source"], 
 }
 
 export const validationWorker: RunWorker<ValidationSettings, ValidationResult> = {
-  async prepare(request, lab) {
+  async prepare(request, environment) {
     const { source, ...options } = parseInput(validationRequestSchema, request);
-    const { series, evidence, described } = await load(source, lab);
+    const { series, evidence, described } = await load(source, environment);
     const validation = validateReturns(series, options);
     const found = { ...validation, evidence, trials: validation.tests.deflation.trials };
     const account = source.kind === "account" ? source.account : undefined;

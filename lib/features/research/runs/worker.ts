@@ -1,12 +1,12 @@
 import type { Actor } from "@/lib/core/actor";
 import type { Desk } from "@/lib/gate/desk";
 import type { Bars } from "../bars/bar";
-import type { Progress } from "./journal";
-import type { Prior } from "./ledger";
+import type { PriorUse } from "../evolution/types";
 import type { NewRun } from "./record-run";
+import type { RunProgress } from "./recorder";
 
 /** Where a run works. Keys are in `desk.env`. */
-export interface Lab {
+export interface RunEnvironment {
   desk: Desk;
   actor: Actor;
   /** Bars are cached under it. */
@@ -14,7 +14,7 @@ export interface Lab {
   signal?: AbortSignal;
 }
 
-export interface RunContext<Settings, State> extends Lab {
+export interface RunContext<Settings, State> extends RunEnvironment {
   runId: string;
   settings: Settings;
   /** The last that was saved; null on a first attempt. */
@@ -24,16 +24,16 @@ export interface RunContext<Settings, State> extends Lab {
   /** The very bars that the run began with. */
   bars(): Promise<Bars>;
   /** Durable once it resolves. Refuses if the run was cancelled meanwhile. */
-  saveProgress(progress: Progress & { state?: State }): Promise<void>;
-  prior(): Promise<Prior>;
+  saveProgress(progress: RunProgress & { state?: State }): Promise<void>;
+  prior(): Promise<PriorUse>;
   /** Records the use of the holdout, and gives the ledger as of that moment. */
-  openHoldout(): Promise<Prior>;
+  openHoldout(): Promise<PriorUse>;
 }
 
 /** One kind of run. */
 export interface RunWorker<Settings = unknown, Result = unknown, State = unknown> {
   /** Parses an untrusted request and loads its data. If it refuses, nothing is stored. */
-  prepare(request: unknown, lab: Lab): Promise<NewRun<Settings>>;
+  prepare(request: unknown, environment: RunEnvironment): Promise<NewRun<Settings>>;
   /** If it throws, the run is `failed` and can be resumed. */
   perform(context: RunContext<Settings, State>): Promise<{ result: Result; summary: string }>;
 }

@@ -8,5 +8,5 @@ export {
   minBacktestYears,
   minTrackRecord,
   probabilisticSharpe,
-  type Search,
+  type TrialCount,
 } from "./sharpe";

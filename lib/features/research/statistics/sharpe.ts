@@ -4,7 +4,7 @@ import { normalCdf, normalQuantile } from "./normal";
 const EULER_GAMMA = 0.5772156649015329;
 export const CONFIDENCE = 0.95;
 
-export interface Search {
+export interface TrialCount {
   /** How many strategies were tried, this one included. */
   trials: number;
   /** Of the trials' per-period Sharpe ratios. By default what luck alone gives, 1 / (observations − 1). */
@@ -30,7 +30,7 @@ export function expectedMaxSharpe(trials: number, variance = 1): number {
 export const luckVariance = (observations: number): number => 1 / Math.max(1, observations - 1);
 
 /** A probability: that the true Sharpe ratio is above what the search would have found by luck (2014). */
-export function deflatedSharpe(sample: SharpeSample, { trials, variance }: Search): number {
+export function deflatedSharpe(sample: SharpeSample, { trials, variance }: TrialCount): number {
   return probabilisticSharpe(sample, expectedMaxSharpe(trials, variance ?? luckVariance(sample.observations)));
 }
 

@@ -1,5 +1,5 @@
 import type { ReturnSeries } from "./series";
-import { equalSpans, runSplit, type Span, type Split } from "./splits";
+import { equalSpans, type PeriodRange, runSplit, type TrainTestSplit } from "./splits";
 import { graded, MIN_SLICE, overall, type TestVerdict } from "./verdict";
 
 const GROUPS = 6;
@@ -18,9 +18,9 @@ export interface CrossValidation {
 }
 
 /** Every pair of groups is tested once. Training keeps `purge` periods away from a test group, and `embargo` more after it. */
-export function purgedSplits(length: number, purge: number, embargo: number): Split[] {
+export function purgedSplits(length: number, purge: number, embargo: number): TrainTestSplit[] {
   const groups = equalSpans(length, GROUPS);
-  const around = (first: Span, second: Span): Span[] =>
+  const around = (first: PeriodRange, second: PeriodRange): PeriodRange[] =>
     [
       { from: 0, to: first.from - purge },
       { from: first.to + purge + embargo, to: second.from - purge },
@@ -35,7 +35,7 @@ export function crossValidate(series: ReturnSeries, purge: number): CrossValidat
   const { length } = series.returns;
   const embargo = Math.ceil(length * EMBARGO_SHARE);
   const splits = purgedSplits(length, purge, embargo);
-  const trained = ({ train }: Split): boolean => train.reduce((sum, { from, to }) => sum + to - from, 0) >= MIN_SLICE;
+  const trained = ({ train }: TrainTestSplit): boolean => train.reduce((sum, { from, to }) => sum + to - from, 0) >= MIN_SLICE;
   if (length < GROUPS * MIN_SLICE || !splits.every(trained))
     return { verdict: "INSUFFICIENT_DATA", purge, embargo, splits: [], profitable: 0, overfitProbability: null };
 

@@ -1,6 +1,7 @@
-import { checkLength, DAY_MS, groupedBy, type ReturnSeries, YEAR_MS } from "./series";
+import { DAY_MS } from "@/lib/core/time";
+import { checkLength, groupedBy, type ReturnSeries, YEAR_MS } from "./series";
 
-export interface ClosedTrade {
+export interface TradeResult {
   openedMs: number | null;
   closedMs: number;
   net: number;
@@ -10,7 +11,7 @@ export interface ClosedTrade {
 const dayOf = (ms: number): number => Math.floor(ms / DAY_MS);
 
 /** Net results by UTC day. Days without a trade count as zero: leaving them out would inflate the Sharpe ratio. */
-export function seriesOfTrades(trades: readonly ClosedTrade[], name: string, format: ReturnSeries["format"]): ReturnSeries {
+export function seriesOfTrades(trades: readonly TradeResult[], name: string, format: ReturnSeries["format"]): ReturnSeries {
   const first = trades.reduce(
     (day, { openedMs, closedMs }) => Math.min(day, dayOf(openedMs ?? closedMs), dayOf(closedMs)),
     Infinity,

@@ -1,7 +1,8 @@
 import { refusal } from "@/lib/core/errors";
+import { DAY_MS } from "@/lib/core/time";
 import { readJsonRecords } from "@/lib/features/tables";
 import { byBenchmarkTrend } from "./regimes";
-import { changesOf, checkLength, DAY_MS, periodsPerYearOf, type ReturnSeries } from "./series";
+import { changesOf, checkLength, periodsPerYearOf, type ReturnSeries } from "./series";
 
 const LAST_SECOND = 32_503_680_000;
 

@@ -3,14 +3,14 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { TradeFilter } from "@/lib/core/trade";
 import { eachTrade } from "@/lib/features/history";
-import { type ClosedTrade, seriesOfTrades } from "./from-trades";
+import { seriesOfTrades, type TradeResult } from "./from-trades";
 import type { ReturnSeries } from "./series";
 
 export type AccountScope = Pick<TradeFilter, "account" | "strategy" | "symbol" | "currency">;
 
 export async function readAccountSeries(db: Reader, actor: Actor, scope: AccountScope): Promise<ReturnSeries> {
   authorize(actor, "read", scope.account);
-  const trades: ClosedTrade[] = [];
+  const trades: TradeResult[] = [];
   const currencies = new Set<string>();
   for await (const { openedAt, closedAt, net, currency, context } of eachTrade(db, scope)) {
     currencies.add(currency);

@@ -1,6 +1,6 @@
 import { refusal } from "@/lib/core/errors";
+import { DAY_MS } from "@/lib/core/time";
 
-export const DAY_MS = 86_400_000;
 export const YEAR_MS = 365.25 * DAY_MS;
 export const MAX_OBSERVATIONS = 250_000;
 

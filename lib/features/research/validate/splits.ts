@@ -2,14 +2,14 @@ import { annualised, momentsOf } from "../statistics";
 import type { ReturnSeries } from "./series";
 
 /** Periods by index: `from` inclusive, `to` exclusive. */
-export interface Span {
+export interface PeriodRange {
   from: number;
   to: number;
 }
 
-export interface Split {
-  train: Span[];
-  test: Span[];
+export interface TrainTestSplit {
+  train: PeriodRange[];
+  test: PeriodRange[];
 }
 
 export interface SplitResult {
@@ -21,18 +21,18 @@ export interface SplitResult {
   testReturns: number[];
 }
 
-export const equalSpans = (length: number, count: number): Span[] =>
+export const equalSpans = (length: number, count: number): PeriodRange[] =>
   Array.from({ length: count }, (_, i) => ({
     from: Math.floor((i * length) / count),
     to: Math.floor(((i + 1) * length) / count),
   }));
 
-const within = (returns: readonly number[], spans: readonly Span[]): number[] =>
+const within = (returns: readonly number[], spans: readonly PeriodRange[]): number[] =>
   ([] as number[]).concat(...spans.map(({ from, to }) => returns.slice(from, to)));
 
 /** Chooses among the strategies on the training periods alone, and measures that choice on the test periods. */
-export function runSplit({ returns, rivals = [], periodsPerYear }: ReturnSeries, { train, test }: Split): SplitResult {
-  const sharpeIn = (strategy: number[], spans: Span[]): number =>
+export function runSplit({ returns, rivals = [], periodsPerYear }: ReturnSeries, { train, test }: TrainTestSplit): SplitResult {
+  const sharpeIn = (strategy: number[], spans: PeriodRange[]): number =>
     annualised(momentsOf(within(strategy, spans)).sharpe, periodsPerYear);
   const scores = [returns, ...rivals].map((strategy) => ({
     strategy,

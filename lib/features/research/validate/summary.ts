@@ -3,7 +3,7 @@ import type { ReturnSeries } from "./series";
 
 const CURVE_POINTS = 400;
 
-export interface Summary {
+export interface ReturnStatistics {
   observations: number;
   periodsPerYear: number;
   years: number;
@@ -32,7 +32,7 @@ function autocorrelationOf(returns: readonly number[], { mean, deviation }: Mome
   return sum / ((returns.length - 1) * deviation ** 2);
 }
 
-export function summarise(series: ReturnSeries, moments: Moments): { stats: Summary; curve: CurvePoint[] } {
+export function returnStatisticsOf(series: ReturnSeries, moments: Moments): { stats: ReturnStatistics; curve: CurvePoint[] } {
   const { returns, timesMs, periodsPerYear } = series;
   const compounds = series.unit === "fraction";
   const step = Math.ceil(returns.length / CURVE_POINTS);

@@ -6,8 +6,8 @@ import { type ValidateOptions, validateOptionsSchema } from "./options";
 import { type RegimeResults, resultsByRegime } from "./regimes";
 import { checkLength, type ReturnSeries } from "./series";
 import { equalSpans, runSplit } from "./splits";
-import { type CurvePoint, type Summary, summarise } from "./summary";
-import { graded, MIN_SLICE, overall, type TestVerdict, type Verdict } from "./verdict";
+import { type CurvePoint, type ReturnStatistics, returnStatisticsOf } from "./summary";
+import { graded, MIN_SLICE, overall, type TestVerdict, type ValidationVerdict } from "./verdict";
 
 export const DISCLAIMER = "These statistics describe past results. A pass is not a forecast, and is not advice.";
 
@@ -45,14 +45,14 @@ export interface Validation {
   name: string;
   format: ReturnSeries["format"];
   unit: ReturnSeries["unit"];
-  verdict: Verdict;
-  stats: Summary;
+  verdict: ValidationVerdict;
+  stats: ReturnStatistics;
   tests: { deflation: Deflation; walkForward: WalkForward; regimes: RegimeResults; crossValidation: CrossValidation };
   curve: CurvePoint[];
   notes: string[];
 }
 
-function warningsOf({ autocorrelation, observations }: Summary, { trials }: Deflation): string[] {
+function warningsOf({ autocorrelation, observations }: ReturnStatistics, { trials }: Deflation): string[] {
   const warnings = [];
   if (trials === 1) warnings.push("Counted as the only strategy tried. If others were tried, the deflated figure is too high.");
   if (autocorrelation > Math.max(0.1, 3 / Math.sqrt(observations)))
@@ -76,7 +76,7 @@ export function validateReturns(given: ReturnSeries, options: ValidateOptions = 
   if (moments.deviation === 0)
     throw refusal("invalid_input", `${name}: every period has the same result, so it has no Sharpe ratio.`);
 
-  const { stats, curve } = summarise(series, moments);
+  const { stats, curve } = returnStatisticsOf(series, moments);
   if (!Number.isFinite(stats.total))
     throw refusal("invalid_input", `${name}: the returns compound beyond any number. Are they percentages, or money?`);
   const tests = {

@@ -4,8 +4,8 @@ import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import { iso } from "@/lib/core/time";
 import type { Cli } from "@/lib/doors/cli/common/context";
-import type { Completeness } from "@/lib/features/audit/completeness/check-completeness";
-import { GAP_WORDING, type Gap } from "@/lib/features/audit/completeness/find-gaps";
+import type { CompletenessReport } from "@/lib/features/audit/completeness/check-completeness";
+import { type CompletenessGap, GAP_WORDING } from "@/lib/features/audit/completeness/find-gaps";
 
 const optionsSchema = z.object({
   from: z
@@ -14,12 +14,12 @@ const optionsSchema = z.object({
     .optional(),
 });
 
-function describeGap({ kind, id, at, symbol, side, qty, price, seq }: Gap): string {
+function describeGap({ kind, id, at, symbol, side, qty, price, seq }: CompletenessGap): string {
   const places = [at, id && `venue id ${id}`, seq && `event ${seq}`].filter(Boolean).join(", ");
   return `  ${GAP_WORDING[kind]}: ${side} ${qty} ${symbol}${price ? ` at ${price}` : ""} (${places})`;
 }
 
-function describe({ account, evidence, from, message, gaps, gapCount }: Completeness): string[] {
+function describe({ account, evidence, from, message, gaps, gapCount }: CompletenessReport): string[] {
   const unlisted = gapCount > gaps.length ? [`  and ${gapCount - gaps.length} more`] : [];
   return [`${account} (${evidence}), since ${from}: ${message}`, ...gaps.map(describeGap), ...unlisted];
 }
@@ -28,7 +28,7 @@ async function completeness(cli: Cli, account: string | undefined, options: unkn
   const { from } = parseInput(optionsSchema, options);
   const { checkCompleteness } = await import("@/lib/features/audit/completeness/check-completeness");
   const accounts = await cli.withDesk(async ({ gate, store }) => {
-    const checked: Completeness[] = [];
+    const checked: CompletenessReport[] = [];
     for (const id of account ? [account] : await store.accountIds())
       checked.push(await checkCompleteness(gate, COMMAND_LINE, id, from));
     return checked;

@@ -63,12 +63,12 @@ function describe(
 
 async function run(cli: Cli, file: string | undefined, flags: BarsFlags): Promise<void> {
   const bars = file === undefined ? await fromBinance(cli, flags) : await fromFile(cli, file, flags);
-  const [{ summaryOf }, { featuresOf }, { contextAt }] = await Promise.all([
+  const [{ summariseBars }, { featuresOf }, { contextAt }] = await Promise.all([
     import("@/lib/features/research/bars/summary"),
     import("@/lib/features/research/bars/features"),
     import("@/lib/features/research/bars/context"),
   ]);
-  const [summary, context] = [summaryOf(bars), contextAt(featuresOf(bars), bars.close.length - 1)];
+  const [summary, context] = [summariseBars(bars), contextAt(featuresOf(bars), bars.close.length - 1)];
   const kept = file === undefined || flags.keep === true;
   cli.report({ json: { ...summary, context, kept }, text: describe(summary, context, kept) });
 }

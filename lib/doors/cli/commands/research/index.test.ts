@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import type { ReplayReport } from "@/lib/features/research/model-replay/report";
-import type { Run } from "@/lib/features/research/runs/run";
+import type { ResearchRun } from "@/lib/features/research/runs/run";
 import { openScratch } from "@/testing/doors/scratch";
 import { FAKE_KEY, RATE_LIMITED, startFakeProvider } from "@/testing/fakes/fake-provider";
 import { inAndOut } from "@/testing/support/model-replay";
@@ -36,7 +36,7 @@ test.each(["anthropic", "deepseek", "openai-compatible"])(
 
     const resumed = await scratch.run("research", "resume", id);
     expect(resumed.out).toContain(`/decisions?account=replay-${id}-no-memory`);
-    const { result } = await scratch.json<Run<unknown, ReplayReport>>("research", "card", id);
+    const { result } = await scratch.json<ResearchRun<unknown, ReplayReport>>("research", "card", id);
     expect(result).toMatchObject({
       stoppedBy: "end_of_bars",
       calls: 5,

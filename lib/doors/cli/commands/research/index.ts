@@ -1,5 +1,4 @@
-import type { Command } from "commander";
-import { Option } from "commander";
+import { type Command, Option } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { messageOf, refusal } from "@/lib/core/errors";
 import type { Cli } from "@/lib/doors/cli/common/context";
@@ -7,11 +6,10 @@ import { readInputFile } from "@/lib/doors/cli/common/files";
 import { readMandateFile } from "@/lib/doors/cli/common/read-mandate-file";
 import { table } from "@/lib/doors/cli/common/terminal";
 import { PROVIDERS } from "@/lib/features/research/models/choice";
-import type { Run } from "@/lib/features/research/runs/run";
+import type { ResearchRun } from "@/lib/features/research/runs/run";
 import type { Desk } from "@/lib/gate/desk";
 import { addBars } from "./bars";
-import type { DataFlags } from "./run-options";
-import { barsOf, costsOf, numberOf, performHere, withDataOptions } from "./run-options";
+import { barsOf, costsOf, type DataFlags, numberOf, performHere, withDataOptions } from "./run-options";
 
 const MAX_CANDIDATE_BYTES = 64 * 1024;
 
@@ -53,7 +51,7 @@ function addEvolve(research: Command, cli: Cli): void {
     });
 }
 
-async function find({ db, gate }: Desk, id: string): Promise<Run> {
+async function find({ db, gate }: Desk, id: string): Promise<ResearchRun> {
   const { readRun } = await import("@/lib/features/research/runs/read-runs");
   return readRun(db, COMMAND_LINE, { id, nowMs: gate.clock.nowMs() });
 }

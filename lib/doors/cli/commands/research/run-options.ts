@@ -5,7 +5,7 @@ import { refusal } from "@/lib/core/errors";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { readInputFile } from "@/lib/doors/cli/common/files";
 import type { RunOrder } from "@/lib/features/research/runs/perform-run";
-import type { Run } from "@/lib/features/research/runs/run";
+import type { ResearchRun } from "@/lib/features/research/runs/run";
 import { interruptible } from "../sync/interrupt";
 
 export interface DataFlags {
@@ -58,7 +58,7 @@ export async function performHere(cli: Cli, order: RunOrder): Promise<void> {
     import("./run-text"),
   ]);
   const { dataDir, publicUrl } = readConfig(cli.env);
-  const run: Run = await cli.withDesk((desk) =>
+  const run: ResearchRun = await cli.withDesk((desk) =>
     interruptible((signal) =>
       performRun({ desk, actor: COMMAND_LINE, dataDir, signal }, order, ({ runId, done, total }) =>
         cli.note(total === 0 ? `Run ${runId}` : `${done} of ${total}`),

@@ -1,11 +1,10 @@
 import { dec, rounded } from "@/lib/core/decimal";
 import { table } from "@/lib/doors/cli/common/terminal";
-import type { Performance } from "@/lib/features/research/backtest/performance";
+import type { BacktestPerformance } from "@/lib/features/research/backtest/performance";
 import type { EvolutionResult } from "@/lib/features/research/evolution/types";
-import type { ReplayReport } from "@/lib/features/research/model-replay/report";
-import { ARM_LABELS } from "@/lib/features/research/model-replay/report";
+import { ARM_LABELS, type ReplayReport } from "@/lib/features/research/model-replay/report";
 import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
-import { isResumable, type Run } from "@/lib/features/research/runs/run";
+import { isResumable, type ResearchRun } from "@/lib/features/research/runs/run";
 
 const ERRORS_SHOWN = 10;
 
@@ -29,7 +28,7 @@ function replayText({ arms, errors, notes }: ReplayReport, publicUrl: string): s
     .join("\n\n");
 }
 
-const sharpeOf = (performance: Performance | null): string => performance?.sharpe.toFixed(2) ?? "-";
+const sharpeOf = (performance: BacktestPerformance | null): string => performance?.sharpe.toFixed(2) ?? "-";
 
 function evolutionText({ finalists }: EvolutionResult): string {
   const rows = finalists.map((one) => [
@@ -43,7 +42,7 @@ function evolutionText({ finalists }: EvolutionResult): string {
 }
 
 function backtestText({ searched, holdout }: BacktestResult): string {
-  const row = (name: string, part: Performance): string[] => [
+  const row = (name: string, part: BacktestPerformance): string[] => [
     name,
     String(part.trades),
     sharpeOf(part),
@@ -53,7 +52,7 @@ function backtestText({ searched, holdout }: BacktestResult): string {
   return table(["Bars", "Trades", "Sharpe", "Return", "Drawdown", "Won"], rows);
 }
 
-export function runText(run: Run, publicUrl: string): string {
+export function runText(run: ResearchRun, publicUrl: string): string {
   const { id, kind, label, status, summary, result } = run;
   return [
     `${label}: ${status}. ${summary ?? ""}`,

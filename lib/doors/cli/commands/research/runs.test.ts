@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { Card } from "@/lib/features/research/runs/card";
-import type { Run } from "@/lib/features/research/runs/run";
+import type { RunCard } from "@/lib/features/research/runs/card";
+import type { ResearchRun } from "@/lib/features/research/runs/run";
 import { openScratch } from "@/testing/doors/scratch";
 import { ALWAYS_LONG, csvOf, risingBars } from "@/testing/support/research-runs";
 
@@ -12,7 +12,7 @@ test("a backtest counts in the next evolution, whose card matches a log that ver
   const backtest = await run("research", "backtest", file("long.json", JSON.stringify(ALWAYS_LONG)), bars);
   expect(backtest.out).toContain("Trials counted on this data: 1. The holdout was left out.");
 
-  const { id, trials } = await json<Run>(
+  const { id, trials } = await json<ResearchRun>(
     "research",
     "evolve",
     bars,
@@ -23,7 +23,7 @@ test("a backtest counts in the next evolution, whose card matches a log that ver
     "--fee-bps",
     "1",
   );
-  const card = await json<Card>("research", "card", id);
+  const card = await json<RunCard>("research", "card", id);
   expect(card).toMatchObject({
     evidence: "simulation",
     model: null,

@@ -5,7 +5,7 @@ import type { World } from "@/lib/core/world/world";
 import type { Checkpoint, ExportLine, InclusionProof } from "../signing/format";
 
 /** A bundle's lines, sorted by kind. */
-export interface Evidence {
+export interface BundleRecord {
   proposed: LogEvent<"decision.proposed">;
   judgings: LogEvent<"decision.judged">[];
   /** The decision's own events. */
@@ -21,7 +21,7 @@ export interface Evidence {
   stampedDays: string[];
 }
 
-export function evidenceOf(lines: readonly ExportLine[]): Evidence {
+export function bundleRecordOf(lines: readonly ExportLine[]): BundleRecord {
   const stored = lines.filter((line) => "seq" in line);
   const events = stored.map(liftEvent);
   const others = lines.filter((line) => "kind" in line);
@@ -44,19 +44,19 @@ export function evidenceOf(lines: readonly ExportLine[]): Evidence {
   };
 }
 
-export function contentIn({ contents }: Evidence, hash: string): unknown {
+export function contentIn({ contents }: BundleRecord, hash: string): unknown {
   if (!contents.has(hash)) throw new Error(`it lacks content ${hash}`);
   return contents.get(hash);
 }
 
 /** The state that the agent was shown, if any, and the state on which this verdict was given. */
-export function worldsOf(evidence: Evidence, { body }: LogEvent<"decision.judged">): { seen: World | null; now: World } {
+export function worldsOf(record: BundleRecord, { body }: LogEvent<"decision.judged">): { seen: World | null; now: World } {
   if (body.circumstances.snapshot !== "seen") return { seen: null, now: applyPatch<World>({}, body.preSubmit) };
-  const taken = evidence.events
+  const taken = record.events
     .filter((event) => event.type === "snapshot.taken")
     .find((event) => event.body.snapshotId === body.snapshotId);
   if (!taken) throw new Error(`it lacks snapshot ${body.snapshotId}`);
-  const layers = Object.entries(taken.body.layers).map(([name, hash]) => [name, contentIn(evidence, hash)]);
+  const layers = Object.entries(taken.body.layers).map(([name, hash]) => [name, contentIn(record, hash)]);
   const seen: World = { ...Object.fromEntries(layers), stamps: taken.body.stamps };
   return { seen, now: applyPatch<World>(seen, body.preSubmit) };
 }

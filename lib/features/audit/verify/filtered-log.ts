@@ -2,11 +2,11 @@ import type { Envelope } from "@/lib/core/events/events";
 import { verifyProof } from "../signing/checkpoint";
 import type { Checkpoint, InclusionProof } from "../signing/format";
 import type { Coverage } from "./coverage";
-import { Fault } from "./fault";
+import { VerificationError } from "./fault";
 import { untrusted } from "./key-ring";
 
 /** Places each event of a filtered export in the tree of the checkpoint before it. */
-export class Selection implements Coverage {
+export class FilteredLog implements Coverage {
   private current: Checkpoint | null = null;
   private waiting: InclusionProof | null = null;
   private lastSeq = 0;
@@ -22,13 +22,17 @@ export class Selection implements Coverage {
 
   event({ seq, hash }: Envelope): void {
     const { current, waiting: proof, lastSeq } = this;
-    if (seq <= lastSeq) throw new Fault("out_of_order", seq, `Event ${seq} follows event ${lastSeq}.`);
+    if (seq <= lastSeq) throw new VerificationError("out_of_order", seq, `Event ${seq} follows event ${lastSeq}.`);
     if (proof && proof.eventSeq > lastSeq && proof.eventSeq < seq) this.finish();
     if (!current || proof?.eventSeq !== seq || proof.checkpointSeq !== current.seq) {
-      throw new Fault("proof_invalid", seq, `Event ${seq} comes without its proof and that proof's checkpoint.`);
+      throw new VerificationError("proof_invalid", seq, `Event ${seq} comes without its proof and that proof's checkpoint.`);
     }
     if (!verifyProof(hash, proof, current)) {
-      throw new Fault("proof_invalid", seq, `The proof of event ${seq} does not lead to the signed root ${current.root}.`);
+      throw new VerificationError(
+        "proof_invalid",
+        seq,
+        `The proof of event ${seq} does not lead to the signed root ${current.root}.`,
+      );
     }
     this.waiting = null;
     this.lastSeq = seq;
@@ -40,13 +44,13 @@ export class Selection implements Coverage {
     const { current } = this;
     if (current && (checkpoint.firstSeq !== current.seq + 1 || checkpoint.prevRoot !== current.root)) {
       const message = `The checkpoint of ${checkpoint.day} does not follow that of ${current.day}, which ends at event ${current.seq} with the root ${current.root}.`;
-      throw new Fault("root_differs", current.seq + 1, message);
+      throw new VerificationError("root_differs", current.seq + 1, message);
     }
     this.current = checkpoint;
   }
 
   finish(): void {
     const seq = this.nextSeq;
-    if (seq !== null) throw new Fault("event_missing", seq, `Event ${seq} is missing: only its proof is there.`);
+    if (seq !== null) throw new VerificationError("event_missing", seq, `Event ${seq} is missing: only its proof is there.`);
   }
 }

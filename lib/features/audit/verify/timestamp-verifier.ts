@@ -1,10 +1,10 @@
 import type { Checkpoint } from "../signing/format";
 import { readCertificates } from "../timestamps/certificates";
 import { verifyToken } from "../timestamps/verify-token";
-import { Fault } from "./fault";
+import { VerificationError } from "./fault";
 
 /** Checks each RFC 3161 token against the checkpoint before it. */
-export class Stamps {
+export class TimestampVerifier {
   private latest: { seq: number; time: string } | null = null;
 
   constructor(private readonly trusted: readonly string[]) {
@@ -14,7 +14,7 @@ export class Stamps {
 
   check({ day, root, token }: { day: string; root: string; token: string }, checkpoint: Checkpoint | null): void {
     if (checkpoint?.day !== day || checkpoint.root !== root) {
-      throw new Fault(
+      throw new VerificationError(
         "timestamp_invalid",
         checkpoint?.seq ?? null,
         `The timestamp of ${day} is not for the root signed before it.`,
@@ -23,7 +23,7 @@ export class Stamps {
     const result = verifyToken(token, { hash: root, trusted: this.trusted });
     if (result.ok) this.latest = { seq: checkpoint.seq, time: result.time };
     else if (result.kind !== "untrusted_signer" || this.trusted.length > 0) {
-      throw new Fault("timestamp_invalid", checkpoint.seq, `The timestamp of ${day} fails. ${result.message}`);
+      throw new VerificationError("timestamp_invalid", checkpoint.seq, `The timestamp of ${day} fails. ${result.message}`);
     }
   }
 

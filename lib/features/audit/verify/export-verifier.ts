@@ -5,12 +5,12 @@ import { hashEvent, type LogEvent, type StoredEvent } from "@/lib/core/events/ev
 import { hashOf } from "@/lib/core/hash";
 import { type Checkpoint, CONTENT_WINDOW, EXPORT_FORMAT, type ExportLine, type Trust } from "../signing/format";
 import type { Coverage } from "./coverage";
-import { Fault } from "./fault";
+import { VerificationError } from "./fault";
+import { FilteredLog } from "./filtered-log";
+import { KeptHashes } from "./kept-hashes";
 import { KeyRing } from "./key-ring";
-import { Selection } from "./selection";
-import { Stamps } from "./stamps";
+import { TimestampVerifier } from "./timestamp-verifier";
 import { WholeLog } from "./whole-log";
-import { Witnesses } from "./witnesses";
 
 const MAX_CONTENTS_PER_EVENT = 1000;
 
@@ -18,7 +18,7 @@ const MAX_CONTENTS_PER_EVENT = 1000;
  * What outside evidence says of a filtered export. It has no chain, so a receipt vouches only for its own event, and a kept or
  * timestamped root only for the events proved against it: neither reaches back as it does in a whole export.
  */
-class SelectionEvidence {
+class FilteredLogLimits {
   private readonly kept: readonly Checkpoint[];
   private readonly keptRoots: Set<string>;
   private readonly keptHashes: Set<string>;
@@ -35,7 +35,7 @@ class SelectionEvidence {
     const other = this.kept.find((kept) => kept.day === day && kept.prevRoot !== prevRoot);
     if (!other) return;
     const message = `The root before ${day} is ${prevRoot}, but the checkpoint that was kept has ${other.prevRoot}: the record was rewritten before that day.`;
-    throw new Fault("history_rewritten", Math.max(firstSeq - 1, 1), message);
+    throw new VerificationError("history_rewritten", Math.max(firstSeq - 1, 1), message);
   }
 
   /** Call it once the event is proved against `root`. */
@@ -71,11 +71,19 @@ class ContentWindow {
   check(event: LogEvent): void {
     for (const [hash, computed] of this.given) {
       if (computed === hash) continue;
-      throw new Fault("content_changed", event.seq, `Content ${hash}, given for event ${event.seq}, hashes to ${computed}.`);
+      throw new VerificationError(
+        "content_changed",
+        event.seq,
+        `Content ${hash}, given for event ${event.seq}, hashes to ${computed}.`,
+      );
     }
     for (const hash of hashesNamedBy(event)) {
       if (!this.given.delete(hash) && !this.named.has(hash)) {
-        throw new Fault("content_missing", event.seq, `Event ${event.seq} names content ${hash}, which the export lacks.`);
+        throw new VerificationError(
+          "content_missing",
+          event.seq,
+          `Event ${event.seq} names content ${hash}, which the export lacks.`,
+        );
       }
       this.named.set(hash, true);
     }
@@ -84,28 +92,28 @@ class ContentWindow {
 
   requireAllNamed(seq: number | null): void {
     for (const hash of this.given.keys()) {
-      throw new Fault("content_changed", seq, `Content ${hash} was added: the event after it does not name it.`);
+      throw new VerificationError("content_changed", seq, `Content ${hash} was added: the event after it does not name it.`);
     }
   }
 }
 
 /** One pass over an export's lines. A line that fails throws a Fault; one that has no place there, a plain Error. */
-export class Walk {
+export class ExportVerifier {
   checked = 0;
   private coverage: Coverage | null = null;
   /** Only for a filtered export. */
-  private evidence: SelectionEvidence | null = null;
+  private evidence: FilteredLogLimits | null = null;
   private latest: Checkpoint | null = null;
   private ended = false;
   private readonly contents = new ContentWindow();
   private readonly keys: KeyRing;
-  private readonly witnesses: Witnesses;
-  private readonly stamps: Stamps;
+  private readonly keptHashes: KeptHashes;
+  private readonly stamps: TimestampVerifier;
 
   constructor(private readonly trust: Trust) {
     this.keys = new KeyRing(trust.trustedKeys ?? []);
-    this.witnesses = new Witnesses(trust);
-    this.stamps = new Stamps(trust.trustedAuthorities ?? []);
+    this.keptHashes = new KeptHashes(trust);
+    this.stamps = new TimestampVerifier(trust.trustedAuthorities ?? []);
   }
 
   get nextSeq(): number | null {
@@ -128,20 +136,24 @@ export class Walk {
 
   /** Gives what a record that holds still leaves unproved. */
   finish(): string[] {
-    const { coverage, evidence, witnesses, latest, trust } = this;
-    if (!coverage) throw new Fault("unreadable", null, "The file is empty.");
+    const { coverage, evidence, keptHashes, latest, trust } = this;
+    if (!coverage) throw new VerificationError("unreadable", null, "The file is empty.");
     if (!this.ended || !latest) {
-      throw new Fault("tail_cut", this.nextSeq, `The export stops after ${this.checked} events, before its last line.`);
+      throw new VerificationError(
+        "tail_cut",
+        this.nextSeq,
+        `The export stops after ${this.checked} events, before its last line.`,
+      );
     }
     return [
       !trust.trustedKeys?.length &&
         `Whose record this is: no trusted key was given, so anyone could have signed it. Its key is ${latest.keyId}.`,
       ...(evidence?.notProved() ?? []),
       !evidence &&
-        witnesses.lastMetSeq < latest.seq &&
-        `That the key's holder did not rewrite events ${witnesses.lastMetSeq + 1} to ${latest.seq}: no kept receipt or checkpoint covers them.`,
-      witnesses.unmetCount > 0 &&
-        `${witnesses.unmetCount} of the kept receipts and checkpoints: their events are not in this export.`,
+        keptHashes.lastMatchedSeq < latest.seq &&
+        `That the key's holder did not rewrite events ${keptHashes.lastMatchedSeq + 1} to ${latest.seq}: no kept receipt or checkpoint covers them.`,
+      keptHashes.unmatchedCount > 0 &&
+        `${keptHashes.unmatchedCount} of the kept receipts and checkpoints: their events are not in this export.`,
       !evidence && this.stamps.notProved(),
     ].filter((text) => text !== false);
   }
@@ -149,15 +161,15 @@ export class Walk {
   private begin(line: ExportLine): void {
     if (!("kind" in line) || line.kind !== "header") throw new Error("an export begins with its header");
     if (line.format !== EXPORT_FORMAT) throw new Error(`its format is ${line.format}, and this version reads ${EXPORT_FORMAT}`);
-    this.coverage = line.filter ? new Selection() : new WholeLog();
-    if (line.filter) this.evidence = new SelectionEvidence(this.trust);
+    this.coverage = line.filter ? new FilteredLog() : new WholeLog();
+    if (line.filter) this.evidence = new FilteredLogLimits(this.trust);
   }
 
   private event(event: StoredEvent, coverage: Coverage): void {
     const computed = hashEvent(event);
     if (computed !== event.hash) {
       const seq = coverage.nextSeq ?? event.seq;
-      throw new Fault(
+      throw new VerificationError(
         "event_changed",
         seq,
         `Event ${seq} was changed: it hashes to ${computed}, not to ${event.hash.slice(0, 80)}.`,
@@ -165,14 +177,14 @@ export class Walk {
     }
     coverage.event(event);
     this.contents.check(liftEvent(event));
-    this.witnesses.meet(event.seq, event.hash);
+    this.keptHashes.compare(event.seq, event.hash);
     if (this.latest) this.evidence?.event(event.hash, this.latest.root, this.stamps.covers(this.latest));
     this.checked++;
   }
 
   private checkpoint(checkpoint: Checkpoint, coverage: Coverage): void {
     coverage.checkpoint(checkpoint, this.keys.check(checkpoint));
-    this.witnesses.meetCheckpoint(checkpoint);
+    this.keptHashes.compareCheckpoint(checkpoint);
     this.evidence?.checkpoint(checkpoint);
     this.latest = checkpoint;
   }
@@ -180,14 +192,14 @@ export class Walk {
   private end(events: number, coverage: Coverage): void {
     const { checked, latest } = this;
     if (events > checked) {
-      const kind = coverage instanceof Selection ? "event_missing" : "tail_cut";
-      throw new Fault(kind, coverage.nextSeq, `The export was written with ${events} events, and holds ${checked}.`);
+      const kind = coverage instanceof FilteredLog ? "event_missing" : "tail_cut";
+      throw new VerificationError(kind, coverage.nextSeq, `The export was written with ${events} events, and holds ${checked}.`);
     }
     coverage.finish();
     if (events < checked) throw new Error(`it counts ${events} events, and the export holds ${checked}`);
-    if (!latest) throw new Fault("signature_invalid", null, "The export has no checkpoint.");
+    if (!latest) throw new VerificationError("signature_invalid", null, "The export has no checkpoint.");
     this.contents.requireAllNamed(null);
-    this.witnesses.requireNoneAfter(latest.seq);
+    this.keptHashes.requireNoneAfter(latest.seq);
     this.ended = true;
   }
 }

@@ -9,7 +9,7 @@ import type { RunEnding } from "@/lib/core/events/research";
 import { type Content, contentOf } from "@/lib/core/hash";
 import { type Clock, iso } from "@/lib/core/time";
 
-export const LEASE_MS = 30_000;
+export const RUN_LEASE_MS = 30_000;
 
 /** A gate is one. */
 export interface RunStore {
@@ -17,7 +17,7 @@ export interface RunStore {
   clock: Clock;
 }
 
-export interface Progress {
+export interface RunProgress {
   done: number;
   total: number;
   /** The run's own so far. */
@@ -30,7 +30,7 @@ export interface Progress {
 export const plainContent = (value: unknown): Content => contentOf(JSON.parse(JSON.stringify(value ?? null)));
 
 /** Writes one run's events, one call at a time. Once someone else has written one, each refuses with `request_conflict`. */
-export class Journal {
+export class RunRecorder {
   constructor(
     private readonly runs: RunStore,
     readonly runId: string,
@@ -39,7 +39,7 @@ export class Journal {
   ) {}
 
   lease(): Statement {
-    const lease = { leaseUntilMs: this.runs.clock.nowMs() + LEASE_MS };
+    const lease = { leaseUntilMs: this.runs.clock.nowMs() + RUN_LEASE_MS };
     return build
       .insert(researchWork)
       .values({ runId: this.runId, ...lease })
@@ -51,11 +51,11 @@ export class Journal {
     const { db } = this.runs.store;
     const [row] = await db.orm.select({ status: researchRuns.status }).from(researchRuns).where(eq(researchRuns.id, this.runId));
     if (row?.status !== "running") return false;
-    await db.commit([this.updateWork({ leaseUntilMs: this.runs.clock.nowMs() + LEASE_MS })]);
+    await db.commit([this.updateWork({ leaseUntilMs: this.runs.clock.nowMs() + RUN_LEASE_MS })]);
     return true;
   }
 
-  saveProgress({ done, total, trials = 0, state }: Progress): Promise<void> {
+  saveProgress({ done, total, trials = 0, state }: RunProgress): Promise<void> {
     const keep = this.updateWork({ state: JSON.stringify(state ?? null) });
     return this.write(newEvent("research.progressed", this.now(), { ...this.next(), done, total, trials }), [this.lease(), keep]);
   }

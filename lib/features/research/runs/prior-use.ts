@@ -2,15 +2,10 @@ import { isNotNull } from "drizzle-orm";
 import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
 import { researchRuns } from "@/db/schema/research";
+import type { PriorUse } from "../evolution/types";
 import type { ReplaySettings } from "../model-replay/settings";
 import type { RunSeries } from "./run";
 import { readSeries } from "./series";
-
-/** What other runs have already done with some data. */
-export interface Prior {
-  trials: number;
-  holdoutUsed: boolean;
-}
 
 const plainSymbol = ({ symbol }: RunSeries): string => symbol.toUpperCase().replace(/[^\p{L}\p{N}]/gu, "");
 
@@ -42,7 +37,7 @@ async function hasReplayedHoldout(
  * Counts every other run on the same data, whoever began it and however it ended.
  * Of two runs that open one holdout at once, it belongs to the one that the log has first.
  */
-export async function priorOf(db: Database, series: RunSeries, runId: string): Promise<Prior> {
+export async function priorUseOf(db: Database, series: RunSeries, runId: string): Promise<PriorUse> {
   const rows = await db.orm.select().from(researchRuns).where(isNotNull(researchRuns.series));
   const ownSeq = rows.find(({ id }) => id === runId)?.holdoutSeq ?? Number.POSITIVE_INFINITY;
   const prior = { trials: 0, holdoutUsed: false };

@@ -5,23 +5,23 @@ import { messageOf, refusal } from "@/lib/core/errors";
 import type { Checkpoint } from "./format";
 import { replaceFile } from "./replace-file";
 
-const Signed = z.object({ seq: z.int().min(1), head: z.string(), firstSeq: z.int().min(1), root: z.string() });
-export type Signed = z.output<typeof Signed>;
+const SignedHead = z.object({ seq: z.int().min(1), head: z.string(), firstSeq: z.int().min(1), root: z.string() });
+export type SignedHead = z.output<typeof SignedHead>;
 
 /** Remembers the newest checkpoint outside the database, so that the key is never put to a log that was rewritten under it. */
-export interface Witness {
+export interface LastSignedFile {
   readonly place: string;
-  last(): Promise<Signed | null>;
+  last(): Promise<SignedHead | null>;
   keep(checkpoint: Checkpoint): Promise<void>;
 }
 
-export const NO_WITNESS: Witness = { place: "nowhere", last: async () => null, keep: async () => undefined };
+export const NO_LAST_SIGNED_FILE: LastSignedFile = { place: "nowhere", last: async () => null, keep: async () => undefined };
 
-export function openWitness(file: string): Witness {
-  async function last(): Promise<Signed | null> {
+export function openLastSignedFile(file: string): LastSignedFile {
+  async function last(): Promise<SignedHead | null> {
     if (!existsSync(file)) return null;
     try {
-      return Signed.parse(JSON.parse(await readFile(file, "utf8")));
+      return SignedHead.parse(JSON.parse(await readFile(file, "utf8")));
     } catch (error) {
       const reason = error instanceof z.ZodError ? "it is not a checkpoint" : messageOf(error);
       throw refusal("invalid_input", `${file} is damaged (${reason}). Run "audit verify", then move the file away.`, error);
