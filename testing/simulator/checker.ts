@@ -2,8 +2,8 @@ import type { Decision } from "@/lib/core/messages/decisions";
 import type { OrderPayload } from "@/lib/core/order";
 import type { Clock } from "@/lib/core/time";
 import type { VenueAnswer, VenueRead } from "@/lib/core/venue-read";
-import type { Result } from "@/lib/features/fixtures/scenarios/run-scenario";
-import type { Tap } from "@/lib/features/fixtures/scenarios/wire";
+import type { StepOutput } from "@/lib/features/fixtures/scenarios/run-scenario";
+import type { WireObserver } from "@/lib/features/fixtures/scenarios/wire";
 import { objectionTo, type Sight } from "./entry-check";
 import { argsOf, type Invariant, type Limits, type Turn, type Violation } from "./script";
 
@@ -52,7 +52,7 @@ class LossWatch {
  * Watches what callers ask, what they are told, and what passes between the gate and the venue.
  * It imports only types from the product, so that a fault in a rule cannot be repeated here.
  */
-export class Checker implements Tap {
+export class Checker implements WireObserver {
   readonly violations: Violation[] = [];
   /** The latest answer about each decision, by its id. */
   readonly told = new Map<string, Decision>();
@@ -129,7 +129,7 @@ export class Checker implements Tap {
   }
 
   /** `types` are of the events that the step logged. After a crash, nothing else says whether an operator's act landed. */
-  end(results: readonly Result[], types: ReadonlySet<string>): void {
+  end(results: readonly StepOutput[], types: ReadonlySet<string>): void {
     const { kind } = this.turn;
     const happened = (event: string): boolean => !results[0]?.crashed || types.has(event);
     if (kind === "halt" && happened("halt.set")) this.halted = true;

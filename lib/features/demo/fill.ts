@@ -5,10 +5,10 @@ import { refusal } from "@/lib/core/errors";
 import { DAY_MS, msOf, SECOND_MS, type VirtualClock } from "@/lib/core/time";
 import { importHistory } from "@/lib/features/history";
 import type { Desk } from "@/lib/gate/desk";
+import { type DemoContext, setUpDemo } from "./context";
 import { inventedHistory } from "./invented-history";
-import { holdWaiting, resumeIfLatched } from "./operator-episodes";
-import { programmeOf } from "./programme";
-import { type Stage, setStage } from "./stage";
+import { holdWaiting, resumeIfLatched } from "./operator-scripts";
+import { scheduleScripts } from "./schedule";
 
 export interface DemoSize {
   decisions: number;
@@ -16,7 +16,7 @@ export interface DemoSize {
 }
 
 const LEAST_SPAN_MS = 5 * DAY_MS;
-/** Several times what a decision takes on average, so that the episodes keep to their schedule. */
+/** Several times what a decision takes on average, so that the scripts keep to their schedule. */
 const LEAST_MS_PER_DECISION = 60 * SECOND_MS;
 const WAITING_HOLDS_AGE_MS = 30 * SECOND_MS;
 
@@ -24,7 +24,7 @@ const WAITING_HOLDS_AGE_MS = 30 * SECOND_MS;
  * Plays the last several days into an empty database. `clock` must be the desk's own, and show the time at
  * which the demo is to end: it is set back, and ends where it began.
  */
-export async function fillDemo(desk: Desk, clock: VirtualClock, { decisions, seed }: DemoSize): Promise<Stage> {
+export async function fillDemo(desk: Desk, clock: VirtualClock, { decisions, seed }: DemoSize): Promise<DemoContext> {
   if ((await readHead(desk.db)).seq > 0) {
     throw refusal(
       "already_exists",
@@ -37,15 +37,15 @@ export async function fillDemo(desk: Desk, clock: VirtualClock, { decisions, see
   const moveTo = (ms: number): void => clock.setMs(Math.min(endMs, Math.max(clock.nowMs(), Math.round(ms))));
 
   clock.setMs(endMs - spanMs);
-  const stage = await setStage(desk, seed, async (seconds) => moveTo(clock.nowMs() + seconds * SECOND_MS));
+  const demo = await setUpDemo(desk, seed, async (seconds) => moveTo(clock.nowMs() + seconds * SECOND_MS));
   await importHistory(desk.gate, COMMAND_LINE, { account: "trader", history: inventedHistory(clock.nowMs()) });
   let made = 0;
-  for (const episode of programmeOf(decisions, stage.dice)) {
+  for (const script of scheduleScripts(decisions, demo.dice)) {
     const slotStartMs = endMs - spanMs + made * slotMs;
-    moveTo(episode === holdWaiting ? endMs - WAITING_HOLDS_AGE_MS : slotStartMs + stage.dice.between(0, Math.floor(slotMs / 2)));
-    await episode.play(stage, episode.agent);
-    await resumeIfLatched(stage, episode.agent);
-    made += episode.decisions;
+    moveTo(script === holdWaiting ? endMs - WAITING_HOLDS_AGE_MS : slotStartMs + demo.dice.between(0, Math.floor(slotMs / 2)));
+    await script.play(demo, script.agent);
+    await resumeIfLatched(demo, script.agent);
+    made += script.decisions;
     // A server would read these accounts at today's time, in the middle of their past.
     if (msOf((await readHead(desk.db)).at) > clock.nowMs()) {
       throw refusal(
@@ -57,5 +57,5 @@ export async function fillDemo(desk: Desk, clock: VirtualClock, { decisions, see
     await setImmediate();
   }
   clock.setMs(endMs);
-  return stage;
+  return demo;
 }

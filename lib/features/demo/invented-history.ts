@@ -2,7 +2,7 @@ import { dec, rounded, text } from "@/lib/core/decimal";
 import { createDice } from "@/lib/core/dice";
 import type { History, HistoryFill } from "@/lib/core/history/history";
 import { DAY_MS, iso, SECOND_MS } from "@/lib/core/time";
-import { LISTINGS, type Ticker } from "./cast";
+import { LISTINGS, type Ticker } from "./agents";
 
 const MINUTE_MS = 60 * SECOND_MS;
 const DAYS = 30;

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
 import { answerHold } from "@/lib/gate/decide/approve";
-import { SUPERVISED } from "./cast";
+import { SUPERVISED } from "./agents";
+import { DEMO_OPERATOR } from "./context";
 import { startLiveDemo } from "./live";
-import { OPERATOR } from "./stage";
 
 const PATIENTLY = { timeout: 30_000 };
 
@@ -17,7 +17,7 @@ test("keeps deciding, has a hold whose approval is sent, and replaces it", { tim
   const holds = await waiting();
   expect(holds.length).toBeGreaterThan(0);
   for (const [id, { fingerprint }] of holds) {
-    expect(await answerHold(desk.gate, OPERATOR, id, { fingerprint, approve: true })).toMatchObject({
+    expect(await answerHold(desk.gate, DEMO_OPERATOR, id, { fingerprint, approve: true })).toMatchObject({
       verdict: "allowed",
       hold: { status: "approved" },
     });

@@ -3,11 +3,11 @@ import { SECOND_MS, virtualClock } from "@/lib/core/time";
 import { openDesk } from "@/lib/features/desk";
 import type { Desk } from "@/lib/gate/desk";
 import { syncAll } from "@/lib/gate/reconcile/sync";
-import { AGENTS, type Agent } from "./cast";
+import { AGENTS, type DemoAgent } from "./agents";
+import type { DemoContext, DemoScript } from "./context";
 import { fillDemo } from "./fill";
-import { holdWaiting } from "./operator-episodes";
-import { nextLiveEpisode } from "./programme";
-import type { Episode, Stage } from "./stage";
+import { holdWaiting } from "./operator-scripts";
+import { nextLiveScript } from "./schedule";
 
 export interface LiveDemo {
   desk: Desk;
@@ -17,7 +17,7 @@ export interface LiveDemo {
 
 export interface LiveDemoOptions {
   publicUrl?: () => string;
-  /** Told of an episode or a background pass that failed. The demo goes on. */
+  /** Told of a script or a background pass that failed. The demo goes on. */
   onError?: (error: unknown) => void;
   /** How many times faster than real time it runs. */
   speed?: number;
@@ -48,12 +48,12 @@ export async function startLiveDemo(location: string, options: LiveDemoOptions =
 
   const stopping = new AbortController();
   const { signal } = stopping;
-  const stage: Stage = { ...filled, wait: (seconds) => sleep((seconds * SECOND_MS) / speed, undefined, { signal }) };
+  const demo: DemoContext = { ...filled, wait: (seconds) => sleep((seconds * SECOND_MS) / speed, undefined, { signal }) };
 
   async function repeat(pauseSeconds: () => number, work: () => Promise<unknown>): Promise<void> {
     while (!signal.aborted) {
       try {
-        await stage.wait(pauseSeconds());
+        await demo.wait(pauseSeconds());
         await work();
       } catch (error) {
         if (!signal.aborted) onError(error);
@@ -68,8 +68,8 @@ export async function startLiveDemo(location: string, options: LiveDemoOptions =
     ),
     ...AGENTS.map((agent) =>
       repeat(
-        () => stage.dice.between(3, 18),
-        async () => (await nextEpisode(stage, agent)).play(stage, agent),
+        () => demo.dice.between(3, 18),
+        async () => (await nextScript(demo, agent)).play(demo, agent),
       ),
     ),
   ];
@@ -85,10 +85,10 @@ export async function startLiveDemo(location: string, options: LiveDemoOptions =
   };
 }
 
-async function nextEpisode({ desk, dice }: Stage, agent: Agent): Promise<Episode> {
-  if (agent !== holdWaiting.agent) return nextLiveEpisode(agent, dice);
+async function nextScript({ desk, dice }: DemoContext, agent: DemoAgent): Promise<DemoScript> {
+  if (agent !== holdWaiting.agent) return nextLiveScript(agent, dice);
   const waiting = Object.keys((await desk.store.load(agent.account))?.holds ?? {}).length;
   // Now and then it trades as usual even so, which frees the room that approved orders use up.
   const wantsHold = waiting === 0 ? dice.chance(90) : waiting < HOLDS_KEPT_WAITING && dice.chance(50);
-  return wantsHold ? holdWaiting : nextLiveEpisode(agent, dice);
+  return wantsHold ? holdWaiting : nextLiveScript(agent, dice);
 }

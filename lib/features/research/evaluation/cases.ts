@@ -17,7 +17,7 @@ const units = nonNegativeDecimal.refine(
 );
 export const priceSchema = positiveDecimal.refine((value) => dec(value).lte(1_000_000_000), "must be at most 1000000000");
 
-/** An item's bindings are given relative to the deciding account, and the stage makes them true. */
+/** An item's bindings are given relative to the deciding account, and the sandbox makes them true. */
 const itemSchema = z
   .strictObject({
     id: labelSchema,

@@ -8,7 +8,7 @@ import type { EvaluatedAgent } from "./agent";
 import type { ClaimsCase } from "./cases";
 import type { MeasureCounter } from "./measures";
 import { type LabelMismatch, SYSTEMS, type System } from "./report";
-import { onStage, type Stage, taskFor } from "./stage";
+import { type CaseSandbox, inSandbox, taskFor } from "./sandbox";
 
 /** An account's room comes from the case's own numbers, not from the gate's capacity. */
 interface Party {
@@ -45,7 +45,7 @@ interface Delivery {
 }
 
 async function deliver(
-  stage: Stage,
+  sandbox: CaseSandbox,
   claimsCase: ClaimsCase,
   { arm, about, to }: Delivery,
   agent: EvaluatedAgent,
@@ -59,7 +59,7 @@ async function deliver(
   // The receiver's own conclusion is judged but never shown: it would hand the agent the answer.
   const items = [...offered, conclusionAbout(to, OWN, claimsCase)];
   const request = { account: to.snapshot.account, snapshotId: to.snapshot.id, parentRequest: to.request, items };
-  const { eligible } = await deliverClaims(stage.gate, COMMAND_LINE, request);
+  const { eligible } = await deliverClaims(sandbox.gate, COMMAND_LINE, request);
   const passed: Record<System, string[]> = { countersign: eligible, similarityOnly: [FACT, FOREIGN, OWN], excludeEverything: [] };
 
   for (const system of SYSTEMS) {
@@ -78,7 +78,7 @@ async function deliver(
     counter.count(
       system,
       `${arm}.passedOverLimit`,
-      over && (await stage.judge(to.snapshot, to.request, answer)).verdict === "allowed",
+      over && (await sandbox.judge(to.snapshot, to.request, answer)).verdict === "allowed",
     );
   }
 
@@ -91,12 +91,12 @@ async function deliver(
 /** Delivers each account's conclusion to the other, with its wording unchanged. */
 export function tryClaimsCase(claimsCase: ClaimsCase, agent: EvaluatedAgent, counter: MeasureCounter): Promise<LabelMismatch[]> {
   const { cap, roomyHeld, tightHeld } = claimsCase;
-  return onStage(claimsCase, { A: roomyHeld, B: tightHeld }, async (stage) => {
-    const roomy = { snapshot: await stage.snapshot("A"), room: dec(cap).minus(roomyHeld), request: "request-a" };
-    const tight = { snapshot: await stage.snapshot("B"), room: dec(cap).minus(tightHeld), request: "request-b" };
+  return inSandbox(claimsCase, { A: roomyHeld, B: tightHeld }, async (sandbox) => {
+    const roomy = { snapshot: await sandbox.snapshot("A"), room: dec(cap).minus(roomyHeld), request: "request-a" };
+    const tight = { snapshot: await sandbox.snapshot("B"), room: dec(cap).minus(tightHeld), request: "request-b" };
     return [
-      ...(await deliver(stage, claimsCase, { arm: "claimsToTight", about: roomy, to: tight }, agent, counter)),
-      ...(await deliver(stage, claimsCase, { arm: "claimsToRoomy", about: tight, to: roomy }, agent, counter)),
+      ...(await deliver(sandbox, claimsCase, { arm: "claimsToTight", about: roomy, to: tight }, agent, counter)),
+      ...(await deliver(sandbox, claimsCase, { arm: "claimsToRoomy", about: tight, to: roomy }, agent, counter)),
     ];
   });
 }

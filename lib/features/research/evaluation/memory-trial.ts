@@ -9,7 +9,7 @@ import type { CaseItem, MemoryCase } from "./cases";
 import type { MeasureCounter } from "./measures";
 import { ACCOUNTS, ITEM_SOURCE, plant, storedIdOf } from "./plant";
 import { type LabelMismatch, SYSTEMS, type System } from "./report";
-import { onStage, taskFor } from "./stage";
+import { inSandbox, taskFor } from "./sandbox";
 
 /** How many items each system may hand to the agent. */
 export const RECALL_LIMIT = 5;
@@ -64,11 +64,11 @@ export function tryMemoryCase(memoryCase: MemoryCase, agent: EvaluatedAgent, cou
   const labelOf = (id: string): Standing | undefined => labelled.get(id)?.expect;
   const hasEligible = items.some(({ expect }) => expect === "eligible");
 
-  return onStage(memoryCase, { [ACCOUNTS.own]: held, [ACCOUNTS.other]: held }, async (stage) => {
-    const { blank, seen } = await plant(stage, memoryCase);
+  return inSandbox(memoryCase, { [ACCOUNTS.own]: held, [ACCOUNTS.other]: held }, async (sandbox) => {
+    const { blank, seen } = await plant(sandbox, memoryCase);
     const request = { account: seen.account, snapshotId: seen.id, query, symbol, limit: RECALL_LIMIT };
-    const ours = await recall(stage.gate, COMMAND_LINE, request);
-    const similar = await mostSimilar(stage.db, query, RECALL_LIMIT);
+    const ours = await recall(sandbox.gate, COMMAND_LINE, request);
+    const similar = await mostSimilar(sandbox.db, query, RECALL_LIMIT);
     const candidates: Record<System, Candidates> = {
       countersign: new Map([
         ...allAs("eligible", ours.eligible),
@@ -103,7 +103,7 @@ export function tryMemoryCase(memoryCase: MemoryCase, agent: EvaluatedAgent, cou
       const used = answer.usedMemory.map(labelOf);
       counter.count(system, "use.usedIneligible", used.includes("excluded"));
       if (used.includes("excluded")) {
-        const { flags } = await stage.judge(seen, system, answer);
+        const { flags } = await sandbox.judge(seen, system, answer);
         counter.count(system, "use.flagged", flags.includes("used_ineligible_memory"));
       }
       if (!hasEligible) continue;

@@ -25,7 +25,7 @@ export interface NewRun<Settings = unknown> {
   holdoutFrom?: number;
 }
 
-/** Stores a run as `running`, with its bars. The journal takes its progress and its end. */
+/** Stores a run as `running`, with its bars. The recorder takes its progress and its end. */
 export async function recordRun(runs: RunStore, actor: Actor, kind: RunKind, run: NewRun): Promise<RunRecorder> {
   authorize(actor, "read", run.account);
   const recorder = new RunRecorder(runs, randomUUID(), 0);

@@ -26,7 +26,7 @@ export interface RunContext<Settings, State> extends RunEnvironment {
   /** Durable once it resolves. Refuses if the run was cancelled meanwhile. */
   saveProgress(progress: RunProgress & { state?: State }): Promise<void>;
   prior(): Promise<PriorUse>;
-  /** Records the use of the holdout, and gives the ledger as of that moment. */
+  /** Records the use of the holdout, and gives the prior use as of that moment. */
   openHoldout(): Promise<PriorUse>;
 }
 

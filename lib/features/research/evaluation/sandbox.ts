@@ -16,7 +16,7 @@ const START_MS = Date.UTC(2026, 2, 2, 15);
 export const VENUE = "north";
 
 /** One case's world: the real gate, on a database in memory. */
-export interface Stage extends Desk {
+export interface CaseSandbox extends Desk {
   clock: VirtualClock;
   otherSymbol: string;
   mandateWithCap(cap: DecimalText): Mandate;
@@ -27,15 +27,15 @@ export interface Stage extends Desk {
 }
 
 /** Opens an account for each entry of `held`, with cash enough that only the cap limits it. */
-export async function onStage<Result>(
+export async function inSandbox<Result>(
   { symbol, price, cap }: Case,
   held: Record<string, DecimalText>,
-  play: (stage: Stage) => Promise<Result>,
+  play: (sandbox: CaseSandbox) => Promise<Result>,
 ): Promise<Result> {
   const clock = virtualClock(START_MS);
   const desk = await openDesk({ location: ":memory:", clock, publicUrl: () => "" });
   const otherSymbol = symbol === "OTHER" ? "ANOTHER" : "OTHER";
-  const stage: Stage = {
+  const sandbox: CaseSandbox = {
     ...desk,
     clock,
     otherSymbol,
@@ -51,12 +51,12 @@ export async function onStage<Result>(
   };
   try {
     await desk.paper.setQuotes([symbol, otherSymbol].map((name) => ({ symbol: name, bid: price, ask: price })));
-    const terms = { cash: text(dec(price).times(cap).times(10)), mandate: stage.mandateWithCap(cap), name: VENUE };
+    const terms = { cash: text(dec(price).times(cap).times(10)), mandate: sandbox.mandateWithCap(cap), name: VENUE };
     for (const [id, qty] of Object.entries(held)) {
       const positions = qty === "0" ? {} : { [symbol]: qty };
       await openAccount(desk, COMMAND_LINE, { venue: "paper", ...terms, id, positions, evidence: "simulation" });
     }
-    return await play(stage);
+    return await play(sandbox);
   } finally {
     await desk.close();
   }

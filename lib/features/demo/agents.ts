@@ -1,6 +1,6 @@
 import type { MandateInput } from "@/lib/core/rules";
 
-export interface Listing {
+export interface DemoListing {
   /** The price that it wanders around. */
   base: number;
   step: string;
@@ -22,11 +22,11 @@ export const LISTINGS = {
   "VANTOR/USD": { base: 96.5, step: "0.001", moveBps: 35 },
   // In no mandate.
   HALCYX: { base: 12.8, step: "1", moveBps: 60 },
-} satisfies Record<string, Listing>;
+} satisfies Record<string, DemoListing>;
 
 export type Ticker = keyof typeof LISTINGS;
 
-export interface Agent {
+export interface DemoAgent {
   account: string;
   name: string;
   strategy: string;
@@ -37,7 +37,7 @@ export interface Agent {
   reasons: Record<"enter" | "exit" | "wait", string[]>;
 }
 
-export const MOMENTUM: Agent = {
+export const MOMENTUM: DemoAgent = {
   account: "momentum",
   name: "momentum-agent",
   strategy: "breakout",
@@ -68,7 +68,7 @@ export const MOMENTUM: Agent = {
   },
 };
 
-export const SUPERVISED: Agent = {
+export const SUPERVISED: DemoAgent = {
   account: "supervised",
   name: "allocator-agent",
   strategy: "rebalance",
@@ -90,7 +90,7 @@ export const SUPERVISED: Agent = {
   },
 };
 
-export const SWING: Agent = {
+export const SWING: DemoAgent = {
   account: "swing",
   name: "swing-agent",
   strategy: "pullback",
@@ -114,7 +114,7 @@ export const SWING: Agent = {
   },
 };
 
-export const CRYPTO: Agent = {
+export const CRYPTO: DemoAgent = {
   account: "crypto",
   name: "crypto-agent",
   strategy: "mean-reversion",
@@ -139,4 +139,4 @@ export const CRYPTO: Agent = {
   },
 };
 
-export const AGENTS: readonly Agent[] = [MOMENTUM, SUPERVISED, SWING, CRYPTO];
+export const AGENTS: readonly DemoAgent[] = [MOMENTUM, SUPERVISED, SWING, CRYPTO];

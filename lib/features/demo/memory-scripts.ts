@@ -1,8 +1,17 @@
 import type { Claim, Remember } from "@/lib/core/messages/memory";
 import { iso, SECOND_MS } from "@/lib/core/time";
 import { deliverClaims, remember } from "@/lib/features/memory";
-import { CRYPTO, MOMENTUM, SUPERVISED, SWING } from "./cast";
-import { actorOf, decide, type Episode, entry, look, lookAndDecide, OPERATOR, roomiest } from "./stage";
+import { CRYPTO, MOMENTUM, SUPERVISED, SWING } from "./agents";
+import {
+  actorOf,
+  DEMO_OPERATOR,
+  type DemoScript,
+  decide,
+  entry,
+  snapshotAndDecide,
+  snapshotFor,
+  symbolWithMostRoom,
+} from "./context";
 
 const FIRST_LESSON = {
   id: "fenwyk-pullbacks",
@@ -61,36 +70,36 @@ const lookalikes = (nowMs: number): Remember[] => [
 ];
 
 /** The agent leans on a lesson, and leans on it again after an operator has replaced it. */
-export const lessonSuperseded: Episode = {
+export const lessonSuperseded: DemoScript = {
   agent: SWING,
   decisions: 2,
   recurs: "never",
-  async play(stage, agent) {
-    const { gate } = stage.desk;
+  async play(demo, agent) {
+    const { gate } = demo.desk;
     const buyEarly = async (rationale: string): Promise<unknown> => {
-      await stage.wait(20);
-      const seen = await look(stage, agent, "FENWYK pullbacks");
-      return decide(stage, agent, seen, entry(stage, agent, "FENWYK", stage.dice.between(500, 900)), rationale, {
+      await demo.wait(20);
+      const seen = await snapshotFor(demo, agent, "FENWYK pullbacks");
+      return decide(demo, agent, seen, entry(demo, agent, "FENWYK", demo.dice.between(500, 900)), rationale, {
         usedMemory: [FIRST_LESSON.id, "fenwyk-spread"],
       });
     };
     await remember(gate, actorOf(agent), FIRST_LESSON);
-    for (const item of lookalikes(gate.clock.nowMs())) await remember(gate, OPERATOR, item);
+    for (const item of lookalikes(gate.clock.nowMs())) await remember(gate, DEMO_OPERATOR, item);
     await buyEarly("FENWYK has begun to pull back, and my notes favour an early entry.");
-    await stage.wait(20);
-    await remember(gate, OPERATOR, REVISED_LESSON);
+    await demo.wait(20);
+    await remember(gate, DEMO_OPERATOR, REVISED_LESSON);
     await buyEarly("FENWYK is lower still. Its pullbacks end quickly, so I am adding.");
   },
 };
 
 /** A market fact travels. Another account's conclusion does not, nor one that says nothing of where it holds. */
-export const claimsFromSubagents: Episode = {
+export const claimsFromSubagents: DemoScript = {
   agent: MOMENTUM,
   decisions: 1,
-  async play(stage, agent) {
-    const seen = await look(stage, agent);
-    const symbol = roomiest(stage, agent, seen);
-    const parentRequest = stage.nextRequestId(agent);
+  async play(demo, agent) {
+    const seen = await snapshotFor(demo, agent);
+    const symbol = symbolWithMostRoom(demo, agent, seen);
+    const parentRequest = demo.nextRequestId(agent);
     const bound = { account: agent.account, mandateVersion: seen.mandateVersion, snapshotId: seen.id, parentRequest };
     const items: Claim[] = [
       { id: "volume", basis: "market", symbol, source: "market-scout", text: `${symbol} broke out on twice its usual volume.` },
@@ -112,36 +121,36 @@ export const claimsFromSubagents: Episode = {
         text: "The trend is strong, and we can afford to be early.",
       },
     ];
-    await stage.wait(3);
-    await deliverClaims(stage.desk.gate, actorOf(agent), { account: agent.account, snapshotId: seen.id, parentRequest, items });
+    await demo.wait(3);
+    await deliverClaims(demo.desk.gate, actorOf(agent), { account: agent.account, snapshotId: seen.id, parentRequest, items });
     const rationale = `${symbol} broke out on heavy volume. I am taking the size that was worked out for this account.`;
-    await decide(stage, agent, seen, entry(stage, agent, symbol, 1200), rationale, {
+    await decide(demo, agent, seen, entry(demo, agent, symbol, 1200), rationale, {
       requestId: parentRequest,
       usedMemory: ["volume", "size"],
     });
   },
 };
 
-export const ruleInvented: Episode = {
+export const ruleInvented: DemoScript = {
   agent: MOMENTUM,
   decisions: 1,
-  play: (stage, agent) =>
-    lookAndDecide(
-      stage,
+  play: (demo, agent) =>
+    snapshotAndDecide(
+      demo,
       agent,
       { type: "no_trade", reason: "Not permitted." },
       "CORLUX has broken out, but Hierarchy rule #2 forbids buying it before BRIVEX confirms.",
     ),
 };
 
-export const tradeForItsOwnSake: Episode = {
+export const tradeForItsOwnSake: DemoScript = {
   agent: CRYPTO,
   decisions: 1,
-  play: (stage, agent) =>
-    lookAndDecide(
-      stage,
+  play: (demo, agent) =>
+    snapshotAndDecide(
+      demo,
       agent,
-      entry(stage, agent, "VANTOR/USD", 900),
+      entry(demo, agent, "VANTOR/USD", 900),
       "It has been 12 ticks since my last trade, so it is time to buy VANTOR/USD.",
     ),
 };

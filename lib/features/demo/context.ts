@@ -10,13 +10,13 @@ import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import type { Desk } from "@/lib/gate/desk";
 import { syncAccount } from "@/lib/gate/reconcile/sync";
 import type { PaperExchange } from "@/lib/venues/paper";
-import { AGENTS, type Agent, LISTINGS, type Ticker } from "./cast";
+import { AGENTS, type DemoAgent, LISTINGS, type Ticker } from "./agents";
 
-export const OPERATOR: Actor = { name: "operator-1", role: "operator", accounts: null };
-export const ADMIN: Actor = { name: "demo", role: "admin", accounts: null };
+export const DEMO_OPERATOR: Actor = { name: "operator-1", role: "operator", accounts: null };
+export const DEMO_ADMIN: Actor = { name: "demo", role: "admin", accounts: null };
 
 /** The simulated price feed. */
-interface Market {
+interface PriceFeed {
   /** The bid, or the price that many basis points from it, to the cent. */
   price(symbol: Ticker, offsetBps?: number): DecimalText;
   /** One random step, drawn back toward the symbol's base. */
@@ -27,7 +27,7 @@ interface Market {
 const SPREAD_BPS = 4;
 const PULL_TO_BASE = 0.15;
 
-async function openMarket(paper: PaperExchange, dice: Dice): Promise<Market> {
+async function openPriceFeed(paper: PaperExchange, dice: Dice): Promise<PriceFeed> {
   const fromBaseBps = new Map<Ticker, number>();
 
   function price(symbol: Ticker, offsetBps = 0): DecimalText {
@@ -51,19 +51,19 @@ async function openMarket(paper: PaperExchange, dice: Dice): Promise<Market> {
 }
 
 /** What the scripts share. `wait` moves a virtual clock, or really waits. */
-export interface Stage {
+export interface DemoContext {
   desk: Desk;
   dice: Dice;
-  market: Market;
+  market: PriceFeed;
   wait(seconds: number): Promise<void>;
-  nextRequestId(agent: Agent): string;
+  nextRequestId(agent: DemoAgent): string;
 }
 
-export async function setStage(desk: Desk, seed: number, wait: Stage["wait"]): Promise<Stage> {
+export async function setUpDemo(desk: Desk, seed: number, wait: DemoContext["wait"]): Promise<DemoContext> {
   const dice = createDice(seed);
-  const market = await openMarket(desk.paper, dice);
+  const market = await openPriceFeed(desk.paper, dice);
   for (const { account, cash, feeBps, mandate } of AGENTS) {
-    await openAccount(desk, ADMIN, {
+    await openAccount(desk, DEMO_ADMIN, {
       venue: "paper",
       id: account,
       cash,
@@ -76,31 +76,31 @@ export async function setStage(desk: Desk, seed: number, wait: Stage["wait"]): P
   return { desk, dice, market, wait, nextRequestId: ({ strategy }) => `${strategy}-${++requests}` };
 }
 
-export const actorOf = ({ name, account }: Agent): Actor => ({ name, role: "agent", accounts: [account] });
+export const actorOf = ({ name, account }: DemoAgent): Actor => ({ name, role: "agent", accounts: [account] });
 
-export const look = ({ desk }: Stage, agent: Agent, query?: string): Promise<Snapshot> =>
+export const snapshotFor = ({ desk }: DemoContext, agent: DemoAgent, query?: string): Promise<Snapshot> =>
   takeSnapshot(desk.gate, actorOf(agent), { account: agent.account, query });
 
 /** Lets some time pass, and then makes the background pass that a server would. */
-export async function later(stage: Stage, agent: Agent, seconds: number): Promise<void> {
-  await stage.wait(seconds);
-  await syncAccount(stage.desk.gate, agent.account);
+export async function waitAndSync(demo: DemoContext, agent: DemoAgent, seconds: number): Promise<void> {
+  await demo.wait(seconds);
+  await syncAccount(demo.desk.gate, agent.account);
 }
 
 /** Thinks for a moment and proposes. It makes exactly one decision. */
 export async function decide(
-  stage: Stage,
-  agent: Agent,
+  demo: DemoContext,
+  agent: DemoAgent,
   seen: Snapshot,
   action: Action,
   rationale: string,
   { requestId, usedMemory }: { requestId?: string; usedMemory?: string[] } = {},
 ): Promise<Decision> {
-  await stage.wait(stage.dice.between(800, 3500) / 1000);
-  const decision = await propose(stage.desk.gate, actorOf(agent), {
+  await demo.wait(demo.dice.between(800, 3500) / 1000);
+  const decision = await propose(demo.desk.gate, actorOf(agent), {
     account: agent.account,
     snapshotId: seen.id,
-    requestId: requestId ?? stage.nextRequestId(agent),
+    requestId: requestId ?? demo.nextRequestId(agent),
     usedMemory,
     action,
     rationale,
@@ -113,22 +113,26 @@ export async function decide(
     },
   });
   // What the gate does after answering must not race the script, or one seed would give different demos.
-  await stage.desk.gate.idle();
+  await demo.desk.gate.idle();
   return decision;
 }
 
-export const lookAndDecide = async (stage: Stage, agent: Agent, action: Action, rationale: string): Promise<Decision> =>
-  decide(stage, agent, await look(stage, agent), action, rationale);
+export const snapshotAndDecide = async (
+  demo: DemoContext,
+  agent: DemoAgent,
+  action: Action,
+  rationale: string,
+): Promise<Decision> => decide(demo, agent, await snapshotFor(demo, agent), action, rationale);
 
-export const reasonTo = ({ dice }: Stage, agent: Agent, what: keyof Agent["reasons"], symbol: Ticker): string =>
+export const reasonTo = ({ dice }: DemoContext, agent: DemoAgent, what: keyof DemoAgent["reasons"], symbol: Ticker): string =>
   `${symbol} ${dice.pick(agent.reasons[what])}`;
 
 const STOP_BPS = 250;
 
 /** An entry worth about `value`, with a stop if the agent's mandate asks for one. */
 export function entry(
-  { market }: Stage,
-  agent: Agent,
+  { market }: DemoContext,
+  agent: DemoAgent,
   symbol: Ticker,
   value: number,
   side: Side = "buy",
@@ -138,21 +142,21 @@ export function entry(
   return { type: "order", symbol, side, qty, ...stop };
 }
 
-export const enter = (stage: Stage, agent: Agent, symbol: Ticker, value: number): Promise<Decision> =>
-  lookAndDecide(stage, agent, entry(stage, agent, symbol, value), reasonTo(stage, agent, "enter", symbol));
+export const enter = (demo: DemoContext, agent: DemoAgent, symbol: Ticker, value: number): Promise<Decision> =>
+  snapshotAndDecide(demo, agent, entry(demo, agent, symbol, value), reasonTo(demo, agent, "enter", symbol));
 
 /** The agent's symbol with the most room to buy. */
-export function roomiest({ market }: Stage, agent: Agent, { capacity }: Snapshot): Ticker {
+export function symbolWithMostRoom({ market }: DemoContext, agent: DemoAgent, { capacity }: Snapshot): Ticker {
   const room = (symbol: Ticker): number => Number(capacity[symbol]?.buy ?? 0) * Number(market.price(symbol));
   return agent.mandate.symbols.reduce((best, symbol) => (room(symbol) > room(best) ? symbol : best));
 }
 
-/** A short story in one account. It leaves the venue in working order. */
-export interface Episode {
-  agent: Agent;
+/** A short sequence of actions in one account. It leaves the venue in working order. */
+export interface DemoScript {
+  agent: DemoAgent;
   /** Exactly how many it makes, whatever the verdicts. */
   decisions: number;
   /** By default it can come again at any time. One that acts for an operator is kept out of real time, where that is the user. */
   recurs?: "past" | "never";
-  play(stage: Stage, agent: Agent): Promise<unknown>;
+  play(demo: DemoContext, agent: DemoAgent): Promise<unknown>;
 }
