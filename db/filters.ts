@@ -13,7 +13,7 @@ import {
 } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import { type Actor, reaches } from "@/lib/core/actor";
-import type { Reader, SqlValue } from "./database";
+import type { Reader } from "./database";
 
 /** `inArray` as one statement for a list of any length. A placeholder is filled with the list as JSON. */
 export const among = (column: SQLWrapper, values: readonly unknown[] | Placeholder): SQL =>
@@ -32,6 +32,13 @@ export function withinReach(actor: Actor, column: SQLWrapper, account?: string):
   return actor.accounts ? among(column, actor.accounts) : undefined;
 }
 
+/** Some columns of a table, to select. */
+export const columnsOf = <Table extends SQLiteTable, Name extends keyof Table["_"]["columns"]>(
+  table: Table,
+  ...names: Name[]
+): Pick<Table["_"]["columns"], Name> =>
+  Object.fromEntries(names.map((name) => [name, getTableColumns(table)[name]])) as Pick<Table["_"]["columns"], Name>;
+
 /**
  * The table, read only through this index. Drizzle has no INDEXED BY, so this is a subquery under the table's own name,
  * which SQLite flattens. A partial index needs its condition written as a literal in the query.
@@ -42,6 +49,9 @@ export const indexedBy = <Table extends SQLiteTable>(
 ): Subquery<Table["_"]["name"], Table["_"]["columns"]> =>
   new Subquery(sql`SELECT * FROM ${table} INDEXED BY ${sql.identifier(index)}`, getTableColumns(table), getTableName(table));
 
+export const placeholders = <Name extends string>(...names: Name[]): Record<Name, Placeholder> =>
+  Object.fromEntries(names.map((name) => [name, sql.placeholder(name)])) as Record<string, Placeholder>;
+
 /** Builds a query once for each connection. On the hot path, building one costs more than running it. */
 export function prepared<Query>(build: (db: Reader) => { prepare(): Query }): (db: Reader) => Query {
   const queries = new WeakMap<Reader["orm"], Query>();
@@ -50,21 +60,4 @@ export function prepared<Query>(build: (db: Reader) => { prepare(): Query }): (d
     queries.set(db.orm, query);
     return query;
   };
-}
-
-/** A piece of SQL followed by its arguments. With an undefined argument it is left out. */
-export type Condition = readonly [sql: string, ...args: (SqlValue | undefined)[]];
-
-export function allOf(conditions: readonly Condition[]): { where: string; args: SqlValue[] } {
-  const given = conditions.filter((condition) => !condition.includes(undefined));
-  return {
-    where: given.map(([sql]) => sql).join(" AND ") || "TRUE",
-    args: given.flatMap(([, ...args]) => args as SqlValue[]),
-  };
-}
-
-/** The one account asked for, which the caller has authorized, or else those within reach. */
-export function accountCondition(actor: Actor, account: string | undefined): Condition {
-  if (account !== undefined) return ["account = ?", account];
-  return ["account IN (SELECT value FROM json_each(?))", actor.accounts ? JSON.stringify(actor.accounts) : undefined];
 }

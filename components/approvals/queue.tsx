@@ -30,7 +30,7 @@ function QueueRow({ hold, current, onOpen }: { hold: QueuedHold; current: boolea
       >
         <span className="min-w-0">
           <span className="block truncate font-medium">
-            {wordsOf(hold.side)} {formatDecimal(hold.qty)} {hold.symbol}
+            {wordsOf(hold.side ?? "")} {formatDecimal(hold.qty)} {hold.symbol}
           </span>
           <span className="mt-0.5 flex items-center gap-2 text-muted text-xs">
             <span className="truncate">{hold.account}</span>

@@ -82,6 +82,9 @@ export const decisions = sqliteTable(
   ],
 );
 
+/** A decision's summary. Every list of decisions shows this row or a part of it. */
+export type DecisionRow = typeof decisions.$inferSelect;
+
 /** Our orders. The status is null for one that was only judged, which still counts toward later limits. */
 export const orders = sqliteTable(
   "orders",

@@ -1,3 +1,4 @@
+import { integer, sqliteTable } from "drizzle-orm/sqlite-core";
 import { symbolOf } from "@/lib/core/action";
 import { dec, text } from "@/lib/core/decimal";
 import type { LogEvent } from "@/lib/core/events/events";
@@ -8,6 +9,9 @@ import type { RawStatement } from "../drivers/driver";
 import { decisions, orders } from "../schema";
 import { recounted } from "./rollups";
 import { insert, update, type View } from "./view";
+
+/** The FTS5 table, which the migration defines. A row's id is the seq of its decision. */
+export const decisionSearch = sqliteTable("decision_search", { rowid: integer("rowid").notNull() });
 
 export const pricesKey = (terms: Pick<OrderPayload, "limitPrice" | "stopLoss" | "takeProfit">): string =>
   [terms.limitPrice, terms.stopLoss, terms.takeProfit].join("/");

@@ -1,9 +1,13 @@
+import { integer, real, sqliteTable } from "drizzle-orm/sqlite-core";
 import type { LogEvent } from "@/lib/core/events/events";
 import { canonicalJson, hashOf } from "@/lib/core/hash";
 import { type MemoryItem, spaceOf } from "@/lib/core/memory/item";
 import type { RawStatement } from "../drivers/driver";
 import { memoryItems, memoryRetrievals, memoryUses, plans } from "../schema";
 import { insert, update, type View } from "./view";
+
+/** The FTS5 table, which the migration defines. A row's id is the seq of its item. */
+export const memorySearch = sqliteTable("memory_search", { rowid: integer("rowid").notNull(), rank: real("rank").notNull() });
 
 const samenessOf = ({ text, symbol, venue, account, mandateVersion, snapshotId }: MemoryItem): string =>
   hashOf({ text, symbol, venue, account, mandateVersion, snapshotId });

@@ -1,4 +1,28 @@
+import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { EvidenceLevel } from "@/lib/core/names";
+import type { Verdict } from "@/lib/core/verdict";
 import type { RawStatement } from "../drivers/driver";
+
+// These two tables are WITHOUT ROWID, which Drizzle cannot generate, so the migration defines them and this types them.
+
+/** An empty account stands for all accounts, and an empty bucket for all time. */
+export const decisionCounts = sqliteTable("decision_counts", {
+  account: text("account").notNull(),
+  span: text("span").$type<"all" | "day" | "hour">().notNull(),
+  bucket: text("bucket").notNull(),
+  dimension: text("dimension").notNull(),
+  value: text("value").notNull(),
+  verdict: text("verdict").$type<Verdict>().notNull(),
+  evidence: text("evidence").$type<EvidenceLevel>().notNull(),
+  n: integer("n").notNull(),
+});
+
+/** The decisions that carry each reason code and flag. */
+export const decisionTags = sqliteTable("decision_tags", {
+  dimension: text("dimension").$type<"code" | "flag">().notNull(),
+  value: text("value").notNull(),
+  seq: integer("seq").notNull(),
+});
 
 /** The length of each bucket's name, which is the beginning of an ISO time in UTC. */
 export const BUCKET_LENGTHS = { day: 10, hour: 13 } as const;
@@ -7,7 +31,7 @@ export const BUCKET_LENGTHS = { day: 10, hour: 13 } as const;
 export const TIMED_DIMENSIONS: readonly string[] = ["all", "code", "flag"];
 
 /** What flags are counted by. A flagged decision is also counted under a dimension such as `agent:cadence`. */
-export const FLAG_GROUPS = { agent: "agent", model: "model", mandateVersion: "CAST(mandate_version AS text)" } as const;
+const FLAG_GROUPS = { agent: "agent", model: "model", mandateVersion: "CAST(mandate_version AS text)" } as const;
 export type FlagGroup = keyof typeof FLAG_GROUPS;
 
 const GROUPS = Object.entries(FLAG_GROUPS)

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { agentCallsSchema } from "@/lib/features/access/agent-calls";
 import { accountParamsSchema } from "@/lib/features/accounts/account-summary";
-import { accountFilterSchema } from "@/lib/features/accounts/page-accounts";
+import { accountFilterSchema } from "@/lib/features/accounts/list-accounts";
 import { reconciliationFilterSchema } from "@/lib/features/accounts/reconciliation";
 import { holdIdSchema, holdQueueSchema } from "@/lib/features/decisions/holds";
 import { facetParamsSchema } from "@/lib/features/decisions/list/facets";

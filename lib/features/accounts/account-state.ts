@@ -1,4 +1,6 @@
+import { eq, type SQL, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
+import { accounts } from "@/db/schema/views";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import type { AccountConfig } from "@/lib/core/state/account-config";
 import type { AccountState } from "@/lib/core/state/account-state";
@@ -7,8 +9,8 @@ import type { AccountState } from "@/lib/core/state/account-state";
 export async function loadAccountState(db: Database, actor: Actor, account: string): Promise<AccountState | null> {
   authorize(actor, "read");
   if (!reaches(actor, account)) return null;
-  const row = await db.get<{ state: string }>("SELECT state FROM accounts WHERE id = ?", [account]);
-  return row ? JSON.parse(row.state) : null;
+  const [row] = await db.orm.select({ state: accounts.state }).from(accounts).where(eq(accounts.id, account));
+  return row?.state ?? null;
 }
 
 export async function readAccountConfig(
@@ -19,10 +21,11 @@ export async function readAccountConfig(
   return (await loadAccountState(db, actor, account))?.config ?? null;
 }
 
-/** A condition that keeps `column` to the actor's accounts, or to the one asked for among them. */
-export function withinReach(actor: Actor, column: string, account?: string): { sql: string; args: string[] } {
-  if (account !== undefined && reaches(actor, account)) return { sql: `${column} = ?`, args: [account] };
-  const ids = account === undefined ? actor.accounts : [];
-  if (ids === null) return { sql: "1", args: [] };
-  return { sql: `${column} IN (SELECT value FROM json_each(?))`, args: [JSON.stringify(ids)] };
-}
+type PathIn<Value> = Value extends readonly unknown[]
+  ? never
+  : Value extends object
+    ? { [Key in keyof Value & string]-?: Key | `${Key}.${PathIn<Value[Key]>}` }[keyof Value & string]
+    : never;
+
+/** One field of an account's state, read by SQLite. An object or a list comes as JSON. */
+export const stateField = <Value>(path: PathIn<AccountState>): SQL<Value> => sql`${accounts.state} ->> ${sql.raw(`'$.${path}'`)}`;

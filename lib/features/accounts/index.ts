@@ -1,3 +1,3 @@
 export { standingOf } from "./account-standing";
-export { withinReach } from "./account-state";
+export { stateField } from "./account-state";
 export { listAccounts } from "./list-accounts";

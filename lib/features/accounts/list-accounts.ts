@@ -1,7 +1,31 @@
+import { and, eq, gt, isNotNull, or, sql } from "drizzle-orm";
+import { z } from "zod";
 import type { Database } from "@/db/database";
+import { columnsOf, ifGiven, withinReach } from "@/db/filters";
 import { accounts } from "@/db/schema/views";
-import { type Actor, authorize, reaches } from "@/lib/core/actor";
-import type { EvidenceLevel } from "@/lib/core/names";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
+import { iso } from "@/lib/core/time";
+import { type Standing, standingOf } from "./account-standing";
+import { stateField } from "./account-state";
+
+const PAGE_SIZE = 50;
+
+export const accountFilterSchema = z.strictObject({
+  q: z.string().max(64).optional(),
+  evidence: z.enum(EVIDENCE_LEVELS).optional(),
+  /** Only accounts that a resume would change: paused, halted or past their drawdown limit. */
+  stopped: z.boolean().optional(),
+  after: z.string().max(64).optional(),
+});
+export type AccountFilter = z.output<typeof accountFilterSchema>;
+
+export interface AccountPage {
+  rows: Standing[];
+  /** Of the whole filter. */
+  total: number;
+  next: string | null;
+}
 
 export interface AccountRow {
   id: string;
@@ -10,6 +34,47 @@ export interface AccountRow {
 
 export async function listAccounts(db: Database, actor: Actor): Promise<AccountRow[]> {
   authorize(actor, "read");
-  const rows = await db.orm.select({ id: accounts.id, evidence: accounts.evidence }).from(accounts).orderBy(accounts.id);
-  return rows.filter(({ id }) => reaches(actor, id));
+  return db.orm
+    .select(columnsOf(accounts, "id", "evidence"))
+    .from(accounts)
+    .where(withinReach(actor, accounts.id))
+    .orderBy(accounts.id);
+}
+
+/** Whether any account is within reach. */
+export async function hasAccounts(db: Database, actor: Actor): Promise<boolean> {
+  authorize(actor, "read");
+  return (await db.orm.select({ id: accounts.id }).from(accounts).where(withinReach(actor, accounts.id)).limit(1)).length > 0;
+}
+
+export async function pageAccounts(
+  db: Database,
+  actor: Actor,
+  { q = "", evidence, stopped, after = "" }: AccountFilter,
+): Promise<AccountPage> {
+  authorize(actor, "read");
+  const where = and(
+    withinReach(actor, accounts.id),
+    sql`instr(lower(${accounts.id}), lower(${q.trim()})) > 0`,
+    ifGiven(eq, accounts.evidence, evidence),
+    stopped ? or(isNotNull(stateField("halt")), stateField("drawdownLatched")) : undefined,
+  );
+  const found = await db.orm
+    .select({ state: accounts.state })
+    .from(accounts)
+    .where(and(where, gt(accounts.id, after)))
+    .orderBy(accounts.id)
+    .limit(PAGE_SIZE + 1);
+  const total = await db.orm.$count(accounts, where);
+  const now = iso(Date.now());
+  const rows = found.slice(0, PAGE_SIZE).map(({ state }) => standingOf(state, now));
+  return { rows, total, next: found.length > PAGE_SIZE ? (rows.at(-1)?.id ?? null) : null };
+}
+
+/** Every account whose drawdown latch a resume of all would clear. */
+export async function listDrawdownLatches(db: Database, actor: Actor): Promise<string[]> {
+  authorize(actor, "read");
+  const latched = and(withinReach(actor, accounts.id), stateField("drawdownLatched"));
+  const rows = await db.orm.select({ id: accounts.id }).from(accounts).where(latched).orderBy(accounts.id);
+  return rows.map(({ id }) => id);
 }

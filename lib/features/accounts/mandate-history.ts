@@ -1,5 +1,8 @@
+import { and, desc, eq, lt } from "drizzle-orm";
 import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
+import { columnsOf, ifGiven } from "@/db/filters";
+import { mandates } from "@/db/schema/views";
 import type { Actor } from "@/lib/core/actor";
 import type { Mandate } from "@/lib/core/rules";
 import { loadAccountState } from "./account-state";
@@ -30,10 +33,12 @@ export async function readMandateHistory(
 ): Promise<MandateHistory | null> {
   const state = await loadAccountState(db, actor, account);
   if (!state) return null;
-  const rows = await db.all<Omit<MandateVersion, "rules" | "previous"> & { hash: string }>(
-    "SELECT version, at, author, note, hash FROM mandates WHERE account = ? AND version < ? ORDER BY version DESC LIMIT ?",
-    [account, before ?? Number.MAX_SAFE_INTEGER, PAGE_SIZE + 1],
-  );
+  const rows = await db.orm
+    .select(columnsOf(mandates, "version", "at", "author", "note", "hash"))
+    .from(mandates)
+    .where(and(eq(mandates.account, account), ifGiven(lt, mandates.version, before)))
+    .orderBy(desc(mandates.version))
+    .limit(PAGE_SIZE + 1);
   const read = await Promise.all(rows.map(async ({ hash, ...row }) => ({ ...row, rules: await readContent<Mandate>(db, hash) })));
   return {
     currency: state.config.currency,

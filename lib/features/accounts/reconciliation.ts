@@ -1,14 +1,15 @@
+import { and, desc, eq, getTableColumns, lt, ne, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
+import { ifGiven, indexedBy, withinReach } from "@/db/filters";
 import { findEvents } from "@/db/log";
-import type { breaks } from "@/db/schema/views";
+import { accounts, breaks } from "@/db/schema/views";
 import { openOrdersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { accountIdSchema } from "@/lib/core/names";
 import type { Order } from "@/lib/core/order";
 import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
-import { withinReach } from "./account-state";
 
 const PAGE_SIZE = 50;
 const MAX_LOOKUPS = 5;
@@ -39,30 +40,32 @@ export interface Reconciliation {
   truncated: boolean;
 }
 
-function breaksIn(
-  db: Database,
-  actor: Actor,
-  { account, all, before = Number.MAX_SAFE_INTEGER }: ReconciliationFilter,
-): Promise<BreakRow[]> {
-  const reach = withinReach(actor, "account", account);
-  return db.all<BreakRow>(
-    `SELECT seq, account, at, kind, symbol, decision_id AS decisionId, ours, theirs, status, note,
-            acknowledged_by AS acknowledgedBy, acknowledged_at AS acknowledgedAt,
-            (SELECT evidence = 'replay' FROM accounts WHERE id = account) AS readOnly
-     FROM breaks ${all ? "WHERE" : "INDEXED BY breaks_open WHERE status = 'open' AND"} ${reach.sql} AND seq < ? ORDER BY seq DESC LIMIT ?`,
-    [...reach.args, before, PAGE_SIZE + 1],
-  );
+function breaksIn(db: Database, actor: Actor, { account, all, before }: ReconciliationFilter): Promise<BreakRow[]> {
+  return db.orm
+    .select({ ...getTableColumns(breaks), readOnly: sql<number>`${eq(accounts.evidence, "replay")}` })
+    .from(all ? breaks : indexedBy(breaks, "breaks_open"))
+    .leftJoin(accounts, eq(accounts.id, breaks.account))
+    .where(
+      and(
+        all ? undefined : sql`${breaks.status} = 'open'`,
+        withinReach(actor, breaks.account, account),
+        ifGiven(lt, breaks.seq, before),
+      ),
+    )
+    .orderBy(desc(breaks.seq))
+    .limit(PAGE_SIZE + 1);
 }
 
 /** States are canonical JSON, so a search of the text finds the few worth parsing. */
 async function statesInDoubt(db: Database, actor: Actor, account: string | undefined): Promise<AccountState[]> {
-  const reach = withinReach(actor, "id", account);
-  const rows = await db.all<{ state: string }>(
-    `SELECT state FROM accounts WHERE ${reach.sql} AND evidence != 'replay'
-     AND (instr(state, '"status":"unknown"') OR instr(state, '"status":"mismatch"')) ORDER BY id LIMIT ?`,
-    [...reach.args, PAGE_SIZE + 1],
-  );
-  return rows.map(({ state }) => JSON.parse(state));
+  const inDoubt = sql`(instr(${accounts.state}, '"status":"unknown"') OR instr(${accounts.state}, '"status":"mismatch"'))`;
+  const rows = await db.orm
+    .select({ state: accounts.state })
+    .from(accounts)
+    .where(and(withinReach(actor, accounts.id, account), ne(accounts.evidence, "replay"), inDoubt))
+    .orderBy(accounts.id)
+    .limit(PAGE_SIZE + 1);
+  return rows.map(({ state }) => state);
 }
 
 async function withLookups(db: Database, account: string, order: Order): Promise<UnknownOrder> {

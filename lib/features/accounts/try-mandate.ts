@@ -1,7 +1,10 @@
+import { desc, eq } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { loadPolicyInput } from "@/db/decision-record";
+import { columnsOf } from "@/db/filters";
 import { eventsOfDecision } from "@/db/log";
 import { loadPastFacts, type PastQuery } from "@/db/past-facts";
+import { decisions } from "@/db/schema/views";
 import type { Action } from "@/lib/core/action";
 import type { Actor } from "@/lib/core/actor";
 import { dec } from "@/lib/core/decimal";
@@ -72,10 +75,12 @@ export async function tryMandate(
   const state = await loadAccountState(db, actor, account);
   if (!state) throw refusal("not_found", "account: there is no such account.");
   const drafted = (mandate: Mandate): Mandate => withChange(mandate, state.mandate.rules, draft);
-  const rows = await db.all<{ id: string; seq: number; at: string }>(
-    "SELECT id, seq, at FROM decisions WHERE account = ? ORDER BY seq DESC LIMIT ?",
-    [account, MAX_DECISIONS_TRIED + 1],
-  );
+  const rows = await db.orm
+    .select(columnsOf(decisions, "id", "seq", "at"))
+    .from(decisions)
+    .where(eq(decisions.account, account))
+    .orderBy(desc(decisions.seq))
+    .limit(MAX_DECISIONS_TRIED + 1);
 
   const trial: MandateTrial = { judged: 0, more: rows.length > MAX_DECISIONS_TRIED, flips: [] };
   for (const { id, seq, at } of rows.slice(0, MAX_DECISIONS_TRIED)) {

@@ -1,11 +1,13 @@
+import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
-import { accountCondition, allOf } from "@/db/filters";
+import { columnsOf, indexedBy, withinReach } from "@/db/filters";
 import { findEvents } from "@/db/log";
+import { accounts, type DecisionRow, decisions } from "@/db/schema/views";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import type { LogEvent } from "@/lib/core/events/events";
-import type { Hold, HoldStatus } from "@/lib/core/messages/decisions";
+import type { Hold } from "@/lib/core/messages/decisions";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { OrderStatus } from "@/lib/core/order";
 import type { PlannedOrder } from "@/lib/core/rules/types";
@@ -16,17 +18,8 @@ const idSchema = z.string().max(100);
 export const holdQueueSchema = z.strictObject({ keep: z.array(idSchema).max(MAX_LISTED).default([]) });
 export const holdIdSchema = z.strictObject({ id: idSchema });
 
-export interface QueuedHold {
-  id: string;
-  seq: number;
-  account: string;
-  evidence: EvidenceLevel;
-  side: string;
-  qty: string;
-  symbol: string;
-  expiresAt: IsoTime;
-  status: HoldStatus;
-}
+const QUEUE_COLUMNS = columnsOf(decisions, "id", "seq", "account", "evidence", "side", "symbol");
+export type QueuedHold = Pick<DecisionRow, keyof typeof QUEUE_COLUMNS> & Pick<Hold, "qty" | "expiresAt" | "status">;
 
 export interface HoldCard extends Hold {
   id: string;
@@ -41,35 +34,36 @@ export interface HoldCard extends Hold {
   ending: { by: string | null; at: IsoTime; note: string | null; summary: string; order: OrderStatus | null } | null;
 }
 
-function waitingFor(actor: Actor): ReturnType<typeof allOf> {
+const WAITING = indexedBy(decisions, "decisions_waiting");
+
+function waitingFor(actor: Actor): SQL | undefined {
   authorize(actor, "read");
-  return allOf([["hold_status = 'waiting'"], accountCondition(actor, undefined)]);
+  return and(sql`${decisions.holdStatus} = 'waiting'`, withinReach(actor, decisions.account));
 }
 
 export async function countHolds(db: Database, actor: Actor, _params: Record<string, never>): Promise<number> {
-  const { where, args } = waitingFor(actor);
-  const row = await db.get<{ count: number }>(
-    `SELECT count(*) AS count FROM decisions INDEXED BY decisions_waiting WHERE ${where}`,
-    args,
-  );
+  const [row] = await db.orm.select({ count: count() }).from(WAITING).where(waitingFor(actor));
   return row?.count ?? 0;
 }
 
 /** The oldest holds that wait, and those in `keep` whatever has become of them. */
 export async function listHolds(db: Database, actor: Actor, { keep }: { keep: string[] }): Promise<QueuedHold[]> {
-  const { where, args } = waitingFor(actor);
-  const rows = await db.all<Omit<QueuedHold, "qty" | "expiresAt">>(
-    `SELECT id, seq, account, evidence, side, symbol, hold_status AS status FROM decisions
-     WHERE id IN (SELECT value FROM json_each(?) UNION
-                  SELECT id FROM (SELECT id FROM decisions INDEXED BY decisions_waiting WHERE ${where} ORDER BY seq LIMIT ${MAX_LISTED}))
-     ORDER BY seq`,
-    [JSON.stringify(keep), ...args],
-  );
+  const oldest = db.orm
+    .select({ id: decisions.id })
+    .from(WAITING)
+    .where(waitingFor(actor))
+    .orderBy(decisions.seq)
+    .limit(MAX_LISTED);
+  const rows = await db.orm
+    .select({ ...QUEUE_COLUMNS, status: decisions.holdStatus })
+    .from(decisions)
+    .where(sql`${decisions.id} IN (SELECT value FROM json_each(${JSON.stringify(keep)}) UNION SELECT * FROM ${oldest})`)
+    .orderBy(decisions.seq);
   const opened = await findEvents(db, { decisionIds: rows.map(({ id }) => id), types: ["hold.opened"] });
   const latest = new Map(opened.map(({ body }) => [body.decisionId, body]));
-  return rows.flatMap((row) => {
+  return rows.flatMap(({ status, ...row }) => {
     const hold = latest.get(row.id);
-    return hold && reaches(actor, row.account) ? [{ ...row, qty: hold.qty, expiresAt: hold.expiresAt }] : [];
+    return hold && status && reaches(actor, row.account) ? [{ ...row, status, qty: hold.qty, expiresAt: hold.expiresAt }] : [];
   });
 }
 
@@ -84,16 +78,13 @@ export async function readHold(db: Database, actor: Actor, { id }: { id: string 
   )?.body;
   if (!held?.plan) return null;
   const ended = hold.status === "waiting" ? undefined : events.findLast((event) => event.type === "hold.ended")?.body;
-  const config = await db.get<{ currency: string }>(
-    "SELECT state ->> '$.config.currency' AS currency FROM accounts WHERE id = ?",
-    [account],
-  );
+  const [owner] = await db.orm.select({ state: accounts.state }).from(accounts).where(eq(accounts.id, account));
   return {
     ...hold,
     id,
     account,
     evidence: proposed.evidence,
-    currency: config?.currency ?? "",
+    currency: owner?.state.config.currency ?? "",
     agent: proposed.agent,
     heldAt: held.time,
     rationale: proposed.rationale ?? null,

@@ -2,13 +2,14 @@ export { importHistory } from "./import/import-history";
 export { groupBy, holdMsOf, markTrades, type TradeFacts } from "./report/marked-trades";
 export { type Tally, tallyOf } from "./report/tally";
 export { counted, share, shownMoney } from "./report/wording";
+export { listImports } from "./trades/fill-store";
 export {
   eachTrade,
   findTrade,
+  isCurrentTrade,
   latestTradeEvent,
-  listImports,
+  listLosses,
   listResults,
   listTrades,
-  matching,
-  STANDING_TRADE,
+  tradesMatching,
 } from "./trades/trade-store";

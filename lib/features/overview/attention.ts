@@ -1,4 +1,7 @@
+import { and, asc, count, desc, eq, gt, isNotNull, isNull, ne, type SQL, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
+import { withinReach } from "@/db/filters";
+import { accounts, breaks, decisions } from "@/db/schema/views";
 import { ordersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";
@@ -6,48 +9,7 @@ import type { AccountState, Feed } from "@/lib/core/state/account-state";
 import { latchesOf } from "@/lib/core/state/latches";
 import { type IsoTime, iso, msOf } from "@/lib/core/time";
 import type { HaltLevel } from "@/lib/core/world/world";
-import { withinReach } from "@/lib/features/accounts";
-
-interface Silence {
-  account: string;
-  evidence: EvidenceLevel;
-  /** The time of its last decision. */
-  since: IsoTime;
-  usualGapSeconds: number;
-}
-
-const RECENT_DECISIONS = 20;
-const LEAST_DECISIONS = 8;
-/** The longest recent gaps may be nights or outages, which are no part of the rhythm. */
-const GAPS_IGNORED = 2;
-const USUAL_GAPS_MISSED = 3;
-const LEAST_SILENCE_SECONDS = 300;
-
-const recentTimes = (limit: string): string =>
-  `SELECT at FROM decisions WHERE account = accounts.id ORDER BY at DESC LIMIT ${limit}`;
-
-/** Accounts whose agent has been quiet for far longer than is usual for it. Time before the market opened does not count. */
-function findSilences(db: Database, actor: Actor, now: IsoTime, limit: number): Promise<Silence[]> {
-  const reach = withinReach(actor, "id");
-  return db.all<Silence>(
-    `WITH quiet AS MATERIALIZED (
-       SELECT id AS account, evidence, (${recentTimes("1")}) AS since,
-         unixepoch(?) - unixepoch(max((${recentTimes("1")}), state ->> '$.feed.marketSince')) AS seconds
-       FROM accounts
-       WHERE ${reach.sql} AND state ->> '$.feed.market' = 'open' AND state ->> '$.halt' IS NULL
-         AND (${recentTimes(`1 OFFSET ${LEAST_DECISIONS - 1}`)}) IS NOT NULL
-     ), paced AS MATERIALIZED (
-       SELECT quiet.*, (
-         SELECT unixepoch(at) - unixepoch(lag(at) OVER (ORDER BY at)) AS gap FROM (${recentTimes(`${RECENT_DECISIONS}`)})
-         ORDER BY gap DESC LIMIT 1 OFFSET ${GAPS_IGNORED}
-       ) AS usualGapSeconds
-       FROM quiet JOIN accounts ON accounts.id = quiet.account WHERE seconds > ${LEAST_SILENCE_SECONDS}
-     )
-     SELECT account, evidence, since, usualGapSeconds FROM paced
-     WHERE seconds > ${USUAL_GAPS_MISSED} * usualGapSeconds ORDER BY since DESC LIMIT ?`,
-    [now, ...reach.args, limit],
-  );
-}
+import { stateField } from "@/lib/features/accounts";
 
 type Concern =
   | { kind: "unknown_order"; decisionId: string; symbol: string }
@@ -70,6 +32,12 @@ export interface Attention {
 }
 
 const MAX_ITEMS = 50;
+const RECENT_DECISIONS = 20;
+const MIN_DECISIONS = 8;
+/** The longest recent gaps may be nights or outages, so they do not count as usual. */
+const GAPS_IGNORED = 2;
+const USUAL_GAPS_MISSED = 3;
+const MIN_SILENCE_SECONDS = 300;
 const URGENCY: Concern["kind"][] = [
   "unknown_order",
   "holds",
@@ -82,15 +50,15 @@ const URGENCY: Concern["kind"][] = [
   "silence",
 ];
 
-/** Picks the accounts worth parsing, in the order of URGENCY. Takes the time twice. */
-const RANK = `CASE
-  WHEN EXISTS (SELECT 1 FROM json_each(state, '$.orders') WHERE value ->> 'status' = 'unknown') THEN 1
-  WHEN EXISTS (SELECT 1 FROM json_each(state, '$.holds') WHERE value ->> 'expiresAt' > ?) THEN 2
-  WHEN state ->> '$.agreement.status' = 'mismatch' THEN 3
-  WHEN state ->> '$.drawdownLatched' AND state ->> '$.mandate.rules.maxDrawdown' IS NOT NULL THEN 4
-  WHEN state ->> '$.dailyLossUntil' > ? AND state ->> '$.mandate.rules.maxDailyLoss' IS NOT NULL THEN 5
-  WHEN json_array_length(state, '$.feed.problems') > 0 THEN 6
-  WHEN state ->> '$.halt' IS NOT NULL THEN 7 END`;
+/** Picks the accounts worth parsing, in the order of URGENCY. */
+const urgencyAt = (now: IsoTime): SQL => sql`CASE
+  WHEN EXISTS (SELECT 1 FROM json_each(${stateField("orders")}) WHERE value ->> 'status' = 'unknown') THEN 1
+  WHEN EXISTS (SELECT 1 FROM json_each(${stateField("holds")}) WHERE value ->> 'expiresAt' > ${now}) THEN 2
+  WHEN ${stateField("agreement.status")} = 'mismatch' THEN 3
+  WHEN ${stateField("drawdownLatched")} AND ${stateField("mandate.rules.maxDrawdown")} IS NOT NULL THEN 4
+  WHEN ${stateField("dailyLossUntil")} > ${now} AND ${stateField("mandate.rules.maxDailyLoss")} IS NOT NULL THEN 5
+  WHEN json_array_length(${stateField("feed.problems")}) > 0 THEN 6
+  WHEN ${stateField("halt")} IS NOT NULL THEN 7 END`;
 
 const earliest = (times: IsoTime[]): IsoTime => iso(Math.min(...times.map(msOf)));
 
@@ -115,29 +83,62 @@ function* concernsOf(state: AccountState, now: IsoTime): Generator<Concern> {
 }
 
 async function findInStates(db: Database, actor: Actor, now: IsoTime): Promise<AttentionItem[]> {
-  const reach = withinReach(actor, "accounts.id");
-  const rows = await db.all<{ state: string }>(
-    `SELECT state, ${RANK} AS urgency FROM accounts
-     WHERE ${reach.sql} AND evidence <> 'replay' AND urgency IS NOT NULL ORDER BY urgency, id LIMIT ?`,
-    [now, now, ...reach.args, MAX_ITEMS + 1],
+  const urgency = urgencyAt(now).as("urgency");
+  const rows = await db.orm
+    .select({ account: accounts.id, evidence: accounts.evidence, state: accounts.state, urgency })
+    .from(accounts)
+    .where(and(withinReach(actor, accounts.id), ne(accounts.evidence, "replay"), isNotNull(urgency)))
+    .orderBy(asc(urgency), accounts.id)
+    .limit(MAX_ITEMS + 1);
+  return rows.flatMap(({ account, evidence, state }) =>
+    [...concernsOf(state, now)].map((concern) => ({ ...concern, account, evidence })),
   );
-  return rows.flatMap((row) => {
-    const state: AccountState = JSON.parse(row.state);
-    return [...concernsOf(state, now)].map((concern) => ({
-      ...concern,
-      account: state.config.id,
-      evidence: state.config.evidence,
-    }));
-  });
 }
 
-function findBreaks(db: Database, actor: Actor): Promise<AttentionItem[]> {
-  const reach = withinReach(actor, "account");
-  return db.all<AttentionItem>(
-    `SELECT 'breaks' AS kind, account, evidence, count(*) AS count, min(at) AS since
-     FROM breaks JOIN accounts ON accounts.id = account
-     WHERE status = 'open' AND ${reach.sql} AND evidence <> 'replay' GROUP BY account ORDER BY since LIMIT ?`,
-    [...reach.args, MAX_ITEMS + 1],
+async function findBreaks(db: Database, actor: Actor): Promise<AttentionItem[]> {
+  const since = sql<IsoTime>`min(${breaks.at})`;
+  const rows = await db.orm
+    .select({ account: breaks.account, evidence: accounts.evidence, count: count(), since })
+    .from(breaks)
+    .innerJoin(accounts, eq(accounts.id, breaks.account))
+    .where(and(sql`${breaks.status} = 'open'`, withinReach(actor, breaks.account), ne(accounts.evidence, "replay")))
+    .groupBy(breaks.account)
+    .orderBy(since)
+    .limit(MAX_ITEMS + 1);
+  return rows.map((row) => ({ kind: "breaks", ...row }));
+}
+
+/** Accounts whose agent has been quiet for far longer than is usual for it. Time before the market opened does not count. */
+async function findSilences(db: Database, actor: Actor, now: IsoTime): Promise<AttentionItem[]> {
+  const latestTimes = (limit: number) =>
+    db.orm
+      .select({ at: decisions.at })
+      .from(decisions)
+      .where(eq(decisions.account, accounts.id))
+      .orderBy(desc(decisions.at))
+      .limit(limit);
+  const since = sql<IsoTime>`${latestTimes(1)}`.as("since");
+  const seconds = sql<number>`unixepoch(${now}) - unixepoch(max(${latestTimes(1)}, ${stateField("feed.marketSince")}))`.as(
+    "seconds",
+  );
+  const recent = latestTimes(RECENT_DECISIONS).as("recent");
+  const gap = sql`unixepoch(${recent.at}) - unixepoch(lag(${recent.at}) OVER (ORDER BY ${recent.at}))`.as("gap");
+  const usualGap = db.orm.select({ gap }).from(recent).orderBy(desc(gap)).limit(1).offset(GAPS_IGNORED);
+  const rows = await db.orm
+    .select({ account: accounts.id, evidence: accounts.evidence, since, usualGapSeconds: sql<number>`${usualGap}`, seconds })
+    .from(accounts)
+    .where(
+      and(
+        withinReach(actor, accounts.id),
+        eq(stateField("feed.market"), "open"),
+        isNull(stateField("halt")),
+        isNotNull(latestTimes(1).offset(MIN_DECISIONS - 1)),
+        gt(seconds, MIN_SILENCE_SECONDS),
+      ),
+    )
+    .orderBy(desc(since));
+  return rows.flatMap(({ seconds, ...row }) =>
+    seconds > USUAL_GAPS_MISSED * row.usualGapSeconds ? [{ kind: "silence", ...row }] : [],
   );
 }
 
@@ -149,11 +150,10 @@ export async function readAttention(
   now: IsoTime = iso(Date.now()),
 ): Promise<Attention> {
   authorize(actor, "read");
-  const silences = await findSilences(db, actor, now, MAX_ITEMS + 1);
-  const items: AttentionItem[] = [
+  const items = [
     ...(await findInStates(db, actor, now)),
     ...(await findBreaks(db, actor)),
-    ...silences.map((silence) => ({ kind: "silence" as const, ...silence })),
+    ...(await findSilences(db, actor, now)),
   ];
   items.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind));
   return { items: items.slice(0, MAX_ITEMS), more: items.length > MAX_ITEMS };

@@ -1,5 +1,8 @@
+import { and, eq } from "drizzle-orm";
 import type { Database } from "@/db/database";
+import { withinReach } from "@/db/filters";
 import { countEntriesThisWeek } from "@/db/past-facts";
+import { accounts } from "@/db/schema/views";
 import { openOrdersOf } from "@/lib/core/account/orders";
 import type { Actor } from "@/lib/core/actor";
 import { type DecimalText, dec, max, rounded, text, ZERO } from "@/lib/core/decimal";
@@ -7,7 +10,6 @@ import type { EvidenceLevel } from "@/lib/core/names";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { avgCostOf } from "@/lib/core/state/ledger";
 import type { IsoTime } from "@/lib/core/time";
-import { withinReach } from "@/lib/features/accounts";
 
 export const ACCOUNTS_PER_PAGE = 20;
 
@@ -78,10 +80,12 @@ export async function readLimits(
   page: number,
   now: IsoTime,
 ): Promise<AccountLimits[]> {
-  const reach = withinReach(actor, "id");
-  const rows = await db.all<{ state: string }>(
-    `SELECT state FROM accounts WHERE evidence = ? AND ${reach.sql} ORDER BY id LIMIT ? OFFSET ?`,
-    [evidence, ...reach.args, ACCOUNTS_PER_PAGE, (page - 1) * ACCOUNTS_PER_PAGE],
-  );
-  return Promise.all(rows.map(({ state }) => limitsOf(db, JSON.parse(state), now)));
+  const rows = await db.orm
+    .select({ state: accounts.state })
+    .from(accounts)
+    .where(and(eq(accounts.evidence, evidence), withinReach(actor, accounts.id)))
+    .orderBy(accounts.id)
+    .limit(ACCOUNTS_PER_PAGE)
+    .offset((page - 1) * ACCOUNTS_PER_PAGE);
+  return Promise.all(rows.map(({ state }) => limitsOf(db, state, now)));
 }

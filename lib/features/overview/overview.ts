@@ -1,10 +1,12 @@
+import { count, eq, exists, max, ne, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
+import { withinReach } from "@/db/filters";
+import { accounts, decisions } from "@/db/schema/views";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import type { ReasonCode } from "@/lib/core/rules";
 import { DAY_MS, HOUR_MS, type IsoTime, iso, msOf } from "@/lib/core/time";
 import type { Verdict } from "@/lib/core/verdict";
-import { withinReach } from "@/lib/features/accounts";
 import { type CountRow, countDecisions } from "@/lib/features/decisions";
 import { ACCOUNTS_PER_PAGE, type AccountLimits, readLimits } from "./limits";
 import type { OverviewParams, Range } from "./params";
@@ -55,12 +57,16 @@ export async function readOverview(
   now: IsoTime = iso(Date.now()),
 ): Promise<Overview | null> {
   authorize(actor, "read");
-  const reach = withinReach(actor, "id");
-  const sizes = await db.all<{ evidence: EvidenceLevel; n: number; trading: number }>(
-    `SELECT evidence, count(*) AS n, max(evidence <> 'replay' OR EXISTS (SELECT 1 FROM decisions WHERE account = accounts.id)) AS trading
-     FROM accounts WHERE ${reach.sql} GROUP BY evidence`,
-    reach.args,
-  );
+  const hasDecided = exists(db.orm.select({ seq: decisions.seq }).from(decisions).where(eq(decisions.account, accounts.id)));
+  const sizes = await db.orm
+    .select({
+      evidence: accounts.evidence,
+      n: count(),
+      trading: max(sql`${ne(accounts.evidence, "replay")} OR ${hasDecided}`).mapWith(Boolean),
+    })
+    .from(accounts)
+    .where(withinReach(actor, accounts.id))
+    .groupBy(accounts.evidence);
   sizes.sort((a, b) => EVIDENCE_LEVELS.indexOf(a.evidence) - EVIDENCE_LEVELS.indexOf(b.evidence));
   // An account that only holds an imported history has nothing to show here.
   const usual = sizes.findLast(({ trading }) => trading) ?? sizes.at(-1);

@@ -1,4 +1,7 @@
+import { gt } from "drizzle-orm";
 import type { Database } from "@/db/database";
+import { columnsOf } from "@/db/filters";
+import { accounts } from "@/db/schema/views";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
@@ -49,13 +52,18 @@ export async function readVitals(db: Database, actor: Actor, { nowMs }: { nowMs:
 }
 
 async function* everyAccount(db: Database): AsyncGenerator<AccountState> {
-  let after: string | undefined = "";
-  while (after !== undefined) {
-    const rows: { id: string; state: string }[] = await db.all(
-      "SELECT id, state FROM accounts WHERE id > ? ORDER BY id LIMIT ?",
-      [after, ACCOUNTS_PER_READ],
-    );
-    for (const { state } of rows) yield JSON.parse(state);
-    after = rows[ACCOUNTS_PER_READ - 1]?.id;
+  let after = "";
+  for (;;) {
+    const rows = await db.orm
+      .select(columnsOf(accounts, "id", "state"))
+      .from(accounts)
+      .where(gt(accounts.id, after))
+      .orderBy(accounts.id)
+      .limit(ACCOUNTS_PER_READ);
+    for (const { id, state } of rows) {
+      after = id;
+      yield state;
+    }
+    if (rows.length < ACCOUNTS_PER_READ) return;
   }
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { readAccountSummary } from "@/lib/features/accounts/account-summary";
-import { listDrawdownLatches, pageAccounts } from "@/lib/features/accounts/page-accounts";
+import { listDrawdownLatches, pageAccounts } from "@/lib/features/accounts/list-accounts";
 import { readReconciliation } from "@/lib/features/accounts/reconciliation";
 import { ACCOUNT as account, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { setPaperQuote } from "../accounts/set-paper-quote";

@@ -1,3 +1,4 @@
+import { drizzle } from "drizzle-orm/sqlite-proxy";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openDatabase } from "@/db/open";
 import { projectEvent } from "@/db/views";
@@ -109,11 +110,11 @@ test.each([
   let plan = "";
   const explain = async (sql, args) => {
     plan = JSON.stringify(await db.all(`EXPLAIN QUERY PLAN ${sql}`, args));
-    return [];
+    return { rows: [] };
   };
-  await findDecisions({ get: (sql, args) => db.get(sql, args), all: explain }, COMMAND_LINE, filter, 50);
+  await findDecisions({ ...db, orm: drizzle(explain) }, COMMAND_LINE, filter, 50);
   expect(plan).toContain("SEARCH");
-  expect(plan).not.toMatch(/TEMP B-TREE|SCAN [dt]\b/);
+  expect(plan).not.toMatch(/TEMP B-TREE|SCAN (decisions|decision_tags)\b/);
 });
 
 test("any two filters list what both allow, in order, whichever index is walked", async () => {
@@ -141,11 +142,11 @@ test("any two filters list what both allow, in order, whichever index is walked"
 test("the shortest index is walked, and none when the rollups rule out a match", async () => {
   const walks = async (filter) => {
     const seen = [];
-    const all = async (sql) => {
-      seen.push(sql);
-      return [];
-    };
-    await findDecisions({ get: (sql, args) => db.get(sql, args), all }, COMMAND_LINE, filter, 50);
+    const orm = drizzle(async (sql, args) => {
+      if (!sql.includes("decision_counts")) seen.push(sql);
+      return { rows: (await db.all(sql, args)).map(Object.values) };
+    });
+    await findDecisions({ ...db, orm }, COMMAND_LINE, filter, 50);
     return seen;
   };
   expect(await walks({ symbol: "X", verdict: "held" })).toEqual([expect.stringContaining("decisions_verdict")]);

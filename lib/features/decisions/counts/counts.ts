@@ -1,6 +1,8 @@
-import type { Database, RawStatement } from "@/db/database";
-import { accountCondition, allOf, type Condition } from "@/db/filters";
-import { BUCKET_LENGTHS, FLAG_GROUPS, type FlagGroup, TIMED_DIMENSIONS } from "@/db/views/rollups";
+import { and, eq, gt, gte, isNotNull, lt, type SQL, type SQLWrapper, Subquery, sql } from "drizzle-orm";
+import type { Database } from "@/db/database";
+import { columnsOf, ifGiven, indexedBy, withinReach } from "@/db/filters";
+import { decisions } from "@/db/schema/views";
+import { BUCKET_LENGTHS, decisionCounts, type FlagGroup, TIMED_DIMENSIONS } from "@/db/views/rollups";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";
 import { DAY_MS, HOUR_MS, type IsoTime, iso, msOf } from "@/lib/core/time";
@@ -38,8 +40,15 @@ interface Stretch {
   to: number;
 }
 
-/** Where a row of `decisions` has each dimension's value, if not in the column of that name. */
-const VALUES: Partial<Record<Dimension, string>> = { all: "''", code: "tag.value", flag: "tag.value", ...FLAG_GROUPS };
+/** Where a row of `decisions` has each dimension's value. `tag` is one of its codes or flags. */
+const VALUES: Record<Dimension, SQLWrapper> = {
+  ...columnsOf(decisions, "account", "strategy", "symbol", "agent", "model"),
+  mandateVersion: sql`CAST(${decisions.mandateVersion} AS text)`,
+  all: sql`''`,
+  code: sql`tag.value`,
+  flag: sql`tag.value`,
+};
+const GROUPED_COLUMNS = sql`1, 2, 3, 4`;
 const SPAN_MS = { day: DAY_MS, hour: HOUR_MS } as const;
 const ISO_START = "0000-01-01T00:00:00.000Z";
 
@@ -65,36 +74,61 @@ function stretchesOf({ dimension, from, to, bucket }: CountParams, allAccounts: 
 
 const boundOf = (ms: number, length?: number): string | undefined => (Number.isFinite(ms) ? iso(ms).slice(0, length) : undefined);
 
-function selectStretch(actor: Actor, params: CountParams, allAccounts: boolean, { source, from, to }: Stretch): RawStatement {
+/** Rows with the bucket, value, verdict, evidence and n of `decision_counts`. */
+function selectStretch(
+  db: Database,
+  actor: Actor,
+  params: CountParams,
+  allAccounts: boolean,
+  { source, from, to }: Stretch,
+): SQL {
   const { dimension } = params;
-  const bucketLength = params.bucket ? BUCKET_LENGTHS[params.bucket] : 0;
-  const shared: Condition[] = [
-    accountCondition(actor, params.account),
-    ["verdict = ?", params.verdict],
-    ["evidence = ?", params.evidence],
-  ];
+  const table = source === "decisions" ? decisions : decisionCounts;
+  const fieldsOf = (time: SQLWrapper, value: SQLWrapper, n: SQLWrapper) => ({
+    bucket: sql`substr(${time}, 1, ${params.bucket ? BUCKET_LENGTHS[params.bucket] : 0})`.as(decisionCounts.bucket.name),
+    value: value.getSQL().as(decisionCounts.value.name),
+    verdict: table.verdict,
+    evidence: table.evidence,
+    n: n.getSQL().as(decisionCounts.n.name),
+  });
+  const chosen = and(
+    withinReach(actor, table.account, params.account),
+    ifGiven(eq, table.verdict, params.verdict),
+    ifGiven(eq, table.evidence, params.evidence),
+  );
   if (source === "decisions") {
-    const tagged = dimension === "code" || dimension === "flag";
-    const value = VALUES[dimension] ?? dimension;
-    const { where, args } = allOf([...shared, ["at >= ?", boundOf(from)], ["at < ?", boundOf(to)], [`${value} IS NOT NULL`]]);
-    const table = `decisions INDEXED BY ${allAccounts ? "decisions_at" : "decisions_account_at"}`;
-    const sql = `SELECT DISTINCT seq, substr(at, 1, ${bucketLength}) AS bucket, ${value} AS value, verdict, evidence, 1 AS n
-                 FROM ${table} ${tagged ? `CROSS JOIN json_each(${dimension}s) AS tag` : ""} WHERE ${where}`;
-    return { sql: `SELECT bucket, value, verdict, evidence, n FROM (${sql})`, args };
+    const query = db.orm
+      .select(fieldsOf(decisions.at, VALUES[dimension], sql`count(DISTINCT ${decisions.seq})`))
+      .from(indexedBy(decisions, allAccounts ? "decisions_at" : "decisions_account_at"))
+      .where(
+        and(
+          chosen,
+          ifGiven(gte, decisions.at, boundOf(from)),
+          ifGiven(lt, decisions.at, boundOf(to)),
+          isNotNull(VALUES[dimension]),
+        ),
+      )
+      .groupBy(GROUPED_COLUMNS);
+    const isTag = dimension === "code" || dimension === "flag";
+    return (isTag ? query.crossJoin(sql`json_each(${decisions[`${dimension}s`]}) AS tag`) : query).getSQL();
   }
+  const { account, span, bucket, value, n } = decisionCounts;
   const ownTotals = dimension === "account" && !allAccounts;
   const length = source === "all" ? 0 : BUCKET_LENGTHS[source];
-  const { where, args } = allOf([
-    ...shared,
-    ["account = ?", allAccounts ? "" : undefined],
-    ["span = ? AND dimension = ?", source, ownTotals ? "all" : dimension],
-    ["bucket = ?", source === "all" ? "" : undefined],
-    ["bucket >= ?", boundOf(from, length)],
-    ["bucket < ?", boundOf(to, length)],
-  ]);
-  const sql = `SELECT substr(bucket, 1, ${bucketLength}) AS bucket, ${ownTotals ? "account" : "value"} AS value, verdict, evidence, n
-               FROM decision_counts WHERE ${where}`;
-  return { sql, args };
+  const where = and(
+    chosen,
+    allAccounts ? eq(account, "") : undefined,
+    eq(span, source),
+    eq(decisionCounts.dimension, ownTotals ? "all" : dimension),
+    source === "all" ? eq(bucket, "") : undefined,
+    ifGiven(gte, bucket, boundOf(from, length)),
+    ifGiven(lt, bucket, boundOf(to, length)),
+  );
+  return db.orm
+    .select(fieldsOf(bucket, ownTotals ? account : value, n))
+    .from(decisionCounts)
+    .where(where)
+    .getSQL();
 }
 
 /**
@@ -105,12 +139,15 @@ function selectStretch(actor: Actor, params: CountParams, allAccounts: boolean, 
 export async function countDecisions(db: Database, actor: Actor, params: CountParams): Promise<CountRow[]> {
   authorize(actor, "read", params.account);
   const allAccounts = params.account === undefined && actor.accounts === null;
-  const parts = stretchesOf(params, allAccounts).map((stretch) => selectStretch(actor, params, allAccounts, stretch));
+  const parts = stretchesOf(params, allAccounts).map((stretch) => selectStretch(db, actor, params, allAccounts, stretch));
   if (parts.length === 0) return [];
-  const rows = await db.all<Required<CountRow>>(
-    `SELECT bucket, value, verdict, evidence, sum(n) AS n FROM (${parts.map(({ sql }) => sql).join(" UNION ALL ")})
-     GROUP BY 1, 2, 3, 4 HAVING sum(n) > 0 ORDER BY 1, 2, 3, 4`,
-    parts.flatMap(({ args }) => args),
-  );
+  const fields = columnsOf(decisionCounts, "bucket", "value", "verdict", "evidence");
+  const n = sql<number>`sum(${decisionCounts.n})`;
+  const rows = await db.orm
+    .select({ ...fields, n })
+    .from(new Subquery(sql.join(parts, sql` UNION ALL `), fields, "decision_counts"))
+    .groupBy(GROUPED_COLUMNS)
+    .having(gt(n, 0))
+    .orderBy(GROUPED_COLUMNS);
   return rows.map(({ bucket, ...row }) => (bucket ? { bucket: bucket + ISO_START.slice(bucket.length), ...row } : row));
 }

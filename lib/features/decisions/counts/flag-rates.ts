@@ -1,7 +1,9 @@
+import { and, desc, eq, gt, inArray, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
-import { accountCondition, allOf } from "@/db/filters";
-import type { FlagGroup } from "@/db/views/rollups";
+import { among, withinReach } from "@/db/filters";
+import { accounts } from "@/db/schema/views";
+import { decisionCounts as counts, type FlagGroup } from "@/db/views/rollups";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { FLAGS, type Flag } from "@/lib/core/memory/item";
 import { accountIdSchema, EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
@@ -46,11 +48,13 @@ export interface FlagRates {
 
 type Scope = FlagRatesParams & { evidence: EvidenceLevel };
 
+const byFlag = <Value>(make: (flag: Flag) => Value): Record<Flag, Value> =>
+  Object.fromEntries(FLAGS.map((flag) => [flag, make(flag)])) as Record<Flag, Value>;
+
 const sumOf = (rows: readonly CountRow[]): number => rows.reduce((sum, { n }) => sum + n, 0);
 
 function tallyOf(all: readonly CountRow[], flagged: readonly CountRow[]): Tally {
-  const flags = FLAGS.map((flag) => [flag, sumOf(flagged.filter(({ value }) => value === flag))]);
-  return { decisions: sumOf(all), ...(Object.fromEntries(flags) as Record<Flag, number>) };
+  return { decisions: sumOf(all), ...byFlag((flag) => sumOf(flagged.filter(({ value }) => value === flag))) };
 }
 
 function daysOf(all: readonly CountRow[], flagged: readonly CountRow[]): FlagRates["days"] {
@@ -65,20 +69,34 @@ function daysOf(all: readonly CountRow[], flagged: readonly CountRow[]): FlagRat
 
 async function tableOf(db: Database, actor: Actor, { account, evidence }: Scope, group: FlagGroup): Promise<RateTable> {
   const perAccount = group === "mandateVersion";
-  const dimensions = { decisions: group, ...Object.fromEntries(FLAGS.map((flag) => [flag, `${group}:${flag}`])) };
-  const everyAccount = perAccount ? "account IN (SELECT id FROM accounts)" : "account = ''";
-  const { where, args } = allOf([
-    account === undefined && actor.accounts === null ? [everyAccount] : accountCondition(actor, account),
-    ["span = 'all' AND bucket = '' AND evidence = ?", evidence],
-    ["dimension IN (SELECT value FROM json_each(?))", JSON.stringify(Object.values(dimensions))],
-  ]);
-  const sums = Object.entries(dimensions).map(([name, dimension]) => `sum(iif(dimension = '${dimension}', n, 0)) AS ${name}`);
-  const rows = await db.all<RateRow & { total: number }>(
-    `SELECT *, count(*) OVER () AS total FROM (
-       SELECT ${perAccount ? "account" : "NULL"} AS account, value, ${sums.join(", ")} FROM decision_counts WHERE ${where} GROUP BY 1, 2)
-     WHERE decisions > 0 ORDER BY ${FLAGS.join(" + ")} DESC, decisions DESC, account, value LIMIT ${MOST_ROWS}`,
-    args,
-  );
+  const sumUnder = (dimension: string) => sql<number>`sum(iif(${eq(counts.dimension, dimension)}, ${counts.n}, 0))`;
+  const flagSums = byFlag((flag) => sumUnder(`${group}:${flag}`));
+  const owner = sql<string | null>`${perAccount ? counts.account : null}`;
+  const everyAccount = perAccount
+    ? inArray(counts.account, db.orm.select({ id: accounts.id }).from(accounts))
+    : eq(counts.account, "");
+  const rows = await db.orm
+    .select({
+      account: owner,
+      value: counts.value,
+      decisions: sumUnder(group),
+      ...flagSums,
+      total: sql<number>`count(*) OVER ()`,
+    })
+    .from(counts)
+    .where(
+      and(
+        withinReach(actor, counts.account, account) ?? everyAccount,
+        eq(counts.span, "all"),
+        eq(counts.bucket, ""),
+        eq(counts.evidence, evidence),
+        among(counts.dimension, [group, ...FLAGS.map((flag) => `${group}:${flag}`)]),
+      ),
+    )
+    .groupBy(owner, counts.value)
+    .having(gt(sumUnder(group), 0))
+    .orderBy(desc(sql.join(Object.values(flagSums), sql` + `)), desc(sumUnder(group)), owner, counts.value)
+    .limit(MOST_ROWS);
   const shown = rows.map(({ total: _total, ...row }) => row);
   // Versions read best in order, where a change of mandate shows as a change of rate.
   if (perAccount) shown.sort((a, b) => (a.account ?? "").localeCompare(b.account ?? "") || Number(a.value) - Number(b.value));

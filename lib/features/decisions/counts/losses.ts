@@ -1,5 +1,6 @@
 import type { Database } from "@/db/database";
 import { findEvents } from "@/db/log";
+import type { DecisionRow } from "@/db/schema/views";
 import { dec } from "@/lib/core/decimal";
 import { type ReasonCode, RULES } from "@/lib/core/rules";
 import type { Check } from "@/lib/core/rules/types";
@@ -11,15 +12,7 @@ const DECIMAL = /^-?\d+(\.\d+)?$/;
 export const OUTCOMES = ["abstained", "rejected", "no_trade", "not_placed"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-export interface Sampled {
-  id: string;
-  at: IsoTime;
-  account: string;
-  agent: string;
-  verdict: Verdict;
-  codes: ReasonCode[];
-  orderStatus: string | null;
-}
+export type Sampled = Pick<DecisionRow, "id" | "at" | "account" | "agent" | "verdict" | "codes" | "orderStatus">;
 
 export type Loss = Sampled & { stage: Stage; outcome: Outcome };
 

@@ -1,6 +1,8 @@
+import { and, desc, eq, gte } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
-import { accountCondition, allOf } from "@/db/filters";
+import { columnsOf, ifGiven, indexedBy, withinReach } from "@/db/filters";
+import { decisions } from "@/db/schema/views";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { accountIdSchema, EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import { DAY_MS, HOUR_MS, type IsoTime, iso } from "@/lib/core/time";
@@ -56,18 +58,19 @@ async function newestDecisions(
   actor: Actor,
   scope: { account?: string; evidence: EvidenceLevel; from?: IsoTime },
 ): Promise<Sampled[]> {
-  const { where, args } = allOf([
-    accountCondition(actor, scope.account),
-    ["evidence = ?", scope.evidence],
-    ["at >= ?", scope.from],
-  ]);
   const index = scope.account === undefined && actor.accounts === null ? "decisions_at" : "decisions_account_at";
-  const rows = await db.all<Omit<Sampled, "codes"> & { codes: string }>(
-    `SELECT id, at, account, agent, verdict, codes, order_status AS orderStatus FROM decisions INDEXED BY ${index}
-     WHERE ${where} ORDER BY at DESC, seq DESC LIMIT ${SAMPLE_SIZE}`,
-    args,
-  );
-  return rows.map((row) => ({ ...row, codes: JSON.parse(row.codes) }));
+  return db.orm
+    .select(columnsOf(decisions, "id", "at", "account", "agent", "verdict", "codes", "orderStatus"))
+    .from(indexedBy(decisions, index))
+    .where(
+      and(
+        withinReach(actor, decisions.account, scope.account),
+        eq(decisions.evidence, scope.evidence),
+        ifGiven(gte, decisions.at, scope.from),
+      ),
+    )
+    .orderBy(desc(decisions.at), desc(decisions.seq))
+    .limit(SAMPLE_SIZE);
 }
 
 /** Null when the range holds no decision. The range begins at a whole bucket, so that the rollups answer for it. */

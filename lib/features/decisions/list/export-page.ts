@@ -1,7 +1,8 @@
 import type { Database } from "@/db/database";
 import { findEvents } from "@/db/log";
+import type { DecisionRow } from "@/db/schema/views";
 import type { Actor } from "@/lib/core/actor";
-import { type DecisionFilter, type DecisionRow, listDecisions } from "./list-decisions";
+import { type DecisionFilter, listDecisions } from "./list-decisions";
 
 export type ExportRow = Omit<DecisionRow, "seq"> & { rationale: string | null; noTradeReason: string | null };
 

@@ -1,7 +1,7 @@
-import { sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
-import { decisions } from "@/db/schema/views";
+import { among } from "@/db/filters";
+import { type DecisionRow, decisions } from "@/db/schema/views";
 import type { Actor } from "@/lib/core/actor";
 import { FLAGS } from "@/lib/core/memory/item";
 import { accountIdSchema, EVIDENCE_LEVELS, labelSchema, proseSchema, symbolSchema } from "@/lib/core/names";
@@ -49,8 +49,6 @@ export type DecisionFilter = z.output<typeof decisionFilterSchema>;
 export const selectionSchema = decisionFilterSchema.omit({ cursor: true, limit: true });
 export type Selection = z.output<typeof selectionSchema>;
 
-export type DecisionRow = typeof decisions.$inferSelect;
-
 export interface DecisionPage {
   items: DecisionRow[];
   nextCursor: string | null;
@@ -61,10 +59,7 @@ export async function listDecisions(db: Database, actor: Actor, filter: Decision
   const limit = filter.limit ?? DEFAULT_PAGE_SIZE;
   const found = await findDecisions(db, actor, filter, limit + 1);
   const seqs = found.slice(0, limit);
-  const rows = await db.orm
-    .select()
-    .from(decisions)
-    .where(sql`seq IN (SELECT value FROM json_each(${JSON.stringify(seqs)}))`);
+  const rows = await db.orm.select().from(decisions).where(among(decisions.seq, seqs));
   const items = rows.sort((a, b) => seqs.indexOf(a.seq) - seqs.indexOf(b.seq));
   return { items, nextCursor: found.length > limit ? String(seqs.at(-1)) : null };
 }

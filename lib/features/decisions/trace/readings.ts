@@ -1,7 +1,10 @@
+import { and, desc, eq, gt, inArray, isNotNull, lt, or, type SQL } from "drizzle-orm";
 import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
 import type { DecisionRecord } from "@/db/decision-record";
 import { findEvents } from "@/db/log";
+import { shownCalls } from "@/db/schema/shown";
+import { decisions } from "@/db/schema/views";
 import { loadSnapshotRecord } from "@/db/snapshot-record";
 import type { IsoTime } from "@/lib/core/time";
 
@@ -31,20 +34,24 @@ export interface Readings {
 }
 
 async function seqsSinceLastProposal(db: Database, { account, proposed, events }: DecisionRecord): Promise<number[]> {
-  const who = [account, proposed.agent, events[0]?.seq ?? 0];
-  const rows = await db.all<{ seq: number }>(
-    "SELECT seq FROM shown_calls WHERE account = ? AND agent = ? AND seq < ? ORDER BY seq DESC LIMIT ?",
-    [...who, MAX_READINGS_LISTED + 1],
-  );
+  const earlierIn = (table: typeof shownCalls | typeof decisions): SQL | undefined =>
+    and(eq(table.account, account), eq(table.agent, proposed.agent), lt(table.seq, events[0]?.seq ?? 0));
+  const rows = await db.orm
+    .select({ seq: shownCalls.seq })
+    .from(shownCalls)
+    .where(earlierIn(shownCalls))
+    .orderBy(desc(shownCalls.seq))
+    .limit(MAX_READINGS_LISTED + 1);
   const oldest = rows.at(-1);
   if (!oldest) return [];
   // After a refusal the agent tries again on the same research, so only a proposal that got through ends a round.
-  const previous = await db.get<{ seq: number }>(
-    `SELECT seq FROM decisions WHERE account = ? AND agent = ? AND seq < ? AND seq > ?
-       AND kind = 'proposal' AND (verdict IN ('allowed', 'resized', 'no_trade') OR hold_status IS NOT NULL)
-     ORDER BY seq DESC LIMIT 1`,
-    [...who, oldest.seq],
-  );
+  const gotThrough = or(inArray(decisions.verdict, ["allowed", "resized", "no_trade"]), isNotNull(decisions.holdStatus));
+  const [previous] = await db.orm
+    .select({ seq: decisions.seq })
+    .from(decisions)
+    .where(and(earlierIn(decisions), gt(decisions.seq, oldest.seq), eq(decisions.kind, "proposal"), gotThrough))
+    .orderBy(desc(decisions.seq))
+    .limit(1);
   return rows.map(({ seq }) => seq).filter((seq) => seq > (previous?.seq ?? 0));
 }
 

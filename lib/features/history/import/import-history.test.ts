@@ -6,8 +6,9 @@ import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
 import { activePlans } from "@/lib/features/plans/plans";
 import { ACCOUNT, AGENT, buy, openTestDesk } from "@/testing/support/desk";
 import { fillsOf, historyOf } from "@/testing/support/fills";
+import { loadHistory } from "../trades/load-history";
 import { roundTripsOf } from "../trades/round-trips";
-import { countTrades, eachTrade, listTrades, loadHistory } from "../trades/trade-store";
+import { countTrades, eachTrade, listTrades } from "../trades/trade-store";
 import { type ImportRequest, importHistory } from "./import-history";
 
 const FILLS = fillsOf([10, 100], [-10, 101], [10, 100], [-10, 97], [4, 100]);

@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { eq } from "drizzle-orm";
 import type { Reader } from "@/db/database";
+import { historyImports } from "@/db/schema/trades";
 import type { Draft } from "@/lib/core/account/draft";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
@@ -170,6 +172,6 @@ export async function importHistory(gate: Gate, actor: Actor, request: ImportReq
     draft.emit("history.imported", { importId, by: actor.name, origin, venue, ...figures, gaps: stated, reportedOpen });
     return stated;
   });
-  const stored = await db.get<{ seq: number }>("SELECT seq FROM history_imports WHERE id = ?", [importId]);
+  const [stored] = await db.orm.select({ seq: historyImports.seq }).from(historyImports).where(eq(historyImports.id, importId));
   return { account, ...figures, gaps: allGaps, seq: stored?.seq ?? null };
 }

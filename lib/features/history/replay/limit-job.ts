@@ -2,7 +2,8 @@ import type { DatabaseSource } from "@/db/location";
 import { openDatabase } from "@/db/open";
 import type { Actor } from "@/lib/core/actor";
 import type { RoundTrip } from "@/lib/core/trade";
-import { eachTrade, loadHistory } from "../trades/trade-store";
+import { loadHistory } from "../trades/load-history";
+import { eachTrade } from "../trades/trade-store";
 import type { SizeLimit } from "./adopt-limit";
 import { type LimitReplay, replayLimit } from "./replay-limit";
 

@@ -1,7 +1,9 @@
 import type { Database } from "@/db/database";
+import { withinReach } from "@/db/filters";
+import { accounts } from "@/db/schema/views";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";
-import { withinReach } from "@/lib/features/accounts";
+import { stateField } from "@/lib/features/accounts";
 import type { SizeLimit } from "./adopt-limit";
 
 /** An account that could adopt a limit on size after losses, and the one that it has now. */
@@ -14,11 +16,10 @@ export interface LimitTarget {
 
 export async function listLimitTargets(db: Database, actor: Actor): Promise<LimitTarget[]> {
   authorize(actor, "read");
-  const reach = withinReach(actor, "id");
-  const rows = await db.all<Omit<LimitTarget, "limit"> & { rule: string | null }>(
-    `SELECT id, evidence, state ->> '$.mandate.version' AS version, state ->> '$.mandate.rules.maxSizeAfterLosses' AS rule
-     FROM accounts WHERE ${reach.sql} ORDER BY id`,
-    reach.args,
-  );
-  return rows.map(({ rule, ...row }) => ({ ...row, limit: rule ? JSON.parse(rule) : null }));
+  const limit = stateField("mandate.rules.maxSizeAfterLosses").mapWith((json): SizeLimit | null => JSON.parse(json));
+  return db.orm
+    .select({ id: accounts.id, evidence: accounts.evidence, version: stateField<number>("mandate.version"), limit })
+    .from(accounts)
+    .where(withinReach(actor, accounts.id))
+    .orderBy(accounts.id);
 }

@@ -1,6 +1,9 @@
+import { sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
+import { columnsOf } from "@/db/filters";
 import { openDatabase } from "@/db/open";
+import { decisions } from "@/db/schema/views";
 import type { Side } from "@/lib/core/action";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import type { DecimalText } from "@/lib/core/decimal";
@@ -46,24 +49,26 @@ export interface LimitReplay {
 }
 
 async function stoppedOrders(db: Database, trades: readonly RoundTrip[]): Promise<StoppedOrder[]> {
-  const rows = await db.all<Pick<StoppedOrder, "id" | "at" | "symbol" | "side" | "qty">>(
-    "SELECT decisions.id, at, symbol, side, qty FROM decisions, json_each(codes) WHERE value = ? ORDER BY seq",
-    [CODE],
-  );
+  const rows = await db.orm
+    .select(columnsOf(decisions, "id", "at", "symbol", "side", "qty"))
+    .from(decisions)
+    .where(sql`${CODE} IN (SELECT value FROM json_each(${decisions.codes}))`)
+    .orderBy(decisions.seq);
   const orders: StoppedOrder[] = [];
-  for (const row of rows) {
-    const record = await loadDecisionRecord(db, row.id);
+  for (const { id, at, symbol, side, qty } of rows) {
+    if (symbol === null || side === null || qty === null) continue;
+    const record = await loadDecisionRecord(db, id);
     const check = record?.judged.checks.find(({ code }) => code === CODE);
-    const direction = row.side === "buy" ? "long" : "short";
+    const direction = side === "buy" ? "long" : "short";
     const trade = trades.findLast(
       (other) =>
-        other.symbol === row.symbol &&
+        other.symbol === symbol &&
         other.direction === direction &&
-        (other.openedAt ?? other.closedAt) <= row.at &&
-        row.at <= other.closedAt,
+        (other.openedAt ?? other.closedAt) <= at &&
+        at <= other.closedAt,
     );
     const outcome = trade ? { id: trade.id, net: trade.net, currency: trade.currency } : null;
-    orders.push({ ...row, actual: check?.actual ?? null, limit: check?.limit ?? null, trade: outcome });
+    orders.push({ id, at, symbol, side, qty, actual: check?.actual ?? null, limit: check?.limit ?? null, trade: outcome });
   }
   return orders;
 }

@@ -1,10 +1,13 @@
+import { and, desc, eq, exists, gt, or, type SQL } from "drizzle-orm";
 import type { Database } from "@/db/database";
+import { columnsOf, withinReach } from "@/db/filters";
 import { findEvents } from "@/db/log";
+import { historyImports, trades } from "@/db/schema/trades";
+import { accounts } from "@/db/schema/views";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { HistoryImported } from "@/lib/core/events/history";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { IsoTime } from "@/lib/core/time";
-import { withinReach } from "@/lib/features/accounts";
 import { countTrades, listTrades } from "../trades/trade-store";
 
 const PAGE_SIZE = 50;
@@ -27,13 +30,13 @@ export interface HistoryOverview {
 }
 
 async function latestImports(db: Database, actor: Actor): Promise<ImportRow[]> {
-  const reach = withinReach(actor, "i.account");
-  const rows = await db.all<{ seq: number }>(
-    `SELECT i.seq FROM history_imports i
-     WHERE ${reach.sql} ORDER BY i.seq DESC LIMIT ${IMPORTS_SHOWN}`,
-    reach.args,
-  );
-  const events = await findEvents(db, { seqs: rows.map(({ seq }) => seq), types: ["history.imported"], newestFirst: true });
+  const imports = await db.orm
+    .select({ seq: historyImports.seq })
+    .from(historyImports)
+    .where(withinReach(actor, historyImports.account))
+    .orderBy(desc(historyImports.seq))
+    .limit(IMPORTS_SHOWN);
+  const events = await findEvents(db, { seqs: imports.map(({ seq }) => seq), types: ["history.imported"], newestFirst: true });
   return events.map(({ seq, at, account, body }) => ({ ...body, seq, at, account: account ?? "" }));
 }
 
@@ -44,18 +47,19 @@ export async function readHistoryOverview(
   { after = "" }: { after?: string },
 ): Promise<HistoryOverview> {
   authorize(actor, "read");
-  const reach = withinReach(actor, "a.id");
-  const found = await db.all<Pick<HistoryAccount, "id" | "evidence">>(
-    `SELECT a.id, a.evidence FROM accounts a WHERE ${reach.sql} AND a.id > ?
-       AND (EXISTS (SELECT 1 FROM history_imports WHERE account = a.id) OR EXISTS (SELECT 1 FROM trades WHERE account = a.id))
-     ORDER BY a.id LIMIT ${PAGE_SIZE + 1}`,
-    [...reach.args, after],
-  );
-  const accounts: HistoryAccount[] = [];
+  const hasRowsIn = (table: typeof historyImports | typeof trades): SQL =>
+    exists(db.orm.select({ account: table.account }).from(table).where(eq(table.account, accounts.id)));
+  const found = await db.orm
+    .select(columnsOf(accounts, "id", "evidence"))
+    .from(accounts)
+    .where(and(withinReach(actor, accounts.id), gt(accounts.id, after), or(hasRowsIn(historyImports), hasRowsIn(trades))))
+    .orderBy(accounts.id)
+    .limit(PAGE_SIZE + 1);
+  const shown: HistoryAccount[] = [];
   for (const { id, evidence } of found.slice(0, PAGE_SIZE)) {
     const [last] = await listTrades(db, { account: id, newestFirst: true, limit: 1 });
-    accounts.push({ id, evidence, trades: await countTrades(db, { account: id }), lastClosedAt: last?.closedAt ?? null });
+    shown.push({ id, evidence, trades: await countTrades(db, { account: id }), lastClosedAt: last?.closedAt ?? null });
   }
-  const next = found.length > PAGE_SIZE ? (accounts.at(-1)?.id ?? null) : null;
-  return { accounts, next, imports: await latestImports(db, actor) };
+  const next = found.length > PAGE_SIZE ? (shown.at(-1)?.id ?? null) : null;
+  return { accounts: shown, next, imports: await latestImports(db, actor) };
 }

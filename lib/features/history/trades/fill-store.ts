@@ -1,7 +1,8 @@
 import { desc, eq } from "drizzle-orm";
 import type { Reader } from "@/db/database";
 import { findEvents } from "@/db/log";
-import { historyImports } from "@/db/schema";
+import { historyChunks, historyImports } from "@/db/schema/trades";
+import { activities } from "@/db/schema/views";
 import { dec, text } from "@/lib/core/decimal";
 import type { BodyOf } from "@/lib/core/events/events";
 import type { HistoryChunk, HistoryImported, PackedFill } from "@/lib/core/events/history";
@@ -37,10 +38,12 @@ export async function listImports(db: Reader, account: string, limit = 100): Pro
 
 /** What finished imports stored, trades aside, in the order of the log. */
 export async function* eachChunk(db: Reader, account: string): AsyncGenerator<HistoryChunk> {
-  const chunks = await db.all<{ seq: number }>(
-    "SELECT c.seq FROM history_imports i JOIN history_chunks c ON c.import_id = i.id WHERE i.account = ? ORDER BY c.seq",
-    [account],
-  );
+  const chunks = await db.orm
+    .select({ seq: historyChunks.seq })
+    .from(historyImports)
+    .innerJoin(historyChunks, eq(historyChunks.importId, historyImports.id))
+    .where(eq(historyImports.account, account))
+    .orderBy(historyChunks.seq);
   for (const { seq } of chunks) {
     for (const { body } of await findEvents(db, { seqs: [seq], types: ["history.chunk"] })) yield body;
   }
@@ -63,7 +66,11 @@ function historyFillOf({ fill, decisionId }: BodyOf<"fill.booked">): HistoryFill
 /** The fills and splits that the gate read from the account's venue. */
 export async function readGateActivity(db: Reader, account: string): Promise<GateActivity> {
   const activity: GateActivity = { fills: [], splits: [] };
-  const seqs = await db.all<{ seq: number }>("SELECT seq FROM activities WHERE account = ? ORDER BY seq", [account]);
+  const seqs = await db.orm
+    .select({ seq: activities.seq })
+    .from(activities)
+    .where(eq(activities.account, account))
+    .orderBy(activities.seq);
   for (let start = 0; start < seqs.length; start += EVENTS_PER_PAGE) {
     const page = seqs.slice(start, start + EVENTS_PER_PAGE).map(({ seq }) => seq);
     for (const { body } of await findEvents(db, { seqs: page, types: ["fill.booked", "split.booked"] })) {

@@ -1,114 +1,143 @@
-import type { Reader, SqlValue } from "@/db/database";
+import { and, asc, desc, eq, gt, gte, isNotNull, isNull, lt, lte, max, or, type Placeholder, type SQL, sql } from "drizzle-orm";
+import { alias } from "drizzle-orm/sqlite-core";
+import type { Reader } from "@/db/database";
+import { columnsOf, ifGiven, indexedBy, placeholders, prepared } from "@/db/filters";
 import { readHead } from "@/db/log";
+import { historyImports, trades } from "@/db/schema/trades";
 import { rMultiple } from "@/lib/core/round-trip";
-import type { RoundTrip, Trade, TradeFilter, TradeOrigin } from "@/lib/core/trade";
+import type { RoundTrip, Trade, TradeFilter } from "@/lib/core/trade";
 
 const TRADES_PER_PAGE = 2000;
 
-interface Row {
-  key: number;
-  account: string;
-  origin: TradeOrigin;
-  decisionId: string | null;
-  strategy: string | null;
-  stop: string | null;
-  knownSeq: number;
-  body: string;
-}
-
-const CONDITIONS = {
-  symbol: "t.symbol = ?",
-  strategy: "t.strategy = ?",
-  currency: "t.currency = ?",
-  from: "t.closed_at >= ?",
-  to: "t.closed_at < ?",
-} as const;
+const later = alias(trades, "later");
 
 /** The event that made a row known. Null while its import has not finished. */
-const knownSeqOf = (row: string): string =>
-  `CASE WHEN ${row}.import_id IS NULL THEN ${row}.seq ELSE (SELECT seq FROM history_imports WHERE id = ${row}.import_id) END`;
+const knownSeqOf = (row: typeof trades | typeof later): SQL<number> => sql`CASE WHEN ${isNull(row.importId)} THEN ${row.seq}
+  ELSE (SELECT ${historyImports.seq} FROM ${historyImports} WHERE ${eq(historyImports.id, row.importId)}) END`;
 
-/** Of the rows `t` known for one trade, the latest stands. One without a body takes the trade back. Takes a `seq`, twice. */
-export const STANDING_TRADE = `t.body IS NOT NULL AND ${knownSeqOf("t")} <= ? AND NOT EXISTS (
-  SELECT 1 FROM trades later INDEXED BY trades_id
-  WHERE later.account = t.account AND later.id = t.id AND later.key > t.key AND ${knownSeqOf("later")} <= ?)`;
-
-/** The FROM and WHERE of a query over the trades `t` that pass a filter. */
-export function matching(filter: TradeFilter): { sql: string; args: SqlValue[] } {
-  const bySeq = filter.knownBySeq ?? Number.MAX_SAFE_INTEGER;
-  const conditions = ["t.account = ?", STANDING_TRADE];
-  const args: SqlValue[] = [filter.account, bySeq, bySeq];
-  for (const [name, condition] of Object.entries(CONDITIONS)) {
-    const value = filter[name as keyof typeof CONDITIONS];
-    if (value === undefined) continue;
-    conditions.push(condition);
-    args.push(value);
-  }
-  if (filter.lossesOnly) conditions.push("t.loss = 1");
-  return { sql: `FROM trades t WHERE ${conditions.join(" AND ")}`, args };
+/** Of the rows known for one trade, only the latest counts. One without a body withdraws the trade. */
+export function isCurrentTrade(knownBySeq: number | Placeholder = Number.MAX_SAFE_INTEGER): SQL {
+  const replaces = and(
+    eq(later.account, trades.account),
+    eq(later.id, trades.id),
+    gt(later.key, trades.key),
+    lte(knownSeqOf(later), knownBySeq),
+  );
+  return sql`${isNotNull(trades.body)} AND ${lte(knownSeqOf(trades), knownBySeq)}
+    AND NOT EXISTS (SELECT 1 FROM ${trades} ${later} INDEXED BY trades_id WHERE ${replaces})`;
 }
 
-function tradeOf({ account, origin, decisionId, strategy, stop, knownSeq, body }: Row): Trade {
+type TradeConditions = { [Key in keyof TradeFilter]: TradeFilter[Key] | Placeholder };
+
+export const tradesMatching = (filter: TradeConditions): SQL | undefined =>
+  and(
+    eq(trades.account, filter.account),
+    isCurrentTrade(filter.knownBySeq),
+    ifGiven(eq, trades.symbol, filter.symbol),
+    ifGiven(eq, trades.strategy, filter.strategy),
+    ifGiven(eq, trades.currency, filter.currency),
+    ifGiven(gte, trades.closedAt, filter.from),
+    ifGiven(lt, trades.closedAt, filter.to),
+    filter.lossesOnly ? eq(trades.loss, 1) : undefined,
+  );
+
+const selectTrades = (db: Reader, filter: TradeConditions, also?: SQL) =>
+  db.orm
+    .select({
+      ...columnsOf(trades, "key", "account", "origin", "decisionId", "strategy", "stop"),
+      knownSeq: knownSeqOf(trades),
+      body: sql<string>`${trades.body}`,
+    })
+    .from(trades)
+    .where(and(tradesMatching(filter), also));
+
+function tradeOf({
+  account,
+  origin,
+  decisionId,
+  strategy,
+  stop,
+  knownSeq,
+  body,
+}: Awaited<ReturnType<typeof selectTrades>>[number]): Trade {
   const trade: Trade = Object.assign(JSON.parse(body) as RoundTrip, { account, origin, decisionId, knownSeq });
   if (strategy !== null) trade.strategy = strategy;
   trade.r ??= rMultiple(trade, stop);
   return trade;
 }
 
-function select(db: Reader, filter: TradeFilter, rest: string, restArgs: readonly SqlValue[]): Promise<Row[]> {
-  const { sql, args } = matching(filter);
-  const columns = `t.key, t.account, t.origin, t.decision_id AS decisionId, t.strategy, t.stop, t.body, ${knownSeqOf("t")} AS knownSeq`;
-  return db.all<Row>(`SELECT ${columns} ${sql} ${rest}`, [...args, ...restArgs]);
-}
-
 /** In the order in which they closed. */
 export async function listTrades(db: Reader, filter: TradeFilter): Promise<Trade[]> {
-  const order = filter.newestFirst ? "DESC" : "ASC";
-  return (await select(db, filter, `ORDER BY t.closed_at ${order}, t.key ${order} LIMIT ?`, [filter.limit ?? -1])).map(tradeOf);
+  const direction = filter.newestFirst ? desc : asc;
+  return (
+    await selectTrades(db, filter)
+      .orderBy(direction(trades.closedAt), direction(trades.key))
+      .limit(filter.limit ?? -1)
+  ).map(tradeOf);
 }
+
+const latestLosses = prepared((db) => {
+  const filter = { ...placeholders("account", "symbol", "to", "knownBySeq"), lossesOnly: true };
+  return selectTrades(db, filter).orderBy(desc(trades.closedAt), desc(trades.key)).limit(sql.placeholder("limit"));
+});
+
+/** Newest first. Every allowed order asks for these, so the query is prepared. */
+export const listLosses = async (
+  db: Reader,
+  filter: Required<Pick<TradeFilter, "account" | "symbol" | "to" | "knownBySeq" | "limit">>,
+): Promise<Trade[]> => (await latestLosses(db).all(filter)).map(tradeOf);
 
 /** Only what the newest trades made, oldest first: several times quicker than reading them whole. */
 export async function listResults(db: Reader, filter: TradeFilter, limit: number): Promise<Pick<Trade, "net" | "currency">[]> {
-  const { sql, args } = matching(filter);
-  const rows = await db.all<Pick<Trade, "net" | "currency">>(
-    `SELECT t.body ->> 'net' AS net, t.currency ${sql} ORDER BY t.closed_at DESC, t.key DESC LIMIT ?`,
-    [...args, limit],
-  );
+  const rows = await db.orm
+    .select({ net: sql<Trade["net"]>`${trades.body} ->> 'net'`, currency: sql<string>`${trades.currency}` })
+    .from(trades)
+    .where(tradesMatching(filter))
+    .orderBy(desc(trades.closedAt), desc(trades.key))
+    .limit(limit);
   return rows.reverse();
 }
 
 /** The last event that wrote one of the account's trades, or made an import's visible. */
 export async function latestTradeEvent(db: Reader, account: string): Promise<number> {
-  const row = await db.get<{ seq: number }>(
-    `SELECT max(coalesce((SELECT seq FROM trades WHERE key = (SELECT max(key) FROM trades INDEXED BY trades_closed WHERE account = ?)), 0),
-                coalesce((SELECT max(seq) FROM history_imports WHERE account = ?), 0)) AS seq`,
-    [account, account],
-  );
-  return row?.seq ?? 0;
+  const lastKey = db.orm
+    .select({ key: max(trades.key) })
+    .from(indexedBy(trades, "trades_closed"))
+    .where(eq(trades.account, account));
+  const rows = await db.orm
+    .select({ seq: max(historyImports.seq) })
+    .from(historyImports)
+    .where(eq(historyImports.account, account))
+    .unionAll(db.orm.select({ seq: trades.seq }).from(trades).where(eq(trades.key, lastKey)));
+  return Math.max(...rows.map(({ seq }) => seq ?? 0));
 }
 
-export async function countTrades(db: Reader, filter: TradeFilter): Promise<number> {
-  const { sql, args } = matching(filter);
-  return (await db.get<{ n: number }>(`SELECT count(*) AS n ${sql}`, args))?.n ?? 0;
-}
+export const countTrades = (db: Reader, filter: TradeFilter): Promise<number> => db.orm.$count(trades, tradesMatching(filter));
 
-export async function findTrade(db: Reader, account: string, id: string, within?: TradeFilter): Promise<Trade | null> {
-  const [row] = await select(db, { ...within, account }, "AND t.id = ? LIMIT 1", [id]);
+/** A proposal can name trades in `usedMemory`, so the query is prepared. */
+const tradeById = prepared((db) =>
+  selectTrades(db, placeholders("account", "knownBySeq"), eq(trades.id, sql.placeholder("id"))).limit(1),
+);
+
+export async function findTrade(
+  db: Reader,
+  account: string,
+  id: string,
+  knownBySeq = Number.MAX_SAFE_INTEGER,
+): Promise<Trade | null> {
+  const [row] = await tradeById(db).all({ account, id, knownBySeq });
   return row ? tradeOf(row) : null;
 }
 
-/** Oldest first, a page at a time, as they were known when the walk began. */
+/** Oldest first, a page at a time, as they were known when reading began. */
 export async function* eachTrade(db: Reader, filter: TradeFilter): AsyncGenerator<Trade> {
   const knownBySeq = filter.knownBySeq ?? (await readHead(db)).seq;
   let from = filter.from ?? "";
   let afterKey = 0;
   for (let left = filter.limit ?? Number.POSITIVE_INFINITY; left > 0; left -= TRADES_PER_PAGE) {
-    const rows = await select(
-      db,
-      { ...filter, knownBySeq, from },
-      "AND (t.closed_at > ? OR t.key > ?) ORDER BY t.closed_at, t.key LIMIT ?",
-      [from, afterKey, Math.min(left, TRADES_PER_PAGE)],
-    );
+    const rows = await selectTrades(db, { ...filter, knownBySeq, from }, or(gt(trades.closedAt, from), gt(trades.key, afterKey)))
+      .orderBy(trades.closedAt, trades.key)
+      .limit(Math.min(left, TRADES_PER_PAGE));
     for (const row of rows) {
       const trade = tradeOf(row);
       from = trade.closedAt;
@@ -118,6 +147,3 @@ export async function* eachTrade(db: Reader, filter: TradeFilter): AsyncGenerato
     if (rows.length < TRADES_PER_PAGE) return;
   }
 }
-
-export { type ImportRecord, listImports } from "./fill-store";
-export { loadHistory } from "./load-history";

@@ -1,53 +1,42 @@
+import { and, eq, exists, gt, isNull, lte, or, type SQL, sql } from "drizzle-orm";
+import { alias } from "drizzle-orm/sqlite-core";
 import type { Database } from "@/db/database";
-import { allOf, type Condition } from "@/db/filters";
+import { among, columnsOf } from "@/db/filters";
+import { memoryItems } from "@/db/schema/memory";
 import type { Actor } from "@/lib/core/actor";
-import type { ClaimBasis, ExclusionCode, MemoryKind } from "@/lib/core/memory/item";
+import type { ExclusionCode } from "@/lib/core/memory/item";
 import type { IsoTime } from "@/lib/core/time";
 
 const EXCERPT_CHARACTERS = 240;
 
 /** An item as a row of a list shows it. */
-export interface ItemLine {
-  seq: number;
-  id: string;
-  kind: MemoryKind | null;
-  basis: ClaimBasis | null;
-  excerpt: string;
-  source: string;
-  observedAt: IsoTime;
-  owner: string | null;
-  symbol: string | null;
-}
+export type ItemLine = Pick<typeof memoryItems.$inferSelect, Exclude<keyof typeof LINE_COLUMNS, "excerpt">> & { excerpt: string };
 
-export const LINE_COLUMNS = `m.seq, m.id, m.kind, m.basis, m.source, m.observed_at AS observedAt, m.owner, m.symbol,
-  substr(m.text, 1, ${EXCERPT_CHARACTERS}) || iif(length(m.text) > ${EXCERPT_CHARACTERS}, '…', '') AS excerpt`;
+export const LINE_COLUMNS = {
+  ...columnsOf(memoryItems, "seq", "id", "kind", "basis", "source", "observedAt", "owner", "symbol"),
+  excerpt: sql<string>`substr(${memoryItems.text}, 1, ${EXCERPT_CHARACTERS}) || iif(length(${memoryItems.text}) > ${EXCERPT_CHARACTERS}, '…', '')`,
+};
 
 /** A claim can be handed to one account and be about another, so both must be within reach. */
-export function visibleTo({ accounts }: Actor): Condition {
-  const reach = accounts ? JSON.stringify(accounts) : undefined;
-  const within = (column: string): string => `(${column} IS NULL OR ${column} IN (SELECT value FROM json_each(?)))`;
-  return [`${within("m.owner")} AND ${within("m.account")}`, reach, reach];
+export function visibleTo({ accounts }: Actor): SQL | undefined {
+  if (!accounts) return undefined;
+  return and(...[memoryItems.owner, memoryItems.account].map((column) => or(isNull(column), among(column, accounts))));
 }
 
-/** What rules an item out for every account at the time bound as `moment.at`. The other codes need a snapshot. */
-const LAPSES = {
-  superseded: `EXISTS (SELECT 1 FROM memory_items later
-    WHERE later.supersedes_seq = m.seq AND later.recorded_at <= moment.at AND later.observed_at <= moment.at)`,
-  retired: "m.retired_at <= moment.at",
-  expired: "m.effective_until <= moment.at",
-  not_yet_effective: "m.effective_from > moment.at",
-  after_cutoff: "max(m.observed_at, m.recorded_at) > moment.at",
-} satisfies Partial<Record<ExclusionCode, string>>;
+const later = alias(memoryItems, "later");
 
-export const LAPSE_CODES = Object.entries(LAPSES)
-  .map(([code, holds]) => `iif(${holds}, '${code} ', '')`)
-  .join(" || ");
-
-/** Its one argument is the time. */
-export const ITEMS_AT_MOMENT = "memory_items m, (SELECT ? AS at) moment";
-
-export function withLapses<Row extends { lapses: string }>(row: Row): Omit<Row, "lapses"> & { lapses: ExclusionCode[] } {
-  return { ...row, lapses: row.lapses.split(" ").filter(Boolean) as ExclusionCode[] };
+/** The codes that exclude an item for every account at a time. The other codes need a snapshot. */
+export function lapsesAt(db: Database, time: IsoTime): SQL<ExclusionCode[]> {
+  const supersedes = and(eq(later.supersedesSeq, memoryItems.seq), lte(later.recordedAt, time), lte(later.observedAt, time));
+  const lapses = {
+    superseded: exists(db.orm.select({ seq: later.seq }).from(later).where(supersedes)),
+    retired: lte(memoryItems.retiredAt, time),
+    expired: lte(memoryItems.effectiveUntil, time),
+    not_yet_effective: gt(memoryItems.effectiveFrom, time),
+    after_cutoff: or(gt(memoryItems.observedAt, time), gt(memoryItems.recordedAt, time)),
+  } satisfies Partial<Record<ExclusionCode, SQL>>;
+  const codes = Object.entries(lapses).map(([code, applies]) => sql`iif(${applies}, ${`${code} `}, '')`);
+  return sql.join(codes, sql` || `).mapWith((text: string) => text.split(" ").filter(Boolean) as ExclusionCode[]);
 }
 
 export interface LinkedLine extends ItemLine {
@@ -59,13 +48,17 @@ export interface LinkedLine extends ItemLine {
 /** By seq. Items outside the actor's reach are missing. */
 export async function loadLines(db: Database, actor: Actor, seqs: number[]): Promise<Map<number, LinkedLine>> {
   if (seqs.length === 0) return new Map();
-  const { where, args } = allOf([["m.seq IN (SELECT value FROM json_each(?))", JSON.stringify(seqs)], visibleTo(actor)]);
-  const rows = await db.all<LinkedLine>(
-    `SELECT ${LINE_COLUMNS}, successor.seq AS successorSeq, successor.id AS successorId FROM memory_items m
-     LEFT JOIN memory_items successor ON successor.seq =
-       (SELECT seq FROM memory_items WHERE supersedes_seq = m.seq ORDER BY max(observed_at, recorded_at), seq LIMIT 1)
-     WHERE ${where}`,
-    args,
-  );
+  const successor = alias(memoryItems, "successor");
+  const firstSuccessor = db.orm
+    .select({ seq: later.seq })
+    .from(later)
+    .where(eq(later.supersedesSeq, memoryItems.seq))
+    .orderBy(sql`max(${later.observedAt}, ${later.recordedAt})`, later.seq)
+    .limit(1);
+  const rows = await db.orm
+    .select({ ...LINE_COLUMNS, successorSeq: successor.seq, successorId: successor.id })
+    .from(memoryItems)
+    .leftJoin(successor, eq(successor.seq, firstSuccessor))
+    .where(and(among(memoryItems.seq, seqs), visibleTo(actor)));
   return new Map(rows.map((row) => [row.seq, row]));
 }

@@ -1,6 +1,9 @@
+import { and, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import type { DecisionRecord } from "@/db/decision-record";
+import { among, columnsOf } from "@/db/filters";
 import { eventOfSnapshot, findEvents } from "@/db/log";
+import { memoryItems, memoryRetrievals } from "@/db/schema/memory";
 import type { Actor } from "@/lib/core/actor";
 import type { LogEvent } from "@/lib/core/events/events";
 import type { Fate, UsedFate } from "@/lib/core/memory/item";
@@ -58,12 +61,16 @@ async function loadRecorded(
 ): Promise<[Recorded[], cut: boolean]> {
   const { snapshotId } = judged;
   const proposedSeq = events[0]?.seq ?? 0;
-  const asked = await db.all<{ seq: number }>(
-    `SELECT seq FROM memory_retrievals WHERE snapshot_id = ? AND +account = ? AND seq < ?
-     UNION SELECT seq FROM memory_retrievals WHERE account = ? AND parent_request = ? AND seq < ?
-     ORDER BY seq DESC LIMIT ${MAX_RETRIEVALS + 1}`,
-    [snapshotId, account, proposedSeq, account, proposed.requestId, proposedSeq],
-  );
+  const earlier = (...conditions: SQL[]) =>
+    db.orm
+      .select({ seq: memoryRetrievals.seq })
+      .from(memoryRetrievals)
+      .where(and(...conditions, lt(memoryRetrievals.seq, proposedSeq)));
+  // A plus keeps SQLite off the index of that column, here and below.
+  const asked = await earlier(sql`${memoryRetrievals.snapshotId} = ${snapshotId}`, eq(sql`+${memoryRetrievals.account}`, account))
+    .union(earlier(eq(memoryRetrievals.account, account), eq(memoryRetrievals.parentRequest, proposed.requestId)))
+    .orderBy(desc(memoryRetrievals.seq))
+    .limit(MAX_RETRIEVALS + 1);
   const taken = snapshotId === null ? undefined : await eventOfSnapshot(db, snapshotId);
   const retrievals = await findEvents(db, { seqs: asked.slice(0, MAX_RETRIEVALS).map(({ seq }) => seq) });
   const recorded = [...(taken?.account === account ? [taken] : []), ...retrievals].sort((a, b) => a.seq - b.seq);
@@ -77,10 +84,11 @@ export async function loadTraceMemory(db: Database, actor: Actor, record: Decisi
   const seqs = [...recorded.flatMap(({ fates }) => fates), ...usedFates].flatMap(({ seq }) => seq ?? []);
   const lines = await loadLines(db, actor, seqs);
   const usedSeqs = new Set(usedFates.map(({ seq }) => seq));
-  const claims = await db.all<{ seq: number; id: string }>(
-    "SELECT seq, id FROM memory_items WHERE seq IN (SELECT value FROM json_each(?)) AND +owner = ?",
-    [JSON.stringify(seqs.filter((seq) => !lines.has(seq))), record.account],
-  );
+  const hidden = seqs.filter((seq) => !lines.has(seq));
+  const claims = await db.orm
+    .select(columnsOf(memoryItems, "seq", "id"))
+    .from(memoryItems)
+    .where(and(among(memoryItems.seq, hidden), eq(sql`+${memoryItems.owner}`, record.account)));
   // A claim handed to this account about another keeps its id and fate; another account's own item is left out.
   const handedIn = new Map(claims.map(({ seq, id }) => [seq, id]));
 

@@ -1,7 +1,11 @@
-import type { Database, Reader } from "@/db/database";
+import { and, desc, eq, gt, isNull, sql } from "drizzle-orm";
+import { build, type Database, type Reader } from "@/db/database";
+import { columnsOf, ifGiven } from "@/db/filters";
+import { tradeEmbeddings as embeddings } from "@/db/schema/embeddings";
+import { trades } from "@/db/schema/trades";
 import type { Vector } from "@/lib/core/memory/embedder";
 import type { RoundTrip, TradeFilter } from "@/lib/core/trade";
-import { matching } from "@/lib/features/history";
+import { tradesMatching } from "@/lib/features/history";
 
 /** The comparison is exact and runs on the server's thread, so it is bounded. */
 const TRADES_COMPARED = 2000;
@@ -29,12 +33,20 @@ export async function scanForUnembedded(
   dimensions: number | null,
   afterKey: number,
 ): Promise<{ texts: TradeText[]; lastKey: number } | null> {
-  const rows = await db.all<{ key: number; body: string | null }>(
-    `SELECT t.key, CASE WHEN e.trade_key IS NULL THEN t.body END AS body FROM trades t
-     LEFT JOIN trade_embeddings e ON e.trade_key = t.key AND e.space = ? AND e.dimensions = coalesce(?, e.dimensions)
-     WHERE t.key > ? ORDER BY t.key LIMIT ?`,
-    [space, dimensions, afterKey, TRADES_PER_SCAN],
-  );
+  const rows = await db.orm
+    .select({ key: trades.key, body: sql<string | null>`CASE WHEN ${isNull(embeddings.tradeKey)} THEN ${trades.body} END` })
+    .from(trades)
+    .leftJoin(
+      embeddings,
+      and(
+        eq(embeddings.tradeKey, trades.key),
+        eq(embeddings.space, space),
+        ifGiven(eq, embeddings.dimensions, dimensions ?? undefined),
+      ),
+    )
+    .where(gt(trades.key, afterKey))
+    .orderBy(trades.key)
+    .limit(TRADES_PER_SCAN);
   const last = rows.at(-1);
   if (!last) return null;
   const texts = rows.map(({ key, body }) => ({ key, text: body === null ? "" : wordsOf(JSON.parse(body)) }));
@@ -42,37 +54,46 @@ export async function scanForUnembedded(
 }
 
 export function saveVectors(db: Database, space: string, texts: readonly TradeText[], vectors: readonly Vector[]): Promise<void> {
-  const sql = "REPLACE INTO trade_embeddings (trade_key, space, dimensions, vector) VALUES (?, ?, ?, ?)";
   return db.commit(
     texts.flatMap(({ key }, index) => {
       const vector = vectors[index];
-      return vector ? [{ sql, args: [key, space, vector.length, blobOf(vector)] }] : [];
+      if (!vector) return [];
+      const set = { space, dimensions: vector.length, vector: blobOf(vector) };
+      return [
+        build
+          .insert(embeddings)
+          .values({ tradeKey: key, ...set })
+          .onConflictDoUpdate({ target: embeddings.tradeKey, set }),
+      ];
     }),
   );
 }
 
-/** Eligibility picks the rows first, so that a close match which is ineligible takes nobody's seat. */
-function embeddedAmong(scope: TradeFilter, space: string): ReturnType<typeof matching> {
-  const { sql, args } = matching(scope);
-  return {
-    sql: `FROM (SELECT t.key, t.id ${sql} ORDER BY t.closed_at DESC, t.key DESC LIMIT ?) eligible
-      CROSS JOIN trade_embeddings e ON e.trade_key = eligible.key WHERE e.space = ?`,
-    args: [...args, TRADES_COMPARED, space],
-  };
-}
+/** Eligibility picks the rows first, so that a close match which is ineligible displaces no eligible trade. */
+const eligibleTrades = (scope: TradeFilter) =>
+  build
+    .select(columnsOf(trades, "key", "id"))
+    .from(trades)
+    .where(tradesMatching(scope))
+    .orderBy(desc(trades.closedAt), desc(trades.key))
+    .limit(TRADES_COMPARED)
+    .as("eligible");
 
 export async function hasVectors(db: Reader, scope: TradeFilter, space: string): Promise<boolean> {
-  const { sql, args } = embeddedAmong(scope, space);
-  return (await db.get(`SELECT 1 ${sql} LIMIT 1`, args)) !== undefined;
+  const eligible = eligibleTrades(scope);
+  const embedded = and(eq(embeddings.tradeKey, eligible.key), eq(embeddings.space, space));
+  return (await db.orm.select({ key: eligible.key }).from(eligible).crossJoin(embeddings).where(embedded).limit(1)).length > 0;
 }
 
 /** Trade id → cosine, the closest first. */
 export async function cosinesTo(db: Reader, scope: TradeFilter, space: string, query: Vector): Promise<Map<string, number>> {
-  const { sql, args } = embeddedAmong(scope, space);
-  const rows = await db.all<{ id: string; cosine: number }>(
-    `SELECT eligible.id, 1 - vector_distance_cos(e.vector, ?) AS cosine ${sql} AND e.dimensions = ?
-     ORDER BY cosine DESC, eligible.key DESC`,
-    [blobOf(query), ...args, query.length],
-  );
+  const eligible = eligibleTrades(scope);
+  const cosine = sql<number>`1 - vector_distance_cos(${embeddings.vector}, ${blobOf(query)})`.as("cosine");
+  const rows = await db.orm
+    .select({ id: eligible.id, cosine })
+    .from(eligible)
+    .crossJoin(embeddings)
+    .where(and(eq(embeddings.tradeKey, eligible.key), eq(embeddings.space, space), eq(embeddings.dimensions, query.length)))
+    .orderBy(desc(cosine), desc(eligible.key));
   return new Map(rows.map(({ id, cosine }) => [id, Math.max(-1, Math.min(1, cosine))]));
 }

@@ -1,4 +1,8 @@
-import type { Reader, SqlValue } from "@/db/database";
+import { and, eq, type SQL, sql } from "drizzle-orm";
+import { alias } from "drizzle-orm/sqlite-core";
+import type { Reader } from "@/db/database";
+import { among, columnsOf, prepared } from "@/db/filters";
+import { memoryItems } from "@/db/schema/memory";
 import type { Candidate } from "@/lib/core/memory/eligibility";
 import type { StoredItem } from "@/lib/core/memory/item";
 
@@ -10,33 +14,40 @@ export interface ItemRecord extends Candidate {
   sameness: string;
 }
 
-type Row = Omit<ItemRecord, "item" | "successors"> & { successors: string } & Record<string, SqlValue>;
+const successor = alias(memoryItems, "successor");
+const FIELDS = {
+  item: {
+    ...columnsOf(memoryItems, "seq", "id", "kind", "basis", "parentRequest", "text", "source", "observedAt", "effectiveFrom"),
+    ...columnsOf(memoryItems, "effectiveUntil", "supersedes", "symbol", "venue", "account", "mandateVersion", "snapshotId"),
+    ...columnsOf(memoryItems, "recordedAt", "recordedBy"),
+  },
+  ...columnsOf(memoryItems, "space", "owner", "sameness", "portfolio", "retiredSeq"),
+  successors: sql`(SELECT json_group_array(json_object('seq', ${successor.seq}, 'observedAt', ${successor.observedAt}))
+    FROM ${memoryItems} ${successor} WHERE ${eq(successor.supersedesSeq, memoryItems.seq)})`.mapWith(
+    (json): Candidate["successors"] => JSON.parse(json),
+  ),
+};
 
-const SELECT = `SELECT m.seq, m.id, m.kind, m.basis, m.parent_request AS parentRequest, m.text, m.source,
-  m.observed_at AS observedAt, m.effective_from AS effectiveFrom, m.effective_until AS effectiveUntil, m.supersedes,
-  m.symbol, m.venue, m.account, m.mandate_version AS mandateVersion, m.snapshot_id AS snapshotId,
-  m.recorded_at AS recordedAt, m.recorded_by AS recordedBy, m.space, m.owner, m.sameness, m.portfolio, m.retired_seq AS retiredSeq,
-  (SELECT json_group_array(json_object('seq', s.seq, 'observedAt', s.observed_at))
-   FROM memory_items s WHERE s.supersedes_seq = m.seq) AS successors
-  FROM memory_items m`;
-
-function recordOfRow({ space, owner, sameness, portfolio, retiredSeq, successors, ...fields }: Row): ItemRecord {
-  const item = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null)) as unknown as StoredItem;
-  return { item, space, owner, sameness, portfolio, retiredSeq, successors: JSON.parse(successors) };
+/** Prepares a query for the items that meet a condition, since snapshots and proposals read items. It takes the placeholders' values. */
+export function itemsWhere(condition: SQL | undefined): (db: Reader, values?: Record<string, unknown>) => Promise<ItemRecord[]> {
+  const query = prepared((db) => db.orm.select(FIELDS).from(memoryItems).where(condition));
+  return async (db, values) =>
+    (await query(db).all(values)).map(({ item, ...row }) => ({
+      item: Object.fromEntries(Object.entries(item).filter(([, value]) => value !== null)) as unknown as StoredItem,
+      ...row,
+    }));
 }
 
-/** `condition` names the table `m`. */
-export async function selectItems(db: Reader, condition: string, args: readonly SqlValue[]): Promise<ItemRecord[]> {
-  return (await db.all<Row>(`${SELECT} WHERE ${condition}`, args)).map(recordOfRow);
-}
+const itemsBySeq = itemsWhere(among(memoryItems.seq, sql.placeholder("seqs")));
+const itemsById = itemsWhere(and(eq(memoryItems.space, sql.placeholder("space")), among(memoryItems.id, sql.placeholder("ids"))));
 
 /** In the order asked for. */
 export async function loadItems(db: Reader, seqs: readonly number[]): Promise<ItemRecord[]> {
   if (seqs.length === 0) return [];
-  const records = await selectItems(db, "m.seq IN (SELECT value FROM json_each(?))", [JSON.stringify(seqs)]);
+  const records = await itemsBySeq(db, { seqs: JSON.stringify(seqs) });
   const bySeq = new Map(records.map((record) => [record.item.seq, record]));
   return seqs.flatMap((seq) => bySeq.get(seq) ?? []);
 }
 
 export const findItems = (db: Reader, space: string, ids: readonly string[]): Promise<ItemRecord[]> =>
-  selectItems(db, "m.space = ? AND m.id IN (SELECT value FROM json_each(?))", [space, JSON.stringify(ids)]);
+  itemsById(db, { space, ids: JSON.stringify(ids) });

@@ -1,23 +1,46 @@
-import type { Reader } from "@/db/database";
+import { and, desc, eq, gt, inArray, lt, max, ne, type SQL, sql } from "drizzle-orm";
+import { build, type Reader } from "@/db/database";
+import { among, placeholders } from "@/db/filters";
+import { memoryItems } from "@/db/schema/memory";
 import { judgeItem } from "@/lib/core/memory/eligibility";
 import { type JudgedItem, spaceOf, type UsedFate } from "@/lib/core/memory/item";
 import { forClaims, type Viewpoint } from "@/lib/core/memory/viewpoint";
 import type { IsoTime } from "@/lib/core/time";
-import { inForce, viewArgs, WITH_VIEW } from "./conditions";
-import { type ItemRecord, loadItems, selectItems } from "./items";
+import { inForce, viewValues } from "./conditions";
+import { type ItemRecord, itemsWhere } from "./items";
 
-const newest = (kinds: string): string => `SELECT (SELECT n.seq FROM memory_items n
-  WHERE n.sameness = value AND n.observed_at <= v.cutoff AND ${kinds} AND ${inForce("n")}
-  ORDER BY n.observed_at DESC, n.seq DESC LIMIT 1) AS seq FROM v, json_each(?)`;
-const NEWEST_REPEATS = `${WITH_VIEW} ${newest("n.kind = 'decision'")} UNION ${newest("n.kind <> 'decision'")}`;
+const NAMED = placeholders("ids", "request", "account", "claimsFrom", "claimsTo");
+
+function newestRepeats(ofKind: SQL): SQL {
+  const newest = build
+    .select({ seq: memoryItems.seq })
+    .from(memoryItems)
+    .where(and(eq(memoryItems.sameness, sql`wanted.value`), ofKind, inForce(memoryItems)))
+    .orderBy(desc(memoryItems.observedAt), desc(memoryItems.seq))
+    .limit(1);
+  return sql`SELECT ${newest} FROM json_each(${sql.placeholder("keys")}) AS wanted`;
+}
+
+const findNewestRepeats = itemsWhere(
+  sql`${memoryItems.seq} IN (${newestRepeats(eq(memoryItems.kind, "decision"))} UNION ${newestRepeats(ne(memoryItems.kind, "decision"))})`,
+);
+
+const newestClaims = build
+  .select({ seq: max(memoryItems.seq) })
+  .from(memoryItems)
+  .where(and(among(memoryItems.id, NAMED.ids), gt(memoryItems.space, NAMED.claimsFrom), lt(memoryItems.space, NAMED.claimsTo)))
+  .groupBy(memoryItems.id);
+const nearItems = build
+  .select({ seq: memoryItems.seq })
+  .from(memoryItems)
+  .where(and(among(memoryItems.id, NAMED.ids), inArray(memoryItems.space, [NAMED.request, NAMED.account, ""])));
+const findNamed = itemsWhere(inArray(memoryItems.seq, newestClaims.union(nearItems)));
 
 /** Judges each record, against the newest items in force that say the same. */
 export async function judgeRecords(db: Reader, records: readonly ItemRecord[], view: Viewpoint): Promise<JudgedItem[]> {
   if (records.length === 0) return [];
   const keys = JSON.stringify([...new Set(records.map(({ sameness }) => sameness))]);
-  const rows = await db.all<{ seq: number | null }>(NEWEST_REPEATS, [...viewArgs(view), keys, keys]);
-  const seqs = rows.flatMap(({ seq }) => seq ?? []);
-  const others = await loadItems(db, seqs);
+  const others = await findNewestRepeats(db, { ...viewValues(view), keys });
   return records.map((record) => ({ ...judgeItem(record, view, others), item: record.item }));
 }
 
@@ -40,15 +63,14 @@ export async function judgeUsed(db: Reader, view: Viewpoint, { ids, requestId, n
   const distinct = [...new Set(ids)];
   if (distinct.length === 0) return [];
   const { account } = view;
-  const json = JSON.stringify(distinct);
-  const records = await selectItems(
-    db,
-    `m.seq IN (SELECT i.seq FROM memory_items i WHERE i.id IN (SELECT value FROM json_each(?)) AND i.space IN (?, ?, ?)
-               UNION SELECT max(i.seq) FROM memory_items i
-               WHERE i.id IN (SELECT value FROM json_each(?)) AND i.space > ? AND i.space < ? GROUP BY i.id)`,
+  const records = await findNamed(db, {
+    ids: JSON.stringify(distinct),
+    request: spaceOf(undefined, { account, parentRequest: requestId }),
+    account,
     // The spaces of an account's claims all begin with its id and a colon.
-    [json, spaceOf(undefined, { account, parentRequest: requestId }), account, "", json, `${account}:`, `${account};`],
-  );
+    claimsFrom: `${account}:`,
+    claimsTo: `${account};`,
+  });
   const claimView = forClaims(view, requestId, now);
   const items = records.filter(({ item }) => !item.basis);
   const claims = records.filter(({ item }) => item.basis);

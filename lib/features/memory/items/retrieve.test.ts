@@ -1,11 +1,13 @@
+import { gte } from "drizzle-orm";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { memoryItems } from "@/db/schema/memory";
 import { type EventBodies, newEvent } from "@/lib/core/events/events";
 import { judgeItem } from "@/lib/core/memory/eligibility";
 import { fateOf, type MemoryItem } from "@/lib/core/memory/item";
 import type { Viewpoint } from "@/lib/core/memory/viewpoint";
 import { openTestDesk } from "@/testing/support/desk";
-import { selectItems } from "./items";
+import { itemsWhere } from "./items";
 import { MAX_EXCLUDED, retrieve } from "./retrieve";
 
 const TIMES = ["2026-01-05T14:00:00.000Z", "2026-01-05T15:00:00.000Z", "2026-01-05T16:00:00.000Z"] as const;
@@ -96,7 +98,7 @@ test("the SQL selects exactly what the pure function passes, among all items", a
       newEvent("memory.retired", TIMES[0], { itemSeq: first + retired, by: "test" }),
     ]);
     const view = { ...VIEW, cutoffSeq: first + known, portfolio: round % 5 === 0 ? null : "p" };
-    const all = await selectItems(db, "m.seq >= ?", [first]);
+    const all = await itemsWhere(gte(memoryItems.seq, first))(db);
     const expected = all.map((each) => judgeItem(each, view, all));
     const search = (limit: number) => retrieve(db, view, { query: `round${round}`, limit });
 

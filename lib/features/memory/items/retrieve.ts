@@ -1,8 +1,12 @@
+import { and, desc, eq, isNull, ne, type Placeholder, sql } from "drizzle-orm";
 import type { Reader } from "@/db/database";
+import { prepared } from "@/db/filters";
+import { memoryItems } from "@/db/schema/memory";
+import { memorySearch } from "@/db/views/memory";
 import type { JudgedItem } from "@/lib/core/memory/item";
 import type { Viewpoint } from "@/lib/core/memory/viewpoint";
 import { DEFAULT_RECALL_LIMIT } from "@/lib/core/messages/memory";
-import { NOT_EXCLUDED, viewArgs, WITH_VIEW } from "./conditions";
+import { NOT_EXCLUDED, VIEW, viewValues } from "./conditions";
 import { loadItems } from "./items";
 import { judgeRecords } from "./judge";
 
@@ -19,16 +23,44 @@ export function anyWordOf(query: string): string | undefined {
   return terms.map((word) => `"${word}"`).join(" OR ") || undefined;
 }
 
-// Each group has a limit of its own, so that none can crowd out another.
-const CANDIDATES = `${WITH_VIEW},
-  matches AS MATERIALIZED (
-    SELECT m.seq, memory_search.rank AS score,
-      CASE WHEN m.account <> v.account THEN 3 WHEN ${NOT_EXCLUDED} THEN m.kind = 'decision' ELSE 2 END AS grp
-    FROM v CROSS JOIN memory_search CROSS JOIN memory_items m ON m.seq = memory_search.rowid
-    WHERE memory_search MATCH ? AND m.basis IS NULL)
-  ${[0, 1, 2, 3]
-    .map((group) => `SELECT * FROM (SELECT seq FROM matches WHERE grp = ${group} ORDER BY score, seq DESC LIMIT ?)`)
-    .join(" UNION ALL ")}`;
+const GROUPS = { eligible: 0, contextOnly: 1, excluded: 2, otherAccount: 3 };
+
+const findCandidates = prepared(({ orm }) => {
+  const group = sql<number>`CASE WHEN ${ne(memoryItems.account, VIEW.account)} THEN ${GROUPS.otherAccount}
+    WHEN ${NOT_EXCLUDED} THEN iif(${eq(memoryItems.kind, "decision")}, ${GROUPS.contextOnly}, ${GROUPS.eligible})
+    ELSE ${GROUPS.excluded} END`;
+  // Drizzle has no MATERIALIZED. The limit has the same effect: SQLite searches once, and not once for each group.
+  const matches = orm.$with("matches").as(
+    orm
+      .select({ seq: memoryItems.seq, rank: memorySearch.rank, group: group.as("grp") })
+      .from(memorySearch)
+      .crossJoin(memoryItems)
+      .where(
+        and(
+          eq(memoryItems.seq, memorySearch.rowid),
+          sql`${memorySearch} MATCH ${sql.placeholder("match")}`,
+          isNull(memoryItems.basis),
+        ),
+      )
+      .limit(Number.MAX_SAFE_INTEGER),
+  );
+  // Each group has a limit of its own, so that none can crowd out another.
+  const bestOf = (group: number, limit: number | Placeholder) =>
+    orm
+      .select({ seq: matches.seq })
+      .from(matches)
+      .where(eq(matches.group, group))
+      .orderBy(matches.rank, desc(matches.seq))
+      .limit(limit)
+      .as("best");
+  return orm
+    .with(matches)
+    .select()
+    .from(bestOf(GROUPS.eligible, sql.placeholder("limit")))
+    .unionAll(orm.select().from(bestOf(GROUPS.contextOnly, sql.placeholder("limit"))))
+    .unionAll(orm.select().from(bestOf(GROUPS.excluded, MAX_EXCLUDED)))
+    .unionAll(orm.select().from(bestOf(GROUPS.otherAccount, MAX_EXCLUDED)));
+});
 
 export interface Search {
   query: string;
@@ -44,7 +76,7 @@ export async function retrieve(db: Reader, view: Viewpoint, search: Search): Pro
   const { query, limit = DEFAULT_RECALL_LIMIT } = search;
   const match = anyWordOf(query);
   if (!match) return [];
-  const rows = await db.all<{ seq: number }>(CANDIDATES, [...viewArgs(view), match, limit, limit, MAX_EXCLUDED, MAX_EXCLUDED]);
+  const rows = await findCandidates(db).all({ ...viewValues(view), match, limit });
   const seqs = rows.map(({ seq }) => seq);
   return judgeRecords(db, await loadItems(db, seqs), view);
 }

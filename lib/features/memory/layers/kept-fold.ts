@@ -1,5 +1,7 @@
+import { and, eq, lt, max } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import type { Database } from "@/db/database";
+import { trades } from "@/db/schema/trades";
 import { latestTradeEvent } from "@/lib/features/history";
 import type { LayerScope } from "./read-layers";
 
@@ -10,8 +12,11 @@ type Fold<Result> = (db: Database, scope: LayerScope) => Promise<Result>;
 
 async function lastCloseIn(db: Database, { account, to }: LayerScope): Promise<string | null> {
   if (to === undefined) return null;
-  const sql = "SELECT max(closed_at) AS at FROM trades WHERE account = ? AND closed_at < ?";
-  return (await db.get<{ at: string | null }>(sql, [account, to]))?.at ?? "";
+  const [row] = await db.orm
+    .select({ at: max(trades.closedAt) })
+    .from(trades)
+    .where(and(eq(trades.account, account), lt(trades.closedAt, to)));
+  return row?.at ?? "";
 }
 
 /**

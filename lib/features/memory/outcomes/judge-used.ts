@@ -19,6 +19,9 @@ export async function judgeUsedOutcomes(
     const { semantic } = await readRecentLayers(db, scope);
     for (const { id } of [...semantic, ...(await importedBeliefs(db, scope))]) eligible.add(id);
   }
-  for (const id of unknown) if (await findTrade(db, asOf.account, id, scope)) eligible.add(id);
+  for (const id of unknown) {
+    const trade = await findTrade(db, scope.account, id, scope.knownBySeq);
+    if (trade && trade.closedAt < scope.to && (symbol === undefined || trade.symbol === symbol)) eligible.add(id);
+  }
   return fates.map((fate) => (fate.seq === null && eligible.has(fate.id) ? { ...fate, standing: "eligible" } : fate));
 }

@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import type { RecalledTrade } from "@/lib/core/messages/outcomes";
-import { listTrades } from "@/lib/features/history";
+import { listLosses } from "@/lib/features/history";
 import type { IntendedTrade } from "@/lib/gate/memory";
 import { type AsOf, eligibleAt } from "./eligible";
 import { presentTrade } from "./present";
@@ -19,7 +19,7 @@ function shortened(trade: RecalledTrade): RecalledTrade {
 /** The losses most like an order: its direction first, then its strategy, then by score. One bounded query. */
 export async function priorLosses(db: Database, asOf: AsOf, intent: IntendedTrade): Promise<RecalledTrade[]> {
   const { symbol, direction, strategy, price } = intent;
-  const pool = await listTrades(db, { ...eligibleAt(asOf), symbol, lossesOnly: true, newestFirst: true, limit: POOL });
+  const pool = await listLosses(db, { ...eligibleAt(asOf), symbol, limit: POOL });
   const kinship = (trade: RecalledTrade): number =>
     (trade.direction === direction ? 2 : 0) + (trade.strategy === strategy ? 1 : 0);
   return scoreTrades(pool, { now: asOf.cutoff, context: { price }, order: "losses_first", mood: CALM })

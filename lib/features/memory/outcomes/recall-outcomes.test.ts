@@ -86,10 +86,7 @@ test("an allowed entry carries the losses most like it, and the same ones when i
 test("an order is still answered when its past losses cannot be read", async () => {
   const onError = vi.fn();
   const { desk } = await setUp({ onError });
-  const all = desk.db.all.bind(desk.db);
-  vi.spyOn(desk.db, "all").mockImplementation((sql, args) =>
-    sql.includes("t.loss = 1") ? Promise.reject(new Error("disk")) : all(sql, args),
-  );
+  await desk.db.commit([{ sql: "DROP INDEX trades_id", args: [] }]);
   expect(await desk.propose(buy(1))).toMatchObject({ verdict: "allowed", order: { qty: "1" } });
   expect(onError).toHaveBeenCalledOnce();
 });

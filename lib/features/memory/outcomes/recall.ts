@@ -48,7 +48,7 @@ async function tradePool(
   // The trades closest to the query join the pool even when they are too old for it.
   const pooled = new Set(found.map(({ id }) => id));
   for (const id of [...cosines.keys()].slice(0, limit)) {
-    const trade = pooled.has(id) ? null : await findTrade(db, scope.account, id, scope);
+    const trade = pooled.has(id) ? null : await findTrade(db, scope.account, id, scope.knownBySeq);
     if (trade) found.push(trade);
   }
   const distinct = [...new Map(found.map((trade) => [trade.id, trade])).values()];
