@@ -1,29 +1,29 @@
 "use client";
 
 import { type ReactNode, useRef, useState } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Textarea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
+import type { ActionName, ActionValue } from "@/lib/doors/operations";
 
 /** One thing that a person is asked to confirm. */
-export interface Confirmation<Value> {
+export interface Confirmation<Name extends ActionName = ActionName> {
   title: string;
   description: string;
   /** Named controls, and whatever else the person should see first. */
   body?: ReactNode;
   confirm: string;
   danger?: boolean;
-  action: ServerAction<Value>;
+  action: Name;
   /** From the controls that were filled in. */
   input(fields: Record<string, string>): unknown;
   /** Left out, the dialog closes on success. */
-  result?(value: Value): ReactNode;
+  result?(value: ActionValue<Name>): ReactNode;
 }
 
-export type Ask = <Value>(confirmation: Confirmation<Value>) => void;
+export type Ask = <Name extends ActionName>(confirmation: Confirmation<Name>) => void;
 
 export function NoteField(): ReactNode {
   return (
@@ -39,7 +39,7 @@ function filledIn(form: HTMLFormElement): Record<string, string> {
   );
 }
 
-function ActionDialog({ confirmation, close }: { confirmation: Confirmation<unknown>; close(): void }): ReactNode {
+function ActionDialog({ confirmation, close }: { confirmation: Confirmation; close(): void }): ReactNode {
   const { title, description, body, confirm, danger, action, input, result } = confirmation;
   const { mutate, data, error, isPending, isSuccess } = useAction(action);
   const done = isSuccess && result !== undefined;
@@ -76,7 +76,7 @@ function ActionDialog({ confirmation, close }: { confirmation: Confirmation<unkn
 
 /** The dialog keeps what it was opened with, and outlives the row that opened it, whatever live data does meanwhile. */
 export function useActionDialog(): [dialog: ReactNode, ask: Ask] {
-  const [confirmation, setConfirmation] = useState<Confirmation<unknown> | null>(null);
+  const [confirmation, setConfirmation] = useState<Confirmation | null>(null);
   const opener = useRef<Element | null>(null);
   function close(): void {
     setConfirmation(null);

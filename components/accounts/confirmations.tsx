@@ -10,7 +10,6 @@ import type { HaltLevel } from "@/lib/core/world/world";
 import type { Standing } from "@/lib/features/accounts/account-standing";
 import type { PositionRow } from "@/lib/features/accounts/account-summary";
 import { type Confirmation, NoteField } from "./action-dialog";
-import { actByHandAction, haltAction, resumeAction, setQuoteAction } from "./actions";
 
 export const HALT_EFFECTS: Record<HaltLevel, string> = {
   pause: "New entries are rejected. Working orders stay, and exits still pass.",
@@ -39,7 +38,7 @@ export function outcomeOf({ id, verdict, order, summary }: Decision): ReactNode 
   );
 }
 
-export function confirmHalt(account: string, level: HaltLevel): Confirmation<unknown> {
+export function confirmHalt(account: string, level: HaltLevel): Confirmation {
   const verb = level === "full" ? "Halt" : "Pause";
   return {
     title: `${verb} ${account}`,
@@ -47,12 +46,12 @@ export function confirmHalt(account: string, level: HaltLevel): Confirmation<unk
     body: <NoteField />,
     confirm: verb,
     danger: level === "full",
-    action: haltAction,
+    action: "halt",
     input: ({ note }) => ({ account, level, note }),
   };
 }
 
-export function confirmResume({ id, latches }: Standing): Confirmation<unknown> {
+export function confirmResume({ id, latches }: Standing): Confirmation {
   return {
     title: `Resume ${id}`,
     description: "Entries will be judged by the mandate again.",
@@ -66,13 +65,13 @@ export function confirmResume({ id, latches }: Standing): Confirmation<unknown> 
       </>
     ),
     confirm: "Resume",
-    action: resumeAction,
+    action: "resume",
     input: ({ note }) => ({ account: id, note }),
   };
 }
 
 /** Its request id is made here, once, so that sending the dialog twice is one order. */
-export function confirmClose(account: string, { symbol, qty: held }: PositionRow): Confirmation<Decision> {
+export function confirmClose(account: string, { symbol, qty: held }: PositionRow): Confirmation<"actByHand"> {
   const requestId = newRequestId();
   return {
     title: `Close ${symbol}`,
@@ -87,13 +86,13 @@ export function confirmClose(account: string, { symbol, qty: held }: PositionRow
     ),
     confirm: "Close position",
     danger: true,
-    action: actByHandAction,
+    action: "actByHand",
     input: ({ qty, note }) => ({ account, requestId, action: { type: "close", symbol, qty }, rationale: note }),
     result: outcomeOf,
   };
 }
 
-export function confirmCancel(account: string, order: Order): Confirmation<Decision> {
+export function confirmCancel(account: string, order: Order): Confirmation<"actByHand"> {
   const requestId = newRequestId();
   return {
     title: "Cancel this order",
@@ -101,7 +100,7 @@ export function confirmCancel(account: string, order: Order): Confirmation<Decis
     body: <NoteField />,
     confirm: "Cancel order",
     danger: true,
-    action: actByHandAction,
+    action: "actByHand",
     input: ({ note }) => ({ account, requestId, action: { type: "cancel", requestId: order.requestId }, rationale: note }),
     result: outcomeOf,
   };
@@ -119,7 +118,7 @@ export function SymbolField({ symbols }: { symbols: string[] }): ReactNode {
   );
 }
 
-export function confirmQuote(account: string, symbols: string[]): Confirmation<void> {
+export function confirmQuote(account: string, symbols: string[]): Confirmation {
   return {
     title: "Set a quote",
     description: "Every paper account trades on the same quotes, so this can fill orders and trigger stops in all of them.",
@@ -137,7 +136,7 @@ export function confirmQuote(account: string, symbols: string[]): Confirmation<v
       </>
     ),
     confirm: "Set quote",
-    action: setQuoteAction,
+    action: "setPaperQuote",
     input: (fields) => ({ account, ...fields }),
   };
 }

@@ -7,7 +7,6 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { can } from "@/lib/core/actor";
 import { NoteField, useActionDialog } from "./action-dialog";
-import { haltAction } from "./actions";
 import { HALT_EFFECTS } from "./confirmations";
 
 /** It reads nothing first, so that no slow query stands between an operator and a halt. */
@@ -29,7 +28,7 @@ export function HaltAll({ className }: { className?: string }): ReactNode {
       ),
       confirm: label,
       danger: true,
-      action: haltAction,
+      action: "halt",
       input: ({ note }) => ({ level: "full", note }),
       result: ({ accounts: { length } }) =>
         `${length.toLocaleString("en-US")} ${demo ? "demo " : ""}${length === 1 ? "account is" : "accounts are"} halted. Resume from the Accounts page.`,

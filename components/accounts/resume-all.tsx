@@ -7,7 +7,6 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { NoteField, useActionDialog } from "./action-dialog";
-import { resumeAction } from "./actions";
 
 function LatchesToClear(): ReactNode {
   const { data, error, isFetchedAfterMount } = useLive("listDrawdownLatches", {}, { everyMs: 1000 });
@@ -35,7 +34,7 @@ export function ResumeAll(): ReactNode {
         </>
       ),
       confirm: "Resume all",
-      action: resumeAction,
+      action: "resume",
       input: ({ note }) => ({ note }),
     });
   return (

@@ -20,7 +20,6 @@ import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/actor";
 import { dec, rounded } from "@/lib/core/decimal";
 import type { HoldCard } from "@/lib/features/decisions/holds";
-import { answerHoldAction } from "./actions";
 import { Outlook } from "./outlook";
 import { TimeLeft } from "./server-clock";
 
@@ -28,7 +27,7 @@ import { TimeLeft } from "./server-clock";
 function AnswerForm({ hold: { id, account, fingerprint, status } }: { hold: HoldCard }): ReactNode {
   const { actor } = useViewer();
   const [note, setNote] = useState("");
-  const { mutate, error, isPending, isSuccess } = useAction(answerHoldAction);
+  const { mutate, error, isPending, isSuccess } = useAction("answerHold");
   const waiting = status === "waiting";
   if (!waiting && !error) return null;
   if (!can(actor, "operate", account))

@@ -10,12 +10,11 @@ import { Notice } from "@/components/ui/notice";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Checkpoint } from "@/lib/features/audit/signing/format";
-import { checkpointAction } from "./actions";
 import { Hash } from "./hash";
 import { SaveLink } from "./save-link";
 
 export function Checkpoints({ checkpoints }: { checkpoints: Checkpoint[] }): ReactNode {
-  const { mutate, error, isPending } = useAction(checkpointAction);
+  const { mutate, error, isPending } = useAction("signLog");
   const sign = (
     <Button size="sm" className="text-ink" disabled={isPending} onClick={() => mutate({})}>
       <PenLine /> Sign now

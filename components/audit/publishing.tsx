@@ -10,9 +10,8 @@ import { Section } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Time } from "@/components/ui/time";
 import type { PublishTarget } from "@/lib/features/audit/publish/targets";
-import { addTargetAction, removeTargetAction } from "./actions";
 
-const ADD: Confirmation<string> = {
+const ADD: Confirmation<"addPublishTarget"> = {
   title: "Publish checkpoints",
   description: "Every checkpoint goes there, the earlier ones too. They hold hashes, counts and times, and nothing of any trade.",
   body: (
@@ -21,16 +20,16 @@ const ADD: Confirmation<string> = {
     </Field>
   ),
   confirm: "Publish",
-  action: addTargetAction,
+  action: "addPublishTarget",
   input: (fields) => fields,
 };
 
-const confirmRemoval = ({ id, shown }: PublishTarget): Confirmation<void> => ({
+const confirmRemoval = ({ id, shown }: PublishTarget): Confirmation => ({
   title: "Stop publishing here?",
   description: `${shown} gets no more checkpoints. What it already has stays there.`,
   confirm: "Stop publishing",
   danger: true,
-  action: removeTargetAction,
+  action: "removePublishTarget",
   input: () => ({ id }),
 });
 

@@ -9,15 +9,14 @@ import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { KeyEntry } from "@/lib/features/audit/signing/keys";
-import { rotateKeyAction } from "./actions";
 import { Hash } from "./hash";
 import { SaveLink } from "./save-link";
 
-const ROTATE: Confirmation<unknown> = {
+const ROTATE: Confirmation = {
   title: "Rotate the signing key?",
   description: "The old key signs the new one and is then overwritten. Whoever trusts the old public key can go on using it.",
   confirm: "Rotate the key",
-  action: rotateKeyAction,
+  action: "rotateSigningKey",
   input: () => ({}),
 };
 

@@ -2,7 +2,6 @@
 
 import type { ReactNode } from "react";
 import { useState } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { useLive } from "@/components/data/use-live";
 import { useViewer } from "@/components/data/viewer-context";
@@ -17,9 +16,8 @@ import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/actor";
 import type { TimestampStatus } from "@/lib/features/audit/timestamps/status";
-import { setTimestampingAction, stampNowAction } from "./timestamp-actions";
 
-function AuthorityDialog({ action }: { action: ServerAction<void> }): ReactNode {
+function AuthorityDialog(): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <Dialog
@@ -30,7 +28,7 @@ function AuthorityDialog({ action }: { action: ServerAction<void> }): ReactNode 
       trigger={<Button size="sm">Use another authority</Button>}
     >
       <ActionForm
-        action={action}
+        action="setTimestamping"
         inputOf={(form) => ({ use: "own", url: form.get("url"), certificates: form.get("certificates") })}
         submitLabel="Use this authority"
         onDone={() => setOpen(false)}
@@ -70,8 +68,8 @@ function Figures({ status: { url, stamped, backlog, oldestWaiting, latest } }: {
 }
 
 function Controls({ status: { url, preset, failure } }: { status: TimestampStatus }): ReactNode {
-  const set = useAction(setTimestampingAction);
-  const retry = useAction(stampNowAction);
+  const set = useAction("setTimestamping");
+  const retry = useAction("stampNow");
   const error = set.error ?? retry.error;
   return (
     <>
@@ -84,7 +82,7 @@ function Controls({ status: { url, preset, failure } }: { status: TimestampStatu
         <Button size="sm" disabled={set.isPending} onClick={() => set.mutate({ use: url ? "none" : "preset" })}>
           {url ? "Turn off" : `Turn on with ${preset.name}`}
         </Button>
-        <AuthorityDialog action={setTimestampingAction} />
+        <AuthorityDialog />
       </div>
       {error && <Notice tone="bad">{error.message}</Notice>}
     </>

@@ -11,7 +11,6 @@ import { Field, Textarea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { VerificationRun } from "@/lib/features/audit/audit-runs";
-import { cancelVerificationAction, verifyAction } from "./actions";
 import { useRoute } from "./use-route";
 import { BreakNotice, NotProved } from "./verification-result";
 import { counted } from "./wording";
@@ -44,8 +43,8 @@ export function VerifyLog(): ReactNode {
     refetchInterval: ({ state }) => (state.data?.state.status === "running" ? POLL_MS : false),
     gcTime: 0,
   });
-  const start = useAction(verifyAction);
-  const cancel = useAction(cancelVerificationAction);
+  const start = useAction("verifyLog");
+  const cancel = useAction("cancelVerification");
   const run = latest.data;
   const running = run?.state.status === "running";
   const error = start.error ?? cancel.error;

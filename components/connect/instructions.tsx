@@ -3,7 +3,6 @@
 import { Check, Copy, KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { useRef, useState } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
@@ -42,8 +41,7 @@ interface InstructionsProps {
   snippets: Snippet[];
   /** What stands for the key in the snippets. */
   placeholder: string;
-  /** Null for a user who cannot make keys. */
-  addKey: ServerAction<string> | null;
+  mayAddKey: boolean;
 }
 
 function KeyOffer({ placeholder, pending, make }: { placeholder: string; pending: boolean; make: () => void }): ReactNode {
@@ -58,11 +56,9 @@ function KeyOffer({ placeholder, pending, make }: { placeholder: string; pending
   );
 }
 
-const noAction: ServerAction<string> = async () => ({ ok: false, code: "forbidden", message: "Only an admin can make a key." });
-
 /** A new key lives only in this component's state, and is written into every snippet that needs one. */
-export function Instructions({ account, snippets, placeholder, addKey }: InstructionsProps): ReactNode {
-  const { data: key, error, isPending, mutate } = useAction(addKey ?? noAction, { refresh: false });
+export function Instructions({ account, snippets, placeholder, mayAddKey }: InstructionsProps): ReactNode {
+  const { data: key, error, isPending, mutate } = useAction("addKey", { refresh: false });
   const needsKey = snippets.some(({ text }) => text.includes(placeholder));
   return (
     <>
@@ -72,10 +68,10 @@ export function Instructions({ account, snippets, placeholder, addKey }: Instruc
           approve an order.
         </Notice>
       )}
-      {needsKey && !key && addKey && (
+      {needsKey && !key && mayAddKey && (
         <KeyOffer placeholder={placeholder} pending={isPending} make={() => mutate({ role: "agent", accounts: [account] })} />
       )}
-      {needsKey && !addKey && <Notice>Ask an admin for an agent key, and put it in place of {placeholder}.</Notice>}
+      {needsKey && !mayAddKey && <Notice>Ask an admin for an agent key, and put it in place of {placeholder}.</Notice>}
       {needsKey && error && <Notice tone="bad">{error.message}</Notice>}
       {!needsKey && (
         <Notice>

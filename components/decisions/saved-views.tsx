@@ -4,7 +4,6 @@ import { Bookmark, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useQueryStates } from "nuqs";
 import { type ReactNode, useState } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
@@ -14,15 +13,13 @@ import { Closing, MENU_ITEM, Menu } from "./menu";
 
 interface SavedViewsProps {
   views: SavedView[];
-  saveAction: ServerAction<void>;
-  deleteAction: ServerAction<void>;
 }
 
-export function SavedViews({ views, saveAction, deleteAction }: SavedViewsProps): ReactNode {
+export function SavedViews({ views }: SavedViewsProps): ReactNode {
   const [params] = useQueryStates(filterParams);
   const [name, setName] = useState("");
-  const save = useAction(saveAction);
-  const remove = useAction(deleteAction);
+  const save = useAction("saveView");
+  const remove = useAction("deleteView");
   const search = searchOf({ ...params, cursor: null });
   const current = views.find((view) => view.search === search);
   const error = save.error ?? remove.error;

@@ -4,16 +4,15 @@ import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { FormEvent, ReactNode } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { AgentFields, SourceFields } from "./form-fields";
 import { readOptions } from "./read-options";
 
-export function EvaluationForm({ action, decision }: { action: ServerAction<string>; decision?: string }): ReactNode {
+export function EvaluationForm({ decision }: { decision?: string }): ReactNode {
   const router = useRouter();
-  const start = useAction(action, { refresh: false });
+  const start = useAction("startEvaluation", { refresh: false });
   const { mutate, isPending, error } = useMutation({
     networkMode: "always",
     mutationFn: async (form: FormData) => start.mutateAsync(await readOptions(form)),

@@ -2,7 +2,6 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useTransition } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { SectionBody } from "@/components/ui/card";
@@ -25,7 +24,7 @@ export function RefreshWhileRunning(): ReactNode {
 interface RunProgressProps {
   id: string;
   progress: JobProgress | null;
-  cancel: ServerAction<void>;
+  cancel: "cancelEvaluation" | "cancelResearchRun";
 }
 
 export function RunProgress({ id, progress, cancel }: RunProgressProps): ReactNode {

@@ -1,6 +1,5 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -78,13 +77,13 @@ function Report({ id, report }: { id: string; report: EvaluationReport }): React
   );
 }
 
-export function RunView({ run: { id, state }, cancel }: { run: EvaluationRun; cancel: ServerAction<void> }): ReactNode {
+export function RunView({ run: { id, state } }: { run: EvaluationRun }): ReactNode {
   if (state.status === "done") return <Report id={id} report={state.result} />;
   if (state.status === "failed") return <FailedState title="The run failed">{state.message}</FailedState>;
   if (state.status === "cancelled") return <Notice>The run was cancelled, so it has no figures.</Notice>;
   return (
     <Section title="Running">
-      <RunProgress id={id} progress={state.progress} cancel={cancel} />
+      <RunProgress id={id} progress={state.progress} cancel="cancelEvaluation" />
     </Section>
   );
 }

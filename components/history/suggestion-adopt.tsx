@@ -2,7 +2,6 @@
 
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Field, Select } from "@/components/ui/field";
@@ -15,12 +14,11 @@ interface AdoptFormProps {
   from: string;
   limit: SizeLimit;
   targets: LimitTarget[];
-  action: ServerAction<{ version: number; warnings: string[] }>;
 }
 
-export function AdoptForm({ from, limit, targets, action }: AdoptFormProps): ReactNode {
+export function AdoptForm({ from, limit, targets }: AdoptFormProps): ReactNode {
   const [account, setAccount] = useState(from);
-  const adopt = useAction(action);
+  const adopt = useAction("adoptLimit");
   const target = targets.find(({ id }) => id === account);
   if (!target) return null;
   const { limit: current, version } = target;

@@ -3,7 +3,6 @@
 import { Play } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Amount } from "@/components/ui/amount";
 import { Button } from "@/components/ui/button";
@@ -98,11 +97,10 @@ interface SuggestionReplayProps {
   account: string;
   currency: string;
   limit: SizeLimit;
-  action: ServerAction<LimitReplay>;
 }
 
-export function SuggestionReplay({ account, currency, limit, action }: SuggestionReplayProps): ReactNode {
-  const { mutate, isPending, data, error } = useAction(action, { refresh: false });
+export function SuggestionReplay({ account, currency, limit }: SuggestionReplayProps): ReactNode {
+  const { mutate, isPending, data, error } = useAction("replayLimit", { refresh: false });
   if (data) return <ReplayResult account={account} replay={data} />;
   return (
     <SectionBody className="flex flex-col gap-2 pt-0">

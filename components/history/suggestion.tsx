@@ -3,7 +3,6 @@ import { requireViewer } from "@/components/data/viewer";
 import { Section, SectionBody } from "@/components/ui/card";
 import { can } from "@/lib/core/actor";
 import type { LossReport } from "@/lib/features/history/report/loss-report";
-import { adoptLimitAction, replayLimitAction } from "./actions";
 import { AdoptForm } from "./suggestion-adopt";
 import { SuggestionReplay } from "./suggestion-replay";
 
@@ -21,15 +20,10 @@ export async function Suggestion({ account, report }: { account: string; report:
           <strong>{limit.multiple} × the median</strong> of the account's earlier trades. Exits are never limited.
         </p>
       </SectionBody>
-      <SuggestionReplay key={currency} account={account} currency={currency} limit={limit} action={replayLimitAction} />
+      <SuggestionReplay key={currency} account={account} currency={currency} limit={limit} />
       <SectionBody className="border-t">
         {can(actor, "operate") ? (
-          <AdoptForm
-            from={account}
-            limit={limit}
-            targets={await query("listLimitTargets", undefined)}
-            action={adoptLimitAction}
-          />
+          <AdoptForm from={account} limit={limit} targets={await query("listLimitTargets", undefined)} />
         ) : (
           <p className="text-muted">Only an operator can adopt it.</p>
         )}

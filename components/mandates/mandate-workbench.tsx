@@ -2,7 +2,6 @@
 
 import Link from "next/link";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { useViewer } from "@/components/data/viewer-context";
 import { Badge } from "@/components/ui/badge";
@@ -15,7 +14,6 @@ import { can } from "@/lib/core/actor";
 import { changedKeys, withChange } from "@/lib/core/mandate/diff";
 import type { Mandate, MandateKey } from "@/lib/core/rules";
 import type { MandateHistory } from "@/lib/features/accounts/mandate-history";
-import type { MandateTrial } from "@/lib/features/accounts/try-mandate";
 import { type Draft, draftOf, readDraft, textsOf } from "./draft";
 import { FIELDS, unitOf } from "./fields";
 import { DraftNotices, MandateEditor } from "./mandate-editor";
@@ -105,19 +103,17 @@ interface WorkbenchProps {
   account: string;
   history: MandateHistory;
   suggested?: Record<string, unknown>;
-  saveAction: ServerAction<{ version: number; warnings: string[] }>;
-  tryAction: ServerAction<MandateTrial>;
 }
 
-export function MandateWorkbench({ account, history, suggested, saveAction, tryAction }: WorkbenchProps): ReactNode {
+export function MandateWorkbench({ account, history, suggested }: WorkbenchProps): ReactNode {
   const { current, currency } = history;
   // The version that the draft began from. A refresh must not move it, or a save would undo another person's.
   const [base, setBase] = useState(current);
   const [draft, setDraft] = useState(() => draftOf(current.rules, suggested));
   const [replaced, setReplaced] = useState<Draft | null>(null);
   const [note, setNote] = useState("");
-  const save = useAction(saveAction);
-  const trial = useAction(tryAction, { refresh: false });
+  const save = useAction("setMandate");
+  const trial = useAction("tryMandate", { refresh: false });
   const maySave = can(useViewer().actor, "operate", account);
   const reading = useMemo(() => readDraft(draft), [draft]);
   const { mandate } = reading;

@@ -2,7 +2,6 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactNode, useMemo, useState } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
@@ -59,17 +58,16 @@ function CommandToRun({ id, venue }: { id: string; venue: VenueChoice }): ReactN
 
 interface Props {
   venues: VenueChoice[];
-  createAction: ServerAction<unknown>;
 }
 
-export function NewAccountForm({ venues, createAction }: Props): ReactNode {
+export function NewAccountForm({ venues }: Props): ReactNode {
   const [id, setId] = useState("");
   const [venueName, setVenueName] = useState(venues[0]?.name);
   const [typed, setTyped] = useState<Record<string, string>>({});
   const [draft, setDraft] = useState((): Draft => ({ yaml: starterMandate(), typed: {} }));
   const [attempted, setAttempted] = useState(false);
   const reading = useMemo(() => readDraft(draft), [draft]);
-  const create = useAction(createAction, { refresh: false });
+  const create = useAction("openAccount", { refresh: false });
   const router = useRouter();
   const venue = venues.find(({ name }) => name === venueName);
   if (!venue) return null;

@@ -2,20 +2,19 @@
 
 import type { ReactNode } from "react";
 import { type Confirmation, NoteField, useActionDialog } from "@/components/accounts/action-dialog";
-import type { ServerAction } from "@/components/data/action-types";
 import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import { can } from "@/lib/core/actor";
 import type { ExclusionCode, MemoryItem } from "@/lib/core/memory/item";
 
-function supersession(item: MemoryItem, action: ServerAction<unknown>): Confirmation<unknown> {
+function supersession(item: MemoryItem): Confirmation {
   const { id, kind, symbol, venue, account, snapshotId, effectiveFrom, effectiveUntil } = item;
   return {
     title: "Supersede this item",
     description: "A new item with the same bindings takes its place. Past decisions keep what they saw.",
     confirm: "Supersede",
-    action,
+    action: "remember",
     body: (
       <>
         <Field label="Text">
@@ -52,27 +51,23 @@ interface ItemActionsProps {
   seq: number;
   item: MemoryItem;
   lapses: ExclusionCode[];
-  supersede: ServerAction<unknown>;
-  retire: ServerAction<unknown>;
 }
 
-export function ItemActions({ seq, item, lapses, supersede, retire }: ItemActionsProps): ReactNode {
+export function ItemActions({ seq, item, lapses }: ItemActionsProps): ReactNode {
   const [dialog, ask] = useActionDialog();
   if (!can(useViewer().actor, "operate")) return null;
-  const retirement: Confirmation<unknown> = {
+  const retirement: Confirmation = {
     title: "Retire this item",
     description: "No later snapshot or recall will offer it. It stays in the log, and this cannot be undone.",
     body: <NoteField />,
     confirm: "Retire",
     danger: true,
-    action: retire,
+    action: "retireMemory",
     input: ({ note }) => ({ seq, note }),
   };
   return (
     <>
-      {item.kind && !lapses.includes("superseded") && (
-        <Button onClick={() => ask(supersession(item, supersede))}>Supersede</Button>
-      )}
+      {item.kind && !lapses.includes("superseded") && <Button onClick={() => ask(supersession(item))}>Supersede</Button>}
       {!lapses.includes("retired") && <Button onClick={() => ask(retirement)}>Retire</Button>}
       {dialog}
     </>

@@ -4,22 +4,20 @@ import { Amount } from "@/components/ui/amount";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Field, Input } from "@/components/ui/field";
 import type { Difference } from "@/lib/core/account/reconcile";
-import type { Decision } from "@/lib/core/messages/decisions";
 import type { Order } from "@/lib/core/order";
 import type { BreakRow } from "@/lib/features/accounts/reconciliation";
-import { acceptAction, acknowledgeAction, enterSplitAction, resolveAction } from "./actions";
 import { BREAK_NAMES, explainBreak } from "./wording";
 
-export const confirmAcknowledge = (row: BreakRow): Confirmation<void> => ({
+export const confirmAcknowledge = (row: BreakRow): Confirmation => ({
   title: `${BREAK_NAMES[row.kind]}: ${row.symbol}`,
   description: `${explainBreak(row)} Acknowledging takes it off the list, and changes no figure.`,
   body: <NoteField />,
   confirm: "Acknowledge",
-  action: acknowledgeAction,
+  action: "acknowledgeBreak",
   input: ({ note }) => ({ account: row.account, seq: row.seq, note }),
 });
 
-export const confirmAccept = (account: string, shown: Difference, currency: string): Confirmation<unknown> => ({
+export const confirmAccept = (account: string, shown: Difference, currency: string): Confirmation => ({
   title: "Accept the venue's figures",
   description:
     "Our ledger takes these figures, and the difference counts as a gain or a loss. If the cause is a split, enter the split instead.",
@@ -36,22 +34,22 @@ export const confirmAccept = (account: string, shown: Difference, currency: stri
     </Facts>
   ),
   confirm: "Accept",
-  action: acceptAction,
+  action: "acceptVenueFigures",
   input: () => ({ account, shown }),
 });
 
-export const confirmResolve = (order: Order): Confirmation<Decision> => ({
+export const confirmResolve = (order: Order): Confirmation<"resolveAsNotPlaced"> => ({
   title: "Mark as not placed",
   description: `Check at the broker first that there is no order ${order.payload.clientOrderId} (${termsOf(order)}). The venue is asked once more, and its word wins.`,
   body: <NoteField />,
   confirm: "Mark as not placed",
   danger: true,
-  action: resolveAction,
+  action: "resolveAsNotPlaced",
   input: ({ note }) => ({ decisionId: order.decisionId, note }),
   result: outcomeOf,
 });
 
-export const confirmSplit = (account: string, symbols: string[]): Confirmation<void> => ({
+export const confirmSplit = (account: string, symbols: string[]): Confirmation => ({
   title: "Enter a split",
   description:
     "For a split that the venue made without reporting it. Our quantity and cost per unit are rescaled, with no gain or loss.",
@@ -64,6 +62,6 @@ export const confirmSplit = (account: string, symbols: string[]): Confirmation<v
     </>
   ),
   confirm: "Enter split",
-  action: enterSplitAction,
+  action: "enterSplit",
   input: (fields) => ({ account, ...fields }),
 });

@@ -2,13 +2,12 @@
 
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 
-export function ResumeButton({ id, resume }: { id: string; resume: ServerAction<string> }): ReactNode {
-  const { mutate, isPending, error } = useAction(resume);
+export function ResumeButton({ id }: { id: string }): ReactNode {
+  const { mutate, isPending, error } = useAction("resumeResearchRun");
   return (
     <>
       <Button className="self-start" disabled={isPending} aria-busy={isPending} onClick={() => mutate({ id })}>

@@ -1,24 +1,24 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import type { ActionName, ActionValue } from "@/lib/doors/operations";
 
-interface ActionFormProps<Value> {
-  action: ServerAction<Value>;
+interface ActionFormProps<Name extends ActionName> {
+  action: Name;
   inputOf(form: FormData): unknown;
   submitLabel: string;
   danger?: boolean;
   onDone?(): void;
   /** Takes the form's place once the action has succeeded. */
-  result?(value: Value): ReactNode;
+  result?(value: ActionValue<Name>): ReactNode;
   children?: ReactNode;
 }
 
 /** A form that keeps what was typed when the server refuses it. */
-export function ActionForm<Value>({
+export function ActionForm<Name extends ActionName>({
   action,
   inputOf,
   submitLabel,
@@ -26,7 +26,7 @@ export function ActionForm<Value>({
   onDone,
   result,
   children,
-}: ActionFormProps<Value>): ReactNode {
+}: ActionFormProps<Name>): ReactNode {
   const mutation = useAction(action);
   if (mutation.isSuccess && result) return result(mutation.data);
   return (

@@ -2,7 +2,6 @@
 
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
@@ -21,8 +20,6 @@ import { ShownOnce } from "./shown-once";
 interface KeyListProps {
   keys: ApiKey[];
   accountIds: string[];
-  add: ServerAction<string>;
-  revoke: ServerAction<void>;
 }
 
 const ROLES: Record<KeyRole, string> = {
@@ -32,7 +29,7 @@ const ROLES: Record<KeyRole, string> = {
   feed: "Only sends quotes to the paper venue.",
 };
 
-function AddKeyDialog({ accountIds, add }: Pick<KeyListProps, "accountIds" | "add">): ReactNode {
+function AddKeyDialog({ accountIds }: Pick<KeyListProps, "accountIds">): ReactNode {
   return (
     <Dialog
       title="Add a key"
@@ -43,7 +40,7 @@ function AddKeyDialog({ accountIds, add }: Pick<KeyListProps, "accountIds" | "ad
       }
     >
       <ActionForm
-        action={add}
+        action="addKey"
         inputOf={(form) => ({ name: String(form.get("name")).trim() || undefined, ...accessOf(form) })}
         submitLabel="Make key"
         result={(key) => (
@@ -61,7 +58,7 @@ function AddKeyDialog({ accountIds, add }: Pick<KeyListProps, "accountIds" | "ad
   );
 }
 
-export function KeyList({ keys, revoke, ...dialog }: KeyListProps): ReactNode {
+export function KeyList({ keys, ...dialog }: KeyListProps): ReactNode {
   return (
     <Section title="Keys" aside={<AddKeyDialog {...dialog} />}>
       {keys.length === 0 ? (
@@ -96,7 +93,7 @@ export function KeyList({ keys, revoke, ...dialog }: KeyListProps): ReactNode {
                   {key.revokedAt ? (
                     <Badge>Revoked</Badge>
                   ) : (
-                    <RevokeButton action={revoke} id={key.id} thing="key" name={key.name}>
+                    <RevokeButton id={key.id} thing="key" name={key.name}>
                       Whatever uses it is refused from its next request. This cannot be undone.
                     </RevokeButton>
                   )}

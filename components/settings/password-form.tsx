@@ -1,20 +1,19 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useViewer } from "@/components/data/viewer-context";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { ActionForm } from "./action-form";
 
-export function PasswordForm({ action, minLength }: { action: ServerAction<void>; minLength: number }): ReactNode {
+export function PasswordForm({ minLength }: { minLength: number }): ReactNode {
   const { actor } = useViewer();
   return (
     <Section title="Your password">
       <SectionBody className="max-w-sm">
         <ActionForm
-          action={action}
+          action="changePassword"
           inputOf={(form) => ({ current: form.get("current"), password: form.get("password") })}
           submitLabel="Change password"
           result={() => (

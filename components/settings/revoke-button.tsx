@@ -1,13 +1,11 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { ActionForm } from "./action-form";
 
 interface RevokeButtonProps {
-  action: ServerAction<void>;
   id: string;
   thing: "key" | "session";
   name: string;
@@ -15,7 +13,7 @@ interface RevokeButtonProps {
   children: ReactNode;
 }
 
-export function RevokeButton({ action, id, thing, name, children }: RevokeButtonProps): ReactNode {
+export function RevokeButton({ id, thing, name, children }: RevokeButtonProps): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <Dialog
@@ -29,7 +27,13 @@ export function RevokeButton({ action, id, thing, name, children }: RevokeButton
         </Button>
       }
     >
-      <ActionForm action={action} inputOf={() => id} submitLabel={`Revoke ${thing}`} danger onDone={() => setOpen(false)}>
+      <ActionForm
+        action={thing === "key" ? "revokeKey" : "revokeSession"}
+        inputOf={() => id}
+        submitLabel={`Revoke ${thing}`}
+        danger
+        onDone={() => setOpen(false)}
+      >
         <p>{children}</p>
       </ActionForm>
     </Dialog>

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
@@ -10,10 +9,9 @@ import { RevokeButton } from "./revoke-button";
 interface SessionListProps {
   sessions: (OpenSession & { browser: string; isCurrent: boolean })[];
   isCut: boolean;
-  revoke: ServerAction<void>;
 }
 
-export function SessionList({ sessions, isCut, revoke }: SessionListProps): ReactNode {
+export function SessionList({ sessions, isCut }: SessionListProps): ReactNode {
   return (
     <Section title="Sessions" aside={isCut ? `The newest ${sessions.length}` : `${sessions.length} open`}>
       <Table label="Sessions">
@@ -50,7 +48,7 @@ export function SessionList({ sessions, isCut, revoke }: SessionListProps): Reac
                 {isCurrent ? (
                   <Badge tone="info">This browser</Badge>
                 ) : (
-                  <RevokeButton action={revoke} id={id} thing="session" name={`${email}, ${browser}`}>
+                  <RevokeButton id={id} thing="session" name={`${email}, ${browser}`}>
                     That browser is signed out at once. The password still works.
                   </RevokeButton>
                 )}

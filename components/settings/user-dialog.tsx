@@ -1,7 +1,6 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
@@ -12,17 +11,8 @@ import { AccessFields, accessOf } from "./access-fields";
 import { ActionForm } from "./action-form";
 import { ShownOnce } from "./shown-once";
 
-export interface UserActions {
-  add: ServerAction<string>;
-  change: ServerAction<void>;
-  disable: ServerAction<void>;
-  remove: ServerAction<void>;
-  reset: ServerAction<string>;
-}
-
 interface DialogProps {
   accountIds: string[];
-  actions: UserActions;
 }
 
 type Step = "access" | "reset" | "disable" | "remove";
@@ -40,7 +30,7 @@ const showLink = (link: string): ReactNode => (
   </ShownOnce>
 );
 
-export function AddUserDialog({ accountIds, actions }: DialogProps): ReactNode {
+export function AddUserDialog({ accountIds }: DialogProps): ReactNode {
   return (
     <Dialog
       title="Add a user"
@@ -51,7 +41,7 @@ export function AddUserDialog({ accountIds, actions }: DialogProps): ReactNode {
       }
     >
       <ActionForm
-        action={actions.add}
+        action="addUser"
         inputOf={(form) => ({ email: form.get("email"), ...accessOf(form) })}
         submitLabel="Add and make link"
         result={showLink}
@@ -65,7 +55,7 @@ export function AddUserDialog({ accountIds, actions }: DialogProps): ReactNode {
   );
 }
 
-function EditUser({ user, accountIds, actions, close }: DialogProps & { user: User; close(): void }): ReactNode {
+function EditUser({ user, accountIds, close }: DialogProps & { user: User; close(): void }): ReactNode {
   const [step, setStep] = useState<Step>("access");
   const { email } = user;
   const isSelf = useViewer().actor.name === email;
@@ -73,7 +63,7 @@ function EditUser({ user, accountIds, actions, close }: DialogProps & { user: Us
   const toggle = isDisabled ? "Enable" : "Disable";
   if (step === "reset") {
     return (
-      <ActionForm action={actions.reset} inputOf={() => email} submitLabel="Reset and make link" danger result={showLink}>
+      <ActionForm action="resetPassword" inputOf={() => email} submitLabel="Reset and make link" danger result={showLink}>
         <p>Their password, their sessions and any earlier link stop working at once.</p>
       </ActionForm>
     );
@@ -81,7 +71,7 @@ function EditUser({ user, accountIds, actions, close }: DialogProps & { user: Us
   if (step === "disable") {
     return (
       <ActionForm
-        action={actions.disable}
+        action="setUserDisabled"
         inputOf={() => ({ email, disabled: !isDisabled })}
         submitLabel={`${toggle} user`}
         danger={!isDisabled}
@@ -97,14 +87,14 @@ function EditUser({ user, accountIds, actions, close }: DialogProps & { user: Us
   }
   if (step === "remove") {
     return (
-      <ActionForm action={actions.remove} inputOf={() => email} submitLabel="Remove user" danger onDone={close}>
+      <ActionForm action="removeUser" inputOf={() => email} submitLabel="Remove user" danger onDone={close}>
         <p>They are signed out at once. What they did stays in the log, and keys that they made keep working.</p>
       </ActionForm>
     );
   }
   return (
     <>
-      <ActionForm action={actions.change} inputOf={(form) => ({ email, ...accessOf(form) })} submitLabel="Save" onDone={close}>
+      <ActionForm action="changeUser" inputOf={(form) => ({ email, ...accessOf(form) })} submitLabel="Save" onDone={close}>
         <AccessFields roles={ROLES} accountIds={accountIds} initial={user} />
       </ActionForm>
       <div className="flex flex-wrap gap-2 border-t pt-3">

@@ -6,7 +6,7 @@ import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { User } from "@/lib/features/access/users";
 import { Reach } from "./access-fields";
-import { AddUserDialog, EditUserDialog, type UserActions } from "./user-dialog";
+import { AddUserDialog, EditUserDialog } from "./user-dialog";
 
 const STATUS_BADGES: Record<User["status"], ReactNode> = {
   active: <Badge tone="good">Active</Badge>,
@@ -14,7 +14,7 @@ const STATUS_BADGES: Record<User["status"], ReactNode> = {
   disabled: <Badge>Disabled</Badge>,
 };
 
-export function UserList({ users, ...dialog }: { users: User[]; accountIds: string[]; actions: UserActions }): ReactNode {
+export function UserList({ users, ...dialog }: { users: User[]; accountIds: string[] }): ReactNode {
   return (
     <Section title="Users" aside={<AddUserDialog {...dialog} />}>
       <Table label="Users">

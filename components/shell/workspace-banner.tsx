@@ -1,7 +1,7 @@
 import { FlaskConical } from "lucide-react";
 import type { ReactNode } from "react";
 import { SubmitButton } from "@/components/ui/submit-button";
-import type { Workspace } from "@/lib/server/console/workspaces";
+import type { Workspace } from "@/lib/doors/runtime/workspace";
 
 interface WorkspaceBannerProps {
   workspace: Pick<Workspace, "kind" | "origin">;

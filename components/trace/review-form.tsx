@@ -2,7 +2,6 @@
 
 import { Check } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ServerAction } from "@/components/data/action-types";
 import { useAction } from "@/components/data/use-action";
 import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
@@ -10,10 +9,10 @@ import { Textarea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { can } from "@/lib/core/actor";
 
-export function ReviewForm({ id, reviewed, action }: { id: string; reviewed: boolean; action: ServerAction<void> }): ReactNode {
+export function ReviewForm({ id, reviewed }: { id: string; reviewed: boolean }): ReactNode {
   const { actor } = useViewer();
   const [note, setNote] = useState("");
-  const { mutate, isPending, error } = useAction(action);
+  const { mutate, isPending, error } = useAction("reviewDecision");
   if (!can(actor, "review")) return null;
   const send = (mark?: boolean): void => mutate({ id, note, reviewed: mark }, { onSuccess: () => setNote("") });
   return (

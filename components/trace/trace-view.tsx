@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { BundleButton } from "@/components/audit/bundle-button";
 import { DecisionProof, VerifiedMark } from "@/components/audit/decision-proof";
 import { BreakNotice } from "@/components/audit/verification-result";
-import type { ServerAction } from "@/components/data/action-types";
 import { SaveFixture } from "@/components/fixtures/save-fixture";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
@@ -53,7 +52,7 @@ function Entry({ event: { body } }: { event: ReviewEvent }): ReactNode {
   );
 }
 
-function Review({ trace: { record }, action }: { trace: Trace; action: ServerAction<void> }): ReactNode {
+function Review({ trace: { record } }: { trace: Trace }): ReactNode {
   const mark = reviewMarkOf(record);
   const movedOn = mark && record.events.some((event) => event.seq > mark.seq && !isReview(event));
   return (
@@ -63,7 +62,7 @@ function Review({ trace: { record }, action }: { trace: Trace; action: ServerAct
           <Entry key={event.seq} event={event} />
         ))}
         {movedOn && <Notice tone="warn">More has happened to this decision since it was marked.</Notice>}
-        <ReviewForm id={record.proposed.decisionId} reviewed={mark !== null} action={action} />
+        <ReviewForm id={record.proposed.decisionId} reviewed={mark !== null} />
       </SectionBody>
     </Section>
   );
@@ -169,10 +168,9 @@ function Rationale({ proposed: { rationale, action } }: { proposed: Proposed }):
 interface TraceViewProps {
   trace: Trace;
   verification: Verification;
-  review: ServerAction<void>;
 }
 
-export function TraceView({ trace, verification, review }: TraceViewProps): ReactNode {
+export function TraceView({ trace, verification }: TraceViewProps): ReactNode {
   const { action, decisionId, time } = trace.record.proposed;
   return (
     <>
@@ -196,7 +194,7 @@ export function TraceView({ trace, verification, review }: TraceViewProps): Reac
               <BundleButton id={decisionId} />
               <SaveFixture id={decisionId} />
             </DecisionProof>
-            <Review trace={trace} action={review} />
+            <Review trace={trace} />
             <Exchange trace={trace} />
           </div>
           <div className="flex flex-col gap-4">

@@ -6,13 +6,12 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { addWebhookAction } from "./actions";
 
 type Choices = [value: string, label: string][];
 
 export function AddWebhook({ formats, kinds }: { formats: Choices; kinds: Choices }): ReactNode {
   const [open, setOpen] = useState(false);
-  const { mutate, error, isPending } = useAction(addWebhookAction);
+  const { mutate, error, isPending } = useAction("addWebhook");
   return (
     <Dialog
       title="Add a webhook"

@@ -14,13 +14,12 @@ import { EmptyState } from "@/components/ui/states";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { WebhookList } from "@/lib/features/notify/webhooks";
-import { removeWebhookAction, testWebhookAction } from "./actions";
 
 const DELIVERY_TONES = { waiting: "warn", delivered: "good", failed: "bad" } as const;
 
 function WebhookItem({ webhook }: { webhook: WebhookList["webhooks"][number] }): ReactNode {
-  const test = useAction(testWebhookAction);
-  const remove = useAction(removeWebhookAction);
+  const test = useAction("testWebhook");
+  const remove = useAction("removeWebhook");
   return (
     <li className="flex flex-wrap items-center gap-3 px-4 py-3">
       <div className="wrap-anywhere min-w-0 grow basis-64">

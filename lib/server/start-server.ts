@@ -17,6 +17,7 @@ import { createResearchRuns } from "@/lib/features/research/research-runs";
 import { startBackgroundWork } from "./background/background-work";
 import { openConsole, packageRoot } from "./console/console-handler";
 import { type ConsoleRuntime, shareRuntime } from "./console/console-runtime";
+import { runAction } from "./console/run-action";
 import { loadSessionSecret } from "./console/session-secret";
 import { createWorkspaces } from "./console/workspaces";
 import { listen } from "./http/listen";
@@ -40,9 +41,8 @@ async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
   const secret = config.sessionSecret ?? (await loadSessionSecret(config.dataDir));
   const onError = (message: string): void => log.error(message);
   const sessions = createSessions({ db: desk.db, clock, secret, publicUrl: runtime.publicUrl(), onError });
-  return {
+  const served = {
     ...runtime,
-    packageRoot: packageRoot(),
     sessions,
     workspaces: createWorkspaces(runtime),
     fixtures: createFixtureRunner(runtime),
@@ -51,11 +51,12 @@ async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
     audits: createAuditJobs(clock),
     histories: createHistoryJobs(runtime.publicUrl),
   };
+  return { ...served, packageRoot: packageRoot(), runAction: (...call) => runAction(served, ...call) };
 }
 
 /** The API and MCP share one authenticator, so that a key has one rate. */
 function openDoors(runtime: ConsoleRuntime): Doors {
-  const apiRuntime = { ...runtime, queries: runtime.workspaces.find(undefined).queries };
+  const apiRuntime = { ...runtime, queries: runtime.workspaces.own.queries };
   const authenticate = createAuthenticator(runtime.desk.db, runtime.clock, runtime.config.requestsPerSecond);
   const local = createLocalAccess(runtime);
   const mcp = createMcpEndpoint(apiRuntime, async (request) => local.actorOf(request) ?? authenticate(request));

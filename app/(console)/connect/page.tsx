@@ -9,7 +9,6 @@ import type { Place } from "@/components/connect/snippets";
 import { waysFor } from "@/components/connect/ways";
 import { requireViewer } from "@/components/data/viewer";
 import { ChoiceLinks } from "@/components/overview/choice-links";
-import { addKeyAction } from "@/components/settings/actions";
 import { NotForRole } from "@/components/settings/notices";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -105,7 +104,7 @@ export default async function ConnectPage({
                 account={account}
                 snippets={way.snippets(placeOf(account))}
                 placeholder={KEY_PLACEHOLDER}
-                addKey={can(actor, "administer") ? addKeyAction : null}
+                mayAddKey={can(actor, "administer")}
               />
             </SectionBody>
           </Section>

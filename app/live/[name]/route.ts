@@ -15,9 +15,7 @@ export function GET(request: Request, { params }: { params: Promise<{ name: stri
     const name = (await params).name as LiveName;
     if (!Object.hasOwn(LIVE_QUERIES, name)) throw refusal("not_found", "There is no such query.");
     const search = new URL(request.url).searchParams;
-    if (search.get("workspace") !== viewer.workspace.id) {
-      throw refusal("request_conflict", "This page shows other data than your browser now has open. Reload it.");
-    }
+    viewer.requireWorkspace(search.get("workspace"));
     return Response.json((await viewer.query(name, parseInput(LIVE_QUERIES[name], paramsOf(search)) as never)) ?? null);
   });
 }

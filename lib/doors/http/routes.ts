@@ -2,8 +2,7 @@ import { z } from "zod";
 import type { Database } from "@/db/database";
 import { readHead } from "@/db/log";
 import { refusal } from "@/lib/core/errors";
-import { OPERATIONS } from "@/lib/doors/operations";
-import type { Operation } from "@/lib/doors/operations/operation";
+import { API_OPERATIONS } from "@/lib/doors/operations";
 import manifest from "@/package.json";
 import { describeApi } from "./openapi";
 import { type OpenRoute, type Route, routeOf } from "./route";
@@ -49,7 +48,7 @@ const openApiRoute: OpenRoute = {
 
 /** Behind both the router and the OpenAPI document. */
 export const ROUTES: readonly Route[] = [
-  ...Object.entries<Operation>(OPERATIONS).flatMap(([name, each]) => (each.http ? routeOf(name, each.http, each) : [])),
+  ...API_OPERATIONS.flatMap((each) => (each.http ? routeOf(each.name, each.http, each) : [])),
   healthRoute,
   openApiRoute,
 ];

@@ -4,7 +4,7 @@ import { parseInput } from "@/lib/core/errors";
 import { failureFor } from "@/lib/doors/common/failure";
 import { type JsonSchema, jsonSchemaOf, withReceiptField } from "@/lib/doors/common/json-schema";
 import { toolError, toolResult } from "@/lib/doors/common/tool-result";
-import { OPERATIONS } from "@/lib/doors/operations";
+import { API_OPERATIONS } from "@/lib/doors/operations";
 import type { Context, McpOffer, Operation } from "@/lib/doors/operations/operation";
 import { TRADEMEMORY_OPERATIONS } from "@/lib/doors/tradememory";
 import { withReceipt } from "@/lib/features/audit/signing/receipt";
@@ -16,13 +16,11 @@ export interface Tool extends McpOffer {
 }
 
 /** A server is built for each request, so the JSON Schemas are worked out here, once. */
-export const TOOLS: readonly Tool[] = [...Object.values<Operation>(OPERATIONS), ...TRADEMEMORY_OPERATIONS].flatMap(
-  (operation) => {
-    const { mcp, input, output } = operation;
-    if (!mcp) return [];
-    return { ...mcp, operation, input: jsonSchemaOf(input, "input"), output: withReceiptField(jsonSchemaOf(output, "output")) };
-  },
-);
+export const TOOLS: readonly Tool[] = [...API_OPERATIONS, ...TRADEMEMORY_OPERATIONS].flatMap((operation) => {
+  const { mcp, input, output } = operation;
+  if (!mcp) return [];
+  return { ...mcp, operation, input: jsonSchemaOf(input, "input"), output: withReceiptField(jsonSchemaOf(output, "output")) };
+});
 
 /** Describes without checking: `parseInput` checks, so that a fault has the same code and words at every door. */
 function published(schema: JsonSchema): StandardSchemaWithJSON<object> {

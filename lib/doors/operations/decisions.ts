@@ -12,11 +12,13 @@ import { labelSchema } from "@/lib/core/names";
 import { ORDER_STATUSES } from "@/lib/core/order";
 import { MAX_PROPOSAL_BYTES } from "@/lib/doors/common/limits";
 import { decisionFilterSchema } from "@/lib/features/decisions/list/list-decisions";
+import { deleteView, savedViewSchema, saveView } from "@/lib/features/decisions/list/saved-views";
+import { review, reviewSchema } from "@/lib/features/decisions/trace/review";
 import { answerHold } from "@/lib/gate/decide/approve";
 import { evaluate, propose } from "@/lib/gate/decide/propose";
 import { readDecision } from "@/lib/gate/decide/read-decision";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
-import { operation, READS } from "./operation";
+import { consoleOperation, operation, READS } from "./operation";
 
 const listedDecisionSchema = decisionSchema
   .pick({
@@ -150,5 +152,20 @@ export const DECISION_OPERATIONS = {
         nextCursor,
       };
     },
+  }),
+  reviewDecision: consoleOperation({
+    permission: "review",
+    input: reviewSchema,
+    run: ({ desk, actor }, input) => review(desk.gate, actor, input),
+  }),
+  saveView: consoleOperation({
+    permission: "read",
+    input: savedViewSchema,
+    run: ({ desk, actor }, view) => saveView(desk.db, actor, view),
+  }),
+  deleteView: consoleOperation({
+    permission: "read",
+    input: savedViewSchema.pick({ name: true }),
+    run: ({ desk, actor }, { name }) => deleteView(desk.db, actor, name),
   }),
 };

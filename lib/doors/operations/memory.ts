@@ -5,14 +5,16 @@ import {
   recallSchema,
   rememberedSchema,
   rememberSchema,
+  retireSchema,
 } from "@/lib/core/messages/memory";
 import { outcomeRecallSchema, outcomesSchema } from "@/lib/core/messages/outcomes";
 import { MIB } from "@/lib/doors/common/limits";
 import { deliverClaims } from "@/lib/features/memory/items/deliver-claims";
 import { recall } from "@/lib/features/memory/items/recall";
 import { remember } from "@/lib/features/memory/items/remember";
+import { retireMemory } from "@/lib/features/memory/items/retire-memory";
 import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
-import { operation, READS, WRITES } from "./operation";
+import { consoleOperation, operation, READS, WRITES } from "./operation";
 
 export const MEMORY_OPERATIONS = {
   remember: operation({
@@ -87,5 +89,10 @@ export const MEMORY_OPERATIONS = {
       client: "recallOutcomes",
     },
     run: ({ desk, actor }, input) => recallOutcomes(desk.gate, actor, input),
+  }),
+  retireMemory: consoleOperation({
+    permission: "operate",
+    input: retireSchema,
+    run: ({ desk, actor }, input) => retireMemory(desk.gate, actor, input),
   }),
 };

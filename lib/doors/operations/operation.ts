@@ -1,7 +1,10 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 import type { z } from "zod";
 import { type Actor, can, type Permission } from "@/lib/core/actor";
-import type { ApiRuntime } from "@/lib/doors/runtime/runtime";
+import { refusal } from "@/lib/core/errors";
+import type { ApiRuntime, ConsoleServices } from "@/lib/doors/runtime/runtime";
+import type { Workspace } from "@/lib/doors/runtime/workspace";
+import type { Gate } from "@/lib/gate/gate";
 
 /** What an operation works on, whichever door it came through. In the console, `desk` and `queries` are the open workspace's. */
 export interface Context extends ApiRuntime {
@@ -57,6 +60,30 @@ export function operation<Input extends z.ZodType, Output, InConsole extends boo
   if (mcp && !can(AGENT, permission))
     throw new Error(`MCP cannot offer "${mcp.name}", because an agent does not have the permission "${permission}".`);
   return definition;
+}
+
+export interface ConsoleContext extends Context, ConsoleServices {
+  workspace: Workspace;
+  headers: Headers;
+}
+
+export interface ConsoleOperation<Input extends z.ZodType = z.ZodType, Output = unknown>
+  extends Pick<Operation<Input>, "permission" | "input"> {
+  console: true;
+  run(context: ConsoleContext, input: z.output<Input>): Promise<Output>;
+}
+
+/** An operation for the console alone. Its result is not published, so it needs no schema, but it must be plain data. */
+export function consoleOperation<Input extends z.ZodType, Output>(
+  definition: Omit<ConsoleOperation<Input, Output>, "console">,
+): ConsoleOperation<Input, Output> {
+  return { ...definition, console: true };
+}
+
+/** For things that reach outside the server, which the demo or a scenario must not set up. */
+export function ownGate({ kind, desk }: Workspace, things: string): Gate {
+  if (kind !== "own") throw refusal("forbidden", `${things} belong to your own data. Leave this workspace first.`);
+  return desk.gate;
 }
 
 /** A reply too long to hold. Each chunk is made only when the reader has taken the one before. */

@@ -1,14 +1,20 @@
 import { destination, type Logger, pino, stdTimeFunctions } from "pino";
 import { ensureDataDir } from "@/db/location";
 import type { Clock } from "@/lib/core/time";
+import type { Sessions } from "@/lib/features/access/sessions";
+import type { AuditJobs } from "@/lib/features/audit/audit-runs";
 import { openDesk } from "@/lib/features/desk";
+import type { FixtureRunner } from "@/lib/features/fixtures/fixture-runner";
+import type { HistoryJobs } from "@/lib/features/history/history-runs";
 import { openEmbedder } from "@/lib/features/memory/embeddings/open-embedder";
 import { barsCacheDir } from "@/lib/features/research/bars/cache";
 import { cachedConditions } from "@/lib/features/research/bars/cached-conditions";
+import type { EvaluationRuns } from "@/lib/features/research/evaluation-runs";
 import type { ResearchRuns } from "@/lib/features/research/research-runs";
 import type { Desk } from "@/lib/gate/desk";
 import type { Config } from "./config";
 import type { QueryRunner } from "./queries";
+import type { Workspaces } from "./workspace";
 
 const EQUITY_INTERVAL_MS = 60_000;
 
@@ -27,6 +33,17 @@ export interface Runtime {
 /** The runtime, with the workers that operations hand slow work to. */
 export interface ApiRuntime extends Runtime {
   queries: QueryRunner;
+  research: ResearchRuns;
+}
+
+/** What the browser console needs beside the runtime. */
+export interface ConsoleServices {
+  sessions: Sessions;
+  workspaces: Workspaces;
+  fixtures: FixtureRunner;
+  evaluations: EvaluationRuns;
+  histories: HistoryJobs;
+  audits: AuditJobs;
   research: ResearchRuns;
 }
 

@@ -1,23 +1,12 @@
-import type { Runtime } from "@/lib/doors/runtime/runtime";
-import type { Sessions } from "@/lib/features/access/sessions";
-import type { AuditJobs } from "@/lib/features/audit/audit-runs";
-import type { FixtureRunner } from "@/lib/features/fixtures/fixture-runner";
-import type { HistoryJobs } from "@/lib/features/history/history-runs";
-import type { EvaluationRuns } from "@/lib/features/research/evaluation-runs";
-import type { ResearchRuns } from "@/lib/features/research/research-runs";
-import type { Workspaces } from "./workspaces";
+import type { ConsoleServices, Runtime } from "@/lib/doors/runtime/runtime";
+import type { ActionCaller } from "./run-action";
 
 /** The runtime, with what only the browser console needs. */
-export interface ConsoleRuntime extends Runtime {
+export interface ConsoleRuntime extends Runtime, ConsoleServices {
   /** Where Countersign is installed, which Next's bundle cannot tell from its own files. */
   packageRoot: string;
-  sessions: Sessions;
-  workspaces: Workspaces;
-  fixtures: FixtureRunner;
-  evaluations: EvaluationRuns;
-  histories: HistoryJobs;
-  audits: AuditJobs;
-  research: ResearchRuns;
+  /** Handed over with the runtime, so that the table of operations stays out of Next's bundle. */
+  runAction(caller: ActionCaller, name: string, input: unknown): Promise<unknown>;
 }
 
 /** Set by the server on every request that it hands to Next: the path and query that were asked for. */

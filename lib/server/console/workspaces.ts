@@ -2,47 +2,16 @@ import { randomUUID } from "node:crypto";
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import type { DatabaseSource } from "@/db/location";
 import type { QueryRunner } from "@/lib/doors/runtime/queries";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
-import { memorySigner, openSigner, type Signer } from "@/lib/features/audit/signing/signing-key";
+import type { Workspace, Workspaces } from "@/lib/doors/runtime/workspace";
+import { memorySigner, openSigner } from "@/lib/features/audit/signing/signing-key";
 import { startLiveDemo } from "@/lib/features/demo/live";
 import { openDesk } from "@/lib/features/desk";
 import type { Desk } from "@/lib/gate/desk";
 import { createQueryRunner } from "../workers/query-runner";
 
 const FIXTURE_WORKSPACES_KEPT = 8;
-
-/** The scenario whose traces a workspace shows, and the workspace in which its run is recorded. */
-export interface FixtureOrigin {
-  runId: string;
-  position: number;
-  title: string;
-  home: string;
-}
-
-/** A database that the console can look at: the user's own, or a disposable one that ends with the server. */
-export interface Workspace {
-  id: string;
-  kind: "own" | "demo" | "fixture";
-  origin?: FixtureOrigin;
-  desk: Desk;
-  queries: QueryRunner;
-  /** Where another process finds its database. */
-  database: DatabaseSource;
-  /** A disposable workspace has a key of its own: the real one must never vouch for an invented log. */
-  signer: Signer;
-}
-
-export interface Workspaces {
-  /** The disposable workspace of that id. Without one, or once it is gone, the user's own. */
-  find(id: string | undefined): Workspace;
-  /** The running demo. The first call starts it, and every browser shares it. */
-  demo(): Promise<Workspace>;
-  /** A copy of the database in `folder`, which a scenario left. Opening one too many ends the oldest. */
-  fixture(folder: string, origin: FixtureOrigin): Promise<Workspace>;
-  close(): Promise<void>;
-}
 
 interface Disposable extends Workspace {
   dispose(): Promise<void>;
@@ -84,6 +53,7 @@ export function createWorkspaces({ config, desk, clock, log, publicUrl }: Runtim
   const queries = createQueryRunner(database);
   const own: Workspace = { id: "own", kind: "own", desk, queries, database, signer: openSigner(config) };
   const disposables = new Map<string | undefined, Disposable>();
+  const find: Workspaces["find"] = (id) => disposables.get(id) ?? own;
   let demo: Promise<Workspace> | null = null;
 
   async function open(kind: Workspace["kind"], start: StartDesk): Promise<Workspace> {
@@ -93,7 +63,9 @@ export function createWorkspaces({ config, desk, clock, log, publicUrl }: Runtim
   }
 
   return {
-    find: (id) => disposables.get(id) ?? own,
+    own,
+    find,
+    homeOf: ({ id, origin }) => find(origin?.home ?? id),
     demo() {
       demo ??= open("demo", (location) => startLiveDemo(location, { publicUrl, onError })).catch((error: unknown) => {
         demo = null;

@@ -2,7 +2,6 @@ import { Lock } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { createAccount } from "@/components/mandates/new-account-actions";
 import { NewAccountForm } from "@/components/mandates/new-account-form";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
@@ -19,7 +18,7 @@ export default async function NewAccountPage(): Promise<ReactNode> {
       <PageHeader title="New account" parent={{ label: "Accounts", href: "/accounts" }} />
       <PageBody>
         {can(actor, "operate") ? (
-          <NewAccountForm venues={venues} createAction={createAccount} />
+          <NewAccountForm venues={venues} />
         ) : (
           <EmptyState icon={Lock} title="Your role cannot create accounts">
             Ask an operator or an admin.

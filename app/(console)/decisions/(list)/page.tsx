@@ -2,7 +2,6 @@ import type { Metadata } from "next";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { deleteViewAction, saveViewAction } from "@/components/decisions/actions";
 import { DecisionResults, UnusableFilter } from "@/components/decisions/decision-results";
 import { FilterBar } from "@/components/decisions/filter-bar";
 import { loadFilterParams, selectionOf } from "@/components/decisions/filter-params";
@@ -44,7 +43,7 @@ export default async function DecisionsPage({ searchParams }: { searchParams: Pr
       <PageHeader title="Decisions">
         <LiveToggle />
         <FlagRatesLink />
-        <SavedViews views={views} saveAction={saveViewAction} deleteAction={deleteViewAction} />
+        <SavedViews views={views} />
         <ColumnMenu />
         <ExportMenu />
       </PageHeader>

@@ -2,7 +2,6 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { reviewAction } from "@/components/trace/actions";
 import { TraceView } from "@/components/trace/trace-view";
 import { verifyForViewer } from "@/components/trace/verify-action";
 
@@ -12,5 +11,5 @@ export default async function TracePage({ params }: { params: Promise<{ id: stri
   const viewer = await requireViewer();
   const { id } = await params;
   const [trace, verification] = await Promise.all([viewer.query("readTrace", { id }), verifyForViewer(viewer, id)]);
-  return trace ? <TraceView trace={trace} verification={verification} review={reviewAction} /> : notFound();
+  return trace ? <TraceView trace={trace} verification={verification} /> : notFound();
 }

@@ -3,7 +3,6 @@ import { notFound } from "next/navigation";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { retireAction, supersedeAction } from "@/components/memory/actions";
 import { AsOf } from "@/components/memory/as-of";
 import { badAddress } from "@/components/memory/bad-address";
 import { ItemActions } from "@/components/memory/item-actions";
@@ -35,9 +34,7 @@ export default async function ItemPage({ params, searchParams }: ItemPageProps):
       <>
         <PageHeader title={item.id} parent={{ label: "Memory", href: memoryHref({ asOf: view.asOf }) }}>
           <AsOf asOf={view.asOf} />
-          {!view.asOf && (
-            <ItemActions seq={seq} item={item} lapses={detail.lapses} supersede={supersedeAction} retire={retireAction} />
-          )}
+          {!view.asOf && <ItemActions seq={seq} item={item} lapses={detail.lapses} />}
         </PageHeader>
         <ItemBody detail={detail} view={view} />
       </>

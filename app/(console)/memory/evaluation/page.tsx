@@ -2,7 +2,6 @@ import { FlaskConical } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { cancelEvaluationAction, startEvaluationAction } from "@/components/evaluation/actions";
 import { EvaluationForm } from "@/components/evaluation/evaluation-form";
 import { RunList } from "@/components/evaluation/run-list";
 import { RefreshWhileRunning } from "@/components/evaluation/run-progress";
@@ -30,9 +29,9 @@ export default async function EvaluationPage({ searchParams }: Props): Promise<R
       <PageHeader title="Evaluation" parent={{ label: "Memory", href: "/memory" }} />
       <PageBody>
         <Section title="New run" aside="On a scratch database: your accounts are not touched">
-          <EvaluationForm key={decision} action={startEvaluationAction} decision={decision} />
+          <EvaluationForm key={decision} decision={decision} />
         </Section>
-        {shown && <RunView run={shown} cancel={cancelEvaluationAction} />}
+        {shown && <RunView run={shown} />}
         {!shown && runId && (
           <NoMatchState title="No such run">
             Only your newest runs are kept, until the server stops. With the scripted agent, the same seed gives the same numbers

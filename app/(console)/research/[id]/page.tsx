@@ -4,7 +4,6 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { RefreshWhileRunning, RunProgress } from "@/components/evaluation/run-progress";
-import { cancelRunAction, resumeRunAction } from "@/components/research/actions";
 import { ResumeButton } from "@/components/research/resume-button";
 import { RunFacts } from "@/components/research/run-facts";
 import { RunResults } from "@/components/research/run-results";
@@ -54,7 +53,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
         <Card>
           {run.status === "running" && (
             <>
-              <RunProgress id={run.id} progress={run.progress.total ? run.progress : null} cancel={cancelRunAction} />
+              <RunProgress id={run.id} progress={run.progress.total ? run.progress : null} cancel="cancelResearchRun" />
               <RefreshWhileRunning />
             </>
           )}
@@ -64,7 +63,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
             ) : (
               run.summary && <p className="wrap-anywhere font-medium text-base">{run.summary}</p>
             )}
-            {mayResume && <ResumeButton id={run.id} resume={resumeRunAction} />}
+            {mayResume && <ResumeButton id={run.id} />}
             <RunFacts run={run} />
           </SectionBody>
         </Card>

@@ -25,10 +25,8 @@ async function readJson(request: Request): Promise<unknown> {
 
 /** A route rather than an action, which could not carry years of bars. */
 export function POST(request: Request): Promise<Response> {
-  return answerViewer(async ({ actor, workspace }) => {
-    if (request.headers.get(WORKSPACE_HEADER) !== workspace.id) {
-      throw refusal("request_conflict", "This page shows other data than your browser now has open. Reload it.");
-    }
+  return answerViewer(async ({ actor, workspace, requireWorkspace }) => {
+    requireWorkspace(request.headers.get(WORKSPACE_HEADER));
     const order = parseInput(orderSchema, await readJson(request));
     const { research, workspaces } = sharedRuntime();
     return Response.json({ id: await research.start(actor, order, workspaces.find(workspace.id)) });

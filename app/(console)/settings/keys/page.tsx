@@ -1,7 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { addKeyAction, revokeKeyAction } from "@/components/settings/actions";
 import { KeyList } from "@/components/settings/key-list";
 import { NotForRole, RealDataNotice } from "@/components/settings/notices";
 import { can, reaches } from "@/lib/core/actor";
@@ -18,7 +17,7 @@ export default async function KeysPage(): Promise<ReactNode> {
   return (
     <>
       {workspace.kind !== "own" && <RealDataNotice things="keys" />}
-      <KeyList keys={await listKeys(db, actor)} accountIds={accountIds} add={addKeyAction} revoke={revokeKeyAction} />
+      <KeyList keys={await listKeys(db, actor)} accountIds={accountIds} />
     </>
   );
 }

@@ -3,7 +3,6 @@ import { headers } from "next/headers";
 import { userAgentFromString } from "next/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { changePasswordAction, revokeSessionAction } from "@/components/settings/actions";
 import { RealDataNotice } from "@/components/settings/notices";
 import { PasswordForm } from "@/components/settings/password-form";
 import { SessionList } from "@/components/settings/session-list";
@@ -33,9 +32,8 @@ export default async function SessionsPage(): Promise<ReactNode> {
           isCurrent: session.id === current?.id,
         }))}
         isCut={open.length === MAX_SESSIONS_LISTED}
-        revoke={revokeSessionAction}
       />
-      <PasswordForm action={changePasswordAction} minLength={MIN_PASSWORD_LENGTH} />
+      <PasswordForm minLength={MIN_PASSWORD_LENGTH} />
     </>
   );
 }

@@ -1,13 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import {
-  addUserAction,
-  changeUserAction,
-  disableUserAction,
-  removeUserAction,
-  resetPasswordAction,
-} from "@/components/settings/actions";
 import { NotForRole, RealDataNotice } from "@/components/settings/notices";
 import { UserList } from "@/components/settings/user-list";
 import { managesUsers } from "@/lib/features/access/reach";
@@ -23,17 +16,7 @@ export default async function UsersPage(): Promise<ReactNode> {
   return (
     <>
       {workspace.kind !== "own" && <RealDataNotice things="users" />}
-      <UserList
-        users={await listUsers(db, actor)}
-        accountIds={await gate.store.accountIds()}
-        actions={{
-          add: addUserAction,
-          change: changeUserAction,
-          disable: disableUserAction,
-          remove: removeUserAction,
-          reset: resetPasswordAction,
-        }}
-      />
+      <UserList users={await listUsers(db, actor)} accountIds={await gate.store.accountIds()} />
     </>
   );
 }

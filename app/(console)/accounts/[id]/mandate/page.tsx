@@ -3,7 +3,6 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { z } from "zod";
 import { requireViewer } from "@/components/data/viewer";
-import { saveMandate, tryDraft } from "@/components/mandates/actions";
 import { MandateWorkbench } from "@/components/mandates/mandate-workbench";
 import { Notice } from "@/components/ui/notice";
 import { PageBody } from "@/components/ui/page-header";
@@ -43,14 +42,7 @@ export default async function MandatePage({ params, searchParams }: MandatePageP
       {set !== undefined && !suggested && (
         <Notice tone="warn">The change in this link is not a JSON object of mandate keys, so it was left out.</Notice>
       )}
-      <MandateWorkbench
-        key={`${viewer.workspace.id}/${account}`}
-        account={account}
-        history={history}
-        suggested={suggested}
-        saveAction={saveMandate}
-        tryAction={tryDraft}
-      />
+      <MandateWorkbench key={`${viewer.workspace.id}/${account}`} account={account} history={history} suggested={suggested} />
     </PageBody>
   );
 }

@@ -13,10 +13,8 @@ function parseJson(text: string | null): unknown {
 
 /** A route rather than an action, so that the file goes to disk as it arrives and never sits in the gate's memory. */
 export function POST(request: Request): Promise<Response> {
-  return answerViewer(async ({ actor, workspace }) => {
-    if (request.headers.get(WORKSPACE_HEADER) !== workspace.id) {
-      throw refusal("request_conflict", "This page shows other data than your browser now has open. Reload it.");
-    }
+  return answerViewer(async ({ actor, workspace, requireWorkspace }) => {
+    requireWorkspace(request.headers.get(WORKSPACE_HEADER));
     const upload = parseInput(uploadRequestSchema, parseJson(new URL(request.url).searchParams.get("request")));
     const { histories, workspaces } = sharedRuntime();
     const file = (request.body ?? []) as AsyncIterable<Uint8Array>;

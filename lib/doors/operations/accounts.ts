@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { positiveDecimal } from "@/lib/core/decimal";
+import { noteSchema } from "@/lib/core/messages/decisions";
+import { accountIdSchema, labelSchema, symbolSchema } from "@/lib/core/names";
+import { mandateSchema } from "@/lib/core/rules";
+import { HALT_LEVELS } from "@/lib/core/world/world";
+import { accountFormSchema, openAccountFromForm } from "@/lib/gate/accounts/open-account";
+import { setMandate } from "@/lib/gate/accounts/set-mandate";
+import { paperQuoteSchema, setPaperQuote } from "@/lib/gate/accounts/set-paper-quote";
+import { acceptVenueFigures } from "@/lib/gate/operate/accept";
+import { acknowledgeBreak, acknowledgementSchema } from "@/lib/gate/operate/acknowledge-break";
+import { actByHand, handActionSchema } from "@/lib/gate/operate/act-by-hand";
+import { enterSplit } from "@/lib/gate/operate/enter-split";
+import { halt, resume } from "@/lib/gate/operate/halt";
+import { resolveAsNotPlaced } from "@/lib/gate/operate/resolve";
+import { consoleOperation } from "./operation";
+
+const haltScopeSchema = z.strictObject({ account: accountIdSchema.optional(), note: noteSchema.optional() });
+// What was shown is only compared with a new read, and never stored.
+const shownSchema = z.strictObject({
+  cash: z.string(),
+  positions: z.record(z.string(), z.strictObject({ ours: z.string(), theirs: z.string() })),
+});
+
+export const ACCOUNT_OPERATIONS = {
+  openAccount: consoleOperation({
+    permission: "operate",
+    input: accountFormSchema,
+    run: ({ desk, actor }, form) => openAccountFromForm(desk, actor, form),
+  }),
+  setMandate: consoleOperation({
+    permission: "operate",
+    input: z.strictObject({
+      account: accountIdSchema,
+      mandate: mandateSchema,
+      note: noteSchema.optional(),
+      expectedVersion: z.int(),
+    }),
+    run: ({ desk, actor }, change) => setMandate(desk.gate, actor, change),
+  }),
+  // Not a live query, because a draft can be too long for an address.
+  tryMandate: consoleOperation({
+    permission: "read",
+    input: z.strictObject({ account: accountIdSchema, draft: mandateSchema }),
+    run: ({ queries, actor }, trial) => queries.run("tryMandate", actor, trial),
+  }),
+  halt: consoleOperation({
+    permission: "operate",
+    input: haltScopeSchema.extend({ level: z.enum(HALT_LEVELS) }),
+    run: ({ desk, actor }, input) => halt(desk.gate, actor, input),
+  }),
+  resume: consoleOperation({
+    permission: "operate",
+    input: haltScopeSchema,
+    run: ({ desk, actor }, input) => resume(desk.gate, actor, input),
+  }),
+  actByHand: consoleOperation({
+    permission: "operate",
+    input: handActionSchema,
+    run: ({ desk, actor }, input) => actByHand(desk.gate, actor, input),
+  }),
+  setPaperQuote: consoleOperation({
+    permission: "feed",
+    input: paperQuoteSchema,
+    run: ({ desk, actor }, quote) => setPaperQuote(desk, actor, quote),
+  }),
+  acknowledgeBreak: consoleOperation({
+    permission: "operate",
+    input: acknowledgementSchema,
+    run: ({ desk, actor }, input) => acknowledgeBreak(desk.gate, actor, input),
+  }),
+  acceptVenueFigures: consoleOperation({
+    permission: "operate",
+    input: z.strictObject({ account: accountIdSchema, shown: shownSchema }),
+    run: ({ desk, actor }, { account, shown }) => acceptVenueFigures(desk.gate, actor, account, shown),
+  }),
+  resolveAsNotPlaced: consoleOperation({
+    permission: "operate",
+    input: z.strictObject({ decisionId: labelSchema, note: noteSchema.optional() }),
+    run: ({ desk, actor }, { decisionId, note }) => resolveAsNotPlaced(desk.gate, actor, decisionId, note),
+  }),
+  enterSplit: consoleOperation({
+    permission: "operate",
+    input: z.strictObject({
+      account: accountIdSchema,
+      symbol: symbolSchema,
+      ratio: positiveDecimal.refine((ratio) => ratio !== "1", "a ratio of 1 changes nothing"),
+    }),
+    run: ({ desk, actor }, split) => enterSplit(desk.gate, actor, split),
+  }),
+};
