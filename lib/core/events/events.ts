@@ -187,8 +187,8 @@ export interface EventBodies extends ResearchEvents {
   };
   /** `breakSeq` is the `seq` of the `break.recorded` event. */
   "break.acknowledged": { breakSeq: number; by: string; note?: string };
-  /** A person priced a symbol at the paper venue, from this account's page. */
-  "quote.set": { symbol: string; bid: DecimalText; ask: DecimalText; by: string };
+  /** A person priced a symbol at the paper venue, from this account's page or, with no account, by command. */
+  "quote.set": { symbol: string; bid: DecimalText; ask: DecimalText; step?: DecimalText; by: string };
   "equity.read": { risk: Risk; marks: Record<string, DecimalText> };
   "limit.latched": { code: "daily_loss" | "drawdown"; loss: DecimalText; limit: DecimalText; until: IsoTime | null };
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { KIB, MIB } from "@/lib/doors/common/limits";
-import { feedQuotes, quoteBatchSchema } from "@/lib/gate/accounts/feed-quotes";
 import { collectFeed, pushFeed } from "@/lib/gate/accounts/feed-venue";
+import { feedQuotes, quoteBatchSchema } from "@/lib/gate/accounts/paper-quotes";
 import { collectionSchema, collectSchema, pushSchema, receiptSchema } from "@/lib/venues/feed/protocol";
 import { operation } from "./operation";
 

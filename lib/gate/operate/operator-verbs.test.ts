@@ -4,7 +4,7 @@ import { readAccountSummary } from "@/lib/features/accounts/account-summary";
 import { listDrawdownLatches, pageAccounts } from "@/lib/features/accounts/list-accounts";
 import { readReconciliation } from "@/lib/features/accounts/reconciliation";
 import { ACCOUNT as account, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
-import { setPaperQuote } from "../accounts/set-paper-quote";
+import { setPaperQuote } from "../accounts/paper-quotes";
 import { compareWithVenue } from "../reconcile/compare-with-venue";
 import { acceptVenueFigures } from "./accept";
 import { acknowledgeBreak } from "./acknowledge-break";

@@ -5,10 +5,10 @@ import type { AccountState } from "@/lib/core/state/account-state";
 import { TRADING_VENUES } from "@/lib/venues";
 import { usageOf } from "@/lib/venues/common/settings";
 import type { Cli } from "../common/context";
+import { helpOf, parseVenueFlags } from "../common/flags";
 import { loadAccount } from "../common/load-account";
 import { readMandateFile } from "../common/read-mandate-file";
 import { table } from "../common/terminal";
-import { helpOf, parseVenueFlags } from "../common/venue-flags";
 
 interface AccountSummary {
   id: string;

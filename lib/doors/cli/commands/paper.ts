@@ -1,23 +1,19 @@
 import type { Command } from "commander";
+import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { hasTrait } from "@/lib/venues";
 import type { Cli } from "../common/context";
+import { parseFlags } from "../common/flags";
 import { loadAccount } from "../common/load-account";
 import { table } from "../common/terminal";
 
 async function quote(cli: Cli, symbol: string, options: { bid: string; ask: string; step?: string }): Promise<void> {
-  const [{ dec, positiveDecimal }, { symbolSchema }] = await Promise.all([
-    import("@/lib/core/decimal"),
+  const [{ commandQuoteSchema, setPaperQuote }, { symbolSchema }] = await Promise.all([
+    import("@/lib/gate/accounts/paper-quotes"),
     import("@/lib/core/names"),
   ]);
-  const parsed = {
-    symbol: parseInput(symbolSchema, symbol, "symbol"),
-    bid: parseInput(positiveDecimal, options.bid, "--bid"),
-    ask: parseInput(positiveDecimal, options.ask, "--ask"),
-    step: parseInput(positiveDecimal.optional(), options.step, "--step"),
-  };
-  if (dec(parsed.bid).gt(parsed.ask)) throw refusal("invalid_input", `--bid: ${parsed.bid} is above the ask of ${parsed.ask}`);
-  await cli.withDesk(({ paper }) => paper.setQuote({ ...parsed, ages: false }));
+  const parsed = parseFlags(commandQuoteSchema, { symbol: parseInput(symbolSchema, symbol, "symbol"), ...options });
+  await cli.withDesk((desk) => setPaperQuote(desk, COMMAND_LINE, parsed));
   cli.report({ json: parsed, text: `${symbol} is quoted at ${parsed.bid} bid, ${parsed.ask} ask.` });
 }
 

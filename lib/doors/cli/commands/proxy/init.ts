@@ -5,7 +5,7 @@ import { readMandate, starterMandate } from "@/lib/core/mandate/file";
 import { symbolSchema } from "@/lib/core/names";
 import type { Mandate } from "@/lib/core/rules";
 import type { Cli } from "@/lib/doors/cli/common/context";
-import { parseVenueFlags } from "@/lib/doors/cli/common/venue-flags";
+import { parseVenueFlags } from "@/lib/doors/cli/common/flags";
 import { openAccount } from "@/lib/gate/accounts/open-account";
 import { flagOf } from "@/lib/venues/common/settings";
 import { configFor, describeConfig } from "./config";

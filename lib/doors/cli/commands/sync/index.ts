@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Cli } from "@/lib/doors/cli/common/context";
-import { helpOf } from "@/lib/doors/cli/common/venue-flags";
+import { helpOf } from "@/lib/doors/cli/common/flags";
 import { VENUES } from "@/lib/venues";
 import { usageOf } from "@/lib/venues/common/settings";
 import type { FolderOptions } from "./folder";

@@ -3,7 +3,7 @@ import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import { newAccountIdSchema } from "@/lib/core/names";
 import type { Cli } from "@/lib/doors/cli/common/context";
-import { parseFlags } from "@/lib/doors/cli/common/venue-flags";
+import { parseFlags } from "@/lib/doors/cli/common/flags";
 import { type SyncRequest, syncHistory } from "@/lib/features/history/sync/sync-history";
 import type { SyncDefinition } from "@/lib/venues/common/definition";
 import type { SyncContext } from "@/lib/venues/common/history-source";

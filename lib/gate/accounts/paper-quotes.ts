@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
-import { nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
+import { dec, nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
-import { symbolSchema } from "@/lib/core/names";
+import { newEvent } from "@/lib/core/events/events";
+import { accountIdSchema, symbolSchema } from "@/lib/core/names";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { hasTrait } from "@/lib/venues";
 import type { Desk } from "../desk";
+import { observe } from "../reconcile/observe";
 
 export const MAX_QUOTES_PER_BATCH = 1000;
 
@@ -33,7 +35,7 @@ const symbolsUsedBy = ({ mandate, ledger, orders, outsideOrders }: AccountState)
 ];
 
 /** Every paper account trades on the same quotes, so a key for some accounts may price only what they alone use. */
-export async function refuseSharedSymbols({ store }: Desk, actor: Actor, { quotes }: QuoteBatch): Promise<void> {
+async function refuseSharedSymbols({ store }: Desk, actor: Actor, { quotes }: QuoteBatch): Promise<void> {
   const own = new Set<string>();
   const others = new Set<string>();
   for (const id of await store.accountIds()) {
@@ -56,4 +58,34 @@ export async function feedQuotes(desk: Desk, actor: Actor, batch: QuoteBatch): P
   if (actor.accounts) await refuseSharedSymbols(desk, actor, batch);
   await desk.paper.setQuotes(batch.quotes.map((quote) => ({ ...quote, ages: true })));
   return { accepted: batch.quotes.length };
+}
+
+/** The `account` is the one from whose page it is set. */
+export interface HandQuote extends z.output<typeof quoteSchema> {
+  account?: string;
+}
+
+const handPrices = z.strictObject({ symbol: symbolSchema, bid: positiveDecimal, ask: positiveDecimal }).superRefine(
+  ({ bid, ask }, context) => {
+    if (dec(bid).gt(ask)) context.addIssue({ code: "custom", path: ["bid"], message: `${bid} is above the ask of ${ask}` });
+  },
+  { when: ({ issues }) => issues.length === 0 },
+);
+export const paperQuoteSchema = handPrices.safeExtend({ account: accountIdSchema });
+export const commandQuoteSchema = handPrices.safeExtend({ step: positiveDecimal.optional() });
+
+/** Prices a symbol by hand, for every paper account. Unlike a feed's quote, it never goes stale. */
+export async function setPaperQuote(desk: Desk, actor: Actor, { account, ...quote }: HandQuote): Promise<void> {
+  const { gate, paper } = desk;
+  authorize(actor, "feed", account);
+  if (account !== undefined && !hasTrait((await gate.load(account)).config, "usesPaperExchange")) {
+    throw refusal("invalid_input", `account: ${account} does not trade at the paper venue.`);
+  }
+  if (actor.accounts) await refuseSharedSymbols(desk, actor, { quotes: [quote] });
+  // Logged first, so that no price moves without a name on it.
+  const body = { ...quote, by: actor.name };
+  if (account === undefined) await gate.store.append([newEvent("quote.set", gate.now(), body)]);
+  else await gate.transact(account, (draft) => draft.emit("quote.set", body));
+  await paper.setQuote({ ...quote, ages: false });
+  if (account !== undefined) await observe(gate, account);
 }
