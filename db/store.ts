@@ -1,21 +1,22 @@
 import { Draft } from "@/lib/core/account/draft";
-import { refusal } from "@/lib/core/errors";
 import type { NewEvent } from "@/lib/core/events/events";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { type Clock, iso } from "@/lib/core/time";
+import { ChangeQueue, OVERTAKEN } from "./change-queue";
 import { insertContents, noteStored } from "./contents";
 import type { Database, Statement } from "./database";
 import { accounts } from "./schema";
 import { accountRow } from "./views/accounts";
 import { Writer } from "./writer";
 
-const MAX_RECOMPUTES = 200;
-
 /** Accounts' states, and the way to change them. */
 export class Store {
   private readonly writer: Writer;
   private readonly states = new Map<string, AccountState>();
-  private readonly turns = new Map<string, Promise<unknown>>();
+  private readonly queue = new ChangeQueue({
+    maxAttempts: 200,
+    gaveUp: (account) => `Account ${account} kept changing in another process. Nothing was stored; try again.`,
+  });
 
   constructor(
     readonly db: Database,
@@ -63,24 +64,7 @@ export class Store {
     compute: (draft: Draft) => Result | Promise<Result>,
     clock: Clock = this.clock,
   ): Promise<Result> {
-    // Taking turns only saves work. Correctness rests on the writer's guards.
-    const result = (this.turns.get(account) ?? Promise.resolve()).then(() => this.run(account, compute, clock));
-    const turn = result
-      .catch(() => undefined)
-      .then(() => {
-        if (this.turns.get(account) === turn) this.turns.delete(account);
-      });
-    this.turns.set(account, turn);
-    return result;
-  }
-
-  async idle(): Promise<void> {
-    while (this.turns.size > 0) await Promise.all(this.turns.values());
-    await this.writer.idle();
-  }
-
-  private async run<Result>(account: string, compute: (draft: Draft) => Result | Promise<Result>, clock: Clock): Promise<Result> {
-    for (let attempt = 0; attempt < MAX_RECOMPUTES; attempt++) {
+    return this.queue.run<Result>(account, async () => {
       const base = await this.load(account);
       const draft = new Draft(account, base, iso(clock.nowMs()));
       const result = await compute(draft);
@@ -89,13 +73,16 @@ export class Store {
       const version = base?.version ?? 0;
       const { state, events, contents } = draft;
       const statements = [...insertContents(this.db, contents), ...(state.version === version ? [] : [accountRow(state)])];
-      if (await this.writer.append({ account, version, events, statements })) {
-        this.states.set(account, state);
-        noteStored(this.db, contents);
-        return result;
-      }
-    }
-    throw refusal("storage_unavailable", `Account ${account} kept changing in another process. Nothing was stored; try again.`);
+      if (!(await this.writer.append({ account, version, events, statements }))) return OVERTAKEN;
+      this.states.set(account, state);
+      noteStored(this.db, contents);
+      return result;
+    });
+  }
+
+  async idle(): Promise<void> {
+    await this.queue.idle();
+    await this.writer.idle();
   }
 }
 

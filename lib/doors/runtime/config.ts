@@ -36,7 +36,7 @@ export interface Config {
 
 const hasNoPath = (url: string): boolean => !URL.canParse(url) || new URL(url).href === `${new URL(url).origin}/`;
 
-const Environment = z.object({
+const environmentSchema = z.object({
   COUNTERSIGN_DATA: z.string().optional(),
   COUNTERSIGN_DATABASE_URL: z
     .url({ protocol: /^(libsql|https?|wss?)$/, error: "expected a libSQL server's URL, such as libsql://db.example.com" })
@@ -58,7 +58,7 @@ const Environment = z.object({
   COUNTERSIGN_RATE_LIMIT: z.coerce.number({ error: "expected a number of requests a second" }).int().min(1).default(1000),
 });
 
-function embeddingOf(settings: z.output<typeof Environment>): EmbeddingEndpoint | undefined {
+function embeddingOf(settings: z.output<typeof environmentSchema>): EmbeddingEndpoint | undefined {
   const { COUNTERSIGN_EMBEDDING_URL: url, COUNTERSIGN_EMBEDDING_MODEL: model, COUNTERSIGN_EMBEDDING_API_KEY: apiKey } = settings;
   if (url && model) return { url: url.replace(/(\/embeddings)?\/?$/, ""), model, apiKey };
   if (url || model)
@@ -66,7 +66,7 @@ function embeddingOf(settings: z.output<typeof Environment>): EmbeddingEndpoint 
   return undefined;
 }
 
-function backupsOf(settings: z.output<typeof Environment>): BackupSchedule | undefined {
+function backupsOf(settings: z.output<typeof environmentSchema>): BackupSchedule | undefined {
   const { COUNTERSIGN_BACKUP_DIR: folder, COUNTERSIGN_BACKUP_HOURS: hours, COUNTERSIGN_BACKUP_KEEP: keep } = settings;
   if (folder && settings.COUNTERSIGN_DATABASE_URL)
     throw refusal("invalid_input", "COUNTERSIGN_BACKUP_DIR: a database server is backed up with its own tools.");
@@ -77,7 +77,7 @@ function backupsOf(settings: z.output<typeof Environment>): BackupSchedule | und
 
 /** Reads the settings. A variable that is empty counts as unset. */
 export function readConfig(env: Readonly<Record<string, string | undefined>>): Config {
-  const settings = parseInput(Environment, Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
+  const settings = parseInput(environmentSchema, Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
   const dataDir = resolve(settings.COUNTERSIGN_DATA ?? join(homedir(), ".countersign"));
   return {
     dataDir,

@@ -3,17 +3,17 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { latchesOf } from "@/lib/core/state/latches";
 import { hasTrait } from "@/lib/venues";
-import { type Change, changeFeed } from "@/lib/venues/feed/change";
-import { handOut, type Standing, withdrawBarred } from "@/lib/venues/feed/outbox";
+import { changeFeed, type FeedChange } from "@/lib/venues/feed/change";
+import { handOut, type SendableOrders, withdrawUnsendable } from "@/lib/venues/feed/outbox";
 import type { Collection, Push, Receipt } from "@/lib/venues/feed/protocol";
 import { takePush } from "@/lib/venues/feed/push";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";
 
-const inFeed = <Result>(gate: Gate, account: string, work: (change: Change) => Promise<Result>): Promise<Result> =>
+const inFeed = <Result>(gate: Gate, account: string, work: (change: FeedChange) => Promise<Result>): Promise<Result> =>
   changeFeed({ db: gate.store.db, clock: gate.clock }, account, work);
 
-async function admit(gate: Gate, actor: Actor, account: string): Promise<void> {
+async function authorizeFeed(gate: Gate, actor: Actor, account: string): Promise<void> {
   authorize(actor, "feed", account);
   const { config } = await gate.load(account);
   if (!hasTrait(config, "pushesState"))
@@ -21,7 +21,7 @@ async function admit(gate: Gate, actor: Actor, account: string): Promise<void> {
 }
 
 /** Call it inside the feed's change: an order is in the log before it is queued, so this then knows every one that waits. */
-async function standingOf(gate: Gate, account: string): Promise<Standing> {
+async function sendableOrders(gate: Gate, account: string): Promise<SendableOrders> {
   const state = await gate.load(account);
   const latches = latchesOf(state, gate.now());
   const noEntries = state.halt !== null || latches.dailyLoss || latches.drawdown;
@@ -35,7 +35,7 @@ async function standingOf(gate: Gate, account: string): Promise<Standing> {
 
 /** Stores a push, whole or not at all, for the next read to find. */
 export async function storePush(gate: Gate, actor: Actor, push: Push): Promise<Receipt> {
-  await admit(gate, actor, push.account);
+  await authorizeFeed(gate, actor, push.account);
   return inFeed(gate, push.account, (change) => takePush(change, push));
 }
 
@@ -48,13 +48,13 @@ export async function pushFeed(gate: Gate, actor: Actor, push: Push): Promise<Re
 
 /** Hands out what waits for the feed. An order is marked as collected before it is returned, and is never returned again. */
 export async function collectFeed(gate: Gate, actor: Actor, { account }: { account: string }): Promise<Collection> {
-  await admit(gate, actor, account);
-  return inFeed(gate, account, async (change) => handOut(change, await standingOf(gate, account)));
+  await authorizeFeed(gate, actor, account);
+  return inFeed(gate, account, async (change) => handOut(change, await sendableOrders(gate, account)));
 }
 
 /** A pause leaves orders at a broker alone, but one that nobody has collected has not been sent yet. */
 export async function withdrawUncollected(gate: Gate, account: string): Promise<void> {
   if (!hasTrait((await gate.load(account)).config, "pushesState")) return;
-  await inFeed(gate, account, async (change) => withdrawBarred(change, await standingOf(gate, account)));
+  await inFeed(gate, account, async (change) => withdrawUnsendable(change, await sendableOrders(gate, account)));
   await observe(gate, account);
 }

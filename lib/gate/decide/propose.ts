@@ -1,4 +1,7 @@
+import { eq, sql } from "drizzle-orm";
 import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
+import { prepared } from "@/db/filters";
+import { unrecordedOrders } from "@/db/schema/views";
 import type { Draft } from "@/lib/core/account/draft";
 import { symbolOf } from "@/lib/core/action";
 import { type Actor, authorize, can } from "@/lib/core/actor";
@@ -25,9 +28,16 @@ function keepModel(draft: Draft, { name, ...parts }: NonNullable<Proposal["model
   return { name, prompt: keep("prompt"), response: keep("response"), reasoning: keep("reasoning"), params: keep("params") };
 }
 
+const unrecordedOrder = prepared((db) =>
+  db.orm
+    .select()
+    .from(unrecordedOrders)
+    .where(eq(unrecordedOrders.decisionId, sql.placeholder("decisionId"))),
+);
+
 /** Its fills are already booked as outside trades, so an order placed for it now could never end. */
 async function refuseUnrecorded(gate: Gate, decisionId: string, requestId: string): Promise<void> {
-  if (!(await gate.store.db.get("SELECT 1 FROM unrecorded_orders WHERE decision_id = ?", [decisionId]))) return;
+  if (!(await unrecordedOrder(gate.store.db).get({ decisionId }))) return;
   throw refusal(
     "request_conflict",
     `requestId: the venue has already filled an order for "${requestId}", which this record lacks, as after a restore. Take a snapshot to see the position.`,

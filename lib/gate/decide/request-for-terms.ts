@@ -1,4 +1,8 @@
+import { and, eq, gt, gte, ne, notInArray, sql } from "drizzle-orm";
+import { alias } from "drizzle-orm/sqlite-core";
 import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
+import { prepared } from "@/db/filters";
+import { decisions, orders, unrecordedOrders } from "@/db/schema/views";
 import type { Action } from "@/lib/core/action";
 import { dec } from "@/lib/core/decimal";
 import { decisionIdFor } from "@/lib/core/decision-id";
@@ -10,6 +14,15 @@ import type { Gate } from "../gate";
 
 /** How long after an order has ended the same terms still count as a retry of it. */
 export const RETRY_WINDOW_SECONDS = 120;
+
+const usedId = prepared(({ orm }) => {
+  const id = sql.placeholder("id");
+  const unrecorded = orm
+    .select({ id: unrecordedOrders.decisionId })
+    .from(unrecordedOrders)
+    .where(eq(unrecordedOrders.decisionId, id));
+  return orm.select({ id: decisions.id }).from(decisions).where(eq(decisions.id, id)).unionAll(unrecorded);
+});
 
 /** Attempts are numbered from 1 without gaps, so the last is found in a few lookups however many there are. */
 async function lastAttempt(exists: (attempt: number) => Promise<boolean>): Promise<number> {
@@ -25,13 +38,15 @@ async function lastAttempt(exists: (attempt: number) => Promise<boolean>): Promi
 
 /** After a trade the other way, the same terms are a new idea. */
 async function wasReversed(gate: Gate, decisionId: string): Promise<boolean> {
-  const row = await gate.store.db.get(
-    `SELECT 1 FROM orders first JOIN orders later ON later.account = first.account AND later.sent_at >= first.sent_at
-     WHERE first.decision_id = ? AND later.seq > first.seq AND later.symbol = first.symbol AND later.side <> first.side
-       AND later.status NOT IN ('refused', 'not_placed') LIMIT 1`,
-    [decisionId],
-  );
-  return !!row;
+  const later = alias(orders, "later");
+  const isReversal = and(gt(later.seq, orders.seq), eq(later.symbol, orders.symbol), ne(later.side, orders.side));
+  const rows = await gate.store.db.orm
+    .select({ seq: later.seq })
+    .from(orders)
+    .innerJoin(later, and(eq(later.account, orders.account), gte(later.sentAt, orders.sentAt)))
+    .where(and(eq(orders.decisionId, decisionId), isReversal, notInArray(later.status, ["refused", "not_placed"])))
+    .limit(1);
+  return rows.length > 0;
 }
 
 async function isRetryOf(gate: Gate, state: AccountState, { proposed, hold, order, events }: DecisionRecord): Promise<boolean> {
@@ -63,8 +78,7 @@ export async function requestForTerms(gate: Gate, state: AccountState, agent: st
   const terms = hashOf({ agent, action }).slice(0, 16);
   const requestId = (attempt: number): string => `terms-${terms}-${attempt}`;
   const decisionId = (attempt: number): string => decisionIdFor(state.config.id, requestId(attempt));
-  const isUsed = "SELECT 1 FROM decisions WHERE id = ? UNION ALL SELECT 1 FROM unrecorded_orders WHERE decision_id = ?";
-  const last = await lastAttempt(async (attempt) => !!(await db.get(isUsed, [decisionId(attempt), decisionId(attempt)])));
+  const last = await lastAttempt(async (attempt) => !!(await usedId(db).get({ id: decisionId(attempt) })));
   const earlier = last > 0 ? await loadDecisionRecord(db, decisionId(last)) : null;
   return requestId(earlier && (await isRetryOf(gate, state, earlier)) ? last : last + 1);
 }

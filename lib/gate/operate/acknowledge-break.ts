@@ -1,4 +1,6 @@
+import { and, eq } from "drizzle-orm";
 import { z } from "zod";
+import { breaks } from "@/db/schema/views";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { noteSchema } from "@/lib/core/messages/decisions";
@@ -19,8 +21,10 @@ export async function acknowledgeBreak(
 ): Promise<void> {
   authorize(actor, "operate", account);
   await gate.transact(account, async (draft) => {
-    const sql = "SELECT acknowledged_by AS by FROM breaks WHERE seq = ? AND account = ?";
-    const found = await gate.store.db.get<{ by: string | null }>(sql, [seq, account]);
+    const [found] = await gate.store.db.orm
+      .select({ by: breaks.acknowledgedBy })
+      .from(breaks)
+      .where(and(eq(breaks.seq, seq), eq(breaks.account, account)));
     if (!found) throw refusal("not_found", `seq: ${account} has no break ${seq}.`);
     if (found.by !== null) throw refusal("already_exists", `${found.by} has already acknowledged this break.`);
     draft.emit("break.acknowledged", { breakSeq: seq, by: actor.name, note });

@@ -1,5 +1,8 @@
+import { and, eq, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { loadDecisionRecord, preSubmitQuantities } from "@/db/decision-record";
+import { among, prepared } from "@/db/filters";
+import { activities } from "@/db/schema/views";
 import type { Recalled } from "@/lib/core/account/activity";
 import { type Observation, symbolsInPlay } from "@/lib/core/account/build-world";
 import { digestRead } from "@/lib/core/account/digest";
@@ -53,11 +56,17 @@ async function askForRead(gate: Gate, state: AccountState, symbols: string[], as
   return { read, traits: venue.traits };
 }
 
+const bookedActivities = prepared((db) =>
+  db.orm
+    .select({ id: activities.id })
+    .from(activities)
+    .where(and(eq(activities.account, sql.placeholder("account")), among(activities.id, sql.placeholder("ids")))),
+);
+
 async function bookedIdsIn(db: Database, account: string, read: VenueRead): Promise<Set<string>> {
   const ids = read.activity?.items.map(({ id }) => id) ?? [];
   if (ids.length === 0) return new Set();
-  const sql = "SELECT id FROM activities WHERE account = ? AND id IN (SELECT value FROM json_each(?))";
-  return new Set((await db.all<{ id: string }>(sql, [account, JSON.stringify(ids)])).map(({ id }) => id));
+  return new Set((await bookedActivities(db).all({ account, ids: JSON.stringify(ids) })).map(({ id }) => id));
 }
 
 async function recallDecisionsIn(db: Database, state: AccountState, read: VenueRead): Promise<Recalled> {

@@ -2,7 +2,7 @@ import type { BreakKind } from "@/lib/core/state/account-state";
 import type { Gate } from "../gate";
 import { observe } from "./observe";
 
-export interface SyncResult {
+export interface PassResult {
   pruned: string[];
   breaks: BreakKind[];
 }
@@ -10,7 +10,7 @@ export interface SyncResult {
 const ACCOUNTS_AT_ONCE = 16;
 
 /** One background pass over an account: it recovers orders in doubt, reconciles and expires holds. Gives what was new. */
-export async function syncAccount(gate: Gate, account: string): Promise<SyncResult> {
+export async function syncAccount(gate: Gate, account: string): Promise<PassResult> {
   const { config, mandate } = await gate.load(account);
   // Asking for every quote is how a dead feed is noticed before the agent needs it.
   const { events } = await observe(gate, account, config.judgeOnly ? [] : mandate.rules.symbols);
@@ -21,9 +21,9 @@ export async function syncAccount(gate: Gate, account: string): Promise<SyncResu
 }
 
 /** One account's failure is reported to `onError`, and does not keep the others from their pass. */
-export async function syncAll(gate: Gate): Promise<SyncResult> {
+export async function syncAll(gate: Gate): Promise<PassResult> {
   const remaining = (await gate.store.accountIds()).values();
-  const results: SyncResult[] = [];
+  const results: PassResult[] = [];
   const syncNext = async (account: string): Promise<void> => {
     const venue = await gate.venues((await gate.load(account)).config);
     if (venue && (venue.isDueForPoll?.() ?? true)) results.push(await syncAccount(gate, account));

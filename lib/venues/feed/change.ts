@@ -1,15 +1,15 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Database, isConflict, type Statement } from "@/db/database";
-import { refusal } from "@/lib/core/errors";
+import { and, eq, type SQL, sql } from "drizzle-orm";
+import { ChangeQueue, commitGuarded, OVERTAKEN } from "@/db/change-queue";
+import { build, type Database, type Statement } from "@/db/database";
+import { among, prepared } from "@/db/filters";
+import { feedAccounts, feedActivity, feedOrders } from "@/db/schema/feed";
 import type { Instruction } from "@/lib/core/order";
-import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import { type IsoTime, iso } from "@/lib/core/time";
 import type { Activity, VenueAnswer, VenueRead } from "@/lib/core/venue-read";
+import type { VenueHost } from "../common/definition";
 import { type FeedOrder, isOverdue } from "./order";
 
-export interface FeedHost {
-  db: Database;
-  clock: Clock;
-}
+export type FeedHost = Pick<VenueHost, "db" | "clock">;
 
 export interface QueuedInstruction {
   id: string;
@@ -34,23 +34,40 @@ const EMPTY_BOARD = JSON.stringify({
   instructions: [],
 } satisfies Board);
 
-const MAX_ATTEMPTS = 100;
-const MAX_BACKOFF_MS = 20;
+const boardOf = prepared((db) =>
+  db.orm
+    .select()
+    .from(feedAccounts)
+    .where(eq(feedAccounts.account, sql.placeholder("account"))),
+);
+
+const ordersWhere = (condition: SQL) =>
+  prepared((db) =>
+    db.orm
+      .select({ id: feedOrders.clientOrderId, body: feedOrders.body })
+      .from(feedOrders)
+      .where(and(eq(feedOrders.account, sql.placeholder("account")), condition)),
+  );
+const ordersById = ordersWhere(among(feedOrders.clientOrderId, sql.placeholder("ids")));
+// The partial index needs its condition as a literal.
+const ordersWaiting = ordersWhere(sql`${feedOrders.waiting} = 1`);
 
 /** Writes NULL into a NOT NULL column, and so fails the commit, if another process has made a change since. */
-const RAISE_VERSION = `INSERT INTO feed_accounts (account, version, board) VALUES (?, ?, ?) ON CONFLICT (account)
-  DO UPDATE SET board = excluded.board, version = CASE WHEN version + 1 = excluded.version THEN excluded.version END`;
+function raiseVersion(account: string, version: number, board: string): Statement {
+  const set = { board, version: sql`CASE WHEN ${feedAccounts.version} + 1 = ${version} THEN ${version} END` };
+  return build.insert(feedAccounts).values({ account, version, board }).onConflictDoUpdate({ target: feedAccounts.account, set });
+}
 
 /** One change to an account's feed: it loads what it touches, and is stored whole or not at all. */
-export class Change {
+export class FeedChange {
   readonly board: Board;
   readonly version: number;
   private readonly loaded = new Map<string, { order: FeedOrder; stored: string | null }>();
   private readonly appended: Statement[] = [];
 
   constructor(
-    readonly db: Database,
-    readonly account: string,
+    private readonly db: Database,
+    private readonly account: string,
     readonly now: IsoTime,
     private readonly stored: { version: number; board: string },
   ) {
@@ -64,9 +81,7 @@ export class Change {
   }
 
   /** Expiry is stored before anyone is told of it, so that a process with a slower clock cannot still hand the order out. */
-  private async select(condition: string, ...args: string[]): Promise<FeedOrder[]> {
-    const sql = `SELECT client_order_id AS id, body FROM feed_orders WHERE account = ? AND ${condition}`;
-    const rows = await this.db.all<{ id: string; body: string }>(sql, [this.account, ...args]);
+  private load(rows: { id: string; body: string }[]): FeedOrder[] {
     const orders = rows.map(({ id, body }) => this.loaded.get(id)?.order ?? this.put(JSON.parse(body), body));
     for (const order of orders) if (order.status === "waiting" && isOverdue(order, this.now)) order.status = "expired";
     return orders.sort((a, b) => a.ordinal - b.ordinal);
@@ -74,64 +89,67 @@ export class Change {
 
   async orders(clientOrderIds: readonly string[]): Promise<FeedOrder[]> {
     if (clientOrderIds.length === 0) return [];
-    return this.select("client_order_id IN (SELECT value FROM json_each(?))", JSON.stringify(clientOrderIds));
+    return this.load(await ordersById(this.db).all({ account: this.account, ids: JSON.stringify(clientOrderIds) }));
   }
 
   async waitingOrders(): Promise<FeedOrder[]> {
-    return (await this.select("waiting = 1")).filter(({ status }) => status === "waiting");
+    return this.load(await ordersWaiting(this.db).all({ account: this.account })).filter(({ status }) => status === "waiting");
+  }
+
+  /** This account's rows of activity that meet a condition. */
+  activity(condition: SQL | undefined) {
+    const { account, id, body } = feedActivity;
+    return this.db.orm
+      .select({ id, body })
+      .from(feedActivity)
+      .where(and(eq(account, this.account), condition));
   }
 
   append(item: Activity): void {
-    this.appended.push({
-      sql: "INSERT INTO feed_activity (account, seq, id, body) VALUES (?, ?, ?, ?)",
-      args: [this.account, ++this.board.activitySeq, item.id, JSON.stringify(item)],
-    });
+    const row = { account: this.account, seq: ++this.board.activitySeq, id: item.id, body: JSON.stringify(item) };
+    this.appended.push(build.insert(feedActivity).values(row));
   }
 
-  async commit(): Promise<void> {
+  /** False if another process has changed the feed since it was loaded. */
+  async commit(): Promise<boolean> {
+    const { account } = this;
     const statements = [...this.appended];
-    for (const [id, { order, stored }] of this.loaded) {
-      const body = JSON.stringify(order);
-      if (body === stored) continue;
-      statements.push({
-        sql: "INSERT OR REPLACE INTO feed_orders (account, client_order_id, waiting, body) VALUES (?, ?, ?, ?)",
-        args: [this.account, id, order.status === "waiting" ? 1 : 0, body],
-      });
+    for (const [clientOrderId, { order, stored }] of this.loaded) {
+      const set = { waiting: order.status === "waiting" ? 1 : 0, body: JSON.stringify(order) };
+      if (set.body === stored) continue;
+      const target = [feedOrders.account, feedOrders.clientOrderId];
+      statements.push(
+        build
+          .insert(feedOrders)
+          .values({ account, clientOrderId, ...set })
+          .onConflictDoUpdate({ target, set }),
+      );
     }
     const board = JSON.stringify(this.board);
-    if (statements.length === 0 && board === this.stored.board) return;
-    await this.db.commit([{ sql: RAISE_VERSION, args: [this.account, this.version, board] }, ...statements]);
+    if (statements.length === 0 && board === this.stored.board) return true;
+    return commitGuarded(this.db, [raiseVersion(account, this.version, board), ...statements]);
   }
 }
 
-type Work<Result> = (change: Change) => Result | Promise<Result>;
-
-async function run<Result>({ db, clock }: FeedHost, account: string, work: Work<Result>): Promise<Result> {
-  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const sql = "SELECT version, board FROM feed_accounts WHERE account = ?";
-    const stored = await db.get<{ version: number; board: string }>(sql, [account]);
-    const change = new Change(db, account, iso(clock.nowMs()), stored ?? { version: 0, board: EMPTY_BOARD });
-    const result = await work(change);
-    try {
-      await change.commit();
-      return result;
-    } catch (error) {
-      if (!isConflict(error)) throw error;
-    }
-    await sleep(Math.random() * Math.min(attempt, MAX_BACKOFF_MS));
-  }
-  throw refusal("storage_unavailable", "Other processes kept changing this account's feed. Try again.");
-}
-
-const turns = new WeakMap<Database, Map<string, Promise<unknown>>>();
+const LIMITS = {
+  maxAttempts: 100,
+  maxBackoffMs: 20,
+  gaveUp: () => "Other processes kept changing this account's feed. Try again.",
+};
+const queues = new WeakMap<Database, ChangeQueue>();
 
 /** Runs an account's changes one at a time. One that another process overtakes is computed again. */
-export function changeFeed<Result>(host: FeedHost, account: string, work: Work<Result>): Promise<Result> {
-  const latest = turns.get(host.db) ?? new Map<string, Promise<unknown>>();
-  turns.set(host.db, latest);
-  const result = (latest.get(account) ?? Promise.resolve()).then(() => run(host, account, work));
-  // The caller gets the failure; the next in line needs only to know that the turn is over.
-  const over = (): void => undefined;
-  latest.set(account, result.then(over, over));
-  return result;
+export function changeFeed<Result>(
+  { db, clock }: FeedHost,
+  account: string,
+  work: (change: FeedChange) => Result | Promise<Result>,
+): Promise<Result> {
+  const queue = queues.get(db) ?? new ChangeQueue(LIMITS);
+  queues.set(db, queue);
+  return queue.run<Result>(account, async () => {
+    const stored = await boardOf(db).get({ account });
+    const change = new FeedChange(db, account, iso(clock.nowMs()), stored ?? { version: 0, board: EMPTY_BOARD });
+    const result = await work(change);
+    return (await change.commit()) ? result : OVERTAKEN;
+  });
 }

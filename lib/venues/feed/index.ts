@@ -1,24 +1,26 @@
+import { between, sql } from "drizzle-orm";
+import { feedActivity } from "@/db/schema/feed";
 import { recordOf } from "@/lib/core/records";
 import type { IsoTime } from "@/lib/core/time";
 import type { Activity, VenueAnswer, VenueRead } from "@/lib/core/venue-read";
 import type { VenueAdapter, VenueHost } from "../common/definition";
 import { MAX_STATEMENT_FILLS, type VenueStatement, withinLimit } from "../common/statement";
 import type { ReadRequest, Venue } from "../common/venue";
-import { type Change, changeFeed, type FeedHost } from "./change";
+import { changeFeed, type FeedChange, type FeedHost } from "./change";
 import { TRAITS } from "./definition";
 import { lookUp } from "./order";
 import { queueCancel, queueInstruction, queueOrder } from "./outbox";
 
-async function activityAfter({ db, account, board }: Change, cursor: string | null): Promise<Activity[]> {
-  const seen = Number(cursor ?? 0);
-  if (seen >= board.activitySeq) return [];
+async function activityAfter(change: FeedChange, cursor: string | null): Promise<Activity[]> {
+  const [seen, pushed] = [Number(cursor ?? 0), change.board.activitySeq];
+  if (seen >= pushed) return [];
   // Another process may have pushed since the board was loaded. Its fills belong with its portfolio.
-  const sql = "SELECT body FROM feed_activity WHERE account = ? AND seq > ? AND seq <= ? ORDER BY seq";
-  return (await db.all<{ body: string }>(sql, [account, seen, board.activitySeq])).map(({ body }) => JSON.parse(body));
+  const rows = await change.activity(between(feedActivity.seq, seen + 1, pushed)).orderBy(feedActivity.seq);
+  return rows.map(({ body }) => JSON.parse(body));
 }
 
 /** Answers with the last push, under that push's own dates, so that a feed that stops goes stale. */
-async function readFeed(change: Change, request: ReadRequest): Promise<VenueRead> {
+async function readFeed(change: FeedChange, request: ReadRequest): Promise<VenueRead> {
   const { market, portfolio, book, quotes, instruments, activitySeq } = change.board;
   const items = await activityAfter(change, request.cursor);
   const ids = request.orders.map(({ clientOrderId }) => clientOrderId);
@@ -37,20 +39,22 @@ async function readFeed(change: Change, request: ReadRequest): Promise<VenueRead
   };
 }
 
-const FILLS = `SELECT body FROM feed_activity
-  WHERE account = ? AND body ->> '$.kind' = 'fill' AND body ->> '$.at' >= ? ORDER BY seq LIMIT ?`;
-
 /** Every fill that the feed has pushed, and the open orders of its last push. */
-async function feedStatement({ db, account, board }: Change, from: IsoTime): Promise<VenueStatement> {
-  if (!board.book) throw new Error("The feed has not pushed its open orders.");
-  const fills = withinLimit(await db.all<{ body: string }>(FILLS, [account, from, MAX_STATEMENT_FILLS + 1]), from);
-  return { orders: board.book.orders, fills: fills.map(({ body }) => JSON.parse(body)) };
+async function feedStatement(change: FeedChange, from: IsoTime): Promise<VenueStatement> {
+  const { book } = change.board;
+  if (!book) throw new Error("The feed has not pushed its open orders.");
+  const isFillSince = sql`${feedActivity.body} ->> '$.kind' = 'fill' AND ${feedActivity.body} ->> '$.at' >= ${from}`;
+  const rows = await change
+    .activity(isFillSince)
+    .orderBy(feedActivity.seq)
+    .limit(MAX_STATEMENT_FILLS + 1);
+  return { orders: book.orders, fills: withinLimit(rows, from).map(({ body }) => JSON.parse(body)) };
 }
 
 /** A venue that the user's own system runs: reads give what it last pushed, and calls wait for it to collect them. */
 export function feedVenue(host: FeedHost, account: string): Venue {
   const call =
-    <Input>(work: (change: Change, input: Input) => VenueAnswer | Promise<VenueAnswer>) =>
+    <Input>(work: (change: FeedChange, input: Input) => VenueAnswer | Promise<VenueAnswer>) =>
     (input: Input, signal: AbortSignal): Promise<VenueAnswer> =>
       changeFeed(host, account, (change) => {
         // A call that its sender gave up on while it queued must not act later.

@@ -3,14 +3,14 @@ import type { Instruction, OrderPayload } from "@/lib/core/order";
 import { type IsoTime, plusSeconds } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import type { OrderRef } from "../common/venue";
-import type { Change } from "./change";
+import type { FeedChange } from "./change";
 import { type FeedOrder, hasEnded, lookUp, mayQueueAgain, REPORT_SECONDS } from "./order";
 import type { Collection } from "./protocol";
 
 /** Long enough for the gate, which asks again at every read, to have taken the answer. */
 const KEEP_INSTRUCTION_SECONDS = 600;
 
-export async function queueOrder(change: Change, payload: OrderPayload): Promise<VenueAnswer> {
+export async function queueOrder(change: FeedChange, payload: OrderPayload): Promise<VenueAnswer> {
   const [earlier] = await change.orders([payload.clientOrderId]);
   if (earlier && !mayQueueAgain(earlier, change.now)) {
     return { outcome: "unknown", reason: "The client order id has been used before." };
@@ -29,7 +29,7 @@ export async function queueOrder(change: Change, payload: OrderPayload): Promise
   return { outcome: "accepted" };
 }
 
-export async function queueCancel(change: Change, { clientOrderId }: OrderRef): Promise<VenueAnswer> {
+export async function queueCancel(change: FeedChange, { clientOrderId }: OrderRef): Promise<VenueAnswer> {
   const [order] = await change.orders([clientOrderId]);
   if (!order) return { outcome: "refused", reason: "The feed has no such order." };
   if (order.status === "waiting") order.status = "cancelled";
@@ -38,7 +38,7 @@ export async function queueCancel(change: Change, { clientOrderId }: OrderRef): 
   return found === "not_found" ? { outcome: "accepted" } : { outcome: "accepted", order: found };
 }
 
-export function queueInstruction({ board, now }: Change, instruction: Instruction): VenueAnswer {
+export function queueInstruction({ board, now }: FeedChange, instruction: Instruction): VenueAnswer {
   const id = hashOf(instruction).slice(0, 24);
   const known = board.instructions.find((queued) => queued.id === id);
   if (!known) {
@@ -51,20 +51,20 @@ export function queueInstruction({ board, now }: Change, instruction: Instructio
 }
 
 /** The gate's open orders by client order id, each with whether it may still be sent, given when it was queued. */
-export type Standing = ReadonlyMap<string, (queuedAt: IsoTime) => boolean>;
+export type SendableOrders = ReadonlyMap<string, (queuedAt: IsoTime) => boolean>;
 
 /** Gives those that still wait. An order that the gate no longer counts as open reserves nothing, so it must not go out. */
-export async function withdrawBarred(change: Change, standing: Standing): Promise<FeedOrder[]> {
+export async function withdrawUnsendable(change: FeedChange, sendable: SendableOrders): Promise<FeedOrder[]> {
   const waiting = await change.waitingOrders();
-  for (const order of waiting) if (!standing.get(order.payload.clientOrderId)?.(order.queuedAt)) order.status = "cancelled";
+  for (const order of waiting) if (!sendable.get(order.payload.clientOrderId)?.(order.queuedAt)) order.status = "cancelled";
   return waiting.filter(({ status }) => status === "waiting");
 }
 
 const refOf = ({ payload, venueOrderId }: FeedOrder): OrderRef => ({ clientOrderId: payload.clientOrderId, venueOrderId });
 
-export async function handOut(change: Change, standing: Standing): Promise<Collection> {
-  const earlier = (await change.orders([...standing.keys()])).filter(({ collectedAt }) => collectedAt !== null);
-  const fresh = await withdrawBarred(change, standing);
+export async function handOut(change: FeedChange, sendable: SendableOrders): Promise<Collection> {
+  const earlier = (await change.orders([...sendable.keys()])).filter(({ collectedAt }) => collectedAt !== null);
+  const fresh = await withdrawUnsendable(change, sendable);
   for (const order of fresh) {
     order.status = "collected";
     order.collectedAt = change.now;

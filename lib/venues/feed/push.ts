@@ -1,8 +1,10 @@
+import { among } from "@/db/filters";
+import { feedActivity } from "@/db/schema/feed";
 import { dec } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import { type IsoTime, plusSeconds } from "@/lib/core/time";
 import type { Activity } from "@/lib/core/venue-read";
-import type { Change } from "./change";
+import type { FeedChange } from "./change";
 import { applyReport } from "./order";
 import type { Push, Receipt } from "./protocol";
 
@@ -10,7 +12,7 @@ export const MAX_SYMBOLS = 5000;
 export const MAX_AHEAD_SECONDS = 5;
 
 /** Newer data wins, so one date in the future would shut out every true one until then. */
-function refuseFutureDates({ now }: Change, { quotes, portfolio, fills, splits }: Push): void {
+function refuseFutureDates({ now }: FeedChange, { quotes, portfolio, fills, splits }: Push): void {
   const latest = plusSeconds(now, MAX_AHEAD_SECONDS);
   const check = (place: string, time: IsoTime | undefined): void => {
     if (time === undefined || time <= latest) return;
@@ -22,7 +24,7 @@ function refuseFutureDates({ now }: Change, { quotes, portfolio, fills, splits }
   for (const [index, { at }] of splits.entries()) check(`splits.${index}.at`, at);
 }
 
-function takeQuotes({ board, now }: Change, { quotes }: Push, ignored: string[]): void {
+function takeQuotes({ board, now }: FeedChange, { quotes }: Push, ignored: string[]): void {
   for (const [index, { symbol, bid, ask, step, halted, observedAt = now }] of quotes.entries()) {
     if (observedAt < (board.quotes[symbol]?.observedAt ?? "")) {
       ignored.push(`quotes.${index}: a newer quote of ${symbol} has been pushed.`);
@@ -37,7 +39,7 @@ function takeQuotes({ board, now }: Change, { quotes }: Push, ignored: string[])
   }
 }
 
-function takePortfolio({ board, now }: Change, { portfolio, book }: Push, ignored: string[]): void {
+function takePortfolio({ board, now }: FeedChange, { portfolio, book }: Push, ignored: string[]): void {
   if (portfolio) {
     const { cash, observedAt = now } = portfolio;
     if (observedAt < (board.portfolio?.observedAt ?? "")) {
@@ -53,17 +55,14 @@ function takePortfolio({ board, now }: Change, { portfolio, book }: Push, ignore
   board.book = book && { legs: book.legs, orders: book.orders.map((order) => ({ ...order, status: "working" })) };
 }
 
-async function takeActivity(change: Change, { fills, splits }: Push, ignored: string[]): Promise<number> {
+async function takeActivity(change: FeedChange, { fills, splits }: Push, ignored: string[]): Promise<number> {
   const items: Activity[] = [
     ...fills.map((fill) => ({ kind: "fill" as const, ...fill })),
     ...splits.map((split) => ({ kind: "split" as const, ...split })),
   ];
   if (items.length === 0) return 0;
-  const sql = "SELECT id, body FROM feed_activity WHERE account = ? AND id IN (SELECT value FROM json_each(?))";
-  const rows = await change.db.all<{ id: string; body: string }>(sql, [
-    change.account,
-    JSON.stringify(items.map(({ id }) => id)),
-  ]);
+  const ids = items.map(({ id }) => id);
+  const rows = await change.activity(among(feedActivity.id, ids));
   const known = new Map(rows.map(({ id, body }) => [id, body]));
   for (const [index, item] of items.entries()) {
     const [earlier, body] = [known.get(item.id), JSON.stringify(item)];
@@ -78,7 +77,7 @@ async function takeActivity(change: Change, { fills, splits }: Push, ignored: st
   return known.size - rows.length;
 }
 
-async function takeReports(change: Change, { orders: reports }: Push, ignored: string[]): Promise<void> {
+async function takeReports(change: FeedChange, { orders: reports }: Push, ignored: string[]): Promise<void> {
   const orders = await change.orders(reports.map(({ clientOrderId }) => clientOrderId));
   const byId = new Map(orders.map((order) => [order.payload.clientOrderId, order]));
   for (const [index, report] of reports.entries()) {
@@ -88,7 +87,7 @@ async function takeReports(change: Change, { orders: reports }: Push, ignored: s
   }
 }
 
-function takeAnswers({ board }: Change, { answers }: Push, ignored: string[]): void {
+function takeAnswers({ board }: FeedChange, { answers }: Push, ignored: string[]): void {
   for (const [index, { id, accepted, reason = "The feed gave no reason." }] of answers.entries()) {
     const queued = board.instructions.find((instruction) => instruction.id === id);
     if (queued) queued.answer ??= accepted ? { outcome: "accepted" } : { outcome: "refused", reason };
@@ -97,7 +96,7 @@ function takeAnswers({ board }: Change, { answers }: Push, ignored: string[]): v
 }
 
 /** An item that is merely late or stray is left out and named, so that it never keeps the fills beside it from being stored. */
-export async function takePush(change: Change, push: Push): Promise<Receipt> {
+export async function takePush(change: FeedChange, push: Push): Promise<Receipt> {
   refuseFutureDates(change, push);
   const ignored: string[] = [];
   if (push.market !== undefined) change.board.market = push.market && { ...push.market, observedAt: change.now, seq: 0 };

@@ -45,7 +45,7 @@ export interface Delivery {
 }
 
 /** An account's books while they are being changed, with the rows that the change adds. */
-export interface Account {
+export interface PaperAccount {
   id: string;
   now: IsoTime;
   books: Books;
@@ -53,30 +53,30 @@ export interface Account {
   deliveries: Delivery[];
 }
 
-export function endOrder(account: Account, order: PaperOrder, status: Exclude<PaperOrder["status"], "working">): void {
+export function endOrder(account: PaperAccount, order: PaperOrder, status: Exclude<PaperOrder["status"], "working">): void {
   order.status = status;
   account.books.working = account.books.working.filter((other) => other !== order);
   account.ended.add(order);
 }
 
 /** Day orders expire here, whenever the books are opened, so that no timer is needed and a read writes nothing. */
-export function accountAt(id: string, books: Books, now: IsoTime): Account {
-  const account: Account = { id, now, books, ended: new Set(), deliveries: [] };
+export function accountAt(id: string, books: Books, now: IsoTime): PaperAccount {
+  const account: PaperAccount = { id, now, books, ended: new Set(), deliveries: [] };
   for (const order of books.working) if (order.expiresAt !== null && order.expiresAt <= now) endOrder(account, order, "expired");
   return account;
 }
 
-export function deliver(account: Account, item: Activity, mark?: Delivery["mark"]): void {
+export function deliver(account: PaperAccount, item: Activity, mark?: Delivery["mark"]): void {
   account.deliveries.push({ seq: ++account.books.activitySeq, item, mark });
 }
 
-export const nextActivityId = ({ id, books }: Account): string => `paper-${id}-${books.activitySeq + 1}`;
+export const nextActivityId = ({ id, books }: PaperAccount): string => `paper-${id}-${books.activitySeq + 1}`;
 
 export const restingSymbols = (books: Books): string[] => [
   ...new Set([...books.working, ...books.legs].map(({ symbol }) => symbol)),
 ];
 
-export function portfolioOf({ books, now }: Account): PortfolioView {
+export function portfolioOf({ books, now }: PaperAccount): PortfolioView {
   return {
     cash: books.cash,
     positions: { ...books.positions },

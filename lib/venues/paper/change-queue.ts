@@ -1,45 +1,33 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Database, isConflict } from "@/db/database";
-import { refusal } from "@/lib/core/errors";
+import { ChangeQueue, commitGuarded, OVERTAKEN } from "@/db/change-queue";
+import type { Database } from "@/db/database";
 import { type Clock, iso } from "@/lib/core/time";
-import { Change } from "./change";
-import { type Market, OPEN_MARKET } from "./listing";
+import { PaperChange } from "./change";
+import { OPEN_MARKET, type PaperMarket } from "./listing";
 
-const MAX_ATTEMPTS = 200;
-const MAX_BACKOFF_MS = 20;
 const MAX_GROUP = 256;
+
+// Every paper order passes through here, so the SQL is raw.
 
 /** Writes NULL into a NOT NULL column, and so fails the commit, if another process has made a change since. */
 const RAISE_VERSION = `INSERT INTO paper_exchange (id, version, market) VALUES (1, ?, ?)
   ON CONFLICT (id) DO UPDATE SET market = excluded.market, version = CASE WHEN version + 1 = excluded.version THEN excluded.version END`;
 
 /** `onlyAccount` is a promise that the work touches that account's books and changes nothing else. */
-export type Enqueue = <Result>(work: (change: Change) => Promise<Result>, onlyAccount?: string) => Promise<Result>;
+export type Enqueue = <Result>(work: (change: PaperChange) => Promise<Result>, onlyAccount?: string) => Promise<Result>;
 
-interface Waiting {
-  onlyAccount: string | undefined;
+interface QueuedChange {
   /** Gives what tells the caller its result, once that is durable. */
-  work(change: Change): Promise<() => void>;
+  work(change: PaperChange): Promise<() => void>;
   reject(error: unknown): void;
 }
 
-/** The first in the queue, with those right behind it that cannot see each other's work. */
-function takeGroup(queue: Waiting[]): Waiting[] {
-  const accounts = new Set<string>();
-  for (const { onlyAccount } of queue) {
-    if (onlyAccount === undefined || accounts.has(onlyAccount) || accounts.size === MAX_GROUP) break;
-    accounts.add(onlyAccount);
-  }
-  return queue.splice(0, Math.max(1, accounts.size));
-}
-
-/** Work that throws is left out, and takes no other with it. False if another process got there first. */
-async function commitGroup(db: Database, clock: Clock, group: readonly Waiting[]): Promise<boolean> {
+/** Work that throws is left out, and takes no other with it. */
+async function commitGroup(db: Database, clock: Clock, group: readonly QueuedChange[]): Promise<typeof OVERTAKEN | undefined> {
   const row = await db.get<{ version: number; market: string }>("SELECT version, market FROM paper_exchange WHERE id = 1");
-  const stored: Market = row ? JSON.parse(row.market) : OPEN_MARKET;
+  const stored: PaperMarket = row ? JSON.parse(row.market) : OPEN_MARKET;
   const outcomes = await Promise.all(
     group.map(async ({ work, reject }) => {
-      const change = new Change(db, iso(clock.nowMs()), stored);
+      const change = new PaperChange(db, iso(clock.nowMs()), stored);
       try {
         return { tell: await work(change), statements: change.statements(), market: change.market };
       } catch (error) {
@@ -49,45 +37,41 @@ async function commitGroup(db: Database, clock: Clock, group: readonly Waiting[]
   );
   const statements = outcomes.flatMap((outcome) => outcome.statements);
   const market = outcomes.find((outcome) => outcome.market !== stored)?.market ?? stored;
-  try {
-    if (statements.length > 0 || market !== stored)
-      await db.commit([{ sql: RAISE_VERSION, args: [(row?.version ?? 0) + 1, JSON.stringify(market)] }, ...statements]);
-  } catch (error) {
-    if (isConflict(error)) return false;
-    throw error;
+  if (statements.length > 0 || market !== stored) {
+    const guard = { sql: RAISE_VERSION, args: [(row?.version ?? 0) + 1, JSON.stringify(market)] };
+    if (!(await commitGuarded(db, [guard, ...statements]))) return OVERTAKEN;
   }
   for (const { tell } of outcomes) tell();
-  return true;
 }
 
-/** Runs changes in order. Those of different accounts share a commit, and any that another process overtakes are computed again. */
+/** Runs changes in order. Consecutive ones of different accounts cannot see each other's work, so they share a commit. */
 export function createChangeQueue(db: Database, clock: Clock): Enqueue {
-  const queue: Waiting[] = [];
-  let draining = false;
+  const queue = new ChangeQueue({
+    maxAttempts: 200,
+    maxBackoffMs: 20,
+    gaveUp: () => "Other processes kept changing the paper venue's books. Try again.",
+  });
+  /** The last group in the queue, by account, for as long as others may join it. */
+  let joinable: Map<string | undefined, QueuedChange> | null = null;
 
-  async function run(group: readonly Waiting[]): Promise<void> {
-    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      if (await commitGroup(db, clock, group)) return;
-      await sleep(Math.random() * Math.min(attempt, MAX_BACKOFF_MS));
+  function add(waiting: QueuedChange, account: string | undefined): void {
+    if (account !== undefined && joinable && !joinable.has(account) && joinable.size < MAX_GROUP) {
+      joinable.set(account, waiting);
+      return;
     }
-    throw refusal("storage_unavailable", "Other processes kept changing the paper venue's books. Try again.");
-  }
-
-  async function drain(): Promise<void> {
-    while (queue.length > 0) {
-      const group = takeGroup(queue);
-      await run(group).catch((error: unknown) => {
-        for (const { reject } of group) reject(error);
-      });
-    }
-    draining = false;
+    const group = new Map([[account, waiting]]);
+    joinable = account === undefined ? null : group;
+    const attempt = (): ReturnType<typeof commitGroup> => {
+      if (joinable === group) joinable = null;
+      return commitGroup(db, clock, [...group.values()]);
+    };
+    queue.run("exchange", attempt).catch((error: unknown) => {
+      for (const { reject } of group.values()) reject(error);
+    });
   }
 
   return (work, onlyAccount) =>
     new Promise((resolve, reject) => {
-      queue.push({ onlyAccount, reject, work: (change) => work(change).then((result) => () => resolve(result)) });
-      if (draining) return;
-      draining = true;
-      queueMicrotask(drain);
+      add({ reject, work: (change) => work(change).then((result) => () => resolve(result)) }, onlyAccount);
     });
 }

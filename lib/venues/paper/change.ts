@@ -1,16 +1,34 @@
-import type { Database, Statement } from "@/db/database";
+import { and, eq, sql } from "drizzle-orm";
+import { build, type Database, type Reader, type Statement } from "@/db/database";
+import { prepared } from "@/db/filters";
+import { paperAccounts, paperActivity, paperListings, paperOrders } from "@/db/schema/paper";
 import { refusal } from "@/lib/core/errors";
 import type { IsoTime } from "@/lib/core/time";
 import type { Activity, Quote } from "@/lib/core/venue-read";
-import { type Account, accountAt, type Books, type Delivery, type PaperOrder, restingSymbols } from "./books";
-import { type Listing, type Market, tradableQuote } from "./listing";
+import { accountAt, type Books, type Delivery, type PaperAccount, type PaperOrder, restingSymbols } from "./books";
+import { type PaperListing, type PaperMarket, tradableQuote } from "./listing";
 
-interface AccountRow {
-  id: string;
-  books: string;
-}
+type AccountRow = Pick<typeof paperAccounts.$inferSelect, "id" | "books">;
 
-function accountStatements({ id, books, ended, deliveries }: Account, storedBooks: string | null): Statement[] {
+const accountRows = (db: Reader) => db.orm.select({ id: paperAccounts.id, books: paperAccounts.books }).from(paperAccounts);
+const accountById = prepared((db) => accountRows(db).where(eq(paperAccounts.id, sql.placeholder("id"))));
+// The partial index needs its condition as a literal.
+const accountsResting = prepared((db) => accountRows(db).where(sql`${paperAccounts.resting} = 1`));
+const endedOrder = prepared((db) =>
+  db.orm
+    .select({ body: paperOrders.body })
+    .from(paperOrders)
+    .where(and(eq(paperOrders.account, sql.placeholder("account")), eq(paperOrders.clientOrderId, sql.placeholder("id")))),
+);
+const listingOf = prepared((db) =>
+  db.orm
+    .select()
+    .from(paperListings)
+    .where(eq(paperListings.symbol, sql.placeholder("symbol"))),
+);
+
+/** Raw SQL, because every paper fill writes these rows. */
+function accountStatements({ id, books, ended, deliveries }: PaperAccount, storedBooks: string | null): Statement[] {
   const json = JSON.stringify(books);
   if (json === storedBooks && ended.size === 0) return [];
   const resting = restingSymbols(books);
@@ -33,71 +51,69 @@ function accountStatements({ id, books, ended, deliveries }: Account, storedBook
 }
 
 /** One change to the exchange: it loads what it touches, and is stored whole or not at all. */
-export class Change {
-  private readonly accounts = new Map<string, { account: Account; storedBooks: string | null }>();
-  private readonly changedListings = new Map<string, Listing>();
+export class PaperChange {
+  private readonly accounts = new Map<string, { account: PaperAccount; storedBooks: string | null }>();
+  private readonly changedListings = new Map<string, PaperListing>();
 
   constructor(
     private readonly db: Database,
     readonly now: IsoTime,
-    public market: Market,
+    public market: PaperMarket,
   ) {}
 
-  private open({ id, books }: AccountRow): Account {
+  private open({ id, books }: AccountRow): PaperAccount {
     return this.accounts.get(id)?.account ?? this.addAccount(id, JSON.parse(books), books);
   }
 
-  addAccount(id: string, books: Books, storedBooks: string | null = null): Account {
+  addAccount(id: string, books: Books, storedBooks: string | null = null): PaperAccount {
     const account = accountAt(id, books, this.now);
     this.accounts.set(id, { account, storedBooks });
     return account;
   }
 
-  async findAccount(id: string): Promise<Account | null> {
-    const row = await this.db.get<AccountRow>("SELECT id, books FROM paper_accounts WHERE id = ?", [id]);
+  async findAccount(id: string): Promise<PaperAccount | null> {
+    const row = await accountById(this.db).get({ id });
     return row ? this.open(row) : null;
   }
 
-  async account(id: string): Promise<Account> {
+  async account(id: string): Promise<PaperAccount> {
     const account = await this.findAccount(id);
     if (!account) throw refusal("not_found", `account: the paper venue has no account ${id}.`);
     return account;
   }
 
-  async allAccounts(): Promise<Account[]> {
-    return (await this.db.all<AccountRow>("SELECT id, books FROM paper_accounts")).map((row) => this.open(row));
+  async allAccounts(): Promise<PaperAccount[]> {
+    return (await accountRows(this.db)).map((row) => this.open(row));
   }
 
-  async restingAccounts(): Promise<Account[]> {
-    return (await this.db.all<AccountRow>("SELECT id, books FROM paper_accounts WHERE resting = 1")).map((row) => this.open(row));
+  async restingAccounts(): Promise<PaperAccount[]> {
+    return (await accountsResting(this.db).all()).map((row) => this.open(row));
   }
 
-  async order(account: Account, clientOrderId: string): Promise<PaperOrder | null> {
+  async order(account: PaperAccount, clientOrderId: string): Promise<PaperOrder | null> {
     const loaded = [...account.books.working, ...account.ended].find((order) => order.clientOrderId === clientOrderId);
     if (loaded) return loaded;
-    const row = await this.db.get<{ body: string }>("SELECT body FROM paper_orders WHERE account = ? AND client_order_id = ?", [
-      account.id,
-      clientOrderId,
-    ]);
+    const row = await endedOrder(this.db).get({ account: account.id, id: clientOrderId });
     return row ? JSON.parse(row.body) : null;
   }
 
-  async delivered(account: Account, id: string): Promise<Activity | null> {
-    const row = await this.db.get<{ body: string }>("SELECT body FROM paper_activity WHERE account = ? AND id = ? LIMIT 1", [
-      account.id,
-      id,
-    ]);
+  async delivered(account: PaperAccount, id: string): Promise<Activity | null> {
+    const [row] = await this.db.orm
+      .select({ body: paperActivity.body })
+      .from(paperActivity)
+      .where(and(eq(paperActivity.account, account.id), eq(paperActivity.id, id)))
+      .limit(1);
     return row ? (JSON.parse(row.body) as Delivery).item : null;
   }
 
-  async listing(symbol: string): Promise<Listing | null> {
+  async listing(symbol: string): Promise<PaperListing | null> {
     const changed = this.changedListings.get(symbol);
     if (changed) return changed;
-    const row = await this.db.get<{ listing: string }>("SELECT listing FROM paper_listings WHERE symbol = ?", [symbol]);
+    const row = await listingOf(this.db).get({ symbol });
     return row ? JSON.parse(row.listing) : null;
   }
 
-  putListing(listing: Listing): void {
+  putListing(listing: PaperListing): void {
     this.changedListings.set(listing.symbol, listing);
   }
 
@@ -109,10 +125,13 @@ export class Change {
   statements(): Statement[] {
     return [
       ...[...this.accounts.values()].flatMap(({ account, storedBooks }) => accountStatements(account, storedBooks)),
-      ...[...this.changedListings.values()].map((listing) => ({
-        sql: "INSERT OR REPLACE INTO paper_listings (symbol, listing) VALUES (?, ?)",
-        args: [listing.symbol, JSON.stringify(listing)],
-      })),
+      ...[...this.changedListings].map(([symbol, changed]) => {
+        const listing = JSON.stringify(changed);
+        return build
+          .insert(paperListings)
+          .values({ symbol, listing })
+          .onConflictDoUpdate({ target: paperListings.symbol, set: { listing } });
+      }),
     ];
   }
 }

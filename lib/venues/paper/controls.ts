@@ -1,16 +1,16 @@
 import type { Side } from "@/lib/core/action";
 import { type DecimalText, dec, min, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
-import { type Account, type Books, deliver, endOrder, nextActivityId, portfolioOf, restingSymbols } from "./books";
-import type { Change } from "./change";
+import { type Books, deliver, endOrder, nextActivityId, type PaperAccount, portfolioOf, restingSymbols } from "./books";
+import type { PaperChange } from "./change";
 import {
   bookFill,
   dividedPrice,
+  type FillTerms,
   fillOrder,
   leftOf,
   matchSymbol,
   setPosition,
-  type Trade,
   triggerLegs,
   trimToPosition,
 } from "./fills";
@@ -30,7 +30,7 @@ export interface VenueControls {
 }
 
 /** Of one of our orders, or an outside trade. */
-export type ForcedFill = Trade & ({ clientOrderId: string } | { symbol: string; side: Side });
+export type ForcedFill = FillTerms & ({ clientOrderId: string } | { symbol: string; side: Side });
 
 export interface Adjustment {
   /** Added. */
@@ -39,13 +39,13 @@ export interface Adjustment {
   positions?: Record<string, DecimalText>;
 }
 
-async function matchAccount(change: Change, account: Account): Promise<void> {
+async function matchAccount(change: PaperChange, account: PaperAccount): Promise<void> {
   for (const symbol of restingSymbols(account.books)) matchSymbol(account, symbol, await change.tradableQuote(symbol));
 }
 
 export async function setControls(
-  change: Change,
-  account: Account,
+  change: PaperChange,
+  account: PaperAccount,
   { submit, lookup, portfolio, fills, market }: VenueControls,
 ): Promise<void> {
   const { books } = account;
@@ -67,7 +67,12 @@ export async function setControls(
 }
 
 /** Returns the order's symbol. */
-async function fillOurOrder(change: Change, account: Account, clientOrderId: string, trade: Trade): Promise<string> {
+async function fillOurOrder(
+  change: PaperChange,
+  account: PaperAccount,
+  clientOrderId: string,
+  trade: FillTerms,
+): Promise<string> {
   const order = await change.order(account, clientOrderId);
   if (!order || order.status === "refused") throw refusal("not_found", "The paper venue took no order for that request.");
   const left = leftOf(order);
@@ -78,13 +83,13 @@ async function fillOurOrder(change: Change, account: Account, clientOrderId: str
   return order.symbol;
 }
 
-function fillOutsideTrade(account: Account, symbol: string, side: Side, trade: Trade): string {
+function fillOutsideTrade(account: PaperAccount, symbol: string, side: Side, trade: FillTerms): string {
   bookFill(account, trade, { symbol, side, clientOrderId: null });
   trimToPosition(account, symbol);
   return symbol;
 }
 
-export async function forceFill(change: Change, account: Account, fill: ForcedFill): Promise<void> {
+export async function forceFill(change: PaperChange, account: PaperAccount, fill: ForcedFill): Promise<void> {
   const earlier = fill.id === undefined ? null : await change.delivered(account, fill.id);
   if (earlier) return deliver(account, earlier, "repeat");
   const symbol =
@@ -94,7 +99,11 @@ export async function forceFill(change: Change, account: Account, fill: ForcedFi
   triggerLegs(account, symbol, await change.tradableQuote(symbol));
 }
 
-export async function adjustBooks(change: Change, account: Account, { cash, positions = {} }: Adjustment): Promise<void> {
+export async function adjustBooks(
+  change: PaperChange,
+  account: PaperAccount,
+  { cash, positions = {} }: Adjustment,
+): Promise<void> {
   const { books } = account;
   if (cash !== undefined) {
     books.cash = text(dec(books.cash).plus(cash));
@@ -110,7 +119,7 @@ export async function adjustBooks(change: Change, account: Account, { cash, posi
 }
 
 /** The quote is shared, so a split reaches every account. Working orders are cancelled: their terms are in the old units. */
-export async function splitSymbol(change: Change, symbol: string, ratio: DecimalText): Promise<void> {
+export async function splitSymbol(change: PaperChange, symbol: string, ratio: DecimalText): Promise<void> {
   const listing = await change.listing(symbol);
   if (!listing) throw refusal("unknown_symbol", `symbol: ${symbol} has never been quoted.`);
   const rescaled = (price: DecimalText): DecimalText => dividedPrice(dec(price), dec(ratio));

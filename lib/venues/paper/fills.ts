@@ -1,12 +1,12 @@
 import { LEG_KINDS, type Side, signOf } from "@/lib/core/action";
 import { bpsOf, type Decimal, type DecimalText, dec, max, min, text, ZERO } from "@/lib/core/decimal";
 import type { Fill, Quote } from "@/lib/core/venue-read";
-import { type Account, type Books, deliver, endOrder, nextActivityId, type PaperLeg, type PaperOrder } from "./books";
+import { type Books, deliver, endOrder, nextActivityId, type PaperAccount, type PaperLeg, type PaperOrder } from "./books";
 
 const PRICE_PLACES = 12;
 export const dividedPrice = (value: Decimal, by: Decimal): DecimalText => text(value.div(by).round(PRICE_PLACES));
 
-export type Trade = Pick<Fill, "qty" | "price" | "feeInAsset"> & Partial<Pick<Fill, "id" | "fee">>;
+export type FillTerms = Pick<Fill, "qty" | "price" | "feeInAsset"> & Partial<Pick<Fill, "id" | "fee">>;
 
 export const cashMoved = (fill: Fill): Decimal => dec(fill.qty).times(fill.price).times(-signOf(fill.side)).minus(fill.fee);
 export const qtyMoved = (fill: Fill): Decimal =>
@@ -40,8 +40,8 @@ function costAfter(books: Books, fill: Fill): DecimalText | null {
 
 /** Moves cash and the position, and reports the fill. */
 export function bookFill(
-  account: Account,
-  trade: Trade,
+  account: PaperAccount,
+  trade: FillTerms,
   origin: Pick<Fill, "symbol" | "side" | "clientOrderId" | "legOf">,
   unacknowledged = false,
 ): Fill {
@@ -65,7 +65,7 @@ export function bookFill(
 }
 
 /** Shrinks or ends what may only reduce the position. Legs of one kind share it, oldest first. */
-export function trimToPosition(account: Account, symbol: string): void {
+export function trimToPosition(account: PaperAccount, symbol: string): void {
   const { books } = account;
   for (const order of books.working) {
     if (order.symbol !== symbol || !order.reduceOnly) continue;
@@ -95,7 +95,7 @@ function growLegs(books: Books, order: PaperOrder, qty: Decimal): void {
   }
 }
 
-export function fillOrder(account: Account, order: PaperOrder, trade: Trade): void {
+export function fillOrder(account: PaperAccount, order: PaperOrder, trade: FillTerms): void {
   const { symbol, side, clientOrderId } = order;
   const fill = bookFill(account, trade, { symbol, side, clientOrderId }, order.unacknowledged);
   order.filledQty = text(dec(order.filledQty).plus(trade.qty));
@@ -110,7 +110,7 @@ const priceFor = (side: Side, quote: Quote): DecimalText => (side === "buy" ? qu
 const advantage = (side: Side, price: DecimalText, quote: Quote): Decimal =>
   dec(price).minus(priceFor(side, quote)).times(signOf(side));
 
-export function matchOrder(account: Account, order: PaperOrder, quote: Quote | null): void {
+export function matchOrder(account: PaperAccount, order: PaperOrder, quote: Quote | null): void {
   if (!quote || account.books.manualFills || order.status !== "working") return;
   if (order.limitPrice !== undefined && advantage(order.side, order.limitPrice, quote).lt(0)) return;
   fillOrder(account, order, { qty: text(leftOf(order)), price: priceFor(order.side, quote) });
@@ -121,7 +121,7 @@ function isTriggered(leg: PaperLeg, quote: Quote): boolean {
   return leg.kind === "stopLoss" ? gain.lte(0) : gain.gte(0);
 }
 
-export function triggerLegs(account: Account, symbol: string, quote: Quote | null): void {
+export function triggerLegs(account: PaperAccount, symbol: string, quote: Quote | null): void {
   if (!quote) return;
   for (const leg of account.books.legs) {
     const { side, qty, parentClientOrderId } = leg;
@@ -139,7 +139,7 @@ export function triggerLegs(account: Account, symbol: string, quote: Quote | nul
 }
 
 /** Fills whatever rests in the symbol and the quote reaches. */
-export function matchSymbol(account: Account, symbol: string, quote: Quote | null): void {
+export function matchSymbol(account: PaperAccount, symbol: string, quote: Quote | null): void {
   for (const order of account.books.working) if (order.symbol === symbol) matchOrder(account, order, quote);
   triggerLegs(account, symbol, quote);
 }

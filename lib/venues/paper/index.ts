@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
+import { and, eq, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
+import { paperAccounts, paperActivity } from "@/db/schema/paper";
 import { type DecimalLike, type DecimalText, dec, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
-import type { IsoTime } from "@/lib/core/time";
-import { type Clock, iso } from "@/lib/core/time";
+import { type Clock, type IsoTime, iso } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import type { VenueAdapter, VenueHost } from "../common/definition";
 import { MAX_STATEMENT_FILLS, type VenueStatement, withinLimit } from "../common/statement";
 import type { Venue } from "../common/venue";
-import type { Account, Books } from "./books";
-import { type PaperOrder, venueOrderOf } from "./books";
-import type { Change } from "./change";
+import { type Books, type PaperAccount, type PaperOrder, venueOrderOf } from "./books";
+import type { PaperChange } from "./change";
 import { createChangeQueue } from "./change-queue";
 import {
   type Adjustment,
@@ -27,14 +27,19 @@ import { changeListing, midPrice, type QuoteChange } from "./listing";
 import { cancelOrder, followInstruction, submitOrder } from "./orders";
 import { readVenue } from "./read";
 
-const FILLS = `SELECT body -> '$.item' AS fill FROM paper_activity
-  WHERE account = ? AND body ->> '$.item.kind' = 'fill' AND body ->> '$.item.at' >= ? ORDER BY seq LIMIT ?`;
-
 /** The books as they are, whatever reads are set to show. Ended orders have no date, so their fills stand for them. */
 function paperStatement(db: Database, account: string, from: IsoTime): Promise<VenueStatement> {
-  return db.readConsistently(async (reader) => {
-    const fills = withinLimit(await reader.all<{ fill: string }>(FILLS, [account, from, MAX_STATEMENT_FILLS + 1]), from);
-    const row = await reader.get<{ books: string }>("SELECT books FROM paper_accounts WHERE id = ?", [account]);
+  return db.readConsistently(async ({ orm }) => {
+    const { body } = paperActivity;
+    const isFillSince = sql`${body} ->> '$.item.kind' = 'fill' AND ${body} ->> '$.item.at' >= ${from}`;
+    const rows = await orm
+      .select({ fill: sql<string>`${body} -> '$.item'` })
+      .from(paperActivity)
+      .where(and(eq(paperActivity.account, account), isFillSince))
+      .orderBy(paperActivity.seq)
+      .limit(MAX_STATEMENT_FILLS + 1);
+    const fills = withinLimit(rows, from);
+    const [row] = await orm.select({ books: paperAccounts.books }).from(paperAccounts).where(eq(paperAccounts.id, account));
     if (!row) throw new Error(`The paper venue has no account ${account}.`);
     const working: PaperOrder[] = (JSON.parse(row.books) as Books).working;
     return { orders: working.map(venueOrderOf), fills: fills.map(({ fill }) => JSON.parse(fill)) };
@@ -73,7 +78,7 @@ export interface PaperExchange {
   split(symbol: string, ratio: DecimalText): Promise<void>;
 }
 
-async function openBooks(change: Change, { id, cash, feeBps = 0, positions = {} }: PaperAccountTerms): Promise<void> {
+async function openBooks(change: PaperChange, { id, cash, feeBps = 0, positions = {} }: PaperAccountTerms): Promise<void> {
   const books: Books = {
     cash: text(cash),
     feeBps: text(feeBps),
@@ -101,7 +106,7 @@ async function openBooks(change: Change, { id, cash, feeBps = 0, positions = {} 
   }
 }
 
-async function setQuote(change: Change, quote: QuoteChange): Promise<void> {
+async function setQuote(change: PaperChange, quote: QuoteChange): Promise<void> {
   if (quote.step !== undefined && dec(quote.step).lte(0)) throw refusal("invalid_input", "step: must be greater than 0");
   change.putListing(changeListing(await change.listing(quote.symbol), quote, change.now));
   const tradable = await change.tradableQuote(quote.symbol);
@@ -111,13 +116,13 @@ async function setQuote(change: Change, quote: QuoteChange): Promise<void> {
 export function createPaperExchange(db: Database, clock: Clock): PaperExchange {
   const enqueue = createChangeQueue(db, clock);
 
-  function inAccount<Result>(id: string, work: (change: Change, account: Account) => Promise<Result>): Promise<Result> {
+  function inAccount<Result>(id: string, work: (change: PaperChange, account: PaperAccount) => Promise<Result>): Promise<Result> {
     return enqueue(async (change) => work(change, await change.account(id)));
   }
 
   function venueFor(id: string): Venue {
     const call =
-      <Input>(work: (change: Change, account: Account, input: Input) => Promise<VenueAnswer>) =>
+      <Input>(work: (change: PaperChange, account: PaperAccount, input: Input) => Promise<VenueAnswer>) =>
       (input: Input, signal: AbortSignal): Promise<VenueAnswer> =>
         enqueue(async (change) => {
           const account = await change.account(id);

@@ -2,16 +2,16 @@ import { type DecimalLike, type DecimalText, dec, text } from "@/lib/core/decima
 import type { IsoTime } from "@/lib/core/time";
 import type { Quote } from "@/lib/core/venue-read";
 
-export interface Market {
+export interface PaperMarket {
   open: boolean;
   /** Its state cannot be read. Trading goes on as before. */
   down: boolean;
   seq: number;
 }
 
-export const OPEN_MARKET: Market = { open: true, down: false, seq: 0 };
+export const OPEN_MARKET: PaperMarket = { open: true, down: false, seq: 0 };
 
-export interface Listing {
+export interface PaperListing {
   symbol: string;
   bid: DecimalText | null;
   ask: DecimalText | null;
@@ -37,7 +37,7 @@ export interface QuoteChange {
   ages?: boolean;
 }
 
-export function changeListing(before: Listing | null, change: QuoteChange, now: IsoTime): Listing {
+export function changeListing(before: PaperListing | null, change: QuoteChange, now: IsoTime): PaperListing {
   const priced = change.bid !== undefined || change.ask !== undefined;
   const frozen = change.frozen ?? before?.frozen ?? false;
   const ages = change.ages ?? (!priced && (before?.ages ?? false));
@@ -56,16 +56,16 @@ export function changeListing(before: Listing | null, change: QuoteChange, now: 
   };
 }
 
-function soundQuote(listing: Listing | null): Quote | null {
+function soundQuote(listing: PaperListing | null): Quote | null {
   if (!listing || listing.bid === null || listing.ask === null) return null;
   return dec(listing.bid).gt(0) && dec(listing.bid).lte(listing.ask) ? { bid: listing.bid, ask: listing.ask } : null;
 }
 
 /** The quote at which orders fill now; null while nothing can. */
-export const tradableQuote = (listing: Listing | null, market: Market): Quote | null =>
+export const tradableQuote = (listing: PaperListing | null, market: PaperMarket): Quote | null =>
   market.open && !listing?.halted ? soundQuote(listing) : null;
 
-export function midPrice(listing: Listing | null): DecimalText | null {
+export function midPrice(listing: PaperListing | null): DecimalText | null {
   const quote = soundQuote(listing);
   return quote && text(dec(quote.bid).plus(quote.ask).times("0.5"));
 }

@@ -3,27 +3,27 @@ import type { Instruction, OrderPayload } from "@/lib/core/order";
 import { nextDayStart } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import type { OrderRef } from "../common/venue";
-import { type Account, endOrder, type PaperOrder, venueOrderOf } from "./books";
-import type { Change } from "./change";
+import { endOrder, type PaperAccount, type PaperOrder, venueOrderOf } from "./books";
+import type { PaperChange } from "./change";
 import { matchOrder, triggerLegs, trimToPosition } from "./fills";
-import { type Listing, tradableQuote } from "./listing";
+import { type PaperListing, tradableQuote } from "./listing";
 
 const TIMED_OUT: VenueAnswer = { outcome: "unknown", reason: "The paper venue did not answer in time." };
 
-export function takeOrder(account: Account, order: PaperOrder): void {
+export function takeOrder(account: PaperAccount, order: PaperOrder): void {
   order.status = "working";
   account.books.working.push(order);
   account.books.ordersTaken++;
 }
 
-function objectionTo(order: OrderPayload, listing: Listing | null): string | null {
+function objectionTo(order: OrderPayload, listing: PaperListing | null): string | null {
   if (!listing) return order.reduceOnly ? null : `${order.symbol} has never been quoted.`;
   return dec(order.qty).gt(0) && dec(order.qty).mod(listing.step).eq(0)
     ? null
     : `The quantity must be a multiple of ${listing.step}.`;
 }
 
-export async function submitOrder(change: Change, account: Account, payload: OrderPayload): Promise<VenueAnswer> {
+export async function submitOrder(change: PaperChange, account: PaperAccount, payload: OrderPayload): Promise<VenueAnswer> {
   const earlier = await change.order(account, payload.clientOrderId);
   if (earlier && earlier.status !== "lost") return { outcome: "unknown", reason: "The client order id has been used before." };
 
@@ -58,7 +58,7 @@ export async function submitOrder(change: Change, account: Account, payload: Ord
   return order.unacknowledged ? TIMED_OUT : { outcome: "accepted", order: venueOrderOf(order) };
 }
 
-export async function cancelOrder(change: Change, account: Account, ref: OrderRef): Promise<VenueAnswer> {
+export async function cancelOrder(change: PaperChange, account: PaperAccount, ref: OrderRef): Promise<VenueAnswer> {
   if (account.books.lookupDown && ref.venueOrderId === null) return TIMED_OUT;
   const order = await change.order(account, ref.clientOrderId);
   if (!order || order.status === "lost") return { outcome: "refused", reason: "The paper venue has no such order." };
@@ -67,8 +67,8 @@ export async function cancelOrder(change: Change, account: Account, ref: OrderRe
 }
 
 async function setStop(
-  change: Change,
-  account: Account,
+  change: PaperChange,
+  account: PaperAccount,
   instruction: Extract<Instruction, { kind: "set_stop" }>,
 ): Promise<VenueAnswer> {
   const { clientOrderId, symbol, stopLoss } = instruction;
@@ -96,7 +96,11 @@ async function setStop(
   return { outcome: "accepted" };
 }
 
-export async function followInstruction(change: Change, account: Account, instruction: Instruction): Promise<VenueAnswer> {
+export async function followInstruction(
+  change: PaperChange,
+  account: PaperAccount,
+  instruction: Instruction,
+): Promise<VenueAnswer> {
   if (instruction.kind === "set_stop") return setStop(change, account, instruction);
   const { books } = account;
   books.legs = books.legs.filter((leg) => leg.kind !== instruction.leg || leg.parentClientOrderId !== instruction.clientOrderId);

@@ -3,11 +3,11 @@ import { type Decimal, dec, text, ZERO } from "@/lib/core/decimal";
 import type { IsoTime } from "@/lib/core/time";
 import { FAILED_READ, type PortfolioView, type VenueRead } from "@/lib/core/venue-read";
 import type { ReadRequest } from "../common/venue";
-import { type Account, accountAt, type Delivery, type PaperOrder, portfolioOf, venueOrderOf } from "./books";
+import { accountAt, type Delivery, type PaperAccount, type PaperOrder, portfolioOf, venueOrderOf } from "./books";
 import { cashMoved, qtyMoved } from "./fills";
-import type { Listing, Market } from "./listing";
+import type { PaperListing, PaperMarket } from "./listing";
 
-/** One statement, so that no other process's commit can fall between its parts. */
+/** One statement, so that no other process's commit can fall between its parts. It is raw, because every proposal runs it. */
 const READ = `WITH asked (account, after, symbols, orders) AS (VALUES (?, ?, ?, ?))
 SELECT books,
   (SELECT market FROM paper_exchange WHERE id = 1) AS market,
@@ -23,7 +23,7 @@ FROM asked JOIN paper_accounts ON paper_accounts.id = asked.account`;
 type ReadRow = Record<"books" | "market" | "deliveries" | "ended" | "listings", string>;
 
 /** While lookups are down, the orders that the reader has never heard back about. */
-function hiddenOrders({ books }: Account, deliveries: readonly Delivery[], request: ReadRequest): Set<string | null> {
+function hiddenOrders({ books }: PaperAccount, deliveries: readonly Delivery[], request: ReadRequest): Set<string | null> {
   const hidden = new Set<string | null>();
   if (!books.lookupDown) return hidden;
   for (const order of books.working) if (order.unacknowledged) hidden.add(order.clientOrderId);
@@ -34,7 +34,7 @@ function hiddenOrders({ books }: Account, deliveries: readonly Delivery[], reque
 
 /** The portfolio as it would be without the hidden fills. The cursor never passes one, so all are among the deliveries. */
 function shownPortfolio(
-  account: Account,
+  account: PaperAccount,
   deliveries: readonly Delivery[],
   isHidden: (delivery: Delivery) => boolean,
 ): PortfolioView | null {
@@ -60,7 +60,7 @@ function shownPortfolio(
   return view;
 }
 
-function lookUp(account: Account, ended: readonly PaperOrder[], request: ReadRequest): VenueRead["lookups"] {
+function lookUp(account: PaperAccount, ended: readonly PaperOrder[], request: ReadRequest): VenueRead["lookups"] {
   const orders = new Map([...ended, ...account.ended, ...account.books.working].map((order) => [order.clientOrderId, order]));
   const lookups: VenueRead["lookups"] = {};
   for (const { clientOrderId, venueOrderId } of request.orders) {
@@ -71,7 +71,7 @@ function lookUp(account: Account, ended: readonly PaperOrder[], request: ReadReq
   return lookups;
 }
 
-function marketData(listings: readonly Listing[], now: IsoTime): Pick<VenueRead, "quotes" | "instruments"> {
+function marketData(listings: readonly PaperListing[], now: IsoTime): Pick<VenueRead, "quotes" | "instruments"> {
   const data: Pick<VenueRead, "quotes" | "instruments"> = { quotes: {}, instruments: {} };
   for (const { symbol, bid, ask, step, halted, observedAt, seq } of listings) {
     data.instruments[symbol] = { step, halted };
@@ -91,7 +91,7 @@ export async function readVenue(db: Database, accountId: string, request: ReadRe
   if (!row) return FAILED_READ;
 
   const account = accountAt(accountId, JSON.parse(row.books), now);
-  const market: Market = JSON.parse(row.market);
+  const market: PaperMarket = JSON.parse(row.market);
   const deliveries = (JSON.parse(row.deliveries) as Delivery[]).sort((a, b) => a.seq - b.seq);
   const hidden = hiddenOrders(account, deliveries, request);
   const isHidden = ({ item }: Delivery): boolean => item.kind === "fill" && hidden.has(item.legOf ?? item.clientOrderId);

@@ -1,10 +1,12 @@
+import { eq } from "drizzle-orm";
+import { build, type Database } from "@/db/database";
+import { syncCursors } from "@/db/schema/sync";
 import { type Actor, authorize } from "@/lib/core/actor";
-import { isRefusal } from "@/lib/core/errors";
+import { isRefusal, refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
 import type { Gate } from "@/lib/gate/gate";
 import type { HistorySource, SyncContext } from "@/lib/venues/common/history-source";
 import { type ImportResult, importHistory } from "../import/import-history";
-import { loadCursor, saveCursor } from "./cursors";
 
 const MAX_RECORDS_PER_RUN = 100_000;
 
@@ -45,6 +47,30 @@ async function readSource<Item, Cursor>(
       ? await source.historyOf(items, from)
       : { format: venue, venue, currency, fills: [], repeats: 0, skipped: {} };
   return { history: { ...history, gaps: [...(history.gaps ?? []), ...gaps] }, cursor, stopped };
+}
+
+type SyncedAccount = Omit<typeof syncCursors.$inferSelect, "cursor">;
+
+/** Refuses a second owner, whose fills would be matched against the first one's positions. */
+async function loadCursor<Cursor>(db: Database, { account, venue, owner }: SyncedAccount): Promise<Cursor | null> {
+  const [row] = await db.orm.select().from(syncCursors).where(eq(syncCursors.account, account));
+  if (!row) return null;
+  if (row.venue === venue && row.owner === owner) return JSON.parse(row.cursor) as Cursor;
+  throw refusal(
+    "invalid_input",
+    `The account "${account}" is synced from ${row.owner} at ${row.venue}. Name another with --account.`,
+  );
+}
+
+function saveCursor(db: Database, synced: SyncedAccount, cursor: unknown): Promise<void> {
+  const set = { cursor: JSON.stringify(cursor) };
+  const sameOwner = { target: syncCursors.account, set, setWhere: eq(syncCursors.owner, synced.owner) };
+  return db.commit([
+    build
+      .insert(syncCursors)
+      .values({ ...synced, ...set })
+      .onConflictDoUpdate(sameOwner),
+  ]);
 }
 
 export interface SyncRequest {

@@ -3,7 +3,7 @@ import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { iso, msOf, SECOND_MS, type VirtualClock } from "@/lib/core/time";
 import { createPaperExchange, type PaperExchange } from "@/lib/venues/paper";
 import type { Books } from "@/lib/venues/paper/books";
-import { Change } from "@/lib/venues/paper/change";
+import { PaperChange } from "@/lib/venues/paper/change";
 import { OPEN_MARKET } from "@/lib/venues/paper/listing";
 import { type Bars, TIMEFRAME_MS } from "../bars/bar";
 import { valueAt } from "../bars/columns";
@@ -52,7 +52,7 @@ interface MarketTerms {
 export async function openReplayVenue({ file, account, bars, step, clock }: MarketTerms): Promise<ReplayVenue> {
   const db = await openDatabase(file);
   const paper = createPaperExchange(db, clock);
-  const look = (): Change => new Change(db, iso(clock.nowMs()), OPEN_MARKET);
+  const look = (): PaperChange => new PaperChange(db, iso(clock.nowMs()), OPEN_MARKET);
   // The quote's own time is the cursor: it is stored in the same commit as the fills that it caused.
   const quotedAt = (await look().listing(bars.symbol))?.observedAt;
   let playedMs = quotedAt ? msOf(quotedAt) : Number.NEGATIVE_INFINITY;
