@@ -2,6 +2,8 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
 import type { Content } from "@/lib/core/hash";
 import type { Database, Reader, Statement } from "./database";
+import { contents as contentsTable } from "./schema";
+import { insert } from "./views/view";
 
 const CACHE_CHARACTERS = 16_000_000;
 const LARGEST_CACHED_CHARACTERS = 200_000;
@@ -25,10 +27,7 @@ function cacheOf(db: Database): LRUCache<string, string> {
 export function insertContents(db: Database, contents: readonly Content[]): Statement[] {
   return contents
     .filter(({ hash }) => !cacheOf(db).has(hash))
-    .map(({ hash, json }) => ({
-      sql: "INSERT OR IGNORE INTO contents (hash, deflated) VALUES (?, ?)",
-      args: [hash, deflateRawSync(json)],
-    }));
+    .map(({ hash, json }) => insert(contentsTable, { hash, deflated: deflateRawSync(json) }, "IGNORE"));
 }
 
 export function noteStored(db: Database, contents: readonly Content[]): void {

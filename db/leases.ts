@@ -1,4 +1,6 @@
-import type { Database } from "./database";
+import { and, eq, gt, lte, not, or, type SQL } from "drizzle-orm";
+import { build, type Database } from "./database";
+import { leases } from "./schema";
 
 export const LEASE_MS = 10_000;
 
@@ -10,23 +12,33 @@ export interface Claimant {
   standIn: boolean;
 }
 
-/** An expiry too far ahead was written by a wrong clock, and waiting for it could stop the work for good. */
-const IS_TAKEABLE = `holder = ?2 OR stand_in > ?3 OR expires_at_ms <= ?4 OR expires_at_ms > ?4 + ${2 * LEASE_MS}`;
-
 /** Takes the lease or renews it, for LEASE_MS. False while another holds it, which costs one read. */
 export async function claimLease(db: Database, { name, holder, standIn }: Claimant, nowMs: number): Promise<boolean> {
-  const args = [name, holder, Number(standIn), nowMs];
-  if (await db.get(`SELECT 1 FROM leases WHERE name = ?1 AND NOT (${IS_TAKEABLE})`, args)) return false;
+  const isTakeable = or(
+    eq(leases.holder, holder),
+    gt(leases.standIn, standIn),
+    lte(leases.expiresAtMs, nowMs),
+    // An expiry too far ahead was written by a wrong clock, and waiting for it could stop the work for good.
+    gt(leases.expiresAtMs, nowMs + 2 * LEASE_MS),
+  ) as SQL;
+  const leaseIs = async (condition: SQL): Promise<boolean> =>
+    (
+      await db.orm
+        .select()
+        .from(leases)
+        .where(and(eq(leases.name, name), condition))
+    ).length > 0;
+  if (await leaseIs(not(isTakeable))) return false;
+  const set = { holder, standIn, expiresAtMs: nowMs + LEASE_MS };
   await db.commit([
-    {
-      sql: `INSERT INTO leases (name, holder, stand_in, expires_at_ms) VALUES (?1, ?2, ?3, ?4 + ${LEASE_MS})
-            ON CONFLICT (name) DO UPDATE SET holder = ?2, stand_in = ?3, expires_at_ms = excluded.expires_at_ms WHERE ${IS_TAKEABLE}`,
-      args,
-    },
+    build
+      .insert(leases)
+      .values({ name, ...set })
+      .onConflictDoUpdate({ target: leases.name, set, setWhere: isTakeable }),
   ]);
-  return (await db.get("SELECT 1 FROM leases WHERE name = ? AND holder = ?", [name, holder])) !== undefined;
+  return leaseIs(eq(leases.holder, holder));
 }
 
 export function releaseLease(db: Database, { name, holder }: Claimant): Promise<void> {
-  return db.commit([{ sql: "DELETE FROM leases WHERE name = ? AND holder = ?", args: [name, holder] }]);
+  return db.commit([build.delete(leases).where(and(eq(leases.name, name), eq(leases.holder, holder)))]);
 }

@@ -1,3 +1,4 @@
+import { and, count, eq, gt, lt, max, ne, or, sql } from "drizzle-orm";
 import type { Action, ActionOf } from "@/lib/core/action";
 import { dec, median, sum, text } from "@/lib/core/decimal";
 import { decisionIdFor } from "@/lib/core/decision-id";
@@ -7,8 +8,10 @@ import type { Mandate } from "@/lib/core/rules";
 import type { PastFacts } from "@/lib/core/rules/types";
 import { HOUR_MS, plusDays, plusSeconds, SECOND_MS, secondsBetween } from "@/lib/core/time";
 import { cutoffOf, type World } from "@/lib/core/world/world";
-import type { Database, SqlValue } from "./database";
+import type { Database } from "./database";
 import { loadDecisionRecord } from "./decision-record";
+import { ifGiven, indexedBy, prepared } from "./filters";
+import { closedTrades, orders } from "./schema";
 import { pricesKey } from "./views/decisions";
 
 export interface PastQuery {
@@ -26,16 +29,43 @@ export const askedSizeOf = (action: Action): string =>
     ? `notional ${action.notional}`
     : `qty ${"qty" in action ? (action.qty ?? "all") : ""}`;
 
-// An order that the venue refused, or never had, cannot fill, so it uses up nothing.
-const SENT_SINCE = `FROM orders WHERE account = ? AND sent_at > ? AND seq < ? AND decision_id <> ?
-                    AND coalesce(status, '') NOT IN ('refused', 'not_placed')`;
+const given = sql.placeholder;
+
+// An order that the venue refused, or never had, cannot fill, so it uses up nothing. The index on these needs them as literals.
+const FAILED = sql`('refused', 'not_placed')`;
+const SENT_SINCE = and(
+  eq(orders.account, given("account")),
+  gt(orders.sentAt, given("since")),
+  lt(orders.seq, given("beforeSeq")),
+  ne(orders.decisionId, given("decisionId")),
+  sql`coalesce(${orders.status}, '') NOT IN ${FAILED}`,
+);
+const IS_ENTRY = eq(orders.role, "entry");
+const SAME_SIDE = and(eq(orders.symbol, given("symbol")), eq(orders.side, given("side")));
+// The same size is the size that was asked for, or the one that a resize sent.
+const SAME_TERMS = and(
+  eq(orders.prices, given("prices")),
+  or(eq(orders.askedSize, given("askedSize")), eq(orders.qty, given("qty"))),
+);
+
+const entryCount = prepared(({ orm }) => orm.select({ count: count() }).from(orders).where(and(SENT_SINCE, IS_ENTRY)));
+const unapprovedEntries = prepared(({ orm }) =>
+  orm
+    .select({ notional: orders.notional })
+    .from(orders)
+    .where(and(SENT_SINCE, IS_ENTRY, SAME_SIDE, eq(orders.approved, false))),
+);
+const lastDuplicate = prepared(({ orm }) =>
+  orm
+    .select({ at: max(orders.sentAt) })
+    .from(orders)
+    .where(and(SENT_SINCE, SAME_SIDE, SAME_TERMS)),
+);
 
 export async function loadTradeFacts(db: Database, { account, mandate, world, beforeSeq }: PastQuery): Promise<PastFacts> {
   if (!mandate.maxSizeAfterLosses || world.portfolio.losingStreak < mandate.maxSizeAfterLosses.losses) return {};
-  const rows = await db.all<{ size: string }>("SELECT size FROM closed_trades WHERE account = ? AND seq < ?", [
-    account,
-    beforeSeq ?? Number.MAX_SAFE_INTEGER,
-  ]);
+  const closed = and(eq(closedTrades.account, account), ifGiven(lt, closedTrades.seq, beforeSeq));
+  const rows = await db.orm.select({ size: closedTrades.size }).from(closedTrades).where(closed);
   const size = median(rows.map((row) => dec(row.size)));
   return size ? { medianTradeSize: text(size) } : {};
 }
@@ -43,39 +73,21 @@ export async function loadTradeFacts(db: Database, { account, mandate, world, be
 async function loadOrderFacts(db: Database, query: PastQuery, order: ActionOf<"order">): Promise<PastFacts> {
   const { mandate, world } = query;
   const now = cutoffOf(world);
-  const since = (time: string): SqlValue[] => [
-    query.account,
-    time,
-    query.beforeSeq ?? Number.MAX_SAFE_INTEGER,
-    query.decisionId ?? "",
-  ];
+  const { account, beforeSeq = Number.MAX_SAFE_INTEGER, decisionId = "" } = query;
+  const scope = { account, beforeSeq, decisionId, symbol: order.symbol, side: order.side };
   const facts = await loadTradeFacts(db, query);
 
   if (mandate.maxEntriesPerWeek !== undefined) {
-    const row = await db.get<{ n: number }>(`SELECT count(*) AS n ${SENT_SINCE} AND role = 'entry'`, since(plusDays(now, -7)));
-    facts.entriesThisWeek = row?.n ?? 0;
+    facts.entriesThisWeek = (await entryCount(db).get({ ...scope, since: plusDays(now, -7) }))?.count ?? 0;
   }
   if (mandate.approvalNotional !== undefined) {
-    const rows = await db.all<{ notional: string }>(
-      `SELECT notional ${SENT_SINCE} AND role = 'entry' AND approved = 0 AND symbol = ? AND side = ?`,
-      [...since(plusSeconds(now, -HOUR_MS / SECOND_MS)), order.symbol, order.side],
-    );
-    facts.unapprovedNotional = text(sum(rows.map((row) => row.notional)));
+    const rows = await unapprovedEntries(db).all({ ...scope, since: plusSeconds(now, -HOUR_MS / SECOND_MS) });
+    facts.unapprovedNotional = text(sum(rows.flatMap((row) => row.notional ?? [])));
   }
   if (mandate.duplicateWindowSeconds !== undefined) {
-    // The same size is the size that was asked for, or the one that a resize sent.
     const qty = askedQtyOf(world, order);
-    const row = await db.get<{ at: string | null }>(
-      `SELECT max(sent_at) AS at ${SENT_SINCE} AND symbol = ? AND side = ? AND prices = ? AND (asked_size = ? OR qty = ?)`,
-      [
-        ...since(plusSeconds(now, -mandate.duplicateWindowSeconds)),
-        order.symbol,
-        order.side,
-        pricesKey(order),
-        askedSizeOf(order),
-        qty && text(qty),
-      ],
-    );
+    const terms = { prices: pricesKey(order), askedSize: askedSizeOf(order), qty: qty && text(qty) };
+    const row = await lastDuplicate(db).get({ ...scope, ...terms, since: plusSeconds(now, -mandate.duplicateWindowSeconds) });
     if (row?.at) facts.duplicateAgeSeconds = secondsBetween(row.at, now);
   }
   return facts;
@@ -103,9 +115,10 @@ export function loadPastFacts(db: Database, query: PastQuery, action: Action): P
 
 /** What `maxEntriesPerWeek` would count if an entry were proposed now. */
 export async function countEntriesThisWeek(db: Database, account: string, now: string): Promise<number> {
-  const entries = "account = ? AND sent_at > ? AND role = 'entry'";
-  const sql = `SELECT (SELECT count(*) FROM orders WHERE ${entries}) - (
-    SELECT count(*) FROM orders INDEXED BY orders_failed WHERE ${entries} AND status IN ('refused', 'not_placed')) AS n`;
-  const week = [account, plusDays(now, -7)];
-  return (await db.get<{ n: number }>(sql, [...week, ...week]))?.n ?? 0;
+  const entries = and(eq(orders.account, account), gt(orders.sentAt, plusDays(now, -7)), IS_ENTRY);
+  const failures = and(entries, sql`${orders.status} IN ${FAILED}`);
+  // Each count reads only an index.
+  const failed = await db.orm.select({ count: count() }).from(indexedBy(orders, "orders_failed")).where(failures).get();
+  const sent = await db.orm.select({ count: count() }).from(orders).where(entries).get();
+  return (sent?.count ?? 0) - (failed?.count ?? 0);
 }

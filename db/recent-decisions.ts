@@ -1,17 +1,28 @@
+import { desc, eq, max, sql } from "drizzle-orm";
 import type { RecentDecision } from "@/lib/core/memory/context-decisions";
 import type { Database } from "./database";
+import { prepared } from "./filters";
+import { decisions } from "./schema";
 
 /** Bounds the work of every snapshot, however long the account's history is. */
 const DECISIONS_LOOKED_AT = 40;
 
+const recentKinds = prepared(({ orm }) => {
+  const latest = orm
+    .select()
+    .from(decisions)
+    .where(eq(decisions.account, sql.placeholder("account")))
+    .orderBy(desc(decisions.seq))
+    .limit(DECISIONS_LOOKED_AT)
+    .as("latest");
+  const { actionType: type, symbol, side, verdict, codes, orderStatus } = latest;
+  return orm
+    .select({ type, symbol, side, verdict, codes, orderStatus })
+    .from(latest)
+    .where(eq(latest.kind, "proposal"))
+    .groupBy(type, symbol, side, verdict, codes, orderStatus)
+    .orderBy(desc(max(latest.seq)));
+});
+
 /** The distinct kinds among the account's latest proposals, newest first. */
-export async function loadRecentDecisions(db: Database, account: string): Promise<RecentDecision[]> {
-  const rows = await db.all<Omit<RecentDecision, "codes"> & { codes: string }>(
-    `SELECT action_type AS type, symbol, side, verdict, codes, order_status AS orderStatus
-     FROM (SELECT seq, kind, action_type, symbol, side, verdict, codes, order_status FROM decisions
-           WHERE account = ? ORDER BY seq DESC LIMIT ${DECISIONS_LOOKED_AT})
-     WHERE kind = 'proposal' GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY max(seq) DESC`,
-    [account],
-  );
-  return rows.map((row) => ({ ...row, codes: JSON.parse(row.codes) as RecentDecision["codes"] }));
-}
+export const loadRecentDecisions = (db: Database, account: string): Promise<RecentDecision[]> => recentKinds(db).all({ account });

@@ -1,15 +1,18 @@
+import { and, eq } from "drizzle-orm";
 import { recordOf } from "@/lib/core/records";
 import type { Shown, ShownQuote, Sight } from "@/lib/core/shown";
 import type { Database } from "./database";
+import { among } from "./filters";
+import { shownValues } from "./schema";
 import { quoteSubject } from "./views/shown";
 
 /** The latest cash and positions that the agent was shown, however old, and its latest quotes of these symbols. */
 export async function loadShown(db: Database, account: string, agent: string, symbols: readonly string[]): Promise<Shown> {
-  const rows = await db.all<Sight<string> & { subject: string }>(
-    `SELECT subject, seq, at, value FROM shown_values
-     WHERE account = ? AND agent = ? AND subject IN (SELECT value FROM json_each(?))`,
-    [account, agent, JSON.stringify(["cash", "positions", ...symbols.map(quoteSubject)])],
-  );
+  const subjects = among(shownValues.subject, ["cash", "positions", ...symbols.map(quoteSubject)]);
+  const rows = await db.orm
+    .select()
+    .from(shownValues)
+    .where(and(eq(shownValues.account, account), eq(shownValues.agent, agent), subjects));
   const bySubject = new Map(rows.map((row) => [row.subject, row]));
   const sight = <Value>(subject: string): Sight<Value> | undefined => {
     const row = bySubject.get(subject);

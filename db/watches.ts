@@ -1,5 +1,7 @@
+import { and, desc, eq, exists, gte, max, notExists, sql } from "drizzle-orm";
 import { type IsoTime, plusSeconds } from "@/lib/core/time";
-import type { Database, Reader } from "./database";
+import { build, type Database, type Reader } from "./database";
+import { accounts, watches } from "./schema";
 
 /** Longer than a restart, or a change of lease holder. */
 export const UNWATCHED_AFTER_SECONDS = 60;
@@ -10,29 +12,30 @@ export interface UnwatchedPeriod {
   to: IsoTime | null;
 }
 
-const IS_LATEST = "id = (SELECT max(id) FROM watches)";
-
 /** Notes that a pass over the accounts has just ended. Until there is an account, there is nothing to watch. */
 export function notePass(db: Database, now: IsoTime): Promise<void> {
+  const isLatest = eq(watches.id, build.select({ id: max(watches.id) }).from(watches));
+  const goesOn = build
+    .select()
+    .from(watches)
+    .where(and(isLatest, gte(watches.lastPassAt, plusSeconds(now, -UNWATCHED_AFTER_SECONDS))));
+  const startsAnew = and(exists(build.select({ id: accounts.id }).from(accounts)), notExists(goesOn));
   return db.commit([
-    {
-      sql: `INSERT INTO watches (first_pass_at, last_pass_at) SELECT ?1, ?1
-            WHERE EXISTS (SELECT 1 FROM accounts) AND NOT EXISTS (SELECT 1 FROM watches WHERE ${IS_LATEST} AND last_pass_at >= ?2)`,
-      args: [now, plusSeconds(now, -UNWATCHED_AFTER_SECONDS)],
-    },
-    { sql: `UPDATE watches SET last_pass_at = ? WHERE ${IS_LATEST}`, args: [now] },
+    build.insert(watches).select(sql`SELECT NULL, ${now}, ${now} WHERE ${startsAnew}`),
+    build.update(watches).set({ lastPassAt: now }).where(isLatest),
   ]);
 }
 
 /** The newest first. Null if no pass was ever made. */
 export async function listUnwatched(db: Reader, now: IsoTime, limit: number): Promise<UnwatchedPeriod[] | null> {
-  const watches = await db.all<{ first: IsoTime; last: IsoTime }>(
-    "SELECT first_pass_at AS first, last_pass_at AS last FROM watches ORDER BY id DESC LIMIT ?",
-    [limit + 1],
-  );
-  if (watches.length === 0) return null;
-  return watches
-    .map(({ last }, index) => ({ from: last, to: watches[index - 1]?.first ?? null }))
+  const latest = await db.orm
+    .select()
+    .from(watches)
+    .orderBy(desc(watches.id))
+    .limit(limit + 1);
+  if (latest.length === 0) return null;
+  return latest
+    .map(({ lastPassAt }, index) => ({ from: lastPassAt, to: latest[index - 1]?.firstPassAt ?? null }))
     .filter(({ from, to }) => to !== null || from < plusSeconds(now, -UNWATCHED_AFTER_SECONDS))
     .slice(0, limit);
 }

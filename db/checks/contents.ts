@@ -1,6 +1,8 @@
 import { inflateRawSync } from "node:zlib";
 import type { Reader } from "@/db/database";
+import { among } from "@/db/filters";
 import type { Findings } from "@/db/findings";
+import { contents } from "@/db/schema";
 import { messageOf } from "@/lib/core/errors";
 import type { LogEvent } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";
@@ -13,6 +15,7 @@ export async function checkContents(db: Reader, findings: Findings): Promise<num
   let count = 0;
   let after = "";
   for (;;) {
+    // Raw SQL: a damaged value may be no blob at all, which Drizzle would fail to map.
     const rows = await db.all<{ hash: string; deflated: Uint8Array }>(
       "SELECT hash, deflated FROM contents WHERE hash > ? ORDER BY hash LIMIT ?",
       [after, CONTENTS_PER_PAGE],
@@ -42,16 +45,17 @@ function faultOf(hash: string, deflated: Uint8Array): string | null {
 
 export async function checkNamedContentsExist(db: Reader, events: readonly LogEvent[], findings: Findings): Promise<void> {
   const namedBy = new Map(events.flatMap((event) => hashesNamedBy(event).map((hash) => [hash, event.seq] as const)));
-  const missing = await db.all<{ hash: string }>(
-    "SELECT value AS hash FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM contents WHERE hash = value)",
-    [JSON.stringify([...namedBy.keys()])],
-  );
-  for (const { hash } of missing) {
+  const stored = await db.orm
+    .select({ hash: contents.hash })
+    .from(contents)
+    .where(among(contents.hash, [...namedBy.keys()]));
+  for (const { hash } of stored) namedBy.delete(hash);
+  for (const [hash, seq] of namedBy) {
     findings.add({
       kind: "content",
       fault: "content_missing",
       hash,
-      message: `Content ${hash}: event ${namedBy.get(hash)} names it, but it is not stored.`,
+      message: `Content ${hash}: event ${seq} names it, but it is not stored.`,
     });
   }
 }

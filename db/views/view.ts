@@ -19,7 +19,7 @@ export const tableNamesOf = (views: readonly View[]): string[] =>
   views.flatMap(({ tables }) => tables.map((table) => (typeof table === "string" ? table : getTableName(table))));
 
 // Projections run in every commit, where Drizzle's builder would cost more than the statement. These take their types and
-// names from the same schema, and write the SQL themselves.
+// names from the same schema, and write the SQL themselves. A statement that they cannot express is raw SQL.
 
 /** Null is left for the database to refuse, since the type of an event does not say whether it has an account. */
 export type Values<Table extends SQLiteTable> = { [Key in keyof Table["$inferInsert"]]: Table["$inferInsert"][Key] | null };

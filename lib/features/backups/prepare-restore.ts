@@ -63,7 +63,8 @@ export async function prepareRestore(backup: string, scratch: string, circumstan
   let db: Database | undefined;
   try {
     await copyBackup(backup, copy);
-    db = await openDatabase(copy);
+    // An upgrade would name a backup of this copy, which is about to be removed.
+    db = await openDatabase(copy, { onProgress() {} });
     const marked = await markRestored(db, circumstances);
     return { ...marked, file: (await backupDatabase(db, join(scratch, "ready.db"))).file };
   } catch (error) {

@@ -1,8 +1,6 @@
 import { checkEventInPlace } from "@/db/chain";
 import { checkContent, checkNamedContentsExist, hashesNamedBy } from "@/db/checks/contents";
-
 import { readDeflated } from "@/db/contents";
-
 import type { Database, Reader } from "@/db/database";
 import { seqsBehind } from "@/db/decision-record";
 import { Findings } from "@/db/findings";
