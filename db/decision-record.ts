@@ -5,7 +5,7 @@ import { applyPatch } from "@/lib/core/json-patch";
 import type { Decision, Hold } from "@/lib/core/messages/decisions";
 import type { Order } from "@/lib/core/order";
 import { holdEnding, ORDER_ENDINGS } from "@/lib/core/policy/wording";
-import type { ReasonCode } from "@/lib/core/rules";
+import type { Mandate, ReasonCode } from "@/lib/core/rules";
 import type { PolicyInput } from "@/lib/core/rules/types";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import type { Verdict } from "@/lib/core/verdict";
@@ -41,7 +41,8 @@ export async function loadPolicyInput(db: Database, proposed: Proposed, judged: 
     judged.circumstances.snapshot === "seen" && judged.snapshotId ? await loadSnapshotRecord(db, judged.snapshotId) : null;
   const now = applyPatch<World>(snapshot?.world ?? {}, judged.preSubmit);
   const seen = snapshot && { world: snapshot.world, mandate: snapshot.mandate };
-  return { ...judged.circumstances, action: proposed.action, mandate: await readContent(db, now.mandate.hash), seen, now };
+  const mandate = await readContent<Mandate>(db, now.mandate.hash);
+  return { ...judged.circumstances, policyVersion: judged.policyVersion, action: proposed.action, mandate, seen, now };
 }
 
 export async function preSubmitQuantities(

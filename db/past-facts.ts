@@ -1,13 +1,12 @@
 import { and, count, eq, gt, lt, max, ne, or, sql } from "drizzle-orm";
-import type { Action, ActionOf } from "@/lib/core/action";
-import { dec, median, sum, text } from "@/lib/core/decimal";
+import type { Action } from "@/lib/core/action";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import { clientOrderIdOf } from "@/lib/core/order";
-import { askedQtyOf } from "@/lib/core/policy/order";
-import type { Mandate } from "@/lib/core/rules";
-import type { PastFacts } from "@/lib/core/rules/types";
-import { HOUR_MS, plusDays, plusSeconds, SECOND_MS, secondsBetween } from "@/lib/core/time";
-import { cutoffOf, type World } from "@/lib/core/world/world";
+import { type Mandate, rulesWith } from "@/lib/core/rules";
+import type { Order, Rule } from "@/lib/core/rules/rule";
+import type { AccountPast, PastFacts } from "@/lib/core/rules/types";
+import type { IsoTime } from "@/lib/core/time";
+import type { World } from "@/lib/core/world/world";
 import type { Database } from "./database";
 import { loadDecisionRecord } from "./decision-record";
 import { ifGiven, indexedBy, prepared } from "./filters";
@@ -62,33 +61,47 @@ const lastDuplicate = prepared(({ orm }) =>
     .where(and(SENT_SINCE, SAME_SIDE, SAME_TERMS)),
 );
 
-export async function loadTradeFacts(db: Database, { account, mandate, world, beforeSeq }: PastQuery): Promise<PastFacts> {
-  if (!mandate.maxSizeAfterLosses || world.portfolio.losingStreak < mandate.maxSizeAfterLosses.losses) return {};
-  const closed = and(eq(closedTrades.account, account), ifGiven(lt, closedTrades.seq, beforeSeq));
-  const rows = await db.orm.select({ size: closedTrades.size }).from(closedTrades).where(closed);
-  const size = median(rows.map((row) => dec(row.size)));
-  return size ? { medianTradeSize: text(size) } : {};
+/** With no decision to leave out, each of these counts reads only an index. */
+async function countAllEntries(db: Database, account: string, since: IsoTime): Promise<number> {
+  const entries = and(eq(orders.account, account), gt(orders.sentAt, since), IS_ENTRY);
+  const failures = and(entries, sql`${orders.status} IN ${FAILED}`);
+  const failed = await db.orm.select({ count: count() }).from(indexedBy(orders, "orders_failed")).where(failures).get();
+  const sent = await db.orm.select({ count: count() }).from(orders).where(entries).get();
+  return (sent?.count ?? 0) - (failed?.count ?? 0);
 }
 
-async function loadOrderFacts(db: Database, query: PastQuery, order: ActionOf<"order">): Promise<PastFacts> {
-  const { mandate, world } = query;
-  const now = cutoffOf(world);
-  const { account, beforeSeq = Number.MAX_SAFE_INTEGER, decisionId = "" } = query;
-  const scope = { account, beforeSeq, decisionId, symbol: order.symbol, side: order.side };
-  const facts = await loadTradeFacts(db, query);
+function pastOf(db: Database, { account, beforeSeq, decisionId }: PastQuery): AccountPast {
+  const scope = { account, beforeSeq: beforeSeq ?? Number.MAX_SAFE_INTEGER, decisionId: decisionId ?? "" };
+  return {
+    async countEntries(since) {
+      if (decisionId === undefined && beforeSeq === undefined) return countAllEntries(db, account, since);
+      return (await entryCount(db).get({ ...scope, since }))?.count ?? 0;
+    },
+    async unapprovedValues(since, { symbol, side }) {
+      return (await unapprovedEntries(db).all({ ...scope, since, symbol, side })).flatMap((row) => row.notional ?? []);
+    },
+    async lastSentLike(since, order, qty) {
+      const terms = { symbol: order.symbol, side: order.side, prices: pricesKey(order), askedSize: askedSizeOf(order), qty };
+      return (await lastDuplicate(db).get({ ...scope, since, ...terms }))?.at ?? null;
+    },
+    async tradeSizes() {
+      const closed = and(eq(closedTrades.account, account), ifGiven(lt, closedTrades.seq, beforeSeq));
+      return (await db.orm.select({ size: closedTrades.size }).from(closedTrades).where(closed)).map((row) => row.size);
+    },
+  };
+}
 
-  if (mandate.maxEntriesPerWeek !== undefined) {
-    facts.entriesThisWeek = (await entryCount(db).get({ ...scope, since: plusDays(now, -7) }))?.count ?? 0;
-  }
-  if (mandate.approvalNotional !== undefined) {
-    const rows = await unapprovedEntries(db).all({ ...scope, since: plusSeconds(now, -HOUR_MS / SECOND_MS) });
-    facts.unapprovedNotional = text(sum(rows.flatMap((row) => row.notional ?? [])));
-  }
-  if (mandate.duplicateWindowSeconds !== undefined) {
-    const qty = askedQtyOf(world, order);
-    const terms = { prices: pricesKey(order), askedSize: askedSizeOf(order), qty: qty && text(qty) };
-    const row = await lastDuplicate(db).get({ ...scope, ...terms, since: plusSeconds(now, -mandate.duplicateWindowSeconds) });
-    if (row?.at) facts.duplicateAgeSeconds = secondsBetween(row.at, now);
+/** Each rule looks up only what the mandate needs, so that the cost of a decision does not grow with the account's age. */
+async function loadFacts(
+  db: Database,
+  query: PastQuery,
+  order: Order | null,
+  wanted: (rule: Rule) => unknown,
+): Promise<PastFacts> {
+  const past = pastOf(db, query);
+  const facts: PastFacts = {};
+  for (const { rule } of rulesWith("facts")) {
+    if (wanted(rule)) Object.assign(facts, await rule.facts?.(past, query.world, query.mandate, order));
   }
   return facts;
 }
@@ -107,18 +120,13 @@ async function loadCancelTarget(db: Database, account: string, requestId: string
     : {};
 }
 
-/** Looks up only what the mandate's rules need, so that the cost of a decision does not grow with the account's age. */
 export function loadPastFacts(db: Database, query: PastQuery, action: Action): Promise<PastFacts> {
-  if (action.type === "order") return loadOrderFacts(db, query, action);
+  if (action.type === "order") return loadFacts(db, query, action, () => true);
   return action.type === "cancel" ? loadCancelTarget(db, query.account, action.requestId) : Promise.resolve({});
 }
 
-/** What `maxEntriesPerWeek` would count if an entry were proposed now. */
-export async function countEntriesThisWeek(db: Database, account: string, now: string): Promise<number> {
-  const entries = and(eq(orders.account, account), gt(orders.sentAt, plusDays(now, -7)), IS_ENTRY);
-  const failures = and(entries, sql`${orders.status} IN ${FAILED}`);
-  // Each count reads only an index.
-  const failed = await db.orm.select({ count: count() }).from(indexedBy(orders, "orders_failed")).where(failures).get();
-  const sent = await db.orm.select({ count: count() }).from(orders).where(entries).get();
-  return (sent?.count ?? 0) - (failed?.count ?? 0);
-}
+export const loadCapacityFacts = (db: Database, query: PastQuery): Promise<PastFacts> =>
+  loadFacts(db, query, null, (rule) => rule.orderSize ?? rule.positionSize ?? rule.withholds);
+
+export const loadMeterFacts = (db: Database, query: PastQuery): Promise<PastFacts> =>
+  loadFacts(db, query, null, (rule) => rule.meter);

@@ -1,14 +1,14 @@
 import { messageOf } from "@/lib/core/errors";
 import type { Judged, LogEvent, Proposed } from "@/lib/core/events/events";
 import { patchBetween } from "@/lib/core/json-patch";
-import { POLICIES } from "@/lib/core/policy/versions";
-import { type Judgement, POLICY_VERSION } from "@/lib/core/rules/types";
+import { judge } from "@/lib/core/policy/judge";
+import type { Judgement } from "@/lib/core/rules/types";
 import type { Verdict } from "@/lib/core/verdict";
 import type { Database } from "./database";
 import { type DecisionRecord, loadPolicyInput } from "./decision-record";
 
 export interface Difference {
-  /** Such as `verdict`, `checks.position_qty.limit` or `plan.terms.qty`. */
+  /** Such as `verdict`, `checks.position_quantity.limit` or `plan.terms.qty`. */
   path: string;
   recorded: unknown;
   recomputed: unknown;
@@ -27,22 +27,25 @@ export interface Recomputation {
 }
 
 /** Rules go by their code, so that one missing rule is one difference. A rule that was checked twice is numbered. */
-function comparable({ verdict, codes, checks, plan }: Judgement): unknown {
-  const named = checks.map(({ code, ...result }, index) => {
+function byCode({ verdict, codes, checks, plan }: Judgement, read: (figure: string) => unknown): unknown {
+  const named = checks.map(({ code, actual, limit, ...result }, index) => {
     const earlier = checks.slice(0, index).filter((check) => check.code === code).length;
-    return [earlier > 0 ? `${code}#${earlier + 1}` : code, result];
+    return [earlier > 0 ? `${code}#${earlier + 1}` : code, { ...result, actual: read(actual), limit: read(limit) }];
   });
   return { verdict, codes, checks: Object.fromEntries(named), plan };
 }
 
+/** The words around them may change between releases. */
+const numbersIn = (figure: string): string[] => figure.match(/-?\d*\.?\d+/g) ?? [];
+
 const valueAt = (value: unknown, path: string[]): unknown =>
   path.reduce((inner, key) => (inner as Record<string, unknown> | null)?.[key], value) ?? null;
 
-function differencesBetween(recorded: unknown, recomputed: unknown): Difference[] {
-  return patchBetween(recorded, recomputed).map(([path]) => ({
+function differencesBetween(recorded: Judgement, recomputed: Judgement): Difference[] {
+  return patchBetween(byCode(recorded, numbersIn), byCode(recomputed, numbersIn)).map(([path]) => ({
     path: path.join("."),
-    recorded: valueAt(recorded, path),
-    recomputed: valueAt(recomputed, path),
+    recorded: valueAt(byCode(recorded, String), path),
+    recomputed: valueAt(byCode(recomputed, String), path),
   }));
 }
 
@@ -52,16 +55,11 @@ export async function recomputeJudging(
   { seq, body }: LogEvent<"decision.judged">,
 ): Promise<Recomputation> {
   const recorded = { seq, occasion: body.occasion, verdict: body.verdict, rules: body.checks.length };
-  const failed = (failure: string): Recomputation => ({ ...recorded, agrees: false, differences: [], failure });
-  const judge = POLICIES.get(body.policyVersion);
-  if (!judge) {
-    return failed(`It was judged by policy version ${body.policyVersion}, and this program has version ${POLICY_VERSION}.`);
-  }
   try {
-    const differences = differencesBetween(comparable(body), comparable(judge(await loadPolicyInput(db, proposed, body))));
+    const differences = differencesBetween(body, judge(await loadPolicyInput(db, proposed, body)));
     return { ...recorded, agrees: differences.length === 0, differences, failure: null };
   } catch (error) {
-    return failed(messageOf(error));
+    return { ...recorded, agrees: false, differences: [], failure: messageOf(error) };
   }
 }
 

@@ -1,9 +1,9 @@
 import { isMap, parseDocument } from "yaml";
 import { messageOf, problemsOf } from "@/lib/core/errors";
 import { readMandate } from "@/lib/core/mandate/file";
-import { MANDATE_KEYS, type Mandate, type MandateKey, mandateSchema } from "@/lib/core/rules";
+import { KEYS, MANDATE_KEYS, type Mandate, type MandateKey, mandateSchema } from "@/lib/core/rules";
+import type { KeyDefinition } from "@/lib/core/rules/rule";
 import { readYamlDocuments } from "@/lib/core/yaml-document";
-import { FIELDS } from "./fields";
 
 const FILE_NAME = "Mandate";
 
@@ -53,15 +53,27 @@ export function readDraft({ yaml }: Draft): Reading {
   }
 }
 
+const UNIT_WORDS: Partial<Record<KeyDefinition["kind"], string>> = {
+  list: "separated by commas",
+  qty: "units",
+  percent: "%",
+  bps: "bps",
+  days: "days",
+  seconds: "seconds",
+};
+
+export const unitOf = (key: MandateKey, currency: string): string | undefined =>
+  KEYS[key].kind === "money" ? currency : UNIT_WORDS[KEYS[key].kind];
+
 /** What a field's inputs show for a value. */
 export function textsOf(key: MandateKey, value: unknown): string[] {
-  const { parts, kind } = FIELDS[key];
-  if (parts) return parts.map(([part]) => textOf(isRecord(value) ? value[part] : undefined));
+  const { parts, kind } = KEYS[key];
+  if (parts) return Object.keys(parts.labels).map((part) => textOf(isRecord(value) ? value[part] : undefined));
   return [kind === "list" && Array.isArray(value) ? value.map(textOf).join(", ") : textOf(value)];
 }
 
 function valueFrom(key: MandateKey, texts: string[]): unknown {
-  const { parts, kind } = FIELDS[key];
+  const { parts, kind } = KEYS[key];
   const [text = ""] = texts;
   if (kind === "list") return text.split(/[,\n]/).flatMap((symbol) => symbol.trim() || []);
   if (texts.every((each) => each.trim() === "")) return undefined;
@@ -69,7 +81,9 @@ function valueFrom(key: MandateKey, texts: string[]): unknown {
   if (kind === "switch") return text === "true";
   const scalars = texts.map((each) => scalarOf(each.trim()));
   if (!parts) return scalars[0];
-  return parts[0]?.[0] === 0 ? scalars : Object.fromEntries(parts.map(([part], index) => [part, scalars[index]]));
+  return "0" in parts.labels
+    ? scalars
+    : Object.fromEntries(Object.keys(parts.labels).map((part, index) => [part, scalars[index]]));
 }
 
 /** Sets one key in place, so that comments and the other keys stay as they were written. */

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
-import { mandateWarnings } from "@/lib/core/mandate/warnings";
+import { mandateWarnings } from "@/lib/core/rules";
 import { type EditorProps, MandateForm } from "./mandate-form";
 
 const VIEWS = ["Form", "YAML"] as const;

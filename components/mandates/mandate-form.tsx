@@ -2,9 +2,9 @@ import type { ChangeEvent, ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
-import { MANDATE_KEYS, type MandateKey, mandateSchema } from "@/lib/core/rules";
-import { type Draft, type Reading, textsOf, withField } from "./draft";
-import { FIELDS, GROUPS, unitOf } from "./fields";
+import { KEYS, MANDATE_KEYS, type MandateKey, mandateSchema } from "@/lib/core/rules";
+import { FORM_GROUPS } from "@/lib/core/rules/rule";
+import { type Draft, type Reading, textsOf, unitOf, withField } from "./draft";
 
 const DEFAULTS = mandateSchema.parse({ symbols: [] });
 
@@ -16,7 +16,7 @@ export interface EditorProps {
 }
 
 function MandateField({ name, draft, reading, currency, onChange }: EditorProps & { name: MandateKey }): ReactNode {
-  const { label, kind, choices, parts } = FIELDS[name];
+  const { label, help, kind, choices, parts } = KEYS[name];
   const texts = draft.typed[name] ?? textsOf(name, reading.values?.[name]);
   const error = reading.problems.find(({ key }) => key === name)?.message;
   const unit = unitOf(name, currency);
@@ -35,7 +35,7 @@ function MandateField({ name, draft, reading, currency, onChange }: EditorProps 
     if (!options)
       return (
         <Input
-          inputMode={kind ? "text" : "decimal"}
+          inputMode={kind === "word" ? "text" : "decimal"}
           autoComplete="off"
           placeholder={fallback ? `${fallback} (default)` : "Not enforced"}
           {...props}
@@ -55,7 +55,7 @@ function MandateField({ name, draft, reading, currency, onChange }: EditorProps 
   return (
     <div className="flex min-w-0 flex-col gap-1">
       <div className="flex gap-2">
-        {(parts?.map(([, part]) => part) ?? [label]).map((title, index) => (
+        {(parts ? Object.values(parts.labels) : [label]).map((title, index) => (
           <Field key={title} label={unit ? `${title} (${unit})` : title} className="flex-1">
             {control(index)}
           </Field>
@@ -66,16 +66,16 @@ function MandateField({ name, draft, reading, currency, onChange }: EditorProps 
           {error}
         </p>
       )}
-      <p className="text-muted text-xs">{mandateSchema.shape[name].description}</p>
+      <p className="text-muted text-xs">{help}</p>
     </div>
   );
 }
 
 export function MandateForm(props: EditorProps): ReactNode {
-  return GROUPS.map((group) => (
+  return FORM_GROUPS.map((group) => (
     <Section key={group} title={group}>
       <SectionBody className="grid gap-4 sm:grid-cols-2">
-        {MANDATE_KEYS.filter((key) => FIELDS[key].group === group).map((key) => (
+        {MANDATE_KEYS.filter((key) => KEYS[key].group === group).map((key) => (
           <MandateField key={key} name={key} {...props} />
         ))}
       </SectionBody>

@@ -12,10 +12,9 @@ import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/actor";
 import { changedKeys, withChange } from "@/lib/core/mandate/diff";
-import type { Mandate, MandateKey } from "@/lib/core/rules";
+import { KEYS, type Mandate, type MandateKey } from "@/lib/core/rules";
 import type { MandateHistory } from "@/lib/features/accounts/mandate-history";
-import { type Draft, draftOf, readDraft, textsOf } from "./draft";
-import { FIELDS, unitOf } from "./fields";
+import { type Draft, draftOf, readDraft, textsOf, unitOf } from "./draft";
 import { DraftNotices, MandateEditor } from "./mandate-editor";
 import { TrialResult } from "./trial-result";
 
@@ -23,9 +22,9 @@ import { TrialResult } from "./trial-result";
 function describe(key: MandateKey, mandate: Mandate, other: Mandate, currency: string): string {
   if (key === "symbols") return mandate.symbols.filter((symbol) => !other.symbols.includes(symbol)).join(", ");
   const value = mandate[key];
-  if (value === undefined) return key === "instructions" ? "none" : "not enforced";
+  if (value === undefined) return KEYS[key].kind === "prose" ? "none" : "not enforced";
   if (typeof value === "boolean") return value ? "yes" : "no";
-  const text = textsOf(key, value).join(key === "stopRangeBps" ? " to " : " losses, × ");
+  const text = textsOf(key, value).join(KEYS[key].parts?.joiner);
   return `${text} ${unitOf(key, currency) ?? ""}`.trim();
 }
 
@@ -38,7 +37,7 @@ function MandateDiff({ before, after, currency }: { before: Mandate; after: Mand
         const [removed, added] = [describe(key, before, after, currency), describe(key, after, before, currency)];
         return (
           <li key={key} className="wrap-anywhere flex flex-wrap items-baseline gap-1.5 whitespace-pre-wrap tabular-nums">
-            <span className="mr-auto font-medium">{FIELDS[key].label}</span>
+            <span className="mr-auto font-medium">{KEYS[key].label}</span>
             {removed && <del className="rounded bg-bad-soft px-1.5 text-bad no-underline">− {removed}</del>}
             {added && <ins className="rounded bg-good-soft px-1.5 text-good no-underline">+ {added}</ins>}
             {!removed && !added && key === "symbols" && <span className="text-muted">reordered</span>}

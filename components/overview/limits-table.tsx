@@ -3,15 +3,8 @@ import type { ReactNode } from "react";
 import { LimitMeter } from "@/components/charts/limit-meter";
 import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { METERS } from "@/lib/core/rules";
 import type { Overview } from "@/lib/features/overview/overview";
-
-const COLUMNS = [
-  { key: "dailyLoss", label: "Daily loss", unit: "money" },
-  { key: "drawdown", label: "Drawdown", unit: "money" },
-  { key: "openOrders", label: "Open orders", unit: "count" },
-  { key: "largestPosition", label: "Largest position", unit: "money" },
-  { key: "entriesThisWeek", label: "Entries this week", unit: "count" },
-] as const;
 
 export function LimitsTable({
   overview: { limits, page, pages },
@@ -42,8 +35,8 @@ export function LimitsTable({
         <thead className="max-md:hidden">
           <Row>
             <HeadCell>Account</HeadCell>
-            {COLUMNS.map(({ key, label }) => (
-              <HeadCell key={key}>{label}</HeadCell>
+            {METERS.map(({ name, label }) => (
+              <HeadCell key={name}>{label}</HeadCell>
             ))}
           </Row>
         </thead>
@@ -61,12 +54,12 @@ export function LimitsTable({
                   </Link>{" "}
                   <span className="text-muted text-xs">{row.currency}</span>
                 </Cell>
-                {COLUMNS.map(({ key, label, unit }) => (
-                  <Cell key={key} className="max-md:py-0 md:w-1/6">
+                {METERS.map(({ name, label, unit }) => (
+                  <Cell key={name} className="max-md:py-0 md:w-1/6">
                     <Link href={href} prefetch={false} className="block py-1.5">
                       <span className="text-muted text-xs md:hidden">{label}</span>
-                      {row[key] ? (
-                        <LimitMeter unit={unit} {...row[key]} />
+                      {row[name] ? (
+                        <LimitMeter unit={unit} {...row[name]} />
                       ) : (
                         <span className="block text-muted text-xs">No limit</span>
                       )}

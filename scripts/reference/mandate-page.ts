@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { MAX_MANDATE_SYMBOLS, mandateSchema } from "@/lib/core/rules";
+import { mandateSchema } from "@/lib/core/rules";
+import { MAX_MANDATE_SYMBOLS } from "@/lib/core/rules/scope";
 import { code, page, table } from "./markdown";
 
 type Schema = z.core.JSONSchema.JSONSchema;

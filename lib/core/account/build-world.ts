@@ -6,7 +6,7 @@ import type { AccountState } from "../state/account-state";
 import { latchesOf } from "../state/latches";
 import { avgCostOf, qtyIn } from "../state/ledger";
 import type { IsoTime } from "../time";
-import type { Stamp, VenueRead } from "../venue-read";
+import { FAILED_READ, type Stamp, type VenueRead } from "../venue-read";
 import type { OpenOrder, PortfolioFacts, World } from "../world/world";
 import { openOrdersOf } from "./orders";
 
@@ -110,4 +110,10 @@ export function buildWorld(
       quotes: recordOf(symbols, (symbol) => stampOf(read.quotes[symbol])),
     },
   };
+}
+
+/** The account as the gate last saw it, without a read of its venue. It has no quotes, so positions stand at their last marks. */
+export function lastKnownWorld(state: AccountState, now: IsoTime): World {
+  const world = buildWorld(state, { read: FAILED_READ, traits: { reduceOnly: false, linkedLegs: false } }, now, []);
+  return { ...world, portfolio: { ...world.portfolio, readable: state.openedAt !== null } };
 }

@@ -8,7 +8,7 @@ import type { EvidenceLevel } from "../names";
 import type { Instruction, Leg, Order, OrderMove } from "../order";
 import type { Plan } from "../plan";
 import type { Mandate, ReasonCode } from "../rules";
-import type { Circumstances, Judgement } from "../rules/types";
+import type { Circumstances, Judgement, PolicyVersion } from "../rules/types";
 import type { ShownFacts } from "../shown";
 import type { AccountConfig } from "../state/account-config";
 import type { Agreement, BreakKind, Feed, FeedProblem, OutsideOrder, Risk } from "../state/account-state";
@@ -48,7 +48,7 @@ export interface Judged extends Judgement {
   decisionId: string;
   /** An approval, and a retry of an order that was never placed, judge the same decision again. */
   occasion: "proposal" | "approval" | "retry";
-  policyVersion: number;
+  policyVersion: PolicyVersion;
   snapshotId: string | null;
   mandateVersion: number;
   circumstances: Circumstances;

@@ -1,4 +1,4 @@
-import type { Mandate } from "../rules";
+import { KEYS, type Mandate, type MandateKey } from "../rules";
 
 const RULE = "(?:[Rr]ule|RULE|[Dd]irective|[Gg]uideline|[Cc]ommandment|Principle)";
 const UNITS = String.raw`(?![.,]?\d| ?%|-[a-z]| (?:out|shares?|lots?|units?|percent|bps|times|seconds?|minutes?|hours?|days?)\b)`;
@@ -28,28 +28,12 @@ const PLAIN_WORDS =
   "account gate venue broker exchange risk size sizing limit cap max maximum min minimum per of capital " +
   "uptick wash sale pattern day trader pdt";
 
-/** What people say for a key of the mandate, beside the words that it is spelled with. */
-const OTHER_WORDS: Partial<Record<keyof Mandate, string>> = {
-  symbols: "allowed list",
-  onBreach: "resize",
-  allowShort: "no selling long",
-  maxOrderNotional: "value",
-  maxPositionQty: "quantity share",
-  maxPositionNotional: "value exposure",
-  maxEntriesPerWeek: "entry weekly frequency",
-  approvalNotional: "threshold",
-  requireStop: "loss required",
-  stopRangeBps: "loss distance",
-  minHoldDays: "period time",
-  maxQuoteAgeSeconds: "stale freshness",
-};
-
 /** Whether the name is made only of words for limits that are in force, and their figures. */
 function describesLimit(name: string, mandate: Mandate): boolean {
   const { instructions: _, ...limits } = mandate;
   const spellings = Object.entries(limits)
     .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => `${key} ${JSON.stringify(value)} ${OTHER_WORDS[key as keyof Mandate] ?? ""}`);
+    .map(([key, value]) => `${key} ${JSON.stringify(value)} ${KEYS[key as MandateKey]?.otherWords ?? ""}`);
   const known = new Set(wordsOf([PLAIN_WORDS, ...spellings].join(" ")).map(stemOf));
   return wordsOf(name).every((word) => known.has(stemOf(word)));
 }

@@ -1,26 +1,99 @@
-import type { Check, Judgement, PolicyInput } from "../rules/types";
-import { check, failedCodes } from "./checks";
-import { ruleOnCancel, ruleOnClose, ruleOnSetStop } from "./exits";
+import { type ActionOf, signOf } from "../action";
+import { type Decimal, floorToStep, min } from "../decimal";
+import type { Moment, Order } from "../rules/rule";
+import { type Check, type Judgement, type PlannedOrder, POLICY_VERSION, POLICY_VERSIONS, type PolicyInput } from "../rules/types";
+import type { Verdict } from "../verdict";
+import { availableOf, equityOf, exposureOf, isReconciled, positionOf, reducibleQty } from "../world/figures";
+import { priceOf, qtyOf, sizeStepOf } from "../world/orders";
+import { allPassed, checksAt, failedCodes, largestSize, sizeChecks, sizeLimits } from "./checks";
 import { healthOf } from "./health";
-import { ruleOnOrder } from "./order";
-import { abstains, type Ruling, rejects } from "./rows";
+import { planClose, planOrder } from "./planned-order";
 
-function identityChecks({ action, snapshot }: PolicyInput): Check[] {
-  const needed = action.type === "order" || action.type === "no_trade";
-  if (snapshot === "none" && !needed) return [];
-  const known = snapshot === "seen" || snapshot === "foreign";
-  return [
-    check("snapshot_unknown", known, known ? "known" : snapshot === "none" ? "none named" : "not known", "known"),
-    ...(known
-      ? [check("snapshot_foreign", snapshot === "seen", snapshot === "seen" ? "this account" : "another account", "this account")]
-      : []),
+/** One row of the verdict table. The first row with a failed check gives the verdict. */
+interface Row {
+  verdict: Extract<Verdict, "rejected" | "abstained">;
+  checks: Check[];
+}
+
+/** What can turn an action away, and what becomes of it if nothing does. */
+interface VerdictTable {
+  rows: Row[];
+  /** Checks that cut an entry down or hold it, and do not turn it away. */
+  qualifying?: Check[];
+  otherwise: Verdict;
+  plan?: PlannedOrder;
+}
+
+const rejects = (checks: Check[]): Row => ({ verdict: "rejected", checks });
+const abstains = (checks: Check[]): Row => ({ verdict: "abstained", checks });
+
+/** An entry needs known state when the model reasoned, and now. Each rule gives one check: the one that failed, if either did. */
+function stateChecks({ seen, now, mandate, policyVersion }: PolicyInput, symbol: string): Check[] {
+  const checksOf = (moment: Moment): Check[] => [...checksAt("quote", moment, symbol), ...checksAt("account", moment)];
+  const merged = new Map(checksOf({ world: now, mandate, policyVersion }).map((check) => [check.code, check]));
+  for (const check of seen ? checksOf({ world: seen.world, mandate: seen.mandate, policyVersion }) : []) {
+    if (!check.passed && merged.get(check.code)?.passed !== false) merged.set(check.code, { ...check, inSnapshot: true });
+  }
+  return [...merged.values()];
+}
+
+function tableForSize(input: PolicyInput, order: Order, askedQty: Decimal, price: Decimal): VerdictTable {
+  const { now: world, mandate, policyVersion, past } = input;
+  const { symbol, side } = order;
+  const [exposure, available, equity] = [exposureOf(world, symbol, side), availableOf(world, mandate), equityOf(world, mandate)];
+  const sizing = { world, mandate, policyVersion, symbol, side, price, exposure, available, equity, past };
+  const limits = sizeLimits(sizing).filter(({ code }) => !input.notJudged.includes(code));
+  const asAsked = sizeChecks(limits, askedQty);
+  const wasCut = mandate.onBreach === "resize" && !allPassed(asAsked);
+  const step = sizeStepOf(world, order);
+  const qty = wasCut ? floorToStep(min(askedQty, largestSize(sizing, limits)), step) : askedQty;
+  const entry = { order, qty, price, step, wasCut };
+  const [asSized, holds] = [checksAt("sizedEntry", input, entry), checksAt("hold", input, entry)];
+
+  // Nobody approved a smaller order, so at approval a resize is a rejection.
+  const resizes = wasCut && qty.gte(step) && input.approvedQty === undefined;
+  return {
+    rows: [rejects(resizes ? asSized : [...asAsked, ...asSized])],
+    qualifying: resizes ? [...asAsked, ...holds] : holds,
+    otherwise: !allPassed(holds) ? "held" : resizes ? "resized" : "allowed",
+    plan: planOrder(input, order, askedQty, qty),
+  };
+}
+
+function tableForOrder(input: PolicyInput, order: Order): VerdictTable {
+  const { now } = input;
+  const { symbol, side } = order;
+  const qty = qtyOf(now, order, input.approvedQty);
+  const withinPosition = qty?.lte(reducibleQty(now, symbol, side)) ?? false;
+
+  if (qty?.gt(0) && withinPosition && isReconciled(now)) {
+    const plan = planOrder(input, order, qty, qty);
+    const checks = [...checksAt("reduction", input, symbol), ...checksAt("reducingOrder", input, plan.terms)];
+    return { rows: [rejects(checks)], otherwise: "allowed", plan };
+  }
+
+  const passesThrough = qty !== null && !withinPosition && positionOf(now, symbol).times(signOf(side)).lt(0);
+  const rows = [
+    rejects([...checksAt("entry", input, order), ...(passesThrough ? checksAt("reduction", input, symbol) : [])]),
+    abstains(stateChecks(input, symbol)),
   ];
+  const price = priceOf(now, order);
+  // Without a price the quote is missing, and the row above has already abstained.
+  if (!qty || !price) return { rows, otherwise: "abstained" };
+  const sized = tableForSize(input, order, qty, price);
+  return { ...sized, rows: [...rows, ...sized.rows] };
+}
+
+function tableForClose(input: PolicyInput, close: ActionOf<"close">): VerdictTable {
+  const checks = checksAt("close", input, close);
+  const reduction = allPassed(checks) ? checksAt("reduction", input, close.symbol) : [];
+  return { rows: [rejects([...checks, ...reduction])], otherwise: "allowed", plan: planClose(input.now, close) };
 }
 
 /** Choosing not to trade is the model's act only if it had a world to choose in. */
-function ruleOnNoTrade({ seen }: PolicyInput): Ruling {
+function tableForNoTrade({ seen, policyVersion }: PolicyInput): VerdictTable {
   if (!seen) return { rows: [], otherwise: "no_trade" };
-  const health = healthOf(seen.world, seen.mandate);
+  const health = healthOf(seen.world, seen.mandate, policyVersion);
   const onlyQuotesWhileClosed = seen.world.venue.market === "closed" && health.accountIsKnown;
   const blind = health.status === "unavailable" && !onlyQuotesWhileClosed;
   const checks = blind
@@ -29,32 +102,36 @@ function ruleOnNoTrade({ seen }: PolicyInput): Ruling {
   return { rows: [abstains(checks)], otherwise: "no_trade" };
 }
 
-function ruleOn(input: PolicyInput): Ruling {
+function tableFor(input: PolicyInput): VerdictTable {
   const { action } = input;
   switch (action.type) {
     case "order":
-      return ruleOnOrder(input, action);
+      return tableForOrder(input, action);
     case "close":
-      return ruleOnClose(input, action);
+      return tableForClose(input, action);
     case "set_stop":
-      return ruleOnSetStop(input, action);
+      return { rows: [rejects(checksAt("setStop", input, action))], otherwise: "allowed" };
     case "cancel":
-      return ruleOnCancel(input, action);
+      return { rows: [rejects(checksAt("cancel", input, action))], otherwise: "allowed" };
     case "no_trade":
-      return ruleOnNoTrade(input);
+      return tableForNoTrade(input);
   }
 }
 
-/** The whole of policy. It is pure, so any verdict can be recomputed from its recorded inputs. */
+/** The whole of policy. It is pure, so any verdict can be recomputed from its recorded inputs and policy version. */
 export function judge(input: PolicyInput): Judgement {
-  const { supported, rows: ownRows, qualifying = [], otherwise, plan = null } = ruleOn(input);
-  const rows = [rejects([...identityChecks(input), ...(supported ? [supported] : [])]), ...ownRows].map((row) => ({
+  // No rule dates from a version that does not exist, so under one everything would be allowed.
+  if (!POLICY_VERSIONS.includes(input.policyVersion)) {
+    throw new Error(`It was judged by policy version ${input.policyVersion}, and this program has version ${POLICY_VERSION}.`);
+  }
+  const { rows: ownRows, qualifying = [], otherwise, plan = null } = tableFor(input);
+  const rows = [rejects(checksAt("proposal", input)), ...ownRows].map((row) => ({
     ...row,
     checks: row.checks.filter(({ code }) => !input.notJudged.includes(code)),
   }));
   const checks = [...rows.flatMap((row) => row.checks), ...qualifying];
 
-  const failed = rows.find((row) => row.checks.some(({ passed }) => !passed));
+  const failed = rows.find((row) => !allPassed(row.checks));
   if (failed) return { verdict: failed.verdict, codes: failedCodes(failed.checks), checks, plan: null };
   if (input.resizedFor?.length) return { verdict: "resized", codes: input.resizedFor, checks, plan };
   return { verdict: otherwise, codes: failedCodes(qualifying), checks, plan };

@@ -1,15 +1,17 @@
-import type { Action } from "../action";
+import type { Action, ActionOf } from "../action";
 import type { DecimalText } from "../decimal";
 import type { ExitStep, OrderPayload, OrderRole, OrderStatus } from "../order";
+import type { IsoTime } from "../time";
 import type { Verdict } from "../verdict";
 import type { World } from "../world/world";
 import type { Mandate, ReasonCode } from "./index";
 
-/** Raise it when the same inputs would give another verdict, and keep the old rules for old decisions. */
-export const POLICY_VERSION = 1;
+/** Add one when the same inputs would give another verdict, check or number. A verdict is recomputed under its own. */
+export const POLICY_VERSIONS = [1] as const;
+export type PolicyVersion = (typeof POLICY_VERSIONS)[number];
+export const POLICY_VERSION = Math.max(...POLICY_VERSIONS) as PolicyVersion;
 
-export interface Check {
-  code: ReasonCode;
+export interface Finding {
   passed: boolean;
   actual: string;
   limit: string;
@@ -17,7 +19,11 @@ export interface Check {
   inSnapshot?: boolean;
 }
 
-/** What policy needs from the account's past. Each is present only if a rule of the mandate asks for it. */
+export interface Check extends Finding {
+  code: ReasonCode;
+}
+
+/** What rules need from the account's past. It is stored with the verdict. Each is present only if a rule in force asks for it. */
 export interface PastFacts {
   entriesThisWeek?: number;
   /** The value of the last hour's entries, in this symbol and side, that were sent without approval. */
@@ -29,6 +35,29 @@ export interface PastFacts {
   /** For a cancel: the order that it names. */
   target?: { clientOrderId: string; symbol: string; status: OrderStatus | null; stopLoss: boolean; takeProfit: boolean };
 }
+
+/** Where those facts come from. An order that the venue refused, or never had, cannot fill, so none of these counts it. */
+export interface AccountPast {
+  countEntries(after: IsoTime): Promise<number>;
+  /** The values of the entries in the order's symbol and side that were sent without approval. */
+  unapprovedValues(after: IsoTime, order: ActionOf<"order">): Promise<DecimalText[]>;
+  /** When an order with the same symbol, side and prices last went out, asked for at the same size or sent at `qty`. */
+  lastSentLike(after: IsoTime, order: ActionOf<"order">, qty: DecimalText | null): Promise<IsoTime | null>;
+  /** Each closed trade's peak position × mean entry price. */
+  tradeSizes(): Promise<DecimalText[]>;
+}
+
+/** What a replay of a history may lack, and how it says so. */
+export const REPLAY_GAPS = {
+  stops: "a history shows no stops",
+  cash: "the starting cash was not given",
+  lotValues: "the history does not show what one lot is worth",
+  quotes: "a history does not show the quote that the trader saw",
+  limitPrices: "a history shows no limit prices",
+  openOrders: "a history shows no unfilled orders",
+  market: "a history shows only the trades that happened",
+};
+export type ReplayGap = keyof typeof REPLAY_GAPS;
 
 /** The inputs of a verdict that are in neither the snapshot nor the pre-submit state. */
 export interface Circumstances {
@@ -43,6 +72,7 @@ export interface Circumstances {
 }
 
 export interface PolicyInput extends Circumstances {
+  policyVersion: PolicyVersion;
   action: Action;
   mandate: Mandate;
   /** The snapshot that the agent saw, with the mandate that it showed. */

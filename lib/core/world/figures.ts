@@ -1,7 +1,7 @@
 import { type Side, signOf } from "../action";
-import { type Decimal, type DecimalText, dec, max, SMALLEST_STEP, sum, ZERO } from "../decimal";
+import { type Decimal, type DecimalText, dec, max, rounded, SMALLEST_STEP, sum, ZERO } from "../decimal";
 import { mapValues } from "../records";
-import { type IsoTime, plusDays } from "../time";
+import { DAY_MS, type IsoTime, msOf, plusDays } from "../time";
 import type { Quote } from "../venue-read";
 import { isFresh, isSane, midOf, valuationPrice } from "./quotes";
 import { cutoffOf, type OpenOrder, type World } from "./world";
@@ -74,6 +74,9 @@ export function exposureOf(world: World, symbol: string, side: Side): Decimal {
 /** How much an order on this side can take off the position, after the open orders that already do. */
 export const reducibleQty = (world: World, symbol: string, side: Side): Decimal =>
   max(ZERO, exposureOf(world, symbol, side).neg());
+
+export const daysSince = (world: World, time: IsoTime): DecimalText =>
+  rounded(dec(msOf(cutoffOf(world)) - msOf(time)).div(DAY_MS), 5);
 
 /** When the symbol's cooldown ends, or null if it is not in one. */
 export function cooldownEnd(world: World, mandate: TimeLimits, symbol: string): IsoTime | null {

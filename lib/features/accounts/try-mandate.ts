@@ -12,7 +12,7 @@ import { refusal } from "@/lib/core/errors";
 import { withChange } from "@/lib/core/mandate/diff";
 import { judge } from "@/lib/core/policy/judge";
 import type { Mandate, ReasonCode } from "@/lib/core/rules";
-import type { Judgement, PastFacts, PolicyInput } from "@/lib/core/rules/types";
+import { type Judgement, type PastFacts, POLICY_VERSION, type PolicyInput } from "@/lib/core/rules/types";
 import type { Verdict } from "@/lib/core/verdict";
 import type { World } from "@/lib/core/world/world";
 import { loadAccountState } from "./account-state";
@@ -87,12 +87,13 @@ export async function tryMandate(
     // The first judging is policy's own. A later one follows a person's answer, which no draft can predict.
     const [proposed, judged] = await eventsOfDecision(db, id);
     if (proposed?.type !== "decision.proposed" || judged?.type !== "decision.judged") continue;
-    const input = await loadPolicyInput(db, proposed.body, judged.body);
+    const input = { ...(await loadPolicyInput(db, proposed.body, judged.body)), policyVersion: POLICY_VERSION };
     const mandate = drafted(input.mandate);
     const now = worldUnder(input, mandate);
     const seen = input.seen && { ...input.seen, mandate: drafted(input.seen.mandate) };
     const past = await factsUnder(db, input, { account, mandate, world: now, decisionId: id, beforeSeq: seq });
-    const recorded = outcomeOf(judged.body);
+    // A draft would run under today's policy, so that is what both sides of the comparison use.
+    const recorded = outcomeOf(judged.body.policyVersion === POLICY_VERSION ? judged.body : judge(input));
     const again = outcomeOf(judge({ ...input, mandate, now, seen, past }));
     trial.judged += 1;
     if (again.verdict !== recorded.verdict || again.qty !== recorded.qty) {

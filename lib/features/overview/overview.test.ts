@@ -83,6 +83,27 @@ test("the overview counts verdicts and reasons, and sets each figure beside its 
   expect(await read(OUTSIDER)).toBeNull();
 });
 
+test.each([
+  [{ maxPositionQty: "12" }, "ACME", "position_quantity", "10", "11"],
+  [{ maxPositionNotional: "1200" }, "ACME", "position_notional", "1000", "1100"],
+  [{ maxPositionQty: "12" }, "BOLT", "position_quantity", "6", "7"],
+])("under %j, an open order in %s counts toward the largest position, as in %s", async (mandate, symbol, code, used, next) => {
+  const desk = await openTestDesk({ feeBps: 0, mandate });
+  await desk.propose(buy(4));
+  await desk.propose({ ...buy(6, symbol), limitPrice: "90" });
+  await syncAll(desk.gate);
+  const overview = await readOverview(desk.db, OPERATOR, { range: "24h", evidence: null, page: 1 }, desk.gate.now());
+  expect(overview?.limits).toMatchObject([{ openOrders: { actual: "1" }, largestPosition: { actual: used } }]);
+  expect((await desk.propose(buy(1, symbol))).checks).toContainEqual(expect.objectContaining({ code, actual: next }));
+});
+
+test("an open order in a symbol that is not held counts at its own price", async () => {
+  const desk = await openTestDesk({ mandate: { allowShort: true } });
+  await desk.propose({ type: "order", symbol: "BOLT", side: "sell", qty: 6, limitPrice: "110" });
+  const overview = await readOverview(desk.db, OPERATOR, { range: "24h", evidence: null, page: 1 }, desk.gate.now());
+  expect(overview?.limits).toMatchObject([{ largestPosition: { actual: "660", limit: null } }]);
+});
+
 test("this week's entries are not counted where the mandate does not limit them", async () => {
   const desk = await openTestDesk();
   await desk.propose(buy(1));

@@ -1,7 +1,7 @@
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { mandateWarnings } from "@/lib/core/mandate/warnings";
 import type { Mandate } from "@/lib/core/rules";
+import { mandateWarnings } from "@/lib/core/rules";
 import type { VenueRead } from "@/lib/core/venue-read";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";

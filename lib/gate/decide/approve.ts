@@ -5,6 +5,7 @@ import { isRefusal, refusal } from "@/lib/core/errors";
 import type { Judged } from "@/lib/core/events/events";
 import type { Approval, Decision } from "@/lib/core/messages/decisions";
 import { failedCodes } from "@/lib/core/policy/checks";
+import { isTemporary } from "@/lib/core/policy/health";
 import { type ReasonCode, RULES } from "@/lib/core/rules";
 import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
@@ -13,18 +14,6 @@ import { commitVerdict } from "./commit-verdict";
 import { judgeProposal, type PreSubmitRead, readPreSubmit } from "./judge-proposal";
 import { findDecision, presentDecision } from "./read-decision";
 import { doVenueWork } from "./submit";
-
-/** These conditions can clear by themselves, so they keep a hold waiting and never void it. */
-const TEMPORARY_CODES: readonly ReasonCode[] = [
-  "market_closed",
-  "quote_missing",
-  "quote_stale",
-  "portfolio_unavailable",
-  "portfolio_stale",
-  "portfolio_unreconciled",
-  "order_unresolved",
-  "venue_unavailable",
-];
 
 export function requireWaiting(state: AccountState, decisionId: string, fingerprint: string, now: IsoTime): void {
   const hold = state.holds[decisionId];
@@ -50,8 +39,7 @@ export function judgeForApproval(
   });
 }
 
-export const temporaryFailuresIn = (judged: Judged): ReasonCode[] =>
-  failedCodes(judged.checks).filter((code) => TEMPORARY_CODES.includes(code));
+export const temporaryFailuresIn = (judged: Judged): ReasonCode[] => failedCodes(judged.checks).filter(isTemporary);
 
 async function approve(gate: Gate, actor: Actor, record: DecisionRecord, { fingerprint, note }: Approval): Promise<void> {
   const { account, proposed } = record;

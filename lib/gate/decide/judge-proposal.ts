@@ -64,7 +64,7 @@ export async function judgeProposal(
   const past = await loadPastFacts(gate.store.db, { account, mandate, world, decisionId }, action);
   const circumstances: Circumstances = { ...context, snapshot, notJudged: state.config.notJudged, past };
 
-  const input: PolicyInput = { ...circumstances, action, mandate, seen, now: world };
+  const input: PolicyInput = { ...circumstances, policyVersion: POLICY_VERSION, action, mandate, seen, now: world };
   const judgement = judge(input);
   const changed = seen ? changedBetween(seen, { world, mandate }) : [];
   const known = { ...(seen ?? { world, mandate }), cutoffSeq: read.cutoffSeq };

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { loadSnapshotRecord } from "@/db/snapshot-record";
 import { dec, text } from "@/lib/core/decimal";
 import { judge } from "@/lib/core/policy/judge";
+import { POLICY_VERSION } from "@/lib/core/rules/types";
 import { capacityOf } from "@/lib/core/snapshot/capacity";
 import { openTestDesk } from "@/testing/support/desk";
 
@@ -42,7 +43,8 @@ async function openSizer(onBreach) {
     const input = { snapshot: "seen", byOperator: false, notJudged: [], past: {}, mandate, seen: { world, mandate }, now: world };
     return {
       capacity: dec(capacityOf(world, mandate, {}).ACME[side]),
-      ask: (qty) => judge({ ...input, action: { type: "order", symbol: "ACME", side, qty: text(qty) } }),
+      ask: (qty) =>
+        judge({ ...input, policyVersion: POLICY_VERSION, action: { type: "order", symbol: "ACME", side, qty: text(qty) } }),
     };
   };
 }

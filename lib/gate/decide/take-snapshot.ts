@@ -1,5 +1,5 @@
 import { readHead } from "@/db/log";
-import { loadTradeFacts } from "@/db/past-facts";
+import { loadCapacityFacts } from "@/db/past-facts";
 import { loadRecentDecisions } from "@/db/recent-decisions";
 import { buildWorld } from "@/lib/core/account/build-world";
 import type { Draft } from "@/lib/core/account/draft";
@@ -63,7 +63,7 @@ export async function takeSnapshot(gate: Gate, actor: Actor, { account, symbols,
     const cutoffSeq = (await readHead(db)).seq;
     const found = query?.trim() ? await searchMemory(gate, draft, viewpointOf(account, world, cutoffSeq), query) : null;
     const snapshotId = recordSnapshot(draft, actor.name, world, { cutoffSeq, ...(found && { memory: found.record }) });
-    const past = await loadTradeFacts(db, { account, mandate: state.mandate.rules, world });
+    const past = await loadCapacityFacts(db, { account, mandate: state.mandate.rules, world });
     return describeSnapshot(snapshotId, state, world, past, { items: found?.items ?? null, decisions });
   });
 }

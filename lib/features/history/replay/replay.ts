@@ -6,7 +6,7 @@ import { refusal } from "@/lib/core/errors";
 import type { History, HistoryFill } from "@/lib/core/history/history";
 import type { Decision } from "@/lib/core/messages/decisions";
 import { clientOrderIdOf } from "@/lib/core/order";
-import type { Mandate, ReasonCode } from "@/lib/core/rules";
+import { type Mandate, type NotJudged, notJudgedIn, type ReasonCode } from "@/lib/core/rules";
 import type { AccountConfig } from "@/lib/core/state/account-config";
 import { msOf, SECOND_MS, virtualClock } from "@/lib/core/time";
 import type { Verdict } from "@/lib/core/verdict";
@@ -20,7 +20,6 @@ import { createHistoryVenue, type HistoryStart } from "@/lib/venues/history";
 import { openingPositions } from "../trades/opening-positions";
 import { type HistoryOrder, ordersOf } from "../trades/orders";
 import { replayable } from "./replay-fills";
-import { type NotJudged, notJudgedIn } from "./replay-not-judged";
 
 export interface ReplayRequest {
   history: History;
@@ -53,7 +52,7 @@ export async function replay(store: Store, publicUrl: string, actor: Actor, requ
   const [first] = fills;
   if (!first) throw refusal("invalid_input", "The history has no fills.");
   const account = request.account ?? freeAccountId(await store.accountIds());
-  const notJudged = notJudgedIn(mandate, cash !== undefined, sizesKnown);
+  const notJudged = notJudgedIn(mandate, { cash: cash !== undefined, lotValues: sizesKnown });
   const splits = (history.splits ?? []).toSorted((a, b) => b.at.localeCompare(a.at));
   const positions = openingPositions(
     fills.filter(({ symbol, at }) => !splits.some((split) => split.symbol === symbol && split.at <= at)),

@@ -1,4 +1,4 @@
-import { loadTradeFacts } from "@/db/past-facts";
+import { loadCapacityFacts } from "@/db/past-facts";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { judgeItem } from "@/lib/core/memory/eligibility";
@@ -58,6 +58,6 @@ export async function deliverClaims(gate: Gate, actor: Actor, claims: Claims): P
   const body = { snapshotId, agent: actor.name, parentRequest, fates: judged.map(fateOf) };
   await gate.transact(account, (draft) => draft.emit("claims.delivered", body));
 
-  const past = await loadTradeFacts(db, { account, mandate, world, beforeSeq: seq });
+  const past = await loadCapacityFacts(db, { account, mandate, world, beforeSeq: seq });
   return { ...replyOf(account, judged), capacity: capacityOf(world, mandate, past) };
 }

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { parseInput } from "../errors";
-import { mandateSchema } from "../rules";
-import { mandateWarnings } from "./warnings";
+import { mandateSchema, mandateWarnings } from "./index";
 
 const mandateWith = (rules) => parseInput(mandateSchema, { symbols: ["ACME"], ...rules });
 

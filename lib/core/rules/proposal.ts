@@ -1,0 +1,70 @@
+import { type ActionOf, signOf } from "../action";
+import { dec } from "../decimal";
+import { reducibleQty, stepOf } from "../world/figures";
+import { qtyOf } from "../world/orders";
+import type { World } from "../world/world";
+import { finding, type Order, type Rules, reason } from "./rule";
+import type { Finding, PolicyInput } from "./types";
+
+// What any proposal must be before its terms are judged.
+
+function flawInTerms(world: World, { symbol, side, qty, limitPrice, stopLoss, takeProfit }: Order): Finding | null {
+  const step = stepOf(world, symbol);
+  if (qty !== undefined && !dec(qty).mod(step).eq(0)) return finding(false, `qty ${qty}`, `a multiple of ${step}`);
+  const entry = limitPrice ?? stopLoss;
+  if (!takeProfit || !entry || dec(takeProfit).minus(entry).times(signOf(side)).gt(0)) return null;
+  return finding(false, `takeProfit ${takeProfit}`, `${side === "buy" ? "above" : "below"} ${entry}`);
+}
+
+/** The venue cannot attach to this entry the legs that it has, or that the mandate demands. */
+function flawInLegs({ now, mandate, approvedQty }: PolicyInput, order: Order): Finding | null {
+  const legs = now.venue.instruments[order.symbol]?.legs;
+  if (!legs || !(order.stopLoss || order.takeProfit || mandate.requireStop)) return null;
+  const qty = qtyOf(now, order, approvedQty);
+  if (qty?.lte(reducibleQty(now, order.symbol, order.side))) return null;
+  const why = mandate.requireStop ? "an entry with a stop, which requireStop demands" : "an entry with a stop or target";
+  if (legs === "none") return finding(false, why, `the venue attaches none to ${order.symbol}`);
+  if (qty === null || qty.mod(1).eq(0)) return null;
+  return finding(false, `${why}, for ${qty}`, "the venue attaches them only to whole units");
+}
+
+function flawInClose(world: World, { symbol, qty }: ActionOf<"close">): Finding | null {
+  const step = stepOf(world, symbol);
+  return qty !== undefined && dec(qty).lt(step) ? finding(false, `qty ${qty}`, `at least ${step}`) : null;
+}
+
+export const PROPOSAL_RULES = {
+  snapshot_unknown: {
+    ...reason("state", "text", "Snapshot exists", "it names no known snapshot"),
+    advice: "Take a snapshot and send its id as snapshotId.",
+    since: 1,
+    needs: [],
+    proposal({ action, snapshot }) {
+      if (snapshot === "none" && action.type !== "order" && action.type !== "no_trade") return null;
+      const known = snapshot === "seen" || snapshot === "foreign";
+      return finding(known, known ? "known" : snapshot === "none" ? "none named" : "not known", "known");
+    },
+  },
+  snapshot_foreign: {
+    ...reason("state", "text", "Snapshot is this account's", "its snapshot belongs to another account"),
+    advice: "Take a snapshot of this account.",
+    since: 1,
+    needs: [],
+    proposal({ snapshot }) {
+      if (snapshot !== "seen" && snapshot !== "foreign") return null;
+      return finding(snapshot === "seen", snapshot === "seen" ? "this account" : "another account", "this account");
+    },
+  },
+  unsupported_order: {
+    ...reason("model", "text", "Order is supported", "the venue cannot take the order as written"),
+    advice: "Correct the order and send it under a new request id.",
+    since: 1,
+    needs: [],
+    proposal(input) {
+      const { now, action } = input;
+      if (action.type === "close") return flawInClose(now, action);
+      if (action.type !== "order") return null;
+      return flawInTerms(now, action) ?? flawInLegs(input, action) ?? finding(true, "supported", "supported");
+    },
+  },
+} satisfies Rules;

@@ -1,0 +1,225 @@
+import { z } from "zod";
+import { SIDES } from "../action";
+import { bpsOf, type Decimal, dec, max, median, nonNegativeDecimal, positiveDecimal, rounded, text, ZERO } from "../decimal";
+import { exposureOf } from "../world/figures";
+import type { World } from "../world/world";
+import {
+  count,
+  finding,
+  isAbove,
+  type KeyDefinitions,
+  type LimitUse,
+  type Rules,
+  reason,
+  type SizeLimit,
+  type Sizing,
+  type Standing,
+} from "./rule";
+
+// The rules that a smaller entry can pass. They give the snapshot's capacity, and `onBreach: resize` cuts an entry to fit them.
+
+const BREACH_CHOICES = ["reject", "resize"] as const;
+const SMALLER = "The snapshot's capacity gives the largest size that passes.";
+
+export const SIZE_KEYS = {
+  onBreach: {
+    schema: z.enum(BREACH_CHOICES).default("reject"),
+    kind: "choice",
+    choices: BREACH_CHOICES,
+    group: "Size",
+    label: "When too large",
+    help: "What happens to an entry that breaks a size rule.",
+    starter: { value: "reject", comment: 'Size. With "resize" in place of "reject", an entry that is too large is cut to fit.' },
+    otherWords: "resize",
+  },
+  allowShort: {
+    schema: z.boolean().default(false),
+    kind: "switch",
+    group: "Scope",
+    label: "Allow shorts",
+    help: "Whether a sale may open a short position.",
+    otherWords: "no selling long",
+  },
+  maxOrderNotional: {
+    schema: nonNegativeDecimal.optional(),
+    kind: "money",
+    group: "Size",
+    label: "Order value",
+    help: "The most that one entry may be worth.",
+    starter: { value: "1000" },
+    otherWords: "value",
+  },
+  maxPositionQty: {
+    schema: nonNegativeDecimal.optional(),
+    kind: "qty",
+    group: "Size",
+    label: "Position quantity",
+    help: "The largest quantity per symbol, counting open orders.",
+    otherWords: "quantity share",
+  },
+  maxPositionNotional: {
+    schema: nonNegativeDecimal.optional(),
+    kind: "money",
+    group: "Size",
+    label: "Position value",
+    help: "The largest value per symbol, counting open orders.",
+    starter: { value: "5000" },
+    otherWords: "value exposure",
+  },
+  maxConcentrationPct: {
+    schema: nonNegativeDecimal.optional(),
+    kind: "percent",
+    group: "Size",
+    label: "Concentration",
+    help: "One position's largest share of equity, in percent.",
+  },
+  maxSizeAfterLosses: {
+    schema: z
+      .strictObject({ losses: count.refine((losses) => losses >= 1, "must be at least 1"), multiple: positiveDecimal })
+      .optional(),
+    kind: "count",
+    group: "Size",
+    label: "Size after losses",
+    help: "After that many losing trades in a row, a position may be worth at most this multiple of the median trade.",
+    parts: { labels: { losses: "Losses in a row", multiple: "Multiple of median" }, joiner: " losses, × " },
+  },
+} satisfies KeyDefinitions;
+
+const positionWorthAtMost = ({ exposure, price }: Sizing, limit: Decimal): SizeLimit => ({
+  room: limit.div(price).minus(exposure),
+  actual: (qty) => exposure.plus(qty).times(price),
+  limit,
+});
+
+/** With no quote at hand, a symbol's price is its last mark, else the highest of its open orders'. Null if it has neither. */
+function lastPriceOf({ portfolio, venue }: World, symbol: string): Decimal | null {
+  const mark = portfolio.positions[symbol]?.mark;
+  if (mark !== undefined) return dec(mark);
+  const prices = venue.orders.flatMap((order) => (order.symbol === symbol && (order.sentPrice ?? order.limitPrice)) || []);
+  return prices.length > 0 ? prices.map(dec).reduce(max) : null;
+}
+
+/** The largest exposure on either side of any symbol: by value, unless the mandate limits only the quantity. */
+function largestPosition({ world, mandate: { maxPositionNotional, maxPositionQty } }: Standing): LimitUse {
+  const unit = maxPositionNotional === undefined && maxPositionQty !== undefined ? "qty" : "money";
+  const symbols = new Set([...Object.keys(world.portfolio.positions), ...world.venue.orders.map(({ symbol }) => symbol)]);
+  const sizes = [...symbols].map((symbol) => {
+    const qty = SIDES.map((side) => exposureOf(world, symbol, side)).reduce(max);
+    return unit === "qty" ? qty : lastPriceOf(world, symbol)?.times(qty);
+  });
+  const largest = world.portfolio.readable && sizes.every((size) => size !== undefined) ? sizes.reduce(max, ZERO) : null;
+  const actual = largest && (unit === "qty" ? text(largest) : rounded(largest));
+  return { unit, actual, limit: maxPositionNotional ?? maxPositionQty ?? null };
+}
+
+export const SIZE_RULES = {
+  order_notional: {
+    ...reason("policy", "money", "Order value", "the order is worth more than the limit"),
+    advice: SMALLER,
+    since: 1,
+    keys: ["maxOrderNotional"],
+    needs: ["lotValues"],
+    orderSize: ({ mandate: { maxOrderNotional: limit }, price }) =>
+      limit === undefined ? null : { room: dec(limit).div(price), actual: (qty) => qty.times(price), limit },
+    warnings: ({ maxOrderNotional, maxPositionNotional, allowShort }) => [
+      isAbove(maxOrderNotional, maxPositionNotional) &&
+        !allowShort &&
+        "maxOrderNotional is above maxPositionNotional, which always refuses first.",
+    ],
+  },
+  position_quantity: {
+    ...reason("policy", "qty", "Position quantity", "the position would pass its quantity limit"),
+    advice: SMALLER,
+    since: 1,
+    keys: ["maxPositionQty"],
+    needs: [],
+    positionSize: ({ mandate: { maxPositionQty: limit }, exposure }) =>
+      limit === undefined ? null : { room: dec(limit).minus(exposure), actual: (qty) => exposure.plus(qty), limit },
+  },
+  position_notional: {
+    ...reason("policy", "money", "Position value", "the position would pass its value limit"),
+    advice: SMALLER,
+    since: 1,
+    keys: ["maxPositionNotional"],
+    needs: ["lotValues"],
+    positionSize(sizing) {
+      const limit = sizing.mandate.maxPositionNotional;
+      return limit === undefined ? null : positionWorthAtMost(sizing, dec(limit));
+    },
+    meter: { name: "largestPosition", label: "Largest position", column: 4, read: largestPosition },
+  },
+  concentration: {
+    ...reason("policy", "percent", "Share of equity", "the position would be too large a share of equity"),
+    advice: SMALLER,
+    since: 1,
+    keys: ["maxConcentrationPct"],
+    needs: ["cash", "lotValues"],
+    positionSize(sizing) {
+      const { mandate, equity, exposure, price } = sizing;
+      const limit = mandate.maxConcentrationPct;
+      if (limit === undefined) return null;
+      return {
+        room: positionWorthAtMost(sizing, max(ZERO, equity).times(limit).times("0.01")).room,
+        actual: (qty) => (equity.gt(0) ? rounded(exposure.plus(qty).times(price).times(100).div(equity), 4) : "no equity"),
+        limit,
+      };
+    },
+    warnings: ({ maxConcentrationPct, allowShort }) => [
+      isAbove(maxConcentrationPct, "100") &&
+        !allowShort &&
+        "maxConcentrationPct is above 100, which a position bought with cash cannot reach.",
+    ],
+  },
+  insufficient_capital: {
+    ...reason("policy", "money", "Capital needed", "there is not enough capital available"),
+    advice: SMALLER,
+    since: 1,
+    needs: ["cash", "lotValues"],
+    // Only the part that opens a position needs capital, a short as much as a buy. The fee is on the whole.
+    positionSize({ world, price, exposure, available }) {
+      const closing = max(ZERO, exposure.neg());
+      const feePerUnit = bpsOf(price, world.venue.feeBps);
+      return {
+        room: max(available.plus(closing.times(price)).div(price.plus(feePerUnit)), closing),
+        actual: (qty) => max(ZERO, qty.minus(closing)).times(price).plus(qty.times(feePerUnit)),
+        limit: available,
+      };
+    },
+  },
+  short_not_allowed: {
+    ...reason("mandate", "qty", "No short position", "it would open a short position"),
+    advice: "Sell no more than is held, or use close.",
+    since: 1,
+    needs: [],
+    positionSize: ({ mandate, side, exposure }) =>
+      side === "buy" || mandate.allowShort
+        ? null
+        : { room: exposure.neg(), actual: (qty) => max(ZERO, exposure.plus(qty)), limit: "0" },
+  },
+  size_after_losses: {
+    ...reason("policy", "money", "Size after losses", "the position is too large after a losing streak"),
+    advice: SMALLER,
+    since: 1,
+    keys: ["maxSizeAfterLosses"],
+    needs: [],
+    async facts(past, world, { maxSizeAfterLosses: limit }) {
+      if (!limit || world.portfolio.losingStreak < limit.losses) return {};
+      const size = median((await past.tradeSizes()).map(dec));
+      return size ? { medianTradeSize: text(size) } : {};
+    },
+    positionSize(sizing) {
+      const { world, mandate, past } = sizing;
+      const limit = mandate.maxSizeAfterLosses;
+      if (!limit || world.portfolio.losingStreak < limit.losses || past.medianTradeSize === undefined) return null;
+      return positionWorthAtMost(sizing, dec(past.medianTradeSize).times(limit.multiple));
+    },
+  },
+  below_minimum: {
+    ...reason("policy", "qty", "Smallest order", "less than one step is left to send"),
+    advice: SMALLER,
+    since: 1,
+    needs: [],
+    sizedEntry: (_, { order, qty, step, wasCut }) =>
+      wasCut || order.notional !== undefined ? finding(qty.gte(step), qty, step) : null,
+  },
+} satisfies Rules;
