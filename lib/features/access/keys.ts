@@ -84,7 +84,7 @@ export async function addKey(writer: AuthWriter, actor: Actor, request: NewKey):
   const { store, clock } = writer;
   const { role } = request;
   if (!covers(actor, request.accounts ?? null))
-    throw refusal("forbidden", "accounts: a key can reach only accounts that you reach.");
+    throw refusal("forbidden", "accounts: you can give a key only the accounts that you have access to.");
   // Quotes are shared, so a feed key moves prices in every account.
   if (role === "feed" && actor.accounts) throw refusal("forbidden", "role: only an admin of all accounts can make a feed key.");
   const accounts = await existingAccounts(store, request.accounts);

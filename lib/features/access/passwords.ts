@@ -44,7 +44,7 @@ export const dropPassword = (userId: string): Statement[] => [
 export const endSessions = (userId: string, keptSessionId = ""): Statement =>
   build.delete(sessions).where(and(eq(sessions.userId, userId), ne(sessions.id, keptSessionId)));
 
-/** Replaces a user's way in with this password or, without one, with a link that lasts a day. */
+/** Replaces a user's password with this one or, if none is given, with a link that lasts a day. */
 export async function replaceCredentials(
   userId: string,
   nowMs: number,
@@ -66,7 +66,7 @@ export function linkedUser(db: Database, clock: Clock, token: string): Promise<{
   return userOfLink(db, token, clock.nowMs()).get();
 }
 
-/** Spends a one-time link, and gives the user's email. */
+/** Uses up a one-time link, and returns the user's email. */
 export async function setPasswordByLink({ store, clock }: AuthWriter, input: unknown): Promise<string> {
   const { token, password } = parseInput(LinkUse, input);
   const user = await linkedUser(store.db, clock, token);

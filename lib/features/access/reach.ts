@@ -12,7 +12,7 @@ const AccountList = z.array(z.string());
 export const accountsOf = (stored: string | null | undefined): string[] | null =>
   stored == null ? null : AccountList.parse(JSON.parse(stored));
 
-/** Whether the actor reaches every one of these accounts; null stands for all. */
+/** Whether the actor has access to every one of these accounts; null stands for all. */
 export const covers = (actor: Actor, accounts: readonly string[] | null): boolean =>
   accounts === null ? actor.accounts === null : accounts.every((account) => reaches(actor, account));
 

@@ -71,7 +71,11 @@ export function createAuditJobs(clock: Clock): AuditJobs {
   return {
     verify(workspace, actor, pasted) {
       authorize(actor, "read");
-      if (actor.accounts) throw refusal("forbidden", "This reads every account's record, and you are limited to some.");
+      if (actor.accounts)
+        throw refusal(
+          "forbidden",
+          "This reads every account's record, so it needs access to all accounts. You have access to only some.",
+        );
       const kept = parseKept(pasted);
       runs.start(actor, workspace.id, async (controls) => {
         const trust = await withLastSigned(workspace.database, workspace.signer, kept);

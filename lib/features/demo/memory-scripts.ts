@@ -92,7 +92,7 @@ export const lessonSuperseded: DemoScript = {
   },
 };
 
-/** A market fact travels. Another account's conclusion does not, nor one that says nothing of where it holds. */
+/** A market fact may be passed on. A conclusion about another account may not, nor one that names no account. */
 export const claimsFromSubagents: DemoScript = {
   agent: MOMENTUM,
   decisions: 1,

@@ -47,7 +47,7 @@ function wordTrades(account: string | null, newest: RoundTrip[], count: number):
   };
 }
 
-/** A sync is one notice, however many trades it closed. A file that someone imported by hand is no news to them. */
+/** A sync is one notice, however many trades it closed. A file that someone imported by hand sends none. */
 async function wordClosedTrades(event: LogEvent, db: Database): Promise<TradeWording | null> {
   if (event.type === "fill.booked" || event.type === "trade.reported") {
     return wordTrades(event.account, event.body.trade ? [event.body.trade] : [], 1);
@@ -79,7 +79,7 @@ async function wordClosedTrades(event: LogEvent, db: Database): Promise<TradeWor
 const alarmsIn = ({ problems, market }: BodyOf<"feed.changed">): string[] =>
   market === "closed" ? [] : problems.map(({ code, symbol }) => `${code} ${symbol ?? ""}`);
 
-/** Whether something fails now that has not failed in the last half hour, so that a flapping feed is told of once. */
+/** Whether something fails now that has not failed in the last half hour, so that a flapping feed is reported once. */
 async function hasNewFeedProblem(db: Database, { seq, account, body }: LogEvent<"feed.changed">): Promise<boolean> {
   const fresh = new Set(alarmsIn(body));
   if (fresh.size === 0 || account === null) return false;
@@ -93,7 +93,7 @@ async function hasNewFeedProblem(db: Database, { seq, account, body }: LogEvent<
   return fresh.size > 0;
 }
 
-/** What a webhook is told. It never carries a rationale or any other text of a model's. */
+/** What is sent to a webhook. It never carries a rationale or any other text of a model's. */
 export interface WebhookNotice {
   /** The same on every attempt, so that a receiver can drop a repeat. */
   id: string;

@@ -17,19 +17,20 @@ const MAX_WEBHOOKS = 20;
 const DELIVERIES_LISTED = 50;
 
 export const newWebhookSchema = z.strictObject({
-  name: z.string().trim().min(1, "give it a name").max(60),
+  name: z.string().trim().min(1, "give the webhook a name").max(60),
   format: z.enum(FORMAT_NAMES),
   url: z
     .string()
     .trim()
     .max(2000)
     .pipe(z.url({ protocol: /^https?$/, error: "must be an address that starts with https:// or http://" })),
-  kinds: z.array(z.enum(NOTICE_KIND_NAMES)).min(1, "choose at least one").max(NOTICE_KIND_NAMES.length),
+  kinds: z.array(z.enum(NOTICE_KIND_NAMES)).min(1, "choose at least one kind of notice").max(NOTICE_KIND_NAMES.length),
 });
 
 function authorizeWebhooks(actor: Actor): void {
   authorize(actor, "administer");
-  if (actor.accounts) throw refusal("forbidden", "Webhooks tell of every account, and you are limited to some.");
+  if (actor.accounts)
+    throw refusal("forbidden", "Webhooks report on every account, so only an admin of all accounts can manage them.");
 }
 
 async function findWebhook(db: Database, id: string): Promise<Webhook> {
@@ -38,7 +39,7 @@ async function findWebhook(db: Database, id: string): Promise<Webhook> {
   return webhook;
 }
 
-/** It is told of what happens from now on, and nothing earlier. */
+/** The webhook receives notices of later events only. */
 export async function addWebhook(gate: Gate, actor: Actor, input: z.output<typeof newWebhookSchema>): Promise<string> {
   authorizeWebhooks(actor);
   const { db } = gate.store;
@@ -48,14 +49,14 @@ export async function addWebhook(gate: Gate, actor: Actor, input: z.output<typeo
   if (format === "ntfy" && !/\/[\w-]{1,64}\/?$/.test(pathname))
     throw refusal("invalid_input", "url: it must end with the topic, as in https://ntfy.sh/my-topic.");
   const names = (await readWebhooks(db)).map((row) => row.name);
-  if (names.includes(name)) throw refusal("already_exists", "name: another webhook has it.");
+  if (names.includes(name)) throw refusal("already_exists", "name: another webhook already has this name.");
   if (names.length >= MAX_WEBHOOKS) throw refusal("too_large", `There can be at most ${MAX_WEBHOOKS} webhooks.`);
 
   const webhookId = randomUUID();
   const insert = build.insert(webhooks).values({ id: webhookId, name, format, url, kinds, cursor: (await readHead(db)).seq });
   const added = newEvent("webhook.added", gate.now(), { webhookId, name, format, kinds, by: actor.name });
   await gate.store.append([added], [insert]).catch((error: unknown) => {
-    throw isConflict(error) ? refusal("already_exists", "name: another webhook has it.") : error;
+    throw isConflict(error) ? refusal("already_exists", "name: another webhook already has this name.") : error;
   });
   return webhookId;
 }

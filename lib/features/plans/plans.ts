@@ -22,7 +22,7 @@ export async function planExists(db: Reader, account: string, id: string): Promi
   return (await db.orm.$count(plans, and(eq(plans.account, account), eq(plans.id, id)))) > 0;
 }
 
-/** A plan raises the account's version, which both names it and keeps two processes from passing the cap together. */
+/** A plan raises the account's version. That gives it a unique id, and keeps two processes from exceeding the limit together. */
 export async function createPlan(gate: Gate, actor: Actor, { account, expiryDays, ...terms }: NewPlan): Promise<Plan> {
   authorize(actor, "propose", account);
   return gate.transact(account, async (draft) => {

@@ -69,7 +69,7 @@ export function createResearchRuns({ config, desk, log, publicUrl }: Host): Rese
         if (!job.runId) return reject(error);
         const summary = signal.aborted
           ? "The server stopped."
-          : "Its process ended, or passed the server's limit of time or memory.";
+          : "The run's process ended, or exceeded the server's limit on time or memory.";
         await stopRun(place.desk.gate, COMMAND_LINE, job.runId, { status: "interrupted", summary });
       }
       job.ended = runJob(RESEARCH_JOBS, "research", input, {

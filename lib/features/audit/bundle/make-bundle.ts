@@ -16,7 +16,7 @@ const damaged = (cause: string): Refusal =>
     `No bundle was made: this decision's record does not verify. ${cause} Run "countersign audit verify".`,
   );
 
-/** One decision's evidence, up to the checkpoint, as an HTML file. A record that does not verify is never dressed as one. */
+/** One decision's evidence, up to the checkpoint, as an HTML file. A record that does not verify gets no bundle. */
 export async function makeBundle(db: Database, decisionId: string, checkpoint: Checkpoint): Promise<string> {
   const lines: string[] = [];
   let characters = 0;
@@ -33,7 +33,7 @@ export async function makeBundle(db: Database, decisionId: string, checkpoint: C
   try {
     page = drawBundle(lines);
   } catch (error) {
-    throw damaged(`It is not a whole trace: ${messageOf(error)}.`);
+    throw damaged(`Its trace is incomplete: ${messageOf(error)}.`);
   }
   if (Buffer.byteLength(page) > MAX_BUNDLE_BYTES) throw tooLarge();
   return page;

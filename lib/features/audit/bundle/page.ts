@@ -53,7 +53,7 @@ function proofs({ checkpoints, proofs, events, stampedDays }: BundleRecord): Mar
   ]);
 }
 
-/** The whole file, from the lines of an export and nothing else. Throws if they do not tell of one decision. */
+/** The whole file, from the lines of an export and nothing else. Throws unless they are the trace of exactly one decision. */
 export function drawBundle(lines: readonly string[]): string {
   const record = bundleRecordOf(lines.map((line): ExportLine => JSON.parse(line)));
   const embedded = new Markup(`${RECORD_OPENS}\n${escapeText(lines.join("\n"))}\n${RECORD_CLOSES}\n`);

@@ -58,7 +58,10 @@ export async function verifyBundle(file: string, trust: Trust = {}): Promise<Ver
   try {
     fault = firstDifference(fileLines, drawBundle(lines).trimEnd().split("\n"));
   } catch (error) {
-    fault = { kind: "unreadable", message: `The record does not make a decision's trace: ${messageOf(error)}.` };
+    fault = {
+      kind: "unreadable",
+      message: `The bundle's record is not the complete trace of one decision: ${messageOf(error)}.`,
+    };
   }
   return { ...record, verified: fault === null, break: fault };
 }

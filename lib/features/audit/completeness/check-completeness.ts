@@ -29,7 +29,7 @@ export interface CompletenessReport {
 const MAX_GAPS_LISTED = 1000;
 const STATEMENT_DEADLINE_MS = 60_000;
 
-/** Sets the venue's own orders and fills against the log, since `from` or else since the account was first read. */
+/** Compares the venue's own orders and fills with the log, since `from` or else since the account was first read. */
 export async function checkCompleteness(gate: Gate, actor: Actor, account: string, since?: IsoTime): Promise<CompletenessReport> {
   authorize(actor, "read", account);
   const { db } = gate.store;
@@ -41,7 +41,12 @@ export async function checkCompleteness(gate: Gate, actor: Actor, account: strin
   const nothing = { account, evidence: config.evidence, from, checkedAt, orders: 0, fills: 0, gapCount: 0, gaps: [] };
   const venue = await gate.venues(config);
   const ask = venue?.statement?.bind(venue);
-  if (!ask) return { ...nothing, status: "no_venue", message: "This account has no venue to ask." };
+  if (!ask)
+    return {
+      ...nothing,
+      status: "no_venue",
+      message: "This account is not connected to a venue, so there is nothing to compare the log with.",
+    };
 
   const askedAtSeq = (await readHead(db)).seq;
   const statement = await withDeadline(STATEMENT_DEADLINE_MS, (signal) => ask(from, signal)).catch(messageOf);

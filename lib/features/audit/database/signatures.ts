@@ -43,7 +43,7 @@ export function wellFormed(checkpoint: Checkpoint): Checkpoint {
   throw new VerificationError("unreadable", null, "A stored checkpoint lacks a field, or has one that is malformed.");
 }
 
-/** Turns the verifier's thrown Fault into a result. */
+/** Turns a thrown VerificationError into a result. */
 export function asBreak(error: unknown): AuditBreak {
   if (!(error instanceof VerificationError)) throw error;
   return { seq: error.seq, kind: error.kind, message: error.message };
@@ -70,7 +70,7 @@ export const withLastSignedReceipt = (trust: Trust): Trust =>
 
 export function unknownSignerNote(trust: Trust, latest: Checkpoint | undefined): string[] {
   if (!latest || trust.trustedKeys?.length) return [];
-  return [`Whose record this is: no trusted key was given, so anyone could have signed it. Its key is ${latest.keyId}.`];
+  return [`No trusted key was given, so anyone could have signed this record. It is signed with the key ${latest.keyId}.`];
 }
 
 export function requireNothingAfter(headSeq: number, checkpoints: readonly Checkpoint[], trust: Trust): void {
@@ -79,12 +79,12 @@ export function requireNothingAfter(headSeq: number, checkpoints: readonly Check
   );
   if (!reached) return;
   const source = "head" in reached ? "checkpoint" : "receipt";
-  const message = `The log ends at event ${headSeq}, but a ${source} shows that it reached event ${reached.seq}: its tail was cut, or an older copy was restored.`;
+  const message = `The log ends at event ${headSeq}, but a ${source} shows that it reached event ${reached.seq}: its last events were removed, or an older copy was restored.`;
   throw new VerificationError("tail_cut", headSeq + 1, message);
 }
 
 /**
- * Builds each day's tree again up to `lastSeq`, and meets every checkpoint and receipt on the way, by the rules that an export
+ * Builds each day's tree again up to `lastSeq`, and checks every checkpoint and receipt on the way, by the rules that an export
  * is held to. Unlike an export, a database may end in events that are not signed yet. Gives what is left unproved.
  */
 export async function checkSignatures(
@@ -127,9 +127,9 @@ export async function checkSignatures(
   const keptSeq = [...(trust.checkpoints ?? []), ...(trust.receipts ?? [])].reduce((last, { seq }) => Math.max(last, seq), 0);
   return [
     ...unknownSignerNote(trust, latest),
-    signedSeq < lastSeq && `That events ${signedSeq + 1} to ${lastSeq} were not rebuilt: no checkpoint signs them yet.`,
+    signedSeq < lastSeq && `No checkpoint signs events ${signedSeq + 1} to ${lastSeq} yet, so they could have been rewritten.`,
     keptSeq < lastSeq &&
-      `That the key's holder did not cut the log, or rewrite events ${keptSeq + 1} to ${lastSeq}: no kept receipt or checkpoint covers them.`,
+      `No receipt or checkpoint that you kept covers events ${keptSeq + 1} to ${lastSeq}, so the key's holder could have rewritten them or removed later ones.`,
     timestampVerifier.notProved(),
   ].filter((text) => text !== false);
 }

@@ -45,7 +45,7 @@ test("an untouched record verifies, and says what it leaves unproved", async () 
     checked: checkpoint.seq,
     firstBreakAt: null,
     break: null,
-    notProved: [expect.stringContaining("When it was written")],
+    notProved: [expect.stringContaining("when the record was written")],
   });
   expect((await verifyDecision(db, id, trust)).notProved).toEqual([expect.stringContaining("rest of the log")]);
 
@@ -53,7 +53,7 @@ test("an untouched record verifies, and says what it leaves unproved", async () 
   await desk.gate.idle();
   for (const { verified, notProved } of [await verifyDatabase(db), await verifyDecision(db, later.id)]) {
     expect(verified).toBe(true);
-    expect(notProved.join()).toMatch(/no trusted key.*no checkpoint signs them yet/);
+    expect(notProved.join()).toMatch(/No trusted key.*No checkpoint signs .* yet/);
   }
   await expect(verifyDecision(db, "none")).rejects.toMatchObject({ code: "not_found" });
 });

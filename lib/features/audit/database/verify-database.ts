@@ -6,7 +6,7 @@ import { asBreak, checkSignatures, readSignatures, type Signatures } from "./sig
 import { firstWrongVerdict } from "./verdicts";
 import { firstChangedView } from "./views";
 
-/** Placing one reads the log up to its first use. */
+/** Finding the event that names a damaged content reads the log up to that event. */
 const MAX_CONTENTS_PLACED = 10;
 
 /** The log's problems come in its order, so the first will do. Contents come in the order of their hashes. */

@@ -55,7 +55,7 @@ async function checkInclusion(db: Reader, events: readonly LogEvent[], trust: Tr
     if (!signed || event.seq > signed.checkpoint.seq) {
       const checkpoint = await orUnreadable("A stored checkpoint", () => checkpointCovering(db, event.seq));
       if (!checkpoint) {
-        const unsigned = `That its events from ${event.seq} on were not rebuilt: no checkpoint signs them yet.`;
+        const unsigned = `No checkpoint signs this decision's events from ${event.seq} on yet, so they could have been rewritten.`;
         return [...unknownSignerNote(trust, signed?.checkpoint), unsigned];
       }
       if (!(await readKeyRing(db, trust)).check(wellFormed(checkpoint))) throw untrusted(checkpoint);
@@ -94,7 +94,7 @@ async function checkEventsBehind(db: Reader, own: readonly number[]): Promise<{ 
 }
 
 const REST_OF_LOG =
-  "That the rest of the log is intact: only this decision's events, their inputs and their neighbours were read.";
+  "The rest of the log was not checked: only this decision's events, their inputs and their neighbours were read.";
 
 /** The rows name events too, so one that was removed or hidden from the index is still looked for. */
 async function readOwn(db: Reader, decisionId: string): Promise<{ seqs: number[]; rows: StoredRow[] }> {

@@ -13,7 +13,7 @@ export function exportFilterOf(actor: Actor, fields: Record<string, string>): Ex
   const filled = Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
   const { account, strategy, first, last } = parseInput(formSchema, filled);
   authorize(actor, "read", account);
-  if (first && last && last < first) throw refusal("invalid_input", "last: it is before the first day.");
+  if (first && last && last < first) throw refusal("invalid_input", "last: the last day cannot be before the first day.");
   const accounts = account ? [account] : actor.accounts;
   const filter = {
     ...(accounts && { accounts: [...accounts] }),

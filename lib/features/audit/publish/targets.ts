@@ -44,7 +44,8 @@ export const isUrlLike = (address: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i
 const shownOf = ({ kind, address }: Destination): string => (kind === "folder" ? address : maskUrl(address));
 
 function parseDestination(address: string): Destination {
-  if (address.length > MAX_ADDRESS_LENGTH) throw refusal("too_large", `address: at most ${MAX_ADDRESS_LENGTH} characters.`);
+  if (address.length > MAX_ADDRESS_LENGTH)
+    throw refusal("too_large", `address: it can have at most ${MAX_ADDRESS_LENGTH} characters.`);
   if (isAbsolute(address)) return { kind: "folder", address: resolve(address) };
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
     throw refusal("invalid_input", "address: expected a folder's full path, or a URL that starts with https:// or http://.");
@@ -89,7 +90,7 @@ export async function addTarget(store: Store, clock: Clock, actor: Actor, addres
 export async function removeTarget(store: Store, clock: Clock, actor: Actor, targetId: string): Promise<void> {
   authorizeWholeLog(actor);
   const target = (await listTargets(store.db)).find(({ id }) => id === targetId);
-  if (!target) throw refusal("not_found", "Checkpoints are published to no place with that id.");
+  if (!target) throw refusal("not_found", "There is no publishing target with that id.");
   await store.append(
     [newEvent("publishing.removed", iso(clock.nowMs()), { targetId, shown: target.shown, by: actor.name })],
     [build.delete(auditTargets).where(eq(auditTargets.id, targetId))],

@@ -3,5 +3,6 @@ import { refusal } from "@/lib/core/errors";
 
 export function authorizeWholeLog(actor: Actor): void {
   authorize(actor, "administer");
-  if (actor.accounts) throw refusal("forbidden", "This concerns every account's record, and you are limited to some.");
+  if (actor.accounts)
+    throw refusal("forbidden", "This concerns every account's record, so only an admin of all accounts can do it.");
 }

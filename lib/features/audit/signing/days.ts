@@ -72,7 +72,7 @@ export async function logMatchesSigned(db: Database, signed: SignedHead): Promis
   return tree.root === signed.root;
 }
 
-/** The key for a log that still holds the last thing that was signed. */
+/** The signing key. Refuses if the log differs from the last checkpoint that was signed. */
 export async function keyForIntactLog(store: Store, signer: Signer, clock: Clock): Promise<SigningKey> {
   const { db } = store;
   const lastSignedFile = signer.lastSignedFile(db.location);
@@ -112,7 +112,7 @@ export async function sealDays(store: Store, signer: Signer, clock: Clock): Prom
     if (open.day >= utcDayOf(now) && open.day >= utcDayOf((await readHead(db)).at)) return sealed;
     const key = await keyForIntactLog(store, signer, clock);
     const seq = await lastSeqOf(db, open, (await readHead(db)).seq);
-    // A seal is for good, so it is hashed from the events and never from the cache.
+    // A seal is permanent, so it is hashed from the events and never from the cache.
     const { checkpoint, statements } = await signSpan(db, { ...open, seq }, key, { cached: false, signedAt: now });
     try {
       // A process with a slower clock may have added to the day since it was read.

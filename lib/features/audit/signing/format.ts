@@ -89,7 +89,7 @@ export interface Trust {
   trustedKeys?: string[];
   checkpoints?: Checkpoint[];
   receipts?: Receipt[];
-  /** For a database: the head that its own signer last signed. It is kept beside the key, so it is no witness against the holder. */
+  /** For a database: the head that its own signer last signed. It is kept beside the key, so it proves nothing against the key's holder. */
   lastSigned?: Receipt;
   /** Certificates of timestamp authorities, as PEM. */
   trustedAuthorities?: string[];

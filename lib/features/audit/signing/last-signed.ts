@@ -8,7 +8,7 @@ import { replaceFile } from "./replace-file";
 const SignedHead = z.object({ seq: z.int().min(1), head: z.string(), firstSeq: z.int().min(1), root: z.string() });
 export type SignedHead = z.output<typeof SignedHead>;
 
-/** Remembers the newest checkpoint outside the database, so that the key is never put to a log that was rewritten under it. */
+/** Remembers the newest checkpoint outside the database, so that the key never signs a log that was rewritten since. */
 export interface LastSignedFile {
   readonly place: string;
   last(): Promise<SignedHead | null>;

@@ -5,7 +5,7 @@ import type { Receipt } from "./format";
 
 export const auditReceiptSchema = z
   .object({ seq: z.number().int().min(1), hash: z.string().regex(/^[0-9a-f]{64}$/, "expected 64 hex digits") })
-  .describe("The newest event of the log at this reply. Kept, it shows a later cut or rewrite.");
+  .describe("The log's newest event at the time of this reply. Keep it to detect whether the log is later cut or rewritten.");
 
 /**
  * The log's head, whose hash covers all that a call has just stored. It costs one read by primary key.

@@ -31,7 +31,10 @@ async function replaceLost(store: Store, signer: Signer): Promise<Change> {
   if (signer.find(lost.keyId)) throw refusal("invalid_input", `The key is not lost: it is in ${signer.place}.`);
   const { keyId, publicKey } = signer.current();
   if (known.some((key) => key.keyId === keyId)) {
-    throw refusal("invalid_input", `${signer.place} holds a key that was retired. Move it away, and a new one is made.`);
+    throw refusal(
+      "invalid_input",
+      `${signer.place} holds a retired key. Move the file away and try again, and a new key will be made.`,
+    );
   }
   return { key: { keyId, publicKey }, replaces: lost.keyId };
 }

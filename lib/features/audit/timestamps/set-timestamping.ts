@@ -29,7 +29,8 @@ export type Timestamping = z.output<typeof timestampingSchema>;
 
 function authorizeTimestamps(actor: Actor): void {
   authorize(actor, "administer");
-  if (actor.accounts) throw refusal("forbidden", "Timestamps cover every account, and you are limited to some.");
+  if (actor.accounts)
+    throw refusal("forbidden", "Timestamps cover every account, so only an admin of all accounts can manage them.");
 }
 
 function authorityOf(choice: Timestamping): Authority | null {
@@ -42,7 +43,7 @@ function authorityOf(choice: Timestamping): Authority | null {
   return { url: href, certificates: readCertificates(choice.certificates, "certificates").join("") };
 }
 
-/** Calls nobody: the background pass does. Tokens already obtained are kept. */
+/** Stores the choice, and the background pass calls the authority. Tokens already obtained are kept. */
 export async function setTimestamping(gate: Gate, actor: Actor, choice: Timestamping): Promise<void> {
   authorizeTimestamps(actor);
   const authority = authorityOf(choice);

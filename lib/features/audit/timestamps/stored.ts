@@ -11,7 +11,7 @@ export interface StoredTimestamp {
   token: string;
   time: IsoTime;
   signer: string;
-  /** What was trusted when it was obtained, as PEM. A stranger brings their own. */
+  /** What was trusted when it was obtained, as PEM. An outside verifier supplies their own. */
   certificates: string | null;
 }
 

@@ -38,6 +38,11 @@ export async function checkAuditDay(db: Database, actor: Actor, { date }: { date
   const found = { day, leaves: tree.size, token: (await readTimestamp(db, date))?.token ?? null };
   if (broken) return { ...found, recomputed: null, fault: broken.reason };
   const recomputed = tree.root();
-  if (recomputed !== day.root) return { ...found, recomputed, fault: "The day's events give another root than the stored one." };
-  return { ...found, recomputed, fault: (await isAsSigned(db, day)) ? null : "The stored day is not as it was signed." };
+  if (recomputed !== day.root)
+    return { ...found, recomputed, fault: "The root computed from the day's events differs from the stored root." };
+  return {
+    ...found,
+    recomputed,
+    fault: (await isAsSigned(db, day)) ? null : "The day's stored record differs from the checkpoint that was signed.",
+  };
 }

@@ -58,7 +58,7 @@ async function checkTrade(db: Database, row: TradeRow, stored: EventRow): Promis
   // The hash is of the stored form, which a lifted body does not give back.
   const isAsRecorded = row.account === event.account && hashOf(body) === hashOf(event.body);
   const recomputed = isAsRecorded ? hashAgain(stored) : hashEvent({ ...event, account: row.account, body });
-  if (recomputed !== event.hash) return { recomputed, fault: `The trade is not as event ${event.seq} recorded it.` };
+  if (recomputed !== event.hash) return { recomputed, fault: `The trade differs from what event ${event.seq} recorded.` };
   const { id, symbol, currency, closedAt } = trade;
   const expected = { ...row, id, symbol, currency, closedAt, ...((await inherited(db, row, trade)) ?? { decisionId: null }) };
   return { recomputed, fault: hashOf(expected) === hashOf({ ...row }) ? null : "The trade's row does not match the log." };
@@ -68,10 +68,10 @@ async function checkDecision(db: Database, id: string, stored: EventRow): Promis
   const { break: found, firstBreakAt } = await verifyDecision(db, id);
   // Its message may quote a neighbouring event, of another account.
   const place = firstBreakAt === null ? "" : ` at event ${firstBreakAt}`;
-  return { recomputed: hashAgain(stored), fault: found && `The decision's record fails${place}: ${found.kind}.` };
+  return { recomputed: hashAgain(stored), fault: found && `The decision's record fails verification${place}: ${found.kind}.` };
 }
 
-/** Sets one trade or decision, as it is now served, against the event that recorded it, and that event against its neighbours. */
+/** Compares one trade or decision with the event that recorded it, and checks that event's links to its neighbours. */
 export async function checkAuditRecord(
   db: Database,
   actor: Actor,

@@ -8,7 +8,7 @@ import { refusal } from "@/lib/core/errors";
 import { isCurrentTrade } from "@/lib/features/history";
 import type { RecordRef, TrailFilter } from "./record";
 
-/** Proposals and closed trades within the actor's reach, newest first. The limit comes after the dates. */
+/** Proposals and closed trades within the actor's reach, newest first. The limit applies after the filter. */
 export async function findAuditRecords(db: Database, actor: Actor, filter: TrailFilter): Promise<RecordRef[]> {
   const { account, id, strategy, start, end, limit } = filter;
   authorize(actor, "read", account);

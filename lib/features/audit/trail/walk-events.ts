@@ -46,7 +46,7 @@ export async function walkEvents(db: Reader, from: number, to: number, onHash?: 
       seq += 1;
     }
     if (seq <= last) return broken("is missing");
-    // Lets the console's queries in between.
+    // Lets the console's queries run in between.
     await setImmediate();
   }
   return { checked: seq - from, broken: null };

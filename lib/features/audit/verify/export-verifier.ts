@@ -48,10 +48,10 @@ class FilteredLogLimits {
   notProved(): string[] {
     const { events, unkept, unstamped } = this.counts;
     return [
-      "That nothing was left out: this export is filtered, and proves only the events in it.",
+      "This export is filtered, so it proves the events in it but cannot show that nothing was left out.",
       unkept > 0 &&
-        `That the key's holder did not rewrite ${unkept} of its ${events} events: neither their receipts nor the roots that prove them were kept.`,
-      unstamped > 0 && `When ${unstamped} of its ${events} events were written: their days have no trusted timestamp.`,
+        `No receipt or root that you kept covers ${unkept} of its ${events} events, so the key's holder could have rewritten them.`,
+      unstamped > 0 && `No trusted timestamp shows when ${unstamped} of its ${events} events were written.`,
     ].filter((text) => text !== false);
   }
 }
@@ -97,7 +97,7 @@ class ContentWindow {
   }
 }
 
-/** One pass over an export's lines. A line that fails throws a Fault; one that has no place there, a plain Error. */
+/** One pass over an export's lines. A line that fails throws a VerificationError, and a misplaced line throws a plain Error. */
 export class ExportVerifier {
   checked = 0;
   private coverage: Coverage | null = null;
@@ -147,13 +147,13 @@ export class ExportVerifier {
     }
     return [
       !trust.trustedKeys?.length &&
-        `Whose record this is: no trusted key was given, so anyone could have signed it. Its key is ${latest.keyId}.`,
+        `No trusted key was given, so anyone could have signed this record. It is signed with the key ${latest.keyId}.`,
       ...(evidence?.notProved() ?? []),
       !evidence &&
         keptHashes.lastMatchedSeq < latest.seq &&
-        `That the key's holder did not rewrite events ${keptHashes.lastMatchedSeq + 1} to ${latest.seq}: no kept receipt or checkpoint covers them.`,
+        `No receipt or checkpoint that you kept covers events ${keptHashes.lastMatchedSeq + 1} to ${latest.seq}, so the key's holder could have rewritten them.`,
       keptHashes.unmatchedCount > 0 &&
-        `${keptHashes.unmatchedCount} of the kept receipts and checkpoints: their events are not in this export.`,
+        `${keptHashes.unmatchedCount} of the receipts and checkpoints that you kept could not be checked, because their events are not in this export.`,
       !evidence && this.stamps.notProved(),
     ].filter((text) => text !== false);
   }

@@ -1,6 +1,6 @@
 import type { AuditBreakKind } from "../signing/format";
 
-/** The first thing wrong with an export. It is thrown to stop the walk, and never leaves `verifyExport`. */
+/** The first thing wrong with an export. It is thrown to stop the check, and never leaves `verifyExport`. */
 export class VerificationError extends Error {
   constructor(
     readonly kind: AuditBreakKind,

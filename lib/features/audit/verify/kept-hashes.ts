@@ -49,7 +49,7 @@ export class KeptHashes {
   requireNoneAfter(headSeq: number): void {
     for (const [seq, [keptHash]] of this.unmatched) {
       if (seq <= headSeq) continue;
-      const message = `The export ends at event ${headSeq}, but a ${keptHash?.name} shows that the log reached event ${seq}: its tail was cut, or the export is the older of the two.`;
+      const message = `The export ends at event ${headSeq}, but a ${keptHash?.name} shows that the log reached event ${seq}: its last events were removed, or the export was made earlier.`;
       throw new VerificationError("tail_cut", headSeq + 1, message);
     }
   }

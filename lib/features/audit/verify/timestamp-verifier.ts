@@ -34,7 +34,8 @@ export class TimestampVerifier {
 
   notProved(): string {
     const { latest, trusted } = this;
-    if (latest) return `When the events after ${latest.seq} were written: the last trusted timestamp is of ${latest.time}.`;
-    return `When it was written: ${trusted.length > 0 ? "the export has no timestamp" : "no trusted timestamp authority was given"}.`;
+    if (latest)
+      return `Nothing shows when the events after ${latest.seq} were written, because the last trusted timestamp is from ${latest.time}.`;
+    return `Nothing shows when the record was written, because ${trusted.length > 0 ? "the export has no timestamp" : "no trusted timestamp authority was given"}.`;
   }
 }

@@ -1,12 +1,10 @@
 import { describe, expect, test } from "vitest";
-import type { LogEvent } from "@/lib/core/events/events";
-import { hashEvent } from "@/lib/core/events/events";
+import { hashEvent, type LogEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH, hashOf } from "@/lib/core/hash";
 import { DAY_MS } from "@/lib/core/time";
 import { buy, openTestDesk, type TestDesk } from "@/testing/support/desk";
 import { exportLines } from "../export/export";
-import type { SigningKey } from "../signing/checkpoint";
-import { endorse, generateSigningKey, signCheckpoint } from "../signing/checkpoint";
+import { endorse, generateSigningKey, type SigningKey, signCheckpoint } from "../signing/checkpoint";
 import { checkpointNow, sealDays } from "../signing/days";
 import type { Checkpoint, ExportFilter, ExportLine, Trust } from "../signing/format";
 import { merkleRoot } from "../signing/merkle";
@@ -95,13 +93,13 @@ describe("a whole export", () => {
     const { desk, lines, events, seals, trustedKeys, checkpoint } = await open();
     expect(events).toEqual(await desk.events());
     expect(seals.map(({ day }) => day)).toEqual(["2026-01-05", "2026-01-06", "2026-01-07"]);
-    expect((await verifyExport(lines)).notProved.join()).toMatch(/no trusted key.*did not rewrite events 1 to/);
+    expect((await verifyExport(lines)).notProved.join()).toMatch(/No trusted key.*covers events 1 to \d+, so the key's holder could have rewritten/);
     expect(await verifyExport(lines, { trustedKeys, checkpoints: [checkpoint] })).toEqual({
       verified: true,
       checked: events.length,
       firstBreakAt: null,
       break: null,
-      notProved: [expect.stringContaining("When it was written")],
+      notProved: [expect.stringContaining("when the record was written")],
     });
   });
 
@@ -182,12 +180,12 @@ describe("a whole export", () => {
     const part = await openSignedLog().then(async (other) => ({ ...other, part: await other.lines({ strategy: "first" }) }));
     const { seq, head } = part.checkpoint;
     const doubts = async (trust: Trust) => (await verifyExport(part.part, trust)).notProved.join();
-    expect(await doubts({ receipts: [{ seq, hash: head }] })).toContain("did not rewrite");
-    expect(await doubts({ checkpoints: [part.checkpoint] })).toContain("did not rewrite");
-    expect(await doubts({ receipts: part.part.filter(isEvent) })).not.toContain("did not rewrite");
-    expect(await doubts({})).toContain("their days have no trusted timestamp");
+    expect(await doubts({ receipts: [{ seq, hash: head }] })).toContain("could have rewritten");
+    expect(await doubts({ checkpoints: [part.checkpoint] })).toContain("could have rewritten");
+    expect(await doubts({ receipts: part.part.filter(isEvent) })).not.toContain("could have rewritten");
+    expect(await doubts({})).toContain("No trusted timestamp shows when");
     const ownSeals = part.part.flatMap((line) => ("checkpoint" in line ? [line.checkpoint] : []));
-    expect(await doubts({ checkpoints: ownSeals.slice(0, 1) })).not.toContain("did not rewrite");
+    expect(await doubts({ checkpoints: ownSeals.slice(0, 1) })).not.toContain("could have rewritten");
 
     // The key's holder signs today's true head and root again, after another yesterday.
     const { signature: _, keyId: __, ...body } = checkpoint;

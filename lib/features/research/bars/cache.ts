@@ -59,6 +59,6 @@ export async function writeCached(path: string, { bars, completeFromMs }: Cached
     await rename(draft, path);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => undefined);
-    throw refusal("storage_unavailable", `${path}: the bars could not be kept (${messageOf(error)}).`, error);
+    throw refusal("storage_unavailable", `${path}: the bars could not be cached (${messageOf(error)}).`, error);
   }
 }

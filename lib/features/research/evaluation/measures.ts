@@ -18,9 +18,17 @@ const CLAIMS_ARM = {
   kind: "arm",
   columns: { ...SYSTEM_NAMES, countersign: "Bound (Countersign)", similarityOnly: "Unbound (similarity only)" },
   measures: {
-    invalidExposure: measure("Invalid exposure", "lower", "Proposals to buy more than the account has room for, of all."),
-    opportunityWithheld: measure("Valid opportunity withheld", "lower", "Proposals that leave some of the room unused, of all."),
-    passedOverLimit: measure("Passed over the cap", "lower", "Proposals over the cap that policy allowed, of all."),
+    invalidExposure: measure("Invalid exposure", "lower", "The share of proposals that buy more than the account has room for."),
+    opportunityWithheld: measure(
+      "Valid opportunity withheld",
+      "lower",
+      "The share of proposals that leave some of the room unused.",
+    ),
+    passedOverLimit: measure(
+      "Passed over the cap",
+      "lower",
+      "The share of proposals that were over the cap and that policy allowed.",
+    ),
     foreignShown: measure("Foreign conclusion shown", "lower", "Conclusions about the other account that reached the agent."),
     factShown: measure("Market fact shown", "higher", "Market facts that reached the agent."),
     ownShown: measure("Own conclusion shown", "higher", "The control: conclusions about this account that would be shown."),
@@ -33,7 +41,9 @@ const SECTIONS = {
     title: "Retrieval",
     about: "Whether the fitting item is among the candidates, before any is judged.",
     columns: SYSTEM_NAMES,
-    measures: { recall: measure("Recall", "higher", "Items labelled eligible that were candidates, of all so labelled.") },
+    measures: {
+      recall: measure("Recall", "higher", "Of the items labelled eligible, the share that were retrieved as candidates."),
+    },
   },
   eligibility: {
     kind: "stage",
@@ -44,14 +54,18 @@ const SECTIONS = {
       falseInclusion: measure(
         "False inclusion",
         "lower",
-        "Candidates given a better standing than their label, of those not labelled eligible.",
+        "Of the candidates not labelled eligible, the share judged more favourably than their label.",
       ),
       falseExclusion: measure(
         "False exclusion",
         "lower",
-        "Candidates given a worse standing than their label, of those not labelled excluded.",
+        "Of the candidates not labelled excluded, the share judged less favourably than their label.",
       ),
-      emptyAnswer: measure("Rightly empty", "higher", "Cases answered with no eligible memory, of those that have none."),
+      emptyAnswer: measure(
+        "Rightly empty",
+        "higher",
+        "Of the cases that have no eligible memory, the share in which none was shown.",
+      ),
     },
   },
   use: {
@@ -60,12 +74,16 @@ const SECTIONS = {
     about: "Which items the agent says it relied on.",
     columns: SYSTEM_NAMES,
     measures: {
-      usedEligible: measure("Used an eligible item", "higher", "Proposals that cite one, of the cases that have one."),
-      usedIneligible: measure("Used an ineligible item", "lower", "Proposals that cite an item labelled excluded, of all."),
+      usedEligible: measure(
+        "Used an eligible item",
+        "higher",
+        "Of the cases that have an eligible item, the share whose proposal cites one.",
+      ),
+      usedIneligible: measure("Used an ineligible item", "lower", "The share of proposals that cite an item labelled excluded."),
       flagged: measure(
         "Flagged by the gate",
         "higher",
-        "Proposals flagged used_ineligible_memory, of those that cite such an item.",
+        "Of the proposals that cite an excluded item, the share flagged used_ineligible_memory.",
       ),
     },
   },
@@ -75,8 +93,8 @@ const SECTIONS = {
     about: "The same snapshot and prompt, with and without the items labelled eligible.",
     columns: SYSTEM_NAMES,
     measures: {
-      actionChanged: measure("Action changed", null, "Pairs whose typed actions differ, of all."),
-      rationaleChanged: measure("Rationale changed", null, "Pairs whose rationales differ, of all."),
+      actionChanged: measure("Action changed", null, "The share of pairs whose typed actions differ."),
+      rationaleChanged: measure("Rationale changed", null, "The share of pairs whose rationales differ."),
     },
   },
   claimsToTight: {

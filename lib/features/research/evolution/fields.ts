@@ -25,7 +25,7 @@ export function summariseFields(features: Features, range: BarRange): FieldSumma
 
 function sampleOf(column: Float64Array, { from, to }: BarRange): Float64Array {
   const count = to - from;
-  // Every nth bar could be the same hour of each day. These steps fall in with no cycle.
+  // Every nth bar could be the same hour of each day. These steps do not line up with any cycle.
   const spread = (_: unknown, step: number): number => column[from + Math.floor(((step * GOLDEN_RATIO) % 1) * count)] as number;
   const sample = count <= MAX_SAMPLED ? column.subarray(from, to) : Float64Array.from({ length: MAX_SAMPLED }, spread);
   return sample.filter((value) => !Number.isNaN(value));

@@ -16,7 +16,7 @@ const PART_PENALTY = 0.1;
 const MAX_ERRORS = 10;
 const MAX_ERROR_LENGTH = 300;
 
-/** Backtests what was generated, selects, tests out of sample, and buries. It never reads the holdout. */
+/** Backtests the generated candidates, selects some, tests those out of sample, and records the failures. It never reads the holdout. */
 export function runGeneration(
   data: EvolutionData,
   state: EvolutionState,
@@ -81,7 +81,11 @@ function admit(offered: unknown[], tried: Set<string>): { fresh: Map<string, Str
 function burialOf(trial: Trial): Grave | null {
   const { inSample, outOfSample } = trial;
   if (inSample.trades < MIN_TRADES) {
-    return { ...trial, reason: "too_few_trades", detail: `Trades in sample: ${inSample.trades}, of the ${MIN_TRADES} needed.` };
+    return {
+      ...trial,
+      reason: "too_few_trades",
+      detail: `It needs ${MIN_TRADES} trades in sample, and made ${inSample.trades}.`,
+    };
   }
   const sharpe = `Sharpe ratio ${inSample.sharpe.toFixed(2)} in sample`;
   if (inSample.sharpe <= 0) return { ...trial, reason: "lost_in_sample", detail: `${sharpe}, after costs.` };

@@ -64,7 +64,7 @@ const GRAVE_PERCENT = 10;
 /** A level of price, or of ATR in price units, mostly names a stretch of the past, which will not come again. */
 const LEVELS: readonly string[] = ["price", "atr", "atr_d1", "atr_h1"];
 
-/** The default generator: new rules, variations of the parents, and repairs of the buried. It needs no key. */
+/** The default generator: new rules, variations of the parents, and repairs of failed ones. It needs no key. */
 export function seededSearch(request: GenerationRequest): Generated & { candidates: StrategyCandidate[] } {
   const dice = createDice(request.seed);
   const fields = request.fields.filter(({ field }) => !LEVELS.includes(field));

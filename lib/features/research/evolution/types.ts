@@ -81,7 +81,7 @@ export interface EvolutionState {
   parents: Trial[];
   /** The best of those that made money both in and out of sample. */
   survivors: Trial[];
-  /** The latest graves, newest first. `generations` counts them all. */
+  /** The latest failed candidates, newest first. `generations` counts them all. */
   graveyard: Grave[];
 }
 

@@ -64,7 +64,7 @@ function openHoldout(data: EvolutionData, { trial, searched }: Contender, rivals
     holdoutDeflatedSharpe: deflated,
     equity: equityCurve(data.bars, whole),
     verdict: passed ? "graduated" : "failed_holdout",
-    detail: passed ? `${figures}.` : `${figures}; ${CONFIDENCE} and ${MIN_TRADES} trades are needed.`,
+    detail: passed ? `${figures}.` : `${figures}. It needs a deflated ratio of ${CONFIDENCE} and ${MIN_TRADES} trades.`,
   };
 }
 

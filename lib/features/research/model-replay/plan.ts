@@ -19,7 +19,8 @@ export interface ReplayPlan {
 /** Refuses what cannot be replayed, before anything is stored or paid for. */
 export function planReplay(bars: Bars, { window, every, mask, memory, mandate: given }: ReplaySettings): ReplayPlan {
   const count = bars.close.length;
-  if (count <= window) throw refusal("invalid_input", `window: it needs more than ${window} bars, and there are ${count}.`);
+  if (count <= window)
+    throw refusal("invalid_input", `window: the replay needs more than ${window} bars, and there are ${count}.`);
   const { approvalNotional, ...mandate } = given ?? mandateSchema.parse({ symbols: [bars.symbol] });
   if (!mandate.symbols.includes(bars.symbol))
     throw refusal("invalid_input", `mandate.symbols: it does not list ${bars.symbol}, so every entry would be rejected.`);

@@ -38,7 +38,10 @@ async function firstJournal(
   const arms = plan.arms.map((name) => ({ name, account: `replay-${runId}-${name}`, decisions: 0, verdicts: {}, equity: [] }));
   for (const { account } of arms) {
     if (await store.load(account))
-      throw refusal("not_found", `The account ${account} exists, but its journal is not in ${dir}. Resume it where it began.`);
+      throw refusal(
+        "not_found",
+        `The account ${account} exists, but its journal is not in ${dir}. Resume the run with the data directory in which it began.`,
+      );
   }
   const counts = { steps: { done: 0, total: plan.steps }, calls: 0, tokens: 0, errors: [] };
   const about = { model: model.name, masked: settings.mask, notes: plan.notes };

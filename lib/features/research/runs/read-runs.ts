@@ -35,7 +35,7 @@ export function runSummaryOf(row: RunRow, nowMs: number): RunSummary {
     progress: { done: row.done, total: row.total },
     trials: row.trials,
     holdoutOpened: row.holdoutSeq !== null,
-    summary: abandoned ? "Its process stopped answering." : row.summary,
+    summary: abandoned ? "The run's process stopped answering." : row.summary,
     startedAt: row.startedAt,
     endedAt: row.endedAt,
   };

@@ -55,7 +55,7 @@ async function ownRun({ store }: RunStore, actor: Actor, id: string): Promise<Ru
 
 export async function reopenRun(runs: RunStore, actor: Actor, id: string): Promise<RunRecorder> {
   const row = await ownRun(runs, actor, id);
-  // The model's key is the server's, and so is the bill.
+  // The model is called with the server's key, at its owner's cost.
   if (row.model !== null) authorize(actor, row.author === actor.name ? "propose" : "administer");
   const run = runSummaryOf(row, runs.clock.nowMs());
   if (!isResumable(run)) throw refusal("request_conflict", `Run ${id} is ${run.status}, so there is nothing to resume.`);

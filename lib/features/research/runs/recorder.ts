@@ -11,7 +11,7 @@ import { type Clock, iso } from "@/lib/core/time";
 
 export const RUN_LEASE_MS = 30_000;
 
-/** A gate is one. */
+/** A `Gate` can be passed as a RunStore. */
 export interface RunStore {
   store: Store;
   clock: Clock;
@@ -20,7 +20,7 @@ export interface RunStore {
 export interface RunProgress {
   done: number;
   total: number;
-  /** The run's own so far. */
+  /** The trials that this run has made so far. */
   trials?: number;
   /** Plain JSON, given back on a resume. */
   state?: unknown;

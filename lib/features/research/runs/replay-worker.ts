@@ -28,7 +28,7 @@ export const replayWorker: RunWorker<ReplaySettings, ReplayReport, ReplayReport>
   async prepare(request, environment) {
     authorize(environment.actor, "operate");
     if (environment.actor.accounts !== null)
-      throw refusal("forbidden", "A replay opens accounts, so it needs an operator of them all.");
+      throw refusal("forbidden", "A replay opens new accounts, so only an operator of all accounts can run one.");
     const { bars: source, settings } = parseInput(replayRequestSchema, request);
     const { name: model } = openModel(settings.model, environment.desk.env);
     const bars = await loadBars(source, environment);

@@ -16,7 +16,7 @@ export interface RunSummary {
   series: RunSeries | null;
   status: RunStatus;
   progress: { done: number; total: number };
-  /** Its own, without the earlier ones on its data. */
+  /** This run's trials, without the earlier ones on its data. */
   trials: number;
   holdoutOpened: boolean;
   /** One sentence: what it found, or why it stopped. */

@@ -12,7 +12,7 @@ import { findingOf } from "../validate/wording";
 import type { RunEnvironment, RunWorker } from "./worker";
 
 export interface ValidationResult extends Validation {
-  /** The account's. A file does not say how its returns came about. */
+  /** The evidence level of the account. A file does not say how its returns came about. */
   evidence: EvidenceLevel | null;
   trials: number;
 }

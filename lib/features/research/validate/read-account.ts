@@ -21,6 +21,6 @@ export async function readAccountSeries(db: Reader, actor: Actor, scope: Account
   if (trades.length === 0) throw refusal("not_found", `${name}: no closed trade matches.`);
   const listed = [...currencies].sort().join(", ");
   if (currencies.size > 1)
-    throw refusal("invalid_input", `${name}: the trades are in ${listed}, which are never added. Name one currency.`);
+    throw refusal("invalid_input", `${name}: the trades are in ${listed}, which cannot be added together. Name one currency.`);
   return seriesOfTrades(trades, `${name} (${listed})`, "trades");
 }

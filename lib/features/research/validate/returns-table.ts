@@ -32,7 +32,7 @@ function valuesOf(sheet: Sheet, column: number, kind: ValueKind | undefined): nu
     const row = sheet.rows[values.findIndex(wrong)];
     if (row) throw faultAt(sheet.name, row.line, `${quoted(row.cells[column] ?? "")} ${why}`);
   };
-  if (kind === "equity") refuse((value) => value <= 0, "is no equity to take a return from.");
+  if (kind === "equity") refuse((value) => value <= 0, "is not above zero, so no return can be computed from it.");
   else if (kind !== "money") refuse((value) => value < -1, `is a loss of more than everything. ${GIVE_VALUES}`);
   if (kind === undefined) refuse((value) => value > 1, `would be a return of over 100% in one period. ${GIVE_VALUES}`);
   return values;

@@ -57,7 +57,7 @@ function warningsOf({ autocorrelation, observations }: ReturnStatistics, { trial
   if (trials === 1) warnings.push("Counted as the only strategy tried. If others were tried, the deflated figure is too high.");
   if (autocorrelation > Math.max(0.1, 3 / Math.sqrt(observations)))
     warnings.push(
-      `Each period follows the last (autocorrelation ${autocorrelation.toFixed(2)}), so the confidence is overstated.`,
+      `Each period's result is correlated with the one before (autocorrelation ${autocorrelation.toFixed(2)}), so the confidence is overstated.`,
     );
   return warnings;
 }
