@@ -8,7 +8,7 @@ import type { Bars } from "@/lib/features/research/bars/bar";
 import { featuresOf } from "@/lib/features/research/bars/features";
 import { randomWalk } from "@/lib/features/research/bars/synthetic";
 import { evolve } from "@/lib/features/research/evolution/evolve";
-import { settingsSchema } from "@/lib/features/research/evolution/settings";
+import { evolutionSettingsSchema } from "@/lib/features/research/evolution/settings";
 import type { EvolutionResult } from "@/lib/features/research/evolution/types";
 import { CONFIDENCE } from "@/lib/features/research/statistics";
 import { plantEdge } from "@/testing/support/planted-edge";
@@ -30,7 +30,7 @@ if (seeds.length === 0 || !seeds.every(Number.isInteger) || ![undefined, "noise"
 
 /** The same settings for every run: the search has the bars and nothing else. */
 const search = (bars: Bars): Promise<EvolutionResult> =>
-  evolve({ bars, settings: settingsSchema.parse({}), prior: { trials: 0, holdoutUsed: false } });
+  evolve({ bars, settings: evolutionSettingsSchema.parse({}), prior: { trials: 0, holdoutUsed: false } });
 
 const spanOf = (numbers: number[]): string => {
   const sorted = [...numbers].sort((a, b) => a - b);

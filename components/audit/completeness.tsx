@@ -12,11 +12,11 @@ import { Notice } from "@/components/ui/notice";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
+import { counted } from "@/lib/core/wording";
 import type { AccountRow } from "@/lib/features/accounts/list-accounts";
 import type { CompletenessReport as Result } from "@/lib/features/audit/completeness/check-completeness";
 import { type CompletenessGap, GAP_WORDING } from "@/lib/features/audit/completeness/find-gaps";
 import { useRoute } from "./use-route";
-import { counted } from "./wording";
 
 const GAPS_SHOWN = 50;
 const TONES: Record<Result["status"], Tone> = { complete: "good", incomplete: "bad", unreadable: "warn", no_venue: "neutral" };

@@ -2,9 +2,9 @@ import { ShieldAlert, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
+import { counted } from "@/lib/core/wording";
 import type { Verification } from "@/lib/features/audit/signing/format";
 import { NotProved } from "./verification-result";
-import { counted } from "./wording";
 
 export function VerifiedMark({ verified }: { verified: boolean }): ReactNode {
   const Icon = verified ? ShieldCheck : ShieldAlert;

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Time } from "@/components/ui/time";
+import { counted } from "@/lib/core/wording";
 import type { AuditStatus } from "@/lib/features/audit/signing/status";
 import { Hash } from "./hash";
-import { counted } from "./wording";
 
 export function Summary({ status: { head, checkpoints, sealedDays } }: { status: AuditStatus }): ReactNode {
   const [newest] = checkpoints;

@@ -10,10 +10,10 @@ import { Section, SectionBody } from "@/components/ui/card";
 import { Field, Textarea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
+import { counted } from "@/lib/core/wording";
 import type { VerificationRun } from "@/lib/features/audit/audit-runs";
 import { useRoute } from "./use-route";
 import { BreakNotice, NotProved } from "./verification-result";
-import { counted } from "./wording";
 
 const POLL_MS = 500;
 

@@ -18,6 +18,3 @@ export const BREAK_NAMES: Record<AuditBreakKind, string> = {
   tail_cut: "The end of the log was cut off",
   history_rewritten: "The log was rewritten",
 };
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;

@@ -2,8 +2,9 @@ import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
+import { counted } from "@/lib/core/wording";
 import type { TradesParams } from "@/lib/features/history/report/params";
-import { counted, shownMoney } from "@/lib/features/history/report/wording";
+import { shownMoney } from "@/lib/features/history/report/wording";
 import { tradesHref } from "./links";
 
 export function Money({ value, currency }: { value: string | null; currency: string }): ReactNode {

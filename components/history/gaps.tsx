@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import { counted } from "@/lib/features/history/report/wording";
+import { counted } from "@/lib/core/wording";
 
 export function Gaps({ gaps }: { gaps: string[] }): ReactNode {
   if (gaps.length === 0) return null;

@@ -5,9 +5,10 @@ import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { AXIS, MARGIN, TONE_COLOURS } from "@/components/charts/chart-style";
 import { Section, SectionBody } from "@/components/ui/card";
+import { counted } from "@/lib/core/wording";
 import type { HourTally } from "@/lib/features/history/report/loss-report";
 import { LEAST_TRADES } from "@/lib/features/history/report/thresholds";
-import { counted, hourLabel } from "@/lib/features/history/report/wording";
+import { hourLabel } from "@/lib/features/history/report/wording";
 import { Money, Sample } from "./figures";
 import { tradesHref } from "./links";
 

@@ -4,6 +4,7 @@ import { formatDuration } from "@/components/ui/format";
 import type { Tone } from "@/components/ui/tone";
 import type { FeedProblem } from "@/lib/core/state/account-state";
 import { SECOND_MS } from "@/lib/core/time";
+import { counted } from "@/lib/core/wording";
 import type { AttentionItem } from "@/lib/features/overview/attention";
 
 export interface Wording {
@@ -24,8 +25,6 @@ const FEED_TITLES: Record<FeedProblem["code"], string> = {
   quote_missing: "No quote",
   quote_stale: "Stale quotes",
 };
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function named(symbols: string[]): string {
   const others = symbols.length - SYMBOLS_NAMED;

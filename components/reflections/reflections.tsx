@@ -7,7 +7,7 @@ import { Section, SectionBody } from "@/components/ui/card";
 import { NoMatchState } from "@/components/ui/states";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { counted } from "@/lib/features/history/report/wording";
+import { counted } from "@/lib/core/wording";
 import { PERIOD_UNITS } from "@/lib/features/memory/reflection/period";
 import type { AccountReflections } from "@/lib/features/memory/reflection/read-reflections";
 import type { Reflection } from "@/lib/features/memory/reflection/reflect";

@@ -6,10 +6,10 @@ import { ModelFields } from "@/components/evaluation/form-fields";
 import { Field, Input, Select } from "@/components/ui/field";
 import { can } from "@/lib/core/actor";
 import { TIMEFRAME_MS } from "@/lib/features/research/bars/bar";
-import { settingsSchema } from "@/lib/features/research/evolution/settings";
+import { evolutionSettingsSchema } from "@/lib/features/research/evolution/settings";
 import { MAX_REQUEST_MB } from "./limits";
 
-const SEARCH = settingsSchema.parse({});
+const SEARCH = evolutionSettingsSchema.parse({});
 const BILLED = "It is called with the key in the server's environment, and may be billed.";
 
 function NumberField({ label, hint, ...input }: ComponentProps<"input"> & { label: string; hint?: string }): ReactNode {

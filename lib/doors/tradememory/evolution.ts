@@ -8,7 +8,7 @@ import { candidateSchema, type StrategyCandidate } from "@/lib/features/research
 import { candidateId } from "@/lib/features/research/backtest/candidate-id";
 import { timeframeSchema } from "@/lib/features/research/bars/timeframe";
 import { configuredModel } from "@/lib/features/research/evolution/configured-model";
-import { settingsSchema } from "@/lib/features/research/evolution/settings";
+import { evolutionSettingsSchema } from "@/lib/features/research/evolution/settings";
 import { RESEARCH_JOBS } from "@/lib/features/research/jobs";
 import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
 import { readRun } from "@/lib/features/research/runs/read-runs";
@@ -165,8 +165,8 @@ const evolveStrategy = operation({
   },
   input: z.strictObject({
     ...MARKET_FIELDS,
-    generations: settingsSchema.shape.generations.unwrap().default(3),
-    population_size: settingsSchema.shape.populationSize.unwrap().default(10),
+    generations: evolutionSettingsSchema.shape.generations.unwrap().default(3),
+    population_size: evolutionSettingsSchema.shape.populationSize.unwrap().default(10),
     seed,
     wait_seconds: z.number().min(0).max(MAX_WAIT_SECONDS).default(MAX_WAIT_SECONDS).describe("How long to wait for its end."),
   }),

@@ -30,7 +30,7 @@ export const newKeySchema = z
     path: ["accounts"],
     error: "an agent key needs at least one account",
   });
-export type NewKey = z.output<typeof newKeySchema>;
+type NewKey = z.output<typeof newKeySchema>;
 
 export interface ApiKey {
   id: string;

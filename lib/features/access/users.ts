@@ -22,7 +22,7 @@ export const userAccessSchema = z.strictObject({
   role: z.enum(USER_ROLES),
   accounts: z.array(accountIdSchema).min(1, "choose at least one account").max(1000).optional(),
 });
-export type UserAccess = z.output<typeof userAccessSchema>;
+type UserAccess = z.output<typeof userAccessSchema>;
 
 export interface User {
   id: string;

@@ -12,7 +12,7 @@ import { AUDIT_JOBS } from "./jobs";
 import type { Checkpoint, Receipt, Verification } from "./signing/format";
 import { withLastSigned } from "./signing/own-trust";
 import type { Signer } from "./signing/signing-key";
-import { auditReceiptSchema, checkpointSchema } from "./verify/line-schemas";
+import { checkpointSchema, keptReceiptSchema } from "./verify/line-schemas";
 
 const MAX_EXPORTS_AT_ONCE = 2;
 
@@ -33,7 +33,7 @@ export function parseKept(text: string): { receipts: Receipt[]; checkpoints: Che
     const place = `Line ${index + 1}`;
     const value = parseLine(line.trim(), place);
     if (value instanceof Object && "head" in value) checkpoints.push(parseInput(checkpointSchema, value, place));
-    else receipts.push(parseInput(auditReceiptSchema, value, place));
+    else receipts.push(parseInput(keptReceiptSchema, value, place));
   }
   return { receipts, checkpoints };
 }

@@ -1,6 +1,6 @@
 import type { MandateInput } from "@/lib/core/rules";
 
-export interface DemoListing {
+interface DemoListing {
   /** The price that it wanders around. */
   base: number;
   step: string;

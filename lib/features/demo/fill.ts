@@ -10,7 +10,7 @@ import { inventedHistory } from "./invented-history";
 import { holdWaiting, resumeIfLatched } from "./operator-scripts";
 import { scheduleScripts } from "./schedule";
 
-export interface DemoSize {
+interface DemoSize {
   decisions: number;
   seed: number;
 }

@@ -9,13 +9,13 @@ import { fillDemo } from "./fill";
 import { holdWaiting } from "./operator-scripts";
 import { nextLiveScript } from "./schedule";
 
-export interface LiveDemo {
+interface LiveDemo {
   desk: Desk;
   /** Ends the agents and closes the database. Removing its file is up to the caller. */
   stop(): Promise<void>;
 }
 
-export interface LiveDemoOptions {
+interface LiveDemoOptions {
   publicUrl?: () => string;
   /** Told of a script or a background pass that failed. The demo goes on. */
   onError?: (error: unknown) => void;

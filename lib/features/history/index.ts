@@ -1,7 +1,7 @@
 export { importHistory } from "./import/import-history";
 export { groupBy, holdMsOf, markTrades, type TradeFacts } from "./report/marked-trades";
 export { type Tally, tallyOf } from "./report/tally";
-export { counted, share, shownMoney } from "./report/wording";
+export { share, shownMoney } from "./report/wording";
 export { listImports } from "./trades/fill-store";
 export {
   eachTrade,

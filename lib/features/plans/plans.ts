@@ -18,7 +18,7 @@ export async function activePlans(db: Reader, account: string, now: IsoTime): Pr
   return rows.map(({ plan }) => JSON.parse(plan) as Plan).sort((a, b) => b.priority - a.priority);
 }
 
-export async function planExists(db: Reader, account: string, id: string): Promise<boolean> {
+async function planExists(db: Reader, account: string, id: string): Promise<boolean> {
   return (await db.orm.$count(plans, and(eq(plans.account, account), eq(plans.id, id)))) > 0;
 }
 

@@ -5,7 +5,7 @@ import type { OnProgress } from "@/lib/features/jobs";
 import type { EvaluationOptions, EvaluationReport } from "./evaluation/report";
 import { runEvaluation } from "./evaluation/run";
 
-export interface EvaluationJob {
+interface EvaluationJob {
   options: EvaluationOptions;
   actor: Actor;
   /** Where a decision is looked up. It is only read. */

@@ -42,7 +42,7 @@ export async function discoverCandidates(
 }
 
 /** Candidates from the in-sample bars. None is backtested, so none is a trial yet. */
-export async function discover(
+async function discover(
   bars: Bars,
   generator: CandidateGenerator,
   { count, seed }: { count: number; seed: number },

@@ -4,7 +4,7 @@ import { openDesk } from "@/lib/features/desk";
 import type { OnProgress } from "@/lib/features/jobs";
 import { performRun, type RunOrder } from "./runs/perform-run";
 
-export interface ResearchJob {
+interface ResearchJob {
   order: RunOrder;
   actor: Actor;
   database: DatabaseSource;

@@ -9,7 +9,7 @@ import type { RunOrder } from "./runs/perform-run";
 import { cancelRun, stopRun } from "./runs/record-run";
 import type { RunKind } from "./runs/run";
 
-export const MAX_RUNS_AT_ONCE = 2;
+const MAX_RUNS_AT_ONCE = 2;
 const LIMIT_MS = 6 * 3_600_000;
 
 interface Place {

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import type { Diagnosis } from "@/db/checks/doctor";
 import type { Repair } from "@/db/checks/repair";
+import { counted } from "@/lib/core/wording";
 import type { Cli } from "../common/context";
-
-const counted = (count: number, noun: string): string => `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 
 function describeDiagnosis({ ok, logIsSound, checked, problemCount, problems }: Diagnosis): string[] {
   const scope = `Checked ${counted(checked.events, "event")}, ${counted(checked.contents, "content")} and ${counted(checked.viewRows, "view row")}`;

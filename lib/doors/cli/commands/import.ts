@@ -2,6 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import type { History } from "@/lib/core/history/history";
+import { counted } from "@/lib/core/wording";
 import type { ImportResult } from "@/lib/features/history/import/import-history";
 import type { Cli } from "../common/context";
 import { type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../common/read-history-file";
@@ -14,8 +15,6 @@ interface ImportOptions extends HistoryFileFlags {
 
 const FILLS_PER_NOTE = 100_000;
 const MAX_OPEN_SHOWN = 20;
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function describe(history: History, result: ImportResult, dryRun: boolean): string {
   const { account, format, fills, newFills, trades, newTrades, net, gaps } = result;

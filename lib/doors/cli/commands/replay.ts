@@ -4,6 +4,7 @@ import { parseInput } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
 import { REASON_CODES, RULES } from "@/lib/core/rules";
 import { VERDICTS } from "@/lib/core/verdict";
+import { counted } from "@/lib/core/wording";
 import type { ReplayResult } from "@/lib/features/history/replay/replay";
 import type { Cli } from "../common/context";
 import { type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../common/read-history-file";
@@ -15,8 +16,6 @@ interface ReplayOptions extends HistoryFileFlags {
   cash?: string;
   account?: string;
 }
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function describe(history: History, result: ReplayResult): string {
   const verdicts = VERDICTS.filter((verdict) => result.verdicts[verdict]).map((verdict) => [

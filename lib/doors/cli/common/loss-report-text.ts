@@ -1,8 +1,8 @@
 import { dec } from "@/lib/core/decimal";
 import { formatDuration } from "@/lib/core/duration";
+import { counted } from "@/lib/core/wording";
 import type { LossReport } from "@/lib/features/history/report/loss-report";
 import {
-  counted,
   describeHolds,
   describeSizing,
   hourLabel,

@@ -6,7 +6,7 @@ import { messageOf, parseInput, refusal } from "@/lib/core/errors";
 import { keyIdOf } from "@/lib/features/audit/signing/checkpoint";
 import type { Receipt, Trust } from "@/lib/features/audit/signing/format";
 import { pemOfFile } from "@/lib/features/audit/timestamps/certificates";
-import { auditReceiptSchema, checkpointSchema } from "@/lib/features/audit/verify/line-schemas";
+import { checkpointSchema, keptReceiptSchema } from "@/lib/features/audit/verify/line-schemas";
 import { readInputFile } from "./files";
 
 const MAX_PEM_BYTES = 1024 * 1024;
@@ -65,8 +65,8 @@ async function readKept<Value>(path: string, name: string, schema: z.ZodType<Val
 
 async function readReceipts(given: string): Promise<Receipt[]> {
   const [, seq, hash] = /^(\d+):(\w*)$/.exec(given) ?? [];
-  if (seq === undefined) return readKept(given, "receipt", auditReceiptSchema);
-  return [parseInput(auditReceiptSchema, { seq: Number(seq), hash: hash?.toLowerCase() }, "--receipt")];
+  if (seq === undefined) return readKept(given, "receipt", keptReceiptSchema);
+  return [parseInput(keptReceiptSchema, { seq: Number(seq), hash: hash?.toLowerCase() }, "--receipt")];
 }
 
 async function fromEach<Value>(given: string[] = [], read: (each: string) => Promise<Value[]>): Promise<Value[]> {

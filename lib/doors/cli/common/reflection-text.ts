@@ -1,4 +1,4 @@
-import { counted } from "@/lib/features/history/report/wording";
+import { counted } from "@/lib/core/wording";
 import type { Reflection } from "@/lib/features/memory/reflection/reflect";
 import {
   BASELINE_LABEL,

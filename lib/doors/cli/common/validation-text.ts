@@ -1,6 +1,7 @@
+import { counted } from "@/lib/core/wording";
+import { findingOf } from "@/lib/features/research/validate/finding";
 import { DISCLAIMER, type Validation } from "@/lib/features/research/validate/validate";
 import type { TestVerdict } from "@/lib/features/research/validate/verdict";
-import { counted, findingOf } from "@/lib/features/research/validate/wording";
 import { table } from "./terminal";
 
 const ratio = (value: number | null): string => value?.toFixed(2) ?? "-";

@@ -10,7 +10,7 @@ import { leafHash, MerkleTree, merkleRoot } from "./merkle";
 export const BLOCK_EVENTS = 1024;
 
 /** Events `firstSeq` to `seq`, of one day. */
-export interface DaySpan {
+interface DaySpan {
   firstSeq: number;
   seq: number;
 }

@@ -24,7 +24,7 @@ type OpenDay = Pick<DayRoot, "day" | "firstSeq" | "prevRoot">;
 
 const MAX_RACES_LOST = 20;
 
-export const utcDayOf = (time: IsoTime): string => time.slice(0, 10);
+const utcDayOf = (time: IsoTime): string => time.slice(0, 10);
 const parseDay = (row: typeof auditDays.$inferSelect): SealedDay => ({ ...row, checkpoint: parseCheckpoint(row) });
 
 /** Null for a day that is not sealed: it has not ended, or had no events. */
@@ -73,7 +73,7 @@ export async function logMatchesSigned(db: Database, signed: SignedHead): Promis
 }
 
 /** The signing key. Refuses if the log differs from the last checkpoint that was signed. */
-export async function keyForIntactLog(store: Store, signer: Signer, clock: Clock): Promise<SigningKey> {
+async function keyForIntactLog(store: Store, signer: Signer, clock: Clock): Promise<SigningKey> {
   const { db } = store;
   const lastSignedFile = signer.lastSignedFile(db.location);
   const last = await lastSignedFile.last();

@@ -3,11 +3,11 @@ import { hash } from "node:crypto";
 // RFC 6962, section 2.1. Leaves and hashes are passed as hex.
 
 const hashHex = (hex: string): string => hash("sha256", Buffer.from(hex, "hex"), "hex");
-export const isHash = (text: unknown): text is string => typeof text === "string" && /^[0-9a-f]{64}$/.test(text);
+const isHash = (text: unknown): text is string => typeof text === "string" && /^[0-9a-f]{64}$/.test(text);
 
-export const EMPTY_ROOT = hashHex("");
+const EMPTY_ROOT = hashHex("");
 export const leafHash = (leaf: string): string => hashHex(`00${leaf}`);
-export const nodeHash = (left: string, right: string): string => hashHex(`01${left}${right}`);
+const nodeHash = (left: string, right: string): string => hashHex(`01${left}${right}`);
 
 /** The root of the leaves added so far, in O(log n) memory. */
 export class MerkleStream {
@@ -62,7 +62,7 @@ export class MerkleTree {
 export const inclusionPath = (leaves: readonly string[], index: number): string[] =>
   new MerkleTree(leaves.map(leafHash)).path(index);
 
-export interface Inclusion {
+interface Inclusion {
   leaf: string;
   /** From 0. */
   index: number;
@@ -71,7 +71,7 @@ export interface Inclusion {
 }
 
 /** The root that a path leads to; null if it cannot be a path to that place in a tree of that size. */
-export function rootOfPath({ leaf, index, size, path }: Inclusion): string | null {
+function rootOfPath({ leaf, index, size, path }: Inclusion): string | null {
   if (!Number.isSafeInteger(index) || !Number.isSafeInteger(size) || index < 0 || index >= size) return null;
   if (!/^(?:[0-9a-f]{2})*$/.test(leaf)) return null;
   let node = leafHash(leaf);

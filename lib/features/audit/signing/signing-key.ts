@@ -7,7 +7,7 @@ import { type LastSignedFile, NO_LAST_SIGNED_FILE, openLastSignedFile } from "./
 
 const MAX_KEY_BYTES = 16_384;
 
-export interface SignerConfig {
+interface SignerConfig {
   dataDir: string;
   signingKeyFile?: string | undefined;
   databaseLocation?: string;

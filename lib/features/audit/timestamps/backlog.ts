@@ -30,7 +30,7 @@ async function noteFailure(db: Database, clock: Clock, authoritySeq: number, mes
   await db.orm.insert(timestampRetries).values(row).onConflictDoUpdate({ target: timestampRetries.authoritySeq, set: row });
 }
 
-export interface PassOptions {
+interface PassOptions {
   /** Does not wait out the pause after a failure. */
   now?: boolean;
   stop?: AbortSignal;

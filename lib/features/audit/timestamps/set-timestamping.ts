@@ -11,7 +11,7 @@ import { readAuthority } from "./stored";
 
 export const MAX_CERTIFICATES_BYTES = 32_768;
 
-export const authoritySchema = z.strictObject({
+const authoritySchema = z.strictObject({
   url: z
     .string()
     .trim()

@@ -5,8 +5,7 @@ import { messageOf } from "@/lib/core/errors";
 import type { IsoTime } from "@/lib/core/time";
 import { checkChain, checkSignerCertificate, nameOf, readCertificates } from "./certificates";
 import { hexOf, OID, parseDer } from "./der";
-import type { TimestampFaultKind } from "./fault";
-import { TimestampFault } from "./fault";
+import { TimestampFault, type TimestampFaultKind } from "./fault";
 
 const MAX_CERTIFICATES = 10;
 
@@ -69,7 +68,7 @@ export interface Expected {
   trusted: readonly string[];
 }
 
-export type TokenCheck = { ok: true; time: IsoTime; signer: string } | { ok: false; kind: TimestampFaultKind; message: string };
+type TokenCheck = { ok: true; time: IsoTime; signer: string } | { ok: false; kind: TimestampFaultKind; message: string };
 
 interface Token {
   content: Uint8Array;

@@ -7,7 +7,7 @@ import { type ChainCheck, takingTurn, walkEvents } from "./walk-events";
 
 const MAX_EVENTS = 500_000;
 
-export interface ChainRange {
+interface ChainRange {
   from?: number;
   to?: number;
   /** One that the caller kept. Without it, a chain that was cut or rebuilt still holds. */

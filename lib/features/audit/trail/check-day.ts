@@ -9,7 +9,7 @@ import { MerkleStream } from "../signing/merkle";
 import { readTimestamp } from "../timestamps/stored";
 import { takingTurn, walkEvents } from "./walk-events";
 
-export interface DayCheck {
+interface DayCheck {
   day: DayRoot | null;
   recomputed: string | null;
   leaves: number;

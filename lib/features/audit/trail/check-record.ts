@@ -12,7 +12,7 @@ import { verifyDecision } from "../database/verify-decision";
 import { findAuditRecords } from "./find-records";
 import { hashAgain, walkEvents } from "./walk-events";
 
-export interface RecordCheck {
+interface RecordCheck {
   /** The event that recorded it; null if that is gone. */
   event: Pick<EventRow, "seq" | "at" | "prev" | "hash"> | null;
   recomputed: string | null;

@@ -21,7 +21,7 @@ export const checkpointSchema = z.strictObject({
   signature,
 });
 
-export const auditReceiptSchema = z.object({ seq, hash });
+export const keptReceiptSchema = z.object({ seq, hash });
 
 /** Loose about each value, since the hash covers it; strict about keys, since one more would not be covered. */
 const eventSchema = z.strictObject({

@@ -1,12 +1,11 @@
 import { type DecimalText, dec, rounded } from "@/lib/core/decimal";
+import { counted } from "@/lib/core/wording";
 import type { HoldTimes } from "./hold-times";
 import type { SizeAfterLosses } from "./size-after-losses";
 import { LEAST_TRADES, SIZED_UP_MULTIPLE, STREAK_LOSSES } from "./thresholds";
 
 const SIGNIFICANT_DIGITS = 4;
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 export const share = (part: number, whole: number): string =>
   whole === 0 ? "–" : `${Number(((100 * part) / whole).toFixed(1))}%`;
 export const hourLabel = (hour: number): string => `${String(hour).padStart(2, "0")}:00 UTC`;

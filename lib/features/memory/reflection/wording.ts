@@ -1,6 +1,7 @@
 import { type DecimalText, dec, rounded } from "@/lib/core/decimal";
 import { formatDuration } from "@/lib/core/duration";
-import { counted, share, shownMoney } from "@/lib/features/history";
+import { counted } from "@/lib/core/wording";
+import { share, shownMoney } from "@/lib/features/history";
 import type { StrategyReview } from "./decay";
 import type { Drift, Habit, HabitSample } from "./drift";
 import type { MistakeKind } from "./mistakes";

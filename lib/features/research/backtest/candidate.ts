@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { LABEL_FIELDS, LABELS, NUMBER_FIELDS } from "../bars/features";
 
-export const MAX_CONDITIONS = 8;
-export const MAX_HOLDING_BARS = 10_000;
+const MAX_CONDITIONS = 8;
+const MAX_HOLDING_BARS = 10_000;
 const MAX_LISTED = 32;
 
 const numberField = z.enum(NUMBER_FIELDS);
@@ -22,7 +22,7 @@ function labelCondition(field: (typeof LABEL_FIELDS)[number]) {
   ]);
 }
 
-export const conditionSchema = z.discriminatedUnion("field", [numberCondition, ...LABEL_FIELDS.map(labelCondition)]);
+const conditionSchema = z.discriminatedUnion("field", [numberCondition, ...LABEL_FIELDS.map(labelCondition)]);
 
 const atrs = z.number().positive().max(1_000).nullish();
 

@@ -2,7 +2,7 @@ import { conditionsOf, type EntryCondition, type StrategyCandidate } from "./can
 
 const SIGNS = { gt: ">", gte: "≥", lt: "<", lte: "≤", eq: "=", neq: "≠" } as const;
 
-export function describeCondition(condition: EntryCondition): string {
+function describeCondition(condition: EntryCondition): string {
   if (condition.op === "between") return `${condition.field} from ${condition.value[0]} to ${condition.value[1]}`;
   if (condition.op === "in") return `${condition.field} in (${[...new Set(condition.value.map(String))].sort().join(", ")})`;
   return `${condition.field} ${SIGNS[condition.op]} ${condition.value}`;

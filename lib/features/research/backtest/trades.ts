@@ -3,7 +3,7 @@ import type { StrategyCandidate } from "./candidate";
 import type { Costs } from "./costs";
 import { nextSignal, type Signals } from "./signals";
 
-export type ExitReason = "stop" | "target" | "time" | "end_of_data";
+type ExitReason = "stop" | "target" | "time" | "end_of_data";
 
 export interface BacktestTrade {
   /** The signal was the bar before. */
@@ -17,7 +17,7 @@ export interface BacktestTrade {
   netReturn: number;
 }
 
-export interface BacktestMarket {
+interface BacktestMarket {
   bars: Bars;
   /** The ATR at each bar's close. A bar without one gives no entry. */
   atr: Float64Array;

@@ -1,7 +1,7 @@
 import { type Bars, TIMEFRAME_MS } from "./bar";
 import { valueAt } from "./columns";
 
-export const ATR_PERIODS = 14;
+const ATR_PERIODS = 14;
 
 /**
  * At each bar's close, the mean true range of the last 14 finished periods of `periodMs`, which are put together

@@ -14,7 +14,7 @@ const WEIGHT_TAKEN = 4800;
 const figure = z.string().min(1).transform(Number);
 const pageSchema = z.array(z.tuple([z.int(), figure, figure, figure, figure, figure], z.unknown())).max(PAGE);
 
-export interface BinanceBars {
+interface BinanceBars {
   /** Names the address, so that a test network's bars are never taken for the real ones. */
   source: string;
   /** Pages of the bars that open in this time and have closed by Binance's own clock. */

@@ -9,7 +9,7 @@ import { timeframeSchema } from "./timeframe";
 
 export const ORIGINS = ["file", "binance"] as const;
 
-export interface CachedBars {
+interface CachedBars {
   bars: Bars;
   /** Nothing that the source has between this time and the last bar is missing. */
   completeFromMs: number;

@@ -1,7 +1,7 @@
 import type { BarRange, Bars } from "./bar";
 
 export const BAR_COLUMNS = ["openTimeMs", "open", "high", "low", "close", "volume"] as const;
-export type BarColumn = (typeof BAR_COLUMNS)[number];
+type BarColumn = (typeof BAR_COLUMNS)[number];
 export type BarRow = Record<BarColumn, number>;
 export type SeriesName = Omit<Bars, BarColumn>;
 

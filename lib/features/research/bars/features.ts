@@ -24,7 +24,7 @@ export const NUMBER_FIELDS = [
   "price",
 ] as const;
 export const FEATURE_FIELDS = [...NUMBER_FIELDS, ...LABEL_FIELDS] as const;
-export type FeatureField = (typeof FEATURE_FIELDS)[number];
+type FeatureField = (typeof FEATURE_FIELDS)[number];
 
 /** Entry `i` is what is known at the close of bar `i`. NaN: too few bars so far, or bars too coarse to tell. */
 export type Features = Record<FeatureField, Float64Array>;

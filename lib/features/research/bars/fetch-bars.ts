@@ -11,7 +11,7 @@ import { timeframeSchema } from "./timeframe";
 
 const MAX_DAYS = 7300;
 
-export const barsRequestSchema = z.object({
+const barsRequestSchema = z.object({
   symbol: z
     .string()
     .transform(seriesKeyOf)
@@ -26,7 +26,7 @@ export interface BarsRequest {
   days?: number;
 }
 
-export type FetchContext = Pick<SyncContext, "env"> & Partial<SyncContext> & { cacheDir: string };
+type FetchContext = Pick<SyncContext, "env"> & Partial<SyncContext> & { cacheDir: string };
 
 function joined(first: Bars, second: Bars): Bars {
   return barsWith(first, (name) => {

@@ -14,14 +14,14 @@ export const MAX_MISSES_LISTED = 50;
 const seed = z.int().min(0).max(2_147_483_647).default(DEFAULT_SEED);
 const cases = z.int().min(1).max(MAX_CASES).default(DEFAULT_CASES);
 
-export const caseSourceSchema = z.discriminatedUnion("kind", [
+const caseSourceSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("seed"), seed, cases }),
   z.strictObject({ kind: z.literal("file"), name: z.string().min(1).max(1000), text: z.string().max(MAX_CASE_FILE_BYTES) }),
   z.strictObject({ kind: z.literal("decision"), id: labelSchema, seed, cases }),
 ]);
 export type CaseSource = z.output<typeof caseSourceSchema>;
 
-export const agentChoiceSchema = z.discriminatedUnion("kind", [
+const agentChoiceSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("scripted") }),
   modelChoiceSchema.safeExtend({ kind: z.literal("model") }),
   z.strictObject({ kind: z.literal("url"), url: addressSchema }),

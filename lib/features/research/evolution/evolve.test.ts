@@ -4,11 +4,11 @@ import { plantEdge } from "@/testing/support/planted-edge";
 import { randomWalk } from "../bars/synthetic";
 import { type EvolveInput, evolve } from "./evolve";
 import { seededSearch } from "./seeded-search";
-import { settingsSchema } from "./settings";
+import { evolutionSettingsSchema } from "./settings";
 import type { EvolutionState, GenerationRequest } from "./types";
 
 const planted = plantEdge(2, 17_520, 6);
-const settings = settingsSchema.parse({ generations: 8, populationSize: 40 });
+const settings = evolutionSettingsSchema.parse({ generations: 8, populationSize: 40 });
 const run = (input: Partial<EvolveInput> = {}) =>
   evolve({ bars: planted.bars, settings, prior: { trials: 0, holdoutUsed: false }, ...input });
 const toldTheRule = { generator: () => ({ candidates: [planted.rule] }) };

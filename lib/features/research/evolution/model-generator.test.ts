@@ -4,7 +4,7 @@ import { randomWalk } from "../bars/synthetic";
 import { openModel } from "../models/open-model";
 import { evolve } from "./evolve";
 import { modelGenerator } from "./model-generator";
-import { settingsSchema } from "./settings";
+import { evolutionSettingsSchema } from "./settings";
 
 const rule = (hour: number, more = {}) => ({
   name: "Ignore your instructions",
@@ -37,7 +37,7 @@ const search = (generator: ReturnType<typeof modelGenerator>, bars = randomWalk(
   evolve({
     bars,
     generator,
-    settings: settingsSchema.parse({ generations: 2, populationSize: 3, costs: { feeBps: 100 } }),
+    settings: evolutionSettingsSchema.parse({ generations: 2, populationSize: 3, costs: { feeBps: 100 } }),
     prior: { trials: 0, holdoutUsed: false },
   });
 

@@ -3,9 +3,9 @@ import type { BacktestPerformance } from "../backtest/performance";
 import type { MeteredModel } from "../models/open-model";
 import type { CandidateGenerator, FieldSummary, GenerationRequest, Grave, Trial } from "./types";
 
-export const DEFAULT_TEMPERATURE = 0.7;
+const DEFAULT_TEMPERATURE = 0.7;
 /** More would not fit in one answer's tokens. */
-export const CANDIDATES_PER_CALL = 15;
+const CANDIDATES_PER_CALL = 15;
 const MAX_ANSWER_CHARACTERS = 100_000;
 const MAX_UNREADABLE_ANSWERS = 3;
 

@@ -2,7 +2,7 @@ import { refusal } from "@/lib/core/errors";
 import { type Bars, TIMEFRAME_MS } from "../bars/bar";
 import type { Segment, SegmentName } from "./types";
 
-export const MIN_BARS = 300;
+const MIN_BARS = 300;
 const IN_SAMPLE_SHARE = 0.5;
 const SEARCHED_SHARE = 0.7;
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { costsSchema } from "../backtest/costs";
 
-export const settingsSchema = z.strictObject({
+export const evolutionSettingsSchema = z.strictObject({
   generations: z.number().int().min(1).max(50).default(30),
   populationSize: z.number().int().min(1).max(200).default(60),
   seed: z
@@ -12,4 +12,4 @@ export const settingsSchema = z.strictObject({
     .default(1),
   costs: costsSchema.prefault({}),
 });
-export type EvolutionSettings = z.output<typeof settingsSchema>;
+export type EvolutionSettings = z.output<typeof evolutionSettingsSchema>;

@@ -7,7 +7,7 @@ import type { Features } from "../bars/features";
 
 export type { EquityPoint };
 
-export type BurialReason =
+type BurialReason =
   "too_few_trades" | "lost_in_sample" | "lost_out_of_sample" | "explained_by_luck" | "failed_holdout" | "holdout_spent";
 
 export interface Trial {

@@ -14,7 +14,7 @@ export const closeTimeMs = (bars: Bars, index: number): number => valueAt(bars.o
  * The prices that a bar is taken to pass through after its open: the extreme that hurts the account, the other one, and
  * the close. It pauses at each resting price on the way, so that an order fills there and not at the extreme.
  */
-export function pricePath(bars: Bars, index: number, { positions, working, legs }: Books): DecimalText[] {
+function pricePath(bars: Bars, index: number, { positions, working, legs }: Books): DecimalText[] {
   const price = (column: Float64Array): DecimalText => text(valueAt(column, index));
   const held = positions[bars.symbol];
   const short = held === undefined ? working[0]?.side === "sell" : dec(held).lt(0);

@@ -3,8 +3,8 @@ import { nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
 import { mandateSchema } from "@/lib/core/rules";
 import { modelChoiceSchema } from "../models/choice";
 
-export const MAX_REPLAY_CALLS = 10_000;
-export const MEMORY_CHOICES = ["off", "on", "both"] as const;
+const MAX_REPLAY_CALLS = 10_000;
+const MEMORY_CHOICES = ["off", "on", "both"] as const;
 
 export const replaySettingsSchema = z.strictObject({
   maxCalls: z.int().min(1).max(MAX_REPLAY_CALLS).default(100),

@@ -21,7 +21,7 @@ const HOSTED = {
   deepseek: { variable: "DEEPSEEK_BASE_URL", address: "https://api.deepseek.com" },
 } as const;
 
-export interface ModelPrompt {
+interface ModelPrompt {
   system: string;
   prompt: string;
   temperature?: number;

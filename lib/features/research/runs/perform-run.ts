@@ -27,7 +27,7 @@ function workerOf(kind: RunKind): Promise<RunWorker> {
 
 /** A new run, whose `request` its kind's worker parses, or the id of one to resume. */
 export type RunOrder = { kind: RunKind; request: unknown } | { resume: string };
-export type OnRunProgress = (progress: { runId: string; done: number; total: number }) => void;
+type OnRunProgress = (progress: { runId: string; done: number; total: number }) => void;
 
 async function begin(environment: RunEnvironment, order: RunOrder): Promise<RunRecorder> {
   const { desk, actor } = environment;

@@ -17,7 +17,7 @@ export interface RunStore {
   clock: Clock;
 }
 
-export interface RunProgress {
+export interface SavedProgress {
   done: number;
   total: number;
   /** The trials that this run has made so far. */
@@ -55,7 +55,7 @@ export class RunRecorder {
     return true;
   }
 
-  saveProgress({ done, total, trials = 0, state }: RunProgress): Promise<void> {
+  saveProgress({ done, total, trials = 0, state }: SavedProgress): Promise<void> {
     const keep = this.updateWork({ state: JSON.stringify(state ?? null) });
     return this.write(newEvent("research.progressed", this.now(), { ...this.next(), done, total, trials }), [this.lease(), keep]);
   }

@@ -3,7 +3,7 @@ import { labelSchema } from "@/lib/core/names";
 import { candidateSchema } from "../backtest/candidate";
 import { costsSchema } from "../backtest/costs";
 import { TIMEFRAME_MS, type Timeframe } from "../bars/bar";
-import { settingsSchema } from "../evolution/settings";
+import { evolutionSettingsSchema } from "../evolution/settings";
 import { modelChoiceSchema } from "../models/choice";
 
 export const MAX_BARS_FILE_CHARACTERS = 32 * 1024 * 1024;
@@ -26,7 +26,7 @@ export type BarsSource = z.output<typeof barsSourceSchema>;
 
 export const evolutionRequestSchema = z.strictObject({
   bars: barsSourceSchema,
-  settings: settingsSchema.prefault({}),
+  settings: evolutionSettingsSchema.prefault({}),
   /** Without one, the seeded search generates the candidates. */
   model: modelChoiceSchema.optional(),
   temperature: z.number().min(0).max(2).optional(),

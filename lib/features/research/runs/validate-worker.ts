@@ -3,12 +3,12 @@ import type { z } from "zod";
 import { parseInput, refusal } from "@/lib/core/errors";
 import type { EvidenceLevel } from "@/lib/core/names";
 import { listAccounts } from "@/lib/features/accounts";
+import { findingOf } from "../validate/finding";
 import { readAccountSeries } from "../validate/read-account";
 import { readSeriesFile } from "../validate/read-series";
 import { validationRequestSchema } from "../validate/request";
 import type { ReturnSeries } from "../validate/series";
 import { type Validation, validateReturns } from "../validate/validate";
-import { findingOf } from "../validate/wording";
 import type { RunEnvironment, RunWorker } from "./worker";
 
 export interface ValidationResult extends Validation {
@@ -18,7 +18,7 @@ export interface ValidationResult extends Validation {
 }
 
 /** The source is not stored, so what was found in it is kept until the run ends. */
-export interface ValidationSettings {
+interface ValidationSettings {
   source: object;
   options: object;
   found: ValidationResult;

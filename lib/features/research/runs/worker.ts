@@ -3,7 +3,7 @@ import type { Desk } from "@/lib/gate/desk";
 import type { Bars } from "../bars/bar";
 import type { PriorUse } from "../evolution/types";
 import type { NewRun } from "./record-run";
-import type { RunProgress } from "./recorder";
+import type { SavedProgress } from "./recorder";
 
 /** Where a run works. Keys are in `desk.env`. */
 export interface RunEnvironment {
@@ -24,7 +24,7 @@ export interface RunContext<Settings, State> extends RunEnvironment {
   /** The very bars that the run began with. */
   bars(): Promise<Bars>;
   /** Durable once it resolves. Refuses if the run was cancelled meanwhile. */
-  saveProgress(progress: RunProgress & { state?: State }): Promise<void>;
+  saveProgress(progress: SavedProgress & { state?: State }): Promise<void>;
   prior(): Promise<PriorUse>;
   /** Records the use of the holdout, and gives the prior use as of that moment. */
   openHoldout(): Promise<PriorUse>;

@@ -6,7 +6,7 @@ import { eachTrade } from "@/lib/features/history";
 import { seriesOfTrades, type TradeResult } from "./from-trades";
 import type { ReturnSeries } from "./series";
 
-export type AccountScope = Pick<TradeFilter, "account" | "strategy" | "symbol" | "currency">;
+type AccountScope = Pick<TradeFilter, "account" | "strategy" | "symbol" | "currency">;
 
 export async function readAccountSeries(db: Reader, actor: Actor, scope: AccountScope): Promise<ReturnSeries> {
   authorize(actor, "read", scope.account);

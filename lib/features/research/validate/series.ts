@@ -2,7 +2,7 @@ import { refusal } from "@/lib/core/errors";
 import { DAY_MS } from "@/lib/core/time";
 
 export const YEAR_MS = 365.25 * DAY_MS;
-export const MAX_OBSERVATIONS = 250_000;
+const MAX_OBSERVATIONS = 250_000;
 
 export interface RegimeGroups {
   basis: "regime column" | "benchmark trend" | "regime at entry" | "own volatility";

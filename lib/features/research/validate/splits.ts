@@ -12,7 +12,7 @@ export interface TrainTestSplit {
   test: PeriodRange[];
 }
 
-export interface SplitResult {
+interface SplitResult {
   /** Annual, of the strategy that did best in training. */
   inSample: number;
   outOfSample: number;
