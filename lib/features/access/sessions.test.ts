@@ -1,4 +1,6 @@
+import { inspect } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
+import { isConflict } from "@/db/database";
 import { openDatabase } from "@/db/open";
 import { openStore } from "@/db/store";
 import { DAY_MS, virtualClock } from "@/lib/core/time";
@@ -75,4 +77,15 @@ test.each([
   await setUp();
   const [cookie] = await sessions.signIn(ADMIN, new Headers());
   expect({ secure: Boolean(cookie?.options.secure), httpOnly: cookie?.options.httpOnly }).toEqual({ secure, httpOnly: true });
+});
+
+test("an error from better-auth's own queries keeps its code and quotes none of their values", async () => {
+  const { db, sessions, setUp } = await install();
+  await setUp();
+  const { id } = await db.get("SELECT id FROM users");
+  await db.commit([{ sql: "CREATE TRIGGER refuse BEFORE INSERT ON sessions BEGIN SELECT RAISE(ABORT, 'no'); END", args: [] }]);
+  const error = await sessions.signIn(ADMIN, new Headers()).catch((error) => error);
+  // The token is not known here, but the user's id is a value of the same insert.
+  expect(inspect(error)).not.toContain(id);
+  expect(isConflict(error)).toBe(true);
 });
