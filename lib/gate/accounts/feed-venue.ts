@@ -5,7 +5,7 @@ import { latchesOf } from "@/lib/core/state/latches";
 import { hasTrait } from "@/lib/venues";
 import { changeFeed, type FeedChange } from "@/lib/venues/feed/change";
 import { handOut, type SendableOrders, withdrawUnsendable } from "@/lib/venues/feed/outbox";
-import type { Collection, Push, Receipt } from "@/lib/venues/feed/protocol";
+import type { Collection, FeedReceipt, Push } from "@/lib/venues/feed/protocol";
 import { takePush } from "@/lib/venues/feed/push";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";
@@ -34,13 +34,13 @@ async function sendableOrders(gate: Gate, account: string): Promise<SendableOrde
 }
 
 /** Stores a push, whole or not at all, for the next read to find. */
-export async function storePush(gate: Gate, actor: Actor, push: Push): Promise<Receipt> {
+export async function storePush(gate: Gate, actor: Actor, push: Push): Promise<FeedReceipt> {
   await authorizeFeed(gate, actor, push.account);
   return inFeed(gate, push.account, (change) => takePush(change, push));
 }
 
 /** Stores a push and reads it at once, so that a loss limit sees every portfolio and not just those that a pass falls on. */
-export async function pushFeed(gate: Gate, actor: Actor, push: Push): Promise<Receipt> {
+export async function pushFeed(gate: Gate, actor: Actor, push: Push): Promise<FeedReceipt> {
   const receipt = await storePush(gate, actor, push);
   await gate.followUp(observe(gate, push.account));
   return receipt;

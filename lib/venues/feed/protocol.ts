@@ -99,7 +99,7 @@ export const receiptSchema = z.object({
   newActivity: z.number().describe("Fills and splits that had not been pushed before."),
   ignored: z.array(z.string()).describe("Each item that was left out, and why."),
 });
-export type Receipt = z.output<typeof receiptSchema>;
+export type FeedReceipt = z.output<typeof receiptSchema>;
 
 export const collectSchema = z.strictObject({ account: accountIdSchema });
 

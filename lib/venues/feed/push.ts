@@ -6,7 +6,7 @@ import { type IsoTime, plusSeconds } from "@/lib/core/time";
 import type { Activity } from "@/lib/core/venue-read";
 import type { FeedChange } from "./change";
 import { applyReport } from "./order";
-import type { Push, Receipt } from "./protocol";
+import type { FeedReceipt, Push } from "./protocol";
 
 export const MAX_SYMBOLS = 5000;
 export const MAX_AHEAD_SECONDS = 5;
@@ -96,7 +96,7 @@ function takeAnswers({ board }: FeedChange, { answers }: Push, ignored: string[]
 }
 
 /** An item that is merely late or stray is left out and named, so that it never keeps the fills beside it from being stored. */
-export async function takePush(change: FeedChange, push: Push): Promise<Receipt> {
+export async function takePush(change: FeedChange, push: Push): Promise<FeedReceipt> {
   refuseFutureDates(change, push);
   const ignored: string[] = [];
   if (push.market !== undefined) change.board.market = push.market && { ...push.market, observedAt: change.now, seq: 0 };

@@ -93,7 +93,9 @@ describe("a whole export", () => {
     const { desk, lines, events, seals, trustedKeys, checkpoint } = await open();
     expect(events).toEqual(await desk.events());
     expect(seals.map(({ day }) => day)).toEqual(["2026-01-05", "2026-01-06", "2026-01-07"]);
-    expect((await verifyExport(lines)).notProved.join()).toMatch(/No trusted key.*covers events 1 to \d+, so the key's holder could have rewritten/);
+    expect((await verifyExport(lines)).notProved.join()).toMatch(
+      /No trusted key.*covers events 1 to \d+, so the key's holder could have rewritten/,
+    );
     expect(await verifyExport(lines, { trustedKeys, checkpoints: [checkpoint] })).toEqual({
       verified: true,
       checked: events.length,
