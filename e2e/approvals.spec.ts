@@ -49,12 +49,14 @@ test.beforeAll(async ({ browser }) => {
   await signIn(page, server);
 });
 
-test.afterAll(() => server.stop());
+test.afterAll(async () => {
+  await Promise.all([page.close(), other.close()]);
+  await server.stop();
+});
 
 test("a hold appears in an open queue within two seconds, and two approvals send one order", async () => {
   await signInAs(other, server, "operator");
   await page.goto(`${server.url}/approvals`);
-  await page.waitForResponse(/live\/listHolds/);
   await expect(page.getByText("Nothing is waiting")).toBeVisible();
   const id = await hold(10);
   await expect(page.getByRole("list", { name: "Held orders" })).toContainText("Buy 10 ACME", { timeout: 2000 });
@@ -99,7 +101,6 @@ test("a webhook's link leads a phone through sign-in to the card", async () => {
   await once(receiver.listen(0, "127.0.0.1"), "listening");
   try {
     await page.goto(`${server.url}/settings/webhooks`);
-    await page.waitForResponse(/live\/listWebhooks/);
     await page.getByRole("button", { name: "Add a webhook" }).click();
     await page.getByLabel("Name").fill("phone");
     await page.getByLabel("URL").fill(`http://127.0.0.1:${(receiver.address() as AddressInfo).port}/secret-path`);

@@ -83,6 +83,7 @@ test.beforeAll(async ({ browser }) => {
 
 test.afterEach(() => expect(browserErrors).toEqual([]));
 test.afterAll(async () => {
+  await page?.close();
   await server.stop();
   authority.close();
   await rm(dataDir, { recursive: true, force: true });

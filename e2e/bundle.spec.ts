@@ -43,4 +43,5 @@ test("a trace's bundle needs a sign-in, verifies, and reads offline on a phone w
   await expect(offline.getByRole("row", { name: /position_quantity Failed 14 10/ })).toBeVisible();
   await expect(offline.getByRole("row", { name: "portfolio.cash 5000 4600" })).toBeVisible();
   expect(await offline.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await offline.close();
 });

@@ -88,13 +88,16 @@ async function inspect(context: BrowserContext, route: string, address: string, 
       await page.setViewportSize(viewport);
       for (const colorScheme of ["light", "dark"] as const) {
         await page.emulateMedia({ colorScheme });
-        // A colour that is still fading would be measured half way.
-        await page.waitForFunction(() => !document.getAnimations().some((animation) => animation instanceof CSSTransition));
         // Two passes of axe meet both widths and both themes, at half the time of four.
         if ((size === "wide") === (colorScheme === "light"))
           for (const fault of await seriousViolations(page)) report(`axe (${size}, ${colorScheme}) ${fault}`);
         const name = route.match(/[\w-]+/g)?.join("-") ?? "overview";
-        if (folder) await page.screenshot({ path: join(folder, `${name}.${size}.${colorScheme}.png`), fullPage: true });
+        if (folder)
+          await page.screenshot({
+            path: join(folder, `${name}.${size}.${colorScheme}.png`),
+            fullPage: true,
+            animations: "disabled",
+          });
       }
       const excess = await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
       if (excess > 0) report(`overflows by ${excess} px at ${viewport.width} px`);

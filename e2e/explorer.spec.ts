@@ -49,7 +49,10 @@ test.beforeAll(async ({ browser }) => {
 
 test.beforeEach(() => page.goto(`${server.url}/decisions`));
 test.afterEach(() => expect(browserErrors).toEqual([]));
-test.afterAll(() => server.stop());
+test.afterAll(async () => {
+  await page.close();
+  await server.stop();
+});
 
 test("a filter is chosen beside its count, and kept with the columns as a view", async () => {
   await button(/^Verdict/).click();

@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { Route } from "@playwright/test";
 import { seriousViolations } from "./support/axe";
 import { startServer, type TestServer } from "./support/server";
 import { expect, type Page, test } from "./support/test";
@@ -89,8 +90,11 @@ test("what a file cannot say is asked for, and a bad row is named by its line", 
   await look(page, "import-columns");
   const answers: Record<string, string> = { dateOrder: "dmy", timezone: "Europe/Berlin", currency: "eur" };
   for (let left = Object.keys(answers).length; left > 0; left -= 1) {
+    // The upload is held back, or the notice could come and go between two looks.
+    const upload = new Promise<Route>((resolve) => void page.route(/import\/upload/, resolve, { times: 1 }));
     await page.getByRole("button", { name: "Continue" }).click();
     await expect(page.getByText("Reading the file…")).toBeVisible();
+    await (await upload).continue();
     const control = page.getByRole("main").locator("form [required]");
     await patiently(control).toHaveCount(1);
     const needs = (await control.getAttribute("name")) ?? "";

@@ -32,7 +32,10 @@ test.beforeAll(async ({ browser }) => {
 });
 
 test.afterEach(() => expect(browserErrors).toEqual([]));
-test.afterAll(() => server.stop());
+test.afterAll(async () => {
+  await page.close();
+  await server.stop();
+});
 
 test("a decision leads to an excluded memory, its reason, and the item that superseded it", async () => {
   await page.goto(`${server.url}/decisions/${decisionId}`);

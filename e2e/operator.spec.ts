@@ -63,6 +63,7 @@ test.beforeAll(async ({ browser }) => {
 test.afterEach(() => expect(browserErrors).toEqual([]));
 
 test.afterAll(async () => {
+  await page?.close();
   await desk?.close();
   await server.stop();
 });

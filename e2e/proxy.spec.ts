@@ -85,6 +85,7 @@ test.beforeAll(async ({ browser }) => {
 });
 
 test.afterAll(async () => {
+  await page?.close();
   await agent?.client.close();
   await server?.stop();
   await fake.close();

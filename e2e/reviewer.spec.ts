@@ -33,7 +33,10 @@ test.beforeAll(async ({ browser }) => {
 });
 
 test.afterEach(() => expect(browserErrors).toEqual([]));
-test.afterAll(() => server.stop());
+test.afterAll(async () => {
+  await page.close();
+  await server.stop();
+});
 
 const region = (name: string) => page.getByRole("region", { name, exact: true });
 

@@ -27,7 +27,10 @@ test.beforeAll(async ({ browser }) => {
 });
 
 test.afterEach(() => expect(browserErrors).toEqual([]));
-test.afterAll(() => server.stop());
+test.afterAll(async () => {
+  await page.close();
+  await server.stop();
+});
 
 test("a filtered list survives a reload and leads to the trace", async () => {
   await page.goto(`${server.url}/decisions`);

@@ -10,7 +10,7 @@ function isHydrated(): boolean {
 }
 
 /** A click or a key that arrives after a page has loaded, but before React has hydrated it, is lost. */
-export async function hydrated(page: Page): Promise<void> {
+async function hydrated(page: Page): Promise<void> {
   if (page.url().startsWith("http")) await page.waitForFunction(isHydrated);
 }
 
