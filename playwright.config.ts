@@ -7,9 +7,9 @@ export default defineConfig({
   // Each file has a server and a database of its own.
   workers: "100%",
   build: { external: ["**/dist/**"] },
-  timeout: 120_000,
-  expect: { timeout: 15_000 },
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  use: { launchOptions: chromiumLaunchOptions(), actionTimeout: 15_000, screenshot: "only-on-failure" },
+  use: { launchOptions: chromiumLaunchOptions(), actionTimeout: 30_000, screenshot: "only-on-failure" },
 });

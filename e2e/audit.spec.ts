@@ -19,9 +19,8 @@ let page: Page;
 let agentKey: string;
 let decision: { id: string; receipt: { seq: number; hash: string } };
 const browserErrors: string[] = [];
-const PATIENT = { timeout: 30_000 };
 
-test.describe.configure({ mode: "serial", timeout: 90_000 });
+test.describe.configure({ mode: "serial" });
 
 const section = (name: string) => page.getByRole("region", { name, exact: true });
 
@@ -94,9 +93,9 @@ test("the log verifies against a kept receipt, and not against one that it no lo
   await verifyNow("not JSON");
   await expect(section("Verify the log").getByRole("alert")).toContainText("Line 1: expected a receipt or a checkpoint");
   await verifyNow(JSON.stringify({ ...decision.receipt, seq: 9999 }));
-  await expect(section("Verify the log").getByRole("alert")).toContainText("The end of the log was cut off", PATIENT);
+  await expect(section("Verify the log").getByRole("alert")).toContainText("The end of the log was cut off");
   await verifyNow(JSON.stringify(decision.receipt));
-  await expect(section("Verify the log")).toContainText(/Verified\. \d+ events checked/, PATIENT);
+  await expect(section("Verify the log")).toContainText(/Verified\. \d+ events checked/);
 });
 
 test("an export made after a rotation verifies with the key and the checkpoint saved before it", async () => {
@@ -116,20 +115,20 @@ test("checkpoints reach a folder that is added on the page", async () => {
   await page.getByRole("button", { name: "Add a place" }).click();
   await page.getByLabel("Folder or URL").fill(folder);
   await page.getByRole("button", { name: "Publish", exact: true }).click();
-  await expect(section("Publishing")).toContainText("Up to date", PATIENT);
-  await expect.poll(async () => (await readdir(folder)).length, PATIENT).toBeGreaterThan(0);
+  await expect(section("Publishing")).toContainText("Up to date");
+  await expect.poll(async () => (await readdir(folder)).length).toBeGreaterThan(0);
 });
 
 test("with the authority down, trading goes on and the page shows the backlog until it is back", async () => {
   const answer = authority.answer;
   authority.answer = (_query, response) => void response.writeHead(503).end();
   await server.cli("audit", "timestamps", "on", "--url", authority.url, "--certificate", authority.path("root.pem"));
-  await expect(section("Timestamps")).toContainText("Retrying", PATIENT);
+  await expect(section("Timestamps")).toContainText("Retrying");
   await expect(section("Timestamps")).toContainText(/Backlog\d days?, from \d{4}-/);
   expect(await buy("while-down")).toMatchObject({ verdict: "allowed" });
   authority.answer = answer;
   await page.getByRole("button", { name: "Try now" }).click();
-  await expect(section("Timestamps")).toContainText("BacklogNone", PATIENT);
+  await expect(section("Timestamps")).toContainText("BacklogNone");
 });
 
 test("the venue's fills are set against the log", async () => {
@@ -159,7 +158,7 @@ test("an edited row, and then an edited event, turn the mark red", async () => {
   await expect(page.getByText(/An event was changed, at event \d+/)).toBeVisible();
   await page.goto(`${server.url}/audit`);
   await verifyNow();
-  await expect(section("Verify the log").getByRole("alert")).toContainText("An event was changed", PATIENT);
+  await expect(section("Verify the log").getByRole("alert")).toContainText("An event was changed");
 });
 
 test("a reviewer limited to another account can neither verify the log nor export this one", async () => {

@@ -15,7 +15,6 @@ import { signIn, signInAs } from "./support/users";
 const run = promisify(execFile);
 
 test("what the Connect page gives works as it stands, and each call shows as it arrives", async ({ page }) => {
-  test.setTimeout(180_000);
   const server = await startServer();
   const snippet = (label: string | RegExp) => page.getByRole("figure", { name: label }).locator("pre").innerText();
   const calls = page.getByRole("list", { name: "Latest calls" }).getByRole("listitem");

@@ -6,7 +6,6 @@ import { startServer, type TestServer } from "./support/server";
 import { expect, type Page, test } from "./support/test";
 import { signIn, signInAs } from "./support/users";
 
-const RUN = { timeout: 30_000 };
 const OWN_CASE = `type: memory
 title: A label that is wrong
 query: ceiling
@@ -20,7 +19,6 @@ test.beforeAll(async () => {
   server = await startServer({ demoDecisions: 40 });
 });
 test.afterAll(() => server.stop());
-test.describe.configure({ timeout: 90_000 });
 
 const open = (page: Page, search = "") => page.goto(`${server.url}/memory/evaluation${search}`);
 const run = (page: Page) => page.getByRole("button", { name: "Run evaluation" }).click();
@@ -33,7 +31,7 @@ test("an analyst runs a seed and gets the command line's figures, then runs a fi
   await page.getByRole("spinbutton", { name: "Seed" }).fill("7");
   await page.getByRole("spinbutton", { name: "Cases of each type" }).fill("6");
   await run(page);
-  await expect(page.getByRole("region", { name: "Report" })).toContainText("Scripted agent (not a model)", RUN);
+  await expect(page.getByRole("region", { name: "Report" })).toContainText("Scripted agent (not a model)");
   await expect(page.getByRole("table", { name: "Eligibility" })).toContainText("Similarity only");
   await expect(page.getByRole("table", { name: /^Claims bound against unbound/ })).toHaveCount(2);
   expect(await seriousViolations(page)).toEqual([]);
@@ -46,9 +44,9 @@ test("an analyst runs a seed and gets the command line's figures, then runs a fi
     await run(page);
   };
   await upload(OWN_CASE.replace("query", "qery"));
-  await expect(page.getByRole("main").getByRole("alert")).toContainText("mine.yaml, line", RUN);
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("mine.yaml, line");
   await upload(OWN_CASE);
-  await expect(page.getByRole("table", { name: "Disagreements" })).toContainText("theirs", RUN);
+  await expect(page.getByRole("table", { name: "Disagreements" })).toContainText("theirs");
 });
 
 test("an admin cancels a run whose agent never answers, and is told of a decision that does not exist", async ({ page }) => {
@@ -73,7 +71,7 @@ test("an admin cancels a run whose agent never answers, and is told of a decisio
   await open(page, "?decision=missing");
   await expect(page.getByRole("textbox", { name: "Decision id" })).toHaveValue("missing");
   await run(page);
-  await expect(page.getByRole("main").getByRole("alert")).toContainText(/no decision "missing"/i, RUN);
+  await expect(page.getByRole("main").getByRole("alert")).toContainText(/no decision "missing"/i);
 });
 
 test("cases are built from a recorded decision", async ({ page }) => {
@@ -83,5 +81,5 @@ test("cases are built from a recorded decision", async ({ page }) => {
   await open(page, `?decision=${id}`);
   await page.getByRole("spinbutton", { name: "Cases of each type" }).fill("2");
   await run(page);
-  await expect(page.getByRole("region", { name: "Report" })).toContainText(`Decision ${id}`, RUN);
+  await expect(page.getByRole("region", { name: "Report" })).toContainText(`Decision ${id}`);
 });

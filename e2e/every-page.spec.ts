@@ -110,7 +110,6 @@ async function inspect(context: BrowserContext, route: string, address: string, 
 test("every page is accessible, quiet, self-contained and fits a phone", async ({ page, context, browser }) => {
   test.setTimeout(60_000 * (ROUTES.length + 1));
   expect(ROUTES).not.toEqual([]);
-  page.setDefaultTimeout(30_000);
   await signIn(page, server);
   const stranger = await browser.newContext();
   const faults = new Set<string>();

@@ -14,7 +14,6 @@ steps:
 const RUN = { timeout: 60_000 };
 
 test("the checklist runs from the page and leads to its traces, and a failing scenario is shown as failing", async ({ page }) => {
-  test.setTimeout(180_000);
   const server = await startServer();
   try {
     await signIn(page, server);

@@ -14,7 +14,6 @@ test.afterAll(() => server.stop());
 
 /** Each step that reads the file starts a process. */
 const patiently = expect.configure({ timeout: 40_000 });
-test.slow();
 
 async function look(page: Page, name: string): Promise<void> {
   expect(await seriousViolations(page)).toEqual([]);

@@ -26,7 +26,6 @@ test.afterAll(async () => {
   await server.stop();
   await exchange.close();
 });
-test.describe.configure({ timeout: 120_000 });
 
 const open = (page: Page, kind: string) => page.goto(`${server.url}/research?new=${kind}`);
 const start = (page: Page) => page.getByRole("button", { name: /^Start / }).click();
@@ -179,9 +178,10 @@ test("a run is not started without a sign-in, from another page, or past the lim
   expect((await page.request.post(address, { data: {} })).status()).toBe(409);
   expect((await page.request.get(`${server.url}/research/missing/card`)).status()).toBe(404);
   await open(page, "validation");
-  await page
-    .getByLabel("Results file")
-    .setInputFiles({ name: "big.csv", mimeType: "text/csv", buffer: Buffer.alloc(17 << 20, "1") });
+  // Given as a buffer, these bytes would take seconds to reach the browser.
+  const big = join(server.dataDir, "big.csv");
+  await writeFile(big, Buffer.alloc(17 << 20, "1"));
+  await page.getByLabel("Results file").setInputFiles(big);
   await start(page);
   await expect(alert(page)).toContainText("at most 16 MB");
 });

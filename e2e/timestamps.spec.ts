@@ -41,7 +41,7 @@ test("an admin names an authority, sees the backlog while it is down, and clears
     await page.getByRole("dialog").getByLabel("URL").fill(tsa.url);
     await page.getByLabel("Root certificate").fill(tsa.certificates);
     await page.getByRole("button", { name: "Use this authority" }).click();
-    await expect(panel).toContainText("The authority answered HTTP 503.", { timeout: 20_000 });
+    await expect(panel).toContainText("The authority answered HTTP 503.");
     await expect(panel).toContainText("from 2026-01-05");
     expect(await seriousViolations(page)).toEqual([]);
 

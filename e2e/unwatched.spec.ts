@@ -24,7 +24,7 @@ test("two hours without a server are told on the overview and listed under Recon
 
     await signIn(page, server);
     await page.goto(server.url);
-    await expect(page.getByText(/Nothing was watching the accounts for 2 h/)).toBeVisible({ timeout: 30_000 });
+    await expect(page.getByText(/Nothing was watching the accounts for 2 h/)).toBeVisible();
     await page.getByRole("link", { name: "See these periods" }).click();
     await expect(page.getByRole("table", { name: "When nothing was watching" })).toContainText("2 h");
     expect(await seriousViolations(page)).toEqual([]);
