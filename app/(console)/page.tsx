@@ -3,7 +3,7 @@ import type { SearchParams } from "nuqs/server";
 import { type ReactNode, Suspense } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { FirstRun } from "@/components/decisions/first-run";
-import { Activity } from "@/components/overview/activity";
+import { DecisionActivity } from "@/components/overview/activity";
 import { AttentionList } from "@/components/overview/attention-list";
 import { loadOverviewParams } from "@/components/overview/overview-params";
 import { UnwatchedNotice } from "@/components/reconciliation/unwatched";
@@ -26,7 +26,7 @@ async function Content({ searchParams }: Props): Promise<ReactNode> {
     <PageBody>
       <UnwatchedNotice initial={await viewer.query("readUnwatched", {})} />
       <AttentionList initial={attention} />
-      <Activity params={params} initial={overview} />
+      <DecisionActivity params={params} initial={overview} />
     </PageBody>
   );
 }

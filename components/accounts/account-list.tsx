@@ -15,10 +15,10 @@ import { SkeletonRows } from "@/components/ui/skeleton";
 import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { EVIDENCE_LEVELS } from "@/lib/core/names";
-import type { Standing } from "@/lib/features/accounts/account-standing";
+import type { AccountStatus } from "@/lib/features/accounts/account-status";
 import { Balance } from "./balance";
 import { OutOfDate } from "./notes";
-import { StandingBadges } from "./standing-badges";
+import { StatusBadges } from "./status-badges";
 
 const PARAMS = {
   q: parseAsString,
@@ -27,7 +27,7 @@ const PARAMS = {
   after: parseAsString,
 };
 
-function AccountTable({ rows }: { rows: Standing[] }): ReactNode {
+function AccountTable({ rows }: { rows: AccountStatus[] }): ReactNode {
   return (
     <Card>
       <Table label="Accounts">
@@ -62,7 +62,7 @@ function AccountTable({ rows }: { rows: Standing[] }): ReactNode {
                 </div>
               </Cell>
               <Cell>
-                <StandingBadges standing={row} />
+                <StatusBadges accountStatus={row} />
               </Cell>
               <Cell className="max-sm:hidden">
                 <EvidenceBadge level={row.evidence} />

@@ -19,16 +19,16 @@ import { type Ask, useActionDialog } from "./action-dialog";
 import { Balance } from "./balance";
 import { confirmHalt, confirmQuote, confirmResume, HALT_EFFECTS } from "./confirmations";
 import { Nothing, OutOfDate } from "./notes";
-import { OpenOrders } from "./open-orders";
-import { Positions } from "./positions";
-import { StandingBadges } from "./standing-badges";
+import { OpenOrdersSection } from "./open-orders";
+import { PositionsSection } from "./positions";
+import { StatusBadges } from "./status-badges";
 
 interface Props {
   summary: AccountSummary;
 }
 
-function Controls({ summary: { standing, atPaperVenue, symbols, positions }, ask }: Props & { ask: Ask }): ReactNode {
-  const { id, halt, latches } = standing;
+function Controls({ summary: { accountStatus, atPaperVenue, symbols, positions }, ask }: Props & { ask: Ask }): ReactNode {
+  const { id, halt, latches } = accountStatus;
   const quotable = [...new Set([...symbols, ...positions.map(({ symbol }) => symbol)])];
   const { actor } = useViewer();
   return (
@@ -45,7 +45,7 @@ function Controls({ summary: { standing, atPaperVenue, symbols, positions }, ask
         </Button>
       )}
       {(halt || latches.drawdown) && (
-        <Button variant="primary" onClick={() => ask(confirmResume(standing))}>
+        <Button variant="primary" onClick={() => ask(confirmResume(accountStatus))}>
           <Play /> Resume
         </Button>
       )}
@@ -53,8 +53,8 @@ function Controls({ summary: { standing, atPaperVenue, symbols, positions }, ask
   );
 }
 
-function Restrictions({ summary: { standing, dailyLossUntil } }: Props): ReactNode {
-  const { halt, latches, evidence } = standing;
+function Restrictions({ summary: { accountStatus, dailyLossUntil } }: Props): ReactNode {
+  const { halt, latches, evidence } = accountStatus;
   if (evidence === "replay")
     return <Notice>This account is a past history, judged afterwards. Nothing in it can be changed.</Notice>;
   return (
@@ -77,9 +77,9 @@ function Restrictions({ summary: { standing, dailyLossUntil } }: Props): ReactNo
   );
 }
 
-function Equity({ summary: { risk, cash, readings, standing } }: Props): ReactNode {
+function Equity({ summary: { risk, cash, readings, accountStatus } }: Props): ReactNode {
   const money = (value: string | null): ReactNode => (
-    <Balance value={value} currency={standing.currency} className="font-semibold text-base" />
+    <Balance value={value} currency={accountStatus.currency} className="font-semibold text-base" />
   );
   return (
     <Section
@@ -94,7 +94,7 @@ function Equity({ summary: { risk, cash, readings, standing } }: Props): ReactNo
     >
       <SectionBody className="flex flex-col gap-4">
         <Facts className="max-sm:grid max-sm:grid-cols-2 max-sm:gap-x-4">
-          <Fact label="Equity">{money(standing.equity)}</Fact>
+          <Fact label="Equity">{money(accountStatus.equity)}</Fact>
           <Fact label="Cash">{money(cash)}</Fact>
           <Fact label="Change on the day">{money(risk && rounded(dec(risk.equity).minus(risk.dayStartEquity)))}</Fact>
           <Fact label="Drawdown from peak">{money(risk && rounded(dec(risk.peakEquity).minus(risk.equity)))}</Fact>
@@ -102,7 +102,7 @@ function Equity({ summary: { risk, cash, readings, standing } }: Props): ReactNo
         {readings.length > 1 ? (
           <TimeLine
             label={`Equity at the last ${readings.length} readings`}
-            currency={standing.currency}
+            currency={accountStatus.currency}
             points={readings.map(({ at, equity }) => ({ at, value: equity }))}
           />
         ) : (
@@ -133,16 +133,16 @@ function Cooldowns({ summary: { cooldowns } }: Props): ReactNode {
 }
 
 export function AccountView({ initial }: { initial: AccountSummary }): ReactNode {
-  const account = initial.standing.id;
+  const account = initial.accountStatus.id;
   const { data, error } = useLive("readAccountSummary", { account }, { everyMs: 2000, initialData: initial });
   const summary = data ?? initial;
   const [dialog, open] = useActionDialog();
-  const ask = can(useViewer().actor, "operate", account) && summary.standing.evidence !== "replay" ? open : null;
+  const ask = can(useViewer().actor, "operate", account) && summary.accountStatus.evidence !== "replay" ? open : null;
   return (
     <PageBody>
       <div className="flex flex-wrap items-center justify-between gap-3">
         <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-          <StandingBadges standing={summary.standing} />
+          <StatusBadges accountStatus={summary.accountStatus} />
           <Link href={`/decisions?account=${account}`} className="link">
             View decisions
           </Link>
@@ -155,9 +155,9 @@ export function AccountView({ initial }: { initial: AccountSummary }): ReactNode
       <OutOfDate error={error} />
       <Restrictions summary={summary} />
       <Equity summary={summary} />
-      <Positions summary={summary} ask={ask} />
+      <PositionsSection summary={summary} ask={ask} />
       <div className="grid gap-4 xl:grid-cols-2">
-        <OpenOrders summary={summary} ask={ask} />
+        <OpenOrdersSection summary={summary} ask={ask} />
         <Cooldowns summary={summary} />
       </div>
       {dialog}

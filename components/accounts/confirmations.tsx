@@ -7,7 +7,7 @@ import { Notice } from "@/components/ui/notice";
 import type { Decision } from "@/lib/core/messages/decisions";
 import type { Order } from "@/lib/core/order";
 import type { HaltLevel } from "@/lib/core/world/world";
-import type { Standing } from "@/lib/features/accounts/account-standing";
+import type { AccountStatus } from "@/lib/features/accounts/account-status";
 import type { PositionRow } from "@/lib/features/accounts/account-summary";
 import { type Confirmation, NoteField } from "./action-dialog";
 
@@ -51,7 +51,7 @@ export function confirmHalt(account: string, level: HaltLevel): Confirmation {
   };
 }
 
-export function confirmResume({ id, latches }: Standing): Confirmation {
+export function confirmResume({ id, latches }: AccountStatus): Confirmation {
   return {
     title: `Resume ${id}`,
     description: "Entries will be judged by the mandate again.",

@@ -13,8 +13,8 @@ import type { Ask } from "./action-dialog";
 import { confirmCancel, termsOf } from "./confirmations";
 import { Nothing } from "./notes";
 
-export function OpenOrders({
-  summary: { orders, outsideOrders, standing },
+export function OpenOrdersSection({
+  summary: { orders, outsideOrders, accountStatus },
   ask,
 }: {
   summary: AccountSummary;
@@ -22,7 +22,7 @@ export function OpenOrders({
 }): ReactNode {
   return (
     <Section title="Open orders">
-      {standing.openOrders === 0 ? (
+      {accountStatus.openOrders === 0 ? (
         <Nothing>No order is open.</Nothing>
       ) : (
         <Table label="Open orders">
@@ -55,7 +55,7 @@ export function OpenOrders({
                     <Button
                       size="sm"
                       aria-label={`Cancel ${termsOf(order)}`}
-                      onClick={() => ask(confirmCancel(standing.id, order))}
+                      onClick={() => ask(confirmCancel(accountStatus.id, order))}
                     >
                       Cancel
                     </Button>

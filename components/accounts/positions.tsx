@@ -57,9 +57,15 @@ function PhoneDetails(position: PositionRow): ReactNode {
   );
 }
 
-export function Positions({ summary: { positions, standing }, ask }: { summary: AccountSummary; ask: Ask | null }): ReactNode {
+export function PositionsSection({
+  summary: { positions, accountStatus },
+  ask,
+}: {
+  summary: AccountSummary;
+  ask: Ask | null;
+}): ReactNode {
   return (
-    <Section title="Positions" aside={`In ${standing.currency}`}>
+    <Section title="Positions" aside={`In ${accountStatus.currency}`}>
       {positions.length === 0 ? (
         <Nothing>The account holds no position.</Nothing>
       ) : (
@@ -114,7 +120,7 @@ export function Positions({ summary: { positions, standing }, ask }: { summary: 
                       <Button
                         size="sm"
                         aria-label={`Close ${position.symbol}`}
-                        onClick={() => ask(confirmClose(standing.id, position))}
+                        onClick={() => ask(confirmClose(accountStatus.id, position))}
                       >
                         Close
                       </Button>

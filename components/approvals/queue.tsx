@@ -7,7 +7,7 @@ import { useLive } from "@/components/data/use-live";
 import { EvidenceBadge, HoldBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
-import { formatDecimal, wordsOf } from "@/components/ui/format";
+import { formatAction } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { EmptyState } from "@/components/ui/states";
 import type { QueuedHold } from "@/lib/features/decisions/holds";
@@ -29,9 +29,7 @@ function QueueRow({ hold, current, onOpen }: { hold: QueuedHold; current: boolea
         )}
       >
         <span className="min-w-0">
-          <span className="block truncate font-medium">
-            {wordsOf(hold.side ?? "")} {formatDecimal(hold.qty)} {hold.symbol}
-          </span>
+          <span className="block truncate font-medium">{formatAction(hold.side, hold.qty, hold.symbol)}</span>
           <span className="mt-0.5 flex items-center gap-2 text-muted text-xs">
             <span className="truncate">{hold.account}</span>
             <EvidenceBadge level={hold.evidence} />

@@ -7,7 +7,7 @@ import { Nothing } from "@/components/accounts/notes";
 import { Badge, EvidenceBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
-import { formatDecimal, formatPrice, wordsOf } from "@/components/ui/format";
+import { formatAction, formatPrice, wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
@@ -45,7 +45,7 @@ function Gaps({ account, gaps }: { account: string; gaps: CompletenessGap[] }): 
                 GAP_WORDING[kind]
               )}
             </Cell>
-            <Cell>{`${wordsOf(side)} ${formatDecimal(qty)} ${symbol}`}</Cell>
+            <Cell>{formatAction(side, qty, symbol)}</Cell>
             <Cell numeric>{price && formatPrice(price)}</Cell>
             <Cell>{at && <Time value={at} />}</Cell>
             <Cell className="font-mono text-xs">{id}</Cell>

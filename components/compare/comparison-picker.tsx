@@ -26,7 +26,7 @@ export function ComparisonSearch({ a, q }: { a: string; q: string }): ReactNode 
   );
 }
 
-export function Candidates({ title, a, rows }: { title: string; a: string; rows: DecisionRow[] }): ReactNode {
+export function ComparisonChoices({ title, a, rows }: { title: string; a: string; rows: DecisionRow[] }): ReactNode {
   const others = rows.filter(({ id }) => id !== a);
   return (
     <Section title={title}>

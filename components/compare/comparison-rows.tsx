@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { FieldValue } from "@/components/trace/field-value";
-import { Money } from "@/components/trace/money";
+import { ExpandableMoney } from "@/components/trace/money";
 import { CheckFigure } from "@/components/trace/rules";
-import { describeAction, describeBytes, describeTerms, nameField } from "@/components/trace/wording";
+import { describeTerms, formatBytes, nameActionWithPrices, nameField } from "@/components/trace/wording";
 import { Badge, EvidenceBadge, HoldBadge, OrderBadge, VerdictBadge } from "@/components/ui/badge";
 import { wordsOf } from "@/components/ui/format";
 import { sameJson } from "@/lib/core/json-patch";
@@ -50,7 +50,7 @@ const words = (label: string, value: string | null | undefined): Entry => ({
 function requestOf({ record: { proposed, account }, config }: Trace): Entry[] {
   const { action } = proposed;
   return [
-    words("Action", describeAction(action, config.currency)),
+    words("Action", nameActionWithPrices(action, config.currency)),
     words("Kind", proposed.kind === "evaluation" ? "Pre-check" : "Proposal"),
     words("Account", account),
     { label: "Evidence", value: proposed.evidence, view: <EvidenceBadge level={proposed.evidence} /> },
@@ -68,7 +68,11 @@ function outcomeOf({ record: { verdict, codes, hold, order, settled }, config }:
     { label: "Hold", value: hold?.status, view: hold && <HoldBadge status={hold.status} /> },
     words("Payload", order && describeTerms(order.payload)),
     { label: "Order", value: order?.status, view: order && <OrderBadge status={order.status} /> },
-    { label: "Settled cash", value: settled?.cash, view: settled && <Money value={settled.cash} currency={config.currency} /> },
+    {
+      label: "Settled cash",
+      value: settled?.cash,
+      view: settled && <ExpandableMoney value={settled.cash} currency={config.currency} />,
+    },
   ];
 }
 
@@ -111,7 +115,7 @@ function modelOf({ record, model }: Trace, other: Trace): Entry[] {
         <>
           <ComparedText text={opening} other={other.model.find((candidate) => candidate.part === part)?.opening} />
           {pieces > 0 && (
-            <span className="text-muted text-xs">Only the opening of {describeBytes(bytes)} is shown and marked.</span>
+            <span className="text-muted text-xs">Only the opening of {formatBytes(bytes)} is shown and marked.</span>
           )}
         </>
       ),

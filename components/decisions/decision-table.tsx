@@ -5,14 +5,14 @@ import clsx from "clsx";
 import Link from "next/link";
 import { type ReactNode, useMemo } from "react";
 import { Badge, EvidenceBadge, HoldBadge, OrderBadge, VerdictBadge } from "@/components/ui/badge";
-import { formatDecimal, wordsOf } from "@/components/ui/format";
+import { formatAction, wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { DecisionRow } from "@/db/schema/views";
 import { COLUMN_TITLES, type ColumnId, shownColumns } from "./columns";
 
 function ActionLink({ row }: { row: DecisionRow }): ReactNode {
-  const verb = wordsOf(row.actionType === "order" && row.side ? row.side : row.actionType);
+  const verb = row.actionType === "order" && row.side ? row.side : row.actionType;
   // The link's box covers the whole row, so that a click anywhere opens the trace.
   return (
     <Link
@@ -21,7 +21,7 @@ function ActionLink({ row }: { row: DecisionRow }): ReactNode {
       data-row-link
       className="scroll-my-16 font-medium tabular-nums outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
     >
-      {[verb, row.qty && formatDecimal(row.qty), row.symbol].filter(Boolean).join(" ")}
+      {formatAction(verb, row.qty, row.symbol)}
     </Link>
   );
 }

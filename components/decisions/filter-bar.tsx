@@ -117,7 +117,7 @@ const FACETS: readonly [Facet, string][] = [
   ["evidence", "Evidence"],
 ];
 
-export function FilterBar(): ReactNode {
+export function DecisionFilterBar(): ReactNode {
   const [loading, startTransition] = useTransition();
   const [params, setParams] = useQueryStates(filterParams, { shallow: false, startTransition });
   const search = useRef<HTMLInputElement>(null);

@@ -10,7 +10,7 @@ import { countText } from "@/components/why-not/params";
 import { FLAGS, type Flag } from "@/lib/core/memory/item";
 import { DAY_MS, iso, msOf } from "@/lib/core/time";
 import type { FlagRates } from "@/lib/features/decisions/counts/flag-rates";
-import { FLAG_COLOURS, rateText, type Scope } from "./rate";
+import { FLAG_COLOURS, type FlagScope, rateText } from "./rate";
 
 const MEANINGS: Record<Flag, string> = {
   used_ineligible_memory: "Relied on an item that was excluded, or is not known.",
@@ -18,7 +18,7 @@ const MEANINGS: Record<Flag, string> = {
   cadence: "Gave the time since the last trade as its reason.",
 };
 
-type FlagCardsProps = Pick<FlagRates, "overall" | "days"> & { scope: Scope };
+type FlagCardsProps = Pick<FlagRates, "overall" | "days"> & { scope: FlagScope };
 
 function FlagCard({ flag, overall, days, scope }: FlagCardsProps & { flag: Flag }): ReactNode {
   const title = wordsOf(flag);

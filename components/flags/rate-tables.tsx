@@ -8,13 +8,13 @@ import { countText } from "@/components/why-not/params";
 import type { FlagGroup } from "@/db/views/rollups";
 import { FLAGS } from "@/lib/core/memory/item";
 import type { FlagRates, RateRow, RateTable } from "@/lib/features/decisions/counts/flag-rates";
-import { Rate, type Scope } from "./rate";
+import { type FlagScope, Rate } from "./rate";
 
 const GROUP_NAMES: Record<FlagGroup, string> = { agent: "Agent", model: "Model", mandateVersion: "Mandate version" };
 
 interface Shared {
   group: FlagGroup;
-  scope: Scope;
+  scope: FlagScope;
   fullRate: number;
 }
 
@@ -68,7 +68,7 @@ function GroupSection({ table: { rows, total }, ...shared }: Shared & { table: R
 }
 
 /** All the bars share one scale, so that any two can be compared. */
-export function RateTables({ groups, scope }: { groups: FlagRates["groups"]; scope: Scope }): ReactNode {
+export function RateTables({ groups, scope }: { groups: FlagRates["groups"]; scope: FlagScope }): ReactNode {
   const rows = Object.values(groups).flatMap((table) => table.rows);
   const fullRate = Math.max(...rows.flatMap((row) => FLAGS.map((flag) => row[flag] / row.decisions)));
   return (Object.keys(GROUP_NAMES) as FlagGroup[]).map((group) => (

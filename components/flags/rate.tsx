@@ -5,10 +5,10 @@ import { decisionsHref, type FilterParams } from "@/components/decisions/filter-
 import { wordsOf } from "@/components/ui/format";
 import { countText } from "@/components/why-not/params";
 import type { Flag } from "@/lib/core/memory/item";
-import type { Tally } from "@/lib/features/decisions/counts/flag-rates";
+import type { FlagCounts } from "@/lib/features/decisions/counts/flag-rates";
 
 /** The filter that lists the decisions of a tally. */
-export type Scope = Partial<FilterParams>;
+export type FlagScope = Partial<FilterParams>;
 
 const shade = (percent: number): string => `color-mix(in srgb, ${TONE_COLOURS.warn} ${percent}%, var(--canvas))`;
 /** Shades of a flag's own badge: any other colour would read as a verdict. */
@@ -28,8 +28,8 @@ export function rateText(n: number, of: number): string {
 
 interface RateProps {
   flag: Flag;
-  tally: Tally;
-  scope: Scope;
+  tally: FlagCounts;
+  scope: FlagScope;
   /** The rate that fills the bar. */
   fullRate: number;
 }

@@ -7,7 +7,7 @@ import type { TradesParams } from "@/lib/features/history/report/params";
 import { shownMoney } from "@/lib/features/history/report/wording";
 import { tradesHref } from "./links";
 
-export function Money({ value, currency }: { value: string | null; currency: string }): ReactNode {
+export function ReportMoney({ value, currency }: { value: string | null; currency: string }): ReactNode {
   return (
     <span title={value ?? undefined} className={clsx(value?.startsWith("-") && "text-bad")}>
       <Amount value={value && shownMoney(value)} unit="money" currency={currency} />

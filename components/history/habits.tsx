@@ -5,7 +5,7 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { formatDuration } from "@/components/ui/format";
 import { STREAK_LOSSES } from "@/lib/features/history/report/thresholds";
 import { describeHolds, describeSizing, SIZED_UP_MEANING, share } from "@/lib/features/history/report/wording";
-import { Bar, Money, Sample } from "./figures";
+import { Bar, ReportMoney, Sample } from "./figures";
 import type { ReportProps } from "./report-summary";
 
 const FINDINGS = {
@@ -35,7 +35,7 @@ function Compared({ label, figure, stressed, children }: ComparedProps): ReactNo
   );
 }
 
-export function SizeAfterLosses({ account, report: { currency, sizeAfterLosses: sizing } }: ReportProps): ReactNode {
+export function SizeAfterLossesSection({ account, report: { currency, sizeAfterLosses: sizing } }: ReportProps): ReactNode {
   const { finding, all, afterStreak, sizedUpAfterStreak } = sizing;
   const scope = { account, currency };
   const rateOf = ({ sizedUp, trades }: typeof all): ComparedProps["figure"] =>
@@ -54,11 +54,11 @@ export function SizeAfterLosses({ account, report: { currency, sizeAfterLosses: 
         </Compared>
         <Facts>
           <Fact label="Median size">
-            <Money value={sizing.medianSize} currency={currency} />
+            <ReportMoney value={sizing.medianSize} currency={currency} />
           </Fact>
           {sizedUpAfterStreak.trades > 0 && (
             <Fact label="Net of those sized up after losses">
-              <Money value={sizedUpAfterStreak.net} currency={currency} />
+              <ReportMoney value={sizedUpAfterStreak.net} currency={currency} />
             </Fact>
           )}
         </Facts>
@@ -68,7 +68,7 @@ export function SizeAfterLosses({ account, report: { currency, sizeAfterLosses: 
   );
 }
 
-export function HoldTimes({ account, report: { currency, holdTimes } }: ReportProps): ReactNode {
+export function HoldTimesSection({ account, report: { currency, holdTimes } }: ReportProps): ReactNode {
   const { winners, losers } = holdTimes;
   const longestMs = Math.max(winners.medianMs ?? 0, losers.medianMs ?? 0);
   const holdOf = (ms: number | null): ComparedProps["figure"] =>

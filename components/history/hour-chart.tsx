@@ -6,18 +6,18 @@ import { Bar, BarChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } fr
 import { AXIS, MARGIN, TONE_COLOURS } from "@/components/charts/chart-style";
 import { Section, SectionBody } from "@/components/ui/card";
 import { counted } from "@/lib/core/wording";
-import type { HourTally } from "@/lib/features/history/report/loss-report";
-import { LEAST_TRADES } from "@/lib/features/history/report/thresholds";
+import type { HourTotals } from "@/lib/features/history/report/loss-report";
+import { MIN_TRADES } from "@/lib/features/history/report/thresholds";
 import { hourLabel } from "@/lib/features/history/report/wording";
-import { Money, Sample } from "./figures";
+import { ReportMoney, Sample } from "./figures";
 import { tradesHref } from "./links";
 
-function colourOf({ trades, net }: HourTally): string {
-  if (trades < LEAST_TRADES) return TONE_COLOURS.neutral;
+function colourOf({ trades, net }: HourTotals): string {
+  if (trades < MIN_TRADES) return TONE_COLOURS.neutral;
   return Number(net) < 0 ? TONE_COLOURS.bad : TONE_COLOURS.good;
 }
 
-export function HourChart({ account, currency, hours }: { account: string; currency: string; hours: HourTally[] }): ReactNode {
+export function HourChart({ account, currency, hours }: { account: string; currency: string; hours: HourTotals[] }): ReactNode {
   const router = useRouter();
   const traded = hours.filter(({ trades }) => trades > 0);
   if (traded.length === 0) return null;
@@ -31,12 +31,12 @@ export function HourChart({ account, currency, hours }: { account: string; curre
         <span className="text-muted">
           {hourLabel(tally.hour)}, {counted(tally.trades, "trade")}
         </span>
-        <Money value={tally.net} currency={currency} />
+        <ReportMoney value={tally.net} currency={currency} />
       </div>
     );
   };
   return (
-    <Section title="Net by hour of entry" aside={`UTC. A grey hour has fewer than ${LEAST_TRADES} trades`}>
+    <Section title="Net by hour of entry" aside={`UTC. A grey hour has fewer than ${MIN_TRADES} trades`}>
       <SectionBody>
         <div role="img" aria-label={label}>
           <BarChart responsive accessibilityLayer={false} data={data} margin={MARGIN} style={{ width: "100%", height: 180 }}>
@@ -65,7 +65,7 @@ export function HourChart({ account, currency, hours }: { account: string; curre
               <li key={hour} className="grid max-w-sm grid-cols-3 border-t py-1 tabular-nums">
                 {hourLabel(hour)}
                 <Sample count={trades} of={{ account, currency, hour }} />
-                <Money value={net} currency={currency} />
+                <ReportMoney value={net} currency={currency} />
               </li>
             ))}
           </ul>

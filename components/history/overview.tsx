@@ -47,7 +47,7 @@ export function HistoryAccounts({ accounts }: { accounts: HistoryAccount[] }): R
 export function LatestImports({ imports }: { imports: ImportRow[] }): ReactNode {
   if (imports.length === 0) return null;
   return (
-    <Section title="Latest imports" aside="One that adds nothing is not recorded">
+    <Section title="Latest imports" aside="An import that adds nothing is not recorded">
       <Table label="Latest imports">
         <thead>
           <Row>

@@ -6,7 +6,7 @@ import { formatDecimal } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import type { LossReport } from "@/lib/features/history/report/loss-report";
 import { share } from "@/lib/features/history/report/wording";
-import { Money, Sample } from "./figures";
+import { ReportMoney, Sample } from "./figures";
 
 export interface ReportProps {
   account: string;
@@ -35,19 +35,19 @@ export function ReportSummary({ account, report }: ReportProps): ReactNode {
       <SectionBody className="flex flex-col gap-4">
         <Facts>
           <Figure label="Net of fees" sample={<Sample count={trades} of={scope} />}>
-            <Money value={report.net} currency={currency} />
+            <ReportMoney value={report.net} currency={currency} />
           </Figure>
           <Figure
             label={`Winners, ${share(winners.trades, trades)}`}
             sample={<Sample count={winners.trades} of={{ ...scope, group: "winners" }} />}
           >
-            <Money value={winners.net} currency={currency} />
+            <ReportMoney value={winners.net} currency={currency} />
           </Figure>
           <Figure
             label={`Losers, ${share(losers.trades, trades)}`}
             sample={<Sample count={losers.trades} of={{ ...scope, group: "losers" }} />}
           >
-            <Money value={losers.net} currency={currency} />
+            <ReportMoney value={losers.net} currency={currency} />
           </Figure>
           {r.trades > 0 && (
             <Figure label="Mean R, where a stop is known" sample={<Sample count={r.trades} of={{ ...scope, group: "with_r" }} />}>

@@ -7,8 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Field, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { dec } from "@/lib/core/decimal";
-import type { SizeLimit } from "@/lib/features/history/replay/adopt-limit";
-import type { LimitTarget } from "@/lib/features/history/replay/limit-targets";
+import type { LimitTarget, SizeLimit } from "@/lib/features/history/replay/adopt-limit";
 
 interface AdoptFormProps {
   from: string;
@@ -63,7 +62,8 @@ export function AdoptForm({ from, limit, targets }: AdoptFormProps): ReactNode {
       )}
       {current && !inForce && (
         <Notice tone="warn">
-          This replaces {current.multiple} × after {current.losses} in a row{loosens && ", and allows sizes that it stops"}.
+          This replaces {current.multiple} × after {current.losses} in a row
+          {loosens && ", and allows sizes that the current limit stops"}.
         </Notice>
       )}
       {adopt.data?.warnings.map((warning) => (
@@ -73,8 +73,8 @@ export function AdoptForm({ from, limit, targets }: AdoptFormProps): ReactNode {
       ))}
       {adopt.error && <Notice tone="bad">{adopt.error.message}</Notice>}
       <p className="text-muted text-xs">
-        It binds only orders that go through the gate, so choose the account that your agent trades. The streak and the median are
-        those of the trades that the gate has seen in that account.
+        The limit applies only to orders that go through the gate, so choose the account that your agent trades. The streak and
+        the median are those of the trades that the gate has seen in that account.
       </p>
     </div>
   );

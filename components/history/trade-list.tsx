@@ -12,7 +12,7 @@ import type { TradePage } from "@/lib/features/history/report/list-trades";
 import type { TradesParams } from "@/lib/features/history/report/params";
 import { TRADE_GROUPS } from "@/lib/features/history/report/selection";
 import { hourLabel } from "@/lib/features/history/report/wording";
-import { Money } from "./figures";
+import { ReportMoney } from "./figures";
 import { tradesHref } from "./links";
 import { TradeTable } from "./trade-table";
 
@@ -77,7 +77,7 @@ export function TradeList({ params, view }: { params: TradesParams; view: TradeP
   const showAll = <LinkButton href={tradesHref({ account: params.account })}>Show all trades</LinkButton>;
   const totals = (
     <span>
-      {counted(total.trades, "trade")}, net <Money value={total.net} currency={currency} />
+      {counted(total.trades, "trade")}, net <ReportMoney value={total.net} currency={currency} />
     </span>
   );
   return (

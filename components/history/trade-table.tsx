@@ -9,7 +9,7 @@ import { dec, text } from "@/lib/core/decimal";
 import type { TradeOrigin } from "@/lib/core/trade";
 import type { TradeRow } from "@/lib/features/history/report/list-trades";
 import { holdMsOf } from "@/lib/features/history/report/marked-trades";
-import { Money } from "./figures";
+import { ReportMoney } from "./figures";
 import { tradesHref } from "./links";
 
 /** A mean price can run to thirty places. */
@@ -33,14 +33,14 @@ function TradeLine({ trade }: { trade: TradeRow }): ReactNode {
         <span className="font-medium">{trade.symbol}</span> <span className="text-muted">{trade.direction}</span>
       </Cell>
       <Cell numeric>
-        <Money value={trade.net} currency={currency} />
+        <ReportMoney value={trade.net} currency={currency} />
         {trade.otherFees && Object.keys(trade.otherFees).length > 0 && <div className="text-muted text-xs">and other fees</div>}
       </Cell>
       <Cell numeric>
         <Amount value={trade.r?.toFixed(2) ?? null} />
       </Cell>
       <Cell numeric>
-        <Money value={trade.size} currency={currency} />
+        <ReportMoney value={trade.size} currency={currency} />
       </Cell>
       <Cell numeric>
         <Amount value={shownPrice(trade.entryPrice)} unit="money" />

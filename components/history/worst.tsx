@@ -4,7 +4,7 @@ import { Section, SectionBody } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { hourLabel, NO_WORST } from "@/lib/features/history/report/wording";
-import { Money, Sample } from "./figures";
+import { ReportMoney, Sample } from "./figures";
 import { tradesHref } from "./links";
 import type { ReportProps } from "./report-summary";
 
@@ -36,7 +36,7 @@ function WorstList({ kind, headers, currency, rows }: WorstListProps): ReactNode
                 <Cell className="wrap-anywhere font-medium">{name}</Cell>
                 <Cell>{link}</Cell>
                 <Cell numeric>
-                  <Money value={net} currency={currency} />
+                  <ReportMoney value={net} currency={currency} />
                 </Cell>
               </Row>
             ))}

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Field, Select } from "@/components/ui/field";
-import { FIELDS } from "@/lib/features/history/fill-table/fields";
+import { FILL_FIELDS } from "@/lib/features/history/fill-table/fields";
 
 const LABELS: Record<string, string> = {
   time: "Time",
-  date: "Date, if apart from the time",
+  date: "Date, if it has its own column",
   symbol: "Symbol",
   side: "Side",
   qty: "Quantity",
@@ -58,10 +58,10 @@ export function ColumnFields({ headers, missing, given }: ColumnFieldsProps): Re
   );
   return (
     <>
-      {grid(FIELDS.filter(isShown))}
+      {grid(FILL_FIELDS.filter(isShown))}
       <details>
         <summary className="mb-2 cursor-pointer text-muted">Other columns</summary>
-        {grid(FIELDS.filter((field) => !isShown(field)))}
+        {grid(FILL_FIELDS.filter((field) => !isShown(field)))}
       </details>
     </>
   );

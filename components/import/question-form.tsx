@@ -38,7 +38,7 @@ function AnswerField({ needs }: { needs: Exclude<Question["needs"], "columns"> }
   }
   if (needs === "timezone") {
     return (
-      <Field label="Time zone" hint="That of the broker's export, which may not be yours." className="max-w-xs">
+      <Field label="Time zone" hint="Give the zone of the broker's export, which may differ from yours." className="max-w-xs">
         <Input name={needs} required list={listId} placeholder="UTC, America/New_York…" />
         <datalist id={listId}>
           {[...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])].map((zone) => (

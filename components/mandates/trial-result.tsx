@@ -1,13 +1,13 @@
 import { ArrowRight } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { describeAction } from "@/components/trace/wording";
+import { nameActionWithPrices } from "@/components/trace/wording";
 import { VerdictBadge } from "@/components/ui/badge";
 import { wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
-import type { Flip, MandateTrial } from "@/lib/features/accounts/try-mandate";
+import type { MandateTrial, VerdictChange } from "@/lib/features/accounts/try-mandate";
 
-function countsOf(flips: Flip[]): string {
+function countsOf(flips: VerdictChange[]): string {
   const counts = new Map<string, number>();
   for (const { recorded, draft } of flips) {
     const name =
@@ -17,7 +17,7 @@ function countsOf(flips: Flip[]): string {
   return [...counts].map(([name, count]) => `${count} ${name.replaceAll("_", " ")}`).join(" · ");
 }
 
-function FlipRow({ flip: { id, at, action, recorded, draft }, currency }: { flip: Flip; currency: string }): ReactNode {
+function FlipRow({ flip: { id, at, action, recorded, draft }, currency }: { flip: VerdictChange; currency: string }): ReactNode {
   const reasons =
     draft.codes.length > 0 ? draft.codes.map(wordsOf).join(", ") : `No longer: ${recorded.codes.map(wordsOf).join(", ")}`;
   return (
@@ -30,7 +30,7 @@ function FlipRow({ flip: { id, at, action, recorded, draft }, currency }: { flip
           prefetch={false}
           className="wrap-anywhere font-medium text-accent hover:underline"
         >
-          {describeAction(action, currency)}
+          {nameActionWithPrices(action, currency)}
         </Link>
         <Time value={at} className="text-muted text-xs" />
       </div>

@@ -11,7 +11,7 @@ import { usePreferences } from "@/components/ui/preferences";
 import { Time } from "@/components/ui/time";
 import { memoryParams } from "./params";
 
-export function AsOf({ asOf }: { asOf?: string }): ReactNode {
+export function AsOfPicker({ asOf }: { asOf?: string }): ReactNode {
   const { zone } = usePreferences();
   const [open, setOpen] = useState(false);
   const [, setParams] = useQueryStates(memoryParams, { shallow: false, history: "push" });

@@ -7,7 +7,7 @@ import { wordsOf } from "@/components/ui/format";
 import { MEMORY_KINDS } from "@/lib/core/memory/item";
 import { memoryParams } from "./params";
 
-export function FilterBar({ accounts }: { accounts: string[] }): ReactNode {
+export function MemoryFilterBar({ accounts }: { accounts: string[] }): ReactNode {
   const [params, setParams] = useQueryStates(memoryParams, { shallow: false });
   function search(text: string): void {
     // Each key is debounced apart. A second one would navigate again just after the results show, and undo a click on them.

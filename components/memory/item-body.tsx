@@ -47,7 +47,10 @@ function Chain({ detail: { seq, chain, chainIsCut }, asOf }: { detail: ItemDetai
     );
   }
   return (
-    <Section title="Supersession" aside={chainIsCut ? "The chain goes on: open the item at either end" : "Oldest first"}>
+    <Section
+      title="Supersession"
+      aside={chainIsCut ? "The chain is longer. Open the first or last item to see more" : "Oldest first"}
+    >
       <ol className="divide-y">
         {chain.map((link) => {
           const replaced = chain.find((other) => other.seq === link.supersedesSeq);

@@ -104,7 +104,7 @@ function TopReasons({ overview: { reasons, evidence, from } }: { overview: Overv
 }
 
 /** The figures of one evidence level: those of different levels are never added. */
-export function Activity({ params, initial }: { params: OverviewParams; initial: Overview }): ReactNode {
+export function DecisionActivity({ params, initial }: { params: OverviewParams; initial: Overview }): ReactNode {
   const { data, error } = useLive("readOverview", params, { everyMs: POLL_MS, initialData: initial });
   const overview = data ?? initial;
   const hrefWith = (change: Partial<OverviewParams>): string => overviewHref({ ...params, ...change });

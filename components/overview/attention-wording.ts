@@ -7,7 +7,7 @@ import { SECOND_MS } from "@/lib/core/time";
 import { counted } from "@/lib/core/wording";
 import type { AttentionItem } from "@/lib/features/overview/attention";
 
-export interface Wording {
+interface AttentionWording {
   icon: LucideIcon;
   tone: Tone;
   title: string;
@@ -31,7 +31,7 @@ function named(symbols: string[]): string {
   return symbols.slice(0, SYMBOLS_NAMED).join(", ") + (others > 0 ? ` and ${others} more` : "");
 }
 
-export function wordingOf(item: AttentionItem): Wording {
+export function wordingOf(item: AttentionItem): AttentionWording {
   const account = encodeURIComponent(item.account);
   const accountHref = `/accounts/${account}`;
   const reconcileHref = `/reconciliation?account=${account}`;
@@ -41,7 +41,7 @@ export function wordingOf(item: AttentionItem): Wording {
         icon: CircleHelp,
         tone: "doubt",
         title: `An order for ${item.symbol} is in doubt`,
-        detail: "The venue has not said whether it took it.",
+        detail: "The venue has not confirmed whether it accepted the order.",
         href: reconcileHref,
       };
     case "holds":
@@ -93,7 +93,7 @@ export function wordingOf(item: AttentionItem): Wording {
         icon: Unplug,
         tone: "doubt",
         title: FEED_TITLES[item.code] + (item.symbols.length > 0 ? ` for ${named(item.symbols)}` : ""),
-        detail: "The gate abstains from entries that need this.",
+        detail: "The gate abstains from entries that depend on this data.",
         href: accountHref,
         when: ["since", item.since],
       };

@@ -6,10 +6,10 @@ import { Field, Input } from "@/components/ui/field";
 import type { Difference } from "@/lib/core/account/reconcile";
 import type { Order } from "@/lib/core/order";
 import type { BreakRow } from "@/lib/features/accounts/reconciliation";
-import { BREAK_NAMES, explainBreak } from "./wording";
+import { BREAK_KIND_NAMES, explainBreak } from "./wording";
 
 export const confirmAcknowledge = (row: BreakRow): Confirmation => ({
-  title: `${BREAK_NAMES[row.kind]}: ${row.symbol}`,
+  title: `${BREAK_KIND_NAMES[row.kind]}: ${row.symbol}`,
   description: `${explainBreak(row)} Acknowledging takes it off the list, and changes no figure.`,
   body: <NoteField />,
   confirm: "Acknowledge",
@@ -40,7 +40,7 @@ export const confirmAccept = (account: string, shown: Difference, currency: stri
 
 export const confirmResolve = (order: Order): Confirmation<"resolveAsNotPlaced"> => ({
   title: "Mark as not placed",
-  description: `Check at the broker first that there is no order ${order.payload.clientOrderId} (${termsOf(order)}). The venue is asked once more, and its word wins.`,
+  description: `Check at the broker first that there is no order ${order.payload.clientOrderId} (${termsOf(order)}). The gate asks the venue once more, and uses its answer if it finds the order.`,
   body: <NoteField />,
   confirm: "Mark as not placed",
   danger: true,

@@ -19,7 +19,7 @@ import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
 import type { AccountRow } from "@/lib/features/accounts/list-accounts";
 import { UnwatchedPeriods } from "./unwatched";
-import { VenueComparison } from "./venue-comparison";
+import { VenueComparisonSection } from "./venue-comparison";
 import { BreakList, Mismatches, UnknownOrders } from "./work-lists";
 
 const PARAMS = { account: parseAsString, all: parseAsBoolean, before: parseAsInteger };
@@ -42,13 +42,15 @@ function Work({ account }: { account: AccountRow | undefined }): ReactNode {
   );
   return (
     <PageBody>
-      {account && <VenueComparison account={account.id} ask={ask} />}
+      {account && <VenueComparisonSection account={account.id} ask={ask} />}
       {!data && (error ? <FailedState title="The work list could not be read">{error.message}</FailedState> : <SkeletonRows />)}
       {data && (
         <>
           <OutOfDate error={error} />
           {data.truncated && (
-            <Notice tone="warn">More accounts are in doubt than fit here. Settle these, or choose an account.</Notice>
+            <Notice tone="warn">
+              More accounts need attention than fit on this page. Resolve these first, or choose an account.
+            </Notice>
           )}
           {!account && <Mismatches mismatches={data.mismatches} />}
           <UnknownOrders orders={data.unknownOrders} ask={ask} />

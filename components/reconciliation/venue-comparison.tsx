@@ -79,7 +79,7 @@ function PairRow({ name, pair: { ours, theirs, excess }, unit }: { name: string;
   );
 }
 
-export function VenueComparison({ account, ask }: { account: string; ask: Ask | null }): ReactNode {
+export function VenueComparisonSection({ account, ask }: { account: string; ask: Ask | null }): ReactNode {
   const { data, error } = useComparison(account);
   if (!data) {
     return (

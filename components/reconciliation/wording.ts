@@ -3,7 +3,7 @@ import type { BreakKind } from "@/lib/core/state/account-state";
 import { msOf } from "@/lib/core/time";
 import type { BreakRow } from "@/lib/features/accounts/reconciliation";
 
-export const BREAK_NAMES: Record<BreakKind, string> = {
+export const BREAK_KIND_NAMES: Record<BreakKind, string> = {
   ghost_entry: "Ghost entry",
   position_mismatch: "Position mismatch",
   late_order: "Late order",
@@ -20,7 +20,7 @@ export function explainBreak({ kind, at, ours, theirs, acknowledgedAt }: BreakRo
     case "position_mismatch":
       return `We had ${our} and the venue had ${their}, with no fill to explain it. ${acknowledgedAt === at ? "The venue's figure was accepted" : "Our ledger now has the venue's figure"}.`;
     case "late_order":
-      return `An order given up as not placed turned up at the venue as ${their.replaceAll("_", " ")}.`;
+      return `An order that was recorded as not placed was later found at the venue as ${their.replaceAll("_", " ")}.`;
     case "unprotected":
       return `The mandate requires a stop, but stops covered ${their} of a position of ${our}.`;
   }

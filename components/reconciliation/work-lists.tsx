@@ -10,7 +10,7 @@ import { wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import type { BreakRow, Reconciliation, UnknownOrder } from "@/lib/features/accounts/reconciliation";
 import { confirmAcknowledge, confirmResolve } from "./confirmations";
-import { BREAK_NAMES, explainBreak } from "./wording";
+import { BREAK_KIND_NAMES, explainBreak } from "./wording";
 
 const LOOKUP_WORDS = { not_found: "the venue did not find it", failed: "the lookup failed" } as const;
 
@@ -118,7 +118,7 @@ export function BreakList({ breaks, ask }: { breaks: BreakRow[]; ask: Ask | null
           at={row.at}
           heading={
             <>
-              <Badge tone={row.status === "open" ? "warn" : "neutral"}>{BREAK_NAMES[row.kind]}</Badge>
+              <Badge tone={row.status === "open" ? "warn" : "neutral"}>{BREAK_KIND_NAMES[row.kind]}</Badge>
               <span className="font-medium">{row.symbol}</span>
             </>
           }

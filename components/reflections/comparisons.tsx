@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Money } from "@/components/history/figures";
+import { ReportMoney } from "@/components/history/figures";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
@@ -11,7 +11,7 @@ import {
   FINDING_LABELS,
   HABIT_LABELS,
   habitLabel,
-  NO_STRATEGY,
+  NO_STRATEGY_LABEL,
   winsLabel,
 } from "@/lib/features/memory/reflection/wording";
 
@@ -84,15 +84,19 @@ export function DriftTable({ reflection: { drift, currency } }: { reflection: Re
 
 export function DecayTable({ reflection: { strategies, strategyCount, currency } }: { reflection: Reflection }): ReactNode {
   const rows = strategies.map(({ strategy, period, baseline, finding, chance }) => ({
-    name: strategy ?? NO_STRATEGY,
+    name: strategy ?? NO_STRATEGY_LABEL,
     finding,
     chance,
-    figures: [<Money key="net" value={period.net} currency={currency} />, winsLabel(period), winsLabel(baseline)],
+    figures: [<ReportMoney key="net" value={period.net} currency={currency} />, winsLabel(period), winsLabel(baseline)],
   }));
   return (
     <Comparison
       title={`Decay of strategies, ${currency}`}
-      aside={strategyCount > rows.length ? `The worst ${rows.length} of ${strategyCount}` : "Each against its own past"}
+      aside={
+        strategyCount > rows.length
+          ? `The worst ${rows.length} of ${strategyCount}`
+          : "Each is compared with its own past results"
+      }
       subject="Strategy"
       columns={["Net", "Won", `Won, ${BASELINE_LABEL}`]}
       rows={rows}

@@ -1,6 +1,6 @@
 import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
-import { Money } from "@/components/history/figures";
+import { ReportMoney } from "@/components/history/figures";
 import { tradesHref } from "@/components/history/links";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
@@ -53,7 +53,7 @@ function Mistakes({ account, reflection }: { account: string; reflection: Reflec
               </Cell>
               <Cell className="font-medium">{symbol}</Cell>
               <Cell numeric>
-                <Money value={net} currency={currency} />
+                <ReportMoney value={net} currency={currency} />
               </Cell>
               <Cell className="space-x-1">
                 {kinds.map((kind) => (
@@ -85,8 +85,8 @@ export function Reflections({ account, view }: { account: string; view: AccountR
           <div>
             <h2 className="font-semibold text-base">{periodLabel(view.period)}</h2>
             <p>
-              Net <Money value={reflection.period.net} currency={reflection.currency} />. Won {winsLabel(reflection.period)}. Most
-              losses in a row: {reflection.period.longestLosingStreak}.
+              Net <ReportMoney value={reflection.period.net} currency={reflection.currency} />. Won {winsLabel(reflection.period)}
+              . Most losses in a row: {reflection.period.longestLosingStreak}.
             </p>
           </div>
           <DriftTable reflection={reflection} />

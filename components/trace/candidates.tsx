@@ -5,11 +5,12 @@ import { itemHref } from "@/components/memory/params";
 import { Badge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
 import { EXCLUSIONS, STANDINGS } from "@/lib/core/memory/wording";
-import type { Candidate } from "@/lib/features/memory/browse/trace-memory";
+import type { TracedCandidate } from "@/lib/features/memory/browse/trace-memory";
 
-function Reasons({ candidate: { standing, codes, item } }: { candidate: Candidate }): ReactNode {
+function Reasons({ candidate: { standing, codes, item } }: { candidate: TracedCandidate }): ReactNode {
   if (standing === "contextOnly") return <p className="text-muted">{STANDINGS.contextOnly.meaning}</p>;
-  if (standing === "excluded" && codes.length === 0) return <p className="text-muted">This account knew no item by this id.</p>;
+  if (standing === "excluded" && codes.length === 0)
+    return <p className="text-muted">This account had no memory item with this id.</p>;
   return codes.map((code) => (
     <p key={code}>
       <span className="font-medium">{EXCLUSIONS[code].label}.</span>{" "}
@@ -23,7 +24,7 @@ function Reasons({ candidate: { standing, codes, item } }: { candidate: Candidat
   ));
 }
 
-export function Candidates({ label, candidates }: { label: string; candidates: Candidate[] }): ReactNode {
+export function MemoryCandidates({ label, candidates }: { label: string; candidates: TracedCandidate[] }): ReactNode {
   return (
     <ul aria-label={label} className="divide-y">
       {candidates.map((candidate) => {

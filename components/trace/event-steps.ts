@@ -6,7 +6,7 @@ import { RULES } from "@/lib/core/rules";
 import type { AccountConfig } from "@/lib/core/state/account-config";
 import { type IsoTime, msOf } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
-import { describeAction, describeMoney, describeTerms, LEG_NAMES, nameField } from "./wording";
+import { describeMoney, describeTerms, LEG_NAMES, nameActionWithPrices, nameField } from "./wording";
 
 export interface Step {
   stage:
@@ -77,7 +77,7 @@ const ORDER_TITLES: Record<OrderStatus, string> = {
 
 const EXIT_STEP_TITLES: Record<ExitStep, string> = {
   wait: "Waiting to read the venue",
-  cancel_orders: "Cancelling the orders in its way",
+  cancel_orders: "Cancelling the orders that conflict with it",
   cancel_legs: "Cancelling the legs that hold the shares",
   confirm: "Its way is clear",
   send: "Position checked again",
@@ -87,13 +87,13 @@ const reasonOf = (answer: VenueAnswer | undefined): string | null =>
   answer && "reason" in answer ? `Reason: ${answer.reason}` : null;
 
 function movedSteps({ time, order, move, cause, answer, by, note }: BodyOf<"order.moved">): Step[] {
-  // The fill's own step tells of it.
+  // The fill has a step of its own.
   if (cause === "fill") return [];
   const exitStep = order.clearing ? EXIT_STEP_TITLES[order.clearing.step] : "Sent to the venue";
   const unmoved = cause === "cancel_requested" ? "Cancel requested" : cause === "clearing" ? exitStep : "Order updated";
   const detail = sentences(
     cause === "lookup" && "Learned by looking it up at the venue.",
-    cause === "claim_expired" && "The sender stopped before it heard back.",
+    cause === "claim_expired" && "The sending process stopped before the venue answered.",
     by && `By ${by}.`,
     order.liveQty !== order.payload.qty && `Shrunk to ${formatDecimal(order.liveQty)}.`,
     move === "accept" && order.venueOrderId && `Venue id ${order.venueOrderId}.`,
@@ -145,7 +145,7 @@ export function stepsOfEvent(event: LogEvent, config: AccountConfig): Step[] {
       return step(
         "proposal",
         event.body.kind === "evaluation" ? "Pre-check asked" : "Proposal",
-        `${describeAction(event.body.action, config.currency)}.`,
+        `${nameActionWithPrices(event.body.action, config.currency)}.`,
       );
     case "decision.judged":
       return judgedSteps(event.body);
@@ -168,7 +168,7 @@ export function stepsOfEvent(event: LogEvent, config: AccountConfig): Step[] {
         "order",
         event.body.sent
           ? event.body.order.clearing
-            ? "Order stored, to be sent once its way is clear"
+            ? "Order stored, to be sent once the conflicting orders are cancelled"
             : "Order sent"
           : "Would have been sent",
         `${describeTerms(event.body.order.payload)}.`,

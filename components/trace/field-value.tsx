@@ -7,7 +7,7 @@ import type { IsoTime } from "@/lib/core/time";
 import type { Quote } from "@/lib/core/venue-read";
 import type { OpenOrder } from "@/lib/core/world/world";
 import type { StateRow } from "@/lib/features/decisions/trace/trace";
-import { Money } from "./money";
+import { ExpandableMoney } from "./money";
 import { LEG_NAMES } from "./wording";
 
 function describeValue(value: unknown): string {
@@ -67,7 +67,7 @@ export function FieldValue({ row, side, currency }: { row: StateRow; side: "seen
     case "cash":
     case "available":
     case "equity":
-      return <Money value={String(value)} currency={currency} />;
+      return <ExpandableMoney value={String(value)} currency={currency} />;
     case "mandate":
       return lines(describeMandate(value, row[side === "seen" ? "now" : "seen"]?.value));
     case "holdings":

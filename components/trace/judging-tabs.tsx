@@ -3,7 +3,7 @@
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
 
-export interface JudgingTab {
+interface JudgingTab {
   label: ReactNode;
   panel: ReactNode;
 }

@@ -2,15 +2,15 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
-import type { Candidate, Retrieval, TraceMemory } from "@/lib/features/memory/browse/trace-memory";
-import { Candidates } from "./candidates";
+import type { Retrieval, TracedCandidate, TraceMemory } from "@/lib/features/memory/browse/trace-memory";
+import { MemoryCandidates } from "./candidates";
 
 function titleOf({ via, query, agent, parentRequest }: Retrieval): string {
   if (via === "claims") return `Handed in by ${agent} for request ${parentRequest}`;
   return `${via === "snapshot" ? "Retrieved with the snapshot" : `Recalled by ${agent}`}${query ? ` for “${query}”` : ""}`;
 }
 
-function Group({ title, at, candidates }: { title: string; at?: string; candidates: Candidate[] }): ReactNode {
+function Group({ title, at, candidates }: { title: string; at?: string; candidates: TracedCandidate[] }): ReactNode {
   return (
     <div className="border-b last:border-b-0">
       <div className="flex flex-wrap justify-between gap-x-3 border-b bg-panel px-3 py-1.5 text-muted text-xs">
@@ -18,7 +18,7 @@ function Group({ title, at, candidates }: { title: string; at?: string; candidat
         {at && <Time value={at} />}
       </div>
       {candidates.length > 0 ? (
-        <Candidates label={title} candidates={candidates} />
+        <MemoryCandidates label={title} candidates={candidates} />
       ) : (
         <p className="px-3 py-2 text-muted">There was nothing.</p>
       )}
@@ -31,7 +31,7 @@ const groupOf = (retrieval: Retrieval): ReactNode => (
 );
 
 /** An item that came up several times counts once. */
-function countOf(retrievals: Retrieval[], holds: (candidate: Candidate) => boolean = () => true): number {
+function countOf(retrievals: Retrieval[], holds: (candidate: TracedCandidate) => boolean = () => true): number {
   return new Set(retrievals.flatMap(({ candidates }) => candidates.filter(holds).map(({ item, id }) => item?.seq ?? id))).size;
 }
 
@@ -62,7 +62,7 @@ export function Memory({ decisionId, memory }: { decisionId: string; memory: Tra
   );
 }
 
-export function Claims({ memory }: { memory: TraceMemory }): ReactNode {
+export function ClaimsSection({ memory }: { memory: TraceMemory }): ReactNode {
   const deliveries = memory.retrievals.filter(({ via }) => via === "claims");
   if (deliveries.length === 0) return null;
   return (

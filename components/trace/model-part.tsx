@@ -9,7 +9,7 @@ import { wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import type { ModelText } from "@/lib/features/decisions/trace/model-text";
 import { TextBlock } from "./text-block";
-import { describeBytes } from "./wording";
+import { formatBytes } from "./wording";
 
 interface PartProps {
   id: string;
@@ -74,7 +74,7 @@ export function ModelPart({ id, text }: PartProps): ReactNode {
       <div className="flex items-center gap-2">
         <h3 className="font-medium">{wordsOf(part)}</h3>
         <span className="flex-1 text-muted text-xs">
-          {describeBytes(bytes)}
+          {formatBytes(bytes)}
           {pieces > 0 && <span className="hidden print:inline">, shown in part</span>}
         </span>
         {pieces > 0 && (

@@ -7,7 +7,7 @@ import { dec } from "@/lib/core/decimal";
 import { roundMoney } from "./wording";
 
 /** A sum with a long fraction is rounded until it is pressed. On paper it is exact. */
-export function Money({ value, currency }: { value: string; currency: string }): ReactNode {
+export function ExpandableMoney({ value, currency }: { value: string; currency: string }): ReactNode {
   const [open, setOpen] = useState(false);
   const exact = <Amount value={value} unit="money" currency={currency} />;
   const short = roundMoney(value);

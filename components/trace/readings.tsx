@@ -3,11 +3,11 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
-import type { ReadingCall, Readings } from "@/lib/features/decisions/trace/readings";
+import type { Readings, TracedCall } from "@/lib/features/decisions/trace/readings";
 import { TextBlock } from "./text-block";
-import { describeBytes } from "./wording";
+import { formatBytes } from "./wording";
 
-function Call({ call }: { call: ReadingCall }): ReactNode {
+function Call({ call }: { call: TracedCall }): ReactNode {
   const hasArguments = call.args !== "{}";
   return (
     <details className="group border-b last:border-b-0">
@@ -29,7 +29,7 @@ function Call({ call }: { call: ReadingCall }): ReactNode {
           </>
         )}
         <h3 className="text-muted text-xs">
-          {call.refusedAs ? `Refused by the proxy: ${call.refusedAs}` : `Reply, ${describeBytes(call.replyBytes)}`}
+          {call.refusedAs ? `Refused by the proxy: ${call.refusedAs}` : `Reply, ${formatBytes(call.replyBytes)}`}
           {!call.isWhole && ", shown in part"}
         </h3>
         <TextBlock>{call.isWhole ? call.reply : `${call.reply}…`}</TextBlock>

@@ -8,7 +8,7 @@ import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import type { Judged } from "@/lib/core/events/events";
 import { type ReasonCode, RULES } from "@/lib/core/rules";
 import type { Check } from "@/lib/core/rules/types";
-import { Money } from "./money";
+import { ExpandableMoney } from "./money";
 
 function RuleName({ code }: { code: ReasonCode }): ReactNode {
   return (
@@ -28,7 +28,7 @@ interface FigureProps {
 /** A failed rule's figures are never rounded: a fraction of a cent can be what failed it. */
 export function CheckFigure({ code, value, passed, currency }: FigureProps): ReactNode {
   const { unit } = RULES[code];
-  if (passed && unit === "money" && /^-?\d+\.\d+$/.test(value)) return <Money value={value} currency={currency} />;
+  if (passed && unit === "money" && /^-?\d+\.\d+$/.test(value)) return <ExpandableMoney value={value} currency={currency} />;
   return <Amount value={value} unit={unit} currency={currency} />;
 }
 

@@ -10,7 +10,7 @@ export const SNAPSHOT_NOTES: Record<Circumstances["snapshot"], string> = {
   foreign: "The request named another account's snapshot.",
 };
 
-/** Where the path stopped, or what it waits for; null once the events tell the whole story. */
+/** Where the path stopped, or what it waits for; null if the events already show how it ended. */
 function lastStep({ record, config, target }: Trace): Step | null {
   const end = (title: string, detail: string): Step => ({ stage: "end", title, detail, at: null, tone: "neutral" });
   const { proposed, order, hold, settled, verdict, instruction } = record;
@@ -27,7 +27,7 @@ function lastStep({ record, config, target }: Trace): Step | null {
   if (!order) return end("Nothing sent", "The venue never saw this request.");
   if (order.status === "not_placed") return end("Nothing traded", "The order never reached the venue.");
   if (order.status === "unknown")
-    return end("Fate unknown", "It is looked up at every read and counted as if filled. New entries are withheld until then.");
+    return end("Outcome unknown", "It is looked up at every read and counted as if filled. New entries are withheld until then.");
   if (isOpen(order.status)) return end("Waiting for fills", "The order is still open.");
   return settled ? null : end("Not settled yet", "It settles once the venue's portfolio agrees with the fills.");
 }

@@ -18,7 +18,7 @@ import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { Exchange } from "./exchange";
 import { Headline } from "./headline";
 import { JudgingTabs } from "./judging-tabs";
-import { Claims, Memory } from "./memory";
+import { ClaimsSection, Memory } from "./memory";
 import { ModelPart } from "./model-part";
 import { ReadingCalls } from "./readings";
 import { Recompute } from "./recompute";
@@ -91,7 +91,7 @@ function leadOf({ record, target }: Trace): { tone: Tone; text: string; label: s
   );
 }
 
-/** Where the story goes on, if not here. */
+/** A link to the page where the next step happens, if there is one. */
 function NextStep({ trace }: { trace: Trace }): ReactNode {
   const lead = leadOf(trace);
   if (!lead) return null;
@@ -201,7 +201,7 @@ export function TraceView({ trace, verification }: TraceViewProps): ReactNode {
             <Judgings trace={trace} />
             <ReadingCalls readings={trace.readings} />
             <Memory decisionId={decisionId} memory={trace.memory} />
-            <Claims memory={trace.memory} />
+            <ClaimsSection memory={trace.memory} />
             <Model trace={trace} />
           </div>
         </div>

@@ -5,9 +5,9 @@ import { symbolOf } from "@/lib/core/action";
 import { type IsoTime, msOf } from "@/lib/core/time";
 import type { Judging, Trace } from "@/lib/features/decisions/trace/trace";
 import { FieldValue } from "./field-value";
-import { Money } from "./money";
+import { ExpandableMoney } from "./money";
 import { SNAPSHOT_NOTES } from "./steps";
-import { describeAction } from "./wording";
+import { nameActionWithPrices } from "./wording";
 
 function Version({
   title,
@@ -83,7 +83,7 @@ export function Versions({ trace }: { trace: Trace }): ReactNode {
           )}
         </Version>
         <Version title="2 · Proposal" since={first.seenAt} at={proposed.time}>
-          <p className="wrap-anywhere">{describeAction(proposed.action, currency)}</p>
+          <p className="wrap-anywhere">{nameActionWithPrices(proposed.action, currency)}</p>
         </Version>
         <Version title="3 · Pre-submit" since={proposed.time} at={last.judged.time}>
           <Figures trace={trace} judging={last} side="now" />
@@ -92,7 +92,7 @@ export function Versions({ trace }: { trace: Trace }): ReactNode {
           {settled ? (
             <>
               <Line label="Cash">
-                <Money value={settled.cash} currency={currency} />
+                <ExpandableMoney value={settled.cash} currency={currency} />
               </Line>
               {symbol && <Line label={`${symbol} held`}>{formatDecimal(settled.positions[symbol] ?? "0")}</Line>}
             </>

@@ -1,4 +1,4 @@
-import { formatDecimal, formatPrice, wordsOf } from "@/components/ui/format";
+import { formatAction, formatDecimal, formatPrice, wordsOf } from "@/components/ui/format";
 import type { Action, LegKind } from "@/lib/core/action";
 import { dec, rounded } from "@/lib/core/decimal";
 import type { Judged } from "@/lib/core/events/events";
@@ -12,7 +12,7 @@ export const OCCASION_NAMES: Record<Judged["occasion"], string> = {
   retry: "At the retry",
 };
 
-/** To the cent, or to four digits for a sum below one, which may be counted in a dear currency. */
+/** To the cent, or to four digits for a sum below one, as a sum in bitcoin often is. */
 export function roundMoney(value: string): string {
   const exact = dec(value);
   return rounded(exact, exact.abs().gte(1) ? 2 : 3 - exact.e);
@@ -21,7 +21,7 @@ export function roundMoney(value: string): string {
 export const describeMoney = (value: string): string =>
   `${dec(value).eq(roundMoney(value)) ? "" : "≈"}${formatPrice(roundMoney(value))}`;
 
-export function describeBytes(bytes: number): string {
+export function formatBytes(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
   return bytes < 999_950 ? `${(bytes / 1000).toFixed(1)} kB` : `${(bytes / 1_000_000).toFixed(1)} MB`;
 }
@@ -40,7 +40,7 @@ function describePrices({ limitPrice, stopLoss, takeProfit, timeInForce }: Price
 }
 
 export function describeTerms(terms: OrderTerms): string {
-  return `${wordsOf(terms.side)} ${formatDecimal(terms.qty)} ${terms.symbol} ${describePrices(terms)}${terms.reduceOnly ? ", reduce-only" : ""}`;
+  return `${formatAction(terms.side, terms.qty, terms.symbol)} ${describePrices(terms)}${terms.reduceOnly ? ", reduce-only" : ""}`;
 }
 
 /** The action in a few words, without its prices. */
@@ -49,7 +49,7 @@ export function nameAction(action: Action, currency: string): string {
     case "order":
       return `${wordsOf(action.side)} ${action.notional ? `${formatPrice(action.notional)} ${currency} of` : formatDecimal(action.qty ?? "")} ${action.symbol}`;
     case "close":
-      return `Close ${action.qty ? `${formatDecimal(action.qty)} ` : ""}${action.symbol}`;
+      return formatAction("close", action.qty ?? null, action.symbol);
     case "set_stop":
       return `Set the stop of ${action.symbol} to ${formatPrice(action.stopLoss)}`;
     case "cancel":
@@ -59,7 +59,7 @@ export function nameAction(action: Action, currency: string): string {
   }
 }
 
-export const describeAction = (action: Action, currency: string): string =>
+export const nameActionWithPrices = (action: Action, currency: string): string =>
   nameAction(action, currency) + (action.type === "order" ? ` ${describePrices(action)}` : "");
 
 const FIELD_NAMES: Record<string, string> = {

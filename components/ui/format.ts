@@ -13,6 +13,10 @@ export function formatDecimal(value: string, leastPlaces = 0): string {
   return `${sign ? "−" : ""}${whole.replace(/\B(?=(\d{3})+$)/g, ",")}${places ? `.${places}` : ""}`;
 }
 
+/** A decision or an order in a few words, such as "Buy 1,000 ACME". */
+export const formatAction = (verb: string | null, qty: string | null, symbol: string | null): string =>
+  [verb && wordsOf(verb), qty && formatDecimal(qty), symbol].filter(Boolean).join(" ");
+
 export const formatPrice = (value: string): string => formatDecimal(value, 2);
 
 export function unitWord(unit: Unit, currency = ""): string {

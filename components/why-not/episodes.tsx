@@ -7,9 +7,15 @@ import { Time } from "@/components/ui/time";
 import { RULES } from "@/lib/core/rules";
 import { iso, msOf } from "@/lib/core/time";
 import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
-import { countText, type Scope, scopedHref } from "./params";
+import { countText, scopedHref, type WhyNotScope } from "./params";
 
-export function Episodes({ episodes: { newest, total }, scope }: { episodes: WhyNot["episodes"]; scope: Scope }): ReactNode {
+export function AbstentionRuns({
+  episodes: { newest, total },
+  scope,
+}: {
+  episodes: WhyNot["episodes"];
+  scope: WhyNotScope;
+}): ReactNode {
   const aside =
     total > newest.length ? `The newest ${newest.length} of ${countText(total)}` : "Runs of the same abstention by one agent";
   return (

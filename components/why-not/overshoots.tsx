@@ -10,9 +10,9 @@ import { dec } from "@/lib/core/decimal";
 import { type ReasonCode, RULES } from "@/lib/core/rules";
 import { DAY_MS } from "@/lib/core/time";
 import type { Unit } from "@/lib/core/verdict";
-import type { Miss } from "@/lib/features/decisions/counts/losses";
+import type { Miss } from "@/lib/features/decisions/counts/untraded";
 import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
-import { countText, type Scope, scopedHref } from "./params";
+import { countText, scopedHref, type WhyNotScope } from "./params";
 
 /** Their limits are facts of the account or the venue, which no mandate loosens. */
 const FIXED: readonly ReasonCode[] = [
@@ -62,7 +62,7 @@ export function Overshoots({
   scope,
 }: {
   overshoots: WhyNot["overshoots"];
-  scope: Scope;
+  scope: WhyNotScope;
 }): ReactNode {
   return (
     <Section title="How far past the limit" aside={`From the newest ${countText(sampled)} decisions that the gate stopped`}>

@@ -18,9 +18,9 @@ type Changes = Partial<Record<keyof typeof whyNotParams, string | null>>;
 export const whyNotHref = (params: Changes): string => serialize("/why-not", params);
 
 /** What every figure on the page is limited to. */
-export type Scope = Pick<WhyNot, "evidence" | "from"> & Pick<WhyNotParams, "account" | "range">;
+export type WhyNotScope = Pick<WhyNot, "evidence" | "from"> & Pick<WhyNotParams, "account" | "range">;
 
-export function scopedHref({ account, evidence, from }: Scope, filter: Parameters<typeof decisionsHref>[0]): string {
+export function scopedHref({ account, evidence, from }: WhyNotScope, filter: Parameters<typeof decisionsHref>[0]): string {
   return decisionsHref({ account, evidence, from, ...filter });
 }
 

@@ -11,7 +11,7 @@ import { type ReasonCode, RULES } from "@/lib/core/rules";
 import { DAY_MS, HOUR_MS, iso, msOf } from "@/lib/core/time";
 import type { CountRow } from "@/lib/features/decisions/counts/counts";
 import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
-import { countText, type Scope, scopedHref } from "./params";
+import { countText, scopedHref, type WhyNotScope } from "./params";
 
 const MAX_BARS = 180;
 const { doubt, bad, neutral } = TONE_COLOURS;
@@ -28,7 +28,7 @@ const PALETTES = {
 interface ReasonsProps {
   verdict: keyof typeof PALETTES;
   view: Pick<WhyNot, "bucket" | "verdicts" | "reasons">;
-  scope: Scope;
+  scope: WhyNotScope;
 }
 
 const totalOf = (rows: readonly CountRow[]): number => rows.reduce((sum, { n }) => sum + n, 0);

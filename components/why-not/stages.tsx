@@ -8,30 +8,30 @@ import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { RULES } from "@/lib/core/rules";
 import { STAGES, type Stage } from "@/lib/core/verdict";
-import type { Outcome } from "@/lib/features/decisions/counts/losses";
+import type { UntradedOutcome } from "@/lib/features/decisions/counts/untraded";
 import type { WhyNot, WhyNotParams } from "@/lib/features/decisions/counts/why-not";
-import { countText, type Scope, whyNotHref } from "./params";
+import { countText, type WhyNotScope, whyNotHref } from "./params";
 
 const MEANINGS: Record<Stage, string> = {
   mandate: "Outside what the account may do",
-  state: "The agent's view was stale or unsure",
+  state: "The agent's view was stale or uncertain",
   memory: "What it recalled could not be used",
-  model: "Its own choice, or an unusable order",
+  model: "The model chose not to trade, or gave an unusable order",
   policy: "Past a risk limit, or not approved",
   execution: "The venue could not take it",
 };
 
-const COLOURS: Record<Outcome, string> = {
+const COLOURS: Record<UntradedOutcome, string> = {
   abstained: TONE_COLOURS.doubt,
   rejected: TONE_COLOURS.bad,
   no_trade: TONE_COLOURS.neutral,
   not_placed: TONE_COLOURS.warn,
 };
 
-const stageHref = ({ account, evidence, range }: Scope, stage?: Stage, outcome?: Outcome, page = 1): string =>
+const stageHref = ({ account, evidence, range }: WhyNotScope, stage?: Stage, outcome?: UntradedOutcome, page = 1): string =>
   whyNotHref({ account, evidence, range, stage, outcome, page: page > 1 ? String(page) : null });
 
-export function Stages({ view: { stages, sampled, verdicts }, scope }: { view: WhyNot; scope: Scope }): ReactNode {
+export function Stages({ view: { stages, sampled, verdicts }, scope }: { view: WhyNot; scope: WhyNotScope }): ReactNode {
   const most = Math.max(1, ...stages.map(({ n }) => n));
   const total = verdicts.reduce((sum, { n }) => sum + n, 0);
   const basis = total > sampled ? `the newest ${countText(sampled)} of ${countText(total)}` : `all ${countText(sampled)}`;
@@ -79,7 +79,7 @@ export function StageDecisions({
   params,
 }: {
   view: WhyNot;
-  scope: Scope;
+  scope: WhyNotScope;
   params: WhyNotParams;
 }): ReactNode {
   const { stage, outcome, page } = params;

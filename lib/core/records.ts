@@ -15,3 +15,14 @@ export function recordOf<Value>(keys: Iterable<string>, make: (key: string) => V
 export const distinctSorted = (values: Iterable<string>): string[] => [...new Set(values)].sort();
 
 export const keysOfEither = (a: object, b: object): string[] => distinctSorted([...Object.keys(a), ...Object.keys(b)]);
+
+export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -6,7 +6,7 @@ import { requireViewer, type Viewer } from "@/components/data/viewer";
 import { Button } from "@/components/ui/button";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState, FailedState } from "@/components/ui/states";
-import { Episodes } from "@/components/why-not/episodes";
+import { AbstentionRuns } from "@/components/why-not/episodes";
 import { Overshoots } from "@/components/why-not/overshoots";
 import { loadWhyNotParams, whyNotHref } from "@/components/why-not/params";
 import { Reasons } from "@/components/why-not/reasons";
@@ -69,7 +69,7 @@ function Body({ loaded }: { loaded: Loaded }): ReactNode {
         ))}
       </div>
       <Overshoots overshoots={view.overshoots} scope={scope} />
-      <Episodes episodes={view.episodes} scope={scope} />
+      <AbstentionRuns episodes={view.episodes} scope={scope} />
     </PageBody>
   );
 }

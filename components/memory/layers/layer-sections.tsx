@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import type { TradeOrigin } from "@/lib/core/trade";
-import type { AccountLayers } from "@/lib/features/memory/layers/account-layers";
 import type { Affect } from "@/lib/features/memory/layers/affective";
-import { Beliefs, Episodes, Habits, Net, percent } from "./tables";
+import type { AccountLayers } from "@/lib/features/memory/layers/read-layers";
+import { Beliefs, EpisodicTable, Habits, Net, wholePercent } from "./tables";
 
 const ORIGINS: [TradeOrigin, string][] = [
   ["gate", "Through the gate"],
@@ -17,17 +17,17 @@ const count = (value: number): string => value.toLocaleString("en-US");
 
 function Affective({ affect }: { affect: Affect }): ReactNode {
   return (
-    <Section title="Affective" aside="Where recent results leave the agent">
+    <Section title="Affective" aside="Confidence, streaks and drawdown after recent results">
       <SectionBody className="flex flex-col gap-3">
         <Facts className="tabular-nums">
           <Fact label="Wins in a row">{affect.consecutiveWins}</Fact>
           <Fact label="Losses in a row">{affect.consecutiveLosses}</Fact>
-          <Fact label="Confidence">{percent(affect.confidence)}</Fact>
-          <Fact label="Risk appetite">{percent(affect.riskAppetite)}</Fact>
+          <Fact label="Confidence">{wholePercent(affect.confidence)}</Fact>
+          <Fact label="Risk appetite">{wholePercent(affect.riskAppetite)}</Fact>
           <Fact label="Nominal equity">
             <Net value={affect.equity} currency={affect.currency} />
           </Fact>
-          <Fact label="Below its peak">{percent(affect.drawdown)}</Fact>
+          <Fact label="Below its peak">{wholePercent(affect.drawdown)}</Fact>
         </Facts>
         <p className="text-muted text-xs">
           Nominal equity is 10,000 plus net results in {affect.currency}. It is not the account's balance, and no limit reads it.
@@ -48,12 +48,12 @@ export function LayerSections({ account, layers }: { account: string; layers: Ac
   return (
     <>
       <Section title="Episodic" aside={`Newest first, ${episodic.latest.length} of ${count(episodic.count)}`}>
-        <Episodes items={episodic.latest} />
+        <EpisodicTable items={episodic.latest} />
       </Section>
       <Section title="Semantic" aside={`How far the record supports each strategy${cut}`}>
         <Beliefs items={semantic} />
       </Section>
-      <Section title="Procedural" aside={`How each is traded, by mean holds${cut}`}>
+      <Section title="Procedural" aside={`How each strategy is traded, with mean hold times${cut}`}>
         <Habits items={procedural} />
       </Section>
       <Affective affect={affective} />

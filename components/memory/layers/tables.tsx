@@ -11,7 +11,7 @@ import type { Habit } from "@/lib/features/memory/layers/procedural";
 import type { Belief } from "@/lib/features/memory/layers/semantic";
 
 const NONE = <span className="text-muted">–</span>;
-export const percent = (share: number | null): ReactNode => (share === null ? NONE : `${(share * 100).toFixed(1)}%`);
+export const wholePercent = (share: number | null): ReactNode => (share === null ? NONE : `${(share * 100).toFixed(1)}%`);
 const figure = (value: number | null): ReactNode => (value === null ? NONE : value.toFixed(2));
 const hold = (seconds: number | null): ReactNode => (seconds === null ? NONE : formatDuration(seconds * 1000));
 
@@ -66,22 +66,22 @@ const BELIEFS: Column<Belief>[] = [
   ...PAIRING,
   { title: "For, from 1", numeric: true, cell: ({ alpha }) => figure(alpha) },
   { title: "Against, from 1", numeric: true, cell: ({ beta }) => figure(beta) },
-  { title: "Belief", numeric: true, cell: ({ confidence }) => percent(confidence) },
+  { title: "Belief", numeric: true, cell: ({ confidence }) => wholePercent(confidence) },
   {
     title: "Won, last 20",
     numeric: true,
-    cell: ({ recentWinRate }) => (recentWinRate === null ? "Imported" : percent(recentWinRate)),
+    cell: ({ recentWinRate }) => (recentWinRate === null ? "Imported" : wholePercent(recentWinRate)),
   },
   { title: "Drift", cell: ({ drifting }) => (drifting ? <Badge tone="warn">Drifting</Badge> : NONE) },
 ];
 
 const HABITS: Column<Habit>[] = [
   ...PAIRING,
-  { title: "Won", numeric: true, cell: ({ winRate }) => percent(winRate) },
+  { title: "Won", numeric: true, cell: ({ winRate }) => wholePercent(winRate) },
   { title: "Winners held", numeric: true, cell: ({ winnerHoldSeconds }) => hold(winnerHoldSeconds) },
   { title: "Losers held", numeric: true, cell: ({ loserHoldSeconds }) => hold(loserHoldSeconds) },
   { title: "Ratio", numeric: true, cell: ({ dispositionRatio }) => figure(dispositionRatio) },
-  { title: "Quarter Kelly", numeric: true, cell: ({ kellyFraction }) => percent(kellyFraction) },
+  { title: "Quarter Kelly", numeric: true, cell: ({ kellyFraction }) => wholePercent(kellyFraction) },
 ];
 
 const EPISODES: Column<Trade>[] = [
@@ -117,6 +117,6 @@ export const Beliefs = ({ items }: { items: Belief[] }): ReactNode => (
 export const Habits = ({ items }: { items: Habit[] }): ReactNode => (
   <Grid label="Habits" items={items} keyOf={pairingKey} columns={HABITS} />
 );
-export const Episodes = ({ items }: { items: Trade[] }): ReactNode => (
+export const EpisodicTable = ({ items }: { items: Trade[] }): ReactNode => (
   <Grid label="Latest trades" items={items} keyOf={({ id }) => id} columns={EPISODES} />
 );

@@ -5,7 +5,7 @@ import type { DecimalText } from "@/lib/core/decimal";
 import { mapValues } from "@/lib/core/records";
 import type { Mandate } from "@/lib/core/rules";
 import type { AccountState } from "@/lib/core/state/account-state";
-import { standingOf } from "@/lib/features/accounts/account-standing";
+import { accountStatusOf } from "@/lib/features/accounts/account-status";
 import type { Gate } from "@/lib/gate/gate";
 
 type Limit = DecimalText | null;
@@ -36,7 +36,7 @@ export type BrakeStatus = {
 };
 
 function blockers(state: AccountState, now: string): string[] {
-  const { halt, latches, agreement, unknownOrders } = standingOf(state, now);
+  const { halt, latches, agreement, unknownOrders } = accountStatusOf(state, now);
   const applies = {
     halted: halt !== null,
     daily_loss: latches.dailyLoss,

@@ -7,7 +7,7 @@ import { holdIdSchema, holdQueueSchema } from "@/lib/features/decisions/holds";
 import { facetParamsSchema } from "@/lib/features/decisions/list/facets";
 import { decisionFilterSchema } from "@/lib/features/decisions/list/list-decisions";
 import { modelPieceSchema } from "@/lib/features/decisions/trace/model-text";
-import { recomputeSchema } from "@/lib/features/decisions/trace/recompute";
+import { recomputeSchema } from "@/lib/features/decisions/trace/readable-decision";
 import { attentionSchema, overviewSchema } from "@/lib/features/overview/params";
 import type { QueryName } from "./queries";
 

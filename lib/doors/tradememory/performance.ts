@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Performance } from "@/lib/features/memory/scores/performance";
+import type { Performance } from "@/lib/features/memory/scores/read-record";
 import { readPerformance } from "@/lib/features/memory/scores/read-record";
 import { accountTool, scopeOf, scopeSchema } from "./account-tool";
 import { figure, NO_STRATEGY, nullableNumber } from "./fields";

@@ -1,16 +1,21 @@
-import { eq, type SQL, sql } from "drizzle-orm";
-import type { Database } from "@/db/database";
+import { type SQL, sql } from "drizzle-orm";
+import type { Database, Reader } from "@/db/database";
+import { withinReach } from "@/db/filters";
 import { accounts } from "@/db/schema/views";
-import { type Actor, authorize, reaches } from "@/lib/core/actor";
+import { type Actor, authorize } from "@/lib/core/actor";
 import type { AccountConfig } from "@/lib/core/state/account-config";
 import type { AccountState } from "@/lib/core/state/account-state";
+
+/** In the order of their ids. The caller keeps `where` to the accounts that may be read. */
+export async function findAccountStates(db: Reader, where: SQL | undefined, limit = 1, offset = 0): Promise<AccountState[]> {
+  const query = db.orm.select({ state: accounts.state }).from(accounts).where(where).orderBy(accounts.id);
+  return (await query.limit(limit).offset(offset)).map(({ state }) => state);
+}
 
 /** Null for an account that does not exist and for one outside the actor's reach alike. */
 export async function loadAccountState(db: Database, actor: Actor, account: string): Promise<AccountState | null> {
   authorize(actor, "read");
-  if (!reaches(actor, account)) return null;
-  const [row] = await db.orm.select({ state: accounts.state }).from(accounts).where(eq(accounts.id, account));
-  return row?.state ?? null;
+  return (await findAccountStates(db, withinReach(actor, accounts.id, account)))[0] ?? null;
 }
 
 export async function readAccountConfig(

@@ -10,8 +10,8 @@ import type { AccountState } from "@/lib/core/state/account-state";
 import { avgCostOf, type Position } from "@/lib/core/state/ledger";
 import { type IsoTime, iso, plusDays } from "@/lib/core/time";
 import { hasTrait } from "@/lib/venues";
-import { type Standing, standingOf } from "./account-standing";
 import { loadAccountState } from "./account-state";
+import { type AccountStatus, accountStatusOf } from "./account-status";
 
 const MAX_READINGS = 500;
 const PRICE_PLACES = 8;
@@ -31,7 +31,7 @@ export interface PositionRow {
 }
 
 export interface AccountSummary extends Pick<AccountState, "risk" | "outsideOrders" | "dailyLossUntil"> {
-  standing: Standing;
+  accountStatus: AccountStatus;
   atPaperVenue: boolean;
   symbols: string[];
   cash: DecimalText | null;
@@ -78,7 +78,7 @@ export async function readAccountSummary(
   const now = iso(Date.now());
   const readings = await latestEquityReadings(db, account, MAX_READINGS);
   return {
-    standing: standingOf(state, now),
+    accountStatus: accountStatusOf(state, now),
     atPaperVenue: hasTrait(state.config, "usesPaperExchange"),
     symbols: state.mandate.rules.symbols,
     cash: state.openedAt === null ? null : state.ledger.cash,

@@ -1,3 +1,3 @@
-export { standingOf } from "./account-standing";
-export { stateField } from "./account-state";
+export { findAccountStates, stateField } from "./account-state";
+export { accountStatusOf } from "./account-status";
 export { listAccounts } from "./list-accounts";

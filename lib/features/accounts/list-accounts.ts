@@ -6,8 +6,8 @@ import { accounts } from "@/db/schema/views";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import { iso } from "@/lib/core/time";
-import { type Standing, standingOf } from "./account-standing";
-import { stateField } from "./account-state";
+import { findAccountStates, stateField } from "./account-state";
+import { type AccountStatus, accountStatusOf } from "./account-status";
 
 const PAGE_SIZE = 50;
 
@@ -18,10 +18,10 @@ export const accountFilterSchema = z.strictObject({
   stopped: z.boolean().optional(),
   after: z.string().max(64).optional(),
 });
-export type AccountFilter = z.output<typeof accountFilterSchema>;
+type AccountFilter = z.output<typeof accountFilterSchema>;
 
-export interface AccountPage {
-  rows: Standing[];
+interface AccountPage {
+  rows: AccountStatus[];
   /** Of the whole filter. */
   total: number;
   next: string | null;
@@ -59,15 +59,10 @@ export async function pageAccounts(
     ifGiven(eq, accounts.evidence, evidence),
     stopped ? or(isNotNull(stateField("halt")), stateField("drawdownLatched")) : undefined,
   );
-  const found = await db.orm
-    .select({ state: accounts.state })
-    .from(accounts)
-    .where(and(where, gt(accounts.id, after)))
-    .orderBy(accounts.id)
-    .limit(PAGE_SIZE + 1);
+  const found = await findAccountStates(db, and(where, gt(accounts.id, after)), PAGE_SIZE + 1);
   const total = await db.orm.$count(accounts, where);
   const now = iso(Date.now());
-  const rows = found.slice(0, PAGE_SIZE).map(({ state }) => standingOf(state, now));
+  const rows = found.slice(0, PAGE_SIZE).map((state) => accountStatusOf(state, now));
   return { rows, total, next: found.length > PAGE_SIZE ? (rows.at(-1)?.id ?? null) : null };
 }
 

@@ -9,7 +9,7 @@ import { loadAccountState } from "./account-state";
 
 const PAGE_SIZE = 20;
 
-export interface MandateVersion {
+interface MandateVersion {
   version: number;
   at: string;
   author: string;

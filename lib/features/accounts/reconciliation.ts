@@ -8,11 +8,14 @@ import { openOrdersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { accountIdSchema } from "@/lib/core/names";
 import type { Order } from "@/lib/core/order";
-import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
+import { findAccountStates } from "./account-state";
 
 const PAGE_SIZE = 50;
 const MAX_LOOKUPS = 5;
+/** States are canonical JSON, so a search of the text finds the few worth parsing. */
+const IN_DOUBT = sql`${ne(accounts.evidence, "replay")}
+  AND (instr(${accounts.state}, '"status":"unknown"') OR instr(${accounts.state}, '"status":"mismatch"'))`;
 
 export const reconciliationFilterSchema = z.strictObject({
   account: accountIdSchema.optional(),
@@ -20,7 +23,7 @@ export const reconciliationFilterSchema = z.strictObject({
   all: z.boolean().optional(),
   before: z.int().positive().optional(),
 });
-export type ReconciliationFilter = z.output<typeof reconciliationFilterSchema>;
+type ReconciliationFilter = z.output<typeof reconciliationFilterSchema>;
 
 export type BreakRow = typeof breaks.$inferSelect & { readOnly: number };
 
@@ -56,18 +59,6 @@ function breaksIn(db: Database, actor: Actor, { account, all, before }: Reconcil
     .limit(PAGE_SIZE + 1);
 }
 
-/** States are canonical JSON, so a search of the text finds the few worth parsing. */
-async function statesInDoubt(db: Database, actor: Actor, account: string | undefined): Promise<AccountState[]> {
-  const inDoubt = sql`(instr(${accounts.state}, '"status":"unknown"') OR instr(${accounts.state}, '"status":"mismatch"'))`;
-  const rows = await db.orm
-    .select({ state: accounts.state })
-    .from(accounts)
-    .where(and(withinReach(actor, accounts.id, account), ne(accounts.evidence, "replay"), inDoubt))
-    .orderBy(accounts.id)
-    .limit(PAGE_SIZE + 1);
-  return rows.map(({ state }) => state);
-}
-
 async function withLookups(db: Database, account: string, order: Order): Promise<UnknownOrder> {
   const lookups = await findEvents(db, {
     decisionIds: [order.decisionId],
@@ -81,7 +72,7 @@ async function withLookups(db: Database, account: string, order: Order): Promise
 export async function readReconciliation(db: Database, actor: Actor, filter: ReconciliationFilter): Promise<Reconciliation> {
   authorize(actor, "read");
   const found = await breaksIn(db, actor, filter);
-  const inDoubt = await statesInDoubt(db, actor, filter.account);
+  const inDoubt = await findAccountStates(db, and(withinReach(actor, accounts.id, filter.account), IN_DOUBT), PAGE_SIZE + 1);
   const states = inDoubt.slice(0, PAGE_SIZE);
   const unknown = states.flatMap((state) =>
     openOrdersOf(state)

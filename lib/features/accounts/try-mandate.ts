@@ -19,19 +19,19 @@ import { loadAccountState } from "./account-state";
 
 const MAX_DECISIONS_TRIED = 500;
 
-export interface Outcome {
+interface TrialVerdict {
   verdict: Verdict;
   codes: ReasonCode[];
   /** The quantity let through or held. */
   qty: string | null;
 }
 
-export interface Flip {
+export interface VerdictChange {
   id: string;
   at: string;
   action: Action;
-  recorded: Outcome;
-  draft: Outcome;
+  recorded: TrialVerdict;
+  draft: TrialVerdict;
 }
 
 export interface MandateTrial {
@@ -39,10 +39,10 @@ export interface MandateTrial {
   /** Whether the account has older decisions, which were not judged. */
   more: boolean;
   /** Decisions whose verdict or quantity differs, newest first. */
-  flips: Flip[];
+  flips: VerdictChange[];
 }
 
-const outcomeOf = ({ verdict, codes, plan }: Judgement): Outcome => ({ verdict, codes, qty: plan?.terms.qty ?? null });
+const outcomeOf = ({ verdict, codes, plan }: Judgement): TrialVerdict => ({ verdict, codes, qty: plan?.terms.qty ?? null });
 
 /** A latch shows that the old limit was passed, and so any tighter one. It shows nothing about a looser one. */
 function worldUnder({ now, mandate }: PolicyInput, draft: Mandate): World {

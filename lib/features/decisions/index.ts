@@ -1,2 +1,2 @@
 export { type CountRow, countDecisions } from "./counts/counts";
-export { requireReadable } from "./trace/readable-decision";
+export { requireReadableDecision } from "./trace/readable-decision";

@@ -6,5 +6,5 @@ export { listChoices } from "./list/facets";
 export { listDecisions } from "./list/list-decisions";
 export { listSavedViews } from "./list/saved-views";
 export { readModelPiece, readModelText } from "./trace/model-text";
-export { recompute } from "./trace/recompute";
+export { recompute } from "./trace/readable-decision";
 export { readTrace } from "./trace/trace";

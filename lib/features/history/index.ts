@@ -1,6 +1,5 @@
 export { importHistory } from "./import/import-history";
-export { groupBy, holdMsOf, markTrades, type TradeFacts } from "./report/marked-trades";
-export { type Tally, tallyOf } from "./report/tally";
+export { holdMsOf, markTrades, type TradeFacts, type TradeTotals, tradeTotalsOf } from "./report/marked-trades";
 export { share, shownMoney } from "./report/wording";
 export { listImports } from "./trades/fill-store";
 export {

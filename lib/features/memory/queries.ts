@@ -1,4 +1,4 @@
 export { listMemory } from "./browse/list-memory";
 export { readMemoryItem } from "./browse/read-item";
-export { readAccountLayers } from "./layers/account-layers";
+export { readAccountLayers } from "./layers/read-layers";
 export { readReflections } from "./reflection/read-reflections";

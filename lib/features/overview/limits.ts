@@ -11,6 +11,7 @@ import type { LimitUse } from "@/lib/core/rules/rule";
 import { POLICY_VERSION } from "@/lib/core/rules/types";
 import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
+import { findAccountStates } from "@/lib/features/accounts";
 
 export const ACCOUNTS_PER_PAGE = 20;
 
@@ -33,12 +34,7 @@ export async function readLimits(
   page: number,
   now: IsoTime,
 ): Promise<AccountLimits[]> {
-  const rows = await db.orm
-    .select({ state: accounts.state })
-    .from(accounts)
-    .where(and(eq(accounts.evidence, evidence), withinReach(actor, accounts.id)))
-    .orderBy(accounts.id)
-    .limit(ACCOUNTS_PER_PAGE)
-    .offset((page - 1) * ACCOUNTS_PER_PAGE);
-  return Promise.all(rows.map(({ state }) => limitsOf(db, state, now)));
+  const where = and(eq(accounts.evidence, evidence), withinReach(actor, accounts.id));
+  const states = await findAccountStates(db, where, ACCOUNTS_PER_PAGE, (page - 1) * ACCOUNTS_PER_PAGE);
+  return Promise.all(states.map((state) => limitsOf(db, state, now)));
 }

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { faultAt, MAX_COLUMNS, narrowed, type Row, type Table } from "./table";
+import { type FileRow, type FileTable, faultAt, MAX_COLUMNS, toHalfWidth } from "./table";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const SAMPLE_CHARACTERS = 32 * 1024;
@@ -10,7 +10,7 @@ const STATED_DELIMITER = /^"?sep=(.)"?(?=\n)/i;
 /** Exports write ="007" to stop a spreadsheet from reading text as a number. */
 const KEPT_AS_TEXT = /^="(.*)"$/;
 
-export function readCsv(content: string, fileName: string): Table {
+export function readCsv(content: string, fileName: string): FileTable {
   const lines = content.replace(/\r\n?/g, "\n");
   const stated = STATED_DELIMITER.exec(lines);
   const delimiter = stated?.[1] ?? delimiterOf(lines.slice(0, SAMPLE_CHARACTERS));
@@ -33,11 +33,11 @@ function delimiterOf(sample: string): string {
 }
 
 function tidy(cell: string): string {
-  const trimmed = narrowed(cell).trim();
+  const trimmed = toHalfWidth(cell).trim();
   return trimmed.startsWith("=") ? trimmed.replace(KEPT_AS_TEXT, "$1") : trimmed;
 }
 
-function* rowsOf(content: string, start: number, delimiter: string, fileName: string): Generator<Row> {
+function* rowsOf(content: string, start: number, delimiter: string, fileName: string): Generator<FileRow> {
   let line = 1;
   for (let offset = start; offset < content.length; ) {
     const window = content.slice(offset, offset + MAX_ROW_CHARACTERS);

@@ -1,16 +1,16 @@
 import { lineCounter, walkMarkup } from "./markup";
-import { faultAt, MAX_COLUMNS, type Row, type Table } from "./table";
+import { type FileRow, type FileTable, faultAt, MAX_COLUMNS } from "./table";
 
 interface OpenTable {
-  rows: Row[];
-  row: Row | null;
+  rows: FileRow[];
+  row: FileRow | null;
   inCell: boolean;
 }
 
 /** One cell for each `td` or `th`, whatever it spans. */
-export function readHtml(content: string, fileName: string): Table[] {
+export function readHtml(content: string, fileName: string): FileTable[] {
   const lineAt = lineCounter(content);
-  const tables: Table[] = [];
+  const tables: FileTable[] = [];
   const open: OpenTable[] = [];
   const write = (text: string): void => {
     const table = open.at(-1);
@@ -21,7 +21,7 @@ export function readHtml(content: string, fileName: string): Table[] {
     open(name, _attributes, offset) {
       const table = open.at(-1);
       if (name === "table") {
-        const rows: Row[] = [];
+        const rows: FileRow[] = [];
         open.push({ rows, row: null, inCell: false });
         tables.push({ kind: "html", name: "", rows });
       } else if (name === "br") {

@@ -1,9 +1,9 @@
 export { readJsonRecords } from "./json-records";
 export { lineCounter, walkMarkup } from "./markup";
 export { type NumberReader, numberReader } from "./numbers";
-export { ask, type Question, questionOf, type ReadOptions } from "./question";
+export { needsOption, type Question, questionOf, type ReadOptions } from "./question";
 export { checkedOptions } from "./read-options";
 export { isZip, readTables } from "./read-tables";
-export { cellsIn, faultAt, firstRows, narrowed, quoted, type Row, type Table } from "./table";
+export { cellsIn, type FileRow, type FileTable, faultAt, firstRows, quotedCell, toHalfWidth } from "./table";
 export { spelledTime } from "./time-spellings";
 export { type TimeReader, timeReader } from "./times";

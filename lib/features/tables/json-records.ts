@@ -2,7 +2,7 @@ import { createScanner, findNodeAtLocation, type ParseError, parse, parseTree, p
 import { type Refusal, refusal } from "@/lib/core/errors";
 import type { JsonRecord } from "@/lib/core/history/json-record";
 
-export const MAX_JSON_DEPTH = 16;
+const MAX_JSON_DEPTH = 16;
 
 interface Span {
   start: number;

@@ -1,7 +1,7 @@
 import { type Handler, Parser } from "htmlparser2";
 import { refusal } from "@/lib/core/errors";
 
-export const MAX_MARKUP_DEPTH = 200;
+const MAX_MARKUP_DEPTH = 200;
 
 interface Visitor {
   /** `offset` is where the tag starts in the text. */

@@ -1,7 +1,7 @@
 import { type DecimalText, MAX_DECIMAL_DIGITS, text } from "@/lib/core/decimal";
 import type { ReadOptions } from "./question";
-import { ask } from "./question";
-import { quoted } from "./table";
+import { needsOption } from "./question";
+import { quotedCell } from "./table";
 
 type Mark = "." | ",";
 
@@ -46,7 +46,7 @@ export function numberReader(samples: Iterable<string>, fileName: string, option
     const [withPoint, withComma] = [readWith(".", cell), readWith(",", cell)];
     if (withPoint === null || withComma === null || withPoint === withComma) return withPoint ?? withComma;
     if (usual && !cell.includes(",")) return withPoint;
-    throw ask({ needs: "decimalMark" }, `${fileName}: ${quoted(cell)} could be ${withPoint} or ${withComma}.`);
+    throw needsOption({ needs: "decimalMark" }, `${fileName}: ${quotedCell(cell)} could be ${withPoint} or ${withComma}.`);
   };
 }
 

@@ -29,7 +29,7 @@ const FLAGS: Record<keyof ReadOptions, string> = {
 };
 
 /** Refuses a file until an option is given. `why` is a sentence; the flag to give is added to it. */
-export const ask = (question: Question, why: string): Refusal =>
+export const needsOption = (question: Question, why: string): Refusal =>
   Object.assign(refusal("invalid_input", `${why} Give ${FLAGS[question.needs]}.`), { question });
 
 export const questionOf = (error: unknown): Question | null =>

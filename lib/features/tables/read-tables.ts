@@ -2,7 +2,7 @@ import { decodeText } from "@/lib/core/decode-text";
 import { refusal } from "@/lib/core/errors";
 import { readCsv } from "./csv";
 import { readHtml } from "./html";
-import type { Table } from "./table";
+import type { FileTable } from "./table";
 import { readXlsx } from "./xlsx";
 
 const SIGNATURES: [hex: string, advice: string][] = [
@@ -19,7 +19,7 @@ const signatureOf = (bytes: Uint8Array): string => Buffer.from(bytes.subarray(0,
 export const isZip = (bytes: Uint8Array): boolean => signatureOf(bytes) === "504b0304";
 
 /** A CSV is one table, a workbook has one for each sheet, and HTML one for each `table`. The content tells which it is. */
-export function readTables(bytes: Uint8Array, fileName: string): Table[] {
+export function readTables(bytes: Uint8Array, fileName: string): FileTable[] {
   if (isZip(bytes)) return readXlsx(bytes, fileName);
   const advice = SIGNATURES.find(([hex]) => signatureOf(bytes).startsWith(hex))?.[1];
   if (advice) throw refusal("invalid_input", `${fileName}: ${advice}`);

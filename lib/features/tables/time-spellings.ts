@@ -1,6 +1,6 @@
 import { Info } from "luxon";
 
-export interface SpelledTime {
+interface SpelledTime {
   year: number;
   /** Month then day, unless `eitherOrder`: then as they were written. */
   pair: [number, number];

@@ -2,8 +2,8 @@ import { DateTime, FixedOffsetZone, Info, type Zone } from "luxon";
 import { refusal } from "@/lib/core/errors";
 import type { IsoTime } from "@/lib/core/time";
 import type { DateOrder, ReadOptions } from "./question";
-import { ask } from "./question";
-import { quoted } from "./table";
+import { needsOption } from "./question";
+import { quotedCell } from "./table";
 import { spelledTime } from "./time-spellings";
 
 /** Null for a cell that is empty or is not a time. */
@@ -29,7 +29,7 @@ export function zoneNamed(name: string): Zone {
   const offset = statedOffset(name);
   const zone = offset === undefined ? Info.normalizeZone(name) : FixedOffsetZone.instance(offset);
   if (zone.isValid && zone.type !== "system") return zone;
-  throw refusal("invalid_input", `${quoted(name)} is not a time zone. Expected one such as UTC, UTC+2 or America/New_York.`);
+  throw refusal("invalid_input", `${quotedCell(name)} is not a time zone. Expected one such as UTC, UTC+2 or America/New_York.`);
 }
 
 /** Looking an offset up is slow, so it is done once a day, except on the days when clocks change. */
@@ -77,7 +77,10 @@ export function timeReader(samples: Iterable<string>, fileName: string, options:
       if (month > 12 && day > 12) return null;
       order ??= orderShownBy(samples);
       if (!order)
-        throw ask({ needs: "dateOrder" }, `${fileName}: no date shows whether ${quoted(cell)} has the day or the month first.`);
+        throw needsOption(
+          { needs: "dateOrder" },
+          `${fileName}: no date shows whether ${quotedCell(cell)} has the day or the month first.`,
+        );
       if (order === "dmy") [month, day] = [day, month];
     }
     const midnight = Date.UTC(time.year, month - 1, day);
@@ -87,7 +90,8 @@ export function timeReader(samples: Iterable<string>, fileName: string, options:
     const stated = time.zone ? statedOffset(time.zone) : undefined;
     if (stated !== undefined) return new Date(wallMs - stated * MINUTE_MS).toISOString();
     if (time.zone && !/^[A-Z]{1,3}T$|^MSK$/.test(time.zone)) return null;
-    if (!toUtc) throw ask({ needs: "timezone" }, `${fileName}: it does not say which time zone ${quoted(cell)} is in.`);
+    if (!toUtc)
+      throw needsOption({ needs: "timezone" }, `${fileName}: it does not say which time zone ${quotedCell(cell)} is in.`);
     return new Date(wallMs + toUtc(wallMs)).toISOString();
   };
 }

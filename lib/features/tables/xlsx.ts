@@ -4,7 +4,7 @@ import { text } from "@/lib/core/decimal";
 import { decodeText } from "@/lib/core/decode-text";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { walkMarkup } from "./markup";
-import { faultAt, MAX_COLUMNS, narrowed, type Row, type Table } from "./table";
+import { type FileRow, type FileTable, faultAt, MAX_COLUMNS, toHalfWidth } from "./table";
 
 const MAX_UNPACKED_BYTES = 128 * 1024 * 1024;
 
@@ -47,7 +47,7 @@ const LAST_SERIAL = 400_000;
 /** What a spreadsheet shows of a float. Later digits are noise, as in 0.30000000000000004. */
 const SHOWN_DIGITS = 15;
 
-export function readXlsx(bytes: Uint8Array, fileName: string): Table[] {
+export function readXlsx(bytes: Uint8Array, fileName: string): FileTable[] {
   const part = unpackWorkbook(bytes, fileName);
   const elements = (path: string, wanted: string, parent?: string): Attributes[] => {
     const found: Attributes[] = [];
@@ -113,9 +113,9 @@ function sharedStrings(xml: string, fileName: string): string[] {
 const columnOf = (reference: string): number =>
   [...reference.replace(/[^A-Z]/g, "")].reduce((column, letter) => column * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 
-function rowsOf(xml: string, workbook: Workbook): Row[] {
-  const rows: Row[] = [];
-  let row: Row = { line: 0, cells: [] };
+function rowsOf(xml: string, workbook: Workbook): FileRow[] {
+  const rows: FileRow[] = [];
+  let row: FileRow = { line: 0, cells: [] };
   let cell: Attributes = {};
   let column = -1;
   let value = "";
@@ -136,7 +136,7 @@ function rowsOf(xml: string, workbook: Workbook): Row[] {
       if (column >= MAX_COLUMNS)
         throw faultAt(workbook.fileName, row.line, `the row is over the limit of ${MAX_COLUMNS} columns.`);
       while (row.cells.length < column) row.cells.push("");
-      row.cells[column] = narrowed(shown(value, cell, workbook)).trim();
+      row.cells[column] = toHalfWidth(shown(value, cell, workbook)).trim();
     },
   });
   return rows;

@@ -4,14 +4,14 @@ import type { Actor } from "@/lib/core/actor";
 import { sendError, sendJson } from "@/lib/doors/http/respond";
 import { requireReadable } from "@/lib/doors/http/routes";
 import type { ApiRuntime } from "@/lib/doors/runtime/runtime";
-import type { Tally, Vitals } from "@/lib/features/overview/vitals";
+import type { AccountCounts, Vitals } from "@/lib/features/overview/vitals";
 import type { Handler } from "./reception";
 
 export const METRICS_PATH = /^\/metrics(?:\?|$)/;
 const BUCKET_SECONDS = [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25];
 const MAX_LOGGED_PATH = 200;
 
-const GAUGES: Record<keyof Tally, [name: string, help: string]> = {
+const GAUGES: Record<keyof AccountCounts, [name: string, help: string]> = {
   accounts: ["countersign_accounts", "Accounts."],
   halted: ["countersign_accounts_halted", "Accounts under a halt of any level."],
   latched: ["countersign_accounts_latched", "Accounts stopped by their daily loss or drawdown limit."],
@@ -28,7 +28,7 @@ function vitalsMetrics({ decisions, byEvidence }: Vitals): Registry {
   const registers = [registry];
   for (const [field, [name, help]] of Object.entries(GAUGES)) {
     const gauge = new Gauge({ name, help, labelNames: ["evidence"], registers });
-    for (const [evidence, tally] of Object.entries(byEvidence)) gauge.set({ evidence }, tally[field as keyof Tally]);
+    for (const [evidence, tally] of Object.entries(byEvidence)) gauge.set({ evidence }, tally[field as keyof AccountCounts]);
   }
   // Not a counter: a held order moves to another verdict once it is answered.
   const verdicts = new Gauge({

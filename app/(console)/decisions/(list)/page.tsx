@@ -3,7 +3,7 @@ import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { DecisionResults, UnusableFilter } from "@/components/decisions/decision-results";
-import { FilterBar } from "@/components/decisions/filter-bar";
+import { DecisionFilterBar } from "@/components/decisions/filter-bar";
 import { loadFilterParams, selectionOf } from "@/components/decisions/filter-params";
 import { FirstRun } from "@/components/decisions/first-run";
 import { ColumnMenu, ExportMenu, FlagRatesLink, LiveToggle } from "@/components/decisions/list-tools";
@@ -47,7 +47,7 @@ export default async function DecisionsPage({ searchParams }: { searchParams: Pr
         <ColumnMenu />
         <ExportMenu />
       </PageHeader>
-      <FilterBar />
+      <DecisionFilterBar />
       {results}
     </>
   );

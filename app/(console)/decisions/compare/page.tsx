@@ -4,7 +4,7 @@ import Link from "next/link";
 import { notFound, redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { ComparedDecision, Comparison } from "@/components/compare/comparison";
-import { Candidates, ComparisonSearch } from "@/components/compare/comparison-picker";
+import { ComparisonChoices, ComparisonSearch } from "@/components/compare/comparison-picker";
 import { requireViewer, type Viewer } from "@/components/data/viewer";
 import { Button } from "@/components/ui/button";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
@@ -36,7 +36,7 @@ async function Picker({ viewer, first, q }: { viewer: Viewer; first: Trace; q: s
       <h2 className="font-semibold text-base">Choose the decision to put beside it</h2>
       <ComparisonSearch a={a} q={q} />
       {lists.map(({ title }, index) => (
-        <Candidates key={title} title={title} a={a} rows={pages[index]?.items ?? []} />
+        <ComparisonChoices key={title} title={title} a={a} rows={pages[index]?.items ?? []} />
       ))}
     </>
   );

@@ -2,9 +2,9 @@ import type { Metadata } from "next";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { AsOf } from "@/components/memory/as-of";
+import { AsOfPicker } from "@/components/memory/as-of";
 import { badAddress } from "@/components/memory/bad-address";
-import { FilterBar } from "@/components/memory/filter-bar";
+import { MemoryFilterBar } from "@/components/memory/filter-bar";
 import { ItemList } from "@/components/memory/item-list";
 import { LinkButton } from "@/components/memory/pager";
 import { givenParams } from "@/components/memory/params";
@@ -27,12 +27,12 @@ export default async function MemoryPage({ searchParams }: { searchParams: Promi
     return (
       <>
         <PageHeader title="Memory">
-          <AsOf asOf={filter.asOf} />
+          <AsOfPicker asOf={filter.asOf} />
           <LinkButton href="/memory/layers">Layers</LinkButton>
           <LinkButton href="/memory/evaluation">Evaluation</LinkButton>
         </PageHeader>
         <PageBody>
-          <FilterBar accounts={accounts.map(({ id }) => id)} />
+          <MemoryFilterBar accounts={accounts.map(({ id }) => id)} />
           <ItemList page={page} filter={filter} />
         </PageBody>
       </>

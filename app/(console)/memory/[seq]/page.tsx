@@ -3,7 +3,7 @@ import { notFound } from "next/navigation";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { AsOf } from "@/components/memory/as-of";
+import { AsOfPicker } from "@/components/memory/as-of";
 import { badAddress } from "@/components/memory/bad-address";
 import { ItemActions } from "@/components/memory/item-actions";
 import { ItemBody } from "@/components/memory/item-body";
@@ -33,7 +33,7 @@ export default async function ItemPage({ params, searchParams }: ItemPageProps):
     return (
       <>
         <PageHeader title={item.id} parent={{ label: "Memory", href: memoryHref({ asOf: view.asOf }) }}>
-          <AsOf asOf={view.asOf} />
+          <AsOfPicker asOf={view.asOf} />
           {!view.asOf && <ItemActions seq={seq} item={item} lapses={detail.lapses} />}
         </PageHeader>
         <ItemBody detail={detail} view={view} />

@@ -12,7 +12,7 @@ import { Select } from "@/components/ui/field";
 import { PageBody, PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
 import { parseInput, refusal } from "@/lib/core/errors";
-import { layersAddressSchema } from "@/lib/features/memory/layers/account-layers";
+import { layersAddressSchema } from "@/lib/features/memory/layers/read-layers";
 
 export const metadata: Metadata = { title: "Layers" };
 

@@ -9,7 +9,7 @@ import {
   MISTAKE_LABELS,
   moneyLabel,
   NO_MISTAKES,
-  NO_STRATEGY,
+  NO_STRATEGY_LABEL,
   winsLabel,
 } from "@/lib/features/memory/reflection/wording";
 import { table } from "./terminal";
@@ -27,7 +27,7 @@ export function reflectionText(reflection: Reflection): string {
     chanceLabel(chance),
   ]);
   const strategies = reflection.strategies.map(({ strategy, finding, period, baseline, chance }) => [
-    strategy ?? NO_STRATEGY,
+    strategy ?? NO_STRATEGY_LABEL,
     FINDING_LABELS[finding],
     moneyLabel(period.net, currency),
     winsLabel(period),

@@ -1,7 +1,7 @@
 import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
 import { messageOf, type Refusal, refusal } from "@/lib/core/errors";
-import { requireReadable } from "@/lib/features/decisions";
+import { requireReadableDecision } from "@/lib/features/decisions";
 import { exportLines } from "../export/export";
 import type { Checkpoint } from "../signing/format";
 import { verifyExport } from "../verify/verify-export";
@@ -43,7 +43,7 @@ export const bundleFileName = (decisionId: string): string => `decision-${decisi
 
 /** Asked before a checkpoint is signed, so that a request for what the actor cannot read signs nothing. */
 export async function requireDecision(db: Database, actor: Actor, { id }: { id: string }): Promise<void> {
-  await requireReadable(db, actor, id);
+  await requireReadableDecision(db, actor, id);
 }
 
 export async function readBundle(
@@ -51,6 +51,6 @@ export async function readBundle(
   actor: Actor,
   { id, checkpoint }: { id: string; checkpoint: Checkpoint },
 ): Promise<string> {
-  await requireReadable(db, actor, id);
+  await requireReadableDecision(db, actor, id);
   return makeBundle(db, id, checkpoint);
 }

@@ -8,7 +8,7 @@ import { findEventRows, readEventHeader, readHead } from "@/db/log";
 import type { Actor } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { decisionIdOf, type LogEvent } from "@/lib/core/events/events";
-import { requireReadable } from "@/lib/features/decisions";
+import { requireReadableDecision } from "@/lib/features/decisions";
 import { verifyProof } from "../signing/checkpoint";
 import { checkpointCovering } from "../signing/checkpoints";
 import type { Checkpoint, Trust, Verification } from "../signing/format";
@@ -133,6 +133,6 @@ export async function verifyTrace(
   actor: Actor,
   { id, trust }: { id: string; trust: Trust },
 ): Promise<Verification> {
-  await requireReadable(db, actor, id);
+  await requireReadableDecision(db, actor, id);
   return verifyDecision(db, id, trust);
 }

@@ -11,7 +11,7 @@ import type { Verdict } from "@/lib/core/verdict";
 export type Dimension = "all" | "account" | "strategy" | "symbol" | "code" | "flag" | FlagGroup;
 type Span = keyof typeof BUCKET_LENGTHS;
 
-export interface CountParams {
+interface CountParams {
   dimension: Dimension;
   account?: string;
   evidence?: EvidenceLevel;
@@ -33,8 +33,8 @@ export interface CountRow {
   n: number;
 }
 
-/** A stretch of time, and what it is counted from: a rollup, or the decisions themselves. */
-interface Stretch {
+/** A range of time, and what it is counted from: a rollup, or the decisions themselves. */
+interface TimeRange {
   source: Span | "all" | "decisions";
   from: number;
   to: number;
@@ -53,34 +53,34 @@ const SPAN_MS = { day: DAY_MS, hour: HOUR_MS } as const;
 const ISO_START = "0000-01-01T00:00:00.000Z";
 
 /** Whole buckets of the longest span in the middle, and shorter ones towards the ends. */
-function cut(from: number, to: number, [span, ...shorter]: readonly Span[]): Stretch[] {
+function splitRange(from: number, to: number, [span, ...shorter]: readonly Span[]): TimeRange[] {
   if (from >= to) return [];
   if (!span) return [{ source: "decisions", from, to }];
   const start = Math.ceil(from / SPAN_MS[span]) * SPAN_MS[span];
   const end = Math.floor(to / SPAN_MS[span]) * SPAN_MS[span];
-  if (start >= end) return cut(from, to, shorter);
-  return [...cut(from, start, shorter), { source: span, from: start, to: end }, ...cut(end, to, shorter)];
+  if (start >= end) return splitRange(from, to, shorter);
+  return [...splitRange(from, start, shorter), { source: span, from: start, to: end }, ...splitRange(end, to, shorter)];
 }
 
-function stretchesOf({ dimension, from, to, bucket }: CountParams, allAccounts: boolean): Stretch[] {
+function rangesOf({ dimension, from, to, bucket }: CountParams, allAccounts: boolean): TimeRange[] {
   if (!from && !to && !bucket) return [{ source: "all", from: -Infinity, to: Infinity }];
   const spans: Span[] = [];
   if (TIMED_DIMENSIONS.includes(dimension)) {
     if (bucket !== "hour") spans.push("day");
     if (allAccounts) spans.push("hour");
   }
-  return cut(from ? msOf(from) : -Infinity, to ? msOf(to) : Infinity, spans);
+  return splitRange(from ? msOf(from) : -Infinity, to ? msOf(to) : Infinity, spans);
 }
 
 const boundOf = (ms: number, length?: number): string | undefined => (Number.isFinite(ms) ? iso(ms).slice(0, length) : undefined);
 
 /** Rows with the bucket, value, verdict, evidence and n of `decision_counts`. */
-function selectStretch(
+function selectRange(
   db: Database,
   actor: Actor,
   params: CountParams,
   allAccounts: boolean,
-  { source, from, to }: Stretch,
+  { source, from, to }: TimeRange,
 ): SQL {
   const { dimension } = params;
   const table = source === "decisions" ? decisions : decisionCounts;
@@ -139,7 +139,7 @@ function selectStretch(
 export async function countDecisions(db: Database, actor: Actor, params: CountParams): Promise<CountRow[]> {
   authorize(actor, "read", params.account);
   const allAccounts = params.account === undefined && actor.accounts === null;
-  const parts = stretchesOf(params, allAccounts).map((stretch) => selectStretch(db, actor, params, allAccounts, stretch));
+  const parts = rangesOf(params, allAccounts).map((range) => selectRange(db, actor, params, allAccounts, range));
   if (parts.length === 0) return [];
   const fields = columnsOf(decisionCounts, "bucket", "value", "verdict", "evidence");
   const n = sql<number>`sum(${decisionCounts.n})`;

@@ -10,8 +10,8 @@ import { accountIdSchema, EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core
 import { DAY_MS, type IsoTime, iso, msOf } from "@/lib/core/time";
 import { type CountRow, countDecisions } from "./counts";
 
-const MOST_ROWS = 50;
-const MOST_DAYS = 90;
+const MAX_ROWS = 50;
+const MAX_DAYS = 90;
 
 export const flagRatesSchema = z.strictObject({
   account: accountIdSchema.optional(),
@@ -20,11 +20,11 @@ export const flagRatesSchema = z.strictObject({
 export type FlagRatesParams = z.output<typeof flagRatesSchema>;
 
 /** Of so many decisions, how many carry each flag. */
-export interface Tally extends Record<Flag, number> {
+export interface FlagCounts extends Record<Flag, number> {
   decisions: number;
 }
 
-export interface RateRow extends Tally {
+export interface RateRow extends FlagCounts {
   value: string;
   /** Only of a mandate version, since each account numbers its own. */
   account: string | null;
@@ -40,9 +40,9 @@ export interface FlagRates {
   /** The one level that every figure is of, and all those that have decisions. */
   evidence: EvidenceLevel;
   levels: EvidenceLevel[];
-  overall: Tally;
+  overall: FlagCounts;
   /** Every UTC day up to that of the newest decision, oldest first. */
-  days: (Tally & { at: IsoTime })[];
+  days: (FlagCounts & { at: IsoTime })[];
   groups: Record<FlagGroup, RateTable>;
 }
 
@@ -53,17 +53,17 @@ const byFlag = <Value>(make: (flag: Flag) => Value): Record<Flag, Value> =>
 
 const sumOf = (rows: readonly CountRow[]): number => rows.reduce((sum, { n }) => sum + n, 0);
 
-function tallyOf(all: readonly CountRow[], flagged: readonly CountRow[]): Tally {
+function flagCountsOf(all: readonly CountRow[], flagged: readonly CountRow[]): FlagCounts {
   return { decisions: sumOf(all), ...byFlag((flag) => sumOf(flagged.filter(({ value }) => value === flag))) };
 }
 
 function daysOf(all: readonly CountRow[], flagged: readonly CountRow[]): FlagRates["days"] {
   const [firstMs, lastMs] = [msOf(all[0]?.bucket ?? ""), msOf(all.at(-1)?.bucket ?? "")];
-  const length = Math.min(MOST_DAYS, (lastMs - firstMs) / DAY_MS + 1);
+  const length = Math.min(MAX_DAYS, (lastMs - firstMs) / DAY_MS + 1);
   return Array.from({ length }, (_, index) => {
     const at = iso(lastMs - (length - 1 - index) * DAY_MS);
     const thatDay = ({ bucket }: CountRow): boolean => bucket === at;
-    return { at, ...tallyOf(all.filter(thatDay), flagged.filter(thatDay)) };
+    return { at, ...flagCountsOf(all.filter(thatDay), flagged.filter(thatDay)) };
   });
 }
 
@@ -96,7 +96,7 @@ async function tableOf(db: Database, actor: Actor, { account, evidence }: Scope,
     .groupBy(owner, counts.value)
     .having(gt(sumUnder(group), 0))
     .orderBy(desc(sql.join(Object.values(flagSums), sql` + `)), desc(sumUnder(group)), owner, counts.value)
-    .limit(MOST_ROWS);
+    .limit(MAX_ROWS);
   const shown = rows.map(({ total: _total, ...row }) => row);
   // Versions read best in order, where a change of mandate shows as a change of rate.
   if (perAccount) shown.sort((a, b) => (a.account ?? "").localeCompare(b.account ?? "") || Number(a.value) - Number(b.value));
@@ -118,7 +118,7 @@ export async function flagRates(db: Database, actor: Actor, params: FlagRatesPar
   return {
     evidence,
     levels,
-    overall: tallyOf(all, flagged),
+    overall: flagCountsOf(all, flagged),
     days: daysOf(all, flagged),
     groups: { agent: await by("agent"), model: await by("model"), mandateVersion: await by("mandateVersion") },
   };

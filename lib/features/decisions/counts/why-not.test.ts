@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
-import { episodesOf, lossesOf, type Sampled } from "./losses";
+import { abstentionRunsOf, type SampledDecision, untradedOf } from "./untraded";
 import { whyNot } from "./why-not";
 
-const decision = (at: string, fields: Partial<Sampled> = {}): Sampled => ({
+const decision = (at: string, fields: Partial<SampledDecision> = {}): SampledDecision => ({
   ...{ id: at, at, account: "main", agent: "agent-1", verdict: "abstained", codes: ["quote_stale"], orderStatus: null },
   ...fields,
 });
@@ -17,7 +17,7 @@ test("an episode ends at the agent's next other decision, and not at another acc
     decision("2"),
     decision("1", { codes: ["portfolio_stale"] }),
   ];
-  expect(episodesOf(newestFirst).map(({ start, end, count }) => [start, end, count])).toEqual([
+  expect(abstentionRunsOf(newestFirst).map(({ start, end, count }) => [start, end, count])).toEqual([
     ["4", "6", 2],
     ["2", "2", 1],
     ["1", "1", 1],
@@ -25,7 +25,7 @@ test("an episode ends at the agent's next other decision, and not at another acc
 });
 
 test("a decision is lost at one stage only, and a refused order at execution", () => {
-  const stages = (fields: Partial<Sampled>) => lossesOf(decision("1", fields)).map(({ stage }) => stage);
+  const stages = (fields: Partial<SampledDecision>) => untradedOf(decision("1", fields)).map(({ stage }) => stage);
   expect(stages({ verdict: "rejected", codes: ["halted", "order_notional"] })).toEqual(["mandate"]);
   expect(stages({ verdict: "allowed", codes: [], orderStatus: "refused" })).toEqual(["execution"]);
   expect(stages({ verdict: "allowed", codes: [], orderStatus: "filled" })).toEqual([]);

@@ -9,16 +9,16 @@ import { DAY_MS, HOUR_MS, type IsoTime, iso } from "@/lib/core/time";
 import { STAGES, type Stage } from "@/lib/core/verdict";
 import { type CountRow, countDecisions } from "./counts";
 import {
-  type Episode,
-  episodesOf,
-  type Loss,
-  lossesOf,
-  OUTCOMES,
-  type Outcome,
+  type AbstentionRun,
+  abstentionRunsOf,
   type Overshoot,
   overshootsOf,
-  type Sampled,
-} from "./losses";
+  type SampledDecision,
+  UNTRADED_OUTCOMES,
+  type UntradedDecision,
+  type UntradedOutcome,
+  untradedOf,
+} from "./untraded";
 
 const SAMPLE_SIZE = 10_000;
 const CHECKS_SAMPLE_SIZE = 500;
@@ -31,7 +31,7 @@ export const whyNotSchema = z.object({
   evidence: z.enum(EVIDENCE_LEVELS).optional(),
   range: z.enum(["24h", "7d", "30d", "all"]).default("30d"),
   stage: z.enum(STAGES).optional(),
-  outcome: z.enum(OUTCOMES).optional(),
+  outcome: z.enum(UNTRADED_OUTCOMES).optional(),
   page: z.coerce.number().int().min(1).default(1),
 });
 export type WhyNotParams = z.output<typeof whyNotSchema>;
@@ -46,10 +46,10 @@ export interface WhyNot {
   reasons: CountRow[];
   /** How many of the newest decisions the stages and episodes are drawn from. */
   sampled: number;
-  stages: { stage: Stage; outcome: Outcome; n: number }[];
+  stages: { stage: Stage; outcome: UntradedOutcome; n: number }[];
   /** A page of the decisions behind the chosen stage and outcome. */
-  chosen: { items: Loss[]; total: number; more: boolean };
-  episodes: { newest: Episode[]; total: number };
+  chosen: { items: UntradedDecision[]; total: number; more: boolean };
+  episodes: { newest: AbstentionRun[]; total: number };
   overshoots: { groups: Overshoot[]; sampled: number };
 }
 
@@ -57,7 +57,7 @@ async function newestDecisions(
   db: Database,
   actor: Actor,
   scope: { account?: string; evidence: EvidenceLevel; from?: IsoTime },
-): Promise<Sampled[]> {
+): Promise<SampledDecision[]> {
   const index = scope.account === undefined && actor.accounts === null ? "decisions_at" : "decisions_account_at";
   return db.orm
     .select(columnsOf(decisions, "id", "at", "account", "agent", "verdict", "codes", "orderStatus"))
@@ -90,11 +90,11 @@ export async function whyNot(
   if (!evidence || !levels.includes(evidence)) return null;
 
   const sample = await newestDecisions(db, actor, { account, evidence, from });
-  const losses = sample.flatMap(lossesOf);
-  const lostAt = (stage?: Stage, outcome?: Outcome): Loss[] =>
+  const losses = sample.flatMap(untradedOf);
+  const lostAt = (stage?: Stage, outcome?: UntradedOutcome): UntradedDecision[] =>
     losses.filter((loss) => loss.stage === stage && loss.outcome === outcome);
   const chosen = lostAt(params.stage, params.outcome);
-  const episodes = episodesOf(sample);
+  const episodes = abstentionRunsOf(sample);
   const stopped = losses.filter(({ outcome }) => outcome === "abstained" || outcome === "rejected").slice(0, CHECKS_SAMPLE_SIZE);
   return {
     evidence,
@@ -104,7 +104,7 @@ export async function whyNot(
     verdicts: all.filter((row) => row.evidence === evidence),
     reasons: await countDecisions(db, actor, { dimension: "code", account, evidence, from, bucket }),
     sampled: sample.length,
-    stages: STAGES.flatMap((stage) => OUTCOMES.map((outcome) => ({ stage, outcome, n: lostAt(stage, outcome).length }))),
+    stages: STAGES.flatMap((stage) => UNTRADED_OUTCOMES.map((outcome) => ({ stage, outcome, n: lostAt(stage, outcome).length }))),
     chosen: {
       items: chosen.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE),
       total: chosen.length,

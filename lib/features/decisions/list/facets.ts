@@ -4,10 +4,10 @@ import { TIMED_DIMENSIONS } from "@/db/views/rollups";
 import type { Actor } from "@/lib/core/actor";
 import { type CountRow, countDecisions, type Dimension } from "../counts/counts";
 import { findDecisions } from "./find-decisions";
-import { type Selection, selectionSchema } from "./list-decisions";
+import { type DecisionSelection, selectionSchema } from "./list-decisions";
 
-const MOST_CHOICES = 30;
-const MOST_COUNTED = 1000;
+const MAX_CHOICES = 30;
+const MAX_COUNTED = 1000;
 
 export const facetParamsSchema = z.strictObject({
   facet: z.enum(["account", "agent", "model", "mandateVersion", "strategy", "symbol", "verdict", "code", "flag", "evidence"]),
@@ -18,7 +18,7 @@ export const facetParamsSchema = z.strictObject({
 type FacetParams = z.output<typeof facetParamsSchema>;
 export type Facet = FacetParams["facet"];
 
-export interface Choice {
+interface Choice {
   value: string;
   /** What the list would hold with this choice. */
   n: number;
@@ -37,7 +37,7 @@ function choicesOf(rows: readonly CountRow[], facet: Facet): Choice[] {
 }
 
 function isRolledUp(
-  { account: _account, verdict: _verdict, evidence: _evidence, from, to, ...rest }: Selection,
+  { account: _account, verdict: _verdict, evidence: _evidence, from, to, ...rest }: DecisionSelection,
   dimension: Dimension,
 ): boolean {
   return !Object.values(rest).some(Boolean) && (!(from || to) || TIMED_DIMENSIONS.includes(dimension));
@@ -49,13 +49,13 @@ export async function listChoices(
   actor: Actor,
   { facet, filter, find = "" }: FacetParams,
 ): Promise<{ choices: Choice[]; more: boolean }> {
-  const others: Selection = { ...filter, [facet]: undefined };
+  const others: DecisionSelection = { ...filter, [facet]: undefined };
   const { account, verdict, evidence, from, to } = others;
   const dimension = facet === "verdict" || facet === "evidence" ? "all" : facet;
   const exact = isRolledUp(others, dimension);
   const rows = await countDecisions(db, actor, { dimension, account, verdict, evidence, ...(exact && { from, to }) });
   const named = choicesOf(rows, facet).filter(({ value }) => plain(value).includes(plain(find.trim())));
-  const shown = named.slice(0, MOST_CHOICES);
+  const shown = named.slice(0, MAX_CHOICES);
   const more = named.length > shown.length;
   if (exact) return { choices: shown, more };
 
@@ -65,9 +65,9 @@ export async function listChoices(
       db,
       actor,
       { ...others, [facet]: facet === "mandateVersion" ? Number(value) : value },
-      MOST_COUNTED + 1,
+      MAX_COUNTED + 1,
     );
-    if (length > 0) choices.push({ value, n: Math.min(length, MOST_COUNTED), capped: length > MOST_COUNTED });
+    if (length > 0) choices.push({ value, n: Math.min(length, MAX_COUNTED), capped: length > MAX_COUNTED });
   }
   return { choices: choices.sort(mostFirst), more };
 }

@@ -47,7 +47,7 @@ export type DecisionFilter = z.output<typeof decisionFilterSchema>;
 
 /** A filter without its paging. */
 export const selectionSchema = decisionFilterSchema.omit({ cursor: true, limit: true });
-export type Selection = z.output<typeof selectionSchema>;
+export type DecisionSelection = z.output<typeof selectionSchema>;
 
 export interface DecisionPage {
   items: DecisionRow[];

@@ -7,7 +7,7 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { labelSchema } from "@/lib/core/names";
 
-const MOST_VIEWS = 50;
+const MAX_VIEWS = 50;
 
 export const savedViewSchema = z.strictObject({ name: z.string().trim().pipe(labelSchema), search: z.string().max(4000) });
 export type SavedView = z.output<typeof savedViewSchema>;
@@ -24,7 +24,8 @@ export async function listSavedViews(db: Database, actor: Actor): Promise<SavedV
 /** Replaces the user's view of that name, if there is one. */
 export async function saveView(db: Database, actor: Actor, { name, search }: SavedView): Promise<void> {
   const others = (await listSavedViews(db, actor)).filter((view) => view.name !== name);
-  if (others.length >= MOST_VIEWS) throw refusal("invalid_input", `You have ${MOST_VIEWS} views, the most. Delete one first.`);
+  if (others.length >= MAX_VIEWS)
+    throw refusal("invalid_input", `You have ${MAX_VIEWS} saved views, which is the limit. Delete one first.`);
   await db.orm
     .insert(savedViews)
     .values({ owner: actor.name, name, search })

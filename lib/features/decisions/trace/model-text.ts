@@ -5,10 +5,10 @@ import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { ModelRecord } from "@/lib/core/events/events";
 import { labelSchema } from "@/lib/core/names";
-import { requireReadable } from "./readable-decision";
+import { requireReadableDecision } from "./readable-decision";
 
 const MODEL_PARTS = ["params", "prompt", "reasoning", "response"] as const;
-export type ModelPart = (typeof MODEL_PARTS)[number];
+type ModelPartName = (typeof MODEL_PARTS)[number];
 
 const INLINE_CHARACTERS = 2000;
 const OPENING_CHARACTERS = 400;
@@ -18,7 +18,7 @@ export const modelPartSchema = z.strictObject({ id: labelSchema, part: z.enum(MO
 export const modelPieceSchema = modelPartSchema.extend({ piece: z.number().int().min(0) });
 
 export interface ModelText {
-  part: ModelPart;
+  part: ModelPartName;
   hash: string;
   bytes: number;
   /** All of a short text, or how a long one begins. */
@@ -61,7 +61,7 @@ export async function outlineModel(db: Database, model: ModelRecord | undefined)
 
 /** Content is named by decision and part, never by hash, so that reach over the account decides who reads it. */
 export async function readModelText(db: Database, actor: Actor, { id, part }: z.output<typeof modelPartSchema>): Promise<string> {
-  const hash = (await requireReadable(db, actor, id)).proposed.model?.[part];
+  const hash = (await requireReadableDecision(db, actor, id)).proposed.model?.[part];
   if (!hash) throw refusal("not_found", `part: this decision has no ${part}.`);
   return textOf(db, hash);
 }
@@ -73,6 +73,6 @@ export async function readModelPiece(
 ): Promise<string> {
   const text = await readModelText(db, actor, where);
   const from = piece * PIECE_CHARACTERS;
-  if (piece > 0 && from >= text.length) throw refusal("not_found", `piece: the ${where.part} ends before it.`);
+  if (piece > 0 && from >= text.length) throw refusal("not_found", `piece: the ${where.part} does not have that many pieces.`);
   return cut(text, from, from + PIECE_CHARACTERS);
 }

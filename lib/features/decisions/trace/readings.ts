@@ -9,9 +9,9 @@ import { loadSnapshotRecord } from "@/db/snapshot-record";
 import type { IsoTime } from "@/lib/core/time";
 
 export const MAX_READINGS_LISTED = 50;
-export const REPLY_CHARACTERS_LISTED = 4000;
+const REPLY_CHARACTERS_LISTED = 4000;
 
-export interface ReadingCall {
+export interface TracedCall {
   seq: number;
   at: IsoTime;
   tool: string;
@@ -28,7 +28,7 @@ export interface ReadingCall {
 
 export interface Readings {
   /** Oldest first. */
-  calls: ReadingCall[];
+  calls: TracedCall[];
   /** There were more since the agent's last proposal than are listed. */
   isCut: boolean;
 }
@@ -44,7 +44,7 @@ async function seqsSinceLastProposal(db: Database, { account, proposed, events }
     .limit(MAX_READINGS_LISTED + 1);
   const oldest = rows.at(-1);
   if (!oldest) return [];
-  // After a refusal the agent tries again on the same research, so only a proposal that got through ends a round.
+  // After a refusal the agent tries again on the same research, so its readings count until a proposal gets through.
   const gotThrough = or(inArray(decisions.verdict, ["allowed", "resized", "no_trade"]), isNotNull(decisions.holdStatus));
   const [previous] = await db.orm
     .select({ seq: decisions.seq })
@@ -62,7 +62,7 @@ export async function loadReadings(db: Database, record: DecisionRecord): Promis
   const used = snapshot?.taken.readings ?? [];
   const recent = await seqsSinceLastProposal(db, record);
   const seqs = [...used, ...recent.slice(0, MAX_READINGS_LISTED)];
-  const calls: ReadingCall[] = [];
+  const calls: TracedCall[] = [];
   for (const { seq, body: call } of await findEvents(db, { seqs, types: ["reading.shown", "call.refused"] })) {
     const isRefused = "reason" in call;
     const reply = isRefused ? call.reason : await readContent<string>(db, call.reply);

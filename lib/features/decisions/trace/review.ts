@@ -8,14 +8,14 @@ import { findDecision } from "@/lib/gate/decide/read-decision";
 import type { Gate } from "@/lib/gate/gate";
 
 /** A decision's events are always read together, so they must stay few. */
-export const MAX_NOTES_AND_MARKS = 200;
+const MAX_NOTES_AND_MARKS = 200;
 
 export const reviewSchema = z
   .strictObject({ id: labelSchema, note: noteSchema.trim().optional(), reviewed: z.boolean().optional() })
   .refine(({ note, reviewed }) => note || reviewed !== undefined, { path: ["note"], error: "it is empty" });
-export type Review = z.output<typeof reviewSchema>;
+type Review = z.output<typeof reviewSchema>;
 
-/** Adds a note, sets or removes the reviewed mark, or both at once. A mark that already stands is not recorded again. */
+/** Adds a note, sets or removes the reviewed mark, or both at once. A mark that is already set is not recorded again. */
 export async function review(gate: Gate, actor: Actor, { id: decisionId, note, reviewed }: Review): Promise<void> {
   authorize(actor, "review");
   const { account } = await findDecision(gate, actor, decisionId);

@@ -6,7 +6,7 @@ import { observe } from "@/lib/gate/reconcile/observe";
 import { ACCOUNT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { listDecisions } from "../list/list-decisions";
 import { PIECE_CHARACTERS, readModelPiece, readModelText } from "./model-text";
-import { recompute } from "./recompute";
+import { recompute } from "./readable-decision";
 import { review, reviewSchema } from "./review";
 import { readTrace } from "./trace";
 

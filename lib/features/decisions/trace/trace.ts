@@ -13,7 +13,7 @@ import type { IsoTime } from "@/lib/core/time";
 import { cutoffOf } from "@/lib/core/world/world";
 import { loadTraceMemory, type TraceMemory } from "@/lib/features/memory";
 import { type ModelText, outlineModel } from "./model-text";
-import { findReadable } from "./readable-decision";
+import { findReadableDecision } from "./readable-decision";
 import { loadReadings, type Readings } from "./readings";
 
 /** One field of the account's state, as the agent saw it and as policy saw it. Null where a side lacks it. */
@@ -94,7 +94,7 @@ async function targetOf(db: Database, { judged }: DecisionRecord): Promise<Trace
 
 /** Null for a decision that does not exist and for one outside the actor's accounts alike. */
 export async function readTrace(db: Database, actor: Actor, { id }: { id: string }): Promise<Trace | null> {
-  const record = await findReadable(db, actor, id);
+  const record = await findReadableDecision(db, actor, id);
   if (!record) return null;
 
   const [first, ...later] = await Promise.all(

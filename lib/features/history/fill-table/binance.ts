@@ -1,14 +1,13 @@
 import type { History, HistoryFill } from "@/lib/core/history/history";
 import { symbolSchema } from "@/lib/core/names";
 import type { ReadOptions } from "@/lib/features/tables";
-import { firstRows, type Row, type Table } from "@/lib/features/tables";
+import { type FileRow, type FileTable, firstRows } from "@/lib/features/tables";
 import { type BinanceTrade, binanceFills } from "@/lib/venues/binance/history";
-import { columnsOf, HEAD_ROWS, type Layout } from "./columns";
-import { type Field, plainHeader } from "./fields";
+import { findFillColumns, HEAD_ROWS, type Layout } from "./columns";
+import { directionOf, type FillField, plainHeader } from "./fields";
 import { FillRows } from "./fill-rows";
 import { checkFillCount, sortOldestFirst } from "./order-fills";
-import { CURRENCY } from "./row-to-fill";
-import { directionOf } from "./words";
+import { CURRENCY_CELL } from "./row-to-fill";
 
 /** `Amount` is the quote asset beside `Executed`, and the base asset beside `Total`. */
 const LAYOUTS = [
@@ -30,12 +29,12 @@ const UNIT = /[A-Z][A-Z0-9]*$/;
 
 type BinanceLayout = Layout & { total: number };
 
-export function findBinanceLayout(tables: readonly Table[]): BinanceLayout | null {
+export function findBinanceLayout(tables: readonly FileTable[]): BinanceLayout | null {
   for (const table of tables) {
     for (const header of firstRows(table, HEAD_ROWS)) {
       const plain = header.cells.map(plainHeader);
       const known = LAYOUTS.find(({ has }) => has.every((name) => plain.includes(name)));
-      const columns = known && columnsOf(header, [], {});
+      const columns = known && findFillColumns(header, [], {});
       if (!known || !columns || (columns.date ?? columns.time) === undefined) continue;
       const side = plain.indexOf(known.has.includes("side") ? "side" : "type");
       return { table, header, columns: { ...columns, side, qty: plain.indexOf(known.qty) }, total: plain.indexOf(known.total) };
@@ -55,13 +54,13 @@ export function readBinanceTrades(layout: BinanceLayout, fileName: string, optio
   return { format: "binance", venue: "binance", currency: fills[0]?.currency ?? "USDT", fills, repeats: 0, skipped };
 }
 
-function tradeOf(rows: FillRows, row: Row, totalColumn: number): BinanceTrade {
-  const upper = (field: Field): string => rows.cell(row, field).toUpperCase();
+function tradeOf(rows: FillRows, row: FileRow, totalColumn: number): BinanceTrade {
+  const upper = (field: FillField): string => rows.cell(row, field).toUpperCase();
   const at = rows.time(row);
   const written = upper("symbol");
   const pair = written.replace(/[/_-]/, "");
   const stated = upper("currency") || (written.split(/[/_-]/)[1] ?? UNIT.exec(row.cells[totalColumn]?.toUpperCase() ?? "")?.[0]);
-  const quote = [stated ?? "", ...QUOTES].find((name) => CURRENCY.test(name) && pair.endsWith(name) && pair !== name);
+  const quote = [stated ?? "", ...QUOTES].find((name) => CURRENCY_CELL.test(name) && pair.endsWith(name) && pair !== name);
   if (!quote || !symbolSchema.safeParse(pair).success) throw rows.fault(row, "symbol", "a pair such as BTCUSDT or BTC/USDT");
   const base = pair.slice(0, -quote.length);
   // The pair's own assets are tried first, because a name can start with digits: 51INCH is 5 of 1INCH.
@@ -69,7 +68,7 @@ function tradeOf(rows: FillRows, row: Row, totalColumn: number): BinanceTrade {
     [base, quote].find((name) => cell.endsWith(name) && !/[A-Z]$/.test(cell.slice(0, -name.length))) ??
     UNIT.exec(cell)?.[0] ??
     "";
-  const digits = (field: Field, unit: string): string =>
+  const digits = (field: FillField, unit: string): string =>
     unit && upper(field).endsWith(unit) ? upper(field).slice(0, -unit.length).trim() : upper(field);
 
   const side = directionOf(upper("side"))?.side;
@@ -79,6 +78,6 @@ function tradeOf(rows: FillRows, row: Row, totalColumn: number): BinanceTrade {
   if (price === "0" || price.startsWith("-")) throw rows.fault(row, "price", "a price greater than 0");
   const feeAsset = upper("feeCurrency") || unitOf(upper("fee"));
   const fee = rows.optionalNumber(row, "fee", digits("fee", feeAsset));
-  if (fee !== "0" && !CURRENCY.test(feeAsset)) throw rows.fault(row, "fee", "a fee with its asset, such as 0.1BNB");
+  if (fee !== "0" && !CURRENCY_CELL.test(feeAsset)) throw rows.fault(row, "fee", "a fee with its asset, such as 0.1BNB");
   return { at, base, quote, side, qty, price, fee, feeAsset };
 }

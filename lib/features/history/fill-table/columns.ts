@@ -1,13 +1,12 @@
 import { refusal } from "@/lib/core/errors";
-import { ask, firstRows, quoted, type Row, type Table } from "@/lib/features/tables";
-import { FIELDS, type Field, headersOf, plainHeader } from "./fields";
-import { directionOf } from "./words";
+import { type FileRow, type FileTable, firstRows, needsOption, quotedCell } from "@/lib/features/tables";
+import { directionOf, FILL_FIELDS, type FillField, headersOf, plainHeader } from "./fields";
 
-export type Columns = Partial<Record<Field, number>>;
+type Columns = Partial<Record<FillField, number>>;
 
 export interface Layout {
-  table: Table;
-  header: Row;
+  table: FileTable;
+  header: FileRow;
   columns: Columns;
 }
 
@@ -15,20 +14,20 @@ export interface Layout {
 export const HEAD_ROWS = 100;
 const MAX_HEADERS_NAMED = 30;
 
-const columnNamed = ({ cells }: Row, name: string): number => {
+const columnNamed = ({ cells }: FileRow, name: string): number => {
   const exact = cells.indexOf(name.trim());
   return exact >= 0 ? exact : cells.findIndex((cell) => cell.toLowerCase() === name.trim().toLowerCase());
 };
 
-export function columnsOf(header: Row, below: readonly Row[], given: Record<string, string>): Columns {
+export function findFillColumns(header: FileRow, below: readonly FileRow[], given: Record<string, string>): Columns {
   const columns: Columns = {};
-  for (const field of FIELDS) {
+  for (const field of FILL_FIELDS) {
     const column = given[field] ? columnNamed(header, given[field]) : -1;
     if (column >= 0) columns[field] = column;
   }
   const taken = new Set(Object.values(columns));
   const plain = header.cells.map((cell, column) => (taken.has(column) ? "" : plainHeader(cell)));
-  for (const field of FIELDS.filter((name) => !given[name])) {
+  for (const field of FILL_FIELDS.filter((name) => !given[name])) {
     const candidates = headersOf(field)
       .map((name) => plain.indexOf(name))
       .filter((column) => column >= 0);
@@ -41,27 +40,29 @@ export function columnsOf(header: Row, below: readonly Row[], given: Record<stri
   return columns;
 }
 
-export function askForColumns(header: Row, missing: string[], fileName: string): Error {
+export function askForColumns(header: FileRow, missing: string[], fileName: string): Error {
   const headers = header.cells.filter(Boolean);
-  const named = headers.slice(0, MAX_HEADERS_NAMED).map(quoted).join(", ");
+  const named = headers.slice(0, MAX_HEADERS_NAMED).map(quotedCell).join(", ");
   const why = `${fileName}, line ${header.line}: no column was found for ${missing.join(", ")}. The headers are ${named}.`;
-  return ask({ needs: "columns", headers, missing }, why);
+  return needsOption({ needs: "columns", headers, missing }, why);
 }
 
-function missingIn(columns: Columns, given: Record<string, string>): Field[] {
-  const needed: Field[] = [columns.date === undefined ? "time" : "date", "symbol", "qty", "price"];
-  return FIELDS.filter((field) => (needed.includes(field) || given[field]) && columns[field] === undefined);
+function missingIn(columns: Columns, given: Record<string, string>): FillField[] {
+  const needed: FillField[] = [columns.date === undefined ? "time" : "date", "symbol", "qty", "price"];
+  return FILL_FIELDS.filter((field) => (needed.includes(field) || given[field]) && columns[field] === undefined);
 }
 
 /** Every table that has the columns of a fill, under whatever title rows. If none has, the likeliest header is asked about. */
-export function findLayouts(tables: readonly Table[], fileName: string, given: Record<string, string> = {}): Layout[] {
-  const unknown = Object.keys(given).find((field) => !FIELDS.includes(field as Field));
+export function findLayouts(tables: readonly FileTable[], fileName: string, given: Record<string, string> = {}): Layout[] {
+  const unknown = Object.keys(given).find((field) => !FILL_FIELDS.includes(field as FillField));
   if (unknown !== undefined) {
-    throw refusal("invalid_input", `${quoted(unknown)} is not a field of a fill. The fields are ${FIELDS.join(", ")}.`);
+    throw refusal("invalid_input", `${quotedCell(unknown)} is not a field of a fill. The fields are ${FILL_FIELDS.join(", ")}.`);
   }
   const candidates = tables.map((table) => {
     const rows = firstRows(table, HEAD_ROWS);
-    return rows.map((header, index): Layout => ({ table, header, columns: columnsOf(header, rows.slice(index + 1), given) }));
+    return rows.map(
+      (header, index): Layout => ({ table, header, columns: findFillColumns(header, rows.slice(index + 1), given) }),
+    );
   });
   const found = candidates.flatMap((layouts) => layouts.find(({ columns }) => missingIn(columns, given).length === 0) ?? []);
   if (found.length > 0) return found;

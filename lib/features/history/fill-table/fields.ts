@@ -1,3 +1,5 @@
+import type { HistoryFill } from "@/lib/core/history/history";
+
 /** The headers that hold each field of a fill, the likeliest first. They are compared by their letters alone. */
 const HEADERS = {
   time: "datetime,dateandtime,timestamp,executiontime,exectime,executedat,filltime,filledat,filledtime,transactiontime,tradetime,time",
@@ -21,9 +23,9 @@ const HEADERS = {
   account: "account,accountid,accountnumber",
 };
 
-export type Field = keyof typeof HEADERS;
-export const FIELDS = Object.keys(HEADERS) as Field[];
-export const headersOf = (field: Field): string[] => HEADERS[field].split(",");
+export type FillField = keyof typeof HEADERS;
+export const FILL_FIELDS = Object.keys(HEADERS) as FillField[];
+export const headersOf = (field: FillField): string[] => HEADERS[field].split(",");
 
 /** "Fill price (USD)" and "fill_price" are one header. */
 export const plainHeader = (header: string): string =>
@@ -35,3 +37,27 @@ export const plainHeader = (header: string): string =>
 /** What a header says in brackets: a zone or a currency. */
 export const noteIn = (header: string): string | undefined =>
   /[([]([^()[\]]{1,40})[)\]]/.exec(header)?.[1]?.trim() ?? (/[ _]utc$/i.test(header) ? "UTC" : undefined);
+
+type Direction = Pick<HistoryFill, "side" | "sale">;
+
+const SIDES: [RegExp, Direction][] = [
+  [/^((market|limit)?buy(toopen|toclose|tocover)?|b|bot|bought|bto|btc|cover|purchase|kauf|achat|compra)$/, { side: "buy" }],
+  [/^((market|limit)?sell|s|sld|sold|sale|verkauf|vente|venta|venda)$/, { side: "sell" }],
+  [/^(selltoclose|stc)$/, { side: "sell", sale: "long" }],
+  [/^(sellshort|shortsell|selltoopen|sto|ss)$/, { side: "sell", sale: "short" }],
+];
+
+export function directionOf(cell: string): Direction | undefined {
+  const word = cell.toLowerCase().replace(/[^a-z]/g, "");
+  return SIDES.find(([spellings]) => spellings.test(word))?.[1];
+}
+
+const CASH_MOVEMENT = /\b(deposit|withdraw(?:al)?|funding|dividend|interest|transfer|balance|fee|tax|rebate|journal)s?\b/i;
+const TOTAL = /^(grand |sub-? ?)?(totals?|sum|summe|gesamt)\b/i;
+
+/** The kind of a row that moves cash and is no fill. */
+export const cashMovementIn = (cell: string): string | undefined =>
+  CASH_MOVEMENT.exec(cell.replaceAll("_", " "))?.[1]?.toLowerCase();
+
+export const isTotal = (cell: string): boolean => TOTAL.test(cell);
+export const isUnfilled = (status: string): boolean => /^(cancell?ed|rejected|expired|failed|pending|new|working)$/i.test(status);

@@ -4,20 +4,19 @@ import type { History } from "@/lib/core/history/history";
 import type { IsoTime } from "@/lib/core/time";
 import type { ReadOptions } from "@/lib/features/tables";
 import {
+  type FileRow,
   faultAt,
   type NumberReader,
   numberReader,
-  quoted,
-  type Row,
+  quotedCell,
   spelledTime,
   type TimeReader,
   timeReader,
 } from "@/lib/features/tables";
 import type { Layout } from "./columns";
-import { type Field, noteIn, plainHeader } from "./fields";
-import { cashMovementIn, directionOf, isTotal, isUnfilled } from "./words";
+import { cashMovementIn, directionOf, type FillField, isTotal, isUnfilled, noteIn, plainHeader } from "./fields";
 
-const NUMERIC: Field[] = ["qty", "price", "fee", "commission", "multiplier", "stopLoss"];
+const NUMERIC: FillField[] = ["qty", "price", "fee", "commission", "multiplier", "stopLoss"];
 const NOTHING = /^(|-+|–|—|n\/a|null|none)$/i;
 const ZONE_NOTE = /^(UTC|GMT)\s?([+-][\d:]+)?$|^(Africa|America|Asia|Australia|Europe|Pacific)\/\w+$/i;
 
@@ -34,9 +33,9 @@ export class FillRows {
   ) {
     const note = noteIn(this.header("time")) ?? noteIn(this.header("date")) ?? "";
     const timezone = ZONE_NOTE.test(note) ? note : options.timezone;
-    const numbers = (row: Row): string[] => NUMERIC.map((field) => this.cell(row, field));
+    const numbers = (row: FileRow): string[] => NUMERIC.map((field) => this.cell(row, field));
     // The digits that begin a name such as 1INCH would pass for part of the number.
-    const withUnits = (row: Row): string[] => {
+    const withUnits = (row: FileRow): string[] => {
       const lead = /^\d+[A-Z]/.exec(this.cell(row, "symbol"))?.[0];
       return numbers(row).flatMap((cell) => /^([^A-Z]+)[A-Z]{2,}$/.exec(lead ? cell.replace(lead, "XX") : cell)?.[1] ?? []);
     };
@@ -56,7 +55,7 @@ export class FillRows {
   }
 
   /** Counts the other rows in `skipped`. */
-  *fills(skipped: History["skipped"] = {}): Generator<Row> {
+  *fills(skipped: History["skipped"] = {}): Generator<FileRow> {
     const { table, header } = this.layout;
     for (const row of table.rows) {
       if (row.line < header.line || (row.line === header.line && this.isHeader(row))) continue;
@@ -76,52 +75,52 @@ export class FillRows {
     }
   }
 
-  header = (field: Field): string => this.cell(this.layout.header, field);
+  header = (field: FillField): string => this.cell(this.layout.header, field);
 
-  cell(row: Row, field: Field): string {
+  cell(row: FileRow, field: FillField): string {
     const column = this.layout.columns[field];
     return column === undefined ? "" : (row.cells[column] ?? "");
   }
 
-  fault(row: Row, field: Field, expected: string): Refusal {
+  fault(row: FileRow, field: FillField, expected: string): Refusal {
     const { name } = this.layout.table;
     const found = this.cell(row, field);
-    const message = `${this.header(field)}: expected ${expected}, but ${found ? `found ${quoted(found)}` : "the cell is empty"}.`;
-    return faultAt(name ? `${this.fileName}, sheet ${quoted(name)}` : this.fileName, row.line, message);
+    const message = `${this.header(field)}: expected ${expected}, but ${found ? `found ${quotedCell(found)}` : "the cell is empty"}.`;
+    return faultAt(name ? `${this.fileName}, sheet ${quotedCell(name)}` : this.fileName, row.line, message);
   }
 
-  number(row: Row, field: Field, spelling = this.cell(row, field)): DecimalText {
+  number(row: FileRow, field: FillField, spelling = this.cell(row, field)): DecimalText {
     const value = spelling === this.cell(row, field) ? this.readNumber(spelling) : this.readWithUnit(spelling);
     if (value === null) throw this.fault(row, field, "a number, spelled like the file's others");
     return value;
   }
 
-  optionalNumber(row: Row, field: Field, spelling = this.cell(row, field)): DecimalText {
+  optionalNumber(row: FileRow, field: FillField, spelling = this.cell(row, field)): DecimalText {
     return NOTHING.test(spelling) ? "0" : this.number(row, field, spelling);
   }
 
-  time(row: Row): IsoTime {
+  time(row: FileRow): IsoTime {
     const at = this.readTime(this.timeCell(row));
     if (at !== null) return at;
     const dateIsAtFault = this.header("date") && (!this.header("time") || this.readTime(this.cell(row, "date")) === null);
     throw this.fault(row, dateIsAtFault ? "date" : "time", "a date and time such as 2026-03-02 15:04:05");
   }
 
-  private timeCell(row: Row): string {
+  private timeCell(row: FileRow): string {
     const [date, time] = [this.cell(row, "date"), this.cell(row, "time")];
     if (!date || !time) return date || time;
     return /^\d\d?:/.test(time) ? `${date.replace(/[ T]0?0:00(:00)?$/, "")} ${time}` : time;
   }
 
-  private *samples(cellsOf: (row: Row) => string[]): Generator<string> {
+  private *samples(cellsOf: (row: FileRow) => string[]): Generator<string> {
     for (const row of this.fills()) yield* cellsOf(row);
   }
 
-  private isHeader = (row: Row): boolean =>
+  private isHeader = (row: FileRow): boolean =>
     this.cell(row, "price") === this.header("price") && this.cell(row, "symbol") === this.header("symbol");
 
   /** Only a row that is plainly something else is passed over. A doubtful one is read as a fill, and so refused. */
-  private otherKind(row: Row): string | undefined {
+  private otherKind(row: FileRow): string | undefined {
     const side = this.cell(row, "side");
     if (isUnfilled(this.cell(row, "status"))) {
       // An order that was cancelled halfway still filled what its "filled" column says.

@@ -1,7 +1,7 @@
 import { refusal } from "@/lib/core/errors";
 import type { HistoryFill } from "@/lib/core/history/history";
 
-export const MAX_FILLS = 2_000_000;
+const MAX_FILLS = 2_000_000;
 
 export function checkFillCount(count: number, fileName: string): void {
   if (count > MAX_FILLS) throw refusal("too_large", `${fileName}: it has more than the limit of ${MAX_FILLS} fills. Split it.`);

@@ -3,7 +3,7 @@ import { refusal } from "@/lib/core/errors";
 import { digestOf } from "@/lib/core/history/fill-ids";
 import type { History, HistoryFill } from "@/lib/core/history/history";
 import type { ReadOptions } from "@/lib/features/tables";
-import { quoted, type Table } from "@/lib/features/tables";
+import { type FileTable, quotedCell } from "@/lib/features/tables";
 import { askForColumns, findLayouts, type Layout } from "./columns";
 import { FillRows } from "./fill-rows";
 import { checkFillCount, sortOldestFirst } from "./order-fills";
@@ -11,15 +11,15 @@ import { fillReader } from "./row-to-fill";
 
 const termsOf = ({ at, symbol, side, qty, price }: HistoryFill): string[] => [at, symbol, side, qty, price];
 
-type Tally = Pick<History, "repeats" | "skipped">;
+type RowsLeftOut = Pick<History, "repeats" | "skipped">;
 
-function readSheet(layout: Layout, fileName: string, options: ReadOptions, tally: Tally): Map<string, HistoryFill> {
+function readSheet(layout: Layout, fileName: string, options: ReadOptions, leftOut: RowsLeftOut): Map<string, HistoryFill> {
   const rows = new FillRows(layout, fileName, options);
   const read = fillReader(rows, fileName, options);
   const byId = new Map<string, HistoryFill>();
   const copies = new Map<string, number>();
   let sold = false;
-  for (const row of rows.fills(tally.skipped)) {
+  for (const row of rows.fills(leftOut.skipped)) {
     const fill = read(row);
     sold ||= fill.side === "sell";
     // A "Trade ID" may be unique only within a symbol, or be shared by a trade's entry and exit.
@@ -29,7 +29,7 @@ function readSheet(layout: Layout, fileName: string, options: ReadOptions, tally
     const twin = byId.get(fill.id);
     if (twin && isNamed) {
       if (String(termsOf(twin)) !== String(termsOf(fill))) throw rows.fault(row, "id", "an id that no other fill has");
-      tally.repeats += 1;
+      leftOut.repeats += 1;
       continue;
     }
     if (twin) {
@@ -46,20 +46,22 @@ function readSheet(layout: Layout, fileName: string, options: ReadOptions, tally
 }
 
 /** Reads any table of fills, by its headers or by `options.columns`. A sheet that repeats another adds nothing. */
-export function readFillTables(tables: readonly Table[], fileName: string, options: ReadOptions): History {
-  const tally: Tally = { repeats: 0, skipped: {} };
+export function readFillTables(tables: readonly FileTable[], fileName: string, options: ReadOptions): History {
+  const leftOut: RowsLeftOut = { repeats: 0, skipped: {} };
   const layouts = findLayouts(tables, fileName, options.columns);
-  const [byId = new Map<string, HistoryFill>(), ...others] = layouts.map((layout) => readSheet(layout, fileName, options, tally));
+  const [byId = new Map<string, HistoryFill>(), ...others] = layouts.map((layout) =>
+    readSheet(layout, fileName, options, leftOut),
+  );
   for (const fill of others.flatMap((sheet) => [...sheet.values()])) {
     const twin = byId.get(fill.id);
     if (!twin) checkFillCount(byId.set(fill.id, fill).size, fileName);
-    else if (String(termsOf(twin)) === String(termsOf(fill))) tally.repeats += 1;
-    else throw refusal("invalid_input", `${fileName}: two sheets have the id ${quoted(fill.id)} for different fills.`);
+    else if (String(termsOf(twin)) === String(termsOf(fill))) leftOut.repeats += 1;
+    else throw refusal("invalid_input", `${fileName}: two sheets have the id ${quotedCell(fill.id)} for different fills.`);
   }
 
   const fills = sortOldestFirst([...byId.values()], "oldest first");
   const format = tables[0]?.kind ?? "csv";
-  const history: History = { format, venue: "imported", currency: fills[0]?.currency ?? "USD", fills, ...tally };
+  const history: History = { format, venue: "imported", currency: fills[0]?.currency ?? "USD", fills, ...leftOut };
   if (fills.some(({ fee }) => fee.startsWith("-")) && fills.every(({ fee }) => fee === "0" || fee.startsWith("-"))) {
     for (const fill of fills) fill.fee = text(dec(fill.fee).neg());
     history.gaps = ["Every fee in the file is negative, so they are read as costs, not as rebates."];

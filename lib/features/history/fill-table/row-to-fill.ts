@@ -1,18 +1,22 @@
 import { dec, text } from "@/lib/core/decimal";
 import type { HistoryFill } from "@/lib/core/history/history";
 import { labelSchema, symbolSchema } from "@/lib/core/names";
-import type { ReadOptions, Row } from "@/lib/features/tables";
-import { ask } from "@/lib/features/tables";
-import { type Field, noteIn } from "./fields";
+import type { FileRow, ReadOptions } from "@/lib/features/tables";
+import { needsOption } from "@/lib/features/tables";
+import { directionOf, type FillField, noteIn } from "./fields";
 import type { FillRows } from "./fill-rows";
-import { directionOf } from "./words";
 
-export const CURRENCY = /^[A-Z0-9]{2,12}$/;
+export const CURRENCY_CELL = /^[A-Z0-9]{2,12}$/;
 const PAIR = /^([A-Z0-9]+)(?:\/([A-Z]{3,5})|[-_](USD[A-Z]?|EUR|GBP|BTC|ETH))$/;
 const WITH_UNIT = /^(.*[\d)])\s?([A-Z]{2,12})$/;
 
 /** Checks each distinct cell once, and lets a million fills share one copy of it. */
-function checkedOnce(rows: FillRows, field: Field, expected: string, isValid: (name: string) => boolean): (row: Row) => string {
+function checkedOnce(
+  rows: FillRows,
+  field: FillField,
+  expected: string,
+  isValid: (name: string) => boolean,
+): (row: FileRow) => string {
   const known = new Map([["", ""]]);
   return (row) => {
     const cell = rows.cell(row, field);
@@ -24,22 +28,22 @@ function checkedOnce(rows: FillRows, field: Field, expected: string, isValid: (n
 }
 
 /** The fill's `id` and `orderId` are empty where the row has none, and its `currency` is always set. */
-export function fillReader(rows: FillRows, fileName: string, options: ReadOptions): (row: Row) => HistoryFill {
+export function fillReader(rows: FillRows, fileName: string, options: ReadOptions): (row: FileRow) => HistoryFill {
   const symbolOf = checkedOnce(
     rows,
     "symbol",
     "a symbol such as AAPL or BTC/USD, of at most 40 characters",
     (name) => symbolSchema.safeParse(name).success,
   );
-  const currencyOf = checkedOnce(rows, "currency", "a currency such as USD", (name) => CURRENCY.test(name));
-  const feeCurrencyOf = checkedOnce(rows, "feeCurrency", "a currency such as USD", (name) => CURRENCY.test(name));
+  const currencyOf = checkedOnce(rows, "currency", "a currency such as USD", (name) => CURRENCY_CELL.test(name));
+  const feeCurrencyOf = checkedOnce(rows, "feeCurrency", "a currency such as USD", (name) => CURRENCY_CELL.test(name));
   const headerCurrency = /^[A-Z]{3,4}$/.exec(noteIn(rows.header("price")) ?? "")?.[0];
-  const label = (row: Row, field: Field): string => {
+  const label = (row: FileRow, field: FillField): string => {
     const cell = rows.cell(row, field);
     if (cell && !labelSchema.safeParse(cell).success) throw rows.fault(row, field, "one line of at most 128 characters");
     return cell;
   };
-  const amount = (row: Row, field: Field): { value: string; unit?: string } => {
+  const amount = (row: FileRow, field: FillField): { value: string; unit?: string } => {
     const cell = rows.cell(row, field);
     const [, digits = cell, unit] = WITH_UNIT.exec(cell) ?? [];
     const optional = field === "fee" || field === "commission";
@@ -61,7 +65,7 @@ export function fillReader(rows: FillRows, fileName: string, options: ReadOption
     const [, base, slashed, dashed] = PAIR.exec(symbol) ?? [];
     const currency = currencyOf(row) || (price.unit ?? headerCurrency ?? slashed ?? dashed ?? options.currency);
     if (!currency)
-      throw ask({ needs: "currency" }, `${fileName}, line ${row.line}: it does not say which currency the price is in.`);
+      throw needsOption({ needs: "currency" }, `${fileName}, line ${row.line}: it does not say which currency the price is in.`);
     const [fee, commission] = [amount(row, "fee"), amount(row, "commission")];
     if (fee.unit && commission.unit && fee.unit !== commission.unit)
       throw rows.fault(row, "commission", `an amount in ${fee.unit}`);

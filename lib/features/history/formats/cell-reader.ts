@@ -3,10 +3,10 @@ import type { Refusal } from "@/lib/core/errors";
 import { symbolSchema } from "@/lib/core/names";
 import type { IsoTime } from "@/lib/core/time";
 import type { ReadOptions } from "@/lib/features/tables";
-import { faultAt, numberReader, quoted, timeReader } from "@/lib/features/tables";
+import { faultAt, numberReader, quotedCell, timeReader } from "@/lib/features/tables";
 
 /** A field as the file names and spells it, and where. */
-export interface Cell {
+export interface NamedCell {
   line: number;
   name: string;
   text: string;
@@ -14,28 +14,32 @@ export interface Cell {
 
 /** Each refuses what it cannot read, with the line and the field. */
 export interface CellReader {
-  fault(cell: Cell, expected: string): Refusal;
-  number(cell: Cell): DecimalText;
-  positive(cell: Cell): DecimalText;
+  fault(cell: NamedCell, expected: string): Refusal;
+  number(cell: NamedCell): DecimalText;
+  positive(cell: NamedCell): DecimalText;
   /** Zero when empty. */
-  amount(cell: Cell): DecimalText;
-  time(cell: Cell): IsoTime;
-  symbol(cell: Cell): string;
-  currency(cell: Cell): string;
+  amount(cell: NamedCell): DecimalText;
+  time(cell: NamedCell): IsoTime;
+  symbol(cell: NamedCell): string;
+  currency(cell: NamedCell): string;
 }
 
 /** The samples settle the file's decimal mark and date order. */
-export function cellReader(samples: { numbers: Cell[]; times: Cell[] }, fileName: string, options: ReadOptions): CellReader {
-  const textsOf = (cells: Cell[]): string[] => cells.map(({ text }) => text);
+export function cellReader(
+  samples: { numbers: NamedCell[]; times: NamedCell[] },
+  fileName: string,
+  options: ReadOptions,
+): CellReader {
+  const textsOf = (cells: NamedCell[]): string[] => cells.map(({ text }) => text);
   const readNumber = numberReader(textsOf(samples.numbers), fileName, options, ".");
   const readTime = timeReader(textsOf(samples.times), fileName, options);
-  const fault = ({ line, name, text }: Cell, expected: string): Refusal =>
-    faultAt(fileName, line, `${name}: expected ${expected}, but found ${text === "" ? "nothing" : quoted(text)}.`);
-  const need = <Value>(value: Value | null | undefined, cell: Cell, expected: string): Value => {
+  const fault = ({ line, name, text }: NamedCell, expected: string): Refusal =>
+    faultAt(fileName, line, `${name}: expected ${expected}, but found ${text === "" ? "nothing" : quotedCell(text)}.`);
+  const need = <Value>(value: Value | null | undefined, cell: NamedCell, expected: string): Value => {
     if (value === null || value === undefined) throw fault(cell, expected);
     return value;
   };
-  const number = (cell: Cell): DecimalText => need(readNumber(cell.text), cell, "a number");
+  const number = (cell: NamedCell): DecimalText => need(readNumber(cell.text), cell, "a number");
   return {
     fault,
     number,

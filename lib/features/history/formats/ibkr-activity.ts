@@ -1,17 +1,17 @@
 import { type Decimal, dec, ZERO } from "@/lib/core/decimal";
 import type { History } from "@/lib/core/history/history";
 import type { ReadOptions } from "@/lib/features/tables";
-import { faultAt, firstRows, quoted, type Row, type Table } from "@/lib/features/tables";
-import { type Cell, cellReader, plain } from "./cell-reader";
-import { type Execution, ibkrHistory, type Statement } from "./ibkr-history";
+import { type FileRow, type FileTable, faultAt, firstRows, quotedCell } from "@/lib/features/tables";
+import { cellReader, type NamedCell, plain } from "./cell-reader";
+import { type Execution, type IbkrStatement, ibkrHistory } from "./ibkr-history";
 
-type CellNamed = (...names: [string, ...string[]]) => Cell;
+type CellNamed = (...names: [string, ...string[]]) => NamedCell;
 
 const HEAD_ROWS = 50;
 const ROW_KINDS = /^(header|data|subtotal|total|notes?)$/;
 const NOT_FILLS = /^(closedlot|lot|washsale|total|subtotal)/;
 
-export const isIbkrActivity = (tables: readonly Table[]): boolean =>
+export const isIbkrActivity = (tables: readonly FileTable[]): boolean =>
   tables.some((table) =>
     firstRows(table, HEAD_ROWS).some(
       ({ cells: [section = "", kind = ""] }) =>
@@ -19,7 +19,7 @@ export const isIbkrActivity = (tables: readonly Table[]): boolean =>
     ),
   );
 
-function cellsOf({ line, cells }: Row, headers: readonly string[]): CellNamed {
+function cellsOf({ line, cells }: FileRow, headers: readonly string[]): CellNamed {
   return (...names) => {
     const name = names.find((each) => headers.includes(plain(each))) ?? names[0];
     return { line, name, text: cells[headers.indexOf(plain(name))] ?? "" };
@@ -70,15 +70,15 @@ function eachOnce(
 }
 
 /** Reads an Interactive Brokers activity statement: many tables, told apart by their first two columns. */
-export function readIbkrActivity(tables: readonly Table[], fileName: string, options: ReadOptions = {}): History {
-  const statement: Statement = { format: "ibkr-activity", executions: [], actions: [], repeats: 0, skipped: {} };
+export function readIbkrActivity(tables: readonly FileTable[], fileName: string, options: ReadOptions = {}): History {
+  const statement: IbkrStatement = { format: "ibkr-activity", executions: [], actions: [], repeats: 0, skipped: {} };
   const headers = new Map<string, string[]>();
   const orders = new Set<Execution>();
   const skip = (kind: string): void => {
     statement.skipped[kind] = (statement.skipped[kind] ?? 0) + 1;
   };
 
-  const addTrade = (row: Row, header: readonly string[] | undefined): void => {
+  const addTrade = (row: FileRow, header: readonly string[] | undefined): void => {
     if (!header) throw faultAt(fileName, row.line, "a row of Trades comes before its header.");
     const cell = cellsOf(row, header);
     const level = plain(cell("DataDiscriminator").text);
@@ -98,7 +98,7 @@ export function readIbkrActivity(tables: readonly Table[], fileName: string, opt
       throw faultAt(
         fileName,
         row.line,
-        `expected Header, Data, SubTotal, Total or Notes, but found ${quoted(row.cells[1] ?? "")}.`,
+        `expected Header, Data, SubTotal, Total or Notes, but found ${quotedCell(row.cells[1] ?? "")}.`,
       );
     }
     if (kind !== "data" || field?.startsWith("total")) continue;

@@ -2,8 +2,8 @@ import { refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
 import type { ReadOptions } from "@/lib/features/tables";
 import { lineCounter, walkMarkup } from "@/lib/features/tables";
-import type { Cell } from "./cell-reader";
-import { type Execution, ibkrHistory, type Statement } from "./ibkr-history";
+import type { NamedCell } from "./cell-reader";
+import { type Execution, type IbkrStatement, ibkrHistory } from "./ibkr-history";
 
 type Attributes = Record<string, string>;
 
@@ -12,13 +12,13 @@ const MAX_ID_CHARACTERS = 64;
 
 export const isIbkrFlex = (content: string): boolean => /<Flex(QueryResponse|Statement)/.test(content.slice(0, HEAD_CHARACTERS));
 
-function cellOf(attributes: Attributes, line: number, ...names: [string, ...string[]]): Cell {
+function cellOf(attributes: Attributes, line: number, ...names: [string, ...string[]]): NamedCell {
   const name = names.find((each) => attributes[each]?.trim()) ?? names[0];
   return { line, name, text: attributes[name]?.trim() ?? "" };
 }
 
 /** The owner chooses the columns, and what stands between a date and its time, which may be nothing. */
-function timeOf(attributes: Attributes, line: number): Cell {
+function timeOf(attributes: Attributes, line: number): NamedCell {
   const cell = cellOf(attributes, line, "dateTime", "tradeDate", "reportDate");
   const clock = cell.name === "tradeDate" ? (attributes.tradeTime ?? "") : "";
   const text = `${cell.text} ${clock}`.trim().replace(/^(\d{8})(\d{6})\b/, "$1 $2");
@@ -26,7 +26,7 @@ function timeOf(attributes: Attributes, line: number): Cell {
 }
 
 function executionOf(attributes: Attributes, line: number, account: string): Execution {
-  const cell = (...names: [string, ...string[]]): Cell => cellOf(attributes, line, ...names);
+  const cell = (...names: [string, ...string[]]): NamedCell => cellOf(attributes, line, ...names);
   const { buySell = "", transactionType, openCloseIndicator = "", ibOrderID = "" } = attributes;
   const cancels = buySell.includes("(Ca.)") || transactionType === "TradeCancel";
   return {
@@ -55,7 +55,7 @@ export function readIbkrFlex(content: string, fileName: string, options: ReadOpt
   if (!/<\/Flex(QueryResponse|Statements?|StatementResponse)>/.test(content.trimEnd().slice(-HEAD_CHARACTERS))) {
     throw refusal("invalid_input", `${fileName}: the Flex statement never closes. The file may have been cut short.`);
   }
-  const statement: Statement = { format: "ibkr-flex", executions: [], actions: [], repeats: 0, skipped: {} };
+  const statement: IbkrStatement = { format: "ibkr-flex", executions: [], actions: [], repeats: 0, skipped: {} };
   const lineAt = lineCounter(content);
   const seen = new Set<string>();
   let account = "";

@@ -3,14 +3,14 @@ import { numberedIds } from "@/lib/core/history/fill-ids";
 import type { History, HistoryFill, HistorySplit } from "@/lib/core/history/history";
 import { sortedBy } from "@/lib/core/history/time-order";
 import type { ReadOptions } from "@/lib/features/tables";
-import { ask, spelledTime } from "@/lib/features/tables";
-import { type Cell, type CellReader, cellReader } from "./cell-reader";
+import { needsOption, spelledTime } from "@/lib/features/tables";
+import { type CellReader, cellReader, type NamedCell } from "./cell-reader";
 
 /** One execution, as either kind of statement spells it. Quantity is signed, and costs are negative. */
 export interface Execution {
   cells: Record<
     "symbol" | "time" | "qty" | "price" | "proceeds" | "multiplier" | "currency" | "fee" | "taxes" | "feeCurrency",
-    Cell
+    NamedCell
   >;
   account: string;
   orderId: string;
@@ -20,11 +20,11 @@ export interface Execution {
   codes: string[];
 }
 
-export interface Statement {
+export interface IbkrStatement {
   format: string;
   baseCurrency?: string;
   executions: Execution[];
-  actions: { description: string; time: Cell }[];
+  actions: { description: string; time: NamedCell }[];
   repeats: number;
   skipped: History["skipped"];
 }
@@ -70,7 +70,7 @@ function termsOf({ cells, codes, isSale }: Execution, read: CellReader): Omit<Hi
   };
 }
 
-function splitsIn({ actions }: Statement, read: CellReader): { splits: HistorySplit[]; others: number } {
+function splitsIn({ actions }: IbkrStatement, read: CellReader): { splits: HistorySplit[]; others: number } {
   const splits = new Map<string, HistorySplit>();
   let others = 0;
   for (const { description, time } of actions) {
@@ -88,7 +88,7 @@ function splitsIn({ actions }: Statement, read: CellReader): { splits: HistorySp
 }
 
 /** The same whichever zone the file is said to be in, and however its dates are spelled. */
-function wallTimeOf({ text: spelling }: Cell): (string | number)[] {
+function wallTimeOf({ text: spelling }: NamedCell): (string | number)[] {
   const time = spelledTime(spelling);
   return time ? [time.year, ...time.pair, time.msOfDay] : [spelling];
 }
@@ -111,7 +111,7 @@ function withoutCancelled(fills: readonly HistoryFill[], cancellations: Readonly
   return fills.filter((fill) => !gone.has(fill));
 }
 
-export function ibkrHistory(statement: Statement, fileName: string, options: ReadOptions): History {
+export function ibkrHistory(statement: IbkrStatement, fileName: string, options: ReadOptions): History {
   const { format, executions, repeats } = statement;
   const numbers = executions.flatMap(({ cells }) => [cells.price, cells.fee, cells.proceeds, cells.qty]);
   const read = cellReader({ numbers, times: executions.map(({ cells }) => cells.time) }, fileName, options);
@@ -124,7 +124,10 @@ export function ibkrHistory(statement: Statement, fileName: string, options: Rea
   const all = executions.map((execution): HistoryFill => {
     const { currency } = execution.cells;
     if (!currency.text && !options.currency) {
-      throw ask({ needs: "currency" }, `${fileName}, line ${currency.line}: the trade does not say which currency it is in.`);
+      throw needsOption(
+        { needs: "currency" },
+        `${fileName}, line ${currency.line}: the trade does not say which currency it is in.`,
+      );
     }
     const cells = { ...execution.cells, currency: { ...currency, text: currency.text || (options.currency ?? "") } };
     const terms = termsOf({ ...execution, cells }, read);

@@ -1,6 +1,6 @@
-import type { Row } from "@/lib/features/tables";
+import type { FileRow } from "@/lib/features/tables";
 import { spelledTime } from "@/lib/features/tables";
-import { type Cell, plain } from "./cell-reader";
+import { type NamedCell, plain } from "./cell-reader";
 
 const FIELDS = [
   "time",
@@ -18,7 +18,7 @@ const FIELDS = [
 ] as const;
 type Field = (typeof FIELDS)[number];
 type Columns = Record<Field, number>;
-export type DealCells = Record<Field, Cell>;
+export type DealCells = Record<Field, NamedCell>;
 
 export const DIRECTION = /^(in|out|in\/out|inout|out by)$/i;
 export const SIDE = /^(buy|sell)$/i;
@@ -27,10 +27,10 @@ const WIDEST = 15;
 const STOP_HEADER = /^S ?\/ ?L$/i;
 
 const isTime = (cell = ""): boolean => spelledTime(cell) !== null;
-const looksLikeDeal = ({ cells }: Row): boolean =>
+const looksLikeDeal = ({ cells }: FileRow): boolean =>
   /^\d+$/.test(cells[1] ?? "") && SIDE.test(cells[3] ?? "") && DIRECTION.test(cells[4] ?? "");
 
-function namedColumns({ cells }: Row): Columns | null {
+function namedColumns({ cells }: FileRow): Columns | null {
   if (!cells.some((cell) => /^deal$/i.test(cell))) return null;
   const names = cells.map(plain);
   const columns = Object.fromEntries(FIELDS.map((field) => [field, names.indexOf(field)])) as Columns;
@@ -38,7 +38,7 @@ function namedColumns({ cells }: Row): Columns | null {
 }
 
 /** In any language the columns stand in one order. Between Order and Swap are Commission, then Fee, and a hidden Cost before both. */
-function placedColumns({ cells }: Row): Columns | null {
+function placedColumns({ cells }: FileRow): Columns | null {
   const width = cells.findLastIndex(Boolean) + 1;
   if (width < NARROWEST || width > WIDEST) return null;
   const commission = width === WIDEST ? 9 : 8;
@@ -47,8 +47,8 @@ function placedColumns({ cells }: Row): Columns | null {
 }
 
 /** The header of the Deals table: by its English names, or else as the row above the first rows that look like deals. */
-export function dealsHeader(rows: Iterable<Row>): { header: Row; columns: Columns } | null {
-  let above: Row | null = null;
+export function dealsHeader(rows: Iterable<FileRow>): { header: FileRow; columns: Columns } | null {
+  let above: FileRow | null = null;
   for (const row of rows) {
     const columns = namedColumns(row) ?? (above && looksLikeDeal(row) ? placedColumns(above) : null);
     if (columns) return { header: above && looksLikeDeal(row) ? above : row, columns };
@@ -58,11 +58,11 @@ export function dealsHeader(rows: Iterable<Row>): { header: Row; columns: Column
 }
 
 /** The rows of the Deals table, without totals. The tables that follow it have times and tickets too. */
-export function dealRows(rows: readonly Row[], header: Row, columns: Columns): DealCells[] {
+export function dealRows(rows: readonly FileRow[], header: FileRow, columns: Columns): DealCells[] {
   const deals: DealCells[] = [];
   let inDeals = true;
   for (const { line, cells } of rows.slice(rows.indexOf(header) + 1)) {
-    const cellOf = (field: Field): Cell => ({
+    const cellOf = (field: Field): NamedCell => ({
       line,
       name: header.cells[columns[field]] ?? field,
       text: cells[columns[field]] ?? "",
@@ -79,8 +79,8 @@ export function dealRows(rows: readonly Row[], header: Row, columns: Columns): D
 }
 
 /** The stop that each order was placed with, by ticket. The Positions table has only the last stop, which may have been trailed. */
-export function orderStops(rows: readonly Row[]): Map<string, Cell> {
-  const stops = new Map<string, Cell>();
+export function orderStops(rows: readonly FileRow[]): Map<string, NamedCell> {
+  const stops = new Map<string, NamedCell>();
   let column = -1;
   for (const { line, cells } of rows) {
     const found = cells.findIndex((cell) => STOP_HEADER.test(cell));
@@ -92,7 +92,7 @@ export function orderStops(rows: readonly Row[]): Map<string, Cell> {
 }
 
 /** A history says "Account: 123 (USD, Server, real, Hedge)", and a tester's report "Currency: USD". */
-export function accountFacts(preamble: readonly Row[]): { currency?: string; netting: boolean } {
+export function accountFacts(preamble: readonly FileRow[]): { currency?: string; netting: boolean } {
   const labelled = preamble.map(({ cells }) => cells.filter(Boolean)).filter(([label]) => /[:：]$/.test(label ?? ""));
   const account = labelled.map(([, value]) => /^\d+\s*\(([A-Z]{3,5}),(.*)\)/.exec(value ?? "")).find(Boolean);
   const currencies = new Set(Intl.supportedValuesOf("currency"));

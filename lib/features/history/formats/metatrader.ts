@@ -4,8 +4,8 @@ import { digestOf } from "@/lib/core/history/fill-ids";
 import type { History, HistoryFill } from "@/lib/core/history/history";
 import { sortedBy } from "@/lib/core/history/time-order";
 import type { ReadOptions } from "@/lib/features/tables";
-import { ask, firstRows, type Table } from "@/lib/features/tables";
-import { type Cell, type CellReader, cellReader } from "./cell-reader";
+import { type FileTable, firstRows, needsOption } from "@/lib/features/tables";
+import { type CellReader, cellReader, type NamedCell } from "./cell-reader";
 import { accountFacts, type DealCells, DIRECTION, dealRows, dealsHeader, orderStops, SIDE } from "./metatrader-layout";
 
 /** A CSV is parsed as it is walked, and a long one of another format should not be parsed whole to find that out. */
@@ -13,10 +13,10 @@ const CSV_ROWS_SEARCHED = 20_000;
 const TICKET_DIGITS = 20;
 const REVERSAL = /^in\/?out$/i;
 
-export const isMetaTrader = (tables: readonly Table[]): boolean =>
+export const isMetaTrader = (tables: readonly FileTable[]): boolean =>
   tables.some((table) => dealsHeader(table.kind === "csv" ? firstRows(table, CSV_ROWS_SEARCHED) : table.rows) !== null);
 
-function fillOf(deal: DealCells, stop: Cell | undefined, hedging: boolean, read: CellReader): HistoryFill {
+function fillOf(deal: DealCells, stop: NamedCell | undefined, hedging: boolean, read: CellReader): HistoryFill {
   if (!SIDE.test(deal.type.text)) throw read.fault(deal.type, "buy or sell");
   if (!DIRECTION.test(deal.direction.text)) throw read.fault(deal.direction, "in, out, in/out or out by");
   if (!/^\d{1,20}$/.test(deal.deal.text)) throw read.fault(deal.deal, "a ticket number");
@@ -48,7 +48,7 @@ function fillOf(deal: DealCells, stop: Cell | undefined, hedging: boolean, read:
 }
 
 /** Reads the Deals of a MetaTrader 5 history or tester report. Volume is in lots, so profit is the report's own. */
-export function readMetaTrader(tables: readonly Table[], fileName: string, options: ReadOptions = {}): History {
+export function readMetaTrader(tables: readonly FileTable[], fileName: string, options: ReadOptions = {}): History {
   const rows = tables.flatMap((table) => [...table.rows]);
   const found = dealsHeader(rows);
   if (!found) throw refusal("invalid_input", `${fileName}: it has no Deals table, which a MetaTrader 5 report has.`);
@@ -56,7 +56,7 @@ export function readMetaTrader(tables: readonly Table[], fileName: string, optio
   const stops = orderStops(rows);
   const account = accountFacts(rows.slice(0, rows.indexOf(found.header)));
   const currency = account.currency ?? options.currency;
-  if (!currency) throw ask({ needs: "currency" }, `${fileName}: it does not say which currency the account is in.`);
+  if (!currency) throw needsOption({ needs: "currency" }, `${fileName}: it does not say which currency the account is in.`);
 
   const numbers = deals.flatMap(({ volume, price, profit }) => [volume, price, profit]);
   const read = cellReader({ numbers, times: deals.map(({ time }) => time) }, fileName, options);

@@ -4,13 +4,13 @@ import { join } from "node:path";
 import { connect } from "@/db/drivers/connection";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 
-export const MAX_SQLITE_ROWS = 500_000;
+const MAX_SQLITE_ROWS = 500_000;
 const MAGIC = "SQLite format 3\0";
 const WRITE_VERSION_OFFSET = 18;
 const ENCODING_OFFSET = 59;
 const ENCODINGS: Record<number, string> = { 2: "utf-16le", 3: "utf-16be" };
 
-export type SqliteRow = Record<string, unknown>;
+type SqliteRow = Record<string, unknown>;
 
 export const isSqlite = (bytes: Uint8Array): boolean => Buffer.from(bytes.subarray(0, MAGIC.length)).toString("latin1") === MAGIC;
 export const keepsWriteAheadLog = (bytes: Uint8Array): boolean => bytes[WRITE_VERSION_OFFSET] === 2;

@@ -35,7 +35,7 @@ const json = z.string().transform((source, context): unknown => {
   }
 });
 
-/** An agent wrote the context freely, so a note of the wrong type is unknown, and no fault. */
+/** An agent wrote the context freely, so a note of the wrong type counts as unknown and is not an error. */
 const note = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> =>
   schema.optional().catch(undefined);
 
@@ -126,4 +126,4 @@ export const planSchema = z.object({
 });
 
 export type TradeRecord = z.output<typeof recordSchema>;
-export type Episode = z.output<typeof episodeSchema>;
+export type EpisodicRow = z.output<typeof episodeSchema>;

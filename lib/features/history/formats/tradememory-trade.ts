@@ -1,13 +1,13 @@
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { type IsoTime, plusSeconds } from "@/lib/core/time";
 import type { RoundTrip, TradeContext } from "@/lib/core/trade";
-import type { Episode, TradeRecord } from "./tradememory-rows";
+import type { EpisodicRow, TradeRecord } from "./tradememory-rows";
 
 /** A trade is in either table, or in both under one id. `row` is the first of them that states its result. */
-export interface Twins {
-  row: TradeRecord | Episode;
+export interface TradeRows {
+  row: TradeRecord | EpisodicRow;
   record?: TradeRecord;
-  episode?: Episode;
+  episode?: EpisodicRow;
 }
 
 type Stated<Fields> = { [Key in keyof Fields]?: NonNullable<Fields[Key]> };
@@ -19,9 +19,9 @@ export const stated = <Fields extends object>(fields: Fields): Stated<Fields> =>
 const known = (...values: (DecimalText | null | undefined)[]): DecimalText | null =>
   values.find((value) => value && dec(value).gt(0)) ?? null;
 
-export const sizeOf = ({ record, episode }: Twins): DecimalText | null => known(record?.lot_size, episode?.lot_size);
+export const lotSizeOf = ({ record, episode }: TradeRows): DecimalText | null => known(record?.lot_size, episode?.lot_size);
 
-function timesOf({ row, record, episode }: Twins): { openedAt: IsoTime | null; closedAt: IsoTime } {
+function timesOf({ row, record, episode }: TradeRows): { openedAt: IsoTime | null; closedAt: IsoTime } {
   const forwarded = row.id.startsWith("ord-");
   const recordedHold = record?.hold_duration ? record.hold_duration * (forwarded ? 1 : 60) : null;
   const holdSeconds = episode?.hold_duration_seconds ?? recordedHold;
@@ -36,9 +36,9 @@ function timesOf({ row, record, episode }: Twins): { openedAt: IsoTime | null; c
   return { openedAt: entryTime ?? (held ? plusSeconds(closedAt, -holdSeconds) : null), closedAt };
 }
 
-function contextOf({ record, episode }: Twins, entryPrice: DecimalText | null): TradeContext {
+function contextOf({ record, episode }: TradeRows, entryPrice: DecimalText | null): TradeContext {
   const notes = { ...stated(record?.market_context ?? {}), ...stated(episode?.context_json ?? {}) } as NonNullable<
-    Episode["context_json"]
+    EpisodicRow["context_json"]
   >;
   return stated({
     text: notes.description,
@@ -53,22 +53,22 @@ function contextOf({ record, episode }: Twins, entryPrice: DecimalText | null): 
   });
 }
 
-export function mergedTrade(twins: Twins, facts: Pick<RoundTrip, "symbol" | "net" | "currency">): RoundTrip {
-  const { row, record, episode } = twins;
-  const peakQty = sizeOf(twins);
+export function mergedTrade(tradeRows: TradeRows, facts: Pick<RoundTrip, "symbol" | "net" | "currency">): RoundTrip {
+  const { row, record, episode } = tradeRows;
+  const peakQty = lotSizeOf(tradeRows);
   const entryPrice = known(episode?.entry_price, record?.market_context?.entry_price, record?.market_context?.price);
   const tags = [...new Set([...(record?.tags ?? []), ...(episode?.tags ?? [])])];
   return {
     id: row.id,
     ...facts,
     direction: row.direction,
-    ...timesOf(twins),
+    ...timesOf(tradeRows),
     peakQty,
     entryPrice,
     exitPrice: record?.exit_price ?? episode?.exit_price ?? null,
     size: known(episode?.context_json?.notional) ?? (peakQty && entryPrice ? text(dec(peakQty).times(entryPrice)) : null),
     r: record?.pnl_r ?? episode?.pnl_r ?? null,
-    context: contextOf(twins, entryPrice),
+    context: contextOf(tradeRows, entryPrice),
     ...stated({
       strategy: record?.strategy ?? episode?.strategy,
       confidence: record?.confidence ?? episode?.confidence,

@@ -6,8 +6,8 @@ import { sortedBy } from "@/lib/core/history/time-order";
 import type { RoundTrip } from "@/lib/core/trade";
 import type { ReadOptions } from "@/lib/features/tables";
 import { keepsWriteAheadLog, readSqliteTables } from "./sqlite-tables";
-import { beliefSchema, type Episode, episodeSchema, planSchema, recordSchema, type TradeRecord } from "./tradememory-rows";
-import { mergedTrade, sizeOf, stated, type Twins } from "./tradememory-trade";
+import { beliefSchema, type EpisodicRow, episodeSchema, planSchema, recordSchema, type TradeRecord } from "./tradememory-rows";
+import { lotSizeOf, mergedTrade, stated, type TradeRows } from "./tradememory-trade";
 
 export { isSqlite } from "./sqlite-tables";
 
@@ -15,8 +15,8 @@ export { isSqlite } from "./sqlite-tables";
 const TABLES = ["trade_records", "episodic_memory", "semantic_memory", "prospective_memory"] as const;
 const DEFAULT_PRIORITY = 0.5;
 
-function twinsOf(records: readonly TradeRecord[], episodes: readonly Episode[]): Twins[] {
-  const twins = new Map<string, Twins>(records.map((record) => [record.id, { row: record, record }]));
+function twinsOf(records: readonly TradeRecord[], episodes: readonly EpisodicRow[]): TradeRows[] {
+  const twins = new Map<string, TradeRows>(records.map((record) => [record.id, { row: record, record }]));
   for (const episode of episodes) {
     const record = twins.get(episode.id)?.record;
     twins.set(episode.id, { row: record?.pnl ? record : episode, record, episode });
@@ -73,7 +73,7 @@ export function readTradeMemory(bytes: Uint8Array, fileName: string, { currency 
     const symbol = record?.symbol ?? episode?.context_json?.symbol;
     if (!symbol)
       throw refusal("invalid_input", `${fileName}, episodic_memory row ${JSON.stringify(row.id)}: context_json has no symbol.`);
-    const qty = sizeOf(twins);
+    const qty = lotSizeOf(twins);
     if (row.pnl) trades.push(mergedTrade(twins, { symbol, net: row.pnl, currency }));
     else if (qty) open[symbol] = text(dec(open[symbol] ?? 0).plus(row.direction === "long" ? qty : dec(qty).neg()));
     else unsized += 1;

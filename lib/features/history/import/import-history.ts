@@ -20,7 +20,7 @@ import { activePlans } from "@/lib/features/plans";
 import { emitOpening } from "@/lib/gate/accounts/open-account";
 import type { Gate } from "@/lib/gate/gate";
 import { listImports, packFill } from "../trades/fill-store";
-import { type Merged, mergeHistory } from "../trades/merge-history";
+import { type MergedHistory, mergeHistory } from "../trades/merge-history";
 import { Positions } from "../trades/round-trips";
 import { TradeChanges } from "../trades/trade-changes";
 
@@ -45,7 +45,9 @@ async function adoptJournalPlans(db: Reader, draft: Draft, actor: Actor, plans: 
     adopted += 1;
   }
   const left = live.length - adopted;
-  return left > 0 ? [`Active plans left out, as unreadable or past the limit of ${MAX_ACTIVE_PLANS}: ${left}.`] : [];
+  return left > 0
+    ? [`Active plans left out because they are unreadable or exceed the limit of ${MAX_ACTIVE_PLANS}: ${left}.`]
+    : [];
 }
 
 export interface ImportRequest {
@@ -82,14 +84,14 @@ function* batches<Item>(items: Iterable<Item>, size: number): Generator<Item[]> 
   if (batch.length > 0) yield batch;
 }
 
-function* changedTrades(positions: Positions, merged: Merged, changes: TradeChanges): Generator<RoundTrip> {
+function* changedTrades(positions: Positions, merged: MergedHistory, changes: TradeChanges): Generator<RoundTrip> {
   for (const { trade, fill } of positions.walk()) {
     if (merged.bookedByGate.has(fill) && !changes.has(trade.id)) continue;
     if (changes.confirm(trade)) yield trade;
   }
 }
 
-function* chunksOf(history: History, merged: Merged, positions: Positions, changes: TradeChanges): Generator<Chunk> {
+function* chunksOf(history: History, merged: MergedHistory, positions: Positions, changes: TradeChanges): Generator<Chunk> {
   const { toStore } = merged;
   for (const fills of batches(toStore.fills, FILLS_PER_CHUNK)) yield { fills: fills.map(packFill) };
   for (const splits of batches(toStore.splits, RECORDS_PER_CHUNK)) yield { splits };

@@ -14,7 +14,7 @@ import type { UploadRequest } from "./upload-request";
 
 const FILLS_SHOWN = 8;
 
-export interface ImportJob extends UploadRequest {
+interface ImportJob extends UploadRequest {
   path: string;
   actor: Actor;
   database: DatabaseSource;

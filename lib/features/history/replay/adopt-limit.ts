@@ -1,11 +1,16 @@
+import type { Database } from "@/db/database";
+import { withinReach } from "@/db/filters";
+import { accounts } from "@/db/schema/views";
 import { type Actor, authorize } from "@/lib/core/actor";
+import type { EvidenceLevel } from "@/lib/core/names";
 import type { Mandate } from "@/lib/core/rules";
+import { stateField } from "@/lib/features/accounts";
 import { setMandate } from "@/lib/gate/accounts/set-mandate";
 import type { Gate } from "@/lib/gate/gate";
 
 export type SizeLimit = NonNullable<Mandate["maxSizeAfterLosses"]>;
 
-export interface Adoption {
+interface Adoption {
   account: string;
   limit: SizeLimit;
   /** The account whose report suggested it. */
@@ -21,4 +26,22 @@ export async function adoptLimit(gate: Gate, actor: Actor, adoption: Adoption): 
   const { rules } = (await gate.load(account)).mandate;
   const note = `Adopted from the loss report of ${from}`;
   return setMandate(gate, actor, { account, mandate: { ...rules, maxSizeAfterLosses: limit }, note, expectedVersion });
+}
+
+/** An account that could adopt a limit on size after losses, and the one that it has now. */
+export interface LimitTarget {
+  id: string;
+  evidence: EvidenceLevel;
+  version: number;
+  limit: SizeLimit | null;
+}
+
+export async function listLimitTargets(db: Database, actor: Actor): Promise<LimitTarget[]> {
+  authorize(actor, "read");
+  const limit = stateField("mandate.rules.maxSizeAfterLosses").mapWith((json): SizeLimit | null => JSON.parse(json));
+  return db.orm
+    .select({ id: accounts.id, evidence: accounts.evidence, version: stateField<number>("mandate.version"), limit })
+    .from(accounts)
+    .where(withinReach(actor, accounts.id))
+    .orderBy(accounts.id);
 }

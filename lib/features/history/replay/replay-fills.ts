@@ -1,10 +1,46 @@
-import { dec, text } from "@/lib/core/decimal";
+import { signOf } from "@/lib/core/action";
+import { type DecimalText, dec, text, ZERO } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import type { History, HistoryFill } from "@/lib/core/history/history";
 import type { RoundTrip } from "@/lib/core/trade";
-import { lotValuesOf } from "../trades/lot-values";
 
-export interface Replayable {
+/** Stated profits are rounded to the cent, and may have been converted from another currency. */
+const TRUSTED_DIGITS = 3;
+const FLAT = { position: ZERO, moved: ZERO, profit: ZERO };
+
+/** A venue that states positions counts in the asset itself. */
+const isInLots = ({ realized, multiplier, startPosition }: HistoryFill): boolean =>
+  realized !== undefined && multiplier === undefined && startPosition === undefined;
+
+/**
+ * For each symbol traded in lots, the money that one lot makes on a move of 1 in its price: the stated profit of
+ * its flat-to-flat runs over their price moves. Null where no run shows it.
+ */
+function lotValuesOf(fills: readonly HistoryFill[]): Map<string, DecimalText | null> {
+  const runs = new Map<string, typeof FLAT>();
+  const totals = new Map<string, typeof FLAT>();
+  for (const fill of fills.filter(isInLots)) {
+    const key = `${fill.symbol}\n${fill.book ?? ""}`;
+    const before = runs.get(key) ?? FLAT;
+    const bought = dec(fill.qty).times(signOf(fill.side));
+    const position = before.position.plus(bought);
+    const moved = before.moved.minus(bought.times(fill.price));
+    const profit = before.profit.plus(fill.realized ?? 0);
+    const closed = position.eq(ZERO) ? { moved, profit } : FLAT;
+    const total = totals.get(fill.symbol) ?? FLAT;
+    runs.set(key, position.eq(ZERO) ? FLAT : { position, moved, profit });
+    totals.set(fill.symbol, {
+      ...FLAT,
+      moved: total.moved.plus(closed.moved.abs()),
+      profit: total.profit.plus(closed.profit.abs()),
+    });
+  }
+  const ratioOf = ({ moved, profit }: typeof FLAT): DecimalText | null =>
+    moved.eq(ZERO) || profit.eq(ZERO) ? null : text(profit.div(moved).toNumber().toPrecision(TRUSTED_DIGITS));
+  return new Map([...totals].map(([symbol, total]) => [symbol, ratioOf(total)]));
+}
+
+interface Replayable {
   /** Priced per lot or contract, with fees in `currency` or in the asset, and one symbol and side to an order. */
   fills: HistoryFill[];
   currency: string;
@@ -14,32 +50,14 @@ export interface Replayable {
 }
 
 /** A journal keeps whole trades. One that has its size, prices and times stands for an entry and an exit. */
-function fillsOf({
-  id,
-  symbol,
-  direction,
-  openedAt,
-  closedAt,
-  peakQty: qty,
-  entryPrice,
-  exitPrice,
-  net,
-  currency,
-}: RoundTrip): HistoryFill[] {
+function fillsOf(trade: RoundTrip): HistoryFill[] {
+  const { id, symbol, direction, openedAt, closedAt, peakQty: qty, entryPrice, exitPrice, net, currency } = trade;
   if (!qty || !entryPrice || !exitPrice) return [];
   const [entry, exit] = direction === "long" ? (["buy", "sell"] as const) : (["sell", "buy"] as const);
-  const shared = { symbol, qty, currency, fee: "0" };
+  const shared = (part: string) => ({ symbol, qty, currency, fee: "0", id: `${id}:${part}`, orderId: `${id}:${part}` });
   return [
-    {
-      ...shared,
-      id: `${id}:entry`,
-      orderId: `${id}:entry`,
-      at: openedAt ?? closedAt,
-      side: entry,
-      price: entryPrice,
-      realized: "0",
-    },
-    { ...shared, id: `${id}:exit`, orderId: `${id}:exit`, at: closedAt, side: exit, price: exitPrice, realized: net },
+    { ...shared("entry"), at: openedAt ?? closedAt, side: entry, price: entryPrice, realized: "0" },
+    { ...shared("exit"), at: closedAt, side: exit, price: exitPrice, realized: net },
   ];
 }
 

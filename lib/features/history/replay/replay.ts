@@ -18,10 +18,10 @@ import { NO_MEMORY } from "@/lib/gate/memory";
 import { syncAccount } from "@/lib/gate/reconcile/sync";
 import { createHistoryVenue, type HistoryStart } from "@/lib/venues/history";
 import { openingPositions } from "../trades/opening-positions";
-import { type HistoryOrder, ordersOf } from "../trades/orders";
+import { type HistoryOrder, historyOrdersOf } from "../trades/orders";
 import { replayable } from "./replay-fills";
 
-export interface ReplayRequest {
+interface ReplayRequest {
   history: History;
   mandate: Mandate;
   /** Before the first fill. Without it, cash counts from zero and the rules that need it are not judged. */
@@ -91,7 +91,7 @@ export async function replay(store: Store, publicUrl: string, actor: Actor, requ
     notes,
     url,
   };
-  const orders = ordersOf(fills);
+  const orders = historyOrdersOf(fills);
   for (const fill of fills) {
     const order = orders.get(fill.orderId) as HistoryOrder;
     for (let split = splits.at(-1); split && split.at <= fill.at; split = splits.at(-1)) {
@@ -106,20 +106,8 @@ export async function replay(store: Store, publicUrl: string, actor: Actor, requ
     }
     const { id, at, symbol, side, qty, price } = fill;
     const fees = fill.feeInAsset ? { fee: "0", feeInAsset: fill.fee } : { fee: fill.fee };
-    venue.play(
-      {
-        kind: "fill",
-        id,
-        at,
-        symbol,
-        side,
-        qty,
-        price,
-        ...fees,
-        clientOrderId: clientOrderIdOf(decisionIdFor(account, order.id)),
-      },
-      order,
-    );
+    const clientOrderId = clientOrderIdOf(decisionIdFor(account, order.id));
+    venue.play({ kind: "fill", id, at, symbol, side, qty, price, ...fees, clientOrderId }, order);
     await syncAccount(gate, account);
   }
   await gate.idle();
@@ -127,7 +115,7 @@ export async function replay(store: Store, publicUrl: string, actor: Actor, requ
 }
 
 async function proposeOrder(gate: Gate, account: string, { id, symbol, side, qty }: HistoryOrder): Promise<Decision> {
-  // An agent, because an operator's exits are let off the holding period.
+  // The role is agent, because an operator's exits are exempt from the minimum holding period.
   const trader: Actor = { name: "history", role: "agent", accounts: [account] };
   const snapshot = await takeSnapshot(gate, trader, { account, symbols: [symbol] });
   return propose(gate, trader, { account, snapshotId: snapshot.id, requestId: id, action: { type: "order", symbol, side, qty } });

@@ -22,7 +22,7 @@ export interface HistoryAccount {
 
 export type ImportRow = HistoryImported & { seq: number; at: IsoTime; account: string };
 
-export interface HistoryOverview {
+interface HistoryOverview {
   accounts: HistoryAccount[];
   next: string | null;
   /** The latest, newest first. */

@@ -3,11 +3,10 @@ import type { Actor } from "@/lib/core/actor";
 import { dec } from "@/lib/core/decimal";
 import type { Trade } from "@/lib/core/trade";
 import { findTrade } from "../trades/trade-store";
-import { type MarkedTrade, markTrades } from "./marked-trades";
+import { type MarkedTrade, markTrades, type TradeTotals, tradeTotalsOf } from "./marked-trades";
 import type { TradesParams } from "./params";
+import { loadClosedTrades } from "./read-report";
 import { selectTrades } from "./selection";
-import { type Tally, tallyOf } from "./tally";
-import { loadTradeFacts } from "./trade-facts";
 
 const PAGE_SIZE = 50;
 
@@ -18,7 +17,7 @@ export interface TradePage {
   currency: string | null;
   currencies: string[];
   /** Of the whole selection. */
-  total: Tally;
+  total: TradeTotals;
   page: number;
   pages: number;
   rows: TradeRow[];
@@ -26,7 +25,7 @@ export interface TradePage {
 
 /** The trades behind a figure of the report. */
 export async function pageTrades(db: Database, actor: Actor, params: TradesParams): Promise<TradePage> {
-  const marked = markTrades(await loadTradeFacts(db, actor, params.account));
+  const marked = markTrades(await loadClosedTrades(db, actor, params.account));
   const selections = marked.map(({ currency, trades }) => ({ currency, trades: selectTrades(trades, params) }));
   const currency = params.currency ?? (selections.find(({ trades }) => trades.length > 0) ?? selections[0])?.currency ?? null;
   const selected = selections.find((selection) => selection.currency === currency)?.trades ?? [];
@@ -45,5 +44,5 @@ export async function pageTrades(db: Database, actor: Actor, params: TradesParam
     const trade = await findTrade(db, params.account, id);
     if (trade) rows.push({ ...trade, afterStreak, sizedUp });
   }
-  return { currency, currencies: marked.map((group) => group.currency), total: tallyOf(selected), page, pages, rows };
+  return { currency, currencies: marked.map((group) => group.currency), total: tradeTotalsOf(selected), page, pages, rows };
 }

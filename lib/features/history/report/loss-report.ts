@@ -1,13 +1,39 @@
 import { type Decimal, type DecimalText, dec, text, ZERO } from "@/lib/core/decimal";
+import { groupBy } from "@/lib/core/records";
 import type { IsoTime } from "@/lib/core/time";
-import { type HoldTimes, holdTimes } from "./hold-times";
-import { entryHourOf, groupBy, type MarkedTrade, type MarkedTrades, markTrades, type TradeFacts } from "./marked-trades";
+import {
+  entryHourOf,
+  holdMsOf,
+  type MarkedTrade,
+  type MarkedTrades,
+  markTrades,
+  type TradeFacts,
+  type TradeTotals,
+  tradeTotalsOf,
+} from "./marked-trades";
 import { selectTrades } from "./selection";
-import { type SizeAfterLosses, type Suggestion, sizeAfterLosses, suggestionOf } from "./size-after-losses";
-import { type Tally, tallyOf } from "./tally";
-import { LEAST_TRADES, WORST_SHOWN } from "./thresholds";
+import { type SizeAfterLosses, type SuggestedLimit, sizeAfterLosses, suggestionOf } from "./size-after-losses";
+import { MIN_TRADES, WORST_SHOWN } from "./thresholds";
 
-const MOST_STRETCHES = 120;
+/** The medians are null unless both sides have enough trades. */
+export type HoldTimes = Record<"winners" | "losers", { trades: number; medianMs: number | null }>;
+
+function medianHoldMs(trades: readonly MarkedTrade[]): number {
+  const sorted = Float64Array.from(trades, (trade) => holdMsOf(trade) ?? 0).sort();
+  return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
+}
+
+export function holdTimes(trades: readonly MarkedTrade[]): HoldTimes {
+  const winners = selectTrades(trades, { group: "timed_winners" });
+  const losers = selectTrades(trades, { group: "timed_losers" });
+  const enough = Math.min(winners.length, losers.length) >= MIN_TRADES;
+  return {
+    winners: { trades: winners.length, medianMs: enough ? medianHoldMs(winners) : null },
+    losers: { trades: losers.length, medianMs: enough ? medianHoldMs(losers) : null },
+  };
+}
+
+const MAX_STRETCHES = 120;
 
 interface CurvePoint {
   at: IsoTime;
@@ -16,7 +42,7 @@ interface CurvePoint {
 
 /** The running net. A long history keeps the low, the high and the end of each stretch, so that no peak is smoothed away. */
 function curveOf(trades: readonly TradeFacts[]): CurvePoint[] {
-  const stretch = Math.ceil(trades.length / MOST_STRETCHES);
+  const stretch = Math.ceil(trades.length / MAX_STRETCHES);
   const points: CurvePoint[] = [];
   let total: Decimal = ZERO;
   for (let start = 0; start < trades.length; start += stretch) {
@@ -32,26 +58,26 @@ function curveOf(trades: readonly TradeFacts[]): CurvePoint[] {
   return points;
 }
 
-export type HourTally = Tally & { hour: number };
+export type HourTotals = TradeTotals & { hour: number };
 
 /** Where the closed trades of one currency lost money. */
-export interface LossReport extends Tally {
+export interface LossReport extends TradeTotals {
   currency: string;
   firstClosedAt: IsoTime;
   lastClosedAt: IsoTime;
-  winners: Tally;
-  losers: Tally;
+  winners: TradeTotals;
+  losers: TradeTotals;
   /** Of the trades with a known stop. The mean is null with too few. */
   r: { trades: number; mean: number | null };
   sizeAfterLosses: SizeAfterLosses;
   holdTimes: HoldTimes;
-  worstSymbols: (Tally & { symbol: string })[];
-  worstHours: HourTally[];
+  worstSymbols: (TradeTotals & { symbol: string })[];
+  worstHours: HourTotals[];
   worstTrades: MarkedTrade[];
   /** All 24 UTC hours, by entry. */
-  hours: HourTally[];
+  hours: HourTotals[];
   curve: CurvePoint[];
-  suggestion: Suggestion | null;
+  suggestion: SuggestedLimit | null;
 }
 
 /** The few that lost most, worst first; of equals, the earlier. */
@@ -67,27 +93,27 @@ function worstOf<Item extends { net: DecimalText }>(items: readonly Item[]): Ite
 function meanR(trades: readonly MarkedTrade[]): LossReport["r"] {
   const known = selectTrades(trades, { group: "with_r" });
   const total = known.reduce((sum, { r }) => sum + (r ?? 0), 0);
-  return { trades: known.length, mean: known.length >= LEAST_TRADES ? total / known.length : null };
+  return { trades: known.length, mean: known.length >= MIN_TRADES ? total / known.length : null };
 }
 
 function reportOf(marked: MarkedTrades): LossReport {
   const { currency, trades } = marked;
   const byHour = groupBy(trades, entryHourOf);
-  const hours = Array.from({ length: 24 }, (_, hour) => ({ hour, ...tallyOf(byHour.get(hour) ?? []) }));
-  const symbols = [...groupBy(trades, ({ symbol }) => symbol)].map(([symbol, group]) => ({ symbol, ...tallyOf(group) }));
+  const hours = Array.from({ length: 24 }, (_, hour) => ({ hour, ...tradeTotalsOf(byHour.get(hour) ?? []) }));
+  const symbols = [...groupBy(trades, ({ symbol }) => symbol)].map(([symbol, group]) => ({ symbol, ...tradeTotalsOf(group) }));
   const sizing = sizeAfterLosses(marked);
   return {
     currency,
-    ...tallyOf(trades),
+    ...tradeTotalsOf(trades),
     firstClosedAt: trades[0]?.closedAt ?? "",
     lastClosedAt: trades.at(-1)?.closedAt ?? "",
-    winners: tallyOf(selectTrades(trades, { group: "winners" })),
-    losers: tallyOf(selectTrades(trades, { group: "losers" })),
+    winners: tradeTotalsOf(selectTrades(trades, { group: "winners" })),
+    losers: tradeTotalsOf(selectTrades(trades, { group: "losers" })),
     r: meanR(trades),
     sizeAfterLosses: sizing,
     holdTimes: holdTimes(trades),
     worstSymbols: worstOf(symbols),
-    worstHours: worstOf(hours.filter((hour) => hour.trades >= LEAST_TRADES)),
+    worstHours: worstOf(hours.filter((hour) => hour.trades >= MIN_TRADES)),
     worstTrades: worstOf(trades),
     hours,
     curve: curveOf(trades),

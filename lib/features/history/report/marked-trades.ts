@@ -1,4 +1,5 @@
-import { type Decimal, type DecimalText, dec, median, text } from "@/lib/core/decimal";
+import { type Decimal, type DecimalText, dec, median, text, ZERO } from "@/lib/core/decimal";
+import { groupBy } from "@/lib/core/records";
 import { type IsoTime, msOf } from "@/lib/core/time";
 import type { RoundTrip } from "@/lib/core/trade";
 import { SIZED_UP_MULTIPLE, STREAK_LOSSES } from "./thresholds";
@@ -17,17 +18,6 @@ export interface MarkedTrades {
   currency: string;
   medianSize: DecimalText | null;
   trades: MarkedTrade[];
-}
-
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 export const entryHourOf = ({ openedAt }: TradeFacts): number | null => (openedAt ? new Date(openedAt).getUTCHours() : null);
@@ -70,19 +60,8 @@ function markSizes(currency: string, trades: MarkedTrade[]): MarkedTrades {
 export function markTrades(facts: readonly TradeFacts[]): MarkedTrades[] {
   const trades = facts
     .map(({ id, symbol, openedAt, closedAt, size, currency, net, r }): MarkedTrade => {
-      return {
-        id,
-        symbol,
-        openedAt,
-        closedAt,
-        size,
-        currency,
-        net,
-        r,
-        outcome: outcomeOf(net),
-        afterStreak: false,
-        sizedUp: false,
-      };
+      const outcome = outcomeOf(net);
+      return { id, symbol, openedAt, closedAt, size, currency, net, r, outcome, afterStreak: false, sizedUp: false };
     })
     .sort((a, b) => Number(a.closedAt > b.closedAt) - Number(a.closedAt < b.closedAt));
   for (const [index, trade] of trades.entries()) {
@@ -94,4 +73,14 @@ export function markTrades(facts: readonly TradeFacts[]): MarkedTrades[] {
   return [...groupBy(trades, ({ currency }) => currency)]
     .map(([currency, group]) => markSizes(currency, group))
     .sort((a, b) => b.trades.length - a.trades.length || a.currency.localeCompare(b.currency));
+}
+
+/** So many trades of one currency, and what they made together. */
+export interface TradeTotals {
+  trades: number;
+  net: DecimalText;
+}
+
+export function tradeTotalsOf(trades: readonly TradeFacts[]): TradeTotals {
+  return { trades: trades.length, net: text(trades.reduce((total, { net }) => total.plus(net), ZERO)) };
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { accountIdSchema } from "@/lib/core/names";
 import { TRADE_GROUPS, type TradeGroup } from "./selection";
 
-export const reportParamsSchema = z.strictObject({ account: accountIdSchema, currency: z.string().max(40).optional() });
+const reportParamsSchema = z.strictObject({ account: accountIdSchema, currency: z.string().max(40).optional() });
 export type ReportParams = z.output<typeof reportParamsSchema>;
 
 export const tradesParamsSchema = reportParamsSchema.extend({

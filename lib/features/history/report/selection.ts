@@ -15,7 +15,7 @@ export const TRADE_GROUPS = {
 
 export type TradeGroup = keyof typeof TRADE_GROUPS;
 
-export interface Selection {
+interface TradeSelection {
   group?: TradeGroup;
   symbol?: string;
   /** Of the entry, in UTC. */
@@ -23,7 +23,7 @@ export interface Selection {
   trade?: string;
 }
 
-export function selectTrades(trades: readonly MarkedTrade[], { group, symbol, hour, trade: id }: Selection): MarkedTrade[] {
+export function selectTrades(trades: readonly MarkedTrade[], { group, symbol, hour, trade: id }: TradeSelection): MarkedTrade[] {
   return trades.filter(
     (trade) =>
       (group === undefined || TRADE_GROUPS[group].has(trade)) &&

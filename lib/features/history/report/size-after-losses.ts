@@ -1,8 +1,8 @@
 import { type DecimalText, dec } from "@/lib/core/decimal";
 import type { MarkedTrades } from "./marked-trades";
+import { type TradeTotals, tradeTotalsOf } from "./marked-trades";
 import { selectTrades } from "./selection";
-import { type Tally, tallyOf } from "./tally";
-import { LEAST_EXCESS_POINTS, LEAST_SIZED_UP, LEAST_TRADES, MOST_CHANCE, SIZED_UP_MULTIPLE, STREAK_LOSSES } from "./thresholds";
+import { MAX_PATTERN_CHANCE, MIN_EXCESS_POINTS, MIN_SIZED_UP, MIN_TRADES, SIZED_UP_MULTIPLE, STREAK_LOSSES } from "./thresholds";
 
 /** The chance of at least `k` successes in `n` trials, each with the chance `p`. */
 export function binomialTail(k: number, n: number, p: number): number {
@@ -27,35 +27,35 @@ export interface SizeAfterLosses {
   all: { trades: number; sizedUp: number };
   afterStreak: { trades: number; sizedUp: number };
   /** What the trades sized up after a streak made. */
-  sizedUpAfterStreak: Tally;
+  sizedUpAfterStreak: TradeTotals;
   /** Of at least as many at the base rate. Null with too few trades. */
   chance: number | null;
 }
 
 /** The mandate keys that match a pattern. */
-export interface Suggestion {
+export interface SuggestedLimit {
   maxSizeAfterLosses: { losses: number; multiple: DecimalText };
 }
 
 export function sizeAfterLosses({ trades, medianSize }: MarkedTrades): SizeAfterLosses {
-  const sizedUpAfterStreak = tallyOf(selectTrades(trades, { group: "sized_up_after_streak" }));
+  const sizedUpAfterStreak = tradeTotalsOf(selectTrades(trades, { group: "sized_up_after_streak" }));
   const all = {
     trades: selectTrades(trades, { group: "sized" }).length,
     sizedUp: selectTrades(trades, { group: "sized_up" }).length,
   };
   const afterStreak = { trades: selectTrades(trades, { group: "after_streak" }).length, sizedUp: sizedUpAfterStreak.trades };
   const counts = { medianSize, all, afterStreak, sizedUpAfterStreak };
-  if (afterStreak.trades < LEAST_TRADES) return { finding: "too_few", ...counts, chance: null };
+  if (afterStreak.trades < MIN_TRADES) return { finding: "too_few", ...counts, chance: null };
 
   const chance = binomialTail(afterStreak.sizedUp, afterStreak.trades, all.sizedUp / all.trades);
   // In whole numbers, so that exactly five points is not lost to rounding.
   const excess = afterStreak.sizedUp * all.trades - all.sizedUp * afterStreak.trades;
-  const farEnough = 100 * excess >= LEAST_EXCESS_POINTS * afterStreak.trades * all.trades;
-  return { finding: farEnough && chance <= MOST_CHANCE ? "more_often" : "as_usual", ...counts, chance };
+  const farEnough = 100 * excess >= MIN_EXCESS_POINTS * afterStreak.trades * all.trades;
+  return { finding: farEnough && chance <= MAX_PATTERN_CHANCE ? "more_often" : "as_usual", ...counts, chance };
 }
 
 /** Only where the habit is real and has cost money. */
-export function suggestionOf({ finding, sizedUpAfterStreak: { trades, net } }: SizeAfterLosses): Suggestion | null {
-  if (finding !== "more_often" || trades < LEAST_SIZED_UP || dec(net).gte(0)) return null;
+export function suggestionOf({ finding, sizedUpAfterStreak: { trades, net } }: SizeAfterLosses): SuggestedLimit | null {
+  if (finding !== "more_often" || trades < MIN_SIZED_UP || dec(net).gte(0)) return null;
   return { maxSizeAfterLosses: { losses: STREAK_LOSSES, multiple: SIZED_UP_MULTIPLE } };
 }

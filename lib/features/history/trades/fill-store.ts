@@ -11,7 +11,7 @@ import type { IsoTime } from "@/lib/core/time";
 
 const EVENTS_PER_PAGE = 1000;
 
-export type ImportRecord = HistoryImported & { seq: number; time: IsoTime };
+type ImportRecord = HistoryImported & { seq: number; time: IsoTime };
 
 export function packFill({ id, orderId, at, symbol, side, qty, price, fee, ...rest }: HistoryFill): PackedFill {
   const packed: PackedFill = [id, orderId, at, symbol, side, qty, price, fee];
@@ -49,7 +49,7 @@ export async function* eachChunk(db: Reader, account: string): AsyncGenerator<Hi
   }
 }
 
-export interface GateActivity {
+interface GateActivity {
   /** `booked` is false for a fill from before the gate's ledger began. */
   fills: { fill: HistoryFill; booked: boolean }[];
   splits: HistorySplit[];

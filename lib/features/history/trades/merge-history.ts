@@ -1,18 +1,12 @@
 import type { Reader } from "@/db/database";
 import { dec, sum } from "@/lib/core/decimal";
 import type { History, HistoryFill, HistorySplit, ReportedBelief, ReportedPlan } from "@/lib/core/history/history";
+import { groupBy } from "@/lib/core/records";
 import { DAY_MS, msOf } from "@/lib/core/time";
 import { eachChunk, readGateActivity, unpackFill } from "./fill-store";
 
-function byDayAndSide(fills: readonly HistoryFill[]): Map<string, HistoryFill[]> {
-  const groups = new Map<string, HistoryFill[]>();
-  for (const fill of fills) {
-    const key = JSON.stringify([fill.at.slice(0, 10), fill.symbol, fill.side, fill.book]);
-    const group = groups.get(key) ?? [];
-    if (group.push(fill) === 1) groups.set(key, group);
-  }
-  return groups;
-}
+const byDayAndSide = (fills: readonly HistoryFill[]): Map<string, HistoryFill[]> =>
+  groupBy(fills, ({ at, symbol, side, book }) => JSON.stringify([at.slice(0, 10), symbol, side, book]));
 
 function areSameOrders(ours: readonly HistoryFill[], theirs: readonly HistoryFill[]): boolean {
   const times = new Set(ours.map(({ at }) => at));
@@ -25,7 +19,7 @@ function areSameOrders(ours: readonly HistoryFill[], theirs: readonly HistoryFil
 
 /**
  * One Interactive Brokers statement lists an order where another lists its executions, and no id joins them. Of fills that
- * matched nothing by id, these are the arriving ones that only say again what is stored, in more rows or fewer.
+ * matched nothing by id, these are the arriving ones that repeat what is stored, in more rows or fewer.
  */
 function restatedFills(stored: readonly HistoryFill[], arriving: readonly HistoryFill[]): Set<HistoryFill> {
   const known = byDayAndSide(stored);
@@ -35,13 +29,13 @@ function restatedFills(stored: readonly HistoryFill[], arriving: readonly Histor
 }
 
 /** An account's stored history, joined with one that has just been read. */
-export interface Merged {
+export interface MergedHistory {
   /** Each once, oldest first. */
   fills: HistoryFill[];
   splits: HistorySplit[];
   beliefs: ReportedBelief[];
   plans: ReportedPlan[];
-  /** Closed trades that end in one of these are the gate's to state. */
+  /** Closed trades that end in one of these are recorded by the gate, and not by an import. */
   bookedByGate: ReadonlySet<HistoryFill>;
   /** What the log lacks: the new fills, and known ones whose fee has been charged since. */
   toStore: { fills: HistoryFill[]; splits: HistorySplit[]; beliefs: ReportedBelief[]; plans: ReportedPlan[] };
@@ -87,7 +81,7 @@ const isSameFill = (a: HistoryFill, b: HistoryFill): boolean =>
   Object.keys({ ...a, ...b }).every((key) => a[key as keyof HistoryFill] === b[key as keyof HistoryFill]);
 
 /** `currency` is the account's. Every fill in another one comes back naming its own. */
-export async function mergeHistory(db: Reader, account: string, currency: string, incoming: History): Promise<Merged> {
+export async function mergeHistory(db: Reader, account: string, currency: string, incoming: History): Promise<MergedHistory> {
   const inOwn = (fill: HistoryFill, own: string): HistoryFill =>
     own === currency || fill.currency !== undefined ? fill : { ...fill, currency: own };
   const arriving: HistoryFill[] = [];

@@ -17,7 +17,7 @@ export interface HistoryOrder {
 const MEAN_PRICE_DIGITS = 12;
 
 /** By order id, in the order of their first fills. */
-export function ordersOf(fills: readonly HistoryFill[]): Map<string, HistoryOrder> {
+export function historyOrdersOf(fills: readonly HistoryFill[]): Map<string, HistoryOrder> {
   const orders = new Map<string, HistoryOrder>();
   for (const fill of fills) {
     const { orderId: id, symbol, side, qty, price } = fill;

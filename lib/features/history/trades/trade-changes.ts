@@ -4,20 +4,9 @@ import type { RoundTrip } from "@/lib/core/trade";
 import { Totals } from "./round-trips";
 import { eachTrade } from "./trade-store";
 
-/** Covers all that fills decide of a trade. A number, because an account may hold half a million. */
-function digestOf({
-  direction,
-  openedAt,
-  closedAt,
-  peakQty,
-  entryPrice,
-  exitPrice,
-  size,
-  currency,
-  net,
-  r,
-  otherFees = {},
-}: RoundTrip): number {
+/** A hash of every figure that fills determine. It is a number, because an account may hold half a million trades. */
+function digestOf(trade: RoundTrip): number {
+  const { direction, openedAt, closedAt, peakQty, entryPrice, exitPrice, size, currency, net, r, otherFees = {} } = trade;
   const figures = [direction, openedAt, closedAt, peakQty, entryPrice, exitPrice, size, currency, net, r];
   return Number.parseInt(sha256(JSON.stringify([figures, Object.entries(otherFees).sort()])).slice(0, 13), 16);
 }

@@ -12,14 +12,14 @@ import { lapsesAt, visibleTo } from "./item-rows";
 import { MEMORY_PAGE_SIZE } from "./list-memory";
 import type { ItemView } from "./params";
 
-/** How far a chain is followed each way. Its ends lead on from their own pages. */
+/** How many items of a chain are shown in each direction. */
 const CHAIN_REACH = 20;
 
 const LINK_COLUMNS = columnsOf(memoryItems, "seq", "id", "text", "source", "recordedAt", "supersedesSeq");
-export type ChainLink = Pick<typeof memoryItems.$inferSelect, keyof typeof LINK_COLUMNS>;
+type ChainLink = Pick<typeof memoryItems.$inferSelect, keyof typeof LINK_COLUMNS>;
 
 const DECISION_COLUMNS = columnsOf(decisions, "seq", "id", "at", "account", "agent", "evidence", "verdict", "summary");
-export type Use = Pick<DecisionRow, keyof typeof DECISION_COLUMNS> & { standing: Standing };
+type ItemUse = Pick<DecisionRow, keyof typeof DECISION_COLUMNS> & { standing: Standing };
 
 export interface ItemDetail {
   seq: number;
@@ -31,7 +31,7 @@ export interface ItemDetail {
   /** Oldest first, with the item itself. */
   chain: ChainLink[];
   chainIsCut: boolean;
-  uses: Use[];
+  uses: ItemUse[];
   /** The `before` of the next page of uses. */
   olderUses: number | null;
 }

@@ -12,7 +12,7 @@ import { type LinkedLine, loadLines } from "./item-rows";
 
 const MAX_RETRIEVALS = 20;
 
-export interface Candidate extends Omit<Fate, "seq"> {
+export interface TracedCandidate extends Omit<Fate, "seq"> {
   id: string;
   /** Null for an id that names nothing known, and for a claim about an account outside the reader's reach. */
   item: LinkedLine | null;
@@ -28,7 +28,7 @@ export interface Retrieval {
   query?: string;
   agent?: string;
   parentRequest?: string;
-  candidates: Candidate[];
+  candidates: TracedCandidate[];
 }
 
 /** What memory had to do with one decision, as it was recorded then. */
@@ -36,7 +36,7 @@ export interface TraceMemory {
   retrievals: Retrieval[];
   /** Whether earlier recalls or deliveries were left off. */
   isCut: boolean;
-  used: Candidate[];
+  used: TracedCandidate[];
 }
 
 type Recorded = Omit<Retrieval, "candidates"> & { fates: Fate[]; outcomes?: { id: string; summary: string }[] };
@@ -92,13 +92,13 @@ export async function loadTraceMemory(db: Database, actor: Actor, record: Decisi
   // A claim handed to this account about another keeps its id and fate; another account's own item is left out.
   const handedIn = new Map(claims.map(({ seq, id }) => [seq, id]));
 
-  function candidatesOf({ seq, standing, codes }: Fate): Candidate[] {
+  function candidatesOf({ seq, standing, codes }: Fate): TracedCandidate[] {
     const id = lines.get(seq)?.id ?? handedIn.get(seq);
     return id === undefined ? [] : [{ id, standing, codes, item: lines.get(seq) ?? null, used: usedSeqs.has(seq) }];
   }
   const usedOutcomes = new Set(usedFates.filter(({ seq }) => seq === null).map(({ id }) => id));
   const summaries = new Map(recorded.flatMap(({ outcomes = [] }) => outcomes.map(({ id, summary }) => [id, summary] as const)));
-  function outcomeOf(id: string, outcome = summaries.get(id) ?? "A past trade or a belief"): Candidate {
+  function outcomeOf(id: string, outcome = summaries.get(id) ?? "A past trade or a belief"): TracedCandidate {
     return { id, standing: "eligible", codes: [], item: null, used: usedOutcomes.has(id), outcome };
   }
   return {

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { byTopic, replyWith, vectorOf } from "@/testing/fakes/fake-embeddings";
 import { openHybridDesk } from "@/testing/support/hybrid-desk";
-import { REST_MS } from "./open-embedder";
+import { BACKOFF_MS } from "./open-embedder";
 
 vi.setConfig({ testTimeout: 60_000 });
 const embedded = ({ memories }) => memories.flatMap(({ id, hybrid }) => (typeof hybrid?.cosine === "number" ? [id] : [])).sort();
@@ -32,7 +32,7 @@ test.each([503, 400])(
     expect(failures).toHaveLength(1);
 
     fake.answer = byTopic;
-    desk.clock.advanceMs(REST_MS);
+    desk.clock.advanceMs(BACKOFF_MS);
     await pass();
     expect(embedded(await recall())).toEqual(["first", "missed"]);
   },

@@ -5,7 +5,7 @@ import { byTopic, replyWith } from "@/testing/fakes/fake-embeddings";
 import { ACCOUNT, AGENT, OPERATOR } from "@/testing/support/desk";
 import { openHybridDesk } from "@/testing/support/hybrid-desk";
 import { recallOutcomes } from "../outcomes/recall-outcomes";
-import { REST_MS } from "./open-embedder";
+import { BACKOFF_MS } from "./open-embedder";
 
 vi.setConfig({ testTimeout: 60_000 });
 const ids = ({ memories }) => memories.map(({ id }) => id);
@@ -97,7 +97,7 @@ test.each([
   fake.answer = byTopic;
   expect((await recall()).modeReason).toBe("endpoint_failed");
   expect(fake.received).toHaveLength(2);
-  desk.clock.advanceMs(REST_MS);
+  desk.clock.advanceMs(BACKOFF_MS);
   expect((await recall()).mode).toBe("hybrid");
 });
 

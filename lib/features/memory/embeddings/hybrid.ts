@@ -6,20 +6,20 @@ import { cosinesTo, hasVectors } from "./vectors";
 
 type Memory = Outcomes["memories"][number];
 
-export interface Likeness extends Pick<Outcomes, "mode" | "modeReason"> {
+export interface TextSimilarity extends Pick<Outcomes, "mode" | "modeReason"> {
   /** Trade id → cosine, the closest first. Empty unless the mode is hybrid. */
   cosines: ReadonlyMap<string, number>;
 }
 
-const outcomeOnly = (modeReason: Outcomes["modeReason"]): Likeness => ({ mode: "outcome", modeReason, cosines: new Map() });
+const outcomeOnly = (modeReason: Outcomes["modeReason"]): TextSimilarity => ({ mode: "outcome", modeReason, cosines: new Map() });
 
 /** How close each eligible trade's words are to the query, or why that cannot be told. */
-export async function likenessOf(
+export async function textSimilarityOf(
   db: Reader,
   embedder: Embedder | null,
   scope: TradeFilter,
   { query = "", alpha, types }: Pick<OutcomeRecall, "query" | "alpha" | "types">,
-): Promise<Likeness> {
+): Promise<TextSimilarity> {
   if (!embedder) return outcomeOnly("not_configured");
   if (!query.trim() || alpha === 0) return outcomeOnly("not_asked");
   if (types?.includes("episodic") === false || !(await hasVectors(db, scope, embedder.space))) return outcomeOnly("no_vectors");
@@ -29,8 +29,8 @@ export async function likenessOf(
   return cosines.size === 0 ? outcomeOnly("no_vectors") : { mode: "hybrid", modeReason: null, cosines };
 }
 
-/** A memory with no vector counts as averagely close: having no words must neither bury it nor lift it. */
-export function fuse(pool: Memory[], { cosines }: Likeness, alpha: number = DEFAULT_HYBRID_ALPHA): Memory[] {
+/** A memory with no vector counts as averagely close: having no text must neither lower nor raise its rank. */
+export function fuse(pool: Memory[], { cosines }: TextSimilarity, alpha: number = DEFAULT_HYBRID_ALPHA): Memory[] {
   if (cosines.size === 0) return pool;
   const mean = [...cosines.values()].reduce((sum, cosine) => sum + cosine, 0) / cosines.size;
   return pool.map((memory) => {

@@ -6,7 +6,7 @@ import type { Clock } from "@/lib/core/time";
 
 const QUERY_TIMEOUT_MS = 2000;
 /** How long an endpoint that failed is left alone. */
-export const REST_MS = 30_000;
+export const BACKOFF_MS = 30_000;
 
 const MAX_CAUSE_CHARACTERS = 300;
 const REFUSALS = new Set<unknown>([400, 413, 422]);
@@ -50,7 +50,7 @@ async function callEndpoint(
   }
 }
 
-export interface EmbedderOptions {
+interface EmbedderOptions {
   clock: Clock;
   /** Told why a query could not be embedded. The agent is told only that it could not. */
   onFailure(cause: string): void;
@@ -61,7 +61,7 @@ export interface EmbedderOptions {
 export function openEmbedder(endpoint: EmbeddingEndpoint, options: EmbedderOptions): Embedder {
   const { clock, onFailure, queryTimeoutMs = QUERY_TIMEOUT_MS } = options;
   let dimensions: number | null = null;
-  let restUntilMs = 0;
+  let retryAtMs = 0;
 
   const embed: Embedder["embed"] = async (texts, timeoutMs, stop) => {
     const answer = await callEndpoint(endpoint, texts, timeoutMs, stop);
@@ -74,11 +74,11 @@ export function openEmbedder(endpoint: EmbeddingEndpoint, options: EmbedderOptio
     dimensions: () => dimensions,
     embed,
     async embedQuery(text) {
-      if (clock.nowMs() < restUntilMs) return null;
+      if (clock.nowMs() < retryAtMs) return null;
       const answer = await embed([text], queryTimeoutMs);
       if (answer.ok) return answer.vectors[0] ?? null;
       // One agent's unacceptable query must not switch the endpoint off for the others.
-      if (!answer.refused) restUntilMs = clock.nowMs() + REST_MS;
+      if (!answer.refused) retryAtMs = clock.nowMs() + BACKOFF_MS;
       onFailure(answer.cause);
       return null;
     },

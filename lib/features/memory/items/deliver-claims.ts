@@ -9,7 +9,7 @@ import { capacityOf } from "@/lib/core/snapshot/capacity";
 import type { Gate } from "@/lib/gate/gate";
 import { findItems, type ItemRecord } from "./items";
 import { findOwnSnapshot, requireOwnSnapshot } from "./own-snapshot";
-import { saysTheSame, untilUnraced } from "./record";
+import { retryOnConflict, saysTheSame } from "./record";
 import { replyOf } from "./reply";
 
 /** In the order handed in; undefined for one that is not stored. */
@@ -49,9 +49,9 @@ export async function deliverClaims(gate: Gate, actor: Actor, claims: Claims): P
   authorize(actor, "propose", account);
   const { db } = gate.store;
   const { world, mandate, taken, seq } = await requireOwnSnapshot(db, account, snapshotId);
-  await untilUnraced(() => recordNew(gate, actor, claims));
+  await retryOnConflict(() => recordNew(gate, actor, claims));
 
-  // A fate names a claim by its place in the log, so the delivery follows in a commit of its own.
+  // The delivery names each claim by its seq, so it follows in a commit of its own.
   const view = forClaims(viewpointOf(account, world, taken.cutoffSeq), parentRequest, gate.now());
   const stored = await storedClaims(gate, claims);
   const judged = stored.flatMap((claim) => (claim ? [{ ...judgeItem(claim, view), item: claim.item }] : []));

@@ -44,7 +44,7 @@ export async function judgeRecords(db: Reader, records: readonly ItemRecord[], v
   return records.map((record) => ({ ...judgeItem(record, view, others), item: record.item }));
 }
 
-export interface Use {
+interface NamedAsUsed {
   ids: readonly string[];
   requestId: string;
   now: IsoTime;
@@ -58,8 +58,8 @@ function meaningsOf(id: string, records: readonly ItemRecord[], account: string,
   return near.length > 0 ? near : named;
 }
 
-/** How each id in `usedMemory` stood. Another account's id names nothing here, so that no flag can tell of it. */
-export async function judgeUsed(db: Reader, view: Viewpoint, { ids, requestId, now }: Use): Promise<UsedFate[]> {
+/** How each id in `usedMemory` stood. Another account's id counts as unknown, so that no flag reveals that it exists. */
+export async function judgeUsed(db: Reader, view: Viewpoint, { ids, requestId, now }: NamedAsUsed): Promise<UsedFate[]> {
   const distinct = [...new Set(ids)];
   if (distinct.length === 0) return [];
   const { account } = view;

@@ -10,8 +10,8 @@ export function saysTheSame({ seq, recordedAt, recordedBy, ...stored }: StoredIt
 
 const MAX_ATTEMPTS = 3;
 
-/** Memory raises no account's version, so a race for an id is stopped by its unique index. The loser looks again. */
-export async function untilUnraced<Result>(work: () => Promise<Result>): Promise<Result> {
+/** Memory raises no account's version, so a race for an id is stopped by its unique index. The loser tries again. */
+export async function retryOnConflict<Result>(work: () => Promise<Result>): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await work();

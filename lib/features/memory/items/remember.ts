@@ -8,14 +8,14 @@ import type { Remember, Remembered } from "@/lib/core/messages/memory";
 import type { Gate } from "@/lib/gate/gate";
 import { findItems, type ItemRecord } from "./items";
 import { requireOwnSnapshot } from "./own-snapshot";
-import { saysTheSame, untilUnraced } from "./record";
+import { retryOnConflict, saysTheSame } from "./record";
 
 /** An unbound item reaches every account, so only someone who operates them all may do more than observe. */
-export const speaksForAll = (actor: Actor): boolean => can(actor, "operate") && actor.accounts === null;
+export const operatesAllAccounts = (actor: Actor): boolean => can(actor, "operate") && actor.accounts === null;
 
 function checkBindings(actor: Actor, { account, kind, mandateVersion, snapshotId }: Remember): void {
   authorize(actor, "propose", account);
-  if (account !== undefined || speaksForAll(actor)) return;
+  if (account !== undefined || operatesAllAccounts(actor)) return;
   if (kind !== "observation") {
     throw refusal("forbidden", `account: bind this ${kind} to one of your accounts. Only an observation may be unbound.`);
   }
@@ -40,7 +40,7 @@ async function supersededSeq(gate: Gate, actor: Actor, account: string | undefin
   const old = await findItem(gate, account, id);
   // One answer whether or not another account has an item of that id.
   if (!old) throw refusal("forbidden", "supersedes: no item with that id has the same account binding as this one.");
-  if (account === undefined && old.item.recordedBy !== actor.name && !speaksForAll(actor)) {
+  if (account === undefined && old.item.recordedBy !== actor.name && !operatesAllAccounts(actor)) {
     throw refusal("forbidden", "supersedes: you can supersede an unbound item only if you wrote it.");
   }
   return old.item.seq;
@@ -53,7 +53,7 @@ async function record(gate: Gate, actor: Actor, input: Remember): Promise<void> 
   if (account === undefined) return gate.store.append([newEvent("memory.recorded", gate.now(), body)]);
 
   const { version } = (await gate.load(account)).mandate;
-  // An agent must not plant an item that comes alive under a mandate that it has not seen.
+  // An agent must not store an item that becomes eligible under a mandate that it has not seen.
   if ((input.mandateVersion ?? version) > version && !can(actor, "operate")) {
     throw refusal("invalid_input", `mandateVersion: this account's latest mandate is version ${version}.`);
   }
@@ -67,12 +67,15 @@ async function record(gate: Gate, actor: Actor, input: Remember): Promise<void> 
 export async function remember(gate: Gate, actor: Actor, given: Remember): Promise<Remembered> {
   checkBindings(actor, given);
   const input = await withAccountOfSnapshot(gate, given);
-  return untilUnraced(async () => {
+  return retryOnConflict(async () => {
     const earlier = await findItem(gate, input.account, input.id);
     if (!earlier) await record(gate, actor, input);
     const stored = earlier ?? (await findItem(gate, input.account, input.id));
     if (!stored || !saysTheSame(stored.item, input)) {
-      throw refusal("already_exists", "id: another item has it. Items are never edited: supersede it under a new id.");
+      throw refusal(
+        "already_exists",
+        "id: another item already has this id. To change an item, store a new one that supersedes it.",
+      );
     }
     const { recordedBy, ...item } = stored.item;
     return { ...item, replayed: earlier !== undefined };

@@ -1,7 +1,7 @@
 import type { JudgedItem, Standing, StoredItem } from "@/lib/core/memory/item";
 import type { RecallResult, ShownItem } from "@/lib/core/messages/memory";
 
-/** A market claim may have been made for another account. What it says travels; whom it was for does not. */
+/** A market claim may have been made for another account. Its content is shown, but not that account or its request. */
 function shownTo(account: string, { seq, recordedAt, recordedBy, ...item }: StoredItem): ShownItem {
   if (item.account === undefined || item.account === account) return item;
   const { account: other, mandateVersion, snapshotId, parentRequest, ...facts } = item;

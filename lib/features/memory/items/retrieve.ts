@@ -62,7 +62,7 @@ const findCandidates = prepared(({ orm }) => {
     .unionAll(orm.select().from(bestOf(GROUPS.otherAccount, MAX_EXCLUDED)));
 });
 
-export interface Search {
+interface Search {
   query: string;
   /** Of eligible items, and of context-only ones. */
   limit?: number;

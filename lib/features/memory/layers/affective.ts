@@ -4,7 +4,7 @@ import type { RoundTrip } from "@/lib/core/trade";
 export const DEFAULT_CONFIDENCE = 0.5;
 /** A convention, and not the account's money: a list of trades does not say what the account held. */
 export const NOMINAL_EQUITY: DecimalText = "10000";
-const LOPSIDED_HOLDS = 2;
+const MAX_DISPOSITION_RATIO = 2;
 
 export interface Affect {
   confidence: number;
@@ -33,7 +33,7 @@ const newCurve = (currency: string | null): Curve => ({
   peak: dec(NOMINAL_EQUITY),
 });
 
-export class Temper {
+export class AffectAccumulator {
   private confidence = DEFAULT_CONFIDENCE;
   private appetiteTenths = 10;
   private consecutiveWins = 0;
@@ -48,7 +48,7 @@ export class Temper {
     this.confidence = 0.3 * confidence + 0.7 * this.confidence;
     this.consecutiveWins = net.gt(0) ? this.consecutiveWins + 1 : 0;
     this.consecutiveLosses = net.lt(0) ? this.consecutiveLosses + 1 : 0;
-    if ((dispositionRatio ?? 0) > LOPSIDED_HOLDS) this.appetiteTenths = Math.max(1, this.appetiteTenths - 1);
+    if ((dispositionRatio ?? 0) > MAX_DISPOSITION_RATIO) this.appetiteTenths = Math.max(1, this.appetiteTenths - 1);
     const before = this.curves.get(currency) ?? newCurve(currency);
     const equity = before.equity.plus(net);
     this.curves.set(currency, { currency, trades: before.trades + 1, equity, peak: max(before.peak, equity) });

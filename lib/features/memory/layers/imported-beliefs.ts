@@ -9,7 +9,7 @@ import type { Belief } from "./semantic";
 
 type Scope = Pick<TradeFilter, "account" | "symbol" | "strategy" | "to" | "knownBySeq">;
 
-export const IMPORTED_PREFIX = "belief:imported/";
+const IMPORTED_PREFIX = "belief:imported/";
 const ANY_SYMBOL = "any symbol";
 
 /** The beliefs that imported journals had stated by the scope's moment. One that names no symbol is about every symbol. */

@@ -1,8 +1,8 @@
 import { type Decimal, type DecimalText, dec, text } from "@/lib/core/decimal";
 import type { Trade, TradeOrigin } from "@/lib/core/trade";
-import { type Affect, Temper } from "./affective";
-import { Conduct, type Habit } from "./procedural";
-import { type Belief, Evidence } from "./semantic";
+import { type Affect, AffectAccumulator } from "./affective";
+import { type Habit, HabitAccumulator } from "./procedural";
+import { type Belief, BeliefAccumulator } from "./semantic";
 
 const LATEST_EPISODES = 10;
 
@@ -22,19 +22,19 @@ export interface Layers {
 interface Pairing {
   strategy: string | null;
   symbol: string;
-  evidence: Evidence;
-  conduct: Conduct;
+  beliefs: BeliefAccumulator;
+  habits: HabitAccumulator;
 }
 
 const bySample = (a: { sampleSize: number }, b: { sampleSize: number }): number => b.sampleSize - a.sampleSize;
 
 /** Takes trades in the order that they closed. Its memory grows with strategies and symbols, not with trades. */
-export class LayerFold {
+export class LayerAccumulator {
   private count = 0;
   private withContext = 0;
   private readonly latest: Trade[] = [];
   private readonly pairings = new Map<string, Pairing>();
-  private readonly temper = new Temper();
+  private readonly affects = new AffectAccumulator();
   private readonly byOrigin = { file: 0, sync: 0, gate: 0, reported: 0 };
   private readonly net = new Map<string, Decimal>();
 
@@ -44,10 +44,10 @@ export class LayerFold {
     this.count += 1;
     if (trade.context) this.withContext += 1;
     if (this.latest.push(trade) > LATEST_EPISODES) this.latest.shift();
-    const { evidence, conduct } = this.pairingOf(trade.strategy ?? null, trade.symbol);
-    evidence.add(trade, won);
-    conduct.add(trade, won);
-    this.temper.add(trade, net, conduct.dispositionRatio);
+    const { beliefs, habits } = this.pairingOf(trade.strategy ?? null, trade.symbol);
+    beliefs.add(trade, won);
+    habits.add(trade, won);
+    this.affects.add(trade, net, habits.dispositionRatio);
     this.byOrigin[trade.origin] += 1;
     this.net.set(trade.currency, net.plus(this.net.get(trade.currency) ?? 0));
   }
@@ -56,9 +56,9 @@ export class LayerFold {
     const pairings = [...this.pairings.values()];
     return {
       episodic: { count: this.count, withContext: this.withContext, latest: this.latest.toReversed() },
-      semantic: pairings.map(({ evidence, strategy, symbol }) => evidence.belief(strategy, symbol)).sort(bySample),
-      procedural: pairings.map(({ conduct, strategy, symbol }) => conduct.habit(strategy, symbol)).sort(bySample),
-      affective: this.temper.affect(),
+      semantic: pairings.map(({ beliefs, strategy, symbol }) => beliefs.belief(strategy, symbol)).sort(bySample),
+      procedural: pairings.map(({ habits, strategy, symbol }) => habits.habit(strategy, symbol)).sort(bySample),
+      affective: this.affects.affect(),
       records: {
         byOrigin: { ...this.byOrigin },
         net: Object.fromEntries([...this.net].map(([currency, total]) => [currency, text(total)])),
@@ -68,14 +68,19 @@ export class LayerFold {
 
   private pairingOf(strategy: string | null, symbol: string): Pairing {
     const key = JSON.stringify([strategy, symbol]);
-    const pairing = this.pairings.get(key) ?? { strategy, symbol, evidence: new Evidence(), conduct: new Conduct() };
+    const pairing = this.pairings.get(key) ?? {
+      strategy,
+      symbol,
+      beliefs: new BeliefAccumulator(),
+      habits: new HabitAccumulator(),
+    };
     this.pairings.set(key, pairing);
     return pairing;
   }
 }
 
-export function layersOf(oldestFirst: Iterable<Trade>): Layers {
-  const fold = new LayerFold();
-  for (const trade of oldestFirst) fold.add(trade);
-  return fold.layers();
+export function memoryLayersOf(oldestFirst: Iterable<Trade>): Layers {
+  const accumulator = new LayerAccumulator();
+  for (const trade of oldestFirst) accumulator.add(trade);
+  return accumulator.layers();
 }

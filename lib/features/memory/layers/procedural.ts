@@ -1,7 +1,7 @@
 import { secondsBetween } from "@/lib/core/time";
 import type { RoundTrip } from "@/lib/core/trade";
 
-const FEWEST_FOR_KELLY = 10;
+const MIN_TRADES_FOR_KELLY = 10;
 
 /** How one strategy is traded on one symbol. A figure that the trades cannot give is null. */
 export interface Habit {
@@ -40,7 +40,7 @@ class Moments {
   }
 }
 
-export class Conduct {
+export class HabitAccumulator {
   private trades = 0;
   private wins = 0;
   private readonly qty = new Moments();
@@ -64,7 +64,7 @@ export class Conduct {
   private get kellyFraction(): number | null {
     const [won, lost] = [this.winners.r, this.losers.r];
     const count = won.count + lost.count;
-    if (count < FEWEST_FOR_KELLY || !won.mean || !lost.mean) return null;
+    if (count < MIN_TRADES_FOR_KELLY || !won.mean || !lost.mean) return null;
     const winRate = won.count / count;
     return Math.min(0.5, Math.max(0, (winRate / lost.mean - (1 - winRate) / won.mean) / 4));
   }

@@ -1,10 +1,13 @@
+import { z } from "zod";
 import type { Database } from "@/db/database";
+import { type Actor, authorize } from "@/lib/core/actor";
 import { dec } from "@/lib/core/decimal";
+import { accountIdSchema } from "@/lib/core/names";
 import type { TradeFilter } from "@/lib/core/trade";
 import { eachTrade, listResults, listTrades } from "@/lib/features/history";
-import { type Affect, Temper } from "./affective";
+import { type Affect, AffectAccumulator } from "./affective";
 import { withImportedBeliefs } from "./imported-beliefs";
-import { LayerFold, type Layers, layersOf } from "./layers";
+import { LayerAccumulator, type Layers, memoryLayersOf } from "./layers";
 
 export type LayerScope = Pick<TradeFilter, "account" | "symbol" | "strategy" | "to" | "knownBySeq">;
 
@@ -13,21 +16,41 @@ export const RECENT_TRADES = 2000;
 
 /** Over every trade in scope. */
 export async function readLayers(db: Database, scope: LayerScope): Promise<Layers> {
-  const fold = new LayerFold();
-  for await (const trade of eachTrade(db, scope)) fold.add(trade);
-  const layers = fold.layers();
+  const accumulator = new LayerAccumulator();
+  for await (const trade of eachTrade(db, scope)) accumulator.add(trade);
+  const layers = accumulator.layers();
   return { ...layers, semantic: await withImportedBeliefs(db, scope, layers.semantic) };
 }
 
 /** Over the newest 2,000 trades in scope. */
 export async function readRecentLayers(db: Database, scope: LayerScope): Promise<Layers> {
-  return layersOf((await listTrades(db, { ...scope, newestFirst: true, limit: RECENT_TRADES })).toReversed());
+  return memoryLayersOf((await listTrades(db, { ...scope, newestFirst: true, limit: RECENT_TRADES })).toReversed());
 }
 
 /** Two figures of `readRecentLayers`, without the cost of the rest. */
 export async function readRecentMood(db: Database, scope: LayerScope): Promise<Pick<Affect, "drawdown" | "consecutiveLosses">> {
-  const temper = new Temper();
-  for (const result of await listResults(db, scope, RECENT_TRADES)) temper.add(result, dec(result.net), null);
-  const { drawdown, consecutiveLosses } = temper.affect();
+  const accumulator = new AffectAccumulator();
+  for (const result of await listResults(db, scope, RECENT_TRADES)) accumulator.add(result, dec(result.net), null);
+  const { drawdown, consecutiveLosses } = accumulator.affect();
   return { drawdown, consecutiveLosses };
+}
+
+const PAIRINGS_SHOWN = 50;
+
+export const layersAddressSchema = z.object({ account: accountIdSchema.optional() });
+
+export interface AccountLayers extends Layers {
+  /** How many pairs of strategy and symbol there are. Only the most traded are listed. */
+  pairings: number;
+}
+
+export async function readAccountLayers(db: Database, actor: Actor, { account }: { account: string }): Promise<AccountLayers> {
+  authorize(actor, "read", account);
+  const layers = await readLayers(db, { account });
+  return {
+    ...layers,
+    semantic: layers.semantic.slice(0, PAIRINGS_SHOWN),
+    procedural: layers.procedural.slice(0, PAIRINGS_SHOWN),
+    pairings: layers.semantic.length,
+  };
 }

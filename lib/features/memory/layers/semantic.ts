@@ -2,9 +2,9 @@ import type { IsoTime } from "@/lib/core/time";
 import type { RoundTrip } from "@/lib/core/trade";
 
 const RECENT_TRADES = 20;
-const FEWEST_FOR_DRIFT = 5;
+const MIN_TRADES_FOR_DRIFT = 5;
 const DRIFT_GAP = 0.15;
-const HEAVIEST_EVIDENCE = 2;
+const MAX_TRADE_WEIGHT = 2;
 
 /** How far the record supports one strategy on one symbol: Beta(alpha, beta), from Beta(1, 1). */
 export interface Belief {
@@ -24,7 +24,7 @@ export interface Belief {
   updatedAt: IsoTime;
 }
 
-export class Evidence {
+export class BeliefAccumulator {
   private alpha = 1;
   private beta = 1;
   private sampleSize = 0;
@@ -32,7 +32,7 @@ export class Evidence {
   private updatedAt: IsoTime = "";
 
   add({ r, closedAt }: RoundTrip, won: boolean): void {
-    this[won ? "alpha" : "beta"] += r === null ? 1 : Math.min(HEAVIEST_EVIDENCE, Math.abs(r));
+    this[won ? "alpha" : "beta"] += r === null ? 1 : Math.min(MAX_TRADE_WEIGHT, Math.abs(r));
     this.sampleSize += 1;
     this.updatedAt = closedAt;
     if (this.recent.push(won) > RECENT_TRADES) this.recent.shift();
@@ -52,7 +52,7 @@ export class Evidence {
       confidence,
       sampleSize,
       recentWinRate,
-      drifting: recent.length >= FEWEST_FOR_DRIFT && Math.abs(recentWinRate - confidence) > DRIFT_GAP,
+      drifting: recent.length >= MIN_TRADES_FOR_DRIFT && Math.abs(recentWinRate - confidence) > DRIFT_GAP,
       updatedAt,
     };
   }

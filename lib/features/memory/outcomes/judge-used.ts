@@ -3,12 +3,12 @@ import type { UsedFate } from "@/lib/core/memory/item";
 import { findTrade } from "@/lib/features/history";
 import { importedBeliefs } from "../layers/imported-beliefs";
 import { readRecentLayers } from "../layers/read-layers";
-import { type AsOf, eligibleAt } from "./eligible";
+import { eligibleAt, type RecallCutoff } from "./eligible";
 
 /** An id that names no item may name a trade or a belief: it is eligible if it was so at the cutoff, in the action's symbol. */
 export async function judgeUsedOutcomes(
   db: Database,
-  asOf: AsOf,
+  asOf: RecallCutoff,
   symbol: string | undefined,
   fates: UsedFate[],
 ): Promise<UsedFate[]> {

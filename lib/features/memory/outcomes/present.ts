@@ -5,24 +5,9 @@ import type { Scored } from "./score";
 
 export function presentTrade({ trade, ...scored }: Scored & { trade: Trade }): RecalledTrade {
   const { id, symbol, strategy = null, direction, closedAt, entryPrice, exitPrice, net, currency, r, decisionId } = trade;
-  return {
-    type: "episodic",
-    id,
-    symbol,
-    strategy,
-    direction,
-    closedAt,
-    qty: trade.peakQty,
-    entryPrice,
-    exitPrice,
-    net,
-    currency,
-    r,
-    regime: trade.context?.regime ?? null,
-    reflection: trade.reflection ?? null,
-    decisionId,
-    ...scored,
-  };
+  const figures = { qty: trade.peakQty, entryPrice, exitPrice, net, currency, r };
+  const notes = { regime: trade.context?.regime ?? null, reflection: trade.reflection ?? null };
+  return { type: "episodic", id, symbol, strategy, direction, closedAt, ...figures, ...notes, decisionId, ...scored };
 }
 
 export function presentBelief(belief: Belief, scored: Scored): RecalledBelief {

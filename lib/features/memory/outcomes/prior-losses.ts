@@ -2,7 +2,7 @@ import type { Database } from "@/db/database";
 import type { RecalledTrade } from "@/lib/core/messages/outcomes";
 import { listLosses } from "@/lib/features/history";
 import type { IntendedTrade } from "@/lib/gate/memory";
-import { type AsOf, eligibleAt } from "./eligible";
+import { eligibleAt, type RecallCutoff } from "./eligible";
 import { presentTrade } from "./present";
 import { CALM, scoreTrades } from "./score";
 
@@ -17,14 +17,14 @@ function shortened(trade: RecalledTrade): RecalledTrade {
 }
 
 /** The losses most like an order: its direction first, then its strategy, then by score. One bounded query. */
-export async function priorLosses(db: Database, asOf: AsOf, intent: IntendedTrade): Promise<RecalledTrade[]> {
+export async function priorLosses(db: Database, asOf: RecallCutoff, intent: IntendedTrade): Promise<RecalledTrade[]> {
   const { symbol, direction, strategy, price } = intent;
   const pool = await listLosses(db, { ...eligibleAt(asOf), symbol, limit: POOL });
-  const kinship = (trade: RecalledTrade): number =>
+  const relevance = (trade: RecalledTrade): number =>
     (trade.direction === direction ? 2 : 0) + (trade.strategy === strategy ? 1 : 0);
   return scoreTrades(pool, { now: asOf.cutoff, context: { price }, order: "losses_first", mood: CALM })
     .map(presentTrade)
-    .sort((a, b) => kinship(b) - kinship(a) || b.score - a.score)
+    .sort((a, b) => relevance(b) - relevance(a) || b.score - a.score)
     .slice(0, SHOWN)
     .map(shortened);
 }

@@ -4,12 +4,12 @@ import type { OutcomeRecall, Outcomes } from "@/lib/core/messages/outcomes";
 import { cutoffOf } from "@/lib/core/world/world";
 import type { Gate } from "@/lib/gate/gate";
 import { requireOwnSnapshot } from "../items/own-snapshot";
-import type { AsOf } from "./eligible";
+import type { RecallCutoff } from "./eligible";
 import { rankOutcomes } from "./recall";
 
 const SUMMARY_CHARACTERS = 200;
 
-async function momentOf(gate: Gate, { account, snapshotId }: OutcomeRecall): Promise<AsOf> {
+async function momentOf(gate: Gate, { account, snapshotId }: OutcomeRecall): Promise<RecallCutoff> {
   const { db } = gate.store;
   await gate.load(account);
   if (snapshotId === undefined) return { account, cutoff: gate.now(), cutoffSeq: (await readHead(db)).seq };

@@ -17,30 +17,29 @@ import {
 } from "@/lib/core/messages/outcomes";
 import type { TradeFilter } from "@/lib/core/trade";
 import { findTrade, listTrades } from "@/lib/features/history";
-import { fuse, type Likeness, likenessOf } from "../embeddings/hybrid";
+import { fuse, type TextSimilarity, textSimilarityOf } from "../embeddings/hybrid";
+import { cachedFold } from "../layers/cached-fold";
 import { withImportedBeliefs } from "../layers/imported-beliefs";
-import { keptFold } from "../layers/kept-fold";
 import { readRecentLayers, readRecentMood } from "../layers/read-layers";
-import { type AsOf, eligibleAt } from "./eligible";
+import { eligibleAt, type RecallCutoff } from "./eligible";
 import { presentBelief, presentTrade } from "./present";
-import { rank } from "./rank";
-import { type Situation, scoreBelief, scoreTrades } from "./score";
+import { rank, type ScoringContext, scoreBelief, scoreTrades } from "./score";
 
 const TRADES_PER_RESULT = 5;
 const BELIEFS_PER_RESULT = 3;
 
-const readMood = keptFold(readRecentMood);
-const readBeliefs = keptFold(async (db, scope) => (await readRecentLayers(db, scope)).semantic);
+const readMood = cachedFold(readRecentMood);
+const readBeliefs = cachedFold(async (db, scope) => (await readRecentLayers(db, scope)).semantic);
 
-export type OutcomeQuestion = Omit<OutcomeRecall, "account" | "snapshotId">;
+type OutcomeQuestion = Omit<OutcomeRecall, "account" | "snapshotId">;
 
-/** Losses are fetched apart, or a run of wins would leave the floor nothing to stand on. */
+/** Losses are fetched apart, or after a run of wins there would be none to fill the places reserved for them. */
 async function tradePool(
   db: Database,
   scope: TradeFilter,
-  situation: Situation,
+  situation: ScoringContext,
   limit: number,
-  { cosines }: Likeness,
+  { cosines }: TextSimilarity,
   conditionsAt: ConditionsAt,
 ): Promise<RecalledTrade[]> {
   const newest = { ...scope, newestFirst: true, limit };
@@ -56,7 +55,7 @@ async function tradePool(
   return scoreTrades(described, situation).map(presentTrade);
 }
 
-async function beliefPool(db: Database, scope: TradeFilter, situation: Situation, limit: number): Promise<RecalledBelief[]> {
+async function beliefPool(db: Database, scope: TradeFilter, situation: ScoringContext, limit: number): Promise<RecalledBelief[]> {
   const semantic = await withImportedBeliefs(db, scope, await readBeliefs(db, scope));
   const newest = semantic.toSorted((a, b) => b.updatedAt.localeCompare(a.updatedAt)).slice(0, limit);
   return newest.map((belief) => presentBelief(belief, scoreBelief(belief, situation)));
@@ -65,7 +64,7 @@ async function beliefPool(db: Database, scope: TradeFilter, situation: Situation
 /** Ranks the eligible trades and beliefs of one symbol by outcome, likeness, age, confidence, mood and, if it can, words. */
 export async function rankOutcomes(
   db: Database,
-  asOf: AsOf,
+  asOf: RecallCutoff,
   question: OutcomeQuestion,
   embedder: Embedder | null = null,
   conditions: MarketConditions = NO_MARKET_CONDITIONS,
@@ -77,7 +76,7 @@ export async function rankOutcomes(
   const context = filledIn(question.context, asOf.cutoff, conditionsAt);
   const situation = { now: asOf.cutoff, context, order, mood };
   const scope = { ...eligible, symbol, strategy };
-  const likeness = await likenessOf(db, embedder, scope, question);
+  const likeness = await textSimilarityOf(db, embedder, scope, question);
   const pool = [
     ...(types.includes("episodic")
       ? await tradePool(db, scope, situation, TRADES_PER_RESULT * limit, likeness, conditionsAt)

@@ -18,7 +18,7 @@ function completed(given: ReportedTrade, id: string, closedAt: string, currency:
 }
 
 /**
- * Records one closed trade on its reporter's word. It reaches reports and memory, and never the ledger or a limit.
+ * Records one closed trade as it is reported, without checking it. It reaches reports and memory, and never the ledger or a limit.
  * The same trade under the same id is answered from the record.
  */
 export async function rememberTrade(
@@ -43,7 +43,7 @@ export async function rememberTrade(
       throw refusal("invalid_input", `closedAt: ${trade.closedAt} is in the future.`);
     }
     if (trade.openedAt !== null && trade.openedAt > trade.closedAt) {
-      throw refusal("invalid_input", "openedAt: it is later than the trade closed.");
+      throw refusal("invalid_input", "openedAt: a trade cannot open later than it closed.");
     }
     draft.emit("trade.reported", { trade, by: actor.name });
   });

@@ -2,9 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { plusDays } from "@/lib/core/time";
 import { tradeWith } from "@/testing/support/memory";
-import { layersOf } from "../layers/layers";
-import { rank } from "./rank";
-import { CALM, scoreBelief, scoreTrades } from "./score";
+import { memoryLayersOf } from "../layers/layers";
+import { CALM, rank, scoreBelief, scoreTrades } from "./score";
 
 const now = "2026-03-02T15:00:00.000Z";
 const past = (id, r, regime, atrD1, days, confidence) =>
@@ -56,7 +55,7 @@ test("without R, a loss is weighed against results in its own currency", () => {
 });
 
 test("a belief fades slowly, and counts for less while it drifts", () => {
-  const [belief] = layersOf([tradeWith({ net: "1", r: 2, closedAt: plusDays(now, -180) })]).semantic;
+  const [belief] = memoryLayersOf([tradeWith({ net: "1", r: 2, closedAt: plusDays(now, -180) })]).semantic;
   const { components } = scoreBelief(belief, asked("outcome", CALM));
   expect(components).toEqual({ Q: 0.75, Sim: 0.5, Rec: expect.closeTo(0.812252, 6), Conf: 0.875, Aff: 1 });
   expect(scoreBelief({ ...belief, drifting: true }, asked("outcome", CALM)).components.Conf).toBeCloseTo(0.7625, 9);

@@ -22,7 +22,7 @@ const MEASURES = [
 
 const NOTHING_TO_COMPARE = 0.5;
 
-interface Likeness {
+interface ConditionMatch {
   field: Exclude<keyof TradeContext, "text">;
   weight: number;
   /** From 0 to 1. */
@@ -30,7 +30,7 @@ interface Likeness {
 }
 
 /** One entry for each condition that both sides state. */
-function compareConditions(then: TradeContext, now: TradeContext): Likeness[] {
+function compareConditions(then: TradeContext, now: TradeContext): ConditionMatch[] {
   const labels = LABELS.flatMap(({ field, weight }) =>
     then[field] && now[field] ? [{ field, weight, match: then[field] === now[field] ? 1 : 0 }] : [],
   );
@@ -42,14 +42,14 @@ function compareConditions(then: TradeContext, now: TradeContext): Likeness[] {
   return [...labels, ...measures];
 }
 
-function similarityOf(compared: readonly Likeness[]): number {
+function similarityOf(compared: readonly ConditionMatch[]): number {
   if (compared.length === 0) return NOTHING_TO_COMPARE;
-  const total = (part: (likeness: Likeness) => number): number => compared.reduce((sum, each) => sum + part(each), 0);
+  const total = (part: (likeness: ConditionMatch) => number): number => compared.reduce((sum, each) => sum + part(each), 0);
   return total(({ weight, match }) => weight * match) / total(({ weight }) => weight);
 }
 
 /** The score is their product. Under `losses_first`, `Loss` stands in place of `Q`. */
-export type Components = ({ Q: number } | { Loss: number }) & { Sim: number; Rec: number; Conf: number; Aff: number };
+type Components = ({ Q: number } | { Loss: number }) & { Sim: number; Rec: number; Conf: number; Aff: number };
 
 export interface Scored {
   score: number;
@@ -66,7 +66,7 @@ export interface Mood {
 }
 export const CALM: Mood = { drawdown: 0, consecutiveLosses: 0 };
 
-export interface Situation {
+export interface ScoringContext {
   now: IsoTime;
   context: TradeContext;
   order: RecallOrder;
@@ -79,7 +79,7 @@ const confidenceWeight = (confidence: number): number => 0.5 + 0.5 * Math.min(1,
 const ageDays = (time: IsoTime, now: IsoTime): number => Math.max(0, (msOf(now) - msOf(time)) / DAY_MS);
 const productOf = (components: Components): number => Object.values(components).reduce((product, each) => product * each, 1);
 
-export const isLoss = ({ r, net }: Pick<RoundTrip, "r" | "net">): boolean => (r === null ? dec(net).lt(0) : r < 0);
+const isLoss = ({ r, net }: Pick<RoundTrip, "r" | "net">): boolean => (r === null ? dec(net).lt(0) : r < 0);
 
 function affectWeight(r: number | null, { drawdown, consecutiveLosses }: Mood): number {
   if (drawdown > 0.5) {
@@ -106,7 +106,10 @@ const conditionsOf = ({ context, entryPrice }: RoundTrip): TradeContext => ({
   price: context?.price ?? (entryPrice === null ? undefined : Number(entryPrice)),
 });
 
-export function scoreTrades<Each extends RoundTrip>(pool: readonly Each[], situation: Situation): (Scored & { trade: Each })[] {
+export function scoreTrades<Each extends RoundTrip>(
+  pool: readonly Each[],
+  situation: ScoringContext,
+): (Scored & { trade: Each })[] {
   const { now, context, order, mood } = situation;
   const relativeResult = relativeResultIn(pool);
   return pool.map((trade) => {
@@ -125,7 +128,7 @@ export function scoreTrades<Each extends RoundTrip>(pool: readonly Each[], situa
   });
 }
 
-export function scoreBelief(belief: Belief, { now, order, mood }: Situation): Scored {
+export function scoreBelief(belief: Belief, { now, order, mood }: ScoringContext): Scored {
   const confidence = belief.confidence * (belief.drifting ? DRIFT_DISCOUNT : 1);
   const shared = {
     Sim: NOTHING_TO_COMPARE,
@@ -137,4 +140,22 @@ export function scoreBelief(belief: Belief, { now, order, mood }: Situation): Sc
       ? { Loss: outcomeWeight(0), ...shared, Aff: 1 }
       : { Q: confidence, ...shared, Aff: affectWeight(null, mood) };
   return { score: productOf(components), components, loss: false, compared: [] };
+}
+
+/** At least one result in this many is a loss. */
+const RESULTS_PER_LOSS = 5;
+
+type Rankable = Pick<Scored, "score" | "loss">;
+
+/** The best `limit`. Equal scores keep the order that they came in. */
+export function rank<Each extends Rankable>(pool: readonly Each[], order: RecallOrder, limit: number): Each[] {
+  const byScore = pool.toSorted((a, b) => b.score - a.score);
+  const losses = byScore.filter(({ loss }) => loss);
+  if (order === "losses_first") return [...losses, ...byScore.filter(({ loss }) => !loss)].slice(0, limit);
+
+  // Weighting by outcome ranks losses last, so some places are reserved for the best of them.
+  const size = Math.min(limit, pool.length);
+  const chosen = new Set(losses.slice(0, Math.ceil(size / RESULTS_PER_LOSS)));
+  for (const each of byScore) if (chosen.size < size) chosen.add(each);
+  return byScore.filter((each) => chosen.has(each));
 }

@@ -1,7 +1,7 @@
 import { dec, median } from "@/lib/core/decimal";
 import { markTrades } from "@/lib/features/history";
 import { lost, type ReflectedTrade } from "./summary";
-import { HIGH_CONFIDENCE, LEAST_COMPARED, OUTSIZED_LOSS_MULTIPLE, PAST_STOP_R } from "./thresholds";
+import { HIGH_CONFIDENCE, MIN_COMPARED, OUTSIZED_LOSS_MULTIPLE, PAST_STOP_R } from "./thresholds";
 
 export type MistakeKind = "confident_loss" | "past_stop" | "sized_up_after_losses" | "outsized_loss";
 export type Mistake = ReflectedTrade & { kinds: MistakeKind[] };
@@ -19,7 +19,7 @@ export function mistakesOf(
   sizedUpIds: ReadonlySet<string>,
 ): Mistake[] {
   const pastLosses = baseline.filter(lost).map(({ net }) => dec(net));
-  const outsized = pastLosses.length >= LEAST_COMPARED ? median(pastLosses)?.times(OUTSIZED_LOSS_MULTIPLE) : undefined;
+  const outsized = pastLosses.length >= MIN_COMPARED ? median(pastLosses)?.times(OUTSIZED_LOSS_MULTIPLE) : undefined;
 
   function kindsOf({ id, confidence, r, net }: ReflectedTrade): MistakeKind[] {
     const kinds: MistakeKind[] = [];

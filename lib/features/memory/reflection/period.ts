@@ -3,13 +3,13 @@ import { refusal } from "@/lib/core/errors";
 import { type IsoTime, iso, msOf } from "@/lib/core/time";
 
 export const PERIODS = ["daily", "weekly", "monthly"] as const;
-export type PeriodKind = (typeof PERIODS)[number];
+type PeriodKind = (typeof PERIODS)[number];
 export const PERIOD_UNITS = { daily: "day", weekly: "week", monthly: "month" } as const;
 
 /** A period is compared with so many days before it. */
 export const BASELINE_DAYS = 90;
 
-export interface Period {
+export interface ReflectionPeriod {
   kind: PeriodKind;
   timezone: string;
   firstDay: string;
@@ -24,7 +24,7 @@ const DAY_FORMAT = "yyyy-MM-dd";
 export const dayOf = (time: IsoTime, zone: string): string => DateTime.fromMillis(msOf(time), { zone }).toFormat(DAY_FORMAT);
 
 /** The day, the week from Monday, or the month that holds `day`. */
-export function periodOf(kind: PeriodKind, day: string, timezone: string): Period {
+export function periodOf(kind: PeriodKind, day: string, timezone: string): ReflectionPeriod {
   const within = DateTime.fromISO(day, { zone: timezone });
   if (!within.isValid) throw refusal("invalid_input", `${day} in ${timezone} is not a date.`);
   const [start, end] = [within.startOf(PERIOD_UNITS[kind]), within.endOf(PERIOD_UNITS[kind])];

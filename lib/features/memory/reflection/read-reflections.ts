@@ -3,12 +3,12 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import type { TradeFilter } from "@/lib/core/trade";
 import { eachTrade, listImports, listTrades } from "@/lib/features/history";
 import type { ReflectionParams } from "./params";
-import { dayOf, type Period, periodOf } from "./period";
+import { dayOf, periodOf, type ReflectionPeriod } from "./period";
 import { type Reflection, reflect } from "./reflect";
 import type { ReflectedTrade } from "./summary";
 
 export interface AccountReflections {
-  period: Period;
+  period: ReflectionPeriod;
   reflections: Reflection[];
   /** The nearest days outside the period on which a trade closed. */
   earlier: string | null;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { HOUR_MS, iso, msOf } from "@/lib/core/time";
-import { chanceOfExcess } from "./fisher";
+import { chanceOfExcess } from "./drift";
 import { periodOf } from "./period";
 import { reflect } from "./reflect";
 import type { ReflectedTrade } from "./summary";

@@ -1,25 +1,25 @@
-import { groupBy, type Tally, tallyOf } from "@/lib/features/history";
-import { reviewStrategies, type StrategyReview } from "./decay";
-import { type Drift, driftOf } from "./drift";
+import { groupBy } from "@/lib/core/records";
+import { type TradeTotals, tradeTotalsOf } from "@/lib/features/history";
+import { type Drift, driftOf, reviewStrategies, type StrategyReview } from "./drift";
 import { idsSizedUpAfterLosses, type Mistake, mistakesOf } from "./mistakes";
-import type { Period } from "./period";
-import { type ReflectedTrade, type Summary, summaryOf } from "./summary";
-import { MOST_LISTED } from "./thresholds";
+import type { ReflectionPeriod } from "./period";
+import { type PeriodSummary, type ReflectedTrade, summaryOf } from "./summary";
+import { MAX_LISTED } from "./thresholds";
 
 export interface Reflection {
   currency: string;
-  period: Summary;
-  baseline: Summary;
+  period: PeriodSummary;
+  baseline: PeriodSummary;
   drift: Drift[];
-  /** Both lists are cut at MOST_LISTED. Their totals are not. */
+  /** Both lists are cut at MAX_LISTED. Their totals are not. */
   strategies: StrategyReview[];
   strategyCount: number;
   mistakes: Mistake[];
-  mistakeTotal: Tally;
+  mistakeTotal: TradeTotals;
 }
 
 /** One for each currency in which the period closed a trade. `trades` are in closing order; later ones change nothing. */
-export function reflect(trades: readonly ReflectedTrade[], { baselineFrom, from, to, timezone }: Period): Reflection[] {
+export function reflect(trades: readonly ReflectedTrade[], { baselineFrom, from, to, timezone }: ReflectionPeriod): Reflection[] {
   const inView = trades.filter(({ closedAt }) => closedAt >= baselineFrom && closedAt < to);
   const sizedUpIds = idsSizedUpAfterLosses(inView);
   const byCurrency = [...groupBy(inView, ({ currency }) => currency)].sort(([a], [b]) => a.localeCompare(b, "en"));
@@ -34,10 +34,10 @@ export function reflect(trades: readonly ReflectedTrade[], { baselineFrom, from,
       period: summaryOf(period),
       baseline: summaryOf(baseline),
       drift: driftOf(period, baseline, timezone),
-      strategies: strategies.slice(0, MOST_LISTED),
+      strategies: strategies.slice(0, MAX_LISTED),
       strategyCount: strategies.length,
-      mistakes: mistakes.slice(0, MOST_LISTED),
-      mistakeTotal: tallyOf(mistakes),
+      mistakes: mistakes.slice(0, MAX_LISTED),
+      mistakeTotal: tradeTotalsOf(mistakes),
     };
   });
 }

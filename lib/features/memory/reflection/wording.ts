@@ -2,14 +2,13 @@ import { type DecimalText, dec, rounded } from "@/lib/core/decimal";
 import { formatDuration } from "@/lib/core/duration";
 import { counted } from "@/lib/core/wording";
 import { share, shownMoney } from "@/lib/features/history";
-import type { StrategyReview } from "./decay";
-import type { Drift, Habit, HabitSample } from "./drift";
+import type { Drift, HabitName, HabitSample, StrategyReview } from "./drift";
 import type { MistakeKind } from "./mistakes";
-import { BASELINE_DAYS, type Period } from "./period";
-import type { Summary } from "./summary";
-import { HIGH_CONFIDENCE, LEAST_COMPARED, OUTSIZED_LOSS_MULTIPLE, PAST_STOP_R } from "./thresholds";
+import { BASELINE_DAYS, type ReflectionPeriod } from "./period";
+import type { PeriodSummary } from "./summary";
+import { HIGH_CONFIDENCE, MIN_COMPARED, OUTSIZED_LOSS_MULTIPLE, PAST_STOP_R } from "./thresholds";
 
-export const HABIT_LABELS: Record<Habit, string> = {
+export const HABIT_LABELS: Record<HabitName, string> = {
   size: "Size",
   winner_hold_ms: "Hold of winners",
   loser_hold_ms: "Hold of losers",
@@ -34,14 +33,14 @@ export const MISTAKE_LABELS: Record<MistakeKind, string> = {
 };
 
 export const BASELINE_LABEL = `${BASELINE_DAYS} days before`;
-export const NO_STRATEGY = "No strategy named";
+export const NO_STRATEGY_LABEL = "No strategy named";
 export const NO_MISTAKES = "No loss of this period shows a known kind of mistake.";
-export const METHOD = `Each side of a comparison needs ${LEAST_COMPARED} samples. Chance is how often such a difference appears when nothing has changed. This describes past trades, and is not advice.`;
+export const METHOD = `Each side of a comparison needs ${MIN_COMPARED} samples. Chance is how often such a difference appears when nothing has changed. This describes past trades, and is not advice.`;
 
-export const periodLabel = ({ firstDay, lastDay, timezone }: Period): string =>
+export const periodLabel = ({ firstDay, lastDay, timezone }: ReflectionPeriod): string =>
   `${firstDay === lastDay ? firstDay : `${firstDay} to ${lastDay}`} ${timezone}`;
 
-export const winsLabel = ({ wins, trades }: Summary): string =>
+export const winsLabel = ({ wins, trades }: PeriodSummary): string =>
   trades === 0 ? "–" : `${share(wins, trades)} of ${counted(trades, "trade")}`;
 
 export function chanceLabel(chance: number | null): string {
@@ -54,7 +53,7 @@ export function moneyLabel(value: DecimalText, currency: string): string {
   return `${/\.\d\d/.test(shown) ? shown : dec(shown).toFixed(2)} ${currency}`;
 }
 
-export function habitLabel(habit: Habit, { median, samples }: HabitSample, currency: string): string {
+export function habitLabel(habit: HabitName, { median, samples }: HabitSample, currency: string): string {
   if (median === null) return "–";
   const sample = `(${counted(samples, habit === "trades_per_day" ? "day" : "trade")})`;
   if (habit === "size") return `${moneyLabel(median, currency)} ${sample}`;

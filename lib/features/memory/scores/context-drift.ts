@@ -1,7 +1,7 @@
 const ZONES = ["safe", "transit", "risk", "danger"] as const;
 const ZONE_EDGES = [0.35, 0.55, 0.75];
 
-export interface ContextDrift {
+interface ContextDrift {
   /** The share of words that only one of the two descriptions has. */
   distance: number;
   zone: (typeof ZONES)[number];
@@ -9,7 +9,7 @@ export interface ContextDrift {
 
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}_]+(?:\.\d+)?/gu));
 
-/** Compares wording only, so it is shown beside a memory and never ranks one. */
+/** Compares only the wording, so it is shown beside a memory and never ranks one. */
 export function contextDrift(then: string, now: string): ContextDrift {
   const [before, after] = [wordsOf(then), wordsOf(now)];
   const all = new Set([...before, ...after]).size;

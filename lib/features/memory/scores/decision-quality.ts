@@ -2,10 +2,9 @@ import { dec } from "@/lib/core/decimal";
 import type { IsoTime } from "@/lib/core/time";
 import type { RoundTrip, TradeContext } from "@/lib/core/trade";
 import type { Affect } from "../layers/affective";
-import { rank } from "../outcomes/rank";
-import { CALM, scoreTrades } from "../outcomes/score";
+import { CALM, rank, scoreTrades } from "../outcomes/score";
 
-export interface Intent {
+interface Intent {
   now: IsoTime;
   context: TradeContext;
   qty: number;
@@ -15,7 +14,7 @@ export interface Intent {
   affect: Pick<Affect, "drawdown" | "consecutiveLosses" | "confidence">;
 }
 
-export interface Factor {
+interface Factor {
   score: number;
   max: number;
   description: string;

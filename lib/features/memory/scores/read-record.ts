@@ -1,16 +1,55 @@
 import { readHead } from "@/db/log";
 import { type Actor, authorize } from "@/lib/core/actor";
+import { type Decimal, dec, ZERO } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
-import type { Trade, TradeFilter } from "@/lib/core/trade";
+import type { RoundTrip, Trade, TradeFilter } from "@/lib/core/trade";
 import { findTrade, listTrades } from "@/lib/features/history";
 import type { Gate } from "@/lib/gate/gate";
 import type { Layers } from "../layers/layers";
 import { readRecentLayers } from "../layers/read-layers";
 import { eligibleAt } from "../outcomes/eligible";
-import { type Performance, performanceOf } from "./performance";
+
+type Result = { id: string; net: Decimal };
+
+/** One strategy's results in one currency. A trade that breaks even is neither a win nor a loss. */
+export interface Performance {
+  strategy: string | null;
+  currency: string;
+  trades: number;
+  wins: number;
+  losses: number;
+  won: Decimal;
+  /** Zero or less. */
+  lost: Decimal;
+  best: Result;
+  worst: Result;
+}
+
+export async function performanceOf(trades: AsyncIterable<RoundTrip> | Iterable<RoundTrip>): Promise<Performance[]> {
+  const groups = new Map<string, Performance>();
+  for await (const { id, strategy = null, currency, net: netText } of trades) {
+    const net = dec(netText);
+    const result = { id, net };
+    const key = JSON.stringify([strategy, currency]);
+    const nothing = { trades: 0, wins: 0, losses: 0, won: ZERO, lost: ZERO };
+    const group = groups.get(key) ?? { strategy, currency, ...nothing, best: result, worst: result };
+    groups.set(key, group);
+    group.trades += 1;
+    if (net.gt(0)) {
+      group.wins += 1;
+      group.won = group.won.plus(net);
+    } else if (net.lt(0)) {
+      group.losses += 1;
+      group.lost = group.lost.plus(net);
+    }
+    if (net.gt(group.best.net)) group.best = result;
+    if (net.lt(group.worst.net)) group.worst = result;
+  }
+  return [...groups.values()];
+}
 
 /** Bounds the work of a call that shares the gate's thread. */
-export const MAX_PERFORMANCE_TRADES = 10_000;
+const MAX_PERFORMANCE_TRADES = 10_000;
 
 export type RecordScope = Pick<TradeFilter, "account" | "symbol" | "strategy">;
 

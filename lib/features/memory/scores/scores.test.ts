@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import type { RoundTrip } from "@/lib/core/trade";
 import { contextDrift } from "./context-drift";
 import { decisionQualityOf } from "./decision-quality";
-import { legitimacyOf } from "./legitimacy";
-import { performanceOf } from "./performance";
+import { performanceOf } from "./read-record";
+import { legitimacyOf } from "./score-strategy";
 
 const now = "2026-01-05T15:00:00.000Z";
 const unknown = { openedAt: null, peakQty: null, entryPrice: null, exitPrice: null, size: null, r: null };

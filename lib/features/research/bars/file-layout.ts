@@ -1,4 +1,4 @@
-import { firstRows, type Row, spelledTime, type Table } from "@/lib/features/tables";
+import { type FileRow, type FileTable, firstRows, spelledTime } from "@/lib/features/tables";
 
 /** Which cell holds what. */
 export interface BarFileLayout {
@@ -21,7 +21,7 @@ const EPOCH = /^\d{10}(\d{3}){0,3}$/;
 const isWholeTime = (cell: string): boolean => EPOCH.test(cell) || spelledTime(cell) !== null;
 const keyOf = (cell: string): string => cell.toLowerCase().replace(/\(.*\)|\[.*\]|[^\p{L}]/gu, "");
 
-function fromHeader({ line, cells }: Row, next: Row | undefined): BarFileLayout | null {
+function fromHeader({ line, cells }: FileRow, next: FileRow | undefined): BarFileLayout | null {
   const keys = cells.map(keyOf);
   const find = (...names: string[]): number | undefined => names.map((name) => keys.indexOf(name)).find((index) => index >= 0);
   const price = (name: string, ...others: string[]): number | undefined => find(name, `${name}price`, name.charAt(0), ...others);
@@ -41,7 +41,7 @@ function fromHeader({ line, cells }: Row, next: Row | undefined): BarFileLayout 
 }
 
 /** MetaTrader 4 and Binance's archives write no header: a time, then open, high, low, close and volume. */
-function withoutHeader({ cells }: Row): BarFileLayout | null {
+function withoutHeader({ cells }: FileRow): BarFileLayout | null {
   const [first = "", second = ""] = cells;
   const time = TIME_OF_DAY.test(second) ? [0, 1] : [0];
   const open = time.length;
@@ -50,7 +50,7 @@ function withoutHeader({ cells }: Row): BarFileLayout | null {
   return { headerLine: 0, header: null, time, prices, volume: open + 4, symbol: undefined };
 }
 
-export function layoutOf(table: Table): BarFileLayout | null {
+export function layoutOf(table: FileTable): BarFileLayout | null {
   const rows = firstRows(table, ROWS_SEARCHED);
   for (const [index, row] of rows.entries()) {
     const layout = fromHeader(row, rows[index + 1]);

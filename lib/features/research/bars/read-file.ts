@@ -5,13 +5,13 @@ import { symbolSchema } from "@/lib/core/names";
 import {
   cellsIn,
   checkedOptions,
+  type FileRow,
+  type FileTable,
   faultAt,
   numberReader,
-  quoted,
+  quotedCell,
   type ReadOptions,
-  type Row,
   readTables,
-  type Table,
   timeReader,
 } from "@/lib/features/tables";
 import { type Bars, TIMEFRAME_MS, type Timeframe } from "./bar";
@@ -21,23 +21,23 @@ import { TIMEFRAMES, timeframeSchema } from "./timeframe";
 
 export const MAX_BARS_FILE_BYTES = 64 * 1024 * 1024;
 
-type FileRow = BarRow & { line: number; symbol: string };
+type NumberedBar = BarRow & { line: number; symbol: string };
 
 const NO_VALUE = /^(|null|nan|n\/a|-)$/i;
 const SAYS_UTC = /\b(utc|gmt)\b(?!\s*[+-])/i;
 
 /** The bars of a table, in its own order. A row without any price is a bar that its source lacks, and so a gap. */
-function rowsOf(table: Table, layout: BarFileLayout, name: string, options: ReadOptions): FileRow[] {
+function rowsOf(table: FileTable, layout: BarFileLayout, name: string, options: ReadOptions): NumberedBar[] {
   const { header, headerLine, time, prices } = layout;
   const priceColumns = Object.values(prices);
-  const cellOf = ({ cells }: Row, column: number | undefined): string => cells[column ?? -1] ?? "";
-  const timeOf = (row: Row): string =>
+  const cellOf = ({ cells }: FileRow, column: number | undefined): string => cells[column ?? -1] ?? "";
+  const timeOf = (row: FileRow): string =>
     time
       .map((column) => cellOf(row, column))
       .join(" ")
       .trim();
-  const isHeader = (row: Row): boolean => row.line <= headerLine || cellOf(row, prices.open) === header?.[prices.open];
-  const body: Row[] = [];
+  const isHeader = (row: FileRow): boolean => row.line <= headerLine || cellOf(row, prices.open) === header?.[prices.open];
+  const body: FileRow[] = [];
   for (const row of table.rows) {
     if (isHeader(row) || priceColumns.every((column) => NO_VALUE.test(cellOf(row, column)))) continue;
     if (body.push(row) > MAX_BARS) throw refusal("too_large", `${name}: over the limit of ${MAX_BARS} bars.`);
@@ -52,11 +52,11 @@ function rowsOf(table: Table, layout: BarFileLayout, name: string, options: Read
   return body.map((row) => {
     function number(field: string, column: number | undefined): number {
       const value = readNumber(cellOf(row, column));
-      if (value === null) throw faultAt(name, row.line, `the ${field}, ${quoted(cellOf(row, column))}, is not a number.`);
+      if (value === null) throw faultAt(name, row.line, `the ${field}, ${quotedCell(cellOf(row, column))}, is not a number.`);
       return Number(value);
     }
     const openedAt = readTime(timeOf(row));
-    if (openedAt === null) throw faultAt(name, row.line, `${quoted(timeOf(row))} is not a time.`);
+    if (openedAt === null) throw faultAt(name, row.line, `${quotedCell(timeOf(row))} is not a time.`);
     const bar = {
       line: row.line,
       symbol: cellOf(row, layout.symbol),
@@ -82,15 +82,15 @@ export interface BarsFileOptions extends Pick<ReadOptions, "timezone" | "dateOrd
 
 const seriesSchema = z.object({ symbol: symbolSchema.optional(), timeframe: timeframeSchema.optional() });
 
-function ofOneSymbol(rows: FileRow[], name: string, wanted: string | undefined): FileRow[] {
+function ofOneSymbol(rows: NumberedBar[], name: string, wanted: string | undefined): NumberedBar[] {
   const symbols = [...new Set(rows.map(({ symbol }) => symbol))];
   if (symbols.length <= 1) return rows;
   if (wanted !== undefined && symbols.includes(wanted)) return rows.filter(({ symbol }) => symbol === wanted);
-  const some = symbols.slice(0, 5).map(quoted).join(", ");
+  const some = symbols.slice(0, 5).map(quotedCell).join(", ");
   throw refusal("invalid_input", `${name}: it holds several symbols, such as ${some}. Give one of them with --symbol.`);
 }
 
-function inOrder(rows: FileRow[], name: string): FileRow[] {
+function inOrder(rows: NumberedBar[], name: string): NumberedBar[] {
   return rows
     .toSorted((a, b) => a.openTimeMs - b.openTimeMs)
     .filter((row, index, sorted) => {
@@ -101,7 +101,7 @@ function inOrder(rows: FileRow[], name: string): FileRow[] {
     });
 }
 
-function timeframeOf(rows: FileRow[], name: string, stated: Timeframe | undefined): Timeframe {
+function timeframeOf(rows: NumberedBar[], name: string, stated: Timeframe | undefined): Timeframe {
   const steps = rows.slice(1).map((row, index) => ({ row, ms: row.openTimeMs - (rows[index]?.openTimeMs ?? 0) }));
   const usualMs = steps.map(({ ms }) => ms).sort((a, b) => a - b)[Math.floor((steps.length - 1) / 4)] ?? 0;
   // A change of clocks makes a day or a week an hour shorter.

@@ -1,5 +1,5 @@
 import { refusal } from "@/lib/core/errors";
-import { faultAt, quoted } from "@/lib/features/tables";
+import { faultAt, quotedCell } from "@/lib/features/tables";
 import { momentsOf } from "../statistics";
 import type { FileOptions, ValueKind } from "./options";
 import { byBenchmarkTrend } from "./regimes";
@@ -30,7 +30,7 @@ function valuesOf(sheet: Sheet, column: number, kind: ValueKind | undefined): nu
   });
   const refuse = (wrong: (value: number) => boolean, why: string): void => {
     const row = sheet.rows[values.findIndex(wrong)];
-    if (row) throw faultAt(sheet.name, row.line, `${quoted(row.cells[column] ?? "")} ${why}`);
+    if (row) throw faultAt(sheet.name, row.line, `${quotedCell(row.cells[column] ?? "")} ${why}`);
   };
   if (kind === "equity") refuse((value) => value <= 0, "is not above zero, so no return can be computed from it.");
   else if (kind !== "money") refuse((value) => value < -1, `is a loss of more than everything. ${GIVE_VALUES}`);
@@ -46,13 +46,13 @@ function strategyColumns(sheet: Sheet, taken: readonly number[], { column, varia
   const numeric = free.length > 1 ? free.filter((index) => !countsRows(index)) : free;
   const listed = numeric
     .slice(0, 10)
-    .map((index) => quoted(sheet.headers[index] ?? ""))
+    .map((index) => quotedCell(sheet.headers[index] ?? ""))
     .join(", ");
   if (numeric.length === 0) throw refusal("invalid_input", `${sheet.name}: no column holds returns.`);
   if (column !== undefined) {
     const named = free.find((index) => keyOf(sheet.headers[index] ?? "") === keyOf(column));
     if (named === undefined)
-      throw refusal("invalid_input", `${sheet.name}: no column ${quoted(column)} holds numbers. There are ${listed}.`);
+      throw refusal("invalid_input", `${sheet.name}: no column ${quotedCell(column)} holds numbers. There are ${listed}.`);
     return variants ? [named, ...numeric.filter((index) => index !== named)] : [named];
   }
   if (variants || numeric.length === 1) return numeric;
@@ -103,7 +103,7 @@ export function readReturnsTable(sheet: Sheet, options: FileOptions): ReturnSeri
     const sharpes = new Map(strategies.map(({ column, returns }) => [column, momentsOf(returns).sharpe]));
     strategies.sort((a, b) => (sharpes.get(b.column) ?? 0) - (sharpes.get(a.column) ?? 0));
     notes.push(
-      `Of ${strategies.length} variants, ${quoted(sheet.headers[strategies[0]?.column ?? 0] ?? "")} did best, and is the one judged.`,
+      `Of ${strategies.length} variants, ${quotedCell(sheet.headers[strategies[0]?.column ?? 0] ?? "")} did best, and is the one judged.`,
     );
   }
   const [returns = [], ...rivals] = strategies.map((strategy) => strategy.returns);

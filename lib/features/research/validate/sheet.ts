@@ -1,5 +1,5 @@
 import { refusal } from "@/lib/core/errors";
-import { faultAt, narrowed, numberReader, quoted, type Row, type Table, timeReader } from "@/lib/features/tables";
+import { type FileRow, type FileTable, faultAt, numberReader, quotedCell, timeReader, toHalfWidth } from "@/lib/features/tables";
 import type { FileOptions } from "./options";
 import { checkLength } from "./series";
 
@@ -12,7 +12,7 @@ export interface Sheet {
   name: string;
   /** As written. Empty texts where the file has no header. */
   headers: string[];
-  rows: Row[];
+  rows: FileRow[];
   /** The first column whose header, in lower case and without punctuation, matches; or -1. */
   find(header: RegExp): number;
   numbers(column: number): number[];
@@ -21,7 +21,7 @@ export interface Sheet {
 }
 
 export const keyOf = (header: string): string =>
-  narrowed(header)
+  toHalfWidth(header)
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
 export const looksNumeric = (cell: string): boolean => /^[^\p{L}]*\d[^\p{L}]*(?:e[+-]?\d+)?$/iu.test(cell);
@@ -38,17 +38,17 @@ function headerOf(last: string[] | undefined, above: string[] | undefined): stri
   return above.map((name, column) => `${name} ${last[column]}`.trim());
 }
 
-export function sheetOf(table: Table, name: string, options: FileOptions): Sheet {
-  const all: Row[] = [];
+export function sheetOf(table: FileTable, name: string, options: FileOptions): Sheet {
+  const all: FileRow[] = [];
   let cells = 0;
   for (const row of table.rows) {
     cells += row.cells.length;
     checkLength(all.push(row) - TITLE_ROWS, name);
     if (cells > MAX_CELLS) throw refusal("too_large", `${name}: more than the limit of ${MAX_CELLS} cells.`);
   }
-  const filled = (row: Row): string[] => row.cells.filter((cell) => cell !== "");
+  const filled = (row: FileRow): string[] => row.cells.filter((cell) => cell !== "");
   const usualWidth = filled(all[Math.floor(all.length / 2)] ?? { line: 0, cells: [] }).length;
-  const isData = (row: Row): boolean =>
+  const isData = (row: FileRow): boolean =>
     row.cells.some(looksNumeric) && (filled(row).length >= usualWidth || /^[-+]?\d[-\d.,/:+ TZ]*$/.test(row.cells[0] ?? ""));
   const start = all.findIndex(isData);
   if (start < 0 || start > TITLE_ROWS)
@@ -61,13 +61,13 @@ export function sheetOf(table: Table, name: string, options: FileOptions): Sheet
   if (overfull)
     throw faultAt(name, overfull.line, `it has more than the ${headers.length} columns expected. Is a number's comma unquoted?`);
 
-  const cellsOf = (column: number): string[] => rows.map((row) => narrowed(row.cells[column] ?? ""));
+  const cellsOf = (column: number): string[] => rows.map((row) => toHalfWidth(row.cells[column] ?? ""));
   const fault = (index: number, column: number, expected: string): never => {
-    const [row, title] = [rows[index], headers[column] ? quoted(headers[column]) : column + 1];
+    const [row, title] = [rows[index], headers[column] ? quotedCell(headers[column]) : column + 1];
     throw faultAt(
       name,
       row?.line ?? 0,
-      `expected ${expected} in column ${title}, but found ${quoted(row?.cells[column] ?? "")}.`,
+      `expected ${expected} in column ${title}, but found ${quotedCell(row?.cells[column] ?? "")}.`,
     );
   };
   return {
@@ -75,7 +75,7 @@ export function sheetOf(table: Table, name: string, options: FileOptions): Sheet
     headers,
     rows,
     find: (pattern) => headers.findIndex((title) => pattern.test(keyOf(title))),
-    isTimes: (column) => rows.slice(0, 5).every((row) => DATE_LIKE.test(narrowed(row.cells[column] ?? ""))),
+    isTimes: (column) => rows.slice(0, 5).every((row) => DATE_LIKE.test(toHalfWidth(row.cells[column] ?? ""))),
     numbers(column) {
       const texts = cellsOf(column).map((cell) => cell.replace(/\s*%(?=\)?$)/, ""));
       const read = numberReader(texts, name, options, table.usualDecimalMark);

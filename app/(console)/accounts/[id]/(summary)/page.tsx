@@ -8,5 +8,5 @@ export const metadata: Metadata = { title: "Account" };
 
 export default async function AccountPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   const summary = await (await requireViewer()).query("readAccountSummary", { account: (await params).id });
-  return summary ? <AccountView key={summary.standing.id} initial={summary} /> : notFound();
+  return summary ? <AccountView key={summary.accountStatus.id} initial={summary} /> : notFound();
 }

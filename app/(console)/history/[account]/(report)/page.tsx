@@ -4,7 +4,7 @@ import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { Gaps } from "@/components/history/gaps";
-import { HoldTimes, SizeAfterLosses } from "@/components/history/habits";
+import { HoldTimesSection, SizeAfterLossesSection } from "@/components/history/habits";
 import { HourChart } from "@/components/history/hour-chart";
 import { reportHref } from "@/components/history/links";
 import { ReportSummary } from "@/components/history/report-summary";
@@ -55,8 +55,8 @@ export default async function ReportPage({ params, searchParams }: ReportPagePro
       <Gaps gaps={gaps} />
       <ReportSummary account={account} report={report} />
       <div className="grid gap-4 lg:grid-cols-2 [&>section>div]:h-full">
-        <SizeAfterLosses account={account} report={report} />
-        <HoldTimes account={account} report={report} />
+        <SizeAfterLossesSection account={account} report={report} />
+        <HoldTimesSection account={account} report={report} />
       </div>
       <Suggestion account={account} report={report} />
       <Worst account={account} report={report} />

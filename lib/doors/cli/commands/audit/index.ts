@@ -88,14 +88,14 @@ function addBundle(audit: Command, cli: Cli): void {
     .description("write one decision's trace, proofs and checkpoint as a page to read and verify offline")
     .option("--out <file>", "a file that does not exist yet (default: decision-ID.html)")
     .action(async (id: string, { out }: { out?: string }) => {
-      const [{ bundleFileName, makeBundle }, { checkpointNow }, { requireReadable }, { withSigner }] = await Promise.all([
+      const [{ bundleFileName, makeBundle }, { checkpointNow }, { requireReadableDecision }, { withSigner }] = await Promise.all([
         import("@/lib/features/audit/bundle/make-bundle"),
         import("@/lib/features/audit/signing/days"),
         import("@/lib/features/decisions/trace/readable-decision"),
         import("./with-signer"),
       ]);
       const { page, checkpoint } = await withSigner(cli, async ({ store, clock }, signer) => {
-        await requireReadable(store.db, COMMAND_LINE, id);
+        await requireReadableDecision(store.db, COMMAND_LINE, id);
         const signed = await checkpointNow(store, signer, clock);
         return { page: await makeBundle(store.db, id, signed), checkpoint: signed };
       });

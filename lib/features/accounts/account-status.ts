@@ -6,7 +6,7 @@ import { type Latches, latchesOf } from "@/lib/core/state/latches";
 import type { IsoTime } from "@/lib/core/time";
 
 /** An account in one line. */
-export interface Standing extends Pick<AccountConfig, "id" | "venue" | "evidence" | "currency">, Pick<AccountState, "halt"> {
+export interface AccountStatus extends Pick<AccountConfig, "id" | "venue" | "evidence" | "currency">, Pick<AccountState, "halt"> {
   latches: Latches;
   agreement: Agreement["status"];
   equity: DecimalText | null;
@@ -15,7 +15,7 @@ export interface Standing extends Pick<AccountConfig, "id" | "venue" | "evidence
   unknownOrders: number;
 }
 
-export function standingOf(state: AccountState, now: IsoTime): Standing {
+export function accountStatusOf(state: AccountState, now: IsoTime): AccountStatus {
   const { id, venue, evidence, currency } = state.config;
   const orders = openOrdersOf(state);
   return {

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import type { Standing } from "@/lib/features/accounts/account-standing";
+import type { AccountStatus } from "@/lib/features/accounts/account-status";
 
-export function StandingBadges({
-  standing: { evidence, halt, latches, agreement, unknownOrders },
+export function StatusBadges({
+  accountStatus: { evidence, halt, latches, agreement, unknownOrders },
 }: {
-  standing: Standing;
+  accountStatus: AccountStatus;
 }): ReactNode {
   if (evidence === "replay") return <Badge>Read-only</Badge>;
   const active = !halt && !latches.dailyLoss && !latches.drawdown && agreement !== "mismatch" && unknownOrders === 0;

@@ -9,15 +9,15 @@ import type { Stage, Verdict } from "@/lib/core/verdict";
 
 const DECIMAL = /^-?\d+(\.\d+)?$/;
 
-export const OUTCOMES = ["abstained", "rejected", "no_trade", "not_placed"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export const UNTRADED_OUTCOMES = ["abstained", "rejected", "no_trade", "not_placed"] as const;
+export type UntradedOutcome = (typeof UNTRADED_OUTCOMES)[number];
 
-export type Sampled = Pick<DecisionRow, "id" | "at" | "account" | "agent" | "verdict" | "codes" | "orderStatus">;
+export type SampledDecision = Pick<DecisionRow, "id" | "at" | "account" | "agent" | "verdict" | "codes" | "orderStatus">;
 
-export type Loss = Sampled & { stage: Stage; outcome: Outcome };
+export type UntradedDecision = SampledDecision & { stage: Stage; outcome: UntradedOutcome };
 
-/** Where the trade was lost, if it was. A decision with several reasons counts once, under the first. */
-export function lossesOf(decision: Sampled): Loss[] {
+/** The stage at which a decision failed to trade, if it did. A decision with several reasons counts once, under the first. */
+export function untradedOf(decision: SampledDecision): UntradedDecision[] {
   const { verdict, codes, orderStatus } = decision;
   if (verdict === "no_trade") return [{ ...decision, stage: "model", outcome: verdict }];
   if (verdict === "abstained" || verdict === "rejected") {
@@ -28,16 +28,16 @@ export function lossesOf(decision: Sampled): Loss[] {
     : [];
 }
 
-export interface Episode extends Pick<Sampled, "id" | "account" | "agent" | "codes"> {
+export interface AbstentionRun extends Pick<SampledDecision, "id" | "account" | "agent" | "codes"> {
   start: IsoTime;
   end: IsoTime;
   count: number;
 }
 
-/** Folds one agent's consecutive abstentions, in one account and for the same reasons. Both lists are newest first. */
-export function episodesOf(decisions: readonly Sampled[]): Episode[] {
-  const episodes: Episode[] = [];
-  const open = new Map<string, Episode>();
+/** Groups one agent's consecutive abstentions, in one account and for the same reasons. Both lists are newest first. */
+export function abstentionRunsOf(decisions: readonly SampledDecision[]): AbstentionRun[] {
+  const episodes: AbstentionRun[] = [];
+  const open = new Map<string, AbstentionRun>();
   for (const { id, at, account, agent, verdict, codes } of decisions) {
     const key = `${account} ${agent}`;
     const episode = open.get(key);
@@ -52,7 +52,7 @@ export function episodesOf(decisions: readonly Sampled[]): Episode[] {
   return episodes;
 }
 
-export interface Miss extends Pick<Check, "actual" | "limit">, Pick<Sampled, "id" | "account"> {
+export interface Miss extends Pick<Check, "actual" | "limit">, Pick<SampledDecision, "id" | "account"> {
   /** How far from the limit, as a share of it. Null for a limit of zero. */
   percent: number | null;
 }
@@ -69,7 +69,7 @@ function percentPast({ actual, limit }: Check): number | null {
 }
 
 /** The failed checks that compare two numbers, from each decision's last judgement. */
-export async function overshootsOf(db: Database, decisions: readonly Sampled[]): Promise<Overshoot[]> {
+export async function overshootsOf(db: Database, decisions: readonly SampledDecision[]): Promise<Overshoot[]> {
   const verdicts = await findEvents(db, { decisionIds: decisions.map(({ id }) => id), types: ["decision.judged"] });
   const lastChecks = new Map(verdicts.map(({ body }) => [body.decisionId, body.checks]));
   const groups = new Map<string, Overshoot>();

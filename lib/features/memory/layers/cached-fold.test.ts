@@ -5,14 +5,14 @@ import { inventedHistory } from "@/lib/features/demo/invented-history";
 import { importHistory } from "@/lib/features/history/import/import-history";
 import { listTrades } from "@/lib/features/history/trades/trade-store";
 import { openTestDesk } from "@/testing/support/desk";
-import { keptFold } from "./kept-fold";
+import { cachedFold } from "./cached-fold";
 
 const idsIn = async (db, scope) => (await listTrades(db, scope)).map(({ id }) => id);
 
 test("a kept fold sees exactly the trades of each cutoff, and folds again only when they may differ", async () => {
   const { db, gate, clock } = await openTestDesk();
   const fold = vi.fn(idsIn);
-  const kept = keptFold(fold);
+  const kept = cachedFold(fold);
   const account = "trader";
   expect(await kept(db, { account })).toEqual([]);
   await importHistory(gate, COMMAND_LINE, { account, history: inventedHistory(clock.nowMs()) });
