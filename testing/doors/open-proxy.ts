@@ -5,7 +5,7 @@ import { COMMAND_LINE } from "@/lib/core/actor";
 import { mandateSchema } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
 import { createProxyServer } from "@/lib/doors/proxy/server";
-import { closeUpstreams } from "@/lib/doors/proxy/upstreams";
+import { closeUpstreams } from "@/lib/doors/proxy/upstream";
 import { openDesk } from "@/lib/features/desk";
 import { openAccount } from "@/lib/gate/accounts/open-account";
 import { startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";

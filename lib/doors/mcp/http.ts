@@ -10,7 +10,7 @@ import { parseJsonBody } from "@/lib/doors/http/json-body";
 import { readBody, readQuery } from "@/lib/doors/http/request";
 import { sendError, sendJson } from "@/lib/doors/http/respond";
 import { createProxyServer } from "@/lib/doors/proxy/server";
-import { closeUpstreams } from "@/lib/doors/proxy/upstreams";
+import { closeUpstreams } from "@/lib/doors/proxy/upstream";
 import type { ApiRuntime } from "@/lib/doors/runtime/runtime";
 import manifest from "@/package.json";
 import { registerTools } from "./tools";

@@ -69,7 +69,7 @@ export interface Details {
   rationale?: string | null;
 }
 
-/** Takes an action through the gate, and words its decision for an agent that was written for Alpaca's tools. */
+/** Takes an action through the gate, with the replies that the agent was shown as its snapshot. */
 export async function act(session: Session, action: Action, details: Details, dryRun = false): Promise<Answer> {
   const { gate, actor, account } = session;
   const outcome = await proposeAsShown(gate, actor, {
@@ -84,6 +84,11 @@ export async function act(session: Session, action: Action, details: Details, dr
     await session.noteRefusal(answer.denied_rules.join(), answer.message);
     return answer;
   }
+  return answerOf(session, outcome, dryRun);
+}
+
+/** Words a decision for an agent that was written for Alpaca's tools. */
+export async function answerOf({ gate }: Session, outcome: Decision, dryRun = false): Promise<Answer> {
   const decision = DECISION_OF[outcome.verdict];
   const record = await loadDecisionRecord(gate.store.db, outcome.id);
   const reason = record && brokerReason(record);

@@ -1,15 +1,13 @@
 import { z } from "zod";
 import { loadDecisionRecord } from "@/db/decision-record";
-import { openOrdersOf } from "@/lib/core/account/orders";
-import type { Action, ActionOf, LegKind } from "@/lib/core/action";
+import type { ActionOf, LegKind } from "@/lib/core/action";
 import { dec } from "@/lib/core/decimal";
-import { isRefusal, refusal } from "@/lib/core/errors";
+import { refusal } from "@/lib/core/errors";
 import { symbolSchema } from "@/lib/core/names";
 import { decisionIdIn } from "@/lib/core/order";
-import { distinctSorted } from "@/lib/core/records";
-import type { AccountState } from "@/lib/core/state/account-state";
+import { type BulkResult, cancelAllOrders, closeAllPositions } from "@/lib/gate/operate/close-all";
 import { observe } from "@/lib/gate/reconcile/observe";
-import { type Answer, act, type Details } from "./act";
+import { type Answer, act, answerOf } from "./act";
 import { callUpstream } from "./call-upstream";
 import { cannotJudge } from "./cannot-judge";
 import { amount, clientOrderId, rationale } from "./order-terms";
@@ -61,11 +59,6 @@ function cancelOf({ requestId, leg }: FoundOrder): ActionOf<"cancel"> {
 const orderId = z.string().regex(/^[\w-]{1,64}$/, "expected the id that get_orders shows");
 const unchangeable = z.unknown().optional().describe("Refused: only a stop's price can be replaced.");
 
-async function freshState({ gate, account }: Session): Promise<AccountState> {
-  await observe(gate, account);
-  return gate.load(account);
-}
-
 async function symbolOfPosition(session: Session, written: string): Promise<string> {
   const state = await session.gate.load(session.account);
   if (!z.guid().safeParse(written).success) return accountSymbol(state, written);
@@ -75,29 +68,18 @@ async function symbolOfPosition(session: Session, written: string): Promise<stri
   return accountSymbol(state, position.symbol);
 }
 
-/** A decision each. One that fails does not keep the rest from being tried. */
-async function actOnEach(session: Session, actions: Action[], details: Details): Promise<unknown[]> {
-  const results: unknown[] = [];
-  for (const action of actions) {
-    const answer = await act(session, action, details).catch(async (error: unknown) => {
-      if (!isRefusal(error)) throw error;
-      await session.noteRefusal(error.code, error.message);
-      return { action, error: { code: error.code, message: error.message } };
-    });
-    results.push(answer);
+async function bulkAnswer(
+  session: Session,
+  { outcomes, complete }: BulkResult,
+): Promise<{ results: object[]; warning?: string }> {
+  const results: object[] = [];
+  for (const outcome of outcomes) {
+    if ("error" in outcome) await session.noteRefusal(outcome.error.code, outcome.error.message);
+    results.push("error" in outcome ? outcome : await answerOf(session, outcome));
   }
-  return results;
-}
-
-/** An empty list must not pass for "all done" when the broker could not be asked. */
-function doubtAbout({ feed }: AccountState): { warning?: string } {
-  const unread = feed.problems.some(({ symbol }) => symbol === undefined);
-  return unread ? { warning: "The broker could not be read in full, so this covers only what was last known." } : {};
-}
-
-function heldSymbols({ ledger, agreement }: AccountState): string[] {
-  const unexplained = agreement.status === "mismatch" ? Object.keys(agreement.excess) : [];
-  return distinctSorted([...Object.keys(ledger.positions), ...unexplained]);
+  return complete
+    ? { results }
+    : { results, warning: "The broker could not be read in full, so this covers only what was last known." };
 }
 
 export const EXIT_TOOLS: OwnTool[] = [
@@ -126,13 +108,9 @@ export const EXIT_TOOLS: OwnTool[] = [
     description: "Close every position, with a decision for each. With cancel_orders, open entries are cancelled first.",
     effect: "trades",
     input: z.strictObject({ cancel_orders: z.boolean().nullish(), rationale }),
-    async handle(session, { cancel_orders, ...details }) {
-      const entries = cancel_orders ? openOrdersOf(await freshState(session)).filter(({ role }) => role === "entry") : [];
-      const cancels = entries.map(({ requestId }): Action => ({ type: "cancel", requestId }));
-      const cancelled = await actOnEach(session, cancels, details);
-      const state = await freshState(session);
-      const closes = heldSymbols(state).map((symbol): Action => ({ type: "close", symbol }));
-      return { results: [...cancelled, ...(await actOnEach(session, closes, details))], ...doubtAbout(state) };
+    async handle(session, { cancel_orders, rationale }) {
+      const request = { account: session.account, cancelEntries: cancel_orders ?? false, rationale: rationale ?? undefined };
+      return bulkAnswer(session, await closeAllPositions(session.gate, session.actor, request));
     },
   }),
   ownTool({
@@ -147,12 +125,14 @@ export const EXIT_TOOLS: OwnTool[] = [
     description: "Cancel every open order placed through the gate, with a decision for each. Protective legs stay.",
     effect: "trades",
     input: z.strictObject({ rationale }),
-    async handle(session, details) {
-      const state = await freshState(session);
-      const cancels = openOrdersOf(state).map(({ requestId }): Action => ({ type: "cancel", requestId }));
-      const results = await actOnEach(session, cancels, details);
-      const { legs, outsideOrders } = await session.gate.load(session.account);
-      return { results, kept: { protective_legs: legs, placed_elsewhere: outsideOrders }, ...doubtAbout(state) };
+    async handle(session, { rationale }) {
+      const { gate, actor, account } = session;
+      const answer = await bulkAnswer(
+        session,
+        await cancelAllOrders(gate, actor, { account, rationale: rationale ?? undefined }),
+      );
+      const { legs, outsideOrders } = await gate.load(account);
+      return { ...answer, kept: { protective_legs: legs, placed_elsewhere: outsideOrders } };
     },
   }),
   ownTool({

@@ -15,8 +15,7 @@ import { ORDER_TOOLS } from "./order-tools";
 import { ownTool } from "./own-tool";
 import type { Session } from "./session";
 import { classOf, UNCLASSIFIED } from "./tool-classes";
-import type { Upstream } from "./upstream";
-import { upstreamFor } from "./upstreams";
+import { type Upstream, upstreamFor } from "./upstream";
 
 const INSTRUCTIONS =
   "Alpaca's tools, behind the account's mandate. Before an entry, read the account, the positions and the symbol's latest quote. " +

@@ -4,8 +4,7 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import type { DecimalText } from "@/lib/core/decimal";
 import { mapValues } from "@/lib/core/records";
 import type { Mandate } from "@/lib/core/rules";
-import type { AccountState } from "@/lib/core/state/account-state";
-import { accountStatusOf } from "@/lib/features/accounts/account-status";
+import { entryBlockersOf } from "@/lib/features/accounts/account-status";
 import type { Gate } from "@/lib/gate/gate";
 
 type Limit = DecimalText | null;
@@ -34,20 +33,6 @@ export type BrakeStatus = {
   last_decision: { id: string; url: string; verdict: string; summary: string } | null;
   note: string;
 };
-
-function blockers(state: AccountState, now: string): string[] {
-  const { halt, latches, agreement, unknownOrders } = accountStatusOf(state, now);
-  const applies = {
-    halted: halt !== null,
-    daily_loss: latches.dailyLoss,
-    drawdown: latches.drawdown,
-    market_closed: state.feed.market === "closed",
-    portfolio_unreconciled: agreement !== "reconciled",
-    order_unresolved: unknownOrders > 0,
-  };
-  const problems = state.feed.problems.filter(({ symbol }) => symbol === undefined).map(({ code }) => code);
-  return [...Object.entries(applies).flatMap(([code, blocked]) => (blocked ? [code] : [])), ...problems];
-}
 
 /** From the record alone, so that it answers while the broker does not. */
 export async function brakeStatus(gate: Gate, actor: Actor, account: string): Promise<BrakeStatus> {
@@ -79,7 +64,7 @@ export async function brakeStatus(gate: Gate, actor: Actor, account: string): Pr
     require_protective_stop: rules.requireStop,
     mandate: rules,
     halt: state.halt?.level ?? null,
-    entries_blocked_by: blockers(state, now),
+    entries_blocked_by: entryBlockersOf(state, now),
     positions: mapValues(state.ledger.positions, ({ qty }) => qty),
     unprotected: state.unprotected,
     waiting_holds: Object.entries(state.holds)

@@ -19,18 +19,18 @@ export const fitnessSchema = z.object({
 });
 type Fitness = z.output<typeof fitnessSchema>;
 
-const short = (value: number): number => Number(value.toFixed(4));
+const fourPlaces = (value: number): number => Number(value.toFixed(4));
 
 export const fitnessOf = (performance: BacktestPerformance): Fitness => ({
-  sharpe_ratio: short(performance.sharpe),
-  win_rate: short(performance.winRate),
-  profit_factor: performance.profitFactor === null ? null : short(performance.profitFactor),
-  total_pnl: short(performance.totalReturnPct),
-  max_drawdown_pct: short(performance.maxDrawdownPct),
+  sharpe_ratio: fourPlaces(performance.sharpe),
+  win_rate: fourPlaces(performance.winRate),
+  profit_factor: performance.profitFactor === null ? null : fourPlaces(performance.profitFactor),
+  total_pnl: fourPlaces(performance.totalReturnPct),
+  max_drawdown_pct: fourPlaces(performance.maxDrawdownPct),
   trade_count: performance.trades,
-  avg_trade_pnl: short(performance.meanTradeReturnPct),
-  avg_holding_bars: short(performance.meanHoldingBars),
-  expectancy: short(performance.meanTradeReturnPct),
+  avg_trade_pnl: fourPlaces(performance.meanTradeReturnPct),
+  avg_holding_bars: fourPlaces(performance.meanHoldingBars),
+  expectancy: fourPlaces(performance.meanTradeReturnPct),
   consecutive_losses_max: performance.maxConsecutiveLosses,
 });
 
@@ -85,7 +85,7 @@ const hypothesisOf = ({ id, candidate, generation, inSample, outOfSample }: Tria
 });
 
 /** An unfinished run gives the generations that it has stored. */
-export function reportOf(run: LoggedEvolution, publicUrl: string, gravesShown: number): z.output<typeof reportSchema> {
+export function reportOf(run: LoggedEvolution, publicUrl: string, eliminatedShown: number): z.output<typeof reportSchema> {
   const { result, settings } = run;
   const { generations = [], graveyard = [] } = result ?? run.state ?? {};
   const graduated = result?.graduated ?? [];
@@ -114,7 +114,7 @@ export function reportOf(run: LoggedEvolution, publicUrl: string, gravesShown: n
       fitness_holdout: each.holdout && fitnessOf(each.holdout),
       deflated_sharpe: each.deflatedSharpe,
     })),
-    graveyard: graveyard.slice(0, gravesShown).map((grave) => ({ ...hypothesisOf(grave), elimination_reason: grave.detail })),
+    graveyard: graveyard.slice(0, eliminatedShown).map((grave) => ({ ...hypothesisOf(grave), elimination_reason: grave.detail })),
     total_graduated: graduated.length,
     total_graveyard: result?.totalBuried ?? sum("buried"),
     total_tokens: sum("tokens"),

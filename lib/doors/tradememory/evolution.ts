@@ -3,13 +3,12 @@ import { z } from "zod";
 import { refusal } from "@/lib/core/errors";
 import { labelSchema } from "@/lib/core/names";
 import { type Context, type Operation, operation, READS, WRITES } from "@/lib/doors/operations/operation";
-import { runJob } from "@/lib/features/jobs/run-job";
 import { candidateSchema, type StrategyCandidate } from "@/lib/features/research/backtest/candidate";
 import { candidateId } from "@/lib/features/research/backtest/candidate-id";
 import { timeframeSchema } from "@/lib/features/research/bars/timeframe";
 import { configuredModel } from "@/lib/features/research/evolution/configured-model";
 import { evolutionSettingsSchema } from "@/lib/features/research/evolution/settings";
-import { RESEARCH_JOBS } from "@/lib/features/research/jobs";
+import { describeMarketAsJob, discoverCandidatesAsJob } from "@/lib/features/research/market-calls";
 import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
 import { readRun } from "@/lib/features/research/runs/read-runs";
 import type { BacktestRequest, EvolutionRequest } from "@/lib/features/research/runs/requests";
@@ -17,7 +16,7 @@ import { fitnessOf, fitnessSchema, reportOf, reportSchema } from "./evolution-re
 import { optional } from "./fields";
 
 /** They call Binance, may spend the server's model key, and add to the trials that everyone's results are deflated by. */
-const RESEARCHES = { ...WRITES, openWorldHint: true };
+const RUNS_RESEARCH = { ...WRITES, openWorldHint: true };
 
 const MARKET_FIELDS = {
   symbol: labelSchema.describe("A Binance spot pair, such as BTCUSDT."),
@@ -25,7 +24,7 @@ const MARKET_FIELDS = {
   days: z.number().int().min(1).default(90),
 };
 
-const seed = z
+const seedField = z
   .number()
   .int()
   .min(0)
@@ -57,23 +56,7 @@ export const patternSchema = withBounds.transform(({ validity_conditions, entry_
   return { ...rest, entry_condition: { ...entry_condition, conditions }, validity_conditions: labels };
 });
 
-const MAX_JOBS_AT_ONCE = 2;
 const MAX_PATTERNS = 30;
-const LIMIT_MS = 300_000;
-
-let jobsUnderWay = 0;
-
-/** Each job is a process, so a caller must not be able to start them without end. */
-async function inTurn<Result>(job: () => Promise<Result>): Promise<Result> {
-  if (jobsUnderWay >= MAX_JOBS_AT_ONCE)
-    throw refusal("rate_limited", `${MAX_JOBS_AT_ONCE} calls are loading bars. Try again when one has ended.`);
-  jobsUnderWay += 1;
-  try {
-    return await job();
-  } finally {
-    jobsUnderWay -= 1;
-  }
-}
 
 const fetchMarketData = operation({
   permission: "propose",
@@ -82,7 +65,7 @@ const fetchMarketData = operation({
     title: "Load market bars",
     description:
       "Loads a pair's closed bars from Binance into the server's cache, and says how many there are. It gives no prices.",
-    annotations: RESEARCHES,
+    annotations: RUNS_RESEARCH,
   },
   input: z.strictObject(MARKET_FIELDS),
   output: z.object({
@@ -95,9 +78,7 @@ const fetchMarketData = operation({
     gap_count: z.number(),
   }),
   async run({ config: { dataDir } }, request) {
-    const { symbol, timeframe, source, bars, from, lastOpen, gaps } = await inTurn(() =>
-      runJob(RESEARCH_JOBS, "describeMarket", { request, dataDir }, { limitMs: LIMIT_MS, command: "countersign research bars" }),
-    );
+    const { symbol, timeframe, source, bars, from, lastOpen, gaps } = await describeMarketAsJob({ request, dataDir });
     return { symbol, timeframe, bars_count: bars, start_date: from, end_date: lastOpen, source, gap_count: gaps };
   },
 });
@@ -110,13 +91,13 @@ const discoverPatterns = operation({
     description:
       "Suggests rules for evolution_run_backtest, from the server's model or, without one, from a seeded search. " +
       "They are untested guesses.",
-    annotations: RESEARCHES,
+    annotations: RUNS_RESEARCH,
   },
   input: z.strictObject({
     ...MARKET_FIELDS,
     count: z.number().int().min(1).max(MAX_PATTERNS).default(5),
     temperature: z.number().min(0).max(2).default(0.7).describe("Used only by a model."),
-    seed,
+    seed: seedField,
   }),
   output: z.object({
     patterns: z.array(z.looseObject({ pattern_id: z.string(), name: z.string() })),
@@ -127,9 +108,7 @@ const discoverPatterns = operation({
   }),
   async run({ config: { dataDir } }, { symbol, timeframe, days, ...options }) {
     const job = { request: { symbol, timeframe, days }, dataDir, ...options };
-    const { candidates, tokens, errors, model } = await inTurn(() =>
-      runJob(RESEARCH_JOBS, "discoverPatterns", job, { limitMs: LIMIT_MS, command: "countersign research evolve" }),
-    );
+    const { candidates, tokens, errors, model } = await discoverCandidatesAsJob(job);
     const patterns = candidates.map((candidate) => ({ pattern_id: candidateId(candidate), ...candidate }));
     return { patterns, tokens_used: tokens, count: patterns.length, errors, model };
   },
@@ -138,8 +117,8 @@ const discoverPatterns = operation({
 /** The official clients give up on a call after 60 seconds. */
 const MAX_WAIT_SECONDS = 45;
 const MAX_RUNS_LISTED = 20;
-const GRAVES_OF_ONE_RUN = 30;
-const GRAVES_IN_A_LIST = 3;
+const ELIMINATED_SHOWN_OF_ONE_RUN = 30;
+const ELIMINATED_SHOWN_IN_A_LIST = 3;
 
 const logSchema = z.object({ runs: z.array(reportSchema), total_runs: z.number() });
 
@@ -148,8 +127,8 @@ async function logOf(context: Context, which: { id?: string; limit: number }): P
     ...which,
     nowMs: context.clock.nowMs(),
   });
-  const graves = which.id === undefined ? GRAVES_IN_A_LIST : GRAVES_OF_ONE_RUN;
-  return { runs: runs.map((run) => reportOf(run, context.publicUrl(), graves)), total_runs: total };
+  const eliminatedShown = which.id === undefined ? ELIMINATED_SHOWN_IN_A_LIST : ELIMINATED_SHOWN_OF_ONE_RUN;
+  return { runs: runs.map((run) => reportOf(run, context.publicUrl(), eliminatedShown)), total_runs: total };
 }
 
 const evolveStrategy = operation({
@@ -161,13 +140,13 @@ const evolveStrategy = operation({
       "Generates, backtests, selects and mutates rules. One graduates only if it beats the luck of every trial ever run on " +
       "these bars and then passes a holdout that is used once, so running it again makes graduating harder. Usually nothing " +
       'graduates. If `status` is "running", follow it with evolution_get_log.',
-    annotations: RESEARCHES,
+    annotations: RUNS_RESEARCH,
   },
   input: z.strictObject({
     ...MARKET_FIELDS,
     generations: evolutionSettingsSchema.shape.generations.unwrap().default(3),
     population_size: evolutionSettingsSchema.shape.populationSize.unwrap().default(10),
-    seed,
+    seed: seedField,
     wait_seconds: z.number().min(0).max(MAX_WAIT_SECONDS).default(MAX_WAIT_SECONDS).describe("How long to wait for its end."),
   }),
   output: reportSchema,
@@ -209,7 +188,7 @@ const runBacktest = operation({
     description:
       "Backtests a rule with fees and slippage on the first 70% of the bars; the rest is a holdout. Each call counts as a " +
       "trial on this data. Judge by `deflated_sharpe`, not `sharpe_ratio`: under 0.95, luck explains the result.",
-    annotations: RESEARCHES,
+    annotations: RUNS_RESEARCH,
   },
   input: z.strictObject({
     pattern_dict: patternSchema,

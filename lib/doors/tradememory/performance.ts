@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Performance } from "@/lib/features/memory/scores/read-record";
-import { readPerformance } from "@/lib/features/memory/scores/read-record";
+import { averagesOf, type Performance, readPerformance } from "@/lib/features/memory/scores/read-record";
 import { accountTool, scopeOf, scopeSchema } from "./account-tool";
 import { figure, NO_STRATEGY, nullableNumber } from "./fields";
 
@@ -19,18 +18,22 @@ const figuresSchema = z.object({
 });
 type Figures = z.output<typeof figuresSchema>;
 
-const figuresOf = ({ currency, trades, wins, losses, won, lost, best, worst }: Performance): Figures => ({
-  currency,
-  trade_count: trades,
-  win_rate: figure((100 * wins) / trades, 1),
-  total_pnl: figure(won.plus(lost)),
-  avg_pnl: figure(won.plus(lost).div(trades)),
-  avg_winner: wins === 0 ? 0 : figure(won.div(wins)),
-  avg_loser: losses === 0 ? 0 : figure(lost.div(losses)),
-  best_trade: { id: best.id, pnl: figure(best.net) },
-  worst_trade: { id: worst.id, pnl: figure(worst.net) },
-  profit_factor: losses === 0 ? null : figure(won.div(lost.abs()), 2),
-});
+function figuresOf(group: Performance): Figures {
+  const { currency, trades, best, worst } = group;
+  const { winPercent, net, meanNet, meanWin, meanLoss, profitFactor } = averagesOf(group);
+  return {
+    currency,
+    trade_count: trades,
+    win_rate: figure(winPercent, 1),
+    total_pnl: figure(net),
+    avg_pnl: figure(meanNet),
+    avg_winner: figure(meanWin),
+    avg_loser: figure(meanLoss),
+    best_trade: { id: best.id, pnl: figure(best.net) },
+    worst_trade: { id: worst.id, pnl: figure(worst.net) },
+    profit_factor: profitFactor && figure(profitFactor, 2),
+  };
+}
 
 /** Currencies are never added, so a strategy that has several is listed once for each. No group displaces another. */
 function byName(groups: readonly Performance[]): Record<string, Figures> {

@@ -10,7 +10,7 @@ import {
 } from "@/lib/core/messages/outcomes";
 import { labelSchema } from "@/lib/core/names";
 import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
-import { contextDrift } from "@/lib/features/memory/scores/context-drift";
+import { contextDrift, isUsableZone } from "@/lib/features/memory/scores/context-drift";
 import { readTrade } from "@/lib/features/memory/scores/read-record";
 import { accountTool, type Caller, knownSymbol } from "./account-tool";
 import {
@@ -106,7 +106,7 @@ const summarySchema = z.object({ avg_delta_s: z.number(), usable_count: z.number
 
 function summaryOf(drifts: readonly Drift[]): z.output<typeof summarySchema> {
   const total = drifts.reduce((sum, { delta_s }) => sum + delta_s, 0);
-  const usable = drifts.filter(({ zone }) => zone === "safe" || zone === "transit").length;
+  const usable = drifts.filter(({ zone }) => isUsableZone(zone)).length;
   return { avg_delta_s: figure(total / (drifts.length || 1), 4), usable_count: usable, risky_count: drifts.length - usable };
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { NOMINAL_EQUITY } from "@/lib/features/memory/layers/affective";
-import type { Habit } from "@/lib/features/memory/layers/procedural";
+import { adviceAt, DRAWDOWN_ADVICE, NOMINAL_EQUITY } from "@/lib/features/memory/layers/affective";
+import { type Habit, sizeOverKelly } from "@/lib/features/memory/layers/procedural";
 import { readRecordLayers } from "@/lib/features/memory/scores/read-record";
 import { accountTool, scopeOf, scopeSchema } from "./account-tool";
 import { figure, figureOrNull, NO_STRATEGY, nullableNumber, nullableText } from "./fields";
@@ -25,7 +25,7 @@ const behaviorOf = (habit: Habit): z.output<typeof behaviorSchema> => ({
   disposition_ratio: figureOrNull(habit.dispositionRatio),
   lot_sizing_variance: figureOrNull(habit.qtyVariance),
   kelly_fraction_suggested: figureOrNull(habit.kellyFraction),
-  lot_vs_kelly_ratio: habit.meanQty !== null && habit.kellyFraction ? figure(habit.meanQty / habit.kellyFraction) : null,
+  lot_vs_kelly_ratio: figureOrNull(sizeOverKelly(habit)),
   sample_size: habit.sampleSize,
 });
 
@@ -49,13 +49,6 @@ export const getBehavioralAnalysis = accountTool({
   },
 });
 
-const ACTIONS = ["normal", "reduce_size", "stop_trading"] as const;
-
-function actionAt(drawdown: number): (typeof ACTIONS)[number] {
-  if (drawdown > 0.6) return "stop_trading";
-  return drawdown > 0.3 ? "reduce_size" : "normal";
-}
-
 export const getAgentState = accountTool({
   name: "get_agent_state",
   title: "Read streaks and drawdown",
@@ -73,7 +66,7 @@ export const getAgentState = accountTool({
     current_equity: z.number(),
     peak_equity: z.number(),
     currency: nullableText,
-    recommended_action: z.enum(ACTIONS),
+    recommended_action: z.enum(DRAWDOWN_ADVICE),
     note: z.string(),
   }),
   async handle({ gate, actor, account }) {
@@ -88,7 +81,7 @@ export const getAgentState = accountTool({
       current_equity: figure(affective.equity),
       peak_equity: figure(affective.peakEquity),
       currency: affective.currency,
-      recommended_action: actionAt(affective.drawdown),
+      recommended_action: adviceAt(affective.drawdown),
       note: `Equity is a nominal ${NOMINAL_EQUITY} plus recent results, not the account's money. Only the mandate limits an order.`,
     };
   },

@@ -1,5 +1,4 @@
-import { readFile, realpath, stat } from "node:fs/promises";
-import { basename, join, resolve, sep } from "node:path";
+import { basename } from "node:path";
 import { z } from "zod";
 import { type Actor, onlyAccountOf } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
@@ -9,28 +8,10 @@ import { readRun } from "@/lib/features/research/runs/read-runs";
 import type { ValidationResult } from "@/lib/features/research/runs/validate-worker";
 import { fileOptionsSchema, MAX_VALIDATION_BYTES, validateOptionsSchema } from "@/lib/features/research/validate/options";
 import type { ValidationRequest } from "@/lib/features/research/validate/request";
+import { readSharedFile } from "@/lib/features/research/validate/shared-file";
 import { DISCLAIMER } from "@/lib/features/research/validate/validate";
 import { TEST_VERDICTS } from "@/lib/features/research/validate/verdict";
 import { optional, strategy } from "./fields";
-
-const SHARED_FOLDER = "strategies";
-
-/**
- * The only files that a caller may name are those an operator put in one folder of the data directory.
- * Every other path gets the same answer, so that none reveals what exists.
- */
-async function readSharedFile(dataDir: string, path: string, maxBytes: number): Promise<Buffer> {
-  const folder = join(dataDir, SHARED_FOLDER);
-  const [root, file] = await Promise.all([folder, resolve(folder, path)].map((place) => realpath(place).catch(() => null)));
-  const found = root && file?.startsWith(root + sep) ? await stat(file) : null;
-  if (!file || !found?.isFile())
-    throw refusal(
-      "not_found",
-      `file_path: the folder "${SHARED_FOLDER}" of the server's data directory has no such file, and no other place is read. Send the file's text as content.`,
-    );
-  if (found.size > maxBytes) throw refusal("too_large", `file_path: larger than the limit of ${maxBytes} bytes.`);
-  return readFile(file);
-}
 
 const input = z.strictObject({
   content: optional(z.string()).describe("The file's text: a table of returns, or a QuantConnect result or trade list."),

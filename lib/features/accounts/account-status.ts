@@ -32,3 +32,18 @@ export function accountStatusOf(state: AccountState, now: IsoTime): AccountStatu
     unknownOrders: orders.filter(({ status }) => status === "unknown").length,
   };
 }
+
+/** The codes that withhold every entry, as of the last read of the venue. */
+export function entryBlockersOf(state: AccountState, now: IsoTime): string[] {
+  const { halt, latches, agreement, unknownOrders } = accountStatusOf(state, now);
+  const applies = {
+    halted: halt !== null,
+    daily_loss: latches.dailyLoss,
+    drawdown: latches.drawdown,
+    market_closed: state.feed.market === "closed",
+    portfolio_unreconciled: agreement !== "reconciled",
+    order_unresolved: unknownOrders > 0,
+  };
+  const problems = state.feed.problems.filter(({ symbol }) => symbol === undefined).map(({ code }) => code);
+  return [...Object.entries(applies).flatMap(([code, blocked]) => (blocked ? [code] : [])), ...problems];
+}

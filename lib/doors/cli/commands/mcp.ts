@@ -13,7 +13,7 @@ interface McpOptions {
 /** A key brings its own accounts. Without one, the agent gets exactly one. */
 async function accountFor(cli: Cli, { account, url }: McpOptions): Promise<string | undefined> {
   if (url !== undefined || cli.env.COUNTERSIGN_KEY?.trim()) return account;
-  const { defaultAccount } = await import("@/lib/doors/mcp/default-account");
+  const { defaultAccount } = await import("@/lib/features/accounts/default-account");
   return cli.withDesk(async (desk) =>
     account === undefined ? defaultAccount(desk, cli.note) : (await loadAccount(desk, account)).config.id,
   );

@@ -20,6 +20,14 @@ export interface Affect {
   drawdown: number;
 }
 
+export const DRAWDOWN_ADVICE = ["normal", "reduce_size", "stop_trading"] as const;
+
+/** TradeMemory's thresholds. This is advice to the agent: only the mandate limits an order. */
+export function adviceAt(drawdown: number): (typeof DRAWDOWN_ADVICE)[number] {
+  if (drawdown > 0.6) return "stop_trading";
+  return drawdown > 0.3 ? "reduce_size" : "normal";
+}
+
 interface Curve {
   currency: string | null;
   trades: number;

@@ -20,6 +20,9 @@ export interface Habit {
   kellyFraction: number | null;
 }
 
+export const sizeOverKelly = ({ meanQty, kellyFraction }: Habit): number | null =>
+  meanQty !== null && kellyFraction ? meanQty / kellyFraction : null;
+
 /** Welford's running mean and variance. */
 class Moments {
   count = 0;

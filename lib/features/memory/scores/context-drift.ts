@@ -7,6 +7,9 @@ interface ContextDrift {
   zone: (typeof ZONES)[number];
 }
 
+/** Whether a memory in this zone is close enough to the present to be of use. */
+export const isUsableZone = (zone: string): boolean => zone === "safe" || zone === "transit";
+
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}_]+(?:\.\d+)?/gu));
 
 /** Compares only the wording, so it is shown beside a memory and never ranks one. */

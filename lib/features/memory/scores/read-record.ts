@@ -90,3 +90,21 @@ export async function spellSymbol(gate: Gate, actor: Actor, account: string, giv
   if (symbols.includes(given) || (await listTrades(gate.store.db, { account, symbol: given, limit: 1 })).length > 0) return given;
   return symbols.find((symbol) => symbol.toUpperCase() === capitals) ?? capitals;
 }
+
+interface Averages extends Record<"net" | "meanNet" | "meanWin" | "meanLoss", Decimal> {
+  winPercent: number;
+  /** Null without a loss. */
+  profitFactor: Decimal | null;
+}
+
+export function averagesOf({ trades, wins, losses, won, lost }: Performance): Averages {
+  const net = won.plus(lost);
+  return {
+    winPercent: (100 * wins) / trades,
+    net,
+    meanNet: net.div(trades),
+    meanWin: wins === 0 ? ZERO : won.div(wins),
+    meanLoss: losses === 0 ? ZERO : lost.div(losses),
+    profitFactor: losses === 0 ? null : won.div(lost.abs()),
+  };
+}
