@@ -1,7 +1,7 @@
+import type { Decision } from "./api.generated.js";
 import { CountersignError, isPassing } from "./error.js";
 import { pause } from "./pause.js";
 import { wholeNumber } from "./settings.js";
-import type { Decision } from "./types.js";
 
 export interface WaitOptions {
   /** By default, the hold's whole life and a minute. */
