@@ -34,3 +34,8 @@ export interface QueryRunner {
   run<Name extends QueryName>(name: Name, actor: Actor, params: QueryParams<Name>): Promise<QueryResult<Name>>;
   close(): Promise<void>;
 }
+
+/** Runs queries on the caller's own thread: in the query worker, and in a command, where no order waits for it. */
+export function queriesInThread(db: Database): QueryRunner {
+  return { run: (name, actor, params) => QUERIES[name](db, actor, params as never) as never, close: async () => {} };
+}

@@ -1,10 +1,9 @@
 import { parentPort, workerData } from "node:worker_threads";
-import type { Database } from "@/db/database";
 import type { DatabaseSource } from "@/db/location";
 import { openDatabase } from "@/db/open";
 import type { Actor } from "@/lib/core/actor";
 import { type ErrorData, errorData } from "@/lib/core/errors";
-import { QUERIES, type QueryName } from "@/lib/doors/runtime/queries";
+import { type QueryName, queriesInThread } from "@/lib/doors/runtime/queries";
 
 export interface QueryRequest {
   id: number;
@@ -15,15 +14,13 @@ export interface QueryRequest {
 
 export type QueryReply = { id: number; result: unknown } | { id: number; error: ErrorData };
 
-type AnyQuery = (db: Database, actor: Actor, params: unknown) => Promise<unknown>;
-
 const { location, authToken }: DatabaseSource = workerData;
-const db = await openDatabase(location, { readOnly: true, authToken });
+const queries = queriesInThread(await openDatabase(location, { readOnly: true, authToken }));
 const reply = (message: QueryReply): void => parentPort?.postMessage(message);
 
 parentPort?.on("message", async ({ id, name, actor, params }: QueryRequest) => {
   try {
-    reply({ id, result: await (QUERIES[name] as AnyQuery)(db, actor, params) });
+    reply({ id, result: await queries.run(name, actor, params as never) });
   } catch (error) {
     reply({ id, error: errorData(error) });
   }

@@ -18,6 +18,7 @@ const commandFiles = (): Promise<{ register(program: Command, cli: Cli): void }>
   import("./halt"),
   import("./accept"),
   import("./resolve"),
+  import("./call"),
   import("./fixtures"),
   import("./eval"),
   import("./report"),

@@ -1,4 +1,5 @@
 import type { Hosting } from "@/lib/doors/runtime/hosting";
+import type { Runtime } from "@/lib/doors/runtime/runtime";
 import type { Desk } from "@/lib/gate/desk";
 import { printable, printableJson } from "./terminal";
 
@@ -35,11 +36,24 @@ export interface Cli {
   /** A warning or progress, on standard error. */
   note(text: string): void;
   /** Opens the configured database for the length of `use`. */
+  withRuntime<Result>(use: (runtime: Runtime) => Promise<Result>): Promise<Result>;
   withDesk<Result>(use: (desk: Desk) => Promise<Result>): Promise<Result>;
 }
 
 export function createCli(terminal: Terminal, wantsJson: boolean): Cli & { exitStatus(): number } {
   let status: number = EXIT.done;
+  const withRuntime: Cli["withRuntime"] = async (use) => {
+    const [{ readConfig }, { openRuntime }] = await Promise.all([
+      import("@/lib/doors/runtime/config"),
+      import("@/lib/doors/runtime/runtime"),
+    ]);
+    const runtime = await openRuntime(readConfig(terminal.env), terminal.env);
+    try {
+      return await use(runtime);
+    } finally {
+      await runtime.close();
+    }
+  };
   return {
     env: terminal.env,
     hosting() {
@@ -59,17 +73,7 @@ export function createCli(terminal: Terminal, wantsJson: boolean): Cli & { exitS
       }
     },
     note: (text) => terminal.writeErr(`${printable(text).trimEnd()}\n`),
-    async withDesk(use) {
-      const [{ readConfig }, { openRuntime }] = await Promise.all([
-        import("@/lib/doors/runtime/config"),
-        import("@/lib/doors/runtime/runtime"),
-      ]);
-      const runtime = await openRuntime(readConfig(terminal.env), terminal.env);
-      try {
-        return await use(runtime.desk);
-      } finally {
-        await runtime.close();
-      }
-    },
+    withRuntime,
+    withDesk: (use) => withRuntime(({ desk }) => use(desk)),
   };
 }
