@@ -30,9 +30,12 @@ export async function faultyNetwork(origin: string): Promise<FaultyNetwork> {
     if (fault === "redirect") return response.writeHead(307, { location: request.url }).end();
 
     const headers = { authorization: request.headers.authorization ?? "" };
-    const reply = await fetch(origin + request.url, { method: request.method, headers, body: body || undefined });
-    const answer = await reply.text();
-    if (fault === "drop") return request.socket.destroy();
+    // A test may end, and its server with it, while a request is still on its way there.
+    const reply = await fetch(origin + request.url, { method: request.method, headers, body: body || undefined }).catch(
+      () => null,
+    );
+    const answer = await reply?.text().catch(() => undefined);
+    if (!reply || answer === undefined || fault === "drop") return request.socket.destroy();
     if (fault === "502") return response.writeHead(502).end("<h1>Bad gateway</h1>");
     if (fault === "cut") return response.write(answer.slice(0, 20), () => request.socket.destroy());
     if (fault !== "hang") response.writeHead(reply.status).end(answer);
