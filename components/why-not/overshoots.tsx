@@ -14,15 +14,6 @@ import type { Miss } from "@/lib/features/decisions/counts/untraded";
 import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
 import { countText, scopedHref, type WhyNotScope } from "./params";
 
-/** Their limits are facts of the account or the venue, which no mandate loosens. */
-const FIXED: readonly ReasonCode[] = [
-  "insufficient_capital",
-  "no_position",
-  "below_minimum",
-  "order_unresolved",
-  "protective_stop",
-];
-
 /** Short enough to scan. The trace behind the link has the exact figure. */
 function Figure({ value, unit }: { value: string; unit: Unit }): ReactNode {
   if (unit === "days") return formatDuration(Math.round(Number(value) * DAY_MS));
@@ -97,8 +88,10 @@ export function Overshoots({
                 <MissCell name="Median" code={code} miss={misses[Math.floor((misses.length - 1) / 2)]} />
                 <MissCell name="Furthest" code={code} miss={misses.at(-1)} />
                 <Cell numeric className="max-md:w-full max-md:empty:hidden">
-                  {!FIXED.includes(code) && <span className="float-left py-0.5 text-muted md:hidden">Try a looser limit</span>}
-                  {!FIXED.includes(code) &&
+                  {RULES[code].keys.length > 0 && (
+                    <span className="float-left py-0.5 text-muted md:hidden">Try a looser limit</span>
+                  )}
+                  {RULES[code].keys.length > 0 &&
                     [...new Set(misses.map(({ account }) => account))].slice(0, 3).map((account) => (
                       <Link
                         key={account}

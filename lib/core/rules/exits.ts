@@ -93,6 +93,7 @@ export const EXIT_RULES = {
     ...reason("model", "qty", "Position exists", "there is no position to act on"),
     advice: RETAKE,
     since: 1,
+    keys: [],
     needs: [],
     close: ({ now }, { symbol }) => positionExists(now, symbol, closablePosition(now, symbol)),
     setStop: ({ now }, { symbol }) => positionExists(now, symbol, bestKnownPosition(now, symbol)),
@@ -101,6 +102,7 @@ export const EXIT_RULES = {
     ...reason("policy", "qty", "Position keeps its stop", "it would leave a position without its stop"),
     advice: "Move the stop with set_stop, or close the position.",
     since: 1,
+    keys: [],
     needs: [],
     // Where a stop must make way for an exit, a limit far from the quote would be a way to cancel the stop and sell nothing.
     reducingOrder({ now, mandate }, terms) {
@@ -129,6 +131,7 @@ export const EXIT_RULES = {
     ...reason("model", "text", "Order is open", "the order is not open"),
     advice: "There is nothing left to cancel.",
     since: 1,
+    keys: [],
     needs: [],
     cancel({ now, past: { target } }, action) {
       if (!target) return finding(false, "no such order", "open");

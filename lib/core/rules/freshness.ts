@@ -50,6 +50,7 @@ export const SNAPSHOT_RULES = {
     ...reason("state", "seconds", "Snapshot age", "the snapshot was too old"),
     advice: RETAKE,
     since: 1,
+    keys: ["maxSnapshotAgeSeconds"],
     needs: [],
     entry: ({ seen, now, mandate, approvedQty }) =>
       seen && approvedQty === undefined ? ageOf(now, cutoffOf(seen.world), mandate.maxSnapshotAgeSeconds) : null,
@@ -58,6 +59,7 @@ export const SNAPSHOT_RULES = {
     ...reason("mandate", "text", "Mandate version", "the mandate changed after the snapshot"),
     advice: RETAKE,
     since: 1,
+    keys: [],
     needs: [],
     entry({ seen, now }) {
       if (!seen) return null;
@@ -73,6 +75,7 @@ export const STATE_RULES = {
     ...reason("state", "text", "Quote usable", "the quote was missing, zero or crossed"),
     advice: WAIT,
     since: 1,
+    keys: [],
     needs: [],
     quote({ world }, symbol) {
       const quote = world.market.quotes[symbol];
@@ -83,6 +86,7 @@ export const STATE_RULES = {
     ...reason("state", "seconds", "Quote age", "the quote was stale"),
     advice: WAIT,
     since: 1,
+    keys: ["maxQuoteAgeSeconds"],
     needs: [],
     quote({ world, mandate }, symbol) {
       const stamp = world.stamps.quotes[symbol];
@@ -94,6 +98,7 @@ export const STATE_RULES = {
     ...reason("state", "text", "Portfolio readable", "the portfolio could not be read"),
     advice: WAIT,
     since: 1,
+    keys: [],
     needs: [],
     account: ({ world }) => readability(world.portfolio.readable),
   },
@@ -101,6 +106,7 @@ export const STATE_RULES = {
     ...reason("state", "seconds", "Portfolio age", "the portfolio view was stale"),
     advice: WAIT,
     since: 1,
+    keys: ["maxPortfolioAgeSeconds"],
     needs: [],
     account({ world, mandate }) {
       const view = world.stamps.portfolio;
@@ -111,6 +117,7 @@ export const STATE_RULES = {
     ...reason("state", "text", "Portfolio reconciled", "the portfolio and the fills disagreed"),
     advice: WAIT,
     since: 1,
+    keys: [],
     needs: [],
     account: ({ world: { portfolio, stamps } }) =>
       portfolio.readable && stamps.portfolio
@@ -121,6 +128,7 @@ export const STATE_RULES = {
     ...reason("execution", "count", "Unknown orders", "the fate of an earlier order was unknown"),
     advice: `Do not send it again under a new id. ${WAIT}`,
     since: 1,
+    keys: [],
     needs: [],
     account({ world }) {
       const unknown = unknownOrders(world).length;
@@ -131,6 +139,7 @@ export const STATE_RULES = {
     ...reason("execution", "text", "Venue readable", "the market's state could not be read"),
     advice: WAIT,
     since: 1,
+    keys: [],
     needs: [],
     account: ({ world }) => readability(world.venue.market !== "unavailable"),
   },

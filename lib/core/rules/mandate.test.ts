@@ -11,6 +11,9 @@ test.each([
   [{ timezone: "Mars/Olympus" }, "timezone: expected a time zone"],
   [{ stopRangeBps: [500, 10] }, "stopRangeBps: the minimum is above the maximum"],
   [{ stopRangeBps: ["ten", 10] }, "stopRangeBps.0: expected a decimal"],
+  [{ symbols: "ACME" }, "symbols: expected a list of symbols"],
+  [{ stopRangeBps: [10] }, "stopRangeBps: expected a minimum and a maximum"],
+  [{ maxSizeAfterLosses: 3 }, "maxSizeAfterLosses: expected two figures"],
   [{ maxSizeAfterLosses: { losses: 0, multiple: 1 } }, "maxSizeAfterLosses.losses: must be at least 1"],
 ])("%j is refused by its key", (rules, message) => {
   expect(() => mandateWith(rules)).toThrow(message);

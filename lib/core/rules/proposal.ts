@@ -38,6 +38,7 @@ export const PROPOSAL_RULES = {
     ...reason("state", "text", "Snapshot exists", "it names no known snapshot"),
     advice: "Take a snapshot and send its id as snapshotId.",
     since: 1,
+    keys: [],
     needs: [],
     proposal({ action, snapshot }) {
       if (snapshot === "none" && action.type !== "order" && action.type !== "no_trade") return null;
@@ -49,6 +50,7 @@ export const PROPOSAL_RULES = {
     ...reason("state", "text", "Snapshot is this account's", "its snapshot belongs to another account"),
     advice: "Take a snapshot of this account.",
     since: 1,
+    keys: [],
     needs: [],
     proposal({ snapshot }) {
       if (snapshot !== "seen" && snapshot !== "foreign") return null;
@@ -59,6 +61,7 @@ export const PROPOSAL_RULES = {
     ...reason("model", "text", "Order is supported", "the venue cannot take the order as written"),
     advice: "Correct the order and send it under a new request id.",
     since: 1,
+    keys: [],
     needs: [],
     proposal(input) {
       const { now, action } = input;

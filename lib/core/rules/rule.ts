@@ -131,8 +131,8 @@ export type Rule = Reason &
     /** The first policy version that has the rule, and the last. To change a rule, branch on `policyVersion` in its check. */
     since: PolicyVersion;
     until?: PolicyVersion;
-    /** The keys that put it in force. A rule with none always is. */
-    keys?: readonly MandateKey[];
+    /** The mandate keys that set its limit. A rule with none is always in force, and no mandate loosens it. */
+    keys: readonly MandateKey[];
     /** What it reads that a history of fills may lack. A replay that lacks one does not judge the rule. */
     needs: readonly ReplayGap[];
     /** Looks up what its check reads in `past`. There is no order for a snapshot's capacity, or for the overview. */

@@ -10,8 +10,8 @@ export const MAX_MANDATE_SYMBOLS = 1000;
 export const SCOPE_KEYS = {
   symbols: {
     schema: z
-      .array(symbolSchema)
-      .max(MAX_MANDATE_SYMBOLS)
+      .array(symbolSchema, "expected a list of symbols, such as [AAPL, MSFT]")
+      .max(MAX_MANDATE_SYMBOLS, `may list at most ${MAX_MANDATE_SYMBOLS} symbols`)
       .transform((symbols) => [...new Set(symbols)]),
     kind: "list",
     group: "Scope",
@@ -43,6 +43,7 @@ export const SCOPE_RULES = {
     ...reason("mandate", "text", "Account not halted", "an operator has halted the account"),
     advice: `Only an operator can resume it. ${ONLY_REDUCE}`,
     since: 1,
+    keys: [],
     needs: [],
     entry: ({ now }) => finding(now.mandate.halt === null, now.mandate.halt ?? "running", "running"),
     withholds: ({ world }) => world.mandate.halt !== null,
@@ -51,6 +52,7 @@ export const SCOPE_RULES = {
     ...reason("mandate", "text", "Symbol in mandate", "the mandate does not list the symbol"),
     advice: "Choose one of the mandate's symbols.",
     since: 1,
+    keys: ["symbols"],
     needs: [],
     entry({ mandate }, { symbol }) {
       const listed = mandate.symbols.includes(symbol);
@@ -69,6 +71,7 @@ export const SCOPE_RULES = {
     ...reason("execution", "text", "Symbol tradable", "the venue has halted the symbol"),
     advice: WAIT,
     since: 1,
+    keys: [],
     needs: ["market"],
     entry({ now }, { symbol }) {
       const instrument = now.venue.instruments[symbol];
@@ -80,6 +83,7 @@ export const SCOPE_RULES = {
     ...reason("execution", "text", "Market open", "the market was closed"),
     advice: "Take a new snapshot once it opens.",
     since: 1,
+    keys: [],
     needs: ["market"],
     temporary: true,
     entry({ seen, now: { venue } }) {

@@ -75,7 +75,10 @@ export const SIZE_KEYS = {
   },
   maxSizeAfterLosses: {
     schema: z
-      .strictObject({ losses: count.refine((losses) => losses >= 1, "must be at least 1"), multiple: positiveDecimal })
+      .strictObject(
+        { losses: count.refine((losses) => losses >= 1, "must be at least 1"), multiple: positiveDecimal },
+        "expected two figures, such as {losses: 3, multiple: 1}",
+      )
       .optional(),
     kind: "count",
     group: "Size",
@@ -174,6 +177,7 @@ export const SIZE_RULES = {
     ...reason("policy", "money", "Capital needed", "there is not enough capital available"),
     advice: SMALLER,
     since: 1,
+    keys: [],
     needs: ["cash", "lotValues"],
     // Only the part that opens a position needs capital, a short as much as a buy. The fee is on the whole.
     positionSize({ world, price, exposure, available }) {
@@ -190,6 +194,7 @@ export const SIZE_RULES = {
     ...reason("mandate", "qty", "No short position", "it would open a short position"),
     advice: "Sell no more than is held, or use close.",
     since: 1,
+    keys: ["allowShort"],
     needs: [],
     positionSize: ({ mandate, side, exposure }) =>
       side === "buy" || mandate.allowShort
@@ -218,6 +223,7 @@ export const SIZE_RULES = {
     ...reason("policy", "qty", "Smallest order", "less than one step is left to send"),
     advice: SMALLER,
     since: 1,
+    keys: [],
     needs: [],
     sizedEntry: (_, { order, qty, step, wasCut }) =>
       wasCut || order.notional !== undefined ? finding(qty.gte(step), qty, step) : null,

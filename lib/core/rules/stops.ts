@@ -18,7 +18,7 @@ export const STOP_KEYS = {
   },
   stopRangeBps: {
     schema: z
-      .tuple([nonNegativeDecimal, nonNegativeDecimal])
+      .tuple([nonNegativeDecimal, nonNegativeDecimal], "expected a minimum and a maximum, such as [10, 500]")
       .refine(([least, most]) => dec(least).lte(most), {
         error: "the minimum is above the maximum",
         when: ({ issues }) => issues.length === 0,
