@@ -44,6 +44,36 @@ test("a new account's typos are shown in place, and a stale tab cannot undo a sa
   await expect(stale.getByLabel("Daily loss")).toHaveValue("150");
 });
 
+test("the form opens a feed account that is not live, and gives the command for Alpaca", async ({ page }) => {
+  const id = `own-${Date.now()}`;
+  await signIn(page, server);
+  await page.goto(`${server.url}/accounts/new`);
+  await page.getByLabel("Account id").fill(id);
+  const venue = page.getByRole("combobox", { name: "Venue" });
+  const create = page.getByRole("button", { name: "Create account" });
+
+  await venue.selectOption("Alpaca");
+  await expect(page.getByText(`account add ${id} --venue alpaca --mandate mandate.yaml --account-id <id>`)).toBeVisible();
+  await expect(create).toBeHidden();
+
+  await venue.selectOption("Your own feed");
+  const evidence = page.getByRole("combobox", { name: "Evidence level" });
+  await expect(evidence.getByRole("option")).toHaveText(["simulation", "replay", "paper", "shadow"]);
+  await evidence.selectOption("shadow");
+  await page.getByLabel("Shown as").fill("ibkr");
+  await page.getByLabel("Fee (bps)").fill("-1");
+  await expect(page.getByRole("region", { name: "Your own feed" }).getByRole("alert")).toHaveText("must not be negative");
+  await page.getByLabel("Fee (bps)").fill("2");
+  await create.click();
+  await page.waitForURL(`**/accounts/${id}`);
+  expect(await server.cli("account", "list")).toMatchObject({
+    accounts: expect.arrayContaining([expect.objectContaining({ id, venue: "ibkr", evidence: "shadow" })]),
+  });
+
+  await page.goto(`${server.url}/connect?account=${id}`);
+  await expect(page.getByRole("note").filter({ hasText: "Start its feed first" })).toBeVisible();
+});
+
 test("a tighter draft lists the verdicts that it flips, each with its trace", async ({ page, context }) => {
   const account = `tried-${Date.now()}`;
   const file = join(server.dataDir, "tried.yaml");
