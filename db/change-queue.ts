@@ -5,7 +5,7 @@ import { type Database, isConflict, type Statement } from "./database";
 /** What an attempt returns when another process stored its change first. */
 export const OVERTAKEN = Symbol("overtaken");
 
-export type Attempt<Result> = () => Promise<Result | typeof OVERTAKEN>;
+export type ChangeAttempt<Result> = () => Promise<Result | typeof OVERTAKEN>;
 
 export interface RetryLimits {
   maxAttempts: number;
@@ -24,7 +24,7 @@ export class ChangeQueue {
 
   constructor(private readonly limits: RetryLimits) {}
 
-  run<Result>(key: string, attempt: Attempt<Result>): Promise<Result> {
+  run<Result>(key: string, attempt: ChangeAttempt<Result>): Promise<Result> {
     const result = (this.turns.get(key) ?? Promise.resolve()).then(() => this.retry(key, attempt));
     const endTurn = (): void => {
       if (this.turns.get(key) === turn) this.turns.delete(key);
@@ -38,7 +38,7 @@ export class ChangeQueue {
     while (this.turns.size > 0) await Promise.all(this.turns.values());
   }
 
-  private async retry<Result>(key: string, attempt: Attempt<Result>): Promise<Result> {
+  private async retry<Result>(key: string, attempt: ChangeAttempt<Result>): Promise<Result> {
     const { maxAttempts, maxBackoffMs, gaveUp } = this.limits;
     for (let failures = 0; failures < maxAttempts; failures++) {
       const result = await attempt();

@@ -8,7 +8,7 @@ import { type AlpacaAccount, accountSchema, positionsSchema, symbolOf } from "./
 
 const CONFIRM_DEADLINE_MS = 10_000;
 
-export type Positions = Pick<PortfolioView, "positions" | "costs">;
+export type HeldPositions = Pick<PortfolioView, "positions" | "costs">;
 
 /** Refuses keys that belong to any account but the configured one. */
 export async function fetchAccount(api: Api, { accountId }: BrokerConfig): Promise<AlpacaAccount> {
@@ -35,8 +35,8 @@ export async function confirmAccount(settings: AlpacaSettings, broker: BrokerCon
   });
 }
 
-export async function fetchPositions(api: Api): Promise<Positions> {
-  const held: Positions = { positions: {}, costs: {} };
+export async function fetchPositions(api: Api): Promise<HeldPositions> {
+  const held: HeldPositions = { positions: {}, costs: {} };
   for (const position of await api.get("/v2/positions", positionsSchema)) {
     const qty = dec(position.qty);
     if (qty.eq(0)) continue;

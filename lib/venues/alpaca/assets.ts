@@ -43,7 +43,7 @@ async function fetchAssets(api: Api, symbols: readonly string[]): Promise<Asset[
 }
 
 export interface Assets {
-  /** Asks about those that are new, or were last asked about minutes ago. */
+  /** Fetches the assets that are new, or were last fetched minutes ago. */
   refresh(api: Api, symbols: readonly string[]): Promise<void>;
   /** Makes the symbol due. What is known of it stays, so that a failed request does not cost an exit its step. */
   expire(symbol: string): void;

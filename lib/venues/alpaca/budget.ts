@@ -8,10 +8,10 @@ const EXIT_MS = 30 * SECOND_MS;
 
 /** The requests that each kind of work must leave unspent. An exit itself is never held back. */
 const RESERVE = { poll: 100, ordinary: 70, forwardedForExit: 60, readForExit: 15 } as const;
-/** An agent's readings get no more of a window, or they would starve the polls that watch the loss limits. */
+/** An agent's readings get at most this many requests in a window, or they would starve the polls that watch the loss limits. */
 const FORWARDED_READINGS_PER_WINDOW = 60;
 
-/** Until fewer than `limit` of these requests, oldest first, are inside the window. */
+/** The wait until fewer than `limit` of these requests, oldest first, are inside the window. */
 function msUntilUnder(limit: number, timesMs: number[], nowMs: number): number {
   const blockingMs = timesMs.at(-limit);
   return blockingMs === undefined ? 0 : blockingMs + WINDOW_MS - nowMs;
@@ -25,7 +25,7 @@ export interface Budget {
   noteExit(): void;
   isExiting(): boolean;
   hasRoomFor(work: "poll" | "read" | "entry"): boolean;
-  /** As the venue's. Unlike our own reads, a forwarded reading gets none of the reserve while an exit is under way. */
+  /** See `Venue.admitForwarded`. Unlike our own reads, a forwarded reading gets none of the reserve while an exit is under way. */
   admitForwarded(purpose: ForwardedPurpose): number;
 }
 

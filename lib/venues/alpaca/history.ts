@@ -52,7 +52,7 @@ const SIDES = {
   sell_short: { side: "sell", sale: "short" },
 } as const;
 
-interface Row {
+interface FillRecord {
   fill: HistoryFill;
   instant: string;
   record: JsonRecord;
@@ -67,8 +67,8 @@ export function readAlpacaActivities(records: readonly JsonRecord[], fileName: s
   const fees = new Map<string, AlpacaFee>();
   const optionFills = new Map<string, HistoryFill>();
   const splitLines = new Map<string, AlpacaSplitLine>();
-  const rows = new Map<string, Row>();
-  const firstOfOrder = new Map<string, Row>();
+  const rows = new Map<string, FillRecord>();
+  const firstOfOrder = new Map<string, FillRecord>();
   const skipped: History["skipped"] = {};
   let repeats = 0;
 

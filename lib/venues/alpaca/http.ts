@@ -72,7 +72,7 @@ export function openApi(settings: AlpacaSettings, budget: Pick<Budget, "spend" |
 
   return {
     get: (path, schema, query) => call("GET", urlOf(settings.tradingUrl, path, query), schema, true),
-    // Market data has an allowance of its own, of which a read uses less than it does of this one.
+    // Market data has its own rate limit, which a read uses less of, so only trading requests are counted.
     getData: (path, schema, query) => call("GET", urlOf(settings.dataUrl, path, query), schema, false),
     write: (method, path, schema, body) => call(method, urlOf(settings.tradingUrl, path), schema, true, body),
     stockFeed: settings.stockFeed,

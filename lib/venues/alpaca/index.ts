@@ -17,7 +17,7 @@ import { type Api, openApi } from "./http";
 import { createLineage } from "./lineage";
 import { fetchOpenOrders, fetchOrderPage, venueOrderOf } from "./orders";
 import { followInstruction } from "./protect";
-import { type Learned, readAlpaca } from "./read";
+import { type ReadCache, readAlpaca } from "./read";
 import { cancelOrder, placeOrder, refused, unknown } from "./send";
 import { objectionTo } from "./ticket";
 import type { AlpacaAccount, AlpacaOrder } from "./wire";
@@ -75,7 +75,7 @@ const NO_ROOM_FOR_STATEMENT = "The rest of Alpaca's rate limit is kept for tradi
 
 export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }: Omit<VenueHost, "db">): Venue {
   const budget = createBudget(clock);
-  const learned: Learned = { assets: createAssets(clock), lineage: createLineage(), splitRatios: new Map() };
+  const cache: ReadCache = { assets: createAssets(clock), lineage: createLineage(), splitRatios: new Map() };
   let confirmedKey: string | null = null;
   let lastReadMs = Number.NEGATIVE_INFINITY;
   // A failure is reported once for as long as it keeps failing that way.
@@ -121,7 +121,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }:
       const now = iso(lastReadMs);
       const connection = connect(signal);
       const account = await attempt(connection.account);
-      return connection.isConfirmed() ? readAlpaca({ ...learned, api: connection.api, now, account, attempt }, request) : null;
+      return connection.isConfirmed() ? readAlpaca({ ...cache, api: connection.api, now, account, attempt }, request) : null;
     });
     reported = failures;
     return result ?? FAILED_READ;
@@ -151,7 +151,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }:
         budget.hasRoomFor("poll") ? api.get(...request) : Promise.reject(new Error(NO_ROOM_FOR_STATEMENT));
       return alpacaStatement({ ...api, get }, from);
     },
-    recheck: learned.assets.expire,
+    recheck: cache.assets.expire,
     isDueForPoll: () => budget.hasRoomFor("poll") && (budget.isExiting() || clock.nowMs() - lastReadMs >= POLL_PAUSE_MS),
     admitForwarded: budget.admitForwarded,
     async submit(order, signal) {
@@ -159,12 +159,12 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }:
       const objection = objectionTo(order) ?? (order.reduceOnly || budget.hasRoomFor("entry") ? null : NO_ROOM);
       if (objection !== null) return refused(objection);
       return confirmedApi(signal).then(
-        (api) => placeOrder(api, learned.lineage, order).catch(inDoubt),
+        (api) => placeOrder(api, cache.lineage, order).catch(inDoubt),
         (error: unknown) => refused(`Nothing was sent. ${messageOf(error)}`),
       );
     },
     cancel: (order, signal) => forExit(signal, (api) => cancelOrder(api, order)),
-    instruct: (instruction, signal) => forExit(signal, (api) => followInstruction(api, learned.lineage, instruction)),
+    instruct: (instruction, signal) => forExit(signal, (api) => followInstruction(api, cache.lineage, instruction)),
   };
 }
 

@@ -14,7 +14,7 @@ type Kind<Name> = Extract<Instruction, { kind: Name }>;
 
 const ACCEPTED: VenueAnswer = { outcome: "accepted" };
 const MAX_STOPS_PER_INSTRUCTION = 20;
-/** Alpaca replaces no order in these, and none lasts. */
+/** Brief statuses, in which Alpaca will not replace an order. */
 const IN_TRANSIT = ["pending_new", "pending_cancel", "pending_replace"];
 
 /** Orders are read before positions, so a stop that fills in between is never taken for shares that lack one. */

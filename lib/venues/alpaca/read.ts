@@ -35,13 +35,13 @@ const fetchCryptoQuotes = (api: Api, symbols: readonly string[]): Promise<VenueR
   latest(api, "/v1beta3/crypto/us/latest/quotes", symbols.filter(isCrypto));
 
 /** What earlier reads learned. Losing it costs only requests. */
-export interface Learned {
+export interface ReadCache {
   assets: Assets;
   lineage: Lineage;
   splitRatios: Map<string, DecimalText>;
 }
 
-export interface ReadContext extends Learned {
+export interface ReadContext extends ReadCache {
   api: Api;
   now: IsoTime;
   /** Null if it could not be read. */
@@ -78,7 +78,7 @@ async function lookUp(
 
 export async function readAlpaca(context: ReadContext, request: ReadRequest): Promise<VenueRead> {
   const { api, now, account, assets, lineage, attempt } = context;
-  // Crypto trades at all hours. Beside a stock it keeps the stock's, since a read has one market state.
+  // Crypto trades at all hours. A read has one market state, so beside a stock it follows the stock's hours.
   const alwaysOpen = request.symbols.length > 0 && request.symbols.every(isCrypto);
   const [held, families, pages, clock] = await Promise.all([
     attempt(() => fetchPositions(api)),
@@ -111,7 +111,7 @@ export async function readAlpaca(context: ReadContext, request: ReadRequest): Pr
     market: clock && refreshed !== null ? { open: clock.is_open, ...stamp } : null,
     quotes,
     instruments,
-    // While fills remain to be fetched, the positions would look like a difference that none explains.
+    // While fills remain to be fetched, the positions would look like a difference that no fill explains.
     portfolio: account && held && pages?.complete !== false ? { cash: account.cash, ...held, ...stamp, undated: true } : null,
     activity,
     book: families && held && (await attempt(() => bookOf(sortOpenOrders(families, held.positions, lineage), quotes))),

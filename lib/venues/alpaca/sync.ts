@@ -23,13 +23,13 @@ const SPLITS_DEADLINE_MS = 30 * SECOND_MS;
 
 const activitySchema = z.looseObject({ id: z.string(), activity_type: z.string() });
 const accountSchema = z.object({ id: z.string(), account_number: z.string().nullish() });
-type Activity = z.output<typeof activitySchema>;
+type ApiActivity = z.output<typeof activitySchema>;
 
 interface Cursor {
   lastFillAt: IsoTime | null;
 }
 
-const isFill = (activity: Activity): boolean => activity.activity_type === "FILL";
+const isFill = (activity: ApiActivity): boolean => activity.activity_type === "FILL";
 
 const NAME = "Alpaca's reply";
 
@@ -41,10 +41,10 @@ const DAYS_BACK = { stored: 5, fees: 6, read: 10 } as const;
 
 const dayBefore = (lastFillAt: IsoTime, of: keyof typeof DAYS_BACK): string => plusDays(lastFillAt, -DAYS_BACK[of]).slice(0, 10);
 
-const wholeHistory = (activities: Activity[]): History => readAlpacaActivities(asRecords(activities), NAME);
+const wholeHistory = (activities: ApiActivity[]): History => readAlpacaActivities(asRecords(activities), NAME);
 
 /** For a read that began in mid-history. It shows no position to work a split's ratio out from, so the announcement is asked. */
-async function laterHistory(activities: Activity[], lastFillAt: IsoTime, api: Api): Promise<History> {
+async function laterHistory(activities: ApiActivity[], lastFillAt: IsoTime, api: Api): Promise<History> {
   const recent = activities.filter(
     ({ activity_type: type, date }) => type === "FILL" || String(date) >= dayBefore(lastFillAt, "fees"),
   );
@@ -73,7 +73,7 @@ export async function alpacaSource(
   context: SyncContext,
   keys: AlpacaKeys,
   broker?: BrokerConfig,
-): Promise<HistorySource<Activity, Cursor>> {
+): Promise<HistorySource<ApiActivity, Cursor>> {
   const { live = broker?.live ?? false, envFile = broker?.envFile } = keys;
   const settings = alpacaSettingsFor({ broker: { accountId: "", live, envFile } }, context.env);
   const { key, secret, tradingUrl } = settings;
@@ -86,11 +86,11 @@ export async function alpacaSource(
   const get = <Reply>(path: string, schema: z.ZodType<Reply>): Promise<Reply> =>
     call(() => ({ url: tradingUrl + path, headers: { "APCA-API-KEY-ID": key, "APCA-API-SECRET-KEY": secret } }), schema);
 
-  async function* pages(from: Cursor | null): AsyncGenerator<HistoryPage<Activity, Cursor>> {
+  async function* pages(from: Cursor | null): AsyncGenerator<HistoryPage<ApiActivity, Cursor>> {
     const query = new URLSearchParams({ activity_types: ACTIVITY_TYPES, direction: "asc", page_size: String(PAGE_SIZE) });
     let lastFillAt = from?.lastFillAt ?? null;
     if (lastFillAt) query.set("after", `${dayBefore(lastFillAt, "read")}T00:00:00Z`);
-    let heldBack: Activity[] = [];
+    let heldBack: ApiActivity[] = [];
     for (;;) {
       const page = await get(`/v2/account/activities?${query}`, z.array(activitySchema));
       const token = page.length < PAGE_SIZE ? undefined : page.at(-1)?.id;

@@ -49,7 +49,7 @@ export type AlpacaOrder = z.output<typeof orderSchema>;
 
 export const isCrypto = (symbol: string): boolean => symbol.includes("/");
 
-/** Positions spell a pair `BTCUSD`, and orders `BTC/USD`. Inside there is only the second. */
+/** Positions spell a pair `BTCUSD`, and orders `BTC/USD`. Countersign uses only the second spelling. */
 export function symbolOf({ symbol, asset_class }: { symbol?: string | null; asset_class?: string | null }): string {
   const spelt = symbol ?? "";
   return asset_class === "crypto" && !isCrypto(spelt) ? spelt.replace(/(?<=.)(USDT|USDC|USD|BTC)$/, "/$1") : spelt;

@@ -41,14 +41,14 @@ const tradeSchema = z.object({
 const pairSchema = z.object({ baseAsset: symbolSchema, quoteAsset: symbolSchema });
 
 export type ApiTrade = z.output<typeof tradeSchema>;
-type Item = ApiTrade & z.output<typeof pairSchema>;
+type PairTrade = ApiTrade & z.output<typeof pairSchema>;
 /** For each symbol, the id of the first trade of the last second that was read. */
 type Cursor = Record<string, number>;
 
 /** An export has no ids and only whole seconds, so identical fills are told apart by counting within their second. */
 const secondOf = ({ time }: ApiTrade): number => Math.floor(time / SECOND_MS);
 
-async function historyOf(items: Item[]): Promise<History> {
+async function historyOf(items: PairTrade[]): Promise<History> {
   const toFill = binanceFills();
   const fills = items
     .toSorted((a, b) => a.time - b.time)
@@ -67,7 +67,10 @@ async function historyOf(items: Item[]): Promise<History> {
   return { format: "binance", venue: "binance", currency: fills[0]?.currency ?? "USDT", fills, repeats: 0, skipped: {} };
 }
 
-export async function binanceSource(context: SyncContext, options: BinanceSyncOptions): Promise<HistorySource<Item, Cursor>> {
+export async function binanceSource(
+  context: SyncContext,
+  options: BinanceSyncOptions,
+): Promise<HistorySource<PairTrade, Cursor>> {
   const named = parseInput(symbolsSchema, options.symbols?.split(",").filter(Boolean) ?? [], "--symbols");
   const settings = options.envFile ? readEnvFile(options.envFile) : context.env;
   const place = options.envFile ?? "the environment";
@@ -98,7 +101,7 @@ export async function binanceSource(context: SyncContext, options: BinanceSyncOp
     return symbols[0];
   }
 
-  async function* pages(from: Cursor | null): AsyncGenerator<HistoryPage<Item, Cursor>> {
+  async function* pages(from: Cursor | null): AsyncGenerator<HistoryPage<PairTrade, Cursor>> {
     const cursor: Cursor = { ...from };
     const symbols = [...new Set(named.length > 0 ? named : Object.keys(cursor))];
     if (symbols.length === 0) {
@@ -114,7 +117,7 @@ export async function binanceSource(context: SyncContext, options: BinanceSyncOp
       cursor[symbol] ??= 0;
     }
     for (const [symbol, pair] of pairs) {
-      let heldBack: Item[] = [];
+      let heldBack: PairTrade[] = [];
       for (let fromId = cursor[symbol] ?? 0, isLast = false; !isLast; ) {
         const page = await signed("myTrades", { symbol, fromId: String(fromId), limit: String(PAGE_SIZE) }, z.array(tradeSchema));
         if (page.some(({ id }) => id < fromId))

@@ -30,9 +30,9 @@ export interface VenueRequest {
 /** The request is made anew for each attempt, because a signed one goes stale. */
 export type CallVenue = <Reply>(request: () => VenueRequest, schema: z.ZodType<Reply>) => Promise<Reply>;
 
-type Answer = { status: number; headers: Headers; json: unknown } | { status: null; cause: string };
+type HttpAnswer = { status: number; headers: Headers; json: unknown } | { status: null; cause: string };
 
-async function attempt({ url, headers, body }: VenueRequest, stop: AbortSignal): Promise<Answer> {
+async function attempt({ url, headers, body }: VenueRequest, stop: AbortSignal): Promise<HttpAnswer> {
   const controller = new AbortController();
   const abort = (): void => controller.abort(new Error(`nothing came in ${DEADLINE_MS / SECOND_MS} seconds`));
   const deadline = setTimeout(abort, DEADLINE_MS);
@@ -59,7 +59,7 @@ async function attempt({ url, headers, body }: VenueRequest, stop: AbortSignal):
 export function venueCaller(venue: VenueProtocol, context: SyncContext): CallVenue {
   let pauseSeconds = 0;
 
-  function describe(answer: Answer): string {
+  function describe(answer: HttpAnswer): string {
     const said =
       answer.status === null ? { message: answer.cause } : (answer.json as { msg?: unknown; message?: unknown } | null);
     const reason = venue.secrets.reduce(
@@ -70,7 +70,7 @@ export function venueCaller(venue: VenueProtocol, context: SyncContext): CallVen
     return `${venue.name} ${answer.status === null ? "gave no answer" : `answered ${answer.status}`}${detail}.`;
   }
 
-  function finalRefusal(answer: Answer): Refusal | null {
+  function finalRefusal(answer: HttpAnswer): Refusal | null {
     const { status } = answer;
     if (status === null || status === 429 || status === 408 || status >= 500) return null;
     if (status === 418) return refusal("state_unavailable", `${describe(answer)} It has banned this IP address for a time.`);

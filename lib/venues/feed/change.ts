@@ -18,7 +18,7 @@ export interface QueuedInstruction {
   answer: VenueAnswer | null;
 }
 
-/** The last word on each part of the venue. Its size does not grow with the account's age. */
+/** What the feed last pushed for each part of the venue. Its size does not grow with the account's age. */
 export interface Board extends Pick<VenueRead, "market" | "quotes" | "instruments" | "portfolio" | "book"> {
   activitySeq: number;
   instructions: QueuedInstruction[];

@@ -53,7 +53,7 @@ export function queueInstruction({ board, now }: FeedChange, instruction: Instru
 /** The gate's open orders by client order id, each with whether it may still be sent, given when it was queued. */
 export type SendableOrders = ReadonlyMap<string, (queuedAt: IsoTime) => boolean>;
 
-/** Gives those that still wait. An order that the gate no longer counts as open reserves nothing, so it must not go out. */
+/** Returns the orders that still wait. An order that the gate no longer counts as open reserves nothing, so it must not go out. */
 export async function withdrawUnsendable(change: FeedChange, sendable: SendableOrders): Promise<FeedOrder[]> {
   const waiting = await change.waitingOrders();
   for (const order of waiting) if (!sendable.get(order.payload.clientOrderId)?.(order.queuedAt)) order.status = "cancelled";

@@ -16,7 +16,7 @@ const userSchema = z
   .regex(/^0x[0-9a-f]{40}$/i, "expected 0x and 40 hexadecimal digits")
   .toLowerCase();
 const fillSchema = z.looseObject({ time: z.number().int().nonnegative() });
-type Fill = z.output<typeof fillSchema>;
+type ApiFill = z.output<typeof fillSchema>;
 
 interface Cursor {
   /** The time of a fill that was read. It is read again, with any other of that millisecond. */
@@ -25,20 +25,20 @@ interface Cursor {
   counted?: number;
 }
 
-export function hyperliquidSource(context: SyncContext, options: { address?: string }): HistorySource<Fill, Cursor> {
+export function hyperliquidSource(context: SyncContext, options: { address?: string }): HistorySource<ApiFill, Cursor> {
   if (!options.address) throw refusal("invalid_input", "Give the account's address: countersign sync hyperliquid 0x…");
   const user = parseInput(userSchema, options.address, "address");
   const base = address("COUNTERSIGN_HYPERLIQUID_URL", context.env.COUNTERSIGN_HYPERLIQUID_URL, "https://api.hyperliquid.xyz");
   const call = venueCaller({ name: "Hyperliquid", secrets: [] }, context);
   const limit = `Hyperliquid serves only the latest ${FILLS_SERVED.toLocaleString("en-US")} fills`;
 
-  async function fillsFrom(startTime: number): Promise<Fill[]> {
+  async function fillsFrom(startTime: number): Promise<ApiFill[]> {
     const body = { type: "userFillsByTime", user, startTime, aggregateByTime: false };
     const fills = await call(() => ({ url: `${base}/info`, body }), z.array(fillSchema));
     return fills.toSorted((a, b) => a.time - b.time);
   }
 
-  async function* pages(from: Cursor | null): AsyncGenerator<HistoryPage<Fill, Cursor>> {
+  async function* pages(from: Cursor | null): AsyncGenerator<HistoryPage<ApiFill, Cursor>> {
     let { fromMs, counted } = from ?? { fromMs: 0, counted: 0 };
     let expectedMs = from?.fromMs;
     for (;;) {

@@ -16,12 +16,12 @@ const RAISE_VERSION = `INSERT INTO paper_exchange (id, version, market) VALUES (
 export type Enqueue = <Result>(work: (change: PaperChange) => Promise<Result>, onlyAccount?: string) => Promise<Result>;
 
 interface QueuedChange {
-  /** Gives what tells the caller its result, once that is durable. */
+  /** Returns a function that resolves the caller's promise, to be called once the change is durable. */
   work(change: PaperChange): Promise<() => void>;
   reject(error: unknown): void;
 }
 
-/** Work that throws is left out, and takes no other with it. */
+/** Work that throws is left out, and the rest of the group is still stored. */
 async function commitGroup(db: Database, clock: Clock, group: readonly QueuedChange[]): Promise<typeof OVERTAKEN | undefined> {
   const row = await db.get<{ version: number; market: string }>("SELECT version, market FROM paper_exchange WHERE id = 1");
   const stored: PaperMarket = row ? JSON.parse(row.market) : OPEN_MARKET;
