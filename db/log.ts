@@ -83,7 +83,7 @@ const ROW_COLUMNS = Object.fromEntries([
 export const textOf = <Value>(value: Value | Uint8Array): Value | string =>
   value instanceof Uint8Array ? Buffer.from(value.buffer, value.byteOffset, value.length).toString() : value;
 
-/** The rows as they are stored, even damaged ones. For exports and checks; anything else wants `findEvents`. */
+/** The rows as they are stored, even damaged ones, at four times the cost. For exports and checks. */
 export async function findEventRows(db: Reader, filter: EventFilter): Promise<IndexedRow[]> {
   return (await selectEvents(db, ROW_COLUMNS, filter)).map((values) => {
     const [seq, at, type, account, body, prev, hash, decisionId] = values.map(textOf);
@@ -96,7 +96,11 @@ export async function findEvents<Type extends EventType = EventType>(
   db: Reader,
   filter: EventFilter<Type>,
 ): Promise<LogEvent<Type>[]> {
-  return (await findEventRows(db, filter)).map(decodeEvent) as unknown as LogEvent<Type>[];
+  const { seq, at, type, account, body, prev, hash } = events;
+  return (await selectEvents(db, { seq, at, type, account, body, prev, hash }, filter)).map(
+    ([seq, at, type, account, body, prev, hash]) =>
+      decodeEvent({ seq, at, type, account, body, prev, hash } as EventRow) as unknown as LogEvent<Type>,
+  );
 }
 
 export const readEvents = (db: Reader, afterSeq: number, limit: number): Promise<LogEvent[]> =>
