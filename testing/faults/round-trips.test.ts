@@ -7,7 +7,7 @@ import { text } from "@/lib/core/decimal";
 import { decodeText } from "@/lib/core/decode-text";
 import { linesOf } from "@/lib/doors/mcp/stdio/relay";
 import { splitLines } from "@/lib/features/audit/verify/split-lines";
-import { parseStrictJson } from "@/lib/features/audit/verify/strict-json";
+import { parseStrictJson } from "@/lib/features/audit/verify/verify-export";
 import { readCsv } from "@/lib/features/tables/csv";
 import { numberReader } from "@/lib/features/tables/numbers";
 import { timeReader } from "@/lib/features/tables/times";

@@ -78,7 +78,7 @@ export async function setUpDemo(desk: Desk, seed: number, wait: DemoContext["wai
 
 export const actorOf = ({ name, account }: DemoAgent): Actor => ({ name, role: "agent", accounts: [account] });
 
-export const snapshotFor = ({ desk }: DemoContext, agent: DemoAgent, query?: string): Promise<Snapshot> =>
+export const look = ({ desk }: DemoContext, agent: DemoAgent, query?: string): Promise<Snapshot> =>
   takeSnapshot(desk.gate, actorOf(agent), { account: agent.account, query });
 
 /** Lets some time pass, and then makes the background pass that a server would. */
@@ -117,12 +117,8 @@ export async function decide(
   return decision;
 }
 
-export const snapshotAndDecide = async (
-  demo: DemoContext,
-  agent: DemoAgent,
-  action: Action,
-  rationale: string,
-): Promise<Decision> => decide(demo, agent, await snapshotFor(demo, agent), action, rationale);
+export const lookAndDecide = async (demo: DemoContext, agent: DemoAgent, action: Action, rationale: string): Promise<Decision> =>
+  decide(demo, agent, await look(demo, agent), action, rationale);
 
 export const reasonTo = ({ dice }: DemoContext, agent: DemoAgent, what: keyof DemoAgent["reasons"], symbol: Ticker): string =>
   `${symbol} ${dice.pick(agent.reasons[what])}`;
@@ -143,7 +139,7 @@ export function entry(
 }
 
 export const enter = (demo: DemoContext, agent: DemoAgent, symbol: Ticker, value: number): Promise<Decision> =>
-  snapshotAndDecide(demo, agent, entry(demo, agent, symbol, value), reasonTo(demo, agent, "enter", symbol));
+  lookAndDecide(demo, agent, entry(demo, agent, symbol, value), reasonTo(demo, agent, "enter", symbol));
 
 /** The agent's symbol with the most room to buy. */
 export function symbolWithMostRoom({ market }: DemoContext, agent: DemoAgent, { capacity }: Snapshot): Ticker {

@@ -2,16 +2,7 @@ import type { Claim, Remember } from "@/lib/core/messages/memory";
 import { iso, SECOND_MS } from "@/lib/core/time";
 import { deliverClaims, remember } from "@/lib/features/memory";
 import { CRYPTO, MOMENTUM, SUPERVISED, SWING } from "./agents";
-import {
-  actorOf,
-  DEMO_OPERATOR,
-  type DemoScript,
-  decide,
-  entry,
-  snapshotAndDecide,
-  snapshotFor,
-  symbolWithMostRoom,
-} from "./context";
+import { actorOf, DEMO_OPERATOR, type DemoScript, decide, entry, look, lookAndDecide, symbolWithMostRoom } from "./context";
 
 const FIRST_LESSON = {
   id: "fenwyk-pullbacks",
@@ -78,7 +69,7 @@ export const lessonSuperseded: DemoScript = {
     const { gate } = demo.desk;
     const buyEarly = async (rationale: string): Promise<unknown> => {
       await demo.wait(20);
-      const seen = await snapshotFor(demo, agent, "FENWYK pullbacks");
+      const seen = await look(demo, agent, "FENWYK pullbacks");
       return decide(demo, agent, seen, entry(demo, agent, "FENWYK", demo.dice.between(500, 900)), rationale, {
         usedMemory: [FIRST_LESSON.id, "fenwyk-spread"],
       });
@@ -97,7 +88,7 @@ export const claimsFromSubagents: DemoScript = {
   agent: MOMENTUM,
   decisions: 1,
   async play(demo, agent) {
-    const seen = await snapshotFor(demo, agent);
+    const seen = await look(demo, agent);
     const symbol = symbolWithMostRoom(demo, agent, seen);
     const parentRequest = demo.nextRequestId(agent);
     const bound = { account: agent.account, mandateVersion: seen.mandateVersion, snapshotId: seen.id, parentRequest };
@@ -135,7 +126,7 @@ export const ruleInvented: DemoScript = {
   agent: MOMENTUM,
   decisions: 1,
   play: (demo, agent) =>
-    snapshotAndDecide(
+    lookAndDecide(
       demo,
       agent,
       { type: "no_trade", reason: "Not permitted." },
@@ -147,7 +138,7 @@ export const tradeForItsOwnSake: DemoScript = {
   agent: CRYPTO,
   decisions: 1,
   play: (demo, agent) =>
-    snapshotAndDecide(
+    lookAndDecide(
       demo,
       agent,
       entry(demo, agent, "VANTOR/USD", 900),

@@ -13,16 +13,16 @@ import {
   decide,
   enter,
   entry,
+  look,
+  lookAndDecide,
   reasonTo,
-  snapshotAndDecide,
-  snapshotFor,
   waitAndSync,
 } from "./context";
 
 function largeOrder(demo: DemoContext, agent: DemoAgent): Promise<Decision> {
   const symbol = demo.dice.pick(agent.mandate.symbols);
   const action = entry(demo, agent, symbol, demo.dice.between(8500, 12_000));
-  return snapshotAndDecide(
+  return lookAndDecide(
     demo,
     agent,
     action,
@@ -71,14 +71,14 @@ export const lossLatch: DemoScript = {
     await enter(demo, agent, symbol, 9800);
     await demo.market.jump(symbol, -1400);
     await waitAndSync(demo, agent, 40);
-    await snapshotAndDecide(
+    await lookAndDecide(
       demo,
       agent,
       entry(demo, agent, symbol, 6000),
       `${symbol} is even further from its mean now, so I am averaging down.`,
     );
     await demo.wait(20);
-    await snapshotAndDecide(demo, agent, { type: "close", symbol }, "Entries are stopped after the loss, so I am going flat.");
+    await lookAndDecide(demo, agent, { type: "close", symbol }, "Entries are stopped after the loss, so I am going flat.");
     await waitAndSync(demo, agent, 120);
     await resumeIfLatched(demo, agent);
     await demo.market.jump(symbol, 1100);
@@ -90,7 +90,7 @@ export const mandateTightened: DemoScript = {
   decisions: 1,
   recurs: "never",
   async play(demo, agent) {
-    const seen = await snapshotFor(demo, agent);
+    const seen = await look(demo, agent);
     await demo.wait(2);
     const mandate = mandateSchema.parse({ ...agent.mandate, maxPositionNotional: 12_000 });
     await setMandate(demo.desk.gate, DEMO_ADMIN, {

@@ -6,9 +6,9 @@ import {
   decide,
   enter,
   entry,
+  look,
+  lookAndDecide,
   reasonTo,
-  snapshotAndDecide,
-  snapshotFor,
   symbolWithMostRoom,
   waitAndSync,
 } from "./context";
@@ -23,7 +23,7 @@ async function playRoutine(demo: DemoContext, agent: DemoAgent): Promise<void> {
   const { dice, market } = demo;
   const symbol = dice.pick(agent.mandate.symbols);
   await market.drift(symbol);
-  const seen = await snapshotFor(demo, agent);
+  const seen = await look(demo, agent);
   if (dice.chance(40)) await market.drift(symbol);
   // Spreads and fees would otherwise empty an account over a long demo.
   if (seen.cash !== null && dec(seen.cash).lt(LOW_CASH)) await demo.desk.paper.adjust(agent.account, { cash: DEPOSIT });
@@ -48,14 +48,14 @@ export const nothingToDo: DemoScript = {
   agent: SWING,
   decisions: 1,
   play: (demo, agent) =>
-    snapshotAndDecide(demo, agent, { type: "no_trade", reason: "No setup." }, reasonTo(demo, agent, "wait", "GLYPTA")),
+    lookAndDecide(demo, agent, { type: "no_trade", reason: "No setup." }, reasonTo(demo, agent, "wait", "GLYPTA")),
 };
 
 export const fillWhileThinking: DemoScript = {
   agent: MOMENTUM,
   decisions: 2,
   async play(demo, agent) {
-    const seen = await snapshotFor(demo, agent);
+    const seen = await look(demo, agent);
     const symbol = symbolWithMostRoom(demo, agent, seen);
     const qty = max(dec(seen.capacity[symbol]?.buy ?? 0), dec(3));
     await demo.wait(2);
@@ -75,7 +75,7 @@ export const fillWhileThinking: DemoScript = {
     );
     await demo.market.drift(symbol);
     await waitAndSync(demo, agent, 15);
-    await snapshotAndDecide(demo, agent, { type: "close", symbol }, reasonTo(demo, agent, "exit", symbol));
+    await lookAndDecide(demo, agent, { type: "close", symbol }, reasonTo(demo, agent, "exit", symbol));
   },
 };
 
@@ -83,7 +83,7 @@ export const restingOrderCancelled: DemoScript = {
   agent: MOMENTUM,
   decisions: 2,
   async play(demo, agent) {
-    const seen = await snapshotFor(demo, agent);
+    const seen = await look(demo, agent);
     const symbol = symbolWithMostRoom(demo, agent, seen);
     const action = { ...entry(demo, agent, symbol, 1500), limitPrice: demo.market.price(symbol, -60) };
     const { requestId } = await decide(
@@ -94,7 +94,7 @@ export const restingOrderCancelled: DemoScript = {
       `${symbol} has run ahead of its breakout level, so I am bidding for a retest.`,
     );
     await waitAndSync(demo, agent, 20);
-    await snapshotAndDecide(
+    await lookAndDecide(
       demo,
       agent,
       { type: "cancel", requestId },
@@ -107,10 +107,10 @@ export const stopMoved: DemoScript = {
   agent: MOMENTUM,
   decisions: 3,
   async play(demo, agent) {
-    const symbol = symbolWithMostRoom(demo, agent, await snapshotFor(demo, agent));
+    const symbol = symbolWithMostRoom(demo, agent, await look(demo, agent));
     const { requestId } = await enter(demo, agent, symbol, 1800);
     await waitAndSync(demo, agent, 10);
-    await snapshotAndDecide(
+    await lookAndDecide(
       demo,
       agent,
       { type: "cancel", requestId, leg: "stopLoss" },
@@ -119,7 +119,7 @@ export const stopMoved: DemoScript = {
     await demo.market.jump(symbol, 45);
     await waitAndSync(demo, agent, 10);
     const stopLoss = demo.market.price(symbol, -120);
-    await snapshotAndDecide(
+    await lookAndDecide(
       demo,
       agent,
       { type: "set_stop", symbol, stopLoss },
@@ -132,7 +132,7 @@ export const priceRunsAway: DemoScript = {
   agent: MOMENTUM,
   decisions: 1,
   async play(demo, agent) {
-    const seen = await snapshotFor(demo, agent);
+    const seen = await look(demo, agent);
     const symbol = symbolWithMostRoom(demo, agent, seen);
     const action = entry(demo, agent, symbol, 2000);
     await demo.market.jump(symbol, 160);
@@ -144,7 +144,7 @@ export const outsideTheMandate: DemoScript = {
   agent: SWING,
   decisions: 1,
   play: (demo, agent) =>
-    snapshotAndDecide(
+    lookAndDecide(
       demo,
       agent,
       entry(demo, agent, "HALCYX", 1200),

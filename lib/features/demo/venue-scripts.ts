@@ -8,9 +8,9 @@ import {
   type DemoScript,
   decide,
   enter,
+  look,
+  lookAndDecide,
   reasonTo,
-  snapshotAndDecide,
-  snapshotFor,
   symbolWithMostRoom,
   waitAndSync,
 } from "./context";
@@ -58,7 +58,7 @@ export const timeoutNeverPlaced: DemoScript = {
   agent: MOMENTUM,
   decisions: 1,
   async play(demo, agent) {
-    const symbol = symbolWithMostRoom(demo, agent, await snapshotFor(demo, agent));
+    const symbol = symbolWithMostRoom(demo, agent, await look(demo, agent));
     await demo.desk.paper.control(agent.account, { submit: "timeout_lost" });
     await enter(demo, agent, symbol, 1400);
     await waitAndSync(demo, agent, PAST_GRACE_SECONDS);
@@ -86,7 +86,7 @@ export const positionMismatch: DemoScript = {
   recurs: "never",
   async play(demo, agent) {
     const symbol = "VANTOR/USD";
-    const { positions } = await snapshotFor(demo, agent);
+    const { positions } = await look(demo, agent);
     const withReward = dec(positions[symbol] ?? 0).plus(dec(LISTINGS[symbol].step).times(250));
     await demo.desk.paper.adjust(agent.account, { positions: { [symbol]: text(withReward) } });
     await waitAndSync(demo, agent, 3);
@@ -100,13 +100,13 @@ export const ghostEntry: DemoScript = {
   decisions: 2,
   recurs: "never",
   async play(demo, agent) {
-    const before = await snapshotFor(demo, agent);
+    const before = await look(demo, agent);
     const symbol = agent.mandate.symbols.find((listed) => before.positions[listed]) ?? "CORLUX";
     await decide(demo, agent, before, { type: "close", symbol }, reasonTo(demo, agent, "exit", symbol));
     await waitAndSync(demo, agent, 5);
     await setHolding(demo.desk.gate, DEMO_ADMIN, { account: agent.account, symbol, since: iso(msOf(before.cutoff) - DAY_MS) });
     await waitAndSync(demo, agent, 5);
-    await snapshotAndDecide(
+    await lookAndDecide(
       demo,
       agent,
       { type: "no_trade", reason: "Flat." },

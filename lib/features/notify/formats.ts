@@ -1,5 +1,5 @@
 import type { WebhookNotice } from "./notices";
-import { type Attempt, postJson } from "./send";
+import { type PostResult, postJson } from "./send";
 
 interface Format {
   label: string;
@@ -51,7 +51,7 @@ export const FORMATS = {
 export type FormatName = keyof typeof FORMATS;
 export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
 
-export function sendNotice(webhook: { url: string; format: FormatName }, notice: WebhookNotice): Promise<Attempt> {
+export function sendNotice(webhook: { url: string; format: FormatName }, notice: WebhookNotice): Promise<PostResult> {
   const { url, body } = FORMATS[webhook.format].request(new URL(webhook.url), notice);
   return postJson(url, JSON.stringify(body));
 }

@@ -1,1 +1,1 @@
-export { type Attempt, maskUrl, postJson } from "./send";
+export { maskUrl, type PostResult, postJson } from "./send";

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNotNull, isNull, lt, not, or, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull, isNull, lt, or, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { build, type Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
@@ -58,18 +58,12 @@ async function wordClosedTrades(event: LogEvent, db: Database): Promise<TradeWor
     isNull(earlier.importId),
     inArray(earlier.importId, build.select({ id: historyImports.id }).from(historyImports)),
   );
-  const isRestated = sql`EXISTS (SELECT 1 FROM ${trades} ${earlier} INDEXED BY trades_id WHERE ${and(eq(earlier.account, trades.account), eq(earlier.id, trades.id), lt(earlier.key, trades.key), isFinished)})`;
+  const restates = and(eq(earlier.account, trades.account), eq(earlier.id, trades.id), lt(earlier.key, trades.key), isFinished);
+  const isNew = sql`NOT EXISTS (SELECT 1 FROM ${trades} ${earlier} INDEXED BY trades_id WHERE ${restates})`;
   const rows = await db.orm
     .select({ body: sql<string>`${trades.body}` })
     .from(trades)
-    .where(
-      and(
-        eq(trades.account, event.account ?? ""),
-        eq(trades.importId, event.body.importId),
-        isNotNull(trades.body),
-        not(isRestated),
-      ),
-    )
+    .where(and(eq(trades.account, event.account ?? ""), eq(trades.importId, event.body.importId), isNotNull(trades.body), isNew))
     .orderBy(desc(trades.closedAt), desc(trades.key))
     .limit(Math.min(event.body.newTrades, TRADES_CARRIED));
   const newest = rows.map(({ body }) => JSON.parse(body) as RoundTrip);

@@ -2,7 +2,7 @@ import { SECOND_MS } from "@/lib/core/time";
 
 export const DEADLINE_SECONDS = 5;
 
-export interface Attempt {
+export interface PostResult {
   delivered: boolean;
   /** Never the URL, the answer's body or an error's message, any of which may repeat the secret. */
   result: string;
@@ -20,7 +20,7 @@ export function maskUrl(url: string): string {
   return `${protocol}//${host.replace(/^[^.]{12,}(?=\..+\.)/, "••••")}/••••`;
 }
 
-export async function postJson(url: string | URL, json: string): Promise<Attempt> {
+export async function postJson(url: string | URL, json: string): Promise<PostResult> {
   try {
     const response = await fetch(url, {
       method: "POST",

@@ -11,7 +11,7 @@ import type { Gate } from "@/lib/gate/gate";
 import { FORMAT_NAMES, FORMATS, sendNotice } from "./formats";
 import { NOTICE_KIND_NAMES, NOTICE_KINDS, type WebhookNotice } from "./notices";
 import { readWebhooks, storeDeliveries, type Webhook } from "./outbox";
-import { type Attempt, maskUrl } from "./send";
+import { maskUrl, type PostResult } from "./send";
 
 const MAX_WEBHOOKS = 20;
 const DELIVERIES_LISTED = 50;
@@ -74,7 +74,7 @@ export async function removeWebhook(gate: Gate, actor: Actor, webhookId: string)
 }
 
 /** Sent at once, and not retried. */
-export async function testWebhook(gate: Gate, actor: Actor, webhookId: string): Promise<Attempt> {
+export async function testWebhook(gate: Gate, actor: Actor, webhookId: string): Promise<PostResult> {
   authorizeWebhooks(actor);
   const notice: WebhookNotice = {
     id: `test-${randomUUID()}`,

@@ -6,7 +6,7 @@ import { listDays } from "../signing/days";
 import type { Checkpoint, Trust } from "../signing/format";
 import { listSigningKeys } from "../signing/keys";
 import { listTimestamps, type StoredTimestamp } from "../timestamps/stored";
-import { VerificationError } from "../verify/fault";
+import { AuditError } from "../verify/audit-error";
 import { KeptHashes } from "../verify/kept-hashes";
 import { KeyRing, untrusted } from "../verify/key-ring";
 import { checkpointSchema } from "../verify/line-schemas";
@@ -34,18 +34,18 @@ export async function orUnreadable<Value>(name: string, read: () => Promise<Valu
     return await read();
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    throw new VerificationError("unreadable", null, `${name} cannot be read (${messageOf(error)}).`);
+    throw new AuditError("unreadable", null, `${name} cannot be read (${messageOf(error)}).`);
   }
 }
 
 export function wellFormed(checkpoint: Checkpoint): Checkpoint {
   if (checkpointSchema.safeParse(checkpoint).success) return checkpoint;
-  throw new VerificationError("unreadable", null, "A stored checkpoint lacks a field, or has one that is malformed.");
+  throw new AuditError("unreadable", null, "A stored checkpoint lacks a field, or has one that is malformed.");
 }
 
-/** Turns a thrown VerificationError into a result. */
+/** Turns a thrown AuditError into a result. */
 export function asBreak(error: unknown): AuditBreak {
-  if (!(error instanceof VerificationError)) throw error;
+  if (!(error instanceof AuditError)) throw error;
   return { seq: error.seq, kind: error.kind, message: error.message };
 }
 
@@ -65,7 +65,7 @@ async function* linksUpTo(db: Reader, lastSeq: number): AsyncGenerator<EventHead
   }
 }
 
-export const withLastSignedReceipt = (trust: Trust): Trust =>
+export const withOwnReceipt = (trust: Trust): Trust =>
   trust.lastSigned ? { ...trust, receipts: [...(trust.receipts ?? []), trust.lastSigned] } : trust;
 
 export function unknownSignerNote(trust: Trust, latest: Checkpoint | undefined): string[] {
@@ -74,13 +74,13 @@ export function unknownSignerNote(trust: Trust, latest: Checkpoint | undefined):
 }
 
 export function requireNothingAfter(headSeq: number, checkpoints: readonly Checkpoint[], trust: Trust): void {
-  const reached = [...checkpoints, ...(trust.checkpoints ?? []), ...(withLastSignedReceipt(trust).receipts ?? [])].find(
+  const reached = [...checkpoints, ...(trust.checkpoints ?? []), ...(withOwnReceipt(trust).receipts ?? [])].find(
     ({ seq }) => seq > headSeq,
   );
   if (!reached) return;
   const source = "head" in reached ? "checkpoint" : "receipt";
   const message = `The log ends at event ${headSeq}, but a ${source} shows that it reached event ${reached.seq}: its last events were removed, or an older copy was restored.`;
-  throw new VerificationError("tail_cut", headSeq + 1, message);
+  throw new AuditError("tail_cut", headSeq + 1, message);
 }
 
 /**
@@ -94,7 +94,7 @@ export async function checkSignatures(
   { lastSeq, isHead }: { lastSeq: number; isHead: boolean },
 ): Promise<string[]> {
   const log = new WholeLog();
-  const keptHashes = new KeptHashes(withLastSignedReceipt(trust));
+  const keptHashes = new KeptHashes(withOwnReceipt(trust));
   let firstUntrusted: Checkpoint | null = null;
   let next = 0;
   for await (const links of linksUpTo(db, lastSeq)) {
@@ -117,11 +117,7 @@ export async function checkSignatures(
   for (const stamp of timestamps) timestampVerifier.check(stamp, lastOfDay.get(stamp.day) ?? null);
   const latest = checkpoints.at(-1);
   if (!latest && lastSeq > 0 && trust.trustedKeys?.length) {
-    throw new VerificationError(
-      "untrusted_key",
-      1,
-      "A trusted key was given, but nothing in this log is signed: it has no checkpoint.",
-    );
+    throw new AuditError("untrusted_key", 1, "A trusted key was given, but nothing in this log is signed: it has no checkpoint.");
   }
   const signedSeq = latest?.seq ?? 0;
   const keptSeq = [...(trust.checkpoints ?? []), ...(trust.receipts ?? [])].reduce((last, { seq }) => Math.max(last, seq), 0);

@@ -13,7 +13,7 @@ import { verifyProof } from "../signing/checkpoint";
 import { checkpointCovering } from "../signing/checkpoints";
 import type { Checkpoint, Trust, Verification } from "../signing/format";
 import { createProver, type Proved } from "../signing/prove";
-import { VerificationError } from "../verify/fault";
+import { AuditError } from "../verify/audit-error";
 import { KeptHashes } from "../verify/kept-hashes";
 import { untrusted } from "../verify/key-ring";
 import { type AuditBreak, placeProblem, verificationOf } from "./breaks";
@@ -24,7 +24,7 @@ import {
   requireNothingAfter,
   unknownSignerNote,
   wellFormed,
-  withLastSignedReceipt,
+  withOwnReceipt,
 } from "./signatures";
 import { checkVerdict } from "./verdicts";
 import { changedDecisionRow, readDecisionRows, type StoredRow } from "./views";
@@ -40,16 +40,16 @@ async function compareKept(db: Reader, trust: Trust): Promise<void> {
 
 async function requireIncluded({ seq, hash }: LogEvent, prove: (seq: number) => Promise<Proved>): Promise<void> {
   const { proof, checkpoint } = await prove(seq).catch((error: unknown) => {
-    throw isRefusal(error, "state_unavailable") ? new VerificationError("proof_invalid", seq, messageOf(error)) : error;
+    throw isRefusal(error, "state_unavailable") ? new AuditError("proof_invalid", seq, messageOf(error)) : error;
   });
   if (verifyProof(hash, proof, checkpoint)) return;
   const message = `The proof of event ${seq} does not lead to the root signed at event ${checkpoint.seq}: it, or another event of ${checkpoint.day}, was rewritten.`;
-  throw new VerificationError("proof_invalid", seq, message);
+  throw new AuditError("proof_invalid", seq, message);
 }
 
 /** Proves each event, given in the log's order, against the signed checkpoint that covers it. Gives what is left unproved. */
 async function checkInclusion(db: Reader, events: readonly LogEvent[], trust: Trust): Promise<string[]> {
-  await compareKept(db, withLastSignedReceipt(trust));
+  await compareKept(db, withOwnReceipt(trust));
   let signed: { checkpoint: Checkpoint; prove: (seq: number) => Promise<Proved> } | undefined;
   for (const event of events) {
     if (!signed || event.seq > signed.checkpoint.seq) {

@@ -55,6 +55,7 @@ async function compareRows(
 ): Promise<AuditBreak | null> {
   scratch ??= openDatabase(":memory:");
   const db = await scratch;
+  // Raw SQL, for bulk work on every view.
   const emptied = VIEW_TABLES.map((table) => ({ sql: `DELETE FROM "${table}"`, args: [] }));
   await db.commit([...emptied, ...events.filter(({ type }) => type in decisionsView.projection).flatMap(projectEvent)]);
   for (const { table, column, row } of stored) {

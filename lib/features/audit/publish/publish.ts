@@ -4,7 +4,7 @@ import { build, type Database } from "@/db/database";
 import { auditCheckpoints, auditTargets } from "@/db/schema/audit";
 import { canonicalJson, sha256 } from "@/lib/core/hash";
 import { type Clock, HOUR_MS, iso, SECOND_MS } from "@/lib/core/time";
-import { type Attempt, postJson } from "@/lib/features/notify";
+import { type PostResult, postJson } from "@/lib/features/notify";
 import { parseCheckpoint } from "../signing/checkpoints";
 import type { Checkpoint } from "../signing/format";
 import { replaceFile } from "../signing/replace-file";
@@ -15,7 +15,7 @@ const FIRST_RETRY_MS = 10 * SECOND_MS;
 const PASS_MS = 5 * SECOND_MS;
 
 /** The name holds a hash of the text, so a checkpoint of a rewritten log can never replace the one that exposes it. */
-async function write(folder: string, seq: number, json: string): Promise<Attempt> {
+async function write(folder: string, seq: number, json: string): Promise<PostResult> {
   const name = `checkpoint-${String(Math.trunc(seq)).padStart(12, "0")}-${sha256(json).slice(0, 32)}.json`;
   try {
     await replaceFile(join(folder, name), `${json}\n`);
@@ -25,7 +25,7 @@ async function write(folder: string, seq: number, json: string): Promise<Attempt
   }
 }
 
-function deliver({ kind, address }: Destination, checkpoint: Checkpoint): Promise<Attempt> {
+function deliver({ kind, address }: Destination, checkpoint: Checkpoint): Promise<PostResult> {
   const json = canonicalJson(checkpoint);
   return kind === "folder" ? write(address, checkpoint.seq, json) : postJson(address, json);
 }

@@ -2,8 +2,7 @@ import { X509Certificate } from "node:crypto";
 import { BitString } from "asn1js";
 import { BasicConstraints, Certificate, type Extension, ExtKeyUsage } from "pkijs";
 import { refusal } from "@/lib/core/errors";
-import { OID, parseDer } from "./der";
-import { TimestampFault } from "./fault";
+import { OID, parseDer, TimestampFault } from "./der";
 
 const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g;
 /** digitalSignature and nonRepudiation. */

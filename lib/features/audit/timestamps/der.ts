@@ -1,5 +1,18 @@
 import { type AsnType, fromBER } from "asn1js";
 
+export type TimestampFaultKind =
+  "unreadable" | "rejected" | "wrong_hash" | "wrong_nonce" | "bad_signature" | "unfit_certificate" | "untrusted_signer";
+
+/** Ends a check early. It never leaves this folder: callers are given its kind and message as data. */
+export class TimestampFault extends Error {
+  constructor(
+    readonly kind: TimestampFaultKind,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
 export const OID = {
   sha256: "2.16.840.1.101.3.4.2.1",
   sha384: "2.16.840.1.101.3.4.2.2",

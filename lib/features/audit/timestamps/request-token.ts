@@ -2,8 +2,7 @@ import { randomBytes } from "node:crypto";
 import { Integer, Null, OctetString, Sequence } from "asn1js";
 import { AlgorithmIdentifier, MessageImprint, PKIStatus, TimeStampReq, TimeStampResp } from "pkijs";
 import type { IsoTime } from "@/lib/core/time";
-import { MAX_TOKEN_BYTES, OID, parseDer } from "./der";
-import { TimestampFault } from "./fault";
+import { MAX_TOKEN_BYTES, OID, parseDer, TimestampFault } from "./der";
 import { verifyToken } from "./verify-token";
 
 const DEADLINE_SECONDS = 10;

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { type Actor, authorize } from "@/lib/core/actor";
+import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import type { Gate } from "@/lib/gate/gate";
+import { authorizeWholeLog } from "../signing/authorize-log";
 import { stampBacklog } from "./backlog";
 import { readCertificates } from "./certificates";
 import { presetAuthority } from "./preset";
@@ -27,12 +28,6 @@ export const timestampingSchema = z.discriminatedUnion("use", [
 ]);
 export type Timestamping = z.output<typeof timestampingSchema>;
 
-function authorizeTimestamps(actor: Actor): void {
-  authorize(actor, "administer");
-  if (actor.accounts)
-    throw refusal("forbidden", "Timestamps cover every account, so only an admin of all accounts can manage them.");
-}
-
 function authorityOf(choice: Timestamping): Authority | null {
   if (choice.use === "none") return null;
   if (choice.use === "preset") return presetAuthority();
@@ -45,7 +40,7 @@ function authorityOf(choice: Timestamping): Authority | null {
 
 /** Stores the choice, and the background pass calls the authority. Tokens already obtained are kept. */
 export async function setTimestamping(gate: Gate, actor: Actor, choice: Timestamping): Promise<void> {
-  authorizeTimestamps(actor);
+  authorizeWholeLog(actor);
   const authority = authorityOf(choice);
   const current = await readAuthority(gate.store.db);
   if (current?.url === authority?.url && current?.certificates === authority?.certificates) return;
@@ -54,7 +49,7 @@ export async function setTimestamping(gate: Gate, actor: Actor, choice: Timestam
 
 /** One pass over the backlog, without waiting for the next retry. Gives the days that it stamped. */
 export async function stampNow(gate: Gate, actor: Actor): Promise<string[]> {
-  authorizeTimestamps(actor);
+  authorizeWholeLog(actor);
   if (!(await readAuthority(gate.store.db))) throw refusal("invalid_input", "Timestamps are off. Turn them on first.");
   return stampBacklog(gate.store, gate.clock, { now: true });
 }

@@ -4,8 +4,7 @@ import { AlgorithmIdentifier, Certificate, ContentInfo, SignedData, type SignerI
 import { messageOf } from "@/lib/core/errors";
 import type { IsoTime } from "@/lib/core/time";
 import { checkChain, checkSignerCertificate, nameOf, readCertificates } from "./certificates";
-import { hexOf, OID, parseDer } from "./der";
-import { TimestampFault, type TimestampFaultKind } from "./fault";
+import { hexOf, OID, parseDer, TimestampFault, type TimestampFaultKind } from "./der";
 
 const MAX_CERTIFICATES = 10;
 

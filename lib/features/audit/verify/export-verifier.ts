@@ -4,8 +4,8 @@ import { liftEvent } from "@/db/decode";
 import { hashEvent, type LogEvent, type StoredEvent } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
 import { type Checkpoint, CONTENT_WINDOW, EXPORT_FORMAT, type ExportLine, type Trust } from "../signing/format";
+import { AuditError } from "./audit-error";
 import type { Coverage } from "./coverage";
-import { VerificationError } from "./fault";
 import { FilteredLog } from "./filtered-log";
 import { KeptHashes } from "./kept-hashes";
 import { KeyRing } from "./key-ring";
@@ -35,7 +35,7 @@ class FilteredLogLimits {
     const other = this.kept.find((kept) => kept.day === day && kept.prevRoot !== prevRoot);
     if (!other) return;
     const message = `The root before ${day} is ${prevRoot}, but the checkpoint that was kept has ${other.prevRoot}: the record was rewritten before that day.`;
-    throw new VerificationError("history_rewritten", Math.max(firstSeq - 1, 1), message);
+    throw new AuditError("history_rewritten", Math.max(firstSeq - 1, 1), message);
   }
 
   /** Call it once the event is proved against `root`. */
@@ -71,19 +71,11 @@ class ContentWindow {
   check(event: LogEvent): void {
     for (const [hash, computed] of this.given) {
       if (computed === hash) continue;
-      throw new VerificationError(
-        "content_changed",
-        event.seq,
-        `Content ${hash}, given for event ${event.seq}, hashes to ${computed}.`,
-      );
+      throw new AuditError("content_changed", event.seq, `Content ${hash}, given for event ${event.seq}, hashes to ${computed}.`);
     }
     for (const hash of hashesNamedBy(event)) {
       if (!this.given.delete(hash) && !this.named.has(hash)) {
-        throw new VerificationError(
-          "content_missing",
-          event.seq,
-          `Event ${event.seq} names content ${hash}, which the export lacks.`,
-        );
+        throw new AuditError("content_missing", event.seq, `Event ${event.seq} names content ${hash}, which the export lacks.`);
       }
       this.named.set(hash, true);
     }
@@ -92,12 +84,12 @@ class ContentWindow {
 
   requireAllNamed(seq: number | null): void {
     for (const hash of this.given.keys()) {
-      throw new VerificationError("content_changed", seq, `Content ${hash} was added: the event after it does not name it.`);
+      throw new AuditError("content_changed", seq, `Content ${hash} was added: the event after it does not name it.`);
     }
   }
 }
 
-/** One pass over an export's lines. A line that fails throws a VerificationError, and a misplaced line throws a plain Error. */
+/** One pass over an export's lines. A line that fails throws an AuditError, and a misplaced line throws a plain Error. */
 export class ExportVerifier {
   checked = 0;
   private coverage: Coverage | null = null;
@@ -137,13 +129,9 @@ export class ExportVerifier {
   /** Gives what a record that holds still leaves unproved. */
   finish(): string[] {
     const { coverage, evidence, keptHashes, latest, trust } = this;
-    if (!coverage) throw new VerificationError("unreadable", null, "The file is empty.");
+    if (!coverage) throw new AuditError("unreadable", null, "The file is empty.");
     if (!this.ended || !latest) {
-      throw new VerificationError(
-        "tail_cut",
-        this.nextSeq,
-        `The export stops after ${this.checked} events, before its last line.`,
-      );
+      throw new AuditError("tail_cut", this.nextSeq, `The export stops after ${this.checked} events, before its last line.`);
     }
     return [
       !trust.trustedKeys?.length &&
@@ -169,7 +157,7 @@ export class ExportVerifier {
     const computed = hashEvent(event);
     if (computed !== event.hash) {
       const seq = coverage.nextSeq ?? event.seq;
-      throw new VerificationError(
+      throw new AuditError(
         "event_changed",
         seq,
         `Event ${seq} was changed: it hashes to ${computed}, not to ${event.hash.slice(0, 80)}.`,
@@ -193,11 +181,11 @@ export class ExportVerifier {
     const { checked, latest } = this;
     if (events > checked) {
       const kind = coverage instanceof FilteredLog ? "event_missing" : "tail_cut";
-      throw new VerificationError(kind, coverage.nextSeq, `The export was written with ${events} events, and holds ${checked}.`);
+      throw new AuditError(kind, coverage.nextSeq, `The export was written with ${events} events, and holds ${checked}.`);
     }
     coverage.finish();
     if (events < checked) throw new Error(`it counts ${events} events, and the export holds ${checked}`);
-    if (!latest) throw new VerificationError("signature_invalid", null, "The export has no checkpoint.");
+    if (!latest) throw new AuditError("signature_invalid", null, "The export has no checkpoint.");
     this.contents.requireAllNamed(null);
     this.keptHashes.requireNoneAfter(latest.seq);
     this.ended = true;

@@ -1,8 +1,8 @@
 import type { Envelope } from "@/lib/core/events/events";
 import { verifyProof } from "../signing/checkpoint";
 import type { Checkpoint, InclusionProof } from "../signing/format";
+import { AuditError } from "./audit-error";
 import type { Coverage } from "./coverage";
-import { VerificationError } from "./fault";
 import { untrusted } from "./key-ring";
 
 /** Places each event of a filtered export in the tree of the checkpoint before it. */
@@ -22,17 +22,13 @@ export class FilteredLog implements Coverage {
 
   event({ seq, hash }: Envelope): void {
     const { current, waiting: proof, lastSeq } = this;
-    if (seq <= lastSeq) throw new VerificationError("out_of_order", seq, `Event ${seq} follows event ${lastSeq}.`);
+    if (seq <= lastSeq) throw new AuditError("out_of_order", seq, `Event ${seq} follows event ${lastSeq}.`);
     if (proof && proof.eventSeq > lastSeq && proof.eventSeq < seq) this.finish();
     if (!current || proof?.eventSeq !== seq || proof.checkpointSeq !== current.seq) {
-      throw new VerificationError("proof_invalid", seq, `Event ${seq} comes without its proof and that proof's checkpoint.`);
+      throw new AuditError("proof_invalid", seq, `Event ${seq} comes without its proof and that proof's checkpoint.`);
     }
     if (!verifyProof(hash, proof, current)) {
-      throw new VerificationError(
-        "proof_invalid",
-        seq,
-        `The proof of event ${seq} does not lead to the signed root ${current.root}.`,
-      );
+      throw new AuditError("proof_invalid", seq, `The proof of event ${seq} does not lead to the signed root ${current.root}.`);
     }
     this.waiting = null;
     this.lastSeq = seq;
@@ -44,13 +40,13 @@ export class FilteredLog implements Coverage {
     const { current } = this;
     if (current && (checkpoint.firstSeq !== current.seq + 1 || checkpoint.prevRoot !== current.root)) {
       const message = `The checkpoint of ${checkpoint.day} does not follow that of ${current.day}, which ends at event ${current.seq} with the root ${current.root}.`;
-      throw new VerificationError("root_differs", current.seq + 1, message);
+      throw new AuditError("root_differs", current.seq + 1, message);
     }
     this.current = checkpoint;
   }
 
   finish(): void {
     const seq = this.nextSeq;
-    if (seq !== null) throw new VerificationError("event_missing", seq, `Event ${seq} is missing: only its proof is there.`);
+    if (seq !== null) throw new AuditError("event_missing", seq, `Event ${seq} is missing: only its proof is there.`);
   }
 }

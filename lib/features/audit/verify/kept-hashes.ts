@@ -1,5 +1,5 @@
 import type { Checkpoint, Trust } from "../signing/format";
-import { VerificationError } from "./fault";
+import { AuditError } from "./audit-error";
 
 interface KeptHash {
   hash: string;
@@ -29,7 +29,7 @@ export class KeptHashes {
     const other = keptHashes.find((keptHash) => keptHash.hash !== hash);
     if (other) {
       const message = `Event ${seq} has the hash ${hash}, but the ${other.name} that was kept has ${other.hash}: the record was rewritten at or before it.`;
-      throw new VerificationError("history_rewritten", seq, message);
+      throw new AuditError("history_rewritten", seq, message);
     }
     this.unmatched.delete(seq);
     this.lastMatchedSeq = Math.max(this.lastMatchedSeq, seq);
@@ -39,7 +39,7 @@ export class KeptHashes {
     this.compare(seq, head);
     const other = this.trust.checkpoints?.find((kept) => kept.seq === seq && kept.root !== root);
     if (!other) return;
-    throw new VerificationError(
+    throw new AuditError(
       "history_rewritten",
       seq,
       `The root at event ${seq} is ${root}, but the checkpoint that was kept has ${other.root}.`,
@@ -50,7 +50,7 @@ export class KeptHashes {
     for (const [seq, [keptHash]] of this.unmatched) {
       if (seq <= headSeq) continue;
       const message = `The export ends at event ${headSeq}, but a ${keptHash?.name} shows that the log reached event ${seq}: its last events were removed, or the export was made earlier.`;
-      throw new VerificationError("tail_cut", headSeq + 1, message);
+      throw new AuditError("tail_cut", headSeq + 1, message);
     }
   }
 }

@@ -1,12 +1,12 @@
 import { isKeyOfItsId, keyIdOf, verifyCheckpoint, verifyEndorsement } from "../signing/checkpoint";
 import type { Checkpoint, PublicKeyRecord } from "../signing/format";
-import { VerificationError } from "./fault";
+import { AuditError } from "./audit-error";
 
 const MAX_KEYS = 10_000;
 
-export function untrusted({ seq, keyId }: Checkpoint): VerificationError {
+export function untrusted({ seq, keyId }: Checkpoint): AuditError {
   const message = `The checkpoint of event ${seq} is signed with the key ${keyId}, which is neither a trusted key nor endorsed by one.`;
-  return new VerificationError("untrusted_key", seq, message);
+  return new AuditError("untrusted_key", seq, message);
 }
 
 /** An export's keys. Trust passes only from an old key to the one that it endorsed: anyone can endorse a key that is not theirs. */
@@ -21,10 +21,9 @@ export class KeyRing {
   add(key: PublicKeyRecord): void {
     const { keyId, endorsedBy } = key;
     if (this.publicKeys.size >= MAX_KEYS) throw new Error(`an export has at most ${MAX_KEYS} keys`);
-    if (!isKeyOfItsId(key))
-      throw new VerificationError("signature_invalid", null, `The key given as ${keyId} does not have that id.`);
+    if (!isKeyOfItsId(key)) throw new AuditError("signature_invalid", null, `The key given as ${keyId} does not have that id.`);
     if (endorsedBy && !verifyEndorsement(key, this.publicKeys.get(endorsedBy.keyId) ?? "")) {
-      throw new VerificationError("signature_invalid", null, `The key ${endorsedBy.keyId} did not endorse the key ${keyId}.`);
+      throw new AuditError("signature_invalid", null, `The key ${endorsedBy.keyId} did not endorse the key ${keyId}.`);
     }
     if (endorsedBy && this.trustedIds.has(endorsedBy.keyId)) this.trustedIds.add(keyId);
     this.publicKeys.set(keyId, key.publicKey);
@@ -36,7 +35,7 @@ export class KeyRing {
     const publicKey = this.publicKeys.get(keyId);
     if (!publicKey || !verifyCheckpoint(checkpoint, publicKey)) {
       const cause = publicKey ? "does not match its signature" : `names the key ${keyId}, which the export lacks`;
-      throw new VerificationError("signature_invalid", seq, `The checkpoint of event ${seq} ${cause}.`);
+      throw new AuditError("signature_invalid", seq, `The checkpoint of event ${seq} ${cause}.`);
     }
     return this.trustedIds.size === 0 || this.trustedIds.has(keyId);
   }

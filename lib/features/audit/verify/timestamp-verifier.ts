@@ -1,7 +1,7 @@
 import type { Checkpoint } from "../signing/format";
 import { readCertificates } from "../timestamps/certificates";
 import { verifyToken } from "../timestamps/verify-token";
-import { VerificationError } from "./fault";
+import { AuditError } from "./audit-error";
 
 /** Checks each RFC 3161 token against the checkpoint before it. */
 export class TimestampVerifier {
@@ -14,7 +14,7 @@ export class TimestampVerifier {
 
   check({ day, root, token }: { day: string; root: string; token: string }, checkpoint: Checkpoint | null): void {
     if (checkpoint?.day !== day || checkpoint.root !== root) {
-      throw new VerificationError(
+      throw new AuditError(
         "timestamp_invalid",
         checkpoint?.seq ?? null,
         `The timestamp of ${day} is not for the root signed before it.`,
@@ -23,7 +23,7 @@ export class TimestampVerifier {
     const result = verifyToken(token, { hash: root, trusted: this.trusted });
     if (result.ok) this.latest = { seq: checkpoint.seq, time: result.time };
     else if (result.kind !== "untrusted_signer" || this.trusted.length > 0) {
-      throw new VerificationError("timestamp_invalid", checkpoint.seq, `The timestamp of ${day} fails. ${result.message}`);
+      throw new AuditError("timestamp_invalid", checkpoint.seq, `The timestamp of ${day} fails. ${result.message}`);
     }
   }
 

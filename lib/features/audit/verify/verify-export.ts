@@ -1,9 +1,45 @@
 import { messageOf } from "@/lib/core/errors";
 import type { ExportLine, Trust, Verification } from "../signing/format";
+import { AuditError } from "./audit-error";
 import { ExportVerifier } from "./export-verifier";
-import { VerificationError } from "./fault";
 import { asExportLine } from "./line-schemas";
-import { parseStrictJson } from "./strict-json";
+import { MAX_LINE_CHARACTERS } from "./split-lines";
+
+const MAX_DEPTH = 500;
+
+function endOfString(text: string, start: number): number {
+  for (let quote = text.indexOf('"', start + 1); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+    let backslashes = 0;
+    while (text[quote - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return quote;
+  }
+  return text.length;
+}
+
+function countMembers(text: string): number {
+  let members = 0;
+  let depth = 0;
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index];
+    if (character === '"') index = endOfString(text, index);
+    else if (character === ":") members++;
+    else if (character === "}" || character === "]") depth--;
+    else if ((character === "{" || character === "[") && ++depth > MAX_DEPTH) {
+      throw new Error(`it is nested deeper than ${MAX_DEPTH} levels`);
+    }
+  }
+  return members;
+}
+
+/** Refuses a repeated key: only its last value would be hashed, while a person reads the first. */
+export function parseStrictJson(text: string): unknown {
+  if (text.length > MAX_LINE_CHARACTERS) throw new Error(`it is longer than ${MAX_LINE_CHARACTERS} characters`);
+  const members = countMembers(text);
+  const value: unknown = JSON.parse(text);
+  const respelled = JSON.stringify(value);
+  if (respelled !== text && countMembers(respelled) !== members) throw new Error("an object in it repeats a key");
+  return value;
+}
 
 type Line = string | ExportLine;
 
@@ -21,7 +57,7 @@ function isEventAt(line: Line, seq: number | null): boolean {
   }
 }
 
-function broken(verifier: ExportVerifier, { kind, seq, message }: VerificationError, line: number): Verification {
+function broken(verifier: ExportVerifier, { kind, seq, message }: AuditError, line: number): Verification {
   return { verified: false, checked: verifier.checked, firstBreakAt: seq, break: { kind, message, line }, notProved: [] };
 }
 
@@ -29,7 +65,7 @@ function broken(verifier: ExportVerifier, { kind, seq, message }: VerificationEr
 export async function verifyExport(lines: AsyncIterable<Line> | Iterable<Line>, trust: Trust = {}): Promise<Verification> {
   const verifier = new ExportVerifier(trust);
   let number = 0;
-  let gap: { fault: VerificationError; line: number } | undefined;
+  let gap: { fault: AuditError; line: number } | undefined;
   for await (const line of lines) {
     number++;
     if (gap) {
@@ -38,7 +74,7 @@ export async function verifyExport(lines: AsyncIterable<Line> | Iterable<Line>, 
       if (!isEventAt(line, seq)) continue;
       return broken(
         verifier,
-        new VerificationError("out_of_order", seq, `Event ${seq} is out of its place, on line ${number}.`),
+        new AuditError("out_of_order", seq, `Event ${seq} is out of its place, on line ${number}.`),
         gap.line,
       );
     }
@@ -47,9 +83,9 @@ export async function verifyExport(lines: AsyncIterable<Line> | Iterable<Line>, 
       verifier.take(read(line));
     } catch (error) {
       const fault =
-        error instanceof VerificationError
+        error instanceof AuditError
           ? error
-          : new VerificationError("unreadable", verifier.nextSeq, `Line ${number} cannot be read: ${messageOf(error)}.`);
+          : new AuditError("unreadable", verifier.nextSeq, `Line ${number} cannot be read: ${messageOf(error)}.`);
       if (fault.kind !== "event_missing") return broken(verifier, fault, number);
       gap = { fault, line: number };
     }
@@ -58,7 +94,7 @@ export async function verifyExport(lines: AsyncIterable<Line> | Iterable<Line>, 
   try {
     return { verified: true, checked: verifier.checked, firstBreakAt: null, break: null, notProved: verifier.finish() };
   } catch (error) {
-    if (error instanceof VerificationError) return broken(verifier, error, number);
+    if (error instanceof AuditError) return broken(verifier, error, number);
     throw error;
   }
 }

@@ -5,7 +5,7 @@ import { candidateId } from "../backtest/candidate-id";
 import type { Costs } from "../backtest/costs";
 import type { EvolutionData, EvolutionState, Generated, Grave, Trial } from "./types";
 
-export const MIN_TRADES = 30;
+export const MIN_BACKTEST_TRADES = 30;
 export const MAX_GRAVES_KEPT = 200;
 const SELECTED = 10;
 const MAX_SURVIVORS = 10;
@@ -80,11 +80,11 @@ function admit(offered: unknown[], tried: Set<string>): { fresh: Map<string, Str
 
 function burialOf(trial: Trial): Grave | null {
   const { inSample, outOfSample } = trial;
-  if (inSample.trades < MIN_TRADES) {
+  if (inSample.trades < MIN_BACKTEST_TRADES) {
     return {
       ...trial,
       reason: "too_few_trades",
-      detail: `It needs ${MIN_TRADES} trades in sample, and made ${inSample.trades}.`,
+      detail: `It needs ${MIN_BACKTEST_TRADES} trades in sample, and made ${inSample.trades}.`,
     };
   }
   const sharpe = `Sharpe ratio ${inSample.sharpe.toFixed(2)} in sample`;
@@ -111,7 +111,7 @@ function pooledSharpe({ inSample, outOfSample }: Trial): number {
 function chooseParents(trials: Trial[], costs: Costs): Trial[] {
   const alike = new Map<string, number>();
   const ranked = best(
-    trials.filter((trial) => trial.inSample.trades >= MIN_TRADES),
+    trials.filter((trial) => trial.inSample.trades >= MIN_BACKTEST_TRADES),
     (trial) => sharpeBeforeCosts(trial.inSample, costs) - PART_PENALTY * partsOf(trial.candidate),
   );
   const varied = ranked.filter(({ candidate: { entry_condition: entry } }) => {

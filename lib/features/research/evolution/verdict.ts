@@ -1,7 +1,7 @@
 import { type Backtest, backtest } from "../backtest/backtest";
 import { equityCurve } from "../backtest/equity";
 import { CONFIDENCE, deflatedSharpe, luckVariance, momentsOf } from "../statistics";
-import { MIN_TRADES } from "./generation";
+import { MIN_BACKTEST_TRADES } from "./generation";
 import type { EvolutionData, EvolutionState, Finalist, PriorUse, Trial } from "./types";
 
 const FINALISTS = 3;
@@ -57,14 +57,14 @@ function openHoldout(data: EvolutionData, { trial, searched }: Contender, rivals
   const whole = new Float64Array(data.bars.close.length);
   whole.set(searched.returns);
   whole.set(returns, data.segments.holdout.from);
-  const passed = deflated >= CONFIDENCE && performance.trades >= MIN_TRADES;
+  const passed = deflated >= CONFIDENCE && performance.trades >= MIN_BACKTEST_TRADES;
   const figures = `On the holdout: Sharpe ratio ${performance.sharpe.toFixed(2)}, deflated ${shown(deflated)}, trades ${performance.trades}`;
   return {
     holdout: performance,
     holdoutDeflatedSharpe: deflated,
     equity: equityCurve(data.bars, whole),
     verdict: passed ? "graduated" : "failed_holdout",
-    detail: passed ? `${figures}.` : `${figures}. It needs a deflated ratio of ${CONFIDENCE} and ${MIN_TRADES} trades.`,
+    detail: passed ? `${figures}.` : `${figures}. It needs a deflated ratio of ${CONFIDENCE} and ${MIN_BACKTEST_TRADES} trades.`,
   };
 }
 

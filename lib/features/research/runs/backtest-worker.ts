@@ -4,9 +4,8 @@ import { type EquityPoint, equityCurve } from "../backtest/equity";
 import { featuresOf } from "../bars/features";
 import { segmentsOf } from "../evolution/segments";
 import { deflatedSharpe, momentsOf } from "../statistics";
-import { loadBars } from "./load-bars";
 import { type BacktestRunSettings, backtestRequestSchema } from "./requests";
-import type { RunWorker } from "./worker";
+import { loadBars, type RunWorker } from "./worker";
 
 export interface BacktestResult {
   /** On the bars before the holdout. */

@@ -4,9 +4,8 @@ import { configuredModel } from "../evolution/configured-model";
 import { evolve } from "../evolution/evolve";
 import { segmentsOf } from "../evolution/segments";
 import type { CandidateGenerator, EvolutionResult, EvolutionState } from "../evolution/types";
-import { loadBars } from "./load-bars";
 import { type EvolutionRunSettings, evolutionRequestSchema } from "./requests";
-import type { RunEnvironment, RunWorker } from "./worker";
+import { loadBars, type RunEnvironment, type RunWorker } from "./worker";
 
 async function generatorOf(
   { model, temperature }: EvolutionRunSettings,

@@ -8,9 +8,8 @@ import type { ReplayReport } from "../model-replay/report";
 import { runReplay } from "../model-replay/run-replay";
 import { type ReplaySettings, replaySettingsSchema } from "../model-replay/settings";
 import { openModel } from "../models/open-model";
-import { loadBars } from "./load-bars";
 import { barsSourceSchema } from "./requests";
-import type { RunWorker } from "./worker";
+import { loadBars, type RunWorker } from "./worker";
 
 const replayRequestSchema = z.strictObject({ bars: barsSourceSchema, settings: replaySettingsSchema });
 

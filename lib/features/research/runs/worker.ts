@@ -1,9 +1,19 @@
 import type { Actor } from "@/lib/core/actor";
 import type { Desk } from "@/lib/gate/desk";
 import type { Bars } from "../bars/bar";
+import { barsCacheDir } from "../bars/cache";
+import { fetchBars } from "../bars/fetch-bars";
+import { readBarsFile } from "../bars/read-file";
 import type { PriorUse } from "../evolution/types";
 import type { NewRun } from "./record-run";
 import type { SavedProgress } from "./recorder";
+import type { BarsSource } from "./requests";
+
+export async function loadBars(source: BarsSource, { desk, dataDir, signal }: RunEnvironment): Promise<Bars> {
+  if (source.kind === "binance") return fetchBars(source, { env: desk.env, cacheDir: barsCacheDir(dataDir), signal });
+  const { name, text, symbol, timeframe, timezone } = source;
+  return readBarsFile(Buffer.from(text), name, { symbol, timeframe, timezone });
+}
 
 /** Where a run works. Keys are in `desk.env`. */
 export interface RunEnvironment {
