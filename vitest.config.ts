@@ -5,7 +5,7 @@ export default defineConfig({
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
   test: {
     include: ["{lib,db,clients,components,app,bench,scripts,testing}/**/*.test.{ts,tsx}"],
-    tags: [{ name: "slow", description: "Takes more than about a second, so `npm run test:quick` leaves it out." }],
+    tags: [{ name: "slow", description: "Left out of `npm run test:quick`.", timeout: 180_000 }],
     globalSetup: "testing/support/test-bundle.ts",
     // Loading the modules again for each file would take longer than most files' tests.
     isolate: false,

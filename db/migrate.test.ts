@@ -80,7 +80,7 @@ test.each([
   await expect(openDatabase(location, { readOnly: true })).rejects.toThrow(words);
 });
 
-test("bundled processes that open the same new databases at once all succeed", async () => {
+test("bundled processes that open the same new databases at once all succeed", { tags: "slow" }, async () => {
   const install = dirname(temporaryPath());
   const bundle = join(install, "dist/open.mjs");
   cpSync(join(root, "db/migrations"), join(install, "db/migrations"), { recursive: true });

@@ -17,7 +17,7 @@ async function setUp(mandate = {}, options = {}) {
   return { scratch, network, client, buy, ledger: () => scratch.json("paper", "ledger", "A") };
 }
 
-test("lost, cut, late and failed replies make one order, and a 429 is waited out", async () => {
+test("lost, cut, late and failed replies make one order, and a 429 is waited out", { tags: "slow" }, async () => {
   const { client, network, buy, ledger } = await setUp({}, { timeoutMs: 1500, retries: 20 });
   network.faults.push("drop", "502", "cut", "hang", "429");
 

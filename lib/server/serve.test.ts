@@ -1,3 +1,4 @@
+// @module-tag slow
 import { once } from "node:events";
 import { createServer, request as forward } from "node:http";
 import { expect, onTestFinished, test } from "vitest";

@@ -47,7 +47,7 @@ test("a damaged checkpoint that is pasted in is read, or refused with its line",
   fc.assert(property, SEEDED);
 });
 
-test("a damaged timestamp is refused, or still says what the authority said", async () => {
+test("a damaged timestamp is refused, or still says what the authority said", { tags: "slow" }, async () => {
   const authority = await startLocalAuthority();
   onTestFinished(() => authority.close());
   const hash = "ab".repeat(32);

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { execFileSync, spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { afterAll, expect, onTestFinished, test } from "vitest";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { runScenario } from "@/lib/features/fixtures/scenarios/run-scenario";
 import { loadGateScenarios } from "./gate-scenarios";

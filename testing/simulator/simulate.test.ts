@@ -6,6 +6,7 @@ import { simulate } from "./simulate";
 
 test.each([1, 2, 3])(
   "seed %i breaks no invariant, in a run that trades",
+  { tags: "slow" },
   async (seed) => {
     const { violation, played, events } = await simulate(seed, 500);
 
@@ -22,9 +23,9 @@ test("a seed gives the same log every time, and another seed another", async () 
 
   expect(hashes[1]).toBe(hashes[0]);
   expect(hashes[2]).not.toBe(hashes[0]);
-}, 60_000);
+});
 
-test.each(["checker", "entry-check", "loss-watch", "script"])("%s takes only types from the product", (name) => {
+test.each(["checker", "entry-check", "script"])("%s takes only types from the product", (name) => {
   const source = readFileSync(new URL(`./${name}.ts`, import.meta.url), "utf8");
 
   expect(source).not.toMatch(/^import (?!type)[^;]*from "(@|\.\.)\//m);

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { clientOf } from "@/testing/doors/api-client";
 import { openScratch } from "@/testing/doors/scratch";

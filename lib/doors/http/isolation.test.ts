@@ -1,3 +1,4 @@
+// @module-tag slow
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { can } from "@/lib/core/actor";
@@ -78,7 +79,7 @@ function send(client, route, id, input) {
   return client.get(`${path}?${new URLSearchParams(Object.entries(input).filter(([, value]) => value !== undefined))}`);
 }
 
-test("no reply to an agent key, on any route, holds another account's item, id or balance", { timeout: 60_000 }, async () => {
+test("no reply to an agent key, on any route, holds another account's item, id or balance", async () => {
   const { own, known, hidden, latest } = await setUp();
   const itemIds = [...known.itemIds, "own-new", "common-id"];
   const requestIds = [known.requestId, own.requestId, ...Array.from({ length: 20 }, (_, n) => `request-${n}`)];

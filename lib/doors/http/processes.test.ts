@@ -1,3 +1,4 @@
+// @module-tag slow
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { join } from "node:path";

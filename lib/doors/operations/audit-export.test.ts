@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test, vi } from "vitest";
 import { clientOf } from "@/testing/doors/api-client";
 import { serveHere } from "@/testing/doors/mcp-client";

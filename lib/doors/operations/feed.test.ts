@@ -25,7 +25,7 @@ async function serveFeed() {
   return { scratch, origin, feedKey, agentKey, runExample };
 }
 
-test("the Python example feeds an account, fills an allowed order and closes it", { timeout: 60_000 }, async () => {
+test("the Python example feeds an account, fills an allowed order and closes it", { tags: "slow" }, async () => {
   const { origin, feedKey, agentKey, runExample } = await serveFeed();
   runExample(feedKey);
   const agent = clientOf(origin, agentKey);

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { ENTRY, openProxy } from "@/testing/doors/open-proxy";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { serveMarket } from "@/testing/doors/evolution-tools";
 

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test, vi } from "vitest";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { sealDays } from "@/lib/features/audit/signing/days";

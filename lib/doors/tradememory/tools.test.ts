@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test, vi } from "vitest";
 import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
 import { connectHttp, connectStdio, serveHere } from "@/testing/doors/mcp-client";

@@ -65,7 +65,7 @@ test("one admin always remains, even when two processes remove one each", async 
   await expect(setUserDisabled(writer, COMMAND_LINE, { email, disabled: true })).rejects.toThrow("last admin");
 });
 
-test("a disabled user is signed out, and stays out until enabled", async () => {
+test("a disabled user is signed out, and stays out until enabled", { tags: "slow" }, async () => {
   const { writer, sessions, add, signIn } = await install();
   await add(ONE, "analyst");
   const headers = await signIn(ONE);
@@ -76,7 +76,7 @@ test("a disabled user is signed out, and stays out until enabled", async () => {
   expect(await sessions.actorOf(await signIn(ONE))).toMatchObject({ name: ONE });
 });
 
-test("a new password needs the old one, and ends the other sessions", async () => {
+test("a new password needs the old one, and ends the other sessions", { tags: "slow" }, async () => {
   const { db, clock, writer, sessions, add, signIn } = await install();
   await add(ONE, "analyst");
   const session = await sessions.sessionOf(await signIn(ONE));

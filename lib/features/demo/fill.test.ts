@@ -1,3 +1,4 @@
+// @module-tag slow
 import { afterAll, expect, test } from "vitest";
 import { readHead } from "@/db/log";
 import { DAY_MS, iso, virtualClock } from "@/lib/core/time";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, onTestFinished, test } from "vitest";
 import { answerHold } from "@/lib/gate/decide/approve";
 import { SUPERVISED } from "./agents";

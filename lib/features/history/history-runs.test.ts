@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readFile } from "node:fs/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { readHead } from "@/db/log";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { readConfig } from "@/lib/doors/runtime/config";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { describe, expect, test } from "vitest";
 import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
 import { ACCOUNT, AGENT } from "@/testing/support/desk";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
 import { ACCOUNT, OPERATOR } from "@/testing/support/desk";

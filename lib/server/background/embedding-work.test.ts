@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { connectHttp, serveHere } from "@/testing/doors/mcp-client";

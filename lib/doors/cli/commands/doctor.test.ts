@@ -1,3 +1,4 @@
+// @module-tag slow
 import { closeSync, existsSync, openSync, readdirSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { deflateRawSync } from "node:zlib";

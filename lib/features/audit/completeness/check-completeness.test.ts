@@ -70,7 +70,9 @@ test("a venue that cannot be read is never called complete, and an account out o
   await expect(checkCompleteness(desk.gate, { ...AGENT, accounts: [] }, ACCOUNT)).rejects.toMatchObject({ code: "forbidden" });
 });
 
-test("at Alpaca, a bracket, a moved stop, a part closed and the stop's fill all have their decision", async () => {
+test("at Alpaca, a bracket, a moved stop, a part closed and the stop's fill all have their decision", {
+  tags: "slow",
+}, async () => {
   const desk = await openAlpacaDesk();
   await desk.propose("entry", { ...buy(10), stopLoss: "95", takeProfit: "120" });
   await desk.pass();

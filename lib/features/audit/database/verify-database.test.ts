@@ -1,3 +1,4 @@
+// @module-tag slow
 import { dirname } from "node:path";
 import { deflateRawSync } from "node:zlib";
 import { describe, expect, test } from "vitest";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test, vi } from "vitest";
 import { createClient } from "@/clients/typescript";
 import { eventsOfDecision, readEvents, readHead } from "@/db/log";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readFileSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type LocalAuthority, startLocalAuthority } from "@/testing/fakes/fake-timestamp-authority";

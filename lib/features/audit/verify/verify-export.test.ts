@@ -1,3 +1,4 @@
+// @module-tag slow
 import { describe, expect, test } from "vitest";
 import { hashEvent, type LogEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH, hashOf } from "@/lib/core/hash";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { gte } from "drizzle-orm";
 import fc from "fast-check";
 import { expect, test } from "vitest";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { withOtherFuture } from "@/testing/support/other-future";
 import { plantEdge } from "@/testing/support/planted-edge";

@@ -9,7 +9,7 @@ vi.setConfig({ testTimeout: 60_000 });
 
 const COLUMNS = ["open", "high", "low", "close", "volume"] as const;
 
-test("changing later bars changes no earlier prompt or trade", async () => {
+test("changing later bars changes no earlier prompt or trade", { tags: "slow" }, async () => {
   const [window, count] = [103, 108];
   async function seen(bars: Bars, mask: boolean, upTo: number) {
     const { run, prompts, desk } = await openReplay(bars, inAndOut, { window, mask, memory: "on" });

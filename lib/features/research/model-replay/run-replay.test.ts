@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test, vi } from "vitest";
 import { listTrades } from "@/lib/features/history/trades/trade-store";
 import { RATE_LIMITED } from "@/testing/fakes/fake-provider";

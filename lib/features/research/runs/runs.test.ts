@@ -24,7 +24,9 @@ async function tested(environment: RunEnvironment, bars: Bars, useHoldout = fals
   return (await performRun(environment, { kind: "backtest", request })).result as BacktestResult;
 }
 
-test("trials add up over overlapping windows, other spellings and renamed files, and not over other data", async () => {
+test("trials add up over overlapping windows, other spellings and renamed files, and not over other data", {
+  tags: "slow",
+}, async () => {
   const environment = await openLab();
   const early = sliceBars(walk, { from: 0, to: 800 });
   const { trials } = await evolved(environment, early);

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, onTestFinished, test, vi } from "vitest";
 import { connectStdio, serveHere } from "@/testing/doors/mcp-client";
 import { openScratch } from "@/testing/doors/scratch";
