@@ -79,6 +79,8 @@ export async function startLocalAuthority(): Promise<LocalAuthority> {
   issue("signer", "intermediate", "stamper");
 
   const server = createServer(async (request, response) => {
+    // openssl blocks this thread, so a kept connection could time out just as it is used again.
+    response.setHeader("connection", "close");
     const query = await buffer(request);
     authority.requests.push(query);
     authority.answer(query, response);

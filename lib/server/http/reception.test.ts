@@ -54,3 +54,10 @@ test("a request that outstays the grace period is cut off", async () => {
 
   await call;
 });
+
+test("an idle connection is kept for longer than a minute", async () => {
+  const { reception, origin } = await setUp();
+  reception.open(async (_request, response) => void response.end());
+
+  expect((await fetch(origin)).headers.get("keep-alive")).toBe("timeout=75");
+});

@@ -7,6 +7,8 @@ export const READY_PATH = /^\/ready(?:\?|$)/;
 /** Longer than a proposal whose venue uses every deadline: a read, the send, and another read. */
 const GRACE_MS = 25_000;
 const IDLE_SWEEP_MS = 50;
+/** After Node's 5 seconds, a server that has been busy closes connections on which the next request is already waiting. */
+const KEEP_ALIVE_MS = 75_000;
 
 /** Receives a server's requests from before it can answer them until after it has stopped listening. */
 export interface Reception {
@@ -33,6 +35,7 @@ export function createReception(server: Server, graceMs: number = GRACE_MS): Rec
       underWay.add(handled);
     } else early.push([request, response]);
   }
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
   server.on("request", receive);
 
   return {
