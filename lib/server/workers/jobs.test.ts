@@ -18,6 +18,8 @@ const AUTHOR = { name: "author", role: "analyst", accounts: ["main"] } as const;
 test("a job reports progress, and cancelling it ends its process and removes its temporary files", async ({ onTestFinished }) => {
   const directory = mkdtempSync(join(tmpdir(), "countersign-test-"));
   vi.stubEnv("TMPDIR", directory);
+  // From source, as under `npm run dev`.
+  vi.stubEnv("COUNTERSIGN_TEST_BUNDLE", "");
   onTestFinished(() => {
     vi.unstubAllEnvs();
     rmSync(directory, { recursive: true });
@@ -34,7 +36,7 @@ test("a job reports progress, and cancelling it ends its process and removes its
   );
 
   await expect
-    .poll(() => runs.find(AUTHOR, id)?.state, { timeout: 20_000 })
+    .poll(() => runs.find(AUTHOR, id)?.state, { timeout: 50_000 })
     .toMatchObject({ progress: { total: expect.any(Number) } });
   expect(scratch()).toHaveLength(1);
   expect(() => runs.start(AUTHOR, "Second", async () => null)).toThrow("under way");

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openDatabase } from "@/db/open";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { createQueryRunner } from "./query-runner";
@@ -19,6 +19,8 @@ function runnerOverMissingFile() {
 }
 
 test("a refusal keeps its code on the way back from the worker", async () => {
+  // From source, as under `npm run dev`.
+  vi.stubEnv("COUNTERSIGN_TEST_BUNDLE", "");
   const { location, runner } = runnerOverMissingFile();
   (await openDatabase(location)).close();
   const feed = { name: "feed-1", role: "feed", accounts: null } as const;
