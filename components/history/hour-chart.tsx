@@ -7,13 +7,13 @@ import { AXIS, MARGIN, TONE_COLOURS } from "@/components/charts/chart-style";
 import { Section, SectionBody } from "@/components/ui/card";
 import { counted } from "@/lib/core/wording";
 import type { HourTotals } from "@/lib/features/history/report/loss-report";
-import { MIN_TRADES } from "@/lib/features/history/report/thresholds";
+import { MIN_SAMPLE_TRADES } from "@/lib/features/history/report/thresholds";
 import { hourLabel } from "@/lib/features/history/report/wording";
 import { ReportMoney, Sample } from "./figures";
 import { tradesHref } from "./links";
 
 function colourOf({ trades, net }: HourTotals): string {
-  if (trades < MIN_TRADES) return TONE_COLOURS.neutral;
+  if (trades < MIN_SAMPLE_TRADES) return TONE_COLOURS.neutral;
   return Number(net) < 0 ? TONE_COLOURS.bad : TONE_COLOURS.good;
 }
 
@@ -36,7 +36,7 @@ export function HourChart({ account, currency, hours }: { account: string; curre
     );
   };
   return (
-    <Section title="Net by hour of entry" aside={`UTC. A grey hour has fewer than ${MIN_TRADES} trades`}>
+    <Section title="Net by hour of entry" aside={`UTC. A grey hour has fewer than ${MIN_SAMPLE_TRADES} trades`}>
       <SectionBody>
         <div role="img" aria-label={label}>
           <BarChart responsive accessibilityLayer={false} data={data} margin={MARGIN} style={{ width: "100%", height: 180 }}>

@@ -7,11 +7,11 @@ import { Button } from "@/components/ui/button";
 import { Field, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { dec } from "@/lib/core/decimal";
-import type { LimitTarget, SizeLimit } from "@/lib/features/history/replay/adopt-limit";
+import type { LimitTarget, SizeAfterLossesLimit } from "@/lib/features/history/replay/adopt-limit";
 
 interface AdoptFormProps {
   from: string;
-  limit: SizeLimit;
+  limit: SizeAfterLossesLimit;
   targets: LimitTarget[];
 }
 

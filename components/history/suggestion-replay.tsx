@@ -13,7 +13,7 @@ import { Notice } from "@/components/ui/notice";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { dec, rounded } from "@/lib/core/decimal";
-import type { SizeLimit } from "@/lib/features/history/replay/adopt-limit";
+import type { SizeAfterLossesLimit } from "@/lib/features/history/replay/adopt-limit";
 import type { LimitReplay, StoppedOrder } from "@/lib/features/history/replay/replay-limit";
 import { tradesHref } from "./links";
 
@@ -96,7 +96,7 @@ function ReplayResult({ account, replay }: { account: string; replay: LimitRepla
 interface SuggestionReplayProps {
   account: string;
   currency: string;
-  limit: SizeLimit;
+  limit: SizeAfterLossesLimit;
 }
 
 export function SuggestionReplay({ account, currency, limit }: SuggestionReplayProps): ReactNode {

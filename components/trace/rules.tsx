@@ -64,7 +64,7 @@ function CheckRow({
   );
 }
 
-export function Rules({ judged, currency }: { judged: Judged; currency: string }): ReactNode {
+export function RuleChecks({ judged, currency }: { judged: Judged; currency: string }): ReactNode {
   const { checks, codes, circumstances } = judged;
   // The rules that gave the verdict lead, then any others that failed.
   const failed = checks

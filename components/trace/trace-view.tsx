@@ -24,7 +24,7 @@ import { ReadingCalls } from "./readings";
 import { Recompute } from "./recompute";
 import { ReviewForm } from "./review-form";
 import { reviewMarkOf } from "./review-mark";
-import { Rules } from "./rules";
+import { RuleChecks } from "./rules";
 import { StateComparison } from "./state-comparison";
 import { stepsOf } from "./steps";
 import { Timeline } from "./timeline";
@@ -115,7 +115,7 @@ function Judgings({ trace }: { trace: Trace }): ReactNode {
     panel: (
       <>
         <StateComparison trace={trace} judging={judging} />
-        <Rules judged={judging.judged} currency={trace.config.currency} />
+        <RuleChecks judged={judging.judged} currency={trace.config.currency} />
       </>
     ),
   }));

@@ -1,6 +1,5 @@
 import { type DecimalText, MAX_DECIMAL_DIGITS, text } from "@/lib/core/decimal";
-import type { ReadOptions } from "./question";
-import { needsOption } from "./question";
+import { needsOption, type ReadOptions } from "./question";
 import { quotedCell } from "./table";
 
 type Mark = "." | ",";

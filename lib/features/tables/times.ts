@@ -1,8 +1,7 @@
 import { DateTime, FixedOffsetZone, Info, type Zone } from "luxon";
 import { refusal } from "@/lib/core/errors";
 import type { IsoTime } from "@/lib/core/time";
-import type { DateOrder, ReadOptions } from "./question";
-import { needsOption } from "./question";
+import { type DateOrder, needsOption, type ReadOptions } from "./question";
 import { quotedCell } from "./table";
 import { spelledTime } from "./time-spellings";
 

@@ -1,5 +1,4 @@
-import type { Subquery } from "drizzle-orm";
-import { and, desc, eq, exists, gt, gte, lt, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, exists, gt, gte, lt, type SQL, type Subquery, sql } from "drizzle-orm";
 import { type AnySQLiteColumn, alias, type SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Reader } from "@/db/database";
 import { ifGiven, indexedBy, withinReach } from "@/db/filters";

@@ -1,7 +1,6 @@
 import type { History, HistoryFill } from "@/lib/core/history/history";
 import { symbolSchema } from "@/lib/core/names";
-import type { ReadOptions } from "@/lib/features/tables";
-import { type FileRow, type FileTable, firstRows } from "@/lib/features/tables";
+import { type FileRow, type FileTable, firstRows, type ReadOptions } from "@/lib/features/tables";
 import { type BinanceTrade, binanceFills } from "@/lib/venues/binance/history";
 import { findFillColumns, HEAD_ROWS, type Layout } from "./columns";
 import { directionOf, type FillField, plainHeader } from "./fields";

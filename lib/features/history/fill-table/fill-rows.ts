@@ -2,13 +2,13 @@ import type { DecimalText } from "@/lib/core/decimal";
 import type { Refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
 import type { IsoTime } from "@/lib/core/time";
-import type { ReadOptions } from "@/lib/features/tables";
 import {
   type FileRow,
   faultAt,
   type NumberReader,
   numberReader,
   quotedCell,
+  type ReadOptions,
   spelledTime,
   type TimeReader,
   timeReader,

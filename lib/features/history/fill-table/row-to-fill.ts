@@ -1,8 +1,7 @@
 import { dec, text } from "@/lib/core/decimal";
 import type { HistoryFill } from "@/lib/core/history/history";
 import { labelSchema, symbolSchema } from "@/lib/core/names";
-import type { FileRow, ReadOptions } from "@/lib/features/tables";
-import { needsOption } from "@/lib/features/tables";
+import { type FileRow, needsOption, type ReadOptions } from "@/lib/features/tables";
 import { directionOf, type FillField, noteIn } from "./fields";
 import type { FillRows } from "./fill-rows";
 

@@ -2,8 +2,7 @@ import { type DecimalText, dec } from "@/lib/core/decimal";
 import type { Refusal } from "@/lib/core/errors";
 import { symbolSchema } from "@/lib/core/names";
 import type { IsoTime } from "@/lib/core/time";
-import type { ReadOptions } from "@/lib/features/tables";
-import { faultAt, numberReader, quotedCell, timeReader } from "@/lib/features/tables";
+import { faultAt, numberReader, quotedCell, type ReadOptions, timeReader } from "@/lib/features/tables";
 
 /** A field as the file names and spells it, and where. */
 export interface NamedCell {

@@ -1,7 +1,6 @@
 import { type Decimal, dec, ZERO } from "@/lib/core/decimal";
 import type { History } from "@/lib/core/history/history";
-import type { ReadOptions } from "@/lib/features/tables";
-import { type FileRow, type FileTable, faultAt, firstRows, quotedCell } from "@/lib/features/tables";
+import { type FileRow, type FileTable, faultAt, firstRows, quotedCell, type ReadOptions } from "@/lib/features/tables";
 import { cellReader, type NamedCell, plain } from "./cell-reader";
 import { type Execution, type IbkrStatement, ibkrHistory } from "./ibkr-history";
 

@@ -1,7 +1,6 @@
 import { refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
-import type { ReadOptions } from "@/lib/features/tables";
-import { lineCounter, walkMarkup } from "@/lib/features/tables";
+import { lineCounter, type ReadOptions, walkMarkup } from "@/lib/features/tables";
 import type { NamedCell } from "./cell-reader";
 import { type Execution, type IbkrStatement, ibkrHistory } from "./ibkr-history";
 

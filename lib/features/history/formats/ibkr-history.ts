@@ -2,8 +2,7 @@ import { type Decimal, type DecimalText, dec, text } from "@/lib/core/decimal";
 import { numberedIds } from "@/lib/core/history/fill-ids";
 import type { History, HistoryFill, HistorySplit } from "@/lib/core/history/history";
 import { sortedBy } from "@/lib/core/history/time-order";
-import type { ReadOptions } from "@/lib/features/tables";
-import { needsOption, spelledTime } from "@/lib/features/tables";
+import { needsOption, type ReadOptions, spelledTime } from "@/lib/features/tables";
 import { type CellReader, cellReader, type NamedCell } from "./cell-reader";
 
 /** One execution, as either kind of statement spells it. Quantity is signed, and costs are negative. */

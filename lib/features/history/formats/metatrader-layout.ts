@@ -1,5 +1,4 @@
-import type { FileRow } from "@/lib/features/tables";
-import { spelledTime } from "@/lib/features/tables";
+import { type FileRow, spelledTime } from "@/lib/features/tables";
 import { type NamedCell, plain } from "./cell-reader";
 
 const FIELDS = [

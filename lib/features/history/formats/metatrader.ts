@@ -3,8 +3,7 @@ import { refusal } from "@/lib/core/errors";
 import { digestOf } from "@/lib/core/history/fill-ids";
 import type { History, HistoryFill } from "@/lib/core/history/history";
 import { sortedBy } from "@/lib/core/history/time-order";
-import type { ReadOptions } from "@/lib/features/tables";
-import { type FileTable, firstRows, needsOption } from "@/lib/features/tables";
+import { type FileTable, firstRows, needsOption, type ReadOptions } from "@/lib/features/tables";
 import { type CellReader, cellReader, type NamedCell } from "./cell-reader";
 import { accountFacts, type DealCells, DIRECTION, dealRows, dealsHeader, orderStops, SIDE } from "./metatrader-layout";
 

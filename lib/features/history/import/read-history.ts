@@ -1,8 +1,7 @@
 import { decodeText } from "@/lib/core/decode-text";
 import { refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
-import type { ReadOptions } from "@/lib/features/tables";
-import { checkedOptions, readJsonRecords, readTables } from "@/lib/features/tables";
+import { checkedOptions, type ReadOptions, readJsonRecords, readTables } from "@/lib/features/tables";
 import { readAlpacaActivities } from "@/lib/venues/alpaca/history";
 import { isHyperliquid, readHyperliquidFills } from "@/lib/venues/hyperliquid/history";
 import { findBinanceLayout, readBinanceTrades } from "../fill-table/binance";

@@ -8,11 +8,11 @@ import { stateField } from "@/lib/features/accounts";
 import { setMandate } from "@/lib/gate/accounts/set-mandate";
 import type { Gate } from "@/lib/gate/gate";
 
-export type SizeLimit = NonNullable<Mandate["maxSizeAfterLosses"]>;
+export type SizeAfterLossesLimit = NonNullable<Mandate["maxSizeAfterLosses"]>;
 
 interface Adoption {
   account: string;
-  limit: SizeLimit;
+  limit: SizeAfterLossesLimit;
   /** The account whose report suggested it. */
   from: string;
   /** The version that the operator was shown. */
@@ -33,12 +33,12 @@ export interface LimitTarget {
   id: string;
   evidence: EvidenceLevel;
   version: number;
-  limit: SizeLimit | null;
+  limit: SizeAfterLossesLimit | null;
 }
 
 export async function listLimitTargets(db: Database, actor: Actor): Promise<LimitTarget[]> {
   authorize(actor, "read");
-  const limit = stateField("mandate.rules.maxSizeAfterLosses").mapWith((json): SizeLimit | null => JSON.parse(json));
+  const limit = stateField("mandate.rules.maxSizeAfterLosses").mapWith((json): SizeAfterLossesLimit | null => JSON.parse(json));
   return db.orm
     .select({ id: accounts.id, evidence: accounts.evidence, version: stateField<number>("mandate.version"), limit })
     .from(accounts)

@@ -4,13 +4,13 @@ import type { Actor } from "@/lib/core/actor";
 import type { RoundTrip } from "@/lib/core/trade";
 import { loadHistory } from "../trades/load-history";
 import { eachTrade } from "../trades/trade-store";
-import type { SizeLimit } from "./adopt-limit";
+import type { SizeAfterLossesLimit } from "./adopt-limit";
 import { type LimitReplay, replayLimit } from "./replay-limit";
 
 export interface LimitJob {
   account: string;
   currency?: string;
-  limit: SizeLimit;
+  limit: SizeAfterLossesLimit;
   actor: Actor;
   /** Where the account's history is. It is only read. */
   database: DatabaseSource;

@@ -15,7 +15,7 @@ import type { RoundTrip } from "@/lib/core/trade";
 import { deskOver } from "@/lib/gate/desk";
 import { NO_MEMORY } from "@/lib/gate/memory";
 import { roundTripsOf, Totals } from "../trades/round-trips";
-import type { SizeLimit } from "./adopt-limit";
+import type { SizeAfterLossesLimit } from "./adopt-limit";
 import { replay } from "./replay";
 import { replayable } from "./replay-fills";
 
@@ -74,7 +74,7 @@ async function stoppedOrders(db: Database, trades: readonly RoundTrip[]): Promis
 }
 
 /** Puts a history's orders through the real gate, on a scratch database, with this one limit in force. */
-export async function replayLimit(history: History, limit: SizeLimit, wanted?: string): Promise<LimitReplay> {
+export async function replayLimit(history: History, limit: SizeAfterLossesLimit, wanted?: string): Promise<LimitReplay> {
   const { fills, currency, sizesKnown, notes } = replayable(history, wanted);
   if (fills.length === 0)
     throw refusal("invalid_input", "This history has no orders to replay: its trades lack sizes or prices.");

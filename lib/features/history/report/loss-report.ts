@@ -13,7 +13,7 @@ import {
 } from "./marked-trades";
 import { selectTrades } from "./selection";
 import { type SizeAfterLosses, type SuggestedLimit, sizeAfterLosses, suggestionOf } from "./size-after-losses";
-import { MIN_TRADES, WORST_SHOWN } from "./thresholds";
+import { MIN_SAMPLE_TRADES, WORST_SHOWN } from "./thresholds";
 
 /** The medians are null unless both sides have enough trades. */
 export type HoldTimes = Record<"winners" | "losers", { trades: number; medianMs: number | null }>;
@@ -26,7 +26,7 @@ function medianHoldMs(trades: readonly MarkedTrade[]): number {
 export function holdTimes(trades: readonly MarkedTrade[]): HoldTimes {
   const winners = selectTrades(trades, { group: "timed_winners" });
   const losers = selectTrades(trades, { group: "timed_losers" });
-  const enough = Math.min(winners.length, losers.length) >= MIN_TRADES;
+  const enough = Math.min(winners.length, losers.length) >= MIN_SAMPLE_TRADES;
   return {
     winners: { trades: winners.length, medianMs: enough ? medianHoldMs(winners) : null },
     losers: { trades: losers.length, medianMs: enough ? medianHoldMs(losers) : null },
@@ -93,7 +93,7 @@ function worstOf<Item extends { net: DecimalText }>(items: readonly Item[]): Ite
 function meanR(trades: readonly MarkedTrade[]): LossReport["r"] {
   const known = selectTrades(trades, { group: "with_r" });
   const total = known.reduce((sum, { r }) => sum + (r ?? 0), 0);
-  return { trades: known.length, mean: known.length >= MIN_TRADES ? total / known.length : null };
+  return { trades: known.length, mean: known.length >= MIN_SAMPLE_TRADES ? total / known.length : null };
 }
 
 function reportOf(marked: MarkedTrades): LossReport {
@@ -113,7 +113,7 @@ function reportOf(marked: MarkedTrades): LossReport {
     sizeAfterLosses: sizing,
     holdTimes: holdTimes(trades),
     worstSymbols: worstOf(symbols),
-    worstHours: worstOf(hours.filter((hour) => hour.trades >= MIN_TRADES)),
+    worstHours: worstOf(hours.filter((hour) => hour.trades >= MIN_SAMPLE_TRADES)),
     worstTrades: worstOf(trades),
     hours,
     curve: curveOf(trades),

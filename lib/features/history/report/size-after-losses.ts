@@ -1,8 +1,14 @@
 import { type DecimalText, dec } from "@/lib/core/decimal";
-import type { MarkedTrades } from "./marked-trades";
-import { type TradeTotals, tradeTotalsOf } from "./marked-trades";
+import { type MarkedTrades, type TradeTotals, tradeTotalsOf } from "./marked-trades";
 import { selectTrades } from "./selection";
-import { MAX_PATTERN_CHANCE, MIN_EXCESS_POINTS, MIN_SIZED_UP, MIN_TRADES, SIZED_UP_MULTIPLE, STREAK_LOSSES } from "./thresholds";
+import {
+  MAX_PATTERN_CHANCE,
+  MIN_EXCESS_POINTS,
+  MIN_SAMPLE_TRADES,
+  MIN_SIZED_UP,
+  SIZED_UP_MULTIPLE,
+  STREAK_LOSSES,
+} from "./thresholds";
 
 /** The chance of at least `k` successes in `n` trials, each with the chance `p`. */
 export function binomialTail(k: number, n: number, p: number): number {
@@ -45,7 +51,7 @@ export function sizeAfterLosses({ trades, medianSize }: MarkedTrades): SizeAfter
   };
   const afterStreak = { trades: selectTrades(trades, { group: "after_streak" }).length, sizedUp: sizedUpAfterStreak.trades };
   const counts = { medianSize, all, afterStreak, sizedUpAfterStreak };
-  if (afterStreak.trades < MIN_TRADES) return { finding: "too_few", ...counts, chance: null };
+  if (afterStreak.trades < MIN_SAMPLE_TRADES) return { finding: "too_few", ...counts, chance: null };
 
   const chance = binomialTail(afterStreak.sizedUp, afterStreak.trades, all.sizedUp / all.trades);
   // In whole numbers, so that exactly five points is not lost to rounding.

@@ -2,7 +2,7 @@ import { type DecimalText, dec, rounded } from "@/lib/core/decimal";
 import { counted } from "@/lib/core/wording";
 import type { HoldTimes } from "./loss-report";
 import type { SizeAfterLosses } from "./size-after-losses";
-import { MIN_TRADES, SIZED_UP_MULTIPLE, STREAK_LOSSES } from "./thresholds";
+import { MIN_SAMPLE_TRADES, SIZED_UP_MULTIPLE, STREAK_LOSSES } from "./thresholds";
 
 const SIGNIFICANT_DIGITS = 4;
 
@@ -19,14 +19,14 @@ export function shownMoney(value: DecimalText): DecimalText {
 export const SIZED_UP_MEANING = `Sized up means at least ${SIZED_UP_MULTIPLE} × the median size, a trade's peak position at its mean entry price.`;
 export const NO_WORST = {
   symbols: "No symbol lost money overall.",
-  hours: `No entry hour with at least ${MIN_TRADES} trades lost money overall.`,
+  hours: `No entry hour with at least ${MIN_SAMPLE_TRADES} trades lost money overall.`,
   trades: "No trade lost money.",
 } as const;
 
 export function describeSizing({ finding, all, afterStreak, chance }: SizeAfterLosses): string {
   const after = `after ${STREAK_LOSSES} losses in a row`;
   if (finding === "too_few" || chance === null) {
-    return `Too few trades to tell: ${afterStreak.trades} of known size came ${after}, and ${MIN_TRADES} are needed.`;
+    return `Too few trades to tell: ${afterStreak.trades} of known size came ${after}, and ${MIN_SAMPLE_TRADES} are needed.`;
   }
   const rates = `${share(afterStreak.sizedUp, afterStreak.trades)} of ${counted(afterStreak.trades, "trade")}, against ${share(all.sizedUp, all.trades)} of all ${all.trades.toLocaleString("en-US")}`;
   const odds = `At the base rate, at least that many has a probability of ${chance < 0.001 ? "less than 0.1%" : share(chance, 1)}.`;
@@ -37,7 +37,7 @@ export function describeSizing({ finding, all, afterStreak, chance }: SizeAfterL
 
 export function describeHolds({ winners, losers }: HoldTimes): string {
   if (winners.medianMs === null || losers.medianMs === null) {
-    return `Too few trades to tell: ${counted(winners.trades, "winner")} and ${counted(losers.trades, "loser")} have a known entry time, and ${MIN_TRADES} of each are needed.`;
+    return `Too few trades to tell: ${counted(winners.trades, "winner")} and ${counted(losers.trades, "loser")} have a known entry time, and ${MIN_SAMPLE_TRADES} of each are needed.`;
   }
   const [short, long] = [Math.min(winners.medianMs, losers.medianMs), Math.max(winners.medianMs, losers.medianMs)];
   const times = (long / short).toFixed(1);

@@ -51,15 +51,8 @@ const selectTrades = (db: Reader, filter: TradeConditions, also?: SQL) =>
     .from(trades)
     .where(and(tradesMatching(filter), also));
 
-function tradeOf({
-  account,
-  origin,
-  decisionId,
-  strategy,
-  stop,
-  knownSeq,
-  body,
-}: Awaited<ReturnType<typeof selectTrades>>[number]): Trade {
+function tradeOf(row: Awaited<ReturnType<typeof selectTrades>>[number]): Trade {
+  const { account, origin, decisionId, strategy, stop, knownSeq, body } = row;
   const trade: Trade = Object.assign(JSON.parse(body) as RoundTrip, { account, origin, decisionId, knownSeq });
   if (strategy !== null) trade.strategy = strategy;
   trade.r ??= rMultiple(trade, stop);
@@ -69,11 +62,8 @@ function tradeOf({
 /** In the order in which they closed. */
 export async function listTrades(db: Reader, filter: TradeFilter): Promise<Trade[]> {
   const direction = filter.newestFirst ? desc : asc;
-  return (
-    await selectTrades(db, filter)
-      .orderBy(direction(trades.closedAt), direction(trades.key))
-      .limit(filter.limit ?? -1)
-  ).map(tradeOf);
+  const query = selectTrades(db, filter).orderBy(direction(trades.closedAt), direction(trades.key));
+  return (await query.limit(filter.limit ?? -1)).map(tradeOf);
 }
 
 const latestLosses = prepared((db) => {

@@ -1,7 +1,13 @@
 import { createHash } from "node:crypto";
 import { messageOf } from "@/lib/core/errors";
-import type { Embedder, EmbeddingEndpoint } from "@/lib/core/memory/embedder";
-import { clipped, type Embedded, MAX_DIMENSIONS, type Vector } from "@/lib/core/memory/embedder";
+import {
+  clipped,
+  type Embedded,
+  type Embedder,
+  type EmbeddingEndpoint,
+  MAX_DIMENSIONS,
+  type Vector,
+} from "@/lib/core/memory/embedder";
 import type { Clock } from "@/lib/core/time";
 
 const QUERY_TIMEOUT_MS = 2000;

@@ -1,7 +1,6 @@
 import { type DecimalText, dec } from "@/lib/core/decimal";
 import type { Trade } from "@/lib/core/trade";
-import type { TradeFacts } from "@/lib/features/history";
-import { tradeTotalsOf } from "@/lib/features/history";
+import { type TradeFacts, tradeTotalsOf } from "@/lib/features/history";
 
 export type ReflectedTrade = TradeFacts & Pick<Trade, "strategy" | "confidence">;
 
