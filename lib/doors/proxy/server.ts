@@ -1,5 +1,7 @@
 import { type CallToolResult, Server, type Tool } from "@modelcontextprotocol/server";
+import { loadDecisionRecord } from "@/db/decision-record";
 import { type Actor, authorize } from "@/lib/core/actor";
+import { decisionIdFor } from "@/lib/core/decision-id";
 import { messageOf, refusal } from "@/lib/core/errors";
 import { failureFor } from "@/lib/doors/common/failure";
 import { toolError, toolResult } from "@/lib/doors/common/tool-result";
@@ -7,13 +9,17 @@ import type { Runtime } from "@/lib/doors/runtime/runtime";
 import { PROXY_MEMORY_TOOLS } from "@/lib/doors/tradememory";
 import { readReceipt, withReceipt } from "@/lib/features/audit/signing/receipt";
 import { noteRefused } from "@/lib/gate/decide/note-refused";
+import { MAX_KEPT_ARGUMENT_CHARACTERS, noteShown } from "@/lib/gate/decide/note-shown";
 import { hasTrait } from "@/lib/venues";
+import { callUpstream } from "./call-upstream";
 import { cannotJudge, isCannotJudge } from "./cannot-judge";
 import { EXIT_TOOLS } from "./exit-tools";
-import { forward } from "./forward";
+import { factsIn } from "./facts";
 import { ORDER_TOOLS } from "./order-tools";
 import { ownTool } from "./own-tool";
+import { payloadOf } from "./payload";
 import type { Session } from "./session";
+import { accountSymbol } from "./symbols";
 import { classOf, UNCLASSIFIED } from "./tool-classes";
 import { type Upstream, upstreamFor } from "./upstream";
 
@@ -51,6 +57,32 @@ async function listTools({ log }: ProxyRuntime, upstream: Upstream, account: str
       return reason ? { ...tool, description: `Refused by Countersign. ${reason}` } : tool;
     });
   return [...[...OWN_TOOLS.values()].map(({ listing }) => listing), ...kept];
+}
+
+type Arguments = Record<string, unknown>;
+
+/** The broker knows an order by our client order id, so a lookup by the agent's own would say that it was never placed. */
+async function withBrokersOrderId({ gate, account }: Session, args: Arguments): Promise<Arguments> {
+  if (typeof args.client_order_id !== "string") return args;
+  const order = (await loadDecisionRecord(gate.store.db, decisionIdFor(account, args.client_order_id)))?.order;
+  return order ? { ...args, client_order_id: order.payload.clientOrderId } : args;
+}
+
+/** Passes a reading call to Alpaca's server, and records the reply before the agent has it. */
+async function forward(session: Session, tool: string, args: Arguments): Promise<CallToolResult> {
+  const { gate, actor, account } = session;
+  if (JSON.stringify(args).length > MAX_KEPT_ARGUMENT_CHARACTERS)
+    throw refusal("too_large", `arguments: longer than the limit of ${MAX_KEPT_ARGUMENT_CHARACTERS} characters.`);
+  const result = await callUpstream(
+    session,
+    tool,
+    tool === "get_order_by_client_id" ? await withBrokersOrderId(session, args) : args,
+  );
+  const state = await gate.load(account);
+  const payload = payloadOf(result);
+  const facts = factsIn(tool, args, payload, (symbol) => accountSymbol(state, symbol));
+  await noteShown(gate, actor, { account, tool, args, reply: payload ?? result.structuredContent ?? result.content, facts });
+  return result;
 }
 
 async function callTool(session: Session, name: string, args: Record<string, unknown>): Promise<CallToolResult> {
