@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
-import { REASON_CODES, RULES } from "@/lib/core/rules";
 import { VERDICTS } from "@/lib/core/verdict";
 import { counted } from "@/lib/core/wording";
 import type { ReplayResult } from "@/lib/features/history/replay/replay";
@@ -17,7 +16,8 @@ interface ReplayOptions extends HistoryFileFlags {
   account?: string;
 }
 
-function describe(history: History, result: ReplayResult): string {
+async function describe(history: History, result: ReplayResult): Promise<string> {
+  const { REASON_CODES, RULES } = await import("@/lib/core/rules");
   const verdicts = VERDICTS.filter((verdict) => result.verdicts[verdict]).map((verdict) => [
     verdict,
     String(result.verdicts[verdict]),
@@ -61,7 +61,7 @@ async function run(cli: Cli, file: string, options: ReplayOptions): Promise<void
     replay(store, publicUrl, COMMAND_LINE, { history, mandate, cash, account, currency: options.currency?.toUpperCase() }),
   );
   const { format, fills, repeats, skipped } = history;
-  cli.report({ json: { ...result, format, fills: fills.length, repeats, skipped }, text: describe(history, result) });
+  cli.report({ json: { ...result, format, fills: fills.length, repeats, skipped }, text: await describe(history, result) });
 }
 
 export function register(program: Command, cli: Cli): void {

@@ -9,7 +9,6 @@ import type { TrustOptions } from "@/lib/doors/cli/common/read-trust";
 import { verificationText } from "@/lib/doors/cli/common/verification-text";
 import type { PublishTarget } from "@/lib/features/audit/publish/targets";
 import type { Trust, Verification } from "@/lib/features/audit/signing/format";
-import { addCompleteness } from "./completeness";
 import { addExport } from "./export";
 import { addTimestamps } from "./timestamps";
 
@@ -156,7 +155,17 @@ function addCheckpoint(audit: Command, cli: Cli): void {
     });
 }
 
-/** One line per subcommand's file, in the order of `--help`. */
+function addCompleteness(audit: Command, cli: Cli): void {
+  audit
+    .command("completeness [account]")
+    .description("set the venue's own orders and fills against the log, and list what traded without a decision")
+    .option("--from <time>", "a UTC day, or a time with its zone; by default, when the account was opened")
+    .action(async (account: string | undefined, options: unknown) =>
+      (await import("./completeness")).reportCompleteness(cli, account, options),
+    );
+}
+
+/** In the order of `--help`. */
 const SUBCOMMANDS: ((audit: Command, cli: Cli) => void)[] = [
   addExport,
   addVerify,
