@@ -1,3 +1,4 @@
+// @module-tag slow
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { parseKept } from "@/lib/features/audit/audit-runs";
@@ -47,7 +48,7 @@ test("a damaged checkpoint that is pasted in is read, or refused with its line",
   fc.assert(property, SEEDED);
 });
 
-test("a damaged timestamp is refused, or still says what the authority said", { tags: "slow" }, async () => {
+test("a damaged timestamp is refused, or still says what the authority said", async () => {
   const authority = await startLocalAuthority();
   onTestFinished(() => authority.close());
   const hash = "ab".repeat(32);

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runScenario } from "@/lib/features/fixtures/scenarios/run-scenario";
@@ -6,7 +7,6 @@ import { simulate } from "./simulate";
 
 test.each([1, 2, 3])(
   "seed %i breaks no invariant, in a run that trades",
-  { tags: "slow" },
   async (seed) => {
     const { violation, played, events } = await simulate(seed, 500);
 

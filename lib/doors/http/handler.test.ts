@@ -1,3 +1,4 @@
+// @module-tag slow
 import { once } from "node:events";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
@@ -21,7 +22,7 @@ async function setUp({ mandate = {}, env = {} } = {}) {
 const errorOf = ({ status, body }) => `${status} ${body.error?.code}: ${body.error?.message}`;
 
 describe("decisions", () => {
-  test("an agent trades in two calls, and each reply fits the published description", { tags: "slow" }, async () => {
+  test("an agent trades in two calls, and each reply fits the published description", async () => {
     const { agent, origin, ordersSent } = await setUp();
     const { body: api } = await clientOf(origin).get("/openapi.json");
     const expectDescribed = (path, method, { body }) => {
@@ -63,7 +64,7 @@ describe("decisions", () => {
     expect(await ordersSent()).toBe(1);
   });
 
-  test("an agent cannot tell another's account or decision from a missing one", { tags: "slow" }, async () => {
+  test("an agent cannot tell another's account or decision from a missing one", async () => {
     const { agent, as } = await setUp();
     const other = await as("agent", "B");
     const { id } = (await other.post("/decisions", await proposalToBuy(other, "B"))).body;
@@ -82,7 +83,7 @@ describe("decisions", () => {
 });
 
 describe("bad input", () => {
-  test("is named, and stores nothing", { tags: "slow" }, async () => {
+  test("is named, and stores nothing", async () => {
     const { agent } = await setUp();
     const proposal = await proposalToBuy(agent, "A");
     const withAction = (fields) => agent.post("/decisions", { ...proposal, action: { ...proposal.action, ...fields } });

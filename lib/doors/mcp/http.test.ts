@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import type { Decision, Snapshot } from "@/lib/core/messages/decisions";
 import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
@@ -25,31 +26,27 @@ async function setUp(env = {}) {
   return { scratch, key, server, post, url: `${server.origin}/mcp` };
 }
 
-test.each(["legacy", { pin: "2026-07-28" }] as const)(
-  "an agent is refused, held and filled once (protocol %j)",
-  { tags: "slow" },
-  async (mode) => {
-    const { scratch, key, url } = await setUp();
-    const { call } = await connectHttp(url, key, { versionNegotiation: { mode } });
-    const { id: snapshotId } = await call<Snapshot>("snapshot");
-    const propose = (requestId: string, qty: number) => call<Decision>("propose", { snapshotId, requestId, action: buy(qty) });
+test.each(["legacy", { pin: "2026-07-28" }] as const)("an agent is refused, held and filled once (protocol %j)", async (mode) => {
+  const { scratch, key, url } = await setUp();
+  const { call } = await connectHttp(url, key, { versionNegotiation: { mode } });
+  const { id: snapshotId } = await call<Snapshot>("snapshot");
+  const propose = (requestId: string, qty: number) => call<Decision>("propose", { snapshotId, requestId, action: buy(qty) });
 
-    expect(await call("evaluate", { snapshotId, requestId: "a", action: buy(3) })).toMatchObject({
-      verdict: "allowed",
-      order: null,
-    });
-    expect(await propose("big", 60)).toMatchObject({ verdict: "rejected", codes: ["order_notional"] });
-    expect(await propose("a", 2)).toMatchObject({ verdict: "allowed", agent: "agent-1", replayed: false });
-    expect(await propose("a", 2)).toMatchObject({ verdict: "allowed", replayed: true });
-    expect(await propose("a", 4)).toMatchObject({ error: { code: "request_conflict" } });
-    const held = await propose("b", 40);
-    expect(held.verdict).toBe("held");
-    await scratch.json("approve", held.id, "--terms", held.hold?.fingerprint ?? "");
+  expect(await call("evaluate", { snapshotId, requestId: "a", action: buy(3) })).toMatchObject({
+    verdict: "allowed",
+    order: null,
+  });
+  expect(await propose("big", 60)).toMatchObject({ verdict: "rejected", codes: ["order_notional"] });
+  expect(await propose("a", 2)).toMatchObject({ verdict: "allowed", agent: "agent-1", replayed: false });
+  expect(await propose("a", 2)).toMatchObject({ verdict: "allowed", replayed: true });
+  expect(await propose("a", 4)).toMatchObject({ error: { code: "request_conflict" } });
+  const held = await propose("b", 40);
+  expect(held.verdict).toBe("held");
+  await scratch.json("approve", held.id, "--terms", held.hold?.fingerprint ?? "");
 
-    expect(await call("decision", { id: held.id })).toMatchObject({ hold: { status: "approved" } });
-    expect(await scratch.json("paper", "ledger", "A")).toMatchObject({ orders: 2, positions: { X: "42" } });
-  },
-);
+  expect(await call("decision", { id: held.id })).toMatchObject({ hold: { status: "approved" } });
+  expect(await scratch.json("paper", "ledger", "A")).toMatchObject({ orders: 2, positions: { X: "42" } });
+});
 
 test("what is remembered is recalled, and another account's claim is not eligible", async () => {
   const { key, url } = await setUp();

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
 import { openScratch } from "@/testing/doors/scratch";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
@@ -25,7 +26,7 @@ async function serveFeed() {
   return { scratch, origin, feedKey, agentKey, runExample };
 }
 
-test("the Python example feeds an account, fills an allowed order and closes it", { tags: "slow" }, async () => {
+test("the Python example feeds an account, fills an allowed order and closes it", async () => {
   const { origin, feedKey, agentKey, runExample } = await serveFeed();
   runExample(feedKey);
   const agent = clientOf(origin, agentKey);

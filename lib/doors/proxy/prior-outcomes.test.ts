@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
 import { ENTRY, openProxy } from "@/testing/doors/open-proxy";

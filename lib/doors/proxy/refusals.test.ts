@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { examine } from "@/db/checks/examine";
 import { loadDecisionRecord } from "@/db/decision-record";

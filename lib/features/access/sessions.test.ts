@@ -1,3 +1,4 @@
+// @module-tag slow
 import { inspect } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { isConflict } from "@/db/database";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { openStore } from "@/db/store";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
@@ -65,7 +66,7 @@ test("one admin always remains, even when two processes remove one each", async 
   await expect(setUserDisabled(writer, COMMAND_LINE, { email, disabled: true })).rejects.toThrow("last admin");
 });
 
-test("a disabled user is signed out, and stays out until enabled", { tags: "slow" }, async () => {
+test("a disabled user is signed out, and stays out until enabled", async () => {
   const { writer, sessions, add, signIn } = await install();
   await add(ONE, "analyst");
   const headers = await signIn(ONE);
@@ -76,7 +77,7 @@ test("a disabled user is signed out, and stays out until enabled", { tags: "slow
   expect(await sessions.actorOf(await signIn(ONE))).toMatchObject({ name: ONE });
 });
 
-test("a new password needs the old one, and ends the other sessions", { tags: "slow" }, async () => {
+test("a new password needs the old one, and ends the other sessions", async () => {
   const { db, clock, writer, sessions, add, signIn } = await install();
   await add(ONE, "analyst");
   const session = await sessions.sessionOf(await signIn(ONE));

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { UNDATED_LAG_SECONDS } from "@/lib/core/account/reconcile";
 import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
@@ -12,20 +13,16 @@ async function boughtBehindAFrozenView(terms = {}) {
   return desk;
 }
 
-test.each([{}, { stopLoss: 95 }])(
-  "a frozen view is not adopted, and the position is sold behind it: %o",
-  { tags: "slow" },
-  async (terms) => {
-    const desk = await boughtBehindAFrozenView(terms);
-    expect((await desk.gate.load(ACCOUNT)).ledger.positions.ACME.qty).toBe("3");
-    expect((await desk.propose("more", buy(1))).codes).toContain("portfolio_unreconciled");
-    expect((await desk.propose("out", { type: "close", symbol: "ACME" })).verdict).toBe("allowed");
-    for (let pass = 0; pass < 8; pass++) await desk.pass(10);
-    expect(desk.fake.positions()).toEqual({});
-    expect(desk.standing()).toEqual([]);
-    expect(await desk.breaks()).not.toContain("position_mismatch");
-  },
-);
+test.each([{}, { stopLoss: 95 }])("a frozen view is not adopted, and the position is sold behind it: %o", async (terms) => {
+  const desk = await boughtBehindAFrozenView(terms);
+  expect((await desk.gate.load(ACCOUNT)).ledger.positions.ACME.qty).toBe("3");
+  expect((await desk.propose("more", buy(1))).codes).toContain("portfolio_unreconciled");
+  expect((await desk.propose("out", { type: "close", symbol: "ACME" })).verdict).toBe("allowed");
+  for (let pass = 0; pass < 8; pass++) await desk.pass(10);
+  expect(desk.fake.positions()).toEqual({});
+  expect(desk.standing()).toEqual([]);
+  expect(await desk.breaks()).not.toContain("position_mismatch");
+});
 
 test("another symbol's difference does not get a frozen position adopted", async () => {
   const desk = await openAlpacaDesk({ requireStop: false, symbols: ["ACME"] });

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readFileSync } from "node:fs";
 import { Parser } from "htmlparser2";
 import { expect, test } from "vitest";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { listTrades } from "@/lib/features/history/trades/trade-store";
@@ -9,7 +10,7 @@ vi.setConfig({ testTimeout: 60_000 });
 
 const COLUMNS = ["open", "high", "low", "close", "volume"] as const;
 
-test("changing later bars changes no earlier prompt or trade", { tags: "slow" }, async () => {
+test("changing later bars changes no earlier prompt or trade", async () => {
   const [window, count] = [103, 108];
   async function seen(bars: Bars, mask: boolean, upTo: number) {
     const { run, prompts, desk } = await openReplay(bars, inAndOut, { window, mask, memory: "on" });

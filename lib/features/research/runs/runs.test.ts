@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, onTestFinished, test } from "vitest";
 import type { Actor } from "@/lib/core/actor";
 import { FAKE_KEY, startFakeProvider } from "@/testing/fakes/fake-provider";

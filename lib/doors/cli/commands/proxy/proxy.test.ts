@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, onTestFinished, test } from "vitest";
 import { openScratch } from "@/testing/doors/scratch";
 import { FAKE_SECRET, startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, onTestFinished, test, vi } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { createCli } from "@/lib/doors/cli/common/context";
@@ -46,7 +47,7 @@ function report(deals) {
   return `<html><body><table>${html.join("\n")}</table></body></html>`;
 }
 
-test("a sync that breaks says so, with status 1, and the next finishes it", { tags: "slow" }, async () => {
+test("a sync that breaks says so, with status 1, and the next finishes it", async () => {
   const { fake, scratch } = await setUp(startFakeHyperliquid(clock));
   Object.assign(scratch.env, fake.env);
   fake.trade(2002);
@@ -118,7 +119,7 @@ test("a folder's overlapping reports count once, and one that cannot be read hol
   expect(await scratch.run("sync", "mt5", scratch.dir, "--timezone", "Nowhere", "--watch")).toMatchObject({ status: 2 });
 });
 
-test("a watched folder imports a report that is saved later, until it is interrupted", { tags: "slow" }, async () => {
+test("a watched folder imports a report that is saved later, until it is interrupted", async () => {
   const scratch = openScratch();
   const [out, err] = [[], []];
   const terminal = { env: scratch.env, writeOut: (text) => out.push(text), writeErr: (text) => err.push(text) };
