@@ -88,19 +88,23 @@ export async function listResults(db: Reader, filter: TradeFilter, limit: number
   return rows.reverse();
 }
 
-/** The last event that wrote one of the account's trades, or made an import's visible. */
-export async function latestTradeEvent(db: Reader, account: string): Promise<number> {
-  const lastKey = db.orm
+const latestSeqs = prepared(({ orm }) => {
+  const { account } = placeholders("account");
+  const byAccount = indexedBy(trades, "trades_closed");
+  const lastKey = orm
     .select({ key: max(trades.key) })
-    .from(indexedBy(trades, "trades_closed"))
+    .from(byAccount)
     .where(eq(trades.account, account));
-  const rows = await db.orm
+  return orm
     .select({ seq: max(historyImports.seq) })
     .from(historyImports)
     .where(eq(historyImports.account, account))
-    .unionAll(db.orm.select({ seq: trades.seq }).from(trades).where(eq(trades.key, lastKey)));
-  return Math.max(...rows.map(({ seq }) => seq ?? 0));
-}
+    .unionAll(orm.select({ seq: trades.seq }).from(trades).where(eq(trades.key, lastKey)));
+});
+
+/** The last event that wrote one of the account's trades, or made an import's visible. Every recall of outcomes asks. */
+export const latestTradeEvent = async (db: Reader, account: string): Promise<number> =>
+  Math.max(...(await latestSeqs(db).all({ account })).map(({ seq }) => seq ?? 0));
 
 export const countTrades = (db: Reader, filter: TradeFilter): Promise<number> => db.orm.$count(trades, tradesMatching(filter));
 
