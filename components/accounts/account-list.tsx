@@ -8,12 +8,12 @@ import { useLive } from "@/components/data/use-live";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { Input, Select } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
 import { PageBody } from "@/components/ui/page-header";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { EVIDENCE_LEVELS } from "@/lib/core/names";
 import type { AccountStatus } from "@/lib/features/accounts/account-status";
 import { Balance } from "./balance";
@@ -30,26 +30,17 @@ const PARAMS = {
 function AccountTable({ rows }: { rows: AccountStatus[] }): ReactNode {
   return (
     <Card>
-      <Table label="Accounts">
-        <thead className="bg-panel">
-          <Row>
-            <HeadCell>Account</HeadCell>
-            <HeadCell>State</HeadCell>
-            <HeadCell className="max-sm:hidden">Evidence</HeadCell>
-            <HeadCell className="max-sm:hidden">Venue</HeadCell>
-            <HeadCell numeric className="max-sm:hidden">
-              Positions
-            </HeadCell>
-            <HeadCell numeric className="max-sm:hidden">
-              Open orders
-            </HeadCell>
-            <HeadCell numeric>Equity</HeadCell>
-          </Row>
-        </thead>
-        <tbody>
-          {rows.map((row) => (
-            <Row key={row.id} className="relative hover:bg-hover">
-              <Cell>
+      <DataTable
+        label="Accounts"
+        rowClassName={() => "relative hover:bg-hover"}
+        headClassName="bg-panel"
+        items={rows}
+        keyOf={(row) => row.id}
+        columns={[
+          {
+            head: "Account",
+            cell: (row) => (
+              <>
                 <Link
                   prefetch={false}
                   href={`/accounts/${row.id}`}
@@ -60,27 +51,17 @@ function AccountTable({ rows }: { rows: AccountStatus[] }): ReactNode {
                 <div className="pb-1 sm:hidden">
                   <EvidenceBadge level={row.evidence} />
                 </div>
-              </Cell>
-              <Cell>
-                <StatusBadges accountStatus={row} />
-              </Cell>
-              <Cell className="max-sm:hidden">
-                <EvidenceBadge level={row.evidence} />
-              </Cell>
-              <Cell className="whitespace-nowrap text-muted max-sm:hidden">{row.venue}</Cell>
-              <Cell numeric className="max-sm:hidden">
-                {row.positions}
-              </Cell>
-              <Cell numeric className="max-sm:hidden">
-                {row.openOrders}
-              </Cell>
-              <Cell numeric>
-                <Balance value={row.equity} currency={row.currency} />
-              </Cell>
-            </Row>
-          ))}
-        </tbody>
-      </Table>
+              </>
+            ),
+          },
+          { head: "State", cell: (row) => <StatusBadges accountStatus={row} /> },
+          { head: "Evidence", hiddenBelow: "sm", cell: (row) => <EvidenceBadge level={row.evidence} /> },
+          { head: "Venue", hiddenBelow: "sm", className: "whitespace-nowrap text-muted", cell: (row) => row.venue },
+          { head: "Positions", numeric: true, hiddenBelow: "sm", cell: (row) => row.positions },
+          { head: "Open orders", numeric: true, hiddenBelow: "sm", cell: (row) => row.openOrders },
+          { head: "Equity", numeric: true, cell: (row) => <Balance value={row.equity} currency={row.currency} /> },
+        ]}
+      />
     </Card>
   );
 }

@@ -6,8 +6,8 @@ import { Nothing } from "@/components/accounts/notes";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { Notice } from "@/components/ui/notice";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Checkpoint } from "@/lib/features/audit/signing/format";
 import { Hash } from "./hash";
@@ -27,36 +27,27 @@ export function Checkpoints({ checkpoints }: { checkpoints: Checkpoint[] }): Rea
           {error.message}
         </Notice>
       )}
-      {checkpoints.length === 0 ? (
-        <Nothing>None yet. One is signed each day and at each export. Kept elsewhere, it shows any later cut or rewrite.</Nothing>
-      ) : (
-        <Table label="Checkpoints">
-          <thead>
-            <Row>
-              <HeadCell>Signed</HeadCell>
-              <HeadCell numeric>Up to event</HeadCell>
-              <HeadCell>Head</HeadCell>
-              <HeadCell>File</HeadCell>
-            </Row>
-          </thead>
-          <tbody>
-            {checkpoints.map((checkpoint) => (
-              <Row key={checkpoint.signature}>
-                <Cell>
-                  <Time value={checkpoint.signedAt} />
-                </Cell>
-                <Cell numeric>{checkpoint.seq}</Cell>
-                <Cell>
-                  <Hash value={checkpoint.head} />
-                </Cell>
-                <Cell>
-                  <SaveLink name={`checkpoint-${checkpoint.seq}.json`} text={`${JSON.stringify(checkpoint)}\n`} />
-                </Cell>
-              </Row>
-            ))}
-          </tbody>
-        </Table>
-      )}
+      <DataTable
+        label="Checkpoints"
+        items={checkpoints}
+        keyOf={(checkpoint) => checkpoint.signature}
+        empty={
+          <Nothing>
+            None yet. One is signed each day and at each export. Kept elsewhere, it shows any later cut or rewrite.
+          </Nothing>
+        }
+        columns={[
+          { head: "Signed", cell: (checkpoint) => <Time value={checkpoint.signedAt} /> },
+          { head: "Up to event", numeric: true, cell: (checkpoint) => checkpoint.seq },
+          { head: "Head", cell: (checkpoint) => <Hash value={checkpoint.head} /> },
+          {
+            head: "File",
+            cell: (checkpoint) => (
+              <SaveLink name={`checkpoint-${checkpoint.seq}.json`} text={`${JSON.stringify(checkpoint)}\n`} />
+            ),
+          },
+        ]}
+      />
     </Section>
   );
 }

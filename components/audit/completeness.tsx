@@ -7,9 +7,9 @@ import { Nothing } from "@/components/accounts/notes";
 import { Badge, EvidenceBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { formatAction, formatPrice, wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
 import { counted } from "@/lib/core/wording";
@@ -23,36 +23,28 @@ const TONES: Record<Result["status"], Tone> = { complete: "good", incomplete: "b
 
 function Gaps({ account, gaps }: { account: string; gaps: CompletenessGap[] }): ReactNode {
   return (
-    <Table label={`Differences in ${account}`} className="whitespace-nowrap">
-      <thead>
-        <Row>
-          <HeadCell>Finding</HeadCell>
-          <HeadCell>Trade</HeadCell>
-          <HeadCell numeric>Price</HeadCell>
-          <HeadCell>Time</HeadCell>
-          <HeadCell>Venue's id</HeadCell>
-        </Row>
-      </thead>
-      <tbody>
-        {gaps.map(({ kind, id, seq, symbol, side, qty, price, at, decisionId }) => (
-          <Row key={`${kind} ${id} ${seq} ${symbol}`}>
-            <Cell>
-              {decisionId ? (
-                <Link href={`/decisions/${decisionId}`} prefetch={false} className="underline">
-                  {GAP_WORDING[kind]}
-                </Link>
-              ) : (
-                GAP_WORDING[kind]
-              )}
-            </Cell>
-            <Cell>{formatAction(side, qty, symbol)}</Cell>
-            <Cell numeric>{price && formatPrice(price)}</Cell>
-            <Cell>{at && <Time value={at} />}</Cell>
-            <Cell className="font-mono text-xs">{id}</Cell>
-          </Row>
-        ))}
-      </tbody>
-    </Table>
+    <DataTable
+      label={`Differences in ${account}`}
+      className="whitespace-nowrap"
+      items={gaps}
+      columns={[
+        {
+          head: "Finding",
+          cell: ({ kind, decisionId }) =>
+            decisionId ? (
+              <Link href={`/decisions/${decisionId}`} prefetch={false} className="underline">
+                {GAP_WORDING[kind]}
+              </Link>
+            ) : (
+              GAP_WORDING[kind]
+            ),
+        },
+        { head: "Trade", cell: ({ symbol, side, qty }) => formatAction(side, qty, symbol) },
+        { head: "Price", numeric: true, cell: ({ price }) => price && formatPrice(price) },
+        { head: "Time", cell: ({ at }) => at && <Time value={at} /> },
+        { head: "Venue's id", className: "font-mono text-xs", cell: ({ id }) => id },
+      ]}
+    />
   );
 }
 

@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Nothing } from "@/components/accounts/notes";
 import { Section } from "@/components/ui/card";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { DataTable } from "@/components/ui/data-table";
 import { Time } from "@/components/ui/time";
 import type { AuditStatus } from "@/lib/features/audit/signing/status";
 import { Hash } from "./hash";
@@ -24,38 +24,23 @@ export function Days({ status: { days, olderDays }, paged }: { status: AuditStat
   );
   return (
     <Section title="Sealed days" aside={pager}>
-      {days.length === 0 ? (
-        <Nothing>{paged ? "No day before this was sealed." : "None yet. A day gets its signed root after midnight UTC."}</Nothing>
-      ) : (
-        <Table label="Sealed days" className="whitespace-nowrap">
-          <thead>
-            <Row>
-              <HeadCell>Day (UTC)</HeadCell>
-              <HeadCell numeric>Events</HeadCell>
-              <HeadCell>Root</HeadCell>
-              <HeadCell>Root before</HeadCell>
-              <HeadCell>Signed</HeadCell>
-            </Row>
-          </thead>
-          <tbody>
-            {days.map(({ day, firstSeq, seq, root, prevRoot, signedAt }) => (
-              <Row key={day}>
-                <Cell className="tabular-nums">{day}</Cell>
-                <Cell numeric>{`${firstSeq} to ${seq}`}</Cell>
-                <Cell>
-                  <Hash value={root} />
-                </Cell>
-                <Cell>
-                  <Hash value={prevRoot} />
-                </Cell>
-                <Cell>
-                  <Time value={signedAt} />
-                </Cell>
-              </Row>
-            ))}
-          </tbody>
-        </Table>
-      )}
+      <DataTable
+        label="Sealed days"
+        className="whitespace-nowrap"
+        items={days}
+        empty={
+          <Nothing>
+            {paged ? "No day before this was sealed." : "None yet. A day gets its signed root after midnight UTC."}
+          </Nothing>
+        }
+        columns={[
+          { head: "Day (UTC)", className: "tabular-nums", cell: ({ day }) => day },
+          { head: "Events", numeric: true, cell: ({ firstSeq, seq }) => `${firstSeq} to ${seq}` },
+          { head: "Root", cell: ({ root }) => <Hash value={root} /> },
+          { head: "Root before", cell: ({ prevRoot }) => <Hash value={prevRoot} /> },
+          { head: "Signed", cell: ({ signedAt }) => <Time value={signedAt} /> },
+        ]}
+      />
     </Section>
   );
 }

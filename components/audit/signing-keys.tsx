@@ -6,7 +6,7 @@ import { Nothing } from "@/components/accounts/notes";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { DataTable } from "@/components/ui/data-table";
 import { Time } from "@/components/ui/time";
 import type { KeyEntry } from "@/lib/features/audit/signing/keys";
 import { Hash } from "./hash";
@@ -30,39 +30,31 @@ export function SigningKeys({ keys, canRotate }: { keys: KeyEntry[]; canRotate: 
   );
   return (
     <Section title="Signing keys" aside={rotate}>
-      {keys.length === 0 ? (
-        <Nothing>None yet. The first checkpoint makes one, and keeps it outside the database.</Nothing>
-      ) : (
-        <Table label="Signing keys" className="whitespace-nowrap">
-          <thead>
-            <Row>
-              <HeadCell>Key id</HeadCell>
-              <HeadCell>State</HeadCell>
-              <HeadCell>Since</HeadCell>
-              <HeadCell>Public key</HeadCell>
-            </Row>
-          </thead>
-          <tbody>
-            {keys.map(({ key, addedAt }, index) => (
-              <Row key={key.keyId}>
-                <Cell>
-                  <Hash value={key.keyId} />
-                </Cell>
-                <Cell className="space-x-1">
-                  {index === 0 ? <Badge tone="good">In use</Badge> : <Badge>Retired</Badge>}
-                  {index < keys.length - 1 && !key.endorsedBy && <Badge tone="warn">Not signed by the key before</Badge>}
-                </Cell>
-                <Cell>
-                  <Time value={addedAt} />
-                </Cell>
-                <Cell>
-                  <SaveLink name={`countersign-${key.keyId.slice(0, 8)}.pem`} text={key.publicKey} />
-                </Cell>
-              </Row>
-            ))}
-          </tbody>
-        </Table>
-      )}
+      <DataTable
+        label="Signing keys"
+        className="whitespace-nowrap"
+        items={keys}
+        keyOf={({ key }) => key.keyId}
+        empty={<Nothing>None yet. The first checkpoint makes one, and keeps it outside the database.</Nothing>}
+        columns={[
+          { head: "Key id", cell: ({ key }) => <Hash value={key.keyId} /> },
+          {
+            head: "State",
+            className: "space-x-1",
+            cell: ({ key }) => (
+              <>
+                {key === keys[0]?.key ? <Badge tone="good">In use</Badge> : <Badge>Retired</Badge>}
+                {key !== keys.at(-1)?.key && !key.endorsedBy && <Badge tone="warn">Not signed by the key before</Badge>}
+              </>
+            ),
+          },
+          { head: "Since", cell: ({ addedAt }) => <Time value={addedAt} /> },
+          {
+            head: "Public key",
+            cell: ({ key }) => <SaveLink name={`countersign-${key.keyId.slice(0, 8)}.pem`} text={key.publicKey} />,
+          },
+        ]}
+      />
       {dialog}
     </Section>
   );

@@ -2,10 +2,10 @@ import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { FailedState } from "@/components/ui/states";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import type { EvaluationReport } from "@/lib/features/research/evaluation/report";
 import type { EvaluationRun } from "@/lib/features/research/evaluation-runs";
 import { Measures } from "./measures";
@@ -14,26 +14,16 @@ import { RunProgress } from "./run-progress";
 function Misses({ report: { misses, missCount } }: { report: EvaluationReport }): ReactNode {
   return (
     <Section title="Where Countersign and the labels disagree" aside={`${misses.length} of ${missCount}`}>
-      <Table label="Disagreements">
-        <thead>
-          <Row>
-            <HeadCell>Case</HeadCell>
-            <HeadCell>Item</HeadCell>
-            <HeadCell>Expected</HeadCell>
-            <HeadCell>Got</HeadCell>
-          </Row>
-        </thead>
-        <tbody>
-          {misses.map((miss) => (
-            <Row key={JSON.stringify(miss)}>
-              <Cell>{miss.case}</Cell>
-              <Cell className="font-mono text-xs">{miss.item}</Cell>
-              <Cell>{miss.expected}</Cell>
-              <Cell>{miss.got}</Cell>
-            </Row>
-          ))}
-        </tbody>
-      </Table>
+      <DataTable
+        label="Disagreements"
+        items={misses}
+        columns={[
+          { head: "Case", cell: (miss) => miss.case },
+          { head: "Item", className: "font-mono text-xs", cell: (miss) => miss.item },
+          { head: "Expected", cell: (miss) => miss.expected },
+          { head: "Got", cell: (miss) => miss.got },
+        ]}
+      />
     </Section>
   );
 }

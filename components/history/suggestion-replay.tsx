@@ -7,33 +7,38 @@ import { useAction } from "@/components/data/use-action";
 import { Amount } from "@/components/ui/amount";
 import { Button } from "@/components/ui/button";
 import { SectionBody } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { dec, rounded } from "@/lib/core/decimal";
 import type { SizeAfterLossesLimit } from "@/lib/features/history/replay/adopt-limit";
 import type { LimitReplay, StoppedOrder } from "@/lib/features/history/replay/replay-limit";
 import { tradesHref } from "./links";
 
-function StoppedRow({ account, order, currency }: { account: string; order: StoppedOrder; currency: string }): ReactNode {
-  const { at, side, qty, symbol, actual, limit, trade } = order;
-  const money = (value: string | null): ReactNode => (
+function stoppedColumns(account: string, currency: string): Column<StoppedOrder>[] {
+  const money = (value: string | null, { trade }: StoppedOrder): ReactNode => (
     <Amount value={value && rounded(dec(value), 2)} unit="money" currency={trade?.currency ?? currency} />
   );
-  return (
-    <Row>
-      <Cell>
-        <Time value={at} />
-      </Cell>
-      <Cell className="whitespace-nowrap">
-        {wordsOf(side)} <Amount value={qty} /> {symbol}
-      </Cell>
-      <Cell numeric>{money(actual)}</Cell>
-      <Cell numeric>{money(limit)}</Cell>
-      <Cell numeric>
-        {trade ? (
+  return [
+    { head: "Time", cell: ({ at }) => <Time value={at} /> },
+    {
+      head: "Order",
+      className: "whitespace-nowrap",
+      cell: ({ side, qty, symbol }) => (
+        <>
+          {wordsOf(side)} <Amount value={qty} /> {symbol}
+        </>
+      ),
+    },
+    { head: "Position", numeric: true, cell: (order) => money(order.actual, order) },
+    { head: "Limit", numeric: true, cell: (order) => money(order.limit, order) },
+    {
+      head: "Net of its trade",
+      numeric: true,
+      cell: ({ trade }) =>
+        trade ? (
           <Link
             className="underline decoration-line-strong underline-offset-2 hover:decoration-ink"
             href={tradesHref({ account, currency: trade.currency, trade: trade.id })}
@@ -42,10 +47,9 @@ function StoppedRow({ account, order, currency }: { account: string; order: Stop
           </Link>
         ) : (
           <span className="text-muted">Not closed</span>
-        )}
-      </Cell>
-    </Row>
-  );
+        ),
+    },
+  ];
 }
 
 function ReplayResult({ account, replay }: { account: string; replay: LimitReplay }): ReactNode {
@@ -72,22 +76,7 @@ function ReplayResult({ account, replay }: { account: string; replay: LimitRepla
         {notes.length > 0 && <Notice>{notes.join(" ")}</Notice>}
       </SectionBody>
       {shown.length > 0 && (
-        <Table label="Stopped orders" className="border-t">
-          <thead>
-            <Row>
-              <HeadCell>Time</HeadCell>
-              <HeadCell>Order</HeadCell>
-              <HeadCell numeric>Position</HeadCell>
-              <HeadCell numeric>Limit</HeadCell>
-              <HeadCell numeric>Net of its trade</HeadCell>
-            </Row>
-          </thead>
-          <tbody>
-            {shown.map((order) => (
-              <StoppedRow key={order.id} account={account} order={order} currency={currency} />
-            ))}
-          </tbody>
-        </Table>
+        <DataTable label="Stopped orders" className="border-t" items={shown} columns={stoppedColumns(account, currency)} />
       )}
     </>
   );

@@ -1,20 +1,89 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { LinkButton } from "@/components/memory/pager";
 import { ChoiceLinks } from "@/components/overview/choice-links";
 import { Amount } from "@/components/ui/amount";
+import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
+import { formatDuration } from "@/components/ui/format";
 import { NoMatchState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
-import type { Trade } from "@/lib/core/trade";
+import { dec, text } from "@/lib/core/decimal";
+import type { Trade, TradeOrigin } from "@/lib/core/trade";
 import { counted } from "@/lib/core/wording";
-import type { TradePage } from "@/lib/features/history/report/list-trades";
+import type { TradePage, TradeRow } from "@/lib/features/history/report/list-trades";
+import { holdMsOf } from "@/lib/features/history/report/marked-trades";
 import type { TradesParams } from "@/lib/features/history/report/params";
 import { TRADE_GROUPS } from "@/lib/features/history/report/selection";
 import { hourLabel } from "@/lib/features/history/report/wording";
 import { ReportMoney } from "./figures";
 import { tradesHref } from "./links";
-import { TradeTable } from "./trade-table";
+
+/** A mean price can run to thirty places. */
+const PRICE_DIGITS = 8;
+const shownPrice = (price: string | null): string | null => price && text(dec(price).prec(PRICE_DIGITS, 1));
+
+const shownHold = (ms: number | null): ReactNode => (ms === null ? <Amount value={null} /> : formatDuration(ms));
+
+const ORIGINS: Record<TradeOrigin, string> = { file: "File", sync: "Sync", gate: "Gate", reported: "Reported" };
+
+const COLUMNS: Column<TradeRow>[] = [
+  {
+    head: "Closed",
+    cell: ({ account, currency, id, closedAt }) => (
+      <Link prefetch={false} href={tradesHref({ account, currency, trade: id })} className="link">
+        <Time value={closedAt} className="max-sm:hidden" />
+        <Time value={closedAt} show="date" className="sm:hidden" />
+      </Link>
+    ),
+  },
+  {
+    head: "Symbol",
+    cell: ({ symbol, direction }) => (
+      <>
+        <span className="font-medium">{symbol}</span> <span className="text-muted">{direction}</span>
+      </>
+    ),
+  },
+  {
+    head: "Net",
+    numeric: true,
+    cell: ({ net, currency, otherFees }) => (
+      <>
+        <ReportMoney value={net} currency={currency} />
+        {otherFees && Object.keys(otherFees).length > 0 && <div className="text-muted text-xs">and other fees</div>}
+      </>
+    ),
+  },
+  { head: "R", numeric: true, cell: ({ r }) => <Amount value={r?.toFixed(2) ?? null} /> },
+  { head: "Size", numeric: true, cell: ({ size, currency }) => <ReportMoney value={size} currency={currency} /> },
+  { head: "Entry", numeric: true, cell: ({ entryPrice }) => <Amount value={shownPrice(entryPrice)} unit="money" /> },
+  { head: "Exit", numeric: true, cell: ({ exitPrice }) => <Amount value={shownPrice(exitPrice)} unit="money" /> },
+  { head: "Held", numeric: true, cell: (trade) => shownHold(holdMsOf(trade)) },
+  {
+    head: "Marks",
+    className: "space-x-1",
+    cell: ({ afterStreak, sizedUp }) => (
+      <>
+        {afterStreak && <Badge>After losses</Badge>}
+        {sizedUp && <Badge tone="warn">Sized up</Badge>}
+      </>
+    ),
+  },
+  {
+    head: "Source",
+    cell: ({ decisionId, origin }) =>
+      decisionId ? (
+        <Link prefetch={false} href={`/decisions/${decisionId}`} className="link">
+          Trace
+        </Link>
+      ) : (
+        ORIGINS[origin]
+      ),
+  },
+];
 
 const GROUP_CHOICES = [undefined, "winners", "losers", "sized_up_after_streak"] as const;
 
@@ -107,13 +176,18 @@ export function TradeList({ params, view }: { params: TradesParams; view: TradeP
         {words.length > 0 && rows.length > 0 && showAll}
       </div>
       <Section title={words.join(" · ") || "All trades"} aside={totals}>
-        {rows.length > 0 ? (
-          <TradeTable rows={rows} />
-        ) : (
-          <NoMatchState title="No trade matches" action={showAll}>
-            The account has closed trades, but none of this kind in {currency}.
-          </NoMatchState>
-        )}
+        <DataTable
+          label="Trades"
+          className="whitespace-nowrap"
+          items={rows}
+          columns={COLUMNS}
+          keyOf={({ id }) => id}
+          empty={
+            <NoMatchState title="No trade matches" action={showAll}>
+              The account has closed trades, but none of this kind in {currency}.
+            </NoMatchState>
+          }
+        />
         {pages > 1 && (
           <nav aria-label="Pages of trades" className="flex items-center justify-end gap-2 border-t p-2">
             <span className="text-muted text-xs">

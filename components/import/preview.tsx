@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
 import { Section, SectionBody } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { formatDecimal, wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { ImportSummary } from "@/lib/features/history/import/import-job";
 
@@ -12,38 +12,27 @@ const POSITIONS_SHOWN = 12;
 
 function FirstFills({ firstFills, currency }: ImportSummary): ReactNode {
   return (
-    <Table label="First fills" className="border-t">
-      <thead>
-        <Row>
-          <HeadCell>First fills</HeadCell>
-          <HeadCell>Symbol</HeadCell>
-          <HeadCell>Side</HeadCell>
-          <HeadCell numeric>Quantity</HeadCell>
-          <HeadCell numeric>Price</HeadCell>
-          <HeadCell numeric>Fee</HeadCell>
-        </Row>
-      </thead>
-      <tbody>
-        {firstFills.map((fill) => (
-          <Row key={fill.id}>
-            <Cell>
-              <Time value={fill.at} />
-            </Cell>
-            <Cell className="whitespace-nowrap">{fill.symbol}</Cell>
-            <Cell>{wordsOf(fill.side)}</Cell>
-            <Cell numeric>
-              <Amount value={fill.qty} />
-            </Cell>
-            <Cell numeric>
-              <Amount value={fill.price} unit="money" currency={fill.currency ?? currency} />
-            </Cell>
-            <Cell numeric>
-              <Amount value={fill.fee} unit="money" currency={fill.feeCurrency ?? fill.currency ?? currency} />
-            </Cell>
-          </Row>
-        ))}
-      </tbody>
-    </Table>
+    <DataTable
+      label="First fills"
+      className="border-t"
+      items={firstFills}
+      columns={[
+        { head: "First fills", cell: (fill) => <Time value={fill.at} /> },
+        { head: "Symbol", className: "whitespace-nowrap", cell: (fill) => fill.symbol },
+        { head: "Side", cell: (fill) => wordsOf(fill.side) },
+        { head: "Quantity", numeric: true, cell: (fill) => <Amount value={fill.qty} /> },
+        {
+          head: "Price",
+          numeric: true,
+          cell: (fill) => <Amount value={fill.price} unit="money" currency={fill.currency ?? currency} />,
+        },
+        {
+          head: "Fee",
+          numeric: true,
+          cell: (fill) => <Amount value={fill.fee} unit="money" currency={fill.feeCurrency ?? fill.currency ?? currency} />,
+        },
+      ]}
+    />
   );
 }
 

@@ -2,16 +2,14 @@ import { Brain } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { MemoryPage } from "@/lib/features/memory/browse/list-memory";
 import type { MemoryFilter } from "@/lib/features/memory/browse/params";
 import { kindOf, StateBadges } from "./badges";
 import { LinkButton, Pager } from "./pager";
 import { itemHref, memoryHref } from "./params";
-
-const WIDE = "hidden whitespace-nowrap lg:table-cell";
 
 export function ItemList({ page: { items, older }, filter }: { page: MemoryPage; filter: MemoryFilter }): ReactNode {
   if (items.length === 0) {
@@ -27,41 +25,39 @@ export function ItemList({ page: { items, older }, filter }: { page: MemoryPage;
   }
   return (
     <Card>
-      <Table label="Memory">
-        <thead className="bg-panel">
-          <Row>
-            <HeadCell>Item</HeadCell>
-            <HeadCell>State</HeadCell>
-            {["Kind", "Account", "Symbol", "Source", "Observed"].map((name) => (
-              <HeadCell key={name} className={WIDE}>
-                {name}
-              </HeadCell>
-            ))}
-          </Row>
-        </thead>
-        <tbody>
-          {items.map((item) => (
-            <Row key={item.seq} className="hover:bg-panel">
-              <Cell className="w-full max-w-0 truncate" title={item.excerpt}>
+      <DataTable
+        label="Memory"
+        rowClassName={() => "hover:bg-panel"}
+        headClassName="bg-panel"
+        items={items}
+        keyOf={(item) => item.seq}
+        columns={[
+          {
+            head: "Item",
+            className: "w-full max-w-0 truncate",
+            tooltip: (item) => item.excerpt,
+            cell: (item) => (
+              <>
                 <Link href={itemHref(item.seq, { asOf: filter.asOf })} prefetch={false} className="link mr-2 font-medium">
                   {item.id}
                 </Link>
                 <span className="max-lg:block max-lg:truncate">{item.excerpt}</span>
-              </Cell>
-              <Cell>
-                <StateBadges lapses={item.lapses} isClaim={!item.kind} />
-              </Cell>
-              <Cell className={WIDE}>{kindOf(item)}</Cell>
-              <Cell className={`${WIDE} max-w-40 truncate`}>{item.owner ?? <span className="text-muted">Any</span>}</Cell>
-              <Cell className={WIDE}>{item.symbol}</Cell>
-              <Cell className={`${WIDE} max-w-40 truncate`}>{item.source}</Cell>
-              <Cell className={WIDE}>
-                <Time value={item.observedAt} />
-              </Cell>
-            </Row>
-          ))}
-        </tbody>
-      </Table>
+              </>
+            ),
+          },
+          { head: "State", cell: (item) => <StateBadges lapses={item.lapses} isClaim={!item.kind} /> },
+          { head: "Kind", hiddenBelow: "lg", className: "whitespace-nowrap", cell: (item) => kindOf(item) },
+          {
+            head: "Account",
+            hiddenBelow: "lg",
+            className: "max-w-40 truncate",
+            cell: (item) => item.owner ?? <span className="text-muted">Any</span>,
+          },
+          { head: "Symbol", hiddenBelow: "lg", className: "whitespace-nowrap", cell: (item) => item.symbol },
+          { head: "Source", hiddenBelow: "lg", className: "max-w-40 truncate", cell: (item) => item.source },
+          { head: "Observed", hiddenBelow: "lg", cell: (item) => <Time value={item.observedAt} /> },
+        ]}
+      />
       <Pager before={filter.before} older={older} hrefOf={(before) => memoryHref({ ...filter, before })} />
     </Card>
   );

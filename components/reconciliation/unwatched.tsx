@@ -5,9 +5,9 @@ import type { ReactNode } from "react";
 import { Nothing } from "@/components/accounts/notes";
 import { useLive } from "@/components/data/use-live";
 import { Section, SectionBody } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { formatDuration } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Unwatched } from "@/lib/features/accounts/unwatched";
 
@@ -44,28 +44,15 @@ export function UnwatchedPeriods(): ReactNode {
             No server finished a pass over the accounts. Orders and stops at a broker stayed in force, but fills and loss limits
             may have been noticed late.
           </SectionBody>
-          <Table label={TITLE}>
-            <thead>
-              <Row>
-                <HeadCell>From</HeadCell>
-                <HeadCell>Until</HeadCell>
-                <HeadCell numeric>Length</HeadCell>
-              </Row>
-            </thead>
-            <tbody>
-              {data.periods.map(({ from, to, lengthMs }) => (
-                <Row key={from}>
-                  <Cell>
-                    <Time value={from} />
-                  </Cell>
-                  <Cell>{to ? <Time value={to} /> : "Now"}</Cell>
-                  <Cell numeric className="whitespace-nowrap">
-                    {formatDuration(lengthMs)}
-                  </Cell>
-                </Row>
-              ))}
-            </tbody>
-          </Table>
+          <DataTable
+            label={TITLE}
+            items={data.periods}
+            columns={[
+              { head: "From", cell: ({ from }) => <Time value={from} /> },
+              { head: "Until", cell: ({ to }) => (to ? <Time value={to} /> : "Now") },
+              { head: "Length", numeric: true, className: "whitespace-nowrap", cell: ({ lengthMs }) => formatDuration(lengthMs) },
+            ]}
+          />
         </>
       )}
     </Section>

@@ -4,22 +4,86 @@ import { ReportMoney } from "@/components/history/figures";
 import { tradesHref } from "@/components/history/links";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { NoMatchState } from "@/components/ui/states";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
+import type { Tone } from "@/components/ui/tone";
 import { counted } from "@/lib/core/wording";
 import { PERIOD_UNITS } from "@/lib/features/memory/reflection/period";
 import type { AccountReflections } from "@/lib/features/memory/reflection/read-reflections";
 import type { Reflection } from "@/lib/features/memory/reflection/reflect";
 import {
+  BASELINE_LABEL,
+  chanceLabel,
+  FINDING_LABELS,
+  HABIT_LABELS,
+  habitLabel,
   METHOD,
   MISTAKE_LABELS,
   moneyLabel,
   NO_MISTAKES,
+  NO_STRATEGY_LABEL,
   periodLabel,
   winsLabel,
 } from "@/lib/features/memory/reflection/wording";
-import { DecayTable, DriftTable } from "./comparisons";
+
+type Finding = keyof typeof FINDING_LABELS;
+const TONES: Partial<Record<Finding, Tone>> = { rose: "warn", fell: "warn", decayed: "bad" };
+
+const FINDING: Column<{ finding: Finding }> = {
+  head: "Finding",
+  cell: ({ finding }) => <Badge tone={TONES[finding]}>{FINDING_LABELS[finding]}</Badge>,
+};
+const CHANCE: Column<{ chance: number | null }> = { head: "Chance", numeric: true, cell: ({ chance }) => chanceLabel(chance) };
+
+const NAME_CELL = "max-w-64 truncate font-medium";
+const habitName = ({ habit }: Reflection["drift"][number]): string => HABIT_LABELS[habit];
+const strategyName = ({ strategy }: Reflection["strategies"][number]): string => strategy ?? NO_STRATEGY_LABEL;
+
+function DriftTable({ reflection: { drift, currency } }: { reflection: Reflection }): ReactNode {
+  const title = `Drift in behaviour, ${currency}`;
+  return (
+    <Section title={title} aside="Medians">
+      <DataTable
+        label={title}
+        className="whitespace-nowrap"
+        items={drift}
+        columns={[
+          { head: "Habit", className: NAME_CELL, tooltip: habitName, cell: habitName },
+          FINDING,
+          { head: "This period", numeric: true, cell: ({ habit, period }) => habitLabel(habit, period, currency) },
+          { head: BASELINE_LABEL, numeric: true, cell: ({ habit, baseline }) => habitLabel(habit, baseline, currency) },
+          CHANCE,
+        ]}
+      />
+    </Section>
+  );
+}
+
+function DecayTable({ reflection: { strategies, strategyCount, currency } }: { reflection: Reflection }): ReactNode {
+  const title = `Decay of strategies, ${currency}`;
+  const isCut = strategyCount > strategies.length;
+  return (
+    <Section
+      title={title}
+      aside={isCut ? `The worst ${strategies.length} of ${strategyCount}` : "Each is compared with its own past results"}
+    >
+      <DataTable
+        label={title}
+        className="whitespace-nowrap"
+        items={strategies}
+        columns={[
+          { head: "Strategy", className: NAME_CELL, tooltip: strategyName, cell: strategyName },
+          FINDING,
+          { head: "Net", numeric: true, cell: ({ period }) => <ReportMoney value={period.net} currency={currency} /> },
+          { head: "Won", numeric: true, cell: ({ period }) => winsLabel(period) },
+          { head: `Won, ${BASELINE_LABEL}`, numeric: true, cell: ({ baseline }) => winsLabel(baseline) },
+          CHANCE,
+        ]}
+      />
+    </Section>
+  );
+}
 
 function Mistakes({ account, reflection }: { account: string; reflection: Reflection }): ReactNode {
   const { mistakes, mistakeTotal: total, currency } = reflection;
@@ -34,38 +98,33 @@ function Mistakes({ account, reflection }: { account: string; reflection: Reflec
   const cut = total.trades > mistakes.length ? `; the largest ${mistakes.length} are shown` : "";
   return (
     <Section title={title} aside={`${counted(total.trades, "trade")}, ${moneyLabel(total.net, currency)}${cut}`}>
-      <Table label={title}>
-        <thead>
-          <Row>
-            <HeadCell>Closed</HeadCell>
-            <HeadCell>Symbol</HeadCell>
-            <HeadCell numeric>Net</HeadCell>
-            <HeadCell>Why it is listed</HeadCell>
-          </Row>
-        </thead>
-        <tbody>
-          {mistakes.map(({ id, closedAt, symbol, net, kinds }) => (
-            <Row key={id} className="whitespace-nowrap">
-              <Cell>
-                <Link prefetch={false} href={tradesHref({ account, currency, trade: id })} className="link">
-                  <Time value={closedAt} />
-                </Link>
-              </Cell>
-              <Cell className="font-medium">{symbol}</Cell>
-              <Cell numeric>
-                <ReportMoney value={net} currency={currency} />
-              </Cell>
-              <Cell className="space-x-1">
-                {kinds.map((kind) => (
-                  <Badge key={kind} tone="warn">
-                    {MISTAKE_LABELS[kind]}
-                  </Badge>
-                ))}
-              </Cell>
-            </Row>
-          ))}
-        </tbody>
-      </Table>
+      <DataTable
+        label={title}
+        className="whitespace-nowrap"
+        items={mistakes}
+        columns={[
+          {
+            head: "Closed",
+            cell: ({ id, closedAt }) => (
+              <Link prefetch={false} href={tradesHref({ account, currency, trade: id })} className="link">
+                <Time value={closedAt} />
+              </Link>
+            ),
+          },
+          { head: "Symbol", className: "font-medium", cell: ({ symbol }) => symbol },
+          { head: "Net", numeric: true, cell: ({ net }) => <ReportMoney value={net} currency={currency} /> },
+          {
+            head: "Why it is listed",
+            className: "space-x-1",
+            cell: ({ kinds }) =>
+              kinds.map((kind) => (
+                <Badge key={kind} tone="warn">
+                  {MISTAKE_LABELS[kind]}
+                </Badge>
+              )),
+          },
+        ]}
+      />
     </Section>
   );
 }

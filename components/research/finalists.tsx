@@ -2,10 +2,10 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { wordsOf } from "@/components/ui/format";
 import type { EvolutionResult, Finalist } from "@/lib/features/research/evolution/types";
 import { EquityCurves } from "./equity-curves";
-import { FigureTable } from "./figure-table";
 import { count, figure, probability } from "./figures";
 import { PERFORMANCE_COLUMNS } from "./performance-columns";
 import { Rule } from "./rule";
@@ -31,13 +31,14 @@ function FinalistDetail({ finalist, segments }: { finalist: Finalist; segments: 
         <Rule candidate={finalist.candidate} />
         <EquityCurves curves={segmentCurves(finalist.equity, segments)} />
       </SectionBody>
-      <FigureTable<(typeof tested)[number]>
+      <DataTable
         label="In sample against out of sample"
+        className="whitespace-nowrap"
         items={tested}
         columns={[
-          { head: "Bars", words: true, cell: ({ name }) => name },
+          { head: "Bars", cell: ({ name }) => name },
           ...PERFORMANCE_COLUMNS,
-          { head: "Period", cell: ({ segment }) => <Period {...segment} /> },
+          { head: "Period", numeric: true, cell: ({ segment }) => <Period {...segment} /> },
         ]}
       />
     </Section>
@@ -72,16 +73,17 @@ export function Finalists({ result, chosen }: { result: EvolutionResult; chosen?
         title="Finalists"
         aside={`Deflated Sharpe: the probability of beating the luckiest of ${count(result.totalTrials)} trials`}
       >
-        <FigureTable
+        <DataTable
           label="Finalists"
+          className="whitespace-nowrap"
           items={result.finalists}
           columns={[
-            { head: "Candidate", words: true, cell: link },
-            { head: "Verdict", words: true, cell: ({ verdict }) => <Verdict verdict={verdict} /> },
-            { head: "Sharpe in sample", cell: ({ inSample }) => figure(inSample.sharpe) },
-            { head: "Out of sample", cell: ({ outOfSample }) => figure(outOfSample?.sharpe) },
-            { head: "Holdout", cell: ({ holdout }) => figure(holdout?.sharpe) },
-            { head: "Deflated Sharpe", cell: ({ deflatedSharpe }) => probability(deflatedSharpe) },
+            { head: "Candidate", cell: link },
+            { head: "Verdict", cell: ({ verdict }) => <Verdict verdict={verdict} /> },
+            { head: "Sharpe in sample", numeric: true, cell: ({ inSample }) => figure(inSample.sharpe) },
+            { head: "Out of sample", numeric: true, cell: ({ outOfSample }) => figure(outOfSample?.sharpe) },
+            { head: "Holdout", numeric: true, cell: ({ holdout }) => figure(holdout?.sharpe) },
+            { head: "Deflated Sharpe", numeric: true, cell: ({ deflatedSharpe }) => probability(deflatedSharpe) },
           ]}
         />
       </Section>

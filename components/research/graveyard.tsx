@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { ChoiceLinks } from "@/components/overview/choice-links";
 import { Section, SectionBody } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { wordsOf } from "@/components/ui/format";
 import type { Grave } from "@/lib/features/research/evolution/types";
-import { type Column, FigureTable } from "./figure-table";
 import { count, figure } from "./figures";
 import { ruleText } from "./rule-words";
 
@@ -15,11 +15,11 @@ const named = ({ candidate }: Grave): ReactNode => (
 );
 
 const COLUMNS: Column<Grave>[] = [
-  { head: "Candidate", words: true, cell: named },
-  { head: "Why", words: true, cell: ({ detail }) => <span className="block min-w-64 whitespace-normal">{detail}</span> },
-  { head: "Generation", cell: ({ generation }) => generation },
-  { head: "Sharpe in sample", cell: ({ inSample }) => figure(inSample.sharpe) },
-  { head: "Out of sample", cell: ({ outOfSample }) => figure(outOfSample?.sharpe) },
+  { head: "Candidate", cell: named },
+  { head: "Why", cell: ({ detail }) => <span className="block min-w-64 whitespace-normal">{detail}</span> },
+  { head: "Generation", numeric: true, cell: ({ generation }) => generation },
+  { head: "Sharpe in sample", numeric: true, cell: ({ inSample }) => figure(inSample.sharpe) },
+  { head: "Out of sample", numeric: true, cell: ({ outOfSample }) => figure(outOfSample?.sharpe) },
 ];
 
 const FIRST_ROWS = 15;
@@ -49,7 +49,7 @@ export function Graveyard({ graves, total, reason }: { graves: Grave[]; total: n
           <SectionBody className="flex border-b">
             <ChoiceLinks label="Reason" choices={choices} />
           </SectionBody>
-          <FigureTable label="Graveyard" items={shown} columns={COLUMNS} />
+          <DataTable label="Graveyard" className="whitespace-nowrap" items={shown} columns={COLUMNS} />
         </>
       )}
     </Section>

@@ -2,6 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { decisionsHref } from "@/components/decisions/filter-params";
 import { Section, SectionBody } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
@@ -9,7 +10,6 @@ import { Time } from "@/components/ui/time";
 import { msOf } from "@/lib/core/time";
 import { ARM_LABELS, type ArmReport, type ReplayError, type ReplayReport } from "@/lib/features/research/model-replay/report";
 import { type Curve, EquityCurves } from "./equity-curves";
-import { type Column, FigureTable } from "./figure-table";
 import { count, percent } from "./figures";
 
 const ERRORS_SHOWN = 50;
@@ -29,24 +29,22 @@ function tracesLink(text: string, filter: { account: string; verdict?: string })
 }
 
 const ARM_COLUMNS: Column<ArmReport>[] = [
-  { head: "Arm", words: true, cell: ({ name, account }) => tracesLink(ARM_LABELS[name], { account }) },
+  { head: "Arm", cell: ({ name, account }) => tracesLink(ARM_LABELS[name], { account }) },
   {
     head: "Verdicts",
-    words: true,
     cell: ({ verdicts, account }) =>
       Object.entries(verdicts).map(([verdict, times]) => tracesLink(`${wordsOf(verdict)} ${count(times)}`, { account, verdict })),
   },
-  { head: "Decisions", cell: ({ decisions }) => count(decisions) },
-  { head: "Return", cell: (arm) => percent(curveOf(arm).points.at(-1)?.gain, 2) },
+  { head: "Decisions", numeric: true, cell: ({ decisions }) => count(decisions) },
+  { head: "Return", numeric: true, cell: (arm) => percent(curveOf(arm).points.at(-1)?.gain, 2) },
 ];
 
 const ERROR_COLUMNS: Column<ReplayError>[] = [
-  { head: "Bar", words: true, cell: ({ at }) => <Time value={at} /> },
-  { head: "Arm", words: true, cell: ({ arm }) => ARM_LABELS[arm] },
-  { head: "Kind", words: true, cell: ({ kind }) => wordsOf(kind) },
+  { head: "Bar", cell: ({ at }) => <Time value={at} /> },
+  { head: "Arm", cell: ({ arm }) => ARM_LABELS[arm] },
+  { head: "Kind", cell: ({ kind }) => wordsOf(kind) },
   {
     head: "Message",
-    words: true,
     cell: ({ message }) => <span className="wrap-anywhere block min-w-64 whitespace-normal">{message}</span>,
   },
 ];
@@ -69,11 +67,16 @@ export function ReplayView({ report }: { report: ReplayReport }): ReactNode {
           ))}
           <EquityCurves curves={arms.map(curveOf)} />
         </SectionBody>
-        <FigureTable label="Arms" items={arms} columns={ARM_COLUMNS} />
+        <DataTable label="Arms" className="whitespace-nowrap" items={arms} columns={ARM_COLUMNS} />
       </Section>
       {errors.length > 0 && (
         <Section title="Errors" aside={`${count(errors.length)} in all, latest first. None counts as a decision to hold`}>
-          <FigureTable label="Errors" items={errors.slice(-ERRORS_SHOWN).reverse()} columns={ERROR_COLUMNS} />
+          <DataTable
+            label="Errors"
+            className="whitespace-nowrap"
+            items={errors.slice(-ERRORS_SHOWN).reverse()}
+            columns={ERROR_COLUMNS}
+          />
         </Section>
       )}
     </>

@@ -1,9 +1,9 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import type { RunSummary } from "@/lib/features/research/runs/run";
-import { type Column, FigureTable } from "./figure-table";
 import { count } from "./figures";
 import { StatusBadge } from "./status-badge";
 
@@ -15,7 +15,6 @@ function outcomeOf({ status, progress, summary }: RunSummary): string {
 const COLUMNS: Column<RunSummary>[] = [
   {
     head: "Run",
-    words: true,
     cell: ({ id, label }) => (
       <Link
         href={`/research/${id}`}
@@ -27,21 +26,20 @@ const COLUMNS: Column<RunSummary>[] = [
       </Link>
     ),
   },
-  { head: "Kind", words: true, cell: ({ kind }) => wordsOf(kind) },
-  { head: "Status", words: true, cell: ({ status }) => <StatusBadge status={status} /> },
+  { head: "Kind", cell: ({ kind }) => wordsOf(kind) },
+  { head: "Status", cell: ({ status }) => <StatusBadge status={status} /> },
   {
     head: "Outcome",
-    words: true,
     cell: (run) => (
       <span title={outcomeOf(run)} className="block max-w-72 truncate">
         {outcomeOf(run)}
       </span>
     ),
   },
-  { head: "Trials", cell: ({ trials }) => count(trials || null) },
-  { head: "Started", words: true, cell: ({ startedAt }) => <Time value={startedAt} /> },
+  { head: "Trials", numeric: true, cell: ({ trials }) => count(trials || null) },
+  { head: "Started", cell: ({ startedAt }) => <Time value={startedAt} /> },
 ];
 
 export function RunList({ runs }: { runs: RunSummary[] }): ReactNode {
-  return <FigureTable label="Runs" items={runs} columns={COLUMNS} />;
+  return <DataTable label="Runs" className="whitespace-nowrap" items={runs} columns={COLUMNS} />;
 }

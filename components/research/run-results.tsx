@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Card, Section, SectionBody } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import type { EvolutionResult, EvolutionState, GenerationSummary } from "@/lib/features/research/evolution/types";
@@ -9,7 +10,6 @@ import type { BacktestRunSettings } from "@/lib/features/research/runs/requests"
 import type { ResearchRun } from "@/lib/features/research/runs/run";
 import { DISCLAIMER, type Validation } from "@/lib/features/research/validate/validate";
 import { EquityCurves } from "./equity-curves";
-import { type Column, FigureTable } from "./figure-table";
 import { count, figure, percent } from "./figures";
 import { Finalists } from "./finalists";
 import { Graveyard } from "./graveyard";
@@ -21,16 +21,16 @@ import { cutCurve } from "./segment-curves";
 import { CrossValidationTest, DeflationTest, RegimeTest, TestBadge, WalkForwardTest } from "./validation-tests";
 
 const COLUMNS: Column<GenerationSummary>[] = [
-  { head: "Generation", words: true, cell: ({ generation }) => generation },
-  { head: "Tried", cell: ({ tried }) => count(tried) },
-  { head: "Skipped", cell: ({ skipped }) => count(skipped) },
-  { head: "Selected", cell: ({ selected }) => count(selected) },
-  { head: "Survived", cell: ({ survived }) => count(survived) },
-  { head: "Buried", cell: ({ buried }) => count(buried) },
-  { head: "Sharpe in sample", cell: ({ bestInSampleSharpe }) => figure(bestInSampleSharpe) },
-  { head: "Out of sample", cell: ({ bestOutOfSampleSharpe }) => figure(bestOutOfSampleSharpe) },
+  { head: "Generation", cell: ({ generation }) => generation },
+  { head: "Tried", numeric: true, cell: ({ tried }) => count(tried) },
+  { head: "Skipped", numeric: true, cell: ({ skipped }) => count(skipped) },
+  { head: "Selected", numeric: true, cell: ({ selected }) => count(selected) },
+  { head: "Survived", numeric: true, cell: ({ survived }) => count(survived) },
+  { head: "Buried", numeric: true, cell: ({ buried }) => count(buried) },
+  { head: "Sharpe in sample", numeric: true, cell: ({ bestInSampleSharpe }) => figure(bestInSampleSharpe) },
+  { head: "Out of sample", numeric: true, cell: ({ bestOutOfSampleSharpe }) => figure(bestOutOfSampleSharpe) },
 ];
-const TOKENS: Column<GenerationSummary> = { head: "Tokens", cell: ({ tokens }) => count(tokens) };
+const TOKENS: Column<GenerationSummary> = { head: "Tokens", numeric: true, cell: ({ tokens }) => count(tokens) };
 
 function Generations({ generations }: { generations: GenerationSummary[] }): ReactNode {
   const pairs = generations.map((each) => ({
@@ -51,8 +51,9 @@ function Generations({ generations }: { generations: GenerationSummary[] }): Rea
           <Notice key={generation} tone="warn">{`Generation ${generation}: ${errors.join(" ")}`}</Notice>
         ))}
       </SectionBody>
-      <FigureTable
+      <DataTable
         label="Generations"
+        className="whitespace-nowrap"
         items={generations}
         columns={generations.some(({ tokens }) => tokens) ? [...COLUMNS, TOKENS] : COLUMNS}
       />
@@ -148,10 +149,11 @@ function BacktestView({ run: { result, settings, series } }: { run: BacktestRun 
         <Rule candidate={settings.candidate} />
         <EquityCurves curves={cutCurve(result.equity, parts)} />
       </SectionBody>
-      <FigureTable<(typeof parts)[number]>
+      <DataTable
         label="Performance"
+        className="whitespace-nowrap"
         items={parts}
-        columns={[{ head: "Bars", words: true, cell: ({ name }) => name }, ...PERFORMANCE_COLUMNS]}
+        columns={[{ head: "Bars", cell: ({ name }) => name }, ...PERFORMANCE_COLUMNS]}
       />
     </Section>
   );

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { wordsOf } from "@/components/ui/format";
 import type { Tone } from "@/components/ui/tone";
 import type { Validation } from "@/lib/features/research/validate/validate";
 import type { TestVerdict } from "@/lib/features/research/validate/verdict";
-import { FigureTable } from "./figure-table";
 import { count, figure, percent, probability } from "./figures";
 import { SampleBars } from "./sample-bars";
 
@@ -103,15 +103,16 @@ export function CrossValidationTest({ test }: { test: Tests["crossValidation"] }
 export function RegimeTest({ test, unit }: { test: Tests["regimes"]; unit: Validation["unit"] }): ReactNode {
   return (
     <Section title={`By ${test.basis}`} aside={<TestBadge verdict={test.verdict} />}>
-      <FigureTable
+      <DataTable
         label="Regimes"
+        className="whitespace-nowrap"
         items={test.regimes}
         columns={[
-          { head: "Regime", words: true, cell: ({ regime }) => wordsOf(regime) },
-          { head: "Verdict", words: true, cell: ({ verdict }) => <TestBadge verdict={verdict} /> },
-          { head: "Observations", cell: ({ observations }) => count(observations) },
-          { head: "Mean", cell: ({ mean }) => (unit === "money" ? figure(mean) : percent(mean, 3)) },
-          { head: "Annual Sharpe", cell: ({ sharpe }) => figure(sharpe) },
+          { head: "Regime", cell: ({ regime }) => wordsOf(regime) },
+          { head: "Verdict", cell: ({ verdict }) => <TestBadge verdict={verdict} /> },
+          { head: "Observations", numeric: true, cell: ({ observations }) => count(observations) },
+          { head: "Mean", numeric: true, cell: ({ mean }) => (unit === "money" ? figure(mean) : percent(mean, 3)) },
+          { head: "Annual Sharpe", numeric: true, cell: ({ sharpe }) => figure(sharpe) },
         ]}
       />
     </Section>

@@ -5,11 +5,11 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
 import { EmptyState } from "@/components/ui/states";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { ApiKey, KeyRole } from "@/lib/features/access/keys";
 import { AccessFields, accessOf, Reach } from "./access-fields";
@@ -61,48 +61,36 @@ function AddKeyDialog({ accountIds }: Pick<KeyListProps, "accountIds">): ReactNo
 export function KeyList({ keys, ...dialog }: KeyListProps): ReactNode {
   return (
     <Section title="Keys" aside={<AddKeyDialog {...dialog} />}>
-      {keys.length === 0 ? (
-        <EmptyState icon={KeyRound} title="No keys yet">
-          An agent needs a key to call the API. A key opens no page of the console.
-        </EmptyState>
-      ) : (
-        <Table label="Keys">
-          <thead>
-            <Row>
-              <HeadCell>Name</HeadCell>
-              <HeadCell>Role</HeadCell>
-              <HeadCell>Accounts</HeadCell>
-              <HeadCell className="max-md:hidden">Added</HeadCell>
-              <HeadCell>
-                <span className="sr-only">Actions</span>
-              </HeadCell>
-            </Row>
-          </thead>
-          <tbody>
-            {keys.map((key) => (
-              <Row key={key.id} className={key.revokedAt ? "text-muted" : undefined}>
-                <Cell className="wrap-anywhere font-medium">{key.name}</Cell>
-                <Cell>{wordsOf(key.role)}</Cell>
-                <Cell>
-                  <Reach accounts={key.accounts} />
-                </Cell>
-                <Cell className="max-md:hidden">
-                  <Time value={key.addedAt} />
-                </Cell>
-                <Cell numeric>
-                  {key.revokedAt ? (
-                    <Badge>Revoked</Badge>
-                  ) : (
-                    <RevokeButton id={key.id} thing="key" name={key.name}>
-                      Whatever uses it is refused from its next request. This cannot be undone.
-                    </RevokeButton>
-                  )}
-                </Cell>
-              </Row>
-            ))}
-          </tbody>
-        </Table>
-      )}
+      <DataTable
+        label="Keys"
+        rowClassName={(key) => (key.revokedAt ? "text-muted" : undefined)}
+        items={keys}
+        keyOf={(key) => key.id}
+        empty={
+          <EmptyState icon={KeyRound} title="No keys yet">
+            An agent needs a key to call the API. A key opens no page of the console.
+          </EmptyState>
+        }
+        columns={[
+          { head: "Name", className: "wrap-anywhere font-medium", cell: (key) => key.name },
+          { head: "Role", cell: (key) => wordsOf(key.role) },
+          { head: "Accounts", cell: (key) => <Reach accounts={key.accounts} /> },
+          { head: "Added", hiddenBelow: "md", cell: (key) => <Time value={key.addedAt} /> },
+          {
+            head: "Actions",
+            headHidden: true,
+            numeric: true,
+            cell: (key) =>
+              key.revokedAt ? (
+                <Badge>Revoked</Badge>
+              ) : (
+                <RevokeButton id={key.id} thing="key" name={key.name}>
+                  Whatever uses it is refused from its next request. This cannot be undone.
+                </RevokeButton>
+              ),
+          },
+        ]}
+      />
     </Section>
   );
 }

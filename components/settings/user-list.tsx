@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { wordsOf } from "@/components/ui/format";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { User } from "@/lib/features/access/users";
 import { Reach } from "./access-fields";
@@ -17,40 +17,27 @@ const STATUS_BADGES: Record<User["status"], ReactNode> = {
 export function UserList({ users, ...dialog }: { users: User[]; accountIds: string[] }): ReactNode {
   return (
     <Section title="Users" aside={<AddUserDialog {...dialog} />}>
-      <Table label="Users">
-        <thead>
-          <Row>
-            <HeadCell>Email</HeadCell>
-            <HeadCell>Role</HeadCell>
-            <HeadCell className="max-md:hidden">Accounts</HeadCell>
-            <HeadCell className="max-md:hidden">Status</HeadCell>
-            <HeadCell className="max-md:hidden">Added</HeadCell>
-            <HeadCell>
-              <span className="sr-only">Actions</span>
-            </HeadCell>
-          </Row>
-        </thead>
-        <tbody>
-          {users.map((user) => (
-            <Row key={user.id}>
-              <Cell className="wrap-anywhere font-medium">
+      <DataTable
+        label="Users"
+        items={users}
+        keyOf={(user) => user.id}
+        columns={[
+          {
+            head: "Email",
+            className: "wrap-anywhere font-medium",
+            cell: (user) => (
+              <>
                 {user.email} {user.status !== "active" && <span className="md:hidden">{STATUS_BADGES[user.status]}</span>}
-              </Cell>
-              <Cell>{wordsOf(user.role)}</Cell>
-              <Cell className="max-md:hidden">
-                <Reach accounts={user.accounts} />
-              </Cell>
-              <Cell className="max-md:hidden">{STATUS_BADGES[user.status]}</Cell>
-              <Cell className="max-md:hidden">
-                <Time value={user.addedAt} />
-              </Cell>
-              <Cell numeric>
-                <EditUserDialog user={user} {...dialog} />
-              </Cell>
-            </Row>
-          ))}
-        </tbody>
-      </Table>
+              </>
+            ),
+          },
+          { head: "Role", cell: (user) => wordsOf(user.role) },
+          { head: "Accounts", hiddenBelow: "md", cell: (user) => <Reach accounts={user.accounts} /> },
+          { head: "Status", hiddenBelow: "md", cell: (user) => STATUS_BADGES[user.status] },
+          { head: "Added", hiddenBelow: "md", cell: (user) => <Time value={user.addedAt} /> },
+          { head: "Actions", headHidden: true, numeric: true, cell: (user) => <EditUserDialog user={user} {...dialog} /> },
+        ]}
+      />
     </Section>
   );
 }

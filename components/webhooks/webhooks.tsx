@@ -7,11 +7,11 @@ import { useLive } from "@/components/data/use-live";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { Dialog } from "@/components/ui/dialog";
 import { wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { EmptyState } from "@/components/ui/states";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { WebhookList } from "@/lib/features/notify/webhooks";
 
@@ -57,41 +57,39 @@ function WebhookItem({ webhook }: { webhook: WebhookList["webhooks"][number] }):
 function Deliveries({ deliveries }: Pick<WebhookList, "deliveries">): ReactNode {
   return (
     <Section title="Latest deliveries">
-      <Table label="Deliveries" className="whitespace-nowrap">
-        <thead>
-          <Row>
-            {["Time", "Webhook", "Notice", "Status", "Last answer"].map((label) => (
-              <HeadCell key={label}>{label}</HeadCell>
-            ))}
-            <HeadCell numeric>Attempts</HeadCell>
-          </Row>
-        </thead>
-        <tbody>
-          {deliveries.map(({ id, webhook, notice, status, result, attempts, dueAt }) => (
-            <Row key={id}>
-              <Cell className="text-muted">
-                <Time value={notice.at} />
-              </Cell>
-              <Cell>{webhook}</Cell>
-              <Cell>
+      <DataTable
+        label="Deliveries"
+        className="whitespace-nowrap"
+        items={deliveries}
+        columns={[
+          { head: "Time", className: "text-muted", cell: ({ notice }) => <Time value={notice.at} /> },
+          { head: "Webhook", cell: ({ webhook }) => webhook },
+          {
+            head: "Notice",
+            cell: ({ notice }) => (
+              <>
                 {notice.title} <span className="text-muted">{notice.account}</span>
-              </Cell>
-              <Cell>
-                <Badge tone={DELIVERY_TONES[status]}>{wordsOf(status)}</Badge>
-              </Cell>
-              <Cell className="text-muted">
+              </>
+            ),
+          },
+          { head: "Status", cell: ({ status }) => <Badge tone={DELIVERY_TONES[status]}>{wordsOf(status)}</Badge> },
+          {
+            head: "Last answer",
+            className: "text-muted",
+            cell: ({ status, result, dueAt }) => (
+              <>
                 {result}
                 {result && status === "waiting" && (
                   <>
                     ; next try <Time value={dueAt} />
                   </>
                 )}
-              </Cell>
-              <Cell numeric>{attempts}</Cell>
-            </Row>
-          ))}
-        </tbody>
-      </Table>
+              </>
+            ),
+          },
+          { head: "Attempts", numeric: true, cell: ({ attempts }) => attempts },
+        ]}
+      />
     </Section>
   );
 }

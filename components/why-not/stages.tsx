@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { TONE_COLOURS } from "@/components/charts/chart-style";
 import { Swatch } from "@/components/charts/chart-tip";
 import { Section } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { wordsOf } from "@/components/ui/format";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { RULES } from "@/lib/core/rules";
 import { STAGES, type Stage } from "@/lib/core/verdict";
@@ -99,31 +99,28 @@ export function StageDecisions({
   );
   return (
     <Section title={`${wordsOf(outcome)} at the ${stage} stage`} aside={aside}>
-      <Table label="Decisions of the stage" className="min-w-xl">
-        <thead>
-          <Row>
-            {["Time", "Account", "Agent", "Why"].map((name) => (
-              <HeadCell key={name}>{name}</HeadCell>
-            ))}
-          </Row>
-        </thead>
-        <tbody>
-          {chosen.items.map(({ id, at, account, agent, codes, orderStatus }) => (
-            <Row key={id}>
-              <Cell>
-                <Link href={`/decisions/${id}`} prefetch={false} className="link">
-                  <Time value={at} />
-                </Link>
-              </Cell>
-              <Cell>{account}</Cell>
-              <Cell>{agent}</Cell>
-              <Cell>
-                {wordsOf(orderStatus ?? (codes.map((code) => RULES[code].failure).join("; ") || "the model chose not to trade"))}
-              </Cell>
-            </Row>
-          ))}
-        </tbody>
-      </Table>
+      <DataTable
+        label="Decisions of the stage"
+        className="min-w-xl"
+        items={chosen.items}
+        columns={[
+          {
+            head: "Time",
+            cell: ({ id, at }) => (
+              <Link href={`/decisions/${id}`} prefetch={false} className="link">
+                <Time value={at} />
+              </Link>
+            ),
+          },
+          { head: "Account", cell: ({ account }) => account },
+          { head: "Agent", cell: ({ agent }) => agent },
+          {
+            head: "Why",
+            cell: ({ codes, orderStatus }) =>
+              wordsOf(orderStatus ?? (codes.map((code) => RULES[code].failure).join("; ") || "the model chose not to trade")),
+          },
+        ]}
+      />
     </Section>
   );
 }
