@@ -1,27 +1,20 @@
 import type { Metadata } from "next";
-import type { SearchParams } from "nuqs/server";
 import { type ReactNode, Suspense } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { FirstRun } from "@/components/decisions/first-run";
 import { DecisionActivity } from "@/components/overview/activity";
 import { AttentionList } from "@/components/overview/attention-list";
 import { loadOverviewParams } from "@/components/overview/overview-params";
 import { UnwatchedNotice } from "@/components/reconciliation/unwatched";
-import { enterDemoAction } from "@/components/shell/actions";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
-import { SkeletonRows } from "@/components/ui/skeleton";
+import { FirstRun } from "@/components/shell/first-run";
+import { BodyLoading, PageBody, PageHeader, type RouteProps } from "@/components/ui/page";
 
 export const metadata: Metadata = { title: "Overview" };
 
-interface Props {
-  searchParams: Promise<SearchParams>;
-}
-
-async function Content({ searchParams }: Props): Promise<ReactNode> {
+async function Content({ searchParams }: Pick<RouteProps, "searchParams">): Promise<ReactNode> {
   const viewer = await requireViewer();
   const params = await loadOverviewParams(searchParams);
   const [attention, overview] = await Promise.all([viewer.query("readAttention", {}), viewer.query("readOverview", params)]);
-  if (!overview) return <FirstRun enterDemo={enterDemoAction} />;
+  if (!overview) return <FirstRun />;
   return (
     <PageBody>
       <UnwatchedNotice initial={await viewer.query("readUnwatched", {})} />
@@ -31,16 +24,11 @@ async function Content({ searchParams }: Props): Promise<ReactNode> {
   );
 }
 
-export default function OverviewPage({ searchParams }: Props): ReactNode {
-  const loading = (
-    <PageBody>
-      <SkeletonRows rows={12} />
-    </PageBody>
-  );
+export default function OverviewPage({ searchParams }: RouteProps): ReactNode {
   return (
     <>
       <PageHeader title="Overview" />
-      <Suspense fallback={loading}>
+      <Suspense fallback={<BodyLoading />}>
         <Content searchParams={searchParams} />
       </Suspense>
     </>

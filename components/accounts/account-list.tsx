@@ -9,15 +9,15 @@ import { EvidenceBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
-import { Input, Select } from "@/components/ui/field";
+import { Input, Options, Select } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
-import { PageBody } from "@/components/ui/page-header";
+import { OutOfDate } from "@/components/ui/notice";
+import { PageBody } from "@/components/ui/page";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
 import { EVIDENCE_LEVELS } from "@/lib/core/names";
 import type { AccountStatus } from "@/lib/features/accounts/account-status";
 import { Balance } from "./balance";
-import { OutOfDate } from "./notes";
 import { StatusBadges } from "./status-badges";
 
 const PARAMS = {
@@ -96,11 +96,7 @@ export function AccountList({ firstStep }: { firstStep: ReactNode }): ReactNode 
           onChange={({ target }) => setParams({ evidence: PARAMS.evidence.parse(target.value), after: null })}
         >
           <option value="">Any evidence</option>
-          {EVIDENCE_LEVELS.map((level) => (
-            <option key={level} value={level}>
-              {wordsOf(level)}
-            </option>
-          ))}
+          <Options values={EVIDENCE_LEVELS} labelOf={wordsOf} />
         </Select>
         <Select
           aria-label="State"

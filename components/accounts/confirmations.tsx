@@ -1,7 +1,8 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { type Confirmation, NoteField } from "@/components/data/action-dialog";
 import { OrderBadge, VerdictBadge } from "@/components/ui/badge";
-import { Field, Input, Select } from "@/components/ui/field";
+import { Field, Input, Options, Select } from "@/components/ui/field";
 import { formatDecimal } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import type { Decision } from "@/lib/core/messages/decisions";
@@ -9,7 +10,6 @@ import type { Order } from "@/lib/core/order";
 import type { HaltLevel } from "@/lib/core/world/world";
 import type { AccountStatus } from "@/lib/features/accounts/account-status";
 import type { PositionRow } from "@/lib/features/accounts/account-summary";
-import { type Confirmation, NoteField } from "./action-dialog";
 
 export const HALT_EFFECTS: Record<HaltLevel, string> = {
   pause: "New entries are rejected. Working orders stay, and exits still pass.",
@@ -110,9 +110,7 @@ export function SymbolField({ symbols }: { symbols: string[] }): ReactNode {
   return (
     <Field label="Symbol">
       <Select name="symbol" required>
-        {symbols.map((symbol) => (
-          <option key={symbol}>{symbol}</option>
-        ))}
+        <Options values={symbols} />
       </Select>
     </Field>
   );

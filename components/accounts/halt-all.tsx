@@ -2,11 +2,11 @@
 
 import { OctagonX } from "lucide-react";
 import type { ReactNode } from "react";
+import { NoteField, useActionDialog } from "@/components/data/action-dialog";
 import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { can } from "@/lib/core/actor";
-import { NoteField, useActionDialog } from "./action-dialog";
 import { HALT_EFFECTS } from "./confirmations";
 
 /** It reads nothing first, so that no slow query stands between an operator and a halt. */

@@ -1,17 +1,16 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import type { Ask } from "@/components/data/action-dialog";
 import { Amount } from "@/components/ui/amount";
 import { Badge, OrderBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Section } from "@/components/ui/card";
+import { Nothing, Section } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { text } from "@/lib/core/decimal";
 import { unfilled } from "@/lib/core/order";
 import type { AccountSummary } from "@/lib/features/accounts/account-summary";
-import type { Ask } from "./action-dialog";
 import { confirmCancel, termsOf } from "./confirmations";
-import { Nothing } from "./notes";
 
 export function OpenOrdersSection({
   summary: { orders, outsideOrders, accountStatus },

@@ -1,16 +1,15 @@
 import { Fragment, type ReactNode } from "react";
+import type { Ask } from "@/components/data/action-dialog";
 import { Amount } from "@/components/ui/amount";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Section } from "@/components/ui/card";
+import { Nothing, Section } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { formatDecimal, formatPrice } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { AccountSummary, PositionRow } from "@/lib/features/accounts/account-summary";
-import type { Ask } from "./action-dialog";
 import { confirmClose } from "./confirmations";
-import { Nothing } from "./notes";
 
 function HoldingEntry({ holding }: Pick<PositionRow, "holding">): ReactNode {
   if (!holding?.since) return <span className="whitespace-nowrap text-muted">{holding ? "Start not known" : "None"}</span>;

@@ -2,11 +2,11 @@
 
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
+import { NoteField, useActionDialog } from "@/components/data/action-dialog";
 import { useLive } from "@/components/data/use-live";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { SkeletonRows } from "@/components/ui/skeleton";
-import { NoteField, useActionDialog } from "./action-dialog";
 
 function LatchesToClear(): ReactNode {
   const { data, error, isFetchedAfterMount } = useLive("listDrawdownLatches", {}, { everyMs: 1000 });

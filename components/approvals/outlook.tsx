@@ -2,6 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { getJson } from "@/components/data/fetch-route";
 import { useViewer } from "@/components/data/viewer-context";
 import { nameField } from "@/components/trace/wording";
 import { Amount } from "@/components/ui/amount";
@@ -20,19 +21,12 @@ const OUTLOOKS = {
   unchecked: { tone: "warn", title: "It cannot be checked now", next: "It keeps waiting." },
 } as const;
 
-async function fetchPreview(id: string, workspace: string): Promise<ApprovalPreview | null> {
-  const response = await fetch(`/approvals/${id}/preview?${new URLSearchParams({ workspace })}`);
-  const body = await response.json();
-  if (!response.ok) throw new Error(body.error.message);
-  return body;
-}
-
 /** It keeps its height as previews arrive, because the buttons are below it. */
 export function Outlook({ hold: { id, plan, currency } }: { hold: HoldCard }): ReactNode {
   const { workspace } = useViewer();
   const { data, error } = useQuery({
     queryKey: ["previewApproval", workspace, id],
-    queryFn: () => fetchPreview(id, workspace),
+    queryFn: () => getJson<ApprovalPreview | null>(`/approvals/${id}/preview`, { workspace }),
     networkMode: "always",
     refetchInterval: PREVIEW_EVERY_MS,
     staleTime: PREVIEW_EVERY_MS,

@@ -2,10 +2,9 @@
 
 import { PenLine } from "lucide-react";
 import type { ReactNode } from "react";
-import { Nothing } from "@/components/accounts/notes";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
-import { Section } from "@/components/ui/card";
+import { Nothing, Section } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";

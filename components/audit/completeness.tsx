@@ -3,10 +3,11 @@
 import { useMutation } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Nothing } from "@/components/accounts/notes";
+import { getJson } from "@/components/data/fetch-route";
+import { useViewer } from "@/components/data/viewer-context";
 import { Badge, EvidenceBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Section } from "@/components/ui/card";
+import { Nothing, Section } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
 import { formatAction, formatPrice, wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
@@ -16,7 +17,6 @@ import { counted } from "@/lib/core/wording";
 import type { AccountRow } from "@/lib/features/accounts/list-accounts";
 import type { CompletenessReport as Result } from "@/lib/features/audit/completeness/check-completeness";
 import { type CompletenessGap, GAP_WORDING } from "@/lib/features/audit/completeness/find-gaps";
-import { useRoute } from "./use-route";
 
 const GAPS_SHOWN = 50;
 const TONES: Record<Result["status"], Tone> = { complete: "good", incomplete: "bad", unreadable: "warn", no_venue: "neutral" };
@@ -71,9 +71,10 @@ function Findings({ result }: { result: Result }): ReactNode {
 }
 
 function Account({ id, evidence }: AccountRow): ReactNode {
+  const { workspace } = useViewer();
   // A mutation, so that the broker is asked only at a click and never by a refresh.
   const { mutate, data, error, isPending } = useMutation({
-    mutationFn: useRoute<Result>("/audit/completeness", { account: id }),
+    mutationFn: () => getJson<Result>("/audit/completeness", { workspace, account: id }),
     networkMode: "always",
   });
   return (

@@ -1,13 +1,13 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { type Confirmation, useActionDialog } from "@/components/accounts/action-dialog";
-import { Nothing, OutOfDate } from "@/components/accounts/notes";
+import { type Confirmation, useActionDialog } from "@/components/data/action-dialog";
 import { useLive } from "@/components/data/use-live";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Section } from "@/components/ui/card";
+import { Nothing, Section } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
+import { OutOfDate } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { PublishTarget } from "@/lib/features/audit/publish/targets";
 

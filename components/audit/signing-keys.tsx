@@ -1,11 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { type Confirmation, useActionDialog } from "@/components/accounts/action-dialog";
-import { Nothing } from "@/components/accounts/notes";
+import { type Confirmation, useActionDialog } from "@/components/data/action-dialog";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Section } from "@/components/ui/card";
+import { Nothing, Section } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
 import { Time } from "@/components/ui/time";
 import type { KeyEntry } from "@/lib/features/audit/signing/keys";

@@ -1,14 +1,13 @@
 "use client";
 
-import type { ReactNode } from "react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useAction } from "@/components/data/use-action";
 import { useLive } from "@/components/data/use-live";
 import { useViewer } from "@/components/data/viewer-context";
 import { ActionForm } from "@/components/settings/action-form";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Section, SectionBody } from "@/components/ui/card";
+import { PaddedSection } from "@/components/ui/card";
 import { Dialog } from "@/components/ui/dialog";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Field, Input, Textarea } from "@/components/ui/field";
@@ -94,22 +93,20 @@ export function TimestampsPanel({ initial }: { initial?: TimestampStatus }): Rea
   const { actor } = useViewer();
   const { data: status, error } = useLive("readTimestamps", {}, { everyMs: 3000, initialData: initial });
   return (
-    <Section title="Timestamps" aside={status && <StateBadge status={status} />}>
-      <SectionBody className="flex flex-col gap-3">
-        <p className="text-muted">
-          An outside authority signs each day's root with the time, so the day cannot be rewritten later and passed off as old.
-          Only the root, a hash, is sent{status && !status.url ? `: to ${status.preset.url}, or an authority that you name` : ""}.
-        </p>
-        {error && <Notice tone="bad">The status could not be read: {error.message}</Notice>}
-        {status && (status.url || status.stamped > 0) && <Figures status={status} />}
-        {status?.failure && (
-          <Notice tone="warn">
-            {status.failure.message} Trading is not affected. Attempt {status.failure.attempts + 1} is at{" "}
-            <Time value={status.failure.retryAt} />.
-          </Notice>
-        )}
-        {status && can(actor, "administer") && !actor.accounts && <Controls status={status} />}
-      </SectionBody>
-    </Section>
+    <PaddedSection title="Timestamps" aside={status && <StateBadge status={status} />}>
+      <p className="text-muted">
+        An outside authority signs each day's root with the time, so the day cannot be rewritten later and passed off as old. Only
+        the root, a hash, is sent{status && !status.url ? `: to ${status.preset.url}, or an authority that you name` : ""}.
+      </p>
+      {error && <Notice tone="bad">The status could not be read: {error.message}</Notice>}
+      {status && (status.url || status.stamped > 0) && <Figures status={status} />}
+      {status?.failure && (
+        <Notice tone="warn">
+          {status.failure.message} Trading is not affected. Attempt {status.failure.attempts + 1} is at{" "}
+          <Time value={status.failure.retryAt} />.
+        </Notice>
+      )}
+      {status && can(actor, "administer") && !actor.accounts && <Controls status={status} />}
+    </PaddedSection>
   );
 }

@@ -3,16 +3,16 @@
 import { useQuery } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { OutOfDate } from "@/components/accounts/notes";
+import { getJson } from "@/components/data/fetch-route";
 import { useAction } from "@/components/data/use-action";
+import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
-import { Section, SectionBody } from "@/components/ui/card";
+import { PaddedSection } from "@/components/ui/card";
 import { Field, Textarea } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
+import { Notice, OutOfDate } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { counted } from "@/lib/core/wording";
 import type { VerificationRun } from "@/lib/features/audit/audit-runs";
-import { useRoute } from "./use-route";
 import { BreakNotice, NotProved } from "./verification-result";
 
 const POLL_MS = 500;
@@ -36,9 +36,10 @@ function Outcome({ run: { state } }: { run: VerificationRun }): ReactNode {
 }
 
 export function VerifyLog(): ReactNode {
+  const { workspace } = useViewer();
   const latest = useQuery({
     queryKey: ["audit-verification"],
-    queryFn: useRoute<VerificationRun | null>("/audit/verification"),
+    queryFn: () => getJson<VerificationRun | null>("/audit/verification", { workspace }),
     networkMode: "always",
     refetchInterval: ({ state }) => (state.data?.state.status === "running" ? POLL_MS : false),
     gcTime: 0,
@@ -54,44 +55,42 @@ export function VerifyLog(): ReactNode {
     </span>
   );
   return (
-    <Section title="Verify the log" aside={started}>
-      <SectionBody className="flex flex-col gap-3">
-        <div aria-live="polite" className="flex flex-col gap-3">
-          <OutOfDate error={latest.error} />
-          {error && <Notice tone="bad">{error.message}</Notice>}
-          {run && !error && !start.isPending && <Outcome run={run} />}
-        </div>
-        <p className="text-muted">
-          Checks the chain, stored content, views, roots and checkpoints, and runs policy again on every verdict. It changes
-          nothing.
-        </p>
-        <form
-          className="flex flex-col gap-3"
-          onSubmit={(event) => {
-            event.preventDefault();
-            start.mutate({ kept: new FormData(event.currentTarget).get("kept") });
-          }}
+    <PaddedSection title="Verify the log" aside={started}>
+      <div aria-live="polite" className="flex flex-col gap-3">
+        <OutOfDate error={latest.error} />
+        {error && <Notice tone="bad">{error.message}</Notice>}
+        {run && !error && !start.isPending && <Outcome run={run} />}
+      </div>
+      <p className="text-muted">
+        Checks the chain, stored content, views, roots and checkpoints, and runs policy again on every verdict. It changes
+        nothing.
+      </p>
+      <form
+        className="flex flex-col gap-3"
+        onSubmit={(event) => {
+          event.preventDefault();
+          start.mutate({ kept: new FormData(event.currentTarget).get("kept") });
+        }}
+      >
+        <Field
+          label="Receipts or checkpoints you kept"
+          hint="Optional, one on each line. With one, a cut or a rewrite since then shows too."
         >
-          <Field
-            label="Receipts or checkpoints you kept"
-            hint="Optional, one on each line. With one, a cut or a rewrite since then shows too."
-          >
-            <Textarea
-              name="kept"
-              rows={2}
-              spellCheck={false}
-              className="font-mono text-xs"
-              placeholder='{"seq": 41, "hash": "…"}'
-            />
-          </Field>
-          <div className="flex gap-2">
-            <Button type="submit" variant="primary" disabled={running || start.isPending} aria-busy={running}>
-              <ShieldCheck /> Verify now
-            </Button>
-            {running && <Button onClick={() => cancel.mutate({ id: run.id })}>Cancel</Button>}
-          </div>
-        </form>
-      </SectionBody>
-    </Section>
+          <Textarea
+            name="kept"
+            rows={2}
+            spellCheck={false}
+            className="font-mono text-xs"
+            placeholder='{"seq": 41, "hash": "…"}'
+          />
+        </Field>
+        <div className="flex gap-2">
+          <Button type="submit" variant="primary" disabled={running || start.isPending} aria-busy={running}>
+            <ShieldCheck /> Verify now
+          </Button>
+          {running && <Button onClick={() => cancel.mutate({ id: run.id })}>Cancel</Button>}
+        </div>
+      </form>
+    </PaddedSection>
   );
 }

@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { Select } from "@/components/ui/field";
+import { Options, Select } from "@/components/ui/field";
 
 export function AccountPicker({ accounts, chosen }: { accounts: string[]; chosen: string }): ReactNode {
   const router = useRouter();
@@ -13,9 +13,7 @@ export function AccountPicker({ accounts, chosen }: { accounts: string[]; chosen
       value={chosen}
       onChange={({ target }) => router.push(`/connect?${new URLSearchParams({ account: target.value })}`, { scroll: false })}
     >
-      {accounts.map((id) => (
-        <option key={id}>{id}</option>
-      ))}
+      <Options values={accounts} />
     </Select>
   );
 }

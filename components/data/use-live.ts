@@ -2,6 +2,7 @@
 
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { z } from "zod";
+import { getJson } from "@/components/data/fetch-route";
 import type { LIVE_QUERIES, LiveName } from "@/lib/doors/runtime/live-queries";
 import type { QueryResult } from "@/lib/doors/runtime/queries";
 import { useViewer } from "./viewer-context";
@@ -21,15 +22,10 @@ export function useLive<Name extends LiveName>(
   { everyMs, initialData, enabled }: LiveOptions<QueryResult<Name>> = {},
 ): UseQueryResult<QueryResult<Name>> {
   const { workspace } = useViewer();
-  const search = new URLSearchParams({ workspace, params: JSON.stringify(params) }).toString();
+  const search = { workspace, params: JSON.stringify(params) };
   return useQuery({
     queryKey: [name, search],
-    async queryFn({ signal }): Promise<QueryResult<Name>> {
-      const response = await fetch(`/live/${name}?${search}`, { signal });
-      const body = await response.json();
-      if (!response.ok) throw new Error(body.error.message);
-      return body;
-    },
+    queryFn: ({ signal }) => getJson<QueryResult<Name>>(`/live/${name}`, search, signal),
     networkMode: "always",
     refetchInterval: everyMs ?? false,
     refetchOnWindowFocus: everyMs !== undefined,

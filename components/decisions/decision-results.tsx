@@ -1,11 +1,10 @@
 "use client";
 
 import { ChevronRight, ChevronsLeft } from "lucide-react";
-import Link from "next/link";
 import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useLive } from "@/components/data/use-live";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
 import type { DecisionFilter, DecisionPage } from "@/lib/features/decisions/list/list-decisions";
 import { DecisionTable } from "./decision-table";
@@ -14,11 +13,7 @@ import { KeyHint } from "./list-keys";
 
 const TAIL_EVERY_MS = 2000;
 
-const SHOW_ALL = (
-  <Button asChild>
-    <Link href="/decisions">Show all decisions</Link>
-  </Button>
-);
+const SHOW_ALL = <LinkButton href="/decisions">Show all decisions</LinkButton>;
 
 export function UnusableFilter({ problem }: { problem: string }): ReactNode {
   return (
@@ -71,18 +66,14 @@ function PagedTable({ page: { items, nextCursor }, filter }: ResultsProps): Reac
         <p className="flex-1 text-muted">{items.length} shown, newest first</p>
         <KeyHint />
         {params.cursor && (
-          <Button asChild size="sm">
-            <Link href={decisionsHref({ ...params, cursor: null })}>
-              <ChevronsLeft /> Newest
-            </Link>
-          </Button>
+          <LinkButton size="sm" href={decisionsHref({ ...params, cursor: null })}>
+            <ChevronsLeft /> Newest
+          </LinkButton>
         )}
         {nextCursor && (
-          <Button asChild size="sm">
-            <Link href={decisionsHref({ ...params, cursor: nextCursor, live: null })}>
-              Older <ChevronRight />
-            </Link>
-          </Button>
+          <LinkButton size="sm" href={decisionsHref({ ...params, cursor: nextCursor, live: null })}>
+            Older <ChevronRight />
+          </LinkButton>
         )}
       </nav>
     </>

@@ -2,10 +2,9 @@
 
 import clsx from "clsx";
 import { Columns3, Download, Flag } from "lucide-react";
-import Link from "next/link";
 import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { COLUMN_IDS, COLUMN_TITLES, FIXED_COLUMNS, shownColumns } from "./columns";
 import { filterParams, selectionOf } from "./filter-params";
 import { flagRatesHref } from "./flag-params";
@@ -30,11 +29,9 @@ export function LiveToggle(): ReactNode {
 export function FlagRatesLink(): ReactNode {
   const [{ account, evidence }] = useQueryStates(filterParams);
   return (
-    <Button size="sm" asChild>
-      <Link href={flagRatesHref({ account, evidence })} prefetch={false}>
-        <Flag /> Flag rates
-      </Link>
-    </Button>
+    <LinkButton size="sm" href={flagRatesHref({ account, evidence })}>
+      <Flag /> Flag rates
+    </LinkButton>
   );
 }
 

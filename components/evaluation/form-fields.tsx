@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { useViewer } from "@/components/data/viewer-context";
-import { Field, Input, Select } from "@/components/ui/field";
+import { Field, Input, Options, Select } from "@/components/ui/field";
 import { can } from "@/lib/core/actor";
 import { DEFAULT_CASES, DEFAULT_SEED, MAX_CASES } from "@/lib/features/research/evaluation/report";
 import { PROVIDERS, type Provider } from "@/lib/features/research/models/choice";
@@ -54,11 +54,7 @@ export function ModelFields(): ReactNode {
     <>
       <Field label="Provider">
         <Select name="provider" value={provider} onChange={(event) => setProvider(event.target.value)}>
-          {PROVIDERS.map((name) => (
-            <option key={name} value={name}>
-              {PROVIDER_NAMES[name]}
-            </option>
-          ))}
+          <Options values={PROVIDERS} labelOf={(name) => PROVIDER_NAMES[name]} />
         </Select>
       </Field>
       <Field label="Model name">

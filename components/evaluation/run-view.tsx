@@ -1,7 +1,6 @@
-import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
-import { Section, SectionBody } from "@/components/ui/card";
+import { DownloadButton } from "@/components/ui/button";
+import { PaddedSection, Section } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
@@ -31,34 +30,29 @@ function Misses({ report: { misses, missCount } }: { report: EvaluationReport })
 function Report({ id, report }: { id: string; report: EvaluationReport }): ReactNode {
   const { source, agent, cases, notes, sections, missCount } = report;
   const download = (
-    <Button asChild size="sm" variant="ghost">
-      <a download href={`/memory/evaluation/report?run=${id}`}>
-        <Download />
-        JSON
-      </a>
-    </Button>
+    <DownloadButton variant="ghost" href={`/memory/evaluation/report?run=${id}`}>
+      JSON
+    </DownloadButton>
   );
   return (
     <>
-      <Section title="Report" aside={download}>
-        <SectionBody className="flex flex-col gap-3">
-          <Facts>
-            <Fact label="Cases from">{source}</Fact>
-            <Fact label="Memory cases">{cases.memory}</Fact>
-            <Fact label="Claim cases">{cases.claims}</Fact>
-            <Fact label="Agent">{agent.label}</Fact>
-            <Fact label="Unusable answers">
-              {agent.unusableAnswers} of {agent.calls}
-            </Fact>
-            <Fact label="Disagreements with the labels">{missCount}</Fact>
-          </Facts>
-          <ul className="list-disc space-y-0.5 pl-4 text-muted text-xs">
-            {notes.map((note) => (
-              <li key={note}>{note}</li>
-            ))}
-          </ul>
-        </SectionBody>
-      </Section>
+      <PaddedSection title="Report" aside={download}>
+        <Facts>
+          <Fact label="Cases from">{source}</Fact>
+          <Fact label="Memory cases">{cases.memory}</Fact>
+          <Fact label="Claim cases">{cases.claims}</Fact>
+          <Fact label="Agent">{agent.label}</Fact>
+          <Fact label="Unusable answers">
+            {agent.unusableAnswers} of {agent.calls}
+          </Fact>
+          <Fact label="Disagreements with the labels">{missCount}</Fact>
+        </Facts>
+        <ul className="list-disc space-y-0.5 pl-4 text-muted text-xs">
+          {notes.map((note) => (
+            <li key={note}>{note}</li>
+          ))}
+        </ul>
+      </PaddedSection>
       {sections.map((section) => (
         <Measures key={section.key} section={section} />
       ))}

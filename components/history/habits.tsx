@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import { Section, SectionBody } from "@/components/ui/card";
+import { PaddedSection } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { formatDuration } from "@/components/ui/format";
 import { STREAK_LOSSES } from "@/lib/features/history/report/thresholds";
@@ -41,30 +41,28 @@ export function SizeAfterLossesSection({ account, report: { currency, sizeAfterL
   const rateOf = ({ sizedUp, trades }: typeof all): ComparedProps["figure"] =>
     finding === "too_few" ? null : { text: share(sizedUp, trades), fraction: sizedUp / trades };
   return (
-    <Section title="Size after losses" aside={FINDINGS[finding]}>
-      <SectionBody className="flex flex-col gap-3">
-        <p>{describeSizing(sizing)}</p>
-        <Compared label={`After ${STREAK_LOSSES} losses`} figure={rateOf(afterStreak)} stressed={finding === "more_often"}>
-          <Sample count={afterStreak.sizedUp} of={{ ...scope, group: "sized_up_after_streak" }} /> sized up, of{" "}
-          <Sample count={afterStreak.trades} of={{ ...scope, group: "after_streak" }} />
-        </Compared>
-        <Compared label="Base rate" figure={rateOf(all)}>
-          <Sample count={all.sizedUp} of={{ ...scope, group: "sized_up" }} /> sized up, of{" "}
-          <Sample count={all.trades} of={{ ...scope, group: "sized" }} />
-        </Compared>
-        <Facts>
-          <Fact label="Median size">
-            <ReportMoney value={sizing.medianSize} currency={currency} />
+    <PaddedSection title="Size after losses" aside={FINDINGS[finding]}>
+      <p>{describeSizing(sizing)}</p>
+      <Compared label={`After ${STREAK_LOSSES} losses`} figure={rateOf(afterStreak)} stressed={finding === "more_often"}>
+        <Sample count={afterStreak.sizedUp} of={{ ...scope, group: "sized_up_after_streak" }} /> sized up, of{" "}
+        <Sample count={afterStreak.trades} of={{ ...scope, group: "after_streak" }} />
+      </Compared>
+      <Compared label="Base rate" figure={rateOf(all)}>
+        <Sample count={all.sizedUp} of={{ ...scope, group: "sized_up" }} /> sized up, of{" "}
+        <Sample count={all.trades} of={{ ...scope, group: "sized" }} />
+      </Compared>
+      <Facts>
+        <Fact label="Median size">
+          <ReportMoney value={sizing.medianSize} currency={currency} />
+        </Fact>
+        {sizedUpAfterStreak.trades > 0 && (
+          <Fact label="Net of those sized up after losses">
+            <ReportMoney value={sizedUpAfterStreak.net} currency={currency} />
           </Fact>
-          {sizedUpAfterStreak.trades > 0 && (
-            <Fact label="Net of those sized up after losses">
-              <ReportMoney value={sizedUpAfterStreak.net} currency={currency} />
-            </Fact>
-          )}
-        </Facts>
-        <p className="text-muted text-xs">{SIZED_UP_MEANING}</p>
-      </SectionBody>
-    </Section>
+        )}
+      </Facts>
+      <p className="text-muted text-xs">{SIZED_UP_MEANING}</p>
+    </PaddedSection>
   );
 }
 
@@ -74,16 +72,14 @@ export function HoldTimesSection({ account, report: { currency, holdTimes } }: R
   const holdOf = (ms: number | null): ComparedProps["figure"] =>
     ms === null ? null : { text: formatDuration(ms), fraction: ms / longestMs };
   return (
-    <Section title="Hold times" aside={winners.medianMs === null ? FINDINGS.too_few : "Median, from entry to flat"}>
-      <SectionBody className="flex flex-col gap-3">
-        <p>{describeHolds(holdTimes)}</p>
-        <Compared label="Winners" figure={holdOf(winners.medianMs)}>
-          <Sample count={winners.trades} of={{ account, currency, group: "timed_winners" }} />
-        </Compared>
-        <Compared label="Losers" figure={holdOf(losers.medianMs)}>
-          <Sample count={losers.trades} of={{ account, currency, group: "timed_losers" }} />
-        </Compared>
-      </SectionBody>
-    </Section>
+    <PaddedSection title="Hold times" aside={winners.medianMs === null ? FINDINGS.too_few : "Median, from entry to flat"}>
+      <p>{describeHolds(holdTimes)}</p>
+      <Compared label="Winners" figure={holdOf(winners.medianMs)}>
+        <Sample count={winners.trades} of={{ account, currency, group: "timed_winners" }} />
+      </Compared>
+      <Compared label="Losers" figure={holdOf(losers.medianMs)}>
+        <Sample count={losers.trades} of={{ account, currency, group: "timed_losers" }} />
+      </Compared>
+    </PaddedSection>
   );
 }

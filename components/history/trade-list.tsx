@@ -1,10 +1,10 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { LinkButton } from "@/components/memory/pager";
-import { ChoiceLinks } from "@/components/overview/choice-links";
 import { Amount } from "@/components/ui/amount";
 import { Badge } from "@/components/ui/badge";
-import { Section, SectionBody } from "@/components/ui/card";
+import { LinkButton } from "@/components/ui/button";
+import { PaddedSection, Section } from "@/components/ui/card";
+import { ChoiceLinks } from "@/components/ui/choice-links";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { formatDuration } from "@/components/ui/format";
@@ -99,32 +99,30 @@ function TradeDetails({ trade }: { trade: Trade }): ReactNode {
     Reflection: trade.reflection,
   }).filter(([, value]) => value);
   return (
-    <Section title="Details">
-      <SectionBody>
-        <Facts>
-          <Fact label="Opened">{trade.openedAt ? <Time value={trade.openedAt} /> : "Not stated"}</Fact>
-          <Fact label="Closed">
-            <Time value={trade.closedAt} />
+    <PaddedSection title="Details">
+      <Facts>
+        <Fact label="Opened">{trade.openedAt ? <Time value={trade.openedAt} /> : "Not stated"}</Fact>
+        <Fact label="Closed">
+          <Time value={trade.closedAt} />
+        </Fact>
+        <Fact label="Peak position">
+          <Amount value={trade.peakQty} />
+        </Fact>
+        <Fact label="Exact net">
+          <Amount value={trade.net} unit="money" currency={trade.currency} />
+        </Fact>
+        {Object.entries(trade.otherFees ?? {}).map(([currency, fee]) => (
+          <Fact key={currency} label={`Fees in ${currency}, not in the net`}>
+            <Amount value={fee} unit="money" currency={currency} />
           </Fact>
-          <Fact label="Peak position">
-            <Amount value={trade.peakQty} />
+        ))}
+        {texts.map(([label, value]) => (
+          <Fact key={label} label={label}>
+            {value}
           </Fact>
-          <Fact label="Exact net">
-            <Amount value={trade.net} unit="money" currency={trade.currency} />
-          </Fact>
-          {Object.entries(trade.otherFees ?? {}).map(([currency, fee]) => (
-            <Fact key={currency} label={`Fees in ${currency}, not in the net`}>
-              <Amount value={fee} unit="money" currency={currency} />
-            </Fact>
-          ))}
-          {texts.map(([label, value]) => (
-            <Fact key={label} label={label}>
-              {value}
-            </Fact>
-          ))}
-        </Facts>
-      </SectionBody>
-    </Section>
+        ))}
+      </Facts>
+    </PaddedSection>
   );
 }
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Field, Select } from "@/components/ui/field";
+import { Field, Options, Select } from "@/components/ui/field";
 import { FILL_FIELDS } from "@/lib/features/history/fill-table/fields";
 
 const LABELS: Record<string, string> = {
@@ -45,11 +45,7 @@ export function ColumnFields({ headers, missing, given }: ColumnFieldsProps): Re
               <option value="">
                 {required ? "Choose a column" : missing.includes(field) ? "By the quantity's sign" : "Detect"}
               </option>
-              {[...new Set(headers)].map((header) => (
-                <option key={header} value={header}>
-                  {header}
-                </option>
-              ))}
+              <Options values={[...new Set(headers)]} />
             </Select>
           </Field>
         );

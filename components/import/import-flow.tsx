@@ -7,7 +7,7 @@ import { useRouter } from "next/navigation";
 import { type FormEvent, type ReactNode, useId, useState } from "react";
 import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
-import { Section, SectionBody } from "@/components/ui/card";
+import { PaddedSection } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import type { UploadAnswer } from "@/lib/features/history/import/import-job";
@@ -189,19 +189,17 @@ export function ImportFlow({ accounts, account }: { accounts: string[]; account?
       )}
       {summary && <Preview summary={summary} />}
       {choice && (summary || preview.error) && (
-        <Section title="Destination">
-          <SectionBody className="flex flex-col gap-3">
-            <ImportTarget
-              accounts={accounts}
-              account={summary?.result.account ?? choice.account ?? ""}
-              previewed={summary !== null}
-              storing={storing}
-              onPreview={(other) => read({ ...choice, account: other || undefined })}
-              onImport={(shown) => store.mutate({ ...choice, account: shown })}
-            />
-            {store.error && <Notice tone="bad">{store.error.message}</Notice>}
-          </SectionBody>
-        </Section>
+        <PaddedSection title="Destination">
+          <ImportTarget
+            accounts={accounts}
+            account={summary?.result.account ?? choice.account ?? ""}
+            previewed={summary !== null}
+            storing={storing}
+            onPreview={(other) => read({ ...choice, account: other || undefined })}
+            onImport={(shown) => store.mutate({ ...choice, account: shown })}
+          />
+          {store.error && <Notice tone="bad">{store.error.message}</Notice>}
+        </PaddedSection>
       )}
     </>
   );

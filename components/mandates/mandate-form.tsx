@@ -1,6 +1,6 @@
 import type { ChangeEvent, ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
-import { Field, Input, Select, Textarea } from "@/components/ui/field";
+import { Field, Input, Options, Select, Textarea } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
 import { KEYS, MANDATE_KEYS, type MandateKey, mandateSchema } from "@/lib/core/rules";
 import { FORM_GROUPS } from "@/lib/core/rules/rule";
@@ -43,11 +43,10 @@ function MandateField({ name, draft, reading, currency, onChange }: EditorProps 
       );
     return (
       <Select {...props} value={value || fallback}>
-        {[...new Set([...options, value || fallback])].map((option) => (
-          <option key={option} value={option}>
-            {option === "true" ? "Yes" : option === "false" ? "No" : wordsOf(option)}
-          </option>
-        ))}
+        <Options
+          values={[...new Set([...options, value || fallback])]}
+          labelOf={(option) => (option === "true" ? "Yes" : option === "false" ? "No" : wordsOf(option))}
+        />
       </Select>
     );
   }

@@ -6,7 +6,7 @@ import { useAction } from "@/components/data/use-action";
 import { useViewer } from "@/components/data/viewer-context";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Section, SectionBody } from "@/components/ui/card";
+import { PaddedSection, Section } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
@@ -155,44 +155,42 @@ export function MandateWorkbench({ account, history, suggested }: WorkbenchProps
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
       <MandateEditor draft={draft} reading={reading} currency={currency} onChange={(next) => edit(next)} />
       <div className="flex min-w-0 flex-col gap-4 lg:sticky lg:top-4 lg:max-h-[calc(100dvh-2rem)] lg:overflow-y-auto">
-        <Section title="Draft" aside={`Compared with version ${base.version}`}>
-          <SectionBody className="flex flex-col gap-3">
-            {mandate && <MandateDiff before={base.rules} after={mandate} currency={currency} />}
-            <DraftNotices reading={reading} />
-            {replaced && <Button onClick={() => edit(replaced)}>Bring back my earlier draft</Button>}
-            {stale && (
-              <Notice tone="warn" className="flex flex-col items-start gap-2">
-                Version {current.version} was saved after this draft began. Your draft is kept, and is not saved.
-                <Button size="sm" className="text-ink" disabled={!mandate} onClick={carryOver}>
-                  Apply my changes to version {current.version}
-                </Button>
-              </Notice>
-            )}
-            <Button disabled={!changed || stale || trial.isPending} onClick={() => trial.mutate({ account, draft: mandate })}>
-              {trial.isPending ? "Judging past decisions…" : "What would this have changed?"}
-            </Button>
-            {trial.error && <Notice tone="bad">{trial.error.message}</Notice>}
-            {trial.data && <TrialResult trial={trial.data} currency={currency} />}
-            {maySave ? (
-              <div className="flex items-end gap-2 border-t pt-3">
-                <Field label="Note" className="flex-1">
-                  <Input value={note} placeholder="Why it changes" onChange={(event) => setNote(event.target.value)} />
-                </Field>
-                <Button variant="primary" disabled={!changed || stale || save.isPending} onClick={submit}>
-                  Save as version {base.version + 1}
-                </Button>
-              </div>
-            ) : (
-              <p className="text-muted text-xs">You can try a draft. Only an operator or an admin can save it.</p>
-            )}
-            {save.error && !stale && <Notice tone="bad">{save.error.message}</Notice>}
-            {save.data && (
-              <Notice tone="good" role="status">
-                Version {save.data.version} is in force. {save.data.warnings.join(" ")}
-              </Notice>
-            )}
-          </SectionBody>
-        </Section>
+        <PaddedSection title="Draft" aside={`Compared with version ${base.version}`}>
+          {mandate && <MandateDiff before={base.rules} after={mandate} currency={currency} />}
+          <DraftNotices reading={reading} />
+          {replaced && <Button onClick={() => edit(replaced)}>Bring back my earlier draft</Button>}
+          {stale && (
+            <Notice tone="warn" className="flex flex-col items-start gap-2">
+              Version {current.version} was saved after this draft began. Your draft is kept, and is not saved.
+              <Button size="sm" className="text-ink" disabled={!mandate} onClick={carryOver}>
+                Apply my changes to version {current.version}
+              </Button>
+            </Notice>
+          )}
+          <Button disabled={!changed || stale || trial.isPending} onClick={() => trial.mutate({ account, draft: mandate })}>
+            {trial.isPending ? "Judging past decisions…" : "What would this have changed?"}
+          </Button>
+          {trial.error && <Notice tone="bad">{trial.error.message}</Notice>}
+          {trial.data && <TrialResult trial={trial.data} currency={currency} />}
+          {maySave ? (
+            <div className="flex items-end gap-2 border-t pt-3">
+              <Field label="Note" className="flex-1">
+                <Input value={note} placeholder="Why it changes" onChange={(event) => setNote(event.target.value)} />
+              </Field>
+              <Button variant="primary" disabled={!changed || stale || save.isPending} onClick={submit}>
+                Save as version {base.version + 1}
+              </Button>
+            </div>
+          ) : (
+            <p className="text-muted text-xs">You can try a draft. Only an operator or an admin can save it.</p>
+          )}
+          {save.error && !stale && <Notice tone="bad">{save.error.message}</Notice>}
+          {save.data && (
+            <Notice tone="good" role="status">
+              Version {save.data.version} is in force. {save.data.warnings.join(" ")}
+            </Notice>
+          )}
+        </PaddedSection>
         <VersionHistory history={history} onStartFrom={(rules) => edit(draftOf(rules), unsaved ? (replaced ?? draft) : null)} />
       </div>
     </div>

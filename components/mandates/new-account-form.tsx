@@ -5,7 +5,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
-import { Field, Input, Select } from "@/components/ui/field";
+import { Field, Input, Options, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { problemsOf } from "@/lib/core/errors";
 import { starterMandate } from "@/lib/core/mandate/file";
@@ -33,9 +33,7 @@ function SettingField({ setting: { label, help, choices }, value, error, onChang
       {choices ? (
         <Select {...control} onChange={(event) => onChange(event.target.value)}>
           {!choices.includes(value) && <option value="" />}
-          {choices.map((choice) => (
-            <option key={choice}>{choice}</option>
-          ))}
+          <Options values={choices} />
         </Select>
       ) : (
         <Input {...control} autoComplete="off" onChange={(event) => onChange(event.target.value)} />

@@ -2,7 +2,7 @@
 
 import { debounce, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
-import { Input, Select } from "@/components/ui/field";
+import { Input, Options, Select } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
 import { MEMORY_KINDS } from "@/lib/core/memory/item";
 import { memoryParams } from "./params";
@@ -22,11 +22,7 @@ export function MemoryFilterBar({ accounts }: { accounts: string[] }): ReactNode
       onChange={({ target }) => void setParams({ [name]: target.value || null, before: null }, { history: "push" })}
     >
       <option value="">All {name}s</option>
-      {values.map((value) => (
-        <option key={value} value={value}>
-          {label(value)}
-        </option>
-      ))}
+      <Options values={values} labelOf={label} />
     </Select>
   );
   return (

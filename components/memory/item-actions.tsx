@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { type Confirmation, NoteField, useActionDialog } from "@/components/accounts/action-dialog";
+import { type Confirmation, NoteField, useActionDialog } from "@/components/data/action-dialog";
 import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
 import { Field, Input, Textarea } from "@/components/ui/field";

@@ -2,9 +2,9 @@ import { diffWordsWithSpace } from "diff";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge, EvidenceBadge, VerdictBadge } from "@/components/ui/badge";
-import { Section, SectionBody } from "@/components/ui/card";
+import { PaddedSection, Section, SectionBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
-import { PageBody } from "@/components/ui/page-header";
+import { PageBody } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import type { ItemView } from "@/lib/features/memory/browse/params";
 import type { ItemDetail } from "@/lib/features/memory/browse/read-item";
@@ -123,11 +123,9 @@ export function ItemBody({ detail, view }: { detail: ItemDetail; view: ItemView 
       )}
       <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex flex-col gap-4">
-          <Section title={kindOf(recorded.item)} aside={<StateBadges lapses={lapses} isClaim={!recorded.item.kind} />}>
-            <SectionBody>
-              <blockquote className="prose-text">{recorded.item.text}</blockquote>
-            </SectionBody>
-          </Section>
+          <PaddedSection title={kindOf(recorded.item)} aside={<StateBadges lapses={lapses} isClaim={!recorded.item.kind} />}>
+            <blockquote className="prose-text">{recorded.item.text}</blockquote>
+          </PaddedSection>
           <Chain detail={detail} asOf={view.asOf} />
           <Uses detail={detail} view={view} />
         </div>

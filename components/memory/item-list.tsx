@@ -1,6 +1,7 @@
 import { Brain } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { LinkButton } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
@@ -8,7 +9,7 @@ import { Time } from "@/components/ui/time";
 import type { MemoryPage } from "@/lib/features/memory/browse/list-memory";
 import type { MemoryFilter } from "@/lib/features/memory/browse/params";
 import { kindOf, StateBadges } from "./badges";
-import { LinkButton, Pager } from "./pager";
+import { Pager } from "./pager";
 import { itemHref, memoryHref } from "./params";
 
 export function ItemList({ page: { items, older }, filter }: { page: MemoryPage; filter: MemoryFilter }): ReactNode {

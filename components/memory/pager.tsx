@@ -1,16 +1,5 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
-
-export function LinkButton({ href, children }: { href: string; children: ReactNode }): ReactNode {
-  return (
-    <Button asChild>
-      <Link href={href} prefetch={false}>
-        {children}
-      </Link>
-    </Button>
-  );
-}
+import { LinkButton } from "@/components/ui/button";
 
 interface PagerProps {
   before: number | undefined;

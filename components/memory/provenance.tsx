@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Section, SectionBody } from "@/components/ui/card";
+import { PaddedSection } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Time } from "@/components/ui/time";
 import type { ItemDetail } from "@/lib/features/memory/browse/read-item";
@@ -7,28 +7,26 @@ import type { ItemDetail } from "@/lib/features/memory/browse/read-item";
 export function Provenance({ detail: { seq, hash, recorded } }: { detail: ItemDetail }): ReactNode {
   const { item, by, time, receiver } = recorded;
   return (
-    <Section title="Provenance">
-      <SectionBody>
-        <Facts>
-          <Fact label="Source">{item.source}</Fact>
-          <Fact label="Recorded by">{by}</Fact>
-          <Fact label="Observed">
-            <Time value={item.observedAt} />
+    <PaddedSection title="Provenance">
+      <Facts>
+        <Fact label="Source">{item.source}</Fact>
+        <Fact label="Recorded by">{by}</Fact>
+        <Fact label="Observed">
+          <Time value={item.observedAt} />
+        </Fact>
+        <Fact label="Recorded">
+          <Time value={time} />
+        </Fact>
+        {receiver && (
+          <Fact label="Handed to">
+            {receiver.account}, for request {receiver.parentRequest}
           </Fact>
-          <Fact label="Recorded">
-            <Time value={time} />
-          </Fact>
-          {receiver && (
-            <Fact label="Handed to">
-              {receiver.account}, for request {receiver.parentRequest}
-            </Fact>
-          )}
-          <Fact label={`Log event ${seq}`}>
-            <code className="text-xs">{hash}</code>
-          </Fact>
-        </Facts>
-      </SectionBody>
-    </Section>
+        )}
+        <Fact label={`Log event ${seq}`}>
+          <code className="text-xs">{hash}</code>
+        </Fact>
+      </Facts>
+    </PaddedSection>
   );
 }
 
@@ -45,25 +43,23 @@ export function Dependencies({ detail }: { detail: ItemDetail }): ReactNode {
     "Cash and positions of snapshot": item.snapshotId && <code className="text-xs">{item.snapshotId}</code>,
   }).filter(([, value]) => value);
   return (
-    <Section title="Depends on">
-      <SectionBody className="flex flex-col gap-3">
-        {present.length > 0 ? (
-          <Facts>
-            {present.map(([label, value]) => (
-              <Fact key={label} label={label}>
-                {value}
-              </Fact>
-            ))}
-          </Facts>
-        ) : (
-          <p>It is bound to nothing.</p>
-        )}
-        <p className="text-muted text-xs">
-          {item.basis === "market"
-            ? "For a market claim, only symbol, venue and time are checked."
-            : "A current item is eligible for a decision only if its dependencies hold in that decision's snapshot."}
-        </p>
-      </SectionBody>
-    </Section>
+    <PaddedSection title="Depends on">
+      {present.length > 0 ? (
+        <Facts>
+          {present.map(([label, value]) => (
+            <Fact key={label} label={label}>
+              {value}
+            </Fact>
+          ))}
+        </Facts>
+      ) : (
+        <p>It is bound to nothing.</p>
+      )}
+      <p className="text-muted text-xs">
+        {item.basis === "market"
+          ? "For a market claim, only symbol, venue and time are checked."
+          : "A current item is eligible for a decision only if its dependencies hold in that decision's snapshot."}
+      </p>
+    </PaddedSection>
   );
 }

@@ -9,6 +9,7 @@ import { useLive } from "@/components/data/use-live";
 import { decisionsHref } from "@/components/decisions/filter-params";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
+import { ChoiceLinks } from "@/components/ui/choice-links";
 import { wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { NoMatchState } from "@/components/ui/states";
@@ -18,7 +19,6 @@ import { DAY_MS, HOUR_MS, iso, msOf } from "@/lib/core/time";
 import { VERDICTS } from "@/lib/core/verdict";
 import type { Overview } from "@/lib/features/overview/overview";
 import { type OverviewParams, RANGES, type Range } from "@/lib/features/overview/params";
-import { ChoiceLinks } from "./choice-links";
 import { LimitsTable } from "./limits-table";
 import { overviewHref } from "./overview-params";
 

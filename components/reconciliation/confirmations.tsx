@@ -1,5 +1,5 @@
-import { type Confirmation, NoteField } from "@/components/accounts/action-dialog";
 import { outcomeOf, SymbolField, termsOf } from "@/components/accounts/confirmations";
+import { type Confirmation, NoteField } from "@/components/data/action-dialog";
 import { Amount } from "@/components/ui/amount";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Field, Input } from "@/components/ui/field";

@@ -1,19 +1,17 @@
 "use client";
 
 import { Scale } from "lucide-react";
-import Link from "next/link";
 import { parseAsBoolean, parseAsInteger, parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
-import { useActionDialog } from "@/components/accounts/action-dialog";
-import { Nothing, OutOfDate } from "@/components/accounts/notes";
+import { useActionDialog } from "@/components/data/action-dialog";
 import { useLive } from "@/components/data/use-live";
 import { useViewer } from "@/components/data/viewer-context";
 import { EvidenceBadge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
-import { Section, SectionBody } from "@/components/ui/card";
-import { Select } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { Button, LinkButton } from "@/components/ui/button";
+import { Nothing, Section, SectionBody } from "@/components/ui/card";
+import { Options, Select } from "@/components/ui/field";
+import { Notice, OutOfDate } from "@/components/ui/notice";
+import { PageBody, PageHeader } from "@/components/ui/page";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
@@ -90,20 +88,14 @@ export function ReconciliationView({ accounts }: { accounts: AccountRow[] }): Re
           onChange={({ target }) => setParams({ account: target.value || null, before: null })}
         >
           <option value="">All accounts</option>
-          {accounts.map(({ id }) => (
-            <option key={id}>{id}</option>
-          ))}
+          <Options values={accounts.map(({ id }) => id)} />
         </Select>
       </PageHeader>
       {accounts.length === 0 ? (
         <EmptyState
           icon={Scale}
           title="Nothing to reconcile yet"
-          action={
-            <Button asChild>
-              <Link href="/accounts">Go to accounts</Link>
-            </Button>
-          }
+          action={<LinkButton href="/accounts">Go to accounts</LinkButton>}
         >
           Once there is an account, our ledger is compared with its venue here.
         </EmptyState>

@@ -2,9 +2,8 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Nothing } from "@/components/accounts/notes";
 import { useLive } from "@/components/data/use-live";
-import { Section, SectionBody } from "@/components/ui/card";
+import { Nothing, Section, SectionBody } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
 import { formatDuration } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";

@@ -2,15 +2,15 @@
 
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { Ask } from "@/components/accounts/action-dialog";
-import { OutOfDate } from "@/components/accounts/notes";
+import type { Ask } from "@/components/data/action-dialog";
+import { getJson } from "@/components/data/fetch-route";
 import { useViewer } from "@/components/data/viewer-context";
 import { Amount } from "@/components/ui/amount";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
 import { formatDuration } from "@/components/ui/format";
-import { Notice } from "@/components/ui/notice";
+import { Notice, OutOfDate } from "@/components/ui/notice";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
@@ -44,15 +44,10 @@ const STATUSES: Record<Comparison["status"], { word: string; tone: Tone; meaning
 };
 
 function useComparison(account: string): UseQueryResult<Comparison> {
-  const search = new URLSearchParams({ workspace: useViewer().workspace, account }).toString();
+  const search = { workspace: useViewer().workspace, account };
   return useQuery({
     queryKey: ["venue", search],
-    async queryFn({ signal }): Promise<Comparison> {
-      const response = await fetch(`/reconciliation/venue?${search}`, { signal });
-      const body = await response.json();
-      if (!response.ok) throw new Error(body.error.message);
-      return body;
-    },
+    queryFn: ({ signal }) => getJson<Comparison>("/reconciliation/venue", search, signal),
     networkMode: "always",
     // Each read is a call to the broker, which counts toward its rate limit.
     refetchInterval: ({ state }) => (state.data?.mismatch ? 2000 : 5000),

@@ -1,11 +1,10 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Ask } from "@/components/accounts/action-dialog";
 import { termsOf } from "@/components/accounts/confirmations";
-import { Nothing } from "@/components/accounts/notes";
+import type { Ask } from "@/components/data/action-dialog";
 import { Badge, OrderBadge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
-import { Section } from "@/components/ui/card";
+import { Button, LinkButton } from "@/components/ui/button";
+import { Nothing, Section } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import type { BreakRow, Reconciliation, UnknownOrder } from "@/lib/features/accounts/reconciliation";
@@ -54,9 +53,9 @@ export function Mismatches({ mismatches }: Pick<Reconciliation, "mismatches">): 
             at={since}
             heading={<Badge tone="warn">Mismatch</Badge>}
             action={
-              <Button asChild size="sm">
-                <Link href={`/reconciliation?account=${account}`}>Compare</Link>
-              </Button>
+              <LinkButton size="sm" href={`/reconciliation?account=${account}`}>
+                Compare
+              </LinkButton>
             }
           >
             No fill explains the venue's quantity of {symbols.join(", ")}.

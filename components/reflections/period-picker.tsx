@@ -1,7 +1,5 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { LinkButton } from "@/components/memory/pager";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
 import type { ReflectionParams } from "@/lib/features/memory/reflection/params";
@@ -19,15 +17,14 @@ export function PeriodPicker({ params, view }: { params: ReflectionParams; view:
     <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
       <nav aria-label="Length of the period" className="flex gap-1">
         {PERIODS.map((period) => (
-          <Button key={period} asChild variant={period === params.period ? "primary" : "ghost"}>
-            <Link
-              prefetch={false}
-              href={hrefOf({ ...params, period })}
-              aria-current={period === params.period ? "true" : undefined}
-            >
-              {wordsOf(period)}
-            </Link>
-          </Button>
+          <LinkButton
+            key={period}
+            variant={period === params.period ? "primary" : "ghost"}
+            href={hrefOf({ ...params, period })}
+            aria-current={period === params.period ? "true" : undefined}
+          >
+            {wordsOf(period)}
+          </LinkButton>
         ))}
       </nav>
       <form className="flex flex-wrap gap-2">

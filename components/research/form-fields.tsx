@@ -3,7 +3,7 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { useViewer } from "@/components/data/viewer-context";
 import { ModelFields } from "@/components/evaluation/form-fields";
-import { Field, Input, Select } from "@/components/ui/field";
+import { Field, Input, Options, Select } from "@/components/ui/field";
 import { can } from "@/lib/core/actor";
 import { TIMEFRAME_MS } from "@/lib/features/research/bars/bar";
 import { evolutionSettingsSchema } from "@/lib/features/research/evolution/settings";
@@ -55,9 +55,7 @@ function BarsFields({ days }: { days: number }): ReactNode {
           </Field>
           <Field label="Timeframe">
             <Select name="timeframe" defaultValue="1h">
-              {Object.keys(TIMEFRAME_MS).map((timeframe) => (
-                <option key={timeframe}>{timeframe}</option>
-              ))}
+              <Options values={Object.keys(TIMEFRAME_MS)} />
             </Select>
           </Field>
           <NumberField label="Days" name="days" defaultValue={days} />
@@ -107,9 +105,7 @@ export function ValidationFields({ accounts }: { accounts: string[] }): ReactNod
       ) : (
         <Field label="Account" className="col-span-2">
           <Select name="account">
-            {accounts.map((account) => (
-              <option key={account}>{account}</option>
-            ))}
+            <Options values={accounts} />
           </Select>
         </Field>
       )}

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { ChoiceLinks } from "@/components/overview/choice-links";
 import { Section, SectionBody } from "@/components/ui/card";
+import { ChoiceLinks } from "@/components/ui/choice-links";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { wordsOf } from "@/components/ui/format";
 import type { Grave } from "@/lib/features/research/evolution/types";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Card, Section, SectionBody } from "@/components/ui/card";
+import { Card, PaddedSection, Section, SectionBody } from "@/components/ui/card";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
@@ -67,25 +67,23 @@ function ValidationView({ validation }: { validation: Validation }): ReactNode {
   const points = curve.map(({ period, timeMs, value }) => ({ x: timeMs ?? period, gain: value }));
   return (
     <>
-      <Section title="Equity curve" aside={DISCLAIMER}>
-        <SectionBody className="flex flex-col gap-3">
-          <Facts className="tabular-nums">
-            <Fact label="Verdict">
-              <TestBadge verdict={validation.verdict} />
-            </Fact>
-            <Fact label="Annual Sharpe">{figure(stats.sharpe)}</Fact>
-            <Fact label="Result">{amount(stats.total)}</Fact>
-            <Fact label="Drawdown">{amount(stats.maxDrawdown)}</Fact>
-            <Fact label="Length">{`${count(stats.observations)} periods, ${figure(stats.years)} years`}</Fact>
-            <Fact label="Skew">{figure(stats.skew)}</Fact>
-            <Fact label="Kurtosis">{figure(stats.kurtosis)}</Fact>
-          </Facts>
-          {notes.map((note) => (
-            <Notice key={note}>{note}</Notice>
-          ))}
-          <EquityCurves curves={[{ name, colour: "var(--accent)", points }]} dated={stats.from !== null} unit={unit} />
-        </SectionBody>
-      </Section>
+      <PaddedSection title="Equity curve" aside={DISCLAIMER}>
+        <Facts className="tabular-nums">
+          <Fact label="Verdict">
+            <TestBadge verdict={validation.verdict} />
+          </Fact>
+          <Fact label="Annual Sharpe">{figure(stats.sharpe)}</Fact>
+          <Fact label="Result">{amount(stats.total)}</Fact>
+          <Fact label="Drawdown">{amount(stats.maxDrawdown)}</Fact>
+          <Fact label="Length">{`${count(stats.observations)} periods, ${figure(stats.years)} years`}</Fact>
+          <Fact label="Skew">{figure(stats.skew)}</Fact>
+          <Fact label="Kurtosis">{figure(stats.kurtosis)}</Fact>
+        </Facts>
+        {notes.map((note) => (
+          <Notice key={note}>{note}</Notice>
+        ))}
+        <EquityCurves curves={[{ name, colour: "var(--accent)", points }]} dated={stats.from !== null} unit={unit} />
+      </PaddedSection>
       <DeflationTest test={tests.deflation} />
       <div className="grid gap-4 lg:grid-cols-2">
         <WalkForwardTest test={tests.walkForward} />

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import { Section, SectionBody } from "@/components/ui/card";
+import { PaddedSection, Section, SectionBody } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { wordsOf } from "@/components/ui/format";
@@ -22,18 +22,16 @@ const years = (value: number | null): string => (value === null ? "No length is 
 
 export function DeflationTest({ test }: { test: Tests["deflation"] }): ReactNode {
   return (
-    <Section title="Could it be luck?" aside={<TestBadge verdict={test.verdict} />}>
-      <SectionBody>
-        <Facts className="tabular-nums">
-          <Fact label="Trials">{count(test.trials)}</Fact>
-          <Fact label="Sharpe expected by luck">{figure(test.luckSharpe)}</Fact>
-          <Fact label="Probabilistic Sharpe">{probability(test.probabilistic)}</Fact>
-          <Fact label="Deflated Sharpe">{probability(test.deflated)}</Fact>
-          <Fact label="Minimum backtest">{years(test.minBacktestYears)}</Fact>
-          <Fact label="Minimum track record">{years(test.minTrackRecordYears)}</Fact>
-        </Facts>
-      </SectionBody>
-    </Section>
+    <PaddedSection title="Could it be luck?" aside={<TestBadge verdict={test.verdict} />}>
+      <Facts className="tabular-nums">
+        <Fact label="Trials">{count(test.trials)}</Fact>
+        <Fact label="Sharpe expected by luck">{figure(test.luckSharpe)}</Fact>
+        <Fact label="Probabilistic Sharpe">{probability(test.probabilistic)}</Fact>
+        <Fact label="Deflated Sharpe">{probability(test.deflated)}</Fact>
+        <Fact label="Minimum backtest">{years(test.minBacktestYears)}</Fact>
+        <Fact label="Minimum track record">{years(test.minTrackRecordYears)}</Fact>
+      </Facts>
+    </PaddedSection>
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { useViewer } from "@/components/data/viewer-context";
-import { Field, Input, Select } from "@/components/ui/field";
+import { Field, Input, Options, Select } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
 
 const MAX_CHOICES = 50;
@@ -66,11 +66,7 @@ export function AccessFields({ roles, accountIds, initial }: AccessFieldsProps):
     <>
       <Field label="Role" hint={roles[role]}>
         <Select name="role" value={role} onChange={(event) => setRole(event.target.value)}>
-          {Object.keys(roles).map((name) => (
-            <option key={name} value={name}>
-              {wordsOf(name)}
-            </option>
-          ))}
+          <Options values={Object.keys(roles)} labelOf={wordsOf} />
         </Select>
       </Field>
       <div className="flex flex-col gap-2">

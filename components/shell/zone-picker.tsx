@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
-import { Select } from "@/components/ui/field";
+import { Options, Select } from "@/components/ui/field";
 import { usePreferences } from "@/components/ui/preferences";
 
 export function ZonePicker(): ReactNode {
@@ -11,11 +11,7 @@ export function ZonePicker(): ReactNode {
   useEffect(() => setKnown([Intl.DateTimeFormat().resolvedOptions().timeZone, ...Intl.supportedValuesOf("timeZone")]), []);
   return (
     <Select aria-label="Time zone" value={zone} onChange={(event) => choose("zone", event.target.value)}>
-      {[...new Set(["UTC", ...known, zone])].map((name) => (
-        <option key={name} value={name}>
-          {name.replaceAll("_", " ")}
-        </option>
-      ))}
+      <Options values={[...new Set(["UTC", ...known, zone])]} labelOf={(name) => name.replaceAll("_", " ")} />
     </Select>
   );
 }

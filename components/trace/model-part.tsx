@@ -1,9 +1,9 @@
 "use client";
 
-import { ChevronLeft, ChevronRight, Download } from "lucide-react";
+import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useLive } from "@/components/data/use-live";
-import { Button } from "@/components/ui/button";
+import { Button, DownloadButton } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
@@ -82,11 +82,14 @@ export function ModelPart({ id, text }: PartProps): ReactNode {
             {reading ? "Collapse" : "Read it all"}
           </Button>
         )}
-        <Button asChild variant="ghost" size="sm" className="print:hidden">
-          <a href={`/decisions/${id}/model/${part}`} download aria-label={`Download the ${part}`}>
-            <Download /> Download
-          </a>
-        </Button>
+        <DownloadButton
+          variant="ghost"
+          className="print:hidden"
+          href={`/decisions/${id}/model/${part}`}
+          aria-label={`Download the ${part}`}
+        >
+          Download
+        </DownloadButton>
       </div>
       {reading ? <Pieces id={id} text={text} /> : <TextBlock>{pieces > 0 ? `${opening}…` : opening}</TextBlock>}
     </section>

@@ -4,7 +4,7 @@ import { ChevronLeft, ChevronRight, Columns2, Printer } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 
 function useCycleKeys(previous: string | null, next: string | null): void {
   const router = useRouter();
@@ -54,11 +54,9 @@ export function Toolbar({ id, previous, next }: { id: string; previous: string |
   useCycleKeys(previous, next);
   return (
     <div className="flex flex-wrap items-center gap-1.5 print:hidden">
-      <Button asChild variant="ghost" size="sm">
-        <Link href={`/decisions/compare?a=${id}`} prefetch={false}>
-          <Columns2 /> Compare
-        </Link>
-      </Button>
+      <LinkButton variant="ghost" size="sm" href={`/decisions/compare?a=${id}`}>
+        <Columns2 /> Compare
+      </LinkButton>
       <Button variant="ghost" size="sm" onClick={() => window.print()}>
         <Printer /> Print
       </Button>

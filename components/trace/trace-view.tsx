@@ -7,7 +7,7 @@ import { SaveFixture } from "@/components/fixtures/save-fixture";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { PageBody, PageHeader } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
 import type { Judged, LogEvent, Proposed } from "@/lib/core/events/events";

@@ -1,4 +1,6 @@
 import clsx from "clsx";
+import { Download } from "lucide-react";
+import Link from "next/link";
 import { Slot } from "radix-ui";
 import type { ComponentProps, ReactNode } from "react";
 
@@ -26,4 +28,26 @@ export function Button({ variant = "secondary", size = "md", asChild, className,
     className,
   );
   return asChild ? <Slot.Root className={classes} {...props} /> : <button type="button" className={classes} {...props} />;
+}
+
+type LinkButtonProps = ComponentProps<typeof Link> & Pick<ButtonProps, "variant" | "size">;
+
+export function LinkButton({ variant, size, ...link }: LinkButtonProps): ReactNode {
+  return (
+    <Button asChild variant={variant} size={size}>
+      <Link prefetch={false} {...link} />
+    </Button>
+  );
+}
+
+/** A plain link, because a file is no page for the router to open. */
+export function DownloadButton({ variant, children, ...link }: ComponentProps<"a"> & Pick<ButtonProps, "variant">): ReactNode {
+  return (
+    <Button asChild variant={variant} size="sm">
+      <a download {...link}>
+        <Download />
+        {children}
+      </a>
+    </Button>
+  );
 }

@@ -30,3 +30,17 @@ export function Section({ title, aside, children }: SectionProps): ReactNode {
 export function SectionBody({ className, ...props }: ComponentProps<"div">): ReactNode {
   return <div className={clsx("p-3", className)} {...props} />;
 }
+
+/** A section that holds only text and controls, one below another. */
+export function PaddedSection({ children, ...heading }: SectionProps): ReactNode {
+  return (
+    <Section {...heading}>
+      <SectionBody className="flex flex-col gap-3">{children}</SectionBody>
+    </Section>
+  );
+}
+
+/** In place of a section's table, when it would have no rows. */
+export function Nothing({ children }: { children: ReactNode }): ReactNode {
+  return <p className="px-3 py-4 text-muted">{children}</p>;
+}

@@ -23,6 +23,20 @@ export function Select({ className, ...props }: ComponentProps<"select">): React
   );
 }
 
+interface OptionsProps<Value> {
+  values: readonly Value[];
+  /** Left out, a value is its own label. */
+  labelOf?(value: Value): string;
+}
+
+export function Options<Value extends string>({ values, labelOf = String }: OptionsProps<Value>): ReactNode {
+  return values.map((value) => (
+    <option key={value} value={value}>
+      {labelOf(value)}
+    </option>
+  ));
+}
+
 interface FieldProps {
   label: string;
   hint?: ReactNode;

@@ -11,3 +11,7 @@ export function Notice({ tone = "neutral", className, ...props }: ComponentProps
     />
   );
 }
+
+export function OutOfDate({ error }: { error: Error | null }): ReactNode {
+  return error && <Notice tone="bad">This could not be refreshed, and may be out of date: {error.message}</Notice>;
+}

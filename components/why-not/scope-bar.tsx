@@ -2,7 +2,7 @@
 
 import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
-import { Select } from "@/components/ui/field";
+import { Options, Select } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
 import { whyNotParams } from "./params";
 
@@ -28,17 +28,11 @@ export function ScopeBar({ accounts, levels, evidence, allTime }: ScopeBarProps)
         onChange={({ target }) => choose({ account: target.value || null, evidence: null })}
       >
         <option value="">All accounts</option>
-        {accounts.map((id) => (
-          <option key={id}>{id}</option>
-        ))}
+        <Options values={accounts} />
       </Select>
       {evidence && (
         <Select aria-label="Evidence level" value={evidence} onChange={({ target }) => choose({ evidence: target.value })}>
-          {levels.map((level) => (
-            <option key={level} value={level}>
-              {wordsOf(level)}
-            </option>
-          ))}
+          <Options values={levels} labelOf={wordsOf} />
         </Select>
       )}
       {!allTime && (

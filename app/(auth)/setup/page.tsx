@@ -1,26 +1,26 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { setUpAction } from "@/components/auth/actions";
 import { AuthHeading } from "@/components/auth/auth-heading";
 import { CredentialsForm } from "@/components/auth/credentials-form";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
+import type { RouteProps } from "@/components/ui/page";
 import { MIN_PASSWORD_LENGTH } from "@/lib/features/access/credentials";
 import { hasUsers, isSetupTokenOpen } from "@/lib/features/access/first-user";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 export const metadata: Metadata = { title: "Create the first user" };
 
-export default async function SetupPage({ searchParams }: { searchParams: Promise<{ token?: unknown }> }): Promise<ReactNode> {
+export default async function SetupPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const { token } = await searchParams;
   const { desk, clock } = sharedRuntime();
   if (await hasUsers(desk.db)) {
     return (
       <>
         <AuthHeading title="The first user already exists">A set-up link works only once.</AuthHeading>
-        <Button asChild variant="primary">
-          <Link href="/sign-in">Sign in</Link>
-        </Button>
+        <LinkButton variant="primary" href="/sign-in">
+          Sign in
+        </LinkButton>
       </>
     );
   }

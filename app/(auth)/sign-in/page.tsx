@@ -5,13 +5,14 @@ import { signInAction } from "@/components/auth/actions";
 import { AuthHeading } from "@/components/auth/auth-heading";
 import { CredentialsForm } from "@/components/auth/credentials-form";
 import { currentViewer } from "@/components/data/viewer";
+import type { RouteProps } from "@/components/ui/page";
 import { hasUsers } from "@/lib/features/access/first-user";
 import { safeNextPath } from "@/lib/features/access/next-path";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 export const metadata: Metadata = { title: "Sign in" };
 
-export default async function SignInPage({ searchParams }: { searchParams: Promise<{ next?: unknown }> }): Promise<ReactNode> {
+export default async function SignInPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const next = safeNextPath((await searchParams).next);
   if (await currentViewer()) redirect(next);
   if (!(await hasUsers(sharedRuntime().desk.db))) {

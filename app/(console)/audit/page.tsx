@@ -12,14 +12,14 @@ import { TimestampsPanel } from "@/components/audit/timestamps";
 import { VerifyLog } from "@/components/audit/verify-log";
 import { requireViewer } from "@/components/data/viewer";
 import { Notice } from "@/components/ui/notice";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { Page, type RouteProps } from "@/components/ui/page";
 import { can } from "@/lib/core/actor";
 
 export const metadata: Metadata = { title: "Audit" };
 
 const beforeSchema = z.iso.date().optional().catch(undefined);
 
-export default async function AuditPage({ searchParams }: { searchParams: Promise<{ before?: unknown }> }): Promise<ReactNode> {
+export default async function AuditPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const { actor, workspace, query } = await requireViewer();
   const before = beforeSchema.parse((await searchParams).before);
   const whole = actor.accounts === null;
@@ -32,31 +32,28 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
     own && administers ? query("readPublishing", {}) : null,
   ]);
   return (
-    <>
-      <PageHeader title="Audit" />
-      <PageBody>
-        {!own && (
-          <Notice>This log is invented. It has a throwaway key of its own, and is neither published nor timestamped.</Notice>
-        )}
-        {!whole && (
-          <Notice>You are limited to some accounts, so you can export and compare those, but not verify the whole log.</Notice>
-        )}
-        <Summary status={status} />
-        <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-2">
-          <div className="flex flex-col gap-4">
-            {whole && <VerifyLog />}
-            <Completeness accounts={accounts} />
-            <ExportForm workspace={workspace.id} accounts={accounts.map(({ id }) => id)} whole={whole} />
-          </div>
-          <div className="flex flex-col gap-4">
-            <Checkpoints checkpoints={status.checkpoints} />
-            {own && <TimestampsPanel initial={timestamps} />}
-            {targets && <Publishing initial={targets} />}
-            <SigningKeys keys={status.keys} canRotate={administers} />
-          </div>
+    <Page title="Audit">
+      {!own && (
+        <Notice>This log is invented. It has a throwaway key of its own, and is neither published nor timestamped.</Notice>
+      )}
+      {!whole && (
+        <Notice>You are limited to some accounts, so you can export and compare those, but not verify the whole log.</Notice>
+      )}
+      <Summary status={status} />
+      <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-2">
+        <div className="flex flex-col gap-4">
+          {whole && <VerifyLog />}
+          <Completeness accounts={accounts} />
+          <ExportForm workspace={workspace.id} accounts={accounts.map(({ id }) => id)} whole={whole} />
         </div>
-        <Days status={status} paged={before !== undefined} />
-      </PageBody>
-    </>
+        <div className="flex flex-col gap-4">
+          <Checkpoints checkpoints={status.checkpoints} />
+          {own && <TimestampsPanel initial={timestamps} />}
+          {targets && <Publishing initial={targets} />}
+          <SigningKeys keys={status.keys} canRotate={administers} />
+        </div>
+      </div>
+      <Days status={status} paged={before !== undefined} />
+    </Page>
   );
 }

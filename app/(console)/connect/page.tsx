@@ -1,6 +1,5 @@
 import { Plug } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { AccountPicker } from "@/components/connect/account-picker";
 import { ArrivingCalls } from "@/components/connect/arriving-calls";
@@ -8,13 +7,13 @@ import { Instructions } from "@/components/connect/instructions";
 import type { Place } from "@/components/connect/snippets";
 import { waysFor } from "@/components/connect/ways";
 import { requireViewer } from "@/components/data/viewer";
-import { ChoiceLinks } from "@/components/overview/choice-links";
 import { NotForRole } from "@/components/settings/notices";
 import { EvidenceBadge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
-import { Section, SectionBody } from "@/components/ui/card";
+import { LinkButton } from "@/components/ui/button";
+import { PaddedSection } from "@/components/ui/card";
+import { ChoiceLinks } from "@/components/ui/choice-links";
 import { Notice } from "@/components/ui/notice";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { PageBody, PageHeader, type RouteProps } from "@/components/ui/page";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
 import { KEY_PLACEHOLDER } from "@/lib/doors/mcp/client-config";
@@ -36,17 +35,7 @@ const instead = (state: ReactNode): ReactNode => (
   </>
 );
 
-const linkTo = (href: string, label: string): ReactNode => (
-  <Button asChild variant="primary">
-    <Link href={href}>{label}</Link>
-  </Button>
-);
-
-export default async function ConnectPage({
-  searchParams,
-}: {
-  searchParams: Promise<Record<string, unknown>>;
-}): Promise<ReactNode> {
+export default async function ConnectPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const { actor, workspace, query } = await requireViewer();
   // The page shows paths on the server.
   if (!can(actor, "operate")) return instead(<NotForRole>Only an operator or an admin can connect an agent.</NotForRole>);
@@ -61,7 +50,15 @@ export default async function ConnectPage({
   const accounts = (await query("listAccounts", undefined)).filter(({ evidence }) => evidence !== "replay").map(({ id }) => id);
   if (accounts.length === 0) {
     return instead(
-      <EmptyState icon={Plug} title="No account to connect to" action={linkTo("/accounts/new", "Open a paper account")}>
+      <EmptyState
+        icon={Plug}
+        title="No account to connect to"
+        action={
+          <LinkButton variant="primary" href="/accounts/new">
+            Open a paper account
+          </LinkButton>
+        }
+      >
         An agent trades one account, within its mandate. A paper account needs no broker.
       </EmptyState>,
     );
@@ -71,7 +68,14 @@ export default async function ConnectPage({
   const config = account && (await query("readAccountConfig", { account }));
   if (!account || !config) {
     return instead(
-      <NoMatchState title="No such account" action={linkTo("/connect", "Choose another")}>
+      <NoMatchState
+        title="No such account"
+        action={
+          <LinkButton variant="primary" href="/connect">
+            Choose another
+          </LinkButton>
+        }
+      >
         The address names no account of yours that an agent can trade.
       </NoMatchState>,
     );
@@ -93,21 +97,19 @@ export default async function ConnectPage({
       </PageHeader>
       <PageBody key={account}>
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
-          <Section title="Set up your agent">
-            <SectionBody className="flex flex-col gap-3">
-              <div className="flex">
-                <ChoiceLinks label="Ways to connect" choices={choices} />
-              </div>
-              <p>{way.about}</p>
-              {note && <Notice>{note}</Notice>}
-              <Instructions
-                account={account}
-                snippets={way.snippets(placeOf(account))}
-                placeholder={KEY_PLACEHOLDER}
-                mayAddKey={can(actor, "administer")}
-              />
-            </SectionBody>
-          </Section>
+          <PaddedSection title="Set up your agent">
+            <div className="flex">
+              <ChoiceLinks label="Ways to connect" choices={choices} />
+            </div>
+            <p>{way.about}</p>
+            {note && <Notice>{note}</Notice>}
+            <Instructions
+              account={account}
+              snippets={way.snippets(placeOf(account))}
+              placeholder={KEY_PLACEHOLDER}
+              mayAddKey={can(actor, "administer")}
+            />
+          </PaddedSection>
           <ArrivingCalls account={account} earlier={await query("listAgentCalls", { account })} />
         </div>
       </PageBody>

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { LinkTabs } from "@/components/ui/link-tabs";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { PageBody, PageHeader } from "@/components/ui/page";
 import { can } from "@/lib/core/actor";
 import { managesUsers } from "@/lib/features/access/reach";
 

@@ -1,18 +1,18 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer, type Viewer } from "@/components/data/viewer";
-import { Button } from "@/components/ui/button";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
-import { EmptyState, FailedState } from "@/components/ui/states";
+import { addressProblem, BadAddress } from "@/components/ui/bad-address";
+import { LinkButton } from "@/components/ui/button";
+import { PageBody, PageHeader, type RouteProps } from "@/components/ui/page";
+import { EmptyState } from "@/components/ui/states";
 import { AbstentionRuns } from "@/components/why-not/episodes";
 import { Overshoots } from "@/components/why-not/overshoots";
 import { loadWhyNotParams, whyNotHref } from "@/components/why-not/params";
 import { Reasons } from "@/components/why-not/reasons";
 import { ScopeBar } from "@/components/why-not/scope-bar";
 import { StageDecisions, Stages } from "@/components/why-not/stages";
-import { isRefusal, parseInput } from "@/lib/core/errors";
+import { parseInput } from "@/lib/core/errors";
 import { type WhyNot, type WhyNotParams, whyNotSchema } from "@/lib/features/decisions/counts/why-not";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
@@ -28,29 +28,18 @@ async function load(viewer: Viewer, searchParams: SearchParams): Promise<Loaded>
     );
     return { params, view: await viewer.query("whyNot", { ...params, nowMs: sharedRuntime().clock.nowMs() }) };
   } catch (error) {
-    if (isRefusal(error, "invalid_input") || isRefusal(error, "forbidden")) return { problem: error.message };
-    throw error;
+    return { problem: addressProblem(error) };
   }
 }
 
-const linkButton = (label: string, href: string): ReactNode => (
-  <Button asChild>
-    <Link href={href}>{label}</Link>
-  </Button>
-);
-
 function Body({ loaded }: { loaded: Loaded }): ReactNode {
-  if ("problem" in loaded) {
-    return (
-      <FailedState title="This address cannot be used" action={linkButton("Start again", "/why-not")}>
-        {loaded.problem}
-      </FailedState>
-    );
-  }
+  if ("problem" in loaded) return <BadAddress problem={loaded.problem} restart="/why-not" />;
   const { params, view } = loaded;
   const { account, range } = params;
   if (!view) {
-    const widen = (range !== "all" || params.evidence) && linkButton("Show all time", whyNotHref({ account, range: "all" }));
+    const widen = (range !== "all" || params.evidence) && (
+      <LinkButton href={whyNotHref({ account, range: "all" })}>Show all time</LinkButton>
+    );
     return (
       <EmptyState title="No decisions in this range" action={widen}>
         Once an agent has proposed something, this page shows where and why its trades were lost.
@@ -74,7 +63,7 @@ function Body({ loaded }: { loaded: Loaded }): ReactNode {
   );
 }
 
-export default async function WhyNotPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+export default async function WhyNotPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const viewer = await requireViewer();
   const [accounts, loaded] = await Promise.all([viewer.query("listAccounts", undefined), load(viewer, await searchParams)]);
   const view = "view" in loaded ? loaded.view : null;

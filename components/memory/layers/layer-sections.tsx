@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
 import { Badge } from "@/components/ui/badge";
-import { Section, SectionBody } from "@/components/ui/card";
+import { PaddedSection, Section } from "@/components/ui/card";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { formatDuration, wordsOf } from "@/components/ui/format";
@@ -84,23 +84,21 @@ const count = (value: number): string => value.toLocaleString("en-US");
 
 function Affective({ affect }: { affect: Affect }): ReactNode {
   return (
-    <Section title="Affective" aside="Confidence, streaks and drawdown after recent results">
-      <SectionBody className="flex flex-col gap-3">
-        <Facts className="tabular-nums">
-          <Fact label="Wins in a row">{affect.consecutiveWins}</Fact>
-          <Fact label="Losses in a row">{affect.consecutiveLosses}</Fact>
-          <Fact label="Confidence">{wholePercent(affect.confidence)}</Fact>
-          <Fact label="Risk appetite">{wholePercent(affect.riskAppetite)}</Fact>
-          <Fact label="Nominal equity">
-            <Net value={affect.equity} currency={affect.currency} />
-          </Fact>
-          <Fact label="Below its peak">{wholePercent(affect.drawdown)}</Fact>
-        </Facts>
-        <p className="text-muted text-xs">
-          Nominal equity is 10,000 plus net results in {affect.currency}. It is not the account's balance, and no limit reads it.
-        </p>
-      </SectionBody>
-    </Section>
+    <PaddedSection title="Affective" aside="Confidence, streaks and drawdown after recent results">
+      <Facts className="tabular-nums">
+        <Fact label="Wins in a row">{affect.consecutiveWins}</Fact>
+        <Fact label="Losses in a row">{affect.consecutiveLosses}</Fact>
+        <Fact label="Confidence">{wholePercent(affect.confidence)}</Fact>
+        <Fact label="Risk appetite">{wholePercent(affect.riskAppetite)}</Fact>
+        <Fact label="Nominal equity">
+          <Net value={affect.equity} currency={affect.currency} />
+        </Fact>
+        <Fact label="Below its peak">{wholePercent(affect.drawdown)}</Fact>
+      </Facts>
+      <p className="text-muted text-xs">
+        Nominal equity is 10,000 plus net results in {affect.currency}. It is not the account's balance, and no limit reads it.
+      </p>
+    </PaddedSection>
   );
 }
 
@@ -124,22 +122,20 @@ export function LayerSections({ account, layers }: { account: string; layers: Ac
         <DataTable label="Habits" className="whitespace-nowrap" items={procedural} columns={HABITS} />
       </Section>
       <Affective affect={affective} />
-      <Section title="Trade record" aside={allTrades}>
-        <SectionBody>
-          <Facts className="tabular-nums">
-            {ORIGINS.map(([origin, label]) => (
-              <Fact key={origin} label={label}>
-                {count(records.byOrigin[origin])}
-              </Fact>
-            ))}
-            {Object.entries(records.net).map(([currency, net]) => (
-              <Fact key={currency} label={`Net in ${currency}`}>
-                <Net value={net} currency={currency} />
-              </Fact>
-            ))}
-          </Facts>
-        </SectionBody>
-      </Section>
+      <PaddedSection title="Trade record" aside={allTrades}>
+        <Facts className="tabular-nums">
+          {ORIGINS.map(([origin, label]) => (
+            <Fact key={origin} label={label}>
+              {count(records.byOrigin[origin])}
+            </Fact>
+          ))}
+          {Object.entries(records.net).map(([currency, net]) => (
+            <Fact key={currency} label={`Net in ${currency}`}>
+              <Net value={net} currency={currency} />
+            </Fact>
+          ))}
+        </Facts>
+      </PaddedSection>
     </>
   );
 }

@@ -3,15 +3,9 @@ import type { ReactNode } from "react";
 import { AccountTabs } from "@/components/accounts/account-tabs";
 import { requireViewer } from "@/components/data/viewer";
 import { EvidenceBadge } from "@/components/ui/badge";
-import { PageHeader } from "@/components/ui/page-header";
+import { type LayoutRouteProps, PageHeader } from "@/components/ui/page";
 
-export default async function AccountLayout({
-  params,
-  children,
-}: {
-  params: Promise<{ id: string }>;
-  children: ReactNode;
-}): Promise<ReactNode> {
+export default async function AccountLayout({ params, children }: LayoutRouteProps<"id">): Promise<ReactNode> {
   const config = await (await requireViewer()).query("readAccountConfig", { account: (await params).id });
   if (!config) notFound();
   return (

@@ -3,7 +3,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { NewAccountForm } from "@/components/mandates/new-account-form";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { Page } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
 import { TRADING_VENUES } from "@/lib/venues";
@@ -14,17 +14,14 @@ export default async function NewAccountPage(): Promise<ReactNode> {
   const { actor } = await requireViewer();
   const venues = TRADING_VENUES.map(({ name, label, summary, settings }) => ({ name, label, summary, settings }));
   return (
-    <>
-      <PageHeader title="New account" parent={{ label: "Accounts", href: "/accounts" }} />
-      <PageBody>
-        {can(actor, "operate") ? (
-          <NewAccountForm venues={venues} />
-        ) : (
-          <EmptyState icon={Lock} title="Your role cannot create accounts">
-            Ask an operator or an admin.
-          </EmptyState>
-        )}
-      </PageBody>
-    </>
+    <Page title="New account" parent={{ label: "Accounts", href: "/accounts" }}>
+      {can(actor, "operate") ? (
+        <NewAccountForm venues={venues} />
+      ) : (
+        <EmptyState icon={Lock} title="Your role cannot create accounts">
+          Ask an operator or an admin.
+        </EmptyState>
+      )}
+    </Page>
   );
 }

@@ -4,23 +4,20 @@ import type { ReactNode } from "react";
 import { LiveHoldCard } from "@/components/approvals/hold-card";
 import { ServerClock } from "@/components/approvals/server-clock";
 import { requireViewer } from "@/components/data/viewer";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { Page, type RouteProps } from "@/components/ui/page";
 
 export const metadata: Metadata = { title: "Held order" };
 
-export default async function HoldPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+export default async function HoldPage({ params }: RouteProps<"id">): Promise<ReactNode> {
   const { query, desk } = await requireViewer();
   const hold = (await query("readHold", { id: (await params).id })) ?? notFound();
   return (
-    <>
-      <PageHeader title="Held order" parent={{ label: "Approvals", href: "/approvals" }} />
-      <PageBody>
-        <div className="mx-auto w-full max-w-2xl">
-          <ServerClock now={desk.gate.now()}>
-            <LiveHoldCard id={hold.id} initial={hold} />
-          </ServerClock>
-        </div>
-      </PageBody>
-    </>
+    <Page title="Held order" parent={{ label: "Approvals", href: "/approvals" }}>
+      <div className="mx-auto w-full max-w-2xl">
+        <ServerClock now={desk.gate.now()}>
+          <LiveHoldCard id={hold.id} initial={hold} />
+        </ServerClock>
+      </div>
+    </Page>
   );
 }

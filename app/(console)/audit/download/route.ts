@@ -1,5 +1,4 @@
-import { paramsFor } from "@/components/audit/same-workspace";
-import { answerViewer } from "@/components/data/run-route";
+import { answerViewer, attachment, workspaceSearch } from "@/components/data/run-route";
 import { exportFilterOf } from "@/lib/features/audit/export/export-filter";
 import { signLog } from "@/lib/features/audit/signing/sign-log";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
@@ -7,15 +6,9 @@ import { sharedRuntime } from "@/lib/server/console/console-runtime";
 export function GET(request: Request): Promise<Response> {
   return answerViewer(async (viewer) => {
     const { desk, log, actor } = viewer;
-    const filter = exportFilterOf(actor, Object.fromEntries(paramsFor(viewer, request)));
+    const filter = exportFilterOf(actor, Object.fromEntries(workspaceSearch(viewer, request)));
     const checkpoint = await signLog(desk, log.signer, actor);
     const { body, bytes } = await sharedRuntime().audits.export({ database: log.database, checkpoint, filter }, request.signal);
-    return new Response(body, {
-      headers: {
-        "content-type": "application/jsonl; charset=utf-8",
-        "content-length": String(bytes),
-        "content-disposition": `attachment; filename="audit-${checkpoint.day}-${checkpoint.seq}.jsonl"`,
-      },
-    });
+    return attachment(`audit-${checkpoint.day}-${checkpoint.seq}.jsonl`, body, { "content-length": String(bytes) });
   });
 }

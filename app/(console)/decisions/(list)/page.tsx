@@ -5,12 +5,12 @@ import { requireViewer } from "@/components/data/viewer";
 import { DecisionResults, UnusableFilter } from "@/components/decisions/decision-results";
 import { DecisionFilterBar } from "@/components/decisions/filter-bar";
 import { loadFilterParams, selectionOf } from "@/components/decisions/filter-params";
-import { FirstRun } from "@/components/decisions/first-run";
 import { ColumnMenu, ExportMenu, FlagRatesLink, LiveToggle } from "@/components/decisions/list-tools";
 import { SavedViews } from "@/components/decisions/saved-views";
-import { enterDemoAction } from "@/components/shell/actions";
-import { PageHeader } from "@/components/ui/page-header";
-import { isRefusal, parseInput } from "@/lib/core/errors";
+import { FirstRun } from "@/components/shell/first-run";
+import { addressProblem } from "@/components/ui/bad-address";
+import { PageHeader, type RouteProps } from "@/components/ui/page";
+import { parseInput } from "@/lib/core/errors";
 import { decisionFilterSchema } from "@/lib/features/decisions/list/list-decisions";
 
 export const metadata: Metadata = { title: "Decisions" };
@@ -22,18 +22,17 @@ async function resultsFor(searchParams: SearchParams): Promise<ReactNode> {
     const filter = parseInput(decisionFilterSchema, { ...selectionOf(params), cursor: params.cursor || undefined });
     return <DecisionResults page={await viewer.query("listDecisions", filter)} filter={filter} />;
   } catch (error) {
-    if (isRefusal(error, "invalid_input") || isRefusal(error, "forbidden")) return <UnusableFilter problem={error.message} />;
-    throw error;
+    return <UnusableFilter problem={addressProblem(error)} />;
   }
 }
 
-export default async function DecisionsPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+export default async function DecisionsPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const viewer = await requireViewer();
   if (!(await viewer.query("hasAccounts", undefined))) {
     return (
       <>
         <PageHeader title="Decisions" />
-        <FirstRun enterDemo={enterDemoAction} />
+        <FirstRun />
       </>
     );
   }

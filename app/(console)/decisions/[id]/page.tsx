@@ -4,10 +4,11 @@ import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { TraceView } from "@/components/trace/trace-view";
 import { verifyForViewer } from "@/components/trace/verify-action";
+import type { RouteProps } from "@/components/ui/page";
 
 export const metadata: Metadata = { title: "Trace" };
 
-export default async function TracePage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+export default async function TracePage({ params }: RouteProps<"id">): Promise<ReactNode> {
   const viewer = await requireViewer();
   const { id } = await params;
   const [trace, verification] = await Promise.all([viewer.query("readTrace", { id }), verifyForViewer(viewer, id)]);

@@ -1,13 +1,12 @@
 import { Columns2 } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import { notFound, redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { ComparedDecision, Comparison } from "@/components/compare/comparison";
 import { ComparisonChoices, ComparisonSearch } from "@/components/compare/comparison-picker";
 import { requireViewer, type Viewer } from "@/components/data/viewer";
-import { Button } from "@/components/ui/button";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { LinkButton } from "@/components/ui/button";
+import { PageBody, PageHeader, type RouteProps } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
 import { symbolOf } from "@/lib/core/action";
 import type { Trace } from "@/lib/features/decisions/trace/trace";
@@ -42,11 +41,7 @@ async function Picker({ viewer, first, q }: { viewer: Viewer; first: Trace; q: s
   );
 }
 
-export default async function ComparePage({
-  searchParams,
-}: {
-  searchParams: Promise<Record<string, string | string[] | undefined>>;
-}): Promise<ReactNode> {
+export default async function ComparePage({ searchParams }: RouteProps): Promise<ReactNode> {
   const viewer = await requireViewer();
   const params = await searchParams;
   const [a = "", b = "", q = ""] = ["a", "b", "q"].map((name) => [params[name]].flat()[0]?.trim().slice(0, 200));
@@ -61,12 +56,12 @@ export default async function ComparePage({
       <PageHeader title="Compare" parent={PARENT}>
         {first && second && (
           <div className="flex gap-1.5 print:hidden">
-            <Button asChild variant="ghost" size="sm">
-              <Link href={`/decisions/compare?a=${b}&b=${a}`}>Swap</Link>
-            </Button>
-            <Button asChild size="sm">
-              <Link href={`/decisions/compare?a=${a}`}>Choose another</Link>
-            </Button>
+            <LinkButton variant="ghost" size="sm" href={`/decisions/compare?a=${b}&b=${a}`}>
+              Swap
+            </LinkButton>
+            <LinkButton size="sm" href={`/decisions/compare?a=${a}`}>
+              Choose another
+            </LinkButton>
           </div>
         )}
       </PageHeader>
@@ -76,11 +71,7 @@ export default async function ComparePage({
           <EmptyState
             icon={Columns2}
             title="Nothing to compare yet"
-            action={
-              <Button asChild>
-                <Link href="/decisions">Go to decisions</Link>
-              </Button>
-            }
+            action={<LinkButton href="/decisions">Go to decisions</LinkButton>}
           >
             Open a decision and press Compare.
           </EmptyState>

@@ -1,16 +1,16 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer, type Viewer } from "@/components/data/viewer";
 import { flagRatesHref, loadFlagParams } from "@/components/decisions/flag-params";
 import { FlagCards } from "@/components/flags/flag-cards";
 import { RateTables } from "@/components/flags/rate-tables";
-import { Button } from "@/components/ui/button";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
-import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
+import { addressProblem, BadAddress } from "@/components/ui/bad-address";
+import { LinkButton } from "@/components/ui/button";
+import { PageBody, PageHeader, type RouteProps } from "@/components/ui/page";
+import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { ScopeBar } from "@/components/why-not/scope-bar";
-import { isRefusal, parseInput } from "@/lib/core/errors";
+import { parseInput } from "@/lib/core/errors";
 import { type FlagRates, type FlagRatesParams, flagRatesSchema } from "@/lib/features/decisions/counts/flag-rates";
 
 export const metadata: Metadata = { title: "Flag rates" };
@@ -23,28 +23,16 @@ async function load(viewer: Viewer, searchParams: SearchParams): Promise<Loaded>
     const params = parseInput(flagRatesSchema, { account: account || undefined, evidence: evidence || undefined });
     return { params, rates: await viewer.query("flagRates", params) };
   } catch (error) {
-    if (isRefusal(error, "invalid_input") || isRefusal(error, "forbidden")) return { problem: error.message };
-    throw error;
+    return { problem: addressProblem(error) };
   }
 }
 
 function Body({ loaded }: { loaded: Loaded }): ReactNode {
-  const showAll = (
-    <Button asChild>
-      <Link href={flagRatesHref({})}>Show all accounts</Link>
-    </Button>
-  );
-  if ("problem" in loaded) {
-    return (
-      <FailedState title="This address cannot be used" action={showAll}>
-        {loaded.problem}
-      </FailedState>
-    );
-  }
+  if ("problem" in loaded) return <BadAddress problem={loaded.problem} restart={flagRatesHref({})} label="Show all accounts" />;
   const { params, rates } = loaded;
   if (!rates) {
     return params.account || params.evidence ? (
-      <NoMatchState title="No decisions match" action={showAll}>
+      <NoMatchState title="No decisions match" action={<LinkButton href={flagRatesHref({})}>Show all accounts</LinkButton>}>
         There are none of this account and evidence level.
       </NoMatchState>
     ) : (
@@ -63,7 +51,7 @@ function Body({ loaded }: { loaded: Loaded }): ReactNode {
   );
 }
 
-export default async function FlagRatesPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+export default async function FlagRatesPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const viewer = await requireViewer();
   const [accounts, loaded] = await Promise.all([viewer.query("listAccounts", undefined), load(viewer, await searchParams)]);
   const rates = "rates" in loaded ? loaded.rates : null;

@@ -1,16 +1,15 @@
 import type { Metadata } from "next";
-import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
+import { NoTrades } from "@/components/history/no-trades";
 import { HistoryAccounts, LatestImports } from "@/components/history/overview";
-import { NoTrades } from "@/components/history/states";
-import { LinkButton } from "@/components/memory/pager";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { LinkButton } from "@/components/ui/button";
+import { PageBody, PageHeader, type RouteProps } from "@/components/ui/page";
 import { can } from "@/lib/core/actor";
 
 export const metadata: Metadata = { title: "History" };
 
-export default async function HistoryPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+export default async function HistoryPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const viewer = await requireViewer();
   const given = (await searchParams).after;
   const after = typeof given === "string" ? given : undefined;

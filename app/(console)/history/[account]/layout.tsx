@@ -2,17 +2,11 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { HistoryTabs } from "@/components/history/history-tabs";
-import { LinkButton } from "@/components/memory/pager";
 import { EvidenceBadge } from "@/components/ui/badge";
-import { PageHeader } from "@/components/ui/page-header";
+import { LinkButton } from "@/components/ui/button";
+import { type LayoutRouteProps, PageHeader } from "@/components/ui/page";
 
-export default async function AccountHistoryLayout({
-  params,
-  children,
-}: {
-  params: Promise<{ account: string }>;
-  children: ReactNode;
-}): Promise<ReactNode> {
+export default async function AccountHistoryLayout({ params, children }: LayoutRouteProps<"account">): Promise<ReactNode> {
   const config = await (await requireViewer()).query("readAccountConfig", { account: (await params).account });
   if (!config) notFound();
   return (

@@ -4,17 +4,13 @@ import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { ImportFlow } from "@/components/import/import-flow";
 import { Notice } from "@/components/ui/notice";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { PageBody, PageHeader, type RouteProps } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
 
 export const metadata: Metadata = { title: "Import" };
 
-interface Props {
-  searchParams: Promise<Record<string, string | string[] | undefined>>;
-}
-
-export default async function ImportPage({ searchParams }: Props): Promise<ReactNode> {
+export default async function ImportPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const { actor, workspace, query } = await requireViewer();
   const account = [(await searchParams).account].flat()[0];
   const accounts = (await query("listAccounts", undefined)).map(({ id }) => id);

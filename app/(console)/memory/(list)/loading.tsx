@@ -1,14 +1,6 @@
 import type { ReactNode } from "react";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
-import { SkeletonRows } from "@/components/ui/skeleton";
+import { PageLoading } from "@/components/ui/page";
 
 export default function Loading(): ReactNode {
-  return (
-    <>
-      <PageHeader title="Memory" />
-      <PageBody>
-        <SkeletonRows rows={12} />
-      </PageBody>
-    </>
-  );
+  return <PageLoading title="Memory" />;
 }

@@ -1,21 +1,20 @@
 import type { Metadata } from "next";
-import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { AsOfPicker } from "@/components/memory/as-of";
-import { badAddress } from "@/components/memory/bad-address";
+import { badMemoryAddress } from "@/components/memory/bad-address";
 import { MemoryFilterBar } from "@/components/memory/filter-bar";
 import { ItemList } from "@/components/memory/item-list";
-import { LinkButton } from "@/components/memory/pager";
 import { givenParams } from "@/components/memory/params";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { LinkButton } from "@/components/ui/button";
+import { PageBody, PageHeader, type RouteProps } from "@/components/ui/page";
 import { parseInput } from "@/lib/core/errors";
 import { memoryFilterSchema } from "@/lib/features/memory/browse/params";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 export const metadata: Metadata = { title: "Memory" };
 
-export default async function MemoryPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+export default async function MemoryPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const viewer = await requireViewer();
   const given = givenParams(await searchParams);
   try {
@@ -38,6 +37,6 @@ export default async function MemoryPage({ searchParams }: { searchParams: Promi
       </>
     );
   } catch (error) {
-    return badAddress(error, "/memory");
+    return badMemoryAddress(error, "/memory");
   }
 }

@@ -1,26 +1,20 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
-import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { AsOfPicker } from "@/components/memory/as-of";
-import { badAddress } from "@/components/memory/bad-address";
+import { badMemoryAddress } from "@/components/memory/bad-address";
 import { ItemActions } from "@/components/memory/item-actions";
 import { ItemBody } from "@/components/memory/item-body";
 import { givenParams, itemHref, memoryHref } from "@/components/memory/params";
-import { PageHeader } from "@/components/ui/page-header";
+import { PageHeader, type RouteProps } from "@/components/ui/page";
 import { parseInput } from "@/lib/core/errors";
 import { itemViewSchema } from "@/lib/features/memory/browse/params";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 export const metadata: Metadata = { title: "Memory item" };
 
-interface ItemPageProps {
-  params: Promise<{ seq: string }>;
-  searchParams: Promise<SearchParams>;
-}
-
-export default async function ItemPage({ params, searchParams }: ItemPageProps): Promise<ReactNode> {
+export default async function ItemPage({ params, searchParams }: RouteProps<"seq">): Promise<ReactNode> {
   const viewer = await requireViewer();
   const address = (await params).seq;
   if (!/^\d{1,15}$/.test(address)) notFound();
@@ -40,6 +34,6 @@ export default async function ItemPage({ params, searchParams }: ItemPageProps):
       </>
     );
   } catch (error) {
-    return badAddress(error, itemHref(seq));
+    return badMemoryAddress(error, itemHref(seq));
   }
 }

@@ -1,22 +1,20 @@
 import type { Metadata } from "next";
 import Form from "next/form";
-import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { badAddress } from "@/components/memory/bad-address";
+import { badMemoryAddress } from "@/components/memory/bad-address";
 import { LayerSections } from "@/components/memory/layers/layer-sections";
-import { LinkButton } from "@/components/memory/pager";
 import { EvidenceBadge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
-import { Select } from "@/components/ui/field";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { Button, LinkButton } from "@/components/ui/button";
+import { Options, Select } from "@/components/ui/field";
+import { PageBody, PageHeader, type RouteProps } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { layersAddressSchema } from "@/lib/features/memory/layers/read-layers";
 
 export const metadata: Metadata = { title: "Layers" };
 
-export default async function LayersPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+export default async function LayersPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const viewer = await requireViewer();
   const given = await searchParams;
   try {
@@ -32,9 +30,7 @@ export default async function LayersPage({ searchParams }: { searchParams: Promi
             <Form action="/memory/layers" className="flex items-center gap-2">
               <EvidenceBadge level={chosen.evidence} />
               <Select key={chosen.id} name="account" aria-label="Account" defaultValue={chosen.id}>
-                {accounts.map(({ id }) => (
-                  <option key={id}>{id}</option>
-                ))}
+                <Options values={accounts.map(({ id }) => id)} />
               </Select>
               <Button type="submit">Show</Button>
             </Form>
@@ -52,6 +48,6 @@ export default async function LayersPage({ searchParams }: { searchParams: Promi
       </>
     );
   } catch (error) {
-    return badAddress(error, "/memory/layers");
+    return badMemoryAddress(error, "/memory/layers");
   }
 }

@@ -3,13 +3,13 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { RefreshWhileRunning } from "@/components/evaluation/run-progress";
-import { ChoiceLinks } from "@/components/overview/choice-links";
 import { RunList } from "@/components/research/run-list";
 import { StartForm } from "@/components/research/start-form";
 import type { FormKind } from "@/components/research/start-run";
 import { Section } from "@/components/ui/card";
+import { ChoiceLinks } from "@/components/ui/choice-links";
 import { wordsOf } from "@/components/ui/format";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { Page, type RouteProps } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
 import { can } from "@/lib/core/actor";
 import { MAX_RUNS_LISTED } from "@/lib/features/research/runs/read-runs";
@@ -23,11 +23,7 @@ const PURPOSES: Record<FormKind, string> = {
   replay: "Show past bars to a model, and send its proposals through the gate. Nothing reaches a broker.",
 };
 
-interface Props {
-  searchParams: Promise<Record<string, string | string[] | undefined>>;
-}
-
-export default async function ResearchPage({ searchParams }: Props): Promise<ReactNode> {
+export default async function ResearchPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const { actor, desk, query } = await requireViewer();
   const search = await searchParams;
   // A replay spends the server's provider keys, and opens accounts of its own.
@@ -38,24 +34,21 @@ export default async function ResearchPage({ searchParams }: Props): Promise<Rea
   const accounts = kind === "validation" ? await query("listAccounts", undefined) : [];
   const choices = kinds.map((name) => ({ label: wordsOf(name), href: `/research?new=${name}`, chosen: name === kind }));
   return (
-    <>
-      <PageHeader title="Research" />
-      <PageBody>
-        <Section title="New run" aside={<ChoiceLinks label="Kind of run" choices={choices} />}>
-          <p className="px-3 pt-3 text-muted">{PURPOSES[kind]}</p>
-          <StartForm key={kind} kind={kind} accounts={accounts.map(({ id }) => id)} />
+    <Page title="Research">
+      <Section title="New run" aside={<ChoiceLinks label="Kind of run" choices={choices} />}>
+        <p className="px-3 pt-3 text-muted">{PURPOSES[kind]}</p>
+        <StartForm key={kind} kind={kind} accounts={accounts.map(({ id }) => id)} />
+      </Section>
+      {runs.length === 0 ? (
+        <EmptyState icon={Microscope} title="No runs yet">
+          Most strategies that look good are luck. Start a run above: it is kept in the log, whatever it finds.
+        </EmptyState>
+      ) : (
+        <Section title="Runs" aside={runs.length === MAX_RUNS_LISTED ? `The newest ${MAX_RUNS_LISTED}` : "Newest first"}>
+          <RunList runs={runs} />
         </Section>
-        {runs.length === 0 ? (
-          <EmptyState icon={Microscope} title="No runs yet">
-            Most strategies that look good are luck. Start a run above: it is kept in the log, whatever it finds.
-          </EmptyState>
-        ) : (
-          <Section title="Runs" aside={runs.length === MAX_RUNS_LISTED ? `The newest ${MAX_RUNS_LISTED}` : "Newest first"}>
-            <RunList runs={runs} />
-          </Section>
-        )}
-        {runs.some(({ status }) => status === "running") && <RefreshWhileRunning />}
-      </PageBody>
-    </>
+      )}
+      {runs.some(({ status }) => status === "running") && <RefreshWhileRunning />}
+    </Page>
   );
 }

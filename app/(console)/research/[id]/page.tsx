@@ -1,4 +1,3 @@
-import { Download } from "lucide-react";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
@@ -9,10 +8,10 @@ import { RunFacts } from "@/components/research/run-facts";
 import { RunResults } from "@/components/research/run-results";
 import { StatusBadge } from "@/components/research/status-badge";
 import { EvidenceBadge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
+import { DownloadButton } from "@/components/ui/button";
 import { Card, Section, SectionBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
-import { PageBody, PageHeader } from "@/components/ui/page-header";
+import { PageBody, PageHeader, type RouteProps } from "@/components/ui/page";
 import { can } from "@/lib/core/actor";
 import { isRefusal } from "@/lib/core/errors";
 import { cardOf } from "@/lib/features/research/runs/card";
@@ -20,12 +19,7 @@ import { isResumable } from "@/lib/features/research/runs/run";
 
 export const metadata: Metadata = { title: "Research run" };
 
-interface Props {
-  params: Promise<{ id: string }>;
-  searchParams: Promise<Record<string, string | string[] | undefined>>;
-}
-
-export default async function RunPage({ params, searchParams }: Props): Promise<ReactNode> {
+export default async function RunPage({ params, searchParams }: RouteProps<"id">): Promise<ReactNode> {
   const { actor, desk, query } = await requireViewer();
   const [{ id }, search] = await Promise.all([params, searchParams]);
   const run = await query("readResearchRun", { id, nowMs: desk.gate.clock.nowMs() }).catch((error: unknown) => {
@@ -41,12 +35,9 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
         {evidence && <EvidenceBadge level={evidence} />}
         <StatusBadge status={run.status} />
         {Object.entries({ text: "Card", json: "Card as JSON" }).map(([format, name]) => (
-          <Button key={format} asChild size="sm">
-            <a href={`/research/${run.id}/card?format=${format}`} download>
-              <Download />
-              {name}
-            </a>
-          </Button>
+          <DownloadButton key={format} href={`/research/${run.id}/card?format=${format}`}>
+            {name}
+          </DownloadButton>
         ))}
       </PageHeader>
       <PageBody>

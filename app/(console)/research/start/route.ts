@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { answerViewer } from "@/components/data/run-route";
+import { answerViewer, parseJsonInput } from "@/components/data/run-route";
 import { MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from "@/components/research/limits";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { RUN_KINDS } from "@/lib/core/events/research";
@@ -16,11 +16,7 @@ async function readJson(request: Request): Promise<unknown> {
     if (bytes > MAX_REQUEST_BYTES) throw refusal("too_large", REQUEST_TOO_LARGE);
     chunks.push(chunk);
   }
-  try {
-    return JSON.parse(Buffer.concat(chunks).toString());
-  } catch {
-    throw refusal("invalid_input", "request: expected JSON.");
-  }
+  return parseJsonInput(Buffer.concat(chunks).toString(), "request");
 }
 
 /** A route rather than an action, which could not carry years of bars. */

@@ -39,7 +39,7 @@ export async function makeBundle(db: Database, decisionId: string, checkpoint: C
   return page;
 }
 
-export const bundleFileName = (decisionId: string): string => `decision-${decisionId}.html`;
+export const bundleFileName = (decisionId: string): `${string}.html` => `decision-${decisionId}.html`;
 
 /** Asked before a checkpoint is signed, so that a request for what the actor cannot read signs nothing. */
 export async function requireDecision(db: Database, actor: Actor, { id }: { id: string }): Promise<void> {

@@ -1,11 +1,6 @@
 import type { ReactNode } from "react";
-import { PageBody } from "@/components/ui/page-header";
-import { SkeletonRows } from "@/components/ui/skeleton";
+import { BodyLoading } from "@/components/ui/page";
 
 export default function Loading(): ReactNode {
-  return (
-    <PageBody>
-      <SkeletonRows />
-    </PageBody>
-  );
+  return <BodyLoading rows={8} />;
 }

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { requireViewer } from "@/components/data/viewer";
 import { MandateWorkbench } from "@/components/mandates/mandate-workbench";
 import { Notice } from "@/components/ui/notice";
-import { PageBody } from "@/components/ui/page-header";
+import { PageBody, type RouteProps } from "@/components/ui/page";
 import { MANDATE_KEYS } from "@/lib/core/rules";
 
 export const metadata: Metadata = { title: "Mandate" };
@@ -24,12 +24,7 @@ function suggestionIn(json: unknown): Record<string, unknown> | undefined {
   }
 }
 
-interface MandatePageProps {
-  params: Promise<{ id: string }>;
-  searchParams: Promise<Record<string, string | string[] | undefined>>;
-}
-
-export default async function MandatePage({ params, searchParams }: MandatePageProps): Promise<ReactNode> {
+export default async function MandatePage({ params, searchParams }: RouteProps<"id">): Promise<ReactNode> {
   const [viewer, { id: account }, { set, before }] = await Promise.all([requireViewer(), params, searchParams]);
   const history = await viewer.query("readMandateHistory", {
     account,

@@ -1,4 +1,4 @@
-import { answerViewer } from "@/components/data/run-route";
+import { answerViewer, attachment } from "@/components/data/run-route";
 import { bundleFileName } from "@/lib/features/audit/bundle/make-bundle";
 import { checkpointNow } from "@/lib/features/audit/signing/days";
 
@@ -7,12 +7,6 @@ export function GET(_request: Request, { params }: { params: Promise<{ id: strin
     const { id } = await params;
     await query("requireDecision", { id });
     const checkpoint = await checkpointNow(desk.store, log.signer, desk.gate.clock);
-    return new Response(await query("readBundle", { id, checkpoint }), {
-      headers: {
-        "content-type": "text/html; charset=utf-8",
-        "content-disposition": `attachment; filename="${bundleFileName(id)}"`,
-        "x-content-type-options": "nosniff",
-      },
-    });
+    return attachment(bundleFileName(id), await query("readBundle", { id, checkpoint }));
   });
 }

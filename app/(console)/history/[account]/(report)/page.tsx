@@ -1,28 +1,23 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
-import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { Gaps } from "@/components/history/gaps";
 import { HoldTimesSection, SizeAfterLossesSection } from "@/components/history/habits";
 import { HourChart } from "@/components/history/hour-chart";
 import { reportHref } from "@/components/history/links";
+import { NoTrades } from "@/components/history/no-trades";
 import { ReportSummary } from "@/components/history/report-summary";
-import { BadAddress, NoTrades } from "@/components/history/states";
 import { Suggestion } from "@/components/history/suggestion";
 import { Worst } from "@/components/history/worst";
-import { ChoiceLinks } from "@/components/overview/choice-links";
-import { PageBody } from "@/components/ui/page-header";
+import { BadAddress } from "@/components/ui/bad-address";
+import { ChoiceLinks } from "@/components/ui/choice-links";
+import { PageBody, type RouteProps } from "@/components/ui/page";
 import { reaches } from "@/lib/core/actor";
 
 export const metadata: Metadata = { title: "Loss report" };
 
-interface ReportPageProps {
-  params: Promise<{ account: string }>;
-  searchParams: Promise<SearchParams>;
-}
-
-export default async function ReportPage({ params, searchParams }: ReportPageProps): Promise<ReactNode> {
+export default async function ReportPage({ params, searchParams }: RouteProps<"account">): Promise<ReactNode> {
   const viewer = await requireViewer();
   const [{ account }, { currency }] = await Promise.all([params, searchParams]);
   if (!reaches(viewer.actor, account)) notFound();

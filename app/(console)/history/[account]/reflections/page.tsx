@@ -1,25 +1,20 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
-import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { Gaps } from "@/components/history/gaps";
-import { BadAddress, NoTrades } from "@/components/history/states";
+import { NoTrades } from "@/components/history/no-trades";
 import { PeriodPicker } from "@/components/reflections/period-picker";
 import { Reflections } from "@/components/reflections/reflections";
-import { PageBody } from "@/components/ui/page-header";
+import { BadAddress } from "@/components/ui/bad-address";
+import { PageBody, type RouteProps } from "@/components/ui/page";
 import { reaches } from "@/lib/core/actor";
 import { describeProblems, problemsOf } from "@/lib/core/errors";
 import { reflectionParamsSchema } from "@/lib/features/memory/reflection/params";
 
 export const metadata: Metadata = { title: "Reflections" };
 
-interface ReflectionsPageProps {
-  params: Promise<{ account: string }>;
-  searchParams: Promise<SearchParams>;
-}
-
-export default async function ReflectionsPage({ params, searchParams }: ReflectionsPageProps): Promise<ReactNode> {
+export default async function ReflectionsPage({ params, searchParams }: RouteProps<"account">): Promise<ReactNode> {
   const viewer = await requireViewer();
   const { account } = await params;
   if (!reaches(viewer.actor, account)) notFound();

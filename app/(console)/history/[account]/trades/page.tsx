@@ -1,24 +1,19 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
-import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { tradesHref } from "@/components/history/links";
-import { BadAddress, NoTrades } from "@/components/history/states";
+import { NoTrades } from "@/components/history/no-trades";
 import { TradeList } from "@/components/history/trade-list";
-import { PageBody } from "@/components/ui/page-header";
+import { BadAddress } from "@/components/ui/bad-address";
+import { PageBody, type RouteProps } from "@/components/ui/page";
 import { reaches } from "@/lib/core/actor";
 import { describeProblems, problemsOf } from "@/lib/core/errors";
 import { tradesParamsSchema } from "@/lib/features/history/report/params";
 
 export const metadata: Metadata = { title: "Trades" };
 
-interface TradesPageProps {
-  params: Promise<{ account: string }>;
-  searchParams: Promise<SearchParams>;
-}
-
-export default async function TradesPage({ params, searchParams }: TradesPageProps): Promise<ReactNode> {
+export default async function TradesPage({ params, searchParams }: RouteProps<"account">): Promise<ReactNode> {
   const viewer = await requireViewer();
   const { account } = await params;
   if (!reaches(viewer.actor, account)) notFound();

@@ -2,14 +2,15 @@ import { Landmark } from "lucide-react";
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/ui/states";
 import { SubmitButton } from "@/components/ui/submit-button";
+import { enterDemoAction } from "./actions";
 
 const COMMANDS = `npx countersign mandate init > mandate.yaml
 npx countersign account add main --venue paper --cash 10000 --mandate mandate.yaml
 npx countersign key add --role agent --account main`;
 
-export function FirstRun({ enterDemo }: { enterDemo: () => Promise<void> }): ReactNode {
+export function FirstRun(): ReactNode {
   const action = (
-    <form action={enterDemo}>
+    <form action={enterDemoAction}>
       <SubmitButton>Open the demo</SubmitButton>
     </form>
   );

@@ -1,7 +1,17 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import Link from "next/link";
+import type { SearchParams } from "nuqs/server";
 import type { ComponentProps, ReactNode } from "react";
+import { SkeletonRows } from "./skeleton";
+
+/** What Next passes to a page. `Segment` names the dynamic parts of its path. */
+export interface RouteProps<Segment extends string = never> {
+  params: Promise<Record<Segment, string>>;
+  searchParams: Promise<SearchParams>;
+}
+
+export type LayoutRouteProps<Segment extends string> = Pick<RouteProps<Segment>, "params"> & { children: ReactNode };
 
 interface PageHeaderProps {
   title: string;
@@ -31,4 +41,30 @@ export function PageHeader({ title, parent, children }: PageHeaderProps): ReactN
 
 export function PageBody({ className, ...props }: ComponentProps<"div">): ReactNode {
   return <div className={clsx("mx-auto flex w-full max-w-[90rem] flex-col gap-4 p-4 md:p-6", className)} {...props} />;
+}
+
+/** A whole page whose header has no controls. */
+export function Page({ children, ...header }: PageHeaderProps): ReactNode {
+  return (
+    <>
+      <PageHeader {...header} />
+      <PageBody>{children}</PageBody>
+    </>
+  );
+}
+
+export function BodyLoading({ rows = 12 }: { rows?: number }): ReactNode {
+  return (
+    <PageBody>
+      <SkeletonRows rows={rows} />
+    </PageBody>
+  );
+}
+
+export function PageLoading(header: PageHeaderProps): ReactNode {
+  return (
+    <Page {...header}>
+      <SkeletonRows rows={12} />
+    </Page>
+  );
 }
