@@ -1,5 +1,5 @@
 import { Command, Help } from "commander";
-import { registerCommands } from "@/lib/doors/cli/commands";
+import { addCommands } from "@/lib/doors/cli/commands";
 import { createCli } from "@/lib/doors/cli/common/context";
 import { code, linkTo, page, prose, table } from "./markdown";
 
@@ -33,7 +33,7 @@ function sectionOf(command: Command): string[] {
 export async function cliPage(): Promise<string> {
   const program = new Command("countersign");
   const cli = createCli({ env: { NODE_ENV: "production" }, writeOut: () => {}, writeErr: () => {} }, false);
-  await registerCommands(program, cli);
+  await addCommands(program, cli, () => true);
   const commands = commandsUnder(program);
   return page("Commands", [
     `Every command takes ${code("--json")} and ${code("--help")}. [Command line](../run/server.md#the-command-line) covers output and exit status.`,

@@ -1,11 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { Command } from "commander";
 import { expect, onTestFinished, test } from "vitest";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
 import { clientOf, proposalToBuy } from "@/testing/doors/api-client";
 import { openScratch } from "@/testing/doors/scratch";
 import { serveApi } from "@/testing/doors/serve-api";
+import { addCommands } from "./commands";
+import { createCli } from "./common/context";
 
 async function withAgent(mandate = {}) {
   const scratch = openScratch();
@@ -122,4 +125,14 @@ test("resolve ends the doubt over a lost order, and accept adopts the venue's po
 
   await desk.paper.adjust("A", { positions: { X: "4" } });
   expect(await scratch.json("accept", "A")).toEqual({ adopted: ["X"] });
+});
+
+test("the list of commands shows each one as it is once its file is loaded", async () => {
+  const cli = createCli({ env: {}, writeOut() {}, writeErr() {} }, false);
+  const [listed, loaded] = [new Command(), new Command()];
+  await addCommands(listed, cli, () => false);
+  await addCommands(loaded, cli, () => true);
+
+  expect(listed.helpInformation()).toBe(loaded.helpInformation());
+  expect((await openScratch().run("--json", "help", "halt")).out).toContain("--level <level>");
 });

@@ -1,12 +1,18 @@
 import { Command, CommanderError } from "commander";
 import { type ErrorData, errorData, statusOf } from "@/lib/core/errors";
 import manifest from "@/package.json";
-import { registerCommands } from "./commands";
+import { addCommands } from "./commands";
 import { createCli, EXIT, type Terminal } from "./common/context";
 
 function asksForJson(args: readonly string[]): boolean {
   const endOfOptions = args.indexOf("--");
   return (endOfOptions < 0 ? args : args.slice(0, endOfOptions)).includes("--json");
+}
+
+/** No option before the command takes a value, so the command is the first word, or the one after `help`. */
+function commandNamedIn(args: readonly string[]): string | undefined {
+  const [first, second] = args.filter((arg) => !arg.startsWith("-"));
+  return first === "help" ? second : first;
 }
 
 function failureOf(error: unknown): ErrorData {
@@ -37,7 +43,7 @@ export async function runCli(args: readonly string[], terminal: Terminal): Promi
     });
 
   try {
-    await registerCommands(program, cli);
+    await addCommands(program, cli, (name) => name === commandNamedIn(args));
     await program.parseAsync(args, { from: "user" });
     return cli.exitStatus();
   } catch (error) {

@@ -1,46 +1,31 @@
 import { type Command, Option } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
+import { accountIdSchema } from "@/lib/core/names";
 import type { AccountState } from "@/lib/core/state/account-state";
+import { openAccount } from "@/lib/gate/accounts/open-account";
 import { TRADING_VENUES } from "@/lib/venues";
 import { usageOf } from "@/lib/venues/common/settings";
 import type { Cli } from "../common/context";
+import { readMandateFile } from "../common/files";
 import { helpOf, parseVenueFlags } from "../common/flags";
 import { loadAccount } from "../common/load-account";
-import { readMandateFile } from "../common/read-mandate-file";
 import { table } from "../common/terminal";
 
-interface AccountSummary {
-  id: string;
-  venue: string;
-  evidence: string;
-  currency: string;
+const summaryOf = ({ config: { id, venue, evidence, currency }, ledger, mandate, halt, openedAt }: AccountState) => ({
+  id,
+  venue,
+  evidence,
+  currency,
   /** As last reconciled, plus the fills since; null before the first read of the venue. */
-  cash: string | null;
-  mandateVersion: number;
-  halt: string | null;
-}
-
-function summaryOf({ config, ledger, mandate, halt, openedAt }: AccountState): AccountSummary {
-  const { id, venue, evidence, currency } = config;
-  return {
-    id,
-    venue,
-    evidence,
-    currency,
-    cash: openedAt ? ledger.cash : null,
-    mandateVersion: mandate.version,
-    halt: halt?.level ?? null,
-  };
-}
+  cash: openedAt ? ledger.cash : null,
+  mandateVersion: mandate.version,
+  halt: halt?.level ?? null,
+});
 
 async function add(cli: Cli, id: string, { venue, mandate: file, ...flags }: { venue: string; mandate: string }): Promise<void> {
-  const [{ accountIdSchema }, { openAccount }] = await Promise.all([
-    import("@/lib/core/names"),
-    import("@/lib/gate/accounts/open-account"),
-  ]);
   parseInput(accountIdSchema, id, "account");
-  const request = { ...(await parseVenueFlags(venue, flags)), id, mandate: await readMandateFile(file), allowLive: true };
+  const request = { ...parseVenueFlags(venue, flags), id, mandate: await readMandateFile(file), allowLive: true };
   const { message, warnings, state } = await cli.withDesk(async (desk) => ({
     ...(await openAccount(desk, COMMAND_LINE, request)),
     state: await loadAccount(desk, id),
@@ -79,8 +64,7 @@ async function list(cli: Cli): Promise<void> {
   });
 }
 
-export function register(program: Command, cli: Cli): void {
-  const account = program.command("account").description("open and list accounts");
+export function define(account: Command, cli: Cli): void {
   const venues = TRADING_VENUES.map(({ name }) => name);
   const adding = account
     .command("add <id>")

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import type { Diagnosis } from "@/db/checks/doctor";
+import { checkDatabase } from "@/db/checks/doctor";
 import type { Repair } from "@/db/checks/repair";
+import { repairViews } from "@/db/checks/repair";
 import { counted } from "@/lib/core/wording";
 import type { Cli } from "../common/context";
 
@@ -23,23 +25,16 @@ function describeRepair({ rows, backup }: Repair): string {
 }
 
 async function doctor(cli: Cli, wantsRepair: boolean): Promise<void> {
-  const [{ checkDatabase }, { repairViews }, { withDatabase }] = await Promise.all([
-    import("@/db/checks/doctor"),
-    import("@/db/checks/repair"),
-    import("../common/with-database"),
-  ]);
-  const check = (): Promise<Diagnosis> => withDatabase(cli, { readOnly: true }, checkDatabase);
+  const check = (): Promise<Diagnosis> => cli.withDatabase({ readOnly: true }, checkDatabase);
   const found = await check();
-  const repair = wantsRepair && !found.ok && found.logIsSound ? await withDatabase(cli, { readOnly: false }, repairViews) : null;
+  const repair = wantsRepair && !found.ok && found.logIsSound ? await cli.withDatabase({ readOnly: false }, repairViews) : null;
   const diagnosis = repair ? await check() : found;
   const lines = [...(repair ? [describeRepair(repair)] : []), ...describeDiagnosis(diagnosis)];
   cli.report({ json: { ...diagnosis, repair }, text: lines.join("\n"), failed: !diagnosis.ok });
 }
 
-export function register(program: Command, cli: Cli): void {
-  program
-    .command("doctor")
-    .description("verify the log, and compare every view with one rebuilt from it")
+export function define(command: Command, cli: Cli): void {
+  command
     .option("--repair", "replace the view rows that differ; the log is never changed")
     .action(({ repair }: { repair?: boolean }) => doctor(cli, repair === true));
 }

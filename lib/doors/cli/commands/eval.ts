@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
+import { decodeText } from "@/lib/core/decode-text";
 import { describeProblems, problemsOf, refusal } from "@/lib/core/errors";
 import {
   type CaseSource,
@@ -14,10 +15,12 @@ import {
   MAX_CASE_FILE_BYTES,
   SYSTEMS,
 } from "@/lib/features/research/evaluation/report";
+import { runEvaluation } from "@/lib/features/research/evaluation/run";
 import { PROVIDERS } from "@/lib/features/research/models/choice";
 import type { Cli } from "../common/context";
 import { readInputFile } from "../common/files";
-import { table } from "../common/terminal";
+import { modelOf, numberOf } from "../common/options";
+import { paragraphs, table } from "../common/terminal";
 
 interface EvalFlags {
   seed?: string;
@@ -37,15 +40,10 @@ const FLAG_OF_FIELD: Record<string, string> = {
   url: "--agent-url",
 };
 
-const numberOf = (flag?: string): number | undefined => (flag === undefined ? undefined : Number(flag.trim() || Number.NaN));
-
-function agentOf({ model, baseUrl, agentUrl }: EvalFlags): object | undefined {
-  if (agentUrl !== undefined) return { kind: "url", url: agentUrl };
-  if (model === undefined && baseUrl === undefined) return undefined;
-  const [provider, ...name] = (model ?? "").split("/");
-  if (!PROVIDERS.some((known) => known === provider) || name.length === 0)
-    throw refusal("invalid_input", `--model: expected PROVIDER/NAME, where PROVIDER is one of ${PROVIDERS.join(", ")}.`);
-  return { kind: "model", provider, model: name.join("/"), baseUrl };
+function agentOf(flags: EvalFlags): object | undefined {
+  if (flags.agentUrl !== undefined) return { kind: "url", url: flags.agentUrl };
+  const model = modelOf(flags);
+  return model && { kind: "model", ...model };
 }
 
 async function sourceOf(file: string | undefined, { seed, cases, decision }: EvalFlags): Promise<Partial<CaseSource>> {
@@ -54,7 +52,6 @@ async function sourceOf(file: string | undefined, { seed, cases, decision }: Eva
     return decision === undefined ? { kind: "seed", ...generated } : { kind: "decision", id: decision, ...generated };
   if ((seed ?? cases ?? decision) !== undefined)
     throw refusal("invalid_input", "A file holds its own cases: leave out --seed, --cases and --decision.");
-  const { decodeText } = await import("@/lib/core/decode-text");
   return { kind: "file", name: file, text: decodeText(await readInputFile(file, MAX_CASE_FILE_BYTES)) };
 }
 
@@ -76,21 +73,18 @@ function describeSection({ kind, title, about, columns, measures }: EvaluationSe
 function describe({ source, agent, cases, sections, misses, missCount, notes }: EvaluationReport): string {
   const rows = misses.map((miss) => [miss.case, miss.item, miss.expected, miss.got]);
   const listed = missCount > misses.length ? `the first ${misses.length} of ${missCount}` : missCount;
-  return [
+  return paragraphs(
     `${source}. Memory cases: ${cases.memory}. Claims cases: ${cases.claims}.\n${agent.label}, asked ${agent.calls} times.`,
     ...sections
       .filter(({ measures }) => measures.some(({ rates }) => SYSTEMS.some((system) => rates[system].of > 0)))
       .map(describeSection),
     missCount > 0 && `Where Countersign differs from the label (${listed})\n${table(["Case", "Item", "Label", "Got"], rows)}`,
     notes.join("\n"),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  );
 }
 
 async function run(cli: Cli, file: string | undefined, flags: EvalFlags): Promise<void> {
   const options = await optionsOf(file, flags);
-  const { runEvaluation } = await import("@/lib/features/research/evaluation/run");
   const onProgress = ({ done, total }: EvaluationProgress): void => cli.note(`Case ${done} of ${total}`);
   const context = { actor: COMMAND_LINE, env: cli.env, ...(options.agent.kind !== "scripted" && { onProgress }) };
   const report = await (options.source.kind === "decision"
@@ -99,10 +93,8 @@ async function run(cli: Cli, file: string | undefined, flags: EvalFlags): Promis
   cli.report({ json: report, text: describe(report) });
 }
 
-export function register(program: Command, cli: Cli): void {
-  program
-    .command("eval [file]")
-    .description("measure memory retrieval, eligibility and use beside two baselines")
+export function define(command: Command, cli: Cli): void {
+  command
     .option("--seed <n>", `for generated cases (default: ${DEFAULT_SEED})`)
     .option("--cases <n>", `how many to generate of each type (default: ${DEFAULT_CASES})`)
     .option("--decision <id>", "build the cases from this decision's trace")

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
+import { readFixtureSource } from "@/lib/features/fixtures/from-decision/fixture-source";
+import { saveFixture } from "@/lib/features/fixtures/from-decision/save-fixture";
+import { runScenarioFiles } from "@/lib/features/fixtures/scenarios/run";
 import type { Cli } from "../common/context";
 import { writeNewFile } from "../common/files";
 
 async function run(cli: Cli, paths: string[]): Promise<void> {
-  const { runScenarioFiles } = await import("@/lib/features/fixtures/scenarios/run");
   const { passed, failed, results } = await runScenarioFiles(paths);
   const lines = results.flatMap((result) => [
     `${result.passed ? "pass" : "FAIL"}  ${result.title}`,
@@ -22,13 +24,8 @@ async function run(cli: Cli, paths: string[]): Promise<void> {
 }
 
 async function save(cli: Cli, id: string, { out }: { out?: string }): Promise<void> {
-  const [{ withDatabase }, { readFixtureSource }, { saveFixture }] = await Promise.all([
-    import("../common/with-database"),
-    import("@/lib/features/fixtures/from-decision/fixture-source"),
-    import("@/lib/features/fixtures/from-decision/save-fixture"),
-  ]);
   const fixture = await saveFixture(
-    await withDatabase(cli, { readOnly: true }, (db) => readFixtureSource(db, COMMAND_LINE, { id })),
+    await cli.withDatabase({ readOnly: true }, (db) => readFixtureSource(db, COMMAND_LINE, { id })),
   );
   if (out !== undefined) await writeNewFile(out, fixture.yaml);
   if (fixture.exact) cli.note("Rounding changed the verdict, so the amounts are in exact proportion to the real ones.");
@@ -38,8 +35,7 @@ async function save(cli: Cli, id: string, { out }: { out?: string }): Promise<vo
   });
 }
 
-export function register(program: Command, cli: Cli): void {
-  const fixtures = program.command("fixtures").description("check the gate against scenario files");
+export function define(fixtures: Command, cli: Cli): void {
   fixtures
     .command("run [files...]")
     .description("run these files or directories, or else the packaged scenarios; your own data is not touched")

@@ -4,9 +4,10 @@ import { COMMAND_LINE } from "@/lib/core/actor";
 import type { History } from "@/lib/core/history/history";
 import { counted } from "@/lib/core/wording";
 import type { ImportResult } from "@/lib/features/history/import/import-history";
+import { importHistory } from "@/lib/features/history/import/import-history";
 import type { Cli } from "../common/context";
-import { type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../common/read-history-file";
-import { table } from "../common/terminal";
+import { describeSkipped, type HistoryFileFlags, readHistoryFile, withHistoryFileFlags } from "../common/read-history-file";
+import { paragraphs, table } from "../common/terminal";
 
 interface ImportOptions extends HistoryFileFlags {
   account?: string;
@@ -23,22 +24,17 @@ function describe(history: History, result: ImportResult, dryRun: boolean): stri
     : `${counted(fills, "fill")}, ${newFills} new`;
   const open = Object.entries(result.open).map(([symbol, qty]) => `${qty} ${symbol}`);
   const more = open.length > MAX_OPEN_SHOWN ? ` and ${open.length - MAX_OPEN_SHOWN} more` : "";
-  const skipped = Object.entries(history.skipped).map(([type, count]) => `${count} ${type}`);
-  if (history.repeats > 0) skipped.push(counted(history.repeats, "repeated fill"));
-  return [
+  return paragraphs(
     `Read ${read} (${format}). The account ${account} ${dryRun ? "would have" : "has"} ${counted(trades, "closed trade")}, ${newTrades} new.`,
     trades > 0 && table(["Currency", "Net"], Object.entries(net)),
     open.length > 0 && `Still open: ${open.slice(0, MAX_OPEN_SHOWN).join(", ")}${more}.`,
-    skipped.length > 0 && `Skipped: ${skipped.join(", ")}.`,
+    describeSkipped(history),
     ...gaps,
     dryRun ? "Nothing was stored." : trades > 0 && `See where it loses money with "countersign report --account ${account}".`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  );
 }
 
 async function run(cli: Cli, file: string, options: ImportOptions): Promise<void> {
-  const { importHistory } = await import("@/lib/features/history/import/import-history");
   const { account, dryRun = false } = options;
   // V8 would let the heap reach four times what a long history needs before it collects.
   setFlagsFromString("--heap-growing-percent=40");
@@ -53,9 +49,8 @@ async function run(cli: Cli, file: string, options: ImportOptions): Promise<void
   });
 }
 
-export function register(program: Command, cli: Cli): void {
-  withHistoryFileFlags(program.command("import <file>"))
-    .description("add a broker's export or a trading journal to an account's history")
+export function define(command: Command, cli: Cli): void {
+  withHistoryFileFlags(command)
     .option("--account <id>", "the account that takes it, which is opened if it is new (default: the venue's name)")
     .option("--dry-run", "show the figures, and store nothing")
     .action((file: string, options: ImportOptions) => run(cli, file, options));

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
+import { addKey, listKeys, newKeySchema, revokeKey } from "@/lib/features/access/keys";
 import type { Cli } from "../common/context";
 import { collect } from "../common/options";
 import { table } from "../common/terminal";
 
 async function add(cli: Cli, { role, name, account }: { role: string; name?: string; account?: string[] }): Promise<void> {
-  const { addKey, newKeySchema } = await import("@/lib/features/access/keys");
   const request = parseInput(newKeySchema, { role, name, accounts: account });
   const added = await cli.withDesk(({ gate }) => addKey(gate, COMMAND_LINE, request));
   // The key stands alone on standard output, so that a shell can capture it.
@@ -15,7 +15,6 @@ async function add(cli: Cli, { role, name, account }: { role: string; name?: str
 }
 
 async function list(cli: Cli): Promise<void> {
-  const { listKeys } = await import("@/lib/features/access/keys");
   const keys = await cli.withDesk(({ db }) => listKeys(db, COMMAND_LINE));
   const rows = keys.map((key) => [
     key.name,
@@ -30,13 +29,11 @@ async function list(cli: Cli): Promise<void> {
 }
 
 async function revoke(cli: Cli, nameOrId: string): Promise<void> {
-  const { revokeKey } = await import("@/lib/features/access/keys");
   const revoked = await cli.withDesk(({ gate }) => revokeKey(gate, COMMAND_LINE, nameOrId));
   cli.report({ json: revoked, text: `The key ${revoked.name} is revoked.` });
 }
 
-export function register(program: Command, cli: Cli): void {
-  const key = program.command("key").description("make, list and revoke API keys");
+export function define(key: Command, cli: Cli): void {
   key
     .command("add")
     .description("make a key and show it once")

@@ -1,32 +1,30 @@
 import type { Command } from "commander";
+import { stringify } from "yaml";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
+import { starterMandate } from "@/lib/core/mandate/file";
+import { symbolSchema } from "@/lib/core/names";
 import type { Cli } from "../common/context";
-import { writeNewFile } from "../common/files";
+import { readMandateFile, writeNewFile } from "../common/files";
 import { loadAccount } from "../common/load-account";
 import { collect, parseNote } from "../common/options";
-import { readMandateFile } from "../common/read-mandate-file";
 
 async function init(cli: Cli, file: string | undefined, symbols: string[] | undefined): Promise<void> {
-  const [{ starterMandate }, { symbolSchema }] = await Promise.all([
-    import("@/lib/core/mandate/file"),
-    import("@/lib/core/names"),
-  ]);
   const yaml = starterMandate(symbols?.map((symbol) => parseInput(symbolSchema, symbol, "--symbol")));
   if (file !== undefined) await writeNewFile(file, yaml);
   cli.report({ json: { file: file ?? null, yaml }, text: file === undefined ? yaml : `Wrote a starter mandate to ${file}.` });
 }
 
 async function set(cli: Cli, account: string, file: string, note: string | undefined): Promise<void> {
+  // Loaded on demand, since `mandate init` needs no gate.
   const { setMandate } = await import("@/lib/gate/accounts/set-mandate");
-  const request = { account, mandate: await readMandateFile(file), note: await parseNote(note) };
+  const request = { account, mandate: await readMandateFile(file), note: parseNote(note) };
   const { version, warnings } = await cli.withDesk(({ gate }) => setMandate(gate, COMMAND_LINE, request));
   for (const warning of warnings) cli.note(`warning: ${warning}`);
   cli.report({ json: { version, warnings }, text: `Version ${version} of the mandate of ${account} is in force.` });
 }
 
 async function show(cli: Cli, account: string): Promise<void> {
-  const { stringify } = await import("yaml");
   const { version, at, rules } = (await cli.withDesk((desk) => loadAccount(desk, account))).mandate;
   cli.report({
     json: { account, version, at, mandate: rules },
@@ -34,8 +32,7 @@ async function show(cli: Cli, account: string): Promise<void> {
   });
 }
 
-export function register(program: Command, cli: Cli): void {
-  const mandate = program.command("mandate").description("write, change and show an account's limits");
+export function define(mandate: Command, cli: Cli): void {
   mandate
     .command("init [file]")
     .description("print a starter mandate, or write it to a new file")

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
+import { symbolSchema } from "@/lib/core/names";
+import { commandQuoteSchema, setPaperQuote } from "@/lib/gate/accounts/paper-quotes";
 import { hasTrait } from "@/lib/venues";
 import type { Cli } from "../common/context";
 import { parseFlags } from "../common/flags";
@@ -8,10 +10,6 @@ import { loadAccount } from "../common/load-account";
 import { table } from "../common/terminal";
 
 async function quote(cli: Cli, symbol: string, options: { bid: string; ask: string; step?: string }): Promise<void> {
-  const [{ commandQuoteSchema, setPaperQuote }, { symbolSchema }] = await Promise.all([
-    import("@/lib/gate/accounts/paper-quotes"),
-    import("@/lib/core/names"),
-  ]);
   const parsed = parseFlags(commandQuoteSchema, { symbol: parseInput(symbolSchema, symbol, "symbol"), ...options });
   await cli.withDesk((desk) => setPaperQuote(desk, COMMAND_LINE, parsed));
   cli.report({ json: parsed, text: `${symbol} is quoted at ${parsed.bid} bid, ${parsed.ask} ask.` });
@@ -33,8 +31,7 @@ async function ledger(cli: Cli, account: string): Promise<void> {
   cli.report({ json: books, text: lines.join("\n") });
 }
 
-export function register(program: Command, cli: Cli): void {
-  const paper = program.command("paper").description("set quotes at the paper venue, and read its books");
+export function define(paper: Command, cli: Cli): void {
   paper
     .command("quote <symbol>")
     .description("set a quote that stays fresh, for every paper account")

@@ -1,8 +1,27 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { parseInput, refusal } from "@/lib/core/errors";
+import { parseInput } from "@/lib/core/errors";
+import { counted } from "@/lib/core/wording";
+import { block, table } from "@/lib/doors/cli/common/terminal";
+import { reflectionParamsSchema } from "@/lib/features/memory/reflection/params";
+import { readReflections } from "@/lib/features/memory/reflection/read-reflections";
+import type { Reflection } from "@/lib/features/memory/reflection/reflect";
+import {
+  BASELINE_LABEL,
+  chanceLabel,
+  FINDING_LABELS,
+  HABIT_LABELS,
+  habitLabel,
+  METHOD,
+  MISTAKE_LABELS,
+  moneyLabel,
+  NO_MISTAKES,
+  NO_STRATEGY_LABEL,
+  periodLabel,
+  winsLabel,
+} from "@/lib/features/memory/reflection/wording";
 import type { Cli } from "../common/context";
-import { chooseAccount } from "./report";
+import { chooseAccount, namedAccount } from "../common/traded-account";
 
 interface ReflectOptions {
   account?: string;
@@ -11,22 +30,53 @@ interface ReflectOptions {
   timezone?: string;
 }
 
-async function run(
-  cli: Cli,
-  argument: string | undefined,
-  { account: option, period, date, timezone }: ReflectOptions,
-): Promise<void> {
-  if (argument && option && argument !== option)
-    throw refusal("invalid_input", "--account: it differs from the account named before it.");
-  const [{ reflectionParamsSchema }, { readReflections }, { METHOD, periodLabel }, { reflectionText }] = await Promise.all([
-    import("@/lib/features/memory/reflection/params"),
-    import("@/lib/features/memory/reflection/read-reflections"),
-    import("@/lib/features/memory/reflection/wording"),
-    import("../common/reflection-text"),
+const cut = (shown: number, total: number): string => (total > shown ? `\nand ${total - shown} more` : "");
+
+function reflectionText(reflection: Reflection): string {
+  const { currency, period: whole, mistakeTotal } = reflection;
+  const drift = reflection.drift.map(({ habit, finding, period, baseline, chance }) => [
+    HABIT_LABELS[habit],
+    FINDING_LABELS[finding],
+    habitLabel(habit, period, currency),
+    habitLabel(habit, baseline, currency),
+    chanceLabel(chance),
   ]);
-  const when = parseInput(reflectionParamsSchema.omit({ account: true }), { period, date, timezone });
-  const { account, view } = await cli.withDesk(async ({ store: { db } }) => {
-    const chosen = await chooseAccount(db, argument ?? option);
+  const strategies = reflection.strategies.map(({ strategy, finding, period, baseline, chance }) => [
+    strategy ?? NO_STRATEGY_LABEL,
+    FINDING_LABELS[finding],
+    moneyLabel(period.net, currency),
+    winsLabel(period),
+    winsLabel(baseline),
+    chanceLabel(chance),
+  ]);
+  const mistakes = reflection.mistakes.map(({ closedAt, symbol, net, kinds }) => [
+    closedAt,
+    symbol,
+    moneyLabel(net, currency),
+    kinds.map((kind) => MISTAKE_LABELS[kind]).join("; "),
+  ]);
+  return [
+    `Net ${moneyLabel(whole.net, currency)}. Won ${winsLabel(whole)}. Most losses in a row: ${whole.longestLosingStreak}.`,
+    block("Drift in behaviour (medians)", table(["Habit", "Finding", "This period", BASELINE_LABEL, "Chance"], drift)),
+    block(
+      "Decay of strategies",
+      table(["Strategy", "Finding", "Net", "Won", `Won, ${BASELINE_LABEL}`, "Chance"], strategies) +
+        cut(strategies.length, reflection.strategyCount),
+    ),
+    mistakes.length === 0
+      ? block("Mistakes", NO_MISTAKES)
+      : block(
+          `Mistakes: ${counted(mistakeTotal.trades, "trade")}, ${moneyLabel(mistakeTotal.net, currency)}`,
+          table(["Closed", "Symbol", "Net", "Why it is listed"], mistakes) + cut(mistakes.length, mistakeTotal.trades),
+        ),
+  ].join("\n\n");
+}
+
+async function run(cli: Cli, argument: string | undefined, { account: option, ...flags }: ReflectOptions): Promise<void> {
+  const named = namedAccount(argument, option);
+  const when = parseInput(reflectionParamsSchema.omit({ account: true }), flags);
+  const { account, view } = await cli.withDesk(async ({ db }) => {
+    const chosen = await chooseAccount(db, named);
     return { account: chosen, view: await readReflections(db, COMMAND_LINE, { ...when, account: chosen }) };
   });
   if (!view) {
@@ -41,10 +91,8 @@ async function run(
   cli.report({ json: { account, ...view }, text: [title, ...view.gaps.map((gap) => `Gap: ${gap}`), ...body].join("\n\n") });
 }
 
-export function register(program: Command, cli: Cli): void {
-  program
-    .command("reflect [account]")
-    .description("review a day, week or month: drift in behaviour, decay of strategies, and mistakes")
+export function define(command: Command, cli: Cli): void {
+  command
     .option("--account <id>", "the same as the argument; needed only when several accounts have closed trades")
     .option("--period <period>", "daily, weekly or monthly (default: weekly)")
     .option("--date <day>", "any day of the period, such as 2026-03-02 (default: that of the latest closed trade)")

@@ -1,49 +1,84 @@
 import type { Command } from "commander";
-import type { Database } from "@/db/database";
 import { COMMAND_LINE } from "@/lib/core/actor";
+import { dec } from "@/lib/core/decimal";
+import { formatDuration } from "@/lib/core/duration";
 import { refusal } from "@/lib/core/errors";
+import { counted } from "@/lib/core/wording";
+import { block, table } from "@/lib/doors/cli/common/terminal";
+import type { LossReport } from "@/lib/features/history/report/loss-report";
+import { readLossReports } from "@/lib/features/history/report/read-report";
+import {
+  describeHolds,
+  describeSizing,
+  hourLabel,
+  NO_WORST,
+  SIZED_UP_MEANING,
+  shownMoney,
+} from "@/lib/features/history/report/wording";
 import type { Cli } from "../common/context";
+import { chooseAccount, namedAccount } from "../common/traded-account";
 
 interface ReportOptions {
   account?: string;
   currency?: string;
 }
 
-const MOST_NAMED = 10;
+const withCents = (value: string): string => (/\.\d\d/.test(value) ? value : dec(value).toFixed(2));
 
-export async function chooseAccount(db: Database, named: string | undefined): Promise<string> {
-  const [{ listAccounts }, { listTrades }] = await Promise.all([
-    import("@/lib/features/accounts/list-accounts"),
-    import("@/lib/features/history/trades/trade-store"),
-  ]);
-  const ids = (await listAccounts(db, COMMAND_LINE)).map(({ id }) => id);
-  if (named !== undefined) {
-    if (ids.includes(named)) return named;
-    throw refusal("not_found", `There is no account "${named}". "countersign account list" shows them.`);
-  }
-  const traded: string[] = [];
-  for (const account of ids) if ((await listTrades(db, { account, limit: 1 })).length > 0) traded.push(account);
-  const [only, second] = traded;
-  if (!only) throw refusal("not_found", 'No account has a closed trade yet. "countersign import FILE" reads a broker\'s export.');
-  if (!second) return only;
-  const names = traded.slice(0, MOST_NAMED).join(", ") + (traded.length > MOST_NAMED ? ", …" : "");
-  throw refusal("invalid_input", `Several accounts have closed trades. Name one: ${names}.`);
+function worstBlock(kind: keyof typeof NO_WORST, header: string[], rows: string[][]): string {
+  return block(`Worst ${kind}`, rows.length > 0 ? table([...header, "Net"], rows) : NO_WORST[kind]);
+}
+
+function lossReportText(report: LossReport): string {
+  const { winners, losers, r, sizeAfterLosses: sizing, holdTimes, suggestion } = report;
+  const money = (value: string): string => `${withCents(shownMoney(value))} ${report.currency}`;
+  const sizedUp = sizing.sizedUpAfterStreak;
+  const holds = Object.entries(holdTimes).map(
+    ([side, { trades, medianMs }]) => medianMs !== null && `Median of ${trades} ${side}: ${formatDuration(medianMs)}`,
+  );
+  const limit = suggestion?.maxSizeAfterLosses;
+  return [
+    block(
+      `${counted(report.trades, "closed trade")} in ${report.currency}, ${report.firstClosedAt.slice(0, 10)} to ${report.lastClosedAt.slice(0, 10)} UTC`,
+      `Net of fees: ${money(report.net)}`,
+      `${counted(winners.trades, "winner")}: ${money(winners.net)}`,
+      `${counted(losers.trades, "loser")}: ${money(losers.net)}`,
+      r.mean !== null && `Mean R of ${counted(r.trades, "trade")} with a known stop: ${r.mean.toFixed(2)}`,
+    ),
+    block(
+      "Size after losses",
+      describeSizing(sizing),
+      sizedUp.trades > 0 && `Net of the ${counted(sizedUp.trades, "trade")} sized up after losses: ${money(sizedUp.net)}`,
+      sizing.medianSize !== null && `${SIZED_UP_MEANING} The median is ${money(sizing.medianSize)}.`,
+      !!limit && `The matching mandate change: maxSizeAfterLosses: { losses: ${limit.losses}, multiple: ${limit.multiple} }`,
+    ),
+    block("Hold times", describeHolds(holdTimes), ...holds),
+    worstBlock(
+      "symbols",
+      ["Symbol", "Trades"],
+      report.worstSymbols.map(({ symbol, trades, net }) => [symbol, String(trades), money(net)]),
+    ),
+    worstBlock(
+      "hours",
+      ["Entry hour", "Trades"],
+      report.worstHours.map(({ hour, trades, net }) => [hourLabel(hour), String(trades), money(net)]),
+    ),
+    worstBlock(
+      "trades",
+      ["Symbol", "Closed"],
+      report.worstTrades.map(({ symbol, closedAt, net }) => [symbol, closedAt, money(net)]),
+    ),
+  ].join("\n\n");
 }
 
 async function run(cli: Cli, argument: string | undefined, { account: option, currency }: ReportOptions): Promise<void> {
-  if (argument && option && argument !== option)
-    throw refusal("invalid_input", "--account: it differs from the account named before it.");
-  const [{ readLossReports }, { lossReportText }, { readConfig }] = await Promise.all([
-    import("@/lib/features/history/report/read-report"),
-    import("../common/loss-report-text"),
-    import("@/lib/doors/runtime/config"),
-  ]);
+  const named = namedAccount(argument, option);
   const {
     account,
     reports: all,
     gaps,
-  } = await cli.withDesk(async ({ store: { db } }) => {
-    const chosen = await chooseAccount(db, argument ?? option);
+  } = await cli.withDesk(async ({ db }) => {
+    const chosen = await chooseAccount(db, named);
     return { account: chosen, ...(await readLossReports(db, COMMAND_LINE, { account: chosen })) };
   });
   const reports = all.filter((report) => currency === undefined || report.currency === currency);
@@ -53,7 +88,7 @@ async function run(cli: Cli, argument: string | undefined, { account: option, cu
       `--currency: the trades of ${account} are in ${all.map((report) => report.currency).join(", ")}.`,
     );
   }
-  const url = `${readConfig(cli.env).publicUrl}/history/${account}`;
+  const url = `${cli.config().publicUrl}/history/${account}`;
   const parts = [
     `Loss report for ${account}. It describes past trades, and is not advice.`,
     ...gaps.map((gap) => `Gap: ${gap}`),
@@ -66,10 +101,8 @@ async function run(cli: Cli, argument: string | undefined, { account: option, cu
   });
 }
 
-export function register(program: Command, cli: Cli): void {
-  program
-    .command("report [account]")
-    .description("show where an account's closed trades lost money")
+export function define(command: Command, cli: Cli): void {
+  command
     .option("--account <id>", "the same as the argument; needed only when several accounts have closed trades")
     .option("--currency <code>", "only the trades in this currency")
     .action((account: string | undefined, options: ReportOptions) => run(cli, account, options));

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import type { EventType } from "@/lib/core/events/events";
 import type { Restored } from "@/lib/features/backups/restore";
+import { restoreDatabase } from "@/lib/features/backups/restore";
 import type { Cli } from "../common/context";
 
 /** What a person did to limit someone, and no venue can tell us again. */
@@ -25,23 +26,16 @@ function describeLoss({ undone }: Restored): string {
   return `Later events undone: ${total}.${toRedo.length > 0 ? ` Look at these before you resume: ${toRedo.join(", ")}.` : ""}`;
 }
 
-export function register(program: Command, cli: Cli): void {
-  program
-    .command("restore <file>")
-    .description("replace the database with a backup; each account stays paused until it has reconciled and is resumed")
-    .action(async (file: string) => {
-      const [{ restoreDatabase }, { readConfig }] = await Promise.all([
-        import("@/lib/features/backups/restore"),
-        import("@/lib/doors/runtime/config"),
-      ]);
-      const restored = await restoreDatabase(readConfig(cli.env), COMMAND_LINE, file, { nowMs: Date.now });
-      const { head, paused, replaced } = restored;
-      const lines = [
-        `Restored the log as of event ${head.seq}, ${head.at}.`,
-        ...(replaced ? [`What it replaced is in ${replaced}.`] : []),
-        describeLoss(restored),
-        `Accounts paused: ${paused.length}. Start the server, then run "countersign resume", which refuses any that has not reconciled.`,
-      ];
-      cli.report({ json: restored, text: lines.join("\n") });
-    });
+export function define(command: Command, cli: Cli): void {
+  command.action(async (file: string) => {
+    const restored = await restoreDatabase(cli.config(), COMMAND_LINE, file, { nowMs: Date.now });
+    const { head, paused, replaced } = restored;
+    const lines = [
+      `Restored the log as of event ${head.seq}, ${head.at}.`,
+      ...(replaced ? [`What it replaced is in ${replaced}.`] : []),
+      describeLoss(restored),
+      `Accounts paused: ${paused.length}. Start the server, then run "countersign resume", which refuses any that has not reconciled.`,
+    ];
+    cli.report({ json: restored, text: lines.join("\n") });
+  });
 }

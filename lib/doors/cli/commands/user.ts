@@ -2,7 +2,10 @@ import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
+import { Email } from "@/lib/features/access/credentials";
+import { passwordLink } from "@/lib/features/access/passwords";
 import type { SignInGrant } from "@/lib/features/access/users";
+import { addUser, listUsers, resetPassword, userAccessSchema } from "@/lib/features/access/users";
 import type { Cli } from "../common/context";
 import { collect } from "../common/options";
 import { table } from "../common/terminal";
@@ -24,34 +27,24 @@ async function givenPassword({ passwordStdin }: PasswordOption): Promise<string 
 }
 
 async function reportWayIn(cli: Cli, { email, token }: SignInGrant): Promise<void> {
-  const [{ passwordLink }, { readConfig }] = await Promise.all([
-    import("@/lib/features/access/passwords"),
-    import("@/lib/doors/runtime/config"),
-  ]);
-  const link = token && passwordLink(readConfig(cli.env).publicUrl, token);
+  const link = token && passwordLink(cli.config().publicUrl, token);
   if (link) cli.note(`With this link ${email} chooses a password. It works once, within 24 hours.`);
   cli.report({ json: { email, link }, text: link ?? `${email} can sign in with that password.` });
 }
 
 async function add(cli: Cli, email: string, options: PasswordOption & { role: string; account?: string[] }): Promise<void> {
-  const { addUser, userAccessSchema } = await import("@/lib/features/access/users");
   const request = parseInput(userAccessSchema, { email, role: options.role, accounts: options.account });
   const password = await givenPassword(options);
   await reportWayIn(cli, await cli.withDesk(({ gate }) => addUser(gate, COMMAND_LINE, request, password)));
 }
 
 async function reset(cli: Cli, address: string, options: PasswordOption): Promise<void> {
-  const [{ resetPassword }, { Email }] = await Promise.all([
-    import("@/lib/features/access/users"),
-    import("@/lib/features/access/credentials"),
-  ]);
   const email = parseInput(Email, address, "email");
   const password = await givenPassword(options);
   await reportWayIn(cli, await cli.withDesk(({ gate }) => resetPassword(gate, COMMAND_LINE, email, password)));
 }
 
 async function list(cli: Cli): Promise<void> {
-  const { listUsers } = await import("@/lib/features/access/users");
   const users = await cli.withDesk(({ db }) => listUsers(db, COMMAND_LINE));
   const rows = users.map((user) => [user.email, user.role, user.accounts?.join(", ") ?? "(all)", user.status, user.addedAt]);
   const header = ["Email", "Role", "Accounts", "Status", "Added"];
@@ -61,8 +54,7 @@ async function list(cli: Cli): Promise<void> {
   });
 }
 
-export function register(program: Command, cli: Cli): void {
-  const user = program.command("user").description("add and list the console's users, and reset a lost password");
+export function define(user: Command, cli: Cli): void {
   user
     .command("add <email>")
     .description("add a user and print a one-time link")

@@ -2,9 +2,18 @@ import { basename } from "node:path";
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
+import { counted } from "@/lib/core/wording";
+import { block, table } from "@/lib/doors/cli/common/terminal";
+import { performRun } from "@/lib/features/research/runs/perform-run";
 import type { ValidationResult } from "@/lib/features/research/runs/validate-worker";
+import { findingOf } from "@/lib/features/research/validate/finding";
+import { MAX_VALIDATION_BYTES } from "@/lib/features/research/validate/options";
+import { DISCLAIMER, type Validation } from "@/lib/features/research/validate/validate";
+import type { TestVerdict } from "@/lib/features/research/validate/verdict";
+import { flagOf } from "@/lib/venues/common/settings";
 import type { Cli } from "../common/context";
 import { readInputFile } from "../common/files";
+import { numberOf } from "../common/options";
 
 const NUMBER_FLAGS = ["trials", "trialSpread", "benchmarkSharpe", "periodsPerYear", "purge"] as const;
 const FILE_FLAGS = ["column", "variants", "values", "dateOrder", "decimalMark"] as const;
@@ -19,24 +28,74 @@ async function sourceOf(file: string | undefined, flags: Flags): Promise<object>
   if ((file === undefined) === (flags.account === undefined))
     throw refusal("invalid_input", "Name either a file of returns, or an account with --account.");
   const [stray] = given(flags, file === undefined ? FILE_FLAGS : ACCOUNT_FLAGS);
-  const strayFlag = stray?.[0].replace(/[A-Z]/g, "-$&").toLowerCase();
-  if (strayFlag)
-    throw refusal("invalid_input", `--${strayFlag}: it is only for ${file === undefined ? "a file" : "an account"}.`);
+  if (stray)
+    throw refusal("invalid_input", `${flagOf(stray[0])}: it is only for ${file === undefined ? "a file" : "an account"}.`);
   if (file === undefined) return { kind: "account", ...Object.fromEntries(given(flags, ACCOUNT_FLAGS)) };
-  const { MAX_VALIDATION_BYTES } = await import("@/lib/features/research/validate/options");
   const text = (await readInputFile(file, MAX_VALIDATION_BYTES)).toString("base64");
   return { kind: "file", name: basename(file), text, encoding: "base64", ...Object.fromEntries(given(flags, FILE_FLAGS)) };
 }
 
-async function run(cli: Cli, file: string | undefined, flags: Flags): Promise<void> {
-  const [{ performRun }, { readConfig }, { validationText }] = await Promise.all([
-    import("@/lib/features/research/runs/perform-run"),
-    import("@/lib/doors/runtime/config"),
-    import("../common/validation-text"),
+const ratio = (value: number | null): string => value?.toFixed(2) ?? "-";
+const years = (value: number | null): string => (value === null ? "no length is enough" : `${value.toFixed(2)} years`);
+const word = (verdict: TestVerdict): string => (verdict === "INSUFFICIENT_DATA" ? "too little data" : verdict);
+
+function validationText(validation: Validation): string {
+  const { name, unit, stats, tests, notes } = validation;
+  const { deflation, walkForward, regimes, crossValidation } = tests;
+  const amount = (value: number, places = 2): string =>
+    unit === "money" ? value.toFixed(2) : `${(100 * value).toFixed(places)}%`;
+  const dates = stats.from && stats.to ? `, ${stats.from.slice(0, 10)} to ${stats.to.slice(0, 10)}` : "";
+  const { splits, profitable, purge, embargo, overfitProbability } = crossValidation;
+  const windows = walkForward.windows.map(({ from, to, start, inSample, outOfSample }) => [
+    `${from}-${to}`,
+    start?.slice(0, 10) ?? "-",
+    ratio(inSample),
+    ratio(outOfSample),
   ]);
-  const numbers = given(flags, NUMBER_FLAGS).map(([name, value]) => [name, Number(String(value).trim() || Number.NaN)]);
+  const byRegime = regimes.regimes.map(({ regime, observations, mean, sharpe, verdict }) => [
+    regime,
+    String(observations),
+    amount(mean, 3),
+    ratio(sharpe),
+    word(verdict),
+  ]);
+  const overfit = overfitProbability === null ? "" : `\nProbability of backtest overfitting: ${ratio(overfitProbability)}.`;
+  return [
+    `${name}\n${findingOf(validation)}`,
+    `${stats.observations} periods (${years(stats.years)}${dates}). Total ${amount(stats.total)}, largest drawdown ${amount(stats.maxDrawdown)}.`,
+    block(
+      `Deflated Sharpe ratio: ${word(deflation.verdict)}`,
+      table(
+        [`Confidence that it beats ${deflation.benchmarkSharpe}`, deflation.probabilistic.toFixed(4)],
+        [
+          [`After ${counted(deflation.trials, "trial")}`, `${deflation.deflated.toFixed(4)} (0.95 passes)`],
+          ["Sharpe ratio expected from luck", ratio(deflation.luckSharpe)],
+          ["Minimum backtest length", years(deflation.minBacktestYears)],
+          ["Minimum track record", years(deflation.minTrackRecordYears)],
+        ],
+      ),
+    ),
+    block(
+      `Walk-forward: ${word(walkForward.verdict)}`,
+      windows.length > 0 && table(["Periods", "From", "Sharpe before", "Sharpe in test"], windows),
+    ),
+    block(
+      `Regimes, by ${regimes.basis}: ${word(regimes.verdict)}`,
+      byRegime.length > 0 && table(["Regime", "Count", "Mean", "Sharpe", ""], byRegime),
+    ),
+    block(
+      `Purged cross-validation: ${word(crossValidation.verdict)}`,
+      splits.length > 0 &&
+        `${profitable} of ${splits.length} splits gained in both training and test (purge ${purge}, embargo ${embargo}).${overfit}`,
+    ),
+    [...notes, DISCLAIMER].join("\n"),
+  ].join("\n\n");
+}
+
+async function run(cli: Cli, file: string | undefined, flags: Flags): Promise<void> {
+  const numbers = given(flags, NUMBER_FLAGS).map(([name, value]) => [name, numberOf(String(value))]);
   const request = { source: await sourceOf(file, flags), ...Object.fromEntries(numbers) };
-  const { dataDir, publicUrl } = readConfig(cli.env);
+  const { dataDir, publicUrl } = cli.config();
   const { id, result, summary } = await cli.withDesk((desk) =>
     performRun({ desk, actor: COMMAND_LINE, dataDir }, { kind: "validation", request }),
   );
@@ -50,10 +109,8 @@ async function run(cli: Cli, file: string | undefined, flags: Flags): Promise<vo
   });
 }
 
-export function register(program: Command, cli: Cli): void {
-  program
-    .command("validate [file]")
-    .description("test returns, a QuantConnect result or an account's trades against luck")
+export function define(command: Command, cli: Cli): void {
+  command
     .option("--trials <n>", "how many strategies were tried, this one included (default: 1)")
     .option("--trial-spread <n>", "the standard deviation of their annual Sharpe ratios")
     .option("--benchmark-sharpe <n>", "the annual Sharpe ratio to beat (default: 0)")

@@ -1,3 +1,6 @@
+import type { Database } from "@/db/database";
+import type { OpenOptions } from "@/db/open";
+import { type Config, readConfig } from "@/lib/doors/runtime/config";
 import type { Hosting } from "@/lib/doors/runtime/hosting";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
 import type { Desk } from "@/lib/gate/desk";
@@ -28,6 +31,7 @@ export interface Report {
 /** Given to every command. An action calls `report` once, or throws a refusal. */
 export interface Cli {
   readonly env: NodeJS.ProcessEnv;
+  config(): Config;
   hosting(): Hosting;
   report(report: Report): void;
   readonly wantsJson: boolean;
@@ -38,16 +42,21 @@ export interface Cli {
   /** Opens the configured database for the length of `use`. */
   withRuntime<Result>(use: (runtime: Runtime) => Promise<Result>): Promise<Result>;
   withDesk<Result>(use: (desk: Desk) => Promise<Result>): Promise<Result>;
+  /** Opens the database alone, with no gate. Read-only, it is not created, but an older one is upgraded first. */
+  withDatabase<Result>(
+    options: Pick<OpenOptions, "readOnly" | "ifOlder">,
+    use: (db: Database) => Promise<Result>,
+  ): Promise<Result>;
 }
 
 export function createCli(terminal: Terminal, wantsJson: boolean): Cli & { exitStatus(): number } {
   let status: number = EXIT.done;
+  const config = (): Config => readConfig(terminal.env);
+  const note = (text: string): void => terminal.writeErr(`${printable(text).trimEnd()}\n`);
+  // Storage is loaded on demand, since help and the commands that reach a remote server need none.
   const withRuntime: Cli["withRuntime"] = async (use) => {
-    const [{ readConfig }, { openRuntime }] = await Promise.all([
-      import("@/lib/doors/runtime/config"),
-      import("@/lib/doors/runtime/runtime"),
-    ]);
-    const runtime = await openRuntime(readConfig(terminal.env), terminal.env);
+    const { openRuntime } = await import("@/lib/doors/runtime/runtime");
+    const runtime = await openRuntime(config(), terminal.env);
     try {
       return await use(runtime);
     } finally {
@@ -56,6 +65,7 @@ export function createCli(terminal: Terminal, wantsJson: boolean): Cli & { exitS
   };
   return {
     env: terminal.env,
+    config,
     hosting() {
       if (!terminal.hosting) throw new Error("This process cannot host a server.");
       return terminal.hosting;
@@ -72,8 +82,14 @@ export function createCli(terminal: Terminal, wantsJson: boolean): Cli & { exitS
         if ((await terminal.drained?.()) === false) return;
       }
     },
-    note: (text) => terminal.writeErr(`${printable(text).trimEnd()}\n`),
+    note,
     withRuntime,
     withDesk: (use) => withRuntime(({ desk }) => use(desk)),
+    async withDatabase(options, use) {
+      const { openDatabase } = await import("@/db/open");
+      const { databaseLocation, authToken } = config();
+      const db = await openDatabase(databaseLocation, { ifOlder: "upgrade", ...options, authToken, onProgress: note });
+      return use(db).finally(() => db.close());
+    },
   };
 }

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { describeProblems, problemsOf, refusal } from "@/lib/core/errors";
 import { tradingVenue, type VenueTerms } from "@/lib/venues";
+import { settingsSchema } from "@/lib/venues/common/setting-schemas";
 import { flagOf, type Setting, type Settings } from "@/lib/venues/common/settings";
 
 export function helpOf({ help, choices, default: fallback }: Setting): string {
@@ -17,12 +18,11 @@ export function parseFlags<Schema extends z.ZodType>(schema: Schema, flags: obje
 }
 
 /** A flag of another venue is refused: ignoring `--live` or `--cash` would open something other than what was meant. */
-export async function parseVenueFlags(venue: string, flags: Record<string, unknown>): Promise<VenueTerms> {
+export function parseVenueFlags(venue: string, flags: Record<string, unknown>): VenueTerms {
   const settings: Settings = tradingVenue(venue)?.settings ?? {};
   const stray = Object.keys(flags).find((key) => !(key in settings));
   if (stray) throw refusal("invalid_input", `${flagOf(stray)} does not apply to --venue ${venue}.`);
   const missing = Object.keys(settings).find((key) => settings[key]?.required && flags[key] === undefined);
   if (missing) throw refusal("invalid_input", `${flagOf(missing)} is required with --venue ${venue}.`);
-  const { settingsSchema } = await import("@/lib/venues/common/setting-schemas");
   return { ...parseFlags(settingsSchema(settings), flags), venue } as VenueTerms;
 }

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
+import { counted } from "@/lib/core/wording";
+import { MAX_HISTORY_BYTES, readHistory } from "@/lib/features/history/import/read-history";
 import type { ReadOptions } from "@/lib/features/tables/question";
 import { readInputFile } from "./files";
 import { collect } from "./options";
@@ -28,8 +30,13 @@ function mappingOf(flag: string): [field: string, header: string] {
 }
 
 export async function readHistoryFile(file: string, flags: HistoryFileFlags): Promise<History> {
-  const { MAX_HISTORY_BYTES, readHistory } = await import("@/lib/features/history/import/read-history");
   const { timezone, dateOrder, decimalMark, currency, column = [] } = flags;
   const options = { timezone, dateOrder, decimalMark, currency, columns: Object.fromEntries(column.map(mappingOf)) };
   return readHistory(await readInputFile(file, MAX_HISTORY_BYTES), file, options);
+}
+
+export function describeSkipped(history: History): string {
+  const skipped = Object.entries(history.skipped).map(([type, count]) => `${count} ${type}`);
+  if (history.repeats > 0) skipped.push(counted(history.repeats, "repeated fill"));
+  return skipped.length > 0 ? `Skipped: ${skipped.join(", ")}.` : "";
 }

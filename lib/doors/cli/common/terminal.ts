@@ -11,8 +11,17 @@ export const printableJson = (value: unknown): string => printable(JSON.stringif
 
 /** Aligned columns, one line a row whatever the cells hold. */
 export function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
-  const lines = [header, ...rows].map((row) => row.map((cell) => printable(cell).replace(/[\n\t]/g, " ")));
-  const widths = header.map((_, column) => lines.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0));
+  const cells = [header, ...rows].map((row) => row.map((cell) => printable(cell).replace(/[\n\t]/g, " ")));
+  const widths = header.map((_, column) => cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0));
   const pad = (cell: string, column: number): string => cell.padEnd(widths[column] ?? 0);
-  return lines.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+  return cells.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
 }
+
+/** A part of a text, or what a condition gives in its place when the part does not apply. */
+type Part = string | false | null | undefined;
+
+export const lines = (...parts: Part[]): string => parts.filter(Boolean).join("\n");
+export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
+
+/** A title, with its parts indented under it. */
+export const block = (title: string, ...parts: Part[]): string => lines(title, lines(...parts).replace(/^(?=.)/gm, "  "));

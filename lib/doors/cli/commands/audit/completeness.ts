@@ -1,3 +1,4 @@
+import type { Command } from "commander";
 import { z } from "zod";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
@@ -23,7 +24,7 @@ function describe({ account, evidence, from, message, gaps, gapCount }: Complete
   return [`${account} (${evidence}), since ${from}: ${message}`, ...gaps.map(describeGap), ...unlisted];
 }
 
-export async function reportCompleteness(cli: Cli, account: string | undefined, options: unknown): Promise<void> {
+async function completeness(cli: Cli, account: string | undefined, options: unknown): Promise<void> {
   const { from } = parseInput(optionsSchema, options);
   const { checkCompleteness } = await import("@/lib/features/audit/completeness/check-completeness");
   const accounts = await cli.withDesk(async ({ gate, store }) => {
@@ -36,4 +37,12 @@ export async function reportCompleteness(cli: Cli, account: string | undefined, 
   const complete = accounts.every(({ status }) => status === "complete" || (status === "no_venue" && !account));
   const text = accounts.flatMap(describe).join("\n") || "There are no accounts yet.";
   cli.report({ json: { complete, accounts }, text, failed: !complete });
+}
+
+export function addCompleteness(audit: Command, cli: Cli): void {
+  audit
+    .command("completeness [account]")
+    .description("set the venue's own orders and fills against the log, and list what traded without a decision")
+    .option("--from <time>", "a UTC day, or a time with its zone; by default, when the account was opened")
+    .action((account: string | undefined, options: unknown) => completeness(cli, account, options));
 }

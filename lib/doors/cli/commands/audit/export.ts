@@ -1,10 +1,15 @@
 import type { Command } from "commander";
+import { DateTime } from "luxon";
 import { refusal } from "@/lib/core/errors";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { streamToNewFile } from "@/lib/doors/cli/common/files";
+import { noSuchAccount } from "@/lib/doors/cli/common/load-account";
 import { collect } from "@/lib/doors/cli/common/options";
-import { verificationText } from "@/lib/doors/cli/common/verification-text";
+import { asJsonLines, exportLines } from "@/lib/features/audit/export/export";
+import { checkpointNow } from "@/lib/features/audit/signing/days";
 import type { ExportFilter } from "@/lib/features/audit/signing/format";
+import { openSigner } from "@/lib/features/audit/signing/signing-key";
+import { verificationText } from "./verification-text";
 
 interface ExportOptions {
   out?: string;
@@ -14,8 +19,7 @@ interface ExportOptions {
   to?: string;
 }
 
-async function filterOf({ account, strategy, ...bounds }: ExportOptions): Promise<ExportFilter> {
-  const { DateTime } = await import("luxon");
+function filterOf({ account, strategy, ...bounds }: ExportOptions): ExportFilter {
   const [from, to] = (["from", "to"] as const).map((name) => {
     const text = bounds[name];
     if (text === undefined) return undefined;
@@ -32,25 +36,18 @@ async function run(cli: Cli, options: ExportOptions): Promise<void> {
   if (cli.wantsJson && out === undefined) {
     throw refusal("invalid_input", "--json: an export is JSON Lines, not one document. Add --out FILE, or leave --json out.");
   }
-  const filter = await filterOf(options);
-  const [{ asJsonLines, exportLines }, { checkpointNow }, { openSigner }, { readConfig }] = await Promise.all([
-    import("@/lib/features/audit/export/export"),
-    import("@/lib/features/audit/signing/days"),
-    import("@/lib/features/audit/signing/signing-key"),
-    import("@/lib/doors/runtime/config"),
-  ]);
+  const filter = filterOf(options);
   const checkpoint = await cli.withDesk(async ({ store, gate }) => {
     const ids = await store.accountIds();
     const unknown = filter.accounts?.find((id) => !ids.includes(id));
-    if (unknown !== undefined)
-      throw refusal("not_found", `There is no account "${unknown}". "countersign account list" shows them.`);
-    const signed = await checkpointNow(store, openSigner(readConfig(cli.env)), gate.clock);
+    if (unknown !== undefined) throw noSuchAccount(unknown);
+    const signed = await checkpointNow(store, openSigner(cli.config()), gate.clock);
     const text = asJsonLines(exportLines(store.db, signed, filter));
     await (out === undefined ? cli.stream(text) : streamToNewFile(out, text));
     return signed;
   });
   if (out === undefined) return;
-  const result = await (await import("@/lib/doors/cli/common/verify-file")).verifyFile(out, {});
+  const result = await (await import("./verify")).verifyFile(out, {});
   const text = `Wrote ${out}, signed up to event ${checkpoint.seq}. ${verificationText({ ...result, notProved: [] })}`;
   cli.report({ json: { ...result, file: out, checkpoint }, text, failed: !result.verified });
 }

@@ -5,12 +5,25 @@ import { refusal } from "@/lib/core/errors";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { writeNewFile } from "@/lib/doors/cli/common/files";
 import { collect } from "@/lib/doors/cli/common/options";
-import type { TrustOptions } from "@/lib/doors/cli/common/read-trust";
-import { verificationText } from "@/lib/doors/cli/common/verification-text";
+import { publishCheckpoints } from "@/lib/features/audit/publish/publish";
 import type { PublishTarget } from "@/lib/features/audit/publish/targets";
-import type { Trust, Verification } from "@/lib/features/audit/signing/format";
+import { addTarget, isUrlLike, listTargets, removeTarget } from "@/lib/features/audit/publish/targets";
+import { checkpointNow } from "@/lib/features/audit/signing/days";
+import { activeKey, listSigningKeys } from "@/lib/features/audit/signing/keys";
+import { rotateKey } from "@/lib/features/audit/signing/rotate";
+import { openSigner, type Signer } from "@/lib/features/audit/signing/signing-key";
+import type { Gate } from "@/lib/gate/gate";
+import { addCompleteness } from "./completeness";
 import { addExport } from "./export";
 import { addTimestamps } from "./timestamps";
+import { verificationText } from "./verification-text";
+import type { TrustOptions } from "./verify";
+
+// What reads certificates or judges an account is loaded on demand, since most sub-commands do neither.
+
+function withSigner<Result>(cli: Cli, use: (gate: Gate, signer: Signer) => Promise<Result>): Promise<Result> {
+  return cli.withDesk(({ gate }) => use(gate, openSigner(cli.config())));
+}
 
 function describe(targets: readonly PublishTarget[]): string {
   const lines = targets.map(
@@ -31,13 +44,6 @@ function addPublish(audit: Command, cli: Cli): void {
         throw refusal("invalid_input", "Give only one of a folder or URL, --list and --remove.");
       }
       if (address?.trim() === "") throw refusal("invalid_input", "The folder or URL is empty.");
-      const [{ addTarget, isUrlLike, listTargets, removeTarget }, { publishCheckpoints }, { checkpointNow }, { withSigner }] =
-        await Promise.all([
-          import("@/lib/features/audit/publish/targets"),
-          import("@/lib/features/audit/publish/publish"),
-          import("@/lib/features/audit/signing/days"),
-          import("./with-signer"),
-        ]);
       await withSigner(cli, async ({ store, clock }, signer) => {
         if (remove !== undefined) await removeTarget(store, clock, COMMAND_LINE, remove);
         if (address) await addTarget(store, clock, COMMAND_LINE, isUrlLike(address) ? address : resolve(address));
@@ -53,19 +59,6 @@ function addPublish(audit: Command, cli: Cli): void {
     });
 }
 
-async function verify(cli: Cli, file: string | undefined, trust: Trust): Promise<Verification> {
-  if (file !== undefined) return (await import("@/lib/doors/cli/common/verify-file")).verifyFile(file, trust);
-  const [{ verifyDatabase }, { withLastSigned }, { openSigner }, { readConfig }, { withDatabase }] = await Promise.all([
-    import("@/lib/features/audit/database/verify-database"),
-    import("@/lib/features/audit/signing/own-trust"),
-    import("@/lib/features/audit/signing/signing-key"),
-    import("@/lib/doors/runtime/config"),
-    import("@/lib/doors/cli/common/with-database"),
-  ]);
-  const signer = openSigner(readConfig(cli.env));
-  return withDatabase(cli, { readOnly: true }, async (db) => verifyDatabase(db, await withLastSigned(db, signer, trust)));
-}
-
 function addVerify(audit: Command, cli: Cli): void {
   audit
     .command("verify [file]")
@@ -75,8 +68,7 @@ function addVerify(audit: Command, cli: Cli): void {
     .option("--receipt <seq:hash|file>", "a receipt that you kept, or a file of them; repeatable", collect)
     .option("--authority <file>", "the certificate of a timestamp authority that you trust; repeatable", collect)
     .action(async (file: string | undefined, options: TrustOptions) => {
-      const { readTrust } = await import("@/lib/doors/cli/common/read-trust");
-      const result = await verify(cli, file, await readTrust(options));
+      const result = await (await import("./verify")).verify(cli, file, options);
       cli.report({ json: result, text: verificationText(result), failed: !result.verified });
     });
 }
@@ -87,12 +79,8 @@ function addBundle(audit: Command, cli: Cli): void {
     .description("write one decision's trace, proofs and checkpoint as a page to read and verify offline")
     .option("--out <file>", "a file that does not exist yet (default: decision-ID.html)")
     .action(async (id: string, { out }: { out?: string }) => {
-      const [{ bundleFileName, makeBundle }, { checkpointNow }, { requireReadableDecision }, { withSigner }] = await Promise.all([
-        import("@/lib/features/audit/bundle/make-bundle"),
-        import("@/lib/features/audit/signing/days"),
-        import("@/lib/features/decisions/trace/readable-decision"),
-        import("./with-signer"),
-      ]);
+      const { bundleFileName, makeBundle } = await import("@/lib/features/audit/bundle/make-bundle");
+      const { requireReadableDecision } = await import("@/lib/features/decisions/trace/readable-decision");
       const { page, checkpoint } = await withSigner(cli, async ({ store, clock }, signer) => {
         await requireReadableDecision(store.db, COMMAND_LINE, id);
         const signed = await checkpointNow(store, signer, clock);
@@ -113,10 +101,6 @@ function addRotate(audit: Command, cli: Cli): void {
     .description("replace the signing key; the old key signs the new, and is overwritten")
     .option("--lost", "the old key is gone: go on with one that it has not signed")
     .action(async (options: { lost?: boolean }) => {
-      const [{ rotateKey }, { withSigner }] = await Promise.all([
-        import("@/lib/features/audit/signing/rotate"),
-        import("./with-signer"),
-      ]);
       const key = await withSigner(cli, ({ store, clock }, signer) => rotateKey(store, signer, clock, COMMAND_LINE, options));
       const trust = key.endorsedBy
         ? "The old key signed it, so whoever trusts the old key can verify what follows."
@@ -130,10 +114,6 @@ function addKey(audit: Command, cli: Cli): void {
     .command("key")
     .description("print the public key that signs checkpoints, to give to a reviewer")
     .action(async () => {
-      const [{ activeKey, listSigningKeys }, { withSigner }] = await Promise.all([
-        import("@/lib/features/audit/signing/keys"),
-        import("./with-signer"),
-      ]);
       await withSigner(cli, async ({ store, clock }, signer) => {
         const { keyId, publicKey } = await activeKey(store, signer, clock);
         cli.report({ json: { keyId, publicKey, keys: await listSigningKeys(store.db) }, text: publicKey });
@@ -146,39 +126,22 @@ function addCheckpoint(audit: Command, cli: Cli): void {
     .command("checkpoint")
     .description("sign the log as it stands, and print the checkpoint to keep")
     .action(async () => {
-      const [{ checkpointNow }, { withSigner }] = await Promise.all([
-        import("@/lib/features/audit/signing/days"),
-        import("./with-signer"),
-      ]);
       const checkpoint = await withSigner(cli, ({ store, clock }, signer) => checkpointNow(store, signer, clock));
       cli.report({ json: checkpoint, text: JSON.stringify(checkpoint) });
     });
 }
 
-function addCompleteness(audit: Command, cli: Cli): void {
-  audit
-    .command("completeness [account]")
-    .description("set the venue's own orders and fills against the log, and list what traded without a decision")
-    .option("--from <time>", "a UTC day, or a time with its zone; by default, when the account was opened")
-    .action(async (account: string | undefined, options: unknown) =>
-      (await import("./completeness")).reportCompleteness(cli, account, options),
-    );
-}
-
-/** In the order of `--help`. */
-const SUBCOMMANDS: ((audit: Command, cli: Cli) => void)[] = [
-  addExport,
-  addVerify,
-  addBundle,
-  addCheckpoint,
-  addKey,
-  addRotate,
-  addPublish,
-  addTimestamps,
-  addCompleteness,
-];
-
-export function register(program: Command, cli: Cli): void {
-  const audit = program.command("audit").description("sign, export and verify the record");
-  for (const add of SUBCOMMANDS) add(audit, cli);
+export function define(audit: Command, cli: Cli): void {
+  const subcommands = [
+    addExport,
+    addVerify,
+    addBundle,
+    addCheckpoint,
+    addKey,
+    addRotate,
+    addPublish,
+    addTimestamps,
+    addCompleteness,
+  ];
+  for (const add of subcommands) add(audit, cli);
 }

@@ -3,6 +3,7 @@ import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { readInputFile } from "@/lib/doors/cli/common/files";
+import { lines } from "@/lib/doors/cli/common/terminal";
 import type { Timestamping } from "@/lib/features/audit/timestamps/set-timestamping";
 import type { TimestampStatus } from "@/lib/features/audit/timestamps/status";
 import type { Gate } from "@/lib/gate/gate";
@@ -11,14 +12,12 @@ const loadVerbs = (): Promise<typeof import("@/lib/features/audit/timestamps/set
   import("@/lib/features/audit/timestamps/set-timestamping");
 
 function describe({ url, stamped, backlog, oldestWaiting, latest, failure }: TimestampStatus): string {
-  return [
+  return lines(
     url ? `Timestamps are on, from ${url}.` : "Timestamps are off.",
     `Days stamped: ${stamped}. Days waiting: ${backlog}${oldestWaiting ? `, from ${oldestWaiting}` : ""}.`,
     latest && `The root of ${latest.day} was stamped at ${latest.time} by ${latest.signer}.`,
     failure && `${failure.message} A running server tries again at ${failure.retryAt}.`,
-  ]
-    .filter(Boolean)
-    .join("\n");
+  );
 }
 
 async function choiceOf({ url, certificate }: { url?: string; certificate?: string }): Promise<Timestamping> {

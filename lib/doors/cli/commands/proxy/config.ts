@@ -3,14 +3,13 @@ import { z } from "zod";
 import { parseInput } from "@/lib/core/errors";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { type ClientConfig, clientConfig } from "@/lib/doors/mcp/client-config";
-import { readConfig } from "@/lib/doors/runtime/config";
 import type { ProxyOptions } from ".";
 import { proxyAccountId } from "./account";
 
 const urlSchema = z.url({ protocol: /^https?$/, error: "expected an address such as https://countersign.example.com" });
 
 export function configFor(cli: Cli, account: string, url?: string): ClientConfig {
-  const target = url === undefined ? { dataDir: readConfig(cli.env).dataDir } : { url: parseInput(urlSchema, url, "--url") };
+  const target = url === undefined ? { dataDir: cli.config().dataDir } : { url: parseInput(urlSchema, url, "--url") };
   return clientConfig({ door: "proxy", account, entry: realpathSync(process.argv[1] ?? "."), target });
 }
 

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { parsePort } from "@/lib/doors/cli/common/options";
+import { runBridge } from "@/lib/doors/mcp/stdio/bridge";
+import { proxyAccountId } from "./account";
 import type { InitOptions } from "./init";
 
 const ACCOUNT = ["--account <id>", "the account (default: the only one at Alpaca)"] as const;
@@ -12,13 +14,11 @@ export interface ProxyOptions {
 }
 
 async function run(cli: Cli, options: ProxyOptions & { name?: string; port?: number }): Promise<void> {
-  const [{ runBridge }, { proxyAccountId }] = await Promise.all([import("@/lib/doors/mcp/stdio/bridge"), import("./account")]);
   const account = await proxyAccountId(cli, options);
   await runBridge(cli.hosting(), { ...options, path: `/mcp/proxy/${account}`, env: cli.env });
 }
 
-export function register(program: Command, cli: Cli): void {
-  const proxy = program.command("proxy").description("stand in for Alpaca's MCP server, with the mandate as a brake");
+export function define(proxy: Command, cli: Cli): void {
   proxy
     .command("run", { isDefault: true })
     .description("serve the tools on standard input and output (the default)")

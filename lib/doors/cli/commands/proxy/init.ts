@@ -32,7 +32,7 @@ function mandateFrom(options: InitOptions): Mandate {
 
 export async function init(cli: Cli, options: InitOptions): Promise<void> {
   const { account: id, accountId, envFile, live = false } = options;
-  const terms = await parseVenueFlags("alpaca", { accountId, live, envFile });
+  const terms = parseVenueFlags("alpaca", { accountId, live, envFile });
   const request = { ...terms, id, mandate: mandateFrom(options), allowLive: true };
   const { warnings } = await cli.withDesk((desk) => openAccount(desk, COMMAND_LINE, request));
   if (!envFile) warnings.push('Without --env-file, keep "countersign serve" running with the keys in its environment.');

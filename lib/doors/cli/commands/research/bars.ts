@@ -3,23 +3,20 @@ import { refusal } from "@/lib/core/errors";
 import type { TradeContext } from "@/lib/core/trade";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { readInputFile } from "@/lib/doors/cli/common/files";
-import { table } from "@/lib/doors/cli/common/terminal";
+import { interruptible } from "@/lib/doors/cli/common/interrupt";
+import { paragraphs, table } from "@/lib/doors/cli/common/terminal";
 import type { Bars } from "@/lib/features/research/bars/bar";
+import { barsCacheDir, cachePathOf, writeCached } from "@/lib/features/research/bars/cache";
+import { contextAt } from "@/lib/features/research/bars/context";
+import { featuresOf } from "@/lib/features/research/bars/features";
+import { fetchBars } from "@/lib/features/research/bars/fetch-bars";
 import type { BarsFileOptions } from "@/lib/features/research/bars/read-file";
 import type { BarsSummary } from "@/lib/features/research/bars/summary";
-import { interruptible } from "../sync/interrupt";
+import { summariseBars } from "@/lib/features/research/bars/summary";
 
 interface BarsFlags extends BarsFileOptions {
   days?: string;
   keep?: boolean;
-}
-
-async function cacheDirOf(cli: Cli): Promise<string> {
-  const [{ readConfig }, { barsCacheDir }] = await Promise.all([
-    import("@/lib/doors/runtime/config"),
-    import("@/lib/features/research/bars/cache"),
-  ]);
-  return barsCacheDir(readConfig(cli.env).dataDir);
 }
 
 async function fromFile(cli: Cli, file: string, flags: BarsFlags): Promise<Bars> {
@@ -27,8 +24,7 @@ async function fromFile(cli: Cli, file: string, flags: BarsFlags): Promise<Bars>
   const { MAX_BARS_FILE_BYTES, readBarsFile } = await import("@/lib/features/research/bars/read-file");
   const bars = readBarsFile(await readInputFile(file, MAX_BARS_FILE_BYTES), file, flags);
   if (flags.keep) {
-    const { cachePathOf, writeCached } = await import("@/lib/features/research/bars/cache");
-    const path = cachePathOf(await cacheDirOf(cli), bars.symbol, bars.timeframe, "file");
+    const path = cachePathOf(barsCacheDir(cli.config().dataDir), bars.symbol, bars.timeframe, "file");
     await writeCached(path, { bars, completeFromMs: bars.openTimeMs[0] ?? 0 });
   }
   return bars;
@@ -36,38 +32,27 @@ async function fromFile(cli: Cli, file: string, flags: BarsFlags): Promise<Bars>
 
 async function fromBinance(cli: Cli, { symbol, timeframe, days }: BarsFlags): Promise<Bars> {
   if (symbol === undefined) throw refusal("invalid_input", "Give a file of bars, or --symbol to fetch them from Binance.");
-  const { fetchBars } = await import("@/lib/features/research/bars/fetch-bars");
   const request = { symbol, timeframe, days: days === undefined ? undefined : Number(days) };
-  const cacheDir = await cacheDirOf(cli);
+  const cacheDir = barsCacheDir(cli.config().dataDir);
   return interruptible((signal) => fetchBars(request, { env: cli.env, cacheDir, signal, onProgress: cli.note }));
 }
 
-function describe(
-  { symbol, timeframe, source, bars, from, to, gaps }: BarsSummary,
-  context: TradeContext,
-  kept: boolean,
-): string {
+function describe(summary: BarsSummary, context: TradeContext, kept: boolean): string {
+  const { symbol, timeframe, source, bars, from, to, gaps } = summary;
   const shown = (value: string | number): string => (typeof value === "number" ? `${Number(value.toPrecision(6))}` : value);
   const conditions = Object.entries(context).map(([field, value]) => `${field} ${shown(value)}`);
   const longest = gaps.longest.map((gap) => [gap.from, gap.to, `${gap.missingBars}`]);
-  return [
+  return paragraphs(
     `${symbol}: ${bars} bars of ${timeframe} from ${source}, ${from} to ${to}.`,
     `Gaps: ${gaps.count}. Missing bars: ${gaps.missingBars}.${gaps.weekends > 0 ? ` Weekends, not counted: ${gaps.weekends}.` : ""}`,
     gaps.count > 0 && table(["From", "To", "Missing bars"], longest),
     `At the last close: ${conditions.join(", ")}.`,
     kept ? `They are kept as ${symbol}.` : "Nothing was stored. Add --keep to let recall use these bars.",
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  );
 }
 
 async function run(cli: Cli, file: string | undefined, flags: BarsFlags): Promise<void> {
   const bars = file === undefined ? await fromBinance(cli, flags) : await fromFile(cli, file, flags);
-  const [{ summariseBars }, { featuresOf }, { contextAt }] = await Promise.all([
-    import("@/lib/features/research/bars/summary"),
-    import("@/lib/features/research/bars/features"),
-    import("@/lib/features/research/bars/context"),
-  ]);
   const [summary, context] = [summariseBars(bars), contextAt(featuresOf(bars), bars.close.length - 1)];
   const kept = file === undefined || flags.keep === true;
   cli.report({ json: { ...summary, context, kept }, text: describe(summary, context, kept) });

@@ -1,17 +1,58 @@
-import { type Command, Option } from "commander";
-import { COMMAND_LINE } from "@/lib/core/actor";
+import { basename } from "node:path";
+import type { Command } from "commander";
+import { Option } from "commander";
+import { decodeText } from "@/lib/core/decode-text";
 import { messageOf, refusal } from "@/lib/core/errors";
 import type { Cli } from "@/lib/doors/cli/common/context";
-import { readInputFile } from "@/lib/doors/cli/common/files";
-import { readMandateFile } from "@/lib/doors/cli/common/read-mandate-file";
-import { table } from "@/lib/doors/cli/common/terminal";
+import { readInputFile, readMandateFile } from "@/lib/doors/cli/common/files";
+import { modelOf, numberOf } from "@/lib/doors/cli/common/options";
 import { PROVIDERS } from "@/lib/features/research/models/choice";
-import type { ResearchRun } from "@/lib/features/research/runs/run";
-import type { Desk } from "@/lib/gate/desk";
+import type { RunOrder } from "@/lib/features/research/runs/perform-run";
+import { MAX_BARS_FILE_CHARACTERS } from "@/lib/features/research/runs/requests";
 import { addBars } from "./bars";
-import { barsOf, costsOf, type DataFlags, numberOf, performHere, withDataOptions } from "./run-options";
+
+// Loaded on demand, since `research bars` opens no database.
+const loadRuns = (): Promise<typeof import("./runs")> => import("./runs");
+const performHere = async (cli: Cli, order: RunOrder): Promise<void> => (await loadRuns()).performHere(cli, order);
 
 const MAX_CANDIDATE_BYTES = 64 * 1024;
+
+interface DataFlags {
+  symbol?: string;
+  timeframe?: string;
+  days?: string;
+  timezone?: string;
+  feeBps?: string;
+  slippageBps?: string;
+}
+
+const DEFAULT_TIMEFRAME = "1h";
+const DEFAULT_DAYS = 730;
+
+const withDataOptions = (command: Command): Command =>
+  command
+    .option("--symbol <symbol>", "the pair to fetch from Binance, or the name of the file's series")
+    .option("--timeframe <timeframe>", `of the bars (default: the file's own, or ${DEFAULT_TIMEFRAME})`)
+    .option("--days <n>", `how far back to fetch (default: ${DEFAULT_DAYS})`)
+    .option("--timezone <zone>", "of a file whose times name none")
+    .option("--fee-bps <n>", "charged on entry and on exit")
+    .option("--slippage-bps <n>", "lost on entry and on exit");
+
+const costsOf = (flags: DataFlags): object => ({
+  feeBps: numberOf(flags.feeBps),
+  slippageBps: numberOf(flags.slippageBps),
+});
+
+async function barsOf(file: string | undefined, { symbol, timeframe, days, timezone }: DataFlags): Promise<object> {
+  if (file === undefined) {
+    if (symbol === undefined) throw refusal("invalid_input", "Name a file of bars, or give --symbol to fetch them from Binance.");
+    if (timezone !== undefined) throw refusal("invalid_input", "--timezone: it is only for a file.");
+    return { kind: "binance", symbol, timeframe: timeframe ?? DEFAULT_TIMEFRAME, days: numberOf(days) ?? DEFAULT_DAYS };
+  }
+  if (days !== undefined) throw refusal("invalid_input", "--days: a file is used whole.");
+  const text = decodeText(await readInputFile(file, MAX_BARS_FILE_CHARACTERS));
+  return { kind: "file", name: basename(file), text, symbol, timeframe, timezone };
+}
 
 interface EvolveFlags extends DataFlags {
   generations?: string;
@@ -19,14 +60,6 @@ interface EvolveFlags extends DataFlags {
   seed?: string;
   model?: string;
   baseUrl?: string;
-}
-
-function modelOf({ model, baseUrl }: Pick<EvolveFlags, "model" | "baseUrl">): object | undefined {
-  if (model === undefined && baseUrl === undefined) return undefined;
-  const [provider, ...name] = (model ?? "").split("/");
-  if (!PROVIDERS.some((known) => known === provider) || name.length === 0)
-    throw refusal("invalid_input", `--model: expected PROVIDER/NAME, where PROVIDER is one of ${PROVIDERS.join(", ")}.`);
-  return { provider, model: name.join("/"), baseUrl };
 }
 
 function addEvolve(research: Command, cli: Cli): void {
@@ -51,43 +84,11 @@ function addEvolve(research: Command, cli: Cli): void {
     });
 }
 
-async function find({ db, gate }: Desk, id: string): Promise<ResearchRun> {
-  const { readRun } = await import("@/lib/features/research/runs/read-runs");
-  return readRun(db, COMMAND_LINE, { id, nowMs: gate.clock.nowMs() });
-}
-
-async function list(cli: Cli): Promise<void> {
-  const { listRuns } = await import("@/lib/features/research/runs/read-runs");
-  const runs = await cli.withDesk(({ db, gate }) => listRuns(db, COMMAND_LINE, { nowMs: gate.clock.nowMs() }));
-  const rows = runs.map(({ id, kind, status, progress, trials, startedAt, label }) => {
-    return [id, kind, status, `${progress.done}/${progress.total}`, String(trials), startedAt, label];
-  });
-  const header = ["Run", "Kind", "Status", "Progress", "Trials", "Started", "Label"];
-  const none = "No research runs yet. Begin one with `countersign research evolve`.";
-  cli.report({ json: { runs }, text: rows.length > 0 ? table(header, rows) : none });
-}
-
-async function cancel(cli: Cli, id: string): Promise<void> {
-  const { cancelRun } = await import("@/lib/features/research/runs/record-run");
-  const { status } = await cli.withDesk(async (desk) => {
-    await cancelRun(desk.gate, COMMAND_LINE, id);
-    return find(desk, id);
-  });
-  const text = status === "cancelled" ? `Run ${id} is cancelled.` : `Run ${id} had already ended: ${status}.`;
-  cli.report({ json: { id, status }, text });
-}
-
-async function card(cli: Cli, id: string): Promise<void> {
-  const { cardOf, cardText } = await import("@/lib/features/research/runs/card");
-  const json = cardOf(await cli.withDesk((desk) => find(desk, id)));
-  cli.report({ json, text: cardText(json) });
-}
-
 function addRuns(research: Command, cli: Cli): void {
   research
     .command("runs")
     .description("list the newest runs")
-    .action(() => list(cli));
+    .action(async () => (await loadRuns()).list(cli));
   research
     .command("resume <id>")
     .description("go on with a run that was cancelled, was interrupted or failed")
@@ -95,11 +96,11 @@ function addRuns(research: Command, cli: Cli): void {
   research
     .command("cancel <id>")
     .description("stop a run, whichever process works on it")
-    .action((id: string) => cancel(cli, id));
+    .action(async (id: string) => (await loadRuns()).cancel(cli, id));
   research
     .command("card <id>")
     .description("print a run's data, timing, model, mandate, trials and evidence level")
-    .action((id: string) => card(cli, id));
+    .action(async (id: string) => (await loadRuns()).card(cli, id));
 }
 
 interface ReplayFlags extends DataFlags {
@@ -148,7 +149,6 @@ function addReplay(research: Command, cli: Cli): void {
 }
 
 async function readCandidate(file: string): Promise<unknown> {
-  const { decodeText } = await import("@/lib/core/decode-text");
   const bytes = await readInputFile(file, MAX_CANDIDATE_BYTES);
   try {
     return JSON.parse(decodeText(bytes));
@@ -168,10 +168,6 @@ function addBacktest(research: Command, cli: Cli): void {
     });
 }
 
-/** One line per subcommand's file, in the order of `--help`. */
-const SUBCOMMANDS: ((research: Command, cli: Cli) => void)[] = [addBars, addBacktest, addEvolve, addReplay, addRuns];
-
-export function register(program: Command, cli: Cli): void {
-  const research = program.command("research").description("backtest and evolve strategies, and replay bars to a model");
-  for (const add of SUBCOMMANDS) add(research, cli);
+export function define(research: Command, cli: Cli): void {
+  for (const add of [addBars, addBacktest, addEvolve, addReplay, addRuns]) add(research, cli);
 }

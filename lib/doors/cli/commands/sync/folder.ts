@@ -3,13 +3,13 @@ import { COMMAND_LINE } from "@/lib/core/actor";
 import { isRefusal, parseInput, refusal } from "@/lib/core/errors";
 import { newAccountIdSchema } from "@/lib/core/names";
 import type { Cli } from "@/lib/doors/cli/common/context";
+import { interruptible } from "@/lib/doors/cli/common/interrupt";
 import { type HistoryFileFlags, readHistoryFile } from "@/lib/doors/cli/common/read-history-file";
 import { type ImportResult, importHistory } from "@/lib/features/history/import/import-history";
 import { listReports, watchReports } from "@/lib/features/history/sync/folder";
 import { checkedOptions } from "@/lib/features/tables/read-options";
 import type { Gate } from "@/lib/gate/gate";
 import { describeImport } from "./describe";
-import { interruptible } from "./interrupt";
 
 const LOOK_EVERY_MS = 1000;
 

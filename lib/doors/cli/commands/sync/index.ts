@@ -1,12 +1,38 @@
+import { setTimeout } from "node:timers/promises";
 import { type Command, Option } from "commander";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { parseInput } from "@/lib/core/errors";
+import { newAccountIdSchema } from "@/lib/core/names";
 import type { Cli } from "@/lib/doors/cli/common/context";
-import { helpOf } from "@/lib/doors/cli/common/flags";
+import { helpOf, parseFlags } from "@/lib/doors/cli/common/flags";
+import { interruptible } from "@/lib/doors/cli/common/interrupt";
+import { type SyncRequest, syncHistory } from "@/lib/features/history/sync/sync-history";
 import { VENUES } from "@/lib/venues";
+import type { SyncDefinition } from "@/lib/venues/common/definition";
+import type { SyncContext } from "@/lib/venues/common/history-source";
+import { settingsSchema } from "@/lib/venues/common/setting-schemas";
 import { usageOf } from "@/lib/venues/common/settings";
+import { describeImport } from "./describe";
 import type { FolderOptions } from "./folder";
 
-export function register(program: Command, cli: Cli): void {
-  const sync = program.command("sync").description("fetch a trading history from its venue, with read-only calls");
+async function syncVenue(cli: Cli, venue: string, definition: SyncDefinition, flags: SyncRequest): Promise<void> {
+  const { account = venue, dryRun, full, ...settings } = flags;
+  parseInput(newAccountIdSchema, account, "--account");
+  const options = parseFlags(settingsSchema(definition.settings), settings);
+  const result = await cli.withDesk(({ gate }) =>
+    interruptible(async (signal) => {
+      const sleep = (ms: number): Promise<void> => setTimeout(ms, undefined, { signal });
+      const context: SyncContext = { env: cli.env, clock: gate.clock, sleep, signal, onProgress: cli.note };
+      const config = (await gate.store.load(account))?.config;
+      const source = await definition.open(context, options, config?.adapter === venue ? config.broker : undefined);
+      return syncHistory(gate, COMMAND_LINE, source, context, { account, dryRun, full });
+    }),
+  );
+  const unfinished = result.stopped ? `\n\nThe sync is not finished. ${result.stopped} Run it again to go on.` : "";
+  cli.report({ json: result, text: describeImport(result, dryRun) + unfinished, failed: result.stopped !== null });
+}
+
+export function define(sync: Command, cli: Cli): void {
   const from = (usage: string, description: string): Command =>
     sync
       .command(usage)
@@ -23,7 +49,7 @@ export function register(program: Command, cli: Cli): void {
     command.action(async () => {
       const [given] = command.args;
       const flags = { ...command.opts(), ...(argument && given !== undefined && { [argument]: given }) };
-      await (await import("./venue")).syncVenue(cli, name, definition, flags);
+      await syncVenue(cli, name, definition, flags);
     });
   }
 
@@ -34,5 +60,6 @@ export function register(program: Command, cli: Cli): void {
     .option("--date-order <order>", "dmy or mdy, for a report that was saved again with other dates")
     .option("--decimal-mark <mark>", '"." or ",", for a report whose numbers do not show it')
     .addOption(new Option("--watch", "go on importing reports as they are saved, until interrupted").conflicts("dryRun"))
+    // Loaded on demand, since only it needs the readers of HTML and spreadsheets.
     .action(async (folder: string, options: FolderOptions) => (await import("./folder")).syncFolder(cli, folder, options));
 }

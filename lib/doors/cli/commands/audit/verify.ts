@@ -3,11 +3,18 @@ import { join } from "node:path";
 import type { z } from "zod";
 import { decodeText } from "@/lib/core/decode-text";
 import { messageOf, parseInput, refusal } from "@/lib/core/errors";
+import type { Cli } from "@/lib/doors/cli/common/context";
+import { readInputFile, streamInputFile } from "@/lib/doors/cli/common/files";
+import { MAX_BUNDLE_BYTES } from "@/lib/features/audit/bundle/page";
+import { looksLikeBundle, verifyBundle } from "@/lib/features/audit/bundle/verify-bundle";
 import { keyIdOf } from "@/lib/features/audit/signing/checkpoint";
-import type { Receipt, Trust } from "@/lib/features/audit/signing/format";
+import type { Receipt, Trust, Verification } from "@/lib/features/audit/signing/format";
+import { withLastSigned } from "@/lib/features/audit/signing/own-trust";
+import { openSigner } from "@/lib/features/audit/signing/signing-key";
 import { pemOfFile } from "@/lib/features/audit/timestamps/certificates";
 import { checkpointSchema, keptReceiptSchema } from "@/lib/features/audit/verify/line-schemas";
-import { readInputFile } from "./files";
+import { splitLines } from "@/lib/features/audit/verify/split-lines";
+import { verifyExport } from "@/lib/features/audit/verify/verify-export";
 
 const MAX_PEM_BYTES = 1024 * 1024;
 const MAX_KEPT_BYTES = 16 * 1024 * 1024;
@@ -73,11 +80,43 @@ async function fromEach<Value>(given: string[] = [], read: (each: string) => Pro
   return (await Promise.all(given.map(read))).flat();
 }
 
-export async function readTrust({ key, checkpoint, receipt, authority }: TrustOptions): Promise<Trust> {
+async function readTrust({ key, checkpoint, receipt, authority }: TrustOptions): Promise<Trust> {
   return {
     trustedKeys: await fromEach(key, readKeys),
     checkpoints: await fromEach(checkpoint, (path) => readKept(path, "checkpoint", checkpointSchema)),
     receipts: await fromEach(receipt, readReceipts),
     trustedAuthorities: await fromEach(authority, async (path) => [pemOfFile(await readInputFile(path, MAX_PEM_BYTES), path)]),
   };
+}
+
+const OPENING_BYTES = 256;
+
+/** Verifies an export or an evidence bundle. The file is opened once, so it may be a pipe. */
+export async function verifyFile(path: string, trust: Trust): Promise<Verification> {
+  const rest = streamInputFile(path);
+  const first = await rest.next();
+  const opening = first.done ? Buffer.alloc(0) : first.value;
+  async function* chunks(): AsyncGenerator<Buffer> {
+    yield opening;
+    yield* rest;
+  }
+  if (!looksLikeBundle(decodeText(opening.subarray(0, OPENING_BYTES)))) return verifyExport(splitLines(chunks()), trust);
+
+  const parts: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of chunks()) {
+    bytes += chunk.length;
+    if (bytes > MAX_BUNDLE_BYTES)
+      throw refusal("too_large", `${path}: larger than a bundle's limit of ${MAX_BUNDLE_BYTES} bytes.`);
+    parts.push(chunk);
+  }
+  return verifyBundle(decodeText(Buffer.concat(parts)), trust);
+}
+
+export async function verify(cli: Cli, file: string | undefined, options: TrustOptions): Promise<Verification> {
+  const trust = await readTrust(options);
+  if (file !== undefined) return verifyFile(file, trust);
+  const { verifyDatabase } = await import("@/lib/features/audit/database/verify-database");
+  const signer = openSigner(cli.config());
+  return cli.withDatabase({ readOnly: true }, async (db) => verifyDatabase(db, await withLastSigned(db, signer, trust)));
 }
