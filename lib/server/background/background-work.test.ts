@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { toRawStatement } from "@/db/database";
 import { LEASE_MS } from "@/db/leases";
 import { listUnwatched } from "@/db/watches";
 import { readConfig } from "@/lib/doors/runtime/config";
@@ -68,7 +69,9 @@ test("a holder that cannot renew goes on working, and a sleep of the machine is 
   const { db, gate } = server.desk;
   const { commit } = db;
   vi.spyOn(db, "commit").mockImplementation((statements) =>
-    statements[0]?.sql.includes("leases") ? Promise.reject(new Error("disk full")) : commit(statements),
+    statements[0] && toRawStatement(statements[0]).sql.includes("leases")
+      ? Promise.reject(new Error("disk full"))
+      : commit(statements),
   );
   const complained = vi.spyOn(server.log, "error");
   await expect.poll(() => complained.mock.calls.length, EVENTUALLY).toBeGreaterThan(0);
