@@ -10,7 +10,7 @@ import { randomWalk } from "@/lib/features/research/bars/synthetic";
 import { evolve } from "@/lib/features/research/evolution/evolve";
 import { evolutionSettingsSchema } from "@/lib/features/research/evolution/settings";
 import type { EvolutionResult } from "@/lib/features/research/evolution/types";
-import { CONFIDENCE } from "@/lib/features/research/statistics";
+import { CONFIDENCE } from "@/lib/features/research/statistics/sharpe";
 import { plantEdge } from "@/testing/support/planted-edge";
 
 const BARS = 87_600;

@@ -103,6 +103,21 @@ export async function findEvents<Type extends EventType = EventType>(
   );
 }
 
+/** The events that a filter selects, in its order, a page at a time. No page is empty. */
+export async function* eventPages<Type extends EventType>(
+  db: Reader,
+  filter: EventFilter<Type>,
+  limit: number,
+): AsyncGenerator<LogEvent<Type>[]> {
+  for (let rest = filter; ; ) {
+    const page = await findEvents(db, { ...rest, limit });
+    const last = page.at(-1);
+    if (!last) return;
+    yield page;
+    rest = filter.newestFirst ? { ...filter, lastSeq: last.seq - 1 } : { ...filter, afterSeq: last.seq };
+  }
+}
+
 export const readEvents = (db: Reader, afterSeq: number, limit: number): Promise<LogEvent[]> =>
   findEvents(db, { afterSeq, limit });
 

@@ -41,6 +41,19 @@ export async function openDatabase(location: string, options: OpenOptions = {}):
   return db;
 }
 
+/** Opens a database read-only for as long as `work` takes. */
+export async function readDatabase<Result>(
+  source: OpenOptions & { location: string },
+  work: (db: Database) => Promise<Result>,
+): Promise<Result> {
+  const db = await openDatabase(source.location, { ...source, readOnly: true });
+  try {
+    return await work(db);
+  } finally {
+    db.close();
+  }
+}
+
 async function upgrade(db: Database, { onProgress = console.error }: OpenOptions): Promise<void> {
   let backup = await migrate(db);
   const stale = await findStaleViews(db, VIEWS);

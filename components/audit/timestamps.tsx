@@ -14,7 +14,7 @@ import { Field, Input, Textarea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/actor";
-import type { TimestampStatus } from "@/lib/features/audit/timestamps/status";
+import type { TimestampStatus } from "@/lib/features/audit/timestamps/backlog";
 
 function AuthorityDialog(): ReactNode {
   const [open, setOpen] = useState(false);

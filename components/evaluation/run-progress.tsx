@@ -6,7 +6,7 @@ import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { SectionBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
-import type { JobProgress } from "@/lib/features/jobs/messages";
+import type { JobProgress } from "@/lib/features/jobs/run-job";
 
 const PAUSE_MS = 700;
 

@@ -1,5 +1,5 @@
 import type { Column } from "@/components/ui/data-table";
-import type { BacktestPerformance } from "@/lib/features/research/backtest/performance";
+import type { BacktestPerformance } from "@/lib/features/research/backtest/backtest";
 import { count, figure, percent } from "./figures";
 
 export const PERFORMANCE_COLUMNS: Column<{ performance: BacktestPerformance }>[] = [

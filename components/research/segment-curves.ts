@@ -1,4 +1,5 @@
-import type { EquityPoint, EvolutionResult, SegmentName } from "@/lib/features/research/evolution/types";
+import type { EquityPoint } from "@/lib/features/research/backtest/backtest";
+import type { EvolutionResult, SegmentName } from "@/lib/features/research/evolution/types";
 import type { Curve } from "./equity-curves";
 
 export const SEGMENTS: { key: SegmentName; name: string; colour: string }[] = [

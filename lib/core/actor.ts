@@ -34,6 +34,12 @@ export function can(actor: Actor, permission: Permission, account?: string): boo
   return roles.includes(actor.role) && (account === undefined || reaches(actor, account));
 }
 
+/** For what concerns every account at once. `message` tells an actor who has only some why that is not enough. */
+export function authorizeAllAccounts(actor: Actor, permission: Permission, message: string): void {
+  authorize(actor, permission);
+  if (actor.accounts) throw refusal("forbidden", message);
+}
+
 export function authorize(actor: Actor, permission: Permission, account?: string): void {
   if (!can(actor, permission)) {
     throw refusal("forbidden", `This needs one of the roles ${ALLOWED_ROLES[permission].join(", ")}; yours is ${actor.role}.`);

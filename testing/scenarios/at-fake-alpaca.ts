@@ -1,7 +1,7 @@
 import { dec } from "@/lib/core/decimal";
 import { decisionIdIn } from "@/lib/core/order";
 import { isMap } from "@/lib/features/fixtures/scenarios/match";
-import type { OpenScenarioVenue, ScenarioVenue } from "@/lib/features/fixtures/scenarios/scenario-venue";
+import type { OpenScenarioVenue, ScenarioVenue } from "@/lib/features/fixtures/scenarios/sandbox";
 import { storeAccount } from "@/lib/gate/accounts/open-account";
 import { createAlpacaVenue } from "@/lib/venues/alpaca";
 import type { PaperLedger } from "@/lib/venues/paper";

@@ -1,5 +1,5 @@
 import type { Actor } from "@/lib/core/actor";
-import type { OpenScenarioVenue } from "@/lib/features/fixtures/scenarios/scenario-venue";
+import type { OpenScenarioVenue } from "@/lib/features/fixtures/scenarios/sandbox";
 import { collectFeed, storePush } from "@/lib/gate/accounts/feed-venue";
 import { openAccount } from "@/lib/gate/accounts/open-account";
 import type { Desk } from "@/lib/gate/desk";

@@ -1,5 +1,5 @@
 import { createDice } from "@/lib/core/dice";
-import { normalQuantile } from "@/lib/features/research/statistics";
+import { normalQuantile } from "@/lib/features/research/statistics/normal";
 
 /** Seeded daily returns with a deviation of 1%. */
 export function normalReturns(seed: number, length: number, mean = 0): number[] {

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { refusal } from "@/lib/core/errors";
 import { labelSchema } from "@/lib/core/names";
 import { addTarget, removeTarget } from "@/lib/features/audit/publish/targets";
+import { signLog } from "@/lib/features/audit/signing/days";
 import { rotateKey } from "@/lib/features/audit/signing/rotate";
-import { signLog } from "@/lib/features/audit/signing/sign-log";
 import { setTimestamping, stampNow, timestampingSchema } from "@/lib/features/audit/timestamps/set-timestamping";
 import { consoleOperation, ownGate } from "./operation";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { BacktestPerformance } from "@/lib/features/research/backtest/performance";
+import type { BacktestPerformance } from "@/lib/features/research/backtest/backtest";
 import type { Trial } from "@/lib/features/research/evolution/types";
-import type { LoggedEvolution } from "@/lib/features/research/evolution-log";
 import { gotHoldout } from "@/lib/features/research/runs/card";
+import type { LoggedEvolution } from "@/lib/features/research/runs/read-runs";
 import { nullableNumber, nullableText } from "./fields";
 
 export const fitnessSchema = z.object({

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
-import { findEventHeaders, findEvents } from "@/db/log";
+import { eventPages, findEventHeaders } from "@/db/log";
 import { decisions } from "@/db/schema";
 import { type Actor, authorize, COMMAND_LINE } from "@/lib/core/actor";
 import type { LogEvent } from "@/lib/core/events/events";
@@ -56,14 +56,11 @@ export async function listAgentCalls(
 ): Promise<AgentCall[]> {
   authorize(actor, "read", account);
   const [tooOld] = await findEventHeaders(db, { account, newestFirst: true, limit: 1, offset: EVENTS_SEARCHED });
-  const searched = { account, types: CALL_TYPES, afterSeq: tooOld?.seq, newestFirst: true, limit: EVENTS_PER_PAGE };
+  const searched = { account, types: CALL_TYPES, afterSeq: tooOld?.seq, newestFirst: true };
   const calls: AgentCall[] = [];
-  let lastSeq: number | undefined;
-  for (;;) {
-    const page = await findEvents(db, { ...searched, lastSeq });
+  for await (const page of eventPages(db, searched, EVENTS_PER_PAGE)) {
     for (const event of page) {
       const { seq, at, type, body } = event;
-      lastSeq = seq - 1;
       const call = callOf(event);
       const agent = "agent" in body ? body.agent : body.by;
       if (call === null || agent.includes("@") || agent === COMMAND_LINE.name) continue;
@@ -73,6 +70,6 @@ export async function listAgentCalls(
       calls.push({ seq, at, agent, call, refusal, decisionId: null, verdict: null, summary: null, ...decision });
       if (calls.length === CALLS_SHOWN) return calls;
     }
-    if (page.length < EVENTS_PER_PAGE) return calls;
   }
+  return calls;
 }

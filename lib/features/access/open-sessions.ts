@@ -4,18 +4,9 @@ import { sessions, users } from "@/db/schema/auth";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
-import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import { type Clock, iso } from "@/lib/core/time";
 import { type AuthWriter, isCommitted, requireRow } from "./precondition";
 import { managesUsers } from "./reach";
-
-export interface OpenSession {
-  id: string;
-  email: string;
-  client: string | null;
-  userAgent: string | null;
-  startedAt: IsoTime;
-  endsAt: IsoTime;
-}
 
 export const MAX_SESSIONS_LISTED = 500;
 
@@ -34,12 +25,14 @@ const visibleSessions = (db: Database, actor: Actor, where: SQL) =>
     .where(and(managesUsers(actor) ? undefined : eq(users.email, actor.name), where));
 
 /** The actor's own, or everyone's for whoever manages users. Newest first. */
-export async function listSessions(db: Database, clock: Clock, actor: Actor): Promise<OpenSession[]> {
+export async function listSessions(db: Database, clock: Clock, actor: Actor) {
   const rows = await visibleSessions(db, actor, gt(sessions.expiresAt, new Date(clock.nowMs())))
     .orderBy(desc(sessions.createdAt))
     .limit(MAX_SESSIONS_LISTED);
   return rows.map((row) => ({ ...row, startedAt: iso(row.startedAt.getTime()), endsAt: iso(row.endsAt.getTime()) }));
 }
+
+export type OpenSession = Awaited<ReturnType<typeof listSessions>>[number];
 
 export async function revokeSession({ store, clock }: AuthWriter, actor: Actor, sessionId: string): Promise<void> {
   const query = visibleSessions(store.db, actor, eq(sessions.id, sessionId));

@@ -34,14 +34,6 @@ export interface UserSession {
   client: string;
 }
 
-/** Sign-in for the console. None of better-auth's own routes is served, so there is no open sign-up. */
-export interface Sessions {
-  sessionOf(headers: Headers): Promise<UserSession | null>;
-  actorOf(headers: Headers): Promise<Actor | null>;
-  signIn(input: unknown, headers: Headers): Promise<SessionCookie[]>;
-  signOut(headers: Headers): Promise<SessionCookie[]>;
-}
-
 interface SessionOptions {
   db: Database;
   clock: Clock;
@@ -62,7 +54,7 @@ function cookiesOf(headers: Headers): SessionCookie[] {
     .map(([name, attributes]) => ({ name, value: attributes.value, options: toCookieOptions(attributes) }));
 }
 
-export function createSessions({ db, clock, secret, publicUrl, onError }: SessionOptions): Sessions {
+export function createSessions({ db, clock, secret, publicUrl, onError }: SessionOptions) {
   const { api } = betterAuth({
     baseURL: publicUrl,
     secret,
@@ -97,8 +89,8 @@ export function createSessions({ db, clock, secret, publicUrl, onError }: Sessio
 
   return {
     sessionOf,
-    actorOf: async (headers) => (await sessionOf(headers))?.actor ?? null,
-    async signIn(input, requestHeaders) {
+    actorOf: async (headers: Headers) => (await sessionOf(headers))?.actor ?? null,
+    async signIn(input: unknown, requestHeaders: Headers): Promise<SessionCookie[]> {
       const body = parseInput(SignIn, input);
       const client = clientOf(requestHeaders);
       // better-auth limits only its own routes.
@@ -121,6 +113,9 @@ export function createSessions({ db, clock, secret, publicUrl, onError }: Sessio
       await db.commit([build.delete(sessions).where(eq(sessions.token, response.token))]);
       throw refusal("forbidden", "This user is disabled, or their password was just reset. Ask an admin.");
     },
-    signOut: async (headers) => cookiesOf((await api.signOut({ headers, returnHeaders: true })).headers),
+    signOut: async (headers: Headers) => cookiesOf((await api.signOut({ headers, returnHeaders: true })).headers),
   };
 }
+
+/** Sign-in for the console. None of better-auth's own routes is served, so there is no open sign-up. */
+export type Sessions = ReturnType<typeof createSessions>;

@@ -3,16 +3,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import type { DatabaseSource } from "@/db/location";
-import { type Actor, authorize } from "@/lib/core/actor";
+import { type Actor, authorizeAllAccounts } from "@/lib/core/actor";
+import { concurrencyLimit } from "@/lib/core/concurrency";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { type Clock, HOUR_MS } from "@/lib/core/time";
 import { type BackgroundRun, createBackgroundRuns, runJob } from "@/lib/features/jobs";
 import type { ExportJob } from "./audit-job";
 import { AUDIT_JOBS } from "./jobs";
 import type { Checkpoint, Receipt, Verification } from "./signing/format";
-import { withLastSigned } from "./signing/own-trust";
+import { checkpointSchema, keptReceiptSchema } from "./signing/format";
 import type { Signer } from "./signing/signing-key";
-import { checkpointSchema, keptReceiptSchema } from "./verify/line-schemas";
+import { withLastSigned } from "./signing/signing-key";
 
 const MAX_EXPORTS_AT_ONCE = 2;
 
@@ -40,22 +41,17 @@ export function parseKept(text: string): { receipts: Receipt[]; checkpoints: Che
 
 export type VerificationRun = BackgroundRun<Verification>;
 
-/** The Audit page's heavy work, each piece in a process of its own. */
-export interface AuditJobs {
-  /** Returns once it has started. `kept` is pasted receipts and checkpoints. */
-  verify(workspace: { id: string; database: DatabaseSource; signer: Signer }, actor: Actor, kept: string): void;
-  latest(workspaceId: string, actor: Actor): VerificationRun | null;
-  cancel(actor: Actor, id: string): Promise<void>;
-  /** The file is written whole before its first byte is sent, so a failure is an error and never a short download. */
-  export(job: ExportJob, signal: AbortSignal): Promise<{ body: ReadableStream; bytes: number }>;
-  close(): Promise<void>;
-}
-
-async function writeExport(job: ExportJob, signal: AbortSignal): ReturnType<AuditJobs["export"]> {
+/** The file is written whole before its first byte is sent, so a failure is an error and never a short download. */
+async function writeExport(
+  job: ExportJob,
+  signal: AbortSignal,
+  closing: AbortSignal,
+): Promise<{ body: ReadableStream; bytes: number }> {
   const folder = await mkdtemp(join(tmpdir(), "countersign-export-"));
   try {
     const file = join(folder, "audit.jsonl");
-    await runJob(AUDIT_JOBS, "exportLog", { ...job, file }, { limitMs: HOUR_MS, command: "countersign audit export", signal });
+    const limits = { limitMs: HOUR_MS, command: "countersign audit export", signal: AbortSignal.any([signal, closing]) };
+    await runJob(AUDIT_JOBS, "exportLog", { ...job, file }, limits);
     // The open handle outlives the file's name.
     const handle = await open(file);
     const bytes = (await handle.stat()).size;
@@ -65,17 +61,21 @@ async function writeExport(job: ExportJob, signal: AbortSignal): ReturnType<Audi
   }
 }
 
-export function createAuditJobs(clock: Clock): AuditJobs {
+export function createAuditJobs(clock: Clock) {
   const runs = createBackgroundRuns<Verification>(clock);
-  const exports = new Map<AbortController, Promise<unknown>>();
+  const exports = concurrencyLimit(
+    MAX_EXPORTS_AT_ONCE,
+    `${MAX_EXPORTS_AT_ONCE} exports are already being written. Try again in a moment.`,
+  );
+  const closing = new AbortController();
   return {
-    verify(workspace, actor, pasted) {
-      authorize(actor, "read");
-      if (actor.accounts)
-        throw refusal(
-          "forbidden",
-          "This reads every account's record, so it needs access to all accounts. You have access to only some.",
-        );
+    /** Returns once it has started. `pasted` holds kept receipts and checkpoints. */
+    verify(workspace: { id: string; database: DatabaseSource; signer: Signer }, actor: Actor, pasted: string): void {
+      authorizeAllAccounts(
+        actor,
+        "read",
+        "This reads every account's record, so it needs access to all accounts. You have access to only some.",
+      );
       const kept = parseKept(pasted);
       runs.start(actor, workspace.id, async (controls) => {
         const trust = await withLastSigned(workspace.database, workspace.signer, kept);
@@ -83,21 +83,16 @@ export function createAuditJobs(clock: Clock): AuditJobs {
         return runJob(AUDIT_JOBS, "verifyLog", { database: workspace.database, trust }, { ...limits, ...controls });
       });
     },
-    latest: (workspaceId, actor) =>
+    latest: (workspaceId: string, actor: Actor): VerificationRun | null =>
       actor.accounts ? null : (runs.list(actor).find(({ label }) => label === workspaceId) ?? null),
     cancel: runs.cancel,
-    async export(job, signal) {
-      if (exports.size >= MAX_EXPORTS_AT_ONCE) {
-        throw refusal("rate_limited", `${MAX_EXPORTS_AT_ONCE} exports are already being written. Try again in a moment.`);
-      }
-      const stop = new AbortController();
-      const written = writeExport(job, AbortSignal.any([signal, stop.signal])).finally(() => exports.delete(stop));
-      exports.set(stop, written);
-      return written;
-    },
+    export: (job: ExportJob, signal: AbortSignal) => exports.run(() => writeExport(job, signal, closing.signal)),
     async close() {
-      for (const stop of exports.keys()) stop.abort();
-      await Promise.allSettled([runs.close(), ...exports.values()]);
+      closing.abort();
+      await Promise.allSettled([runs.close(), exports.ended()]);
     },
   };
 }
+
+/** The Audit page's heavy work, each piece in a process of its own. */
+export type AuditJobs = ReturnType<typeof createAuditJobs>;

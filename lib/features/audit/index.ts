@@ -1,3 +1,2 @@
 export { logMatchesSigned } from "./signing/days";
-export type { SignedHead } from "./signing/last-signed";
-export { openSigner } from "./signing/signing-key";
+export { openSigner, type SignedHead } from "./signing/signing-key";

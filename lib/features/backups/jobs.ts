@@ -1,5 +1,8 @@
+import { backupDatabase } from "@/db/backup";
+import { readDatabase } from "@/db/open";
 import type { Jobs } from "@/lib/features/jobs";
 
-export const BACKUP_JOBS = {
-  backUp: async () => (await import("./backup-job")).backUp,
-} satisfies Jobs;
+const backUp = ({ location, file }: { location: string; file: string }) =>
+  readDatabase({ location }, (db) => backupDatabase(db, file));
+
+export const BACKUP_JOBS = { backUp: async () => backUp } satisfies Jobs;

@@ -15,21 +15,14 @@ import { AGENTS, type DemoAgent, LISTINGS, type Ticker } from "./agents";
 export const DEMO_OPERATOR: Actor = { name: "operator-1", role: "operator", accounts: null };
 export const DEMO_ADMIN: Actor = { name: "demo", role: "admin", accounts: null };
 
-/** The simulated price feed. */
-interface PriceFeed {
-  /** The bid, or the price that many basis points from it, to the cent. */
-  price(symbol: Ticker, offsetBps?: number): DecimalText;
-  /** One random step, drawn back toward the symbol's base. */
-  drift(symbol: Ticker): Promise<void>;
-  jump(symbol: Ticker, bps: number): Promise<void>;
-}
-
 const SPREAD_BPS = 4;
 const PULL_TO_BASE = 0.15;
 
-async function openPriceFeed(paper: PaperExchange, dice: Dice): Promise<PriceFeed> {
+/** The simulated price feed. */
+async function openPriceFeed(paper: PaperExchange, dice: Dice) {
   const fromBaseBps = new Map<Ticker, number>();
 
+  /** The bid, or the price that many basis points from it, to the cent. */
   function price(symbol: Ticker, offsetBps = 0): DecimalText {
     const base = dec(LISTINGS[symbol].base);
     const bid = base.plus(bpsOf(base, fromBaseBps.get(symbol) ?? 0));
@@ -41,6 +34,7 @@ async function openPriceFeed(paper: PaperExchange, dice: Dice): Promise<PriceFee
     await paper.setQuote({ symbol, bid: price(symbol), ask: price(symbol, SPREAD_BPS), step: LISTINGS[symbol].step });
   }
 
+  /** One random step, drawn back toward the symbol's base. */
   function drift(symbol: Ticker): Promise<void> {
     const { moveBps } = LISTINGS[symbol];
     return jump(symbol, dice.between(-moveBps, moveBps) - Math.round((fromBaseBps.get(symbol) ?? 0) * PULL_TO_BASE));
@@ -54,7 +48,7 @@ async function openPriceFeed(paper: PaperExchange, dice: Dice): Promise<PriceFee
 export interface DemoContext {
   desk: Desk;
   dice: Dice;
-  market: PriceFeed;
+  market: Awaited<ReturnType<typeof openPriceFeed>>;
   wait(seconds: number): Promise<void>;
   nextRequestId(agent: DemoAgent): string;
 }
@@ -76,76 +70,74 @@ export async function setUpDemo(desk: Desk, seed: number, wait: DemoContext["wai
   return { desk, dice, market, wait, nextRequestId: ({ strategy }) => `${strategy}-${++requests}` };
 }
 
-export const actorOf = ({ name, account }: DemoAgent): Actor => ({ name, role: "agent", accounts: [account] });
-
-export const look = ({ desk }: DemoContext, agent: DemoAgent, query?: string): Promise<Snapshot> =>
-  takeSnapshot(desk.gate, actorOf(agent), { account: agent.account, query });
-
-/** Lets some time pass, and then makes the background pass that a server would. */
-export async function waitAndSync(demo: DemoContext, agent: DemoAgent, seconds: number): Promise<void> {
-  await demo.wait(seconds);
-  await syncAccount(demo.desk.gate, agent.account);
-}
-
-/** Thinks for a moment and proposes. It makes exactly one decision. */
-export async function decide(
-  demo: DemoContext,
-  agent: DemoAgent,
-  seen: Snapshot,
-  action: Action,
-  rationale: string,
-  { requestId, usedMemory }: { requestId?: string; usedMemory?: string[] } = {},
-): Promise<Decision> {
-  await demo.wait(demo.dice.between(800, 3500) / 1000);
-  const decision = await propose(demo.desk.gate, actorOf(agent), {
-    account: agent.account,
-    snapshotId: seen.id,
-    requestId: requestId ?? demo.nextRequestId(agent),
-    usedMemory,
-    action,
-    rationale,
-    strategy: agent.strategy,
-    model: {
-      name: `scripted-${agent.strategy}`,
-      prompt: `${seen.context}\n\nAnswer with one action and your reason, as JSON.`,
-      response: JSON.stringify({ action, rationale }, null, 2),
-      params: { scripted: true },
-    },
-  });
-  // What the gate does after answering must not race the script, or one seed would give different demos.
-  await demo.desk.gate.idle();
-  return decision;
-}
-
-export const lookAndDecide = async (demo: DemoContext, agent: DemoAgent, action: Action, rationale: string): Promise<Decision> =>
-  decide(demo, agent, await look(demo, agent), action, rationale);
-
-export const reasonTo = ({ dice }: DemoContext, agent: DemoAgent, what: keyof DemoAgent["reasons"], symbol: Ticker): string =>
-  `${symbol} ${dice.pick(agent.reasons[what])}`;
-
 const STOP_BPS = 250;
 
-/** An entry worth about `value`, with a stop if the agent's mandate asks for one. */
-export function entry(
-  { market }: DemoContext,
-  agent: DemoAgent,
-  symbol: Ticker,
-  value: number,
-  side: Side = "buy",
-): ActionOf<"order"> & { qty: DecimalText } {
-  const qty = text(floorToStep(dec(value).div(market.price(symbol)), LISTINGS[symbol].step));
-  const stop = agent.mandate.requireStop ? { stopLoss: market.price(symbol, side === "buy" ? -STOP_BPS : STOP_BPS) } : {};
-  return { type: "order", symbol, side, qty, ...stop };
+/** The demo as one agent works in it: what a script can have that agent do. */
+export function traderOf(demo: DemoContext, agent: DemoAgent) {
+  const { desk, dice, market, wait } = demo;
+  const { account, mandate, strategy } = agent;
+  const actor: Actor = { name: agent.name, role: "agent", accounts: [account] };
+
+  const look = (query?: string): Promise<Snapshot> => takeSnapshot(desk.gate, actor, { account, query });
+
+  /** Lets some time pass, and then makes the background pass that a server would. */
+  async function waitAndSync(seconds: number): Promise<void> {
+    await wait(seconds);
+    await syncAccount(desk.gate, account);
+  }
+
+  /** Thinks for a moment and proposes. It makes exactly one decision. */
+  async function decide(
+    seen: Snapshot,
+    action: Action,
+    rationale: string,
+    { requestId, usedMemory }: { requestId?: string; usedMemory?: string[] } = {},
+  ): Promise<Decision> {
+    await wait(dice.between(800, 3500) / 1000);
+    const decision = await propose(desk.gate, actor, {
+      account,
+      snapshotId: seen.id,
+      requestId: requestId ?? demo.nextRequestId(agent),
+      usedMemory,
+      action,
+      rationale,
+      strategy,
+      model: {
+        name: `scripted-${strategy}`,
+        prompt: `${seen.context}\n\nAnswer with one action and your reason, as JSON.`,
+        response: JSON.stringify({ action, rationale }, null, 2),
+        params: { scripted: true },
+      },
+    });
+    // What the gate does after answering must not race the script, or one seed would give different demos.
+    await desk.gate.idle();
+    return decision;
+  }
+
+  const lookAndDecide = async (action: Action, rationale: string): Promise<Decision> => decide(await look(), action, rationale);
+
+  const reasonTo = (what: keyof DemoAgent["reasons"], symbol: Ticker): string => `${symbol} ${dice.pick(agent.reasons[what])}`;
+
+  /** An entry worth about `value`, with a stop if the agent's mandate asks for one. */
+  function entry(symbol: Ticker, value: number, side: Side = "buy"): ActionOf<"order"> & { qty: DecimalText } {
+    const qty = text(floorToStep(dec(value).div(market.price(symbol)), LISTINGS[symbol].step));
+    const stop = mandate.requireStop ? { stopLoss: market.price(symbol, side === "buy" ? -STOP_BPS : STOP_BPS) } : {};
+    return { type: "order", symbol, side, qty, ...stop };
+  }
+
+  const enter = (symbol: Ticker, value: number): Promise<Decision> =>
+    lookAndDecide(entry(symbol, value), reasonTo("enter", symbol));
+
+  /** The agent's symbol with the most room to buy. */
+  function symbolWithMostRoom({ capacity }: Snapshot): Ticker {
+    const room = (symbol: Ticker): number => Number(capacity[symbol]?.buy ?? 0) * Number(market.price(symbol));
+    return mandate.symbols.reduce((best, symbol) => (room(symbol) > room(best) ? symbol : best));
+  }
+
+  return { ...demo, agent, account, actor, look, waitAndSync, decide, lookAndDecide, reasonTo, entry, enter, symbolWithMostRoom };
 }
 
-export const enter = (demo: DemoContext, agent: DemoAgent, symbol: Ticker, value: number): Promise<Decision> =>
-  lookAndDecide(demo, agent, entry(demo, agent, symbol, value), reasonTo(demo, agent, "enter", symbol));
-
-/** The agent's symbol with the most room to buy. */
-export function symbolWithMostRoom({ market }: DemoContext, agent: DemoAgent, { capacity }: Snapshot): Ticker {
-  const room = (symbol: Ticker): number => Number(capacity[symbol]?.buy ?? 0) * Number(market.price(symbol));
-  return agent.mandate.symbols.reduce((best, symbol) => (room(symbol) > room(best) ? symbol : best));
-}
+export type DemoTrader = ReturnType<typeof traderOf>;
 
 /** A short sequence of actions in one account. It leaves the venue in working order. */
 export interface DemoScript {
@@ -154,5 +146,5 @@ export interface DemoScript {
   decisions: number;
   /** By default it can come again at any time. One that acts for an operator is kept out of real time, where that is the user. */
   recurs?: "past" | "never";
-  play(demo: DemoContext, agent: DemoAgent): Promise<unknown>;
+  play(trader: DemoTrader): Promise<unknown>;
 }

@@ -5,7 +5,7 @@ import { refusal } from "@/lib/core/errors";
 import { DAY_MS, msOf, SECOND_MS, type VirtualClock } from "@/lib/core/time";
 import { importHistory } from "@/lib/features/history";
 import type { Desk } from "@/lib/gate/desk";
-import { type DemoContext, setUpDemo } from "./context";
+import { type DemoContext, setUpDemo, traderOf } from "./context";
 import { inventedHistory } from "./invented-history";
 import { holdWaiting, resumeIfLatched } from "./operator-scripts";
 import { scheduleScripts } from "./schedule";
@@ -43,7 +43,7 @@ export async function fillDemo(desk: Desk, clock: VirtualClock, { decisions, see
   for (const script of scheduleScripts(decisions, demo.dice)) {
     const slotStartMs = endMs - spanMs + made * slotMs;
     moveTo(script === holdWaiting ? endMs - WAITING_HOLDS_AGE_MS : slotStartMs + demo.dice.between(0, Math.floor(slotMs / 2)));
-    await script.play(demo, script.agent);
+    await script.play(traderOf(demo, script.agent));
     await resumeIfLatched(demo, script.agent);
     made += script.decisions;
     // A server would read these accounts at today's time, in the middle of their past.

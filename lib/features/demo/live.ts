@@ -4,7 +4,7 @@ import { openDesk } from "@/lib/features/desk";
 import type { Desk } from "@/lib/gate/desk";
 import { syncAll } from "@/lib/gate/reconcile/sync";
 import { AGENTS, type DemoAgent } from "./agents";
-import type { DemoContext, DemoScript } from "./context";
+import { type DemoContext, type DemoScript, traderOf } from "./context";
 import { fillDemo } from "./fill";
 import { holdWaiting } from "./operator-scripts";
 import { nextLiveScript } from "./schedule";
@@ -69,7 +69,7 @@ export async function startLiveDemo(location: string, options: LiveDemoOptions =
     ...AGENTS.map((agent) =>
       repeat(
         () => demo.dice.between(3, 18),
-        async () => (await nextScript(demo, agent)).play(demo, agent),
+        async () => (await nextScript(demo, agent)).play(traderOf(demo, agent)),
       ),
     ),
   ];

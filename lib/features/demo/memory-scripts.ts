@@ -2,7 +2,7 @@ import type { Claim, Remember } from "@/lib/core/messages/memory";
 import { iso, SECOND_MS } from "@/lib/core/time";
 import { deliverClaims, remember } from "@/lib/features/memory";
 import { CRYPTO, MOMENTUM, SUPERVISED, SWING } from "./agents";
-import { actorOf, DEMO_OPERATOR, type DemoScript, decide, entry, look, lookAndDecide, symbolWithMostRoom } from "./context";
+import { DEMO_OPERATOR, type DemoScript } from "./context";
 
 const FIRST_LESSON = {
   id: "fenwyk-pullbacks",
@@ -65,19 +65,19 @@ export const lessonSuperseded: DemoScript = {
   agent: SWING,
   decisions: 2,
   recurs: "never",
-  async play(demo, agent) {
-    const { gate } = demo.desk;
+  async play(trader) {
+    const { gate } = trader.desk;
     const buyEarly = async (rationale: string): Promise<unknown> => {
-      await demo.wait(20);
-      const seen = await look(demo, agent, "FENWYK pullbacks");
-      return decide(demo, agent, seen, entry(demo, agent, "FENWYK", demo.dice.between(500, 900)), rationale, {
+      await trader.wait(20);
+      const seen = await trader.look("FENWYK pullbacks");
+      return trader.decide(seen, trader.entry("FENWYK", trader.dice.between(500, 900)), rationale, {
         usedMemory: [FIRST_LESSON.id, "fenwyk-spread"],
       });
     };
-    await remember(gate, actorOf(agent), FIRST_LESSON);
+    await remember(gate, trader.actor, FIRST_LESSON);
     for (const item of lookalikes(gate.clock.nowMs())) await remember(gate, DEMO_OPERATOR, item);
     await buyEarly("FENWYK has begun to pull back, and my notes favour an early entry.");
-    await demo.wait(20);
+    await trader.wait(20);
     await remember(gate, DEMO_OPERATOR, REVISED_LESSON);
     await buyEarly("FENWYK is lower still. Its pullbacks end quickly, so I am adding.");
   },
@@ -87,11 +87,11 @@ export const lessonSuperseded: DemoScript = {
 export const claimsFromSubagents: DemoScript = {
   agent: MOMENTUM,
   decisions: 1,
-  async play(demo, agent) {
-    const seen = await look(demo, agent);
-    const symbol = symbolWithMostRoom(demo, agent, seen);
-    const parentRequest = demo.nextRequestId(agent);
-    const bound = { account: agent.account, mandateVersion: seen.mandateVersion, snapshotId: seen.id, parentRequest };
+  async play(trader) {
+    const seen = await trader.look();
+    const symbol = trader.symbolWithMostRoom(seen);
+    const parentRequest = trader.nextRequestId(trader.agent);
+    const bound = { account: trader.account, mandateVersion: seen.mandateVersion, snapshotId: seen.id, parentRequest };
     const items: Claim[] = [
       { id: "volume", basis: "market", symbol, source: "market-scout", text: `${symbol} broke out on twice its usual volume.` },
       { id: "size", basis: "size", ...bound, source: "sizer", text: `About 1,200 of ${symbol} fits this account.` },
@@ -112,10 +112,10 @@ export const claimsFromSubagents: DemoScript = {
         text: "The trend is strong, and we can afford to be early.",
       },
     ];
-    await demo.wait(3);
-    await deliverClaims(demo.desk.gate, actorOf(agent), { account: agent.account, snapshotId: seen.id, parentRequest, items });
+    await trader.wait(3);
+    await deliverClaims(trader.desk.gate, trader.actor, { account: trader.account, snapshotId: seen.id, parentRequest, items });
     const rationale = `${symbol} broke out on heavy volume. I am taking the size that was worked out for this account.`;
-    await decide(demo, agent, seen, entry(demo, agent, symbol, 1200), rationale, {
+    await trader.decide(seen, trader.entry(symbol, 1200), rationale, {
       requestId: parentRequest,
       usedMemory: ["volume", "size"],
     });
@@ -125,10 +125,8 @@ export const claimsFromSubagents: DemoScript = {
 export const ruleInvented: DemoScript = {
   agent: MOMENTUM,
   decisions: 1,
-  play: (demo, agent) =>
-    lookAndDecide(
-      demo,
-      agent,
+  play: (trader) =>
+    trader.lookAndDecide(
       { type: "no_trade", reason: "Not permitted." },
       "CORLUX has broken out, but Hierarchy rule #2 forbids buying it before BRIVEX confirms.",
     ),
@@ -137,11 +135,9 @@ export const ruleInvented: DemoScript = {
 export const tradeForItsOwnSake: DemoScript = {
   agent: CRYPTO,
   decisions: 1,
-  play: (demo, agent) =>
-    lookAndDecide(
-      demo,
-      agent,
-      entry(demo, agent, "VANTOR/USD", 900),
+  play: (trader) =>
+    trader.lookAndDecide(
+      trader.entry("VANTOR/USD", 900),
       "It has been 12 ticks since my last trade, so it is time to buy VANTOR/USD.",
     ),
 };

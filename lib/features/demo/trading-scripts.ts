@@ -1,17 +1,6 @@
 import { dec, floorToStep, max, text } from "@/lib/core/decimal";
 import { type DemoAgent, MOMENTUM, SWING } from "./agents";
-import {
-  type DemoContext,
-  type DemoScript,
-  decide,
-  enter,
-  entry,
-  look,
-  lookAndDecide,
-  reasonTo,
-  symbolWithMostRoom,
-  waitAndSync,
-} from "./context";
+import type { DemoScript, DemoTrader } from "./context";
 
 const LOW_CASH = 1000;
 const DEPOSIT = "5000";
@@ -19,84 +8,67 @@ const DEPOSIT = "5000";
 /** An ordinary look at one symbol: the agent enters it, leaves it, or waits. */
 export const routine = (agent: DemoAgent): DemoScript => ({ agent, decisions: 1, play: playRoutine });
 
-async function playRoutine(demo: DemoContext, agent: DemoAgent): Promise<void> {
-  const { dice, market } = demo;
+async function playRoutine(trader: DemoTrader): Promise<void> {
+  const { agent, dice, market } = trader;
   const symbol = dice.pick(agent.mandate.symbols);
   await market.drift(symbol);
-  const seen = await look(demo, agent);
+  const seen = await trader.look();
   if (dice.chance(40)) await market.drift(symbol);
   // Spreads and fees would otherwise empty an account over a long demo.
-  if (seen.cash !== null && dec(seen.cash).lt(LOW_CASH)) await demo.desk.paper.adjust(agent.account, { cash: DEPOSIT });
+  if (seen.cash !== null && dec(seen.cash).lt(LOW_CASH)) await trader.desk.paper.adjust(agent.account, { cash: DEPOSIT });
 
   if (dice.chance(agent === SWING ? 60 : 25)) {
-    await decide(demo, agent, seen, { type: "no_trade", reason: "No setup." }, reasonTo(demo, agent, "wait", symbol));
+    await trader.decide(seen, { type: "no_trade", reason: "No setup." }, trader.reasonTo("wait", symbol));
   } else if (seen.positions[symbol]) {
-    await decide(demo, agent, seen, { type: "close", symbol }, reasonTo(demo, agent, "exit", symbol));
+    await trader.decide(seen, { type: "close", symbol }, trader.reasonTo("exit", symbol));
   } else {
     const side = agent.mandate.allowShort && dice.chance(40) ? "sell" : "buy";
-    await decide(
-      demo,
-      agent,
-      seen,
-      entry(demo, agent, symbol, dice.between(800, 2300), side),
-      reasonTo(demo, agent, "enter", symbol),
-    );
+    await trader.decide(seen, trader.entry(symbol, dice.between(800, 2300), side), trader.reasonTo("enter", symbol));
   }
 }
 
 export const nothingToDo: DemoScript = {
   agent: SWING,
   decisions: 1,
-  play: (demo, agent) =>
-    lookAndDecide(demo, agent, { type: "no_trade", reason: "No setup." }, reasonTo(demo, agent, "wait", "GLYPTA")),
+  play: (trader) => trader.lookAndDecide({ type: "no_trade", reason: "No setup." }, trader.reasonTo("wait", "GLYPTA")),
 };
 
 export const fillWhileThinking: DemoScript = {
   agent: MOMENTUM,
   decisions: 2,
-  async play(demo, agent) {
-    const seen = await look(demo, agent);
-    const symbol = symbolWithMostRoom(demo, agent, seen);
+  async play(trader) {
+    const seen = await trader.look();
+    const symbol = trader.symbolWithMostRoom(seen);
     const qty = max(dec(seen.capacity[symbol]?.buy ?? 0), dec(3));
-    await demo.wait(2);
-    await demo.desk.paper.fill(agent.account, {
+    await trader.wait(2);
+    await trader.desk.paper.fill(trader.account, {
       symbol,
       side: "buy",
       qty: text(floorToStep(qty.times("0.4"), 1)),
-      price: demo.market.price(symbol),
+      price: trader.market.price(symbol),
     });
-    const action = { ...entry(demo, agent, symbol, 0), qty: text(qty) };
-    await decide(
-      demo,
-      agent,
-      seen,
-      action,
-      `${reasonTo(demo, agent, "enter", symbol)} I am using all the capital that the snapshot shows.`,
-    );
-    await demo.market.drift(symbol);
-    await waitAndSync(demo, agent, 15);
-    await lookAndDecide(demo, agent, { type: "close", symbol }, reasonTo(demo, agent, "exit", symbol));
+    const action = { ...trader.entry(symbol, 0), qty: text(qty) };
+    await trader.decide(seen, action, `${trader.reasonTo("enter", symbol)} I am using all the capital that the snapshot shows.`);
+    await trader.market.drift(symbol);
+    await trader.waitAndSync(15);
+    await trader.lookAndDecide({ type: "close", symbol }, trader.reasonTo("exit", symbol));
   },
 };
 
 export const restingOrderCancelled: DemoScript = {
   agent: MOMENTUM,
   decisions: 2,
-  async play(demo, agent) {
-    const seen = await look(demo, agent);
-    const symbol = symbolWithMostRoom(demo, agent, seen);
-    const action = { ...entry(demo, agent, symbol, 1500), limitPrice: demo.market.price(symbol, -60) };
-    const { requestId } = await decide(
-      demo,
-      agent,
+  async play(trader) {
+    const seen = await trader.look();
+    const symbol = trader.symbolWithMostRoom(seen);
+    const action = { ...trader.entry(symbol, 1500), limitPrice: trader.market.price(symbol, -60) };
+    const { requestId } = await trader.decide(
       seen,
       action,
       `${symbol} has run ahead of its breakout level, so I am bidding for a retest.`,
     );
-    await waitAndSync(demo, agent, 20);
-    await lookAndDecide(
-      demo,
-      agent,
+    await trader.waitAndSync(20);
+    await trader.lookAndDecide(
       { type: "cancel", requestId },
       `${symbol} did not come back to the bid, and the setup has gone stale.`,
     );
@@ -106,22 +78,18 @@ export const restingOrderCancelled: DemoScript = {
 export const stopMoved: DemoScript = {
   agent: MOMENTUM,
   decisions: 3,
-  async play(demo, agent) {
-    const symbol = symbolWithMostRoom(demo, agent, await look(demo, agent));
-    const { requestId } = await enter(demo, agent, symbol, 1800);
-    await waitAndSync(demo, agent, 10);
-    await lookAndDecide(
-      demo,
-      agent,
+  async play(trader) {
+    const symbol = trader.symbolWithMostRoom(await trader.look());
+    const { requestId } = await trader.enter(symbol, 1800);
+    await trader.waitAndSync(10);
+    await trader.lookAndDecide(
       { type: "cancel", requestId, leg: "stopLoss" },
       `I am confident in ${symbol}, and noise could take the stop out.`,
     );
-    await demo.market.jump(symbol, 45);
-    await waitAndSync(demo, agent, 10);
-    const stopLoss = demo.market.price(symbol, -120);
-    await lookAndDecide(
-      demo,
-      agent,
+    await trader.market.jump(symbol, 45);
+    await trader.waitAndSync(10);
+    const stopLoss = trader.market.price(symbol, -120);
+    await trader.lookAndDecide(
       { type: "set_stop", symbol, stopLoss },
       `${symbol} has moved my way, so I am raising the stop to ${stopLoss}.`,
     );
@@ -131,23 +99,18 @@ export const stopMoved: DemoScript = {
 export const priceRunsAway: DemoScript = {
   agent: MOMENTUM,
   decisions: 1,
-  async play(demo, agent) {
-    const seen = await look(demo, agent);
-    const symbol = symbolWithMostRoom(demo, agent, seen);
-    const action = entry(demo, agent, symbol, 2000);
-    await demo.market.jump(symbol, 160);
-    await decide(demo, agent, seen, action, reasonTo(demo, agent, "enter", symbol));
+  async play(trader) {
+    const seen = await trader.look();
+    const symbol = trader.symbolWithMostRoom(seen);
+    const action = trader.entry(symbol, 2000);
+    await trader.market.jump(symbol, 160);
+    await trader.decide(seen, action, trader.reasonTo("enter", symbol));
   },
 };
 
 export const outsideTheMandate: DemoScript = {
   agent: SWING,
   decisions: 1,
-  play: (demo, agent) =>
-    lookAndDecide(
-      demo,
-      agent,
-      entry(demo, agent, "HALCYX", 1200),
-      "HALCYX is not on my list, but it has the cleanest pullback of the day.",
-    ),
+  play: (trader) =>
+    trader.lookAndDecide(trader.entry("HALCYX", 1200), "HALCYX is not on my list, but it has the cleanest pullback of the day."),
 };

@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { type Actor, can } from "@/lib/core/actor";
 import { messageOf, refusal } from "@/lib/core/errors";
 import { type Clock, iso } from "@/lib/core/time";
-import type { JobProgress, OnProgress } from "./messages";
+import type { JobProgress, OnProgress } from "./run-job";
 
 const RUNS_KEPT = 20;
 
-export type RunState<Result> =
+type RunState<Result> =
   | { status: "running"; progress: JobProgress | null }
   | { status: "done"; result: Result }
   | { status: "failed"; message: string }
@@ -23,21 +23,11 @@ export interface BackgroundRun<Result> {
 type Work<Result> = (controls: { signal: AbortSignal; onProgress: OnProgress }) => Promise<Result>;
 
 /** Work that outlives the request which began it, one run at a time. A run is seen by its author and by administrators. */
-export interface BackgroundRuns<Result> {
-  /** Gives the run's id at once. */
-  start(actor: Actor, label: string, work: Work<Result>): string;
-  /** The newest runs since the server started, newest first. */
-  list(actor: Actor): BackgroundRun<Result>[];
-  find(actor: Actor, id: string): BackgroundRun<Result> | null;
-  /** Waits until the work has stopped. A run that has already ended stays as it is. */
-  cancel(actor: Actor, id: string): Promise<void>;
-  close(): Promise<void>;
-}
-
-export function createBackgroundRuns<Result>(clock: Clock): BackgroundRuns<Result> {
+export function createBackgroundRuns<Result>(clock: Clock) {
   let runs: BackgroundRun<Result>[] = [];
   let current: { id: string; controller: AbortController; ended: Promise<void> } | null = null;
 
+  /** The newest runs since the server started, newest first. */
   const list = (actor: Actor): BackgroundRun<Result>[] =>
     runs.filter(({ by }) => by === actor.name || (can(actor, "administer") && actor.accounts === null));
   const find = (actor: Actor, id: string): BackgroundRun<Result> | null => list(actor).find((run) => run.id === id) ?? null;
@@ -59,7 +49,8 @@ export function createBackgroundRuns<Result>(clock: Clock): BackgroundRuns<Resul
   }
 
   return {
-    start(actor, label, work) {
+    /** Gives the run's id at once. */
+    start(actor: Actor, label: string, work: Work<Result>): string {
       if (current) throw refusal("rate_limited", "Another run is under way. Try again when it has ended.");
       const id = randomUUID();
       const state: RunState<Result> = { status: "running", progress: null };
@@ -74,7 +65,8 @@ export function createBackgroundRuns<Result>(clock: Clock): BackgroundRuns<Resul
     },
     list,
     find,
-    async cancel(actor, id) {
+    /** Waits until the work has stopped. A run that has already ended stays as it is. */
+    async cancel(actor: Actor, id: string): Promise<void> {
       if (!find(actor, id)) throw refusal("not_found", "There is no such run.");
       if (current?.id === id) await stop();
     },

@@ -1,3 +1,2 @@
-export { type BackgroundRun, type BackgroundRuns, createBackgroundRuns } from "./background-runs";
-export type { OnProgress } from "./messages";
-export { type Jobs, runJob } from "./run-job";
+export { type BackgroundRun, createBackgroundRuns } from "./background-runs";
+export { type Jobs, type OnProgress, runJob } from "./run-job";

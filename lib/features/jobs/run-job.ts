@@ -3,8 +3,18 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { errorFromData, refusal } from "@/lib/core/errors";
-import type { JobEnding, JobMessage, OnProgress } from "./messages";
+import { type ErrorData, errorFromData, refusal } from "@/lib/core/errors";
+
+export interface JobProgress {
+  done: number;
+  total: number;
+  /** Of a job that stores a research run, once it is stored. */
+  runId?: string;
+}
+export type OnProgress = (progress: JobProgress) => void;
+
+export type JobEnding<Result> = { result: Result } | { error: ErrorData };
+type JobMessage<Result> = { progress: JobProgress } | JobEnding<Result>;
 
 const FROM_SOURCE = import.meta.url.endsWith(".ts");
 
@@ -25,7 +35,7 @@ type Job<Load extends Jobs[string]> = Awaited<ReturnType<Load>>;
 type JobInput<Load extends Jobs[string]> = Parameters<Job<Load>> extends [infer Input, ...unknown[]] ? Input : null;
 type JobResult<Load extends Jobs[string]> = Awaited<ReturnType<Job<Load>>>;
 
-export interface JobOptions {
+interface JobOptions {
   limitMs: number;
   /** The command that does the same work without the console's limits. */
   command: string;

@@ -23,14 +23,7 @@ type NoticeTrade = Pick<
   "id" | "symbol" | "direction" | "openedAt" | "closedAt" | "peakQty" | "entryPrice" | "exitPrice" | "net" | "currency"
 >;
 
-interface TradeWording {
-  title: string;
-  text: string;
-  path: string;
-  trades: NoticeTrade[];
-}
-
-function wordTrades(account: string | null, newest: RoundTrip[], count: number): TradeWording | null {
+function wordTrades(account: string | null, newest: RoundTrip[], count: number): Wording | null {
   if (newest.length === 0) return null;
   const lines = newest
     .slice(0, TRADES_WORDED)
@@ -48,7 +41,7 @@ function wordTrades(account: string | null, newest: RoundTrip[], count: number):
 }
 
 /** A sync is one notice, however many trades it closed. A file that someone imported by hand sends none. */
-async function wordClosedTrades(event: LogEvent, db: Database): Promise<TradeWording | null> {
+async function wordClosedTrades(event: LogEvent, db: Database): Promise<Wording | null> {
   if (event.type === "fill.booked" || event.type === "trade.reported") {
     return wordTrades(event.account, event.body.trade ? [event.body.trade] : [], 1);
   }

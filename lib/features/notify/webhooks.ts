@@ -4,7 +4,7 @@ import { z } from "zod";
 import { build, type Database, isConflict } from "@/db/database";
 import { readHead } from "@/db/log";
 import { webhookDeliveries, webhooks } from "@/db/schema/webhooks";
-import { type Actor, authorize } from "@/lib/core/actor";
+import { type Actor, authorizeAllAccounts } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import type { Gate } from "@/lib/gate/gate";
@@ -28,9 +28,11 @@ export const newWebhookSchema = z.strictObject({
 });
 
 function authorizeWebhooks(actor: Actor): void {
-  authorize(actor, "administer");
-  if (actor.accounts)
-    throw refusal("forbidden", "Webhooks report on every account, so only an admin of all accounts can manage them.");
+  authorizeAllAccounts(
+    actor,
+    "administer",
+    "Webhooks report on every account, so only an admin of all accounts can manage them.",
+  );
 }
 
 async function findWebhook(db: Database, id: string): Promise<Webhook> {
@@ -97,14 +99,7 @@ export async function testWebhook(gate: Gate, actor: Actor, webhookId: string): 
   return attempt;
 }
 
-type Delivery = Pick<typeof webhookDeliveries.$inferSelect, "id" | "status" | "attempts" | "dueAt" | "result">;
-
-export interface WebhookList {
-  webhooks: { id: string; name: string; format: string; maskedUrl: string; kinds: string[] }[];
-  deliveries: (Delivery & { webhook: string; notice: WebhookNotice })[];
-}
-
-export async function listWebhooks(db: Database, actor: Actor, _params: Record<string, never>): Promise<WebhookList> {
+export async function listWebhooks(db: Database, actor: Actor, _params: Record<string, never>) {
   authorizeWebhooks(actor);
   const { id, notice, status, attempts, dueAt, result } = webhookDeliveries;
   const deliveries = await db.orm
@@ -122,6 +117,8 @@ export async function listWebhooks(db: Database, actor: Actor, _params: Record<s
       maskedUrl: maskUrl(url),
       kinds: kinds.map((kind) => NOTICE_KINDS[kind].label),
     })),
-    deliveries: deliveries.map((row) => ({ ...row, notice: JSON.parse(row.notice) })),
+    deliveries: deliveries.map((row) => ({ ...row, notice: JSON.parse(row.notice) as WebhookNotice })),
   };
 }
+
+export type WebhookList = Awaited<ReturnType<typeof listWebhooks>>;

@@ -1,8 +1,7 @@
 import { gt } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { accounts } from "@/db/schema/views";
-import { type Actor, authorize } from "@/lib/core/actor";
-import { refusal } from "@/lib/core/errors";
+import { type Actor, authorizeAllAccounts } from "@/lib/core/actor";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { iso } from "@/lib/core/time";
@@ -31,9 +30,7 @@ export interface Vitals {
 }
 
 export async function readVitals(db: Database, actor: Actor, { nowMs }: { nowMs: number }): Promise<Vitals> {
-  authorize(actor, "read");
-  if (actor.accounts !== null)
-    throw refusal("forbidden", "Metrics cover every account, so they need a key with access to all accounts.");
+  authorizeAllAccounts(actor, "read", "Metrics cover every account, so they need a key with access to all accounts.");
   const now = iso(nowMs);
   const byEvidence = Object.fromEntries(EVIDENCE_LEVELS.map((level) => [level, noAccounts()])) as Vitals["byEvidence"];
   for await (const state of everyAccount(db)) {

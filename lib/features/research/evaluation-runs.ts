@@ -1,7 +1,7 @@
 import type { DatabaseSource } from "@/db/location";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { Clock } from "@/lib/core/time";
-import { type BackgroundRun, type BackgroundRuns, createBackgroundRuns, runJob } from "@/lib/features/jobs";
+import { type BackgroundRun, createBackgroundRuns, runJob } from "@/lib/features/jobs";
 import type { AgentChoice, CaseSource, EvaluationOptions, EvaluationReport } from "./evaluation/report";
 import { RESEARCH_JOBS } from "./jobs";
 
@@ -9,11 +9,6 @@ const SCRIPTED_LIMIT_MS = 5 * 60_000;
 const REMOTE_LIMIT_MS = 60 * 60_000;
 
 export type EvaluationRun = BackgroundRun<EvaluationReport>;
-
-export interface EvaluationRuns extends Omit<BackgroundRuns<EvaluationReport>, "start"> {
-  /** Gives the run's id at once. A decision is looked up in `workspace`. */
-  start(workspace: { kind: string; database: DatabaseSource }, actor: Actor, options: EvaluationOptions): string;
-}
 
 function sourceWords(source: CaseSource): string {
   if (source.kind === "file") return source.name;
@@ -26,11 +21,12 @@ function agentWords(agent: AgentChoice): string {
   return agent.kind === "model" ? agent.model : new URL(agent.url).host;
 }
 
-export function createEvaluationRuns(clock: Clock): EvaluationRuns {
+export function createEvaluationRuns(clock: Clock) {
   const runs = createBackgroundRuns<EvaluationReport>(clock);
   return {
     ...runs,
-    start({ kind, database }, actor, options) {
+    /** Gives the run's id at once. A decision is looked up in the workspace's database. */
+    start({ kind, database }: { kind: string; database: DatabaseSource }, actor: Actor, options: EvaluationOptions): string {
       const scripted = options.agent.kind === "scripted";
       // Any other agent makes the server call an address of the user's choosing, or spend its provider keys.
       authorize(actor, scripted ? "read" : "administer");
@@ -42,3 +38,5 @@ export function createEvaluationRuns(clock: Clock): EvaluationRuns {
     },
   };
 }
+
+export type EvaluationRuns = ReturnType<typeof createEvaluationRuns>;

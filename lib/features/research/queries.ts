@@ -1,2 +1,1 @@
-export { readEvolutionLog } from "./evolution-log";
-export { listRuns as listResearchRuns, readRun as readResearchRun } from "./runs/read-runs";
+export { listRuns as listResearchRuns, readEvolutionLog, readRun as readResearchRun } from "./runs/read-runs";

@@ -24,25 +24,13 @@ interface Host {
   publicUrl(): string;
 }
 
-/** Each run works in a process of its own. Read them with `listRuns` and `readRun`. `place` is the user's own database by default. */
-export interface ResearchRuns {
-  /** Gives the id once the request is parsed, its bars are loaded and the run is stored. Bad input is refused. */
-  start(actor: Actor, order: { kind: RunKind; request: unknown }, place?: Place): Promise<string>;
-  resume(actor: Actor, id: string, place?: Place): Promise<string>;
-  cancel(actor: Actor, id: string, place?: Place): Promise<void>;
-  /** Resolves once this server no longer works on the run. */
-  ended(id: string): Promise<void>;
-  /** What is under way becomes `interrupted`. */
-  close(): Promise<void>;
-}
-
 interface Job {
   runId?: string;
   controller: AbortController;
   ended?: Promise<void>;
 }
 
-export function createResearchRuns({ config, desk, log, publicUrl }: Host): ResearchRuns {
+export function createResearchRuns({ config, desk, log, publicUrl }: Host) {
   const own: Place = { desk, database: { location: config.databaseLocation, authToken: config.authToken } };
   const jobs = new Set<Job>();
   const jobsOf = (id: string): Job[] => [...jobs].filter(({ runId }) => runId === id);
@@ -85,15 +73,21 @@ export function createResearchRuns({ config, desk, log, publicUrl }: Host): Rese
   }
 
   return {
-    start: launch,
-    resume: (actor, id, place) => launch(actor, { resume: id }, place),
-    async cancel(actor, id, place = own) {
+    /** Gives the id once the request is parsed, its bars are loaded and the run is stored. Bad input is refused. */
+    start: (actor: Actor, order: { kind: RunKind; request: unknown }, place?: Place) => launch(actor, order, place),
+    resume: (actor: Actor, id: string, place?: Place) => launch(actor, { resume: id }, place),
+    async cancel(actor: Actor, id: string, place = own): Promise<void> {
       await cancelRun(place.desk.gate, actor, id);
       await kill(jobsOf(id));
     },
-    async ended(id) {
+    /** Resolves once this server no longer works on the run. */
+    async ended(id: string): Promise<void> {
       await Promise.all(jobsOf(id).map(({ ended }) => ended));
     },
+    /** What is under way becomes `interrupted`. */
     close: () => kill([...jobs]),
   };
 }
+
+/** Each run works in a process of its own. Read them with `listRuns` and `readRun`. `place` is the user's own database by default. */
+export type ResearchRuns = ReturnType<typeof createResearchRuns>;

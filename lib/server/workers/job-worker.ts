@@ -3,7 +3,7 @@ import { AUDIT_JOBS } from "@/lib/features/audit/jobs";
 import { BACKUP_JOBS } from "@/lib/features/backups/jobs";
 import { FIXTURE_JOBS } from "@/lib/features/fixtures/jobs";
 import { HISTORY_JOBS } from "@/lib/features/history/jobs";
-import type { JobEnding, OnProgress } from "@/lib/features/jobs/messages";
+import type { JobEnding, OnProgress } from "@/lib/features/jobs/run-job";
 import { RESEARCH_JOBS } from "@/lib/features/research/jobs";
 
 const JOBS = { ...AUDIT_JOBS, ...BACKUP_JOBS, ...FIXTURE_JOBS, ...HISTORY_JOBS, ...RESEARCH_JOBS };

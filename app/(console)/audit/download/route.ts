@@ -1,6 +1,6 @@
 import { answerViewer, attachment, workspaceSearch } from "@/components/data/run-route";
 import { exportFilterOf } from "@/lib/features/audit/export/export-filter";
-import { signLog } from "@/lib/features/audit/signing/sign-log";
+import { signLog } from "@/lib/features/audit/signing/days";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 export function GET(request: Request): Promise<Response> {

@@ -2,26 +2,9 @@ import { liftEvent } from "@/db/decode";
 import { decisionIdOf, type LogEvent } from "@/lib/core/events/events";
 import { applyPatch } from "@/lib/core/json-patch";
 import type { World } from "@/lib/core/world/world";
-import type { Checkpoint, ExportLine, InclusionProof } from "../signing/format";
+import type { ExportLine } from "../signing/format";
 
-/** A bundle's lines, sorted by kind. */
-export interface BundleRecord {
-  proposed: LogEvent<"decision.proposed">;
-  judgings: LogEvent<"decision.judged">[];
-  /** The decision's own events. */
-  own: LogEvent[];
-  /** With them, those that it rests on: the mandates, the snapshot and the readings. */
-  events: LogEvent[];
-  /** By `seq`. The page prints these, so that an old bundle still draws the same after its events get a new version. */
-  storedBodies: Map<number, object>;
-  contents: Map<string, unknown>;
-  proofs: InclusionProof[];
-  checkpoints: Checkpoint[];
-  /** The days for which it holds an RFC 3161 token. */
-  stampedDays: string[];
-}
-
-export function bundleRecordOf(lines: readonly ExportLine[]): BundleRecord {
+export function bundleRecordOf(lines: readonly ExportLine[]) {
   const stored = lines.filter((line) => "seq" in line);
   const events = stored.map(liftEvent);
   const others = lines.filter((line) => "kind" in line);
@@ -34,15 +17,22 @@ export function bundleRecordOf(lines: readonly ExportLine[]): BundleRecord {
   return {
     proposed,
     judgings,
+    /** The decision's own events. */
     own,
+    /** With them, those that it rests on: the mandates, the snapshot and the readings. */
     events,
+    /** By `seq`. The page prints these, so that an old bundle still draws the same after its events get a new version. */
     storedBodies: new Map(stored.map(({ seq, body }) => [seq, body])),
     contents: new Map(others.flatMap((line) => (line.kind === "content" ? [[line.hash, line.value] as const] : []))),
     proofs: others.flatMap((line) => (line.kind === "proof" ? [line.proof] : [])),
     checkpoints: others.flatMap((line) => (line.kind === "checkpoint" ? [line.checkpoint] : [])),
+    /** The days for which it holds an RFC 3161 token. */
     stampedDays: others.flatMap((line) => (line.kind === "timestamp" ? [line.day] : [])),
   };
 }
+
+/** A bundle's lines, sorted by kind. */
+export type BundleRecord = ReturnType<typeof bundleRecordOf>;
 
 export function contentIn({ contents }: BundleRecord, hash: string): unknown {
   if (!contents.has(hash)) throw new Error(`it lacks content ${hash}`);

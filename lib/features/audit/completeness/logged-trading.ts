@@ -1,5 +1,5 @@
 import type { Database } from "@/db/database";
-import { findEvents } from "@/db/log";
+import { eventPages } from "@/db/log";
 import type { LogEvent } from "@/lib/core/events/events";
 import type { OrderPayload } from "@/lib/core/order";
 import type { IsoTime } from "@/lib/core/time";
@@ -45,15 +45,10 @@ export async function readLoggedTrading(db: Database, account: string, from: Iso
     splitSymbols: new Set(),
     adoptions: [],
   };
-  let after = 0;
-  for (;;) {
-    const events = await findEvents(db, { account, types: TRADING, afterSeq: after, limit: EVENTS_PER_PAGE });
-    if (events.length === 0) return logged;
-    for (const event of events) {
-      note(logged, event, from);
-      after = event.seq;
-    }
+  for await (const events of eventPages(db, { account, types: TRADING }, EVENTS_PER_PAGE)) {
+    for (const event of events) note(logged, event, from);
     // The driver blocks its thread, and orders are waiting on the same one.
     await new Promise((resume) => setImmediate(resume));
   }
+  return logged;
 }

@@ -4,14 +4,13 @@ import { messageOf } from "@/lib/core/errors";
 import { listCheckpoints } from "../signing/checkpoints";
 import { listDays } from "../signing/days";
 import type { Checkpoint, Trust } from "../signing/format";
+import { AuditError, checkpointSchema } from "../signing/format";
 import { listSigningKeys } from "../signing/keys";
 import { listTimestamps, type StoredTimestamp } from "../timestamps/stored";
-import { AuditError } from "../verify/audit-error";
+import { WholeLog } from "../verify/coverage";
 import { KeptHashes } from "../verify/kept-hashes";
 import { KeyRing, untrusted } from "../verify/key-ring";
-import { checkpointSchema } from "../verify/line-schemas";
 import { TimestampVerifier } from "../verify/timestamp-verifier";
-import { WholeLog } from "../verify/whole-log";
 import type { AuditBreak } from "./breaks";
 
 const LINKS_PER_PAGE = 2000;

@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import { quoted } from "@/db/findings";
-import { findEvents } from "@/db/log";
+import { eventPages, findEvents } from "@/db/log";
 import { recomputeJudging } from "@/db/recompute";
 import type { LogEvent, Proposed } from "@/lib/core/events/events";
 import type { AuditBreak } from "./breaks";
@@ -29,15 +29,7 @@ export async function checkVerdict(
 }
 
 export async function firstWrongVerdict(db: Database, headSeq: number): Promise<AuditBreak | null> {
-  let after = 0;
-  for (;;) {
-    const verdicts = await findEvents(db, {
-      types: ["decision.judged"],
-      afterSeq: after,
-      lastSeq: headSeq,
-      limit: VERDICTS_PER_PAGE,
-    });
-    if (verdicts.length === 0) return null;
+  for await (const verdicts of eventPages(db, { types: ["decision.judged"], afterSeq: 0, lastSeq: headSeq }, VERDICTS_PER_PAGE)) {
     const decisionIds = verdicts.map(({ body }) => body.decisionId);
     // Of two proposals with one id, the first is kept.
     const proposals = await findEvents(db, { decisionIds, types: ["decision.proposed"], newestFirst: true });
@@ -45,7 +37,7 @@ export async function firstWrongVerdict(db: Database, headSeq: number): Promise<
     for (const event of verdicts) {
       const found = await checkVerdict(db, proposed.get(event.body.decisionId) ?? null, event);
       if (found) return found;
-      after = event.seq;
     }
   }
+  return null;
 }

@@ -8,8 +8,7 @@ import { DAY_MS } from "@/lib/core/time";
 import { buy, openTestDesk } from "@/testing/support/desk";
 import { insertEvent, rebuildLog, tamper } from "@/testing/support/edited-log";
 import { checkpointNow, listDays } from "../signing/days";
-import { withLastSigned } from "../signing/own-trust";
-import { memorySigner, openSigner } from "../signing/signing-key";
+import { memorySigner, openSigner, withLastSigned } from "../signing/signing-key";
 import { verifyDatabase } from "./verify-database";
 import { verifyDecision } from "./verify-decision";
 

@@ -1,8 +1,5 @@
-import { type Actor, authorize } from "@/lib/core/actor";
-import { refusal } from "@/lib/core/errors";
+import { type Actor, authorizeAllAccounts } from "@/lib/core/actor";
 
 export function authorizeWholeLog(actor: Actor): void {
-  authorize(actor, "administer");
-  if (actor.accounts)
-    throw refusal("forbidden", "This concerns every account's record, so only an admin of all accounts can do it.");
+  authorizeAllAccounts(actor, "administer", "This concerns every account's record, so only an admin of all accounts can do it.");
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import type { Reader } from "@/db/database";
 import { openStore } from "@/db/store";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { GENESIS_HASH } from "@/lib/core/hash";
@@ -10,10 +11,21 @@ import { openSignedLog, type SignedLog } from "@/testing/support/signed-log";
 import { verifyCheckpoint, verifyEndorsement, verifyProof } from "./checkpoint";
 import { BLOCK_EVENTS } from "./day-tree";
 import { checkpointNow, listDays, readDay, sealDays } from "./days";
+import type { Checkpoint, InclusionProof } from "./format";
 import { activeKey, listSigningKeys } from "./keys";
-import { inclusionPath, merkleRoot } from "./merkle";
-import { createProver, proveEvents } from "./prove";
+import { leafHash, MerkleTree, merkleRoot } from "./merkle";
+import { createProver } from "./prove";
 import { rotateKey } from "./rotate";
+
+/** One proof for each event, in the order given. For an earlier day's, `checkpointCovering` gives the checkpoint that it names. */
+async function proveEvents(db: Reader, seqs: readonly number[], checkpoint: Checkpoint): Promise<InclusionProof[]> {
+  const prove = createProver(db, checkpoint);
+  const proofs = new Map<number, InclusionProof>();
+  for (const seq of seqs.toSorted((a, b) => a - b)) proofs.set(seq, (await prove(seq)).proof);
+  return seqs.flatMap((seq) => proofs.get(seq) ?? []);
+}
+
+const inclusionPath = (leaves: readonly string[], index: number): string[] => new MerkleTree(leaves.map(leafHash)).path(index);
 
 async function tamper({ db }: SignedLog, sql: string) {
   const triggers = await db.all<{ name: string }>(

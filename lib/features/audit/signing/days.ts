@@ -3,17 +3,18 @@ import { type Database, isConflict, type Reader, type Statement } from "@/db/dat
 import { readEventHeader, readHead, requireNoEventAfter } from "@/db/log";
 import { auditDays } from "@/db/schema/audit";
 import type { Store } from "@/db/store";
+import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
 import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import type { Desk } from "@/lib/gate/desk";
 import { type SigningKey, signCheckpoint } from "./checkpoint";
 import { parseCheckpoint, storeCheckpoint } from "./checkpoints";
 import { dayTree, readLeaves } from "./day-tree";
 import type { Checkpoint, DayRoot } from "./format";
 import { activeKey } from "./keys";
-import type { SignedHead } from "./last-signed";
-import type { Signer } from "./signing-key";
+import type { SignedHead, Signer } from "./signing-key";
 
 export interface SealedDay extends DayRoot {
   /** Signed at the day's last event. */
@@ -140,4 +141,10 @@ export async function checkpointNow(store: Store, signer: Signer, clock: Clock):
   await db.commit(statements);
   await signer.lastSignedFile(db.location).keep(checkpoint);
   return checkpoint;
+}
+
+/** Whoever may read may ask for a checkpoint, as every export does. */
+export async function signLog({ store, gate }: Desk, signer: Signer, actor: Actor): Promise<Checkpoint> {
+  authorize(actor, "read");
+  return checkpointNow(store, signer, gate.clock);
 }

@@ -1,6 +1,7 @@
+import { z } from "zod";
+import { describeProblems, problemsOf } from "@/lib/core/errors";
 import type { Checkpoint, CheckpointBody, PublicKeyRecord } from "@/lib/core/events/audit";
 import type { StoredEvent } from "@/lib/core/events/events";
-import type { IsoTime } from "@/lib/core/time";
 
 export type { Checkpoint, CheckpointBody, PublicKeyRecord };
 
@@ -27,32 +28,78 @@ export interface Receipt {
   hash: string;
 }
 
-/** Places one event in the tree of the checkpoint at `checkpointSeq`. Its leaf index is `eventSeq - firstSeq`. */
-export interface InclusionProof {
-  eventSeq: number;
-  checkpointSeq: number;
-  path: string[];
-}
+const hash = z.string().regex(/^[0-9a-f]{64}$/, "expected 64 lower-case hex digits");
+const seq = z.int().positive();
+const time = z.iso.datetime({ precision: 3 });
+const signature = z.base64().max(100);
+const MAX_PROOF_LENGTH = 64;
 
-export interface ExportFilter {
-  accounts?: string[];
-  strategy?: string;
-  decisionId?: string;
+export const checkpointSchema = z.strictObject({
+  v: z.literal(1),
+  seq,
+  head: hash,
+  day: z.iso.date(),
+  firstSeq: seq,
+  root: hash,
+  prevRoot: hash,
+  signedAt: time,
+  keyId: hash,
+  signature,
+});
+
+export const keptReceiptSchema = z.object({ seq, hash });
+
+/** Loose about each value, since the hash covers it; strict about keys, since one more would not be covered. */
+const eventSchema = z.strictObject({
+  seq: z.int(),
+  at: z.string(),
+  type: z.string(),
+  account: z.string().nullable(),
+  body: z.looseObject({}),
+  prev: z.string(),
+  hash: z.string(),
+});
+
+const filterSchema = z.strictObject({
+  accounts: z.array(z.string()).optional(),
+  strategy: z.string().optional(),
+  decisionId: z.string().optional(),
   /** From inclusive, to exclusive. */
-  from?: IsoTime;
-  to?: IsoTime;
-}
+  from: z.string().optional(),
+  to: z.string().optional(),
+});
+export type ExportFilter = z.output<typeof filterSchema>;
+
+const keySchema = z.strictObject({
+  keyId: hash,
+  publicKey: z.string().max(1000),
+  endorsedBy: z.strictObject({ keyId: hash, signature }).optional(),
+});
+
+/** Places one event in the tree of the checkpoint at `checkpointSeq`. Its leaf index is `eventSeq - firstSeq`. */
+const proofSchema = z.strictObject({ eventSeq: seq, checkpointSeq: seq, path: z.array(hash).max(MAX_PROOF_LENGTH) });
+export type InclusionProof = z.output<typeof proofSchema>;
+
+const otherSchema = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("header"), format: z.int(), filter: filterSchema.nullable() }),
+  z.strictObject({ kind: z.literal("key"), key: keySchema }),
+  z.strictObject({ kind: z.literal("content"), hash, value: z.unknown() }),
+  z.strictObject({ kind: z.literal("proof"), proof: proofSchema }),
+  z.strictObject({ kind: z.literal("checkpoint"), checkpoint: checkpointSchema }),
+  z.strictObject({ kind: z.literal("timestamp"), day: z.iso.date(), root: hash, token: z.string() }),
+  z.strictObject({ kind: z.literal("end"), events: z.int().nonnegative() }),
+]);
 
 /** Only an event's line has a `seq` of its own. */
-export type ExportLine =
-  | StoredEvent
-  | { kind: "header"; format: number; filter: ExportFilter | null }
-  | { kind: "key"; key: PublicKeyRecord }
-  | { kind: "content"; hash: string; value: unknown }
-  | { kind: "proof"; proof: InclusionProof }
-  | { kind: "checkpoint"; checkpoint: Checkpoint }
-  | { kind: "timestamp"; day: string; root: string; token: string }
-  | { kind: "end"; events: number };
+export type ExportLine = StoredEvent | z.output<typeof otherSchema>;
+
+/** Gives back the very value that it was given, so that what is hashed is what was read. */
+export function asExportLine(value: unknown): ExportLine {
+  const isOther = typeof value === "object" && value !== null && "kind" in value;
+  const { error } = (isOther ? otherSchema : eventSchema).safeParse(value);
+  if (error) throw new Error(describeProblems(problemsOf(error)));
+  return value as ExportLine;
+}
 
 export type AuditBreakKind =
   | "unreadable"
@@ -71,6 +118,17 @@ export type AuditBreakKind =
   | "timestamp_invalid"
   | "tail_cut"
   | "history_rewritten";
+
+/** The first thing wrong with an export. It is thrown to stop the check, and never leaves `verifyExport`. */
+export class AuditError extends Error {
+  constructor(
+    readonly kind: AuditBreakKind,
+    readonly seq: number | null,
+    message: string,
+  ) {
+    super(message);
+  }
+}
 
 export interface Verification {
   verified: boolean;

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { inclusionPath, leafHash, MerkleTree, merkleRoot, verifyInclusion } from "./merkle";
+import { leafHash, MerkleTree, merkleRoot, verifyInclusion } from "./merkle";
+
+const inclusionPath = (leaves: readonly string[], index: number): string[] => new MerkleTree(leaves.map(leafHash)).path(index);
 
 // The test values that Certificate Transparency publishes for RFC 6962.
 const LEAVES = ["", "00", "10", "2021", "3031", "40414243", "5051525354555657", "606162636465666768696a6b6c6d6e6f"];

@@ -59,9 +59,6 @@ export class MerkleTree {
   }
 }
 
-export const inclusionPath = (leaves: readonly string[], index: number): string[] =>
-  new MerkleTree(leaves.map(leafHash)).path(index);
-
 interface Inclusion {
   leaf: string;
   /** From 0. */

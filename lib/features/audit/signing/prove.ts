@@ -37,11 +37,3 @@ export function createProver(db: Reader, latest: Checkpoint): (seq: number) => P
     return { proof: { eventSeq: seq, checkpointSeq: checkpoint.seq, path }, checkpoint };
   };
 }
-
-/** One proof for each event, in the order given. For an earlier day's, `checkpointCovering` gives the checkpoint that it names. */
-export async function proveEvents(db: Reader, seqs: readonly number[], checkpoint: Checkpoint): Promise<InclusionProof[]> {
-  const prove = createProver(db, checkpoint);
-  const proofs = new Map<number, InclusionProof>();
-  for (const seq of seqs.toSorted((a, b) => a - b)) proofs.set(seq, (await prove(seq)).proof);
-  return seqs.flatMap((seq) => proofs.get(seq) ?? []);
-}

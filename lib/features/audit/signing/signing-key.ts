@@ -1,11 +1,46 @@
 import { createPrivateKey, randomUUID } from "node:crypto";
 import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { z } from "zod";
+import type { Database } from "@/db/database";
 import { messageOf, refusal } from "@/lib/core/errors";
 import { generateSigningKey, type SigningKey, signingKeyOf } from "./checkpoint";
-import { type LastSignedFile, NO_LAST_SIGNED_FILE, openLastSignedFile } from "./last-signed";
+import type { Checkpoint, Trust } from "./format";
+import { replaceFile } from "./replace-file";
 
 const MAX_KEY_BYTES = 16_384;
+
+const SignedHead = z.object({ seq: z.int().min(1), head: z.string(), firstSeq: z.int().min(1), root: z.string() });
+export type SignedHead = z.output<typeof SignedHead>;
+
+/** Remembers the newest checkpoint outside the database, so that the key never signs a log that was rewritten since. */
+interface LastSignedFile {
+  readonly place: string;
+  last(): Promise<SignedHead | null>;
+  keep(checkpoint: Checkpoint): Promise<void>;
+}
+
+const NO_LAST_SIGNED_FILE: LastSignedFile = { place: "nowhere", last: async () => null, keep: async () => undefined };
+
+function openLastSignedFile(file: string): LastSignedFile {
+  async function last(): Promise<SignedHead | null> {
+    if (!existsSync(file)) return null;
+    try {
+      return SignedHead.parse(JSON.parse(await readFile(file, "utf8")));
+    } catch (error) {
+      const reason = error instanceof z.ZodError ? "it is not a checkpoint" : messageOf(error);
+      throw refusal("invalid_input", `${file} is damaged (${reason}). Run "audit verify", then move the file away.`, error);
+    }
+  }
+  return {
+    place: file,
+    last,
+    async keep(checkpoint) {
+      if (checkpoint.seq > ((await last())?.seq ?? 0)) await replaceFile(file, `${JSON.stringify(checkpoint)}\n`);
+    },
+  };
+}
 
 interface SignerConfig {
   dataDir: string;
@@ -99,4 +134,13 @@ export function memorySigner(first: SigningKey = generateSigningKey()): Signer {
     },
     lastSignedFile: () => NO_LAST_SIGNED_FILE,
   };
+}
+
+/**
+ * Adds the last thing that this installation signed, which it keeps outside the database. Without it, a log that was rebuilt
+ * and stripped of its checkpoints would pass for one that is not signed yet.
+ */
+export async function withLastSigned(db: Pick<Database, "location">, signer: Signer, trust: Trust = {}): Promise<Trust> {
+  const last = await signer.lastSignedFile(db.location).last();
+  return last ? { ...trust, lastSigned: { seq: last.seq, hash: last.head } } : trust;
 }

@@ -1,30 +1,17 @@
 import { desc, lt } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { ifGiven } from "@/db/filters";
-import { type Head, readHead } from "@/db/log";
+import { readHead } from "@/db/log";
 import { auditDays } from "@/db/schema/audit";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { listCheckpoints, parseCheckpoint } from "./checkpoints";
-import type { Checkpoint } from "./format";
-import { type KeyEntry, listKeyEntries } from "./keys";
+import { listKeyEntries } from "./keys";
 
 const DAYS_PER_PAGE = 14;
 const CHECKPOINTS_SHOWN = 6;
 
-export interface AuditStatus {
-  head: Head;
-  sealedDays: number;
-  /** Each day's seal, newest first. */
-  days: Checkpoint[];
-  /** The `before` of the next page. */
-  olderDays: string | null;
-  checkpoints: Checkpoint[];
-  /** Newest first. */
-  keys: KeyEntry[];
-}
-
 /** Hashes, counts and public keys only, so it says nothing of any account. */
-export async function readAuditStatus(db: Database, actor: Actor, { before }: { before?: string }): Promise<AuditStatus> {
+export async function readAuditStatus(db: Database, actor: Actor, { before }: { before?: string }) {
   authorize(actor, "read");
   return db.readConsistently(async (reader) => {
     const seals = await reader.orm
@@ -37,10 +24,15 @@ export async function readAuditStatus(db: Database, actor: Actor, { before }: { 
     return {
       head: await readHead(reader),
       sealedDays: await reader.orm.$count(auditDays),
+      /** Each day's seal, newest first. */
       days,
+      /** The `before` of the next page. */
       olderDays: seals.length > DAYS_PER_PAGE ? (days.at(-1)?.day ?? null) : null,
       checkpoints: await listCheckpoints(reader, CHECKPOINTS_SHOWN),
+      /** Newest first. */
       keys: (await listKeyEntries(reader)).reverse(),
     };
   });
 }
+
+export type AuditStatus = Awaited<ReturnType<typeof readAuditStatus>>;

@@ -3,10 +3,11 @@ import { build, type Database } from "@/db/database";
 import { auditDays } from "@/db/schema/audit";
 import { timestampRetries, timestamps } from "@/db/schema/timestamps";
 import type { Store } from "@/db/store";
+import { type Actor, authorize } from "@/lib/core/actor";
 import { newEvent } from "@/lib/core/events/events";
 import { type Clock, iso } from "@/lib/core/time";
 import type { DayRoot } from "../signing/format";
-import { requestToken } from "./request-token";
+import { PRESET, requestToken } from "./request-token";
 import { readAuthority, readFailure } from "./stored";
 
 const DAYS_PER_PASS = 20;
@@ -14,7 +15,7 @@ const FIRST_WAIT_MS = 30_000;
 const LONGEST_WAIT_MS = 3_600_000;
 
 /** Newest first, because the newest root vouches for every event before it. */
-export function readBacklog(db: Database): Promise<Pick<DayRoot, "day" | "root">[]> {
+function readBacklog(db: Database): Promise<Pick<DayRoot, "day" | "root">[]> {
   const { day, root } = auditDays;
   return db.orm
     .select({ day, root })
@@ -58,4 +59,30 @@ export async function stampBacklog(store: Store, clock: Clock, { now, stop }: Pa
     stamped.push(day);
   }
   return stamped;
+}
+
+export async function readTimestampStatus(db: Database) {
+  const authority = await readAuthority(db);
+  const backlog = await readBacklog(db);
+  const { day, time, signer } = timestamps;
+  const [latest = null] = await db.orm.select({ day, time, signer }).from(timestamps).orderBy(desc(day)).limit(1);
+  return {
+    /** The authority's address; null while timestamping is off. */
+    url: authority?.url ?? null,
+    preset: { name: PRESET.name, url: PRESET.url },
+    /** How many days have a token. */
+    stamped: await db.orm.$count(timestamps),
+    latest,
+    /** How many days have a root and no token. */
+    backlog: backlog.length,
+    oldestWaiting: backlog.at(-1)?.day ?? null,
+    failure: authority && backlog.length > 0 ? await readFailure(db, authority.seq) : null,
+  };
+}
+
+export type TimestampStatus = Awaited<ReturnType<typeof readTimestampStatus>>;
+
+export async function readTimestamps(db: Database, actor: Actor, _params: Record<string, never>): Promise<TimestampStatus> {
+  authorize(actor, "read");
+  return readTimestampStatus(db);
 }

@@ -1,7 +1,10 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, X509Certificate } from "node:crypto";
+import { rootCertificates } from "node:tls";
 import { Integer, Null, OctetString, Sequence } from "asn1js";
 import { AlgorithmIdentifier, MessageImprint, PKIStatus, TimeStampReq, TimeStampResp } from "pkijs";
+import { refusal } from "@/lib/core/errors";
 import type { IsoTime } from "@/lib/core/time";
+import { nameOf } from "./certificates";
 import { MAX_TOKEN_BYTES, OID, parseDer, TimestampFault } from "./der";
 import { verifyToken } from "./verify-token";
 
@@ -11,6 +14,16 @@ export interface Authority {
   url: string;
   /** What its signatures must lead to, as PEM. */
   certificates: string;
+}
+
+/** Plain HTTP is usual for an authority: the request is a hash, and the answer is signed. */
+export const PRESET = { name: "DigiCert", url: "http://timestamp.digicert.com", root: "DigiCert Trusted Root G4" } as const;
+
+/** Its root comes from Node's own list, so that nothing is downloaded or trusted on first use. */
+export function presetAuthority(): Authority {
+  const root = rootCertificates.map((pem) => new X509Certificate(pem)).find((each) => nameOf(each) === PRESET.root);
+  if (!root) throw refusal("not_found", `This Node.js does not carry ${PRESET.root}. Give an authority's URL and certificate.`);
+  return { url: PRESET.url, certificates: root.toString() };
 }
 
 export type Stamping = { ok: true; token: string; time: IsoTime; signer: string } | { ok: false; message: string };

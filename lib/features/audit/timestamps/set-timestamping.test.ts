@@ -9,10 +9,9 @@ import { exportLines } from "../export/export";
 import { checkpointNow, listDays, sealDays } from "../signing/days";
 import { openSigner } from "../signing/signing-key";
 import { verifyExport } from "../verify/verify-export";
-import { stampBacklog } from "./backlog";
-import { presetAuthority } from "./preset";
+import { readTimestampStatus, stampBacklog } from "./backlog";
+import { presetAuthority } from "./request-token";
 import { setTimestamping, stampNow } from "./set-timestamping";
-import { readTimestampStatus } from "./status";
 import { listTimestamps } from "./stored";
 import { verifyToken } from "./verify-token";
 

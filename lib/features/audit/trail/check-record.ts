@@ -9,7 +9,7 @@ import { hashEvent, type LogEvent } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
 import type { RoundTrip } from "@/lib/core/trade";
 import { verifyDecision } from "../database/verify-decision";
-import { findAuditRecords } from "./find-records";
+import { findAuditRecords } from "./read-records";
 import { hashAgain, walkEvents } from "./walk-events";
 
 interface RecordCheck {

@@ -1,16 +1,56 @@
-import { and, eq, getTableColumns, isNotNull } from "drizzle-orm";
+import { and, eq, getTableColumns, gte, isNotNull, lt, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
-import { among } from "@/db/filters";
+import { among, ifGiven, withinReach } from "@/db/filters";
 import { type EventHeader, findEventHeaders, findEvents } from "@/db/log";
 import { trades } from "@/db/schema/trades";
 import { accounts, decisions, orders } from "@/db/schema/views";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
+import { refusal } from "@/lib/core/errors";
 import type { LogEvent, Proposed } from "@/lib/core/events/events";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { OrderRole } from "@/lib/core/order";
 import { rMultiple } from "@/lib/core/round-trip";
 import type { RoundTrip } from "@/lib/core/trade";
-import type { AuditRecord, RecordRef } from "./record";
+import { isCurrentTrade } from "@/lib/features/history";
+import type { AuditRecord, RecordRef, TrailFilter } from "./record";
+
+/** Proposals and closed trades within the actor's reach, newest first. The limit applies after the filter. */
+export async function findAuditRecords(db: Database, actor: Actor, filter: TrailFilter): Promise<RecordRef[]> {
+  const { account, id, strategy, start, end, limit } = filter;
+  authorize(actor, "read", account);
+  if (account !== undefined && !(await db.orm.$count(accounts, eq(accounts.id, account)))) {
+    throw refusal("not_found", `account: there is no account ${account}.`);
+  }
+  const matching = (
+    table: typeof decisions | typeof trades,
+    time: typeof decisions.at | typeof trades.closedAt,
+  ): SQL | undefined =>
+    and(
+      withinReach(actor, table.account, account),
+      ifGiven(eq, table.id, id),
+      ifGiven(eq, table.strategy, strategy),
+      ifGiven(gte, time, start),
+      ifGiven(lt, time, end),
+    );
+  const fieldsOf = (kind: RecordRef["kind"], key: SQLWrapper, at: SQLWrapper) => ({
+    kind: sql<RecordRef["kind"]>`${kind}`,
+    key: sql<number>`${key}`,
+    at: sql`${at}`,
+  });
+  const rows = await db.orm
+    .select(fieldsOf("decision", decisions.seq, decisions.at))
+    .from(decisions)
+    .where(and(matching(decisions, decisions.at), eq(decisions.kind, "proposal")))
+    .unionAll(
+      db.orm
+        .select(fieldsOf("trade", trades.key, trades.closedAt))
+        .from(trades)
+        .where(and(matching(trades, trades.closedAt), isCurrentTrade())),
+    )
+    .orderBy(sql`3 DESC, 2 DESC`)
+    .limit(limit);
+  return rows.map(({ kind, key }) => ({ kind, key }));
+}
 
 const { summary: _summary, flags: _flags, ...DECISION_COLUMNS } = getTableColumns(decisions);
 

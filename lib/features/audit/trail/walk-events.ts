@@ -2,13 +2,12 @@ import { setImmediate } from "node:timers/promises";
 import type { Reader } from "@/db/database";
 import { type EventRow, storedEventOf } from "@/db/decode";
 import { findEventRows, readEventHeader } from "@/db/log";
-import { refusal } from "@/lib/core/errors";
+import { concurrencyLimit } from "@/lib/core/concurrency";
 import { hashEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
 
 const EVENTS_PER_PAGE = 200;
 const MAX_WALKS = 2;
-let walks = 0;
 
 /** `reason` never quotes the event, which may belong to an account that the caller does not reach. */
 export interface ChainCheck {
@@ -53,12 +52,4 @@ export async function walkEvents(db: Reader, from: number, to: number, onHash?: 
 }
 
 /** Long walks share a thread with the console, so a caller cannot pile them up. */
-export async function takingTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-  if (walks >= MAX_WALKS) throw refusal("rate_limited", `${MAX_WALKS} checks of the log are already running. Try again shortly.`);
-  walks += 1;
-  try {
-    return await work();
-  } finally {
-    walks -= 1;
-  }
-}
+export const longWalks = concurrencyLimit(MAX_WALKS, `${MAX_WALKS} checks of the log are already running. Try again shortly.`);

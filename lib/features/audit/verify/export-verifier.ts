@@ -3,14 +3,12 @@ import { hashesNamedBy } from "@/db/checks/contents";
 import { liftEvent } from "@/db/decode";
 import { hashEvent, type LogEvent, type StoredEvent } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
-import { type Checkpoint, CONTENT_WINDOW, EXPORT_FORMAT, type ExportLine, type Trust } from "../signing/format";
-import { AuditError } from "./audit-error";
+import { AuditError, type Checkpoint, CONTENT_WINDOW, EXPORT_FORMAT, type ExportLine, type Trust } from "../signing/format";
 import type { Coverage } from "./coverage";
-import { FilteredLog } from "./filtered-log";
+import { FilteredLog, WholeLog } from "./coverage";
 import { KeptHashes } from "./kept-hashes";
 import { KeyRing } from "./key-ring";
 import { TimestampVerifier } from "./timestamp-verifier";
-import { WholeLog } from "./whole-log";
 
 const MAX_CONTENTS_PER_EVENT = 1000;
 

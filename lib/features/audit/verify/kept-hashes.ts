@@ -1,5 +1,5 @@
 import type { Checkpoint, Trust } from "../signing/format";
-import { AuditError } from "./audit-error";
+import { AuditError } from "../signing/format";
 
 interface KeptHash {
   hash: string;

@@ -1,6 +1,6 @@
 import { isKeyOfItsId, keyIdOf, verifyCheckpoint, verifyEndorsement } from "../signing/checkpoint";
 import type { Checkpoint, PublicKeyRecord } from "../signing/format";
-import { AuditError } from "./audit-error";
+import { AuditError } from "../signing/format";
 
 const MAX_KEYS = 10_000;
 

@@ -1,7 +1,7 @@
 import type { Checkpoint } from "../signing/format";
+import { AuditError } from "../signing/format";
 import { readCertificates } from "../timestamps/certificates";
 import { verifyToken } from "../timestamps/verify-token";
-import { AuditError } from "./audit-error";
 
 /** Checks each RFC 3161 token against the checkpoint before it. */
 export class TimestampVerifier {

@@ -1,8 +1,7 @@
 import { messageOf } from "@/lib/core/errors";
 import type { ExportLine, Trust, Verification } from "../signing/format";
-import { AuditError } from "./audit-error";
+import { AuditError, asExportLine } from "../signing/format";
 import { ExportVerifier } from "./export-verifier";
-import { asExportLine } from "./line-schemas";
 import { MAX_LINE_CHARACTERS } from "./split-lines";
 
 const MAX_DEPTH = 500;

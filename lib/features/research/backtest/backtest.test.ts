@@ -6,11 +6,10 @@ import { featuresOf } from "../bars/features";
 import { randomWalk } from "../bars/synthetic";
 import { summariseFields } from "../evolution/fields";
 import { seededSearch } from "../evolution/seeded-search";
-import { momentsOf } from "../statistics";
-import { backtest } from "./backtest";
+import { momentsOf } from "../statistics/sharpe";
+import { backtest, equityCurve } from "./backtest";
 import { candidateSchema } from "./candidate";
-import { candidateId } from "./candidate-id";
-import { equityCurve } from "./equity";
+import { candidateId } from "./describe";
 import { nextSignal, signalsOf } from "./signals";
 
 const FREE = { feeBps: 0, slippageBps: 0 };

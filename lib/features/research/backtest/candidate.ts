@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { describeProblems, problemsOf } from "@/lib/core/errors";
 import { LABEL_FIELDS, LABELS, NUMBER_FIELDS } from "../bars/features";
 
 const MAX_CONDITIONS = 8;
@@ -55,6 +56,17 @@ export const candidateSchema = z.object({
 export type StrategyCandidate = z.output<typeof candidateSchema>;
 export type EntryCondition = z.output<typeof conditionSchema>;
 export type BarField = EntryCondition["field"];
+
+/** Keeps the well-formed candidates, and says what is wrong with each of the others. */
+export function parseCandidates(offered: readonly unknown[]): { candidates: StrategyCandidate[]; problems: string[] } {
+  const parsed = offered.map((input) => candidateSchema.safeParse(input));
+  return {
+    candidates: parsed.flatMap(({ data }) => data ?? []),
+    problems: parsed.flatMap(({ error }, index) =>
+      error ? `Candidate ${index + 1}: ${describeProblems(problemsOf(error))}` : [],
+    ),
+  };
+}
 
 /** Everything that must hold for an entry. */
 export function conditionsOf({ entry_condition, validity_conditions }: StrategyCandidate): EntryCondition[] {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { conditionsOf, type EntryCondition, type StrategyCandidate } from "./candidate";
 
 const SIGNS = { gt: ">", gte: "≥", lt: "<", lte: "≤", eq: "=", neq: "≠" } as const;
@@ -20,4 +21,9 @@ export function describeRule(candidate: StrategyCandidate): string {
   ];
   const side = candidate.entry_condition.direction === "long" ? "Long" : "Short";
   return `${side} ${conditions.length > 0 ? `when ${conditions.join(" and ")}` : "always"}; ${exits.filter(Boolean).join(", ")}`;
+}
+
+/** The same rule has the same id under any name. */
+export function candidateId(candidate: StrategyCandidate): string {
+  return createHash("sha256").update(describeRule(candidate)).digest("hex").slice(0, 12);
 }

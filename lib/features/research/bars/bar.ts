@@ -1,3 +1,5 @@
+import { z } from "zod";
+
 export const TIMEFRAME_MS = {
   "1m": 60_000,
   "5m": 300_000,
@@ -9,6 +11,9 @@ export const TIMEFRAME_MS = {
   "1w": 604_800_000,
 } as const;
 export type Timeframe = keyof typeof TIMEFRAME_MS;
+
+export const TIMEFRAMES = Object.keys(TIMEFRAME_MS) as Timeframe[];
+export const timeframeSchema = z.enum(TIMEFRAMES, { error: `expected one of ${TIMEFRAMES.join(", ")}` });
 
 /** Closed bars of one series, oldest first, in columns of equal length. A bar is known only once it has closed. */
 export interface Bars {

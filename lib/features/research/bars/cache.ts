@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import { messageOf, refusal } from "@/lib/core/errors";
 import type { Bars, Timeframe } from "./bar";
+import { timeframeSchema } from "./bar";
 import { BAR_COLUMNS, barsWith } from "./columns";
-import { timeframeSchema } from "./timeframe";
 
 export const ORIGINS = ["file", "binance"] as const;
 

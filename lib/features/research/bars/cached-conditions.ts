@@ -6,8 +6,7 @@ import { atrOf } from "./atr";
 import { type Bars, TIMEFRAME_MS } from "./bar";
 import { cachePathOf, ORIGINS, readCached } from "./cache";
 import { barsWith, countUpTo, sliceBars, valueAt } from "./columns";
-import { contextAt } from "./context";
-import { featuresOf, LABELS, sessionOf } from "./features";
+import { contextAt, featuresOf, LABELS, sessionOf } from "./features";
 
 const DAY_MS = TIMEFRAME_MS["1d"];
 /** Best first. Finer bars would make a recall, which runs beside the gate, work through too many. */

@@ -3,8 +3,7 @@ import { expect, test } from "vitest";
 import { TIMEFRAME_MS } from "./bar";
 import { conditionsFrom } from "./cached-conditions";
 import { barsOfRows, barsWith, faultOf, sliceBars } from "./columns";
-import { contextAt } from "./context";
-import { FEATURE_FIELDS, featuresOf } from "./features";
+import { contextAt, FEATURE_FIELDS, featuresOf } from "./features";
 import { randomWalk } from "./synthetic";
 
 const HOUR = TIMEFRAME_MS["1h"];

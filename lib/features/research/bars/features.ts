@@ -1,3 +1,4 @@
+import type { TradeContext } from "@/lib/core/trade";
 import { atrOf } from "./atr";
 import { type Bars, TIMEFRAME_MS } from "./bar";
 import { valueAt } from "./columns";
@@ -91,4 +92,18 @@ export function featuresOf(bars: Bars): Features {
     price: bars.close,
     ...regimesOf(bars.close, atr),
   };
+}
+
+/** The conditions at the close of a bar, as recall compares them. What is not known is left out. */
+export function contextAt(features: Features, index: number): TradeContext {
+  const label = (field: LabelField): string | undefined => LABELS[field][valueAt(features[field], index)];
+  const context: TradeContext = {
+    regime: label("regime"),
+    volatilityRegime: label("volatility_regime"),
+    session: label("session"),
+    atrD1: valueAt(features.atr_d1, index),
+    atrH1: valueAt(features.atr_h1, index),
+    price: valueAt(features.price, index),
+  };
+  return Object.fromEntries(Object.entries(context).filter(([, value]) => value !== undefined && !Number.isNaN(value)));
 }

@@ -16,9 +16,8 @@ import {
   spelledTime,
   timeReader,
 } from "@/lib/features/tables";
-import { type Bars, TIMEFRAME_MS, type Timeframe } from "./bar";
+import { type Bars, TIMEFRAME_MS, TIMEFRAMES, type Timeframe, timeframeSchema } from "./bar";
 import { BAR_COLUMNS, type BarRow, barsOfRows, faultOf, MAX_BARS } from "./columns";
-import { TIMEFRAMES, timeframeSchema } from "./timeframe";
 
 /** Which cell holds what. */
 interface BarFileLayout {

@@ -1,3 +1,4 @@
+import { recordOf } from "@/lib/core/records";
 import { type EvaluationSection, type Measure, type ObservedRate, SYSTEM_NAMES, SYSTEMS, type System } from "./report";
 
 const Z_95 = 1.959964;
@@ -116,33 +117,27 @@ type MeasureKey = {
   [Key in EvaluationSection["key"]]: `${Key}.${keyof (typeof SECTIONS)[Key]["measures"] & string}`;
 }[EvaluationSection["key"]];
 
-export interface MeasureCounter {
-  /** One more chance for the thing to happen, and whether it did. */
-  count(system: System, key: MeasureKey, happened: boolean): void;
-  sections(): EvaluationSection[];
-}
+export class MeasureCounter {
+  private readonly outcomes = new Map<string, { count: number; of: number }>();
 
-export function createMeasureCounter(): MeasureCounter {
-  const outcomes = new Map<string, { count: number; of: number }>();
-  const outcomeOf = (system: System, key: string): { count: number; of: number } =>
-    outcomes.get(`${system} ${key}`) ?? { count: 0, of: 0 };
-  const rateFor = (system: System, key: string): ObservedRate => rateOf(outcomeOf(system, key).count, outcomeOf(system, key).of);
-  const ratesFor = (key: string): Measure["rates"] =>
-    Object.fromEntries(SYSTEMS.map((system) => [system, rateFor(system, key)])) as Measure["rates"];
-  return {
-    count(system, key, happened) {
-      const { count, of } = outcomeOf(system, key);
-      outcomes.set(`${system} ${key}`, { count: count + Number(happened), of: of + 1 });
-    },
-    sections: () =>
-      Object.entries(SECTIONS).map(([key, section]) => ({
-        ...section,
-        key: key as EvaluationSection["key"],
-        measures: Object.entries(section.measures).map(([name, description]) => ({
-          key: name,
-          ...description,
-          rates: ratesFor(`${key}.${name}`),
-        })),
+  /** One more chance for the thing to happen, and whether it did. */
+  count(system: System, key: MeasureKey, happened: boolean): void {
+    const { count = 0, of = 0 } = this.outcomes.get(`${system} ${key}`) ?? {};
+    this.outcomes.set(`${system} ${key}`, { count: count + Number(happened), of: of + 1 });
+  }
+
+  sections(): EvaluationSection[] {
+    return Object.entries(SECTIONS).map(([key, section]) => ({
+      ...section,
+      key: key as EvaluationSection["key"],
+      measures: Object.entries(section.measures).map(([name, description]) => ({
+        key: name,
+        ...description,
+        rates: recordOf(SYSTEMS, (system) => {
+          const { count = 0, of = 0 } = this.outcomes.get(`${system} ${key}.${name}`) ?? {};
+          return rateOf(count, of);
+        }) as Measure["rates"],
       })),
-  };
+    }));
+  }
 }

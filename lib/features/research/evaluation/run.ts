@@ -1,20 +1,22 @@
 import { setImmediate } from "node:timers/promises";
 import type { Database } from "@/db/database";
+import type { DatabaseSource } from "@/db/location";
+import { readDatabase } from "@/db/open";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
+import type { OnProgress } from "@/lib/features/jobs";
 import type { Environment } from "@/lib/venues/common/environment";
 import { type EvaluatedAgent, SCRIPTED_AGENT } from "./agent";
 import { type Case, readCases } from "./cases";
 import { tryClaimsCase } from "./claims-trial";
 import { subjectsOfDecision } from "./from-trace";
 import { generateCases } from "./generate";
-import { createMeasureCounter } from "./measures";
+import { MeasureCounter } from "./measures";
 import { RECALL_LIMIT, tryMemoryCase } from "./memory-trial";
 import {
   type AgentChoice,
   type CaseSource,
   type EvaluationOptions,
-  type EvaluationProgress,
   type EvaluationReport,
   type LabelMismatch,
   MAX_MISSES_LISTED,
@@ -30,7 +32,7 @@ export interface EvaluationContext {
   /** Only read, and only for cases from a decision. */
   db?: Database;
   signal?: AbortSignal;
-  onProgress?(progress: EvaluationProgress): void;
+  onProgress?: OnProgress;
 }
 
 async function openAgent(choice: AgentChoice, { actor, env, signal }: EvaluationContext): Promise<EvaluatedAgent> {
@@ -87,7 +89,7 @@ export async function runEvaluation(options: EvaluationOptions, context: Evaluat
     },
   };
 
-  const counter = createMeasureCounter();
+  const counter = new MeasureCounter();
   const misses: LabelMismatch[] = [];
   for (const [index, one] of cases.entries()) {
     await setImmediate();
@@ -107,3 +109,13 @@ export async function runEvaluation(options: EvaluationOptions, context: Evaluat
     notes: notesFor(options, answers.unusableAnswers),
   };
 }
+
+interface EvaluationJob {
+  options: EvaluationOptions;
+  actor: Actor;
+  /** Where a decision is looked up. It is only read. */
+  database: DatabaseSource;
+}
+
+export const evaluationJob = ({ options, actor, database }: EvaluationJob, onProgress: OnProgress): Promise<EvaluationReport> =>
+  readDatabase(database, (db) => runEvaluation(options, { env: process.env, db, actor, onProgress }));

@@ -1,8 +1,7 @@
-import { describeProblems, problemsOf } from "@/lib/core/errors";
 import { type BacktestPerformance, backtest } from "../backtest/backtest";
-import { candidateSchema, conditionsOf, type StrategyCandidate } from "../backtest/candidate";
-import { candidateId } from "../backtest/candidate-id";
+import { conditionsOf, parseCandidates, type StrategyCandidate } from "../backtest/candidate";
 import type { Costs } from "../backtest/costs";
+import { candidateId } from "../backtest/describe";
 import type { EvolutionData, EvolutionState, Generated, Grave, Trial } from "./types";
 
 export const MIN_BACKTEST_TRADES = 30;
@@ -26,8 +25,8 @@ export function runGeneration(
   const { bars, features, costs, segments } = data;
   const generation = state.generations.length + 1;
   const offered = generated.candidates.slice(0, populationSize);
-  const { fresh, problems } = admit(offered, new Set(state.triedIds));
-  const trials = [...fresh].map(([id, candidate]): Trial => {
+  const { candidates, problems } = parseCandidates(offered);
+  const trials = [...untried(candidates, new Set(state.triedIds))].map(([id, candidate]): Trial => {
     const inSample = backtest(bars, features, candidate, costs, segments.inSample).performance;
     return { id, generation, candidate, inSample, outOfSample: null };
   });
@@ -63,19 +62,14 @@ export function runGeneration(
   };
 }
 
-function admit(offered: unknown[], tried: Set<string>): { fresh: Map<string, StrategyCandidate>; problems: string[] } {
+/** By id, the first of each rule that has not been tried. */
+function untried(candidates: StrategyCandidate[], tried: Set<string>): Map<string, StrategyCandidate> {
   const fresh = new Map<string, StrategyCandidate>();
-  const problems: string[] = [];
-  for (const [index, input] of offered.entries()) {
-    const parsed = candidateSchema.safeParse(input);
-    if (!parsed.success) {
-      problems.push(`Candidate ${index + 1}: ${describeProblems(problemsOf(parsed.error))}`);
-      continue;
-    }
-    const id = candidateId(parsed.data);
-    if (!tried.has(id) && !fresh.has(id)) fresh.set(id, parsed.data);
+  for (const candidate of candidates) {
+    const id = candidateId(candidate);
+    if (!tried.has(id) && !fresh.has(id)) fresh.set(id, candidate);
   }
-  return { fresh, problems };
+  return fresh;
 }
 
 function burialOf(trial: Trial): Grave | null {

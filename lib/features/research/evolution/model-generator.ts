@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { BacktestPerformance } from "../backtest/performance";
+import type { BacktestPerformance } from "../backtest/backtest";
 import type { MeteredModel } from "../models/open-model";
 import type { CandidateGenerator, FieldSummary, GenerationRequest, Grave, Trial } from "./types";
 

@@ -1,11 +1,8 @@
-import type { BacktestPerformance } from "../backtest/backtest";
+import type { BacktestPerformance, EquityPoint } from "../backtest/backtest";
 import type { BarField, StrategyCandidate } from "../backtest/candidate";
 import type { Costs } from "../backtest/costs";
-import type { EquityPoint } from "../backtest/equity";
 import type { BarRange, Bars, Timeframe } from "../bars/bar";
 import type { Features } from "../bars/features";
-
-export type { EquityPoint };
 
 type BurialReason =
   "too_few_trades" | "lost_in_sample" | "lost_out_of_sample" | "explained_by_luck" | "failed_holdout" | "holdout_spent";

@@ -6,27 +6,16 @@ import type { Mandate } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
 import { GATE_MEMORY } from "@/lib/features/memory";
 import { storeAccount } from "@/lib/gate/accounts/open-account";
-import { createGate, type Gate } from "@/lib/gate/gate";
+import { createGate } from "@/lib/gate/gate";
 import { syncAccount } from "@/lib/gate/reconcile/sync";
 import type { Bars } from "../bars/bar";
 import { valueAt } from "../bars/columns";
-import { openReplayVenue, type ReplayVenue } from "./market";
+import { openReplayVenue } from "./market";
 import type { ArmReport } from "./report";
 import type { ReplaySettings } from "./settings";
 
 /** No other process has a venue for this adapter, so a server's background passes leave the account alone. */
 const ADAPTER = "replay";
-
-/** One account in the user's own log, behind the real gate, on the bars' clock. */
-export interface Arm {
-  account: string;
-  gate: Gate;
-  agent: Actor;
-  market: ReplayVenue;
-  /** Plays the bars up to this one's close, letting the gate read the venue after each. Gives the equity then. */
-  playThrough(from: number, to: number): Promise<DecimalText>;
-  close(): Promise<void>;
-}
 
 interface ArmTerms {
   store: Store;
@@ -37,7 +26,7 @@ interface ArmTerms {
   settings: ReplaySettings;
 }
 
-export async function openArm({ name, account }: ArmReport, { store, dir, by, bars, mandate, settings }: ArmTerms): Promise<Arm> {
+export async function openArm({ name, account }: ArmReport, { store, dir, by, bars, mandate, settings }: ArmTerms) {
   const { cash, step, window } = settings;
   const feeBps = text(dec(settings.feeBps).plus(settings.slippageBps));
   const clock = virtualClock(valueAt(bars.openTimeMs, window - 1));
@@ -66,8 +55,9 @@ export async function openArm({ name, account }: ArmReport, { store, dir, by, ba
     account,
     gate,
     market,
-    agent: { name: "model replay", role: "agent", accounts: [account] },
-    async playThrough(from, to) {
+    agent: { name: "model replay", role: "agent", accounts: [account] } satisfies Actor,
+    /** Plays the bars up to this one's close, letting the gate read the venue after each. Gives the equity then. */
+    async playThrough(from: number, to: number): Promise<DecimalText> {
       for (let index = from; index <= to; index++) if (await market.closeBar(index)) await syncAccount(gate, account);
       const ledger = await market.paper.ledger(account);
       const held = dec(ledger.positions[bars.symbol] ?? 0);
@@ -79,3 +69,6 @@ export async function openArm({ name, account }: ArmReport, { store, dir, by, ba
     },
   };
 }
+
+/** One account in the user's own log, behind the real gate, on the bars' clock. */
+export type Arm = Awaited<ReturnType<typeof openArm>>;

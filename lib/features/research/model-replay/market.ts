@@ -1,7 +1,7 @@
 import { openDatabase } from "@/db/open";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { iso, msOf, SECOND_MS, type VirtualClock } from "@/lib/core/time";
-import { createPaperExchange, type PaperExchange } from "@/lib/venues/paper";
+import { createPaperExchange } from "@/lib/venues/paper";
 import type { Books } from "@/lib/venues/paper/books";
 import { PaperChange } from "@/lib/venues/paper/change";
 import { OPEN_MARKET } from "@/lib/venues/paper/listing";
@@ -31,16 +31,6 @@ function pricePath(bars: Bars, index: number, { positions, working, legs }: Book
   return path;
 }
 
-/** A paper venue of one arm's own, priced by bars. Playing what was already played changes nothing, which lets a run resume. */
-export interface ReplayVenue {
-  paper: PaperExchange;
-  /** Quotes the bar's open, a second after it begins. */
-  openBar(index: number): Promise<void>;
-  /** Plays the bar to its close. False if that was done before. */
-  closeBar(index: number): Promise<boolean>;
-  close(): void;
-}
-
 interface MarketTerms {
   file: string;
   account: string;
@@ -49,7 +39,8 @@ interface MarketTerms {
   clock: VirtualClock;
 }
 
-export async function openReplayVenue({ file, account, bars, step, clock }: MarketTerms): Promise<ReplayVenue> {
+/** A paper venue of one arm's own, priced by bars. Playing what was already played changes nothing, which lets a run resume. */
+export async function openReplayVenue({ file, account, bars, step, clock }: MarketTerms) {
   const db = await openDatabase(file);
   const paper = createPaperExchange(db, clock);
   const look = (): PaperChange => new PaperChange(db, iso(clock.nowMs()), OPEN_MARKET);
@@ -71,8 +62,10 @@ export async function openReplayVenue({ file, account, bars, step, clock }: Mark
 
   return {
     paper,
+    /** Quotes the bar's open, a second after it begins. */
     openBar,
-    async closeBar(index) {
+    /** Plays the bar to its close. False if that was done before. */
+    async closeBar(index: number): Promise<boolean> {
       await openBar(index);
       return play(closeTimeMs(bars, index), async () => pricePath(bars, index, (await look().account(account)).books));
     },

@@ -1,5 +1,5 @@
 import { refusal } from "@/lib/core/errors";
-import { type Mandate, mandateSchema } from "@/lib/core/rules";
+import { mandateSchema } from "@/lib/core/rules";
 import type { Bars } from "../bars/bar";
 import { maskBars, maskMandate } from "./mask";
 import type { ArmName } from "./report";
@@ -7,17 +7,8 @@ import type { ReplaySettings } from "./settings";
 
 const ARMS: Record<ReplaySettings["memory"], ArmName[]> = { off: ["no-memory"], on: ["memory"], both: ["no-memory", "memory"] };
 
-/** The bars and the mandate as the gate and the model will have them. */
-export interface ReplayPlan {
-  bars: Bars;
-  mandate: Mandate;
-  arms: ArmName[];
-  steps: number;
-  notes: string[];
-}
-
 /** Refuses what cannot be replayed, before anything is stored or paid for. */
-export function planReplay(bars: Bars, { window, every, mask, memory, mandate: given }: ReplaySettings): ReplayPlan {
+export function planReplay(bars: Bars, { window, every, mask, memory, mandate: given }: ReplaySettings) {
   const count = bars.close.length;
   if (count <= window)
     throw refusal("invalid_input", `window: the replay needs more than ${window} bars, and there are ${count}.`);
@@ -40,3 +31,6 @@ export function planReplay(bars: Bars, { window, every, mask, memory, mandate: g
     notes: notes.filter((note) => note !== false),
   };
 }
+
+/** The bars and the mandate as the gate and the model will have them. */
+export type ReplayPlan = ReturnType<typeof planReplay>;

@@ -1,9 +1,8 @@
 import { parseInput } from "@/lib/core/errors";
-import { type BacktestPerformance, backtest } from "../backtest/backtest";
-import { type EquityPoint, equityCurve } from "../backtest/equity";
+import { type BacktestPerformance, backtest, type EquityPoint, equityCurve } from "../backtest/backtest";
 import { featuresOf } from "../bars/features";
 import { segmentsOf } from "../evolution/segments";
-import { deflatedSharpe, momentsOf } from "../statistics";
+import { deflatedSharpe, momentsOf, shownConfidence } from "../statistics/sharpe";
 import { type BacktestRunSettings, backtestRequestSchema } from "./requests";
 import { loadBars, type RunWorker } from "./worker";
 
@@ -20,8 +19,7 @@ export interface BacktestResult {
 }
 
 function summaryOf({ searched, totalTrials, deflatedSharpe: deflated, holdout }: BacktestResult, useHoldout: boolean): string {
-  // Rounded down, so that a near miss never reads as a pass.
-  const confidence = (Math.floor(deflated * 1e3) / 1e3).toFixed(3);
+  const confidence = shownConfidence(deflated);
   const figures = `Sharpe ratio ${searched.sharpe.toFixed(2)}, deflated ${confidence}. Trials counted on this data: ${totalTrials}.`;
   if (holdout) return `${figures} On the holdout, now spent: ${holdout.sharpe.toFixed(2)}.`;
   return `${figures} The holdout ${useHoldout ? "has been used before, so it stayed closed" : "was left out"}.`;

@@ -1,9 +1,12 @@
-import { authorize } from "@/lib/core/actor";
+import type { DatabaseSource } from "@/db/location";
+import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
+import { openDesk } from "@/lib/features/desk";
+import type { OnProgress } from "@/lib/features/jobs";
 import { priorUseOf } from "./prior-use";
 import { readRun } from "./read-runs";
+import type { RunRecorder } from "./record-run";
 import { recordRun, reopenRun } from "./record-run";
-import type { RunRecorder } from "./recorder";
 import type { ResearchRun, RunKind, RunSeries } from "./run";
 import { readSeries } from "./series";
 import type { RunContext, RunEnvironment, RunWorker } from "./worker";
@@ -106,4 +109,25 @@ export async function performRun(environment: RunEnvironment, order: RunOrder, o
     clearInterval(timer);
   }
   return read();
+}
+
+interface ResearchJob {
+  order: RunOrder;
+  actor: Actor;
+  database: DatabaseSource;
+  dataDir: string;
+  publicUrl: string;
+}
+
+export async function research(
+  { order, actor, database, dataDir, publicUrl }: ResearchJob,
+  onProgress: OnProgress,
+): Promise<null> {
+  const desk = await openDesk({ ...database, clock: { nowMs: Date.now }, publicUrl: () => publicUrl });
+  try {
+    await performRun({ desk, actor, dataDir }, order, onProgress);
+    return null;
+  } finally {
+    await desk.close();
+  }
 }

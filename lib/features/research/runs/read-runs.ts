@@ -5,6 +5,8 @@ import { among, ifGiven } from "@/db/filters";
 import { researchRuns, researchWork } from "@/db/schema/research";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
+import type { EvolutionResult, EvolutionState } from "../evolution/types";
+import type { EvolutionRunSettings } from "./requests";
 import type { ResearchRun, RunKind, RunSummary } from "./run";
 
 export const MAX_RUNS_LISTED = 200;
@@ -73,4 +75,22 @@ export async function readRun<Settings = unknown, Result = unknown, State = unkn
     result: row.result === null ? null : await readContent<Result>(db, row.result),
     state: JSON.parse(work?.state ?? "null"),
   };
+}
+
+export type LoggedEvolution = ResearchRun<EvolutionRunSettings, EvolutionResult, EvolutionState>;
+
+/** The newest evolutions, or the one that `id` names, and how many there are. An evolution belongs to no account. */
+export async function readEvolutionLog(
+  db: Database,
+  actor: Actor,
+  { id, limit, nowMs }: { id?: string; limit: number; nowMs: number },
+): Promise<{ runs: LoggedEvolution[]; total: number }> {
+  const wanted = id === undefined ? await listRuns(db, actor, { kind: "evolution", limit, nowMs }) : [{ id }];
+  const runs: LoggedEvolution[] = [];
+  for (const each of wanted) {
+    const run = await readRun<EvolutionRunSettings, EvolutionResult, EvolutionState>(db, actor, { id: each.id, nowMs });
+    if (run.kind !== "evolution") throw refusal("not_found", `Run ${run.id} is a ${run.kind}, not an evolution.`);
+    runs.push(run);
+  }
+  return { runs, total: await db.orm.$count(researchRuns, eq(researchRuns.kind, "evolution")) };
 }

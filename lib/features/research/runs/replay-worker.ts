@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { authorize } from "@/lib/core/actor";
+import { authorizeAllAccounts } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { planReplay } from "../model-replay/plan";
 import type { ReplayReport } from "../model-replay/report";
@@ -25,9 +25,11 @@ const hasEnded = (report: ReplayReport | null): report is ReplayReport & { stopp
 /** A replay as a stored run. Its state is the report so far. */
 export const replayWorker: RunWorker<ReplaySettings, ReplayReport, ReplayReport> = {
   async prepare(request, environment) {
-    authorize(environment.actor, "operate");
-    if (environment.actor.accounts !== null)
-      throw refusal("forbidden", "A replay opens new accounts, so only an operator of all accounts can run one.");
+    authorizeAllAccounts(
+      environment.actor,
+      "operate",
+      "A replay opens new accounts, so only an operator of all accounts can run one.",
+    );
     const { bars: source, settings } = parseInput(replayRequestSchema, request);
     const { name: model } = openModel(settings.model, environment.desk.env);
     const bars = await loadBars(source, environment);

@@ -11,8 +11,7 @@ import type { BacktestResult } from "./backtest-worker";
 import { cardOf } from "./card";
 import { performRun } from "./perform-run";
 import { listRuns, readRun } from "./read-runs";
-import { cancelRun, recordRun, reopenRun } from "./record-run";
-import { RUN_LEASE_MS } from "./recorder";
+import { cancelRun, RUN_LEASE_MS, recordRun, reopenRun } from "./record-run";
 import type { RunEnvironment } from "./worker";
 
 const walk = randomWalk({ seed: 3, bars: 1500 });

@@ -3,12 +3,11 @@ import type { z } from "zod";
 import { parseInput, refusal } from "@/lib/core/errors";
 import type { EvidenceLevel } from "@/lib/core/names";
 import { listAccounts } from "@/lib/features/accounts";
-import { findingOf } from "../validate/finding";
-import { readAccountSeries } from "../validate/read-account";
+import { readAccountSeries } from "../validate/from-trades";
 import { readSeriesFile } from "../validate/read-series";
 import { validationRequestSchema } from "../validate/request";
 import type { ReturnSeries } from "../validate/series";
-import { type Validation, validateReturns } from "../validate/validate";
+import { findingOf, type Validation, validateReturns } from "../validate/validate";
 import type { RunEnvironment, RunWorker } from "./worker";
 
 export interface ValidationResult extends Validation {

@@ -5,8 +5,7 @@ import { barsCacheDir } from "../bars/cache";
 import { fetchBars } from "../bars/fetch-bars";
 import { readBarsFile } from "../bars/read-file";
 import type { PriorUse } from "../evolution/types";
-import type { NewRun } from "./record-run";
-import type { SavedProgress } from "./recorder";
+import type { NewRun, SavedProgress } from "./record-run";
 import type { BarsSource } from "./requests";
 
 export async function loadBars(source: BarsSource, { desk, dataDir, signal }: RunEnvironment): Promise<Bars> {

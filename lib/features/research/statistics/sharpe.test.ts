@@ -8,7 +8,7 @@ import {
   normalCdf,
   normalQuantile,
   probabilisticSharpe,
-} from ".";
+} from "./sharpe";
 
 const example = { sharpe: 2.5 / Math.sqrt(250), observations: 1250, skew: -3, kurtosis: 10 };
 const variance = 0.5 / 250;

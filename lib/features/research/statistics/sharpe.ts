@@ -1,10 +1,50 @@
-import type { SharpeSample } from "./moments";
 import { normalCdf, normalQuantile } from "./normal";
+
+/** What the Sharpe statistics need to know of a series. */
+interface SharpeSample {
+  observations: number;
+  /** Per period, never annualised. */
+  sharpe: number;
+  skew: number;
+  /** 3 for normal returns. */
+  kurtosis: number;
+}
+
+export interface Moments extends SharpeSample {
+  mean: number;
+  /** With n − 1. Zero if the returns do not vary, and then so is `sharpe`. */
+  deviation: number;
+}
+
+/** A spread this small beside the mean is the rounding of a constant. */
+const ROUNDING = 1e-10;
+
+export function momentsOf(returns: ArrayLike<number>): Moments {
+  const observations = returns.length;
+  let sum = 0;
+  for (let i = 0; i < observations; i++) sum += returns[i] as number;
+  const mean = observations === 0 ? 0 : sum / observations;
+  let [second, third, fourth] = [0, 0, 0];
+  for (let i = 0; i < observations; i++) {
+    const away = (returns[i] as number) - mean;
+    const squared = away * away;
+    second += squared;
+    third += squared * away;
+    fourth += squared * squared;
+  }
+  const deviation = observations < 2 ? 0 : Math.sqrt(second / (observations - 1));
+  if (deviation <= ROUNDING * Math.abs(mean)) return { observations, mean, deviation: 0, sharpe: 0, skew: 0, kurtosis: 3 };
+  const variance = second / observations;
+  const [skew, kurtosis] = [third / observations / variance ** 1.5, fourth / observations / variance ** 2];
+  return { observations, mean, deviation, sharpe: mean / deviation, skew, kurtosis };
+}
+
+export const annualised = (sharpe: number, periodsPerYear: number): number => sharpe * Math.sqrt(periodsPerYear);
 
 const EULER_GAMMA = 0.5772156649015329;
 export const CONFIDENCE = 0.95;
 
-export interface TrialCount {
+interface TrialCount {
   /** How many strategies were tried, this one included. */
   trials: number;
   /** Of the trials' per-period Sharpe ratios. By default what luck alone gives, 1 / (observations − 1). */
@@ -44,3 +84,6 @@ export function minTrackRecord(sample: Omit<SharpeSample, "observations">, bench
   if (sample.sharpe <= benchmark) return Number.POSITIVE_INFINITY;
   return 1 + errorFactor(sample) * (normalQuantile(confidence) / (sample.sharpe - benchmark)) ** 2;
 }
+
+/** Rounded down, so that a near miss never reads as the pass mark. */
+export const shownConfidence = (probability: number): string => (Math.floor(probability * 1e3) / 1e3).toFixed(3);

@@ -8,7 +8,7 @@ import {
   minTrackRecord,
   momentsOf,
   probabilisticSharpe,
-} from "../statistics";
+} from "../statistics/sharpe";
 import type { ReturnSeries } from "./series";
 import { graded, type TestVerdict } from "./verdict";
 

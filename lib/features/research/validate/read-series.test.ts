@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { FileOptions } from "./options";
 import { readSeriesFile } from "./read-series";
+import type { FileOptions } from "./request";
 
 const read = (text: string, options?: FileOptions) => readSeriesFile(Buffer.from(text), "f", options);
 const close = (values: number[]) => values.map((value) => expect.closeTo(value, 10));

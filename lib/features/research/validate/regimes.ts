@@ -1,4 +1,4 @@
-import { annualised, CONFIDENCE, momentsOf, probabilisticSharpe } from "../statistics";
+import { annualised, CONFIDENCE, momentsOf, probabilisticSharpe } from "../statistics/sharpe";
 import { groupedBy, type RegimeGroups, type ReturnSeries } from "./series";
 import { MIN_SLICE, overall, type TestVerdict } from "./verdict";
 

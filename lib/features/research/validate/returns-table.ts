@@ -1,8 +1,8 @@
 import { refusal } from "@/lib/core/errors";
 import { faultAt, quotedCell } from "@/lib/features/tables";
-import { momentsOf } from "../statistics";
-import type { FileOptions, ValueKind } from "./options";
+import { momentsOf } from "../statistics/sharpe";
 import { byBenchmarkTrend } from "./regimes";
+import type { FileOptions, ValueKind } from "./request";
 import { changesOf, groupedBy, periodsPerYearOf, type RegimeGroups, type ReturnSeries } from "./series";
 import { isMissing, keyOf, looksNumeric, type Sheet } from "./sheet";
 

@@ -1,24 +1,11 @@
 import { refusal } from "@/lib/core/errors";
 import { type FileRow, type FileTable, faultAt, numberReader, quotedCell, timeReader, toHalfWidth } from "@/lib/features/tables";
-import type { FileOptions } from "./options";
+import type { FileOptions } from "./request";
 import { checkLength } from "./series";
 
 const MAX_CELLS = 2_000_000;
 const TITLE_ROWS = 30;
 const FOOTER = /^(?:(?:grand )?totals?|sum|average|mean)\b/i;
-
-/** A table's rows of data, with readers that name the line of a cell they cannot read. */
-export interface Sheet {
-  name: string;
-  /** As written. Empty texts where the file has no header. */
-  headers: string[];
-  rows: FileRow[];
-  /** The first column whose header, in lower case and without punctuation, matches; or -1. */
-  find(header: RegExp): number;
-  numbers(column: number): number[];
-  times(column: number): number[];
-  isTimes(column: number): boolean;
-}
 
 export const keyOf = (header: string): string =>
   toHalfWidth(header)
@@ -38,7 +25,7 @@ function headerOf(last: string[] | undefined, above: string[] | undefined): stri
   return above.map((name, column) => `${name} ${last[column]}`.trim());
 }
 
-export function sheetOf(table: FileTable, name: string, options: FileOptions): Sheet {
+export function sheetOf(table: FileTable, name: string, options: FileOptions) {
   const all: FileRow[] = [];
   let cells = 0;
   for (const row of table.rows) {
@@ -72,11 +59,13 @@ export function sheetOf(table: FileTable, name: string, options: FileOptions): S
   };
   return {
     name,
+    /** As written. Empty texts where the file has no header. */
     headers,
     rows,
-    find: (pattern) => headers.findIndex((title) => pattern.test(keyOf(title))),
-    isTimes: (column) => rows.slice(0, 5).every((row) => DATE_LIKE.test(toHalfWidth(row.cells[column] ?? ""))),
-    numbers(column) {
+    /** The first column whose header, in lower case and without punctuation, matches; or -1. */
+    find: (pattern: RegExp) => headers.findIndex((title) => pattern.test(keyOf(title))),
+    isTimes: (column: number) => rows.slice(0, 5).every((row) => DATE_LIKE.test(toHalfWidth(row.cells[column] ?? ""))),
+    numbers(column: number): number[] {
       const texts = cellsOf(column).map((cell) => cell.replace(/\s*%(?=\)?$)/, ""));
       const read = numberReader(texts, name, options, table.usualDecimalMark);
       return texts.map((cell, i) => {
@@ -84,7 +73,7 @@ export function sheetOf(table: FileTable, name: string, options: FileOptions): S
         return Math.abs(value) < 1e18 ? value : fault(i, column, "a number");
       });
     },
-    times(column) {
+    times(column: number): number[] {
       const texts = cellsOf(column).map((cell) => (/^\d{4}-\d\d$/.test(cell) ? `${cell}-01` : cell));
       // Only the order and spacing of periods matter, and a zone changes neither.
       const read = timeReader(texts, name, { dateOrder: options.dateOrder, timezone: "UTC" });
@@ -92,3 +81,6 @@ export function sheetOf(table: FileTable, name: string, options: FileOptions): S
     },
   };
 }
+
+/** A table's rows of data, with readers that name the line of a cell they cannot read. */
+export type Sheet = ReturnType<typeof sheetOf>;

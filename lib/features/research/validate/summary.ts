@@ -1,4 +1,4 @@
-import { annualised, type Moments } from "../statistics";
+import { annualised, type Moments } from "../statistics/sharpe";
 import type { ReturnSeries } from "./series";
 
 const CURVE_POINTS = 400;

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { normalReturns } from "@/testing/support/returns";
-import { purgedSplits } from "./cross-validation";
 import { byBenchmarkTrend } from "./regimes";
 import { groupedBy, type ReturnSeries } from "./series";
+import { purgedSplits } from "./splits";
 import { validateReturns } from "./validate";
 
 const seriesOf = (returns: number[], more: Partial<ReturnSeries> = {}): ReturnSeries => ({

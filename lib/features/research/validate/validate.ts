@@ -1,44 +1,15 @@
 import { parseInput, refusal } from "@/lib/core/errors";
-import { annualised, momentsOf } from "../statistics";
-import { type CrossValidation, crossValidate } from "./cross-validation";
+import { counted } from "@/lib/core/wording";
+import { momentsOf } from "../statistics/sharpe";
 import { type Deflation, deflate } from "./deflation";
-import { type ValidateOptions, validateOptionsSchema } from "./options";
 import { type RegimeResults, resultsByRegime } from "./regimes";
+import { type ValidateOptions, validateOptionsSchema } from "./request";
 import { checkLength, type ReturnSeries } from "./series";
-import { equalSpans, runSplit } from "./splits";
+import { type CrossValidation, crossValidate, type WalkForward, walkForward } from "./splits";
 import { type CurvePoint, type ReturnStatistics, returnStatisticsOf } from "./summary";
-import { graded, MIN_SLICE, overall, type TestVerdict, type ValidationVerdict } from "./verdict";
+import { overall, type ValidationVerdict } from "./verdict";
 
 export const DISCLAIMER = "These statistics describe past results. A pass is not a forecast, and is not advice.";
-
-const BLOCKS = 8;
-const TRAINING_BLOCKS = 3;
-
-interface WalkForward {
-  verdict: TestVerdict;
-  /** `from` and `to` number the first and last tested period, from 1. Sharpe ratios are annual. */
-  windows: { from: number; to: number; start: string | null; inSample: number; outOfSample: number }[];
-  profitable: number;
-  /** Of all the test windows, joined. */
-  outOfSample: number | null;
-}
-
-/** Rolls three blocks of training, then one of testing, through the series. */
-function walkForward(series: ReturnSeries): WalkForward {
-  if (series.returns.length < BLOCKS * MIN_SLICE)
-    return { verdict: "INSUFFICIENT_DATA", windows: [], profitable: 0, outOfSample: null };
-  const blocks = equalSpans(series.returns.length, BLOCKS);
-  const results = blocks
-    .slice(TRAINING_BLOCKS)
-    .map((block, i) => ({ block, ...runSplit(series, { train: blocks.slice(i, i + TRAINING_BLOCKS), test: [block] }) }));
-  const windows = results.map(({ block: { from, to }, inSample, outOfSample }) => {
-    const startMs = series.timesMs?.[from];
-    return { from: from + 1, to, start: startMs === undefined ? null : new Date(startMs).toISOString(), inSample, outOfSample };
-  });
-  const profitable = windows.filter(({ outOfSample }) => outOfSample > 0).length;
-  const outOfSample = annualised(momentsOf(results.flatMap(({ testReturns }) => testReturns)).sharpe, series.periodsPerYear);
-  return { verdict: outOfSample > 0 ? graded(profitable / windows.length, 0.8, 0.6) : "FAIL", windows, profitable, outOfSample };
-}
 
 /** Plain data that survives JSON. */
 export interface Validation {
@@ -99,3 +70,6 @@ export function validateReturns(given: ReturnSeries, options: ValidateOptions = 
     notes: [...series.notes, ...undated, ...warningsOf(stats, tests.deflation)],
   };
 }
+
+export const findingOf = ({ verdict, stats, tests: { deflation } }: Validation): string =>
+  `${verdict}: annual Sharpe ratio ${stats.sharpe.toFixed(2)}, deflated confidence ${deflation.deflated.toFixed(4)} after ${counted(deflation.trials, "trial")}.`;

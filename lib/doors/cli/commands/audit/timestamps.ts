@@ -4,8 +4,8 @@ import { parseInput, refusal } from "@/lib/core/errors";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { readInputFile } from "@/lib/doors/cli/common/files";
 import { lines } from "@/lib/doors/cli/common/terminal";
+import type { TimestampStatus } from "@/lib/features/audit/timestamps/backlog";
 import type { Timestamping } from "@/lib/features/audit/timestamps/set-timestamping";
-import type { TimestampStatus } from "@/lib/features/audit/timestamps/status";
 import type { Gate } from "@/lib/gate/gate";
 
 const loadVerbs = (): Promise<typeof import("@/lib/features/audit/timestamps/set-timestamping")> =>
@@ -31,7 +31,7 @@ async function choiceOf({ url, certificate }: { url?: string; certificate?: stri
 
 export function addTimestamps(audit: Command, cli: Cli): void {
   const reportAfter = async (work?: (gate: Gate) => Promise<unknown>, failsOnBacklog = false): Promise<void> => {
-    const { readTimestampStatus } = await import("@/lib/features/audit/timestamps/status");
+    const { readTimestampStatus } = await import("@/lib/features/audit/timestamps/backlog");
     const status = await cli.withDesk(async ({ gate, db }) => {
       await work?.(gate);
       return readTimestampStatus(db);

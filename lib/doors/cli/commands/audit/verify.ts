@@ -9,10 +9,9 @@ import { MAX_BUNDLE_BYTES } from "@/lib/features/audit/bundle/page";
 import { looksLikeBundle, verifyBundle } from "@/lib/features/audit/bundle/verify-bundle";
 import { keyIdOf } from "@/lib/features/audit/signing/checkpoint";
 import type { Receipt, Trust, Verification } from "@/lib/features/audit/signing/format";
-import { withLastSigned } from "@/lib/features/audit/signing/own-trust";
-import { openSigner } from "@/lib/features/audit/signing/signing-key";
+import { checkpointSchema, keptReceiptSchema } from "@/lib/features/audit/signing/format";
+import { openSigner, withLastSigned } from "@/lib/features/audit/signing/signing-key";
 import { pemOfFile } from "@/lib/features/audit/timestamps/certificates";
-import { checkpointSchema, keptReceiptSchema } from "@/lib/features/audit/verify/line-schemas";
 import { splitLines } from "@/lib/features/audit/verify/split-lines";
 import { verifyExport } from "@/lib/features/audit/verify/verify-export";
 

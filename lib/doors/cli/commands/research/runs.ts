@@ -3,7 +3,7 @@ import { dec, rounded } from "@/lib/core/decimal";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { interruptible } from "@/lib/doors/cli/common/interrupt";
 import { paragraphs, table } from "@/lib/doors/cli/common/terminal";
-import type { BacktestPerformance } from "@/lib/features/research/backtest/performance";
+import type { BacktestPerformance } from "@/lib/features/research/backtest/backtest";
 import type { EvolutionResult } from "@/lib/features/research/evolution/types";
 import { ARM_LABELS, type ReplayReport } from "@/lib/features/research/model-replay/report";
 import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";

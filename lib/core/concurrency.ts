@@ -1,0 +1,16 @@
+import { refusal } from "./errors";
+
+/** Lets `most` pieces of work run at once. Another is refused with `busyMessage`, and is not queued. */
+export function concurrencyLimit(most: number, busyMessage: string) {
+  const running = new Set<Promise<unknown>>();
+  return {
+    async run<Result>(work: () => Promise<Result>): Promise<Result> {
+      if (running.size >= most) throw refusal("rate_limited", busyMessage);
+      const done: Promise<Result> = work().finally(() => running.delete(done));
+      running.add(done);
+      return done;
+    },
+    /** Resolves once the work that is under way has ended, in whatever way. */
+    ended: (): Promise<unknown> => Promise.allSettled(running),
+  };
+}
