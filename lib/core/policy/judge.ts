@@ -18,7 +18,7 @@ interface Row {
 /** What can turn an action away, and what becomes of it if nothing does. */
 interface VerdictTable {
   rows: Row[];
-  /** Checks that cut an entry down or hold it, and do not turn it away. */
+  /** Checks that cut an entry down or hold it, and do not turn it away. `notJudged` does not lift a hold. */
   qualifying?: Check[];
   otherwise: Verdict;
   plan?: PlannedOrder;

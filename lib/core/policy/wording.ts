@@ -52,7 +52,7 @@ export function describeAction(action: Action): string {
   }
 }
 
-/** The story that matters most: the model sized its order on capital that went while it was thinking. */
+/** Says so when the model sized its order on capital that went while it was thinking. */
 function capitalLostMeanwhile(
   { seen, now, mandate }: PolicyInput,
   codes: readonly ReasonCode[],
@@ -70,7 +70,7 @@ function capitalLostMeanwhile(
   return `${cause} used ${figure(used.toString(), "money")} of the ${figure(before.toString(), "money")} available while the model was thinking`;
 }
 
-/** Its twin: the position grew while the model was thinking, and left less room under a limit. */
+/** Says so when the position grew while the model was thinking, and left less room under a limit. */
 function roomLostMeanwhile(
   { seen, now, action }: PolicyInput,
   codes: readonly ReasonCode[],
@@ -82,13 +82,17 @@ function roomLostMeanwhile(
   return `a fill added ${figure(grown.toString(), "qty")} while the model was thinking and ${reasonsOf(codes, checks)}`;
 }
 
-export interface Telling {
+export interface SummaryContext {
   changed: readonly string[];
   /** True for an evaluation, and in an account that only judges. */
   hypothetical: boolean;
 }
 
-function outcomeOf(input: PolicyInput, { verdict, codes, checks, plan }: Judgement, { changed, hypothetical }: Telling): string {
+function outcomeOf(
+  input: PolicyInput,
+  { verdict, codes, checks, plan }: Judgement,
+  { changed, hypothetical }: SummaryContext,
+): string {
   const approved = input.approvedQty !== undefined;
   const was = (many = false): string => (hypothetical ? "would have been" : many ? "were" : "was");
   const qty = plan ? figure(plan.terms.qty, "qty") : "";
@@ -106,13 +110,13 @@ function outcomeOf(input: PolicyInput, { verdict, codes, checks, plan }: Judgeme
 }
 
 /** What was asked and what came of it, in plain words. */
-export function summarise(input: PolicyInput, judgement: Judgement, telling: Telling): string {
+export function summarise(input: PolicyInput, judgement: Judgement, context: SummaryContext): string {
   if (judgement.verdict === "no_trade") return "Chose not to trade.";
   const asked = input.action.type === "no_trade" ? "Made no trade." : `Asked to ${describeAction(input.action)}.`;
   if (input.action.type === "no_trade" && judgement.verdict === "abstained") {
     return `${asked} ${capitalised(reasonsOf(judgement.codes, judgement.checks))}, so this counts as abstaining and not as a choice.`;
   }
-  return `${asked} ${outcomeOf(input, judgement, telling)}`;
+  return `${asked} ${outcomeOf(input, judgement, context)}`;
 }
 
 /** Added to the summary when a hold ends without being judged again. */
