@@ -16,6 +16,7 @@ import { PageBody } from "@/components/ui/page";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { EmptyState, FailedState, NoMatchState } from "@/components/ui/states";
 import { EVIDENCE_LEVELS } from "@/lib/core/names";
+import { counted } from "@/lib/core/wording";
 import type { AccountStatus } from "@/lib/features/accounts/account-status";
 import { Balance } from "./balance";
 import { StatusBadges } from "./status-badges";
@@ -54,7 +55,7 @@ function AccountTable({ rows }: { rows: AccountStatus[] }): ReactNode {
               </>
             ),
           },
-          { head: "State", cell: (row) => <StatusBadges accountStatus={row} /> },
+          { head: "State", cell: (row) => <StatusBadges {...row} /> },
           { head: "Evidence", hiddenBelow: "sm", cell: (row) => <EvidenceBadge level={row.evidence} /> },
           { head: "Venue", hiddenBelow: "sm", className: "whitespace-nowrap text-muted", cell: (row) => row.venue },
           { head: "Positions", numeric: true, hiddenBelow: "sm", cell: (row) => row.positions },
@@ -124,7 +125,7 @@ export function AccountList({ firstStep }: { firstStep: ReactNode }): ReactNode 
           <AccountTable rows={data.rows} />
           <div className="flex items-center gap-2">
             <span className="mr-auto text-muted">
-              {data.rows.length} of {data.total.toLocaleString("en-US")} {data.total === 1 ? "account" : "accounts"}
+              {data.rows.length} of {counted(data.total, "account")}
             </span>
             {params.after && <Button onClick={() => setParams({ after: null }, { history: "push" })}>First page</Button>}
             {data.next && <Button onClick={() => setParams({ after: data.next }, { history: "push" })}>Next page</Button>}

@@ -22,11 +22,7 @@ import { OpenOrdersSection } from "./open-orders";
 import { PositionsSection } from "./positions";
 import { StatusBadges } from "./status-badges";
 
-interface Props {
-  summary: AccountSummary;
-}
-
-function Controls({ summary: { accountStatus, atPaperVenue, symbols, positions }, ask }: Props & { ask: Ask }): ReactNode {
+function Controls({ accountStatus, atPaperVenue, symbols, positions, ask }: AccountSummary & { ask: Ask }): ReactNode {
   const { id, halt, latches } = accountStatus;
   const quotable = [...new Set([...symbols, ...positions.map(({ symbol }) => symbol)])];
   const { actor } = useViewer();
@@ -52,7 +48,7 @@ function Controls({ summary: { accountStatus, atPaperVenue, symbols, positions }
   );
 }
 
-function Restrictions({ summary: { accountStatus, dailyLossUntil } }: Props): ReactNode {
+function Restrictions({ accountStatus, dailyLossUntil }: AccountSummary): ReactNode {
   const { halt, latches, evidence } = accountStatus;
   if (evidence === "replay")
     return <Notice>This account is a past history, judged afterwards. Nothing in it can be changed.</Notice>;
@@ -76,7 +72,7 @@ function Restrictions({ summary: { accountStatus, dailyLossUntil } }: Props): Re
   );
 }
 
-function Equity({ summary: { risk, cash, readings, accountStatus } }: Props): ReactNode {
+function Equity({ risk, cash, readings, accountStatus }: AccountSummary): ReactNode {
   const money = (value: string | null): ReactNode => (
     <Balance value={value} currency={accountStatus.currency} className="font-semibold text-base" />
   );
@@ -112,7 +108,7 @@ function Equity({ summary: { risk, cash, readings, accountStatus } }: Props): Re
   );
 }
 
-function Cooldowns({ summary: { cooldowns } }: Props): ReactNode {
+function Cooldowns({ cooldowns }: AccountSummary): ReactNode {
   return (
     <Section title="Cooldowns">
       {cooldowns.length === 0 && <Nothing>No symbol is cooling down after an exit.</Nothing>}
@@ -141,7 +137,7 @@ export function AccountView({ initial }: { initial: AccountSummary }): ReactNode
     <PageBody>
       <div className="flex flex-wrap items-center justify-between gap-3">
         <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-          <StatusBadges accountStatus={summary.accountStatus} />
+          <StatusBadges {...summary.accountStatus} />
           <Link href={`/decisions?account=${account}`} className="link">
             View decisions
           </Link>
@@ -149,15 +145,15 @@ export function AccountView({ initial }: { initial: AccountSummary }): ReactNode
             Compare with the venue
           </Link>
         </div>
-        {ask && <Controls summary={summary} ask={ask} />}
+        {ask && <Controls {...summary} ask={ask} />}
       </div>
       <OutOfDate error={error} />
-      <Restrictions summary={summary} />
-      <Equity summary={summary} />
-      <PositionsSection summary={summary} ask={ask} />
+      <Restrictions {...summary} />
+      <Equity {...summary} />
+      <PositionsSection {...summary} ask={ask} />
       <div className="grid gap-4 xl:grid-cols-2">
-        <OpenOrdersSection summary={summary} ask={ask} />
-        <Cooldowns summary={summary} />
+        <OpenOrdersSection {...summary} ask={ask} />
+        <Cooldowns {...summary} />
       </div>
       {dialog}
     </PageBody>

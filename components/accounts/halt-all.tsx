@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { NoteField, useActionDialog } from "@/components/data/action-dialog";
 import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
+import { formatCount } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { can } from "@/lib/core/actor";
 import { HALT_EFFECTS } from "./confirmations";
@@ -31,7 +32,7 @@ export function HaltAll({ className }: { className?: string }): ReactNode {
       action: "halt",
       input: ({ note }) => ({ level: "full", note }),
       result: ({ accounts: { length } }) =>
-        `${length.toLocaleString("en-US")} ${demo ? "demo " : ""}${length === 1 ? "account is" : "accounts are"} halted. Resume from the Accounts page.`,
+        `${formatCount(length)} ${demo ? "demo " : ""}${length === 1 ? "account is" : "accounts are"} halted. Resume from the Accounts page.`,
     });
   return (
     <>

@@ -13,12 +13,11 @@ import type { AccountSummary } from "@/lib/features/accounts/account-summary";
 import { confirmCancel, termsOf } from "./confirmations";
 
 export function OpenOrdersSection({
-  summary: { orders, outsideOrders, accountStatus },
+  orders,
+  outsideOrders,
+  accountStatus,
   ask,
-}: {
-  summary: AccountSummary;
-  ask: Ask | null;
-}): ReactNode {
+}: AccountSummary & { ask: Ask | null }): ReactNode {
   return (
     <Section title="Open orders">
       {accountStatus.openOrders === 0 ? (

@@ -56,13 +56,7 @@ function PhoneDetails(position: PositionRow): ReactNode {
   );
 }
 
-export function PositionsSection({
-  summary: { positions, accountStatus },
-  ask,
-}: {
-  summary: AccountSummary;
-  ask: Ask | null;
-}): ReactNode {
+export function PositionsSection({ positions, accountStatus, ask }: AccountSummary & { ask: Ask | null }): ReactNode {
   return (
     <Section title="Positions" aside={`In ${accountStatus.currency}`}>
       {positions.length === 0 ? (

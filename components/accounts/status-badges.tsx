@@ -2,11 +2,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import type { AccountStatus } from "@/lib/features/accounts/account-status";
 
-export function StatusBadges({
-  accountStatus: { evidence, halt, latches, agreement, unknownOrders },
-}: {
-  accountStatus: AccountStatus;
-}): ReactNode {
+export function StatusBadges({ evidence, halt, latches, agreement, unknownOrders }: AccountStatus): ReactNode {
   if (evidence === "replay") return <Badge>Read-only</Badge>;
   const active = !halt && !latches.dailyLoss && !latches.drawdown && agreement !== "mismatch" && unknownOrders === 0;
   return (

@@ -9,8 +9,7 @@ import { DataTable } from "@/components/ui/data-table";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { Checkpoint } from "@/lib/features/audit/signing/format";
-import { Hash } from "./hash";
-import { SaveLink } from "./save-link";
+import { Hash, SaveLink } from "./values";
 
 export function Checkpoints({ checkpoints }: { checkpoints: Checkpoint[] }): ReactNode {
   const { mutate, error, isPending } = useAction("signLog");

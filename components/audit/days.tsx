@@ -4,7 +4,7 @@ import { Nothing, Section } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
 import { Time } from "@/components/ui/time";
 import type { AuditStatus } from "@/lib/features/audit/signing/status";
-import { Hash } from "./hash";
+import { Hash } from "./values";
 
 export function Days({ status: { days, olderDays }, paged }: { status: AuditStatus; paged: boolean }): ReactNode {
   const pager = (paged || olderDays) && (

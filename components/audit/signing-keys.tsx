@@ -8,8 +8,7 @@ import { Nothing, Section } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
 import { Time } from "@/components/ui/time";
 import type { KeyEntry } from "@/lib/features/audit/signing/keys";
-import { Hash } from "./hash";
-import { SaveLink } from "./save-link";
+import { Hash, SaveLink } from "./values";
 
 const ROTATE: Confirmation = {
   title: "Rotate the signing key?",

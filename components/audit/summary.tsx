@@ -4,7 +4,7 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { Time } from "@/components/ui/time";
 import { counted } from "@/lib/core/wording";
 import type { AuditStatus } from "@/lib/features/audit/signing/status";
-import { Hash } from "./hash";
+import { Hash } from "./values";
 
 export function Summary({ status: { head, checkpoints, sealedDays } }: { status: AuditStatus }): ReactNode {
   const [newest] = checkpoints;

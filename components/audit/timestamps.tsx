@@ -1,49 +1,40 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
+import { FormDialog } from "@/components/data/action-form";
 import { useAction } from "@/components/data/use-action";
 import { useLive } from "@/components/data/use-live";
 import { useViewer } from "@/components/data/viewer-context";
-import { ActionForm } from "@/components/settings/action-form";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { PaddedSection } from "@/components/ui/card";
-import { Dialog } from "@/components/ui/dialog";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/actor";
 import type { TimestampStatus } from "@/lib/features/audit/timestamps/backlog";
+import { counted } from "@/lib/core/wording";
 
 function AuthorityDialog(): ReactNode {
-  const [open, setOpen] = useState(false);
   return (
-    <Dialog
+    <FormDialog
       title="Use another authority"
       description="Any RFC 3161 authority that needs no sign-in."
-      open={open}
-      onOpenChange={setOpen}
       trigger={<Button size="sm">Use another authority</Button>}
+      action="setTimestamping"
+      inputOf={(form) => ({ use: "own", url: form.get("url"), certificates: form.get("certificates") })}
+      submitLabel="Use this authority"
     >
-      <ActionForm
-        action="setTimestamping"
-        inputOf={(form) => ({ use: "own", url: form.get("url"), certificates: form.get("certificates") })}
-        submitLabel="Use this authority"
-        onDone={() => setOpen(false)}
-      >
-        <Field label="URL" hint="It is written in the log, so it must hold no secret.">
-          <Input name="url" type="url" required maxLength={500} />
-        </Field>
-        <Field label="Root certificate" hint="As PEM. A token is kept only if its signature leads to this certificate.">
-          <Textarea name="certificates" required rows={6} spellCheck={false} className="font-mono text-xs" />
-        </Field>
-      </ActionForm>
-    </Dialog>
+      <Field label="URL" hint="It is written in the log, so it must hold no secret.">
+        <Input name="url" type="url" required maxLength={500} />
+      </Field>
+      <Field label="Root certificate" hint="As PEM. A token is kept only if its signature leads to this certificate.">
+        <Textarea name="certificates" required rows={6} spellCheck={false} className="font-mono text-xs" />
+      </Field>
+    </FormDialog>
   );
 }
-
-const days = (count: number): string => `${count} ${count === 1 ? "day" : "days"}`;
 
 function StateBadge({ status: { url, failure, backlog } }: { status: TimestampStatus }): ReactNode {
   if (!url) return <Badge>Off</Badge>;
@@ -55,8 +46,8 @@ function Figures({ status: { url, stamped, backlog, oldestWaiting, latest } }: {
   return (
     <Facts>
       {url && <Fact label="Authority">{url}</Fact>}
-      <Fact label="Stamped">{days(stamped)}</Fact>
-      <Fact label="Backlog">{backlog > 0 ? `${days(backlog)}, from ${oldestWaiting}` : "None"}</Fact>
+      <Fact label="Stamped">{counted(stamped, "day")}</Fact>
+      <Fact label="Backlog">{backlog > 0 ? `${counted(backlog, "day")}, from ${oldestWaiting}` : "None"}</Fact>
       {latest && (
         <Fact label={`Root of ${latest.day}`}>
           <Time value={latest.time} />, by {latest.signer}
@@ -88,25 +79,24 @@ function Controls({ status: { url, preset, failure } }: { status: TimestampStatu
   );
 }
 
-/** `initial` is the result of the query `readTimestamps`. */
-export function TimestampsPanel({ initial }: { initial?: TimestampStatus }): ReactNode {
+export function TimestampsPanel({ initial }: { initial: TimestampStatus }): ReactNode {
   const { actor } = useViewer();
-  const { data: status, error } = useLive("readTimestamps", {}, { everyMs: 3000, initialData: initial });
+  const { data: status = initial, error } = useLive("readTimestamps", {}, { everyMs: 3000, initialData: initial });
   return (
-    <PaddedSection title="Timestamps" aside={status && <StateBadge status={status} />}>
+    <PaddedSection title="Timestamps" aside={<StateBadge status={status} />}>
       <p className="text-muted">
         An outside authority signs each day's root with the time, so the day cannot be rewritten later and passed off as old. Only
-        the root, a hash, is sent{status && !status.url ? `: to ${status.preset.url}, or an authority that you name` : ""}.
+        the root, a hash, is sent{!status.url ? `: to ${status.preset.url}, or an authority that you name` : ""}.
       </p>
       {error && <Notice tone="bad">The status could not be read: {error.message}</Notice>}
-      {status && (status.url || status.stamped > 0) && <Figures status={status} />}
-      {status?.failure && (
+      {(status.url || status.stamped > 0) && <Figures status={status} />}
+      {status.failure && (
         <Notice tone="warn">
           {status.failure.message} Trading is not affected. Attempt {status.failure.attempts + 1} is at{" "}
           <Time value={status.failure.retryAt} />.
         </Notice>
       )}
-      {status && can(actor, "administer") && !actor.accounts && <Controls status={status} />}
+      {can(actor, "administer") && !actor.accounts && <Controls status={status} />}
     </PaddedSection>
   );
 }

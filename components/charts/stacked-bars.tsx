@@ -4,16 +4,17 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
+import { formatCount } from "@/components/ui/format";
 import { usePreferences } from "@/components/ui/preferences";
 import { Time } from "@/components/ui/time";
 import { DAY_MS, HOUR_MS, msOf } from "@/lib/core/time";
+import { ChartTip, Swatch } from "./chart-parts";
 import { AXIS, MARGIN, tickLabel } from "./chart-style";
-import { ChartTip, Swatch } from "./chart-tip";
 
 /** A gap tells a stack's parts apart, but would swallow thinner bars. */
 const MAX_OUTLINED_BARS = 40;
 
-export interface BarSeries {
+interface BarSeries {
   key: string;
   label: string;
   /** A CSS colour: made from TONE_COLOURS, so that it follows the theme. */
@@ -71,7 +72,7 @@ export function StackedBars({ bucket, height = 200, ...props }: StackedBarsProps
     const point = points.find((candidate) => candidate.at === at);
     if (!point) return null;
     return (
-      <ChartTip at={point.at}>
+      <ChartTip heading={<Time value={point.at} />}>
         {series
           .filter(({ key }) => point.values[key])
           .map(({ key, label: name, colour }) => (
@@ -96,13 +97,7 @@ export function StackedBars({ bucket, height = 200, ...props }: StackedBarsProps
               bucket === "day" ? tickLabel(msOf(at), "UTC", DAY_MS) : tickLabel(msOf(at), zone, HOUR_MS)
             }
           />
-          <YAxis
-            {...AXIS}
-            width="auto"
-            interval={0}
-            allowDecimals={false}
-            tickFormatter={(n: number) => n.toLocaleString("en-US")}
-          />
+          <YAxis {...AXIS} width="auto" interval={0} allowDecimals={false} tickFormatter={formatCount} />
           <Tooltip isAnimationActive={false} cursor={{ fill: "var(--hover)" }} content={({ label: at }) => tipAt(at)} />
           {series.map(({ key, label: name, colour }) => (
             <Bar

@@ -4,10 +4,12 @@ import { DateTime } from "luxon";
 import type { ReactNode } from "react";
 import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
 import { Amount } from "@/components/ui/amount";
+import { formatCount } from "@/components/ui/format";
 import { usePreferences } from "@/components/ui/preferences";
+import { Time } from "@/components/ui/time";
 import { DAY_MS, msOf } from "@/lib/core/time";
+import { ChartTip } from "./chart-parts";
 import { AXIS, MARGIN, tickLabel } from "./chart-style";
-import { ChartTip } from "./chart-tip";
 
 const TICKS = 5;
 const YEAR_MS = 365 * DAY_MS;
@@ -36,7 +38,7 @@ export function TimeLine({ label, points, currency, height = 200 }: TimeLineProp
     const point = data.findLast((candidate) => candidate.ms === ms);
     if (!point) return null;
     return (
-      <ChartTip at={point.at}>
+      <ChartTip heading={<Time value={point.at} />}>
         <Amount value={point.value} unit="money" currency={currency} className="font-medium" />
       </ChartTip>
     );
@@ -54,7 +56,7 @@ export function TimeLine({ label, points, currency, height = 200 }: TimeLineProp
           minTickGap={32}
           tickFormatter={tickAt}
         />
-        <YAxis {...AXIS} width="auto" domain={["auto", "auto"]} tickFormatter={(n: number) => n.toLocaleString("en-US")} />
+        <YAxis {...AXIS} width="auto" domain={["auto", "auto"]} tickFormatter={formatCount} />
         <Tooltip isAnimationActive={false} cursor={{ stroke: "var(--line-strong)" }} content={({ label: ms }) => tipAt(ms)} />
         <Line dataKey="y" stroke="var(--accent)" strokeWidth={1.5} dot={data.length === 1} isAnimationActive={false} />
       </LineChart>

@@ -11,13 +11,7 @@ import type { AgentCall } from "@/lib/features/access/agent-calls";
 
 const POLL_MS = 1500;
 
-function CallRow({
-  call: { at, agent, call, decisionId, verdict, summary, refusal },
-  isNew,
-}: {
-  call: AgentCall;
-  isNew: boolean;
-}): ReactNode {
+function CallRow({ at, agent, call, decisionId, verdict, summary, refusal, isNew }: AgentCall & { isNew: boolean }): ReactNode {
   return (
     <li className="flex flex-col gap-1 border-t px-3 py-2">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
@@ -64,7 +58,7 @@ export function ArrivingCalls({ account, earlier }: { account: string; earlier: 
       {calls.length > 0 && (
         <ol aria-label="Latest calls">
           {calls.map((call) => (
-            <CallRow key={call.seq} call={call} isNew={call.seq > openedAtSeq} />
+            <CallRow key={call.seq} {...call} isNew={call.seq > openedAtSeq} />
           ))}
         </ol>
       )}

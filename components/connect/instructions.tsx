@@ -1,33 +1,20 @@
 "use client";
 
-import { Check, Copy, KeyRound } from "lucide-react";
-import type { ReactNode } from "react";
-import { useRef, useState } from "react";
+import { KeyRound } from "lucide-react";
+import { type ReactNode, useRef } from "react";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy-button";
 import { Notice } from "@/components/ui/notice";
-import type { Snippet } from "./snippets";
+import type { Snippet } from "./ways";
 
 function CodeBlock({ label, text }: Snippet): ReactNode {
   const block = useRef<HTMLPreElement>(null);
-  const [copiedText, setCopiedText] = useState<string | null>(null);
-  const copied = copiedText === text;
-  function copy(): void {
-    // Over plain HTTP a page has no clipboard, which leaves the text selected to copy by hand.
-    if (block.current) getSelection()?.selectAllChildren(block.current);
-    navigator.clipboard?.writeText(text).then(
-      () => setCopiedText(text),
-      () => setCopiedText(null),
-    );
-  }
   return (
     <figure aria-label={label} className="min-w-0 rounded-md border bg-panel">
       <figcaption className="flex items-center justify-between gap-2 border-b py-1 pr-1 pl-3">
         <span className="wrap-anywhere font-medium text-xs">{label}</span>
-        <Button size="sm" onClick={copy}>
-          {copied ? <Check /> : <Copy />}
-          {copied ? "Copied" : "Copy"}
-        </Button>
+        <CopyButton size="sm" text={text} selectText={() => block.current && getSelection()?.selectAllChildren(block.current)} />
       </figcaption>
       <pre ref={block} className="prose-text p-3 text-xs leading-5">
         {text}
@@ -44,18 +31,6 @@ interface InstructionsProps {
   mayAddKey: boolean;
 }
 
-function KeyOffer({ placeholder, pending, make }: { placeholder: string; pending: boolean; make: () => void }): ReactNode {
-  return (
-    <div className="flex flex-wrap items-center gap-2">
-      <Button variant="primary" disabled={pending} onClick={make}>
-        <KeyRound />
-        Make an agent key
-      </Button>
-      <span className="text-muted">or put one that you have in place of {placeholder}.</span>
-    </div>
-  );
-}
-
 /** A new key lives only in this component's state, and is written into every snippet that needs one. */
 export function Instructions({ account, snippets, placeholder, mayAddKey }: InstructionsProps): ReactNode {
   const { data: key, error, isPending, mutate } = useAction("addKey", { refresh: false });
@@ -69,7 +44,13 @@ export function Instructions({ account, snippets, placeholder, mayAddKey }: Inst
         </Notice>
       )}
       {needsKey && !key && mayAddKey && (
-        <KeyOffer placeholder={placeholder} pending={isPending} make={() => mutate({ role: "agent", accounts: [account] })} />
+        <div className="flex flex-wrap items-center gap-2">
+          <Button variant="primary" disabled={isPending} onClick={() => mutate({ role: "agent", accounts: [account] })}>
+            <KeyRound />
+            Make an agent key
+          </Button>
+          <span className="text-muted">or put one that you have in place of {placeholder}.</span>
+        </div>
       )}
       {needsKey && !mayAddKey && <Notice>Ask an admin for an agent key, and put it in place of {placeholder}.</Notice>}
       {needsKey && error && <Notice tone="bad">{error.message}</Notice>}

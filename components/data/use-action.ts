@@ -7,7 +7,7 @@ import type { ActionName, ActionValue } from "@/lib/doors/operations";
 import { performAction } from "./action";
 import { useViewer } from "./viewer-context";
 
-export type ActionError = Error & { code?: ErrorCode };
+type ActionError = Error & { code?: ErrorCode };
 
 /** An operation of lib/doors/operations as a mutation. A refusal is its `error`. Afterwards the page and its live data are read again. */
 export function useAction<Name extends ActionName>(

@@ -7,7 +7,7 @@ import type { LIVE_QUERIES, LiveName } from "@/lib/doors/runtime/live-queries";
 import type { QueryResult } from "@/lib/doors/runtime/queries";
 import { useViewer } from "./viewer-context";
 
-export interface LiveOptions<Result> {
+interface LiveOptions<Result> {
   /** How often to read again while the tab is visible. Left out, it reads once. */
   everyMs?: number;
   /** What the server rendered the page with. */

@@ -3,7 +3,7 @@
 import { createContext, type ReactNode, use } from "react";
 import type { Actor } from "@/lib/core/actor";
 
-export interface ViewerInfo {
+interface ViewerInfo {
   /** For hiding what the role cannot do. The server checks again. */
   actor: Actor;
   workspace: string;

@@ -11,11 +11,7 @@ import type { SavedView } from "@/lib/features/decisions/list/saved-views";
 import { decisionsHref, filterParams, loadFilterParams, searchOf } from "./filter-params";
 import { Closing, MENU_ITEM, Menu } from "./menu";
 
-interface SavedViewsProps {
-  views: SavedView[];
-}
-
-export function SavedViews({ views }: SavedViewsProps): ReactNode {
+export function SavedViews({ views }: { views: SavedView[] }): ReactNode {
   const [params] = useQueryStates(filterParams);
   const [name, setName] = useState("");
   const save = useAction("saveView");

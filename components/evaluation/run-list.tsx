@@ -1,14 +1,11 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
+import { RunStatusBadge } from "@/components/runs/run-status-badge";
 import { DataTable } from "@/components/ui/data-table";
-import { wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import type { EvaluationRun } from "@/lib/features/research/evaluation-runs";
 
-const TONES = { running: "info", done: "neutral", failed: "bad", cancelled: "neutral" } as const;
-
-export function RunList({ runs, shown }: { runs: EvaluationRun[]; shown?: string }): ReactNode {
+export function EvaluationRunList({ runs, shown }: { runs: EvaluationRun[]; shown?: string }): ReactNode {
   return (
     <DataTable
       label="Runs"
@@ -26,7 +23,7 @@ export function RunList({ runs, shown }: { runs: EvaluationRun[]; shown?: string
             </Link>
           ),
         },
-        { head: "Status", cell: ({ state }) => <Badge tone={TONES[state.status]}>{wordsOf(state.status)}</Badge> },
+        { head: "Status", cell: ({ state }) => <RunStatusBadge status={state.status} /> },
         { head: "Started", cell: ({ startedAt }) => <Time value={startedAt} /> },
         { head: "By", cell: ({ by }) => by },
       ]}

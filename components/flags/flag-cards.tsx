@@ -5,8 +5,7 @@ import type { ReactNode } from "react";
 import { StackedBars } from "@/components/charts/stacked-bars";
 import { decisionsHref } from "@/components/decisions/filter-params";
 import { Section, SectionBody } from "@/components/ui/card";
-import { wordsOf } from "@/components/ui/format";
-import { countText } from "@/components/why-not/params";
+import { formatCount, wordsOf } from "@/components/ui/format";
 import { FLAGS, type Flag } from "@/lib/core/memory/item";
 import { DAY_MS, iso, msOf } from "@/lib/core/time";
 import type { FlagRates } from "@/lib/features/decisions/counts/flag-rates";
@@ -24,7 +23,7 @@ function FlagCard({ flag, overall, days, scope }: FlagCardsProps & { flag: Flag 
   const title = wordsOf(flag);
   const aside = (
     <Link href={decisionsHref({ ...scope, flag })} prefetch={false} className="link py-1">
-      {countText(overall[flag])} of {countText(overall.decisions)}
+      {formatCount(overall[flag])} of {formatCount(overall.decisions)}
     </Link>
   );
   return (

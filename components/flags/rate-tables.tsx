@@ -2,11 +2,11 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { decisionsHref } from "@/components/decisions/filter-params";
 import { Section, SectionBody } from "@/components/ui/card";
-import { wordsOf } from "@/components/ui/format";
+import { formatCount, wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
-import { countText } from "@/components/why-not/params";
 import type { FlagGroup } from "@/db/views/rollups";
 import { FLAGS } from "@/lib/core/memory/item";
+import { counted } from "@/lib/core/wording";
 import type { FlagRates, RateRow, RateTable } from "@/lib/features/decisions/counts/flag-rates";
 import { type FlagScope, Rate } from "./rate";
 
@@ -25,7 +25,7 @@ function RateLine({ row, group, scope: wider, fullRate }: Shared & { row: RateRo
       <Cell className="wrap-anywhere">
         <span className="font-medium max-lg:block">{row.account ? `${row.account}, version ${row.value}` : row.value}</span>{" "}
         <Link href={decisionsHref(scope)} prefetch={false} className="link inline-block py-1 text-xs tabular-nums lg:ml-1">
-          {countText(row.decisions)} {row.decisions === 1 ? "decision" : "decisions"}
+          {counted(row.decisions, "decision")}
         </Link>
       </Cell>
       {FLAGS.map((flag) => (
@@ -41,7 +41,7 @@ function GroupSection({ table: { rows, total }, ...shared }: Shared & { table: R
   const name = GROUP_NAMES[shared.group];
   const title = `By ${name.toLowerCase()}`;
   return (
-    <Section title={title} aside={total > rows.length && `The ${rows.length} with the most flags, of ${countText(total)}`}>
+    <Section title={title} aside={total > rows.length && `The ${rows.length} with the most flags, of ${formatCount(total)}`}>
       {rows.length === 0 ? (
         <SectionBody className="text-muted">No decision names its {name.toLowerCase()}.</SectionBody>
       ) : (

@@ -2,8 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { TONE_COLOURS } from "@/components/charts/chart-style";
 import { decisionsHref, type FilterParams } from "@/components/decisions/filter-params";
-import { wordsOf } from "@/components/ui/format";
-import { countText } from "@/components/why-not/params";
+import { formatCount, wordsOf } from "@/components/ui/format";
 import type { Flag } from "@/lib/core/memory/item";
 import type { FlagCounts } from "@/lib/features/decisions/counts/flag-rates";
 
@@ -42,11 +41,11 @@ export function Rate({ flag, tally, scope, fullRate }: RateProps): ReactNode {
     <Link
       href={decisionsHref({ ...scope, flag })}
       prefetch={false}
-      aria-label={`${wordsOf(flag)}: ${rate} (${countText(n)})`}
+      aria-label={`${wordsOf(flag)}: ${rate} (${formatCount(n)})`}
       className="-mx-1 flex flex-col gap-x-3 gap-y-1 rounded-md p-1 hover:bg-hover lg:flex-row lg:items-center"
     >
       <span className="shrink-0 tabular-nums lg:min-w-24">
-        <span className="font-medium">{rate}</span> <span className="text-muted text-xs">({countText(n)})</span>
+        <span className="font-medium">{rate}</span> <span className="text-muted text-xs">({formatCount(n)})</span>
       </span>
       <span className="h-2 w-full">
         <span

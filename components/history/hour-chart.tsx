@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { ChartTip } from "@/components/charts/chart-parts";
 import { AXIS, MARGIN, TONE_COLOURS } from "@/components/charts/chart-style";
 import { Section, SectionBody } from "@/components/ui/card";
 import { counted } from "@/lib/core/wording";
@@ -27,12 +28,9 @@ export function HourChart({ account, currency, hours }: { account: string; curre
     const tally = traded.find((candidate) => candidate.hour === hour);
     if (!tally) return null;
     return (
-      <div className="flex flex-col gap-1 rounded-md border border-line-strong bg-raised px-2.5 py-2 text-xs shadow-md">
-        <span className="text-muted">
-          {hourLabel(tally.hour)}, {counted(tally.trades, "trade")}
-        </span>
+      <ChartTip heading={`${hourLabel(tally.hour)}, ${counted(tally.trades, "trade")}`}>
         <ReportMoney value={tally.net} currency={currency} />
-      </div>
+      </ChartTip>
     );
   };
   return (

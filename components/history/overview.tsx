@@ -4,6 +4,7 @@ import { Amount } from "@/components/ui/amount";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
+import { formatCount } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import type { HistoryAccount, ImportRow } from "@/lib/features/history/report/accounts";
 import { Sample } from "./figures";
@@ -56,9 +57,9 @@ export function LatestImports({ imports }: { imports: ImportRow[] }): ReactNode 
               </>
             ),
           },
-          { head: "Fills", numeric: true, cell: ({ fills }) => fills.toLocaleString("en-US") },
-          { head: "New fills", numeric: true, cell: ({ newFills }) => newFills.toLocaleString("en-US") },
-          { head: "New trades", numeric: true, cell: ({ newTrades }) => newTrades.toLocaleString("en-US") },
+          { head: "Fills", numeric: true, cell: ({ fills }) => formatCount(fills) },
+          { head: "New fills", numeric: true, cell: ({ newFills }) => formatCount(newFills) },
+          { head: "New trades", numeric: true, cell: ({ newTrades }) => formatCount(newTrades) },
           { head: "Gaps", numeric: true, tooltip: ({ gaps }) => gaps.join("\n") || undefined, cell: ({ gaps }) => gaps.length },
           { head: "By", cell: ({ by }) => by },
         ]}

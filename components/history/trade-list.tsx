@@ -6,8 +6,8 @@ import { LinkButton } from "@/components/ui/button";
 import { PaddedSection, Section } from "@/components/ui/card";
 import { ChoiceLinks } from "@/components/ui/choice-links";
 import { type Column, DataTable } from "@/components/ui/data-table";
-import { Fact, Facts } from "@/components/ui/facts";
-import { formatDuration } from "@/components/ui/format";
+import { Fact, Facts, KnownFacts } from "@/components/ui/facts";
+import { formatCount, formatDuration } from "@/components/ui/format";
 import { NoMatchState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { dec, text } from "@/lib/core/decimal";
@@ -89,7 +89,7 @@ const GROUP_CHOICES = [undefined, "winners", "losers", "sized_up_after_streak"] 
 
 /** What a row of the table leaves out or rounds. */
 function TradeDetails({ trade }: { trade: Trade }): ReactNode {
-  const texts = Object.entries({
+  const texts = {
     Strategy: trade.strategy,
     Confidence: trade.confidence?.toString(),
     Regime: trade.context?.regime,
@@ -97,7 +97,7 @@ function TradeDetails({ trade }: { trade: Trade }): ReactNode {
     Market: trade.context?.text,
     Reasoning: trade.reasoning,
     Reflection: trade.reflection,
-  }).filter(([, value]) => value);
+  };
   return (
     <PaddedSection title="Details">
       <Facts>
@@ -116,11 +116,7 @@ function TradeDetails({ trade }: { trade: Trade }): ReactNode {
             <Amount value={fee} unit="money" currency={currency} />
           </Fact>
         ))}
-        {texts.map(([label, value]) => (
-          <Fact key={label} label={label}>
-            {value}
-          </Fact>
-        ))}
+        <KnownFacts facts={texts} />
       </Facts>
     </PaddedSection>
   );
@@ -189,7 +185,7 @@ export function TradeList({ params, view }: { params: TradesParams; view: TradeP
         {pages > 1 && (
           <nav aria-label="Pages of trades" className="flex items-center justify-end gap-2 border-t p-2">
             <span className="text-muted text-xs">
-              Page {page} of {pages.toLocaleString("en-US")}
+              Page {page} of {formatCount(pages)}
             </span>
             {page > 1 && <LinkButton href={hrefWith({ page: page - 1 })}>Previous</LinkButton>}
             {page < pages && <LinkButton href={hrefWith({ page: page + 1 })}>Next</LinkButton>}

@@ -3,7 +3,7 @@ import { Amount } from "@/components/ui/amount";
 import { Section, SectionBody } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
-import { formatDecimal, wordsOf } from "@/components/ui/format";
+import { formatCount, formatDecimal, wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { ImportSummary } from "@/lib/features/history/import/import-job";
@@ -47,10 +47,10 @@ export function Preview({ summary }: { summary: ImportSummary }): ReactNode {
       <SectionBody className="flex flex-col gap-3">
         <Facts>
           <Fact label="Format">{result.format}</Fact>
-          <Fact label="Fills">{formatDecimal(`${result.fills}`)}</Fact>
-          <Fact label="New fills">{formatDecimal(`${result.newFills}`)}</Fact>
-          <Fact label="New trades">{formatDecimal(`${result.newTrades}`)}</Fact>
-          <Fact label="Closed trades in all">{formatDecimal(`${result.trades}`)}</Fact>
+          <Fact label="Fills">{formatCount(result.fills)}</Fact>
+          <Fact label="New fills">{formatCount(result.newFills)}</Fact>
+          <Fact label="New trades">{formatCount(result.newTrades)}</Fact>
+          <Fact label="Closed trades in all">{formatCount(result.trades)}</Fact>
           {Object.entries(result.net).map(([currency, net]) => (
             <Fact key={currency} label="Net in all">
               <Amount value={net} unit="money" currency={currency} />

@@ -13,7 +13,7 @@ export interface Draft {
   typed: Partial<Record<MandateKey, string[]>>;
 }
 
-export interface Problem {
+interface Problem {
   key?: MandateKey;
   line: number;
   message: string;

@@ -49,12 +49,11 @@ function MandateDiff({ before, after, currency }: { before: Mandate; after: Mand
 }
 
 function VersionHistory({
-  history: { versions, current, currency },
+  versions,
+  current,
+  currency,
   onStartFrom,
-}: {
-  history: MandateHistory;
-  onStartFrom(rules: Mandate): void;
-}): ReactNode {
+}: MandateHistory & { onStartFrom(rules: Mandate): void }): ReactNode {
   const oldest = versions.at(-1)?.version ?? 1;
   const pages = (
     <>
@@ -191,7 +190,7 @@ export function MandateWorkbench({ account, history, suggested }: WorkbenchProps
             </Notice>
           )}
         </PaddedSection>
-        <VersionHistory history={history} onStartFrom={(rules) => edit(draftOf(rules), unsaved ? (replaced ?? draft) : null)} />
+        <VersionHistory {...history} onStartFrom={(rules) => edit(draftOf(rules), unsaved ? (replaced ?? draft) : null)} />
       </div>
     </div>
   );

@@ -17,7 +17,7 @@ import { type Draft, readDraft } from "./draft";
 import { DraftNotices, MandateEditor } from "./mandate-editor";
 
 /** A venue's definition, without its code. */
-export type VenueChoice = Pick<TradingVenue, "name" | "label" | "summary" | "settings">;
+type VenueChoice = Pick<TradingVenue, "name" | "label" | "summary" | "settings">;
 
 interface SettingFieldProps {
   setting: Pick<Setting, "label" | "help" | "choices">;
@@ -54,11 +54,7 @@ function CommandToRun({ id, venue }: { id: string; venue: VenueChoice }): ReactN
   );
 }
 
-interface Props {
-  venues: VenueChoice[];
-}
-
-export function NewAccountForm({ venues }: Props): ReactNode {
+export function NewAccountForm({ venues }: { venues: VenueChoice[] }): ReactNode {
   const [id, setId] = useState("");
   const [venueName, setVenueName] = useState(venues[0]?.name);
   const [typed, setTyped] = useState<Record<string, string>>({});

@@ -3,6 +3,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge, EvidenceBadge, VerdictBadge } from "@/components/ui/badge";
 import { PaddedSection, Section, SectionBody } from "@/components/ui/card";
+import { Fact, Facts, KnownFacts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { PageBody } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
@@ -11,7 +12,62 @@ import type { ItemDetail } from "@/lib/features/memory/browse/read-item";
 import { kindOf, StandingBadge, StateBadges } from "./badges";
 import { Pager } from "./pager";
 import { itemHref } from "./params";
-import { Dependencies, Provenance } from "./provenance";
+
+function Provenance({ detail: { seq, hash, recorded } }: { detail: ItemDetail }): ReactNode {
+  const { item, by, time, receiver } = recorded;
+  return (
+    <PaddedSection title="Provenance">
+      <Facts>
+        <Fact label="Source">{item.source}</Fact>
+        <Fact label="Recorded by">{by}</Fact>
+        <Fact label="Observed">
+          <Time value={item.observedAt} />
+        </Fact>
+        <Fact label="Recorded">
+          <Time value={time} />
+        </Fact>
+        {receiver && (
+          <Fact label="Handed to">
+            {receiver.account}, for request {receiver.parentRequest}
+          </Fact>
+        )}
+        <Fact label={`Log event ${seq}`}>
+          <code className="text-xs">{hash}</code>
+        </Fact>
+      </Facts>
+    </PaddedSection>
+  );
+}
+
+function Dependencies({ detail }: { detail: ItemDetail }): ReactNode {
+  const { item } = detail.recorded;
+  const bindings = {
+    Account: item.account,
+    Venue: item.venue,
+    Symbol: item.symbol,
+    "Mandate version": item.mandateVersion,
+    "Parent request": item.parentRequest,
+    "Effective from": item.effectiveFrom && <Time value={item.effectiveFrom} />,
+    "Effective until": item.effectiveUntil && <Time value={item.effectiveUntil} />,
+    "Cash and positions of snapshot": item.snapshotId && <code className="text-xs">{item.snapshotId}</code>,
+  };
+  return (
+    <PaddedSection title="Depends on">
+      {Object.values(bindings).some(Boolean) ? (
+        <Facts>
+          <KnownFacts facts={bindings} />
+        </Facts>
+      ) : (
+        <p>It is bound to nothing.</p>
+      )}
+      <p className="text-muted text-xs">
+        {item.basis === "market"
+          ? "For a market claim, only symbol, venue and time are checked."
+          : "A current item is eligible for a decision only if its dependencies hold in that decision's snapshot."}
+      </p>
+    </PaddedSection>
+  );
+}
 
 /** Past this many changed words the texts have little in common, and comparing them would hold up the server. */
 const MAX_EDITS = 300;

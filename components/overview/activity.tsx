@@ -2,15 +2,15 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { Swatch } from "@/components/charts/chart-parts";
 import { TONE_COLOURS } from "@/components/charts/chart-style";
-import { Swatch } from "@/components/charts/chart-tip";
 import { type BarPoint, StackedBars } from "@/components/charts/stacked-bars";
 import { useLive } from "@/components/data/use-live";
 import { decisionsHref } from "@/components/decisions/filter-params";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { ChoiceLinks } from "@/components/ui/choice-links";
-import { wordsOf } from "@/components/ui/format";
+import { formatCount, wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { NoMatchState } from "@/components/ui/states";
 import { VERDICT_TONES } from "@/components/ui/tone";
@@ -93,7 +93,7 @@ function TopReasons({ overview: { reasons, evidence, from } }: { overview: Overv
                 <span className="w-22 shrink-0">
                   <VerdictBadge verdict={verdict} />
                 </span>
-                <span className="min-w-6 text-right font-medium tabular-nums">{n.toLocaleString("en-US")}</span>
+                <span className="min-w-6 text-right font-medium tabular-nums">{formatCount(n)}</span>
               </Link>
             </li>
           ))}
@@ -133,7 +133,7 @@ export function DecisionActivity({ params, initial }: { params: OverviewParams; 
         <VerdictHistory overview={overview} allTimeHref={hrefWith({ range: "all" })} />
         <TopReasons overview={overview} />
       </div>
-      <LimitsTable overview={overview} pageHref={(page) => hrefWith({ page })} />
+      <LimitsTable {...overview} pageHref={(page) => hrefWith({ page })} />
     </>
   );
 }

@@ -3,11 +3,11 @@
 import { DateTime } from "luxon";
 import type { ReactNode } from "react";
 import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { ChartTip, Legend } from "@/components/charts/chart-parts";
 import { AXIS, MARGIN, tickLabel } from "@/components/charts/chart-style";
 import { usePreferences } from "@/components/ui/preferences";
 import { DAY_MS } from "@/lib/core/time";
 import { count, figure, percent } from "./figures";
-import { Legend } from "./legend";
 
 const TICKS = 6;
 /** Left to itself, the axis of a curve that never moved would run to 400%. */
@@ -39,13 +39,12 @@ export function EquityCurves({ curves, dated = true, unit = "fraction" }: Equity
     return span > 365 * DAY_MS ? spell(x, "LLL yyyy") : tickLabel(x, zone, span / TICKS);
   };
   const tipAt = (x: number): ReactNode => (
-    <div className="flex flex-col gap-1 rounded-md border border-line-strong bg-raised px-2.5 py-2 text-xs tabular-nums shadow-md">
-      <span className="text-muted">{dated ? spell(x, "yyyy-MM-dd HH:mm 'UTC'Z") : `Period ${count(x)}`}</span>
+    <ChartTip heading={dated ? spell(x, "yyyy-MM-dd HH:mm 'UTC'Z") : `Period ${count(x)}`}>
       {drawn.map(({ name, points }) => {
         const point = points.find((each) => each.x === x);
         return point && <span key={name}>{`${name}: ${amount(point.gain, 2)}`}</span>;
       })}
-    </div>
+    </ChartTip>
   );
   const label = drawn.map(({ name, points }) => `${name} ends at ${amount(points.at(-1)?.gain)}`).join("; ");
   if (drawn.length === 0) return <p className="text-muted">There is no curve to draw yet.</p>;

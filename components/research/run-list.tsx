@@ -1,11 +1,11 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { RunStatusBadge } from "@/components/runs/run-status-badge";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import type { RunSummary } from "@/lib/features/research/runs/run";
 import { count } from "./figures";
-import { StatusBadge } from "./status-badge";
 
 function outcomeOf({ status, progress, summary }: RunSummary): string {
   if (status !== "running") return summary ?? "";
@@ -27,7 +27,7 @@ const COLUMNS: Column<RunSummary>[] = [
     ),
   },
   { head: "Kind", cell: ({ kind }) => wordsOf(kind) },
-  { head: "Status", cell: ({ status }) => <StatusBadge status={status} /> },
+  { head: "Status", cell: ({ status }) => <RunStatusBadge status={status} /> },
   {
     head: "Outcome",
     cell: (run) => (
@@ -40,6 +40,6 @@ const COLUMNS: Column<RunSummary>[] = [
   { head: "Started", cell: ({ startedAt }) => <Time value={startedAt} /> },
 ];
 
-export function RunList({ runs }: { runs: RunSummary[] }): ReactNode {
+export function ResearchRunList({ runs }: { runs: RunSummary[] }): ReactNode {
   return <DataTable label="Runs" className="whitespace-nowrap" items={runs} columns={COLUMNS} />;
 }

@@ -5,19 +5,14 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import type { EvolutionResult, EvolutionState, GenerationSummary } from "@/lib/features/research/evolution/types";
 import type { ReplayReport } from "@/lib/features/research/model-replay/report";
-import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
-import type { BacktestRunSettings } from "@/lib/features/research/runs/requests";
 import type { ResearchRun } from "@/lib/features/research/runs/run";
 import { DISCLAIMER, type Validation } from "@/lib/features/research/validate/validate";
 import { EquityCurves } from "./equity-curves";
 import { count, figure, percent } from "./figures";
-import { Finalists } from "./finalists";
 import { Graveyard } from "./graveyard";
-import { PERFORMANCE_COLUMNS } from "./performance-columns";
 import { ReplayView } from "./replay-view";
-import { Rule } from "./rule";
 import { SampleBars } from "./sample-bars";
-import { cutCurve } from "./segment-curves";
+import { type BacktestRun, BacktestView, Finalists } from "./strategy-results";
 import { CrossValidationTest, DeflationTest, RegimeTest, TestBadge, WalkForwardTest } from "./validation-tests";
 
 const COLUMNS: Column<GenerationSummary>[] = [
@@ -125,35 +120,6 @@ function EvolutionView({ run, candidate, reason }: { run: EvolutionRun; candidat
       <Generations generations={search.generations} />
       <Graveyard graves={search.graveyard} total={buried} reason={reason} />
     </>
-  );
-}
-
-type BacktestRun = ResearchRun<BacktestRunSettings, BacktestResult>;
-
-function BacktestView({ run: { result, settings, series } }: { run: BacktestRun }): ReactNode {
-  if (!result || !series) return null;
-  const parts = [
-    {
-      name: "Before the holdout",
-      colour: "var(--accent)",
-      toMs: series.holdoutFromMs ?? series.toMs,
-      performance: result.searched,
-    },
-    ...(result.holdout ? [{ name: "Holdout", colour: "var(--ink)", toMs: series.toMs, performance: result.holdout }] : []),
-  ];
-  return (
-    <Section title="Equity curve" aside="After costs, on a fixed stake">
-      <SectionBody className="flex flex-col gap-3 border-b">
-        <Rule candidate={settings.candidate} />
-        <EquityCurves curves={cutCurve(result.equity, parts)} />
-      </SectionBody>
-      <DataTable
-        label="Performance"
-        className="whitespace-nowrap"
-        items={parts}
-        columns={[{ head: "Bars", cell: ({ name }) => name }, ...PERFORMANCE_COLUMNS]}
-      />
-    </Section>
   );
 }
 

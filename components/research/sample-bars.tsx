@@ -2,9 +2,9 @@
 
 import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, ReferenceLine, XAxis, YAxis } from "recharts";
+import { Legend } from "@/components/charts/chart-parts";
 import { AXIS, MARGIN } from "@/components/charts/chart-style";
 import { figure } from "./figures";
-import { Legend } from "./legend";
 
 interface SampleBarsProps {
   label: string;

@@ -1,3 +1,4 @@
+import { filledFields } from "@/components/runs/run-form";
 import { decodeText } from "@/lib/core/decode-text";
 import { WORKSPACE_HEADER } from "@/lib/features/history/import/upload-request";
 import { MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from "./limits";
@@ -6,13 +7,8 @@ export type FormKind = "evolution" | "validation" | "replay";
 
 const NO_ANSWER = "The server did not answer, so the run may or may not have begun. Reload the page to see.";
 
-/** The fields that were filled in. The server checks their values. */
-function texts(form: FormData, ...names: string[]): Record<string, string> {
-  return Object.fromEntries(names.map((name) => [name, form.get(name)?.toString().trim()]).filter(([, value]) => value));
-}
-
 function numbers(form: FormData, ...names: string[]): Record<string, number> {
-  return Object.fromEntries(Object.entries(texts(form, ...names)).map(([name, value]) => [name, Number(value)]));
+  return Object.fromEntries(Object.entries(filledFields(form, ...names)).map(([name, value]) => [name, Number(value)]));
 }
 
 async function fileOf(form: FormData): Promise<object | null> {
@@ -24,12 +20,12 @@ async function fileOf(form: FormData): Promise<object | null> {
 
 async function barsOf(form: FormData): Promise<object> {
   const file = await fileOf(form);
-  if (file) return { ...file, ...texts(form, "symbol", "timezone") };
-  return { kind: "binance", ...texts(form, "symbol", "timeframe"), ...numbers(form, "days") };
+  if (file) return { ...file, ...filledFields(form, "symbol", "timezone") };
+  return { kind: "binance", ...filledFields(form, "symbol", "timeframe"), ...numbers(form, "days") };
 }
 
 const modelOf = (form: FormData): object | undefined =>
-  form.has("provider") ? texts(form, "provider", "model", "baseUrl") : undefined;
+  form.has("provider") ? filledFields(form, "provider", "model", "baseUrl") : undefined;
 
 const REQUESTS: Record<FormKind, (form: FormData) => Promise<object>> = {
   evolution: async (form) => ({
@@ -40,7 +36,9 @@ const REQUESTS: Record<FormKind, (form: FormData) => Promise<object>> = {
   async validation(form) {
     const file = await fileOf(form);
     return {
-      source: file ? { ...file, ...texts(form, "column", "values") } : { kind: "account", ...texts(form, "account") },
+      source: file
+        ? { ...file, ...filledFields(form, "column", "values") }
+        : { kind: "account", ...filledFields(form, "account") },
       ...numbers(form, "trials", "benchmarkSharpe"),
     };
   },
@@ -49,7 +47,7 @@ const REQUESTS: Record<FormKind, (form: FormData) => Promise<object>> = {
     settings: {
       model: modelOf(form),
       mask: form.get("mask") === "on",
-      ...texts(form, "memory"),
+      ...filledFields(form, "memory"),
       ...numbers(form, "maxCalls", "maxTokens"),
     },
   }),

@@ -2,25 +2,19 @@
 
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
+import { FormDialog } from "@/components/data/action-form";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
-import { Dialog } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
 import { EmptyState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import type { ApiKey, KeyRole } from "@/lib/features/access/keys";
 import { AccessFields, accessOf, Reach } from "./access-fields";
-import { ActionForm } from "./action-form";
 import { RevokeButton } from "./revoke-button";
 import { ShownOnce } from "./shown-once";
-
-interface KeyListProps {
-  keys: ApiKey[];
-  accountIds: string[];
-}
 
 const ROLES: Record<KeyRole, string> = {
   agent: "Reads snapshots and proposes orders. It cannot approve them.",
@@ -29,38 +23,35 @@ const ROLES: Record<KeyRole, string> = {
   feed: "Only sends quotes to the paper venue.",
 };
 
-function AddKeyDialog({ accountIds }: Pick<KeyListProps, "accountIds">): ReactNode {
+function AddKeyDialog({ accountIds }: { accountIds: string[] }): ReactNode {
   return (
-    <Dialog
+    <FormDialog
       title="Add a key"
       trigger={
         <Button variant="primary" size="sm">
           Add key
         </Button>
       }
+      action="addKey"
+      inputOf={(form) => ({ name: String(form.get("name")).trim() || undefined, ...accessOf(form) })}
+      submitLabel="Make key"
+      result={(key) => (
+        <ShownOnce label="Key" secret={key}>
+          Send it as a bearer token.
+        </ShownOnce>
+      )}
     >
-      <ActionForm
-        action="addKey"
-        inputOf={(form) => ({ name: String(form.get("name")).trim() || undefined, ...accessOf(form) })}
-        submitLabel="Make key"
-        result={(key) => (
-          <ShownOnce label="Key" secret={key}>
-            Send it as a bearer token.
-          </ShownOnce>
-        )}
-      >
-        <Field label="Name" hint="Optional. Decisions show it as their agent.">
-          <Input name="name" maxLength={64} autoComplete="off" autoFocus />
-        </Field>
-        <AccessFields roles={ROLES} accountIds={accountIds} initial={{ role: "agent", accounts: [] }} />
-      </ActionForm>
-    </Dialog>
+      <Field label="Name" hint="Optional. Decisions show it as their agent.">
+        <Input name="name" maxLength={64} autoComplete="off" autoFocus />
+      </Field>
+      <AccessFields roles={ROLES} accountIds={accountIds} initial={{ role: "agent", accounts: [] }} />
+    </FormDialog>
   );
 }
 
-export function KeyList({ keys, ...dialog }: KeyListProps): ReactNode {
+export function KeyList({ keys, accountIds }: { keys: ApiKey[]; accountIds: string[] }): ReactNode {
   return (
-    <Section title="Keys" aside={<AddKeyDialog {...dialog} />}>
+    <Section title="Keys" aside={<AddKeyDialog accountIds={accountIds} />}>
       <DataTable
         label="Keys"
         rowClassName={(key) => (key.revokedAt ? "text-muted" : undefined)}

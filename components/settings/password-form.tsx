@@ -1,11 +1,11 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ActionForm } from "@/components/data/action-form";
 import { useViewer } from "@/components/data/viewer-context";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { ActionForm } from "./action-form";
 
 export function PasswordForm({ minLength }: { minLength: number }): ReactNode {
   const { actor } = useViewer();

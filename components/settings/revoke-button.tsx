@@ -1,9 +1,8 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
+import { FormDialog } from "@/components/data/action-form";
 import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
-import { ActionForm } from "./action-form";
 
 interface RevokeButtonProps {
   id: string;
@@ -14,28 +13,21 @@ interface RevokeButtonProps {
 }
 
 export function RevokeButton({ id, thing, name, children }: RevokeButtonProps): ReactNode {
-  const [open, setOpen] = useState(false);
   return (
-    <Dialog
+    <FormDialog
       title={`Revoke this ${thing}?`}
       description={name}
-      open={open}
-      onOpenChange={setOpen}
       trigger={
         <Button variant="ghost" size="sm" aria-label={`Revoke ${name}`}>
           Revoke
         </Button>
       }
+      action={thing === "key" ? "revokeKey" : "revokeSession"}
+      inputOf={() => id}
+      submitLabel={`Revoke ${thing}`}
+      danger
     >
-      <ActionForm
-        action={thing === "key" ? "revokeKey" : "revokeSession"}
-        inputOf={() => id}
-        submitLabel={`Revoke ${thing}`}
-        danger
-        onDone={() => setOpen(false)}
-      >
-        <p>{children}</p>
-      </ActionForm>
-    </Dialog>
+      <p>{children}</p>
+    </FormDialog>
   );
 }

@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { ActionForm, FormDialog } from "@/components/data/action-form";
 import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
@@ -8,12 +9,7 @@ import { Field, Input } from "@/components/ui/field";
 import type { UserRole } from "@/lib/features/access/reach";
 import type { User } from "@/lib/features/access/users";
 import { AccessFields, accessOf } from "./access-fields";
-import { ActionForm } from "./action-form";
 import { ShownOnce } from "./shown-once";
-
-interface DialogProps {
-  accountIds: string[];
-}
 
 type Step = "access" | "reset" | "disable" | "remove";
 
@@ -30,32 +26,29 @@ const showLink = (link: string): ReactNode => (
   </ShownOnce>
 );
 
-export function AddUserDialog({ accountIds }: DialogProps): ReactNode {
+export function AddUserDialog({ accountIds }: { accountIds: string[] }): ReactNode {
   return (
-    <Dialog
+    <FormDialog
       title="Add a user"
       trigger={
         <Button variant="primary" size="sm">
           Add user
         </Button>
       }
+      action="addUser"
+      inputOf={(form) => ({ email: form.get("email"), ...accessOf(form) })}
+      submitLabel="Add and make link"
+      result={showLink}
     >
-      <ActionForm
-        action="addUser"
-        inputOf={(form) => ({ email: form.get("email"), ...accessOf(form) })}
-        submitLabel="Add and make link"
-        result={showLink}
-      >
-        <Field label="Email">
-          <Input name="email" type="email" autoComplete="off" required autoFocus />
-        </Field>
-        <AccessFields roles={ROLES} accountIds={accountIds} initial={{ role: "analyst", accounts: null }} />
-      </ActionForm>
-    </Dialog>
+      <Field label="Email">
+        <Input name="email" type="email" autoComplete="off" required autoFocus />
+      </Field>
+      <AccessFields roles={ROLES} accountIds={accountIds} initial={{ role: "analyst", accounts: null }} />
+    </FormDialog>
   );
 }
 
-function EditUser({ user, accountIds, close }: DialogProps & { user: User; close(): void }): ReactNode {
+function EditUser({ user, accountIds, close }: { user: User; accountIds: string[]; close(): void }): ReactNode {
   const [step, setStep] = useState<Step>("access");
   const { email } = user;
   const isSelf = useViewer().actor.name === email;
@@ -114,7 +107,7 @@ function EditUser({ user, accountIds, close }: DialogProps & { user: User; close
   );
 }
 
-export function EditUserDialog(props: DialogProps & { user: User }): ReactNode {
+export function EditUserDialog(props: { user: User; accountIds: string[] }): ReactNode {
   const [open, setOpen] = useState(false);
   const { email } = props.user;
   return (

@@ -20,7 +20,19 @@ import {
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import { WaitingCount } from "@/components/approvals/waiting-count";
+import { useLive } from "@/components/data/use-live";
+import { Badge } from "@/components/ui/badge";
+
+function WaitingCount(): ReactNode {
+  const { data: count } = useLive("countHolds", {}, { everyMs: 2000 });
+  if (!count) return null;
+  return (
+    <Badge tone="warn" className="ml-auto tabular-nums">
+      {count}
+      <span className="sr-only"> waiting</span>
+    </Badge>
+  );
+}
 
 /** Every page of the console, in the order of the sidebar and the phone menu. */
 const PAGES: { href: string; label: string; icon: LucideIcon; count?: ReactNode }[] = [

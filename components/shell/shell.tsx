@@ -12,8 +12,7 @@ import type { Actor } from "@/lib/core/actor";
 import { leaveDemoAction } from "./actions";
 import { Nav } from "./nav";
 import { PhoneMenu } from "./phone-menu";
-import { ThemePicker } from "./theme-picker";
-import { ZonePicker } from "./zone-picker";
+import { ThemePicker, ZonePicker } from "./preference-pickers";
 
 /** Says on every page that what it shows is not the user's own accounts. */
 function WorkspaceBanner({ workspace: { kind, origin } }: Pick<Viewer, "workspace">): ReactNode {

@@ -32,13 +32,7 @@ export function CheckFigure({ code, value, passed, currency }: FigureProps): Rea
   return <Amount value={value} unit={unit} currency={currency} />;
 }
 
-function CheckRow({
-  check: { code, passed, actual, limit, inSnapshot },
-  currency,
-}: {
-  check: Check;
-  currency: string;
-}): ReactNode {
+function CheckRow({ code, passed, actual, limit, inSnapshot, currency }: Check & { currency: string }): ReactNode {
   // Reaching the approval threshold is no fault of the order's.
   const failure = code === "approval_required" ? <Badge tone="warn">Reached</Badge> : <Badge tone="bad">Failed</Badge>;
   return (
@@ -97,7 +91,7 @@ export function RuleChecks({ judged, currency }: { judged: Judged; currency: str
           </thead>
           <tbody>
             {[...failed, ...passed].map((check) => (
-              <CheckRow key={check.code} check={check} currency={currency} />
+              <CheckRow key={check.code} {...check} currency={currency} />
             ))}
             {circumstances.notJudged.map((code) => (
               <Row key={code}>

@@ -1,9 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { BundleButton } from "@/components/audit/bundle-button";
-import { DecisionProof, VerifiedMark } from "@/components/audit/decision-proof";
 import { BreakNotice } from "@/components/audit/verification-result";
-import { SaveFixture } from "@/components/fixtures/save-fixture";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
@@ -15,6 +12,7 @@ import { FLAGS } from "@/lib/core/memory/item";
 import { FLAG_WORDING } from "@/lib/core/memory/wording";
 import type { Verification } from "@/lib/features/audit/signing/format";
 import type { Trace } from "@/lib/features/decisions/trace/trace";
+import { DecisionProof, VerifiedMark } from "./decision-proof";
 import { Exchange } from "./exchange";
 import { Headline } from "./headline";
 import { JudgingTabs } from "./judging-tabs";
@@ -190,10 +188,7 @@ export function TraceView({ trace, verification }: TraceViewProps): ReactNode {
             <Timeline steps={stepsOf(trace)} proposedAt={time} />
             <Rationale proposed={trace.record.proposed} />
             <Recompute id={decisionId} />
-            <DecisionProof verification={verification}>
-              <BundleButton id={decisionId} />
-              <SaveFixture id={decisionId} />
-            </DecisionProof>
+            <DecisionProof id={decisionId} verification={verification} />
             <Review trace={trace} />
             <Exchange trace={trace} />
           </div>

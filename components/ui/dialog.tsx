@@ -12,7 +12,7 @@ const PLACES = {
   right: "inset-y-0 right-0 w-full max-w-2xl border-l",
 } as const;
 
-interface DialogProps extends Primitive.DialogProps {
+export interface DialogProps extends Primitive.DialogProps {
   title: string;
   description?: string;
   /** The button that opens it. */

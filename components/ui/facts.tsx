@@ -14,3 +14,13 @@ export function Fact({ label, children }: { label: string; children: ReactNode }
     </div>
   );
 }
+
+/** Facts by their labels, of which those without a value are left out. */
+export function KnownFacts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
+  const known = Object.entries(facts).filter(([, value]) => value);
+  return known.map(([label, value]) => (
+    <Fact key={label} label={label}>
+      {value}
+    </Fact>
+  ));
+}

@@ -34,3 +34,5 @@ export function formatTime(time: string, zone: string, style: TimeStyle): { text
 
 /** `partially_filled` reads as "Partially filled". */
 export const wordsOf = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+export const formatCount = (count: number): string => count.toLocaleString("en-US");

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 
-export function Skeleton({ className }: { className?: string }): ReactNode {
+function Skeleton({ className }: { className?: string }): ReactNode {
   return <div className={clsx("rounded bg-hover motion-safe:animate-pulse", className)} />;
 }
 

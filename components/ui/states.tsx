@@ -10,13 +10,8 @@ interface StateProps {
   action?: ReactNode;
 }
 
-function State({
-  icon: Icon,
-  iconClass,
-  title,
-  children,
-  action,
-}: StateProps & { icon: LucideIcon; iconClass: string }): ReactNode {
+function State(props: StateProps & { icon: LucideIcon; iconClass: string }): ReactNode {
+  const { icon: Icon, iconClass, title, children, action } = props;
   return (
     <div className="mx-auto flex max-w-lg flex-col items-center gap-2 px-4 py-16 text-center">
       <span className={clsx("mb-1 grid size-10 place-items-center rounded-xl", iconClass)}>

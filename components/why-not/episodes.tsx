@@ -1,23 +1,17 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
-import { formatDuration, wordsOf } from "@/components/ui/format";
+import { formatCount, formatDuration, wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { RULES } from "@/lib/core/rules";
 import { iso, msOf } from "@/lib/core/time";
 import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
-import { countText, scopedHref, type WhyNotScope } from "./params";
+import { scopedHref, type WhyNotScope } from "./params";
 
-export function AbstentionRuns({
-  episodes: { newest, total },
-  scope,
-}: {
-  episodes: WhyNot["episodes"];
-  scope: WhyNotScope;
-}): ReactNode {
+export function AbstentionRuns({ newest, total, scope }: WhyNot["episodes"] & { scope: WhyNotScope }): ReactNode {
   const aside =
-    total > newest.length ? `The newest ${newest.length} of ${countText(total)}` : "Runs of the same abstention by one agent";
+    total > newest.length ? `The newest ${newest.length} of ${formatCount(total)}` : "Runs of the same abstention by one agent";
   return (
     <Section title="Episodes" aside={aside}>
       {total === 0 ? (
@@ -56,7 +50,7 @@ export function AbstentionRuns({
                   <Cell numeric>
                     <span className="text-muted md:hidden">Decisions</span>
                     <Link href={scopedHref(scope, filter)} prefetch={false} className="link inline-block min-w-6 py-0.5">
-                      {countText(count)}
+                      {formatCount(count)}
                     </Link>
                   </Cell>
                 </Row>

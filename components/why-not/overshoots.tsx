@@ -4,7 +4,7 @@ import { roundMoney } from "@/components/trace/wording";
 import { Amount } from "@/components/ui/amount";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
-import { formatDuration } from "@/components/ui/format";
+import { formatCount, formatDuration } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { dec } from "@/lib/core/decimal";
 import { type ReasonCode, RULES } from "@/lib/core/rules";
@@ -12,7 +12,7 @@ import { DAY_MS } from "@/lib/core/time";
 import type { Unit } from "@/lib/core/verdict";
 import type { Miss } from "@/lib/features/decisions/counts/untraded";
 import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
-import { countText, scopedHref, type WhyNotScope } from "./params";
+import { scopedHref, type WhyNotScope } from "./params";
 
 /** Short enough to scan. The trace behind the link has the exact figure. */
 function Figure({ value, unit }: { value: string; unit: Unit }): ReactNode {
@@ -48,15 +48,9 @@ function MissCell({ name, miss, code }: { name: string; miss: Miss | undefined; 
   );
 }
 
-export function Overshoots({
-  overshoots: { groups, sampled },
-  scope,
-}: {
-  overshoots: WhyNot["overshoots"];
-  scope: WhyNotScope;
-}): ReactNode {
+export function Overshoots({ groups, sampled, scope }: WhyNot["overshoots"] & { scope: WhyNotScope }): ReactNode {
   return (
-    <Section title="How far past the limit" aside={`From the newest ${countText(sampled)} decisions that the gate stopped`}>
+    <Section title="How far past the limit" aside={`From the newest ${formatCount(sampled)} decisions that the gate stopped`}>
       {groups.length === 0 ? (
         <SectionBody className="text-muted">None of them failed a limit that is a number.</SectionBody>
       ) : (
@@ -81,7 +75,7 @@ export function Overshoots({
                 </Cell>
                 <Cell numeric>
                   <Link href={scopedHref(scope, { verdict, code })} prefetch={false} className="link inline-block min-w-6 py-0.5">
-                    {countText(misses.length)}
+                    {formatCount(misses.length)}
                   </Link>
                 </Cell>
                 <MissCell name="Nearest" code={code} miss={misses[0]} />

@@ -23,5 +23,3 @@ export type WhyNotScope = Pick<WhyNot, "evidence" | "from"> & Pick<WhyNotParams,
 export function scopedHref({ account, evidence, from }: WhyNotScope, filter: Parameters<typeof decisionsHref>[0]): string {
   return decisionsHref({ account, evidence, from, ...filter });
 }
-
-export const countText = (n: number): string => n.toLocaleString("en-US");

@@ -2,16 +2,17 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { Swatch } from "@/components/charts/chart-parts";
 import { TONE_COLOURS } from "@/components/charts/chart-style";
-import { Swatch } from "@/components/charts/chart-tip";
 import { type BarPoint, StackedBars } from "@/components/charts/stacked-bars";
 import { Section, SectionBody } from "@/components/ui/card";
-import { wordsOf } from "@/components/ui/format";
+import { formatCount, wordsOf } from "@/components/ui/format";
 import { type ReasonCode, RULES } from "@/lib/core/rules";
 import { DAY_MS, HOUR_MS, iso, msOf } from "@/lib/core/time";
+import { counted } from "@/lib/core/wording";
 import type { CountRow } from "@/lib/features/decisions/counts/counts";
 import type { WhyNot } from "@/lib/features/decisions/counts/why-not";
-import { countText, scopedHref, type WhyNotScope } from "./params";
+import { scopedHref, type WhyNotScope } from "./params";
 
 const MAX_BARS = 180;
 const { doubt, bad, neutral } = TONE_COLOURS;
@@ -60,7 +61,7 @@ export function Reasons({ verdict, view: { bucket, verdicts, reasons }, scope }:
     scopedHref(scope, { verdict, code: key === "all" ? null : key, from: at, to: iso(msOf(at) + stepMs) });
   const aside = (
     <Link href={scopedHref(scope, { verdict })} className="link py-1">
-      {countText(total)} {total === 1 ? "decision" : "decisions"}
+      {counted(total, "decision")}
     </Link>
   );
   return (
@@ -85,7 +86,7 @@ export function Reasons({ verdict, view: { bucket, verdicts, reasons }, scope }:
               className="-mx-1 flex items-baseline gap-2 rounded-md p-1 hover:bg-hover"
             >
               <Swatch colour={colourAt(index)} />
-              {labelOf(code)} <span className="ml-auto font-medium tabular-nums">{countText(n)}</span>
+              {labelOf(code)} <span className="ml-auto font-medium tabular-nums">{formatCount(n)}</span>
             </Link>
           ))}
         </SectionBody>

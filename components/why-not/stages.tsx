@@ -1,16 +1,16 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { Swatch } from "@/components/charts/chart-parts";
 import { TONE_COLOURS } from "@/components/charts/chart-style";
-import { Swatch } from "@/components/charts/chart-tip";
 import { Section } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
-import { wordsOf } from "@/components/ui/format";
+import { formatCount, wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import { RULES } from "@/lib/core/rules";
 import { STAGES, type Stage } from "@/lib/core/verdict";
 import type { UntradedOutcome } from "@/lib/features/decisions/counts/untraded";
 import type { WhyNot, WhyNotParams } from "@/lib/features/decisions/counts/why-not";
-import { countText, type WhyNotScope, whyNotHref } from "./params";
+import { type WhyNotScope, whyNotHref } from "./params";
 
 const MEANINGS: Record<Stage, string> = {
   mandate: "Outside what the account may do",
@@ -34,7 +34,7 @@ const stageHref = ({ account, evidence, range }: WhyNotScope, stage?: Stage, out
 export function Stages({ view: { stages, sampled, verdicts }, scope }: { view: WhyNot; scope: WhyNotScope }): ReactNode {
   const most = Math.max(1, ...stages.map(({ n }) => n));
   const total = verdicts.reduce((sum, { n }) => sum + n, 0);
-  const basis = total > sampled ? `the newest ${countText(sampled)} of ${countText(total)}` : `all ${countText(sampled)}`;
+  const basis = total > sampled ? `the newest ${formatCount(sampled)} of ${formatCount(total)}` : `all ${formatCount(sampled)}`;
   return (
     <Section title="Where trades were lost" aside={`Over ${basis} decisions, each counted once`}>
       <ol className="grid grid-cols-2 gap-px bg-line sm:grid-cols-3 xl:grid-cols-6">
@@ -57,7 +57,7 @@ export function Stages({ view: { stages, sampled, verdicts }, scope }: { view: W
                 >
                   <span className="flex items-center gap-1.5">
                     <Swatch colour={COLOURS[outcome]} /> {wordsOf(outcome)}{" "}
-                    <span className="ml-auto font-semibold text-base tabular-nums">{countText(n)}</span>
+                    <span className="ml-auto font-semibold text-base tabular-nums">{formatCount(n)}</span>
                   </span>
                   <span
                     className="mt-1 block h-1 min-w-1 rounded-full"
@@ -74,14 +74,10 @@ export function Stages({ view: { stages, sampled, verdicts }, scope }: { view: W
 }
 
 export function StageDecisions({
-  view: { chosen },
+  chosen,
   scope,
   params,
-}: {
-  view: WhyNot;
-  scope: WhyNotScope;
-  params: WhyNotParams;
-}): ReactNode {
+}: Pick<WhyNot, "chosen"> & { scope: WhyNotScope; params: WhyNotParams }): ReactNode {
   const { stage, outcome, page } = params;
   if (!stage || !outcome) return null;
   const link = (label: string, href: string): ReactNode => (
@@ -91,7 +87,7 @@ export function StageDecisions({
   );
   const aside = (
     <>
-      {countText(chosen.total)} in all
+      {formatCount(chosen.total)} in all
       {page > 1 && link("Newer", stageHref(scope, stage, outcome, page - 1))}
       {chosen.more && link("Older", stageHref(scope, stage, outcome, page + 1))}
       {link("Close", stageHref(scope))}

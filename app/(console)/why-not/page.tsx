@@ -51,14 +51,14 @@ function Body({ loaded }: { loaded: Loaded }): ReactNode {
   return (
     <PageBody>
       <Stages view={view} scope={scope} />
-      <StageDecisions view={view} scope={scope} params={params} />
+      <StageDecisions chosen={view.chosen} scope={scope} params={params} />
       <div className="grid gap-4 lg:grid-cols-3">
         {(["abstained", "rejected", "no_trade"] as const).map((verdict) => (
           <Reasons key={verdict} verdict={verdict} view={{ bucket, verdicts, reasons }} scope={scope} />
         ))}
       </div>
-      <Overshoots overshoots={view.overshoots} scope={scope} />
-      <AbstentionRuns episodes={view.episodes} scope={scope} />
+      <Overshoots {...view.overshoots} scope={scope} />
+      <AbstentionRuns {...view.episodes} scope={scope} />
     </PageBody>
   );
 }

@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { PaddedSection, Section } from "@/components/ui/card";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
-import { formatDuration, wordsOf } from "@/components/ui/format";
+import { formatCount, formatDuration, wordsOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import { dec, rounded } from "@/lib/core/decimal";
 import type { Trade, TradeOrigin } from "@/lib/core/trade";
@@ -15,14 +15,14 @@ import type { AccountLayers } from "@/lib/features/memory/layers/read-layers";
 import type { Belief } from "@/lib/features/memory/layers/semantic";
 
 const NONE = <span className="text-muted">–</span>;
-export const wholePercent = (share: number | null): ReactNode => (share === null ? NONE : `${(share * 100).toFixed(1)}%`);
+const wholePercent = (share: number | null): ReactNode => (share === null ? NONE : `${(share * 100).toFixed(1)}%`);
 const figure = (value: number | null): ReactNode => (value === null ? NONE : value.toFixed(2));
 const hold = (seconds: number | null): ReactNode => (seconds === null ? NONE : formatDuration(seconds * 1000));
 
 const PAIRING: Column<Belief | Habit>[] = [
   { head: "Symbol", cell: ({ symbol }) => symbol },
   { head: "Strategy", cell: ({ strategy }) => strategy ?? NONE },
-  { head: "Trades", numeric: true, cell: ({ sampleSize }) => sampleSize.toLocaleString("en-US") },
+  { head: "Trades", numeric: true, cell: ({ sampleSize }) => formatCount(sampleSize) },
 ];
 
 const BELIEFS: Column<Belief>[] = [
@@ -69,7 +69,7 @@ const EPISODES: Column<Trade>[] = [
 ];
 
 /** Two places, or eight for an amount below one, such as a result in BTC. */
-export function Net({ value, currency }: { value: string; currency: string | null }): ReactNode {
+function Net({ value, currency }: { value: string; currency: string | null }): ReactNode {
   const exact = dec(value);
   return <Amount value={rounded(exact, exact.abs().lt(1) ? 8 : 2)} unit="money" currency={currency ?? undefined} />;
 }
@@ -80,7 +80,6 @@ const ORIGINS: [TradeOrigin, string][] = [
   ["sync", "Synced"],
   ["reported", "Reported, unverified"],
 ];
-const count = (value: number): string => value.toLocaleString("en-US");
 
 function Affective({ affect }: { affect: Affect }): ReactNode {
   return (
@@ -104,7 +103,7 @@ function Affective({ affect }: { affect: Affect }): ReactNode {
 
 export function LayerSections({ account, layers }: { account: string; layers: AccountLayers }): ReactNode {
   const { episodic, semantic, procedural, affective, records, pairings } = layers;
-  const cut = pairings > semantic.length ? ` (the ${semantic.length} most traded of ${count(pairings)})` : "";
+  const cut = pairings > semantic.length ? ` (the ${semantic.length} most traded of ${formatCount(pairings)})` : "";
   const allTrades = (
     <Link className="underline" href={`/history/${account}/trades`} prefetch={false}>
       All trades
@@ -112,7 +111,7 @@ export function LayerSections({ account, layers }: { account: string; layers: Ac
   );
   return (
     <>
-      <Section title="Episodic" aside={`Newest first, ${episodic.latest.length} of ${count(episodic.count)}`}>
+      <Section title="Episodic" aside={`Newest first, ${episodic.latest.length} of ${formatCount(episodic.count)}`}>
         <DataTable label="Latest trades" className="whitespace-nowrap" items={episodic.latest} columns={EPISODES} />
       </Section>
       <Section title="Semantic" aside={`How far the record supports each strategy${cut}`}>
@@ -126,7 +125,7 @@ export function LayerSections({ account, layers }: { account: string; layers: Ac
         <Facts className="tabular-nums">
           {ORIGINS.map(([origin, label]) => (
             <Fact key={origin} label={label}>
-              {count(records.byOrigin[origin])}
+              {formatCount(records.byOrigin[origin])}
             </Fact>
           ))}
           {Object.entries(records.net).map(([currency, net]) => (

@@ -3,9 +3,9 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { EvaluationForm } from "@/components/evaluation/evaluation-form";
-import { RunList } from "@/components/evaluation/run-list";
-import { RefreshWhileRunning } from "@/components/evaluation/run-progress";
+import { EvaluationRunList } from "@/components/evaluation/run-list";
 import { RunView } from "@/components/evaluation/run-view";
+import { RefreshWhileRunning } from "@/components/runs/run-progress";
 import { Section } from "@/components/ui/card";
 import { Page, type RouteProps } from "@/components/ui/page";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
@@ -40,7 +40,7 @@ export default async function EvaluationPage({ searchParams }: RouteProps): Prom
       )}
       {runs.length > 0 && (
         <Section title="Runs" aside="Kept until the server stops">
-          <RunList runs={runs} shown={shown?.id} />
+          <EvaluationRunList runs={runs} shown={shown?.id} />
         </Section>
       )}
       {runs.some(({ state }) => state.status === "running") && <RefreshWhileRunning />}

@@ -2,10 +2,10 @@ import { Microscope } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { RefreshWhileRunning } from "@/components/evaluation/run-progress";
-import { RunList } from "@/components/research/run-list";
+import { ResearchRunList } from "@/components/research/run-list";
 import { StartForm } from "@/components/research/start-form";
 import type { FormKind } from "@/components/research/start-run";
+import { RefreshWhileRunning } from "@/components/runs/run-progress";
 import { Section } from "@/components/ui/card";
 import { ChoiceLinks } from "@/components/ui/choice-links";
 import { wordsOf } from "@/components/ui/format";
@@ -45,7 +45,7 @@ export default async function ResearchPage({ searchParams }: RouteProps): Promis
         </EmptyState>
       ) : (
         <Section title="Runs" aside={runs.length === MAX_RUNS_LISTED ? `The newest ${MAX_RUNS_LISTED}` : "Newest first"}>
-          <RunList runs={runs} />
+          <ResearchRunList runs={runs} />
         </Section>
       )}
       {runs.some(({ status }) => status === "running") && <RefreshWhileRunning />}

@@ -2,11 +2,11 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { RefreshWhileRunning, RunProgress } from "@/components/evaluation/run-progress";
 import { ResumeButton } from "@/components/research/resume-button";
 import { RunFacts } from "@/components/research/run-facts";
 import { RunResults } from "@/components/research/run-results";
-import { StatusBadge } from "@/components/research/status-badge";
+import { RefreshWhileRunning, RunProgress } from "@/components/runs/run-progress";
+import { RunStatusBadge } from "@/components/runs/run-status-badge";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { DownloadButton } from "@/components/ui/button";
 import { Card, Section, SectionBody } from "@/components/ui/card";
@@ -33,7 +33,7 @@ export default async function RunPage({ params, searchParams }: RouteProps<"id">
     <>
       <PageHeader title={run.label} parent={{ label: "Research", href: "/research" }}>
         {evidence && <EvidenceBadge level={evidence} />}
-        <StatusBadge status={run.status} />
+        <RunStatusBadge status={run.status} />
         {Object.entries({ text: "Card", json: "Card as JSON" }).map(([format, name]) => (
           <DownloadButton key={format} href={`/research/${run.id}/card?format=${format}`}>
             {name}

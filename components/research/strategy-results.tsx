@@ -2,15 +2,41 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
+import { type Column, DataTable } from "@/components/ui/data-table";
+import { Fact, Facts } from "@/components/ui/facts";
 import { wordsOf } from "@/components/ui/format";
+import type { StrategyCandidate } from "@/lib/features/research/backtest/candidate";
+import type { BacktestPerformance } from "@/lib/features/research/backtest/backtest";
 import type { EvolutionResult, Finalist } from "@/lib/features/research/evolution/types";
+import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
+import type { BacktestRunSettings } from "@/lib/features/research/runs/requests";
+import type { ResearchRun } from "@/lib/features/research/runs/run";
 import { EquityCurves } from "./equity-curves";
-import { count, figure, probability } from "./figures";
-import { PERFORMANCE_COLUMNS } from "./performance-columns";
-import { Rule } from "./rule";
+import { count, figure, percent, probability } from "./figures";
+import { ruleParts } from "./rule-words";
 import { Period } from "./run-facts";
-import { SEGMENTS, segmentCurves } from "./segment-curves";
+import { cutCurve, SEGMENTS, segmentCurves } from "./segment-curves";
+
+function Rule({ candidate }: { candidate: StrategyCandidate }): ReactNode {
+  return (
+    <Facts>
+      {ruleParts(candidate).map(({ label, text }) => (
+        <Fact key={label} label={label}>
+          <code className="text-xs">{text}</code>
+        </Fact>
+      ))}
+    </Facts>
+  );
+}
+
+const PERFORMANCE_COLUMNS: Column<{ performance: BacktestPerformance }>[] = [
+  { head: "Annual Sharpe", numeric: true, cell: ({ performance }) => figure(performance.sharpe) },
+  { head: "Return", numeric: true, cell: ({ performance }) => percent(performance.totalReturnPct / 100) },
+  { head: "Drawdown", numeric: true, cell: ({ performance }) => percent(performance.maxDrawdownPct / 100) },
+  { head: "Trades", numeric: true, cell: ({ performance }) => count(performance.trades) },
+  { head: "Win rate", numeric: true, cell: ({ performance }) => percent(performance.trades ? performance.winRate : null) },
+  { head: "Profit factor", numeric: true, cell: ({ performance }) => figure(performance.profitFactor) },
+];
 
 function Verdict({ verdict }: Pick<Finalist, "verdict">): ReactNode {
   return <Badge tone={verdict === "graduated" ? "good" : "neutral"}>{wordsOf(verdict)}</Badge>;
@@ -88,5 +114,34 @@ export function Finalists({ result, chosen }: { result: EvolutionResult; chosen?
         />
       </Section>
     </>
+  );
+}
+
+export type BacktestRun = ResearchRun<BacktestRunSettings, BacktestResult>;
+
+export function BacktestView({ run: { result, settings, series } }: { run: BacktestRun }): ReactNode {
+  if (!result || !series) return null;
+  const parts = [
+    {
+      name: "Before the holdout",
+      colour: "var(--accent)",
+      toMs: series.holdoutFromMs ?? series.toMs,
+      performance: result.searched,
+    },
+    ...(result.holdout ? [{ name: "Holdout", colour: "var(--ink)", toMs: series.toMs, performance: result.holdout }] : []),
+  ];
+  return (
+    <Section title="Equity curve" aside="After costs, on a fixed stake">
+      <SectionBody className="flex flex-col gap-3 border-b">
+        <Rule candidate={settings.candidate} />
+        <EquityCurves curves={cutCurve(result.equity, parts)} />
+      </SectionBody>
+      <DataTable
+        label="Performance"
+        className="whitespace-nowrap"
+        items={parts}
+        columns={[{ head: "Bars", cell: ({ name }) => name }, ...PERFORMANCE_COLUMNS]}
+      />
+    </Section>
   );
 }

@@ -1,8 +1,9 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
+import { Dialog, type DialogProps } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import type { ActionName, ActionValue } from "@/lib/doors/operations";
 
@@ -18,15 +19,8 @@ interface ActionFormProps<Name extends ActionName> {
 }
 
 /** A form that keeps what was typed when the server refuses it. */
-export function ActionForm<Name extends ActionName>({
-  action,
-  inputOf,
-  submitLabel,
-  danger,
-  onDone,
-  result,
-  children,
-}: ActionFormProps<Name>): ReactNode {
+export function ActionForm<Name extends ActionName>(props: ActionFormProps<Name>): ReactNode {
+  const { action, inputOf, submitLabel, danger, onDone, result, children } = props;
   const mutation = useAction(action);
   if (mutation.isSuccess && result) return result(mutation.data);
   return (
@@ -45,5 +39,18 @@ export function ActionForm<Name extends ActionName>({
         {submitLabel}
       </Button>
     </form>
+  );
+}
+
+type FormDialogProps<Name extends ActionName> = Pick<DialogProps, "title" | "description" | "trigger"> &
+  Omit<ActionFormProps<Name>, "onDone">;
+
+/** A dialog that holds one form. It closes on success, unless there is a result to show. */
+export function FormDialog<Name extends ActionName>({ title, description, trigger, ...form }: FormDialogProps<Name>): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <Dialog title={title} description={description} trigger={trigger} open={open} onOpenChange={setOpen}>
+      <ActionForm {...form} onDone={form.result ? undefined : () => setOpen(false)} />
+    </Dialog>
   );
 }

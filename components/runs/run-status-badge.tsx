@@ -13,6 +13,6 @@ const TONES: Record<RunStatus, Tone> = {
   interrupted: "warn",
 };
 
-export function StatusBadge({ status }: { status: RunStatus }): ReactNode {
+export function RunStatusBadge({ status }: { status: RunStatus }): ReactNode {
   return <Badge tone={TONES[status]}>{wordsOf(status)}</Badge>;
 }
