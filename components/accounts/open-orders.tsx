@@ -1,4 +1,3 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Ask } from "@/components/data/action-dialog";
 import { Amount } from "@/components/ui/amount";
@@ -7,6 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Nothing, Section } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { TextLink } from "@/components/ui/text-link";
 import { text } from "@/lib/core/decimal";
 import { unfilled } from "@/lib/core/order";
 import type { AccountSummary } from "@/lib/features/accounts/account-summary";
@@ -38,9 +38,7 @@ export function OpenOrdersSection({
             {orders.map((order) => (
               <Row key={order.decisionId}>
                 <Cell>
-                  <Link prefetch={false} href={`/decisions/${order.decisionId}`} className="link">
-                    {wordsOf(termsOf(order))}
-                  </Link>
+                  <TextLink href={`/decisions/${order.decisionId}`}>{wordsOf(termsOf(order))}</TextLink>
                 </Cell>
                 <Cell numeric>
                   <Amount value={text(unfilled(order))} />

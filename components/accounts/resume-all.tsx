@@ -6,7 +6,7 @@ import { NoteField, useActionDialog } from "@/components/data/action-dialog";
 import { useLive } from "@/components/data/use-live";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { SkeletonRows } from "@/components/ui/skeleton";
+import { SkeletonRows } from "@/components/ui/states";
 
 function LatchesToClear(): ReactNode {
   const { data, error, isFetchedAfterMount } = useLive("listDrawdownLatches", {}, { everyMs: 1000 });

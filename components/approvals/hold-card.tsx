@@ -13,8 +13,8 @@ import { Card } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Field, Input } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
-import { Notice } from "@/components/ui/notice";
-import { SkeletonRows } from "@/components/ui/skeleton";
+import { ErrorNotice, Notice } from "@/components/ui/notice";
+import { SkeletonRows } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/actor";
 import { dec, rounded } from "@/lib/core/decimal";
@@ -51,7 +51,7 @@ function AnswerForm({ hold: { id, account, fingerprint, status } }: { hold: Hold
           </div>
         </>
       )}
-      {error && <Notice tone="bad">{error.message}</Notice>}
+      <ErrorNotice error={error} />
     </div>
   );
 }
@@ -127,7 +127,7 @@ export function LiveHoldCard({ id, initial }: { id: string; initial?: HoldCard }
         <Link href={`/decisions/${id}`} className="self-start font-medium text-accent hover:underline">
           Open the trace
         </Link>
-        {error && <Notice tone="bad">This card is not updating. {error.message}</Notice>}
+        <ErrorNotice error={error} lead="This card is not updating." />
       </div>
     </Card>
   );

@@ -7,7 +7,7 @@ import { useViewer } from "@/components/data/viewer-context";
 import { nameField } from "@/components/trace/wording";
 import { Amount } from "@/components/ui/amount";
 import { Notice } from "@/components/ui/notice";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { HoldCard } from "@/lib/features/decisions/holds";
 import type { ApprovalPreview } from "@/lib/gate/decide/preview-approval";
@@ -43,30 +43,30 @@ export function Outlook({ hold: { id, plan, currency } }: { hold: HoldCard }): R
   const moved = preview && (preview.changed.map(nameField).join(", ") || "nothing");
   return (
     <div className="border-line border-t">
-      <Table label="Before and after" className="table-fixed whitespace-nowrap max-sm:text-xs max-sm:[&_:is(td,th)]:px-2">
-        <thead>
-          <Row>
-            <HeadCell>Figure</HeadCell>
-            <HeadCell numeric>When held</HeadCell>
-            <HeadCell numeric>Now</HeadCell>
-            <HeadCell numeric>If filled</HeadCell>
-          </Row>
-        </thead>
-        <tbody>
-          {rows.map(({ key, label, unit }) => (
-            <Row key={key}>
-              <Cell className="text-muted">{label}</Cell>
-              <Cell numeric>{figure(preview?.proposed[key], unit)}</Cell>
-              <Cell numeric className={preview?.proposed[key] === preview?.current[key] ? undefined : "font-medium text-warn"}>
+      <DataTable
+        label="Before and after"
+        className="table-fixed whitespace-nowrap max-sm:text-xs max-sm:[&_:is(td,th)]:px-2"
+        items={rows}
+        columns={[
+          { head: "Figure", className: "text-muted", cell: ({ label }) => label },
+          { head: "When held", numeric: true, cell: ({ key, unit }) => figure(preview?.proposed[key], unit) },
+          {
+            head: "Now",
+            numeric: true,
+            cell: ({ key, unit }) => (
+              <span className={preview?.proposed[key] === preview?.current[key] ? undefined : "font-medium text-warn"}>
                 {figure(preview?.current[key], unit)}
-              </Cell>
-              <Cell numeric className="font-medium">
-                {key === "position" && figure(preview?.positionAfter, unit)}
-              </Cell>
-            </Row>
-          ))}
-        </tbody>
-      </Table>
+              </span>
+            ),
+          },
+          {
+            head: "If filled",
+            numeric: true,
+            className: "font-medium",
+            cell: ({ key, unit }) => key === "position" && figure(preview?.positionAfter, unit),
+          },
+        ]}
+      />
       <div className="flex flex-col gap-2 border-line border-t px-4 py-3">
         <p className="line-clamp-2 h-8 text-muted text-xs" title={moved ?? undefined}>
           Moved since it was held: {moved ?? "…"}

@@ -5,8 +5,8 @@ import type { ReactNode } from "react";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Nothing, Section } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
+import { DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Checkpoint } from "@/lib/features/audit/signing/format";
 import { Hash, SaveLink } from "./values";
@@ -20,11 +20,7 @@ export function Checkpoints({ checkpoints }: { checkpoints: Checkpoint[] }): Rea
   );
   return (
     <Section title="Latest checkpoints" aside={sign}>
-      {error && (
-        <Notice tone="bad" className="m-3">
-          {error.message}
-        </Notice>
-      )}
+      <ErrorNotice error={error} className="m-3" />
       <DataTable
         label="Checkpoints"
         items={checkpoints}

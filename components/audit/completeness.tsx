@@ -8,9 +8,9 @@ import { useViewer } from "@/components/data/viewer-context";
 import { Badge, EvidenceBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Nothing, Section } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
 import { formatAction, formatPrice, wordsOf } from "@/components/ui/format";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
+import { DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
 import { counted } from "@/lib/core/wording";
@@ -87,11 +87,7 @@ function Account({ id, evidence }: AccountRow): ReactNode {
           Compare
         </Button>
       </div>
-      {error && (
-        <Notice tone="bad" className="mx-3 mb-2">
-          {error.message}
-        </Notice>
-      )}
+      <ErrorNotice error={error} className="mx-3 mb-2" />
       {data && <Findings result={data} />}
     </li>
   );

@@ -1,7 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Nothing, Section } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
+import { DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { AuditStatus } from "@/lib/features/audit/signing/status";
 import { Hash } from "./values";

@@ -5,7 +5,7 @@ import { type Confirmation, useActionDialog } from "@/components/data/action-dia
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Nothing, Section } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
+import { DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { KeyEntry } from "@/lib/features/audit/signing/keys";
 import { Hash, SaveLink } from "./values";

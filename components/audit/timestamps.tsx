@@ -10,11 +10,11 @@ import { Button } from "@/components/ui/button";
 import { PaddedSection } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Field, Input, Textarea } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/actor";
-import type { TimestampStatus } from "@/lib/features/audit/timestamps/backlog";
 import { counted } from "@/lib/core/wording";
+import type { TimestampStatus } from "@/lib/features/audit/timestamps/backlog";
 
 function AuthorityDialog(): ReactNode {
   return (
@@ -74,7 +74,7 @@ function Controls({ status: { url, preset, failure } }: { status: TimestampStatu
         </Button>
         <AuthorityDialog />
       </div>
-      {error && <Notice tone="bad">{error.message}</Notice>}
+      <ErrorNotice error={error} />
     </>
   );
 }
@@ -88,7 +88,7 @@ export function TimestampsPanel({ initial }: { initial: TimestampStatus }): Reac
         An outside authority signs each day's root with the time, so the day cannot be rewritten later and passed off as old. Only
         the root, a hash, is sent{!status.url ? `: to ${status.preset.url}, or an authority that you name` : ""}.
       </p>
-      {error && <Notice tone="bad">The status could not be read: {error.message}</Notice>}
+      <ErrorNotice error={error} lead="The status could not be read:" />
       {(status.url || status.stamped > 0) && <Figures status={status} />}
       {status.failure && (
         <Notice tone="warn">

@@ -9,7 +9,7 @@ import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
 import { PaddedSection } from "@/components/ui/card";
 import { Field, Textarea } from "@/components/ui/field";
-import { Notice, OutOfDate } from "@/components/ui/notice";
+import { ErrorNotice, Notice, OutOfDate } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { counted } from "@/lib/core/wording";
 import type { VerificationRun } from "@/lib/features/audit/audit-runs";
@@ -58,7 +58,7 @@ export function VerifyLog(): ReactNode {
     <PaddedSection title="Verify the log" aside={started}>
       <div aria-live="polite" className="flex flex-col gap-3">
         <OutOfDate error={latest.error} />
-        {error && <Notice tone="bad">{error.message}</Notice>}
+        <ErrorNotice error={error} />
         {run && !error && !start.isPending && <Outcome run={run} />}
       </div>
       <p className="text-muted">

@@ -1,15 +1,14 @@
 "use client";
 
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
 import { formatCount } from "@/components/ui/format";
 import { usePreferences } from "@/components/ui/preferences";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import { DAY_MS, HOUR_MS, msOf } from "@/lib/core/time";
-import { ChartTip, Swatch } from "./chart-parts";
-import { AXIS, MARGIN, tickLabel } from "./chart-style";
+import { AXIS, ChartTip, MARGIN, Swatch, tickLabel } from "./chart-parts";
 
 /** A gap tells a stack's parts apart, but would swallow thinner bars. */
 const MAX_OUTLINED_BARS = 40;
@@ -52,9 +51,9 @@ function Figures({ label, series, points, hrefOf }: Omit<StackedBarsProps, "buck
             <li key={point.at} className="flex flex-wrap gap-x-4 border-t">
               <Time value={point.at} className="py-1" />
               {present.map(({ key, label: name }) => (
-                <Link key={key} prefetch={false} href={hrefOf(point, key)} className="link py-1">
+                <TextLink key={key} href={hrefOf(point, key)} className="py-1">
                   {name} {point.values[key]?.toLocaleString("en-US")}
-                </Link>
+                </TextLink>
               ))}
             </li>
           );

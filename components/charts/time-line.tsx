@@ -8,8 +8,7 @@ import { formatCount } from "@/components/ui/format";
 import { usePreferences } from "@/components/ui/preferences";
 import { Time } from "@/components/ui/time";
 import { DAY_MS, msOf } from "@/lib/core/time";
-import { ChartTip } from "./chart-parts";
-import { AXIS, MARGIN, tickLabel } from "./chart-style";
+import { AXIS, ChartTip, MARGIN, tickLabel } from "./chart-parts";
 
 const TICKS = 5;
 const YEAR_MS = 365 * DAY_MS;

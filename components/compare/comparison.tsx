@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { nameAction } from "@/components/trace/wording";
 import { Card, Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { type ComparisonRow, compareTraces } from "./comparison-rows";
@@ -15,9 +15,9 @@ export function ComparedDecision({ side, trace: { record, config } }: { side: "A
     <Card className="flex flex-col gap-1 p-3">
       <div className="flex flex-wrap items-center gap-x-2">
         <span className="grid size-5 place-items-center rounded bg-ink font-semibold text-canvas text-xs">{side}</span>
-        <Link href={`/decisions/${decisionId}`} prefetch={false} className="link wrap-anywhere font-medium">
+        <TextLink href={`/decisions/${decisionId}`} className="wrap-anywhere font-medium">
           {nameAction(action, config.currency)}
-        </Link>
+        </TextLink>
         <Time value={time} className="ml-auto text-muted text-xs" />
       </div>
       <p className="wrap-anywhere">{record.summary}</p>

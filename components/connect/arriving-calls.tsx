@@ -5,7 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useLive } from "@/components/data/use-live";
 import { Badge, VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { AgentCall } from "@/lib/features/access/agent-calls";
 
@@ -53,7 +53,7 @@ export function ArrivingCalls({ account, earlier }: { account: string; earlier: 
             key.
           </p>
         )}
-        {error && <Notice tone="bad">New calls cannot be read: {error.message}</Notice>}
+        <ErrorNotice error={error} lead="New calls cannot be read:" />
       </SectionBody>
       {calls.length > 0 && (
         <ol aria-label="Latest calls">

@@ -5,7 +5,7 @@ import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Textarea } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import type { ActionName, ActionValue } from "@/lib/doors/operations";
 
 /** One thing that a person is asked to confirm. */
@@ -61,7 +61,7 @@ function ActionDialog({ confirmation, close }: { confirmation: Confirmation; clo
           }}
         >
           {body}
-          {error && <Notice tone="bad">{error.message}</Notice>}
+          <ErrorNotice error={error} />
           <div className="flex justify-end gap-2">
             <Button onClick={close}>Back</Button>
             <Button type="submit" variant={danger ? "danger" : "primary"} disabled={isPending} aria-busy={isPending}>

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Dialog, type DialogProps } from "@/components/ui/dialog";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import type { ActionName, ActionValue } from "@/lib/doors/operations";
 
 interface ActionFormProps<Name extends ActionName> {
@@ -34,7 +34,7 @@ export function ActionForm<Name extends ActionName>(props: ActionFormProps<Name>
       }}
     >
       {children}
-      {mutation.error && <Notice tone="bad">{mutation.error.message}</Notice>}
+      <ErrorNotice error={mutation.error} />
       <Button type="submit" variant={danger ? "danger" : "primary"} disabled={mutation.isPending} className="self-end">
         {submitLabel}
       </Button>

@@ -36,3 +36,10 @@ export const loadFilterParams = createLoader(filterParams);
 
 export const searchOf = createSerializer(filterParams);
 export const decisionsHref = (params: Partial<FilterParams>): string => searchOf("/decisions", params);
+
+const flagParams = { account: parseAsString, evidence: parseAsString };
+export const loadFlagParams = createLoader(flagParams);
+
+const serialize = createSerializer(flagParams);
+export const flagRatesHref = (params: Partial<inferParserType<typeof flagParams>>): string =>
+  serialize("/decisions/flags", params);

@@ -1,7 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { RunStatusBadge } from "@/components/runs/run-status-badge";
-import { DataTable } from "@/components/ui/data-table";
+import { DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { EvaluationRun } from "@/lib/features/research/evaluation-runs";
 

@@ -2,11 +2,10 @@ import type { ReactNode } from "react";
 import { RunProgress } from "@/components/runs/run-progress";
 import { DownloadButton } from "@/components/ui/button";
 import { PaddedSection, Section } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { FailedState } from "@/components/ui/states";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { Cell, DataTable, HeadCell, Row, Table } from "@/components/ui/table";
 import {
   type EvaluationReport,
   type ObservedRate,

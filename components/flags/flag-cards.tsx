@@ -1,11 +1,11 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { StackedBars } from "@/components/charts/stacked-bars";
 import { decisionsHref } from "@/components/decisions/filter-params";
 import { Section, SectionBody } from "@/components/ui/card";
 import { formatCount, wordsOf } from "@/components/ui/format";
+import { TextLink } from "@/components/ui/text-link";
 import { FLAGS, type Flag } from "@/lib/core/memory/item";
 import { DAY_MS, iso, msOf } from "@/lib/core/time";
 import type { FlagRates } from "@/lib/features/decisions/counts/flag-rates";
@@ -22,9 +22,9 @@ type FlagCardsProps = Pick<FlagRates, "overall" | "days"> & { scope: FlagScope }
 function FlagCard({ flag, overall, days, scope }: FlagCardsProps & { flag: Flag }): ReactNode {
   const title = wordsOf(flag);
   const aside = (
-    <Link href={decisionsHref({ ...scope, flag })} prefetch={false} className="link py-1">
+    <TextLink href={decisionsHref({ ...scope, flag })} className="py-1">
       {formatCount(overall[flag])} of {formatCount(overall.decisions)}
-    </Link>
+    </TextLink>
   );
   return (
     <Section title={title} aside={aside}>

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { decisionsHref } from "@/components/decisions/filter-params";
 import { Section, SectionBody } from "@/components/ui/card";
 import { formatCount, wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { TextLink } from "@/components/ui/text-link";
 import type { FlagGroup } from "@/db/views/rollups";
 import { FLAGS } from "@/lib/core/memory/item";
 import { counted } from "@/lib/core/wording";
@@ -24,9 +24,9 @@ function RateLine({ row, group, scope: wider, fullRate }: Shared & { row: RateRo
     <Row>
       <Cell className="wrap-anywhere">
         <span className="font-medium max-lg:block">{row.account ? `${row.account}, version ${row.value}` : row.value}</span>{" "}
-        <Link href={decisionsHref(scope)} prefetch={false} className="link inline-block py-1 text-xs tabular-nums lg:ml-1">
+        <TextLink href={decisionsHref(scope)} className="inline-block py-1 text-xs tabular-nums lg:ml-1">
           {counted(row.decisions, "decision")}
-        </Link>
+        </TextLink>
       </Cell>
       {FLAGS.map((flag) => (
         <Cell key={flag} className="max-sm:px-1.5">

@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { TONE_COLOURS } from "@/components/charts/chart-style";
+import { TONE_COLOURS } from "@/components/charts/chart-parts";
 import { decisionsHref, type FilterParams } from "@/components/decisions/filter-params";
 import { formatCount, wordsOf } from "@/components/ui/format";
 import type { Flag } from "@/lib/core/memory/item";

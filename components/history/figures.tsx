@@ -1,11 +1,11 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
+import { TextLink } from "@/components/ui/text-link";
 import { counted } from "@/lib/core/wording";
 import type { TradesParams } from "@/lib/features/history/report/params";
 import { shownMoney } from "@/lib/features/history/report/wording";
-import { tradesHref } from "./links";
+import { tradesHref } from "./address";
 
 export function ReportMoney({ value, currency }: { value: string | null; currency: string }): ReactNode {
   return (
@@ -19,9 +19,9 @@ export function ReportMoney({ value, currency }: { value: string | null; currenc
 export function Sample({ count, of }: { count: number; of: TradesParams }): ReactNode {
   if (count === 0) return <span className="whitespace-nowrap text-muted">0 trades</span>;
   return (
-    <Link prefetch={false} href={tradesHref(of)} className="link whitespace-nowrap tabular-nums">
+    <TextLink href={tradesHref(of)} className="whitespace-nowrap tabular-nums">
       {counted(count, "trade")}
-    </Link>
+    </TextLink>
   );
 }
 

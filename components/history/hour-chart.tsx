@@ -3,15 +3,14 @@
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
-import { ChartTip } from "@/components/charts/chart-parts";
-import { AXIS, MARGIN, TONE_COLOURS } from "@/components/charts/chart-style";
+import { AXIS, ChartTip, MARGIN, TONE_COLOURS } from "@/components/charts/chart-parts";
 import { Section, SectionBody } from "@/components/ui/card";
 import { counted } from "@/lib/core/wording";
 import type { HourTotals } from "@/lib/features/history/report/loss-report";
 import { MIN_SAMPLE_TRADES } from "@/lib/features/history/report/thresholds";
 import { hourLabel } from "@/lib/features/history/report/wording";
+import { tradesHref } from "./address";
 import { ReportMoney, Sample } from "./figures";
-import { tradesHref } from "./links";
 
 function colourOf({ trades, net }: HourTotals): string {
   if (trades < MIN_SAMPLE_TRADES) return TONE_COLOURS.neutral;

@@ -1,14 +1,14 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
 import { formatCount } from "@/components/ui/format";
+import { DataTable } from "@/components/ui/table";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import type { HistoryAccount, ImportRow } from "@/lib/features/history/report/accounts";
+import { reportHref } from "./address";
 import { Sample } from "./figures";
-import { reportHref } from "./links";
 
 export function HistoryAccounts({ accounts }: { accounts: HistoryAccount[] }): ReactNode {
   return (
@@ -21,9 +21,9 @@ export function HistoryAccounts({ accounts }: { accounts: HistoryAccount[] }): R
           {
             head: "Account",
             cell: ({ id }) => (
-              <Link prefetch={false} href={reportHref({ account: id })} className="link font-medium">
+              <TextLink href={reportHref({ account: id })} className="font-medium">
                 {id}
-              </Link>
+              </TextLink>
             ),
           },
           { head: "Closed", numeric: true, cell: ({ id, trades }) => <Sample count={trades} of={{ account: id }} /> },

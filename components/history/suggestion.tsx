@@ -3,8 +3,7 @@ import { requireViewer } from "@/components/data/viewer";
 import { Section, SectionBody } from "@/components/ui/card";
 import { can } from "@/lib/core/actor";
 import type { LossReport } from "@/lib/features/history/report/loss-report";
-import { AdoptForm } from "./suggestion-adopt";
-import { SuggestionReplay } from "./suggestion-replay";
+import { AdoptForm, SuggestionReplay } from "./suggestion-controls";
 
 /** The mandate change that matches a report's pattern, with its replay. Nothing changes until an operator adopts it. */
 export async function Suggestion({ account, report }: { account: string; report: LossReport }): Promise<ReactNode> {

@@ -1,14 +1,14 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
 import { Badge } from "@/components/ui/badge";
 import { LinkButton } from "@/components/ui/button";
 import { PaddedSection, Section } from "@/components/ui/card";
 import { ChoiceLinks } from "@/components/ui/choice-links";
-import { type Column, DataTable } from "@/components/ui/data-table";
 import { Fact, Facts, KnownFacts } from "@/components/ui/facts";
 import { formatCount, formatDuration } from "@/components/ui/format";
 import { NoMatchState } from "@/components/ui/states";
+import { type Column, DataTable } from "@/components/ui/table";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import { dec, text } from "@/lib/core/decimal";
 import type { Trade, TradeOrigin } from "@/lib/core/trade";
@@ -18,8 +18,8 @@ import { holdMsOf } from "@/lib/features/history/report/marked-trades";
 import type { TradesParams } from "@/lib/features/history/report/params";
 import { TRADE_GROUPS } from "@/lib/features/history/report/selection";
 import { hourLabel } from "@/lib/features/history/report/wording";
+import { tradesHref } from "./address";
 import { ReportMoney } from "./figures";
-import { tradesHref } from "./links";
 
 /** A mean price can run to thirty places. */
 const PRICE_DIGITS = 8;
@@ -33,10 +33,10 @@ const COLUMNS: Column<TradeRow>[] = [
   {
     head: "Closed",
     cell: ({ account, currency, id, closedAt }) => (
-      <Link prefetch={false} href={tradesHref({ account, currency, trade: id })} className="link">
+      <TextLink href={tradesHref({ account, currency, trade: id })}>
         <Time value={closedAt} className="max-sm:hidden" />
         <Time value={closedAt} show="date" className="sm:hidden" />
-      </Link>
+      </TextLink>
     ),
   },
   {
@@ -75,13 +75,7 @@ const COLUMNS: Column<TradeRow>[] = [
   {
     head: "Source",
     cell: ({ decisionId, origin }) =>
-      decisionId ? (
-        <Link prefetch={false} href={`/decisions/${decisionId}`} className="link">
-          Trace
-        </Link>
-      ) : (
-        ORIGINS[origin]
-      ),
+      decisionId ? <TextLink href={`/decisions/${decisionId}`}>Trace</TextLink> : ORIGINS[origin],
   },
 ];
 

@@ -1,11 +1,11 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
+import { DataTable } from "@/components/ui/table";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import { hourLabel, NO_WORST } from "@/lib/features/history/report/wording";
+import { tradesHref } from "./address";
 import { ReportMoney, Sample } from "./figures";
-import { tradesHref } from "./links";
 import type { ReportProps } from "./report-summary";
 
 interface WorstListProps {
@@ -48,9 +48,9 @@ export function Worst({ account, report }: ReportProps): ReactNode {
   const trades = report.worstTrades.map(({ id, symbol, closedAt, net }) => ({
     name: symbol,
     link: (
-      <Link prefetch={false} href={tradesHref({ account, currency, trade: id })} className="link">
+      <TextLink href={tradesHref({ account, currency, trade: id })}>
         <Time value={closedAt} show="date" />
-      </Link>
+      </TextLink>
     ),
     net,
   }));

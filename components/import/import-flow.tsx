@@ -9,7 +9,7 @@ import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
 import { PaddedSection } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice, Notice } from "@/components/ui/notice";
 import type { UploadAnswer } from "@/lib/features/history/import/import-job";
 import {
   MAX_UPLOAD_BYTES,
@@ -198,7 +198,7 @@ export function ImportFlow({ accounts, account }: { accounts: string[]; account?
             onPreview={(other) => read({ ...choice, account: other || undefined })}
             onImport={(shown) => store.mutate({ ...choice, account: shown })}
           />
-          {store.error && <Notice tone="bad">{store.error.message}</Notice>}
+          <ErrorNotice error={store.error} />
         </PaddedSection>
       )}
     </>

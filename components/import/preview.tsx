@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
 import { Section, SectionBody } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { formatCount, formatDecimal, wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
+import { DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { ImportSummary } from "@/lib/features/history/import/import-job";
 

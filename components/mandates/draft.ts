@@ -13,18 +13,18 @@ export interface Draft {
   typed: Partial<Record<MandateKey, string[]>>;
 }
 
-interface Problem {
+interface DraftProblem {
   key?: MandateKey;
   line: number;
   message: string;
 }
 
-export interface Reading {
+export interface DraftReading {
   /** Null while the YAML cannot be read as keys and values. */
   values: Record<string, unknown> | null;
   /** Null while there is a problem. */
   mandate: Mandate | null;
-  problems: Problem[];
+  problems: DraftProblem[];
 }
 
 const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
@@ -34,7 +34,7 @@ const textOf = (value: unknown): string => (isRecord(value) ? JSON.stringify(val
 const scalarOf = (text: string): string | number =>
   /^[\d.]+$/.test(text) && String(Number(text)) === text ? Number(text) : text;
 
-export function readDraft({ yaml }: Draft): Reading {
+export function readDraft({ yaml }: Draft): DraftReading {
   try {
     const [document, second] = readYamlDocuments(yaml, FILE_NAME);
     if (!document || second || !isRecord(document.value) || Array.isArray(document.value)) {

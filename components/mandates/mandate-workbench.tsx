@@ -8,7 +8,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { PaddedSection, Section } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/actor";
 import { changedKeys, withChange } from "@/lib/core/mandate/diff";
@@ -169,7 +169,7 @@ export function MandateWorkbench({ account, history, suggested }: WorkbenchProps
           <Button disabled={!changed || stale || trial.isPending} onClick={() => trial.mutate({ account, draft: mandate })}>
             {trial.isPending ? "Judging past decisions…" : "What would this have changed?"}
           </Button>
-          {trial.error && <Notice tone="bad">{trial.error.message}</Notice>}
+          <ErrorNotice error={trial.error} />
           {trial.data && <TrialResult trial={trial.data} currency={currency} />}
           {maySave ? (
             <div className="flex items-end gap-2 border-t pt-3">

@@ -6,7 +6,7 @@ import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Field, Input, Options, Select } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import { problemsOf } from "@/lib/core/errors";
 import { starterMandate } from "@/lib/core/mandate/file";
 import { newAccountIdSchema } from "@/lib/core/names";
@@ -122,7 +122,7 @@ export function NewAccountForm({ venues }: { venues: VenueChoice[] }): ReactNode
           </SectionBody>
         </Section>
         <DraftNotices reading={reading} />
-        {create.error && <Notice tone="bad">{create.error.message}</Notice>}
+        <ErrorNotice error={create.error} />
         {offered && (
           <Button variant="primary" disabled={!reading.mandate || create.isPending || create.isSuccess} onClick={submit}>
             Create account with this mandate

@@ -1,11 +1,11 @@
 import { diffWordsWithSpace } from "diff";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge, EvidenceBadge, VerdictBadge } from "@/components/ui/badge";
 import { PaddedSection, Section, SectionBody } from "@/components/ui/card";
-import { Fact, Facts, KnownFacts } from "@/components/ui/facts";
+import { Facts, KnownFacts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { PageBody } from "@/components/ui/page";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import type { ItemView } from "@/lib/features/memory/browse/params";
 import type { ItemDetail } from "@/lib/features/memory/browse/read-item";
@@ -15,25 +15,18 @@ import { itemHref } from "./params";
 
 function Provenance({ detail: { seq, hash, recorded } }: { detail: ItemDetail }): ReactNode {
   const { item, by, time, receiver } = recorded;
+  const facts = {
+    Source: item.source,
+    "Recorded by": by,
+    Observed: <Time value={item.observedAt} />,
+    Recorded: <Time value={time} />,
+    "Handed to": receiver && `${receiver.account}, for request ${receiver.parentRequest}`,
+    [`Log event ${seq}`]: <code className="text-xs">{hash}</code>,
+  };
   return (
     <PaddedSection title="Provenance">
       <Facts>
-        <Fact label="Source">{item.source}</Fact>
-        <Fact label="Recorded by">{by}</Fact>
-        <Fact label="Observed">
-          <Time value={item.observedAt} />
-        </Fact>
-        <Fact label="Recorded">
-          <Time value={time} />
-        </Fact>
-        {receiver && (
-          <Fact label="Handed to">
-            {receiver.account}, for request {receiver.parentRequest}
-          </Fact>
-        )}
-        <Fact label={`Log event ${seq}`}>
-          <code className="text-xs">{hash}</code>
-        </Fact>
+        <KnownFacts facts={facts} />
       </Facts>
     </PaddedSection>
   );
@@ -119,9 +112,9 @@ function Chain({ detail: { seq, chain, chainIsCut }, asOf }: { detail: ItemDetai
                     <Badge>This item</Badge>
                   </>
                 ) : (
-                  <Link href={itemHref(link.seq, { asOf })} prefetch={false} className="link font-medium">
+                  <TextLink href={itemHref(link.seq, { asOf })} className="font-medium">
                     {link.id}
-                  </Link>
+                  </TextLink>
                 )}
                 <span className="text-muted text-xs">
                   {replaced && `replaces ${replaced.id} · `}
@@ -146,9 +139,9 @@ function Uses({ detail: { seq, uses, olderUses }, view }: { detail: ItemDetail; 
         <ul className="divide-y">
           {uses.map((use) => (
             <li key={use.id} className="wrap-anywhere flex flex-col gap-1 px-3 py-2">
-              <Link href={`/decisions/${use.id}`} prefetch={false} className="link self-start">
+              <TextLink href={`/decisions/${use.id}`} className="self-start">
                 {use.summary}
-              </Link>
+              </TextLink>
               <div className="flex flex-wrap items-center gap-2 text-muted text-xs">
                 <VerdictBadge verdict={use.verdict} />
                 <EvidenceBadge level={use.evidence} />

@@ -1,10 +1,10 @@
 import { Brain } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { LinkButton } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
+import { DataTable } from "@/components/ui/table";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import type { MemoryPage } from "@/lib/features/memory/browse/list-memory";
 import type { MemoryFilter } from "@/lib/features/memory/browse/params";
@@ -39,9 +39,9 @@ export function ItemList({ page: { items, older }, filter }: { page: MemoryPage;
             tooltip: (item) => item.excerpt,
             cell: (item) => (
               <>
-                <Link href={itemHref(item.seq, { asOf: filter.asOf })} prefetch={false} className="link mr-2 font-medium">
+                <TextLink href={itemHref(item.seq, { asOf: filter.asOf })} className="mr-2 font-medium">
                   {item.id}
-                </Link>
+                </TextLink>
                 <span className="max-lg:block max-lg:truncate">{item.excerpt}</span>
               </>
             ),

@@ -2,8 +2,7 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Swatch } from "@/components/charts/chart-parts";
-import { TONE_COLOURS } from "@/components/charts/chart-style";
+import { Swatch, TONE_COLOURS } from "@/components/charts/chart-parts";
 import { type BarPoint, StackedBars } from "@/components/charts/stacked-bars";
 import { useLive } from "@/components/data/use-live";
 import { decisionsHref } from "@/components/decisions/filter-params";
@@ -11,7 +10,7 @@ import { VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { ChoiceLinks } from "@/components/ui/choice-links";
 import { formatCount, wordsOf } from "@/components/ui/format";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import { NoMatchState } from "@/components/ui/states";
 import { VERDICT_TONES } from "@/components/ui/tone";
 import { RULES } from "@/lib/core/rules";
@@ -128,7 +127,7 @@ export function DecisionActivity({ params, initial }: { params: OverviewParams; 
           }))}
         />
       </div>
-      {error && <Notice tone="bad">These figures may be out of date: {error.message}</Notice>}
+      <ErrorNotice error={error} lead="These figures may be out of date:" />
       <div className="grid gap-4 lg:grid-cols-[2fr_1fr] lg:*:grid">
         <VerdictHistory overview={overview} allTimeHref={hrefWith({ range: "all" })} />
         <TopReasons overview={overview} />

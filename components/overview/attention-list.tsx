@@ -20,7 +20,7 @@ import { decisionsHref } from "@/components/decisions/filter-params";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { formatDuration } from "@/components/ui/format";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { TONE_CLASSES, type Tone } from "@/components/ui/tone";
 import type { FeedProblem } from "@/lib/core/state/account-state";
@@ -176,11 +176,7 @@ export function AttentionList({ initial }: { initial: Attention }): ReactNode {
   const { data = initial, error } = useLive("readAttention", {}, { everyMs: POLL_MS, initialData: initial });
   return (
     <Section title="Needs a person" aside={data.more && `The ${data.items.length} most urgent`}>
-      {error && (
-        <Notice tone="bad" className="m-3">
-          This list may be out of date: {error.message}
-        </Notice>
-      )}
+      <ErrorNotice error={error} lead="This list may be out of date:" className="m-3" />
       {data.items.length > 0 && (
         <ul className="max-h-96 overflow-y-auto">
           {data.items.map((item) => (

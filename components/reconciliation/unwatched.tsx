@@ -4,9 +4,9 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { useLive } from "@/components/data/use-live";
 import { Nothing, Section, SectionBody } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
 import { formatDuration } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
+import { DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Unwatched } from "@/lib/features/accounts/unwatched";
 

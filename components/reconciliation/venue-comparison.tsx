@@ -11,8 +11,8 @@ import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
 import { formatDuration } from "@/components/ui/format";
 import { Notice, OutOfDate } from "@/components/ui/notice";
-import { SkeletonRows } from "@/components/ui/skeleton";
-import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { SkeletonRows } from "@/components/ui/states";
+import { type Column, DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
 import { SECOND_MS } from "@/lib/core/time";
@@ -55,24 +55,26 @@ function useComparison(account: string): UseQueryResult<Comparison> {
   });
 }
 
-function PairRow({ name, pair: { ours, theirs, excess }, unit }: { name: string; pair: Pair; unit?: Unit }): ReactNode {
-  const differs = excess !== null && excess !== "0";
-  return (
-    <Row className={differs ? "bg-warn-soft" : undefined}>
-      <Cell className="whitespace-nowrap font-medium">{name}</Cell>
-      <Cell numeric>
-        <Amount value={ours} unit={unit} />
-      </Cell>
-      <Cell numeric>
-        <Amount value={theirs ?? "Not read"} unit={unit} />
-      </Cell>
-      <Cell numeric className={differs ? "font-semibold text-warn" : undefined}>
-        {differs && !excess.startsWith("-") && "+"}
-        <Amount value={differs ? excess : null} unit={unit} />
-      </Cell>
-    </Row>
-  );
-}
+const differs = ({ excess }: Pair): boolean => excess !== null && excess !== "0";
+
+const COLUMNS: Column<Pair & { symbol: string; unit?: Unit }>[] = [
+  { head: "Holding", className: "whitespace-nowrap font-medium", cell: ({ symbol }) => symbol },
+  { head: "Ours", numeric: true, cell: ({ ours, unit }) => <Amount value={ours} unit={unit} /> },
+  { head: "The venue's", numeric: true, cell: ({ theirs, unit }) => <Amount value={theirs ?? "Not read"} unit={unit} /> },
+  {
+    head: "Difference",
+    numeric: true,
+    cell: (pair) =>
+      differs(pair) ? (
+        <span className="font-semibold text-warn">
+          {!pair.excess?.startsWith("-") && "+"}
+          <Amount value={pair.excess} unit={pair.unit} />
+        </span>
+      ) : (
+        <Amount value={null} />
+      ),
+  },
+];
 
 export function VenueComparisonSection({ account, ask }: { account: string; ask: Ask | null }): ReactNode {
   const { data, error } = useComparison(account);
@@ -116,22 +118,12 @@ export function VenueComparisonSection({ account, ask }: { account: string; ask:
         )}
         <OutOfDate error={error} />
       </SectionBody>
-      <Table label={TITLE}>
-        <thead>
-          <Row>
-            <HeadCell>Holding</HeadCell>
-            <HeadCell numeric>Ours</HeadCell>
-            <HeadCell numeric>The venue's</HeadCell>
-            <HeadCell numeric>Difference</HeadCell>
-          </Row>
-        </thead>
-        <tbody>
-          {positions.map((pair) => (
-            <PairRow key={pair.symbol} name={pair.symbol} pair={pair} />
-          ))}
-          <PairRow name={`Cash, ${currency}`} pair={cash} unit="money" />
-        </tbody>
-      </Table>
+      <DataTable
+        label={TITLE}
+        items={[...positions, { ...cash, symbol: `Cash, ${currency}`, unit: "money" as const }]}
+        columns={COLUMNS}
+        rowClassName={(pair) => (differs(pair) ? "bg-warn-soft" : undefined)}
+      />
     </Section>
   );
 }

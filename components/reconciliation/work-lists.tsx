@@ -1,4 +1,3 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { termsOf } from "@/components/accounts/confirmations";
 import type { Ask } from "@/components/data/action-dialog";
@@ -6,6 +5,7 @@ import { Badge, OrderBadge } from "@/components/ui/badge";
 import { Button, LinkButton } from "@/components/ui/button";
 import { Nothing, Section } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import type { BreakRow, Reconciliation, UnknownOrder } from "@/lib/features/accounts/reconciliation";
 import { confirmAcknowledge, confirmResolve } from "./confirmations";
@@ -27,9 +27,7 @@ function Item({ heading, account, at, action, children }: ItemProps): ReactNode 
       <div className="wrap-anywhere flex min-w-0 flex-1 basis-72 flex-col gap-1">
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
           {heading}
-          <Link prefetch={false} href={`/accounts/${account}`} className="link">
-            {account}
-          </Link>
+          <TextLink href={`/accounts/${account}`}>{account}</TextLink>
           {at && <Time value={at} className="text-muted text-xs" />}
         </div>
         <div className="text-muted">{children}</div>
@@ -79,9 +77,9 @@ export function UnknownOrders({ orders, ask }: { orders: UnknownOrder[]; ask: As
             heading={
               <>
                 <OrderBadge status="unknown" />
-                <Link prefetch={false} href={`/decisions/${order.decisionId}`} className="link font-medium">
+                <TextLink href={`/decisions/${order.decisionId}`} className="font-medium">
                   {wordsOf(termsOf(order))}
-                </Link>
+                </TextLink>
               </>
             }
             action={
@@ -134,9 +132,9 @@ export function BreakList({ breaks, ask }: { breaks: BreakRow[]; ask: Ask | null
           <p>
             {explainBreak(row)}{" "}
             {row.decisionId && (
-              <Link prefetch={false} href={`/decisions/${row.decisionId}`} className="link underline">
+              <TextLink href={`/decisions/${row.decisionId}`} className="underline">
                 Open the trace
-              </Link>
+              </TextLink>
             )}
           </p>
           {row.acknowledgedAt && (

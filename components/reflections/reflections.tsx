@@ -1,11 +1,11 @@
-import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
+import { tradesHref } from "@/components/history/address";
 import { ReportMoney } from "@/components/history/figures";
-import { tradesHref } from "@/components/history/links";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
-import { type Column, DataTable } from "@/components/ui/data-table";
 import { NoMatchState } from "@/components/ui/states";
+import { type Column, DataTable } from "@/components/ui/table";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
 import { counted } from "@/lib/core/wording";
@@ -106,9 +106,9 @@ function Mistakes({ account, reflection }: { account: string; reflection: Reflec
           {
             head: "Closed",
             cell: ({ id, closedAt }) => (
-              <Link prefetch={false} href={tradesHref({ account, currency, trade: id })} className="link">
+              <TextLink href={tradesHref({ account, currency, trade: id })}>
                 <Time value={closedAt} />
-              </Link>
+              </TextLink>
             ),
           },
           { head: "Symbol", className: "font-medium", cell: ({ symbol }) => symbol },

@@ -3,11 +3,10 @@
 import { DateTime } from "luxon";
 import type { ReactNode } from "react";
 import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
-import { ChartTip, Legend } from "@/components/charts/chart-parts";
-import { AXIS, MARGIN, tickLabel } from "@/components/charts/chart-style";
+import { AXIS, ChartTip, Legend, MARGIN, tickLabel } from "@/components/charts/chart-parts";
 import { usePreferences } from "@/components/ui/preferences";
 import { DAY_MS } from "@/lib/core/time";
-import { count, figure, percent } from "./figures";
+import { percent, statistic, whole } from "./figures";
 
 const TICKS = 6;
 /** Left to itself, the axis of a curve that never moved would run to 400%. */
@@ -27,7 +26,7 @@ interface EquityCurvesProps {
 }
 
 export function EquityCurves({ curves, dated = true, unit = "fraction" }: EquityCurvesProps): ReactNode {
-  const amount = unit === "money" ? figure : percent;
+  const amount = unit === "money" ? statistic : percent;
   const { zone } = usePreferences();
   const drawn = curves.filter(({ points }) => points.length > 0);
   const flat = drawn.every(({ points }) => points.every(({ gain }) => gain === 0));
@@ -35,11 +34,11 @@ export function EquityCurves({ curves, dated = true, unit = "fraction" }: Equity
   const span = Math.max(...ends) - Math.min(...ends);
   const spell = (ms: number, pattern: string): string => DateTime.fromMillis(ms, { zone, locale: "en-US" }).toFormat(pattern);
   const tickAt = (x: number): string => {
-    if (!dated) return count(x);
+    if (!dated) return whole(x);
     return span > 365 * DAY_MS ? spell(x, "LLL yyyy") : tickLabel(x, zone, span / TICKS);
   };
   const tipAt = (x: number): ReactNode => (
-    <ChartTip heading={dated ? spell(x, "yyyy-MM-dd HH:mm 'UTC'Z") : `Period ${count(x)}`}>
+    <ChartTip heading={dated ? spell(x, "yyyy-MM-dd HH:mm 'UTC'Z") : `Period ${whole(x)}`}>
       {drawn.map(({ name, points }) => {
         const point = points.find((each) => each.x === x);
         return point && <span key={name}>{`${name}: ${amount(point.gain, 2)}`}</span>;

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { figure, percent, probability } from "./figures";
+import { percent, probability, statistic } from "./figures";
 
 test("a statistic that could not be computed is a dash", () => {
-  expect([figure(null), figure(Number.NaN), percent(Number.POSITIVE_INFINITY), probability(undefined)]).toEqual(
+  expect([statistic(null), statistic(Number.NaN), percent(Number.POSITIVE_INFINITY), probability(undefined)]).toEqual(
     Array(4).fill("–"),
   );
 });
 
 test("a loss has a minus sign, unless it rounds to nothing", () => {
-  expect([figure(-1234.5), percent(-0.052), figure(-0.001)]).toEqual(["−1,234.50", "−5.2%", "0.00"]);
+  expect([statistic(-1234.5), percent(-0.052), statistic(-0.001)]).toEqual(["−1,234.50", "−5.2%", "0.00"]);
 });
 
 test("a probability just short of 0.95 does not read as 0.950", () => {

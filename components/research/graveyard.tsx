@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { ChoiceLinks } from "@/components/ui/choice-links";
-import { type Column, DataTable } from "@/components/ui/data-table";
 import { wordsOf } from "@/components/ui/format";
+import { type Column, DataTable } from "@/components/ui/table";
 import type { Grave } from "@/lib/features/research/evolution/types";
-import { count, figure } from "./figures";
+import { statistic, whole } from "./figures";
 import { ruleText } from "./rule-words";
 
 const named = ({ candidate }: Grave): ReactNode => (
@@ -18,8 +18,8 @@ const COLUMNS: Column<Grave>[] = [
   { head: "Candidate", cell: named },
   { head: "Why", cell: ({ detail }) => <span className="block min-w-64 whitespace-normal">{detail}</span> },
   { head: "Generation", numeric: true, cell: ({ generation }) => generation },
-  { head: "Sharpe in sample", numeric: true, cell: ({ inSample }) => figure(inSample.sharpe) },
-  { head: "Out of sample", numeric: true, cell: ({ outOfSample }) => figure(outOfSample?.sharpe) },
+  { head: "Sharpe in sample", numeric: true, cell: ({ inSample }) => statistic(inSample.sharpe) },
+  { head: "Out of sample", numeric: true, cell: ({ outOfSample }) => statistic(outOfSample?.sharpe) },
 ];
 
 const FIRST_ROWS = 15;
@@ -40,7 +40,7 @@ export function Graveyard({ graves, total, reason }: { graves: Grave[]; total: n
   return (
     <Section
       title="Graveyard"
-      aside={`${count(total)} buried${total > graves.length ? `; the latest ${count(graves.length)} are kept` : ""}`}
+      aside={`${whole(total)} buried${total > graves.length ? `; the latest ${whole(graves.length)} are kept` : ""}`}
     >
       {graves.length === 0 ? (
         <SectionBody className="text-muted">No candidate has been buried.</SectionBody>

@@ -2,15 +2,15 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { decisionsHref } from "@/components/decisions/filter-params";
 import { Section, SectionBody } from "@/components/ui/card";
-import { type Column, DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
+import { type Column, DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { msOf } from "@/lib/core/time";
 import { ARM_LABELS, type ArmReport, type ReplayError, type ReplayReport } from "@/lib/features/research/model-replay/report";
 import { type Curve, EquityCurves } from "./equity-curves";
-import { count, percent } from "./figures";
+import { percent, whole } from "./figures";
 
 const ERRORS_SHOWN = 50;
 
@@ -33,9 +33,9 @@ const ARM_COLUMNS: Column<ArmReport>[] = [
   {
     head: "Verdicts",
     cell: ({ verdicts, account }) =>
-      Object.entries(verdicts).map(([verdict, times]) => tracesLink(`${wordsOf(verdict)} ${count(times)}`, { account, verdict })),
+      Object.entries(verdicts).map(([verdict, times]) => tracesLink(`${wordsOf(verdict)} ${whole(times)}`, { account, verdict })),
   },
-  { head: "Decisions", numeric: true, cell: ({ decisions }) => count(decisions) },
+  { head: "Decisions", numeric: true, cell: ({ decisions }) => whole(decisions) },
   { head: "Return", numeric: true, cell: (arm) => percent(curveOf(arm).points.at(-1)?.gain, 2) },
 ];
 
@@ -56,9 +56,9 @@ export function ReplayView({ report }: { report: ReplayReport }): ReactNode {
       <Section title="Equity curve" aside="An arm's name leads to its traces">
         <SectionBody className="flex flex-col gap-3 border-b">
           <Facts className="tabular-nums">
-            <Fact label="Steps">{`${count(steps.done)} of ${count(steps.total)}`}</Fact>
-            <Fact label="Calls">{count(report.calls)}</Fact>
-            <Fact label="Tokens">{count(report.tokens)}</Fact>
+            <Fact label="Steps">{`${whole(steps.done)} of ${whole(steps.total)}`}</Fact>
+            <Fact label="Calls">{whole(report.calls)}</Fact>
+            <Fact label="Tokens">{whole(report.tokens)}</Fact>
             <Fact label="Symbols and dates">{report.masked ? "Masked" : "Shown to the model"}</Fact>
             {stoppedBy && <Fact label="Stopped by">{wordsOf(stoppedBy)}</Fact>}
           </Facts>
@@ -70,7 +70,7 @@ export function ReplayView({ report }: { report: ReplayReport }): ReactNode {
         <DataTable label="Arms" className="whitespace-nowrap" items={arms} columns={ARM_COLUMNS} />
       </Section>
       {errors.length > 0 && (
-        <Section title="Errors" aside={`${count(errors.length)} in all, latest first. None counts as a decision to hold`}>
+        <Section title="Errors" aside={`${whole(errors.length)} in all, latest first. None counts as a decision to hold`}>
           <DataTable
             label="Errors"
             className="whitespace-nowrap"

@@ -4,7 +4,7 @@ import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 
 export function ResumeButton({ id }: { id: string }): ReactNode {
   const { mutate, isPending, error } = useAction("resumeResearchRun");
@@ -14,7 +14,7 @@ export function ResumeButton({ id }: { id: string }): ReactNode {
         <Play />
         Resume
       </Button>
-      {error && <Notice tone="bad">{error.message}</Notice>}
+      <ErrorNotice error={error} />
     </>
   );
 }

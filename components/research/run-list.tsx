@@ -1,15 +1,15 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { RunStatusBadge } from "@/components/runs/run-status-badge";
-import { type Column, DataTable } from "@/components/ui/data-table";
 import { wordsOf } from "@/components/ui/format";
+import { type Column, DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { RunSummary } from "@/lib/features/research/runs/run";
-import { count } from "./figures";
+import { whole } from "./figures";
 
 function outcomeOf({ status, progress, summary }: RunSummary): string {
   if (status !== "running") return summary ?? "";
-  return progress.total ? `${count(progress.done)} of ${count(progress.total)}` : "Starting";
+  return progress.total ? `${whole(progress.done)} of ${whole(progress.total)}` : "Starting";
 }
 
 const COLUMNS: Column<RunSummary>[] = [
@@ -36,7 +36,7 @@ const COLUMNS: Column<RunSummary>[] = [
       </span>
     ),
   },
-  { head: "Trials", numeric: true, cell: ({ trials }) => count(trials || null) },
+  { head: "Trials", numeric: true, cell: ({ trials }) => whole(trials || null) },
   { head: "Started", cell: ({ startedAt }) => <Time value={startedAt} /> },
 ];
 

@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
 import { Card, PaddedSection, Section, SectionBody } from "@/components/ui/card";
-import { type Column, DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
+import { type Column, DataTable } from "@/components/ui/table";
 import type { EvolutionResult, EvolutionState, GenerationSummary } from "@/lib/features/research/evolution/types";
 import type { ReplayReport } from "@/lib/features/research/model-replay/report";
 import type { ResearchRun } from "@/lib/features/research/runs/run";
 import { DISCLAIMER, type Validation } from "@/lib/features/research/validate/validate";
 import { EquityCurves } from "./equity-curves";
-import { count, figure, percent } from "./figures";
+import { percent, statistic, whole } from "./figures";
 import { Graveyard } from "./graveyard";
 import { ReplayView } from "./replay-view";
 import { SampleBars } from "./sample-bars";
@@ -17,15 +17,15 @@ import { CrossValidationTest, DeflationTest, RegimeTest, TestBadge, WalkForwardT
 
 const COLUMNS: Column<GenerationSummary>[] = [
   { head: "Generation", cell: ({ generation }) => generation },
-  { head: "Tried", numeric: true, cell: ({ tried }) => count(tried) },
-  { head: "Skipped", numeric: true, cell: ({ skipped }) => count(skipped) },
-  { head: "Selected", numeric: true, cell: ({ selected }) => count(selected) },
-  { head: "Survived", numeric: true, cell: ({ survived }) => count(survived) },
-  { head: "Buried", numeric: true, cell: ({ buried }) => count(buried) },
-  { head: "Sharpe in sample", numeric: true, cell: ({ bestInSampleSharpe }) => figure(bestInSampleSharpe) },
-  { head: "Out of sample", numeric: true, cell: ({ bestOutOfSampleSharpe }) => figure(bestOutOfSampleSharpe) },
+  { head: "Tried", numeric: true, cell: ({ tried }) => whole(tried) },
+  { head: "Skipped", numeric: true, cell: ({ skipped }) => whole(skipped) },
+  { head: "Selected", numeric: true, cell: ({ selected }) => whole(selected) },
+  { head: "Survived", numeric: true, cell: ({ survived }) => whole(survived) },
+  { head: "Buried", numeric: true, cell: ({ buried }) => whole(buried) },
+  { head: "Sharpe in sample", numeric: true, cell: ({ bestInSampleSharpe }) => statistic(bestInSampleSharpe) },
+  { head: "Out of sample", numeric: true, cell: ({ bestOutOfSampleSharpe }) => statistic(bestOutOfSampleSharpe) },
 ];
-const TOKENS: Column<GenerationSummary> = { head: "Tokens", numeric: true, cell: ({ tokens }) => count(tokens) };
+const TOKENS: Column<GenerationSummary> = { head: "Tokens", numeric: true, cell: ({ tokens }) => whole(tokens) };
 
 function Generations({ generations }: { generations: GenerationSummary[] }): ReactNode {
   const pairs = generations.map((each) => ({
@@ -58,7 +58,7 @@ function Generations({ generations }: { generations: GenerationSummary[] }): Rea
 
 function ValidationView({ validation }: { validation: Validation }): ReactNode {
   const { name, unit, stats, tests, curve, notes } = validation;
-  const amount = unit === "money" ? figure : percent;
+  const amount = unit === "money" ? statistic : percent;
   const points = curve.map(({ period, timeMs, value }) => ({ x: timeMs ?? period, gain: value }));
   return (
     <>
@@ -67,12 +67,12 @@ function ValidationView({ validation }: { validation: Validation }): ReactNode {
           <Fact label="Verdict">
             <TestBadge verdict={validation.verdict} />
           </Fact>
-          <Fact label="Annual Sharpe">{figure(stats.sharpe)}</Fact>
+          <Fact label="Annual Sharpe">{statistic(stats.sharpe)}</Fact>
           <Fact label="Result">{amount(stats.total)}</Fact>
           <Fact label="Drawdown">{amount(stats.maxDrawdown)}</Fact>
-          <Fact label="Length">{`${count(stats.observations)} periods, ${figure(stats.years)} years`}</Fact>
-          <Fact label="Skew">{figure(stats.skew)}</Fact>
-          <Fact label="Kurtosis">{figure(stats.kurtosis)}</Fact>
+          <Fact label="Length">{`${whole(stats.observations)} periods, ${statistic(stats.years)} years`}</Fact>
+          <Fact label="Skew">{statistic(stats.skew)}</Fact>
+          <Fact label="Kurtosis">{statistic(stats.kurtosis)}</Fact>
         </Facts>
         {notes.map((note) => (
           <Notice key={note}>{note}</Notice>
@@ -108,9 +108,9 @@ function EvolutionView({ run, candidate, reason }: { run: EvolutionRun; candidat
         <>
           <Card className="p-3">
             <Facts>
-              <Fact label="Graduated">{count(result.graduated.length)}</Fact>
-              <Fact label="Trials in this run">{count(result.trials)}</Fact>
-              <Fact label="Trials ever run on this data">{count(result.totalTrials)}</Fact>
+              <Fact label="Graduated">{whole(result.graduated.length)}</Fact>
+              <Fact label="Trials in this run">{whole(result.trials)}</Fact>
+              <Fact label="Trials ever run on this data">{whole(result.totalTrials)}</Fact>
               <Fact label="Holdout">{holdoutWords(result)}</Fact>
             </Facts>
           </Card>

@@ -2,9 +2,8 @@
 
 import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, ReferenceLine, XAxis, YAxis } from "recharts";
-import { Legend } from "@/components/charts/chart-parts";
-import { AXIS, MARGIN } from "@/components/charts/chart-style";
-import { figure } from "./figures";
+import { AXIS, Legend, MARGIN } from "@/components/charts/chart-parts";
+import { statistic } from "./figures";
 
 interface SampleBarsProps {
   label: string;
@@ -22,7 +21,7 @@ export function SampleBars({ label, names, pairs }: SampleBarsProps): ReactNode 
         <BarChart responsive accessibilityLayer={false} data={pairs} margin={MARGIN} style={{ width: "100%", height: 160 }}>
           <CartesianGrid vertical={false} stroke="var(--line)" />
           <XAxis {...AXIS} dataKey="name" />
-          <YAxis {...AXIS} width="auto" tickFormatter={(sharpe: number) => figure(sharpe, 1)} />
+          <YAxis {...AXIS} width="auto" tickFormatter={(sharpe: number) => statistic(sharpe, 1)} />
           <ReferenceLine y={0} stroke="var(--line-strong)" />
           <Bar dataKey="first" fill={COLOURS[0]} maxBarSize={24} isAnimationActive={false} />
           <Bar dataKey="second" fill={COLOURS[1]} maxBarSize={24} isAnimationActive={false} />

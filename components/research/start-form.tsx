@@ -161,7 +161,7 @@ export function StartForm({ kind, accounts }: { kind: FormKind; accounts: string
   const { workspace } = useViewer();
   const start = async (form: FormData): Promise<string> => `/research/${await startRun(workspace, kind, form)}`;
   return (
-    <RunForm start={start} submitLabel={`Start ${kind}`}>
+    <RunForm start={start} submitLabel={`Start ${kind}`} showsSpinner>
       {kind === "evolution" && <EvolutionFields />}
       {kind === "validation" && <ValidationFields accounts={accounts} />}
       {kind === "replay" && <ReplayFields />}

@@ -57,11 +57,10 @@ const REQUESTS: Record<FormKind, (form: FormData) => Promise<object>> = {
 export async function startRun(workspace: string, kind: FormKind, form: FormData): Promise<string> {
   const body = new Blob([JSON.stringify({ kind, request: await REQUESTS[kind](form) })], { type: "application/json" });
   if (body.size > MAX_REQUEST_BYTES) throw new Error(REQUEST_TOO_LARGE);
-  const response = await fetch("/research/start", { method: "POST", headers: { [WORKSPACE_HEADER]: workspace }, body }).catch(
-    () => {
-      throw new Error(NO_ANSWER);
-    },
-  );
+  const headers = { [WORKSPACE_HEADER]: workspace };
+  const response = await fetch("/research/start", { method: "POST", headers, body }).catch(() => {
+    throw new Error(NO_ANSWER);
+  });
   const answer = await response.json().catch(() => null);
   if (!response.ok || !answer) throw new Error(answer?.error?.message ?? "The run did not start. The server's log says why.");
   return answer.id;

@@ -2,17 +2,17 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
-import { type Column, DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { wordsOf } from "@/components/ui/format";
-import type { StrategyCandidate } from "@/lib/features/research/backtest/candidate";
+import { type Column, DataTable } from "@/components/ui/table";
 import type { BacktestPerformance } from "@/lib/features/research/backtest/backtest";
+import type { StrategyCandidate } from "@/lib/features/research/backtest/candidate";
 import type { EvolutionResult, Finalist } from "@/lib/features/research/evolution/types";
 import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
 import type { BacktestRunSettings } from "@/lib/features/research/runs/requests";
 import type { ResearchRun } from "@/lib/features/research/runs/run";
 import { EquityCurves } from "./equity-curves";
-import { count, figure, percent, probability } from "./figures";
+import { percent, probability, statistic, whole } from "./figures";
 import { ruleParts } from "./rule-words";
 import { Period } from "./run-facts";
 import { cutCurve, SEGMENTS, segmentCurves } from "./segment-curves";
@@ -30,12 +30,12 @@ function Rule({ candidate }: { candidate: StrategyCandidate }): ReactNode {
 }
 
 const PERFORMANCE_COLUMNS: Column<{ performance: BacktestPerformance }>[] = [
-  { head: "Annual Sharpe", numeric: true, cell: ({ performance }) => figure(performance.sharpe) },
+  { head: "Annual Sharpe", numeric: true, cell: ({ performance }) => statistic(performance.sharpe) },
   { head: "Return", numeric: true, cell: ({ performance }) => percent(performance.totalReturnPct / 100) },
   { head: "Drawdown", numeric: true, cell: ({ performance }) => percent(performance.maxDrawdownPct / 100) },
-  { head: "Trades", numeric: true, cell: ({ performance }) => count(performance.trades) },
+  { head: "Trades", numeric: true, cell: ({ performance }) => whole(performance.trades) },
   { head: "Win rate", numeric: true, cell: ({ performance }) => percent(performance.trades ? performance.winRate : null) },
-  { head: "Profit factor", numeric: true, cell: ({ performance }) => figure(performance.profitFactor) },
+  { head: "Profit factor", numeric: true, cell: ({ performance }) => statistic(performance.profitFactor) },
 ];
 
 function Verdict({ verdict }: Pick<Finalist, "verdict">): ReactNode {
@@ -97,7 +97,7 @@ export function Finalists({ result, chosen }: { result: EvolutionResult; chosen?
       <FinalistDetail finalist={shown} segments={result.segments} />
       <Section
         title="Finalists"
-        aside={`Deflated Sharpe: the probability of beating the luckiest of ${count(result.totalTrials)} trials`}
+        aside={`Deflated Sharpe: the probability of beating the luckiest of ${whole(result.totalTrials)} trials`}
       >
         <DataTable
           label="Finalists"
@@ -106,9 +106,9 @@ export function Finalists({ result, chosen }: { result: EvolutionResult; chosen?
           columns={[
             { head: "Candidate", cell: link },
             { head: "Verdict", cell: ({ verdict }) => <Verdict verdict={verdict} /> },
-            { head: "Sharpe in sample", numeric: true, cell: ({ inSample }) => figure(inSample.sharpe) },
-            { head: "Out of sample", numeric: true, cell: ({ outOfSample }) => figure(outOfSample?.sharpe) },
-            { head: "Holdout", numeric: true, cell: ({ holdout }) => figure(holdout?.sharpe) },
+            { head: "Sharpe in sample", numeric: true, cell: ({ inSample }) => statistic(inSample.sharpe) },
+            { head: "Out of sample", numeric: true, cell: ({ outOfSample }) => statistic(outOfSample?.sharpe) },
+            { head: "Holdout", numeric: true, cell: ({ holdout }) => statistic(holdout?.sharpe) },
             { head: "Deflated Sharpe", numeric: true, cell: ({ deflatedSharpe }) => probability(deflatedSharpe) },
           ]}
         />

@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { PaddedSection, Section, SectionBody } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
 import { Fact, Facts } from "@/components/ui/facts";
 import { wordsOf } from "@/components/ui/format";
+import { DataTable } from "@/components/ui/table";
 import type { Tone } from "@/components/ui/tone";
 import type { Validation } from "@/lib/features/research/validate/validate";
 import type { TestVerdict } from "@/lib/features/research/validate/verdict";
-import { count, figure, percent, probability } from "./figures";
+import { percent, probability, statistic, whole } from "./figures";
 import { SampleBars } from "./sample-bars";
 
 type Tests = Validation["tests"];
@@ -18,14 +18,14 @@ export function TestBadge({ verdict }: { verdict: TestVerdict }): ReactNode {
   return <Badge tone={TONES[verdict]}>{wordsOf(verdict.toLowerCase())}</Badge>;
 }
 
-const years = (value: number | null): string => (value === null ? "No length is enough" : `${figure(value)} years`);
+const years = (value: number | null): string => (value === null ? "No length is enough" : `${statistic(value)} years`);
 
 export function DeflationTest({ test }: { test: Tests["deflation"] }): ReactNode {
   return (
     <PaddedSection title="Could it be luck?" aside={<TestBadge verdict={test.verdict} />}>
       <Facts className="tabular-nums">
-        <Fact label="Trials">{count(test.trials)}</Fact>
-        <Fact label="Sharpe expected by luck">{figure(test.luckSharpe)}</Fact>
+        <Fact label="Trials">{whole(test.trials)}</Fact>
+        <Fact label="Sharpe expected by luck">{statistic(test.luckSharpe)}</Fact>
         <Fact label="Probabilistic Sharpe">{probability(test.probabilistic)}</Fact>
         <Fact label="Deflated Sharpe">{probability(test.deflated)}</Fact>
         <Fact label="Minimum backtest">{years(test.minBacktestYears)}</Fact>
@@ -51,7 +51,7 @@ function SplitsTest({ title, verdict, splits, profitable, where, children }: Spl
     first: inSample,
     second: outOfSample,
   }));
-  const label = `Annual Sharpe ratios in and out of sample: ${pairs.map(({ first, second }) => `${figure(first)} and ${figure(second)}`).join("; ")}`;
+  const label = `Annual Sharpe ratios in and out of sample: ${pairs.map(({ first, second }) => `${statistic(first)} and ${statistic(second)}`).join("; ")}`;
   return (
     <Section title={title} aside={<TestBadge verdict={verdict} />}>
       {splits.length === 0 ? (
@@ -78,7 +78,7 @@ export function WalkForwardTest({ test }: { test: Tests["walkForward"] }): React
       where="out of sample"
       profitable={test.profitable}
     >
-      <Fact label="Sharpe of all test windows">{figure(test.outOfSample)}</Fact>
+      <Fact label="Sharpe of all test windows">{statistic(test.outOfSample)}</Fact>
     </SplitsTest>
   );
 }
@@ -108,9 +108,9 @@ export function RegimeTest({ test, unit }: { test: Tests["regimes"]; unit: Valid
         columns={[
           { head: "Regime", cell: ({ regime }) => wordsOf(regime) },
           { head: "Verdict", cell: ({ verdict }) => <TestBadge verdict={verdict} /> },
-          { head: "Observations", numeric: true, cell: ({ observations }) => count(observations) },
-          { head: "Mean", numeric: true, cell: ({ mean }) => (unit === "money" ? figure(mean) : percent(mean, 3)) },
-          { head: "Annual Sharpe", numeric: true, cell: ({ sharpe }) => figure(sharpe) },
+          { head: "Observations", numeric: true, cell: ({ observations }) => whole(observations) },
+          { head: "Mean", numeric: true, cell: ({ mean }) => (unit === "money" ? statistic(mean) : percent(mean, 3)) },
+          { head: "Annual Sharpe", numeric: true, cell: ({ sharpe }) => statistic(sharpe) },
         ]}
       />
     </Section>

@@ -6,17 +6,19 @@ import { useRouter } from "next/navigation";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Field, Input, Options, Select } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import { PROVIDERS, type Provider } from "@/lib/features/research/models/choice";
 
 interface RunFormProps {
   /** Starts the run, and gives the address of its page. */
   start(form: FormData): Promise<string>;
   submitLabel: string;
+  /** For a run whose start can take a while, as with an upload. */
+  showsSpinner?: boolean;
   children: ReactNode;
 }
 
-export function RunForm({ start, submitLabel, children }: RunFormProps): ReactNode {
+export function RunForm({ start, submitLabel, showsSpinner, children }: RunFormProps): ReactNode {
   const router = useRouter();
   const { mutate, isPending, error } = useMutation({
     networkMode: "always",
@@ -32,9 +34,9 @@ export function RunForm({ start, submitLabel, children }: RunFormProps): ReactNo
   return (
     <form onSubmit={submit} className="flex flex-col gap-3 p-3">
       <div className="grid grid-cols-2 items-start gap-3 lg:grid-cols-6">{children}</div>
-      {error && <Notice tone="bad">{error.message}</Notice>}
+      <ErrorNotice error={error} />
       <Button type="submit" variant="primary" className="self-start" disabled={isPending} aria-busy={isPending}>
-        {isPending ? <LoaderCircle className="motion-safe:animate-spin" /> : <Play />}
+        {isPending && showsSpinner ? <LoaderCircle className="motion-safe:animate-spin" /> : <Play />}
         {submitLabel}
       </Button>
     </form>

@@ -5,7 +5,7 @@ import { type ReactNode, useEffect, useTransition } from "react";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { SectionBody } from "@/components/ui/card";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import type { JobProgress } from "@/lib/features/jobs/run-job";
 
 const PAUSE_MS = 700;
@@ -42,7 +42,7 @@ export function RunProgress({ id, progress, cancel }: RunProgressProps): ReactNo
         </Button>
       </div>
       <p className="text-muted text-xs">The run goes on if you leave this page.</p>
-      {error && <Notice tone="bad">{error.message}</Notice>}
+      <ErrorNotice error={error} />
     </SectionBody>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
+import { DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { OpenSession } from "@/lib/features/access/open-sessions";
 import { RevokeButton } from "./revoke-button";

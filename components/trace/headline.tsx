@@ -1,22 +1,20 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { decisionsHref, type FilterParams } from "@/components/decisions/filter-params";
 import { Badge, EvidenceBadge, HoldBadge, OrderBadge, VerdictBadge } from "@/components/ui/badge";
 import { Fact, Facts } from "@/components/ui/facts";
 import { wordsOf } from "@/components/ui/format";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import { symbolOf } from "@/lib/core/action";
 import type { Trace } from "@/lib/features/decisions/trace/trace";
-import { reviewMarkOf } from "./review-mark";
+import { reviewMarkOf } from "./steps";
 
 /** A fact that leads to the other decisions which share it. */
 function FilterFact({ name, value }: { name: keyof FilterParams; value: string | null | undefined }): ReactNode {
   if (!value) return null;
   return (
     <Fact label={wordsOf(name)}>
-      <Link href={decisionsHref({ [name]: value })} prefetch={false} className="link">
-        {value}
-      </Link>
+      <TextLink href={decisionsHref({ [name]: value })}>{value}</TextLink>
     </Fact>
   );
 }

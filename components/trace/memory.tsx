@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { kindOf, StandingBadge } from "@/components/memory/badges";
 import { itemHref } from "@/components/memory/params";
 import { Badge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import { EXCLUSIONS, STANDINGS } from "@/lib/core/memory/wording";
 import type { Retrieval, TracedCandidate, TraceMemory } from "@/lib/features/memory/browse/trace-memory";
@@ -17,9 +17,7 @@ function Reasons({ candidate: { standing, codes, item } }: { candidate: TracedCa
       <span className="font-medium">{EXCLUSIONS[code].label}.</span>{" "}
       <span className="text-muted">{EXCLUSIONS[code].meaning}</span>{" "}
       {code === "superseded" && item?.successorSeq && (
-        <Link href={itemHref(item.successorSeq)} prefetch={false} className="link">
-          See {item.successorId}
-        </Link>
+        <TextLink href={itemHref(item.successorSeq)}>See {item.successorId}</TextLink>
       )}
     </p>
   ));
@@ -35,9 +33,9 @@ function MemoryCandidates({ label, candidates }: { label: string; candidates: Tr
             <div className="flex min-w-0 flex-col gap-0.5">
               {item ? (
                 <>
-                  <Link href={itemHref(item.seq)} prefetch={false} className="link self-start font-medium">
+                  <TextLink href={itemHref(item.seq)} className="self-start font-medium">
                     {id}
-                  </Link>
+                  </TextLink>
                   <p>{item.excerpt}</p>
                   <p className="text-muted text-xs">
                     {kindOf(item)} · {item.source} · <Time value={item.observedAt} />
@@ -112,9 +110,9 @@ export function Memory({ decisionId, memory }: { decisionId: string; memory: Tra
       {isCut && <SectionBody className="text-muted">Earlier recalls and claims are in the log, and not shown here.</SectionBody>}
       {recalls.length > 0 && (
         <p className="px-3 py-2 text-xs print:hidden">
-          <Link href={`/memory/evaluation?${new URLSearchParams({ decision: decisionId })}`} prefetch={false} className="link">
+          <TextLink href={`/memory/evaluation?${new URLSearchParams({ decision: decisionId })}`}>
             Build an evaluation from this decision
-          </Link>
+          </TextLink>
         </p>
       )}
     </Section>

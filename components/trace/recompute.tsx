@@ -7,7 +7,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import type { Recomputation } from "@/db/recompute";
 import { OCCASION_NAMES } from "./wording";
 
@@ -45,7 +45,7 @@ export function Recompute({ id }: { id: string }): ReactNode {
   return (
     <Section title="Policy check" aside={button}>
       <SectionBody aria-live="polite" className="flex flex-col gap-3">
-        {error && <Notice tone="bad">{error.message}</Notice>}
+        <ErrorNotice error={error} />
         {results?.map((result) => <Result key={result.seq} result={result} />) ?? (
           <p className="text-muted">Not run yet. It runs policy again on the recorded inputs, and changes nothing.</p>
         )}

@@ -6,7 +6,7 @@ import { useAction } from "@/components/data/use-action";
 import { useViewer } from "@/components/data/viewer-context";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import { can } from "@/lib/core/actor";
 
 export function ReviewForm({ id, reviewed }: { id: string; reviewed: boolean }): ReactNode {
@@ -25,7 +25,7 @@ export function ReviewForm({ id, reviewed }: { id: string; reviewed: boolean }):
         readOnly={isPending}
         onChange={(event) => setNote(event.target.value)}
       />
-      {error && <Notice tone="bad">{error.message}</Notice>}
+      <ErrorNotice error={error} />
       <div className="flex justify-end gap-2">
         <Button size="sm" disabled={isPending || note.trim() === ""} onClick={() => send()}>
           Add note

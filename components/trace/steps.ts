@@ -1,3 +1,5 @@
+import type { DecisionRecord } from "@/db/decision-record";
+import type { LogEvent } from "@/lib/core/events/events";
 import { isOpen } from "@/lib/core/order";
 import type { Circumstances } from "@/lib/core/rules/types";
 import type { Trace } from "@/lib/features/decisions/trace/trace";
@@ -58,4 +60,10 @@ export function stepsOf(trace: Trace): Step[] {
   return [mandate && mandateStep(mandate, true), snapshot, ...later.flatMap(({ steps }) => steps), lastStep(trace)].filter(
     (step) => !!step,
   );
+}
+
+/** The mark that stands, if any. */
+export function reviewMarkOf({ events }: DecisionRecord): LogEvent<"decision.reviewed"> | null {
+  const mark = events.findLast((event) => event.type === "decision.reviewed");
+  return mark?.body.reviewed ? mark : null;
 }

@@ -1,7 +1,6 @@
 "use client";
 
 import { ChevronLeft, ChevronRight, Columns2, Printer } from "lucide-react";
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { Button, LinkButton } from "@/components/ui/button";
@@ -20,34 +19,17 @@ function useCycleKeys(previous: string | null, next: string | null): void {
   }, [router, previous, next]);
 }
 
-function CycleLink({
-  id,
-  label,
-  shortcut,
-  children,
-}: {
+interface CycleLinkProps {
   id: string | null;
   label: string;
   shortcut: string;
   children: ReactNode;
-}): ReactNode {
-  return (
-    <Button
-      size="sm"
-      aria-label={label}
-      title={`${label} of this account (${shortcut})`}
-      asChild={id !== null}
-      disabled={id === null}
-    >
-      {id === null ? (
-        children
-      ) : (
-        <Link href={`/decisions/${id}`} prefetch={false} aria-keyshortcuts={shortcut}>
-          {children}
-        </Link>
-      )}
-    </Button>
-  );
+}
+
+function CycleLink({ id, label, shortcut, children }: CycleLinkProps): ReactNode {
+  const props = { size: "sm", "aria-label": label, title: `${label} of this account (${shortcut})`, children } as const;
+  if (id === null) return <Button disabled {...props} />;
+  return <LinkButton href={`/decisions/${id}`} aria-keyshortcuts={shortcut} {...props} />;
 }
 
 export function Toolbar({ id, previous, next }: { id: string; previous: string | null; next: string | null }): ReactNode {

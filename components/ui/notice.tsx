@@ -12,6 +12,16 @@ export function Notice({ tone = "neutral", className, ...props }: ComponentProps
   );
 }
 
+/** Shows nothing while there is no error. `lead` comes before the error's own message. */
+export function ErrorNotice({ error, lead, className }: { error: Error | null; lead?: string; className?: string }): ReactNode {
+  if (!error) return null;
+  return (
+    <Notice tone="bad" className={className}>
+      {lead ? `${lead} ${error.message}` : error.message}
+    </Notice>
+  );
+}
+
 export function OutOfDate({ error }: { error: Error | null }): ReactNode {
-  return error && <Notice tone="bad">This could not be refreshed, and may be out of date: {error.message}</Notice>;
+  return <ErrorNotice error={error} lead="This could not be refreshed, and may be out of date:" />;
 }

@@ -3,7 +3,7 @@ import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import type { SearchParams } from "nuqs/server";
 import type { ComponentProps, ReactNode } from "react";
-import { SkeletonRows } from "./skeleton";
+import { SkeletonRows } from "./states";
 
 /** What Next passes to a page. `Segment` names the dynamic parts of its path. */
 export interface RouteProps<Segment extends string = never> {

@@ -7,11 +7,11 @@ import { useLive } from "@/components/data/use-live";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
 import { Dialog } from "@/components/ui/dialog";
 import { wordsOf } from "@/components/ui/format";
-import { Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import { EmptyState } from "@/components/ui/states";
+import { DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { WebhookList } from "@/lib/features/notify/webhooks";
 
@@ -44,7 +44,7 @@ function WebhookItem({ webhook }: { webhook: WebhookList["webhooks"][number] }):
         }
       >
         <div className="flex flex-col items-end gap-3">
-          {remove.error && <Notice tone="bad">{remove.error.message}</Notice>}
+          <ErrorNotice error={remove.error} />
           <Button variant="danger" disabled={remove.isPending} onClick={() => remove.mutate(webhook.id)}>
             Remove webhook
           </Button>
@@ -98,7 +98,7 @@ export function Webhooks({ initial, add }: { initial: WebhookList; add: ReactNod
   const { data = initial, error } = useLive("listWebhooks", {}, { everyMs: 3000, initialData: initial });
   return (
     <div className="flex flex-col gap-4">
-      {error && <Notice tone="bad">This page is not updating. {error.message}</Notice>}
+      <ErrorNotice error={error} lead="This page is not updating." />
       <Section title="Webhooks" aside={add}>
         {data.webhooks.length === 0 ? (
           <EmptyState icon={Webhook} title="No webhooks yet">

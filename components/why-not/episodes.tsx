@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Section, SectionBody } from "@/components/ui/card";
 import { formatCount, formatDuration, wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import { RULES } from "@/lib/core/rules";
 import { iso, msOf } from "@/lib/core/time";
@@ -49,9 +49,9 @@ export function AbstentionRuns({ newest, total, scope }: WhyNot["episodes"] & { 
                   </Cell>
                   <Cell numeric>
                     <span className="text-muted md:hidden">Decisions</span>
-                    <Link href={scopedHref(scope, filter)} prefetch={false} className="link inline-block min-w-6 py-0.5">
+                    <TextLink href={scopedHref(scope, filter)} className="inline-block min-w-6 py-0.5">
                       {formatCount(count)}
-                    </Link>
+                    </TextLink>
                   </Cell>
                 </Row>
               );

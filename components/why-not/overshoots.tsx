@@ -6,6 +6,7 @@ import { VerdictBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { formatCount, formatDuration } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
+import { TextLink } from "@/components/ui/text-link";
 import { dec } from "@/lib/core/decimal";
 import { type ReasonCode, RULES } from "@/lib/core/rules";
 import { DAY_MS } from "@/lib/core/time";
@@ -74,9 +75,9 @@ export function Overshoots({ groups, sampled, scope }: WhyNot["overshoots"] & { 
                   <VerdictBadge verdict={verdict} />
                 </Cell>
                 <Cell numeric>
-                  <Link href={scopedHref(scope, { verdict, code })} prefetch={false} className="link inline-block min-w-6 py-0.5">
+                  <TextLink href={scopedHref(scope, { verdict, code })} className="inline-block min-w-6 py-0.5">
                     {formatCount(misses.length)}
-                  </Link>
+                  </TextLink>
                 </Cell>
                 <MissCell name="Nearest" code={code} miss={misses[0]} />
                 <MissCell name="Median" code={code} miss={misses[Math.floor((misses.length - 1) / 2)]} />
@@ -87,14 +88,9 @@ export function Overshoots({ groups, sampled, scope }: WhyNot["overshoots"] & { 
                   )}
                   {RULES[code].keys.length > 0 &&
                     [...new Set(misses.map(({ account }) => account))].slice(0, 3).map((account) => (
-                      <Link
-                        key={account}
-                        href={`/accounts/${account}/mandate`}
-                        prefetch={false}
-                        className="link ml-3 inline-block py-0.5"
-                      >
+                      <TextLink key={account} href={`/accounts/${account}/mandate`} className="ml-3 inline-block py-0.5">
                         {account}
-                      </Link>
+                      </TextLink>
                     ))}
                 </Cell>
               </Row>

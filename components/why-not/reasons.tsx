@@ -2,8 +2,7 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Swatch } from "@/components/charts/chart-parts";
-import { TONE_COLOURS } from "@/components/charts/chart-style";
+import { Swatch, TONE_COLOURS } from "@/components/charts/chart-parts";
 import { type BarPoint, StackedBars } from "@/components/charts/stacked-bars";
 import { Section, SectionBody } from "@/components/ui/card";
 import { formatCount, wordsOf } from "@/components/ui/format";

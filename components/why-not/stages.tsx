@@ -1,10 +1,10 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Swatch } from "@/components/charts/chart-parts";
-import { TONE_COLOURS } from "@/components/charts/chart-style";
+import { Swatch, TONE_COLOURS } from "@/components/charts/chart-parts";
 import { Section } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
 import { formatCount, wordsOf } from "@/components/ui/format";
+import { DataTable } from "@/components/ui/table";
+import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
 import { RULES } from "@/lib/core/rules";
 import { STAGES, type Stage } from "@/lib/core/verdict";
@@ -103,9 +103,9 @@ export function StageDecisions({
           {
             head: "Time",
             cell: ({ id, at }) => (
-              <Link href={`/decisions/${id}`} prefetch={false} className="link">
+              <TextLink href={`/decisions/${id}`}>
                 <Time value={at} />
-              </Link>
+              </TextLink>
             ),
           },
           { head: "Account", cell: ({ account }) => account },

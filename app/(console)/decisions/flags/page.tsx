@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { SearchParams } from "nuqs/server";
 import type { ReactNode } from "react";
 import { requireViewer, type Viewer } from "@/components/data/viewer";
-import { flagRatesHref, loadFlagParams } from "@/components/decisions/flag-params";
+import { flagRatesHref, loadFlagParams } from "@/components/decisions/filter-params";
 import { FlagCards } from "@/components/flags/flag-cards";
 import { RateTables } from "@/components/flags/rate-tables";
 import { addressProblem, BadAddress } from "@/components/ui/bad-address";

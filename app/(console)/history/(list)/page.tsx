@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { NoTrades } from "@/components/history/no-trades";
+import { NoTrades } from "@/components/history/notices";
 import { HistoryAccounts, LatestImports } from "@/components/history/overview";
 import { LinkButton } from "@/components/ui/button";
 import { PageBody, PageHeader, type RouteProps } from "@/components/ui/page";

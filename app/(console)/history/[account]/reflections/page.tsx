@@ -2,8 +2,8 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { Gaps } from "@/components/history/gaps";
-import { NoTrades } from "@/components/history/no-trades";
+import { knownParams } from "@/components/history/address";
+import { Gaps, NoTrades } from "@/components/history/notices";
 import { PeriodPicker } from "@/components/reflections/period-picker";
 import { Reflections } from "@/components/reflections/reflections";
 import { BadAddress } from "@/components/ui/bad-address";
@@ -18,10 +18,7 @@ export default async function ReflectionsPage({ params, searchParams }: RoutePro
   const viewer = await requireViewer();
   const { account } = await params;
   if (!reaches(viewer.actor, account)) notFound();
-  const given = Object.entries(await searchParams).filter(
-    ([name, value]) => value && Object.hasOwn(reflectionParamsSchema.shape, name),
-  );
-  const parsed = reflectionParamsSchema.safeParse({ ...Object.fromEntries(given), account });
+  const parsed = reflectionParamsSchema.safeParse({ ...knownParams(reflectionParamsSchema, await searchParams), account });
   if (!parsed.success)
     return <BadAddress problem={describeProblems(problemsOf(parsed.error))} restart={`/history/${account}/reflections`} />;
   const view = await viewer.query("readReflections", parsed.data);

@@ -2,8 +2,8 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
-import { tradesHref } from "@/components/history/links";
-import { NoTrades } from "@/components/history/no-trades";
+import { knownParams, tradesHref } from "@/components/history/address";
+import { NoTrades } from "@/components/history/notices";
 import { TradeList } from "@/components/history/trade-list";
 import { BadAddress } from "@/components/ui/bad-address";
 import { PageBody, type RouteProps } from "@/components/ui/page";
@@ -17,10 +17,7 @@ export default async function TradesPage({ params, searchParams }: RouteProps<"a
   const viewer = await requireViewer();
   const { account } = await params;
   if (!reaches(viewer.actor, account)) notFound();
-  const given = Object.entries(await searchParams).filter(
-    ([name, value]) => value && Object.hasOwn(tradesParamsSchema.shape, name),
-  );
-  const parsed = tradesParamsSchema.safeParse({ ...Object.fromEntries(given), account });
+  const parsed = tradesParamsSchema.safeParse({ ...knownParams(tradesParamsSchema, await searchParams), account });
   if (!parsed.success)
     return <BadAddress problem={describeProblems(problemsOf(parsed.error))} restart={tradesHref({ account })} />;
   const view = await viewer.query("pageTrades", parsed.data);
