@@ -1,4 +1,4 @@
-import type { Query } from "drizzle-orm";
+import { fillPlaceholders, type Placeholder, type Query, sql } from "drizzle-orm";
 import { drizzle, type SqliteRemoteDatabase } from "drizzle-orm/sqlite-proxy";
 import type { RawStatement, SqlValue } from "./drivers/driver";
 
@@ -14,6 +14,16 @@ export type Statement = { toSQL(): Query } | RawStatement;
 export const build: Pick<SqliteRemoteDatabase, "insert" | "update" | "delete" | "select"> = drizzle(() => {
   throw new Error("A statement from `build` has no connection. Pass it to `commit` instead of awaiting it.");
 });
+
+/** Builds a frequent statement once, with a placeholder for each name. Building one costs more than running it. */
+export function template<Name extends string>(
+  names: readonly Name[],
+  buildStatement: (placeholders: Record<Name, Placeholder>) => { toSQL(): Query },
+): (values: Record<Name, SqlValue>) => RawStatement {
+  const placeholders = Object.fromEntries(names.map((name) => [name, sql.placeholder(name)]));
+  const query = buildStatement(placeholders as Record<Name, Placeholder<Name>>).toSQL();
+  return (values) => ({ sql: query.sql, args: fillPlaceholders(query.params, values) as SqlValue[] });
+}
 
 export function toRawStatement(statement: Statement): RawStatement {
   if (!("toSQL" in statement)) return statement;

@@ -1,6 +1,6 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import { ChangeQueue, commitGuarded, OVERTAKEN } from "@/db/change-queue";
-import { build, type Database, type Statement } from "@/db/database";
+import { build, type Database, type Statement, template } from "@/db/database";
 import { among, prepared } from "@/db/filters";
 import { feedAccounts, feedActivity, feedOrders } from "@/db/schema/feed";
 import type { Instruction } from "@/lib/core/order";
@@ -53,10 +53,21 @@ const ordersById = ordersWhere(among(feedOrders.clientOrderId, sql.placeholder("
 const ordersWaiting = ordersWhere(sql`${feedOrders.waiting} = 1`);
 
 /** Writes NULL into a NOT NULL column, and so fails the commit, if another process has made a change since. */
-function raiseVersion(account: string, version: number, board: string): Statement {
-  const set = { board, version: sql`CASE WHEN ${feedAccounts.version} + 1 = ${version} THEN ${version} END` };
-  return build.insert(feedAccounts).values({ account, version, board }).onConflictDoUpdate({ target: feedAccounts.account, set });
-}
+const raiseVersion = template(["account", "version", "board"], (row) => {
+  const version = sql`CASE WHEN ${feedAccounts.version} + 1 = ${row.version} THEN ${row.version} END`;
+  return build
+    .insert(feedAccounts)
+    .values(row)
+    .onConflictDoUpdate({ target: feedAccounts.account, set: { version, board: sql`${row.board}` } });
+});
+const insertActivity = template(["account", "seq", "id", "body"], (row) => build.insert(feedActivity).values(row));
+const saveOrder = template(["account", "clientOrderId", "waiting", "body"], (row) => {
+  const set = { waiting: sql`${row.waiting}`, body: sql`${row.body}` };
+  return build
+    .insert(feedOrders)
+    .values(row)
+    .onConflictDoUpdate({ target: [feedOrders.account, feedOrders.clientOrderId], set });
+});
 
 /** One change to an account's feed: it loads what it touches, and is stored whole or not at all. */
 export class FeedChange {
@@ -107,7 +118,7 @@ export class FeedChange {
 
   append(item: Activity): void {
     const row = { account: this.account, seq: ++this.board.activitySeq, id: item.id, body: JSON.stringify(item) };
-    this.appended.push(build.insert(feedActivity).values(row));
+    this.appended.push(insertActivity(row));
   }
 
   /** False if another process has changed the feed since it was loaded. */
@@ -115,19 +126,13 @@ export class FeedChange {
     const { account } = this;
     const statements = [...this.appended];
     for (const [clientOrderId, { order, stored }] of this.loaded) {
-      const set = { waiting: order.status === "waiting" ? 1 : 0, body: JSON.stringify(order) };
-      if (set.body === stored) continue;
-      const target = [feedOrders.account, feedOrders.clientOrderId];
-      statements.push(
-        build
-          .insert(feedOrders)
-          .values({ account, clientOrderId, ...set })
-          .onConflictDoUpdate({ target, set }),
-      );
+      const body = JSON.stringify(order);
+      if (body !== stored)
+        statements.push(saveOrder({ account, clientOrderId, waiting: order.status === "waiting" ? 1 : 0, body }));
     }
     const board = JSON.stringify(this.board);
     if (statements.length === 0 && board === this.stored.board) return true;
-    return commitGuarded(this.db, [raiseVersion(account, this.version, board), ...statements]);
+    return commitGuarded(this.db, [raiseVersion({ account, version: this.version, board }), ...statements]);
   }
 }
 

@@ -1,5 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
-import { build, type Database, type Reader, type Statement } from "@/db/database";
+import { build, type Database, type Reader, type Statement, template } from "@/db/database";
 import { prepared } from "@/db/filters";
 import { paperAccounts, paperActivity, paperListings, paperOrders } from "@/db/schema/paper";
 import { refusal } from "@/lib/core/errors";
@@ -25,6 +25,13 @@ const listingOf = prepared((db) =>
     .select()
     .from(paperListings)
     .where(eq(paperListings.symbol, sql.placeholder("symbol"))),
+);
+
+const saveListing = template(["symbol", "listing"], (row) =>
+  build
+    .insert(paperListings)
+    .values(row)
+    .onConflictDoUpdate({ target: paperListings.symbol, set: { listing: sql`${row.listing}` } }),
 );
 
 /** Raw SQL, because every paper fill writes these rows. */
@@ -125,13 +132,7 @@ export class PaperChange {
   statements(): Statement[] {
     return [
       ...[...this.accounts.values()].flatMap(({ account, storedBooks }) => accountStatements(account, storedBooks)),
-      ...[...this.changedListings].map(([symbol, changed]) => {
-        const listing = JSON.stringify(changed);
-        return build
-          .insert(paperListings)
-          .values({ symbol, listing })
-          .onConflictDoUpdate({ target: paperListings.symbol, set: { listing } });
-      }),
+      ...[...this.changedListings].map(([symbol, listing]) => saveListing({ symbol, listing: JSON.stringify(listing) })),
     ];
   }
 }
