@@ -1,6 +1,6 @@
 import type { SearchParams } from "nuqs/server";
 import type { z } from "zod";
-import type { ReportParams, TradesParams } from "@/lib/features/history/report/params";
+import type { ReportParams, TradesParams } from "@/lib/features/history/report/selection";
 
 /** The search parameters that the schema knows, without the empty ones that a form sends. */
 export const knownParams = (schema: z.ZodObject, search: SearchParams): SearchParams =>

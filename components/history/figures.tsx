@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
 import { TextLink } from "@/components/ui/text-link";
 import { counted } from "@/lib/core/wording";
-import type { TradesParams } from "@/lib/features/history/report/params";
+import type { TradesParams } from "@/lib/features/history/report/selection";
 import { shownMoney } from "@/lib/features/history/report/wording";
 import { tradesHref } from "./address";
 

@@ -11,9 +11,8 @@ import { outcomeRecallSchema, outcomesSchema } from "@/lib/core/messages/outcome
 import { MIB } from "@/lib/doors/common/limits";
 import { deliverClaims } from "@/lib/features/memory/items/deliver-claims";
 import { recall } from "@/lib/features/memory/items/recall";
-import { remember } from "@/lib/features/memory/items/remember";
-import { retireMemory } from "@/lib/features/memory/items/retire-memory";
-import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
+import { remember, retireMemory } from "@/lib/features/memory/items/remember";
+import { recallOutcomes } from "@/lib/features/memory/outcomes/recall";
 import { consoleOperation, operation, READS, WRITES } from "./operation";
 
 export const MEMORY_OPERATIONS = {

@@ -1,21 +1,9 @@
 import { openOrdersOf } from "@/lib/core/account/orders";
-import type { DecimalText } from "@/lib/core/decimal";
-import type { AccountConfig } from "@/lib/core/state/account-config";
-import type { AccountState, Agreement } from "@/lib/core/state/account-state";
-import { type Latches, latchesOf } from "@/lib/core/state/latches";
+import type { AccountState } from "@/lib/core/state/account-state";
+import { latchesOf } from "@/lib/core/state/latches";
 import type { IsoTime } from "@/lib/core/time";
 
-/** An account in one line. */
-export interface AccountStatus extends Pick<AccountConfig, "id" | "venue" | "evidence" | "currency">, Pick<AccountState, "halt"> {
-  latches: Latches;
-  agreement: Agreement["status"];
-  equity: DecimalText | null;
-  positions: number;
-  openOrders: number;
-  unknownOrders: number;
-}
-
-export function accountStatusOf(state: AccountState, now: IsoTime): AccountStatus {
+export function accountStatusOf(state: AccountState, now: IsoTime) {
   const { id, venue, evidence, currency } = state.config;
   const orders = openOrdersOf(state);
   return {
@@ -32,6 +20,9 @@ export function accountStatusOf(state: AccountState, now: IsoTime): AccountStatu
     unknownOrders: orders.filter(({ status }) => status === "unknown").length,
   };
 }
+
+/** An account in one line. */
+export type AccountStatus = ReturnType<typeof accountStatusOf>;
 
 /** The codes that withhold every entry, as of the last read of the venue. */
 export function entryBlockersOf(state: AccountState, now: IsoTime): string[] {

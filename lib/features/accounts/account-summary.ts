@@ -3,46 +3,21 @@ import type { Database } from "@/db/database";
 import { latestEquityReadings } from "@/db/log";
 import { openOrdersOf } from "@/lib/core/account/orders";
 import type { Actor } from "@/lib/core/actor";
-import { type DecimalText, dec, rounded } from "@/lib/core/decimal";
+import { dec, rounded } from "@/lib/core/decimal";
 import { accountIdSchema } from "@/lib/core/names";
-import type { Leg, Order } from "@/lib/core/order";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { avgCostOf, type Position } from "@/lib/core/state/ledger";
 import { type IsoTime, iso, plusDays } from "@/lib/core/time";
 import { hasTrait } from "@/lib/venues";
 import { loadAccountState } from "./account-state";
-import { type AccountStatus, accountStatusOf } from "./account-status";
+import { accountStatusOf } from "./account-status";
 
 const MAX_READINGS = 500;
 const PRICE_PLACES = 8;
 
 export const accountParamsSchema = z.strictObject({ account: accountIdSchema });
 
-export interface PositionRow {
-  symbol: string;
-  qty: DecimalText;
-  avgCost: DecimalText;
-  mark: DecimalText | null;
-  unrealised: DecimalText | null;
-  stops: Leg[];
-  unprotected: boolean;
-  /** Null without a holding entry. `since` is null where its start is not known. */
-  holding: { since: IsoTime | null; heldUntil: IsoTime | null } | null;
-}
-
-export interface AccountSummary extends Pick<AccountState, "risk" | "outsideOrders" | "dailyLossUntil"> {
-  accountStatus: AccountStatus;
-  atPaperVenue: boolean;
-  symbols: string[];
-  cash: DecimalText | null;
-  positions: PositionRow[];
-  orders: Order[];
-  cooldowns: { symbol: string; exitedAt: IsoTime; until: IsoTime }[];
-  /** The latest readings, oldest first. */
-  readings: { at: IsoTime; equity: DecimalText }[];
-}
-
-function positionRow(state: AccountState, symbol: string, position: Position, now: IsoTime): PositionRow {
+function positionRow(state: AccountState, symbol: string, position: Position, now: IsoTime) {
   const mark = state.marks[symbol] ?? null;
   const avgCost = avgCostOf(position);
   const since = state.holdings[symbol];
@@ -56,11 +31,14 @@ function positionRow(state: AccountState, symbol: string, position: Position, no
     unrealised: mark === null ? null : rounded(dec(mark).minus(avgCost).times(position.qty)),
     stops: state.legs.filter((leg) => leg.symbol === symbol && leg.kind === "stopLoss"),
     unprotected: state.unprotected.includes(symbol),
+    /** Null without a holding entry. `since` is null where its start is not known. */
     holding: since === undefined ? null : { since, heldUntil: heldUntil !== null && heldUntil > now ? heldUntil : null },
   };
 }
 
-function cooldownsIn({ exits, mandate }: AccountState, now: IsoTime): AccountSummary["cooldowns"] {
+export type PositionRow = ReturnType<typeof positionRow>;
+
+function cooldownsIn({ exits, mandate }: AccountState, now: IsoTime): { symbol: string; exitedAt: IsoTime; until: IsoTime }[] {
   const days = mandate.rules.flipCooldownDays;
   if (days === undefined) return [];
   return Object.entries(exits)
@@ -68,11 +46,7 @@ function cooldownsIn({ exits, mandate }: AccountState, now: IsoTime): AccountSum
     .filter(({ until }) => until > now);
 }
 
-export async function readAccountSummary(
-  db: Database,
-  actor: Actor,
-  { account }: z.output<typeof accountParamsSchema>,
-): Promise<AccountSummary | null> {
+export async function readAccountSummary(db: Database, actor: Actor, { account }: z.output<typeof accountParamsSchema>) {
   const state = await loadAccountState(db, actor, account);
   if (!state) return null;
   const now = iso(Date.now());
@@ -88,6 +62,9 @@ export async function readAccountSummary(
     orders: openOrdersOf(state),
     outsideOrders: state.outsideOrders,
     cooldowns: cooldownsIn(state, now),
+    /** The latest readings, oldest first. */
     readings: readings.reverse().map(({ body: { risk } }) => ({ at: risk.readAt, equity: risk.equity })),
   };
 }
+
+export type AccountSummary = NonNullable<Awaited<ReturnType<typeof readAccountSummary>>>;

@@ -9,28 +9,7 @@ import { loadAccountState } from "./account-state";
 
 const PAGE_SIZE = 20;
 
-interface MandateVersion {
-  version: number;
-  at: string;
-  author: string;
-  note: string | null;
-  rules: Mandate;
-  /** The rules of the version before it; null for the first. */
-  previous: Mandate | null;
-}
-
-export interface MandateHistory {
-  currency: string;
-  current: { version: number; rules: Mandate };
-  /** Newest first. */
-  versions: MandateVersion[];
-}
-
-export async function readMandateHistory(
-  db: Database,
-  actor: Actor,
-  { account, before }: { account: string; before?: number },
-): Promise<MandateHistory | null> {
+export async function readMandateHistory(db: Database, actor: Actor, { account, before }: { account: string; before?: number }) {
   const state = await loadAccountState(db, actor, account);
   if (!state) return null;
   const rows = await db.orm
@@ -43,6 +22,9 @@ export async function readMandateHistory(
   return {
     currency: state.config.currency,
     current: { version: state.mandate.version, rules: state.mandate.rules },
+    /** Newest first. `previous` is the rules of the version before, and null for the first. */
     versions: read.slice(0, PAGE_SIZE).map((row, index) => ({ ...row, previous: read[index + 1]?.rules ?? null })),
   };
 }
+
+export type MandateHistory = NonNullable<Awaited<ReturnType<typeof readMandateHistory>>>;

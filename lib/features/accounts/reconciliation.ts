@@ -34,15 +34,6 @@ export interface UnknownOrder {
   lookups: { seq: number; at: IsoTime; result: NonNullable<Order["lookup"]> }[];
 }
 
-export interface Reconciliation {
-  breaks: BreakRow[];
-  next: number | null;
-  unknownOrders: UnknownOrder[];
-  mismatches: { account: string; since: IsoTime; symbols: string[] }[];
-  /** More accounts are in doubt than are listed. */
-  truncated: boolean;
-}
-
 function breaksIn(db: Database, actor: Actor, { account, all, before }: ReconciliationFilter): Promise<BreakRow[]> {
   return db.orm
     .select({ ...getTableColumns(breaks), readOnly: sql<number>`${eq(accounts.evidence, "replay")}` })
@@ -69,7 +60,7 @@ async function withLookups(db: Database, account: string, order: Order): Promise
   return { account, order, lookups: lookups.map(({ seq, body }) => ({ seq, at: body.time, result: body.result })) };
 }
 
-export async function readReconciliation(db: Database, actor: Actor, filter: ReconciliationFilter): Promise<Reconciliation> {
+export async function readReconciliation(db: Database, actor: Actor, filter: ReconciliationFilter) {
   authorize(actor, "read");
   const found = await breaksIn(db, actor, filter);
   const inDoubt = await findAccountStates(db, and(withinReach(actor, accounts.id, filter.account), IN_DOUBT), PAGE_SIZE + 1);
@@ -88,6 +79,9 @@ export async function readReconciliation(db: Database, actor: Actor, filter: Rec
         ? [{ account: config.id, since: agreement.since, symbols: Object.keys(agreement.excess) }]
         : [],
     ),
+    /** More accounts are in doubt than are listed. */
     truncated: inDoubt.length > PAGE_SIZE,
   };
 }
+
+export type Reconciliation = Awaited<ReturnType<typeof readReconciliation>>;

@@ -1,17 +1,13 @@
 import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
-import { loadDecisionRecord } from "@/db/decision-record";
 import { columnsOf, indexedBy, withinReach } from "@/db/filters";
 import { findEvents } from "@/db/log";
 import { accounts, type DecisionRow, decisions } from "@/db/schema/views";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import type { LogEvent } from "@/lib/core/events/events";
 import type { Hold } from "@/lib/core/messages/decisions";
-import type { EvidenceLevel } from "@/lib/core/names";
-import type { OrderStatus } from "@/lib/core/order";
-import type { PlannedOrder } from "@/lib/core/rules/types";
-import type { IsoTime } from "@/lib/core/time";
+import { findReadableDecision } from "./trace/readable-decision";
 
 const MAX_LISTED = 100;
 const idSchema = z.string().max(100);
@@ -20,19 +16,6 @@ export const holdIdSchema = z.strictObject({ id: idSchema });
 
 const QUEUE_COLUMNS = columnsOf(decisions, "id", "seq", "account", "evidence", "side", "symbol");
 export type QueuedHold = Pick<DecisionRow, keyof typeof QUEUE_COLUMNS> & Pick<Hold, "qty" | "expiresAt" | "status">;
-
-export interface HoldCard extends Hold {
-  id: string;
-  account: string;
-  evidence: EvidenceLevel;
-  currency: string;
-  agent: string;
-  heldAt: IsoTime;
-  rationale: string | null;
-  plan: PlannedOrder;
-  whyHeld: string;
-  ending: { by: string | null; at: IsoTime; note: string | null; summary: string; order: OrderStatus | null } | null;
-}
 
 const WAITING = indexedBy(decisions, "decisions_waiting");
 
@@ -68,10 +51,9 @@ export async function listHolds(db: Database, actor: Actor, { keep }: { keep: st
 }
 
 /** Null for a decision that was never held, does not exist, or is outside the actor's accounts. */
-export async function readHold(db: Database, actor: Actor, { id }: { id: string }): Promise<HoldCard | null> {
-  authorize(actor, "read");
-  const record = await loadDecisionRecord(db, id);
-  if (!record?.hold || !reaches(actor, record.account)) return null;
+export async function readHold(db: Database, actor: Actor, { id }: { id: string }) {
+  const record = await findReadableDecision(db, actor, id);
+  if (!record?.hold) return null;
   const { account, proposed, events, hold, summary, order } = record;
   const held = events.findLast(
     (event): event is LogEvent<"decision.judged"> => event.type === "decision.judged" && event.body.verdict === "held",
@@ -93,3 +75,5 @@ export async function readHold(db: Database, actor: Actor, { id }: { id: string 
     ending: ended ? { by: ended.by, at: ended.time, note: ended.note ?? null, summary, order: order?.status ?? null } : null,
   };
 }
+
+export type HoldCard = NonNullable<Awaited<ReturnType<typeof readHold>>>;

@@ -1,7 +1,7 @@
 export { importHistory } from "./import/import-history";
 export { holdMsOf, markTrades, type TradeFacts, type TradeTotals, tradeTotalsOf } from "./report/marked-trades";
 export { share, shownMoney } from "./report/wording";
-export { listImports } from "./trades/fill-store";
+export { findImportEvents, listImports } from "./trades/fill-store";
 export {
   eachTrade,
   findTrade,

@@ -2,5 +2,5 @@ import type { Jobs } from "@/lib/features/jobs";
 
 export const HISTORY_JOBS = {
   importUpload: async () => (await import("./import/import-job")).importUpload,
-  replayAccountLimit: async () => (await import("./replay/limit-job")).replayAccountLimit,
+  replayAccountLimit: async () => (await import("./replay/replay-limit")).replayAccountLimit,
 } satisfies Jobs;

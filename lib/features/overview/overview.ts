@@ -1,31 +1,22 @@
-import { count, eq, exists, max, ne, sql } from "drizzle-orm";
+import { and, count, eq, exists, max, ne, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { withinReach } from "@/db/filters";
+import { loadMeterFacts } from "@/db/past-facts";
 import { accounts, decisions } from "@/db/schema/views";
+import { lastKnownWorld } from "@/lib/core/account/build-world";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
-import type { ReasonCode } from "@/lib/core/rules";
+import { METERS, type ReasonCode } from "@/lib/core/rules";
+import type { LimitUse } from "@/lib/core/rules/rule";
+import { POLICY_VERSION } from "@/lib/core/rules/types";
+import type { AccountState } from "@/lib/core/state/account-state";
 import { DAY_MS, HOUR_MS, type IsoTime, iso, msOf } from "@/lib/core/time";
 import type { Verdict } from "@/lib/core/verdict";
+import { findAccountStates } from "@/lib/features/accounts";
 import { type CountRow, countDecisions } from "@/lib/features/decisions";
-import { ACCOUNTS_PER_PAGE, type AccountLimits, readLimits } from "./limits";
 import type { OverviewParams, Range } from "./params";
 
 type VerdictCounts = Partial<Record<Verdict, number>>;
-
-export interface Overview {
-  /** The levels that have an account within reach, and the one that every figure below is of. */
-  levels: EvidenceLevel[];
-  evidence: EvidenceLevel;
-  from: IsoTime | null;
-  bucket: "hour" | "day";
-  totals: VerdictCounts;
-  points: { at: IsoTime; values: VerdictCounts }[];
-  reasons: { code: ReasonCode; verdict: Verdict; n: number }[];
-  limits: AccountLimits[];
-  page: number;
-  pages: number;
-}
 
 const TOP_REASONS = 8;
 /** A history that spans more days than this is drawn without its empty ones. */
@@ -38,7 +29,7 @@ function countsOf(rows: CountRow[]): VerdictCounts {
   return counts;
 }
 
-function pointsOf(rows: CountRow[], ends: IsoTime[], stepMs: number): Overview["points"] {
+function pointsOf(rows: CountRow[], ends: IsoTime[], stepMs: number): { at: IsoTime; values: VerdictCounts }[] {
   const values = new Map<IsoTime, VerdictCounts>(ends.map((at) => [at, {}]));
   for (const { bucket, verdict, n } of rows) if (bucket) values.set(bucket, { ...values.get(bucket), [verdict]: n });
   const known = [...values.keys()].sort();
@@ -49,13 +40,34 @@ function pointsOf(rows: CountRow[], ends: IsoTime[], stepMs: number): Overview["
   return times.map((at) => ({ at, values: values.get(at) ?? {} }));
 }
 
-/** Null when no account is within reach. A range is whole hours or whole UTC days, the present one included. */
-export async function readOverview(
+const ACCOUNTS_PER_PAGE = 20;
+
+/** Each meter's reading, under its name. */
+type AccountLimits = { account: string; currency: string } & Record<string, LimitUse | null>;
+
+async function limitsOf(db: Database, state: AccountState, now: IsoTime): Promise<AccountLimits> {
+  const { id: account, currency } = state.config;
+  const [world, mandate] = [lastKnownWorld(state, now), state.mandate.rules];
+  const past = await loadMeterFacts(db, { account, mandate, world });
+  const standing = { world, mandate, policyVersion: POLICY_VERSION, past, equity: state.risk?.equity ?? null };
+  return Object.assign({ account, currency }, Object.fromEntries(METERS.map(({ name, read }) => [name, read(standing)])));
+}
+
+/** One page of a level's accounts, by name. Pages count from 1. */
+async function readLimits(
   db: Database,
   actor: Actor,
-  params: OverviewParams,
-  now: IsoTime = iso(Date.now()),
-): Promise<Overview | null> {
+  evidence: EvidenceLevel,
+  page: number,
+  now: IsoTime,
+): Promise<AccountLimits[]> {
+  const where = and(eq(accounts.evidence, evidence), withinReach(actor, accounts.id));
+  const states = await findAccountStates(db, where, ACCOUNTS_PER_PAGE, (page - 1) * ACCOUNTS_PER_PAGE);
+  return Promise.all(states.map((state) => limitsOf(db, state, now)));
+}
+
+/** Null when no account is within reach. A range is whole hours or whole UTC days, the present one included. */
+export async function readOverview(db: Database, actor: Actor, params: OverviewParams, now: IsoTime = iso(Date.now())) {
   authorize(actor, "read");
   const hasDecided = exists(db.orm.select({ seq: decisions.seq }).from(decisions).where(eq(decisions.account, accounts.id)));
   const sizes = await db.orm
@@ -74,7 +86,7 @@ export async function readOverview(
   if (!chosen) return null;
 
   const { evidence } = chosen;
-  const bucket = params.range === "24h" ? "hour" : "day";
+  const bucket: "hour" | "day" = params.range === "24h" ? "hour" : "day";
   const stepMs = bucket === "hour" ? HOUR_MS : DAY_MS;
   const presentMs = Math.floor(msOf(now) / stepMs) * stepMs;
   const bars = BARS[params.range];
@@ -84,6 +96,7 @@ export async function readOverview(
   const pages = Math.ceil(chosen.n / ACCOUNTS_PER_PAGE);
   const page = Math.min(Math.max(params.page, 1), pages);
   return {
+    /** The levels that have an account within reach, and the one that every figure below is of. */
     levels: sizes.map((size) => size.evidence),
     evidence,
     from: from ?? null,
@@ -99,3 +112,5 @@ export async function readOverview(
     pages,
   };
 }
+
+export type Overview = NonNullable<Awaited<ReturnType<typeof readOverview>>>;

@@ -3,7 +3,7 @@ import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import { counted } from "@/lib/core/wording";
 import { block, table } from "@/lib/doors/cli/common/terminal";
-import { reflectionParamsSchema } from "@/lib/features/memory/reflection/params";
+import { reflectionParamsSchema } from "@/lib/features/memory/reflection/period";
 import { readReflections } from "@/lib/features/memory/reflection/read-reflections";
 import type { Reflection } from "@/lib/features/memory/reflection/reflect";
 import {

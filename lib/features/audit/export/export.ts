@@ -11,10 +11,10 @@ import { type EventFilter, findEventHeaders, findEventRows } from "@/db/log";
 import { decisions } from "@/db/schema";
 import { messageOf, refusal } from "@/lib/core/errors";
 import type { LogEvent, StoredEvent } from "@/lib/core/events/events";
+import { createProver } from "../signing/day-tree";
 import { listDays } from "../signing/days";
 import { type Checkpoint, CONTENT_WINDOW, EXPORT_FORMAT, type ExportFilter, type ExportLine } from "../signing/format";
 import { listSigningKeys } from "../signing/keys";
-import { createProver } from "../signing/prove";
 import { readTimestamp } from "../timestamps/stored";
 
 const CHUNK_CHARACTERS = 64 * 1024;

@@ -8,14 +8,9 @@ import type { Store } from "@/db/store";
 import type { Actor } from "@/lib/core/actor";
 import { messageOf, refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
-import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import { type Clock, iso } from "@/lib/core/time";
 import { maskUrl } from "@/lib/features/notify";
 import { authorizeWholeLog } from "../signing/authorize-log";
-
-export async function readPublishing(db: Database, actor: Actor, _params: Record<string, never>): Promise<PublishTarget[]> {
-  authorizeWholeLog(actor);
-  return listTargets(db);
-}
 
 const MAX_TARGETS = 10;
 const MAX_ADDRESS_LENGTH = 2000;
@@ -23,20 +18,6 @@ const MAX_ADDRESS_LENGTH = 2000;
 export interface Destination {
   kind: "folder" | "url";
   address: string;
-}
-
-export interface PublishTarget {
-  id: string;
-  kind: Destination["kind"];
-  /** A folder, or a URL without the parts that may be secret. */
-  shown: string;
-  /** How many checkpoints it has yet to take. */
-  waiting: number;
-  /** Failed attempts in a row. */
-  failures: number;
-  dueAt: IsoTime;
-  /** Of the last attempt. */
-  result: string | null;
 }
 
 export const isUrlLike = (address: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(address);
@@ -55,7 +36,11 @@ function parseDestination(address: string): Destination {
   return { kind: "url", address: url.href };
 }
 
-export async function listTargets(db: Reader): Promise<PublishTarget[]> {
+/**
+ * `shown` is a folder, or a URL without the parts that may be secret. `waiting` counts the checkpoints that a target has yet to
+ * take, `failures` its failed attempts in a row, and `result` is of the last attempt.
+ */
+export async function listTargets(db: Reader) {
   const { id, kind, address, failures, dueAt, result, cursor } = auditTargets;
   const waiting = db.orm.$count(auditCheckpoints, gt(auditCheckpoints.id, cursor));
   const rows = await db.orm
@@ -63,6 +48,13 @@ export async function listTargets(db: Reader): Promise<PublishTarget[]> {
     .from(auditTargets)
     .orderBy(sql`rowid`);
   return rows.map(({ address, ...row }) => ({ ...row, shown: shownOf({ kind: row.kind, address }) }));
+}
+
+export type PublishTarget = Awaited<ReturnType<typeof listTargets>>[number];
+
+export async function readPublishing(db: Database, actor: Actor, _params: Record<string, never>): Promise<PublishTarget[]> {
+  authorizeWholeLog(actor);
+  return listTargets(db);
 }
 
 /** `address` is a folder's full path or a URL. It is sent every checkpoint, the earlier ones too. Returns its id. */

@@ -4,6 +4,8 @@ import { build, type Reader, type Statement } from "@/db/database";
 import { findEventHeaders } from "@/db/log";
 import { auditBlocks } from "@/db/schema/audit";
 import { refusal } from "@/lib/core/errors";
+import { checkpointCovering } from "./checkpoints";
+import type { Checkpoint, InclusionProof } from "./format";
 import { leafHash, MerkleTree, merkleRoot } from "./merkle";
 
 /** A power of two, so that each block of a day is a subtree of the day's tree. */
@@ -28,7 +30,7 @@ function boundsOf({ firstSeq, seq }: DaySpan, block: number): [from: number, to:
   return [from, Math.min(from + BLOCK_EVENTS - 1, seq)];
 }
 
-export async function blockTree(db: Reader, span: DaySpan, block: number): Promise<MerkleTree> {
+async function blockTree(db: Reader, span: DaySpan, block: number): Promise<MerkleTree> {
   return new MerkleTree((await readLeaves(db, ...boundsOf(span, block))).map(leafHash));
 }
 
@@ -70,4 +72,37 @@ export async function dayTree(
     roots.push(root);
   }
   return { tree: new MerkleTree(roots), toCache };
+}
+
+export interface Proved {
+  proof: InclusionProof;
+  /** The one that `proof.checkpointSeq` names. */
+  checkpoint: Checkpoint;
+}
+
+async function treeOf(db: Reader, checkpoint: Checkpoint): Promise<MerkleTree> {
+  const { tree } = await dayTree(db, checkpoint, { cached: true });
+  return tree.root === checkpoint.root ? tree : (await dayTree(db, checkpoint, { cached: false })).tree;
+}
+
+/**
+ * Proves an event against `latest` if it is of that day, and otherwise against the seal of its own day. It keeps one day's
+ * block roots and one block, so ask in the order of the log. It does not judge: a changed log gives a proof that fails.
+ */
+export function createProver(db: Reader, latest: Checkpoint): (seq: number) => Promise<Proved> {
+  let day: { checkpoint: Checkpoint; tree: MerkleTree; block?: { index: number; tree: MerkleTree } } | undefined;
+  return async (seq) => {
+    if (!day || seq < day.checkpoint.firstSeq || seq > day.checkpoint.seq) {
+      const checkpoint = seq >= latest.firstSeq ? latest : await checkpointCovering(db, seq);
+      if (!checkpoint || seq > checkpoint.seq)
+        throw refusal("not_found", `No checkpoint up to ${latest.seq} covers event ${seq}.`);
+      day = { checkpoint, tree: await treeOf(db, checkpoint) };
+    }
+    const { checkpoint, tree } = day;
+    const leaf = seq - checkpoint.firstSeq;
+    const index = Math.floor(leaf / BLOCK_EVENTS);
+    if (day.block?.index !== index) day.block = { index, tree: await blockTree(db, checkpoint, index) };
+    const path = [...day.block.tree.path(leaf % BLOCK_EVENTS), ...tree.path(index)];
+    return { proof: { eventSeq: seq, checkpointSeq: checkpoint.seq, path }, checkpoint };
+  };
 }

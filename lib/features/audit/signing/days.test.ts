@@ -9,12 +9,11 @@ import { DAY_MS, virtualClock } from "@/lib/core/time";
 import { runElsewhere } from "@/testing/support/database";
 import { openSignedLog, type SignedLog } from "@/testing/support/signed-log";
 import { verifyCheckpoint, verifyEndorsement, verifyProof } from "./checkpoint";
-import { BLOCK_EVENTS } from "./day-tree";
+import { BLOCK_EVENTS, createProver } from "./day-tree";
 import { checkpointNow, listDays, readDay, sealDays } from "./days";
 import type { Checkpoint, InclusionProof } from "./format";
 import { activeKey, listSigningKeys } from "./keys";
 import { leafHash, MerkleTree, merkleRoot } from "./merkle";
-import { createProver } from "./prove";
 import { rotateKey } from "./rotate";
 
 /** One proof for each event, in the order given. For an earlier day's, `checkpointCovering` gives the checkpoint that it names. */

@@ -1,25 +1,12 @@
 import { desc, eq, type SQL } from "drizzle-orm";
 import type { Reader } from "@/db/database";
 import { timestampAuthorities, timestampRetries, timestamps } from "@/db/schema/timestamps";
-import type { IsoTime } from "@/lib/core/time";
 import type { Authority } from "./request-token";
 
-export interface StoredTimestamp {
-  day: string;
-  root: string;
-  /** DER, in base64. */
-  token: string;
-  time: IsoTime;
-  signer: string;
-  /** What was trusted when it was obtained, as PEM. An outside verifier supplies their own. */
-  certificates: string | null;
-}
+/** `certificates` is what was trusted when it was obtained, as PEM. An outside verifier supplies their own. */
+export type StoredTimestamp = Omit<typeof timestamps.$inferSelect, "authoritySeq"> & { certificates: string | null };
 
-export interface TimestampFailure {
-  attempts: number;
-  message: string;
-  retryAt: IsoTime;
-}
+type TimestampFailure = Omit<typeof timestampRetries.$inferSelect, "authoritySeq">;
 
 function selectTimestamps(db: Reader, where?: SQL): Promise<StoredTimestamp[]> {
   const { day, root, token, time, signer, authoritySeq } = timestamps;

@@ -10,8 +10,7 @@ import { checkpointNow, sealDays } from "../signing/days";
 import type { Checkpoint, ExportFilter, ExportLine, Trust } from "../signing/format";
 import { merkleRoot } from "../signing/merkle";
 import { memorySigner, type Signer } from "../signing/signing-key";
-import { MAX_LINE_CHARACTERS } from "./split-lines";
-import { verifyExport } from "./verify-export";
+import { MAX_LINE_CHARACTERS, verifyExport } from "./verify-export";
 
 const isEvent = (line: ExportLine): line is LogEvent => !("kind" in line);
 

@@ -36,16 +36,6 @@ export interface RateTable {
   total: number;
 }
 
-export interface FlagRates {
-  /** The one level that every figure is of, and all those that have decisions. */
-  evidence: EvidenceLevel;
-  levels: EvidenceLevel[];
-  overall: FlagCounts;
-  /** Every UTC day up to that of the newest decision, oldest first. */
-  days: (FlagCounts & { at: IsoTime })[];
-  groups: Record<FlagGroup, RateTable>;
-}
-
 type Scope = FlagRatesParams & { evidence: EvidenceLevel };
 
 const byFlag = <Value>(make: (flag: Flag) => Value): Record<Flag, Value> =>
@@ -57,7 +47,7 @@ function flagCountsOf(all: readonly CountRow[], flagged: readonly CountRow[]): F
   return { decisions: sumOf(all), ...byFlag((flag) => sumOf(flagged.filter(({ value }) => value === flag))) };
 }
 
-function daysOf(all: readonly CountRow[], flagged: readonly CountRow[]): FlagRates["days"] {
+function daysOf(all: readonly CountRow[], flagged: readonly CountRow[]): (FlagCounts & { at: IsoTime })[] {
   const [firstMs, lastMs] = [msOf(all[0]?.bucket ?? ""), msOf(all.at(-1)?.bucket ?? "")];
   const length = Math.min(MAX_DAYS, (lastMs - firstMs) / DAY_MS + 1);
   return Array.from({ length }, (_, index) => {
@@ -104,7 +94,7 @@ async function tableOf(db: Database, actor: Actor, { account, evidence }: Scope,
 }
 
 /** How often each flag is raised, over all time, from the rollups alone. Null when there is no decision to count. */
-export async function flagRates(db: Database, actor: Actor, params: FlagRatesParams): Promise<FlagRates | null> {
+export async function flagRates(db: Database, actor: Actor, params: FlagRatesParams) {
   authorize(actor, "read", params.account);
   const { account } = params;
   const everyLevel = await countDecisions(db, actor, { dimension: "all", account, bucket: "day" });
@@ -116,10 +106,14 @@ export async function flagRates(db: Database, actor: Actor, params: FlagRatesPar
   const flagged = await countDecisions(db, actor, { dimension: "flag", account, evidence, bucket: "day" });
   const by = (group: FlagGroup): Promise<RateTable> => tableOf(db, actor, { account, evidence }, group);
   return {
+    /** The one level that every figure is of, and all those that have decisions. */
     evidence,
     levels,
     overall: flagCountsOf(all, flagged),
+    /** Every UTC day up to that of the newest decision, oldest first. */
     days: daysOf(all, flagged),
     groups: { agent: await by("agent"), model: await by("model"), mandateVersion: await by("mandateVersion") },
   };
 }
+
+export type FlagRates = NonNullable<Awaited<ReturnType<typeof flagRates>>>;

@@ -7,11 +7,9 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { accountIdSchema, EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import { DAY_MS, HOUR_MS, type IsoTime, iso } from "@/lib/core/time";
 import { STAGES, type Stage } from "@/lib/core/verdict";
-import { type CountRow, countDecisions } from "./counts";
+import { countDecisions } from "./counts";
 import {
-  type AbstentionRun,
   abstentionRunsOf,
-  type Overshoot,
   overshootsOf,
   type SampledDecision,
   UNTRADED_OUTCOMES,
@@ -36,23 +34,6 @@ export const whyNotSchema = z.object({
 });
 export type WhyNotParams = z.output<typeof whyNotSchema>;
 
-export interface WhyNot {
-  /** The one level that every figure is of, and all those with decisions in the range. */
-  evidence: EvidenceLevel;
-  levels: EvidenceLevel[];
-  from?: IsoTime;
-  bucket: "hour" | "day";
-  verdicts: CountRow[];
-  reasons: CountRow[];
-  /** How many of the newest decisions the stages and episodes are drawn from. */
-  sampled: number;
-  stages: { stage: Stage; outcome: UntradedOutcome; n: number }[];
-  /** A page of the decisions behind the chosen stage and outcome. */
-  chosen: { items: UntradedDecision[]; total: number; more: boolean };
-  episodes: { newest: AbstentionRun[]; total: number };
-  overshoots: { groups: Overshoot[]; sampled: number };
-}
-
 async function newestDecisions(
   db: Database,
   actor: Actor,
@@ -74,11 +55,7 @@ async function newestDecisions(
 }
 
 /** Null when the range holds no decision. The range begins at a whole bucket, so that the rollups answer for it. */
-export async function whyNot(
-  db: Database,
-  actor: Actor,
-  { nowMs, ...params }: WhyNotParams & { nowMs: number },
-): Promise<WhyNot | null> {
+export async function whyNot(db: Database, actor: Actor, { nowMs, ...params }: WhyNotParams & { nowMs: number }) {
   authorize(actor, "read", params.account);
   const { account, range, page } = params;
   const days = RANGE_DAYS[range];
@@ -97,14 +74,17 @@ export async function whyNot(
   const episodes = abstentionRunsOf(sample);
   const stopped = losses.filter(({ outcome }) => outcome === "abstained" || outcome === "rejected").slice(0, CHECKS_SAMPLE_SIZE);
   return {
+    /** The one level that every figure is of, and all those with decisions in the range. */
     evidence,
     levels,
     from,
     bucket,
     verdicts: all.filter((row) => row.evidence === evidence),
     reasons: await countDecisions(db, actor, { dimension: "code", account, evidence, from, bucket }),
+    /** How many of the newest decisions the stages and episodes are drawn from. */
     sampled: sample.length,
     stages: STAGES.flatMap((stage) => UNTRADED_OUTCOMES.map((outcome) => ({ stage, outcome, n: lostAt(stage, outcome).length }))),
+    /** A page of the decisions behind the chosen stage and outcome. */
     chosen: {
       items: chosen.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE),
       total: chosen.length,
@@ -114,3 +94,5 @@ export async function whyNot(
     overshoots: { groups: await overshootsOf(db, stopped), sampled: stopped.length },
   };
 }
+
+export type WhyNot = NonNullable<Awaited<ReturnType<typeof whyNot>>>;

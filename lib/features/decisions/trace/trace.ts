@@ -8,13 +8,12 @@ import { sameJson } from "@/lib/core/json-patch";
 import type { Field, Snapshot } from "@/lib/core/messages/decisions";
 import { decisionIdIn, type OrderStatus } from "@/lib/core/order";
 import { layersOf } from "@/lib/core/snapshot/layers";
-import type { AccountConfig } from "@/lib/core/state/account-config";
 import type { IsoTime } from "@/lib/core/time";
 import { cutoffOf } from "@/lib/core/world/world";
-import { loadTraceMemory, type TraceMemory } from "@/lib/features/memory";
-import { type ModelText, outlineModel } from "./model-text";
+import { loadTraceMemory } from "@/lib/features/memory";
+import { outlineModel } from "./model-text";
 import { findReadableDecision } from "./readable-decision";
-import { loadReadings, type Readings } from "./readings";
+import { loadReadings } from "./readings";
 
 /** One field of the account's state, as the agent saw it and as policy saw it. Null where a side lacks it. */
 export interface StateRow {
@@ -31,23 +30,6 @@ export interface Judging {
   seenAt: IsoTime | null;
   seenMandateVersion: number | null;
   state: StateRow[];
-}
-
-export interface Trace {
-  record: DecisionRecord;
-  config: AccountConfig;
-  /** Every version that the agent saw or that judged it, oldest first: usually one. */
-  mandates: (typeof mandates.$inferSelect)[];
-  /** The proposal's, then those of approvals and retries. */
-  judgings: [Judging, ...Judging[]];
-  model: ModelText[];
-  memory: TraceMemory;
-  readings: Readings;
-  /** The ids of the account's decisions just before and just after this one. */
-  previous: string | null;
-  next: string | null;
-  /** For a cancel: the order that it names, as it stands now. */
-  target: { id: string; status: OrderStatus | null } | null;
 }
 
 const fieldsOf = (layers: Snapshot["layers"]): Record<string, Field> => Object.assign({}, ...Object.values(layers));
@@ -82,7 +64,7 @@ async function neighbourOf(db: Database, { account, events }: DecisionRecord, si
   return row?.id ?? null;
 }
 
-async function targetOf(db: Database, { judged }: DecisionRecord): Promise<Trace["target"]> {
+async function targetOf(db: Database, { judged }: DecisionRecord): Promise<{ id: string; status: OrderStatus | null } | null> {
   const id = decisionIdIn(judged.circumstances.past.target?.clientOrderId ?? null);
   if (!id) return null;
   const [row] = await db.orm
@@ -93,7 +75,7 @@ async function targetOf(db: Database, { judged }: DecisionRecord): Promise<Trace
 }
 
 /** Null for a decision that does not exist and for one outside the actor's accounts alike. */
-export async function readTrace(db: Database, actor: Actor, { id }: { id: string }): Promise<Trace | null> {
+export async function readTrace(db: Database, actor: Actor, { id }: { id: string }) {
   const record = await findReadableDecision(db, actor, id);
   if (!record) return null;
 
@@ -109,17 +91,23 @@ export async function readTrace(db: Database, actor: Actor, { id }: { id: string
   return {
     record,
     config: account.state.config,
+    /** Every version that the agent saw or that judged it, oldest first: usually one. */
     mandates: await db.orm
       .select()
       .from(mandates)
       .where(and(eq(mandates.account, record.account), inArray(mandates.version, versions)))
       .orderBy(mandates.version),
-    judgings: [first, ...later],
+    /** The proposal's, then those of approvals and retries. */
+    judgings: [first, ...later] satisfies [Judging, ...Judging[]],
     model: await outlineModel(db, record.proposed.model),
     memory: await loadTraceMemory(db, actor, record),
     readings: await loadReadings(db, record),
+    /** The ids of the account's decisions just before and just after this one. */
     previous: await neighbourOf(db, record, "previous"),
     next: await neighbourOf(db, record, "next"),
+    /** For a cancel: the order that it names, as it stands now. */
     target: await targetOf(db, record),
   };
 }
+
+export type Trace = NonNullable<Awaited<ReturnType<typeof readTrace>>>;

@@ -4,8 +4,7 @@ import { type FileRow, type FileTable, firstRows, type ReadOptions } from "@/lib
 import { type BinanceTrade, binanceFills } from "@/lib/venues/binance/history";
 import { findFillColumns, HEAD_ROWS, type Layout } from "./columns";
 import { directionOf, type FillField, plainHeader } from "./fields";
-import { FillRows } from "./fill-rows";
-import { checkFillCount, sortOldestFirst } from "./order-fills";
+import { checkFillCount, FillRows, sortOldestFirst } from "./fill-rows";
 import { CURRENCY_CELL } from "./row-to-fill";
 
 /** `Amount` is the quote asset beside `Executed`, and the base asset beside `Total`. */

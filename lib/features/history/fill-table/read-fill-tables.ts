@@ -4,8 +4,7 @@ import { digestOf } from "@/lib/core/history/fill-ids";
 import type { History, HistoryFill } from "@/lib/core/history/history";
 import { type FileTable, quotedCell, type ReadOptions } from "@/lib/features/tables";
 import { askForColumns, findLayouts, type Layout } from "./columns";
-import { FillRows } from "./fill-rows";
-import { checkFillCount, sortOldestFirst } from "./order-fills";
+import { checkFillCount, FillRows, sortOldestFirst } from "./fill-rows";
 import { fillReader } from "./row-to-fill";
 
 const termsOf = ({ at, symbol, side, qty, price }: HistoryFill): string[] => [at, symbol, side, qty, price];

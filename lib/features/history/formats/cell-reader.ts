@@ -1,7 +1,6 @@
 import { type DecimalText, dec } from "@/lib/core/decimal";
 import type { Refusal } from "@/lib/core/errors";
 import { symbolSchema } from "@/lib/core/names";
-import type { IsoTime } from "@/lib/core/time";
 import { faultAt, numberReader, quotedCell, type ReadOptions, timeReader } from "@/lib/features/tables";
 
 /** A field as the file names and spells it, and where. */
@@ -11,24 +10,8 @@ export interface NamedCell {
   text: string;
 }
 
-/** Each refuses what it cannot read, with the line and the field. */
-export interface CellReader {
-  fault(cell: NamedCell, expected: string): Refusal;
-  number(cell: NamedCell): DecimalText;
-  positive(cell: NamedCell): DecimalText;
-  /** Zero when empty. */
-  amount(cell: NamedCell): DecimalText;
-  time(cell: NamedCell): IsoTime;
-  symbol(cell: NamedCell): string;
-  currency(cell: NamedCell): string;
-}
-
 /** The samples settle the file's decimal mark and date order. */
-export function cellReader(
-  samples: { numbers: NamedCell[]; times: NamedCell[] },
-  fileName: string,
-  options: ReadOptions,
-): CellReader {
+export function cellReader(samples: { numbers: NamedCell[]; times: NamedCell[] }, fileName: string, options: ReadOptions) {
   const textsOf = (cells: NamedCell[]): string[] => cells.map(({ text }) => text);
   const readNumber = numberReader(textsOf(samples.numbers), fileName, options, ".");
   const readTime = timeReader(textsOf(samples.times), fileName, options);
@@ -42,14 +25,18 @@ export function cellReader(
   return {
     fault,
     number,
-    positive: (cell) => need(dec(number(cell)).gt(0) ? number(cell) : null, cell, "a number greater than 0"),
-    amount: (cell) => (/^-*$/.test(cell.text) ? "0" : number(cell)),
-    time: (cell) => need(readTime(cell.text), cell, "a date and time"),
-    symbol: (cell) =>
+    positive: (cell: NamedCell) => need(dec(number(cell)).gt(0) ? number(cell) : null, cell, "a number greater than 0"),
+    /** Zero when empty. */
+    amount: (cell: NamedCell) => (/^-*$/.test(cell.text) ? "0" : number(cell)),
+    time: (cell: NamedCell) => need(readTime(cell.text), cell, "a date and time"),
+    symbol: (cell: NamedCell) =>
       need(symbolSchema.safeParse(cell.text.replace(/\s+/g, " ")).data, cell, "a symbol of at most 40 characters"),
-    currency: (cell) => need(/^[A-Z]{3,5}$/.exec(cell.text.toUpperCase())?.[0], cell, "a currency such as USD"),
+    currency: (cell: NamedCell) => need(/^[A-Z]{3,5}$/.exec(cell.text.toUpperCase())?.[0], cell, "a currency such as USD"),
   };
 }
+
+/** Each refuses what it cannot read, with the line and the field. */
+export type CellReader = ReturnType<typeof cellReader>;
 
 /** Headers are matched without case, spaces or punctuation. */
 export const plain = (header: string): string =>

@@ -6,7 +6,7 @@ import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
 import { activePlans } from "@/lib/features/plans/plans";
 import { ACCOUNT, AGENT, buy, openTestDesk } from "@/testing/support/desk";
 import { fillsOf, historyOf } from "@/testing/support/fills";
-import { loadHistory } from "../trades/load-history";
+import { loadHistory } from "../trades/merge-history";
 import { roundTripsOf } from "../trades/round-trips";
 import { countTrades, eachTrade, listTrades } from "../trades/trade-store";
 import { type ImportRequest, importHistory } from "./import-history";

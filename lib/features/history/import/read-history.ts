@@ -9,7 +9,8 @@ import { readFillTables } from "../fill-table/read-fill-tables";
 import { isIbkrActivity, readIbkrActivity } from "../formats/ibkr-activity";
 import { isIbkrFlex, readIbkrFlex } from "../formats/ibkr-flex";
 import { isMetaTrader, readMetaTrader } from "../formats/metatrader";
-import { isSqlite, readTradeMemory } from "../formats/tradememory";
+import { isSqlite } from "../formats/sqlite-tables";
+import { readTradeMemory } from "../formats/tradememory";
 
 export const MAX_HISTORY_BYTES = 192 * 1024 * 1024;
 /** JSON, XML and HTML are held whole while they are read, at many times their size. */

@@ -1,7 +1,8 @@
-import { signOf } from "@/lib/core/action";
-import { type DecimalText, dec, text, ZERO } from "@/lib/core/decimal";
+import { type Side, signOf } from "@/lib/core/action";
+import { type DecimalText, dec, sum, text, ZERO } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import type { History, HistoryFill } from "@/lib/core/history/history";
+import { groupBy } from "@/lib/core/records";
 import type { RoundTrip } from "@/lib/core/trade";
 
 /** Stated profits are rounded to the cent, and may have been converted from another currency. */
@@ -104,4 +105,31 @@ export function replayable(history: History, wanted?: string): Replayable {
     ...(fills.some(({ multiplier = "1" }) => multiplier !== "1") ? ["Prices are shown for a whole contract or lot."] : []),
   ];
   return { fills, currency, sizesKnown: [...lots.values()].every(Boolean), notes };
+}
+
+/** An order, as far as its fills show it. */
+export interface HistoryOrder {
+  id: string;
+  symbol: string;
+  side: Side;
+  qty: DecimalText;
+  /** Weighted by volume. */
+  price: DecimalText;
+  fills: HistoryFill[];
+}
+
+/** A mean rarely ends. It is rounded down, so that an order worth exactly a limit is not pushed over it. */
+const MEAN_PRICE_DIGITS = 12;
+
+/** By order id, in the order of their first fills. */
+export function historyOrdersOf(fills: readonly HistoryFill[]): Map<string, HistoryOrder> {
+  const orders = new Map<string, HistoryOrder>();
+  for (const [id, own] of groupBy(fills, ({ orderId }) => orderId)) {
+    const { symbol, side, price } = own[0] as HistoryFill;
+    const qty = text(sum(own.map((fill) => fill.qty)));
+    const value = sum(own.map((fill) => dec(fill.qty).times(fill.price)));
+    const meanPrice = own.every((fill) => fill.price === price) ? price : text(value.div(qty).prec(MEAN_PRICE_DIGITS));
+    orders.set(id, { id, symbol, side, qty, price: meanPrice, fills: own });
+  }
+  return orders;
 }

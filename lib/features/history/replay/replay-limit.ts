@@ -2,10 +2,11 @@ import { sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
 import { columnsOf } from "@/db/filters";
-import { openDatabase } from "@/db/open";
+import type { DatabaseSource } from "@/db/location";
+import { openDatabase, readDatabase } from "@/db/open";
 import { decisions } from "@/db/schema/views";
 import type { Side } from "@/lib/core/action";
-import { COMMAND_LINE } from "@/lib/core/actor";
+import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import type { DecimalText } from "@/lib/core/decimal";
 import { parseInput, refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
@@ -14,7 +15,9 @@ import type { IsoTime } from "@/lib/core/time";
 import type { RoundTrip } from "@/lib/core/trade";
 import { deskOver } from "@/lib/gate/desk";
 import { NO_MEMORY } from "@/lib/gate/memory";
+import { loadHistory } from "../trades/merge-history";
 import { roundTripsOf, Totals } from "../trades/round-trips";
+import { eachTrade } from "../trades/trade-store";
 import type { SizeAfterLossesLimit } from "./adopt-limit";
 import { replay } from "./replay";
 import { replayable } from "./replay-fills";
@@ -100,4 +103,22 @@ export async function replayLimit(history: History, limit: SizeAfterLossesLimit,
   } finally {
     await desk.close();
   }
+}
+
+export interface LimitJob {
+  account: string;
+  currency?: string;
+  limit: SizeAfterLossesLimit;
+  actor: Actor;
+  /** Where the account's history is. It is only read. */
+  database: DatabaseSource;
+}
+
+export function replayAccountLimit({ account, currency, limit, database }: LimitJob): Promise<LimitReplay> {
+  return readDatabase(database, async (db) => {
+    const trades: RoundTrip[] = [];
+    for await (const trade of eachTrade(db, { account, currency })) if (trade.origin === "reported") trades.push(trade);
+    const reported = { trades, open: {}, beliefs: [], plans: [] };
+    return replayLimit({ ...(await loadHistory(db, account)), reported }, limit, currency);
+  });
 }

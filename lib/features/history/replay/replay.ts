@@ -18,8 +18,7 @@ import { NO_MEMORY } from "@/lib/gate/memory";
 import { syncAccount } from "@/lib/gate/reconcile/sync";
 import { createHistoryVenue, type HistoryStart } from "@/lib/venues/history";
 import { openingPositions } from "../trades/opening-positions";
-import { type HistoryOrder, historyOrdersOf } from "../trades/orders";
-import { replayable } from "./replay-fills";
+import { type HistoryOrder, historyOrdersOf, replayable } from "./replay-fills";
 
 interface ReplayRequest {
   history: History;

@@ -1,13 +1,13 @@
-import { and, desc, eq, exists, gt, or, type SQL } from "drizzle-orm";
+import { and, eq, exists, gt, or, type SQL } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { columnsOf, withinReach } from "@/db/filters";
-import { findEvents } from "@/db/log";
 import { historyImports, trades } from "@/db/schema/trades";
 import { accounts } from "@/db/schema/views";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { HistoryImported } from "@/lib/core/events/history";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { IsoTime } from "@/lib/core/time";
+import { findImportEvents } from "../trades/fill-store";
 import { countTrades, listTrades } from "../trades/trade-store";
 
 const PAGE_SIZE = 50;
@@ -22,30 +22,13 @@ export interface HistoryAccount {
 
 export type ImportRow = HistoryImported & { seq: number; at: IsoTime; account: string };
 
-interface HistoryOverview {
-  accounts: HistoryAccount[];
-  next: string | null;
-  /** The latest, newest first. */
-  imports: ImportRow[];
-}
-
 async function latestImports(db: Database, actor: Actor): Promise<ImportRow[]> {
-  const imports = await db.orm
-    .select({ seq: historyImports.seq })
-    .from(historyImports)
-    .where(withinReach(actor, historyImports.account))
-    .orderBy(desc(historyImports.seq))
-    .limit(IMPORTS_SHOWN);
-  const events = await findEvents(db, { seqs: imports.map(({ seq }) => seq), types: ["history.imported"], newestFirst: true });
+  const events = await findImportEvents(db, withinReach(actor, historyImports.account), IMPORTS_SHOWN);
   return events.map(({ seq, at, account, body }) => ({ ...body, seq, at, account: account ?? "" }));
 }
 
-/** The accounts that have a closed trade or an import. */
-export async function readHistoryOverview(
-  db: Database,
-  actor: Actor,
-  { after = "" }: { after?: string },
-): Promise<HistoryOverview> {
+/** The accounts that have a closed trade or an import, and the latest imports, newest first. */
+export async function readHistoryOverview(db: Database, actor: Actor, { after = "" }: { after?: string }) {
   authorize(actor, "read");
   const hasRowsIn = (table: typeof historyImports | typeof trades): SQL =>
     exists(db.orm.select({ account: table.account }).from(table).where(eq(table.account, accounts.id)));

@@ -12,7 +12,7 @@ import {
   tradeTotalsOf,
 } from "./marked-trades";
 import { selectTrades } from "./selection";
-import { type SizeAfterLosses, type SuggestedLimit, sizeAfterLosses, suggestionOf } from "./size-after-losses";
+import { sizeAfterLosses, suggestionOf } from "./size-after-losses";
 import { MIN_SAMPLE_TRADES, WORST_SHOWN } from "./thresholds";
 
 /** The medians are null unless both sides have enough trades. */
@@ -60,26 +60,6 @@ function curveOf(trades: readonly TradeFacts[]): CurvePoint[] {
 
 export type HourTotals = TradeTotals & { hour: number };
 
-/** Where the closed trades of one currency lost money. */
-export interface LossReport extends TradeTotals {
-  currency: string;
-  firstClosedAt: IsoTime;
-  lastClosedAt: IsoTime;
-  winners: TradeTotals;
-  losers: TradeTotals;
-  /** Of the trades with a known stop. The mean is null with too few. */
-  r: { trades: number; mean: number | null };
-  sizeAfterLosses: SizeAfterLosses;
-  holdTimes: HoldTimes;
-  worstSymbols: (TradeTotals & { symbol: string })[];
-  worstHours: HourTotals[];
-  worstTrades: MarkedTrade[];
-  /** All 24 UTC hours, by entry. */
-  hours: HourTotals[];
-  curve: CurvePoint[];
-  suggestion: SuggestedLimit | null;
-}
-
 /** The few that lost most, worst first; of equals, the earlier. */
 function worstOf<Item extends { net: DecimalText }>(items: readonly Item[]): Item[] {
   let worst: Item[] = [];
@@ -90,13 +70,13 @@ function worstOf<Item extends { net: DecimalText }>(items: readonly Item[]): Ite
   return worst;
 }
 
-function meanR(trades: readonly MarkedTrade[]): LossReport["r"] {
+function meanR(trades: readonly MarkedTrade[]): { trades: number; mean: number | null } {
   const known = selectTrades(trades, { group: "with_r" });
   const total = known.reduce((sum, { r }) => sum + (r ?? 0), 0);
   return { trades: known.length, mean: known.length >= MIN_SAMPLE_TRADES ? total / known.length : null };
 }
 
-function reportOf(marked: MarkedTrades): LossReport {
+function reportOf(marked: MarkedTrades) {
   const { currency, trades } = marked;
   const byHour = groupBy(trades, entryHourOf);
   const hours = Array.from({ length: 24 }, (_, hour) => ({ hour, ...tradeTotalsOf(byHour.get(hour) ?? []) }));
@@ -109,17 +89,22 @@ function reportOf(marked: MarkedTrades): LossReport {
     lastClosedAt: trades.at(-1)?.closedAt ?? "",
     winners: tradeTotalsOf(selectTrades(trades, { group: "winners" })),
     losers: tradeTotalsOf(selectTrades(trades, { group: "losers" })),
+    /** Of the trades with a known stop. The mean is null with too few. */
     r: meanR(trades),
     sizeAfterLosses: sizing,
     holdTimes: holdTimes(trades),
     worstSymbols: worstOf(symbols),
     worstHours: worstOf(hours.filter((hour) => hour.trades >= MIN_SAMPLE_TRADES)),
     worstTrades: worstOf(trades),
+    /** All 24 UTC hours, by entry. */
     hours,
     curve: curveOf(trades),
     suggestion: suggestionOf(sizing),
   };
 }
+
+/** Where the closed trades of one currency lost money. */
+export type LossReport = ReturnType<typeof reportOf>;
 
 /** One report for each currency, the one with the most trades first. */
 export const lossReports = (trades: readonly TradeFacts[]): LossReport[] => markTrades(trades).map(reportOf);

@@ -5,9 +5,8 @@ import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { importHistory } from "../import/import-history";
 import { readHistoryOverview } from "./accounts";
-import { pageTrades } from "./list-trades";
-import type { TradesParams } from "./params";
-import { readLossReports } from "./read-report";
+import { pageTrades, readLossReports } from "./read-report";
+import type { TradesParams } from "./selection";
 
 /** Fifteen times over: two losses, a larger third, and a win. */
 const FILLS = Array.from({ length: 60 }, (_, index): HistoryFill[] => {

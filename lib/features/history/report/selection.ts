@@ -1,3 +1,5 @@
+import { z } from "zod";
+import { accountIdSchema } from "@/lib/core/names";
 import { entryHourOf, type MarkedTrade } from "./marked-trades";
 
 /** The samples behind the report's figures. A figure and the list that it links to use the same test, so they agree. */
@@ -13,15 +15,9 @@ export const TRADE_GROUPS = {
   with_r: { label: "With a known stop", has: ({ r }) => r !== null },
 } as const satisfies Record<string, { label: string; has(trade: MarkedTrade): boolean }>;
 
-export type TradeGroup = keyof typeof TRADE_GROUPS;
+type TradeGroup = keyof typeof TRADE_GROUPS;
 
-interface TradeSelection {
-  group?: TradeGroup;
-  symbol?: string;
-  /** Of the entry, in UTC. */
-  hour?: number;
-  trade?: string;
-}
+type TradeSelection = Pick<TradesParams, "group" | "symbol" | "hour" | "trade">;
 
 export function selectTrades(trades: readonly MarkedTrade[], { group, symbol, hour, trade: id }: TradeSelection): MarkedTrade[] {
   return trades.filter(
@@ -32,3 +28,17 @@ export function selectTrades(trades: readonly MarkedTrade[], { group, symbol, ho
       (id === undefined || trade.id === id),
   );
 }
+
+const reportParamsSchema = z.strictObject({ account: accountIdSchema, currency: z.string().max(40).optional() });
+export type ReportParams = z.output<typeof reportParamsSchema>;
+
+export const tradesParamsSchema = reportParamsSchema.extend({
+  group: z.enum(Object.keys(TRADE_GROUPS) as TradeGroup[]).optional(),
+  symbol: z.string().max(200).optional(),
+  /** Of the entry, in UTC. */
+  hour: z.coerce.number().int().min(0).max(23).optional(),
+  trade: z.string().max(400).optional(),
+  order: z.enum(["newest", "worst"]).optional(),
+  page: z.coerce.number().int().min(1).optional(),
+});
+export type TradesParams = z.output<typeof tradesParamsSchema>;

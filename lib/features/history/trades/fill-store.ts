@@ -1,10 +1,10 @@
-import { desc, eq } from "drizzle-orm";
+import { desc, eq, type SQL } from "drizzle-orm";
 import type { Reader } from "@/db/database";
 import { findEvents } from "@/db/log";
 import { historyChunks, historyImports } from "@/db/schema/trades";
 import { activities } from "@/db/schema/views";
 import { dec, text } from "@/lib/core/decimal";
-import type { BodyOf } from "@/lib/core/events/events";
+import type { BodyOf, LogEvent } from "@/lib/core/events/events";
 import type { HistoryChunk, HistoryImported, PackedFill } from "@/lib/core/events/history";
 import type { HistoryFill, HistorySplit } from "@/lib/core/history/history";
 import type { IsoTime } from "@/lib/core/time";
@@ -23,16 +23,20 @@ export function unpackFill([id, orderId, at, symbol, side, qty, price, fee, rest
   return { id, orderId, at, symbol, side, qty, price, fee, ...rest };
 }
 
+/** The events that finished the imports in `where`, newest first. */
+export async function findImportEvents(
+  db: Reader,
+  where: SQL | undefined,
+  limit: number,
+): Promise<LogEvent<"history.imported">[]> {
+  const { seq } = historyImports;
+  const rows = await db.orm.select({ seq }).from(historyImports).where(where).orderBy(desc(seq)).limit(limit);
+  return findEvents(db, { seqs: rows.map((row) => row.seq), types: ["history.imported"], newestFirst: true });
+}
+
 /** Finished imports, newest first. */
 export async function listImports(db: Reader, account: string, limit = 100): Promise<ImportRecord[]> {
-  const { seq } = historyImports;
-  const rows = await db.orm
-    .select({ seq })
-    .from(historyImports)
-    .where(eq(historyImports.account, account))
-    .orderBy(desc(seq))
-    .limit(limit);
-  const events = await findEvents(db, { seqs: rows.map((row) => row.seq), types: ["history.imported"], newestFirst: true });
+  const events = await findImportEvents(db, eq(historyImports.account, account), limit);
   return events.map((event) => ({ ...event.body, seq: event.seq }));
 }
 

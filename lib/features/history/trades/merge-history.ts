@@ -1,9 +1,12 @@
+import { eq } from "drizzle-orm";
 import type { Reader } from "@/db/database";
+import { accounts } from "@/db/schema/views";
 import { dec, sum } from "@/lib/core/decimal";
+import { refusal } from "@/lib/core/errors";
 import type { History, HistoryFill, HistorySplit, ReportedBelief, ReportedPlan } from "@/lib/core/history/history";
 import { groupBy } from "@/lib/core/records";
 import { DAY_MS, msOf } from "@/lib/core/time";
-import { eachChunk, readGateActivity, unpackFill } from "./fill-store";
+import { eachChunk, listImports, readGateActivity, unpackFill } from "./fill-store";
 
 const byDayAndSide = (fills: readonly HistoryFill[]): Map<string, HistoryFill[]> =>
   groupBy(fills, ({ at, symbol, side, book }) => JSON.stringify([at.slice(0, 10), symbol, side, book]));
@@ -160,4 +163,15 @@ export async function mergeHistory(db: Reader, account: string, currency: string
     toStore,
     newFills: fills.length - known,
   };
+}
+
+/** Every fill of an account, each once, whether it came by file, by sync or through the gate. A replay takes it. */
+export async function loadHistory(db: Reader, account: string): Promise<History> {
+  const [row] = await db.orm.select({ state: accounts.state }).from(accounts).where(eq(accounts.id, account));
+  if (!row) throw refusal("not_found", `account: there is no account "${account}".`);
+  const { venue, currency } = row.state.config;
+  const [latest] = await listImports(db, account, 1);
+  const empty: History = { format: latest?.format ?? "gate", venue, currency, fills: [], repeats: 0, skipped: {} };
+  const { fills, splits } = await mergeHistory(db, account, currency, empty);
+  return { ...empty, fills, splits, gaps: latest?.gaps ?? [] };
 }

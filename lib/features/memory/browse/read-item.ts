@@ -3,10 +3,8 @@ import type { Database } from "@/db/database";
 import { columnsOf, ifGiven, withinReach } from "@/db/filters";
 import { findEvents } from "@/db/log";
 import { memoryItems, memoryUses } from "@/db/schema/memory";
-import { type DecisionRow, decisions } from "@/db/schema/views";
+import { decisions } from "@/db/schema/views";
 import { type Actor, authorize } from "@/lib/core/actor";
-import type { BodyOf } from "@/lib/core/events/events";
-import type { ExclusionCode, Standing } from "@/lib/core/memory/item";
 import { type IsoTime, iso } from "@/lib/core/time";
 import { lapsesAt, visibleTo } from "./item-rows";
 import { MEMORY_PAGE_SIZE } from "./list-memory";
@@ -19,25 +17,9 @@ const LINK_COLUMNS = columnsOf(memoryItems, "seq", "id", "text", "source", "reco
 type ChainLink = Pick<typeof memoryItems.$inferSelect, keyof typeof LINK_COLUMNS>;
 
 const DECISION_COLUMNS = columnsOf(decisions, "seq", "id", "at", "account", "agent", "evidence", "verdict", "summary");
-type ItemUse = Pick<DecisionRow, keyof typeof DECISION_COLUMNS> & { standing: Standing };
-
-export interface ItemDetail {
-  seq: number;
-  recorded: BodyOf<"memory.recorded">;
-  /** Of the event that recorded it. */
-  hash: string;
-  lapses: ExclusionCode[];
-  retired: { at: IsoTime; by: string; note: string | null } | null;
-  /** Oldest first, with the item itself. */
-  chain: ChainLink[];
-  chainIsCut: boolean;
-  uses: ItemUse[];
-  /** The `before` of the next page of uses. */
-  olderUses: number | null;
-}
 
 /** An item supersedes only one with the same account binding, so whoever may see one link may see all. */
-async function chainOf(db: Database, seq: number, asOf?: IsoTime): Promise<Pick<ItemDetail, "chain" | "chainIsCut">> {
+async function chainOf(db: Database, seq: number, asOf?: IsoTime): Promise<{ chain: ChainLink[]; chainIsCut: boolean }> {
   const follow = (step: SQL): Promise<ChainLink[]> => {
     const links = sql`SELECT ${memoryItems.seq}, ${memoryItems.supersedesSeq} FROM ${memoryItems}`;
     // Drizzle has no recursive queries.
@@ -50,12 +32,14 @@ async function chainOf(db: Database, seq: number, asOf?: IsoTime): Promise<Pick<
   const earlier = await follow(eq(memoryItems.seq, sql`link.earlier`));
   const later = await follow(eq(memoryItems.supersedesSeq, sql`link.seq`));
   return {
+    // Oldest first, with the item itself.
     chain: [...earlier.slice(-CHAIN_REACH - 1), ...later.slice(1, CHAIN_REACH + 1)],
     chainIsCut: Math.max(earlier.length, later.length) > CHAIN_REACH + 1,
   };
 }
 
-async function usesOf(db: Database, actor: Actor, seq: number, view: ItemView): Promise<Pick<ItemDetail, "uses" | "olderUses">> {
+/** `olderUses` is the `before` of the next page. */
+async function usesOf(db: Database, actor: Actor, seq: number, view: ItemView) {
   const where = and(
     eq(memoryUses.itemSeq, seq),
     eq(decisions.id, memoryUses.decisionId),
@@ -79,7 +63,7 @@ export async function readMemoryItem(
   db: Database,
   actor: Actor,
   { seq, nowMs, ...view }: ItemView & { seq: number; nowMs: number },
-): Promise<ItemDetail | null> {
+) {
   authorize(actor, "read");
   const [row] = await db.orm
     .select({
@@ -96,6 +80,7 @@ export async function readMemoryItem(
   return {
     seq,
     recorded: event.body,
+    /** Of the event that recorded it. */
     hash: event.hash,
     lapses,
     retired: lapses.includes("retired") && at !== null && by !== null ? { at, by, note } : null,
@@ -103,3 +88,5 @@ export async function readMemoryItem(
     ...(await usesOf(db, actor, seq, view)),
   };
 }
+
+export type ItemDetail = NonNullable<Awaited<ReturnType<typeof readMemoryItem>>>;

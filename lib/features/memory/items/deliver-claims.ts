@@ -7,9 +7,8 @@ import { forClaims, portfolioKeyOf, viewpointOf } from "@/lib/core/memory/viewpo
 import type { Claims, ClaimsResult } from "@/lib/core/messages/memory";
 import { capacityOf } from "@/lib/core/snapshot/capacity";
 import type { Gate } from "@/lib/gate/gate";
-import { findItems, type ItemRecord } from "./items";
+import { findItems, type ItemRecord, retryOnConflict, saysTheSame } from "./items";
 import { findOwnSnapshot, requireOwnSnapshot } from "./own-snapshot";
-import { retryOnConflict, saysTheSame } from "./record";
 import { replyOf } from "./reply";
 
 /** In the order handed in; undefined for one that is not stored. */

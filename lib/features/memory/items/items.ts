@@ -1,10 +1,12 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
-import type { Reader } from "@/db/database";
+import { isConflict, type Reader } from "@/db/database";
 import { among, columnsOf, prepared } from "@/db/filters";
 import { memoryItems } from "@/db/schema/memory";
+import { hashOf } from "@/lib/core/hash";
 import type { Candidate } from "@/lib/core/memory/eligibility";
 import type { StoredItem } from "@/lib/core/memory/item";
+import type { Claim, Remember } from "@/lib/core/messages/memory";
 
 export interface ItemRecord extends Candidate {
   /** Where its id is unique. */
@@ -51,3 +53,21 @@ export async function loadItems(db: Reader, seqs: readonly number[]): Promise<It
 
 export const findItems = (db: Reader, space: string, ids: readonly string[]): Promise<ItemRecord[]> =>
   itemsById(db, { space, ids: JSON.stringify(ids) });
+
+/** A repeat that leaves `observedAt` to its default means the same time as the first. */
+export function saysTheSame({ seq, recordedAt, recordedBy, ...stored }: StoredItem, given: Remember | Claim): boolean {
+  return hashOf(stored) === hashOf({ ...given, observedAt: given.observedAt ?? stored.observedAt });
+}
+
+const MAX_ATTEMPTS = 3;
+
+/** Memory raises no account's version, so a race for an id is stopped by its unique index. The loser tries again. */
+export async function retryOnConflict<Result>(work: () => Promise<Result>): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isConflict(error) || attempt === MAX_ATTEMPTS) throw error;
+    }
+  }
+}

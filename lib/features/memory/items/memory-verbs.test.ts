@@ -12,8 +12,7 @@ import { deliverClaims } from "./deliver-claims";
 import { judgeUsed } from "./judge";
 import { requireOwnSnapshot } from "./own-snapshot";
 import { recall } from "./recall";
-import { remember } from "./remember";
-import { retireMemory } from "./retire-memory";
+import { remember, retireMemory } from "./remember";
 
 const RIVAL: Actor = { name: "agent-2", role: "agent", accounts: ["other"] };
 const ITEM = { id: "m", kind: "observation", source: "feed", text: "The spread is tight.", account: ACCOUNT };

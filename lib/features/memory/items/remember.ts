@@ -1,17 +1,16 @@
 import { loadSnapshotRecord } from "@/db/snapshot-record";
-import { type Actor, authorize, can } from "@/lib/core/actor";
+import { type Actor, authorize, can, reaches } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { type EventBodies, newEvent } from "@/lib/core/events/events";
 import { spaceOf } from "@/lib/core/memory/item";
 import { portfolioKeyOf } from "@/lib/core/memory/viewpoint";
-import type { Remember, Remembered } from "@/lib/core/messages/memory";
+import type { Remember, Remembered, Retire } from "@/lib/core/messages/memory";
 import type { Gate } from "@/lib/gate/gate";
-import { findItems, type ItemRecord } from "./items";
+import { findItems, type ItemRecord, loadItems, retryOnConflict, saysTheSame } from "./items";
 import { requireOwnSnapshot } from "./own-snapshot";
-import { retryOnConflict, saysTheSame } from "./record";
 
 /** An unbound item reaches every account, so only someone who operates them all may do more than observe. */
-export const operatesAllAccounts = (actor: Actor): boolean => can(actor, "operate") && actor.accounts === null;
+const operatesAllAccounts = (actor: Actor): boolean => can(actor, "operate") && actor.accounts === null;
 
 function checkBindings(actor: Actor, { account, kind, mandateVersion, snapshotId }: Remember): void {
   authorize(actor, "propose", account);
@@ -80,4 +79,20 @@ export async function remember(gate: Gate, actor: Actor, given: Remember): Promi
     const { recordedBy, ...item } = stored.item;
     return { ...item, replayed: earlier !== undefined };
   });
+}
+
+/** Keeps an item out of every later snapshot. Earlier ones still show it. Retiring it again changes nothing. */
+export async function retireMemory(gate: Gate, actor: Actor, { seq, note }: Retire): Promise<void> {
+  authorize(actor, "operate");
+  const [record] = await loadItems(gate.store.db, [seq]);
+  if (!record || (record.owner !== null && !reaches(actor, record.owner))) {
+    throw refusal("not_found", "seq: there is no such memory item.");
+  }
+  if (record.owner === null && !operatesAllAccounts(actor)) {
+    throw refusal("forbidden", "This item is shared by every account, so only an operator of all accounts can retire it.");
+  }
+  if (record.retiredSeq !== null) return;
+  const body = { itemSeq: seq, by: actor.name, note };
+  if (record.owner === null) await gate.store.append([newEvent("memory.retired", gate.now(), body)]);
+  else await gate.transact(record.owner, (draft) => draft.emit("memory.retired", body));
 }

@@ -5,6 +5,7 @@ import { findEvents } from "@/db/log";
 import { historyChunks, historyImports } from "@/db/schema";
 import type { ReportedBelief } from "@/lib/core/history/history";
 import type { TradeFilter } from "@/lib/core/trade";
+import { findImportEvents } from "@/lib/features/history";
 import type { Belief } from "./semantic";
 
 type Scope = Pick<TradeFilter, "account" | "symbol" | "strategy" | "to" | "knownBySeq">;
@@ -18,12 +19,10 @@ export async function importedBeliefs(db: Reader, scope: Scope): Promise<Belief[
     eq(historyImports.account, scope.account),
     lte(historyImports.seq, scope.knownBySeq ?? Number.MAX_SAFE_INTEGER),
   );
-  const imports = await db.orm.select({ seq: historyImports.seq }).from(historyImports).where(known);
+  const imports = await findImportEvents(db, known, Number.MAX_SAFE_INTEGER);
   if (imports.length === 0) return [];
   // Only a journal's chunks are opened: another import may hold a million fills.
-  const journals = (await findEvents(db, { seqs: imports.map(({ seq }) => seq), types: ["history.imported"] }))
-    .filter(({ body }) => body.format === "tradememory")
-    .map(({ body }) => body.importId);
+  const journals = imports.filter(({ body }) => body.format === "tradememory").map(({ body }) => body.importId);
   const chunks = await db.orm
     .select({ seq: historyChunks.seq })
     .from(historyChunks)

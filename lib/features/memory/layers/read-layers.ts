@@ -39,18 +39,16 @@ const PAIRINGS_SHOWN = 50;
 
 export const layersAddressSchema = z.object({ account: accountIdSchema.optional() });
 
-export interface AccountLayers extends Layers {
-  /** How many pairs of strategy and symbol there are. Only the most traded are listed. */
-  pairings: number;
-}
-
-export async function readAccountLayers(db: Database, actor: Actor, { account }: { account: string }): Promise<AccountLayers> {
+export async function readAccountLayers(db: Database, actor: Actor, { account }: { account: string }) {
   authorize(actor, "read", account);
   const layers = await readLayers(db, { account });
   return {
     ...layers,
     semantic: layers.semantic.slice(0, PAIRINGS_SHOWN),
     procedural: layers.procedural.slice(0, PAIRINGS_SHOWN),
+    /** How many pairs of strategy and symbol there are. Only the most traded are listed. */
     pairings: layers.semantic.length,
   };
 }
+
+export type AccountLayers = Awaited<ReturnType<typeof readAccountLayers>>;

@@ -1,7 +1,7 @@
 import { dec, median } from "@/lib/core/decimal";
-import type { RecallOrder } from "@/lib/core/messages/outcomes";
+import type { RecalledBelief, RecalledTrade, RecallOrder } from "@/lib/core/messages/outcomes";
 import { DAY_MS, type IsoTime, msOf } from "@/lib/core/time";
-import type { RoundTrip, TradeContext } from "@/lib/core/trade";
+import type { RoundTrip, Trade, TradeContext } from "@/lib/core/trade";
 import { DEFAULT_CONFIDENCE } from "../layers/affective";
 import type { Belief } from "../layers/semantic";
 
@@ -51,7 +51,7 @@ function similarityOf(compared: readonly ConditionMatch[]): number {
 /** The score is their product. Under `losses_first`, `Loss` stands in place of `Q`. */
 type Components = ({ Q: number } | { Loss: number }) & { Sim: number; Rec: number; Conf: number; Aff: number };
 
-export interface Scored {
+interface Scored {
   score: number;
   components: Components;
   loss: boolean;
@@ -158,4 +158,16 @@ export function rank<Each extends Rankable>(pool: readonly Each[], order: Recall
   const chosen = new Set(losses.slice(0, Math.ceil(size / RESULTS_PER_LOSS)));
   for (const each of byScore) if (chosen.size < size) chosen.add(each);
   return byScore.filter((each) => chosen.has(each));
+}
+
+export function presentTrade({ trade, ...scored }: Scored & { trade: Trade }): RecalledTrade {
+  const { id, symbol, strategy = null, direction, closedAt, entryPrice, exitPrice, net, currency, r, decisionId } = trade;
+  const figures = { qty: trade.peakQty, entryPrice, exitPrice, net, currency, r };
+  const notes = { regime: trade.context?.regime ?? null, reflection: trade.reflection ?? null };
+  return { type: "episodic", id, symbol, strategy, direction, closedAt, ...figures, ...notes, decisionId, ...scored };
+}
+
+export function presentBelief(belief: Belief, scored: Scored): RecalledBelief {
+  const { id, symbol, strategy, proposition, confidence, sampleSize, drifting } = belief;
+  return { type: "semantic", id, symbol, strategy, proposition, confidence, sampleSize, drifting, ...scored };
 }

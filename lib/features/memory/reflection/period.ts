@@ -1,5 +1,7 @@
-import { DateTime } from "luxon";
+import { DateTime, IANAZone } from "luxon";
+import { z } from "zod";
 import { refusal } from "@/lib/core/errors";
+import { accountIdSchema } from "@/lib/core/names";
 import { type IsoTime, iso, msOf } from "@/lib/core/time";
 
 export const PERIODS = ["daily", "weekly", "monthly"] as const;
@@ -8,6 +10,21 @@ export const PERIOD_UNITS = { daily: "day", weekly: "week", monthly: "month" } a
 
 /** A period is compared with so many days before it. */
 export const BASELINE_DAYS = 90;
+
+export const reflectionParamsSchema = z.strictObject({
+  account: accountIdSchema,
+  period: z.enum(PERIODS).default("weekly"),
+  date: z.iso
+    .date({ error: "expected a date such as 2026-03-02", abort: true })
+    .refine((date) => date >= "1900" && date < "9000", "expected a year from 1900 to 8999")
+    .optional(),
+  timezone: z
+    .string()
+    .max(64)
+    .refine((zone) => IANAZone.isValidZone(zone), "expected a time zone such as America/New_York")
+    .default("UTC"),
+});
+export type ReflectionParams = z.output<typeof reflectionParamsSchema>;
 
 export interface ReflectionPeriod {
   kind: PeriodKind;

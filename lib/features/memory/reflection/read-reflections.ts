@@ -2,22 +2,13 @@ import type { Database } from "@/db/database";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { TradeFilter } from "@/lib/core/trade";
 import { eachTrade, listImports, listTrades } from "@/lib/features/history";
-import type { ReflectionParams } from "./params";
-import { dayOf, periodOf, type ReflectionPeriod } from "./period";
-import { type Reflection, reflect } from "./reflect";
+import type { ReflectionParams } from "./period";
+import { dayOf, periodOf } from "./period";
+import { reflect } from "./reflect";
 import type { ReflectedTrade } from "./summary";
 
-export interface AccountReflections {
-  period: ReflectionPeriod;
-  reflections: Reflection[];
-  /** The nearest days outside the period on which a trade closed. */
-  earlier: string | null;
-  later: string | null;
-  gaps: string[];
-}
-
 /** Of the period that holds `date`, else the latest closed trade. Null if the account has closed none. */
-export async function readReflections(db: Database, actor: Actor, params: ReflectionParams): Promise<AccountReflections | null> {
+export async function readReflections(db: Database, actor: Actor, params: ReflectionParams) {
   const { account, timezone } = params;
   authorize(actor, "read", account);
   async function firstDay(filter: Omit<TradeFilter, "account">): Promise<string | null> {
@@ -37,8 +28,11 @@ export async function readReflections(db: Database, actor: Actor, params: Reflec
   return {
     period,
     reflections: reflect(trades, period),
+    /** The nearest days outside the period on which a trade closed. */
     earlier: await firstDay({ to: period.from, newestFirst: true }),
     later: await firstDay({ from: period.to }),
     gaps: lastImport?.gaps ?? [],
   };
 }
+
+export type AccountReflections = NonNullable<Awaited<ReturnType<typeof readReflections>>>;

@@ -3,8 +3,8 @@ import { formatDuration } from "@/lib/core/duration";
 import { counted } from "@/lib/core/wording";
 import { share, shownMoney } from "@/lib/features/history";
 import type { Drift, HabitName, HabitSample, StrategyReview } from "./drift";
-import type { MistakeKind } from "./mistakes";
 import { BASELINE_DAYS, type ReflectionPeriod } from "./period";
+import type { MistakeKind } from "./reflect";
 import type { PeriodSummary } from "./summary";
 import { HIGH_CONFIDENCE, MIN_COMPARED, OUTSIZED_LOSS_MULTIPLE, PAST_STOP_R } from "./thresholds";
 

@@ -91,13 +91,7 @@ export async function spellSymbol(gate: Gate, actor: Actor, account: string, giv
   return symbols.find((symbol) => symbol.toUpperCase() === capitals) ?? capitals;
 }
 
-interface Averages extends Record<"net" | "meanNet" | "meanWin" | "meanLoss", Decimal> {
-  winPercent: number;
-  /** Null without a loss. */
-  profitFactor: Decimal | null;
-}
-
-export function averagesOf({ trades, wins, losses, won, lost }: Performance): Averages {
+export function averagesOf({ trades, wins, losses, won, lost }: Performance) {
   const net = won.plus(lost);
   return {
     winPercent: (100 * wins) / trades,
@@ -105,6 +99,7 @@ export function averagesOf({ trades, wins, losses, won, lost }: Performance): Av
     meanNet: net.div(trades),
     meanWin: wins === 0 ? ZERO : won.div(wins),
     meanLoss: losses === 0 ? ZERO : lost.div(losses),
+    /** Null without a loss. */
     profitFactor: losses === 0 ? null : won.div(lost.abs()),
   };
 }

@@ -2,11 +2,10 @@ import { stat } from "node:fs/promises";
 import { LRUCache } from "lru-cache";
 import type { MarketConditions } from "@/lib/core/memory/market-conditions";
 import type { TradeContext } from "@/lib/core/trade";
-import { atrOf } from "./atr";
 import { type Bars, TIMEFRAME_MS } from "./bar";
 import { cachePathOf, ORIGINS, readCached } from "./cache";
 import { barsWith, countUpTo, sliceBars, valueAt } from "./columns";
-import { contextAt, featuresOf, LABELS, sessionOf } from "./features";
+import { atrOf, contextAt, featuresOf, LABELS, sessionOf } from "./features";
 
 const DAY_MS = TIMEFRAME_MS["1d"];
 /** Best first. Finer bars would make a recall, which runs beside the gate, work through too many. */

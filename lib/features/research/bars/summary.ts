@@ -1,6 +1,6 @@
 import { type IsoTime, iso } from "@/lib/core/time";
 import { type Bars, TIMEFRAME_MS } from "./bar";
-import { type SeriesName, valueAt } from "./columns";
+import { valueAt } from "./columns";
 
 interface BarGap {
   /** When the bar before it closed, and the bar after it opened. */
@@ -34,16 +34,7 @@ export function gapsOf({ openTimeMs, timeframe }: Bars): BarGap[] {
 
 const MAX_GAPS_LISTED = 20;
 
-export interface BarsSummary extends SeriesName {
-  bars: number;
-  /** The first bar's opening, and the last one's close. */
-  from: IsoTime;
-  to: IsoTime;
-  /** Weekends are counted apart from all the other figures. */
-  gaps: { count: number; missingBars: number; weekends: number; longest: BarGap[] };
-}
-
-export function summariseBars(bars: Bars): BarsSummary {
+export function summariseBars(bars: Bars) {
   const { symbol, timeframe, source, openTimeMs } = bars;
   const all = gapsOf(bars);
   const gaps = all.filter(({ weekend }) => !weekend);
@@ -52,8 +43,10 @@ export function summariseBars(bars: Bars): BarsSummary {
     timeframe,
     source,
     bars: openTimeMs.length,
+    /** The first bar's opening, and the last one's close. */
     from: iso(valueAt(openTimeMs, 0)),
     to: iso(valueAt(openTimeMs, openTimeMs.length - 1) + TIMEFRAME_MS[timeframe]),
+    /** Weekends are counted apart from all the other figures. */
     gaps: {
       count: gaps.length,
       missingBars: gaps.reduce((sum, gap) => sum + gap.missingBars, 0),
@@ -62,3 +55,5 @@ export function summariseBars(bars: Bars): BarsSummary {
     },
   };
 }
+
+export type BarsSummary = ReturnType<typeof summariseBars>;

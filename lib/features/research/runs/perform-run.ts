@@ -3,12 +3,11 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { openDesk } from "@/lib/features/desk";
 import type { OnProgress } from "@/lib/features/jobs";
-import { priorUseOf } from "./prior-use";
 import { readRun } from "./read-runs";
 import type { RunRecorder } from "./record-run";
 import { recordRun, reopenRun } from "./record-run";
 import type { ResearchRun, RunKind, RunSeries } from "./run";
-import { readSeries } from "./series";
+import { priorUseOf, readSeries } from "./series";
 import type { RunContext, RunEnvironment, RunWorker } from "./worker";
 
 const RENEW_EVERY_MS = 1000;

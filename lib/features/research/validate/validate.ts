@@ -1,15 +1,74 @@
 import { parseInput, refusal } from "@/lib/core/errors";
 import { counted } from "@/lib/core/wording";
-import { momentsOf } from "../statistics/sharpe";
+import { annualised, type Moments, momentsOf } from "../statistics/sharpe";
 import { type Deflation, deflate } from "./deflation";
 import { type RegimeResults, resultsByRegime } from "./regimes";
 import { type ValidateOptions, validateOptionsSchema } from "./request";
 import { checkLength, type ReturnSeries } from "./series";
 import { type CrossValidation, crossValidate, type WalkForward, walkForward } from "./splits";
-import { type CurvePoint, type ReturnStatistics, returnStatisticsOf } from "./summary";
 import { overall, type ValidationVerdict } from "./verdict";
 
 export const DISCLAIMER = "These statistics describe past results. A pass is not a forecast, and is not advice.";
+
+const CURVE_POINTS = 400;
+
+interface ReturnStatistics {
+  observations: number;
+  periodsPerYear: number;
+  years: number;
+  from: string | null;
+  to: string | null;
+  /** Annual. */
+  sharpe: number;
+  skew: number;
+  kurtosis: number;
+  /** Of each period with the one before. */
+  autocorrelation: number;
+  /** In the series' unit. */
+  total: number;
+  maxDrawdown: number;
+}
+
+/** `value` is the result so far, in the series' unit. */
+export interface CurvePoint {
+  period: number;
+  timeMs: number | null;
+  value: number;
+}
+
+function autocorrelationOf(returns: readonly number[], { mean, deviation }: Moments): number {
+  const sum = returns.reduce((total, value, i) => total + (value - mean) * ((returns[i - 1] ?? mean) - mean), 0);
+  return sum / ((returns.length - 1) * deviation ** 2);
+}
+
+function returnStatisticsOf(series: ReturnSeries, moments: Moments): { stats: ReturnStatistics; curve: CurvePoint[] } {
+  const { returns, timesMs, periodsPerYear } = series;
+  const compounds = series.unit === "fraction";
+  const step = Math.ceil(returns.length / CURVE_POINTS);
+  const curve: CurvePoint[] = [];
+  let [total, peak, maxDrawdown] = [0, 0, 0];
+  returns.forEach((value, i) => {
+    total += compounds ? (1 + total) * value : value;
+    peak = Math.max(peak, total);
+    maxDrawdown = Math.max(maxDrawdown, (peak - total) / (compounds ? 1 + peak : 1));
+    if (i % step === 0 || i === returns.length - 1) curve.push({ period: i + 1, timeMs: timesMs?.[i] ?? null, value: total });
+  });
+  const timeAt = (index: number): string | null => (timesMs ? new Date(timesMs.at(index) ?? 0).toISOString() : null);
+  const stats = {
+    observations: returns.length,
+    periodsPerYear,
+    years: returns.length / periodsPerYear,
+    from: timeAt(0),
+    to: timeAt(-1),
+    sharpe: annualised(moments.sharpe, periodsPerYear),
+    skew: moments.skew,
+    kurtosis: moments.kurtosis,
+    autocorrelation: autocorrelationOf(returns, moments),
+    total,
+    maxDrawdown,
+  };
+  return { stats, curve };
+}
 
 /** Plain data that survives JSON. */
 export interface Validation {

@@ -10,7 +10,7 @@ import { BadAddress } from "@/components/ui/bad-address";
 import { PageBody, type RouteProps } from "@/components/ui/page";
 import { reaches } from "@/lib/core/actor";
 import { describeProblems, problemsOf } from "@/lib/core/errors";
-import { reflectionParamsSchema } from "@/lib/features/memory/reflection/params";
+import { reflectionParamsSchema } from "@/lib/features/memory/reflection/period";
 
 export const metadata: Metadata = { title: "Reflections" };
 

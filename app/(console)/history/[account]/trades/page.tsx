@@ -9,7 +9,7 @@ import { BadAddress } from "@/components/ui/bad-address";
 import { PageBody, type RouteProps } from "@/components/ui/page";
 import { reaches } from "@/lib/core/actor";
 import { describeProblems, problemsOf } from "@/lib/core/errors";
-import { tradesParamsSchema } from "@/lib/features/history/report/params";
+import { tradesParamsSchema } from "@/lib/features/history/report/selection";
 
 export const metadata: Metadata = { title: "Trades" };
 

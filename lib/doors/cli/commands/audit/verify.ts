@@ -12,8 +12,7 @@ import type { Receipt, Trust, Verification } from "@/lib/features/audit/signing/
 import { checkpointSchema, keptReceiptSchema } from "@/lib/features/audit/signing/format";
 import { openSigner, withLastSigned } from "@/lib/features/audit/signing/signing-key";
 import { pemOfFile } from "@/lib/features/audit/timestamps/certificates";
-import { splitLines } from "@/lib/features/audit/verify/split-lines";
-import { verifyExport } from "@/lib/features/audit/verify/verify-export";
+import { splitLines, verifyExport } from "@/lib/features/audit/verify/verify-export";
 
 const MAX_PEM_BYTES = 1024 * 1024;
 const MAX_KEPT_BYTES = 16 * 1024 * 1024;
