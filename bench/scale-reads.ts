@@ -8,7 +8,7 @@ import { listChoices } from "@/lib/features/decisions/list/facets";
 import { type DecisionFilter, listDecisions } from "@/lib/features/decisions/list/list-decisions";
 import { readTrace } from "@/lib/features/decisions/trace/trace";
 import { retrieve } from "@/lib/features/memory/items/retrieve";
-import { rankOutcomes } from "@/lib/features/memory/outcomes/recall";
+import { rankOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
 import { readAttention } from "@/lib/features/overview/attention";
 import { readOverview } from "@/lib/features/overview/overview";
 

@@ -2,8 +2,7 @@ import type { ReactNode } from "react";
 import { Button, LinkButton } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
-import type { ReflectionParams } from "@/lib/features/memory/reflection/period";
-import { PERIODS } from "@/lib/features/memory/reflection/period";
+import { PERIODS, type ReflectionParams } from "@/lib/features/memory/reflection/period";
 import type { AccountReflections } from "@/lib/features/memory/reflection/read-reflections";
 
 function hrefOf({ account, period, date, timezone }: ReflectionParams): string {

@@ -1,7 +1,7 @@
 import type { OutcomeRecall, Outcomes } from "@/lib/core/messages/outcomes";
 import { embeddingPass } from "@/lib/features/memory/embeddings/backlog";
 import { openEmbedder } from "@/lib/features/memory/embeddings/open-embedder";
-import { recallOutcomes } from "@/lib/features/memory/outcomes/recall";
+import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
 import { type ReportedTrade, rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
 import { type FakeEmbeddings, startFakeEmbeddings } from "../fakes/fake-embeddings";
 import { ACCOUNT, OPERATOR, openTestDesk, type TestDesk } from "./desk";

@@ -12,7 +12,7 @@ import { MIB } from "@/lib/doors/common/limits";
 import { deliverClaims } from "@/lib/features/memory/items/deliver-claims";
 import { recall } from "@/lib/features/memory/items/recall";
 import { remember, retireMemory } from "@/lib/features/memory/items/remember";
-import { recallOutcomes } from "@/lib/features/memory/outcomes/recall";
+import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
 import { consoleOperation, operation, READS, WRITES } from "./operation";
 
 export const MEMORY_OPERATIONS = {

@@ -9,7 +9,7 @@ import {
   recalledTradeSchema,
 } from "@/lib/core/messages/outcomes";
 import { labelSchema } from "@/lib/core/names";
-import { recallOutcomes } from "@/lib/features/memory/outcomes/recall";
+import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
 import { contextDrift, isUsableZone } from "@/lib/features/memory/scores/context-drift";
 import { readTrade } from "@/lib/features/memory/scores/read-record";
 import { accountTool, type Caller, knownSymbol } from "./account-tool";

@@ -6,8 +6,12 @@ import { accountIdSchema } from "@/lib/core/names";
 import { operation, WRITES } from "@/lib/doors/operations/operation";
 import { readRun } from "@/lib/features/research/runs/read-runs";
 import type { ValidationResult } from "@/lib/features/research/runs/validate-worker";
-import type { ValidationRequest } from "@/lib/features/research/validate/request";
-import { fileOptionsSchema, MAX_VALIDATION_BYTES, validateOptionsSchema } from "@/lib/features/research/validate/request";
+import {
+  fileOptionsSchema,
+  MAX_VALIDATION_BYTES,
+  type ValidationRequest,
+  validateOptionsSchema,
+} from "@/lib/features/research/validate/request";
 import { readSharedFile } from "@/lib/features/research/validate/shared-file";
 import { DISCLAIMER } from "@/lib/features/research/validate/validate";
 import { TEST_VERDICTS } from "@/lib/features/research/validate/verdict";

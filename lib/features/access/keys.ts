@@ -9,7 +9,7 @@ import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";
 import { accountIdSchema } from "@/lib/core/names";
-import { type IsoTime, iso } from "@/lib/core/time";
+import { iso } from "@/lib/core/time";
 import { type AuthWriter, isCommitted, requireRow } from "./precondition";
 import { accountsOf, covers, existingAccounts } from "./reach";
 
@@ -32,15 +32,8 @@ export const newKeySchema = z
   });
 type NewKey = z.output<typeof newKeySchema>;
 
-export interface ApiKey {
-  id: string;
-  name: string;
-  role: KeyRole;
-  /** Null for all. */
-  accounts: string[] | null;
-  addedAt: IsoTime;
-  revokedAt: IsoTime | null;
-}
+/** `accounts` is null for all. */
+export type ApiKey = ReturnType<typeof keyOf>;
 
 const SECRET_BYTES = 32;
 const ID_BYTES = 6;
@@ -49,7 +42,7 @@ const selectKeys = (db: Reader, where?: SQL) => db.orm.select().from(apiKeys).wh
 const isLive = isNull(apiKeys.revokedAt);
 const liveKeyByHash = prepared((db) => selectKeys(db, and(eq(apiKeys.hash, sql.placeholder("hash")), isLive)));
 
-function keyOf({ id, name, role, accounts, addedAt, revokedAt }: typeof apiKeys.$inferSelect): ApiKey {
+function keyOf({ id, name, role, accounts, addedAt, revokedAt }: typeof apiKeys.$inferSelect) {
   return { id, name, role, accounts: accountsOf(accounts), addedAt, revokedAt };
 }
 

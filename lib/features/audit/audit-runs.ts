@@ -10,10 +10,8 @@ import { type Clock, HOUR_MS } from "@/lib/core/time";
 import { type BackgroundRun, createBackgroundRuns, runJob } from "@/lib/features/jobs";
 import type { ExportJob } from "./audit-job";
 import { AUDIT_JOBS } from "./jobs";
-import type { Checkpoint, Receipt, Verification } from "./signing/format";
-import { checkpointSchema, keptReceiptSchema } from "./signing/format";
-import type { Signer } from "./signing/signing-key";
-import { withLastSigned } from "./signing/signing-key";
+import { type Checkpoint, checkpointSchema, keptReceiptSchema, type Receipt, type Verification } from "./signing/format";
+import { type Signer, withLastSigned } from "./signing/signing-key";
 
 const MAX_EXPORTS_AT_ONCE = 2;
 

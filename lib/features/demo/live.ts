@@ -1,19 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND_MS, virtualClock } from "@/lib/core/time";
 import { openDesk } from "@/lib/features/desk";
-import type { Desk } from "@/lib/gate/desk";
 import { syncAll } from "@/lib/gate/reconcile/sync";
 import { AGENTS, type DemoAgent } from "./agents";
 import { type DemoContext, type DemoScript, traderOf } from "./context";
 import { fillDemo } from "./fill";
 import { holdWaiting } from "./operator-scripts";
 import { nextLiveScript } from "./schedule";
-
-interface LiveDemo {
-  desk: Desk;
-  /** Ends the agents and closes the database. Removing its file is up to the caller. */
-  stop(): Promise<void>;
-}
 
 interface LiveDemoOptions {
   publicUrl?: () => string;
@@ -28,7 +21,7 @@ const HOLDS_KEPT_WAITING = 2;
 const SYNC_SECONDS = 3;
 
 /** Fills a disposable database with a few days' decisions, and then keeps its agents going in real time. */
-export async function startLiveDemo(location: string, options: LiveDemoOptions = {}): Promise<LiveDemo> {
+export async function startLiveDemo(location: string, options: LiveDemoOptions = {}) {
   const { publicUrl = () => "", onError = console.error, speed = 1 } = options;
   const startMs = Date.now();
   const past = virtualClock(startMs);
@@ -77,6 +70,7 @@ export async function startLiveDemo(location: string, options: LiveDemoOptions =
   let stopped: Promise<void> | undefined;
   return {
     desk,
+    /** Ends the agents and closes the database. Removing its file is up to the caller. */
     stop() {
       stopping.abort();
       stopped ??= Promise.all(loops).then(desk.close);

@@ -31,8 +31,8 @@ async function judgeUsedOutcomes(
   return fates.map((fate) => (fate.seq === null && eligible.has(fate.id) ? { ...fate, standing: "eligible" } : fate));
 }
 
-const SHOWN = 3;
-const POOL = 25;
+const LOSSES_SHOWN = 3;
+const LOSSES_COMPARED = 25;
 const REFLECTION_CHARACTERS = 500;
 
 function shortened(trade: RecalledTrade): RecalledTrade {
@@ -44,13 +44,13 @@ function shortened(trade: RecalledTrade): RecalledTrade {
 /** The losses most like an order: its direction first, then its strategy, then by score. One bounded query. */
 export async function priorLosses(db: Database, asOf: RecallCutoff, intent: IntendedTrade): Promise<RecalledTrade[]> {
   const { symbol, direction, strategy, price } = intent;
-  const pool = await listLosses(db, { ...eligibleAt(asOf), symbol, limit: POOL });
+  const pool = await listLosses(db, { ...eligibleAt(asOf), symbol, limit: LOSSES_COMPARED });
   const relevance = (trade: RecalledTrade): number =>
     (trade.direction === direction ? 2 : 0) + (trade.strategy === strategy ? 1 : 0);
   return scoreTrades(pool, { now: asOf.cutoff, context: { price }, order: "losses_first", mood: CALM })
     .map(presentTrade)
     .sort((a, b) => relevance(b) - relevance(a) || b.score - a.score)
-    .slice(0, SHOWN)
+    .slice(0, LOSSES_SHOWN)
     .map(shortened);
 }
 

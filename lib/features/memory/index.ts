@@ -4,4 +4,4 @@ export { deliverClaims } from "./items/deliver-claims";
 export { recall } from "./items/recall";
 export { remember, retireMemory } from "./items/remember";
 export { anyWordOf } from "./items/retrieve";
-export { recallOutcomes } from "./outcomes/recall";
+export { recallOutcomes } from "./outcomes/recall-outcomes";

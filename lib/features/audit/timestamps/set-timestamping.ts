@@ -6,8 +6,7 @@ import type { Gate } from "@/lib/gate/gate";
 import { authorizeWholeLog } from "../signing/authorize-log";
 import { stampBacklog } from "./backlog";
 import { readCertificates } from "./certificates";
-import type { Authority } from "./request-token";
-import { presetAuthority } from "./request-token";
+import { type Authority, presetAuthority } from "./request-token";
 import { readAuthority } from "./stored";
 
 export const MAX_CERTIFICATES_BYTES = 32_768;

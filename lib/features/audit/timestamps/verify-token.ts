@@ -69,14 +69,7 @@ export interface Expected {
 
 type TokenCheck = { ok: true; time: IsoTime; signer: string } | { ok: false; kind: TimestampFaultKind; message: string };
 
-interface Token {
-  content: Uint8Array;
-  stamp: TSTInfo;
-  signerInfo: SignerInfo;
-  certificates: X509Certificate[];
-}
-
-function readToken(der: Uint8Array): Token {
+function readToken(der: Uint8Array) {
   const wrapper = new ContentInfo({ schema: parseDer(der) });
   if (wrapper.contentType !== OID.signedData) throw new Error("it is not signed data");
   const { encapContentInfo, signerInfos, certificates = [] } = new SignedData({ schema: wrapper.content });

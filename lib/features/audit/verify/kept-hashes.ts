@@ -1,5 +1,4 @@
-import type { Checkpoint, Trust } from "../signing/format";
-import { AuditError } from "../signing/format";
+import { AuditError, type Checkpoint, type Trust } from "../signing/format";
 
 interface KeptHash {
   hash: string;

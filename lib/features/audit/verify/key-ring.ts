@@ -1,6 +1,5 @@
 import { isKeyOfItsId, keyIdOf, verifyCheckpoint, verifyEndorsement } from "../signing/checkpoint";
-import type { Checkpoint, PublicKeyRecord } from "../signing/format";
-import { AuditError } from "../signing/format";
+import { AuditError, type Checkpoint, type PublicKeyRecord } from "../signing/format";
 
 const MAX_KEYS = 10_000;
 

@@ -1,5 +1,4 @@
-import type { Checkpoint } from "../signing/format";
-import { AuditError } from "../signing/format";
+import { AuditError, type Checkpoint } from "../signing/format";
 import { readCertificates } from "../timestamps/certificates";
 import { verifyToken } from "../timestamps/verify-token";
 

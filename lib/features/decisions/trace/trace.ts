@@ -8,7 +8,6 @@ import { sameJson } from "@/lib/core/json-patch";
 import type { Field, Snapshot } from "@/lib/core/messages/decisions";
 import { decisionIdIn, type OrderStatus } from "@/lib/core/order";
 import { layersOf } from "@/lib/core/snapshot/layers";
-import type { IsoTime } from "@/lib/core/time";
 import { cutoffOf } from "@/lib/core/world/world";
 import { loadTraceMemory } from "@/lib/features/memory";
 import { outlineModel } from "./model-text";
@@ -23,15 +22,6 @@ export interface StateRow {
   changed: boolean;
 }
 
-/** One run of policy, with the state that it ran on. */
-export interface Judging {
-  judged: BodyOf<"decision.judged">;
-  /** The cutoff of the snapshot seen; null if there was none. */
-  seenAt: IsoTime | null;
-  seenMandateVersion: number | null;
-  state: StateRow[];
-}
-
 const fieldsOf = (layers: Snapshot["layers"]): Record<string, Field> => Object.assign({}, ...Object.values(layers));
 
 function compare(seen: Record<string, Field> | null, now: Record<string, Field>, changed: string[]): StateRow[] {
@@ -43,15 +33,19 @@ function compare(seen: Record<string, Field> | null, now: Record<string, Field>,
   });
 }
 
-async function loadJudging(db: Database, proposed: Proposed, judged: Judging["judged"]): Promise<Judging> {
+async function loadJudging(db: Database, proposed: Proposed, judged: BodyOf<"decision.judged">) {
   const { seen, now, mandate } = await loadPolicyInput(db, proposed, judged);
   return {
     judged,
+    /** The cutoff of the snapshot seen; null if there was none. */
     seenAt: seen && cutoffOf(seen.world),
     seenMandateVersion: seen?.world.mandate.version ?? null,
     state: compare(seen && fieldsOf(layersOf(seen.world, seen.mandate)), fieldsOf(layersOf(now, mandate)), judged.changed),
   };
 }
+
+/** One run of policy, with the state that it ran on. */
+export type Judging = Awaited<ReturnType<typeof loadJudging>>;
 
 async function neighbourOf(db: Database, { account, events }: DecisionRecord, side: "previous" | "next"): Promise<string | null> {
   const [beyond, nearestFirst] = side === "next" ? [gt, asc] : [lt, desc];

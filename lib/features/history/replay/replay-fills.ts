@@ -41,15 +41,6 @@ function lotValuesOf(fills: readonly HistoryFill[]): Map<string, DecimalText | n
   return new Map([...totals].map(([symbol, total]) => [symbol, ratioOf(total)]));
 }
 
-interface Replayable {
-  /** Priced per lot or contract, with fees in `currency` or in the asset, and one symbol and side to an order. */
-  fills: HistoryFill[];
-  currency: string;
-  /** Whether quantity × price is money. */
-  sizesKnown: boolean;
-  notes: string[];
-}
-
 /** A journal keeps whole trades. One that has its size, prices and times stands for an entry and an exit. */
 function fillsOf(trade: RoundTrip): HistoryFill[] {
   const { id, symbol, direction, openedAt, closedAt, peakQty: qty, entryPrice, exitPrice, net, currency } = trade;
@@ -62,8 +53,11 @@ function fillsOf(trade: RoundTrip): HistoryFill[] {
   ];
 }
 
-/** Puts a history of any format in the gate's terms: one currency, and a quantity times a price is money. */
-export function replayable(history: History, wanted?: string): Replayable {
+/**
+ * Puts a history of any format in the gate's terms. Its fills are priced per lot or contract, with fees in `currency` or in
+ * the asset, and one symbol and side to an order. `sizesKnown` says whether quantity × price is money.
+ */
+export function replayable(history: History, wanted?: string) {
   const journal = history.reported?.trades.map(fillsOf) ?? [];
   const all = [...history.fills, ...journal.flat()].sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
   const currencyOf = (fill: HistoryFill): string => fill.currency ?? history.currency;

@@ -31,20 +31,6 @@ function restatedFills(stored: readonly HistoryFill[], arriving: readonly Histor
   );
 }
 
-/** An account's stored history, joined with one that has just been read. */
-export interface MergedHistory {
-  /** Each once, oldest first. */
-  fills: HistoryFill[];
-  splits: HistorySplit[];
-  beliefs: ReportedBelief[];
-  plans: ReportedPlan[];
-  /** Closed trades that end in one of these are recorded by the gate, and not by an import. */
-  bookedByGate: ReadonlySet<HistoryFill>;
-  /** What the log lacks: the new fills, and known ones whose fee has been charged since. */
-  toStore: { fills: HistoryFill[]; splits: HistorySplit[]; beliefs: ReportedBelief[]; plans: ReportedPlan[] };
-  newFills: number;
-}
-
 const SAME_SPLIT_WITHIN_MS = 7 * DAY_MS;
 
 /** Some venues number their fills within each symbol. */
@@ -84,7 +70,7 @@ const isSameFill = (a: HistoryFill, b: HistoryFill): boolean =>
   Object.keys({ ...a, ...b }).every((key) => a[key as keyof HistoryFill] === b[key as keyof HistoryFill]);
 
 /** `currency` is the account's. Every fill in another one comes back naming its own. */
-export async function mergeHistory(db: Reader, account: string, currency: string, incoming: History): Promise<MergedHistory> {
+export async function mergeHistory(db: Reader, account: string, currency: string, incoming: History) {
   const inOwn = (fill: HistoryFill, own: string): HistoryFill =>
     own === currency || fill.currency !== undefined ? fill : { ...fill, currency: own };
   const arriving: HistoryFill[] = [];
@@ -146,7 +132,7 @@ export async function mergeHistory(db: Reader, account: string, currency: string
     fills[stored ? place : fills.length] = fill;
     return true;
   });
-  const bookedByGate = new Set(bookedPlaces.map((place) => fills[place] as HistoryFill));
+  const bookedByGate: ReadonlySet<HistoryFill> = new Set(bookedPlaces.map((place) => fills[place] as HistoryFill));
   const toStore = {
     fills: fillsToStore,
     splits: addSplits(splits, incoming.splits),
@@ -155,15 +141,21 @@ export async function mergeHistory(db: Reader, account: string, currency: string
   };
   fills.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
   return {
+    /** Each once, oldest first. */
     fills,
     splits,
     beliefs: [...beliefs.values()],
     plans: [...plans.values()],
+    /** Closed trades that end in one of these are recorded by the gate, and not by an import. */
     bookedByGate,
+    /** What the log lacks: the new fills, and known ones whose fee has been charged since. */
     toStore,
     newFills: fills.length - known,
   };
 }
+
+/** An account's stored history, joined with one that has just been read. */
+export type MergedHistory = Awaited<ReturnType<typeof mergeHistory>>;
 
 /** Every fill of an account, each once, whether it came by file, by sync or through the gate. A replay takes it. */
 export async function loadHistory(db: Reader, account: string): Promise<History> {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { loadDecisionRecord } from "@/db/decision-record";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
-import { recallOutcomes } from "../outcomes/recall";
+import { recallOutcomes } from "../outcomes/recall-outcomes";
 import { rememberTrade } from "../outcomes/remember-trade";
 import { loadTraceMemory } from "./trace-memory";
 

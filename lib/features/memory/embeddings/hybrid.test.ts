@@ -4,7 +4,7 @@ import { openAccount } from "@/lib/gate/accounts/open-account";
 import { byTopic, replyWith } from "@/testing/fakes/fake-embeddings";
 import { ACCOUNT, AGENT, OPERATOR } from "@/testing/support/desk";
 import { openHybridDesk } from "@/testing/support/hybrid-desk";
-import { recallOutcomes } from "../outcomes/recall";
+import { recallOutcomes } from "../outcomes/recall-outcomes";
 import { BACKOFF_MS } from "./open-embedder";
 
 vi.setConfig({ testTimeout: 60_000 });

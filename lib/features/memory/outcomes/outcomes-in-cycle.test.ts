@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { importHistory } from "@/lib/features/history/import/import-history";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { readLayers } from "../layers/read-layers";
-import { recallOutcomes } from "./recall";
+import { recallOutcomes } from "./recall-outcomes";
 import { rememberTrade } from "./remember-trade";
 
 async function setUp() {

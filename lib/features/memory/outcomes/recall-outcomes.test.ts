@@ -4,7 +4,7 @@ import { mandateSchema } from "@/lib/core/rules";
 import { openAccount } from "@/lib/gate/accounts/open-account";
 import { readDecision } from "@/lib/gate/decide/read-decision";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
-import { recallOutcomes } from "./recall";
+import { recallOutcomes } from "./recall-outcomes";
 
 async function setUp(options = {}) {
   const desk = await openTestDesk(options);

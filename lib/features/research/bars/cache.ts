@@ -3,8 +3,7 @@ import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { messageOf, refusal } from "@/lib/core/errors";
-import type { Bars, Timeframe } from "./bar";
-import { timeframeSchema } from "./bar";
+import { type Bars, type Timeframe, timeframeSchema } from "./bar";
 import { BAR_COLUMNS, barsWith } from "./columns";
 
 export const ORIGINS = ["file", "binance"] as const;

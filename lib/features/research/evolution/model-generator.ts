@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { BacktestPerformance } from "../backtest/backtest";
-import type { MeteredModel } from "../models/open-model";
+import type { Model } from "../models/open-model";
 import type { CandidateGenerator, FieldSummary, GenerationRequest, Grave, Trial } from "./types";
 
 const DEFAULT_TEMPERATURE = 0.7;
@@ -81,7 +81,7 @@ function readCandidates(text: string): unknown[] | null {
  * Asks a model for candidates. Its answer is only ever parsed. A provider's failure is thrown, so that the run stops
  * where it can be resumed and is not taken for a search that found nothing.
  */
-export function modelGenerator(model: MeteredModel, temperature = DEFAULT_TEMPERATURE): CandidateGenerator {
+export function modelGenerator(model: Model, temperature = DEFAULT_TEMPERATURE): CandidateGenerator {
   return async (request) => {
     const candidates: unknown[] = [];
     const errors: string[] = [];

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { isRefusal, messageOf, parseInput, refusal } from "@/lib/core/errors";
 import { proposalSchema } from "@/lib/core/messages/decisions";
-import type { Completion, MeteredModel } from "../models/open-model";
+import type { Completion, Model } from "../models/open-model";
 import type { ReplayJournal } from "./journal";
 import { INSTRUCTIONS, type PromptInputs, type ReplayTurn } from "./prompt";
 import type { ReplayError } from "./report";
@@ -37,7 +37,7 @@ function readAnswer(response: string, symbol: string): Answer {
 }
 
 export interface ReplayContext extends PromptInputs {
-  model: MeteredModel;
+  model: Model;
   journal: ReplayJournal;
   signal?: AbortSignal;
   save(): Promise<void>;

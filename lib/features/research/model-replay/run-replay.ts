@@ -5,7 +5,7 @@ import { iso } from "@/lib/core/time";
 import { propose } from "@/lib/gate/decide/propose";
 import type { Bars } from "../bars/bar";
 import { featuresOf } from "../bars/features";
-import type { MeteredModel } from "../models/open-model";
+import type { Model } from "../models/open-model";
 import { type Arm, openArm } from "./arm";
 import { askModel, capReached, type ReplayContext } from "./ask";
 import { type ReplayJournal, readJournal, writeJournal } from "./journal";
@@ -24,7 +24,7 @@ export interface ModelReplayRequest {
   by: string;
   bars: Bars;
   settings: ReplaySettings;
-  model: MeteredModel;
+  model: Model;
   signal?: AbortSignal;
   onProgress?: (report: ReplayReport) => void | Promise<void>;
 }

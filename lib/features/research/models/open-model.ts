@@ -40,9 +40,6 @@ export interface Model {
   name: string;
   /** The model's text, or the refusal `state_unavailable`. */
   ask(question: ModelPrompt): Promise<string>;
-}
-
-export interface MeteredModel extends Model {
   /** As `ask`, with what it cost. */
   complete(question: ModelPrompt): Promise<Completion>;
 }
@@ -62,7 +59,7 @@ function connect({ provider, model }: ModelChoice, baseURL: string, apiKey: stri
 }
 
 /** Makes no call until it is asked something. */
-export function openModel(choice: ModelChoice, env: Environment): MeteredModel {
+export function openModel(choice: ModelChoice, env: Environment): Model {
   const variable = KEY_VARIABLES[choice.provider];
   const apiKey = env[variable]?.trim() || undefined;
   if (!apiKey && choice.provider !== "openai-compatible")

@@ -7,7 +7,7 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { EvolutionResult, EvolutionState } from "../evolution/types";
 import type { EvolutionRunSettings } from "./requests";
-import type { ResearchRun, RunKind, RunSummary } from "./run";
+import type { ResearchRun, RunKind, RunSeries, RunSummary } from "./run";
 
 export const MAX_RUNS_LISTED = 200;
 
@@ -23,20 +23,23 @@ function selectRuns(db: Database, actor: Actor, where: SQL | undefined) {
     .where(and(isVisible, where));
 }
 
-export function runSummaryOf(row: RunRow, nowMs: number): RunSummary {
+export function runSummaryOf(row: RunRow, nowMs: number) {
   const abandoned = row.status === "running" && (row.leaseUntilMs ?? 0) <= nowMs;
   return {
     id: row.id,
     kind: row.kind,
     label: row.label,
     by: row.author,
+    /** The account whose trades it reads, if any. */
     account: row.account,
     model: row.model,
-    series: row.series === null ? null : JSON.parse(row.series),
+    series: row.series === null ? null : (JSON.parse(row.series) as RunSeries),
     status: abandoned ? "interrupted" : row.status,
     progress: { done: row.done, total: row.total },
+    /** This run's trials, without the earlier ones on its data. */
     trials: row.trials,
     holdoutOpened: row.holdoutSeq !== null,
+    /** One sentence: what it found, or why it stopped. */
     summary: abandoned ? "The run's process stopped answering." : row.summary,
     startedAt: row.startedAt,
     endedAt: row.endedAt,

@@ -6,7 +6,6 @@ import { listAccounts } from "@/lib/features/accounts";
 import { readAccountSeries } from "../validate/from-trades";
 import { readSeriesFile } from "../validate/read-series";
 import { validationRequestSchema } from "../validate/request";
-import type { ReturnSeries } from "../validate/series";
 import { findingOf, type Validation, validateReturns } from "../validate/validate";
 import type { RunEnvironment, RunWorker } from "./worker";
 
@@ -23,16 +22,7 @@ interface ValidationSettings {
   found: ValidationResult;
 }
 
-interface Loaded {
-  series: ReturnSeries;
-  evidence: EvidenceLevel | null;
-  described: object;
-}
-
-async function load(
-  source: z.output<typeof validationRequestSchema>["source"],
-  { desk, actor }: RunEnvironment,
-): Promise<Loaded> {
+async function load(source: z.output<typeof validationRequestSchema>["source"], { desk, actor }: RunEnvironment) {
   if (source.kind === "file") {
     const { kind, name, text, encoding, ...options } = source;
     const bytes = Buffer.from(text, encoding);

@@ -8,8 +8,13 @@ import { readInputFile, streamInputFile } from "@/lib/doors/cli/common/files";
 import { MAX_BUNDLE_BYTES } from "@/lib/features/audit/bundle/page";
 import { looksLikeBundle, verifyBundle } from "@/lib/features/audit/bundle/verify-bundle";
 import { keyIdOf } from "@/lib/features/audit/signing/checkpoint";
-import type { Receipt, Trust, Verification } from "@/lib/features/audit/signing/format";
-import { checkpointSchema, keptReceiptSchema } from "@/lib/features/audit/signing/format";
+import {
+  checkpointSchema,
+  keptReceiptSchema,
+  type Receipt,
+  type Trust,
+  type Verification,
+} from "@/lib/features/audit/signing/format";
 import { openSigner, withLastSigned } from "@/lib/features/audit/signing/signing-key";
 import { pemOfFile } from "@/lib/features/audit/timestamps/certificates";
 import { splitLines, verifyExport } from "@/lib/features/audit/verify/verify-export";

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
-import { recallOutcomes } from "@/lib/features/memory/outcomes/recall";
+import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
 import { rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
 import { randomWalk } from "@/lib/features/research/bars/synthetic";
 import { openScratch } from "@/testing/doors/scratch";

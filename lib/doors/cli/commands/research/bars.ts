@@ -10,8 +10,7 @@ import { barsCacheDir, cachePathOf, writeCached } from "@/lib/features/research/
 import { contextAt, featuresOf } from "@/lib/features/research/bars/features";
 import { fetchBars } from "@/lib/features/research/bars/fetch-bars";
 import type { BarsFileOptions } from "@/lib/features/research/bars/read-file";
-import type { BarsSummary } from "@/lib/features/research/bars/summary";
-import { summariseBars } from "@/lib/features/research/bars/summary";
+import { type BarsSummary, summariseBars } from "@/lib/features/research/bars/summary";
 
 interface BarsFlags extends BarsFileOptions {
   days?: string;

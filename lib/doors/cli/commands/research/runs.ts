@@ -8,12 +8,10 @@ import type { EvolutionResult } from "@/lib/features/research/evolution/types";
 import { ARM_LABELS, type ReplayReport } from "@/lib/features/research/model-replay/report";
 import type { BacktestResult } from "@/lib/features/research/runs/backtest-worker";
 import { cardOf, cardText } from "@/lib/features/research/runs/card";
-import type { RunOrder } from "@/lib/features/research/runs/perform-run";
-import { performRun } from "@/lib/features/research/runs/perform-run";
+import { performRun, type RunOrder } from "@/lib/features/research/runs/perform-run";
 import { listRuns, readRun } from "@/lib/features/research/runs/read-runs";
 import { cancelRun } from "@/lib/features/research/runs/record-run";
-import type { ResearchRun } from "@/lib/features/research/runs/run";
-import { isResumable } from "@/lib/features/research/runs/run";
+import { isResumable, type ResearchRun } from "@/lib/features/research/runs/run";
 import type { Desk } from "@/lib/gate/desk";
 
 const ERRORS_SHOWN = 10;
