@@ -1,10 +1,8 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { messageOf } from "@/lib/core/errors";
 import type { FixtureSource } from "@/lib/features/fixtures/from-decision/fixture-source";
 import { saveFixture } from "@/lib/features/fixtures/from-decision/save-fixture";
 import { demoSources, scenarioSources, seededDraw } from "@/testing/support/saved-fixture";
+import { scratchFolder } from "./harness";
 
 const DEMO_DECISIONS = 200;
 
@@ -24,10 +22,5 @@ async function saveEach(name: string, sources: FixtureSource[]): Promise<void> {
   );
 }
 
-const directory = await mkdtemp(join(tmpdir(), "countersign-bench-"));
-try {
-  await saveEach("Demo", await demoSources(DEMO_DECISIONS));
-  await saveEach("Packaged scenarios", await scenarioSources([], directory));
-} finally {
-  await rm(directory, { recursive: true, force: true });
-}
+await saveEach("Demo", await demoSources(DEMO_DECISIONS));
+await saveEach("Packaged scenarios", await scenarioSources([], scratchFolder()));

@@ -1,3 +1,6 @@
+// Writes an export of COUNT events to FILE, and its public key to FILE.pem.
+import { createWriteStream, writeFileSync } from "node:fs";
+import { pipeline } from "node:stream/promises";
 import { liftEvent, versionOf } from "@/db/decode";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { hashEvent } from "@/lib/core/events/events";
@@ -5,8 +8,8 @@ import { GENESIS_HASH, hashOf } from "@/lib/core/hash";
 import { proposalSchema } from "@/lib/core/messages/decisions";
 import { mandateSchema } from "@/lib/core/rules";
 import { virtualClock } from "@/lib/core/time";
-import { exportLines } from "@/lib/features/audit/export/export";
-import { type SigningKey, signCheckpoint } from "@/lib/features/audit/signing/checkpoint";
+import { asJsonLines, exportLines } from "@/lib/features/audit/export/export";
+import { generateSigningKey, type SigningKey, signCheckpoint } from "@/lib/features/audit/signing/checkpoint";
 import { checkpointNow } from "@/lib/features/audit/signing/days";
 import { EXPORT_FORMAT, type ExportLine } from "@/lib/features/audit/signing/format";
 import { MerkleStream } from "@/lib/features/audit/signing/merkle";
@@ -43,7 +46,7 @@ async function realLines(location: string): Promise<ExportLine[]> {
  * A whole export of one day that repeats the events of three real decisions, chained and signed anew.
  * Each decision has a prompt of its own, so that the verifier's window of contents fills.
  */
-export async function* longExport(count: number, key: SigningKey, scratchDatabase: string): AsyncGenerator<ExportLine> {
+async function* longExport(count: number, key: SigningKey, scratchDatabase: string): AsyncGenerator<ExportLine> {
   const sample = await realLines(scratchDatabase);
   const at = "2026-01-05T15:00:00.000Z";
   const tree = new MerkleStream();
@@ -73,3 +76,8 @@ export async function* longExport(count: number, key: SigningKey, scratchDatabas
   yield { kind: "checkpoint", checkpoint: signCheckpoint({ ...span, head, root: tree.root(), signedAt: at }, key) };
   yield { kind: "end", events: count };
 }
+
+const [file = "", count] = process.argv.slice(2);
+const key = generateSigningKey();
+writeFileSync(`${file}.pem`, key.publicKey);
+await pipeline(asJsonLines(longExport(Number(count), key, `${file}.db`)), createWriteStream(file));

@@ -1,7 +1,6 @@
 // Reads at 1,000,000 decisions against the same reads at 10,000; bytes per decision; reconciling holding entries.
 
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statfsSync, statSync } from "node:fs";
-import { cpus, loadavg, tmpdir } from "node:os";
+import { existsSync, mkdirSync, renameSync, rmSync, statfsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { hashesNamedBy } from "@/db/checks/contents";
@@ -16,6 +15,7 @@ import type { IsoTime } from "@/lib/core/time";
 import { iso, virtualClock } from "@/lib/core/time";
 import { fillDemo } from "@/lib/features/demo/fill";
 import { openDesk } from "@/lib/features/desk";
+import { machine, printRow, scratchFolder } from "./harness";
 import { FLEETS, multiply } from "./scale-fill";
 import { type Read, readsOf } from "./scale-reads";
 
@@ -85,8 +85,6 @@ function nowMs(): number {
   return (user + system) / 1000;
 }
 
-const say = (line = ""): boolean => process.stdout.write(`${line}\n`);
-const row = (...cells: (string | number)[]): boolean => say(`| ${cells.join(" | ")} |`);
 const whole = (n: number): string => Math.round(n).toLocaleString("en-US");
 
 /** The reads take turns, so that a change in the machine's load falls on all of them. */
@@ -122,53 +120,52 @@ function openFilled(folder: string, template: string, decisions: number): Promis
     if (bavail * bsize < 1.5 * needed) throw new Error(`${folder} needs ${whole((1.5 * needed) / 1e6)} MB free.`);
     const startMs = performance.now();
     multiply(template, path, decisions / REAL);
-    say(`Filled ${whole(decisions)} decisions in ${whole((performance.now() - startMs) / 1000)} s`);
+    console.log(`Filled ${whole(decisions)} decisions in ${whole((performance.now() - startMs) / 1000)} s`);
   }
   return openDatabase(path, { readOnly: true });
 }
 
 async function compareReads(small: Database, large: Database, decisions: number, only: RegExp): Promise<void> {
   const [few, many] = [await readsOf(small), await readsOf(large)];
-  say(`\n| Read | Found | ms at ${whole(SMALL)} | ms at ${whole(decisions)} | Ratio | At most ${MOST_RATIO} |`);
-  row("---", "---:", "---:", "---:", "---:", "---");
+  console.log(`\n| Read | Found | ms at ${whole(SMALL)} | ms at ${whole(decisions)} | Ratio | At most ${MOST_RATIO} |`);
+  printRow("---", "---:", "---:", "---:", "---:", "---");
   for (const [name, read] of Object.entries(few).filter(([name]) => only.test(name))) {
     const [a, b] = await medians(read, many[name] as Read);
     if (!a || !b) continue;
     const ratio = b.ms / a.ms;
-    row(name, `${a.found}, ${b.found}`, a.ms.toFixed(2), b.ms.toFixed(2), ratio.toFixed(1), ratio <= MOST_RATIO ? "yes" : "NO");
+    printRow(
+      name,
+      `${a.found}, ${b.found}`,
+      a.ms.toFixed(2),
+      b.ms.toFixed(2),
+      ratio.toFixed(1),
+      ratio <= MOST_RATIO ? "yes" : "NO",
+    );
   }
 }
 
 async function measureReal(db: Database): Promise<void> {
-  say("\n| On disk | Bytes per decision |\n| --- | ---: |");
+  console.log("\n| On disk | Bytes per decision |\n| --- | ---: |");
   const parts = await bytesPerDecision(db);
-  for (const [name, bytes] of parts) row(name, whole(bytes));
+  for (const [name, bytes] of parts) printRow(name, whole(bytes));
   const total = [...parts.values()].reduce((a, b) => a + b);
-  row(`Total (${total <= MOST_BYTES ? "within" : "OVER"} ${whole(MOST_BYTES)})`, whole(total));
+  printRow(`Total (${total <= MOST_BYTES ? "within" : "OVER"} ${whole(MOST_BYTES)})`, whole(total));
 
   const account = await openStore(db, virtualClock(END_MS)).load("momentum");
   if (!account) throw new Error("The demo has no account momentum.");
   const [pass] = await medians(pruning(account, HOLDING_ENTRIES, iso(END_MS)));
-  if (pass) say(`\nPruning ${whole(pass.found)} holding entries, in memory: ${whole(pass.ms * 1000)} µs`);
+  if (pass) console.log(`\nPruning ${whole(pass.found)} holding entries, in memory: ${whole(pass.ms * 1000)} µs`);
 }
 
-async function main(): Promise<void> {
-  const decisions = Number(values.decisions);
-  if (!(decisions >= SMALL && decisions % SMALL === 0)) throw new Error(`--decisions: expected a multiple of ${SMALL}.`);
-  const folder = values.keep ?? mkdtempSync(join(tmpdir(), "countersign-bench-"));
-  mkdirSync(folder, { recursive: true });
-  try {
-    say(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, load ${loadavg()[0]?.toFixed(1)}`);
-    const template = join(folder, "template.db");
-    if (!existsSync(template)) await makeTemplate(template);
-    const real = await openDatabase(template, { readOnly: true });
-    const [small, large] = [await openFilled(folder, template, SMALL), await openFilled(folder, template, decisions)];
-    await compareReads(small, large, decisions, new RegExp(values.only, "i"));
-    await measureReal(real);
-    for (const db of [real, small, large]) db.close();
-  } finally {
-    if (!values.keep) rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-void main();
+const decisions = Number(values.decisions);
+if (!(decisions >= SMALL && decisions % SMALL === 0)) throw new Error(`--decisions: expected a multiple of ${SMALL}.`);
+const folder = values.keep ?? scratchFolder();
+mkdirSync(folder, { recursive: true });
+console.log(machine());
+const template = join(folder, "template.db");
+if (!existsSync(template)) await makeTemplate(template);
+const real = await openDatabase(template, { readOnly: true });
+const [small, large] = [await openFilled(folder, template, SMALL), await openFilled(folder, template, decisions)];
+await compareReads(small, large, decisions, new RegExp(values.only, "i"));
+await measureReal(real);
+for (const db of [real, small, large]) db.close();

@@ -1,1 +1,3 @@
-export function writeBundle(outdir: string, moreEntries?: Record<string, string>): Promise<void>;
+import type { BuildOptions } from "esbuild";
+
+export function writeBundle(outdir: string, moreEntries?: Record<string, string>, overrides?: BuildOptions): Promise<void>;

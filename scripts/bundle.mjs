@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 /** Bundles the command line and its workers into `outdir`. Packages stay outside, so it must be inside the checkout. */
-export async function writeBundle(outdir, moreEntries = {}) {
+export async function writeBundle(outdir, moreEntries = {}, overrides = {}) {
   await build({
     absWorkingDir: fileURLToPath(new URL("..", import.meta.url)),
     entryPoints: {
@@ -20,5 +20,6 @@ export async function writeBundle(outdir, moreEntries = {}) {
     target: "node20",
     banner: { js: "#!/usr/bin/env node" },
     logLevel: "warning",
+    ...overrides,
   });
 }

@@ -1,10 +1,10 @@
 // Runs before anything is installed, so it imports no package at the top.
+
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { restoreExternalNames } from "./restore-external-names.mjs";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const SOURCES = ["app", "clients", "components", "db", "lib", "public", "scripts"];
@@ -47,6 +47,27 @@ async function bundleCommandLine() {
   // The browser tests call `run-cli` in their own process.
   await writeBundle(inRoot("dist"), { "run-cli": "lib/doors/cli/run.ts" });
   chmodSync(inRoot("dist/countersign.js"), 0o755);
+}
+
+const HASH_SUFFIX = /-[0-9a-f]{16}$/;
+
+const packagesIn = (dir) =>
+  readdirSync(dir).flatMap((name) =>
+    name.startsWith("@") ? readdirSync(join(dir, name)).map((inner) => `${name}/${inner}`) : name,
+  );
+
+/** Turbopack reaches external packages through symlinks with hashed names, which `npm pack` drops. */
+function restoreExternalNames(nextDir) {
+  const links = join(nextDir, "node_modules");
+  if (!existsSync(links)) return;
+  const hashedNames = packagesIn(links).filter((name) => HASH_SUFFIX.test(name));
+  for (const name of readdirSync(join(nextDir, "server"), { recursive: true })) {
+    if (!name.endsWith(".js")) continue;
+    const file = join(nextDir, "server", name);
+    const code = readFileSync(file, "utf8");
+    const restored = hashedNames.reduce((text, hashed) => text.replaceAll(hashed, hashed.replace(HASH_SUFFIX, "")), code);
+    if (restored !== code) writeFileSync(file, restored);
+  }
 }
 
 export function ensureInstalled() {

@@ -1,7 +1,6 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { mandateSchema } from "@/lib/core/rules";
@@ -11,6 +10,7 @@ import { addKey } from "@/lib/features/access/keys";
 import { openAccount } from "@/lib/gate/accounts/open-account";
 import { writeBundle } from "@/scripts/bundle.mjs";
 import { makeBundleDir } from "@/testing/support/test-bundle";
+import { printRow, scratchFolder } from "../harness";
 import { Caller, call } from "./caller";
 import { againstFloor, besideLoad, oldAgainstYoung, type Pair } from "./measure";
 
@@ -19,13 +19,6 @@ export const SPEED_PARTS = ["one", "many", "age", "beside"];
 interface Server {
   origin: string;
   stop(): Promise<void>;
-}
-
-/** Bundles as the package is bundled, into a folder from which its dependencies resolve. Gives that folder. */
-async function bundleServers(): Promise<string> {
-  const outdir = await makeBundleDir();
-  await writeBundle(outdir, { floor: "bench/speed/floor-server.ts", gate: "bench/speed/gate-server.ts" });
-  return outdir;
 }
 
 /** The server inherits no setting, so it can reach no broker and no database but the one in `dataDir`. */
@@ -58,12 +51,7 @@ const MANDATE = mandateSchema.parse({
   maxPriceMoveBps: "50",
 });
 
-interface Keys {
-  agent: string;
-  analyst: string;
-}
-
-async function openAccounts(dataDir: string, accounts: string[]): Promise<Keys> {
+async function openAccounts(dataDir: string, accounts: string[]): Promise<{ agent: string; analyst: string }> {
   const { desk, clock, close } = await openRuntime(readConfig({ COUNTERSIGN_DATA: dataDir }), { NODE_ENV: "production" });
   await desk.paper.setQuotes(SYMBOLS.map((symbol) => ({ symbol, bid: "99.99", ask: "100.01" })));
   for (const id of accounts) await openAccount(desk, COMMAND_LINE, { venue: "paper", id, cash: "1000000", mandate: MANDATE });
@@ -78,25 +66,32 @@ const CROWD = Array.from({ length: 64 }, (_, index) => `crowd-${index}`);
 const FULL = { warmUp: 16, one: 1000, many: 40, age: 6000, beside: 1000 };
 const SMALL = { warmUp: 4, one: 200, many: 8, age: 600, beside: 200 };
 
-const print = (...cells: string[]): unknown => process.stdout.write(`| ${cells.join(" | ")} |\n`);
 const verdict = (met: boolean): string => (met ? "met" : "NOT met");
 
 function printTimes(name: string, { measured, base }: Pair, most: number): void {
   const ratio = measured / base;
-  print(name, `${measured.toFixed(2)} ms`, `${base.toFixed(2)} ms`, `${ratio.toFixed(2)}×`, `≤ ${most}×`, verdict(ratio <= most));
+  printRow(
+    name,
+    `${measured.toFixed(2)} ms`,
+    `${base.toFixed(2)} ms`,
+    `${ratio.toFixed(2)}×`,
+    `≤ ${most}×`,
+    verdict(ratio <= most),
+  );
 }
 
 function printRates(name: string, { measured, base }: Pair, leastPercent: number): void {
   const rate = (roundMs: number): string => `${Math.round((CROWD.length * 1000) / roundMs)}/s`;
   const percent = (100 * base) / measured;
-  print(name, rate(measured), rate(base), `${percent.toFixed(1)}%`, `≥ ${leastPercent}%`, verdict(percent >= leastPercent));
+  printRow(name, rate(measured), rate(base), `${percent.toFixed(1)}%`, `≥ ${leastPercent}%`, verdict(percent >= leastPercent));
 }
 
 /** Prints a table of the gate's speed over HTTP. `profileDir` receives the server's CPU profile. */
 export async function benchSpeed(parts: string[], small: boolean, profileDir?: string): Promise<void> {
   const size = small ? SMALL : FULL;
-  const dataDir = mkdtempSync(join(tmpdir(), "countersign-bench-"));
-  const bundle = await bundleServers();
+  const dataDir = scratchFolder();
+  const bundle = await makeBundleDir();
+  await writeBundle(bundle, { floor: "bench/speed/floor-server.ts", gate: "bench/speed/gate-server.ts" });
   const servers: Server[] = [];
   async function start(name: "floor" | "gate"): Promise<string> {
     const server = await launch(bundle, name, dataDir, name === "gate" ? profileDir : undefined);
@@ -111,8 +106,8 @@ export async function benchSpeed(parts: string[], small: boolean, profileDir?: s
     const crowd = CROWD.map((account) => new Caller(gate, account));
     await againstFloor(crowd, floor, "filled", size.warmUp);
 
-    print("Measure", "Measured", "Against", "Ratio", "Target", "Result");
-    print(...Array<string>(6).fill("---"));
+    printRow("Measure", "Measured", "Against", "Ratio", "Target", "Result");
+    printRow(...Array<string>(6).fill("---"));
     for (const outcome of ["filled", "rejected"] as const) {
       if (parts.includes("one"))
         printTimes(`One caller, order ${outcome}`, await againstFloor([one], floor, outcome, size.one), 3);
@@ -132,6 +127,6 @@ export async function benchSpeed(parts: string[], small: boolean, profileDir?: s
     }
   } finally {
     await Promise.all(servers.map((server) => server.stop()));
-    for (const folder of [dataDir, bundle]) rmSync(folder, { recursive: true, force: true });
+    rmSync(bundle, { recursive: true, force: true });
   }
 }

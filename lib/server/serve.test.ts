@@ -1,11 +1,13 @@
 // @module-tag slow
+
 import { once } from "node:events";
 import { createServer, request as forward } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { clientOf, proposalToBuy } from "@/testing/doors/api-client";
-import { originOf, spawnServe } from "@/testing/doors/processes";
+import { spawnServe } from "@/testing/doors/processes";
 import { openScratch } from "@/testing/doors/scratch";
 import { startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
+import { originOf } from "@/testing/faults/program";
 import { listen } from "./http/listen";
 
 const SLOW = { timeout: 120_000 };

@@ -12,12 +12,8 @@ function announcement({ origin, publicUrl, setupUrl }: RunningServer): string {
 }
 
 /** Serves until it is signalled to stop, then finishes the work in flight and ends the process. */
-export async function serve({
-  port = DEFAULT_PORT,
-  host = DEFAULT_HOST,
-  dev = false,
-  apiOnly,
-}: Partial<ServerOptions> = {}): Promise<void> {
+export async function serve(options: Partial<ServerOptions> = {}): Promise<void> {
+  const { port = DEFAULT_PORT, host = DEFAULT_HOST, dev = false, apiOnly } = options;
   const stopping = stopSignal();
   const server = await startServer(readConfig(process.env), { port, host, dev, apiOnly });
   process.stdout.write(announcement(server));

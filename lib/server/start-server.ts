@@ -21,20 +21,12 @@ import { runAction } from "./console/run-action";
 import { loadSessionSecret } from "./console/session-secret";
 import { createWorkspaces } from "./console/workspaces";
 import { listen } from "./http/listen";
-import { createMonitor, METRICS_PATH, type Monitor } from "./http/monitor";
+import { createMonitor, METRICS_PATH } from "./http/monitor";
 import { createReception, type Handler, READY_PATH } from "./http/reception";
 import { securityHeaders } from "./http/security-headers";
 
 const API_PATH = /^\/(?:api\/v1|audit\/export(?:-jsonl)?)(?:[/?]|$)/;
 const MCP_PATH = /^\/mcp(?:[/?]|$)/;
-
-interface Doors {
-  api: Handler;
-  mcp: Handler;
-  monitor: Monitor;
-  localToken: string;
-  close(): Promise<void>;
-}
 
 async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
   const { config, desk, clock, log } = runtime;
@@ -55,7 +47,7 @@ async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
 }
 
 /** The API and MCP share one authenticator, so that a key has one rate. */
-function openDoors(runtime: ConsoleRuntime): Doors {
+function openDoors(runtime: ConsoleRuntime) {
   const apiRuntime = { ...runtime, queries: runtime.workspaces.own.queries };
   const authenticate = createAuthenticator(runtime.desk.db, runtime.clock, runtime.config.requestsPerSecond);
   const local = createLocalAccess(runtime);
@@ -65,7 +57,7 @@ function openDoors(runtime: ConsoleRuntime): Doors {
   return { api, mcp: monitor.watch("mcp", mcp.handle), monitor, localToken: local.token, close: mcp.close };
 }
 
-function route(runtime: ConsoleRuntime, doors: Doors, handlePage: Handler | null, dev: boolean): Handler {
+function route(runtime: ConsoleRuntime, doors: ReturnType<typeof openDoors>, handlePage: Handler | null, dev: boolean): Handler {
   const pages = handlePage ? doors.monitor.watch("console", handlePage) : doors.api;
   const handlerFor = (url: string): Handler => {
     if (API_PATH.test(url)) return doors.api;
@@ -122,14 +114,8 @@ export async function startServer(
     reception.open(route(runtime, doors, pages?.handle ?? null, dev));
     const { localToken } = doors;
     withdraw = await announce(config, { origin, token: localToken });
-    return {
-      origin,
-      publicUrl,
-      setupUrl: setupToken && `${publicUrl}/setup?token=${setupToken}`,
-      localToken,
-      log: runtime.log,
-      stop,
-    };
+    const setupUrl = setupToken && `${publicUrl}/setup?token=${setupToken}`;
+    return { origin, publicUrl, setupUrl, localToken, log: runtime.log, stop };
   } catch (error) {
     server.closeAllConnections();
     await stop();

@@ -1,15 +1,14 @@
 // The real API, gate and paper venue, in a process that is killed in the middle of its first order.
 // The argument says when: "before" or "after" the venue has taken it.
 
-import { createServer } from "node:http";
 import { createApiHandler } from "@/lib/doors/http/handler";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
 import { createResearchRuns } from "@/lib/features/research/research-runs";
 import { createGate } from "@/lib/gate/gate";
-import { listen } from "@/lib/server/http/listen";
 import { createQueryRunner } from "@/lib/server/workers/query-runner";
 import type { Venue } from "@/lib/venues/common/venue";
+import { listenOnLoopback } from "../fakes/fake-server";
 
 function dying(venue: Venue): Venue {
   return {
@@ -32,9 +31,5 @@ const gate = createGate({
   venues: ({ id }) => dying(desk.paper.venueFor(id)),
 });
 const queries = createQueryRunner({ location: config.databaseLocation });
-const { origin } = await listen(
-  createServer(createApiHandler({ ...runtime, research: createResearchRuns(runtime), queries, desk: { ...desk, gate } })),
-  "127.0.0.1",
-  0,
-);
-process.stdout.write(`listening at ${origin}\n`);
+const api = createApiHandler({ ...runtime, research: createResearchRuns(runtime), queries, desk: { ...desk, gate } });
+process.stdout.write(`listening at ${(await listenOnLoopback(api)).url}\n`);

@@ -18,20 +18,5 @@ export function spawnBundled(
   return child;
 }
 
-/** The address that a starting server prints. */
-export function originOf(child: ChildProcessWithoutNullStreams): Promise<string> {
-  return new Promise((resolve, reject) => {
-    let output = "";
-    const read = (chunk: Buffer): void => {
-      output += chunk;
-      const origin = /listening at (http:\S+)\n/.exec(output)?.[1];
-      if (origin) resolve(origin);
-    };
-    child.stdout.on("data", read);
-    child.stderr.on("data", read);
-    child.on("close", () => reject(new Error(`The server ended before it listened:\n${output}`)));
-  });
-}
-
 export const spawnServe = (env: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams =>
   spawnBundled("countersign", ["serve", "--api-only", "--port", "0"], env);

@@ -1,4 +1,3 @@
-import { createServer } from "node:http";
 import { onTestFinished } from "vitest";
 import { type VirtualClock, virtualClock } from "@/lib/core/time";
 import { createApiHandler } from "@/lib/doors/http/handler";
@@ -6,8 +5,8 @@ import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
 import { openDesk } from "@/lib/features/desk";
 import { createResearchRuns } from "@/lib/features/research/research-runs";
-import { listen } from "@/lib/server/http/listen";
 import { createQueryRunner } from "@/lib/server/workers/query-runner";
+import { listenOnLoopback } from "../fakes/fake-server";
 
 /** The API in this process, on a clock that the test moves. */
 export async function serveApi(env: NodeJS.ProcessEnv): Promise<{ origin: string; clock: VirtualClock }> {
@@ -16,11 +15,11 @@ export async function serveApi(env: NodeJS.ProcessEnv): Promise<{ origin: string
   const clock = virtualClock(Date.now());
   const desk = await openDesk({ location, clock, publicUrl: runtime.publicUrl });
   const queries = createQueryRunner({ location });
-  const server = createServer(createApiHandler({ ...runtime, research: createResearchRuns(runtime), clock, desk, queries }));
+  const server = await listenOnLoopback(
+    createApiHandler({ ...runtime, research: createResearchRuns(runtime), clock, desk, queries }),
+  );
   onTestFinished(async () => {
-    server.close().closeAllConnections();
-    await Promise.all([queries.close(), desk.close(), runtime.close()]);
+    await Promise.all([server.close(), queries.close(), desk.close(), runtime.close()]);
   });
-  const { origin } = await listen(server, "127.0.0.1", 0);
-  return { origin, clock };
+  return { origin: server.url, clock };
 }

@@ -2,7 +2,7 @@ import { createHmac } from "node:crypto";
 import { dec, text } from "@/lib/core/decimal";
 import type { Clock } from "@/lib/core/time";
 import type { ApiTrade } from "@/lib/venues/binance/sync";
-import { type FakeAnswer, type FakeRequest, type FakeServer, startFakeServer } from "./fake-server";
+import { type FakeAnswer, type FakeRequest, startFakeServer } from "./fake-server";
 
 const KEY = "fake-binance-key-of-the-tests";
 const SECRET = "fake-binance-secret-of-the-tests";
@@ -11,13 +11,7 @@ const PAIRS = ["BTC", "ETH", "1INCH"].map((baseAsset) => ({ symbol: `${baseAsset
 
 type Terms = Pick<ApiTrade, "symbol" | "isBuyer" | "qty" | "price" | "time"> & Partial<ApiTrade>;
 
-export interface FakeBinance extends FakeServer {
-  env: Record<"BINANCE_API_KEY" | "BINANCE_SECRET_KEY" | "COUNTERSIGN_BINANCE_URL", string>;
-  /** Ids count from 0 in each symbol. */
-  trade(terms: Terms): void;
-  /** As another program behind the same IP address would. */
-  spendWeight(weight: number): void;
-}
+export type FakeBinance = Awaited<ReturnType<typeof startFakeBinance>>;
 
 const error = (status: number, code: number, msg: string): FakeAnswer => ({ status, body: { code, msg } });
 
@@ -33,10 +27,11 @@ function checkSignature({ url, headers }: FakeRequest, nowMs: number): FakeAnswe
 }
 
 /** A fake of Binance's spot API, for what a sync reads: signed calls, paging by id, weights, and a ban for ignoring a 429. */
-export async function startFakeBinance(clock: Clock): Promise<FakeBinance> {
+export async function startFakeBinance(clock: Clock) {
   const trades = new Map(PAIRS.map(({ symbol }): [string, ApiTrade[]] => [symbol, []]));
   let allowance = { minute: 0, used: 0, warned: false };
 
+  /** A test calls it as another program behind the same IP address would. */
   function spendWeight(weight: number): void {
     const minute = Math.floor(clock.nowMs() / 60_000);
     if (allowance.minute !== minute) allowance = { minute, used: 0, warned: false };
@@ -71,6 +66,7 @@ export async function startFakeBinance(clock: Clock): Promise<FakeBinance> {
     return { ...error(status, -1003, "Too much request weight used."), headers: { ...headers, "retry-after": retryAfter } };
   });
 
+  /** Ids count from 0 in each symbol. */
   function trade(terms: Terms): void {
     const own = trades.get(terms.symbol);
     if (!own) throw new Error(`The fake Binance does not list ${terms.symbol}.`);

@@ -1,20 +1,16 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
+import { type FakeAnswer, type Listening, listenOnLoopback, sendAnswer } from "./fake-server";
 
 /** One dimension for each, so that texts can be close without sharing a word. */
 const TOPICS = [/earnings|results/i, /fed|rates/i, /oil|crude/i];
 
-export type Reply = { status: number; body: unknown; headers?: Record<string, string> } | "silence";
+export type Reply = FakeAnswer | "silence";
 
-export interface FakeEmbeddings {
-  url: string;
+export interface FakeEmbeddings extends Listening {
   received: { path?: string; authorization?: string; model: string; input: string[] }[];
   /** Replace it to make the endpoint misbehave. */
   answer(input: string[]): Reply;
-  close(): void;
 }
 
 export const replyWith = (vectors: number[][]): Reply => ({
@@ -31,20 +27,13 @@ export const byTopic = (input: string[]): Reply => replyWith(input.map(vectorOf)
 
 /** A fake of OpenAI's `POST /v1/embeddings`, on a free loopback port, until the test ends. */
 export async function startFakeEmbeddings(): Promise<FakeEmbeddings> {
-  const server = createServer(async (request, response) => {
+  const server = await listenOnLoopback(async (request, response) => {
     const { model, input } = (await json(request)) as { model: string; input: string[] };
     fake.received.push({ path: request.url, authorization: request.headers.authorization, model, input });
     const reply = fake.answer(input);
-    if (reply === "silence") return;
-    response.writeHead(reply.status, { "content-type": "application/json", ...reply.headers }).end(JSON.stringify(reply.body));
+    if (reply !== "silence") sendAnswer(response, reply);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const fake: FakeEmbeddings = {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
-    received: [],
-    answer: byTopic,
-    close: () => server.close().closeAllConnections(),
-  };
+  const fake: FakeEmbeddings = { ...server, url: `${server.url}/v1`, received: [], answer: byTopic };
   onTestFinished(fake.close);
   return fake;
 }

@@ -1,24 +1,18 @@
 import type { Clock } from "@/lib/core/time";
-import { type FakeServer, startFakeServer } from "./fake-server";
+import { startFakeServer } from "./fake-server";
 
 export const FAKE_ADDRESS = `0x${"ab".repeat(20)}`;
 
-export interface FakeHyperliquid extends FakeServer {
-  env: Record<"COUNTERSIGN_HYPERLIQUID_URL", string>;
-  /** Those of `FAKE_ADDRESS`, oldest first. */
-  fills: { time: number }[];
-  /** Adds fills of 1 ETH that buy at 100 and sell at 101 in turn, for a fee of 0.1 each. */
-  trade(count: number, perMillisecond?: number): void;
-  /** As another program behind the same IP address would. */
-  spendWeight(weight: number): void;
-}
+export type FakeHyperliquid = Awaited<ReturnType<typeof startFakeHyperliquid>>;
 
 const START_MS = Date.UTC(2025, 0, 6);
 
 /** A fake of `POST /info` for `userFillsByTime`: 2,000 a reply, of the latest 10,000, within a weight of 1,200 a minute. */
-export async function startFakeHyperliquid(clock: Clock): Promise<FakeHyperliquid> {
-  const fills: FakeHyperliquid["fills"] = [];
+export async function startFakeHyperliquid(clock: Clock) {
+  /** Those of `FAKE_ADDRESS`, oldest first. */
+  const fills: { time: number }[] = [];
   const spent: { atMs: number; weight: number }[] = [];
+  /** A test calls it as another program behind the same IP address would. */
   const spendWeight = (weight: number): void => void spent.push({ atMs: clock.nowMs(), weight });
 
   const server = await startFakeServer(({ method, url, body }) => {
@@ -34,6 +28,7 @@ export async function startFakeHyperliquid(clock: Clock): Promise<FakeHyperliqui
     return { status: 200, body: page };
   });
 
+  /** Adds fills of 1 ETH that buy at 100 and sell at 101 in turn, for a fee of 0.1 each. */
   function trade(count: number, perMillisecond = 3): void {
     const fromMs = (fills.at(-1)?.time ?? START_MS) + 1000;
     for (let index = 0; index < count; index++) {

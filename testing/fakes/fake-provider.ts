@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingHttpHeaders } from "node:http";
 import { json } from "node:stream/consumers";
+import { type FakeAnswer, listenOnLoopback, sendAnswer } from "./fake-server";
 
 export const FAKE_KEY = "fake-provider-key";
 /** In place of a reply: a 429 that allows a retry at once. */
@@ -14,32 +13,15 @@ interface Received<Body> {
   body: Body;
 }
 
-interface LocalServer<Body> {
-  url: string;
-  received: Received<Body>[];
-  close(): Promise<void>;
-}
-
 /** Answers JSON with JSON, on a free loopback port. */
-export async function startLocalServer<Body>(
-  answer: (request: Received<Body>) => { status?: number; headers?: Record<string, string>; body: unknown },
-): Promise<LocalServer<Body>> {
+export async function startLocalServer<Body>(answer: (request: Received<Body>) => FakeAnswer) {
   const received: Received<Body>[] = [];
-  const server = createServer(async (incoming, response) => {
+  const server = await listenOnLoopback(async (incoming, response) => {
     const request = { path: incoming.url ?? "", headers: incoming.headers, body: (await json(incoming)) as Body };
     received.push(request);
-    const { status = 200, headers, body } = answer(request);
-    response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+    sendAnswer(response, answer(request));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    received,
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, "close");
-    },
-  };
+  return { ...server, received };
 }
 
 interface ChatRequest {
@@ -90,13 +72,14 @@ const chatCompletion = (model: string, reply: Reply): object => ({
   usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 },
 });
 
+const failure = (status: number, type: string, message: string): FakeAnswer => ({
+  status,
+  body: { type: "error", error: { type, message } },
+});
+
 /** A fake of Anthropic's Messages API and of OpenAI's Chat Completions, without streaming. It takes only `FAKE_KEY`. */
-export function startFakeProvider(reply: (prompt: string) => Reply | typeof RATE_LIMITED): Promise<LocalServer<ChatRequest>> {
+export function startFakeProvider(reply: (prompt: string) => Reply | typeof RATE_LIMITED) {
   return startLocalServer<ChatRequest>(({ path, headers, body }) => {
-    const failure = (status: number, type: string, message: string): { status: number; body: object } => ({
-      status,
-      body: { type: "error", error: { type, message } },
-    });
     const anthropic = path === "/v1/messages";
     if (!anthropic && !path.endsWith("/chat/completions")) return failure(404, "not_found_error", "Not found");
     const key = anthropic ? headers["x-api-key"] : headers.authorization?.replace("Bearer ", "");
@@ -104,6 +87,6 @@ export function startFakeProvider(reply: (prompt: string) => Reply | typeof RATE
     const answer = reply(promptOf(body));
     if (answer === RATE_LIMITED)
       return { ...failure(429, "rate_limit_error", "Rate limit exceeded"), headers: { "retry-after": "0" } };
-    return { body: (anthropic ? anthropicMessage : chatCompletion)(body.model, answer) };
+    return { status: 200, body: (anthropic ? anthropicMessage : chatCompletion)(body.model, answer) };
   });
 }

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders } from "node:http";
+import { createServer, type IncomingHttpHeaders, type RequestListener, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 
@@ -16,44 +16,56 @@ export interface FakeAnswer {
   headers?: Record<string, string | number>;
 }
 
-export interface FakeServer {
+export interface Listening {
   url: string;
+  close(): Promise<void>;
+}
+
+export async function listenOnLoopback(handle: RequestListener): Promise<Listening> {
+  const server = createServer(handle);
+  // An idle connection that closed as it was reused would be a fault that no test asked for.
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    async close() {
+      server.close().closeAllConnections();
+      await once(server, "close");
+    },
+  };
+}
+
+export function sendAnswer(response: ServerResponse, { status, headers, body }: FakeAnswer): void {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+}
+
+export interface FakeServer extends Listening {
   requests: (FakeRequest & { status: number | null })[];
   /** Lets `after` requests through, and gives the next `times` this answer, or closes their connections. */
   fail(fault: { after?: number; times?: number; answer: FakeAnswer | "drop" }): void;
   mend(): void;
-  close(): Promise<void>;
 }
 
 /** What the fake venues share: a free loopback port, a record of requests, and faults on demand. */
 export async function startFakeServer(answerTo: (request: FakeRequest) => FakeAnswer): Promise<FakeServer> {
   const requests: FakeServer["requests"] = [];
   let fault: Required<Parameters<FakeServer["fail"]>[0]> | null = null;
-  const server = createServer(async (incoming, response) => {
+  const server = await listenOnLoopback(async (incoming, response) => {
     const { method = "GET", headers } = incoming;
     const request = { method, headers, url: new URL(incoming.url ?? "/", "http://fake"), body: await text(incoming) };
     const answer = fault && fault.after-- <= 0 && fault.times-- > 0 ? fault.answer : answerTo(request);
     requests.push({ ...request, status: answer === "drop" ? null : answer.status });
     if (answer === "drop") response.destroy();
-    else
-      response
-        .writeHead(answer.status, { "content-type": "application/json", ...answer.headers })
-        .end(JSON.stringify(answer.body));
+    else sendAnswer(response, answer);
   });
-  server.keepAliveTimeout = 0;
-  await once(server.listen(0, "127.0.0.1"), "listening");
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    ...server,
     requests,
     fail(next) {
       fault = { after: 0, times: Number.POSITIVE_INFINITY, ...next };
     },
     mend() {
       fault = null;
-    },
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, "close");
     },
   };
 }

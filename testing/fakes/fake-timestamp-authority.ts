@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { ServerResponse } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { listenOnLoopback } from "./fake-server";
 
 const CONFIG = `
 [req]
@@ -78,16 +78,15 @@ export async function startLocalAuthority(): Promise<LocalAuthority> {
   issue("intermediate", "root", "last_ca");
   issue("signer", "intermediate", "stamper");
 
-  const server = createServer(async (request, response) => {
+  const server = await listenOnLoopback(async (request, response) => {
     // openssl blocks this thread, so a kept connection could time out just as it is used again.
     response.setHeader("connection", "close");
     const query = await buffer(request);
     authority.requests.push(query);
     authority.answer(query, response);
   });
-  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   const authority: LocalAuthority = {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    url: `${server.url}/`,
     certificates: readFileSync(path("root.pem"), "utf8"),
     requests: [],
     answer: (query, response) => void response.end(authority.reply(query)),
@@ -100,8 +99,7 @@ export async function startLocalAuthority(): Promise<LocalAuthority> {
     openssl,
     path,
     close() {
-      server.closeAllConnections();
-      server.close();
+      void server.close();
       rmSync(cwd, { recursive: true, force: true });
     },
   };

@@ -1,24 +1,17 @@
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { listen } from "@/lib/server/http/listen";
+import { listenOnLoopback } from "./fake-server";
 
 /** `drop`, `hang`, `cut` and `502` lose the reply after the server has acted. The others never reach it. */
 export type Fault = "drop" | "hang" | "cut" | "502" | "401" | "429" | "redirect";
 
-export interface FaultyNetwork {
-  url: string;
-  /** Used up one a request, snapshots aside. */
-  faults: Fault[];
-  /** The body of each such request, and when it came. */
-  seen: { body: string; atMs: number }[];
-}
-
 /** Stands between a client and the test's own server. */
-export async function faultyNetwork(origin: string): Promise<FaultyNetwork> {
+export async function faultyNetwork(origin: string) {
+  /** Used up one a request, snapshots aside. */
   const faults: Fault[] = [];
-  const seen: FaultyNetwork["seen"] = [];
-  const server = createServer(async (request, response) => {
+  /** The body of each such request, and when it came. */
+  const seen: { body: string; atMs: number }[] = [];
+  const server = await listenOnLoopback(async (request, response) => {
     const body = await text(request);
     const counts = !request.url?.endsWith("/snapshots");
     if (counts) seen.push({ body, atMs: performance.now() });
@@ -30,16 +23,15 @@ export async function faultyNetwork(origin: string): Promise<FaultyNetwork> {
     if (fault === "redirect") return response.writeHead(307, { location: request.url }).end();
 
     const headers = { authorization: request.headers.authorization ?? "" };
+    const forwarded = { method: request.method, headers, body: body || undefined };
     // A test may end, and its server with it, while a request is still on its way there.
-    const reply = await fetch(origin + request.url, { method: request.method, headers, body: body || undefined }).catch(
-      () => null,
-    );
+    const reply = await fetch(origin + request.url, forwarded).catch(() => null);
     const answer = await reply?.text().catch(() => undefined);
     if (!reply || answer === undefined || fault === "drop") return request.socket.destroy();
     if (fault === "502") return response.writeHead(502).end("<h1>Bad gateway</h1>");
     if (fault === "cut") return response.write(answer.slice(0, 20), () => request.socket.destroy());
     if (fault !== "hang") response.writeHead(reply.status).end(answer);
   });
-  onTestFinished(() => server.close().closeAllConnections());
-  return { url: (await listen(server, "127.0.0.1", 0)).origin, faults, seen };
+  onTestFinished(server.close);
+  return { url: server.url, faults, seen };
 }

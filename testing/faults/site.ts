@@ -12,17 +12,7 @@ import { type FakeAlpaca, startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
 export const SYMBOL = "ACME";
 const CASH = "100000000";
 
-/** A data directory to break. Its fake brokers live in this process, so they outlast any server. */
-export interface Site {
-  dir: string;
-  database: string;
-  env: NodeJS.ProcessEnv;
-  agentKey: string;
-  accounts: string[];
-  /** By account. The other accounts are at the paper venue. */
-  brokers: Map<string, FakeAlpaca>;
-  close(): Promise<void>;
-}
+export type Site = Awaited<ReturnType<typeof openSite>>;
 
 export interface SitePlan {
   paper: number;
@@ -32,7 +22,8 @@ export interface SitePlan {
 
 const named = (prefix: string, count: number): string[] => Array.from({ length: count }, (_, index) => `${prefix}-${index + 1}`);
 
-export async function openSite(plan: SitePlan): Promise<Site> {
+/** A data directory to break. Its fake brokers live in this process, so they outlast any server. */
+export async function openSite(plan: SitePlan) {
   const dir = await mkdtemp(join(tmpdir(), "countersign-faults-"));
   const clock = { nowMs: Date.now };
   const mandate = mandateSchema.parse({ symbols: [SYMBOL], duplicateWindowSeconds: 0, settleGraceSeconds: 1, ...plan.mandate });
@@ -47,10 +38,8 @@ export async function openSite(plan: SitePlan): Promise<Site> {
     fake.controls.rateLimit(1_000_000);
     brokers.set(id, fake);
     const envFile = join(dir, `${id}.env`);
-    await writeFile(
-      envFile,
-      Object.entries(fake.env).map(([name, value]) => `${name}=${value}\n`),
-    );
+    const lines = Object.entries(fake.env).map(([name, value]) => `${name}=${value}\n`);
+    await writeFile(envFile, lines);
     await openAccount(desk, COMMAND_LINE, { venue: "alpaca", id, mandate, accountId: fake.accountId, envFile });
   }
   const accounts = await desk.store.accountIds();
@@ -64,9 +53,10 @@ export async function openSite(plan: SitePlan): Promise<Site> {
   return {
     dir,
     database: file,
-    env: { NODE_ENV: "production", COUNTERSIGN_DATA: dataDir, COUNTERSIGN_RATE_LIMIT: "100000" },
+    env: { NODE_ENV: "production", COUNTERSIGN_DATA: dataDir, COUNTERSIGN_RATE_LIMIT: "100000" } satisfies NodeJS.ProcessEnv,
     agentKey: key,
     accounts,
+    /** By account. The other accounts are at the paper venue. */
     brokers,
     async close() {
       await Promise.all([...brokers.values()].map((fake) => fake.close()));

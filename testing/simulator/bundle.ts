@@ -1,7 +1,9 @@
-import { mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { build, type Plugin } from "esbuild";
+import type { Plugin } from "esbuild";
+import { writeBundle } from "@/scripts/bundle.mjs";
+import { makeBundleDir } from "../support/test-bundle";
 
 export type Simulator = typeof import(".");
 
@@ -56,23 +58,12 @@ async function patching(patches: readonly Patch[]): Promise<Plugin> {
 
 /** The simulator over a build of the gate, whole or with one safeguard taken out. */
 export async function loadSimulator(without?: Safeguard): Promise<Simulator> {
-  // Inside the checkout, where the bundle finds its packages and the migrations.
-  const cache = join(ROOT, "node_modules", ".cache");
-  await mkdir(cache, { recursive: true });
-  const folder = await mkdtemp(join(cache, "simulator-"));
+  const plugins = [await patching(without ? SAFEGUARDS[without] : [])];
+  const folder = await makeBundleDir();
   try {
-    const outfile = join(folder, "simulator.mjs");
-    await build({
-      absWorkingDir: ROOT,
-      entryPoints: ["testing/simulator/index.ts"],
-      outfile,
-      bundle: true,
-      packages: "external",
-      platform: "node",
-      format: "esm",
-      plugins: [await patching(without ? SAFEGUARDS[without] : [])],
-    });
-    return await import(pathToFileURL(outfile).href);
+    // In one file, which can be removed once it is loaded.
+    await writeBundle(folder, {}, { entryPoints: ["testing/simulator/index.ts"], splitting: false, plugins });
+    return await import(pathToFileURL(join(folder, "index.js")).href);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

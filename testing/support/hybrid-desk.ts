@@ -1,22 +1,14 @@
-import type { OutcomeRecall, Outcomes } from "@/lib/core/messages/outcomes";
+import type { OutcomeRecall } from "@/lib/core/messages/outcomes";
 import { embeddingPass } from "@/lib/features/memory/embeddings/backlog";
 import { openEmbedder } from "@/lib/features/memory/embeddings/open-embedder";
 import { recallOutcomes } from "@/lib/features/memory/outcomes/recall-outcomes";
 import { type ReportedTrade, rememberTrade } from "@/lib/features/memory/outcomes/remember-trade";
-import { type FakeEmbeddings, startFakeEmbeddings } from "../fakes/fake-embeddings";
-import { ACCOUNT, OPERATOR, openTestDesk, type TestDesk } from "./desk";
+import { startFakeEmbeddings } from "../fakes/fake-embeddings";
+import { ACCOUNT, OPERATOR, openTestDesk } from "./desk";
 
-export interface HybridDesk {
-  desk: TestDesk;
-  fake: FakeEmbeddings;
-  failures: string[];
-  pass(): Promise<void>;
-  /** A win of 1 R in ACME, unless the fields say otherwise. */
-  remember(id: string, text: string | undefined, fields?: Partial<ReportedTrade>, account?: string): Promise<unknown>;
-  recall(fields?: Partial<OutcomeRecall>): Promise<Outcomes>;
-}
+export type HybridDesk = Awaited<ReturnType<typeof openHybridDesk>>;
 
-export async function openHybridDesk(queryTimeoutMs = 30_000): Promise<HybridDesk> {
+export async function openHybridDesk(queryTimeoutMs = 30_000) {
   const [desk, fake] = await Promise.all([openTestDesk(), startFakeEmbeddings()]);
   const failures: string[] = [];
   const options = { clock: desk.clock, onFailure: (cause: string) => failures.push(cause), queryTimeoutMs };
@@ -27,12 +19,13 @@ export async function openHybridDesk(queryTimeoutMs = 30_000): Promise<HybridDes
     fake,
     failures,
     pass: embeddingPass(desk.db, embedder, options),
-    remember: (id, text, fields, account = ACCOUNT) =>
+    /** A win of 1 R in ACME, unless the fields say otherwise. */
+    remember: (id: string, text: string | undefined, fields?: Partial<ReportedTrade>, account: string = ACCOUNT) =>
       rememberTrade(gate, OPERATOR, {
         account,
         trade: { id, symbol: "ACME", direction: "long", net: "10", r: 1, context: text ? { text } : undefined, ...fields },
       }),
-    recall: (fields) =>
+    recall: (fields?: Partial<OutcomeRecall>) =>
       recallOutcomes(gate, OPERATOR, {
         account: ACCOUNT,
         symbol: "ACME",

@@ -1,6 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname } from "node:path";
 import { onTestFinished } from "vitest";
 import { openDesk } from "@/lib/features/desk";
 import type { Bars } from "@/lib/features/research/bars/bar";
@@ -8,6 +6,7 @@ import { type ModelReplayRequest, runReplay } from "@/lib/features/research/mode
 import { type ReplaySettingsInput, replaySettingsSchema } from "@/lib/features/research/model-replay/settings";
 import { openModel } from "@/lib/features/research/models/open-model";
 import { FAKE_KEY, startFakeProvider } from "../fakes/fake-provider";
+import { temporaryPath } from "./database";
 
 type Script = Parameters<typeof startFakeProvider>[0];
 
@@ -29,11 +28,10 @@ export async function openReplay(bars: Bars, script: Script, given: Partial<Repl
     prompts.push(prompt);
     return script(prompt);
   });
-  const dir = mkdtempSync(join(tmpdir(), "countersign-replay-"));
+  const dir = dirname(temporaryPath());
   const desk = await openDesk({ location: ":memory:", clock: { nowMs: Date.now }, publicUrl: () => "", env: {} });
   onTestFinished(async () => {
     await Promise.all([provider.close(), desk.close()]);
-    rmSync(dir, { recursive: true, force: true });
   });
   const choice = { provider: "openai-compatible", model: "fake", baseUrl: provider.url } as const;
   const settings = replaySettingsSchema.parse({ model: choice, window: 3, every: 1, feeBps: "0", ...given });

@@ -1,25 +1,15 @@
 import { dirname } from "node:path";
-import type { Database } from "@/db/database";
 import { readEvents } from "@/db/log";
-import { openStore, type Store } from "@/db/store";
+import { openStore } from "@/db/store";
 import { newEvent } from "@/lib/core/events/events";
-import { iso, type VirtualClock, virtualClock } from "@/lib/core/time";
-import { openSigner, type Signer } from "@/lib/features/audit/signing/signing-key";
+import { iso, virtualClock } from "@/lib/core/time";
+import { openSigner } from "@/lib/features/audit/signing/signing-key";
 import { openForTest, temporaryPath } from "./database";
 
-export interface SignedLog {
-  db: Database;
-  dataDir: string;
-  clock: VirtualClock;
-  store: Store;
-  /** The first arguments of `sealDays`, `checkpointNow` and `rotateKey`. */
-  signing: [Store, Signer, VirtualClock];
-  add(count: number): Promise<void>;
-  hashes(): Promise<string[]>;
-}
+export type SignedLog = Awaited<ReturnType<typeof openSignedLog>>;
 
 /** An empty log on 2 March 2026, with its key in a file beside it. */
-export async function openSignedLog(): Promise<SignedLog> {
+export async function openSignedLog() {
   const databaseLocation = temporaryPath();
   const dataDir = dirname(databaseLocation);
   const db = await openForTest(databaseLocation);
@@ -31,8 +21,9 @@ export async function openSignedLog(): Promise<SignedLog> {
     dataDir,
     clock,
     store,
-    signing: [store, openSigner({ dataDir, databaseLocation }), clock],
-    add: (count) => store.append(Array.from({ length: count }, filler)),
+    /** The first arguments of `sealDays`, `checkpointNow` and `rotateKey`. */
+    signing: [store, openSigner({ dataDir, databaseLocation }), clock] as const,
+    add: (count: number) => store.append(Array.from({ length: count }, filler)),
     hashes: async () => (await readEvents(db, 0, -1)).map(({ hash }) => hash),
   };
 }

@@ -1,12 +1,14 @@
 // @module-tag slow
+
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import { clientOf, proposalToBuy } from "@/testing/doors/api-client";
-import { originOf, spawnBundled, spawnServe } from "@/testing/doors/processes";
+import { spawnBundled, spawnServe } from "@/testing/doors/processes";
 import { openScratch } from "@/testing/doors/scratch";
+import { originOf } from "@/testing/faults/program";
 import { SHARED_DATABASES } from "@/testing/support/database";
 
 const SLOW = { timeout: 120_000 };

@@ -9,12 +9,10 @@ import { type BulkResult, cancelAllOrders, closeAllPositions } from "@/lib/gate/
 import { observe } from "@/lib/gate/reconcile/observe";
 import { type Answer, act, answerOf } from "./act";
 import { callUpstream } from "./call-upstream";
-import { cannotJudge } from "./cannot-judge";
-import { amount, clientOrderId, rationale } from "./order-terms";
-import { type OwnTool, ownTool } from "./own-tool";
-import { payloadOf } from "./payload";
+import { payloadOf } from "./facts";
+import { accountSymbol, amount, clientOrderId, rationale } from "./order-terms";
 import type { Session } from "./session";
-import { accountSymbol } from "./symbols";
+import { cannotJudge, type OwnTool, ownTool } from "./session";
 
 interface FoundOrder {
   /** Of the request that made it; null if it was placed outside the gate. */
@@ -68,10 +66,7 @@ async function symbolOfPosition(session: Session, written: string): Promise<stri
   return accountSymbol(state, position.symbol);
 }
 
-async function bulkAnswer(
-  session: Session,
-  { outcomes, complete }: BulkResult,
-): Promise<{ results: object[]; warning?: string }> {
+async function bulkAnswer(session: Session, { outcomes, complete }: BulkResult): Promise<object> {
   const results: object[] = [];
   for (const outcome of outcomes) {
     if ("error" in outcome) await session.noteRefusal(outcome.error.code, outcome.error.message);
@@ -127,10 +122,8 @@ export const EXIT_TOOLS: OwnTool[] = [
     input: z.strictObject({ rationale }),
     async handle(session, { rationale }) {
       const { gate, actor, account } = session;
-      const answer = await bulkAnswer(
-        session,
-        await cancelAllOrders(gate, actor, { account, rationale: rationale ?? undefined }),
-      );
+      const cancelled = await cancelAllOrders(gate, actor, { account, rationale: rationale ?? undefined });
+      const answer = await bulkAnswer(session, cancelled);
       const { legs, outsideOrders } = await gate.load(account);
       return { ...answer, kept: { protective_legs: legs, placed_elsewhere: outsideOrders } };
     },

@@ -1,7 +1,18 @@
+import type { CallToolResult } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { dec, decimalSchema, text } from "@/lib/core/decimal";
 import { symbolSchema } from "@/lib/core/names";
 import type { ShownFacts, ShownQuote } from "@/lib/core/shown";
+
+const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+
+/** What Alpaca answered, out of its server's envelope. Undefined for a failure, which can sit inside a success. */
+export function payloadOf({ isError, structuredContent }: CallToolResult): unknown {
+  const data = !isError && isRecord(structuredContent) ? structuredContent.data : undefined;
+  if (!isRecord(data) || "error" in data) return undefined;
+  // Structured content must be an object, so a list arrives as `result`.
+  return "result" in data ? data.result : data;
+}
 
 const account = z.object({ cash: decimalSchema });
 const positions = z.array(z.object({ symbol: symbolSchema, qty: decimalSchema, side: z.string().optional() }));

@@ -5,8 +5,7 @@ import { parseInput, refusal } from "@/lib/core/errors";
 import { MAX_RATIONALE_CHARACTERS } from "@/lib/core/messages/decisions";
 import { labelSchema, proseSchema, symbolSchema } from "@/lib/core/names";
 import type { AccountState } from "@/lib/core/state/account-state";
-import { cannotJudge } from "./cannot-judge";
-import { accountSymbol } from "./symbols";
+import { cannotJudge } from "./session";
 
 export const amount = positiveDecimal.nullish();
 export const rationale = proseSchema(MAX_RATIONALE_CHARACTERS).nullish().describe("Why. It is kept with the decision.");
@@ -39,6 +38,13 @@ export const stockOrderArguments = cryptoOrderArguments.extend({
 });
 
 export type OrderArguments = z.output<typeof cryptoOrderArguments> & Partial<z.output<typeof stockOrderArguments>>;
+
+/** Alpaca writes a pair as BTC/USD in orders and BTCUSD in positions. The account knows it by the first. */
+export function accountSymbol({ mandate, ledger }: AccountState, written: string): string {
+  const symbol = written.trim().toUpperCase();
+  const known = [...Object.keys(ledger.positions), ...mandate.rules.symbols];
+  return known.includes(symbol) ? symbol : (known.find((each) => each.replace("/", "") === symbol) ?? symbol);
+}
 
 /** A term that the gate would not send is refused, never dropped: the order would not be the one asked for. */
 function refuseUnjudgedTerms(order: OrderArguments): void {

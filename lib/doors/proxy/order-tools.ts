@@ -1,11 +1,10 @@
 import { z } from "zod";
 import { proseSchema } from "@/lib/core/names";
 import { type Answer, act } from "./act";
-import { cryptoOrderArguments, type OrderArguments, orderAction, stockOrderArguments } from "./order-terms";
-import { type OwnTool, ownTool } from "./own-tool";
+import { accountSymbol, cryptoOrderArguments, type OrderArguments, orderAction, stockOrderArguments } from "./order-terms";
 import type { Session } from "./session";
+import { type OwnTool, ownTool } from "./session";
 import { brakeStatus } from "./status";
-import { accountSymbol } from "./symbols";
 
 const ANSWER =
   "The mandate decides: ALLOW, DENY with its rules, or ESCALATE to a person. Repeating the same call never sends a second order.";

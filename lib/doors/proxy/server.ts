@@ -12,14 +12,12 @@ import { noteRefused } from "@/lib/gate/decide/note-refused";
 import { MAX_KEPT_ARGUMENT_CHARACTERS, noteShown } from "@/lib/gate/decide/note-shown";
 import { hasTrait } from "@/lib/venues";
 import { callUpstream } from "./call-upstream";
-import { cannotJudge, isCannotJudge } from "./cannot-judge";
 import { EXIT_TOOLS } from "./exit-tools";
-import { factsIn } from "./facts";
+import { factsIn, payloadOf } from "./facts";
+import { accountSymbol } from "./order-terms";
 import { ORDER_TOOLS } from "./order-tools";
-import { ownTool } from "./own-tool";
-import { payloadOf } from "./payload";
 import type { Session } from "./session";
-import { accountSymbol } from "./symbols";
+import { cannotJudge, isCannotJudge, ownTool } from "./session";
 import { classOf, UNCLASSIFIED } from "./tool-classes";
 import { type Upstream, upstreamFor } from "./upstream";
 

@@ -1,41 +1,12 @@
 import { and, desc, eq } from "drizzle-orm";
 import { decisions } from "@/db/schema/views";
 import { type Actor, authorize } from "@/lib/core/actor";
-import type { DecimalText } from "@/lib/core/decimal";
 import { mapValues } from "@/lib/core/records";
-import type { Mandate } from "@/lib/core/rules";
 import { entryBlockersOf } from "@/lib/features/accounts/account-status";
 import type { Gate } from "@/lib/gate/gate";
 
-type Limit = DecimalText | null;
-
-export type BrakeStatus = {
-  account: string;
-  account_id: string | null;
-  broker: string;
-  evidence: string;
-  policy_id: string;
-  policy_hash: string;
-  allowed_symbols: string[];
-  max_order_notional: Limit;
-  max_position_notional: Limit;
-  max_daily_loss: Limit;
-  max_drawdown: Limit;
-  approval_notional: Limit;
-  require_protective_stop: boolean;
-  mandate: Mandate;
-  halt: string | null;
-  /** Why entries are withheld, as of the last read of the broker. */
-  entries_blocked_by: string[];
-  positions: Record<string, DecimalText>;
-  unprotected: string[];
-  waiting_holds: { url: string; terms_fingerprint: string; expires_at: string }[];
-  last_decision: { id: string; url: string; verdict: string; summary: string } | null;
-  note: string;
-};
-
 /** From the record alone, so that it answers while the broker does not. */
-export async function brakeStatus(gate: Gate, actor: Actor, account: string): Promise<BrakeStatus> {
+export async function brakeStatus(gate: Gate, actor: Actor, account: string) {
   authorize(actor, "read", account);
   const state = await gate.load(account);
   const { config, mandate } = state;
@@ -64,6 +35,7 @@ export async function brakeStatus(gate: Gate, actor: Actor, account: string): Pr
     require_protective_stop: rules.requireStop,
     mandate: rules,
     halt: state.halt?.level ?? null,
+    /** Why entries are withheld, as of the last read of the broker. */
     entries_blocked_by: entryBlockersOf(state, now),
     positions: mapValues(state.ledger.positions, ({ qty }) => qty),
     unprotected: state.unprotected,

@@ -3,17 +3,18 @@ import { type Claimant, claimLease, LEASE_MS, releaseLease } from "@/db/leases";
 import { notePass } from "@/db/watches";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
 import { stampBacklog } from "@/lib/features/audit/timestamps/backlog";
+import { embeddingPass } from "@/lib/features/memory/embeddings/backlog";
 import { runOutbox } from "@/lib/features/notify/outbox";
 import type { Gate } from "@/lib/gate/gate";
 import { syncAll } from "@/lib/gate/reconcile/sync";
 import { keepBackups } from "./backups";
-import { keepEmbedding } from "./embedding-work";
 import { keepRecord } from "./keep-record";
-import type { Repeating } from "./repeat";
-import { repeat } from "./repeat";
+import { type Repeating, repeat } from "./repeat";
 
 const SYNC_PAUSE_MS = 3000;
 const OUTBOX_PAUSE_MS = 1000;
+const TIMESTAMP_PAUSE_MS = 3000;
+const EMBEDDING_PAUSE_MS = 1000;
 
 interface LeaseOptions extends Omit<Claimant, "holder"> {
   renewEveryMs?: number;
@@ -60,18 +61,19 @@ async function whileLeased(
   };
 }
 
-const PAUSE_MS = 3000;
-
 /** A loop of its own, so that a silent authority delays neither other background work nor a shutdown. */
 function keepTimestamping({ store, clock }: Gate, onError: (error: unknown) => void): Repeating {
   const stopping = new AbortController();
-  const passes = repeat(() => stampBacklog(store, clock, { stop: stopping.signal }), PAUSE_MS, onError);
-  return {
-    stop() {
-      stopping.abort();
-      return passes.stop();
-    },
-  };
+  return repeat(() => stampBacklog(store, clock, { stop: stopping.signal }), TIMESTAMP_PAUSE_MS, onError, stopping);
+}
+
+/** A loop of its own, so that a silent endpoint delays neither other background work nor a shutdown. */
+function keepEmbedding({ desk, clock, log }: Runtime, onError: (error: unknown) => void): Repeating {
+  const { embedder } = desk.gate;
+  if (!embedder) return { stop: async () => {} };
+  const stopping = new AbortController();
+  const pass = embeddingPass(desk.db, embedder, { clock, onFailure: (cause) => log.warn(cause), stop: stopping.signal });
+  return repeat(pass, EMBEDDING_PAUSE_MS, onError, stopping);
 }
 
 export interface BackgroundOptions extends Omit<LeaseOptions, "name"> {

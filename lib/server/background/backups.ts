@@ -22,11 +22,8 @@ function nameAt(nowMs: number, everyHours: number): string {
 }
 
 /** Old backups go only once the new one is whole, and only those that the schedule named. */
-export async function backUpIfDue(
-  { config, clock, log }: Context,
-  schedule: BackupSchedule,
-  signal?: AbortSignal,
-): Promise<void> {
+export async function backUpIfDue(context: Context, schedule: BackupSchedule, signal?: AbortSignal): Promise<void> {
+  const { config, clock, log } = context;
   const { folder, everyHours, keep } = schedule;
   const remove = (names: string[]): Promise<unknown> => Promise.all(names.map((name) => rm(join(folder, name), { force: true })));
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -36,32 +33,22 @@ export async function backUpIfDue(
 
   await remove(names.filter((name) => UNFINISHED.test(name)));
   const input = { location: config.databaseLocation, file: join(folder, due) };
-  log.info(
-    await runJob(BACKUP_JOBS, "backUp", input, { limitMs: HOUR_MS, command: "countersign backup", signal }),
-    "Backed up the database",
-  );
-  const newestFirst = names
-    .filter((name) => SCHEDULED.test(name))
-    .sort()
-    .reverse();
-  await remove(newestFirst.slice(keep - 1));
+  const backup = await runJob(BACKUP_JOBS, "backUp", input, { limitMs: HOUR_MS, command: "countersign backup", signal });
+  log.info(backup, "Backed up the database");
+  const oldestFirst = names.filter((name) => SCHEDULED.test(name)).sort();
+  await remove(oldestFirst.reverse().slice(keep - 1));
 }
 
 /** The copy is made in a process of its own, because the driver would block the gate for as long as it takes. */
-export function keepBackups(context: Context, schedule: BackupSchedule, pauseMs = PAUSE_MS): Repeating {
+export function keepBackups(context: Context, schedule: BackupSchedule): Repeating {
   const stopping = new AbortController();
   let retryAtMs = 0;
   async function pass(): Promise<void> {
     if (context.clock.nowMs() >= retryAtMs) await backUpIfDue(context, schedule, stopping.signal);
   }
-  const loop = repeat(pass, pauseMs, (error) => {
+  function onError(error: unknown): void {
     retryAtMs = context.clock.nowMs() + PAUSE_AFTER_FAILURE_MS;
     if (!stopping.signal.aborted) context.log.error(`The scheduled backup failed. ${messageOf(error)}`);
-  });
-  return {
-    stop() {
-      stopping.abort();
-      return loop.stop();
-    },
-  };
+  }
+  return repeat(pass, PAUSE_MS, onError, stopping);
 }

@@ -5,9 +5,16 @@ export interface Repeating {
   stop(): Promise<void>;
 }
 
-/** Pauses before each pass, so that passes never overlap. One that fails is reported, and the next still runs. */
-export function repeat(pass: () => Promise<unknown>, pauseMs: number, onError: (error: unknown) => void): Repeating {
-  const stopping = new AbortController();
+/**
+ * Pauses before each pass, so that passes never overlap. One that fails is reported, and the next still runs.
+ * Stopping aborts `stopping`, which a slow pass can watch.
+ */
+export function repeat(
+  pass: () => Promise<unknown>,
+  pauseMs: number,
+  onError: (error: unknown) => void,
+  stopping = new AbortController(),
+): Repeating {
   const pause = (): Promise<boolean> => sleep(pauseMs, true, { signal: stopping.signal }).catch(() => false);
   const running = (async () => {
     while (await pause()) await pass().catch(onError);

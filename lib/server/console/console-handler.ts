@@ -5,12 +5,8 @@ import { fileURLToPath } from "node:url";
 import { parseCookies } from "better-auth/cookies";
 import { eventsOfDecision } from "@/db/log";
 import { CLIENT_HEADER, clientAddress } from "@/lib/features/access/client-address";
+import type { Handler } from "../http/reception";
 import { type ConsoleRuntime, PATH_HEADER, WORKSPACE_COOKIE } from "./console-runtime";
-
-export interface ConsoleHandler {
-  handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
-  close(): Promise<void>;
-}
 
 const DECISION_PAGE = /^\/(?:decisions|approvals)\/([\w-]+)/;
 
@@ -40,7 +36,7 @@ async function leaveWorkspaceForRealDecision(
 export async function openConsole(
   runtime: ConsoleRuntime,
   options: { httpServer: Server; port: number; hostname: string; dev: boolean },
-): Promise<ConsoleHandler> {
+): Promise<{ handle: Handler; close(): Promise<void> }> {
   Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", NODE_ENV: options.dev ? "development" : "production" });
   const { default: next } = await import("next");
   const app = next({ ...options, dir: packageRoot() });

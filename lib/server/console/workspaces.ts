@@ -56,8 +56,8 @@ export function createWorkspaces({ config, desk, clock, log, publicUrl }: Runtim
   const find: Workspaces["find"] = (id) => disposables.get(id) ?? own;
   let demo: Promise<Workspace> | null = null;
 
-  async function open(kind: Workspace["kind"], start: StartDesk): Promise<Workspace> {
-    const workspace = await openDisposable(kind, start);
+  async function openDemo(): Promise<Workspace> {
+    const workspace = await openDisposable("demo", (location) => startLiveDemo(location, { publicUrl, onError }));
     disposables.set(workspace.id, workspace);
     return workspace;
   }
@@ -67,7 +67,7 @@ export function createWorkspaces({ config, desk, clock, log, publicUrl }: Runtim
     find,
     homeOf: ({ id, origin }) => find(origin?.home ?? id),
     demo() {
-      demo ??= open("demo", (location) => startLiveDemo(location, { publicUrl, onError })).catch((error: unknown) => {
+      demo ??= openDemo().catch((error: unknown) => {
         demo = null;
         throw error;
       });

@@ -29,35 +29,6 @@ export interface QuoteChange {
   fractionable?: boolean;
 }
 
-/** What happens at the broker without our asking. An order is named by its id or its client order id. */
-export interface BrokerControls {
-  /** Lists the symbol if it is new, and fills what the quote reaches. Crypto is written `BTC/USD`. */
-  quote(symbol: string, change: QuoteChange): void;
-  /** Closing expires the open `day` orders in stocks, legs included. */
-  market(open: boolean): void;
-  fills(mode: FillMode): void;
-  /** Under `manual` a cancel is accepted and stays `pending_cancel`, until the mode is `auto` again. */
-  cancels(mode: "auto" | "manual"): void;
-  /** By default all that is left, at the quote. It may follow a cancel. */
-  fill(order: string, terms?: { qty?: DecimalLike; price?: DecimalLike }): void;
-  outsideFill(terms: { symbol: string; side: Side; qty: DecimalLike; price?: DecimalLike }): void;
-  /** Takes the body of `POST /v2/orders`. */
-  outsideOrder(body: object): FakeOrder;
-  /** `canceled` and `expired` end its linked orders too. */
-  setStatus(order: string, status: string): void;
-  /** In cash, or with `symbol` in that crypto asset. */
-  fee(amount: DecimalLike, symbol?: string): void;
-  /** Negative for a withdrawal. */
-  deposit(amount: DecimalLike): void;
-  /** Adds cash and sets positions, with no activity to explain it. */
-  adjust(change: { cash?: DecimalLike; positions?: Record<string, DecimalLike> }): void;
-  split(symbol: string, ratio: DecimalLike): void;
-  /** Lists an activity that is no fill, such as an option's expiry. Moves no holding. */
-  activity(type: string, fields: Record<string, string>): void;
-  /** While frozen, the account and positions routes show what they showed at that moment. */
-  freezePortfolio(frozen: boolean): void;
-}
-
 function split(broker: Broker, symbol: string, ratio: DecimalLike): void {
   const listing = listingOf(broker, symbol);
   Object.assign(listing, { bid: listing.bid.div(ratio).round(4), ask: listing.ask.div(ratio).round(4) });
@@ -78,7 +49,8 @@ function split(broker: Broker, symbol: string, ratio: DecimalLike): void {
   for (const change of [before.qty.neg(), qty]) recordNonTrade(broker, "SPLIT", 0, { ...fields, qty: text(change) });
 }
 
-export function brokerControls(broker: Broker): BrokerControls {
+/** What happens at the broker without our asking. An order is named by its id or its client order id. */
+export function brokerControls(broker: Broker) {
   function named(name: string): FakeOrder {
     const order = broker.orders.find(({ id, client_order_id }) => id === name || client_order_id === name);
     if (!order) throw new Error(`The fake Alpaca has no order ${name}.`);
@@ -93,22 +65,18 @@ export function brokerControls(broker: Broker): BrokerControls {
     );
   }
   return {
-    quote(symbol, { bid, ask, frozen, ...flags }) {
+    /** Lists the symbol if it is new, and fills what the quote reaches. Crypto is written `BTC/USD`. */
+    quote(symbol: string, { bid, ask, frozen, ...flags }: QuoteChange) {
       const fresh = { id: randomUUID(), symbol, bid: ZERO, ask: ZERO, fractionable: true, tradable: true, frozenAt: null };
       const listing = broker.listings.get(symbol) ?? fresh;
       const frozenAt = (frozen ?? listing.frozenAt !== null) ? (listing.frozenAt ?? now(broker)) : null;
       const { tradable = listing.tradable, fractionable = listing.fractionable } = flags;
-      broker.listings.set(symbol, {
-        ...listing,
-        tradable,
-        fractionable,
-        frozenAt,
-        bid: dec(bid ?? listing.bid),
-        ask: dec(ask ?? listing.ask),
-      });
+      const prices = { bid: dec(bid ?? listing.bid), ask: dec(ask ?? listing.ask) };
+      broker.listings.set(symbol, { ...listing, ...prices, tradable, fractionable, frozenAt });
       matchAll(broker);
     },
-    market(open) {
+    /** Closing expires the open `day` orders in stocks, legs included. */
+    market(open: boolean) {
       const closing = broker.marketOpen && !open;
       broker.marketOpen = open;
       for (const order of broker.orders.filter((each) => isOpen(each) && !isCrypto(each.symbol))) {
@@ -117,40 +85,49 @@ export function brokerControls(broker: Broker): BrokerControls {
       }
       matchAll(broker);
     },
-    fills(mode) {
+    fills(mode: FillMode) {
       broker.fills = mode;
       matchAll(broker);
     },
-    cancels(mode) {
+    /** Under `manual` a cancel is accepted and stays `pending_cancel`, until the mode is `auto` again. */
+    cancels(mode: "auto" | "manual") {
       broker.cancels = mode;
       if (mode === "manual") return;
       for (const order of broker.orders) if (order.status === "pending_cancel") endGroup(broker, order, "canceled");
     },
-    fill: (order, terms) => fill(named(order), terms),
-    outsideFill: ({ symbol, side, qty, price }) =>
+    /** By default all that is left, at the quote. It may follow a cancel. */
+    fill: (order: string, terms?: { qty?: DecimalLike; price?: DecimalLike }) => fill(named(order), terms),
+    outsideFill: ({ symbol, side, qty, price }: { symbol: string; side: Side; qty: DecimalLike; price?: DecimalLike }) =>
       fill(addOrder(broker, { symbol, side, type: "market", qty: text(qty) }), { price }),
-    outsideOrder: (body) => placeOrder(broker, body).order,
-    setStatus(order, status) {
+    /** Takes the body of `POST /v2/orders`. */
+    outsideOrder: (body: object) => placeOrder(broker, body).order,
+    /** `canceled` and `expired` end its linked orders too. */
+    setStatus(order: string, status: string) {
       if (status === "canceled" || status === "expired") endGroup(broker, named(order), status);
       else Object.assign(named(order), { status, updated_at: now(broker) });
     },
-    fee(amount, symbol) {
+    /** In cash, or with `symbol` in that crypto asset. */
+    fee(amount: DecimalLike, symbol?: string) {
       const taken = dec(amount).neg();
       if (!symbol) return recordNonTrade(broker, "FEE", taken);
       const price = midOf(listingOf(broker, symbol));
       moveHolding(broker, symbol, taken, price);
       recordNonTrade(broker, "CFEE", 0, { symbol: symbol.replace("/", ""), qty: text(taken), price: text(price) });
     },
-    activity: (type, fields) => recordNonTrade(broker, type, 0, fields),
-    deposit: (amount) => recordNonTrade(broker, dec(amount).lt(0) ? "CSW" : "CSD", amount),
-    adjust({ cash = 0, positions = {} }) {
+    /** Lists an activity that is no fill, such as an option's expiry. Moves no holding. */
+    activity: (type: string, fields: Record<string, string>) => recordNonTrade(broker, type, 0, fields),
+    /** Negative for a withdrawal. */
+    deposit: (amount: DecimalLike) => recordNonTrade(broker, dec(amount).lt(0) ? "CSW" : "CSD", amount),
+    /** Adds cash and sets positions, with no activity to explain it. */
+    adjust({ cash = 0, positions = {} }: { cash?: DecimalLike; positions?: Record<string, DecimalLike> }) {
       broker.cash = broker.cash.plus(cash);
       for (const [symbol, qty] of Object.entries(positions)) {
         moveHolding(broker, symbol, dec(qty).minus(heldQty(broker, symbol)), midOf(listingOf(broker, symbol)));
       }
     },
-    split: (symbol, ratio) => split(broker, symbol, ratio),
-    freezePortfolio(frozen) {
+    split: (symbol: string, ratio: DecimalLike) => split(broker, symbol, ratio),
+    /** While frozen, the account and positions routes show what they showed at that moment. */
+    freezePortfolio(frozen: boolean) {
       broker.frozenView = frozen ? { cash: broker.cash, holdings: new Map(broker.holdings) } : null;
     },
   };

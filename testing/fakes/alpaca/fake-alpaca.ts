@@ -1,13 +1,12 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
-import type { AddressInfo } from "node:net";
+import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
 import { text as readText } from "node:stream/consumers";
-import { type DecimalLike, type DecimalText, dec, text } from "@/lib/core/decimal";
+import { type DecimalLike, dec, text } from "@/lib/core/decimal";
 import type { Clock } from "@/lib/core/time";
-import { ApiError, type Broker, type FakeOrder, isOpen, legsOf } from "./broker";
-import { type BrokerControls, brokerControls, type QuoteChange } from "./controls";
+import { type FakeAnswer, listenOnLoopback, sendAnswer } from "../fake-server";
+import { ApiError, type Broker, isOpen, legsOf } from "./broker";
+import { brokerControls, type QuoteChange } from "./controls";
 import { ROUTES } from "./routes";
-import { createTraffic, type Traffic, type TrafficControls } from "./traffic";
+import { createTraffic, type Traffic } from "./traffic";
 
 export type { FakeOrder } from "./broker";
 export type { Fault } from "./traffic";
@@ -37,29 +36,11 @@ export interface ReceivedRequest {
   status: number | null;
 }
 
-export interface FakeAlpaca {
-  url: string;
-  accountId: string;
-  env: Record<"ALPACA_API_KEY" | "ALPACA_SECRET_KEY" | "COUNTERSIGN_ALPACA_URL" | "COUNTERSIGN_ALPACA_DATA_URL", string>;
-  controls: BrokerControls & TrafficControls;
-  /** Every order that was accepted, oldest first, with its legs inside it. */
-  orders(): (FakeOrder & { legs: FakeOrder[] })[];
-  /** Open orders and open legs, in one flat list. */
-  openOrders(): FakeOrder[];
-  positions(): Record<string, DecimalText>;
-  cash(): DecimalText;
-  requests(): ReceivedRequest[];
-  close(): Promise<void>;
-}
+export type FakeAlpaca = Awaited<ReturnType<typeof startFakeAlpaca>>;
 
 const DEFAULT_SYMBOLS = { ACME: { bid: 100, ask: 100 }, AAPL: { bid: 100, ask: 100 }, "BTC/USD": { bid: 50_000, ask: 50_000 } };
 
-interface Answer {
-  status: number;
-  body: unknown;
-}
-
-function act(broker: Broker, { method, path, query, body }: ReceivedRequest): Answer {
+function act(broker: Broker, { method, path, query, body }: ReceivedRequest): FakeAnswer {
   try {
     for (const { at, status = 200, answer } of ROUTES) {
       const match = at.exec(`${method} ${path}`);
@@ -86,14 +67,11 @@ async function receive(incoming: IncomingMessage): Promise<ReceivedRequest> {
   };
 }
 
-const failure = (status: number, message = STATUS_CODES[status]?.toLowerCase()): Answer => ({ status, body: { message } });
+const failure = (status: number, message = STATUS_CODES[status]?.toLowerCase()): FakeAnswer => ({ status, body: { message } });
 
-function answerTo(
-  broker: Broker,
-  traffic: Traffic,
-  request: ReceivedRequest,
-  response: ServerResponse,
-): Answer | "timeout" | "drop" {
+type Outcome = FakeAnswer | "timeout" | "drop";
+
+function answerTo(broker: Broker, traffic: Traffic, request: ReceivedRequest, response: ServerResponse): Outcome {
   const { "apca-api-key-id": key, "apca-api-secret-key": secret } = response.req.headers;
   if (key !== FAKE_KEY || secret !== FAKE_SECRET) return failure(401);
   const { allowed, headers } = traffic.admit(request.path);
@@ -106,7 +84,7 @@ function answerTo(
 }
 
 /** A stateful fake of Alpaca's trading and market data APIs, both on one free loopback port. */
-export async function startFakeAlpaca(options: FakeAlpacaOptions = {}): Promise<FakeAlpaca> {
+export async function startFakeAlpaca(options: FakeAlpacaOptions = {}) {
   const { clock = { nowMs: Date.now }, accountId = FAKE_ACCOUNT_ID, cash = 100_000, symbols = DEFAULT_SYMBOLS } = options;
   const books = { cash: dec(cash), listings: new Map(), holdings: new Map(), orders: [], activities: [], splits: [] };
   const broker: Broker = { clock, accountId, ...books, marketOpen: true, fills: "auto", cancels: "auto", frozenView: null };
@@ -115,7 +93,7 @@ export async function startFakeAlpaca(options: FakeAlpacaOptions = {}): Promise<
   for (const [symbol, quote] of Object.entries(symbols)) controls.quote(symbol, quote);
 
   const requests: ReceivedRequest[] = [];
-  const server = createServer(async (incoming, response) => {
+  const { url, close } = await listenOnLoopback(async (incoming, response) => {
     try {
       const request = await receive(incoming);
       requests.push(request);
@@ -123,15 +101,11 @@ export async function startFakeAlpaca(options: FakeAlpacaOptions = {}): Promise<
       if (answer === "drop") response.destroy();
       if (typeof answer === "string") return;
       request.status = answer.status;
-      response.writeHead(answer.status, { "content-type": "application/json" }).end(JSON.stringify(answer.body));
+      sendAnswer(response, answer);
     } catch (error) {
       response.writeHead(500).end(JSON.stringify({ message: `the fake Alpaca failed: ${error}` }));
     }
   });
-  // An idle connection that closed as it was reused would be a fault that no test asked for.
-  server.keepAliveTimeout = 0;
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
     url,
     accountId,
@@ -142,17 +116,16 @@ export async function startFakeAlpaca(options: FakeAlpacaOptions = {}): Promise<
       COUNTERSIGN_ALPACA_DATA_URL: url,
     },
     controls,
+    /** Every order that was accepted, oldest first, with its legs inside it. */
     orders: () =>
       structuredClone(
         broker.orders.filter((order) => !order.parent_id).map((order) => ({ ...order, legs: legsOf(broker, order) })),
       ),
+    /** Open orders and open legs, in one flat list. */
     openOrders: () => structuredClone(broker.orders.filter(isOpen)),
     positions: () => Object.fromEntries([...broker.holdings].map(([symbol, { qty }]) => [symbol, text(qty)])),
     cash: () => text(broker.cash),
     requests: () => [...requests],
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, "close");
-    },
+    close,
   };
 }

@@ -15,20 +15,7 @@ export interface Fault {
   skip?: number;
 }
 
-export interface TrafficControls {
-  fault(fault: Fault): void;
-  clearFaults(): void;
-  /** Runs `happen` once, just before the nth request from now takes effect. */
-  beforeRequest(nth: number, happen: () => void): void;
-  /** Requests in any minute of the fake's clock, for trading and for market data each: 200 by default. The count starts again. */
-  rateLimit(perMinute: number): void;
-}
-
-export interface Traffic {
-  controls: TrafficControls;
-  takeFault(route: string): Fault | undefined;
-  admit(path: string): { allowed: boolean; headers: Record<string, number> };
-}
+export type Traffic = ReturnType<typeof createTraffic>;
 
 const MINUTE_MS = 60 * SECOND_MS;
 
@@ -37,34 +24,36 @@ function matches(pattern: Fault["route"], route: string): boolean {
   return new RegExp(`^${pattern.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*")}$`).test(route);
 }
 
-export function createTraffic(clock: Clock): Traffic {
+export function createTraffic(clock: Clock) {
   let faults: (Fault & { times: number; skip: number })[] = [];
   let limit = 200;
   let planned: { left: number; happen: () => void } | null = null;
   const admittedAtMs = { trading: [] as number[], data: [] as number[] };
   return {
     controls: {
-      fault(fault) {
+      fault(fault: Fault) {
         faults.push({ when: "before", times: 1, skip: 0, ...fault });
       },
       clearFaults() {
         faults = [];
       },
-      beforeRequest(nth, happen) {
+      /** Runs `happen` once, just before the nth request from now takes effect. */
+      beforeRequest(nth: number, happen: () => void) {
         planned = { left: nth, happen };
       },
-      rateLimit(perMinute) {
+      /** Requests in any minute of the fake's clock, for trading and for market data each: 200 by default. The count starts again. */
+      rateLimit(perMinute: number) {
         limit = perMinute;
         Object.assign(admittedAtMs, { trading: [], data: [] });
       },
     },
-    takeFault(route) {
+    takeFault(route: string) {
       const fault = faults.find((each) => each.times > 0 && matches(each.route, route));
       if (!fault || fault.skip-- > 0) return undefined;
       fault.times -= 1;
       return fault;
     },
-    admit(path) {
+    admit(path: string) {
       if (planned && --planned.left === 0) planned.happen();
       const api = /^\/(v1|v2\/stocks)/.test(path) ? "data" : "trading";
       const nowMs = clock.nowMs();

@@ -1,10 +1,9 @@
-import type { Command } from "commander";
 import { z } from "zod";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import { iso } from "@/lib/core/time";
 import type { Cli } from "@/lib/doors/cli/common/context";
-import type { CompletenessReport } from "@/lib/features/audit/completeness/check-completeness";
+import { type CompletenessReport, checkCompleteness } from "@/lib/features/audit/completeness/check-completeness";
 import { type CompletenessGap, GAP_WORDING } from "@/lib/features/audit/completeness/find-gaps";
 
 const optionsSchema = z.object({
@@ -24,9 +23,8 @@ function describe({ account, evidence, from, message, gaps, gapCount }: Complete
   return [`${account} (${evidence}), since ${from}: ${message}`, ...gaps.map(describeGap), ...unlisted];
 }
 
-async function completeness(cli: Cli, account: string | undefined, options: unknown): Promise<void> {
+export async function completeness(cli: Cli, account: string | undefined, options: unknown): Promise<void> {
   const { from } = parseInput(optionsSchema, options);
-  const { checkCompleteness } = await import("@/lib/features/audit/completeness/check-completeness");
   const accounts = await cli.withDesk(async ({ gate, store }) => {
     const checked: CompletenessReport[] = [];
     for (const id of account ? [account] : await store.accountIds())
@@ -37,12 +35,4 @@ async function completeness(cli: Cli, account: string | undefined, options: unkn
   const complete = accounts.every(({ status }) => status === "complete" || (status === "no_venue" && !account));
   const text = accounts.flatMap(describe).join("\n") || "There are no accounts yet.";
   cli.report({ json: { complete, accounts }, text, failed: !complete });
-}
-
-export function addCompleteness(audit: Command, cli: Cli): void {
-  audit
-    .command("completeness [account]")
-    .description("set the venue's own orders and fills against the log, and list what traded without a decision")
-    .option("--from <time>", "a UTC day, or a time with its zone; by default, when the account was opened")
-    .action((account: string | undefined, options: unknown) => completeness(cli, account, options));
 }

@@ -1,15 +1,12 @@
-import type { Command } from "commander";
 import { DateTime } from "luxon";
 import { refusal } from "@/lib/core/errors";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { streamToNewFile } from "@/lib/doors/cli/common/files";
 import { noSuchAccount } from "@/lib/doors/cli/common/load-account";
-import { collect } from "@/lib/doors/cli/common/options";
 import { asJsonLines, exportLines } from "@/lib/features/audit/export/export";
 import { checkpointNow } from "@/lib/features/audit/signing/days";
 import type { ExportFilter } from "@/lib/features/audit/signing/format";
 import { openSigner } from "@/lib/features/audit/signing/signing-key";
-import { verificationText } from "./verification-text";
 
 interface ExportOptions {
   out?: string;
@@ -31,7 +28,7 @@ function filterOf({ account, strategy, ...bounds }: ExportOptions): ExportFilter
   return { accounts: account, strategy, from, to };
 }
 
-async function run(cli: Cli, options: ExportOptions): Promise<void> {
+export async function exportLog(cli: Cli, options: ExportOptions): Promise<void> {
   const { out } = options;
   if (cli.wantsJson && out === undefined) {
     throw refusal("invalid_input", "--json: an export is JSON Lines, not one document. Add --out FILE, or leave --json out.");
@@ -47,19 +44,8 @@ async function run(cli: Cli, options: ExportOptions): Promise<void> {
     return signed;
   });
   if (out === undefined) return;
-  const result = await (await import("./verify")).verifyFile(out, {});
+  const { verificationText, verifyFile } = await import("./verify");
+  const result = await verifyFile(out, {});
   const text = `Wrote ${out}, signed up to event ${checkpoint.seq}. ${verificationText({ ...result, notProved: [] })}`;
   cli.report({ json: { ...result, file: out, checkpoint }, text, failed: !result.verified });
-}
-
-export function addExport(audit: Command, cli: Cli): void {
-  audit
-    .command("export")
-    .description("sign the log and write it as JSON Lines: whole, or a part with proofs")
-    .option("--out <file>", "write a new file and verify it, in place of standard output")
-    .option("--account <id>", "only this account's events; repeatable", collect)
-    .option("--strategy <name>", "only this strategy's decisions, with what they saw")
-    .option("--from <time>", "from this UTC date or time on")
-    .option("--to <time>", "up to this UTC date or time, which is not included")
-    .action((options: ExportOptions) => run(cli, options));
 }

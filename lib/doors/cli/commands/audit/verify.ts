@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { z } from "zod";
 import { decodeText } from "@/lib/core/decode-text";
 import { messageOf, parseInput, refusal } from "@/lib/core/errors";
+import { counted } from "@/lib/core/wording";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { readInputFile, streamInputFile } from "@/lib/doors/cli/common/files";
 import { MAX_BUNDLE_BYTES } from "@/lib/features/audit/bundle/page";
@@ -22,7 +23,7 @@ import { splitLines, verifyExport } from "@/lib/features/audit/verify/verify-exp
 const MAX_PEM_BYTES = 1024 * 1024;
 const MAX_KEPT_BYTES = 16 * 1024 * 1024;
 
-export interface TrustOptions {
+interface TrustOptions {
   key?: string[];
   checkpoint?: string[];
   receipt?: string[];
@@ -116,10 +117,22 @@ export async function verifyFile(path: string, trust: Trust): Promise<Verificati
   return verifyBundle(decodeText(Buffer.concat(parts)), trust);
 }
 
-export async function verify(cli: Cli, file: string | undefined, options: TrustOptions): Promise<Verification> {
-  const trust = await readTrust(options);
-  if (file !== undefined) return verifyFile(file, trust);
+export function verificationText({ checked, firstBreakAt, break: found, notProved }: Verification): string {
+  const events = counted(checked, "event");
+  if (!found) return [`Verified ${events}.`, ...notProved.map((text) => `Not proved: ${text}`)].join("\n");
+  const place = [firstBreakAt !== null && ` at event ${firstBreakAt}`, found.line && ` on line ${found.line}`].filter(Boolean);
+  return `NOT VERIFIED: ${found.kind}${place.join(",")}.\n${found.message}`;
+}
+
+async function verifyOwn(cli: Cli, trust: Trust): Promise<Verification> {
+  // Loaded on demand, since a file is verified with no database.
   const { verifyDatabase } = await import("@/lib/features/audit/database/verify-database");
   const signer = openSigner(cli.config());
   return cli.withDatabase({ readOnly: true }, async (db) => verifyDatabase(db, await withLastSigned(db, signer, trust)));
+}
+
+export async function verify(cli: Cli, file: string | undefined, options: TrustOptions): Promise<void> {
+  const trust = await readTrust(options);
+  const result = await (file === undefined ? verifyOwn(cli, trust) : verifyFile(file, trust));
+  cli.report({ json: result, text: verificationText(result), failed: !result.verified });
 }
