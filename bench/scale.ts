@@ -3,13 +3,13 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statfsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { hashesNamedBy } from "@/db/checks/contents";
 import type { Database } from "@/db/database";
 import { findEvents } from "@/db/log";
 import { openDatabase } from "@/db/open";
 import { openStore } from "@/db/store";
 import { Draft } from "@/lib/core/account/draft";
 import { reconcileHoldings } from "@/lib/core/account/holdings";
+import { hashesNamedBy } from "@/lib/core/events/events";
 import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
 import { iso, virtualClock } from "@/lib/core/time";

@@ -5,6 +5,7 @@ import type { Findings } from "@/db/findings";
 import { contents } from "@/db/schema";
 import { messageOf } from "@/lib/core/errors";
 import type { LogEvent } from "@/lib/core/events/events";
+import { hashesNamedBy } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";
 
 const CONTENTS_PER_PAGE = 50;
@@ -58,19 +59,4 @@ export async function checkNamedContentsExist(db: Reader, events: readonly LogEv
       message: `Content ${hash}: event ${seq} names it, but it is not stored.`,
     });
   }
-}
-
-export function hashesNamedBy(event: LogEvent): string[] {
-  if (event.type === "mandate.set") return [event.body.hash];
-  if (event.type === "research.started") return [event.body.settings];
-  if (event.type === "research.ended") return event.body.result ? [event.body.result] : [];
-  if (event.type === "call.refused") return [event.body.args];
-  if (event.type === "reading.shown") return [event.body.args, event.body.reply];
-  if (event.type === "snapshot.taken") {
-    const { layers, memory } = event.body;
-    return [...Object.values(layers), ...(memory ? [memory.layer] : [])];
-  }
-  if (event.type !== "decision.proposed" || !event.body.model) return [];
-  const { prompt, response, reasoning, params } = event.body.model;
-  return [prompt, response, reasoning, params].filter((hash) => hash !== undefined);
 }

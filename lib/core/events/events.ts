@@ -270,3 +270,18 @@ export function decisionIdOf({ body }: Pick<NewEvent, "body">): string | null {
   if ("order" in body) return body.order.decisionId;
   return "decisionId" in body ? (body.decisionId ?? null) : null;
 }
+
+export function hashesNamedBy(event: LogEvent): string[] {
+  if (event.type === "mandate.set") return [event.body.hash];
+  if (event.type === "research.started") return [event.body.settings];
+  if (event.type === "research.ended") return event.body.result ? [event.body.result] : [];
+  if (event.type === "call.refused") return [event.body.args];
+  if (event.type === "reading.shown") return [event.body.args, event.body.reply];
+  if (event.type === "snapshot.taken") {
+    const { layers, memory } = event.body;
+    return [...Object.values(layers), ...(memory ? [memory.layer] : [])];
+  }
+  if (event.type !== "decision.proposed" || !event.body.model) return [];
+  const { prompt, response, reasoning, params } = event.body.model;
+  return [prompt, response, reasoning, params].filter((hash) => hash !== undefined);
+}

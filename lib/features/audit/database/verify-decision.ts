@@ -1,5 +1,5 @@
 import { checkEventInPlace } from "@/db/chain";
-import { checkContent, checkNamedContentsExist, hashesNamedBy } from "@/db/checks/contents";
+import { checkContent, checkNamedContentsExist } from "@/db/checks/contents";
 import { readDeflated } from "@/db/contents";
 import type { Database, Reader } from "@/db/database";
 import { seqsBehind } from "@/db/decision-record";
@@ -7,7 +7,7 @@ import { Findings } from "@/db/findings";
 import { findEventRows, readEventHeader, readHead } from "@/db/log";
 import type { Actor } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
-import { decisionIdOf, type LogEvent } from "@/lib/core/events/events";
+import { decisionIdOf, hashesNamedBy, type LogEvent } from "@/lib/core/events/events";
 import { requireReadableDecision } from "@/lib/features/decisions";
 import { verifyProof } from "../signing/checkpoint";
 import { checkpointCovering } from "../signing/checkpoints";

@@ -1,7 +1,6 @@
 import { inflateRawSync } from "node:zlib";
 import { and, between, eq } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
-import { hashesNamedBy } from "@/db/checks/contents";
 import { readDeflated } from "@/db/contents";
 import type { Reader } from "@/db/database";
 import { seqsBehind } from "@/db/decision-record";
@@ -11,6 +10,7 @@ import { type EventFilter, findEventHeaders, findEventRows } from "@/db/log";
 import { decisions } from "@/db/schema";
 import { messageOf, refusal } from "@/lib/core/errors";
 import type { LogEvent, StoredEvent } from "@/lib/core/events/events";
+import { hashesNamedBy } from "@/lib/core/events/events";
 import { createProver } from "../signing/day-tree";
 import { listDays } from "../signing/days";
 import { type Checkpoint, CONTENT_WINDOW, EXPORT_FORMAT, type ExportFilter, type ExportLine } from "../signing/format";

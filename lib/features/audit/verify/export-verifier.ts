@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { hashesNamedBy } from "@/db/checks/contents";
 import { liftEvent } from "@/db/decode";
-import { hashEvent, type LogEvent, type StoredEvent } from "@/lib/core/events/events";
+import { hashEvent, hashesNamedBy, type LogEvent, type StoredEvent } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
 import { AuditError, type Checkpoint, CONTENT_WINDOW, EXPORT_FORMAT, type ExportLine, type Trust } from "../signing/format";
 import { type Coverage, FilteredLog, WholeLog } from "./coverage";
