@@ -2,7 +2,7 @@ import { messageOf } from "@/lib/core/errors";
 import type { FixtureSource } from "@/lib/features/fixtures/from-decision/fixture-source";
 import { saveFixture } from "@/lib/features/fixtures/from-decision/save-fixture";
 import { demoSources, scenarioSources, seededDraw } from "@/testing/support/saved-fixture";
-import { scratchFolder } from "./harness";
+import { scratchFolder } from "./common/harness";
 
 const DEMO_DECISIONS = 200;
 

@@ -3,8 +3,8 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ImportResult } from "@/lib/features/history/import/import-history";
-import { machine, measureCommand, scratchFolder } from "./harness";
-import type { CommandMeasure } from "./timed-command";
+import { machine, measureCommand, scratchFolder } from "./common/harness";
+import type { CommandMeasure } from "./common/timed-command";
 
 const SMALL = 100_000;
 const LARGE = 1_000_000;

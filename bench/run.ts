@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { parseArgs } from "node:util";
-import { machine } from "./harness";
+import { machine } from "./common/harness";
 import { benchSpeed, SPEED_PARTS } from "./speed";
 
 const PARTS = [...SPEED_PARTS, "scale"];

@@ -11,11 +11,10 @@ import { Draft } from "@/lib/core/account/draft";
 import { reconcileHoldings } from "@/lib/core/account/holdings";
 import { hashesNamedBy } from "@/lib/core/events/events";
 import type { AccountState } from "@/lib/core/state/account-state";
-import type { IsoTime } from "@/lib/core/time";
-import { iso, virtualClock } from "@/lib/core/time";
+import { type IsoTime, iso, virtualClock } from "@/lib/core/time";
 import { fillDemo } from "@/lib/features/demo/fill";
 import { openDesk } from "@/lib/features/desk";
-import { machine, printRow, scratchFolder } from "./harness";
+import { machine, printRow, scratchFolder } from "./common/harness";
 import { FLEETS, multiply } from "./scale-fill";
 import { type Read, readsOf } from "./scale-reads";
 

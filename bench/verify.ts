@@ -3,8 +3,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Verification } from "@/lib/features/audit/signing/format";
-import { machine, measureCommand, runScript, scratchFolder } from "./harness";
-import type { CommandMeasure } from "./timed-command";
+import { machine, measureCommand, runScript, scratchFolder } from "./common/harness";
+import type { CommandMeasure } from "./common/timed-command";
 
 const SMALL = 100_000;
 const LARGE = 1_000_000;

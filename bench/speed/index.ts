@@ -10,7 +10,7 @@ import { addKey } from "@/lib/features/access/keys";
 import { openAccount } from "@/lib/gate/accounts/open-account";
 import { writeBundle } from "@/scripts/bundle.mjs";
 import { makeBundleDir } from "@/testing/support/test-bundle";
-import { printRow, scratchFolder } from "../harness";
+import { printRow, scratchFolder } from "../common/harness";
 import { Caller, call } from "./caller";
 import { againstFloor, besideLoad, oldAgainstYoung, type Pair } from "./measure";
 

@@ -7,7 +7,7 @@ export function table(headings: readonly string[], rows: readonly (readonly stri
 }
 
 export function page(title: string, blocks: readonly string[]): string {
-  return `${[`# ${title}`, "<!-- Written by `npm run docs`. Change lib/reference/ or the code it describes. -->", ...blocks].join("\n\n")}\n`;
+  return `${[`# ${title}`, "<!-- Written by `npm run docs`. Change scripts/reference/ or the code it describes. -->", ...blocks].join("\n\n")}\n`;
 }
 
 /** Text written for a terminal or a model, in which Markdown would take `<name>` for a tag. */

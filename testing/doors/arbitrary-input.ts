@@ -4,7 +4,7 @@ import { z } from "zod";
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
 /** Telling values to try, by the name of the field that takes them. */
-export type KnownValues = Record<string, readonly unknown[]>;
+type KnownValues = Record<string, readonly unknown[]>;
 
 const MAX_ELEMENTS = 3;
 const asSchema = (part: unknown): JsonSchema => (typeof part === "object" && part !== null ? (part as JsonSchema) : {});

@@ -11,8 +11,6 @@ const PAIRS = ["BTC", "ETH", "1INCH"].map((baseAsset) => ({ symbol: `${baseAsset
 
 type Terms = Pick<ApiTrade, "symbol" | "isBuyer" | "qty" | "price" | "time"> & Partial<ApiTrade>;
 
-export type FakeBinance = Awaited<ReturnType<typeof startFakeBinance>>;
-
 const error = (status: number, code: number, msg: string): FakeAnswer => ({ status, body: { code, msg } });
 
 function checkSignature({ url, headers }: FakeRequest, nowMs: number): FakeAnswer | null {

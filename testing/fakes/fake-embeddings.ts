@@ -7,7 +7,7 @@ const TOPICS = [/earnings|results/i, /fed|rates/i, /oil|crude/i];
 
 export type Reply = FakeAnswer | "silence";
 
-export interface FakeEmbeddings extends Listening {
+interface FakeEmbeddings extends Listening {
   received: { path?: string; authorization?: string; model: string; input: string[] }[];
   /** Replace it to make the endpoint misbehave. */
   answer(input: string[]): Reply;

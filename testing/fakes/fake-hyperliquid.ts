@@ -3,8 +3,6 @@ import { startFakeServer } from "./fake-server";
 
 export const FAKE_ADDRESS = `0x${"ab".repeat(20)}`;
 
-export type FakeHyperliquid = Awaited<ReturnType<typeof startFakeHyperliquid>>;
-
 const START_MS = Date.UTC(2025, 0, 6);
 
 /** A fake of `POST /info` for `userFillsByTime`: 2,000 a reply, of the latest 10,000, within a weight of 1,200 a minute. */

@@ -3,12 +3,12 @@ import type { OrderRef, Venue } from "@/lib/venues/common/venue";
 import type { Collection, PushInput } from "@/lib/venues/feed/protocol";
 
 /** The two calls of the protocol, over HTTP or straight into the gate. */
-export interface FeedLine {
+interface FeedLine {
   push(body: Omit<PushInput, "account">): Promise<unknown>;
   collect(): Promise<Collection>;
 }
 
-export interface Relay {
+interface Relay {
   /** Pushes the source's state, with a report on each of these orders. */
   push(symbols: readonly string[], orders?: readonly OrderRef[]): Promise<void>;
   /** Collects what waits, does it at the source, and reports the answers. */

@@ -4,12 +4,10 @@ import { loadDecisionRecord } from "@/db/decision-record";
 import { openDatabase } from "@/db/open";
 import type { Decision, Snapshot } from "@/lib/core/messages/decisions";
 import { createPaperExchange } from "@/lib/venues/paper";
-import type { TestClient } from "../doors/api-client";
-import { clientOf, type Reply } from "../doors/api-client";
+import { clientOf, type Reply, type TestClient } from "../doors/api-client";
 import type { FakeAlpaca } from "../fakes/alpaca/fake-alpaca";
 import type { Program, ServerProcess } from "./program";
-import type { Site } from "./site";
-import { SYMBOL } from "./site";
+import { type Site, SYMBOL } from "./site";
 
 interface Inspection {
   venueOrders: number;
@@ -99,7 +97,7 @@ export class Agents {
   }
 }
 
-export interface KillReport extends Inspection {
+interface KillReport extends Inspection {
   kills: number;
   acknowledged: number;
   /** Proposals that were on their way at a kill, and how many of them had been stored. */

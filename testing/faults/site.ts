@@ -14,7 +14,7 @@ const CASH = "100000000";
 
 export type Site = Awaited<ReturnType<typeof openSite>>;
 
-export interface SitePlan {
+interface SitePlan {
   paper: number;
   alpaca: number;
   mandate?: Partial<MandateInput>;

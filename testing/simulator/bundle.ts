@@ -5,7 +5,7 @@ import type { Plugin } from "esbuild";
 import { writeBundle } from "@/scripts/bundle.mjs";
 import { makeBundleDir } from "../support/test-bundle";
 
-export type Simulator = typeof import(".");
+type Simulator = typeof import(".");
 
 interface Patch {
   file: string;

@@ -15,7 +15,7 @@ import { type FakeAlpaca, startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
 import { temporaryPath } from "./database";
 import { ACCOUNT, AGENT } from "./desk";
 
-export interface AlpacaDesk extends Desk {
+interface AlpacaDesk extends Desk {
   fake: FakeAlpaca;
   clock: VirtualClock;
   /** As the agent, on a new snapshot if the action needs one. */

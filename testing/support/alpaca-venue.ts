@@ -9,7 +9,7 @@ import { type FakeAlpaca, startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
 
 export const ourId = (nth: number): string => clientOrderIdOf(String(nth).padStart(24, "0"));
 
-export interface TestVenue {
+interface TestVenue {
   fake: FakeAlpaca;
   clock: VirtualClock;
   venue: Venue;

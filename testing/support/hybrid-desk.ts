@@ -6,8 +6,6 @@ import { type ReportedTrade, rememberTrade } from "@/lib/features/memory/outcome
 import { startFakeEmbeddings } from "../fakes/fake-embeddings";
 import { ACCOUNT, OPERATOR, openTestDesk } from "./desk";
 
-export type HybridDesk = Awaited<ReturnType<typeof openHybridDesk>>;
-
 export async function openHybridDesk(queryTimeoutMs = 30_000) {
   const [desk, fake] = await Promise.all([openTestDesk(), startFakeEmbeddings()]);
   const failures: string[] = [];

@@ -9,7 +9,7 @@ const TOLERANCE = 0.05;
 const MAX_ATTEMPTS = 30;
 const FIRST_DRIFT = 0.0006;
 
-export interface PlantedEdge {
+interface PlantedEdge {
   bars: Bars;
   rule: StrategyCandidate;
   /** Of `rule` over all the bars, after the default costs. */

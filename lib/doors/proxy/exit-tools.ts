@@ -11,8 +11,7 @@ import { type Answer, act, answerOf } from "./act";
 import { callUpstream } from "./call-upstream";
 import { payloadOf } from "./facts";
 import { accountSymbol, amount, clientOrderId, rationale } from "./order-terms";
-import type { Session } from "./session";
-import { cannotJudge, type OwnTool, ownTool } from "./session";
+import { cannotJudge, type OwnTool, ownTool, type Session } from "./session";
 
 interface FoundOrder {
   /** Of the request that made it; null if it was placed outside the gate. */

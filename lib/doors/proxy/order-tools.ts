@@ -2,8 +2,7 @@ import { z } from "zod";
 import { proseSchema } from "@/lib/core/names";
 import { type Answer, act } from "./act";
 import { accountSymbol, cryptoOrderArguments, type OrderArguments, orderAction, stockOrderArguments } from "./order-terms";
-import type { Session } from "./session";
-import { type OwnTool, ownTool } from "./session";
+import { type OwnTool, ownTool, type Session } from "./session";
 import { brakeStatus } from "./status";
 
 const ANSWER =

@@ -16,8 +16,7 @@ import { EXIT_TOOLS } from "./exit-tools";
 import { factsIn, payloadOf } from "./facts";
 import { accountSymbol } from "./order-terms";
 import { ORDER_TOOLS } from "./order-tools";
-import type { Session } from "./session";
-import { cannotJudge, isCannotJudge, ownTool } from "./session";
+import { cannotJudge, isCannotJudge, ownTool, type Session } from "./session";
 import { classOf, UNCLASSIFIED } from "./tool-classes";
 import { type Upstream, upstreamFor } from "./upstream";
 

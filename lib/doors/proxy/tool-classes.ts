@@ -45,7 +45,7 @@ const REFUSED: [tools: string, reason: string][] = [
   ],
 ];
 
-export type ToolClass = { kind: "reading" } | { kind: "gated" } | { kind: "refused"; reason: string };
+type ToolClass = { kind: "reading" } | { kind: "gated" } | { kind: "refused"; reason: string };
 
 /** Null for a tool that has no class, which is refused too. */
 export function classOf(tool: string): ToolClass | null {

@@ -151,12 +151,8 @@ export const recallMemories = accountTool({
     const context = { regime, atrD1: input.context_atr_d1 };
     const question = { symbol, strategy: input.strategy_name, context, order, types, limit, snapshotId: input.snapshot_id };
     const words = { query: input.use_hybrid === false ? undefined : input.market_context, alpha: input.hybrid_alpha };
-    const {
-      memories: found,
-      mood,
-      mode,
-      modeReason,
-    } = await recallOutcomes(caller.gate, caller.actor, { account: caller.account, ...question, ...words });
+    const request = { account: caller.account, ...question, ...words };
+    const { memories: found, mood, mode, modeReason } = await recallOutcomes(caller.gate, caller.actor, request);
     const memories = await Promise.all(found.map((memory) => shown(caller, memory, { text: input.market_context, regime })));
     return {
       query_symbol: symbol,

@@ -76,7 +76,7 @@ function keepEmbedding({ desk, clock, log }: Runtime, onError: (error: unknown) 
   return repeat(pass, EMBEDDING_PAUSE_MS, onError, stopping);
 }
 
-export interface BackgroundOptions extends Omit<LeaseOptions, "name"> {
+interface BackgroundOptions extends Omit<LeaseOptions, "name"> {
   syncPauseMs?: number;
 }
 

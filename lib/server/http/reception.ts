@@ -11,7 +11,7 @@ const IDLE_SWEEP_MS = 50;
 const KEEP_ALIVE_MS = 75_000;
 
 /** Receives a server's requests from before it can answer them until after it has stopped listening. */
-export interface Reception {
+interface Reception {
   /** The port is taken first, because links need it. Requests wait until this is called. */
   open(handler: Handler): void;
   /** Takes no new connection, lets the requests under way finish, and cuts off those that outstay the grace period. */

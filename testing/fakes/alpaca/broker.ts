@@ -92,7 +92,7 @@ export const now = (broker: Broker): string => iso(broker.clock.nowMs());
 export const heldQty = (broker: Broker, symbol: string): Decimal => broker.holdings.get(symbol)?.qty ?? ZERO;
 export const legsOf = (broker: Broker, order: FakeOrder): FakeOrder[] =>
   broker.orders.filter((each) => each.parent_id === order.id);
-export const parentOf = (broker: Broker, order: FakeOrder): FakeOrder | undefined =>
+const parentOf = (broker: Broker, order: FakeOrder): FakeOrder | undefined =>
   broker.orders.find(({ id }) => id === order.parent_id);
 export const groupOf = (order: FakeOrder): string => order.parent_id ?? order.id;
 export const priceFor = (listing: Listing, side: Side): Decimal => (side === "buy" ? listing.ask : listing.bid);

@@ -11,11 +11,11 @@ import { createTraffic, type Traffic } from "./traffic";
 export type { FakeOrder } from "./broker";
 export type { Fault } from "./traffic";
 
-export const FAKE_ACCOUNT_ID = "PA0000000001";
+const FAKE_ACCOUNT_ID = "PA0000000001";
 export const FAKE_KEY = "PKFAKEKEYOFTHETESTS";
 export const FAKE_SECRET = "fake-alpaca-secret-of-the-tests";
 
-export interface FakeAlpacaOptions {
+interface FakeAlpacaOptions {
   clock?: Clock;
   /** Its `account_number`. */
   accountId?: string;
@@ -25,7 +25,7 @@ export interface FakeAlpacaOptions {
   symbols?: Record<string, QuoteChange>;
 }
 
-export interface ReceivedRequest {
+interface ReceivedRequest {
   method: string;
   path: string;
   query: Record<string, string>;

@@ -14,7 +14,7 @@ import {
   unslashed,
 } from "./broker";
 
-export const ACCOUNT_UUID = "00000000-0000-4000-8000-000000000001";
+const ACCOUNT_UUID = "00000000-0000-4000-8000-000000000001";
 
 const classOf = (symbol: string): string => (isCrypto(symbol) ? "crypto" : "us_equity");
 const exchangeOf = (symbol: string): string => (isCrypto(symbol) ? "CRYPTO" : "NASDAQ");

@@ -1,8 +1,6 @@
 import type { Command } from "commander";
-import type { Diagnosis } from "@/db/checks/doctor";
-import { checkDatabase } from "@/db/checks/doctor";
-import type { Repair } from "@/db/checks/repair";
-import { repairViews } from "@/db/checks/repair";
+import { checkDatabase, type Diagnosis } from "@/db/checks/doctor";
+import { type Repair, repairViews } from "@/db/checks/repair";
 import { counted } from "@/lib/core/wording";
 import type { Cli } from "../common/context";
 

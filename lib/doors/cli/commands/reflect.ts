@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import { counted } from "@/lib/core/wording";
-import { block, table } from "@/lib/doors/cli/common/terminal";
 import { reflectionParamsSchema } from "@/lib/features/memory/reflection/period";
 import { readReflections } from "@/lib/features/memory/reflection/read-reflections";
 import type { Reflection } from "@/lib/features/memory/reflection/reflect";
@@ -21,6 +20,7 @@ import {
   winsLabel,
 } from "@/lib/features/memory/reflection/wording";
 import type { Cli } from "../common/context";
+import { block, table } from "../common/terminal";
 import { chooseAccount, namedAccount } from "../common/traded-account";
 
 interface ReflectOptions {

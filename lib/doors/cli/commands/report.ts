@@ -4,7 +4,6 @@ import { dec } from "@/lib/core/decimal";
 import { formatDuration } from "@/lib/core/duration";
 import { refusal } from "@/lib/core/errors";
 import { counted } from "@/lib/core/wording";
-import { block, table } from "@/lib/doors/cli/common/terminal";
 import type { LossReport } from "@/lib/features/history/report/loss-report";
 import { readLossReports } from "@/lib/features/history/report/read-report";
 import {
@@ -16,6 +15,7 @@ import {
   shownMoney,
 } from "@/lib/features/history/report/wording";
 import type { Cli } from "../common/context";
+import { block, table } from "../common/terminal";
 import { chooseAccount, namedAccount } from "../common/traded-account";
 
 interface ReportOptions {
@@ -36,6 +36,9 @@ function lossReportText(report: LossReport): string {
   const holds = Object.entries(holdTimes).map(
     ([side, { trades, medianMs }]) => medianMs !== null && `Median of ${trades} ${side}: ${formatDuration(medianMs)}`,
   );
+  const symbols = report.worstSymbols.map(({ symbol, trades, net }) => [symbol, String(trades), money(net)]);
+  const hours = report.worstHours.map(({ hour, trades, net }) => [hourLabel(hour), String(trades), money(net)]);
+  const trades = report.worstTrades.map(({ symbol, closedAt, net }) => [symbol, closedAt, money(net)]);
   const limit = suggestion?.maxSizeAfterLosses;
   return [
     block(
@@ -53,41 +56,22 @@ function lossReportText(report: LossReport): string {
       !!limit && `The matching mandate change: maxSizeAfterLosses: { losses: ${limit.losses}, multiple: ${limit.multiple} }`,
     ),
     block("Hold times", describeHolds(holdTimes), ...holds),
-    worstBlock(
-      "symbols",
-      ["Symbol", "Trades"],
-      report.worstSymbols.map(({ symbol, trades, net }) => [symbol, String(trades), money(net)]),
-    ),
-    worstBlock(
-      "hours",
-      ["Entry hour", "Trades"],
-      report.worstHours.map(({ hour, trades, net }) => [hourLabel(hour), String(trades), money(net)]),
-    ),
-    worstBlock(
-      "trades",
-      ["Symbol", "Closed"],
-      report.worstTrades.map(({ symbol, closedAt, net }) => [symbol, closedAt, money(net)]),
-    ),
+    worstBlock("symbols", ["Symbol", "Trades"], symbols),
+    worstBlock("hours", ["Entry hour", "Trades"], hours),
+    worstBlock("trades", ["Symbol", "Closed"], trades),
   ].join("\n\n");
 }
 
 async function run(cli: Cli, argument: string | undefined, { account: option, currency }: ReportOptions): Promise<void> {
   const named = namedAccount(argument, option);
-  const {
-    account,
-    reports: all,
-    gaps,
-  } = await cli.withDesk(async ({ db }) => {
+  const { account, gaps, ...found } = await cli.withDesk(async ({ db }) => {
     const chosen = await chooseAccount(db, named);
     return { account: chosen, ...(await readLossReports(db, COMMAND_LINE, { account: chosen })) };
   });
-  const reports = all.filter((report) => currency === undefined || report.currency === currency);
-  if (all.length > 0 && reports.length === 0) {
-    throw refusal(
-      "invalid_input",
-      `--currency: the trades of ${account} are in ${all.map((report) => report.currency).join(", ")}.`,
-    );
-  }
+  const reports = found.reports.filter((report) => currency === undefined || report.currency === currency);
+  const currencies = found.reports.map((report) => report.currency);
+  if (currencies.length > 0 && reports.length === 0)
+    throw refusal("invalid_input", `--currency: the trades of ${account} are in ${currencies.join(", ")}.`);
   const url = `${cli.config().publicUrl}/history/${account}`;
   const parts = [
     `Loss report for ${account}. It describes past trades, and is not advice.`,

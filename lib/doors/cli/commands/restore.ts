@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import type { EventType } from "@/lib/core/events/events";
-import type { Restored } from "@/lib/features/backups/restore";
-import { restoreDatabase } from "@/lib/features/backups/restore";
+import { type Restored, restoreDatabase } from "@/lib/features/backups/restore";
 import type { Cli } from "../common/context";
 
 /** What a person did to limit someone, and no venue can tell us again. */

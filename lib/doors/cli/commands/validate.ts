@@ -3,7 +3,6 @@ import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { counted } from "@/lib/core/wording";
-import { block, table } from "@/lib/doors/cli/common/terminal";
 import { performRun } from "@/lib/features/research/runs/perform-run";
 import type { ValidationResult } from "@/lib/features/research/runs/validate-worker";
 import { MAX_VALIDATION_BYTES } from "@/lib/features/research/validate/request";
@@ -13,6 +12,7 @@ import { flagOf } from "@/lib/venues/common/settings";
 import type { Cli } from "../common/context";
 import { readInputFile } from "../common/files";
 import { numberOf } from "../common/options";
+import { block, table } from "../common/terminal";
 
 const NUMBER_FLAGS = ["trials", "trialSpread", "benchmarkSharpe", "periodsPerYear", "purge"] as const;
 const FILE_FLAGS = ["column", "variants", "values", "dateOrder", "decimalMark"] as const;

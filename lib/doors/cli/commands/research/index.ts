@@ -1,6 +1,5 @@
 import { basename } from "node:path";
-import type { Command } from "commander";
-import { Option } from "commander";
+import { type Command, Option } from "commander";
 import { decodeText } from "@/lib/core/decode-text";
 import { messageOf, refusal } from "@/lib/core/errors";
 import type { Cli } from "@/lib/doors/cli/common/context";
@@ -62,45 +61,10 @@ interface EvolveFlags extends DataFlags {
   baseUrl?: string;
 }
 
-function addEvolve(research: Command, cli: Cli): void {
-  withDataOptions(research.command("evolve [file]"))
-    .description("search for strategies, and test them against luck")
-    .option("--generations <n>", "how many rounds")
-    .option("--population <n>", "candidates in each round")
-    .option("--seed <n>", "of the search")
-    .option("--model <provider/name>", `a model proposes the candidates; providers: ${PROVIDERS.join(", ")}`)
-    .option("--base-url <url>", "the address of an OpenAI-compatible provider")
-    .action(async (file: string | undefined, flags: EvolveFlags) => {
-      const settings = {
-        generations: numberOf(flags.generations),
-        populationSize: numberOf(flags.population),
-        seed: numberOf(flags.seed),
-        costs: costsOf(flags),
-      };
-      await performHere(cli, {
-        kind: "evolution",
-        request: { model: modelOf(flags), bars: await barsOf(file, flags), settings },
-      });
-    });
-}
-
-function addRuns(research: Command, cli: Cli): void {
-  research
-    .command("runs")
-    .description("list the newest runs")
-    .action(async () => (await loadRuns()).list(cli));
-  research
-    .command("resume <id>")
-    .description("go on with a run that was cancelled, was interrupted or failed")
-    .action((id: string) => performHere(cli, { resume: id }));
-  research
-    .command("cancel <id>")
-    .description("stop a run, whichever process works on it")
-    .action(async (id: string) => (await loadRuns()).cancel(cli, id));
-  research
-    .command("card <id>")
-    .description("print a run's data, timing, model, mandate, trials and evidence level")
-    .action(async (id: string) => (await loadRuns()).card(cli, id));
+async function evolve(cli: Cli, file: string | undefined, flags: EvolveFlags): Promise<void> {
+  const [generations, populationSize, seed] = [flags.generations, flags.population, flags.seed].map(numberOf);
+  const settings = { generations, populationSize, seed, costs: costsOf(flags) };
+  await performHere(cli, { kind: "evolution", request: { model: modelOf(flags), bars: await barsOf(file, flags), settings } });
 }
 
 interface ReplayFlags extends DataFlags {
@@ -117,7 +81,7 @@ interface ReplayFlags extends DataFlags {
   maxTokens?: string;
 }
 
-async function run(cli: Cli, file: string | undefined, flags: ReplayFlags): Promise<void> {
+async function replay(cli: Cli, file: string | undefined, flags: ReplayFlags): Promise<void> {
   const { cash, feeBps, slippageBps, step, memory, mask } = flags;
   const settings = {
     ...{ cash, feeBps, slippageBps, step, memory, mask },
@@ -131,7 +95,37 @@ async function run(cli: Cli, file: string | undefined, flags: ReplayFlags): Prom
   await performHere(cli, { kind: "replay", request: { bars: await barsOf(file, flags), settings } });
 }
 
-function addReplay(research: Command, cli: Cli): void {
+type BacktestFlags = DataFlags & { useHoldout?: boolean };
+
+async function readCandidate(file: string): Promise<unknown> {
+  const bytes = await readInputFile(file, MAX_CANDIDATE_BYTES);
+  try {
+    return JSON.parse(decodeText(bytes));
+  } catch (error) {
+    throw refusal("invalid_input", `${file}: expected a candidate in JSON (${messageOf(error)}).`, error);
+  }
+}
+
+async function backtest(cli: Cli, candidateFile: string, file: string | undefined, flags: BacktestFlags): Promise<void> {
+  const candidate = await readCandidate(candidateFile);
+  const request = { candidate, bars: await barsOf(file, flags), costs: costsOf(flags), useHoldout: flags.useHoldout };
+  await performHere(cli, { kind: "backtest", request });
+}
+
+export function define(research: Command, cli: Cli): void {
+  addBars(research, cli);
+  withDataOptions(research.command("backtest <candidate> [file]"))
+    .description("backtest one candidate, which counts as a trial on the data")
+    .option("--use-holdout", "test on the holdout too, which spends it")
+    .action((candidate, file, flags) => backtest(cli, candidate, file, flags));
+  withDataOptions(research.command("evolve [file]"))
+    .description("search for strategies, and test them against luck")
+    .option("--generations <n>", "how many rounds")
+    .option("--population <n>", "candidates in each round")
+    .option("--seed <n>", "of the search")
+    .option("--model <provider/name>", `a model proposes the candidates; providers: ${PROVIDERS.join(", ")}`)
+    .option("--base-url <url>", "the address of an OpenAI-compatible provider")
+    .action((file, flags) => evolve(cli, file, flags));
   withDataOptions(research.command("replay [file]"))
     .description("show past bars to a model, and put its proposals to the gate")
     .requiredOption("--model <provider/name>", `providers: ${PROVIDERS.join(", ")}`)
@@ -145,29 +139,21 @@ function addReplay(research: Command, cli: Cli): void {
     .option("--mask", "hide the symbol, the dates and the price level from the model")
     .option("--max-calls <n>", "over all arms (default: 100)")
     .option("--max-tokens <n>", "input and output, over all arms (default: 1000000)")
-    .action((file: string | undefined, flags: ReplayFlags) => run(cli, file, flags));
-}
-
-async function readCandidate(file: string): Promise<unknown> {
-  const bytes = await readInputFile(file, MAX_CANDIDATE_BYTES);
-  try {
-    return JSON.parse(decodeText(bytes));
-  } catch (error) {
-    throw refusal("invalid_input", `${file}: expected a candidate in JSON (${messageOf(error)}).`, error);
-  }
-}
-
-function addBacktest(research: Command, cli: Cli): void {
-  withDataOptions(research.command("backtest <candidate> [file]"))
-    .description("backtest one candidate, which counts as a trial on the data")
-    .option("--use-holdout", "test on the holdout too, which spends it")
-    .action(async (candidateFile: string, file: string | undefined, flags: DataFlags & { useHoldout?: boolean }) => {
-      const candidate = await readCandidate(candidateFile);
-      const request = { candidate, bars: await barsOf(file, flags), costs: costsOf(flags), useHoldout: flags.useHoldout };
-      await performHere(cli, { kind: "backtest", request });
-    });
-}
-
-export function define(research: Command, cli: Cli): void {
-  for (const add of [addBars, addBacktest, addEvolve, addReplay, addRuns]) add(research, cli);
+    .action((file, flags) => replay(cli, file, flags));
+  research
+    .command("runs")
+    .description("list the newest runs")
+    .action(async () => (await loadRuns()).list(cli));
+  research
+    .command("resume <id>")
+    .description("go on with a run that was cancelled, was interrupted or failed")
+    .action((id: string) => performHere(cli, { resume: id }));
+  research
+    .command("cancel <id>")
+    .description("stop a run, whichever process works on it")
+    .action(async (id: string) => (await loadRuns()).cancel(cli, id));
+  research
+    .command("card <id>")
+    .description("print a run's data, timing, model, mandate, trials and evidence level")
+    .action(async (id: string) => (await loadRuns()).card(cli, id));
 }

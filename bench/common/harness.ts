@@ -16,9 +16,9 @@ export function scratchFolder(): string {
   return folder;
 }
 
-/** Runs a script of this folder in a process of its own, and gives its standard output. */
+/** Runs a script under bench/ in a process of its own, and gives its standard output. */
 export const runScript = (script: string, ...args: string[]): string =>
-  execFileSync(process.execPath, [...process.execArgv, join(import.meta.dirname, script), ...args], { encoding: "utf8" });
+  execFileSync(process.execPath, [...process.execArgv, join(import.meta.dirname, "..", script), ...args], { encoding: "utf8" });
 
 export const measureCommand = <Result>(dataDir: string, ...args: string[]): CommandMeasure<Result> =>
-  JSON.parse(runScript("timed-command.ts", dataDir, ...args));
+  JSON.parse(runScript("common/timed-command.ts", dataDir, ...args));
