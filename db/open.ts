@@ -1,4 +1,8 @@
-import { backupBeside } from "./backup";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { isRefusal, messageOf } from "@/lib/core/errors";
+import { backupBeside, backupDatabase } from "./backup";
 import { type Database, type Reader, type SqlValue, toRawStatement } from "./database";
 import { type Driver, IN_MEMORY, type Result } from "./drivers/driver";
 import { openLocalDriver } from "./drivers/local";
@@ -33,12 +37,13 @@ export async function openDatabase(location: string, options: OpenOptions = {}):
     close: driver.close,
   };
   try {
-    await (readOnly ? requireReadable(db, options) : upgrade(db, options));
+    if (readOnly) return await makeReadable(db, options);
+    await upgrade(db, options);
+    return db;
   } catch (error) {
     db.close();
     throw error;
   }
-  return db;
 }
 
 /** Opens a database read-only for as long as `work` takes. */
@@ -62,12 +67,47 @@ async function upgrade(db: Database, { onProgress = console.error }: OpenOptions
   await rebuildStaleViews(db, VIEWS, onProgress);
 }
 
-async function requireReadable(db: Database, options: OpenOptions): Promise<void> {
+async function makeReadable(db: Database, options: OpenOptions): Promise<Database> {
   const isCurrent = (await isMigrated(db)) && (await findStaleViews(db, VIEWS)).length === 0;
-  if (isCurrent || options.ifOlder === "read") return;
-  if (options.ifOlder === "upgrade") return (await openDatabase(db.location, { ...options, readOnly: false })).close();
+  if (isCurrent || options.ifOlder === "read") return db;
+  if (options.ifOlder === "upgrade") return upgradeForReading(db, options);
   await requireMigrated(db);
   throw unusable(db, "has views that must be rebuilt for this version of Countersign. Run `countersign serve` to upgrade it");
+}
+
+/** A file that is read-only or damaged cannot be upgraded, and those are the ones that people most need to check. */
+async function upgradeForReading(db: Database, { authToken, onProgress = console.error }: OpenOptions): Promise<Database> {
+  try {
+    (await openDatabase(db.location, { authToken, onProgress })).close();
+    return db;
+  } catch (error) {
+    if (!isRefusal(error) || isRemote(db.location)) throw error;
+    const pages = await db.get<{ integrity_check: string }>("PRAGMA integrity_check(1)").catch(() => undefined);
+    // A copy would fail too, or hide the damage.
+    if (pages?.integrity_check !== "ok") return db;
+    const copy = await openUpgradedCopy(db).catch(() => Promise.reject(error));
+    onProgress(`${messageOf(error)} The database was not upgraded, so a temporary copy of it is read.`);
+    return copy;
+  }
+}
+
+/** The copy keeps the original's `location`, by which its last checkpoint is found. Closing it closes both. */
+async function openUpgradedCopy(db: Database): Promise<Database> {
+  const folder = mkdtempSync(join(tmpdir(), "countersign-upgrade-"));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    const { file } = await backupDatabase(db, join(folder, "copy.db"));
+    const copy = await openDatabase(file, { onProgress() {} });
+    function close(): void {
+      copy.close();
+      db.close();
+      remove();
+    }
+    return { ...copy, location: db.location, close };
+  } catch (error) {
+    remove();
+    throw error;
+  }
 }
 
 async function openDriver(location: string, readOnly: boolean, authToken: string | undefined): Promise<Driver> {

@@ -1,11 +1,12 @@
 // @module-tag slow
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Libsql from "libsql";
 import { expect, onTestFinished, test } from "vitest";
+import { checkDatabase } from "@/db/checks/doctor";
 import { storedEventOf } from "@/db/decode";
 import { findEventRows, findEvents } from "@/db/log";
-import { openDatabase } from "@/db/open";
+import { openDatabase, readDatabase } from "@/db/open";
 import { rebuildStaleViews } from "@/db/rebuild";
 import { VIEWS } from "@/db/views";
 import { sha256 } from "@/lib/core/hash";
@@ -93,6 +94,28 @@ test("doctor upgrades it and passes, saying so on standard error alone", async (
   const { status, out, err } = await copy.run("doctor", "--json");
   expect([status, JSON.parse(out)]).toMatchObject([0, { ok: true, checked: { events: EVENTS } }]);
   expect(err).toContain("Upgrading the database.");
+});
+
+test("where it cannot be upgraded in place, it is checked through a copy and left as it was", async () => {
+  const { location, dataDir } = copyOfFormat1();
+  // Root can write to a read-only folder, so this name stands in for one: no backup's name fits beside it.
+  const stuck = join(dataDir, "x".repeat(240));
+  renameSync(location, stuck);
+  await readDatabase({ location: stuck, ifOlder: "upgrade", onProgress() {} }, async (db) => {
+    expect(db.location).toBe(stuck);
+    expect(await checkDatabase(db)).toMatchObject({ ok: true, checked: { events: EVENTS } });
+  });
+  expect(rowsOf(stuck, "SELECT version FROM migrations")).toEqual([[1]]);
+});
+
+test("doctor reports a damaged page, which no upgrade can get past", async () => {
+  const copy = copyOfFormat1();
+  const [page] = rowsOf(copy.location, "SELECT rootpage FROM sqlite_master WHERE name = 'closed_trades'").flat();
+  const cellPointers = (Number(page) - 1) * 4096 + 8;
+  writeFileSync(copy.location, readFileSync(copy.location).fill(0xff, cellPointers, cellPointers + 4));
+  const { status, out } = await copy.run("doctor", "--json");
+  expect([status, JSON.parse(out)]).toMatchObject([1, { ok: false, logIsSound: false }]);
+  expect(out).toContain("The file is damaged");
 });
 
 test("backup copies it without upgrading it, and that copy can be restored", async () => {
