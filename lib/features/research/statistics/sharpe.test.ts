@@ -1,14 +1,6 @@
 import { expect, test } from "vitest";
-import {
-  deflatedSharpe,
-  expectedMaxSharpe,
-  minBacktestYears,
-  minTrackRecord,
-  momentsOf,
-  normalCdf,
-  normalQuantile,
-  probabilisticSharpe,
-} from "./sharpe";
+import { normalCdf, normalQuantile } from "./normal";
+import { deflatedSharpe, expectedMaxSharpe, minBacktestYears, minTrackRecord, momentsOf, probabilisticSharpe } from "./sharpe";
 
 const example = { sharpe: 2.5 / Math.sqrt(250), observations: 1250, skew: -3, kurtosis: 10 };
 const variance = 0.5 / 250;
