@@ -53,6 +53,14 @@ test("a refusal is not retried, a redirect is not followed, and neither ends an 
   await expect(client.propose(buy)).rejects.toMatchObject({ code: "unauthorized", outcomeUnknown: true });
 });
 
+test("an account of null is refused, and no order goes to the client's own account", async () => {
+  const { client, buy, ledger } = await setUp();
+
+  await expect(client.propose({ ...buy, account: null })).rejects.toMatchObject({ code: "invalid_input" });
+
+  expect(await ledger()).toMatchObject({ orders: 0 });
+});
+
 test("an abort says whether anything had been sent", async () => {
   const { client, network, buy } = await setUp();
   await expect(client.propose(buy, { signal: AbortSignal.abort() })).rejects.toMatchObject({ outcomeUnknown: false });

@@ -23,7 +23,11 @@ type Fields = Record<string, unknown>;
 
 function callOf({ method, path: pattern, fills }: Route, request: Fields | string, account: string): Call {
   const fields: Fields = typeof request === "string" ? {} : { ...request };
-  for (const name of fills) fields[name] ??= name === "account" ? account : crypto.randomUUID();
+  for (const name of fills) {
+    if (name === "requestId") fields.requestId ??= crypto.randomUUID();
+    // A null may be a failed look-up of another account, so it is left for the server to refuse.
+    else if (fields.account === undefined) fields.account = account;
+  }
   const path = pattern.replace(/\{(\w+)\}/g, (_segment, name: string) => {
     const value = typeof request === "string" ? request : fields[name];
     fields[name] = undefined;
