@@ -67,7 +67,7 @@ export async function requireMigrated(db: Database, migrations: readonly Migrati
 }
 
 /** How many migrations the database has had. Refuses one that this program would misread. */
-async function readVersion(db: Database, migrations: readonly Migration[]): Promise<number> {
+export async function readVersion(db: Database, migrations: readonly Migration[] = readMigrations()): Promise<number> {
   const tables = await db.all<{ name: string }>(
     "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'libsql_*' AND name NOT GLOB '_*'",
   );

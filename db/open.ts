@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { isRefusal, messageOf } from "@/lib/core/errors";
 import { backupBeside, backupDatabase } from "./backup";
 import { type Database, type Reader, type SqlValue, toRawStatement } from "./database";
 import { type Driver, IN_MEMORY, type Result } from "./drivers/driver";
@@ -9,14 +8,14 @@ import { openLocalDriver } from "./drivers/local";
 import { ormOver } from "./drivers/orm";
 import { isRemote, resolveLocation } from "./location";
 import { readHead } from "./log";
-import { isMigrated, migrate, requireMigrated, unusable } from "./migrate";
+import { isMigrated, migrate, readVersion, requireMigrated, unusable } from "./migrate";
 import { findStaleViews, rebuildStaleViews, rebuiltTo } from "./rebuild";
 import { VIEWS } from "./views";
 
 export interface OpenOptions {
   readOnly?: boolean;
   /** What a read-only open does with a database from an older version. The default is to refuse it. */
-  ifOlder?: "upgrade" | "read";
+  ifOlder?: "copy" | "read";
   authToken?: string;
   /** Told how an upgrade is going. The default writes to standard error. */
   onProgress?: (message: string) => void;
@@ -70,25 +69,16 @@ async function upgrade(db: Database, { onProgress = console.error }: OpenOptions
 async function makeReadable(db: Database, options: OpenOptions): Promise<Database> {
   const isCurrent = (await isMigrated(db)) && (await findStaleViews(db, VIEWS)).length === 0;
   if (isCurrent || options.ifOlder === "read") return db;
-  if (options.ifOlder === "upgrade") return upgradeForReading(db, options);
+  // A check must not upgrade the file itself: the older version may still be running on it, and would then refuse it.
+  if (options.ifOlder === "copy" && !isRemote(db.location) && (await readVersion(db)) > 0) {
+    const pages = await db.get<{ integrity_check: string }>("PRAGMA integrity_check(1)").catch(() => undefined);
+    // A copy of a damaged file would fail, or hide the damage.
+    if (pages?.integrity_check !== "ok") return db;
+    (options.onProgress ?? console.error)("The database is from an older version, so an upgraded temporary copy of it is read.");
+    return openUpgradedCopy(db);
+  }
   await requireMigrated(db);
   throw unusable(db, "has views that must be rebuilt for this version of Countersign. Run `countersign serve` to upgrade it");
-}
-
-/** A file that is read-only or damaged cannot be upgraded, and those are the ones that people most need to check. */
-async function upgradeForReading(db: Database, { authToken, onProgress = console.error }: OpenOptions): Promise<Database> {
-  try {
-    (await openDatabase(db.location, { authToken, onProgress })).close();
-    return db;
-  } catch (error) {
-    if (!isRefusal(error) || isRemote(db.location)) throw error;
-    const pages = await db.get<{ integrity_check: string }>("PRAGMA integrity_check(1)").catch(() => undefined);
-    // A copy would fail too, or hide the damage.
-    if (pages?.integrity_check !== "ok") return db;
-    const copy = await openUpgradedCopy(db).catch(() => Promise.reject(error));
-    onProgress(`${messageOf(error)} The database was not upgraded, so a temporary copy of it is read.`);
-    return copy;
-  }
 }
 
 /** The copy keeps the original's `location`, by which its last checkpoint is found. Closing it closes both. */

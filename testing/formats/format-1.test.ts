@@ -1,12 +1,11 @@
 // @module-tag slow
-import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Libsql from "libsql";
 import { expect, onTestFinished, test } from "vitest";
-import { checkDatabase } from "@/db/checks/doctor";
 import { storedEventOf } from "@/db/decode";
 import { findEventRows, findEvents } from "@/db/log";
-import { openDatabase, readDatabase } from "@/db/open";
+import { openDatabase } from "@/db/open";
 import { rebuildStaleViews } from "@/db/rebuild";
 import { VIEWS } from "@/db/views";
 import { sha256 } from "@/lib/core/hash";
@@ -88,24 +87,15 @@ test("it opens after one backup, with every event and hash unchanged, and the lo
   expect(() => runElsewhere(location, "DELETE FROM events")).toThrow("append-only");
 });
 
-test("doctor upgrades it and passes, saying so on standard error alone", async () => {
+test("doctor and audit verify pass on an upgraded copy, say so on standard error alone, and leave the file as it was", async () => {
   const copy = copyOfFormat1();
   await expect(openDatabase(copy.location, { readOnly: true })).rejects.toThrow("older version");
   const { status, out, err } = await copy.run("doctor", "--json");
   expect([status, JSON.parse(out)]).toMatchObject([0, { ok: true, checked: { events: EVENTS } }]);
-  expect(err).toContain("Upgrading the database.");
-});
-
-test("where it cannot be upgraded in place, it is checked through a copy and left as it was", async () => {
-  const { location, dataDir } = copyOfFormat1();
-  // Root can write to a read-only folder, so this name stands in for one: no backup's name fits beside it.
-  const stuck = join(dataDir, "x".repeat(240));
-  renameSync(location, stuck);
-  await readDatabase({ location: stuck, ifOlder: "upgrade", onProgress() {} }, async (db) => {
-    expect(db.location).toBe(stuck);
-    expect(await checkDatabase(db)).toMatchObject({ ok: true, checked: { events: EVENTS } });
-  });
-  expect(rowsOf(stuck, "SELECT version FROM migrations")).toEqual([[1]]);
+  expect(err).toContain("an upgraded temporary copy of it is read");
+  expect(await copy.json("audit", "verify", ...TRUST)).toMatchObject({ verified: true, checked: EVENTS });
+  expect(sha256(readFileSync(copy.location))).toBe(sha256(readFileSync(frozen("data/countersign.db"))));
+  expect(readdirSync(copy.dataDir).filter((name) => name.endsWith(".backup"))).toEqual([]);
 });
 
 test("doctor reports a damaged page, which no upgrade can get past", async () => {

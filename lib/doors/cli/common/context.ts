@@ -42,7 +42,7 @@ export interface Cli {
   /** Opens the configured database for the length of `use`. */
   withRuntime<Result>(use: (runtime: Runtime) => Promise<Result>): Promise<Result>;
   withDesk<Result>(use: (desk: Desk) => Promise<Result>): Promise<Result>;
-  /** Opens the database alone, with no gate. Read-only, it is not created, but an older one is upgraded first. */
+  /** Opens the database alone, with no gate. Read-only, it is not created, and an older one is read through an upgraded copy. */
   withDatabase<Result>(
     options: Pick<OpenOptions, "readOnly" | "ifOlder">,
     use: (db: Database) => Promise<Result>,
@@ -88,7 +88,7 @@ export function createCli(terminal: Terminal, wantsJson: boolean): Cli & { exitS
     async withDatabase(options, use) {
       const { openDatabase } = await import("@/db/open");
       const { databaseLocation, authToken } = config();
-      const db = await openDatabase(databaseLocation, { ifOlder: "upgrade", ...options, authToken, onProgress: note });
+      const db = await openDatabase(databaseLocation, { ifOlder: "copy", ...options, authToken, onProgress: note });
       return use(db).finally(() => db.close());
     },
   };
