@@ -2,7 +2,7 @@ import { type Decimal, dec, ZERO } from "@/lib/core/decimal";
 import type { History } from "@/lib/core/history/history";
 import { type FileRow, type FileTable, faultAt, firstRows, quotedCell, type ReadOptions } from "@/lib/features/tables";
 import { cellReader, type NamedCell, plain } from "./cell-reader";
-import { type Execution, type IbkrStatement, ibkrHistory } from "./ibkr-history";
+import { type Execution, type IbkrStatement, ibkrHistory } from "./ibkr-executions";
 
 type CellNamed = (...names: [string, ...string[]]) => NamedCell;
 

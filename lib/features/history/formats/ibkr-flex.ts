@@ -2,7 +2,7 @@ import { refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
 import { lineCounter, type ReadOptions, walkMarkup } from "@/lib/features/tables";
 import type { NamedCell } from "./cell-reader";
-import { type Execution, type IbkrStatement, ibkrHistory } from "./ibkr-history";
+import { type Execution, type IbkrStatement, ibkrHistory } from "./ibkr-executions";
 
 type Attributes = Record<string, string>;
 
