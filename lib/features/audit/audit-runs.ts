@@ -11,7 +11,8 @@ import { type BackgroundRun, createBackgroundRuns, runJob } from "@/lib/features
 import type { ExportJob } from "./audit-job";
 import { AUDIT_JOBS } from "./jobs";
 import { type Checkpoint, checkpointSchema, keptReceiptSchema, type Receipt, type Verification } from "./signing/format";
-import { type Signer, withLastSigned } from "./signing/signing-key";
+import type { Signer } from "./signing/signing-key";
+import { withLastSigned } from "./signing/with-last-signed";
 
 const MAX_EXPORTS_AT_ONCE = 2;
 

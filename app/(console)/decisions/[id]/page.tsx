@@ -3,7 +3,7 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/components/data/viewer";
 import { TraceView } from "@/components/trace/trace-view";
-import { verifyForViewer } from "@/components/trace/verify-action";
+import { verifyForViewer } from "@/components/trace/verify-for-viewer";
 import type { RouteProps } from "@/components/ui/page";
 
 export const metadata: Metadata = { title: "Trace" };

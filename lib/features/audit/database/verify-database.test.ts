@@ -8,7 +8,8 @@ import { DAY_MS } from "@/lib/core/time";
 import { buy, openTestDesk } from "@/testing/support/desk";
 import { insertEvent, rebuildLog, tamper } from "@/testing/support/edited-log";
 import { checkpointNow, listDays } from "../signing/days";
-import { memorySigner, openSigner, withLastSigned } from "../signing/signing-key";
+import { memorySigner, openSigner } from "../signing/signing-key";
+import { withLastSigned } from "../signing/with-last-signed";
 import { verifyDatabase } from "./verify-database";
 import { verifyDecision } from "./verify-decision";
 

@@ -3,10 +3,9 @@ import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, stat
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import type { Database } from "@/db/database";
 import { messageOf, refusal } from "@/lib/core/errors";
 import { generateSigningKey, type SigningKey, signingKeyOf } from "./checkpoint";
-import type { Checkpoint, Trust } from "./format";
+import type { Checkpoint } from "./format";
 import { replaceFile } from "./replace-file";
 
 const MAX_KEY_BYTES = 16_384;
@@ -134,13 +133,4 @@ export function memorySigner(first: SigningKey = generateSigningKey()): Signer {
     },
     lastSignedFile: () => NO_LAST_SIGNED_FILE,
   };
-}
-
-/**
- * Adds the last thing that this installation signed, which it keeps outside the database. Without it, a log that was rebuilt
- * and stripped of its checkpoints would pass for one that is not signed yet.
- */
-export async function withLastSigned(db: Pick<Database, "location">, signer: Signer, trust: Trust = {}): Promise<Trust> {
-  const last = await signer.lastSignedFile(db.location).last();
-  return last ? { ...trust, lastSigned: { seq: last.seq, hash: last.head } } : trust;
 }

@@ -16,7 +16,8 @@ import {
   type Trust,
   type Verification,
 } from "@/lib/features/audit/signing/format";
-import { openSigner, withLastSigned } from "@/lib/features/audit/signing/signing-key";
+import { openSigner } from "@/lib/features/audit/signing/signing-key";
+import { withLastSigned } from "@/lib/features/audit/signing/with-last-signed";
 import { pemOfFile } from "@/lib/features/audit/timestamps/certificates";
 import { splitLines, verifyExport } from "@/lib/features/audit/verify/verify-export";
 

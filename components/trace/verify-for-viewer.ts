@@ -1,7 +1,7 @@
 import type { Viewer } from "@/components/data/viewer";
 import { messageOf } from "@/lib/core/errors";
 import type { Verification } from "@/lib/features/audit/signing/format";
-import { withLastSigned } from "@/lib/features/audit/signing/signing-key";
+import { withLastSigned } from "@/lib/features/audit/signing/with-last-signed";
 
 /** A check that cannot run leaves the trace readable, and marked as not verified. */
 export async function verifyForViewer({ query, log }: Viewer, id: string): Promise<Verification> {
