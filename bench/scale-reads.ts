@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
+import { loadSnapshotRecord } from "@/db/decision-record";
 import { readHead } from "@/db/log";
-import { loadSnapshotRecord } from "@/db/snapshot-record";
 import { COMMAND_LINE as ACTOR } from "@/lib/core/actor";
 import { viewpointOf } from "@/lib/core/memory/viewpoint";
 import { DAY_MS, iso, msOf } from "@/lib/core/time";

@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import type { Database } from "@/db/database";
 import { findEvents } from "@/db/log";
 import { openDatabase } from "@/db/open";
-import { openStore } from "@/db/store";
+import { Store } from "@/db/store";
 import { Draft } from "@/lib/core/account/draft";
 import { reconcileHoldings } from "@/lib/core/account/holdings";
 import { hashesNamedBy } from "@/lib/core/events/events";
@@ -150,7 +150,7 @@ async function measureReal(db: Database): Promise<void> {
   const total = [...parts.values()].reduce((a, b) => a + b);
   printRow(`Total (${total <= MOST_BYTES ? "within" : "OVER"} ${whole(MOST_BYTES)})`, whole(total));
 
-  const account = await openStore(db, virtualClock(END_MS)).load("momentum");
+  const account = await new Store(db, virtualClock(END_MS)).load("momentum");
   if (!account) throw new Error("The demo has no account momentum.");
   const [pass] = await medians(pruning(account, HOLDING_ENTRIES, iso(END_MS)));
   if (pass) console.log(`\nPruning ${whole(pass.found)} holding entries, in memory: ${whole(pass.ms * 1000)} µs`);

@@ -1,6 +1,6 @@
 import { fillPlaceholders, type Placeholder, type Query, sql } from "drizzle-orm";
 import { drizzle, type SqliteRemoteDatabase } from "drizzle-orm/sqlite-proxy";
-import type { RawStatement, SqlValue } from "./drivers/driver";
+import { codeOf, type RawStatement, type SqlValue } from "./drivers/driver";
 
 export type { RawStatement, SqlValue };
 
@@ -54,6 +54,4 @@ export interface Database {
 
 export type Reader = Pick<Database, "orm" | "all" | "get">;
 
-export function isConflict(error: unknown): boolean {
-  return typeof error === "object" && error !== null && "code" in error && String(error.code).startsWith("SQLITE_CONSTRAINT");
-}
+export const isConflict = (error: unknown): boolean => codeOf(error).startsWith("SQLITE_CONSTRAINT");

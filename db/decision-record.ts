@@ -13,9 +13,30 @@ import { quantitiesOf } from "@/lib/core/world/figures";
 import type { World } from "@/lib/core/world/world";
 import { readContent } from "./contents";
 import type { Database, Reader } from "./database";
-import { eventsOfDecision } from "./log";
+import { eventOfSnapshot, eventsOfDecision } from "./log";
 import { mandates, snapshots } from "./schema";
-import { loadSnapshotRecord } from "./snapshot-record";
+
+export interface SnapshotRecord {
+  account: string;
+  seq: number;
+  taken: BodyOf<"snapshot.taken">;
+  world: World;
+  mandate: Mandate;
+}
+
+export async function loadSnapshotRecord(db: Database, id: string): Promise<SnapshotRecord | null> {
+  const event = await eventOfSnapshot(db, id);
+  if (!event?.account) return null;
+  const taken = event.body;
+  const world: World = {
+    mandate: await readContent(db, taken.layers.mandate),
+    market: await readContent(db, taken.layers.market),
+    portfolio: await readContent(db, taken.layers.portfolio),
+    venue: await readContent(db, taken.layers.venue),
+    stamps: taken.stamps,
+  };
+  return { account: event.account, seq: event.seq, taken, world, mandate: await readContent(db, world.mandate.hash) };
+}
 
 /** A decision as its events tell it. */
 export interface DecisionRecord {

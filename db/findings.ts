@@ -19,7 +19,7 @@ export interface ViewProblem {
   message: string;
 }
 
-export const MAX_PROBLEMS_LISTED = 100;
+const MAX_PROBLEMS_LISTED = 100;
 const MAX_VALUE_LENGTH = 120;
 
 /** Counts every problem, and keeps the first ones. */

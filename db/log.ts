@@ -6,7 +6,7 @@ import type { IsoTime } from "@/lib/core/time";
 import type { Reader, Statement } from "./database";
 import { decodeEvent, type EventRow } from "./decode";
 import { among, ifGiven } from "./filters";
-import { events } from "./schema/log";
+import { events } from "./schema";
 
 export type Head = Pick<Envelope, "seq" | "at" | "hash">;
 

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { backupBeside, backupDatabase } from "./backup";
 import { type Database, type Reader, type SqlValue, toRawStatement } from "./database";
-import { type Driver, IN_MEMORY, type Result } from "./drivers/driver";
+import { type Driver, IN_MEMORY, type SqlResult } from "./drivers/driver";
 import { openLocalDriver } from "./drivers/local";
 import { ormOver } from "./drivers/orm";
 import { isRemote, resolveLocation } from "./location";
@@ -46,10 +46,10 @@ export async function openDatabase(location: string, options: OpenOptions = {}):
 }
 
 /** Opens a database read-only for as long as `work` takes. */
-export async function readDatabase<Result>(
+export async function readDatabase<SqlResult>(
   source: OpenOptions & { location: string },
-  work: (db: Database) => Promise<Result>,
-): Promise<Result> {
+  work: (db: Database) => Promise<SqlResult>,
+): Promise<SqlResult> {
   const db = await openDatabase(source.location, { ...source, readOnly: true });
   try {
     return await work(db);
@@ -120,7 +120,7 @@ function readerOver(driver: Pick<Driver, "read" | "write">): Reader {
   };
 }
 
-function toObjects<Row>({ columns, rows }: Result): Row[] {
+function toObjects<Row>({ columns, rows }: SqlResult): Row[] {
   return rows.map((values) => {
     const row: Record<string, unknown> = {};
     for (let index = 0; index < columns.length; index++) row[columns[index] as string] = values[index];

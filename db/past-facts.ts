@@ -1,9 +1,9 @@
 import { and, count, eq, gt, lt, max, ne, or, sql } from "drizzle-orm";
-import type { Action } from "@/lib/core/action";
+import type { Action, OrderAction } from "@/lib/core/action";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import { clientOrderIdOf } from "@/lib/core/order";
 import { type Mandate, rulesWith } from "@/lib/core/rules";
-import type { Order, Rule } from "@/lib/core/rules/rule";
+import type { Rule } from "@/lib/core/rules/rule";
 import type { AccountPast, PastFacts } from "@/lib/core/rules/types";
 import type { IsoTime } from "@/lib/core/time";
 import type { World } from "@/lib/core/world/world";
@@ -95,7 +95,7 @@ function pastOf(db: Database, { account, beforeSeq, decisionId }: PastQuery): Ac
 async function loadFacts(
   db: Database,
   query: PastQuery,
-  order: Order | null,
+  order: OrderAction | null,
   wanted: (rule: Rule) => unknown,
 ): Promise<PastFacts> {
   const past = pastOf(db, query);

@@ -126,15 +126,8 @@ async function replayPage(
   const events = page.done ? [] : page.value;
   const statements = events.flatMap((event) => projectOnto(views, event));
   if (views.some(({ name }) => name === accountsView.name)) {
-    const rows = await db.orm
-      .select()
-      .from(accounts)
-      .where(
-        among(
-          accounts.id,
-          events.map(({ account }) => account),
-        ),
-      );
+    const ids = events.map(({ account }) => account);
+    const rows = await db.orm.select().from(accounts).where(among(accounts.id, ids));
     const states = new Map(rows.map(({ id, state }) => [id, state]));
     for (const event of events) await replayOnAccount(db, states, event);
     statements.push(...[...states.values()].map(accountRow));

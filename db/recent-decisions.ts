@@ -1,5 +1,5 @@
 import { desc, eq, max, sql } from "drizzle-orm";
-import type { RecentDecision } from "@/lib/core/memory/context-decisions";
+import type { RecentDecision } from "@/lib/core/memory/context";
 import type { Database } from "./database";
 import { prepared } from "./filters";
 import { decisions } from "./schema";

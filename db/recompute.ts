@@ -7,7 +7,7 @@ import type { Verdict } from "@/lib/core/verdict";
 import type { Database } from "./database";
 import { type DecisionRecord, loadPolicyInput } from "./decision-record";
 
-export interface Difference {
+export interface VerdictDifference {
   /** Such as `verdict`, `checks.position_quantity.limit` or `plan.terms.qty`. */
   path: string;
   recorded: unknown;
@@ -21,7 +21,7 @@ export interface Recomputation {
   verdict: Verdict;
   rules: number;
   agrees: boolean;
-  differences: Difference[];
+  differences: VerdictDifference[];
   /** Why policy could not be run on it. */
   failure: string | null;
 }
@@ -41,7 +41,7 @@ const numbersIn = (figure: string): string[] => figure.match(/-?\d*\.?\d+/g) ?? 
 const valueAt = (value: unknown, path: string[]): unknown =>
   path.reduce((inner, key) => (inner as Record<string, unknown> | null)?.[key], value) ?? null;
 
-function differencesBetween(recorded: Judgement, recomputed: Judgement): Difference[] {
+function differencesBetween(recorded: Judgement, recomputed: Judgement): VerdictDifference[] {
   return patchBetween(byCode(recorded, numbersIn), byCode(recomputed, numbersIn)).map(([path]) => ({
     path: path.join("."),
     recorded: valueAt(byCode(recorded, String), path),

@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { recordOf } from "@/lib/core/records";
-import type { Shown, ShownQuote, Sight } from "@/lib/core/shown";
+import type { Shown, ShownQuote, ShownValue } from "@/lib/core/state/as-shown";
 import type { Database } from "./database";
 import { among } from "./filters";
 import { shownValues } from "./schema";
@@ -14,13 +14,13 @@ export async function loadShown(db: Database, account: string, agent: string, sy
     .from(shownValues)
     .where(and(eq(shownValues.account, account), eq(shownValues.agent, agent), subjects));
   const bySubject = new Map(rows.map((row) => [row.subject, row]));
-  const sight = <Value>(subject: string): Sight<Value> | undefined => {
+  const shownValue = <Value>(subject: string): ShownValue<Value> | undefined => {
     const row = bySubject.get(subject);
     return row && { seq: row.seq, at: row.at, value: JSON.parse(row.value) as Value };
   };
   return {
-    cash: sight("cash"),
-    positions: sight("positions"),
-    quotes: recordOf(symbols, (symbol) => sight<ShownQuote>(quoteSubject(symbol))),
+    cash: shownValue("cash"),
+    positions: shownValue("positions"),
+    quotes: recordOf(symbols, (symbol) => shownValue<ShownQuote>(quoteSubject(symbol))),
   };
 }

@@ -18,6 +18,7 @@ export class Store {
     gaveUp: (account) => `Account ${account} kept changing in another process. Nothing was stored; try again.`,
   });
 
+  /** `clock` stamps each event's `at`. */
   constructor(
     readonly db: Database,
     private readonly clock: Clock,
@@ -85,6 +86,3 @@ export class Store {
     await this.writer.idle();
   }
 }
-
-/** `clock` stamps each event's `at`. */
-export const openStore = (db: Database, clock: Clock): Store => new Store(db, clock);

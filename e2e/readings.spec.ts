@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { mandateSchema } from "@/lib/core/rules";
-import type { ShownFacts } from "@/lib/core/shown";
+import type { ShownFacts } from "@/lib/core/state/as-shown";
 import { openDesk } from "@/lib/features/desk";
 import { openAccount } from "@/lib/gate/accounts/open-account";
-import { noteShown } from "@/lib/gate/decide/note-shown";
+import { noteShown } from "@/lib/gate/decide/note-calls";
 import { proposeAsShown } from "@/lib/gate/decide/propose-as-shown";
 import { seriousViolations } from "./support/axe";
 import { startServer, type TestServer } from "./support/server";

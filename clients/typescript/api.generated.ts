@@ -1,6 +1,55 @@
 // Written by `npm run docs` from lib/doors/operations. Do not edit it.
 import type { Action, CallOptions, Decimal, Receipted, RecordedAction, Time } from "./types.js";
 
+type ItemFields = {
+  id: string;
+  text: string;
+  /** Where it came from: a feed, a review, a subagent. */
+  source: string;
+  /** Defaults to now. */
+  observedAt?: string;
+  effectiveFrom?: string;
+  effectiveUntil?: string;
+  symbol?: string;
+  venue?: string;
+  account?: string;
+  mandateVersion?: number;
+  /** It holds only while cash and positions are as in this snapshot. */
+  snapshotId?: string;
+};
+
+type ScoreFields = {
+  id: string;
+  symbol: string;
+  strategy: string | null;
+  /** The product of the components. In hybrid mode: alpha × cosine + (1 − alpha) × that product. */
+  score: number;
+  /** Only in hybrid mode. */
+  hybrid?: {
+    /** How close its words are to the query. Null without a vector: the mean stands in. */
+    cosine: number | null;
+    /** The product of the components. */
+    outcomeScore: number;
+  };
+  components: {
+    /** How well it turned out. */
+    Q?: number;
+    /** How badly it turned out. It replaces Q under losses_first. */
+    Loss?: number;
+    /** How alike the conditions are. */
+    Sim: number;
+    /** How recent it is. */
+    Rec: number;
+    /** The confidence that it was held with. */
+    Conf: number;
+    /** The effect of a present drawdown or losing streak. */
+    Aff: number;
+  };
+  /** The conditions that Sim rests on. With none it is 0.5. */
+  compared: string[];
+  loss: boolean;
+};
+
 export interface SnapshotRequest {
   account?: string;
   /** Defaults to the mandate's symbols. */
@@ -35,21 +84,7 @@ export interface Proposal {
   model?: { name: string; prompt?: string; response?: string; reasoning?: string; params?: Record<string, unknown>; };
 }
 
-export interface MemoryItem {
-  id: string;
-  text: string;
-  /** Where it came from: a feed, a review, a subagent. */
-  source: string;
-  /** Defaults to now. */
-  observedAt?: string;
-  effectiveFrom?: string;
-  effectiveUntil?: string;
-  symbol?: string;
-  venue?: string;
-  account?: string;
-  mandateVersion?: number;
-  /** It holds only while cash and positions are as in this snapshot. */
-  snapshotId?: string;
+export interface MemoryItem extends ItemFields {
   kind: "observation" | "decision" | "lesson" | "trade";
   /** The id of an item with the same account binding. */
   supersedes?: string;
@@ -66,24 +101,7 @@ export interface RecallRequest {
   limit?: number;
 }
 
-export interface Claim {
-  id: string;
-  text: string;
-  /** Where it came from: a feed, a review, a subagent. */
-  source: string;
-  /** Defaults to now. */
-  observedAt?: string;
-  effectiveFrom?: string;
-  effectiveUntil?: string;
-  symbol?: string;
-  venue?: string;
-  account?: string;
-  mandateVersion?: number;
-  /** It holds only while cash and positions are as in this snapshot. */
-  snapshotId?: string;
-  basis: "market" | "account" | "size" | "mixed";
-  parentRequest?: string;
-}
+export interface Claim extends ItemFields { basis: "market" | "account" | "size" | "mixed"; parentRequest?: string; }
 
 export interface ClaimsRequest {
   /** The account that receives the claims. */
@@ -216,22 +234,7 @@ export interface StoredItem {
   snapshotId?: string;
 }
 
-export interface Remembered {
-  id: string;
-  kind?: "observation" | "decision" | "lesson" | "trade";
-  basis?: "market" | "account" | "size" | "mixed";
-  parentRequest?: string;
-  text: string;
-  source: string;
-  observedAt: Time;
-  effectiveFrom?: Time;
-  effectiveUntil?: Time;
-  supersedes?: string;
-  symbol?: string;
-  venue?: string;
-  account?: string;
-  mandateVersion?: number;
-  snapshotId?: string;
+export interface Remembered extends StoredItem {
   /** Its place in the log, and its address in the console. */
   seq: number;
   recordedAt: Time;
@@ -247,48 +250,13 @@ export interface RecallResult {
   items: StoredItem[];
 }
 
-export interface ClaimsResult {
-  status: "ok" | "no_eligible_memory";
-  eligible: string[];
-  contextOnly: string[];
-  excluded: Record<string, string[]>;
-  /** The eligible and context-only items. An excluded item's text is never returned. */
-  items: StoredItem[];
+export interface ClaimsResult extends RecallResult {
   /** The receiving account's own, in the snapshot named. */
   capacity: Record<string, { buy: string; sell: string; }>;
 }
 
-export interface RecalledTrade {
+export interface RecalledTrade extends ScoreFields {
   type: "episodic";
-  id: string;
-  symbol: string;
-  strategy: string | null;
-  /** The product of the components. In hybrid mode: alpha × cosine + (1 − alpha) × that product. */
-  score: number;
-  /** Only in hybrid mode. */
-  hybrid?: {
-    /** How close its words are to the query. Null without a vector: the mean stands in. */
-    cosine: number | null;
-    /** The product of the components. */
-    outcomeScore: number;
-  };
-  components: {
-    /** How well it turned out. */
-    Q?: number;
-    /** How badly it turned out. It replaces Q under losses_first. */
-    Loss?: number;
-    /** How alike the conditions are. */
-    Sim: number;
-    /** How recent it is. */
-    Rec: number;
-    /** The confidence that it was held with. */
-    Conf: number;
-    /** The effect of a present drawdown or losing streak. */
-    Aff: number;
-  };
-  /** The conditions that Sim rests on. With none it is 0.5. */
-  compared: string[];
-  loss: boolean;
   direction: "long" | "short";
   closedAt: Time;
   qty: Decimal | null;
@@ -313,42 +281,7 @@ export interface Outcomes {
   asOf: Time;
   /** What Aff rests on. */
   mood: { drawdown: number; consecutiveLosses: number; };
-  memories: Array<RecalledTrade | {
-    type: "semantic";
-    id: string;
-    symbol: string;
-    strategy: string | null;
-    /** The product of the components. In hybrid mode: alpha × cosine + (1 − alpha) × that product. */
-    score: number;
-    /** Only in hybrid mode. */
-    hybrid?: {
-      /** How close its words are to the query. Null without a vector: the mean stands in. */
-      cosine: number | null;
-      /** The product of the components. */
-      outcomeScore: number;
-    };
-    components: {
-      /** How well it turned out. */
-      Q?: number;
-      /** How badly it turned out. It replaces Q under losses_first. */
-      Loss?: number;
-      /** How alike the conditions are. */
-      Sim: number;
-      /** How recent it is. */
-      Rec: number;
-      /** The confidence that it was held with. */
-      Conf: number;
-      /** The effect of a present drawdown or losing streak. */
-      Aff: number;
-    };
-    /** The conditions that Sim rests on. With none it is 0.5. */
-    compared: string[];
-    loss: boolean;
-    proposition: string;
-    confidence: number;
-    sampleSize: number;
-    drifting: boolean;
-  }>;
+  memories: Array<RecalledTrade | ScoreFields & { type: "semantic"; proposition: string; confidence: number; sampleSize: number; drifting: boolean; }>;
 }
 
 export interface Operations {

@@ -26,6 +26,6 @@ export class CountersignError extends Error {
 }
 
 /** Whether the same call might succeed later. */
-export function isPassing({ code, status = 0 }: Pick<CountersignError, "code" | "status">): boolean {
+export function isTemporary({ code, status = 0 }: Pick<CountersignError, "code" | "status">): boolean {
   return code === "unreachable" || status === 429 || status >= 500;
 }

@@ -1,4 +1,4 @@
-import { CountersignError, isPassing } from "./error.js";
+import { CountersignError, isTemporary } from "./error.js";
 import { pause } from "./pause.js";
 import type { Settings } from "./settings.js";
 
@@ -84,7 +84,7 @@ export async function send<Reply>(settings: Settings, call: Call): Promise<Reply
     // Only a 4xx says that nothing was done, and it says so only of its own attempt.
     outcomeUnknown ||= status < 400 || status >= 500;
     if (signal?.aborted) break;
-    if (!isPassing(failure) || retry >= settings.retries || retryAfterMs > MAX_PAUSE_MS) throw errorOf(failure);
+    if (!isTemporary(failure) || retry >= settings.retries || retryAfterMs > MAX_PAUSE_MS) throw errorOf(failure);
     const backoffMs = Math.min(settings.retryDelayMs * 2 ** retry, MAX_PAUSE_MS) * (0.5 + Math.random() / 2);
     await pause(Math.max(backoffMs, retryAfterMs), signal);
   }

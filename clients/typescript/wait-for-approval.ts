@@ -1,5 +1,5 @@
 import type { Decision } from "./api.generated.js";
-import { CountersignError, isPassing } from "./error.js";
+import { CountersignError, isTemporary } from "./error.js";
 import { pause } from "./pause.js";
 import { wholeNumber } from "./settings.js";
 
@@ -32,7 +32,7 @@ export async function waitForApproval(
       if (isLast || current.hold?.status !== "waiting") return current;
     } catch (error) {
       // A hold outlives a restart of the server, and so does the wait.
-      if (isLast || !(error instanceof CountersignError && isPassing(error))) throw error;
+      if (isLast || !(error instanceof CountersignError && isTemporary(error))) throw error;
     }
     await pause(Math.max(0, Math.min(everyMs, deadline - performance.now())), options.signal);
   }

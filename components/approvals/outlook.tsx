@@ -10,7 +10,7 @@ import { Notice } from "@/components/ui/notice";
 import { DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { HoldCard } from "@/lib/features/decisions/holds";
-import type { ApprovalPreview } from "@/lib/gate/decide/preview-approval";
+import type { ApprovalPreview } from "@/lib/gate/decide/approve";
 
 // Each preview reads the venue.
 const PREVIEW_EVERY_MS = 10_000;

@@ -6,7 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Section, SectionBody } from "@/components/ui/card";
 import { Input } from "@/components/ui/field";
 import { Time } from "@/components/ui/time";
-import type { DecisionRow } from "@/db/schema/views";
+import type { DecisionRow } from "@/db/schema";
 
 export function ComparisonSearch({ a, q }: { a: string; q: string }): ReactNode {
   return (

@@ -1,4 +1,4 @@
-import type { AccountConfig } from "@/lib/core/state/account-config";
+import type { AccountConfig } from "@/lib/core/state/account-state";
 import { clientConfig, KEY_PLACEHOLDER, shellQuote } from "@/lib/doors/mcp/client-config";
 import { hasTrait } from "@/lib/venues";
 

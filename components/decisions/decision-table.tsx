@@ -8,7 +8,7 @@ import { Badge, EvidenceBadge, HoldBadge, OrderBadge, VerdictBadge } from "@/com
 import { formatAction, wordsOf } from "@/components/ui/format";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { DecisionRow } from "@/db/schema/views";
+import type { DecisionRow } from "@/db/schema";
 import { COLUMN_TITLES, type ColumnId, shownColumns } from "./columns";
 
 function ActionLink({ row }: { row: DecisionRow }): ReactNode {

@@ -8,7 +8,7 @@ import { readYamlDocuments } from "@/lib/core/yaml-document";
 const FILE_NAME = "Mandate";
 
 /** The YAML is the draft. `typed` keeps a field's text as it was typed, such as a list that ends in a comma. */
-export interface Draft {
+export interface MandateDraft {
   yaml: string;
   typed: Partial<Record<MandateKey, string[]>>;
 }
@@ -34,7 +34,7 @@ const textOf = (value: unknown): string => (isRecord(value) ? JSON.stringify(val
 const scalarOf = (text: string): string | number =>
   /^[\d.]+$/.test(text) && String(Number(text)) === text ? Number(text) : text;
 
-export function readDraft({ yaml }: Draft): DraftReading {
+export function readDraft({ yaml }: MandateDraft): DraftReading {
   try {
     const [document, second] = readYamlDocuments(yaml, FILE_NAME);
     if (!document || second || !isRecord(document.value) || Array.isArray(document.value)) {
@@ -94,13 +94,13 @@ function withValue(yaml: string, key: string, value: unknown): string {
   return document.toString({ flowCollectionPadding: false, verifyAliasOrder: false });
 }
 
-export const withField = (draft: Draft, key: MandateKey, texts: string[]): Draft => ({
+export const withField = (draft: MandateDraft, key: MandateKey, texts: string[]): MandateDraft => ({
   yaml: withValue(draft.yaml, key, valueFrom(key, texts)),
   typed: { ...draft.typed, [key]: texts },
 });
 
 /** A mandate as a draft, with any suggested values in place of its own. A null removes a limit. */
-export function draftOf(mandate: Mandate, suggested: Record<string, unknown> = {}): Draft {
+export function draftOf(mandate: Mandate, suggested: Record<string, unknown> = {}): MandateDraft {
   const own = MANDATE_KEYS.map(
     (key) => [key, mandate[key] === undefined ? undefined : valueFrom(key, textsOf(key, mandate[key]))] as const,
   );

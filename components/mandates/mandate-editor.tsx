@@ -7,15 +7,15 @@ import { wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { KEYS, MANDATE_KEYS, type MandateKey, mandateSchema, mandateWarnings } from "@/lib/core/rules";
 import { FORM_GROUPS } from "@/lib/core/rules/rule";
-import { type Draft, type DraftReading, textsOf, unitOf, withField } from "./draft";
+import { type DraftReading, type MandateDraft, textsOf, unitOf, withField } from "./draft";
 
 const DEFAULTS = mandateSchema.parse({ symbols: [] });
 
 interface EditorProps {
-  draft: Draft;
+  draft: MandateDraft;
   reading: DraftReading;
   currency: string;
-  onChange(draft: Draft): void;
+  onChange(draft: MandateDraft): void;
 }
 
 function MandateField({ name, draft, reading, currency, onChange }: EditorProps & { name: MandateKey }): ReactNode {

@@ -14,7 +14,7 @@ import { can } from "@/lib/core/actor";
 import { changedKeys, withChange } from "@/lib/core/mandate/diff";
 import { KEYS, type Mandate, type MandateKey } from "@/lib/core/rules";
 import type { MandateHistory } from "@/lib/features/accounts/mandate-history";
-import { type Draft, draftOf, readDraft, textsOf, unitOf } from "./draft";
+import { draftOf, type MandateDraft, readDraft, textsOf, unitOf } from "./draft";
 import { DraftNotices, MandateEditor } from "./mandate-editor";
 import { TrialResult } from "./trial-result";
 
@@ -108,7 +108,7 @@ export function MandateWorkbench({ account, history, suggested }: WorkbenchProps
   // The version that the draft began from. A refresh must not move it, or a save would undo another person's.
   const [base, setBase] = useState(current);
   const [draft, setDraft] = useState(() => draftOf(current.rules, suggested));
-  const [replaced, setReplaced] = useState<Draft | null>(null);
+  const [replaced, setReplaced] = useState<MandateDraft | null>(null);
   const [note, setNote] = useState("");
   const save = useAction("setMandate");
   const trial = useAction("tryMandate", { refresh: false });
@@ -126,7 +126,7 @@ export function MandateWorkbench({ account, history, suggested }: WorkbenchProps
     return () => window.removeEventListener("beforeunload", warn);
   }, [unsaved]);
 
-  function edit(next: Draft, undoTo: Draft | null = null): void {
+  function edit(next: MandateDraft, undoTo: MandateDraft | null = null): void {
     setDraft(next);
     setReplaced(undoTo);
     trial.reset();

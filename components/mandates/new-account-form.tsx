@@ -13,7 +13,7 @@ import { newAccountIdSchema } from "@/lib/core/names";
 import type { TradingVenue } from "@/lib/venues";
 import { settingsSchema } from "@/lib/venues/common/setting-schemas";
 import { formSettings, type Setting, usageOf } from "@/lib/venues/common/settings";
-import { type Draft, readDraft } from "./draft";
+import { type MandateDraft, readDraft } from "./draft";
 import { DraftNotices, MandateEditor } from "./mandate-editor";
 
 /** A venue's definition, without its code. */
@@ -58,7 +58,7 @@ export function NewAccountForm({ venues }: { venues: VenueChoice[] }): ReactNode
   const [id, setId] = useState("");
   const [venueName, setVenueName] = useState(venues[0]?.name);
   const [typed, setTyped] = useState<Record<string, string>>({});
-  const [draft, setDraft] = useState((): Draft => ({ yaml: starterMandate(), typed: {} }));
+  const [draft, setDraft] = useState((): MandateDraft => ({ yaml: starterMandate(), typed: {} }));
   const [attempted, setAttempted] = useState(false);
   const reading = useMemo(() => readDraft(draft), [draft]);
   const create = useAction("openAccount", { refresh: false });

@@ -3,7 +3,7 @@ import { type Confirmation, NoteField } from "@/components/data/action-dialog";
 import { Amount } from "@/components/ui/amount";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Field, Input } from "@/components/ui/field";
-import type { Difference } from "@/lib/core/account/reconcile";
+import type { PortfolioDifference } from "@/lib/core/account/reconcile";
 import type { Order } from "@/lib/core/order";
 import type { BreakRow } from "@/lib/features/accounts/reconciliation";
 import { BREAK_KIND_NAMES, explainBreak } from "./wording";
@@ -17,7 +17,7 @@ export const confirmAcknowledge = (row: BreakRow): Confirmation => ({
   input: ({ note }) => ({ account: row.account, seq: row.seq, note }),
 });
 
-export const confirmAccept = (account: string, shown: Difference, currency: string): Confirmation => ({
+export const confirmAccept = (account: string, shown: PortfolioDifference, currency: string): Confirmation => ({
   title: "Accept the venue's figures",
   description:
     "Our ledger takes these figures, and the difference counts as a gain or a loss. If the cause is a split, enter the split instead.",

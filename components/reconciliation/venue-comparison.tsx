@@ -17,7 +17,7 @@ import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
 import { SECOND_MS } from "@/lib/core/time";
 import type { Unit } from "@/lib/core/verdict";
-import type { VenueComparison as Comparison, Pair } from "@/lib/gate/reconcile/compare-with-venue";
+import type { ComparedFigure, VenueComparison as Comparison } from "@/lib/gate/reconcile/compare-with-venue";
 import { confirmAccept, confirmSplit } from "./confirmations";
 
 const TITLE = "Our view and the venue's";
@@ -55,9 +55,9 @@ function useComparison(account: string): UseQueryResult<Comparison> {
   });
 }
 
-const differs = ({ excess }: Pair): boolean => excess !== null && excess !== "0";
+const differs = ({ excess }: ComparedFigure): boolean => excess !== null && excess !== "0";
 
-const COLUMNS: Column<Pair & { symbol: string; unit?: Unit }>[] = [
+const COLUMNS: Column<ComparedFigure & { symbol: string; unit?: Unit }>[] = [
   { head: "Holding", className: "whitespace-nowrap font-medium", cell: ({ symbol }) => symbol },
   { head: "Ours", numeric: true, cell: ({ ours, unit }) => <Amount value={ours} unit={unit} /> },
   { head: "The venue's", numeric: true, cell: ({ theirs, unit }) => <Amount value={theirs ?? "Not read"} unit={unit} /> },

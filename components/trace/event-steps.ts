@@ -3,7 +3,7 @@ import { HOLD_TONES, ORDER_TONES, type Tone, VERDICT_TONES } from "@/components/
 import type { BodyOf, LogEvent } from "@/lib/core/events/events";
 import type { ExitStep, Instruction, OrderStatus } from "@/lib/core/order";
 import { RULES } from "@/lib/core/rules";
-import type { AccountConfig } from "@/lib/core/state/account-config";
+import type { AccountConfig } from "@/lib/core/state/account-state";
 import { type IsoTime, msOf } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import { describeMoney, describeTerms, LEG_NAMES, nameActionWithPrices, nameField } from "./wording";

@@ -6,14 +6,14 @@ import { Section } from "@/components/ui/card";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { symbolOf } from "@/lib/core/action";
-import type { Field } from "@/lib/core/messages/decisions";
+import type { SnapshotField } from "@/lib/core/messages/decisions";
 import { HOUR_MS, type IsoTime, msOf } from "@/lib/core/time";
 import type { Judging, StateRow, Trace } from "@/lib/features/decisions/trace/trace";
 import { FieldValue } from "./field-value";
 import { SNAPSHOT_NOTES } from "./steps";
 import { nameField } from "./wording";
 
-function Provenance({ field: { source, observedAt, seq }, judgedAt }: { field: Field; judgedAt: IsoTime }): ReactNode {
+function Provenance({ field: { source, observedAt, seq }, judgedAt }: { field: SnapshotField; judgedAt: IsoTime }): ReactNode {
   const recent = observedAt && msOf(judgedAt) - msOf(observedAt) < HOUR_MS;
   return (
     <div className="font-normal text-[0.6875rem]/4 text-muted">

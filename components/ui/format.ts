@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import type { Unit } from "@/lib/core/verdict";
 
-export { formatDuration } from "@/lib/core/duration";
+export { formatDuration } from "@/lib/core/wording";
 
 const DECIMAL = /^(-?)(\d+)(?:\.(\d+))?$/;
 

@@ -1,15 +1,15 @@
 import type { Reader } from "@/db/database";
 import { quoted, type ViewProblem } from "@/db/findings";
-import { listOf, marksFor, pagesOf, type Row, selectFrom, storedCopyOf, type ViewTable, valuesOf } from "./view-table";
+import { listOf, marksFor, pagesOf, selectFrom, storedCopyOf, type ViewRow, type ViewTable, valuesOf } from "./view-table";
 
 export interface DifferingRow {
-  key: Row;
+  key: ViewRow;
   /** Undefined when the log gives no such row. */
-  rebuilt: Row | undefined;
+  rebuilt: ViewRow | undefined;
   problems: ViewProblem[];
 }
 
-interface Difference {
+interface ColumnDifference {
   column: string;
   stored: unknown;
   rebuilt: unknown;
@@ -24,7 +24,7 @@ export async function* differingRows(scratch: Reader, table: ViewTable): AsyncGe
   }
   for await (const rows of pagesOf(scratch, table, hasNoMatch(table, copy, table.columns))) {
     for (const rebuilt of rows) {
-      const row = describeRow(table, await scratch.get<Row>(findStored, valuesOf(rebuilt, table.key)), rebuilt);
+      const row = describeRow(table, await scratch.get<ViewRow>(findStored, valuesOf(rebuilt, table.key)), rebuilt);
       if (row.problems.length > 0) yield row;
     }
   }
@@ -37,7 +37,7 @@ function hasNoMatch(table: ViewTable, other: ViewTable, columns: readonly string
   return `NOT EXISTS (SELECT 1 FROM "${other.name}" WHERE ${matches.join(" AND ")})`;
 }
 
-export function describeRow(table: ViewTable, stored: Row | undefined, rebuilt: Row | undefined): DifferingRow {
+export function describeRow(table: ViewTable, stored: ViewRow | undefined, rebuilt: ViewRow | undefined): DifferingRow {
   const key = Object.fromEntries(table.key.map((column) => [column, (stored ?? rebuilt)?.[column] ?? null]));
   const place = `${table.name} (${table.key.map((column) => `${column} ${quoted(key[column])}`).join(", ")})`;
   const shared = { kind: "view", table: table.name, key } as const;
@@ -69,7 +69,7 @@ function parsedIfJson(value: unknown): unknown {
 
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 
-function differences(column: string, stored: unknown, rebuilt: unknown): Difference[] {
+function differences(column: string, stored: unknown, rebuilt: unknown): ColumnDifference[] {
   if (!isObject(stored) || !isObject(rebuilt) || Array.isArray(stored) !== Array.isArray(rebuilt)) {
     return stored === rebuilt ? [] : [{ column, stored, rebuilt }];
   }

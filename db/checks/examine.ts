@@ -16,7 +16,7 @@ import type { AccountState } from "@/lib/core/state/account-state";
 import { checkContents, checkNamedContentsExist } from "./contents";
 import { copyStoredRows, describeTable, type ViewTable } from "./view-table";
 
-export interface Checked {
+export interface CheckedCounts {
   events: number;
   contents: number;
   viewRows: number;
@@ -25,7 +25,7 @@ export interface Checked {
 export interface Examination {
   /** Faults of the file, the log and the contents. With any, the rebuilt views are incomplete. */
   findings: Findings;
-  checked: Checked;
+  checked: CheckedCounts;
   /** The last event that the stored and the rebuilt views cover. */
   headSeq: number;
   /** Holds each view twice: as stored, and as rebuilt. */

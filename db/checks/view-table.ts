@@ -3,7 +3,7 @@ import { textOf } from "@/db/log";
 
 // The checks treat every view alike, whatever its columns, so their SQL is raw.
 
-export type Row = Record<string, SqlValue>;
+export type ViewRow = Record<string, SqlValue>;
 
 export interface ViewTable {
   name: string;
@@ -19,7 +19,7 @@ const ROWS_PER_PAGE = 500;
 
 export const listOf = (columns: readonly string[]): string => columns.map((column) => `"${column}"`).join(", ");
 export const marksFor = (columns: readonly string[]): string => columns.map(() => "?").join(", ");
-export const valuesOf = (row: Row, columns: readonly string[]): SqlValue[] => columns.map((column) => row[column] ?? null);
+export const valuesOf = (row: ViewRow, columns: readonly string[]): SqlValue[] => columns.map((column) => row[column] ?? null);
 
 /** In the scratch database, the table that holds a copy of the rows as they were stored. */
 export const storedCopyOf = (table: ViewTable): ViewTable => ({ ...table, name: `stored_${table.name}` });
@@ -36,7 +36,7 @@ export async function describeTable(db: Reader, name: string): Promise<ViewTable
   return key.length > 0 ? { name, key, columns, texts } : { name, key: ["rowid"], columns: ["rowid", ...columns], texts };
 }
 
-export function insertRow({ name, columns }: ViewTable, row: Row): Statement {
+export function insertRow({ name, columns }: ViewTable, row: ViewRow): Statement {
   return {
     sql: `INSERT OR REPLACE INTO "${name}" (${listOf(columns)}) VALUES (${marksFor(columns)})`,
     args: valuesOf(row, columns),
@@ -48,17 +48,22 @@ export function selectFrom({ name, columns }: ViewTable): string {
 }
 
 /** Text is read as bytes, because libSQL aborts the process on text that is not UTF-8. */
-export async function readRows(db: Reader, { name, columns, texts }: ViewTable, where: string, args: SqlValue[]): Promise<Row[]> {
+export async function readRows(
+  db: Reader,
+  { name, columns, texts }: ViewTable,
+  where: string,
+  args: SqlValue[],
+): Promise<ViewRow[]> {
   const list = columns.map((column) => `${texts.includes(column) ? `CAST("${column}" AS BLOB)` : `"${column}"`} AS "${column}"`);
-  const rows = await db.all<Row>(`SELECT ${list.join(", ")} FROM "${name}" WHERE ${where}`, args);
+  const rows = await db.all<ViewRow>(`SELECT ${list.join(", ")} FROM "${name}" WHERE ${where}`, args);
   for (const row of rows) for (const column of texts) row[column] = textOf(row[column] ?? null);
   return rows;
 }
 
 /** The rows that meet `condition`, in key order, a page at a time. */
-export async function* pagesOf(db: Reader, table: ViewTable, condition = "TRUE"): AsyncGenerator<Row[]> {
+export async function* pagesOf(db: Reader, table: ViewTable, condition = "TRUE"): AsyncGenerator<ViewRow[]> {
   const key = listOf(table.key);
-  let last: Row | undefined;
+  let last: ViewRow | undefined;
   do {
     const later = last ? `AND (${key}) > (${marksFor(table.key)})` : "";
     const rows = await readRows(

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import Libsql from "libsql";
 import { LRUCache } from "lru-cache";
-import { fromColumn, IN_MEMORY, type RawStatement, type Result, type SqlValue, toBound } from "./driver";
+import { fromColumn, IN_MEMORY, type RawStatement, type SqlResult, type SqlValue, toBound } from "./driver";
 
 const MAX_PREPARED = 500;
 /** The only time for which a lock blocks the thread. Longer waits are the caller's, between turns of the event loop. */
@@ -10,8 +10,8 @@ const MAX_IDLE_WAL_BYTES = 64 * 1024 * 1024;
 
 export interface Connection {
   /** Runs to the last row, so that no read snapshot outlives the call. */
-  run(statement: RawStatement): Result;
-  transact(statements: readonly RawStatement[]): Result[];
+  run(statement: RawStatement): SqlResult;
+  transact(statements: readonly RawStatement[]): SqlResult[];
   close(): void;
 }
 
@@ -36,7 +36,7 @@ export function connect(path: string, readOnly: boolean): Connection {
   }
 
   // The statement's own `get` is never used: after one failure it repeats that failure for ever.
-  function run({ sql, args }: RawStatement): Result {
+  function run({ sql, args }: RawStatement): SqlResult {
     const { statement, columns } = prepared.get(sql) ?? prepare(sql);
     const bound = args.map(toBound);
     if (columns.length === 0) return { columns, rows: [], changes: statement.run(bound).changes };
@@ -45,7 +45,7 @@ export function connect(path: string, readOnly: boolean): Connection {
     return { columns, rows, changes: rows.length };
   }
 
-  function transact(statements: readonly RawStatement[]): Result[] {
+  function transact(statements: readonly RawStatement[]): SqlResult[] {
     // Not prepared: a prepared statement that meets a lock stays in progress, and no later commit succeeds.
     native.exec("BEGIN IMMEDIATE");
     try {

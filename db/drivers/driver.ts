@@ -7,19 +7,19 @@ export interface RawStatement {
   args: readonly SqlValue[];
 }
 
-export interface Result {
+export interface SqlResult {
   columns: readonly string[];
   rows: SqlValue[][];
   changes: number;
 }
 
-export type Read = (statement: RawStatement) => Promise<Result>;
+export type Read = (statement: RawStatement) => Promise<SqlResult>;
 
 /** What differs between a local file and a libSQL server. */
 export interface Driver {
   read: Read;
   /** One transaction. */
-  write(statements: readonly RawStatement[]): Promise<Result[]>;
+  write(statements: readonly RawStatement[]): Promise<SqlResult[]>;
   readConsistently<T>(work: (read: Read) => Promise<T>): Promise<T>;
   close(): void;
 }

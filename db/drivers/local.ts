@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { type Connection, connect } from "./connection";
-import { codeOf, type Driver, IN_MEMORY, type RawStatement, type Read, type Result } from "./driver";
+import { codeOf, type Driver, IN_MEMORY, type RawStatement, type Read, type SqlResult } from "./driver";
 
 const LOCK_WAIT_MS = 5000;
 const MAX_PAUSE_MS = 20;
@@ -31,7 +31,7 @@ export function openLocalDriver(path: string, readOnly: boolean): Driver {
     connection = null;
   }
 
-  function readNow(statement: RawStatement): Result {
+  function readNow(statement: RawStatement): SqlResult {
     try {
       return connected().run(statement);
     } catch (error) {
@@ -41,17 +41,17 @@ export function openLocalDriver(path: string, readOnly: boolean): Driver {
     }
   }
 
-  function writeNow(statements: readonly RawStatement[]): Result[] {
+  function writeNow(statements: readonly RawStatement[]): SqlResult[] {
     if (memoryReaders > 0) throw Object.assign(new Error("database is locked"), { code: "SQLITE_BUSY" });
     return connected().transact(statements);
   }
 
-  async function read(statement: RawStatement): Promise<Result> {
+  async function read(statement: RawStatement): Promise<SqlResult> {
     if (++reads % READS_PER_TURN === 0) await nextTurn();
     return whenUnlocked(path, () => readNow(statement));
   }
 
-  async function write(statements: readonly RawStatement[]): Promise<Result[]> {
+  async function write(statements: readonly RawStatement[]): Promise<SqlResult[]> {
     const results = await whenUnlocked(path, () => writeNow(statements));
     await nextTurn();
     return results;

@@ -6,7 +6,7 @@ import {
   SQLiteRemoteSession,
   SqliteRemoteDatabase,
 } from "drizzle-orm/sqlite-proxy";
-import type { Driver, Result } from "./driver";
+import type { Driver, SqlResult } from "./driver";
 
 const READS = /^[\s(]*(select|explain|with(?!.*\b(insert|update|delete|replace)\s+(into|from|or|")))/is;
 const CONTROLS_TRANSACTION = /^\s*(begin|savepoint)\b/i;
@@ -36,7 +36,7 @@ export function ormOver({ read, write }: Pick<Driver, "read" | "write">): Sqlite
     async (sql, args, method) => {
       if (CONTROLS_TRANSACTION.test(sql)) throw new Error("There are no interactive transactions: use `commit` or `orm.batch`.");
       const result = READS.test(sql) ? await read({ sql, args }) : (await write([{ sql, args }]))[0];
-      return toAnswer(result as Result, method);
+      return toAnswer(result as SqlResult, method);
     },
     dialect,
     undefined,
@@ -49,6 +49,6 @@ export function ormOver({ read, write }: Pick<Driver, "read" | "write">): Sqlite
 }
 
 /** For `get`, Drizzle wants the one row, or undefined, in place of the list. */
-function toAnswer({ rows, changes }: Result, method: string | undefined): { rows: unknown[]; rowsAffected: number } {
+function toAnswer({ rows, changes }: SqlResult, method: string | undefined): { rows: unknown[]; rowsAffected: number } {
   return { rows: method === "get" ? (rows[0] as unknown[]) : rows, rowsAffected: changes };
 }

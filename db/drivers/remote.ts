@@ -1,6 +1,6 @@
 import { createClient, type InStatement, type ResultSet } from "@libsql/client/web";
 import { messageOf, refusal } from "@/lib/core/errors";
-import { codeOf, type Driver, fromColumn, type RawStatement, type Read, type Result, toBound } from "./driver";
+import { codeOf, type Driver, fromColumn, type RawStatement, type Read, type SqlResult, toBound } from "./driver";
 
 const ANSWER_WAIT_MS = 30_000;
 /** The server understood the statement and refused it. Anything else means that storage is out of reach. */
@@ -32,7 +32,7 @@ export function openRemoteDriver(url: string, authToken: string | undefined, rea
 
   return {
     read: readFrom(client),
-    async write(statements): Promise<Result[]> {
+    async write(statements): Promise<SqlResult[]> {
       if (readOnly) throw refusal("storage_unavailable", `The database on ${server} is open for reading only.`);
       return (await answerTo(client.batch(statements.map(toRequest), "write"))).map(toResult);
     },
@@ -52,6 +52,6 @@ function toRequest({ sql, args }: RawStatement): InStatement {
   return { sql, args: args.map(toBound) };
 }
 
-function toResult({ columns, rows, rowsAffected }: ResultSet): Result {
+function toResult({ columns, rows, rowsAffected }: ResultSet): SqlResult {
   return { columns, rows: rows.map((row) => Array.from(row, fromColumn)), changes: rowsAffected };
 }

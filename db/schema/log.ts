@@ -34,3 +34,6 @@ export const contents = sqliteTable("contents", {
   hash: text("hash").primaryKey(),
   deflated: blob("deflated", { mode: "buffer" }).notNull(),
 });
+
+/** Always empty. A commit inserts a null here to fail itself when its precondition no longer holds. */
+export const preconditions = sqliteTable("preconditions", { holds: integer("holds").notNull() });

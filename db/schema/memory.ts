@@ -1,8 +1,8 @@
 import { sql } from "drizzle-orm";
-import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { blob, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import type { ClaimBasis, MemoryKind, Standing } from "@/lib/core/memory/item";
 
-// Every table here can be rebuilt from the log.
+// Every table here but the embeddings can be rebuilt from the log.
 
 /** Remembered items, and claims: the rows with a `basis`. `seq` is that of the `memory.recorded` event. */
 export const memoryItems = sqliteTable(
@@ -74,3 +74,13 @@ export const memoryUses = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.itemSeq, table.decisionId] })],
 );
+
+/** A vector for each trade that has words. Outside the log: a missing row is made again while an endpoint is configured. */
+export const tradeEmbeddings = sqliteTable("trade_embeddings", {
+  /** The `key` in `trades`, which a rebuild of that view keeps. */
+  tradeKey: integer("trade_key").primaryKey(),
+  /** Only vectors of one space and length can be compared. */
+  space: text("space").notNull(),
+  dimensions: integer("dimensions").notNull(),
+  vector: blob("vector").notNull(),
+});

@@ -40,5 +40,6 @@ export const actionSchema = z.discriminatedUnion("type", [
 export type Action = z.output<typeof actionSchema>;
 export type ActionInput = z.input<typeof actionSchema>;
 export type ActionOf<Type extends Action["type"]> = Extract<Action, { type: Type }>;
+export type OrderAction = ActionOf<"order">;
 
 export const symbolOf = (action: Action): string | null => ("symbol" in action ? action.symbol : null);

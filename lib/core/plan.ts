@@ -49,7 +49,7 @@ const checkedKeys = z.object({
   atr_d1_max: z.number().nullish(),
 });
 
-export const triggerSchema = jsonText.superRefine((json, context) => {
+const triggerSchema = jsonText.superRefine((json, context) => {
   const { data, error } = checkedKeys.safeParse(objectOf(json) ?? {});
   for (const { path, message } of error?.issues ?? []) context.addIssue({ code: "custom", path, message });
   if ((data?.atr_d1_min ?? -Infinity) > (data?.atr_d1_max ?? Infinity)) {

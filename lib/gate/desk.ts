@@ -1,23 +1,12 @@
 import type { Database } from "@/db/database";
-import { openStore, type Store } from "@/db/store";
-import type { Embedder } from "@/lib/core/memory/embedder";
-import type { MarketConditions } from "@/lib/core/memory/market-conditions";
-import type { Clock } from "@/lib/core/time";
+import { Store } from "@/db/store";
 import { type Adapters, createAdapters } from "@/lib/venues";
 import type { Environment } from "@/lib/venues/common/environment";
 import type { VenueDirectory } from "@/lib/venues/common/venue";
 import { type PaperExchange, paperExchangeOf } from "@/lib/venues/paper";
-import { createGate, type Gate } from "./gate";
-import type { GateMemory } from "./memory";
+import { createGate, type Gate, type GateOptions } from "./gate";
 
-export interface DeskOptions {
-  clock: Clock;
-  memory: GateMemory;
-  publicUrl: () => string;
-  equityIntervalMs?: number;
-  embedder?: Embedder | null;
-  conditions?: MarketConditions;
-  onError?: Parameters<typeof createGate>[0]["onError"];
+export interface DeskOptions extends Omit<GateOptions, "store" | "venues"> {
   /** Where brokers' keys are looked for. `process.env` by default. */
   env?: Environment;
   /** Consulted before the built-in venues, for tests and simulators. */
@@ -38,7 +27,7 @@ export interface Desk {
 
 export function deskOver(db: Database, options: DeskOptions): Desk {
   const { clock, onError, env = process.env } = options;
-  const store = openStore(db, clock);
+  const store = new Store(db, clock);
   const host = { db, clock, env, onError };
   const paper = paperExchangeOf(host);
   const adapters = createAdapters(host);

@@ -2,8 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkDatabase } from "@/db/checks/doctor";
-import { loadDecisionRecord, loadPolicyInput } from "@/db/decision-record";
-import { loadSnapshotRecord } from "@/db/snapshot-record";
+import { loadDecisionRecord, loadPolicyInput, loadSnapshotRecord } from "@/db/decision-record";
 import { judge } from "@/lib/core/policy/judge";
 import { quantitiesOf } from "@/lib/core/world/figures";
 import { ACCOUNT, OPERATOR, openTestDesk } from "@/testing/support/desk";

@@ -1,6 +1,5 @@
 import { DEFAULT_HOST, DEFAULT_PORT, readConfig } from "@/lib/doors/runtime/config";
-import type { RunningServer, ServerOptions } from "@/lib/doors/runtime/hosting";
-import { stopSignal } from "@/lib/doors/runtime/stop-signal";
+import { type RunningServer, type ServerOptions, stopSignal } from "@/lib/doors/runtime/hosting";
 import manifest from "@/package.json";
 import { startServer } from "./start-server";
 

@@ -1,4 +1,4 @@
-import type { AccountConfig } from "@/lib/core/state/account-config";
+import type { AccountConfig } from "@/lib/core/state/account-state";
 import type { TradingDefinition, VenueAdapter, VenueDefinition, VenueHost } from "./common/definition";
 import type { VenueTraits } from "./common/venue";
 import * as registry from "./registry";

@@ -38,6 +38,13 @@ const NAMED: Record<Side, Record<string, z.ZodType>> = {
     Outcomes: outcomes.outcomesSchema,
   },
 };
+/** Fields that several schemas share. The client spells each set out once, and exports only those that `NAMED` has. */
+const BASES: Record<string, { io: Side; fields: z.ZodRawShape }> = {
+  ItemFields: { io: "input", fields: memory.itemFields },
+  ScoreFields: { io: "output", fields: outcomes.scoreFields },
+  StoredItem: { io: "output", fields: memory.shownItemSchema.shape },
+  RecallResult: { io: "output", fields: memory.recallResultSchema.shape },
+};
 const NAME_OF = new Map<unknown, string>([
   ...Object.entries({ ...NAMED.input, ...NAMED.output }).map(([name, schema]) => [schema, name] as const),
   // JSON Schema cannot say all about these two, so types.ts narrows them from `ActionFields`.
@@ -56,20 +63,30 @@ const FILLED_IN = ["account", "requestId"];
 
 const OFFERED = API_OPERATIONS.flatMap(({ http, ...operation }) => (http?.client ? { ...operation, ...http } : []));
 
+/** The base that an object has all the fields of, and more. */
+function baseOf(shape: z.ZodRawShape): string | undefined {
+  return Object.entries(BASES).find(([, { fields }]) => {
+    const shared = Object.entries(fields);
+    return shared.length < Object.keys(shape).length && shared.every(([key, field]) => shape[key] === field);
+  })?.[0];
+}
+
 function described(schema: z.ZodType, io: Side): JsonSchema {
   const json = z.toJSONSchema(schema, {
     io,
     unrepresentable: "any",
     override({ zodSchema, jsonSchema }) {
       if (NAME_OF.has(zodSchema)) jsonSchema.title = NAME_OF.get(zodSchema);
+      if (zodSchema instanceof z.ZodObject) jsonSchema.base = baseOf(zodSchema.shape);
     },
   });
   const isRequest = OFFERED.some(({ input }) => input === schema);
   return isRequest ? { ...json, required: json.required?.filter((key) => !FILLED_IN.includes(key)) } : json;
 }
 
-function fieldsOf({ properties = {}, required = [] }: JsonSchema): string {
-  const lines = Object.entries(properties).flatMap(([key, field]) => [
+function fieldsOf({ properties = {}, required = [], base }: JsonSchema): string {
+  const own = Object.entries(properties).filter(([key]) => !BASES[String(base)]?.fields[key]);
+  const lines = own.flatMap(([key, field]) => [
     ...(typeof field === "object" && field.description && !ALIASES.has(field.description) ? [`/** ${field.description} */`] : []),
     `${key}${required.includes(key) ? "" : "?"}: ${typeOf(field)};`,
   ]);
@@ -87,13 +104,15 @@ function typeOf(schema: JsonSchema | boolean | unknown[] = true): string {
   if ("const" in schema) return JSON.stringify(schema.const);
   if (choices && !GROWING_LISTS.includes(String(choices))) return choices.map((each) => JSON.stringify(each)).join(" | ");
   if (type === "array") return /^\w+$/.test(typeOf(items)) ? `${typeOf(items)}[]` : `Array<${typeOf(items)}>`;
+  if (schema.base) return `${schema.base} & ${fieldsOf(schema)}`;
   if (type === "object") return properties ? fieldsOf(schema) : `Record<string, ${typeOf(additionalProperties)}>`;
   return type === "integer" ? "number" : (type ?? "unknown");
 }
 
 function declare(name: string, schema: z.ZodType, io: Side): string {
-  const json = { ...described(schema, io), title: undefined };
-  return json.properties ? `export interface ${name} ${typeOf(json)}` : `export type ${name} = ${typeOf(json)};`;
+  const json: JsonSchema = { ...described(schema, io), title: undefined };
+  if (!json.properties) return `export type ${name} = ${typeOf(json)};`;
+  return `export interface ${name}${json.base ? ` extends ${json.base}` : ""} ${fieldsOf(json)}`;
 }
 
 function methodOf({ client, summary, path, input, output }: (typeof OFFERED)[number]): string {
@@ -113,6 +132,9 @@ function routeOf({ client, method, path, input }: (typeof OFFERED)[number]): str
 export const clientApi = (): string =>
   [
     '// Written by `npm run docs` from lib/doors/operations. Do not edit it.\nimport type { Action, CallOptions, Decimal, Receipted, RecordedAction, Time } from "./types.js";',
+    ...Object.entries(BASES)
+      .filter(([name, { io }]) => !NAMED[io][name])
+      .map(([name, { io, fields }]) => `type ${name} = ${fieldsOf(described(z.object(fields), io))};`),
     ...(["input", "output"] as const).flatMap((io) =>
       Object.entries(NAMED[io]).map(([name, schema]) => declare(name, schema, io)),
     ),

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { readEvents } from "@/db/log";
-import { openStore } from "@/db/store";
+import { Store } from "@/db/store";
 import { newEvent } from "@/lib/core/events/events";
 import { iso, virtualClock } from "@/lib/core/time";
 import { openSigner } from "@/lib/features/audit/signing/signing-key";
@@ -14,7 +14,7 @@ export async function openSignedLog() {
   const dataDir = dirname(databaseLocation);
   const db = await openForTest(databaseLocation);
   const clock = virtualClock(Date.parse("2026-03-02T15:00:00Z"));
-  const store = openStore(db, clock);
+  const store = new Store(db, clock);
   const filler = (_: unknown, index: number) => newEvent("user.enabled", iso(clock.nowMs()), { email: `${index}`, by: "test" });
   return {
     db,

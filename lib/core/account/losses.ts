@@ -1,8 +1,7 @@
 import { dec, max, text } from "../decimal";
 import { sameJson } from "../json-patch";
 import { mapValues } from "../records";
-import type { AccountState, Risk } from "../state/account-state";
-import { latchesOf } from "../state/latches";
+import { type AccountState, latchesOf, type Risk } from "../state/account-state";
 import { type IsoTime, msOf, nextDayStart } from "../time";
 import { equityIsKnown, equityOf, markOf } from "../world/figures";
 import type { World } from "../world/world";

@@ -14,7 +14,7 @@ type Excess = Record<string, DecimalText>;
 export const UNDATED_LAG_SECONDS = 600;
 
 /** The venue's cash, and both quantities of each symbol that differs. */
-export interface Difference {
+export interface PortfolioDifference {
   cash: DecimalText;
   positions: Record<string, { ours: DecimalText; theirs: DecimalText }>;
 }
@@ -22,7 +22,7 @@ export interface Difference {
 /** An operator's word to take the venue's figures now. With `shown`, it holds for exactly that difference. */
 export interface Acceptance {
   by: string;
-  shown?: Difference;
+  shown?: PortfolioDifference;
 }
 
 function excessOf(state: AccountState, view: PortfolioView): Excess {
@@ -32,7 +32,7 @@ function excessOf(state: AccountState, view: PortfolioView): Excess {
   });
 }
 
-export function differenceOf(state: AccountState, view: PortfolioView): Difference {
+export function differenceOf(state: AccountState, view: PortfolioView): PortfolioDifference {
   const positions = mapValues(excessOf(state, view), (_, symbol) => ({
     ours: qtyIn(state.ledger, symbol),
     theirs: text(view.positions[symbol] ?? 0),
@@ -79,7 +79,7 @@ function isLagging(state: AccountState, view: PortfolioView, excess: Excess, vou
   return matchesEarlierPoint(state, view, excess) || Object.keys(excess).some((symbol) => isBehindIn(state, view, symbol));
 }
 
-export function compareWithView(state: AccountState, view: PortfolioView, now: IsoTime, vouchedFor = false): Agreement {
+function compareWithView(state: AccountState, view: PortfolioView, now: IsoTime, vouchedFor = false): Agreement {
   const excess = excessOf(state, view);
   const positionsAgree = Object.keys(excess).length === 0;
   if (positionsAgree && dec(view.cash).eq(state.ledger.cash)) return { status: "reconciled" };

@@ -2,6 +2,7 @@ import type { Side } from "../action";
 import type { DecimalText } from "../decimal";
 import type { IsoTime } from "../time";
 import type { RoundTrip } from "../trade";
+import type { Split } from "../venue-read";
 
 export interface HistoryFill {
   /** Unique at its venue, and the same by file, by sync and through the gate. Made from its fields where the venue gives none. */
@@ -34,13 +35,7 @@ export interface HistoryFill {
   stopLoss?: DecimalText;
 }
 
-export interface HistorySplit {
-  id: string;
-  at: IsoTime;
-  symbol: string;
-  /** New units per old unit. */
-  ratio: DecimalText;
-}
+export type HistorySplit = Omit<Split, "kind">;
 
 export interface ReportedBelief {
   id: string;
@@ -81,4 +76,19 @@ export interface History {
   repeats: number;
   /** How many records of each other type were passed over. */
   skipped: Record<string, number>;
+}
+
+const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+/** Sorts stably, so that items of the same instant keep the order in which they came. */
+export const sortedBy = <Item>(items: readonly Item[], instantOf: (item: Item) => string): Item[] =>
+  items.toSorted((a, b) => compare(instantOf(a), instantOf(b)));
+
+/** Items of the same instant keep the file's order, read in the direction in which most of the file runs. */
+export function oldestFirst<Item>(items: readonly Item[], instantOf: (item: Item) => string): Item[] {
+  const direction = items.reduce(
+    (total, item, index) => total + compare(instantOf(item), instantOf(items[index - 1] ?? item)),
+    0,
+  );
+  return sortedBy(direction > 0 ? items : items.toReversed(), instantOf);
 }

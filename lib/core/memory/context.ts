@@ -1,11 +1,39 @@
-import { quoted, section } from "../context-text";
+import type { Action, Side } from "../action";
+import type { OrderStatus } from "../order";
+import type { ReasonCode } from "../rules";
 import { type IsoTime, secondsBetween } from "../time";
-import { decisionLines, type RecentDecision } from "./context-decisions";
+import type { Verdict } from "../verdict";
+import { quoted, section } from "../wording";
 import type { JudgedItem, Standing, StoredItem } from "./item";
+
+const MAX_RECENT_DECISIONS = 5;
+
+/**
+ * A kind of decision that the account made lately. It has no time, count, size or rationale: agents turn the first two
+ * into a rhythm to trade by, and the others into precedent.
+ */
+export interface RecentDecision {
+  type: Action["type"];
+  symbol: string | null;
+  side: Side | null;
+  verdict: Verdict;
+  codes: ReasonCode[];
+  orderStatus: OrderStatus | null;
+}
+
+function lineOf({ type, symbol, side, verdict, codes, orderStatus }: RecentDecision): string {
+  if (verdict === "no_trade") return "- chose not to trade";
+  const what = [type === "order" ? side : type, symbol].filter(Boolean).join(" ");
+  return `- ${what}: ${verdict}${codes.length > 0 ? ` (${codes.join(", ")})` : ""}${orderStatus ? `, order ${orderStatus}` : ""}`;
+}
+
+/** Takes them newest first. */
+const decisionLines = (decisions: RecentDecision[]): string[] =>
+  [...new Set(decisions.map(lineOf))].slice(0, MAX_RECENT_DECISIONS);
 
 /** The most that remembered items, with their labels, add to a snapshot's context. */
 export const MAX_MEMORY_CONTEXT_CHARACTERS = 6000;
-export const MAX_SHOWN_ITEM_CHARACTERS = 800;
+const MAX_SHOWN_ITEM_CHARACTERS = 800;
 
 /** An item as an agent is shown it. `cut` says that the text is only its beginning. */
 export interface ContextItem extends Pick<StoredItem, "seq" | "id" | "kind" | "symbol" | "text" | "source" | "observedAt"> {
@@ -13,7 +41,7 @@ export interface ContextItem extends Pick<StoredItem, "seq" | "id" | "kind" | "s
   cut?: true;
 }
 
-export interface Recollection {
+export interface ContextMemory {
   /** Null if memory was not searched. */
   items: ContextItem[] | null;
   decisions: RecentDecision[];
@@ -77,7 +105,7 @@ export function itemsToShow(candidates: JudgedItem[], cutoff: IsoTime): ContextI
   return shown;
 }
 
-export function memorySections({ items, decisions }: Recollection, cutoff: IsoTime): string[] {
+export function memorySections({ items, decisions }: ContextMemory, cutoff: IsoTime): string[] {
   const remembered =
     items?.length === 0 ? ["Nothing remembered fits this snapshot."] : (items ?? []).flatMap((item) => itemLines(item, cutoff));
   return [

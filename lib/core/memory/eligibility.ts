@@ -1,7 +1,7 @@
 import { EXCLUSION_CODES, type ExclusionCode, type Fate, type Standing, type StoredItem } from "./item";
 import type { Viewpoint } from "./viewpoint";
 
-type Moment = Pick<StoredItem, "seq" | "observedAt">;
+type ItemTime = Pick<StoredItem, "seq" | "observedAt">;
 
 /** An item, with what the log has said about it at any time. */
 export interface Candidate {
@@ -9,11 +9,11 @@ export interface Candidate {
   /** The key of the portfolio in the snapshot that it is bound to; null if that is not known. */
   portfolio: string | null;
   /** The items that supersede it. */
-  successors: readonly Moment[];
+  successors: readonly ItemTime[];
   retiredSeq: number | null;
 }
 
-const isKnown = ({ seq, observedAt }: Moment, view: Viewpoint): boolean => seq <= view.cutoffSeq && observedAt <= view.cutoff;
+const isKnown = ({ seq, observedAt }: ItemTime, view: Viewpoint): boolean => seq <= view.cutoffSeq && observedAt <= view.cutoff;
 const differs = <Value>(binding: Value | undefined, actual: Value | undefined): boolean =>
   binding !== undefined && binding !== actual;
 
@@ -40,7 +40,8 @@ function faultsOf({ item, portfolio, successors, retiredSeq }: Candidate, view: 
 }
 
 const isContext = ({ kind, basis }: StoredItem): boolean => kind === "decision" || basis === "mixed";
-const isNewer = (a: Moment, b: Moment): boolean => (a.observedAt === b.observedAt ? a.seq > b.seq : a.observedAt > b.observedAt);
+const isNewer = (a: ItemTime, b: ItemTime): boolean =>
+  a.observedAt === b.observedAt ? a.seq > b.seq : a.observedAt > b.observedAt;
 const SAME = ["text", "symbol", "venue", "account", "mandateVersion", "snapshotId"] as const;
 
 /** A prior decision folds only other decisions: it must not take an eligible item's place. */

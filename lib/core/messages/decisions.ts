@@ -8,7 +8,7 @@ import { recalledTradeSchema } from "./outcomes";
 
 // One schema per message gives the type, the validation and the published API description.
 
-export const MAX_MODEL_TEXT_CHARACTERS = 6_000_000;
+const MAX_MODEL_TEXT_CHARACTERS = 6_000_000;
 export const MAX_RATIONALE_CHARACTERS = 20_000;
 
 const decimal = z.string().describe("An exact decimal.");
@@ -49,7 +49,7 @@ export const approvalSchema = z.strictObject({ fingerprint: labelSchema, approve
 export type Approval = z.output<typeof approvalSchema>;
 
 const fieldSchema = z.object({ value: z.unknown(), source: z.string(), observedAt: time.nullable(), seq: z.number().nullable() });
-export type Field = z.output<typeof fieldSchema>;
+export type SnapshotField = z.output<typeof fieldSchema>;
 const layer = z.record(z.string(), fieldSchema);
 
 export const snapshotSchema = z.object({

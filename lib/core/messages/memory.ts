@@ -3,7 +3,7 @@ import { CLAIM_BASES, EXCLUSION_CODES, MEMORY_KINDS } from "../memory/item";
 import { accountIdSchema, labelSchema, proseSchema, symbolSchema } from "../names";
 import { iso, msOf } from "../time";
 
-export const MAX_MEMORY_CHARACTERS = 8000;
+const MAX_MEMORY_CHARACTERS = 8000;
 export const MAX_CLAIMS = 100;
 export const DEFAULT_RECALL_LIMIT = 10;
 export const MAX_RECALL_LIMIT = 100;
@@ -18,7 +18,7 @@ const timeSchema = z.iso
 const textSchema = (maxCharacters: number): z.ZodString =>
   proseSchema(maxCharacters).overwrite((text) => text.replaceAll("\0", "\uFFFD"));
 
-const itemFields = {
+export const itemFields = {
   id: labelSchema.refine((id) => id !== "__proto__", "is not a usable id"),
   text: textSchema(MAX_MEMORY_CHARACTERS).refine((text) => text.trim() !== "", "it is empty"),
   source: labelSchema.describe("Where it came from: a feed, a review, a subagent."),

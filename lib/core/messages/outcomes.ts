@@ -5,7 +5,7 @@ import { DEFAULT_RECALL_LIMIT, MAX_RECALL_LIMIT } from "./memory";
 export const RECALL_ORDERS = ["outcome", "losses_first"] as const;
 export type RecallOrder = (typeof RECALL_ORDERS)[number];
 export const OUTCOME_TYPES = ["episodic", "semantic"] as const;
-export const RECALL_MODES = ["hybrid", "outcome"] as const;
+const RECALL_MODES = ["hybrid", "outcome"] as const;
 export const DEFAULT_HYBRID_ALPHA = 0.3;
 const MAX_QUERY_CHARACTERS = 2000;
 
@@ -44,7 +44,7 @@ export const outcomeRecallSchema = z.strictObject({
 });
 export type OutcomeRecall = z.output<typeof outcomeRecallSchema>;
 
-const scored = {
+export const scoreFields = {
   id: z.string(),
   symbol: z.string(),
   strategy: z.string().nullable(),
@@ -71,7 +71,7 @@ const decimal = z.string().describe("An exact decimal.");
 
 export const recalledTradeSchema = z.object({
   type: z.literal("episodic"),
-  ...scored,
+  ...scoreFields,
   direction: z.enum(["long", "short"]),
   closedAt: z.string().describe("UTC, ISO 8601."),
   qty: decimal.nullable(),
@@ -88,7 +88,7 @@ export type RecalledTrade = z.output<typeof recalledTradeSchema>;
 
 const recalledBeliefSchema = z.object({
   type: z.literal("semantic"),
-  ...scored,
+  ...scoreFields,
   proposition: z.string(),
   confidence: z.number(),
   sampleSize: z.number(),

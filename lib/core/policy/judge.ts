@@ -1,35 +1,84 @@
-import { type ActionOf, signOf } from "../action";
-import { type Decimal, floorToStep, min } from "../decimal";
-import type { Moment, Order } from "../rules/rule";
-import { type Check, type Judgement, type PlannedOrder, POLICY_VERSION, POLICY_VERSIONS, type PolicyInput } from "../rules/types";
+import { type ActionOf, type OrderAction, signOf } from "../action";
+import { type Decimal, dec, floorToStep, min, text } from "../decimal";
+import type { JudgedState } from "../rules/rule";
+import {
+  type Check,
+  type Judgement,
+  type OrderTerms,
+  type PlannedOrder,
+  POLICY_VERSION,
+  POLICY_VERSIONS,
+  type PolicyInput,
+} from "../rules/types";
 import type { Verdict } from "../verdict";
-import { availableOf, equityOf, exposureOf, isReconciled, positionOf, reducibleQty } from "../world/figures";
-import { priceOf, qtyOf, sizeStepOf } from "../world/orders";
+import { availableOf, equityOf, exposureOf, isReconciled, positionOf, reducibleQty, stepOf } from "../world/figures";
+import { closablePosition, exitSideOf, fitsBesideOtherExits, legsOf, priceOf, qtyOf, sizeStepOf } from "../world/orders";
+import { valuationPrice } from "../world/quotes";
+import type { World } from "../world/world";
 import { allPassed, checksAt, failedCodes, largestSize, sizeChecks, sizeLimits } from "./checks";
 import { healthOf } from "./health";
-import { planClose, planOrder } from "./planned-order";
+
+/** The stored step that an exit starts at, if the gate must clear its way. */
+function firstStepOf(world: World, terms: OrderTerms): Pick<PlannedOrder, "firstStep"> {
+  if (world.venue.reduceOnly) return {};
+  const orders = world.venue.orders.filter(({ symbol }) => symbol === terms.symbol);
+  const alone = orders.length === 0 && legsOf(world, terms.symbol).length === 0;
+  const stillFilling = orders.some(({ status, side }) => status === "partially_filled" && side !== terms.side);
+  const isClear = alone || (!stillFilling && fitsBesideOtherExits(world, terms));
+  // The way may look clear because a stop filled in the middle of this read. Where no read can tell, the way out stays open.
+  if (isClear) return world.portfolio.readable ? { firstStep: "confirm" } : {};
+  return { firstStep: world.portfolio.readable && orders.length === 0 ? "cancel_legs" : "wait" };
+}
+
+function planOrder({ now, mandate }: PolicyInput, order: OrderAction, askedQty: Decimal, qty: Decimal): PlannedOrder {
+  const { symbol, side, limitPrice, stopLoss, takeProfit, timeInForce } = order;
+  const exits = qty.lte(reducibleQty(now, symbol, side));
+  const price = priceOf(now, order);
+  // An exit opens nothing, so there is nothing for legs to protect.
+  const legs = exits ? {} : { stopLoss, takeProfit };
+  const reduceOnly = exits || (side === "sell" && !mandate.allowShort);
+  const terms = { symbol, side, qty: text(qty), limitPrice, timeInForce, ...legs, reduceOnly };
+  const gateEndsDay = now.venue.linkedLegs && timeInForce === "day" && Boolean(legs.stopLoss ?? legs.takeProfit);
+  return {
+    terms,
+    ...(exits && firstStepOf(now, terms)),
+    ...(gateEndsDay && { gateEndsDay }),
+    role: exits ? "exit" : "entry",
+    price: price && text(price),
+    askedQty: text(askedQty),
+  };
+}
+
+function planClose(world: World, { symbol, qty: wanted }: ActionOf<"close">): PlannedOrder {
+  const position = closablePosition(world, symbol);
+  const side = exitSideOf(position);
+  const qty = text(floorToStep(wanted === undefined ? position.abs() : min(dec(wanted), position.abs()), stepOf(world, symbol)));
+  const price = valuationPrice(side, null, world.market.quotes[symbol]);
+  const terms = { symbol, side, qty, reduceOnly: true };
+  return { terms, role: "exit", price: price && text(price), askedQty: qty, ...firstStepOf(world, terms) };
+}
 
 /** One row of the verdict table. The first row with a failed check gives the verdict. */
-interface Row {
+interface VerdictRow {
   verdict: Extract<Verdict, "rejected" | "abstained">;
   checks: Check[];
 }
 
 /** What can turn an action away, and what becomes of it if nothing does. */
 interface VerdictTable {
-  rows: Row[];
+  rows: VerdictRow[];
   /** Checks that cut an entry down or hold it, and do not turn it away. `notJudged` does not lift a hold. */
   qualifying?: Check[];
   otherwise: Verdict;
   plan?: PlannedOrder;
 }
 
-const rejects = (checks: Check[]): Row => ({ verdict: "rejected", checks });
-const abstains = (checks: Check[]): Row => ({ verdict: "abstained", checks });
+const rejects = (checks: Check[]): VerdictRow => ({ verdict: "rejected", checks });
+const abstains = (checks: Check[]): VerdictRow => ({ verdict: "abstained", checks });
 
 /** An entry needs known state when the model reasoned, and now. Each rule gives one check: the one that failed, if either did. */
 function stateChecks({ seen, now, mandate, policyVersion }: PolicyInput, symbol: string): Check[] {
-  const checksOf = (moment: Moment): Check[] => [...checksAt("quote", moment, symbol), ...checksAt("account", moment)];
+  const checksOf = (state: JudgedState): Check[] => [...checksAt("quote", state, symbol), ...checksAt("account", state)];
   const merged = new Map(checksOf({ world: now, mandate, policyVersion }).map((check) => [check.code, check]));
   for (const check of seen ? checksOf({ world: seen.world, mandate: seen.mandate, policyVersion }) : []) {
     if (!check.passed && merged.get(check.code)?.passed !== false) merged.set(check.code, { ...check, inSnapshot: true });
@@ -37,7 +86,7 @@ function stateChecks({ seen, now, mandate, policyVersion }: PolicyInput, symbol:
   return [...merged.values()];
 }
 
-function tableForSize(input: PolicyInput, order: Order, askedQty: Decimal, price: Decimal): VerdictTable {
+function tableForSize(input: PolicyInput, order: OrderAction, askedQty: Decimal, price: Decimal): VerdictTable {
   const { now: world, mandate, policyVersion, past } = input;
   const { symbol, side } = order;
   const [exposure, available, equity] = [exposureOf(world, symbol, side), availableOf(world, mandate), equityOf(world, mandate)];
@@ -60,7 +109,7 @@ function tableForSize(input: PolicyInput, order: Order, askedQty: Decimal, price
   };
 }
 
-function tableForOrder(input: PolicyInput, order: Order): VerdictTable {
+function tableForOrder(input: PolicyInput, order: OrderAction): VerdictTable {
   const { now } = input;
   const { symbol, side } = order;
   const qty = qtyOf(now, order, input.approvedQty);

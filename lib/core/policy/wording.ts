@@ -35,7 +35,7 @@ function reasonsOf(codes: readonly ReasonCode[], checks: readonly Check[]): stri
   return spelled.join(" and ") + (more > 0 ? `, with ${more} more ${more === 1 ? "rule" : "rules"} failing` : "");
 }
 
-export function describeAction(action: Action): string {
+function describeAction(action: Action): string {
   switch (action.type) {
     case "order": {
       const size = action.qty === undefined ? `${figure(action.notional ?? "0", "money")} worth of` : figure(action.qty, "qty");

@@ -1,14 +1,14 @@
-import { type ActionOf, signOf } from "../action";
+import { type ActionOf, type OrderAction, signOf } from "../action";
 import { dec } from "../decimal";
 import { reducibleQty, stepOf } from "../world/figures";
 import { qtyOf } from "../world/orders";
 import type { World } from "../world/world";
-import { finding, type Order, type Rules, reason } from "./rule";
+import { finding, type Rules, reason } from "./rule";
 import type { Finding, PolicyInput } from "./types";
 
 // What any proposal must be before its terms are judged.
 
-function flawInTerms(world: World, { symbol, side, qty, limitPrice, stopLoss, takeProfit }: Order): Finding | null {
+function flawInTerms(world: World, { symbol, side, qty, limitPrice, stopLoss, takeProfit }: OrderAction): Finding | null {
   const step = stepOf(world, symbol);
   if (qty !== undefined && !dec(qty).mod(step).eq(0)) return finding(false, `qty ${qty}`, `a multiple of ${step}`);
   const entry = limitPrice ?? stopLoss;
@@ -17,7 +17,7 @@ function flawInTerms(world: World, { symbol, side, qty, limitPrice, stopLoss, ta
 }
 
 /** The venue cannot attach to this entry the legs that it has, or that the mandate demands. */
-function flawInLegs({ now, mandate, approvedQty }: PolicyInput, order: Order): Finding | null {
+function flawInLegs({ now, mandate, approvedQty }: PolicyInput, order: OrderAction): Finding | null {
   const legs = now.venue.instruments[order.symbol]?.legs;
   if (!legs || !(order.stopLoss || order.takeProfit || mandate.requireStop)) return null;
   const qty = qtyOf(now, order, approvedQty);

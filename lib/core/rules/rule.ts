@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { ActionOf, Side } from "../action";
+import type { ActionOf, OrderAction, Side } from "../action";
 import { type Decimal, type DecimalText, dec, nonNegativeDecimal, text } from "../decimal";
 import type { Instrument } from "../venue-read";
 import type { Stage, Unit } from "../verdict";
@@ -28,17 +28,15 @@ export interface KeyDefinition {
   otherWords?: string;
 }
 
-export type Order = ActionOf<"order">;
-
 /** The snapshot seen, or the pre-submit state. */
-export interface Moment {
+export interface JudgedState {
   world: World;
   mandate: Mandate;
   policyVersion: PolicyVersion;
 }
 
 /** An entry of any quantity, at this price. */
-export interface Sizing extends Moment {
+export interface Sizing extends JudgedState {
   symbol: string;
   side: Side;
   price: Decimal;
@@ -58,7 +56,7 @@ export interface SizeLimit {
 }
 
 export interface SizedEntry {
-  order: Order;
+  order: OrderAction;
   qty: Decimal;
   price: Decimal;
   step: DecimalText;
@@ -70,7 +68,7 @@ export interface CheckArguments {
   /** Any action, before all else. */
   proposal: [PolicyInput];
   /** An order that is not reducing, whatever its size. */
-  entry: [PolicyInput, Order];
+  entry: [PolicyInput, OrderAction];
   /** Whatever takes from a position: a close, a reducing order, or an entry that passes through one. */
   reduction: [PolicyInput, symbol: string];
   reducingOrder: [PolicyInput, OrderTerms];
@@ -78,8 +76,8 @@ export interface CheckArguments {
   setStop: [PolicyInput, ActionOf<"set_stop">];
   cancel: [PolicyInput, ActionOf<"cancel">];
   /** These two are asked of the snapshot seen and of the pre-submit state. A failure makes an entry abstain. */
-  quote: [Moment, symbol: string];
-  account: [Moment];
+  quote: [JudgedState, symbol: string];
+  account: [JudgedState];
   /** An entry, after any resize. */
   sizedEntry: [PolicyInput, SizedEntry];
   /** The same, but a failure holds it for a person. */
@@ -100,7 +98,7 @@ interface SizeChecks {
 type OneOrMore<Parts> = Parts & { [Name in keyof Parts]-?: Required<Pick<Parts, Name>> }[keyof Parts];
 
 /** An account as the gate last saw it. `equity` is its last reconciled reading, or null before the first. */
-export interface Standing extends Moment {
+export interface MeterInput extends JudgedState {
   equity: DecimalText | null;
   past: PastFacts;
 }
@@ -136,13 +134,13 @@ export type Rule = Reason &
     /** What it reads that a history of fills may lack. A replay that lacks one does not judge the rule. */
     needs: readonly ReplayGap[];
     /** Looks up what its check reads in `past`. There is no order for a snapshot's capacity, or for the overview. */
-    facts?(past: AccountPast, world: World, mandate: Mandate, order: Order | null): Promise<PastFacts>;
+    facts?(past: AccountPast, world: World, mandate: Mandate, order: OrderAction | null): Promise<PastFacts>;
     /** Whether it turns away every entry in the symbol, which leaves `capacity` only what reduces. */
-    withholds?(moment: Moment, symbol: string): boolean;
+    withholds?(state: JudgedState, symbol: string): boolean;
     /** Its failure can clear by itself, so it keeps a hold waiting. That is true of every rule that abstains. */
     temporary?: true;
     /** Its column in the overview's use of limits. `read` gives null where there is nothing to show without a limit. */
-    meter?: { name: string; label?: string; column: number; read(standing: Standing): LimitUse | null };
+    meter?: { name: string; label?: string; column: number; read(input: MeterInput): LimitUse | null };
     /** Where it can never fire, or the venue cannot meet it. `listed` is what the venue lists, if it has been read. */
     warnings?(mandate: Mandate, listed?: Record<string, Instrument>): (string | false)[];
   };

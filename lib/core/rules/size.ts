@@ -9,11 +9,11 @@ import {
   isAbove,
   type KeyDefinitions,
   type LimitUse,
+  type MeterInput,
   type Rules,
   reason,
   type SizeLimit,
   type Sizing,
-  type Standing,
 } from "./rule";
 
 // The rules that a smaller entry can pass. They give the snapshot's capacity, and `onBreach: resize` cuts an entry to fit them.
@@ -103,7 +103,7 @@ function lastPriceOf({ portfolio, venue }: World, symbol: string): Decimal | nul
 }
 
 /** The largest exposure on either side of any symbol: by value, unless the mandate limits only the quantity. */
-function largestPosition({ world, mandate: { maxPositionNotional, maxPositionQty } }: Standing): LimitUse {
+function largestPosition({ world, mandate: { maxPositionNotional, maxPositionQty } }: MeterInput): LimitUse {
   const unit = maxPositionNotional === undefined && maxPositionQty !== undefined ? "qty" : "money";
   const symbols = new Set([...Object.keys(world.portfolio.positions), ...world.venue.orders.map(({ symbol }) => symbol)]);
   const sizes = [...symbols].map((symbol) => {

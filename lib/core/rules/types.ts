@@ -1,4 +1,4 @@
-import type { Action, ActionOf } from "../action";
+import type { Action, OrderAction } from "../action";
 import type { DecimalText } from "../decimal";
 import type { ExitStep, OrderPayload, OrderRole, OrderStatus } from "../order";
 import type { IsoTime } from "../time";
@@ -40,9 +40,9 @@ export interface PastFacts {
 export interface AccountPast {
   countEntries(after: IsoTime): Promise<number>;
   /** The values of the entries in the order's symbol and side that were sent without approval. */
-  unapprovedValues(after: IsoTime, order: ActionOf<"order">): Promise<DecimalText[]>;
+  unapprovedValues(after: IsoTime, order: OrderAction): Promise<DecimalText[]>;
   /** When an order with the same symbol, side and prices last went out, asked for at the same size or sent at `qty`. */
-  lastSentLike(after: IsoTime, order: ActionOf<"order">, qty: DecimalText | null): Promise<IsoTime | null>;
+  lastSentLike(after: IsoTime, order: OrderAction, qty: DecimalText | null): Promise<IsoTime | null>;
   /** Each closed trade's peak position × mean entry price. */
   tradeSizes(): Promise<DecimalText[]>;
 }

@@ -12,14 +12,14 @@ import type { World } from "../world/world";
 /** Per symbol and side, the largest market order that the size rules pass. Where entries are withheld, only what reduces. */
 export function capacityOf(world: World, mandate: Mandate, past: PastFacts): Snapshot["capacity"] {
   const policyVersion = POLICY_VERSION;
-  const moment = { world, mandate, policyVersion };
-  const accountIsKnown = allPassed(checksAt("account", moment));
+  const state = { world, mandate, policyVersion };
+  const accountIsKnown = allPassed(checksAt("account", state));
   const withholding = rulesWith("withholds");
   const [available, equity] = [availableOf(world, mandate), equityOf(world, mandate)];
 
   return recordOf(distinctSorted([...world.market.asked, ...Object.keys(world.portfolio.positions)]), (symbol) => {
     const quote = usableQuote(world, mandate, symbol);
-    const mayEnter = accountIsKnown && !withholding.some(({ rule }) => rule.withholds?.(moment, symbol));
+    const mayEnter = accountIsKnown && !withholding.some(({ rule }) => rule.withholds?.(state, symbol));
     const room = (side: Side): string => {
       if (!quote || !mayEnter) return text(floorToStep(reducibleQty(world, symbol, side), stepOf(world, symbol)));
       const [price, exposure] = [touchOf(quote, side), exposureOf(world, symbol, side)];

@@ -1,8 +1,7 @@
-import { memorySections, type Recollection } from "@/lib/core/memory/context";
-import { quoted, section } from "../context-text";
+import { type ContextMemory, memorySections } from "@/lib/core/memory/context";
 import type { Snapshot } from "../messages/decisions";
-import type { Mandate } from "../rules";
-import { RULES } from "../rules";
+import { type Mandate, RULES } from "../rules";
+import { quoted, section } from "../wording";
 import { cooldownEnd, isReconciled, usableQuote } from "../world/figures";
 import type { World } from "../world/world";
 
@@ -50,7 +49,7 @@ function marketLines(figures: Figures, world: World, mandate: Mandate): string[]
 }
 
 /** The snapshot as text for a prompt. It lists only reconciled positions. */
-export function contextOf(figures: Figures, world: World, mandate: Mandate, recollection: Recollection): string {
+export function contextOf(figures: Figures, world: World, mandate: Mandate, memory: ContextMemory): string {
   const { symbols: _, instructions, ...limits } = mandate;
   const limitLines = Object.entries(limits)
     .filter(([, value]) => value !== undefined)
@@ -68,6 +67,6 @@ export function contextOf(figures: Figures, world: World, mandate: Mandate, reco
     ...section("Market", marketLines(figures, world, mandate)),
     ...section(`Mandate, version ${figures.mandateVersion}`, limitLines),
     ...section("The owner's notes (they change no limit)", instructions ? quoted(instructions) : []),
-    ...memorySections(recollection, figures.cutoff),
+    ...memorySections(memory, figures.cutoff),
   ].join("\n");
 }

@@ -1,11 +1,37 @@
 import type { Side } from "../action";
 import type { DecimalText } from "../decimal";
+import type { EvidenceLevel } from "../names";
 import type { Instruction, Leg, Order } from "../order";
-import type { Mandate } from "../rules";
+import type { Mandate, ReasonCode } from "../rules";
 import type { IsoTime } from "../time";
 import type { HaltLevel } from "../world/world";
-import type { AccountConfig } from "./account-config";
 import type { Ledger } from "./ledger";
+
+export interface BrokerConfig {
+  /** The broker's own id or number for the account. Keys that belong to another are not used. */
+  accountId: string;
+  live: boolean;
+  /** The absolute path of the file that holds the keys. Without one they come from the environment. */
+  envFile?: string;
+}
+
+/** What is fixed when an account is opened. It never holds a broker's key. */
+export interface AccountConfig {
+  id: string;
+  /** Which adapter talks to the venue: `paper`, `alpaca`, `feed`, or `history` for a replayed file. */
+  adapter: string;
+  /** The venue's name, as shown and as memory is bound to it. */
+  venue: string;
+  evidence: EvidenceLevel;
+  currency: string;
+  /** What policy expects an order to cost. */
+  feeBps: DecimalText;
+  /** Proposals are judged and recorded, but nothing is sent or queued for approval. */
+  judgeOnly: boolean;
+  /** Rules whose inputs this account cannot show. They are reported as not judged. */
+  notJudged: ReasonCode[];
+  broker?: BrokerConfig;
+}
 
 export const BREAK_KINDS = ["ghost_entry", "position_mismatch", "late_order", "unprotected"] as const;
 export type BreakKind = (typeof BREAK_KINDS)[number];
@@ -118,4 +144,18 @@ export interface AccountState {
   holds: Record<string, WaitingHold>;
   /** The request id of the latest settled decision. */
   follows: string | null;
+}
+
+export interface Latches {
+  dailyLoss: boolean;
+  drawdown: boolean;
+}
+
+/** Raising a limit does not open its latch. Removing it does, since a limit that is absent is not enforced. */
+export function latchesOf(state: AccountState, now: IsoTime): Latches {
+  const { maxDailyLoss, maxDrawdown } = state.mandate.rules;
+  return {
+    dailyLoss: maxDailyLoss !== undefined && state.dailyLossUntil !== null && now < state.dailyLossUntil,
+    drawdown: maxDrawdown !== undefined && state.drawdownLatched,
+  };
 }

@@ -1,21 +1,66 @@
-import { dec } from "../decimal";
+import { z } from "zod";
+import { type DecimalText, dec, decimalSchema } from "../decimal";
+import { symbolSchema } from "../names";
 import { mapValues, recordOf } from "../records";
 import type { Mandate } from "../rules";
-import { type MissingReading, type Shown, type Sight, sightsOf } from "../shown";
-import { type IsoTime, secondsBetween } from "../time";
+import { type IsoTime, iso, msOf, secondsBetween } from "../time";
 import type { Stamp } from "../venue-read";
 import { isFresh, isSane, midOf } from "../world/quotes";
 import { cutoffOf, type PortfolioFacts, type World } from "../world/world";
 
+const timeSchema = z.iso.datetime({ offset: true }).transform((time) => iso(msOf(time)));
+
+export const shownFactsSchema = z.strictObject({
+  cash: decimalSchema.optional(),
+  /** The whole list, as signed quantities: a symbol that is left out was shown as flat. */
+  positions: z.record(symbolSchema, decimalSchema).optional(),
+  /** `observedAt` is the time on the quote itself, if the reply gave one. */
+  quotes: z
+    .record(symbolSchema, z.strictObject({ bid: decimalSchema, ask: decimalSchema, observedAt: timeSchema.optional() }))
+    .optional(),
+});
+
+/** What one reply told an agent that takes no snapshots of ours. */
+export type ShownFacts = z.output<typeof shownFactsSchema>;
+export type ShownQuote = NonNullable<ShownFacts["quotes"]>[string];
+
+/** A value, and the reading call that showed it. */
+export interface ShownValue<Value> {
+  value: Value;
+  seq: number;
+  at: IsoTime;
+}
+
+/** The latest that one agent was shown of each thing. */
+export interface Shown {
+  cash?: ShownValue<DecimalText>;
+  positions?: ShownValue<Record<string, DecimalText>>;
+  quotes: Record<string, ShownValue<ShownQuote>>;
+}
+
+/** A reading that an entry needs, and that the agent has not made or made too long ago. */
+export interface MissingReading {
+  kind: "account" | "positions" | "quote";
+  /** For a quote. */
+  symbol?: string;
+  /** Null if it was never shown. */
+  ageSeconds: number | null;
+  limitSeconds: number;
+}
+
+export function shownValuesOf({ cash, positions, quotes }: Shown): ShownValue<unknown>[] {
+  return [cash, positions, ...Object.values(quotes)].filter((value) => value !== undefined);
+}
+
 const timesOf = (shown: Shown): IsoTime[] =>
-  sightsOf(shown)
+  shownValuesOf(shown)
     .map(({ at }) => at)
     .sort();
 
 /** What is too old to have been named as a snapshot does not count as seen either. */
 export function recentOnly({ cash, positions, quotes }: Shown, mandate: Mandate, now: IsoTime): Shown {
-  const recent = <Value>(sight: Sight<Value> | undefined): Sight<Value> | undefined =>
-    sight && isFresh(sight.at, now, mandate.maxSnapshotAgeSeconds) ? sight : undefined;
+  const recent = <Value>(shownValue: ShownValue<Value> | undefined): ShownValue<Value> | undefined =>
+    shownValue && isFresh(shownValue.at, now, mandate.maxSnapshotAgeSeconds) ? shownValue : undefined;
   return {
     cash: recent(cash),
     positions: recent(positions),
@@ -32,13 +77,14 @@ export function missingReadings(shown: Shown, symbol: string, mandate: Mandate, 
   const { maxPortfolioAgeSeconds, maxQuoteAgeSeconds, maxSnapshotAgeSeconds } = mandate;
   const lack = (
     what: Pick<MissingReading, "kind" | "symbol">,
-    sight: Sight<unknown> | undefined,
+    shownValue: ShownValue<unknown> | undefined,
     ownLimit: number,
   ): MissingReading[] => {
-    if (!sight) return [{ ...what, ageSeconds: null, limitSeconds: maxSnapshotAgeSeconds }];
-    const ageSeconds = secondsBetween(sight.at, now);
-    if (!isFresh(sight.at, now, maxSnapshotAgeSeconds)) return [{ ...what, ageSeconds, limitSeconds: maxSnapshotAgeSeconds }];
-    return isFresh(sight.at, cutoff, ownLimit) ? [] : [{ ...what, ageSeconds, limitSeconds: ownLimit }];
+    if (!shownValue) return [{ ...what, ageSeconds: null, limitSeconds: maxSnapshotAgeSeconds }];
+    const ageSeconds = secondsBetween(shownValue.at, now);
+    if (!isFresh(shownValue.at, now, maxSnapshotAgeSeconds))
+      return [{ ...what, ageSeconds, limitSeconds: maxSnapshotAgeSeconds }];
+    return isFresh(shownValue.at, cutoff, ownLimit) ? [] : [{ ...what, ageSeconds, limitSeconds: ownLimit }];
   };
   return [
     ...lack({ kind: "account" }, shown.cash, maxPortfolioAgeSeconds),
@@ -66,7 +112,7 @@ function portfolioAsShown(own: PortfolioFacts, { cash, positions, quotes }: Show
  */
 export function worldAsShown(own: World, shown: Shown): World {
   const { cash, positions, quotes } = shown;
-  const stampOf = ({ at, seq }: Sight<unknown>, observedAt = at): Stamp => ({ observedAt, seq });
+  const stampOf = ({ at, seq }: ShownValue<unknown>, observedAt = at): Stamp => ({ observedAt, seq });
   const olderView = cash && positions && (cash.seq < positions.seq ? cash : positions);
   const bidsAndAsks = mapValues(quotes, ({ value: { bid, ask } }) => ({ bid, ask }));
   return {
@@ -80,7 +126,7 @@ export function worldAsShown(own: World, shown: Shown): World {
       ...own.stamps,
       gate: { ...own.stamps.gate, observedAt: timesOf(shown).at(-1) ?? cutoffOf(own) },
       portfolio: olderView ? stampOf(olderView) : null,
-      quotes: mapValues(quotes, (sight) => stampOf(sight, sight.value.observedAt)),
+      quotes: mapValues(quotes, (shownValue) => stampOf(shownValue, shownValue.value.observedAt)),
     },
   };
 }

@@ -4,13 +4,13 @@ import type { Mandate } from "../rules";
 import { availableOf, positionOf } from "../world/figures";
 import type { World } from "../world/world";
 
-export interface Seen {
+export interface WorldWithMandate {
   world: World;
   mandate: Mandate;
 }
 
 /** Names what differs in value between the snapshot seen and the pre-submit state. Time stamps do not count. */
-export function changedBetween(seen: Seen, now: Seen): string[] {
+export function changedBetween(seen: WorldWithMandate, now: WorldWithMandate): string[] {
   const [a, b] = [seen.world, now.world];
   const orders = (world: World): unknown => world.venue.orders.map(({ id, unfilledQty, status }) => [id, unfilledQty, status]);
   const halted = (world: World, symbol: string): boolean => world.venue.instruments[symbol]?.halted ?? false;

@@ -6,8 +6,6 @@ import type { Quote } from "../venue-read";
 import { isFresh, isSane, midOf, valuationPrice } from "./quotes";
 import { cutoffOf, type OpenOrder, type World } from "./world";
 
-export { midOf };
-
 /** All that these figures read of a mandate. */
 interface TimeLimits {
   maxQuoteAgeSeconds: number;

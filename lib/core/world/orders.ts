@@ -1,4 +1,4 @@
-import { type ActionOf, type Side, signOf } from "../action";
+import { type OrderAction, type Side, signOf } from "../action";
 import { type Decimal, type DecimalText, dec, floorToStep, sum } from "../decimal";
 import { heldByLegs, type Leg, type OrderPayload } from "../order";
 import { positionOf, reducibleQty, stepOf, unknownOrders } from "./figures";
@@ -7,19 +7,17 @@ import type { World } from "./world";
 
 // What an order or a close comes to in a world. The rules and the planned order both use these.
 
-type Order = ActionOf<"order">;
-
-export const priceOf = (world: World, order: Order): Decimal | null =>
+export const priceOf = (world: World, order: OrderAction): Decimal | null =>
   valuationPrice(order.side, order.limitPrice, world.market.quotes[order.symbol]);
 
 /** An order that can carry legs only in whole units is sized in whole units. */
-export function sizeStepOf(world: World, { symbol, stopLoss, takeProfit }: Order): DecimalText {
+export function sizeStepOf(world: World, { symbol, stopLoss, takeProfit }: OrderAction): DecimalText {
   const hasLegs = stopLoss !== undefined || takeProfit !== undefined;
   return hasLegs && world.venue.instruments[symbol]?.legs === "whole_units" ? "1" : stepOf(world, symbol);
 }
 
 /** The quantity that was approved, else the one asked for. Null for a notional that there is no price to divide by. */
-export function qtyOf(world: World, order: Order, approvedQty?: DecimalText): Decimal | null {
+export function qtyOf(world: World, order: OrderAction, approvedQty?: DecimalText): Decimal | null {
   const given = approvedQty ?? order.qty;
   if (given !== undefined) return dec(given);
   const price = priceOf(world, order);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseJsonBody } from "./json-body";
+import { parseJsonBody } from "./request";
 
 const parse = (body) => parseJsonBody(Buffer.from(body));
 

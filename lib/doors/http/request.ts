@@ -1,6 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
+import { printParseErrorCode, visit } from "jsonc-parser";
 import { type Refusal, refusal } from "@/lib/core/errors";
-import { describeBytes } from "@/lib/doors/common/limits";
+import { describeBytes, MAX_JSON_DEPTH, MAX_JSON_VALUES } from "@/lib/doors/common/limits";
 
 const tooLarge = (maxBytes: number): Refusal =>
   refusal("too_large", `body: larger than this route's limit of ${describeBytes(maxBytes)}.`);
@@ -39,4 +41,71 @@ export function readQuery(search: string): Record<string, string> {
     if (value !== "") query.set(name, value);
   }
   return Object.fromEntries(query);
+}
+
+const MAX_KEY_SHOWN = 80;
+const utf8 = new TextDecoder();
+
+/** Lines and columns come in counted from 0. */
+const faultAt = (line: number, column: number, message: string): Refusal =>
+  refusal("invalid_input", `body, line ${line + 1}, column ${column + 1}: ${message}.`);
+
+function decode(bytes: Buffer): string {
+  // The decoder drops a byte order mark.
+  if (isUtf8(bytes)) return utf8.decode(bytes);
+  const repaired = Buffer.from(bytes.toString());
+  const offset = bytes.findIndex((byte, index) => byte !== repaired[index]);
+  throw refusal(
+    "invalid_input",
+    `body, byte ${offset < 0 ? bytes.length : offset + 1}: this is not UTF-8. Send the JSON as UTF-8.`,
+  );
+}
+
+/** Stops at the first fault, so that no limit is passed by more than one token. */
+function check(text: string): void {
+  const open: (Set<string> | null)[] = [];
+  let values = 0;
+  const count = (): void => {
+    values += 1;
+    if (values > MAX_JSON_VALUES) throw refusal("too_large", `body: more than the limit of ${MAX_JSON_VALUES} JSON values.`);
+  };
+  const enter = (keys: Set<string> | null, line: number, column: number): void => {
+    count();
+    if (open.push(keys) > MAX_JSON_DEPTH) throw faultAt(line, column, `nested deeper than the limit of ${MAX_JSON_DEPTH} levels`);
+  };
+  const leave = (): void => void open.pop();
+
+  visit(
+    text,
+    {
+      onObjectBegin: (_offset, _length, line, column) => enter(new Set(), line, column),
+      onArrayBegin: (_offset, _length, line, column) => enter(null, line, column),
+      onObjectEnd: leave,
+      onArrayEnd: leave,
+      onLiteralValue(value, _offset, _length, line, column) {
+        count();
+        if (typeof value === "number" && !Number.isFinite(value)) throw faultAt(line, column, "the number is too large");
+      },
+      onObjectProperty(key, _offset, _length, line, column) {
+        const keys = open.at(-1);
+        // Parsers disagree on which of two values wins, and an order must have one reading.
+        if (keys?.has(key)) throw faultAt(line, column, `the key ${JSON.stringify(key.slice(0, MAX_KEY_SHOWN))} appears twice`);
+        if (key === "__proto__") throw faultAt(line, column, 'the key "__proto__" is not allowed');
+        keys?.add(key);
+      },
+      onError(code, _offset, _length, line, column) {
+        const cause = printParseErrorCode(code).replace(/(?<=.)[A-Z]/g, " $&");
+        throw faultAt(line, column, `this is not valid JSON (${cause.toLowerCase()})`);
+      },
+    },
+    { disallowComments: true },
+  );
+}
+
+/** Strict JSON in UTF-8, within the limits. Anything else is refused with its place. */
+export function parseJsonBody(bytes: Buffer): unknown {
+  const text = decode(bytes);
+  if (text.trim() === "") throw refusal("invalid_input", "body: it is empty. Send a JSON object.");
+  check(text);
+  return JSON.parse(text);
 }

@@ -5,8 +5,7 @@ import type { Actor } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import { sha256 } from "@/lib/core/hash";
 import { BURST_SECONDS } from "@/lib/doors/common/limits";
-import { slowDown } from "@/lib/doors/http/authenticate";
-import { createRateLimit } from "@/lib/doors/http/rate-limit";
+import { createRateLimit, slowDown } from "@/lib/doors/http/authenticate";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
 
 export const AGENT_NAME_HEADER = "x-countersign-agent";

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { positiveDecimal } from "@/lib/core/decimal";
 import { noteSchema } from "@/lib/core/messages/decisions";
-import { accountIdSchema, labelSchema, symbolSchema } from "@/lib/core/names";
+import { accountIdSchema, labelSchema } from "@/lib/core/names";
 import { mandateSchema } from "@/lib/core/rules";
 import { HALT_LEVELS } from "@/lib/core/world/world";
 import { accountFormSchema, openAccountFromForm } from "@/lib/gate/accounts/open-account";
@@ -10,7 +9,7 @@ import { setMandate } from "@/lib/gate/accounts/set-mandate";
 import { acceptVenueFigures } from "@/lib/gate/operate/accept";
 import { acknowledgeBreak, acknowledgementSchema } from "@/lib/gate/operate/acknowledge-break";
 import { actByHand, handActionSchema } from "@/lib/gate/operate/act-by-hand";
-import { enterSplit } from "@/lib/gate/operate/enter-split";
+import { enterSplit, splitEntrySchema } from "@/lib/gate/operate/enter-split";
 import { halt, resume } from "@/lib/gate/operate/halt";
 import { resolveAsNotPlaced } from "@/lib/gate/operate/resolve";
 import { consoleOperation } from "./operation";
@@ -81,11 +80,7 @@ export const ACCOUNT_OPERATIONS = {
   }),
   enterSplit: consoleOperation({
     permission: "operate",
-    input: z.strictObject({
-      account: accountIdSchema,
-      symbol: symbolSchema,
-      ratio: positiveDecimal.refine((ratio) => ratio !== "1", "a ratio of 1 changes nothing"),
-    }),
+    input: splitEntrySchema,
     run: ({ desk, actor }, split) => enterSplit(desk.gate, actor, split),
   }),
 };

@@ -1,7 +1,6 @@
 import { ACCESS_OPERATIONS } from "./access";
 import { ACCOUNT_OPERATIONS } from "./accounts";
 import { AUDIT_OPERATIONS } from "./audit";
-import { AUDIT_EXPORT_OPERATIONS } from "./audit-export";
 import { DECISION_OPERATIONS } from "./decisions";
 import { FEED_OPERATIONS } from "./feed";
 import { HISTORY_OPERATIONS } from "./history";
@@ -16,7 +15,6 @@ export const OPERATIONS = {
   ...MEMORY_OPERATIONS,
   ...ACCOUNT_OPERATIONS,
   ...FEED_OPERATIONS,
-  ...AUDIT_EXPORT_OPERATIONS,
   ...AUDIT_OPERATIONS,
   ...HISTORY_OPERATIONS,
   ...RESEARCH_OPERATIONS,

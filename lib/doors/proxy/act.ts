@@ -1,7 +1,7 @@
 import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
 import type { Action } from "@/lib/core/action";
 import type { Decision } from "@/lib/core/messages/decisions";
-import type { MissingReading } from "@/lib/core/shown";
+import type { MissingReading } from "@/lib/core/state/as-shown";
 import type { Verdict } from "@/lib/core/verdict";
 import { proposeAsShown } from "@/lib/gate/decide/propose-as-shown";
 import type { Session } from "./session";

@@ -2,7 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { dec, decimalSchema, text } from "@/lib/core/decimal";
 import { symbolSchema } from "@/lib/core/names";
-import type { ShownFacts, ShownQuote } from "@/lib/core/shown";
+import type { ShownFacts, ShownQuote } from "@/lib/core/state/as-shown";
 
 const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 

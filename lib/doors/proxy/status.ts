@@ -1,5 +1,5 @@
 import { and, desc, eq } from "drizzle-orm";
-import { decisions } from "@/db/schema/views";
+import { decisions } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { mapValues } from "@/lib/core/records";
 import { entryBlockersOf } from "@/lib/features/accounts/account-status";

@@ -3,7 +3,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { z } from "zod";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { sameJson } from "@/lib/core/json-patch";
-import type { AccountConfig } from "@/lib/core/state/account-config";
+import type { AccountConfig } from "@/lib/core/state/account-state";
 import { confirmAccount } from "@/lib/venues/alpaca/account";
 import { type AlpacaSettings, alpacaSettingsFor } from "@/lib/venues/alpaca/credentials";
 import type { Environment } from "@/lib/venues/common/environment";

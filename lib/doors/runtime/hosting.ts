@@ -30,3 +30,10 @@ export interface Hosting {
   serve(options: Partial<Pick<ServerOptions, "port" | "host" | "apiOnly">>): Promise<void>;
   startServer(config: Config, options: ServerOptions): Promise<RunningServer>;
 }
+
+/** The listeners stay, because npm passes on a Ctrl-C that the terminal has already delivered. */
+export function stopSignal(): Promise<unknown> {
+  return new Promise((resolve) => {
+    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, resolve);
+  });
+}

@@ -12,7 +12,7 @@ import * as overview from "@/lib/features/overview/queries";
 import * as research from "@/lib/features/research/queries";
 
 /** Every feature's queries, by name. Each runs in a worker, so its params and its result must be plain data. */
-export const QUERIES = {
+const QUERIES = {
   ...access,
   ...accounts,
   ...audit,

@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { and, eq, gt, lte, notExists } from "drizzle-orm";
 import { z } from "zod";
 import { build, type Database } from "@/db/database";
-import { setupTokens, users } from "@/db/schema/auth";
+import { setupTokens, users } from "@/db/schema";
 import { parseInput, type Refusal, refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";

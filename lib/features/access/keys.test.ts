@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { readEvents } from "@/db/log";
 import { openDatabase } from "@/db/open";
-import { openStore } from "@/db/store";
+import { Store } from "@/db/store";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { virtualClock } from "@/lib/core/time";
 import { addKey, findLiveKey, listKeys, revokeKey } from "./keys";
@@ -10,7 +10,7 @@ async function setUp() {
   const db = await openDatabase(":memory:");
   onTestFinished(() => db.close());
   const clock = virtualClock(0);
-  const writer = { store: openStore(db, clock), clock };
+  const writer = { store: new Store(db, clock), clock };
   const add = (name?) => addKey(writer, COMMAND_LINE, { role: "analyst", name });
   return { db, writer, add, revoke: (name) => revokeKey(writer, COMMAND_LINE, name) };
 }

@@ -3,7 +3,7 @@ import { and, desc, eq, isNull, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { build, type Database, type Reader } from "@/db/database";
 import { prepared } from "@/db/filters";
-import { apiKeys } from "@/db/schema/keys";
+import { apiKeys } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";

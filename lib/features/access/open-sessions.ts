@@ -1,6 +1,6 @@
 import { and, desc, eq, gt, type SQL } from "drizzle-orm";
 import { build, type Database } from "@/db/database";
-import { sessions, users } from "@/db/schema/auth";
+import { sessions, users } from "@/db/schema";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";

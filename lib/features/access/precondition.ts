@@ -1,6 +1,6 @@
 import { exists, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { build, isConflict, type Statement } from "@/db/database";
-import { preconditions } from "@/db/schema/access";
+import { preconditions } from "@/db/schema";
 import type { Store } from "@/db/store";
 import type { Clock } from "@/lib/core/time";
 

@@ -3,7 +3,7 @@ import { inspect } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { isConflict } from "@/db/database";
 import { openDatabase } from "@/db/open";
-import { openStore } from "@/db/store";
+import { Store } from "@/db/store";
 import { DAY_MS, virtualClock } from "@/lib/core/time";
 import { createFirstUser, hasUsers, issueSetupToken } from "./first-user";
 import { createSessions, type SessionCookie } from "./sessions";
@@ -20,7 +20,7 @@ async function install(publicUrl = "http://127.0.0.1:4400") {
     db,
     clock,
     sessions,
-    setUp: (input = {}) => createFirstUser({ store: openStore(db, clock), clock }, { token, ...ADMIN, ...input }),
+    setUp: (input = {}) => createFirstUser({ store: new Store(db, clock), clock }, { token, ...ADMIN, ...input }),
   };
 }
 

@@ -6,7 +6,7 @@ import { parseSetCookieHeader, toCookieOptions } from "better-auth/cookies";
 import { eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { build, type Database } from "@/db/database";
-import { credentials, sessions, users, verifications } from "@/db/schema/auth";
+import { credentials, sessions, users, verifications } from "@/db/schema";
 import type { Actor } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { type Clock, DAY_MS, SECOND_MS } from "@/lib/core/time";

@@ -1,6 +1,6 @@
 import { and, desc, eq, gt, lte, notExists, type SQL } from "drizzle-orm";
 import { build, type Database, type Statement } from "@/db/database";
-import { signInAttempts } from "@/db/schema/access";
+import { signInAttempts } from "@/db/schema";
 import { refusal } from "@/lib/core/errors";
 import { sha256 } from "@/lib/core/hash";
 import { type Clock, SECOND_MS } from "@/lib/core/time";

@@ -1,6 +1,6 @@
 // @module-tag slow
 import { expect, test } from "vitest";
-import { openStore } from "@/db/store";
+import { Store } from "@/db/store";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import { DAY_MS, virtualClock } from "@/lib/core/time";
 import { openForTest, temporaryPath } from "@/testing/support/database";
@@ -18,7 +18,7 @@ const PASSWORD = "correct horse battery";
 async function install(path = temporaryPath()) {
   const db = await openForTest(path);
   const clock = virtualClock(Date.now());
-  const writer = { store: openStore(db, clock), clock };
+  const writer = { store: new Store(db, clock), clock };
   const sessions = createSessions({
     db,
     clock,

@@ -1,10 +1,9 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Database, Reader } from "@/db/database";
 import { withinReach } from "@/db/filters";
-import { accounts } from "@/db/schema/views";
+import { accounts } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
-import type { AccountConfig } from "@/lib/core/state/account-config";
-import type { AccountState } from "@/lib/core/state/account-state";
+import type { AccountConfig, AccountState } from "@/lib/core/state/account-state";
 
 /** In the order of their ids. The caller keeps `where` to the accounts that may be read. */
 export async function findAccountStates(db: Reader, where: SQL | undefined, limit = 1, offset = 0): Promise<AccountState[]> {

@@ -1,6 +1,5 @@
 import { openOrdersOf } from "@/lib/core/account/orders";
-import type { AccountState } from "@/lib/core/state/account-state";
-import { latchesOf } from "@/lib/core/state/latches";
+import { type AccountState, latchesOf } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
 
 export function accountStatusOf(state: AccountState, now: IsoTime) {

@@ -2,7 +2,7 @@ import { and, eq, gt, isNotNull, or, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { columnsOf, ifGiven, withinReach } from "@/db/filters";
-import { accounts } from "@/db/schema/views";
+import { accounts } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import { iso } from "@/lib/core/time";

@@ -2,7 +2,7 @@ import { and, desc, eq, lt } from "drizzle-orm";
 import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
 import { columnsOf, ifGiven } from "@/db/filters";
-import { mandates } from "@/db/schema/views";
+import { mandates } from "@/db/schema";
 import type { Actor } from "@/lib/core/actor";
 import type { Mandate } from "@/lib/core/rules";
 import { loadAccountState } from "./account-state";

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Database } from "@/db/database";
 import { ifGiven, indexedBy, withinReach } from "@/db/filters";
 import { findEvents } from "@/db/log";
-import { accounts, breaks } from "@/db/schema/views";
+import { accounts, breaks } from "@/db/schema";
 import { openOrdersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { accountIdSchema } from "@/lib/core/names";

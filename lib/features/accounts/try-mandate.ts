@@ -4,7 +4,7 @@ import { loadPolicyInput } from "@/db/decision-record";
 import { columnsOf } from "@/db/filters";
 import { eventsOfDecision } from "@/db/log";
 import { loadPastFacts, type PastQuery } from "@/db/past-facts";
-import { decisions } from "@/db/schema/views";
+import { decisions } from "@/db/schema";
 import type { Action } from "@/lib/core/action";
 import type { Actor } from "@/lib/core/actor";
 import { dec } from "@/lib/core/decimal";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { notePass } from "@/db/watches";
+import { notePass } from "@/db/background";
 import { iso } from "@/lib/core/time";
 import { openForTest } from "@/testing/support/database";
 import { OPERATOR, openTestDesk } from "@/testing/support/desk";

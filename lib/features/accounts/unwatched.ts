@@ -1,5 +1,5 @@
+import { listUnwatched, type UnwatchedPeriod } from "@/db/background";
 import type { Database } from "@/db/database";
-import { listUnwatched, type UnwatchedPeriod } from "@/db/watches";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { DAY_MS, type IsoTime, iso, msOf } from "@/lib/core/time";
 

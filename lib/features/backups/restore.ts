@@ -1,15 +1,13 @@
 import { existsSync } from "node:fs";
 import { chmod, copyFile, mkdtemp, readdir, rename, rm, rmdir, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { backupDatabase } from "@/db/backup";
-import { checkDatabase } from "@/db/checks/doctor";
-import { repairViews } from "@/db/checks/repair";
+import { backupDatabase, refuseIfInUse, replaceDatabase } from "@/db/backup";
+import { checkDatabase, repairViews } from "@/db/checks/doctor";
 import type { Database } from "@/db/database";
 import { describeLocation, ensureDataDir, isRemote } from "@/db/location";
 import { countEventsByType, type Head, readHead } from "@/db/log";
 import { openDatabase, readDatabase } from "@/db/open";
-import { refuseIfInUse, replaceDatabase } from "@/db/replace-database";
-import { openStore } from "@/db/store";
+import { Store } from "@/db/store";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
@@ -55,7 +53,7 @@ async function soundHead(db: Database): Promise<Head> {
 async function markRestored(db: Database, { actor, clock, lastSigned }: Circumstances): Promise<Omit<Prepared, "file">> {
   const head = await soundHead(db);
   const lostCheckpoint = lastSigned && !(await logMatchesSigned(db, lastSigned)) ? lastSigned : null;
-  const store = openStore(db, clock);
+  const store = new Store(db, clock);
   await store.append([newEvent("database.restored", iso(clock.nowMs()), { backupHead: head, lostCheckpoint, by: actor.name })]);
   return { head, lostCheckpoint, paused: await pauseAfterRestore(store, actor) };
 }

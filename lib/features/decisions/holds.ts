@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Database } from "@/db/database";
 import { columnsOf, indexedBy, withinReach } from "@/db/filters";
 import { findEvents } from "@/db/log";
-import { accounts, type DecisionRow, decisions } from "@/db/schema/views";
+import { accounts, type DecisionRow, decisions } from "@/db/schema";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import type { LogEvent } from "@/lib/core/events/events";
 import type { Hold } from "@/lib/core/messages/decisions";

@@ -1,4 +1,4 @@
-import type { Action, ActionOf, Side } from "@/lib/core/action";
+import type { Action, OrderAction, Side } from "@/lib/core/action";
 import type { Actor } from "@/lib/core/actor";
 import { bpsOf, type DecimalText, dec, floorToStep, rounded, text } from "@/lib/core/decimal";
 import { createDice, type Dice } from "@/lib/core/dice";
@@ -119,7 +119,7 @@ export function traderOf(demo: DemoContext, agent: DemoAgent) {
   const reasonTo = (what: keyof DemoAgent["reasons"], symbol: Ticker): string => `${symbol} ${dice.pick(agent.reasons[what])}`;
 
   /** An entry worth about `value`, with a stop if the agent's mandate asks for one. */
-  function entry(symbol: Ticker, value: number, side: Side = "buy"): ActionOf<"order"> & { qty: DecimalText } {
+  function entry(symbol: Ticker, value: number, side: Side = "buy"): OrderAction & { qty: DecimalText } {
     const qty = text(floorToStep(dec(value).div(market.price(symbol)), LISTINGS[symbol].step));
     const stop = mandate.requireStop ? { stopLoss: market.price(symbol, side === "buy" ? -STOP_BPS : STOP_BPS) } : {};
     return { type: "order", symbol, side, qty, ...stop };

@@ -3,7 +3,7 @@ import { alias } from "drizzle-orm/sqlite-core";
 import { build, type Database } from "@/db/database";
 import { loadDecisionRecord } from "@/db/decision-record";
 import { findEvents } from "@/db/log";
-import { historyImports, trades } from "@/db/schema/trades";
+import { historyImports, trades } from "@/db/schema";
 import type { BodyOf, EventType, LogEvent } from "@/lib/core/events/events";
 import { RULES } from "@/lib/core/rules";
 import { type IsoTime, plusSeconds } from "@/lib/core/time";

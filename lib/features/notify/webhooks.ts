@@ -3,7 +3,7 @@ import { desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { build, type Database, isConflict } from "@/db/database";
 import { readHead } from "@/db/log";
-import { webhookDeliveries, webhooks } from "@/db/schema/webhooks";
+import { webhookDeliveries, webhooks } from "@/db/schema";
 import { type Actor, authorizeAllAccounts } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";

@@ -1,12 +1,11 @@
 import { and, asc, count, desc, eq, gt, isNotNull, isNull, ne, type SQL, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { withinReach } from "@/db/filters";
-import { accounts, breaks, decisions } from "@/db/schema/views";
+import { accounts, breaks, decisions } from "@/db/schema";
 import { ordersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";
-import type { AccountState, Feed } from "@/lib/core/state/account-state";
-import { latchesOf } from "@/lib/core/state/latches";
+import { type AccountState, type Feed, latchesOf } from "@/lib/core/state/account-state";
 import { type IsoTime, iso, msOf } from "@/lib/core/time";
 import type { HaltLevel } from "@/lib/core/world/world";
 import { stateField } from "@/lib/features/accounts";

@@ -2,7 +2,7 @@ import { and, count, eq, exists, max, ne, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { withinReach } from "@/db/filters";
 import { loadMeterFacts } from "@/db/past-facts";
-import { accounts, decisions } from "@/db/schema/views";
+import { accounts, decisions } from "@/db/schema";
 import { lastKnownWorld } from "@/lib/core/account/build-world";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
@@ -49,8 +49,8 @@ async function limitsOf(db: Database, state: AccountState, now: IsoTime): Promis
   const { id: account, currency } = state.config;
   const [world, mandate] = [lastKnownWorld(state, now), state.mandate.rules];
   const past = await loadMeterFacts(db, { account, mandate, world });
-  const standing = { world, mandate, policyVersion: POLICY_VERSION, past, equity: state.risk?.equity ?? null };
-  return Object.assign({ account, currency }, Object.fromEntries(METERS.map(({ name, read }) => [name, read(standing)])));
+  const input = { world, mandate, policyVersion: POLICY_VERSION, past, equity: state.risk?.equity ?? null };
+  return Object.assign({ account, currency }, Object.fromEntries(METERS.map(({ name, read }) => [name, read(input)])));
 }
 
 /** One page of a level's accounts, by name. Pages count from 1. */

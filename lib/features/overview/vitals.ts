@@ -1,6 +1,6 @@
 import { gt } from "drizzle-orm";
 import type { Database } from "@/db/database";
-import { accounts } from "@/db/schema/views";
+import { accounts } from "@/db/schema";
 import { type Actor, authorizeAllAccounts } from "@/lib/core/actor";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import type { AccountState } from "@/lib/core/state/account-state";

@@ -1,6 +1,6 @@
 import { and, eq, gt, isNull } from "drizzle-orm";
 import type { Reader } from "@/db/database";
-import { plans } from "@/db/schema/plans";
+import { plans } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { hashOf } from "@/lib/core/hash";

@@ -1,7 +1,7 @@
 import { openOrdersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { latchesOf } from "@/lib/core/state/latches";
+import { latchesOf } from "@/lib/core/state/account-state";
 import { hasTrait } from "@/lib/venues";
 import { changeFeed, type FeedChange } from "@/lib/venues/feed/change";
 import { handOut, type SendableOrders, withdrawUnsendable } from "@/lib/venues/feed/outbox";

@@ -5,7 +5,7 @@ import { text } from "@/lib/core/decimal";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { newAccountIdSchema } from "@/lib/core/names";
 import { type Mandate, mandateSchema } from "@/lib/core/rules";
-import type { AccountConfig } from "@/lib/core/state/account-config";
+import type { AccountConfig } from "@/lib/core/state/account-state";
 import { tradingVenue, type VenueTerms } from "@/lib/venues";
 import { settingsSchema } from "@/lib/venues/common/setting-schemas";
 import { formSettings } from "@/lib/venues/common/settings";

@@ -9,7 +9,7 @@ import { hasTrait } from "@/lib/venues";
 import type { Desk } from "../desk";
 import { observe } from "../reconcile/observe";
 
-export const MAX_QUOTES_PER_BATCH = 1000;
+const MAX_QUOTES_PER_BATCH = 1000;
 
 // A zero or crossed quote is taken as it comes: it withholds entries, where refusing it would leave the last one in force.
 const quoteSchema = z.strictObject({

@@ -1,21 +1,27 @@
-import type { DecisionRecord } from "@/db/decision-record";
-import type { Draft } from "@/lib/core/account/draft";
+import { type DecisionRecord, loadPolicyInput } from "@/db/decision-record";
+import { Draft } from "@/lib/core/account/draft";
+import { signOf } from "@/lib/core/action";
 import { type Actor, authorize } from "@/lib/core/actor";
+import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { isRefusal, refusal } from "@/lib/core/errors";
 import type { Judged } from "@/lib/core/events/events";
 import type { Approval, Decision } from "@/lib/core/messages/decisions";
 import { failedCodes } from "@/lib/core/policy/checks";
 import { isTemporary } from "@/lib/core/policy/health";
 import { type ReasonCode, RULES } from "@/lib/core/rules";
+import type { OrderTerms } from "@/lib/core/rules/types";
 import type { AccountState } from "@/lib/core/state/account-state";
+import { changedBetween } from "@/lib/core/state/diff";
 import type { IsoTime } from "@/lib/core/time";
+import { quantitiesOf } from "@/lib/core/world/figures";
+import type { World } from "@/lib/core/world/world";
 import type { Gate } from "../gate";
 import { commitVerdict } from "./commit-verdict";
 import { judgeProposal, type PreSubmitRead, readPreSubmit } from "./judge-proposal";
 import { findDecision, presentDecision } from "./read-decision";
 import { doVenueWork } from "./submit";
 
-export function requireWaiting(state: AccountState, decisionId: string, fingerprint: string, now: IsoTime): void {
+function requireWaiting(state: AccountState, decisionId: string, fingerprint: string, now: IsoTime): void {
   const hold = state.holds[decisionId];
   if (!hold)
     throw refusal("not_held", "This order is not waiting for approval: it was never held, or has already been answered.");
@@ -24,7 +30,7 @@ export function requireWaiting(state: AccountState, decisionId: string, fingerpr
     throw refusal("terms_mismatch", "fingerprint: it does not match the terms that are held.");
 }
 
-export function judgeForApproval(
+function judgeForApproval(
   gate: Gate,
   draft: Draft,
   { proposed, judged, hold }: DecisionRecord,
@@ -39,7 +45,7 @@ export function judgeForApproval(
   });
 }
 
-export const temporaryFailuresIn = (judged: Judged): ReasonCode[] => failedCodes(judged.checks).filter(isTemporary);
+const temporaryFailuresIn = (judged: Judged): ReasonCode[] => failedCodes(judged.checks).filter(isTemporary);
 
 async function approve(gate: Gate, actor: Actor, record: DecisionRecord, { fingerprint, note }: Approval): Promise<void> {
   const { account, proposed } = record;
@@ -94,4 +100,55 @@ export async function answerHold(gate: Gate, actor: Actor, decisionId: string, a
     throw alreadyAnswered(await findDecision(gate, actor, decisionId)) ?? error;
   }
   return presentDecision(gate, await findDecision(gate, actor, decisionId));
+}
+
+/** Null where the venue did not say. `price` is the side of the quote that the order would take. */
+export type PreviewFigures = Record<"price" | "position" | "cash", DecimalText | null>;
+
+export interface ApprovalPreview {
+  at: IsoTime;
+  /** Approving sends the order if it `passes`, ends the hold if it `fails`, and leaves it waiting if it is `unchecked`. */
+  outlook: "passes" | "fails" | "unchecked";
+  reasons: string[];
+  proposed: PreviewFigures;
+  current: PreviewFigures;
+  positionAfter: DecimalText | null;
+  /** The fields of the state that differ from when it was held. */
+  changed: string[];
+}
+
+function figuresIn(world: World, { symbol, side }: OrderTerms): PreviewFigures {
+  const { readable, cash } = world.portfolio;
+  return {
+    price: world.market.quotes[symbol]?.[side === "buy" ? "ask" : "bid"] ?? null,
+    position: readable ? (quantitiesOf(world)[symbol] ?? "0") : null,
+    cash: readable ? cash : null,
+  };
+}
+
+/** What an approval would do now, by the same ruling as a real one. It reads the venue, and stores no decision. */
+export async function previewApproval(gate: Gate, actor: Actor, decisionId: string): Promise<ApprovalPreview> {
+  authorize(actor, "read");
+  const record = await findDecision(gate, actor, decisionId);
+  const { account, proposed, hold } = record;
+  const terms = record.judged.plan?.terms;
+  if (!hold || !terms) throw refusal("not_held", "This order is not waiting for approval.");
+  requireWaiting(await gate.load(account), decisionId, hold.fingerprint, gate.now());
+
+  const read = await readPreSubmit(gate, account, proposed.action, record.judged.snapshotId);
+  const judged = await judgeForApproval(gate, new Draft(account, await gate.load(account), gate.now()), record, read);
+  const before = await loadPolicyInput(gate.store.db, proposed, record.judged);
+  const after = await loadPolicyInput(gate.store.db, proposed, judged);
+  const failures = temporaryFailuresIn(judged);
+  const outlook = failures.length > 0 ? "unchecked" : judged.plan ? "passes" : "fails";
+  const current = figuresIn(after.now, terms);
+  return {
+    at: gate.now(),
+    outlook,
+    reasons: { passes: [], fails: judged.codes, unchecked: failures }[outlook].map((code) => RULES[code].failure),
+    proposed: figuresIn(before.now, terms),
+    current,
+    positionAfter: current.position && text(dec(terms.qty).times(signOf(terms.side)).plus(current.position)),
+    changed: changedBetween({ world: before.now, mandate: before.mandate }, { world: after.now, mandate: after.mandate }),
+  };
 }

@@ -5,17 +5,17 @@ import type { Judged, Proposed } from "@/lib/core/events/events";
 import { flagsInProse } from "@/lib/core/memory/flags";
 import type { FlagDetail, UsedFate } from "@/lib/core/memory/item";
 import { viewpointOf } from "@/lib/core/memory/viewpoint";
-import type { Seen } from "@/lib/core/state/diff";
+import type { WorldWithMandate } from "@/lib/core/state/diff";
 import type { Gate } from "../gate";
 
 export type Flagging = Pick<Judged, "flags" | "flagDetails" | "usedFates">;
 
 /** The snapshot that the agent saw, or, for an action that needs none, the pre-submit state, which has no `cutoffSeq`. */
-interface Known extends Seen {
+interface StateAtProposal extends WorldWithMandate {
   cutoffSeq: number | null;
 }
 
-async function fatesOfUsed(gate: Gate, draft: Draft, proposed: Proposed, known: Known): Promise<UsedFate[]> {
+async function fatesOfUsed(gate: Gate, draft: Draft, proposed: Proposed, known: StateAtProposal): Promise<UsedFate[]> {
   const { usedMemory: ids = [], requestId, action } = proposed;
   if (ids.length === 0) return [];
   const { db } = gate.store;
@@ -27,7 +27,7 @@ async function fatesOfUsed(gate: Gate, draft: Draft, proposed: Proposed, known: 
 }
 
 /** What in a proposal's own account of itself deserves a person's look. Policy never sees it. */
-export async function flag(gate: Gate, draft: Draft, proposed: Proposed, known: Known): Promise<Flagging> {
+export async function flag(gate: Gate, draft: Draft, proposed: Proposed, known: StateAtProposal): Promise<Flagging> {
   const { rationale, action } = proposed;
   const prose = [rationale, action.type === "no_trade" ? action.reason : undefined].filter(Boolean).join(" — ");
   const usedFates = await fatesOfUsed(gate, draft, proposed, known);

@@ -1,5 +1,5 @@
+import { loadSnapshotRecord } from "@/db/decision-record";
 import { loadPastFacts } from "@/db/past-facts";
-import { loadSnapshotRecord } from "@/db/snapshot-record";
 import { buildWorld, type Observation } from "@/lib/core/account/build-world";
 import type { Draft } from "@/lib/core/account/draft";
 import { symbolOf } from "@/lib/core/action";

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { countHolds, listHolds, readHold } from "@/lib/features/decisions/holds";
 import { buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
-import { answerHold } from "./approve";
-import { previewApproval } from "./preview-approval";
+import { answerHold, previewApproval } from "./approve";
 
 async function heldOrder() {
   const desk = await openTestDesk({ mandate: { approvalNotional: "500" } });

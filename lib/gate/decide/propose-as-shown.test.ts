@@ -2,14 +2,14 @@ import { expect, test } from "vitest";
 import { checkDatabase } from "@/db/checks/doctor";
 import type { ActionInput } from "@/lib/core/action";
 import type { Decision } from "@/lib/core/messages/decisions";
-import type { ShownFacts } from "@/lib/core/shown";
+import type { ShownFacts } from "@/lib/core/state/as-shown";
 import { recompute } from "@/lib/features/decisions/trace/readable-decision";
 import { MAX_READINGS_LISTED } from "@/lib/features/decisions/trace/readings";
 import { readTrace } from "@/lib/features/decisions/trace/trace";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk, type TestDeskOptions } from "@/testing/support/desk";
 import { halt } from "../operate/halt";
 import { answerHold } from "./approve";
-import { MAX_KEPT_REPLY_CHARACTERS, noteShown } from "./note-shown";
+import { MAX_KEPT_REPLY_CHARACTERS, noteShown } from "./note-calls";
 import { proposeAsShown, type ShownProposal } from "./propose-as-shown";
 import { RETRY_WINDOW_SECONDS } from "./request-for-terms";
 

@@ -9,9 +9,8 @@ import { decisionIdFor } from "@/lib/core/decision-id";
 import { parseInput } from "@/lib/core/errors";
 import { type Decision, proposalSchema } from "@/lib/core/messages/decisions";
 import { distinctSorted } from "@/lib/core/records";
-import { type MissingReading, sightsOf } from "@/lib/core/shown";
 import type { AccountState } from "@/lib/core/state/account-state";
-import { missingReadings, recentOnly, worldAsShown } from "@/lib/core/state/as-shown";
+import { type MissingReading, missingReadings, recentOnly, shownValuesOf, worldAsShown } from "@/lib/core/state/as-shown";
 import { reducibleQty } from "@/lib/core/world/figures";
 import { valuationPrice } from "@/lib/core/world/quotes";
 import type { World } from "@/lib/core/world/world";
@@ -69,7 +68,7 @@ async function snapshotAsShown(
       const missing = missingReadings(everShown, symbol, draft.state.mandate.rules, draft.now);
       if (missing.length > 0 && needsReadings(draft.state, own, action)) return missing;
     }
-    const readings = [...new Set(sightsOf(shown).map(({ seq }) => seq))];
+    const readings = [...new Set(shownValuesOf(shown).map(({ seq }) => seq))];
     return recordSnapshot(draft, agent, worldAsShown(own, shown), { cutoffSeq: (await readHead(db)).seq, readings });
   });
 }

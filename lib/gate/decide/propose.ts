@@ -1,7 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
 import { prepared } from "@/db/filters";
-import { unrecordedOrders } from "@/db/schema/views";
+import { unrecordedOrders } from "@/db/schema";
 import type { Draft } from "@/lib/core/account/draft";
 import { symbolOf } from "@/lib/core/action";
 import { type Actor, authorize, can } from "@/lib/core/actor";

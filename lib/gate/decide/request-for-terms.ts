@@ -2,7 +2,7 @@ import { and, eq, gt, gte, ne, notInArray, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { type DecisionRecord, loadDecisionRecord } from "@/db/decision-record";
 import { prepared } from "@/db/filters";
-import { decisions, orders, unrecordedOrders } from "@/db/schema/views";
+import { decisions, orders, unrecordedOrders } from "@/db/schema";
 import type { Action } from "@/lib/core/action";
 import { dec } from "@/lib/core/decimal";
 import { decisionIdFor } from "@/lib/core/decision-id";

@@ -1,7 +1,7 @@
 // @module-tag slow
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { loadSnapshotRecord } from "@/db/snapshot-record";
+import { loadSnapshotRecord } from "@/db/decision-record";
 import { dec, text } from "@/lib/core/decimal";
 import { judge } from "@/lib/core/policy/judge";
 import { POLICY_VERSION } from "@/lib/core/rules/types";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Order } from "@/lib/core/order";
+import { sendOrder } from "../execute/call-venue";
 import { enforce } from "../execute/enforce";
-import { sendOrder } from "../execute/send-order";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";
 import type { VenueWork } from "./commit-verdict";

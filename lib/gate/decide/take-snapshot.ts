@@ -11,19 +11,18 @@ import { fateOf } from "@/lib/core/memory/item";
 import { type Viewpoint, viewpointOf } from "@/lib/core/memory/viewpoint";
 import type { Snapshot, SnapshotRequest } from "@/lib/core/messages/decisions";
 import { distinctSorted } from "@/lib/core/records";
-import { describeSnapshot } from "@/lib/core/snapshot/describe";
-import { memoryLayerOf } from "@/lib/core/snapshot/layers";
+import { describeSnapshot, memoryLayerOf } from "@/lib/core/snapshot/describe";
 import type { World } from "@/lib/core/world/world";
 import type { Gate } from "../gate";
 import { observe, refuseUnknownSymbol } from "../reconcile/observe";
 
-interface Found {
+interface MemorySearchResult {
   items: ContextItem[];
   record: EventBodies["snapshot.taken"]["memory"];
 }
 
 /** The agent is shown what is eligible. The record keeps that, and the fate of every other candidate. */
-async function searchMemory(gate: Gate, draft: Draft, view: Viewpoint, query: string): Promise<Found> {
+async function searchMemory(gate: Gate, draft: Draft, view: Viewpoint, query: string): Promise<MemorySearchResult> {
   const judged = await gate.memory.search(gate.store.db, view, { query });
   const items = itemsToShow(judged, view.cutoff);
   return { items, record: { query, fates: judged.map(fateOf), layer: draft.keep(memoryLayerOf(items)) } };

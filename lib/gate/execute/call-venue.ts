@@ -1,5 +1,9 @@
+import { noteSubmitAnswer } from "@/lib/core/account/orders";
 import { messageOf } from "@/lib/core/errors";
+import type { Order } from "@/lib/core/order";
+import { plusSeconds } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
+import type { Gate } from "../gate";
 
 export const READ_DEADLINE_MS = 5000;
 export const SEND_DEADLINE_MS = 10_000;
@@ -29,4 +33,25 @@ export function askVenue(call: (signal: AbortSignal) => Promise<VenueAnswer>): P
     outcome: "unknown",
     reason: messageOf(error).slice(0, 500),
   }));
+}
+
+async function send(gate: Gate, account: string, order: Order): Promise<VenueAnswer> {
+  const venue = await gate.venues((await gate.load(account)).config);
+  if (!venue) return { outcome: "unknown", reason: "This process cannot reach the venue." };
+  // Once the claim is over, another process may decide that the order was never placed. So no send may outlast it.
+  if (order.doubtAt !== null && plusSeconds(gate.now(), SEND_DEADLINE_MS / 1000) > order.doubtAt) {
+    return { outcome: "unknown", reason: "Storing the order took so long that it was not sent." };
+  }
+  return askVenue((signal) => venue.submit(order.payload, signal));
+}
+
+/** Sends an order that this caller has claimed, and stores the answer. Returns whether the venue gave one. */
+export async function sendOrder(gate: Gate, account: string, claimed: Order): Promise<boolean> {
+  const answer = await send(gate, account, claimed);
+  await gate.transact(account, (draft) => {
+    // A read may have found the order, and even settled it, before its sender heard back.
+    const order = draft.state.orders[claimed.decisionId];
+    if (order?.ordinal === claimed.ordinal) noteSubmitAnswer(draft, order, answer);
+  });
+  return answer.outcome !== "unknown";
 }

@@ -1,5 +1,5 @@
-import { trustedView } from "@/lib/core/account/digest";
-import type { Difference } from "@/lib/core/account/reconcile";
+import type { PortfolioDifference } from "@/lib/core/account/reconcile";
+import { trustedView } from "@/lib/core/account/record-read";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { Gate } from "../gate";
@@ -13,7 +13,7 @@ export async function acceptVenueFigures(
   gate: Gate,
   actor: Actor,
   account: string,
-  shown?: Difference,
+  shown?: PortfolioDifference,
 ): Promise<{ adopted: string[] }> {
   authorize(actor, "operate", account);
   const { observation, events } = await readAndEnforce(gate, account, [], { by: actor.name, shown });

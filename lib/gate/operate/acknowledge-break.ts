@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { breaks } from "@/db/schema/views";
+import { breaks } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { noteSchema } from "@/lib/core/messages/decisions";

@@ -1,17 +1,20 @@
+import { z } from "zod";
 import { isEnteredSplit } from "@/lib/core/account/activity";
 import { type Actor, authorize } from "@/lib/core/actor";
-import { type DecimalText, dec } from "@/lib/core/decimal";
+import { dec, positiveDecimal } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
+import { accountIdSchema, symbolSchema } from "@/lib/core/names";
 import type { Split } from "@/lib/core/venue-read";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";
 
-export interface SplitEntry {
-  account: string;
-  symbol: string;
+export const splitEntrySchema = z.strictObject({
+  account: accountIdSchema,
+  symbol: symbolSchema,
   /** New units per old unit. */
-  ratio: DecimalText;
-}
+  ratio: positiveDecimal.refine((ratio) => ratio !== "1", "a ratio of 1 changes nothing"),
+});
+export type SplitEntry = z.output<typeof splitEntrySchema>;
 
 /** Books a split that the venue made without reporting it. */
 export async function enterSplit(gate: Gate, actor: Actor, { account, symbol, ratio }: SplitEntry): Promise<void> {

@@ -1,5 +1,5 @@
-import { trustedView } from "@/lib/core/account/digest";
-import { type Difference, differenceOf } from "@/lib/core/account/reconcile";
+import { differenceOf, type PortfolioDifference } from "@/lib/core/account/reconcile";
+import { trustedView } from "@/lib/core/account/record-read";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { keysOfEither } from "@/lib/core/records";
@@ -10,7 +10,7 @@ import type { Gate } from "../gate";
 import { observe } from "./observe";
 
 /** `theirs` and `excess` are null when the venue's portfolio could not be read. */
-export interface Pair {
+export interface ComparedFigure {
   ours: DecimalText;
   theirs: DecimalText | null;
   excess: DecimalText | null;
@@ -21,13 +21,13 @@ export interface VenueComparison {
   status: Agreement["status"] | "unreadable" | "stale" | "no_venue";
   viewAt: IsoTime | null;
   currency: string;
-  cash: Pair;
-  positions: (Pair & { symbol: string })[];
+  cash: ComparedFigure;
+  positions: (ComparedFigure & { symbol: string })[];
   /** What an operator may accept, and how long until the gate adopts it unasked. */
-  mismatch: { difference: Difference; graceLeftSeconds: number } | null;
+  mismatch: { difference: PortfolioDifference; graceLeftSeconds: number } | null;
 }
 
-const pairOf = (ours: DecimalText, theirs: DecimalText | null): Pair => ({
+const pairOf = (ours: DecimalText, theirs: DecimalText | null): ComparedFigure => ({
   ours,
   theirs,
   excess: theirs === null ? null : text(dec(theirs).minus(ours)),

@@ -1,11 +1,132 @@
-import type { Observation } from "@/lib/core/account/build-world";
+import { and, eq, sql } from "drizzle-orm";
+import type { Database } from "@/db/database";
+import { loadDecisionRecord, preSubmitQuantities } from "@/db/decision-record";
+import { among, prepared } from "@/db/filters";
+import { activities } from "@/db/schema";
+import type { Recalled } from "@/lib/core/account/activity";
+import { type Observation, symbolsInPlay } from "@/lib/core/account/build-world";
+import type { Draft } from "@/lib/core/account/draft";
+import { openOrdersOf, ordersOf } from "@/lib/core/account/orders";
 import type { Acceptance } from "@/lib/core/account/reconcile";
+import { recordVenueRead } from "@/lib/core/account/record-read";
 import { refusal } from "@/lib/core/errors";
 import type { NewEvent } from "@/lib/core/events/events";
+import { patchBetween } from "@/lib/core/json-patch";
+import { decisionIdIn, isOpen, type Order } from "@/lib/core/order";
+import { distinctSorted, mapValues } from "@/lib/core/records";
 import type { AccountState } from "@/lib/core/state/account-state";
+import { FAILED_READ, type VenueRead } from "@/lib/core/venue-read";
+import { READ_DEADLINE_MS, withDeadline } from "../execute/call-venue";
 import { enforce } from "../execute/enforce";
 import type { Gate, Reading } from "../gate";
-import { readVenue } from "./read-venue";
+
+const MAX_READS = 4;
+const NO_VENUE: Observation = { read: FAILED_READ, traits: { reduceOnly: false, linkedLegs: false } };
+
+/** Records the state that each ended order left behind. Call it only on a reconciled portfolio. */
+async function settleEndedOrders(db: Database, draft: Draft): Promise<void> {
+  for (const { decisionId, requestId } of ordersOf(draft.state).filter(({ status }) => !isOpen(status))) {
+    const record = await loadDecisionRecord(db, decisionId);
+    if (!record) throw new Error(`Order ${decisionId} has no decision in the log. Run countersign doctor.`);
+    const { cash, positions } = draft.state.ledger;
+    const before = await preSubmitQuantities(db, record.proposed, record.judged);
+    const after = mapValues(positions, ({ qty }) => qty);
+    draft.emit("decision.settled", { decisionId, requestId, cash, positions: patchBetween(before, after) });
+  }
+}
+
+async function askForRead(gate: Gate, state: AccountState, symbols: string[], asked: readonly Order[]): Promise<Observation> {
+  const venue = await gate.venues(state.config);
+  if (!venue) return NO_VENUE;
+  const request = {
+    symbols,
+    cursor: state.activityCursor,
+    orders: asked.map(({ payload, venueOrderId }) => ({ clientOrderId: payload.clientOrderId, venueOrderId })),
+    ...(asked.some(({ clearing }) => clearing) && { forExit: true }),
+  };
+  const read = await withDeadline(READ_DEADLINE_MS, (signal) => venue.read(request, signal)).catch((error: unknown) => {
+    gate.onError(error);
+    return FAILED_READ;
+  });
+  return { read, traits: venue.traits };
+}
+
+const bookedActivities = prepared((db) =>
+  db.orm
+    .select({ id: activities.id })
+    .from(activities)
+    .where(and(eq(activities.account, sql.placeholder("account")), among(activities.id, sql.placeholder("ids")))),
+);
+
+async function bookedIdsIn(db: Database, account: string, read: VenueRead): Promise<Set<string>> {
+  const ids = read.activity?.items.map(({ id }) => id) ?? [];
+  if (ids.length === 0) return new Set();
+  return new Set((await bookedActivities(db).all({ account, ids: JSON.stringify(ids) })).map(({ id }) => id));
+}
+
+async function recallDecisionsIn(db: Database, state: AccountState, read: VenueRead): Promise<Recalled> {
+  const clientOrderIds = [
+    ...(read.activity?.items ?? []).map((item) => (item.kind === "fill" ? (item.clientOrderId ?? item.legOf ?? null) : null)),
+    ...(read.book?.orders ?? []).map((order) => order.clientOrderId),
+  ];
+  const recalled = new Map<string, Order | null>();
+  for (const id of new Set(clientOrderIds.map(decisionIdIn))) {
+    const record = id === null || id in state.orders ? null : await loadDecisionRecord(db, id);
+    if (id !== null && record?.account === state.config.id) recalled.set(id, record.order);
+  }
+  return recalled;
+}
+
+/**
+ * Reads the venue, holding no lock, and stores what is new. It reads again when a fill may have torn the read,
+ * or when another process stored a read in the meantime and this one disagrees with it, since this one may be the older.
+ */
+export async function readVenue(
+  gate: Gate,
+  account: string,
+  symbols: readonly string[],
+  acceptance: Acceptance | null = null,
+): Promise<Reading> {
+  const { db } = gate.store;
+  let readAgainForTear = false;
+  for (let reads = 1; ; reads++) {
+    const basis = await gate.load(account);
+    const asked = openOrdersOf(basis);
+    const askedAt = gate.now();
+    const requested = distinctSorted([...symbols, ...symbolsInPlay(basis)]);
+    const observation = await askForRead(gate, basis, requested, asked);
+    const { read } = observation;
+
+    const outcome = await gate.transact(account, async (draft): Promise<NewEvent[] | "superseded" | "torn"> => {
+      const { readsApplied, agreement } = draft.state;
+      const known = { bookedIds: await bookedIdsIn(db, account, read), recalled: await recallDecisionsIn(db, draft.state, read) };
+      const reconciled = recordVenueRead(draft, {
+        observation,
+        symbols: requested,
+        asked,
+        askedAt,
+        ...known,
+        acceptance,
+        equityIntervalMs: gate.equityIntervalMs,
+      });
+
+      const superseded = readsApplied !== basis.readsApplied && draft.events.length > 0;
+      const newlyApart =
+        read.portfolio !== null && agreement.status === "reconciled" && draft.state.agreement.status !== "reconciled";
+      if (superseded || (newlyApart && !readAgainForTear && reads < MAX_READS)) {
+        draft.discard();
+        return superseded ? "superseded" : "torn";
+      }
+      if (reconciled) await settleEndedOrders(db, draft);
+      return draft.events;
+    });
+
+    if (typeof outcome !== "string") return { observation, events: outcome };
+    // Reads that were stored while ours was under way are as new as ours, so the state stands without it.
+    if (reads >= MAX_READS) return { observation, events: [] };
+    readAgainForTear ||= outcome === "torn";
+  }
+}
 
 /** Enough for every step of an exit, and the stop after it. */
 const MAX_ROUNDS = 6;

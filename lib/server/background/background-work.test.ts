@@ -1,7 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { LEASE_MS, listUnwatched } from "@/db/background";
 import { toRawStatement } from "@/db/database";
-import { LEASE_MS } from "@/db/leases";
-import { listUnwatched } from "@/db/watches";
 import { readConfig } from "@/lib/doors/runtime/config";
 import { openRuntime } from "@/lib/doors/runtime/runtime";
 import { openScratch } from "@/testing/doors/scratch";

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type Claimant, claimLease, LEASE_MS, releaseLease } from "@/db/leases";
-import { notePass } from "@/db/watches";
+import { claimLease, LEASE_MS, type LeaseClaim, notePass, releaseLease } from "@/db/background";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
 import { stampBacklog } from "@/lib/features/audit/timestamps/backlog";
 import { embeddingPass } from "@/lib/features/memory/embeddings/backlog";
@@ -16,7 +15,7 @@ const OUTBOX_PAUSE_MS = 1000;
 const TIMESTAMP_PAUSE_MS = 3000;
 const EMBEDDING_PAUSE_MS = 1000;
 
-interface LeaseOptions extends Omit<Claimant, "holder"> {
+interface LeaseOptions extends Omit<LeaseClaim, "holder"> {
   renewEveryMs?: number;
 }
 

@@ -1,6 +1,6 @@
 import { dec, text } from "@/lib/core/decimal";
 import { isRefusal, messageOf, type Refusal, refusal } from "@/lib/core/errors";
-import type { BrokerConfig } from "@/lib/core/state/account-config";
+import type { BrokerConfig } from "@/lib/core/state/account-state";
 import type { PortfolioView } from "@/lib/core/venue-read";
 import type { AlpacaSettings } from "./credentials";
 import { type Api, openApi, statusOf } from "./http";

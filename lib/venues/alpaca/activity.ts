@@ -77,10 +77,8 @@ export async function activityOf(
   now: IsoTime,
 ): Promise<{ items: Activity[]; cursor: string }> {
   const fills = lines.filter((line) => line.activity_type === "FILL");
-  await lineage.trace(
-    api,
-    fills.map((fill) => fill.order_id),
-  );
+  const filledOrderIds = fills.map((fill) => fill.order_id);
+  await lineage.trace(api, filledOrderIds);
   const splitLines = lines
     .filter((line) => line.activity_type === "SPLIT")
     .map((line) => ({ symbol: line.symbol, day: line.date, at: timeOf(line), qty: line.qty ?? "0" }));

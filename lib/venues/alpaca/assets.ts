@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
+import { recordOf } from "@/lib/core/records";
 import { type Clock, SECOND_MS } from "@/lib/core/time";
 import type { Instrument } from "@/lib/core/venue-read";
 import { type Api, statusOf } from "./http";
@@ -65,12 +66,6 @@ export function createAssets(clock: Clock): Assets {
       const entry = known.get(symbol);
       if (entry) entry.atMs = Number.NEGATIVE_INFINITY;
     },
-    instruments: (symbols) =>
-      Object.fromEntries(
-        symbols.flatMap((symbol) => {
-          const instrument = known.get(symbol)?.instrument;
-          return instrument ? [[symbol, instrument]] : [];
-        }),
-      ),
+    instruments: (symbols) => recordOf(symbols, (symbol) => known.get(symbol)?.instrument ?? undefined),
   };
 }

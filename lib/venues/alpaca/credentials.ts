@@ -1,5 +1,5 @@
 import { refusal } from "@/lib/core/errors";
-import type { AccountConfig } from "@/lib/core/state/account-config";
+import type { AccountConfig } from "@/lib/core/state/account-state";
 import { address, credential, type Environment, readEnvFile } from "../common/environment";
 
 export interface AlpacaSettings {

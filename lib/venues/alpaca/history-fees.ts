@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Decimal, dec, decimalSchema, sum, text } from "@/lib/core/decimal";
 import type { HistoryFill } from "@/lib/core/history/history";
+import { groupBy } from "@/lib/core/records";
 import { newYorkDay } from "./history-days";
 
 const SHARE_PLACES = 10;
@@ -19,17 +20,6 @@ export type AlpacaFee = z.output<typeof feeSchema> & { crypto: boolean };
 const unslashed = (symbol: string): string => symbol.replace("/", "");
 const isCrypto = (fill: HistoryFill): boolean => fill.symbol.includes("/");
 const inAsset = (fee: AlpacaFee): boolean => fee.crypto && !dec(fee.qty ?? 0).eq(0);
-
-function groupBy(fills: readonly HistoryFill[], keyOf: (fill: HistoryFill) => string): Map<string, HistoryFill[]> {
-  const groups = new Map<string, HistoryFill[]>();
-  for (const fill of fills) {
-    const key = keyOf(fill);
-    const group = groups.get(key) ?? [];
-    group.push(fill);
-    groups.set(key, group);
-  }
-  return groups;
-}
 
 /** Whether a fee that names no order could have been charged for this fill. */
 function covers(fee: AlpacaFee, fill: HistoryFill): boolean {

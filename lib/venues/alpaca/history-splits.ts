@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { type Decimal, dec, decimalSchema, sum, text, ZERO } from "@/lib/core/decimal";
-import type { HistoryFill, HistorySplit } from "@/lib/core/history/history";
-import { sortedBy } from "@/lib/core/history/time-order";
+import { type HistoryFill, type HistorySplit, sortedBy } from "@/lib/core/history/history";
 import { symbolSchema } from "@/lib/core/names";
 import { daySchema } from "./history-days";
 

@@ -1,16 +1,43 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
-import { positiveDecimal } from "@/lib/core/decimal";
+import { dec, decimalSchema, positiveDecimal, text } from "@/lib/core/decimal";
 import type { Refusal } from "@/lib/core/errors";
-import type { History, HistoryFill } from "@/lib/core/history/history";
-import type { JsonRecord } from "@/lib/core/history/json-record";
-import { parseRecord, recordFault } from "@/lib/core/history/json-record";
-import { oldestFirst, sortedBy } from "@/lib/core/history/time-order";
+import { type History, type HistoryFill, oldestFirst, sortedBy } from "@/lib/core/history/history";
+import { type JsonRecord, parseRecord, recordFault } from "@/lib/core/history/json-record";
 import { labelSchema, symbolSchema } from "@/lib/core/names";
 import { type IsoTime, iso } from "@/lib/core/time";
+import { daySchema, newYorkDayEnd } from "./history-days";
 import { type AlpacaFee, chargeFees, feeSchema } from "./history-fees";
-import { OPTION_EVENTS } from "./history-options";
 import { type AlpacaSplitLine, inferSplits, splitSchema } from "./history-splits";
+
+const optionEventSchema = z.object({
+  id: labelSchema,
+  date: daySchema,
+  symbol: z.string().trim().toUpperCase().pipe(symbolSchema),
+  qty: decimalSchema.refine((qty) => qty !== "0", "must not be 0"),
+});
+
+function optionFillOf({ id, date, symbol, qty }: z.output<typeof optionEventSchema>, part: string, price: string): HistoryFill {
+  const side = dec(qty).gt(0) ? "buy" : "sell";
+  // The contracts and the shares that they deliver can share an id.
+  const own = `${id}-${part}`;
+  return { id: own, orderId: own, at: newYorkDayEnd(date), symbol, side, qty: text(dec(qty).abs()), price, fee: "0" };
+}
+
+const optionEnded = optionEventSchema.transform(
+  (event): HistoryFill => ({ ...optionFillOf(event, "contracts", "0"), closes: true }),
+);
+const sharesDelivered = optionEventSchema
+  .extend({ price: positiveDecimal })
+  .transform((event) => optionFillOf(event, "shares", event.price));
+
+/** Expiry, exercise and assignment close contracts at 0. The shares that they deliver trade at the strike. */
+export const OPTION_EVENTS: ReadonlyMap<string, z.ZodType<HistoryFill>> = new Map<string, z.ZodType<HistoryFill>>([
+  ["OPEXP", optionEnded],
+  ["OPEXC", optionEnded],
+  ["OPASN", optionEnded],
+  ["OPTRD", sharesDelivered],
+]);
 
 const ZONED_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))? ?(Z|[+-]\d\d(?::?\d\d)?)$/i;
 const FIRST_YEAR = 1971;

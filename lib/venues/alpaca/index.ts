@@ -1,12 +1,11 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { isRefusal, messageOf } from "@/lib/core/errors";
-import type { BrokerConfig } from "@/lib/core/state/account-config";
+import type { BrokerConfig } from "@/lib/core/state/account-state";
 import { type IsoTime, iso, plusSeconds, SECOND_MS } from "@/lib/core/time";
 import { FAILED_READ, type VenueAnswer, type VenueRead } from "@/lib/core/venue-read";
 import type { VenueAdapter, VenueHost } from "../common/definition";
-import { type StatedOrder, tooLong, type VenueStatement } from "../common/statement";
-import type { ReadRequest, Venue } from "../common/venue";
+import { type ReadRequest, type StatedOrder, tooLong, type Venue, type VenueStatement } from "../common/venue";
 import { explainToOwner, fetchAccount } from "./account";
 import { fillOf, fillSchema } from "./activity";
 import { createAssets } from "./assets";
@@ -18,8 +17,7 @@ import { createLineage } from "./lineage";
 import { fetchOpenOrders, fetchOrderPage, venueOrderOf } from "./orders";
 import { followInstruction } from "./protect";
 import { type ReadCache, readAlpaca } from "./read";
-import { cancelOrder, placeOrder, refused, unknown } from "./send";
-import { objectionTo } from "./ticket";
+import { cancelOrder, objectionTo, placeOrder, refused, unknown } from "./send";
 import type { AlpacaAccount, AlpacaOrder } from "./wire";
 
 const FILLS_PER_PAGE = 100;
@@ -58,10 +56,8 @@ async function alpacaStatement(api: Api, from: IsoTime): Promise<VenueStatement>
   const families = [...(await fetchOrdersSince(api, from)), ...(await fetchOpenOrders(api))];
   const lineage = createLineage();
   lineage.learn(families);
-  await lineage.trace(
-    api,
-    lines.map((line) => line.order_id),
-  );
+  const filledOrderIds = lines.map((line) => line.order_id);
+  await lineage.trace(api, filledOrderIds);
   const orders = new Map<string, StatedOrder>();
   for (const order of families.flatMap((family) => [family, ...(family.legs ?? [])])) {
     orders.set(order.id, { ...venueOrderOf(order), ...lineage.known(order.id) });

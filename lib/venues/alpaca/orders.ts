@@ -33,7 +33,7 @@ const STATUSES = new Map<string, VenueOrder["status"]>([
   ["rejected", "refused"],
 ]);
 
-export function orderStatusOf({ status, qty, filled_qty }: AlpacaOrder): VenueOrder["status"] {
+function orderStatusOf({ status, qty, filled_qty }: AlpacaOrder): VenueOrder["status"] {
   const known = STATUSES.get(status) ?? "unknown";
   return known === "working" && qty && dec(filled_qty).gte(qty) ? "filled" : known;
 }

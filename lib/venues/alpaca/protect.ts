@@ -73,13 +73,9 @@ async function setStop(api: Api, lineage: Lineage, instruction: Kind<"set_stop">
     if (objection !== null) return refused(objection);
   }
 
+  const covered = sum(stops.map(({ qty }) => qty));
   // A stop on a fraction of a share would end with the day.
-  const uncovered = floorToStep(
-    dec(position)
-      .abs()
-      .minus(sum(stops.map(({ qty }) => qty))),
-    1,
-  );
+  const uncovered = floorToStep(dec(position).abs().minus(covered), 1);
   if (uncovered.lt(1)) return stops.length > 0 ? ACCEPTED : refused("Alpaca keeps no lasting stop on less than one share.");
   return addStop(api, instruction, { symbol, side: dec(position).gt(0) ? "sell" : "buy", qty: text(uncovered) }, stops);
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { DecimalText } from "@/lib/core/decimal";
-import { distinctSorted } from "@/lib/core/records";
+import { distinctSorted, mapValues } from "@/lib/core/records";
 import type { IsoTime } from "@/lib/core/time";
 import type { VenueRead } from "@/lib/core/venue-read";
 import type { OrderRef, ReadRequest } from "../common/venue";
@@ -15,24 +15,11 @@ import { type AlpacaAccount, type AlpacaOrder, amount, isCrypto, symbolOf, time 
 
 const quotesSchema = z.object({ quotes: z.record(z.string(), z.object({ bp: amount, ap: amount, t: time })) });
 
-async function latest(api: Api, path: string, symbols: readonly string[], feed?: string): Promise<VenueRead["quotes"]> {
+async function fetchQuotes(api: Api, path: string, symbols: readonly string[], feed?: string): Promise<VenueRead["quotes"]> {
   if (symbols.length === 0) return {};
   const { quotes } = await api.getData(path, quotesSchema, { symbols: symbols.join(","), feed });
-  return Object.fromEntries(
-    Object.entries(quotes).map(([symbol, { bp, ap, t }]) => [symbol, { bid: bp, ask: ap, observedAt: t, seq: 0 }]),
-  );
+  return mapValues(quotes, ({ bp, ap, t }) => ({ bid: bp, ask: ap, observedAt: t, seq: 0 }));
 }
-
-const fetchStockQuotes = (api: Api, symbols: readonly string[]): Promise<VenueRead["quotes"]> =>
-  latest(
-    api,
-    "/v2/stocks/quotes/latest",
-    symbols.filter((symbol) => !isCrypto(symbol)),
-    api.stockFeed,
-  );
-
-const fetchCryptoQuotes = (api: Api, symbols: readonly string[]): Promise<VenueRead["quotes"]> =>
-  latest(api, "/v1beta3/crypto/us/latest/quotes", symbols.filter(isCrypto));
 
 /** What earlier reads learned. Losing it costs only requests. */
 export interface ReadCache {
@@ -99,9 +86,10 @@ export async function readAlpaca(context: ReadContext, request: ReadRequest): Pr
   const instruments = assets.instruments(symbols);
   // One symbol that Alpaca does not list can fail the request for all.
   const listed = Object.keys(instruments);
+  const stockSymbols = listed.filter((symbol) => !isCrypto(symbol));
   const [stocks, crypto] = await Promise.all([
-    attempt(() => fetchStockQuotes(api, listed)),
-    attempt(() => fetchCryptoQuotes(api, listed)),
+    attempt(() => fetchQuotes(api, "/v2/stocks/quotes/latest", stockSymbols, api.stockFeed)),
+    attempt(() => fetchQuotes(api, "/v1beta3/crypto/us/latest/quotes", listed.filter(isCrypto))),
   ]);
   const quotes = { ...stocks, ...crypto };
 

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { describeProblems, messageOf, problemsOf, type Refusal, refusal } from "@/lib/core/errors";
 import { SECOND_MS } from "@/lib/core/time";
-import type { SyncContext } from "./history-source";
+import type { SyncContext } from "./definition";
 import { jsonOf } from "./json-reply";
 
 const DEADLINE_MS = 30 * SECOND_MS;

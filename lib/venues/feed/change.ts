@@ -2,7 +2,7 @@ import { and, eq, type SQL, sql } from "drizzle-orm";
 import { ChangeQueue, commitGuarded, OVERTAKEN } from "@/db/change-queue";
 import { build, type Database, type Statement, template } from "@/db/database";
 import { among, prepared } from "@/db/filters";
-import { feedAccounts, feedActivity, feedOrders } from "@/db/schema/feed";
+import { feedAccounts, feedActivity, feedOrders } from "@/db/schema";
 import type { Instruction } from "@/lib/core/order";
 import { type IsoTime, iso } from "@/lib/core/time";
 import type { Activity, VenueAnswer, VenueRead } from "@/lib/core/venue-read";

@@ -1,11 +1,10 @@
 import { between, sql } from "drizzle-orm";
-import { feedActivity } from "@/db/schema/feed";
+import { feedActivity } from "@/db/schema";
 import { recordOf } from "@/lib/core/records";
 import type { IsoTime } from "@/lib/core/time";
 import type { Activity, VenueAnswer, VenueRead } from "@/lib/core/venue-read";
 import type { VenueAdapter, VenueHost } from "../common/definition";
-import { MAX_STATEMENT_FILLS, type VenueStatement, withinLimit } from "../common/statement";
-import type { ReadRequest, Venue } from "../common/venue";
+import { MAX_STATEMENT_FILLS, type ReadRequest, type Venue, type VenueStatement, withinLimit } from "../common/venue";
 import { changeFeed, type FeedChange, type FeedHost } from "./change";
 import { TRAITS } from "./definition";
 import { lookUp } from "./order";

@@ -5,7 +5,7 @@ import type { VenueOrder } from "@/lib/core/venue-read";
 import type { OrderReport } from "./protocol";
 
 /** A verdict is about the market of that moment, so an order does not wait long for its collector. */
-export const COLLECT_SECONDS = 30;
+const COLLECT_SECONDS = 30;
 /** A collected order that has had no report for this long is in doubt. */
 export const REPORT_SECONDS = 15;
 

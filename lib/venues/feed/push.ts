@@ -1,5 +1,5 @@
 import { among } from "@/db/filters";
-import { feedActivity } from "@/db/schema/feed";
+import { feedActivity } from "@/db/schema";
 import { dec } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import { type IsoTime, plusSeconds } from "@/lib/core/time";
@@ -9,7 +9,7 @@ import { applyReport } from "./order";
 import type { FeedReceipt, Push } from "./protocol";
 
 export const MAX_SYMBOLS = 5000;
-export const MAX_AHEAD_SECONDS = 5;
+const MAX_AHEAD_SECONDS = 5;
 
 /** Newer data wins, so one date in the future would shut out every true one until then. */
 function refuseFutureDates({ now }: FeedChange, { quotes, portfolio, fills, splits }: Push): void {

@@ -1,10 +1,8 @@
 import { z } from "zod";
 import { dec, decimalSchema, nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
 import { digestOf, numberedIds } from "@/lib/core/history/fill-ids";
-import type { History, HistoryFill } from "@/lib/core/history/history";
-import type { JsonRecord } from "@/lib/core/history/json-record";
-import { parseRecord } from "@/lib/core/history/json-record";
-import { sortedBy } from "@/lib/core/history/time-order";
+import { type History, type HistoryFill, sortedBy } from "@/lib/core/history/history";
+import { type JsonRecord, parseRecord } from "@/lib/core/history/json-record";
 import { symbolSchema } from "@/lib/core/names";
 import { iso } from "@/lib/core/time";
 

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { asRecords } from "@/lib/core/history/json-record";
 import { iso } from "@/lib/core/time";
+import type { HistoryPage, HistorySource, SyncContext } from "../common/definition";
 import { address } from "../common/environment";
-import type { HistoryPage, HistorySource, SyncContext } from "../common/history-source";
 import { venueCaller } from "../common/retrying-caller";
 import { readHyperliquidFills } from "./history";
 

@@ -1,7 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import { build, type Database, type Reader, type Statement, template } from "@/db/database";
 import { prepared } from "@/db/filters";
-import { paperAccounts, paperActivity, paperListings, paperOrders } from "@/db/schema/paper";
+import { paperAccounts, paperActivity, paperListings, paperOrders } from "@/db/schema";
 import { refusal } from "@/lib/core/errors";
 import type { IsoTime } from "@/lib/core/time";
 import type { Activity, Quote } from "@/lib/core/venue-read";

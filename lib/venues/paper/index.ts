@@ -1,14 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { and, eq, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
-import { paperAccounts, paperActivity } from "@/db/schema/paper";
+import { paperAccounts, paperActivity } from "@/db/schema";
 import { type DecimalLike, type DecimalText, dec, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import { type Clock, type IsoTime, iso } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import type { VenueAdapter, VenueHost } from "../common/definition";
-import { MAX_STATEMENT_FILLS, type VenueStatement, withinLimit } from "../common/statement";
-import type { Venue } from "../common/venue";
+import { MAX_STATEMENT_FILLS, type Venue, type VenueStatement, withinLimit } from "../common/venue";
 import { type Books, type PaperAccount, type PaperOrder, venueOrderOf } from "./books";
 import type { PaperChange } from "./change";
 import { createChangeQueue } from "./change-queue";

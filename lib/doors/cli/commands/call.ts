@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
-import { parseJsonBody } from "@/lib/doors/http/json-body";
+import { parseJsonBody } from "@/lib/doors/http/request";
 import { API_OPERATIONS } from "@/lib/doors/operations";
 import { queriesInThread } from "@/lib/doors/runtime/queries";
 import { createResearchRuns } from "@/lib/features/research/research-runs";

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { deflateRawSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { backupDatabase } from "@/db/backup";
-import { repairViews } from "@/db/checks/repair";
+import { repairViews } from "@/db/checks/doctor";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { proposalSchema } from "@/lib/core/messages/decisions";
 import { mandateSchema } from "@/lib/core/rules";

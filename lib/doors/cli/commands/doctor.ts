@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { checkDatabase, type Diagnosis } from "@/db/checks/doctor";
-import { type Repair, repairViews } from "@/db/checks/repair";
+import { checkDatabase, type Diagnosis, type Repair, repairViews } from "@/db/checks/doctor";
 import { counted } from "@/lib/core/wording";
 import type { Cli } from "../common/context";
 

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { dec } from "@/lib/core/decimal";
-import { formatDuration } from "@/lib/core/duration";
 import { refusal } from "@/lib/core/errors";
-import { counted } from "@/lib/core/wording";
+import { counted, formatDuration } from "@/lib/core/wording";
 import type { LossReport } from "@/lib/features/history/report/loss-report";
 import { readLossReports } from "@/lib/features/history/report/read-report";
 import {

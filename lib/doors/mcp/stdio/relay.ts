@@ -13,7 +13,7 @@ import {
 import { z } from "zod";
 import { ERROR_STATUS, type ErrorCode, isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { describeBytes, MAX_PROPOSAL_BYTES } from "@/lib/doors/common/limits";
-import { parseJsonBody } from "@/lib/doors/http/json-body";
+import { parseJsonBody } from "@/lib/doors/http/request";
 
 const SERVER_ERROR = -32_000;
 const MAX_IN_FLIGHT = 256;

@@ -3,7 +3,7 @@ import { type Decimal, type DecimalText, dec, text, ZERO } from "@/lib/core/deci
 import { decisionIdIn } from "@/lib/core/order";
 import type { IsoTime } from "@/lib/core/time";
 import type { Fill } from "@/lib/core/venue-read";
-import type { StatedOrder, VenueStatement } from "@/lib/venues/common/statement";
+import type { StatedOrder, VenueStatement } from "@/lib/venues/common/venue";
 import type { LoggedTrading } from "./logged-trading";
 
 export const GAP_WORDING = {

@@ -1,6 +1,6 @@
 import { describeRow, differingRows } from "@/db/checks/compare";
 import type { Examination } from "@/db/checks/examine";
-import { describeTable, type Row, readRows, type ViewTable } from "@/db/checks/view-table";
+import { describeTable, readRows, type ViewRow, type ViewTable } from "@/db/checks/view-table";
 import type { Database, Reader } from "@/db/database";
 import { openDatabase } from "@/db/open";
 import { projectEvent, VIEW_TABLES } from "@/db/views";
@@ -11,7 +11,7 @@ import { type AuditBreak, earliest } from "./breaks";
 const DECISION_VIEWS = { decisions: "id", orders: "decision_id" };
 
 /** A row's place is the event that made it. A row that sums many events, or that none made, has no place. */
-function viewBreak(rebuilt: Row | undefined, message: string): AuditBreak {
+function viewBreak(rebuilt: ViewRow | undefined, message: string): AuditBreak {
   return { seq: typeof rebuilt?.seq === "number" ? rebuilt.seq : null, kind: "view_changed", message };
 }
 
@@ -25,14 +25,14 @@ export async function firstChangedView({ scratch, tables }: Examination): Promis
   return first;
 }
 
-async function rowOf(db: Reader, table: ViewTable, column: string, id: string): Promise<Row | undefined> {
+async function rowOf(db: Reader, table: ViewTable, column: string, id: string): Promise<ViewRow | undefined> {
   return (await readRows(db, table, `"${column}" = ?`, [id]))[0];
 }
 
 export interface StoredRow {
   table: ViewTable;
   column: string;
-  row: Row | undefined;
+  row: ViewRow | undefined;
 }
 
 export async function readDecisionRows(db: Reader, decisionId: string): Promise<StoredRow[]> {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { and, eq, exists, gt, lte, sql } from "drizzle-orm";
 import { build, type Database } from "@/db/database";
-import { auditCheckpoints, auditTargets } from "@/db/schema/audit";
+import { auditCheckpoints, auditTargets } from "@/db/schema";
 import { canonicalJson, sha256 } from "@/lib/core/hash";
 import { type Clock, HOUR_MS, iso, SECOND_MS } from "@/lib/core/time";
 import { type PostResult, postJson } from "@/lib/features/notify";

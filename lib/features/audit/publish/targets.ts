@@ -3,7 +3,7 @@ import { mkdir } from "node:fs/promises";
 import { isAbsolute, resolve } from "node:path";
 import { eq, gt, sql } from "drizzle-orm";
 import { build, type Database, isConflict, type Reader } from "@/db/database";
-import { auditCheckpoints, auditTargets } from "@/db/schema/audit";
+import { auditCheckpoints, auditTargets } from "@/db/schema";
 import type { Store } from "@/db/store";
 import type { Actor } from "@/lib/core/actor";
 import { messageOf, refusal } from "@/lib/core/errors";

@@ -1,6 +1,6 @@
 import { desc, gte } from "drizzle-orm";
 import { build, type Reader, type Statement } from "@/db/database";
-import { auditCheckpoints, auditDays } from "@/db/schema/audit";
+import { auditCheckpoints, auditDays } from "@/db/schema";
 import { canonicalJson } from "@/lib/core/hash";
 import type { Checkpoint } from "./format";
 

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { between } from "drizzle-orm";
 import { build, type Reader, type Statement } from "@/db/database";
 import { findEventHeaders } from "@/db/log";
-import { auditBlocks } from "@/db/schema/audit";
+import { auditBlocks } from "@/db/schema";
 import { refusal } from "@/lib/core/errors";
 import { checkpointCovering } from "./checkpoints";
 import type { Checkpoint, InclusionProof } from "./format";

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import type { Reader } from "@/db/database";
-import { openStore } from "@/db/store";
+import { Store } from "@/db/store";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { GENESIS_HASH } from "@/lib/core/hash";
 import { DAY_MS, virtualClock } from "@/lib/core/time";
@@ -65,7 +65,7 @@ test("two processes sealing at once leave one key and one seal", async () => {
   const log = await openSignedLog();
   await log.add(3);
   log.clock.advanceMs(DAY_MS);
-  const sealed = await Promise.all([sealDays(...log.signing), sealDays(openStore(log.db, log.clock), log.signing[1], log.clock)]);
+  const sealed = await Promise.all([sealDays(...log.signing), sealDays(new Store(log.db, log.clock), log.signing[1], log.clock)]);
   expect(sealed.flat()).toHaveLength(1);
   expect(await log.hashes()).toHaveLength(5);
 });
@@ -74,10 +74,10 @@ test("an event that a slower clock adds during the sealing is in its day's tree"
   const log = await openSignedLog();
   await checkpointNow(...log.signing);
   const ahead = virtualClock(log.clock.nowMs() + DAY_MS);
-  const store = openStore(log.db, ahead);
+  const store = new Store(log.db, ahead);
   vi.spyOn(store, "append").mockImplementationOnce(async (...args) => {
     await log.add(1);
-    await openStore(log.db, ahead).append(...args);
+    await new Store(log.db, ahead).append(...args);
   });
   expect(await sealDays(store, log.signing[1], ahead)).toMatchObject([{ lastSeq: 2 }]);
 });
@@ -135,7 +135,7 @@ test.each(["before", "after"])("a rotation that stops %s its event is stored lea
   const log = await openSignedLog();
   await activeKey(...log.signing);
   vi.spyOn(log.store, "append").mockImplementationOnce(async (...args) => {
-    if (when === "after") await openStore(log.db, log.clock).append(...args);
+    if (when === "after") await new Store(log.db, log.clock).append(...args);
     throw new Error("stopped");
   });
   await expect(rotateKey(...log.signing, COMMAND_LINE)).rejects.toThrow("stopped");

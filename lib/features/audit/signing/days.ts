@@ -1,7 +1,7 @@
 import { desc, eq } from "drizzle-orm";
 import { type Database, isConflict, type Reader, type Statement } from "@/db/database";
 import { readEventHeader, readHead, requireNoEventAfter } from "@/db/log";
-import { auditDays } from "@/db/schema/audit";
+import { auditDays } from "@/db/schema";
 import type { Store } from "@/db/store";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";

@@ -1,5 +1,5 @@
 import { isConflict, type Reader } from "@/db/database";
-import { signingKeys } from "@/db/schema/audit";
+import { signingKeys } from "@/db/schema";
 import type { Store } from "@/db/store";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";

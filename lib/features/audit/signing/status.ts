@@ -2,7 +2,7 @@ import { desc, lt } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { ifGiven } from "@/db/filters";
 import { readHead } from "@/db/log";
-import { auditDays } from "@/db/schema/audit";
+import { auditDays } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { listCheckpoints, parseCheckpoint } from "./checkpoints";
 import { listKeyEntries } from "./keys";

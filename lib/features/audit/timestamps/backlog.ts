@@ -1,7 +1,6 @@
 import { desc, notInArray } from "drizzle-orm";
 import { build, type Database } from "@/db/database";
-import { auditDays } from "@/db/schema/audit";
-import { timestampRetries, timestamps } from "@/db/schema/timestamps";
+import { auditDays, timestampRetries, timestamps } from "@/db/schema";
 import type { Store } from "@/db/store";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { newEvent } from "@/lib/core/events/events";

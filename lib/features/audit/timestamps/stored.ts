@@ -1,6 +1,6 @@
 import { desc, eq, type SQL } from "drizzle-orm";
 import type { Reader } from "@/db/database";
-import { timestampAuthorities, timestampRetries, timestamps } from "@/db/schema/timestamps";
+import { timestampAuthorities, timestampRetries, timestamps } from "@/db/schema";
 import type { Authority } from "./request-token";
 
 /** `certificates` is what was trusted when it was obtained, as PEM. An outside verifier supplies their own. */

@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { decodeEvent, type EventRow } from "@/db/decode";
 import { findEventRows, readHead } from "@/db/log";
-import { trades } from "@/db/schema/trades";
+import { trades } from "@/db/schema";
 import type { Actor } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { hashEvent, type LogEvent } from "@/lib/core/events/events";

@@ -2,8 +2,7 @@ import { and, eq, getTableColumns, gte, isNotNull, lt, type SQL, type SQLWrapper
 import type { Database } from "@/db/database";
 import { among, ifGiven, withinReach } from "@/db/filters";
 import { type EventHeader, findEventHeaders, findEvents } from "@/db/log";
-import { trades } from "@/db/schema/trades";
-import { accounts, decisions, orders } from "@/db/schema/views";
+import { accounts, decisions, orders, trades } from "@/db/schema";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { LogEvent, Proposed } from "@/lib/core/events/events";

@@ -1,7 +1,7 @@
 import { and, eq, gt, gte, isNotNull, lt, type SQL, type SQLWrapper, Subquery, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { columnsOf, ifGiven, indexedBy, withinReach } from "@/db/filters";
-import { decisions } from "@/db/schema/views";
+import { decisions } from "@/db/schema";
 import { BUCKET_LENGTHS, decisionCounts, type FlagGroup, TIMED_DIMENSIONS } from "@/db/views/rollups";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";

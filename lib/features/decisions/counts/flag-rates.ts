@@ -2,7 +2,7 @@ import { and, desc, eq, gt, inArray, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { among, withinReach } from "@/db/filters";
-import { accounts } from "@/db/schema/views";
+import { accounts } from "@/db/schema";
 import { decisionCounts as counts, type FlagGroup } from "@/db/views/rollups";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { FLAGS, type Flag } from "@/lib/core/memory/item";

@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import { findEvents } from "@/db/log";
-import type { DecisionRow } from "@/db/schema/views";
+import type { DecisionRow } from "@/db/schema";
 import { dec } from "@/lib/core/decimal";
 import { type ReasonCode, RULES } from "@/lib/core/rules";
 import type { Check } from "@/lib/core/rules/types";

@@ -2,7 +2,7 @@ import { and, desc, eq, gte } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { columnsOf, ifGiven, indexedBy, withinReach } from "@/db/filters";
-import { decisions } from "@/db/schema/views";
+import { decisions } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { accountIdSchema, EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import { DAY_MS, HOUR_MS, type IsoTime, iso } from "@/lib/core/time";

@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import { findEvents } from "@/db/log";
-import type { DecisionRow } from "@/db/schema/views";
+import type { DecisionRow } from "@/db/schema";
 import type { Actor } from "@/lib/core/actor";
 import { type DecisionFilter, listDecisions } from "./list-decisions";
 

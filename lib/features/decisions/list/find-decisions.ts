@@ -2,7 +2,7 @@ import { and, desc, eq, exists, gt, gte, lt, type SQL, type Subquery, sql } from
 import { type AnySQLiteColumn, alias, type SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Reader } from "@/db/database";
 import { ifGiven, indexedBy, withinReach } from "@/db/filters";
-import { decisions } from "@/db/schema/views";
+import { decisions } from "@/db/schema";
 import { decisionSearch } from "@/db/views/decisions";
 import { decisionCounts, decisionTags } from "@/db/views/rollups";
 import { type Actor, authorize } from "@/lib/core/actor";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { among } from "@/db/filters";
-import { type DecisionRow, decisions } from "@/db/schema/views";
+import { type DecisionRow, decisions } from "@/db/schema";
 import type { Actor } from "@/lib/core/actor";
 import { FLAGS } from "@/lib/core/memory/item";
 import { accountIdSchema, EVIDENCE_LEVELS, labelSchema, proseSchema, symbolSchema } from "@/lib/core/names";

@@ -2,7 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { columnsOf } from "@/db/filters";
-import { savedViews } from "@/db/schema/saved-views";
+import { savedViews } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { labelSchema } from "@/lib/core/names";

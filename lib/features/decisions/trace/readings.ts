@@ -1,11 +1,9 @@
 import { and, desc, eq, gt, inArray, isNotNull, lt, or, type SQL } from "drizzle-orm";
 import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
-import type { DecisionRecord } from "@/db/decision-record";
+import { type DecisionRecord, loadSnapshotRecord } from "@/db/decision-record";
 import { findEvents } from "@/db/log";
-import { shownCalls } from "@/db/schema/shown";
-import { decisions } from "@/db/schema/views";
-import { loadSnapshotRecord } from "@/db/snapshot-record";
+import { decisions, shownCalls } from "@/db/schema";
 import type { IsoTime } from "@/lib/core/time";
 
 export const MAX_READINGS_LISTED = 50;

@@ -1,13 +1,13 @@
 import { and, asc, desc, eq, gt, inArray, lt } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { type DecisionRecord, loadPolicyInput } from "@/db/decision-record";
-import { accounts, decisions, mandates } from "@/db/schema/views";
+import { accounts, decisions, mandates } from "@/db/schema";
 import type { Actor } from "@/lib/core/actor";
 import type { BodyOf, Proposed } from "@/lib/core/events/events";
 import { sameJson } from "@/lib/core/json-patch";
-import type { Field, Snapshot } from "@/lib/core/messages/decisions";
+import type { Snapshot, SnapshotField } from "@/lib/core/messages/decisions";
 import { decisionIdIn, type OrderStatus } from "@/lib/core/order";
-import { layersOf } from "@/lib/core/snapshot/layers";
+import { layersOf } from "@/lib/core/snapshot/describe";
 import { cutoffOf } from "@/lib/core/world/world";
 import { loadTraceMemory } from "@/lib/features/memory";
 import { outlineModel } from "./model-text";
@@ -17,14 +17,14 @@ import { loadReadings } from "./readings";
 /** One field of the account's state, as the agent saw it and as policy saw it. Null where a side lacks it. */
 export interface StateRow {
   key: string;
-  seen: Field | null;
-  now: Field | null;
+  seen: SnapshotField | null;
+  now: SnapshotField | null;
   changed: boolean;
 }
 
-const fieldsOf = (layers: Snapshot["layers"]): Record<string, Field> => Object.assign({}, ...Object.values(layers));
+const fieldsOf = (layers: Snapshot["layers"]): Record<string, SnapshotField> => Object.assign({}, ...Object.values(layers));
 
-function compare(seen: Record<string, Field> | null, now: Record<string, Field>, changed: string[]): StateRow[] {
+function compare(seen: Record<string, SnapshotField> | null, now: Record<string, SnapshotField>, changed: string[]): StateRow[] {
   return Object.keys({ ...now, ...seen }).map((key) => {
     const [before = null, after = null] = [seen?.[key], now[key]];
     // A field on one side only may simply not have been read, so there the recorded difference decides.

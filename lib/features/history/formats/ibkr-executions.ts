@@ -1,7 +1,6 @@
 import { type Decimal, type DecimalText, dec, text } from "@/lib/core/decimal";
 import { numberedIds } from "@/lib/core/history/fill-ids";
-import type { History, HistoryFill, HistorySplit } from "@/lib/core/history/history";
-import { sortedBy } from "@/lib/core/history/time-order";
+import { type History, type HistoryFill, type HistorySplit, sortedBy } from "@/lib/core/history/history";
 import { needsOption, type ReadOptions, spelledTime } from "@/lib/features/tables";
 import { type CellReader, cellReader, type NamedCell } from "./cell-reader";
 

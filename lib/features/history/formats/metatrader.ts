@@ -1,8 +1,7 @@
 import { dec, sum, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import { digestOf } from "@/lib/core/history/fill-ids";
-import type { History, HistoryFill } from "@/lib/core/history/history";
-import { sortedBy } from "@/lib/core/history/time-order";
+import { type History, type HistoryFill, sortedBy } from "@/lib/core/history/history";
 import { type FileTable, firstRows, needsOption, type ReadOptions } from "@/lib/features/tables";
 import { type CellReader, cellReader, type NamedCell } from "./cell-reader";
 import { accountFacts, type DealCells, DIRECTION, dealRows, dealsHeader, orderStops, SIDE } from "./metatrader-layout";

@@ -1,8 +1,7 @@
 import type { z } from "zod";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { parseInput, refusal } from "@/lib/core/errors";
-import type { History, ReportedBelief, ReportedPlan } from "@/lib/core/history/history";
-import { sortedBy } from "@/lib/core/history/time-order";
+import { type History, type ReportedBelief, type ReportedPlan, sortedBy } from "@/lib/core/history/history";
 import { type IsoTime, plusSeconds } from "@/lib/core/time";
 import type { RoundTrip, TradeContext } from "@/lib/core/trade";
 import type { ReadOptions } from "@/lib/features/tables";

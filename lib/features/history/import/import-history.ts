@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { eq } from "drizzle-orm";
 import type { Reader } from "@/db/database";
-import { historyImports } from "@/db/schema/trades";
+import { historyImports } from "@/db/schema";
 import type { Draft } from "@/lib/core/account/draft";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
@@ -13,7 +13,7 @@ import { newAccountIdSchema, symbolSchema } from "@/lib/core/names";
 import { MAX_ACTIVE_PLANS, newPlanSchema } from "@/lib/core/plan";
 import { mandateSchema } from "@/lib/core/rules";
 import { MAX_MANDATE_SYMBOLS } from "@/lib/core/rules/scope";
-import type { AccountConfig } from "@/lib/core/state/account-config";
+import type { AccountConfig } from "@/lib/core/state/account-state";
 import { plusDays } from "@/lib/core/time";
 import type { RoundTrip, TradeOrigin } from "@/lib/core/trade";
 import { activePlans } from "@/lib/features/plans";

@@ -1,6 +1,6 @@
 import type { Database } from "@/db/database";
 import { withinReach } from "@/db/filters";
-import { accounts } from "@/db/schema/views";
+import { accounts } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";
 import type { Mandate } from "@/lib/core/rules";

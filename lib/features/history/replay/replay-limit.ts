@@ -4,7 +4,7 @@ import { loadDecisionRecord } from "@/db/decision-record";
 import { columnsOf } from "@/db/filters";
 import type { DatabaseSource } from "@/db/location";
 import { openDatabase, readDatabase } from "@/db/open";
-import { decisions } from "@/db/schema/views";
+import { decisions } from "@/db/schema";
 import type { Side } from "@/lib/core/action";
 import { type Actor, COMMAND_LINE } from "@/lib/core/actor";
 import type { DecimalText } from "@/lib/core/decimal";

@@ -7,7 +7,7 @@ import type { History, HistoryFill } from "@/lib/core/history/history";
 import type { Decision } from "@/lib/core/messages/decisions";
 import { clientOrderIdOf } from "@/lib/core/order";
 import { type Mandate, type NotJudged, notJudgedIn, type ReasonCode } from "@/lib/core/rules";
-import type { AccountConfig } from "@/lib/core/state/account-config";
+import type { AccountConfig } from "@/lib/core/state/account-state";
 import { msOf, SECOND_MS, virtualClock } from "@/lib/core/time";
 import type { Verdict } from "@/lib/core/verdict";
 import { storeAccount } from "@/lib/gate/accounts/open-account";

@@ -1,8 +1,7 @@
 import { and, eq, exists, gt, or, type SQL } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { columnsOf, withinReach } from "@/db/filters";
-import { historyImports, trades } from "@/db/schema/trades";
-import { accounts } from "@/db/schema/views";
+import { accounts, historyImports, trades } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { HistoryImported } from "@/lib/core/events/history";
 import type { EvidenceLevel } from "@/lib/core/names";

@@ -1,11 +1,11 @@
 import { eq } from "drizzle-orm";
 import { build, type Database } from "@/db/database";
-import { syncCursors } from "@/db/schema/sync";
+import { syncCursors } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal, refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
 import type { Gate } from "@/lib/gate/gate";
-import type { HistorySource, SyncContext } from "@/lib/venues/common/history-source";
+import type { HistorySource, SyncContext } from "@/lib/venues/common/definition";
 import { type ImportResult, importHistory } from "../import/import-history";
 
 const MAX_RECORDS_PER_RUN = 100_000;

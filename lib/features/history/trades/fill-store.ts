@@ -1,8 +1,7 @@
 import { desc, eq, type SQL } from "drizzle-orm";
 import type { Reader } from "@/db/database";
 import { findEvents } from "@/db/log";
-import { historyChunks, historyImports } from "@/db/schema/trades";
-import { activities } from "@/db/schema/views";
+import { activities, historyChunks, historyImports } from "@/db/schema";
 import { dec, text } from "@/lib/core/decimal";
 import type { BodyOf, LogEvent } from "@/lib/core/events/events";
 import type { HistoryChunk, HistoryImported, PackedFill } from "@/lib/core/events/history";

@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import type { Reader } from "@/db/database";
-import { accounts } from "@/db/schema/views";
+import { accounts } from "@/db/schema";
 import { dec, sum } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import type { History, HistoryFill, HistorySplit, ReportedBelief, ReportedPlan } from "@/lib/core/history/history";

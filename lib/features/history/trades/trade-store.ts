@@ -3,7 +3,7 @@ import { alias } from "drizzle-orm/sqlite-core";
 import type { Reader } from "@/db/database";
 import { columnsOf, ifGiven, indexedBy, placeholders, prepared } from "@/db/filters";
 import { readHead } from "@/db/log";
-import { historyImports, trades } from "@/db/schema/trades";
+import { historyImports, trades } from "@/db/schema";
 import { rMultiple } from "@/lib/core/round-trip";
 import type { RoundTrip, Trade, TradeFilter } from "@/lib/core/trade";
 

@@ -2,7 +2,7 @@ import { and, eq, exists, gt, isNull, lte, or, type SQL, sql } from "drizzle-orm
 import { alias } from "drizzle-orm/sqlite-core";
 import type { Database } from "@/db/database";
 import { among, columnsOf } from "@/db/filters";
-import { memoryItems } from "@/db/schema/memory";
+import { memoryItems } from "@/db/schema";
 import type { Actor } from "@/lib/core/actor";
 import type { ExclusionCode } from "@/lib/core/memory/item";
 import type { IsoTime } from "@/lib/core/time";

@@ -1,7 +1,7 @@
 import { and, desc, eq, isNull, lt, lte, ne, or, type SQL, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { ifGiven } from "@/db/filters";
-import { memoryItems } from "@/db/schema/memory";
+import { memoryItems } from "@/db/schema";
 import { memorySearch } from "@/db/views/memory";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { ExclusionCode } from "@/lib/core/memory/item";

@@ -3,7 +3,7 @@ import type { Database } from "@/db/database";
 import type { DecisionRecord } from "@/db/decision-record";
 import { among, columnsOf } from "@/db/filters";
 import { eventOfSnapshot, findEvents } from "@/db/log";
-import { memoryItems, memoryRetrievals } from "@/db/schema/memory";
+import { memoryItems, memoryRetrievals } from "@/db/schema";
 import type { Actor } from "@/lib/core/actor";
 import type { LogEvent } from "@/lib/core/events/events";
 import type { Fate, UsedFate } from "@/lib/core/memory/item";

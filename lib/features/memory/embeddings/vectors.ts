@@ -1,8 +1,7 @@
 import { and, desc, eq, gt, isNull, sql } from "drizzle-orm";
 import { build, type Database, type Reader } from "@/db/database";
 import { columnsOf, ifGiven } from "@/db/filters";
-import { tradeEmbeddings as embeddings } from "@/db/schema/embeddings";
-import { trades } from "@/db/schema/trades";
+import { tradeEmbeddings as embeddings, trades } from "@/db/schema";
 import type { Vector } from "@/lib/core/memory/embedder";
 import type { RoundTrip, TradeFilter } from "@/lib/core/trade";
 import { tradesMatching } from "@/lib/features/history";

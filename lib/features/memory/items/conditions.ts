@@ -2,7 +2,7 @@ import { and, eq, gt, isNull, lte, ne, notExists, or, type SQL } from "drizzle-o
 import { alias } from "drizzle-orm/sqlite-core";
 import { build } from "@/db/database";
 import { among, placeholders } from "@/db/filters";
-import { memoryItems } from "@/db/schema/memory";
+import { memoryItems } from "@/db/schema";
 import type { Viewpoint } from "@/lib/core/memory/viewpoint";
 
 // The rules of `judgeItem` again, as SQL, so that a limit counts only items that will pass. They choose which rows

@@ -2,7 +2,7 @@ import { and, eq, type SQL, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { isConflict, type Reader } from "@/db/database";
 import { among, columnsOf, prepared } from "@/db/filters";
-import { memoryItems } from "@/db/schema/memory";
+import { memoryItems } from "@/db/schema";
 import { hashOf } from "@/lib/core/hash";
 import type { Candidate } from "@/lib/core/memory/eligibility";
 import type { StoredItem } from "@/lib/core/memory/item";

@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, inArray, lt, max, ne, type SQL, sql } from "drizzle-orm";
 import { build, type Reader } from "@/db/database";
 import { among, placeholders } from "@/db/filters";
-import { memoryItems } from "@/db/schema/memory";
+import { memoryItems } from "@/db/schema";
 import { judgeItem } from "@/lib/core/memory/eligibility";
 import { type JudgedItem, spaceOf, type UsedFate } from "@/lib/core/memory/item";
 import { forClaims, type Viewpoint } from "@/lib/core/memory/viewpoint";

@@ -1,5 +1,5 @@
 import type { Database } from "@/db/database";
-import { loadSnapshotRecord, type SnapshotRecord } from "@/db/snapshot-record";
+import { loadSnapshotRecord, type SnapshotRecord } from "@/db/decision-record";
 import { refusal } from "@/lib/core/errors";
 
 /** Another account's snapshot looks the same as one that does not exist. */

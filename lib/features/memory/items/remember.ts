@@ -1,4 +1,4 @@
-import { loadSnapshotRecord } from "@/db/snapshot-record";
+import { loadSnapshotRecord } from "@/db/decision-record";
 import { type Actor, authorize, can, reaches } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { type EventBodies, newEvent } from "@/lib/core/events/events";

@@ -2,7 +2,7 @@
 import { gte } from "drizzle-orm";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { memoryItems } from "@/db/schema/memory";
+import { memoryItems } from "@/db/schema";
 import { type EventBodies, newEvent } from "@/lib/core/events/events";
 import { judgeItem } from "@/lib/core/memory/eligibility";
 import { fateOf, type MemoryItem } from "@/lib/core/memory/item";

@@ -1,7 +1,7 @@
 import { and, desc, eq, isNull, ne, type Placeholder, sql } from "drizzle-orm";
 import type { Reader } from "@/db/database";
 import { prepared } from "@/db/filters";
-import { memoryItems } from "@/db/schema/memory";
+import { memoryItems } from "@/db/schema";
 import { memorySearch } from "@/db/views/memory";
 import type { JudgedItem } from "@/lib/core/memory/item";
 import type { Viewpoint } from "@/lib/core/memory/viewpoint";

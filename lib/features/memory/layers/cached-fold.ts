@@ -1,7 +1,7 @@
 import { and, eq, lt, max } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import type { Database } from "@/db/database";
-import { trades } from "@/db/schema/trades";
+import { trades } from "@/db/schema";
 import { latestTradeEvent } from "@/lib/features/history";
 import type { LayerScope } from "./read-layers";
 

@@ -1,6 +1,5 @@
 import { type DecimalText, dec, rounded } from "@/lib/core/decimal";
-import { formatDuration } from "@/lib/core/duration";
-import { counted } from "@/lib/core/wording";
+import { counted, formatDuration } from "@/lib/core/wording";
 import { share, shownMoney } from "@/lib/features/history";
 import type { Drift, HabitName, HabitSample, StrategyReview } from "./drift";
 import { BASELINE_DAYS, type ReflectionPeriod } from "./period";

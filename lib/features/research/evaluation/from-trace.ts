@@ -1,10 +1,15 @@
 import { and, eq, isNull, lt, or } from "drizzle-orm";
 import type { Database } from "@/db/database";
-import { type DecisionRecord, loadDecisionRecord, loadPolicyInput } from "@/db/decision-record";
+import {
+  type DecisionRecord,
+  loadDecisionRecord,
+  loadPolicyInput,
+  loadSnapshotRecord,
+  type SnapshotRecord,
+} from "@/db/decision-record";
 import { among } from "@/db/filters";
 import { findEvents } from "@/db/log";
-import { memoryItems, memoryRetrievals } from "@/db/schema/memory";
-import { loadSnapshotRecord, type SnapshotRecord } from "@/db/snapshot-record";
+import { memoryItems, memoryRetrievals } from "@/db/schema";
 import { symbolOf } from "@/lib/core/action";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";

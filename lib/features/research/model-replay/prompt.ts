@@ -1,8 +1,8 @@
-import { section } from "@/lib/core/context-text";
 import type { DecimalText } from "@/lib/core/decimal";
 import type { Proposal } from "@/lib/core/messages/decisions";
 import type { Outcomes } from "@/lib/core/messages/outcomes";
 import { type IsoTime, iso, msOf } from "@/lib/core/time";
+import { section } from "@/lib/core/wording";
 import { recallOutcomes } from "@/lib/features/memory";
 import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import type { Bars } from "../bars/bar";

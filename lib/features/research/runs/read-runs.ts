@@ -2,7 +2,7 @@ import { and, desc, eq, getTableColumns, isNull, or, type SQL } from "drizzle-or
 import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
 import { among, ifGiven } from "@/db/filters";
-import { researchRuns, researchWork } from "@/db/schema/research";
+import { researchRuns, researchWork } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { EvolutionResult, EvolutionState } from "../evolution/types";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { insertContents } from "@/db/contents";
 import { build, isConflict, type Statement } from "@/db/database";
-import { researchRuns, researchWork } from "@/db/schema/research";
+import { researchRuns, researchWork } from "@/db/schema";
 import type { Store } from "@/db/store";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal, refusal } from "@/lib/core/errors";

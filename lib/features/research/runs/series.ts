@@ -1,7 +1,7 @@
 import { isNotNull } from "drizzle-orm";
 import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
-import { researchRuns } from "@/db/schema/research";
+import { researchRuns } from "@/db/schema";
 import { type Content, contentOf, sha256 } from "@/lib/core/hash";
 import { type Bars, TIMEFRAME_MS, type Timeframe } from "../bars/bar";
 import { BAR_COLUMNS, type BarRow, barsWith } from "../bars/columns";

@@ -1,7 +1,7 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { TradeOrigin } from "@/lib/core/trade";
 
-// Every table here can be rebuilt from the log.
+// Every table here but the sync cursors can be rebuilt from the log.
 
 /** Finished imports. `seq` is that of the `history.imported` event. */
 export const historyImports = sqliteTable(
@@ -67,3 +67,11 @@ export const tradeOpenings = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.account, table.symbol] })],
 );
+
+/** How far each account's sync has read. Outside the log: without its row, a sync reads everything again and adds nothing twice. */
+export const syncCursors = sqliteTable("sync_cursors", {
+  account: text("account").primaryKey(),
+  venue: text("venue").notNull(),
+  owner: text("owner").notNull(),
+  cursor: text("cursor").notNull(),
+});

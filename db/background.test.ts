@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { openForTest, SHARED_DATABASES, temporaryPath } from "@/testing/support/database";
-import { claimLease, LEASE_MS, releaseLease } from "./leases";
+import { claimLease, LEASE_MS, releaseLease } from "./background";
 
 describe.each(SHARED_DATABASES)("in %s", (_, url) => {
   async function contest() {

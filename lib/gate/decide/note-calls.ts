@@ -1,7 +1,7 @@
 import { type Actor, authorize } from "@/lib/core/actor";
 import { messageOf, parseInput, refusal } from "@/lib/core/errors";
 import { labelSchema } from "@/lib/core/names";
-import { type ShownFacts, shownFactsSchema } from "@/lib/core/shown";
+import { type ShownFacts, shownFactsSchema } from "@/lib/core/state/as-shown";
 import type { Gate } from "../gate";
 
 export const MAX_KEPT_ARGUMENT_CHARACTERS = 20_000;
@@ -17,7 +17,7 @@ export interface ReadingCall {
 }
 
 /** Kept as text, so that whatever a broker answers can be hashed, and a long answer can be cut. */
-export function keptText(value: unknown, field: string, limit: number): { text: string; cut: boolean } {
+function keptText(value: unknown, field: string, limit: number): { text: string; cut: boolean } {
   try {
     const whole = typeof value === "string" ? value : JSON.stringify(value ?? null);
     return { text: whole.slice(0, limit).replace(/\p{Cs}/gu, "\uFFFD"), cut: whole.length > limit };
@@ -42,6 +42,37 @@ export async function noteShown(gate: Gate, actor: Actor, call: ReadingCall): Pr
       reply: draft.keep(reply.text),
       cut: args.cut || reply.cut,
       facts,
+    }),
+  );
+}
+
+const MAX_NAME_CHARACTERS = 80;
+const MAX_REASON_CHARACTERS = 1000;
+
+export interface RefusedCall {
+  account: string;
+  /** As the agent wrote it, so any text. */
+  tool: string;
+  args: unknown;
+  code: string;
+  reason: string;
+}
+
+const oneLine = (text: string, limit: number): string => text.slice(0, limit).replace(/[\p{Cc}\p{Cf}\p{Cs}]/gu, "\uFFFD");
+
+/** Records a call that a proxy turned down itself, and of which no decision would tell. */
+export async function noteRefused(gate: Gate, actor: Actor, call: RefusedCall): Promise<void> {
+  authorize(actor, "propose", call.account);
+  const args = keptText(call.args ?? {}, "args", MAX_KEPT_ARGUMENT_CHARACTERS);
+  await gate.load(call.account);
+  await gate.transact(call.account, (draft) =>
+    draft.emit("call.refused", {
+      agent: actor.name,
+      tool: oneLine(call.tool, MAX_NAME_CHARACTERS),
+      args: draft.keep(args.text),
+      cut: args.cut,
+      code: call.code,
+      reason: oneLine(call.reason, MAX_REASON_CHARACTERS),
     }),
   );
 }

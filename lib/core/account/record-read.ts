@@ -17,9 +17,9 @@ import type { Draft } from "./draft";
 import { advanceExits } from "./exit-steps";
 import { checkProtection, checkTakenStops, reconcileHoldings } from "./holdings";
 import { checkLosses } from "./losses";
+import { endDayEntries, restoreStops, trimExits } from "./maintain-orders";
 import { noteLookup, noteVenueOrder } from "./orders";
 import { type Acceptance, openPortfolio, reconcilePortfolio } from "./reconcile";
-import { endDayEntries, restoreStops, trimExits } from "./tend-orders";
 
 function problemsIn(codes: readonly string[], symbol?: string): FeedProblem[] {
   return FEED_CODES.filter((code) => codes.includes(code)).map((code) => (symbol === undefined ? { code } : { code, symbol }));
@@ -49,7 +49,7 @@ function noteFeed(draft: Draft, observation: Observation, requested: readonly st
   if (market !== state.feed.market || !sameJson(problems, earlier)) draft.emit("feed.changed", { problems, market });
 }
 
-export interface DigestInput {
+export interface ReadToRecord {
   observation: Observation;
   /** The symbols whose quotes the read asked for. */
   symbols: readonly string[];
@@ -102,7 +102,7 @@ function expireHolds(draft: Draft): void {
  * Turns one read of the venue into events: fills, order states, reconciliation, latches.
  * A read that shows nothing new gives none. Returns whether the portfolio is now reconciled.
  */
-export function digestRead(draft: Draft, input: DigestInput): boolean {
+export function recordVenueRead(draft: Draft, input: ReadToRecord): boolean {
   const { read } = input.observation;
   const view = trustedView(draft.state, read, draft.now);
   const opening = draft.state.openedAt === null;
