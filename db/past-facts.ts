@@ -120,9 +120,13 @@ async function loadCancelTarget(db: Database, account: string, requestId: string
     : {};
 }
 
-export function loadPastFacts(db: Database, query: PastQuery, action: Action): Promise<PastFacts> {
+/** Where policy asks the rules about each action, beside `proposal`. An order can reach nearly every rule. */
+const CHECKED_AT = { close: ["close", "reduction"], set_stop: ["setStop"], cancel: ["cancel"], no_trade: [] } as const;
+
+export async function loadPastFacts(db: Database, query: PastQuery, action: Action): Promise<PastFacts> {
   if (action.type === "order") return loadFacts(db, query, action, () => true);
-  return action.type === "cancel" ? loadCancelTarget(db, query.account, action.requestId) : Promise.resolve({});
+  const facts = await loadFacts(db, query, null, (rule) => rule.proposal ?? CHECKED_AT[action.type].some((point) => rule[point]));
+  return action.type === "cancel" ? { ...facts, ...(await loadCancelTarget(db, query.account, action.requestId)) } : facts;
 }
 
 export const loadCapacityFacts = (db: Database, query: PastQuery): Promise<PastFacts> =>
