@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, onTestFinished, test } from "vitest";
 import { openDatabase } from "@/db/open";
 import { COMMAND_LINE } from "@/lib/core/actor";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { clientOf } from "@/testing/doors/api-client";

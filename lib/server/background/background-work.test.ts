@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, onTestFinished, test, vi } from "vitest";
 import { LEASE_MS, listUnwatched } from "@/db/background";
 import { toRawStatement } from "@/db/database";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { drizzle } from "drizzle-orm/sqlite-proxy";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openDatabase } from "@/db/open";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { checkDatabase } from "@/db/checks/doctor";
 import { COMMAND_LINE } from "@/lib/core/actor";

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test, vi } from "vitest";
 import { mandateSchema } from "@/lib/core/rules";
 import { openAccount } from "@/lib/gate/accounts/open-account";

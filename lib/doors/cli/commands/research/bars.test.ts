@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, onTestFinished, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { readConfig } from "@/lib/doors/runtime/config";
