@@ -7,7 +7,7 @@ import type { World } from "../world/world";
 import type { Mandate, ReasonCode } from "./index";
 
 /** Add one when the same inputs would give another verdict, check or number. A verdict is recomputed under its own. */
-export const POLICY_VERSIONS = [1] as const;
+export const POLICY_VERSIONS = [1, 2] as const;
 export type PolicyVersion = (typeof POLICY_VERSIONS)[number];
 export const POLICY_VERSION = Math.max(...POLICY_VERSIONS) as PolicyVersion;
 
