@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Store } from "@/db/store";
 import type { Observation } from "@/lib/core/account/build-world";
 import type { Draft } from "@/lib/core/account/draft";
@@ -29,6 +30,8 @@ export interface GateOptions {
   embedder?: Embedder | null;
   /** What bars say of a symbol, for recall. No verdict depends on it. */
   conditions?: MarketConditions;
+  /** Waits between the steps of an exit. In real time by default. */
+  sleep?: (ms: number) => Promise<void>;
   /** Told of failures that no caller is waiting for. The next pass picks up what they left undone. */
   onError?: (error: unknown) => void;
 }
@@ -56,6 +59,7 @@ export function createGate(options: GateOptions): Gate {
     equityIntervalMs: options.equityIntervalMs ?? 0,
     embedder: options.embedder ?? null,
     conditions: options.conditions ?? NO_MARKET_CONDITIONS,
+    sleep: options.sleep ?? sleep,
     onError,
     reads,
     now: () => iso(clock.nowMs()),

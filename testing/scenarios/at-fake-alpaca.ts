@@ -1,8 +1,10 @@
 import { dec } from "@/lib/core/decimal";
 import { decisionIdIn } from "@/lib/core/order";
+import type { Clock } from "@/lib/core/time";
 import { isMap } from "@/lib/features/fixtures/scenarios/match";
-import type { OpenScenarioVenue, ScenarioVenue } from "@/lib/features/fixtures/scenarios/sandbox";
+import type { ScenarioVenue } from "@/lib/features/fixtures/scenarios/sandbox";
 import { storeAccount } from "@/lib/gate/accounts/open-account";
+import type { Desk } from "@/lib/gate/desk";
 import { createAlpacaVenue } from "@/lib/venues/alpaca";
 import type { PaperLedger } from "@/lib/venues/paper";
 import type { ForcedFill, VenueControls } from "@/lib/venues/paper/controls";
@@ -92,7 +94,7 @@ function ledgerOf(fake: FakeAlpaca): PaperLedger {
 }
 
 /** Alpaca accounts, through the real adapter and HTTP, each at a fake of its own. All of them share one market. */
-export const atFakeAlpaca: OpenScenarioVenue = (desk, clock) => {
+export function atFakeAlpaca(desk: () => Desk, clock: Clock, startFake = startFakeAlpaca): ScenarioVenue {
   const accounts = new Map<string, Account>();
   const symbols: Record<string, QuoteChange> = {};
   function named(id: string): Account {
@@ -123,7 +125,7 @@ export const atFakeAlpaca: OpenScenarioVenue = (desk, clock) => {
   return {
     controls: () => controls,
     async openAccount(actor, { id, cash, positions, mandate, feeBps = 0, name = "alpaca" }) {
-      const fake = await startFakeAlpaca({ clock, cash, symbols });
+      const fake = await startFake({ clock, cash, symbols });
       accounts.set(id, { fake, down: new Map(), fillIds: new Set() });
       fake.controls.rateLimit(REQUESTS_PER_MINUTE);
       fake.controls.adjust({ positions });
@@ -133,11 +135,12 @@ export const atFakeAlpaca: OpenScenarioVenue = (desk, clock) => {
     },
     directory: untilRestart(desk, ({ id, broker }) => {
       if (!broker) return null;
+      const { env, fetch } = named(id).fake;
       // A `sync` step is a pass that reads, however soon it follows the last.
-      return { ...createAlpacaVenue(broker, { clock, env: named(id).fake.env }), isDueForPoll: () => true };
+      return { ...createAlpacaVenue(broker, { clock, env, fetch }), isDueForPoll: () => true };
     }),
     async close() {
       await Promise.all([...accounts.values()].map(({ fake }) => fake.close()));
     },
   };
-};
+}

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Order } from "@/lib/core/order";
 import { sendOrder } from "../execute/call-venue";
 import { enforce } from "../execute/enforce";
@@ -22,7 +21,7 @@ async function clearAndSubmit(gate: Gate, account: string, { decisionId }: Order
   await enforceNow(gate, account);
   for (const waitMs of CLEARING_WAITS_MS) {
     if (!(await gate.load(account)).orders[decisionId]?.clearing) return;
-    await sleep(waitMs);
+    await gate.sleep(waitMs);
     await observe(gate, account);
   }
 }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { describeProblems, messageOf, problemsOf } from "@/lib/core/errors";
+import type { VenueHost } from "../common/definition";
 import { jsonOf } from "../common/json-reply";
 import type { Budget } from "./budget";
 import type { AlpacaSettings } from "./credentials";
@@ -32,7 +33,12 @@ function urlOf(base: string, path: string, query: Query = {}): URL {
   return url;
 }
 
-export function openApi(settings: AlpacaSettings, budget: Pick<Budget, "spend" | "hear">, signal: AbortSignal): Api {
+export function openApi(
+  settings: AlpacaSettings,
+  budget: Pick<Budget, "spend" | "hear">,
+  signal: AbortSignal,
+  send: VenueHost["fetch"] = fetch,
+): Api {
   function failure(status: number | null, message: string): AlpacaError {
     const safe = message.replaceAll(settings.secret, "[secret]").replaceAll(settings.key, "[key]");
     return Object.assign(new Error(safe.slice(0, MAX_REASON_CHARACTERS).replace(/[\p{Cc}\p{Cs}]/gu, " ")), { status });
@@ -56,7 +62,7 @@ export function openApi(settings: AlpacaSettings, budget: Pick<Budget, "spend" |
     if (counted) budget.spend();
     try {
       // A redirect would carry the keys to wherever it points.
-      response = await fetch(url, { method, headers, body: body && JSON.stringify(body), signal, redirect: "error" });
+      response = await send(url, { method, headers, body: body && JSON.stringify(body), signal, redirect: "error" });
       json = await jsonOf(response);
     } catch (error) {
       throw failure(null, `Alpaca gave no answer to ${what}: ${messageOf((error as Error).cause ?? error)}`);

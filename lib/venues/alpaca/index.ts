@@ -69,7 +69,7 @@ const POLL_PAUSE_MS = 5 * SECOND_MS;
 const NO_ROOM = "What is left of Alpaca's rate limit for this minute is kept for exits.";
 const NO_ROOM_FOR_STATEMENT = "The rest of Alpaca's rate limit is kept for trading. Wait a minute, or choose a later start.";
 
-export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }: Omit<VenueHost, "db">): Venue {
+export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onError }: Omit<VenueHost, "db">): Venue {
   const budget = createBudget(clock);
   const cache: ReadCache = { assets: createAssets(clock), lineage: createLineage(), splitRatios: new Map() };
   let confirmedKey: string | null = null;
@@ -80,7 +80,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, onError }:
   /** The keys are read for each call, so the account is confirmed again whenever they have changed. */
   function connect(signal: AbortSignal): { api: Api; isConfirmed(): boolean; account(): Promise<AlpacaAccount> } {
     const settings = alpacaSettingsFor({ broker }, env);
-    const api = openApi(settings, budget, signal);
+    const api = openApi(settings, budget, signal, fetch);
     const key = `${settings.tradingUrl} ${settings.key}`;
     async function account(): Promise<AlpacaAccount> {
       const found = await fetchAccount(api, broker).catch((error: unknown) => {

@@ -47,6 +47,8 @@ export interface VenueHost {
   clock: Clock;
   /** Where brokers' keys are looked for. */
   env: Environment;
+  /** Carries requests to a broker. The global `fetch` by default. */
+  fetch?: (url: URL, request: RequestInit) => Promise<Response>;
   /** Told of failures that no caller is waiting for. */
   onError?: (error: unknown) => void;
 }

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { hash } from "node:crypto";
 import { type Decimal, type DecimalLike, dec, sum, text, ZERO } from "@/lib/core/decimal";
 import { type Clock, iso } from "@/lib/core/time";
 
@@ -72,6 +72,15 @@ export interface Broker {
   frozenView: Pick<Broker, "cash" | "holdings"> | null;
 }
 
+const idsGiven = new WeakMap<Broker, number>();
+
+/** In no order, like Alpaca's, but the same in every run, so that a simulation can be repeated. */
+export function newId(broker: Broker): string {
+  const nth = (idsGiven.get(broker) ?? 0) + 1;
+  idsGiven.set(broker, nth);
+  return hash("sha1", `${broker.accountId} ${nth}`).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
+}
+
 export class ApiError extends Error {
   constructor(
     readonly status: number,
@@ -135,7 +144,7 @@ export function buyingPower(broker: Broker): Decimal {
 
 export function record(broker: Broker, type: string, fields: Record<string, string>): void {
   const digits = String(broker.activities.length + 1).padStart(17, "0");
-  broker.activities.push({ id: `${digits}::${randomUUID()}`, activity_type: type, ...fields });
+  broker.activities.push({ id: `${digits}::${newId(broker)}`, activity_type: type, ...fields });
 }
 
 export function recordNonTrade(broker: Broker, type: string, netAmount: DecimalLike, fields: Record<string, string> = {}): void {
@@ -146,8 +155,8 @@ export function recordNonTrade(broker: Broker, type: string, netAmount: DecimalL
 
 export function addOrder(broker: Broker, terms: Pick<FakeOrder, "symbol" | "side" | "type"> & Partial<FakeOrder>): FakeOrder {
   const order: FakeOrder = {
-    id: randomUUID(),
-    client_order_id: randomUUID(),
+    id: newId(broker),
+    client_order_id: newId(broker),
     parent_id: null,
     order_class: "",
     time_in_force: "day",

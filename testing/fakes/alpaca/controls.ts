@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { type DecimalLike, dec, text, ZERO } from "@/lib/core/decimal";
 import {
   addOrder,
@@ -10,6 +9,7 @@ import {
   isOpen,
   listingOf,
   midOf,
+  newId,
   now,
   priceFor,
   recordNonTrade,
@@ -39,12 +39,12 @@ function split(broker: Broker, symbol: string, ratio: DecimalLike): void {
   }
   const [old_rate, new_rate] = dec(ratio).gt(1) ? [1, dec(ratio).toNumber()] : [dec(1).div(ratio).toNumber(), 1];
   const today = now(broker).slice(0, 10);
-  broker.splits.push({ id: randomUUID(), symbol, old_rate, new_rate, ex_date: today, process_date: today });
+  broker.splits.push({ id: newId(broker), symbol, old_rate, new_rate, ex_date: today, process_date: today });
   const before = broker.holdings.get(symbol);
   if (!before) return;
   const qty = before.qty.times(ratio);
   broker.holdings.set(symbol, { qty, averagePrice: before.averagePrice.div(ratio).round(9) });
-  const fields = { symbol, group_id: randomUUID(), activity_sub_type: dec(ratio).gt(1) ? "FSPLIT" : "RSPLIT" };
+  const fields = { symbol, group_id: newId(broker), activity_sub_type: dec(ratio).gt(1) ? "FSPLIT" : "RSPLIT" };
   // The old shares leave in one activity, and the new ones arrive in another.
   for (const change of [before.qty.neg(), qty]) recordNonTrade(broker, "SPLIT", 0, { ...fields, qty: text(change) });
 }
@@ -67,7 +67,7 @@ export function brokerControls(broker: Broker) {
   return {
     /** Lists the symbol if it is new, and fills what the quote reaches. Crypto is written `BTC/USD`. */
     quote(symbol: string, { bid, ask, frozen, ...flags }: QuoteChange) {
-      const fresh = { id: randomUUID(), symbol, bid: ZERO, ask: ZERO, fractionable: true, tradable: true, frozenAt: null };
+      const fresh = { id: newId(broker), symbol, bid: ZERO, ask: ZERO, fractionable: true, tradable: true, frozenAt: null };
       const listing = broker.listings.get(symbol) ?? fresh;
       const frozenAt = (frozen ?? listing.frozenAt !== null) ? (listing.frozenAt ?? now(broker)) : null;
       const { tradable = listing.tradable, fractionable = listing.fractionable } = flags;

@@ -1,8 +1,8 @@
-import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
+import { STATUS_CODES } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { type DecimalLike, dec, text } from "@/lib/core/decimal";
 import type { Clock } from "@/lib/core/time";
-import { type FakeAnswer, listenOnLoopback, sendAnswer } from "../fake-server";
+import { type FakeAnswer, type Listening, listenOnLoopback, sendAnswer } from "../fake-server";
 import { ApiError, type Broker, isOpen, legsOf } from "./broker";
 import { brokerControls, type QuoteChange } from "./controls";
 import { ROUTES } from "./routes";
@@ -53,16 +53,21 @@ function act(broker: Broker, { method, path, query, body }: ReceivedRequest): Fa
   }
 }
 
-async function receive(incoming: IncomingMessage): Promise<ReceivedRequest> {
-  const { pathname, searchParams } = new URL(incoming.url ?? "/", "http://fake");
-  const sent = await readText(incoming);
-  const path = decodeURIComponent(pathname);
+/** A request as it arrives, over a socket or not. */
+interface Incoming {
+  method: string;
+  url: URL;
+  headers: Headers;
+  body: string;
+}
+
+function receive({ method, url, headers, body }: Incoming): ReceivedRequest {
   return {
-    method: incoming.method ?? "GET",
-    path,
-    query: Object.fromEntries(searchParams),
-    body: sent ? JSON.parse(sent) : null,
-    tool: incoming.headers["x-fake-mcp-tool"]?.toString() ?? null,
+    method,
+    path: decodeURIComponent(url.pathname),
+    query: Object.fromEntries(url.searchParams),
+    body: body ? JSON.parse(body) : null,
+    tool: headers.get("x-fake-mcp-tool"),
     status: null,
   };
 }
@@ -71,20 +76,56 @@ const failure = (status: number, message = STATUS_CODES[status]?.toLowerCase()):
 
 type Outcome = FakeAnswer | "timeout" | "drop";
 
-function answerTo(broker: Broker, traffic: Traffic, request: ReceivedRequest, response: ServerResponse): Outcome {
-  const { "apca-api-key-id": key, "apca-api-secret-key": secret } = response.req.headers;
-  if (key !== FAKE_KEY || secret !== FAKE_SECRET) return failure(401);
-  const { allowed, headers } = traffic.admit(request.path);
-  for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
-  if (!allowed) return failure(429);
+function actOrFail(broker: Broker, traffic: Traffic, request: ReceivedRequest): Outcome {
   const fault = traffic.takeFault(`${request.method} ${request.path}`);
   if (!fault) return act(broker, request);
   if (fault.when === "after") act(broker, request);
   return typeof fault.fail === "number" ? failure(fault.fail, fault.message) : fault.fail;
 }
 
-/** A stateful fake of Alpaca's trading and market data APIs, both on one free loopback port. */
-export async function startFakeAlpaca(options: FakeAlpacaOptions = {}) {
+function answerTo(broker: Broker, traffic: Traffic, request: ReceivedRequest, sent: Headers): Outcome {
+  if (sent.get("apca-api-key-id") !== FAKE_KEY || sent.get("apca-api-secret-key") !== FAKE_SECRET) return failure(401);
+  const { allowed, headers } = traffic.admit(request.path);
+  const outcome = allowed ? actOrFail(broker, traffic, request) : failure(429);
+  return typeof outcome === "string" ? outcome : { ...outcome, headers };
+}
+
+/** How requests reach the fake. */
+type Transport = (
+  handle: (incoming: Incoming) => Outcome,
+) => Promise<Listening & { fetch(url: URL, request: RequestInit): Promise<Response> }>;
+
+const overLoopback: Transport = async (handle) => {
+  const listening = await listenOnLoopback(async (incoming, response) => {
+    try {
+      const { method = "GET", url = "/" } = incoming;
+      const headers = new Headers(Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, `${value}`]));
+      const answer = handle({ method, url: new URL(url, "http://fake"), headers, body: await readText(incoming) });
+      if (answer === "drop") response.destroy();
+      if (typeof answer !== "string") sendAnswer(response, answer);
+    } catch (error) {
+      response.writeHead(500).end(JSON.stringify({ message: `the fake Alpaca failed: ${error}` }));
+    }
+  });
+  return { ...listening, fetch: (url, request) => fetch(url, request) };
+};
+
+/** Only through the fake's own `fetch`, with no socket. A request that would get no answer fails at once. */
+export const inProcess: Transport = async (handle) => ({
+  url: "https://alpaca.invalid",
+  async fetch(url, { method = "GET", headers, body }) {
+    const answer = handle({ method, url, headers: new Headers(headers), body: typeof body === "string" ? body : "" });
+    if (typeof answer === "string") throw new Error(answer === "drop" ? "other side closed" : "timed out");
+    return new Response(answer.status === 204 ? null : JSON.stringify(answer.body), {
+      status: answer.status,
+      headers: Object.entries(answer.headers ?? {}).map(([name, value]): [string, string] => [name, String(value)]),
+    });
+  },
+  async close() {},
+});
+
+/** A stateful fake of Alpaca's trading and market data APIs, by default both on one free loopback port. */
+export async function startFakeAlpaca(options: FakeAlpacaOptions = {}, transport = overLoopback) {
   const { clock = { nowMs: Date.now }, accountId = FAKE_ACCOUNT_ID, cash = 100_000, symbols = DEFAULT_SYMBOLS } = options;
   const books = { cash: dec(cash), listings: new Map(), holdings: new Map(), orders: [], activities: [], splits: [] };
   const broker: Broker = { clock, accountId, ...books, marketOpen: true, fills: "auto", cancels: "auto", frozenView: null };
@@ -93,21 +134,16 @@ export async function startFakeAlpaca(options: FakeAlpacaOptions = {}) {
   for (const [symbol, quote] of Object.entries(symbols)) controls.quote(symbol, quote);
 
   const requests: ReceivedRequest[] = [];
-  const { url, close } = await listenOnLoopback(async (incoming, response) => {
-    try {
-      const request = await receive(incoming);
-      requests.push(request);
-      const answer = answerTo(broker, traffic, request, response);
-      if (answer === "drop") response.destroy();
-      if (typeof answer === "string") return;
-      request.status = answer.status;
-      sendAnswer(response, answer);
-    } catch (error) {
-      response.writeHead(500).end(JSON.stringify({ message: `the fake Alpaca failed: ${error}` }));
-    }
+  const { url, fetch, close } = await transport((incoming) => {
+    const request = receive(incoming);
+    requests.push(request);
+    const answer = answerTo(broker, traffic, request, incoming.headers);
+    if (typeof answer !== "string") request.status = answer.status;
+    return answer;
   });
   return {
     url,
+    fetch,
     accountId,
     env: {
       ALPACA_API_KEY: FAKE_KEY,
@@ -116,6 +152,8 @@ export async function startFakeAlpaca(options: FakeAlpacaOptions = {}) {
       COUNTERSIGN_ALPACA_DATA_URL: url,
     },
     controls,
+    /** Its books as they stand, not a copy. */
+    broker: broker as Readonly<Broker>,
     /** Every order that was accepted, oldest first, with its legs inside it. */
     orders: () =>
       structuredClone(
