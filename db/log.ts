@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gt, gte, lt, lte, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, gte, isNull, lt, lte, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Envelope, EventType, LogEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
@@ -19,7 +19,8 @@ export type IndexedRow = EventRow & { decisionId: string | null };
 /** Only `seqs`, `account`, `decisionIds` and a range of `seq` use an index. Give one of them, or the whole log is read. */
 export interface EventFilter<Type extends EventType = EventType> {
   seqs?: readonly number[];
-  account?: string;
+  /** Null for the events of no account. */
+  account?: string | null;
   decisionIds?: readonly string[];
   afterSeq?: number;
   /** Included. */
@@ -41,7 +42,7 @@ function selectEvents(db: Reader, columns: Record<string, SQLiteColumn | SQL>, f
   const { seqs, account, decisionIds, afterSeq, lastSeq, types, accounts, from, to, prev } = filter;
   const where = and(
     seqs && among(events.seq, seqs),
-    ifGiven(eq, events.account, account),
+    account === null ? isNull(events.account) : ifGiven(eq, events.account, account),
     decisionIds && among(events.decisionId, decisionIds),
     ifGiven(gt, events.seq, afterSeq),
     ifGiven(lte, events.seq, lastSeq),
@@ -128,6 +129,16 @@ export async function countEventsByType(db: Reader, afterSeq: number): Promise<R
     .where(gt(events.seq, afterSeq))
     .groupBy(events.type);
   return Object.fromEntries(counts.map(({ type, count }) => [type, count]));
+}
+
+/** The first and last event of each account and type in a range of the log. No body is read. */
+export function findEventSpans(db: Reader, afterSeq: number, lastSeq: number, types: readonly EventType[]) {
+  const { account, type, seq } = events;
+  return db.orm
+    .select({ account, type, firstSeq: sql<number>`min(${seq})`, lastSeq: sql<number>`max(${seq})` })
+    .from(events)
+    .where(and(gt(seq, afterSeq), lte(seq, lastSeq), among(type, types)))
+    .groupBy(sql`+${account}`, type);
 }
 
 /** The only query that looks inside stored bodies. It reads the log up to the first match. */

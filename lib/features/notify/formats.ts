@@ -10,6 +10,23 @@ const headline = ({ title, account }: WebhookNotice): string => (account ? `${ti
 const forSlack = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 const forDiscord = (text: string): string => text.replace(/[\\*_~`|<>[\]()#@:-]/g, "\\$&");
 
+const SLACK_SECTION_LENGTH = 3000;
+
+/** Escaping can make a text five times as long. A cut leaves no half of an escape. */
+function slackSection(text: string): string {
+  const escaped = forSlack(text);
+  return escaped.length <= SLACK_SECTION_LENGTH
+    ? escaped
+    : `${escaped.slice(0, SLACK_SECTION_LENGTH - 1).replace(/&\w*$|\p{Cs}$/u, "")}…`;
+}
+
+/** Discord refuses the whole message if an embed's `url` has a host without a dot, so such a link goes into the text. */
+function discordEmbed(notice: WebhookNotice): object {
+  const [title, description] = [forDiscord(headline(notice)), forDiscord(notice.text)];
+  const hasDottedHost = /[^.]\.[^.]/.test(new URL(notice.url).hostname);
+  return hasDottedHost ? { title, description, url: notice.url } : { title, description: `${description}\n<${notice.url}>` };
+}
+
 export const FORMATS = {
   json: { label: "JSON", request: (url, notice) => ({ url, body: notice }) },
   slack: {
@@ -20,7 +37,10 @@ export const FORMATS = {
         text: forSlack(headline(notice)),
         mrkdwn: false,
         blocks: [
-          { type: "section", text: { type: "plain_text", emoji: false, text: forSlack(`${headline(notice)}\n${notice.text}`) } },
+          {
+            type: "section",
+            text: { type: "plain_text", emoji: false, text: slackSection(`${headline(notice)}\n${notice.text}`) },
+          },
           { type: "section", text: { type: "mrkdwn", verbatim: true, text: `<${forSlack(notice.url)}|Open in Countersign>` } },
         ],
       },
@@ -32,7 +52,7 @@ export const FORMATS = {
       url,
       body: {
         allowed_mentions: { parse: [] },
-        embeds: [{ title: forDiscord(headline(notice)), description: forDiscord(notice.text), url: notice.url }],
+        embeds: [discordEmbed(notice)],
       },
     }),
   },

@@ -27,6 +27,7 @@ test("a sync tells once of the trades that it closed, and a file of none", async
   const { desk, notices } = await setUp();
   await importHistory(desk.gate, COMMAND_LINE, { history: historyOf(1) });
   for (const trades of [3, 3, 200]) await importHistory(desk.gate, COMMAND_LINE, { history: historyOf(trades), origin: "sync" });
+  await notices();
   const [few, many, ...more] = await notices();
   expect(few).toMatchObject({ kind: "trade", title: "2 trades have closed", trades: [{ net: "5" }, { net: "3" }] });
   expect([many.title, many.trades.length, many.text.split("\n").at(-1)]).toEqual([

@@ -1,9 +1,9 @@
 import { and, desc, eq, inArray, isNotNull, isNull, lt, or, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { build, type Database } from "@/db/database";
-import { loadDecisionRecord } from "@/db/decision-record";
+import { among, columnsOf } from "@/db/filters";
 import { findEvents } from "@/db/log";
-import { historyImports, trades } from "@/db/schema";
+import { decisions, historyImports, trades } from "@/db/schema";
 import type { BodyOf, EventType, LogEvent } from "@/lib/core/events/events";
 import { RULES } from "@/lib/core/rules";
 import { type IsoTime, plusSeconds } from "@/lib/core/time";
@@ -14,8 +14,7 @@ const STEADY_SECONDS = 1800;
 const EVENTS_SEARCHED = 50_000;
 const CHANGES_READ = 200;
 
-const TRADES_CARRIED = 100;
-const TRADES_WORDED = 8;
+export const TRADES_CARRIED = 100;
 
 /** A trade's figures, without anything that its author wrote about it. */
 type NoticeTrade = Pick<
@@ -23,15 +22,16 @@ type NoticeTrade = Pick<
   "id" | "symbol" | "direction" | "openedAt" | "closedAt" | "peakQty" | "entryPrice" | "exitPrice" | "net" | "currency"
 >;
 
+const formatCount = (count: number): string => count.toLocaleString("en-US");
+const closedTradesTitle = (count: number): string => (count === 1 ? "A trade has closed" : `${count} trades have closed`);
+
 function wordTrades(account: string | null, newest: RoundTrip[], count: number): Wording | null {
   if (newest.length === 0) return null;
-  const lines = newest
-    .slice(0, TRADES_WORDED)
-    .map((trade) => `${trade.symbol} ${trade.direction}: net ${trade.net} ${trade.currency}.`);
-  if (count > lines.length) lines.push(`And ${count - lines.length} more.`);
+  const lines = newest.map((trade) => `${trade.symbol} ${trade.direction}: net ${trade.net} ${trade.currency}.`);
   return {
-    title: count === 1 ? "A trade has closed" : `${count} trades have closed`,
-    text: lines.join("\n"),
+    title: closedTradesTitle(count),
+    lines,
+    count,
     path: `/history/${account}/trades`,
     trades: newest.map(({ id, symbol, direction, openedAt, closedAt, peakQty, entryPrice, exitPrice, net, currency }) => ({
       ...{ id, symbol, direction, openedAt, closedAt },
@@ -90,24 +90,64 @@ export interface WebhookNotice {
   title: string;
   text: string;
   url: string;
+  /** How many things it sums up, if more than one. */
+  count?: number;
   /** For the kind `trade`, newest first. */
   trades?: NoticeTrade[];
 }
 
-type Wording = Pick<WebhookNotice, "title" | "text" | "trades"> & { path: string };
-
-interface KindRule {
-  label: string;
-  events: EventType[];
-  word(event: LogEvent, db: Database): Promise<Wording | null>;
+export interface Wording extends Pick<WebhookNotice, "title" | "trades" | "count"> {
+  /** A line for each thing that it tells of, newest first. */
+  lines: string[];
+  path: string;
 }
 
-function kind<Type extends EventType>(
-  label: string,
-  event: Type,
-  word: (event: LogEvent<Type>, db: Database) => Wording | null | Promise<Wording | null>,
-): KindRule {
-  return { label, events: [event], word: async (logged, db) => word(logged as LogEvent & LogEvent<Type>, db) };
+export interface KindRule {
+  label: string;
+  events: EventType[];
+  /** It is sent before every other kind. */
+  urgent?: true;
+  /** The title of a notice that sums up several. */
+  many(count: number): string;
+  /** Where that notice leads, if not where the newest of them does. */
+  manyPath?(account: string | null): string;
+  /** Takes one account's events, oldest first. Null for one that needs no notice. */
+  word(events: LogEvent[], db: Database): Promise<(Wording | null)[]>;
+}
+
+type OneLine = { title: string; text: string; path: string } | null;
+
+/** A kind whose events are worded one by one, in one line each. */
+function eachOf<Type extends EventType>(
+  types: Type[],
+  wordOne: (event: LogEvent<Type>, db: Database) => OneLine | Promise<OneLine>,
+): Pick<KindRule, "events" | "word"> {
+  async function word(events: LogEvent[], db: Database): Promise<(Wording | null)[]> {
+    const worded = [];
+    for (const event of events) worded.push(await wordOne(event as LogEvent & LogEvent<Type>, db));
+    return worded.map((one) => one && { title: one.title, lines: [one.text], path: one.path });
+  }
+  return { events: types, word };
+}
+
+/** A hold that has ended meanwhile needs nobody. */
+async function wordHolds(events: LogEvent[], db: Database): Promise<(Wording | null)[]> {
+  const opened = events.flatMap((event) => (event.type === "hold.opened" ? event.body : []));
+  const latest = new Map(opened.map((hold) => [hold.decisionId, hold]));
+  const rows = await db.orm
+    .select(columnsOf(decisions, "id", "agent", "side", "symbol", "holdStatus"))
+    .from(decisions)
+    .where(among(decisions.id, [...latest.keys()]));
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return opened.map((hold) => {
+    const row = byId.get(hold.decisionId);
+    if (row?.holdStatus !== "waiting" || latest.get(row.id) !== hold) return null;
+    return {
+      title: "An order needs approval",
+      lines: [`${row.agent} asks to ${row.side} ${hold.qty} ${row.symbol}. It expires at ${hold.expiresAt}.`],
+      path: `/approvals/${row.id}`,
+    };
+  });
 }
 
 const BREAK_TITLES = {
@@ -116,78 +156,81 @@ const BREAK_TITLES = {
   unprotected: "A position has no stop",
 } as const;
 
-export const NOTICE_KINDS = {
-  hold: kind("Held orders", "hold.opened", async ({ body }, db) => {
-    const record = await loadDecisionRecord(db, body.decisionId);
-    const terms = record?.judged.plan?.terms;
-    if (!terms || record.hold?.status !== "waiting") return null;
-    return {
-      title: "An order needs approval",
-      text: `${record.proposed.agent} asks to ${terms.side} ${terms.qty} ${terms.symbol}. It expires at ${body.expiresAt}.`,
-      path: `/approvals/${body.decisionId}`,
-    };
-  }),
-  latch: kind("Latched limits", "limit.latched", ({ body, account }) => ({
-    title: "A loss limit has latched",
-    text: `${RULES[body.code].label}: ${body.loss} against a limit of ${body.limit}. New entries are rejected.`,
-    path: `/accounts/${account}`,
-  })),
-  break: kind("Breaks", "break.recorded", ({ body, account }) =>
-    // Pruning a ghost is a repair, and a repair alerts nobody.
-    body.kind === "ghost_entry"
-      ? null
-      : {
-          title: BREAK_TITLES[body.kind],
-          text: `${body.symbol}: ours is ${body.ours ?? "none"}, the venue's is ${body.theirs ?? "none"}.`,
-          path: `/reconciliation?account=${account}`,
-        },
-  ),
-  unknown_order: kind("Unknown orders", "order.moved", ({ body: { order, move }, account }) =>
-    order.status === "unknown" && move !== null
-      ? {
-          title: "An order's outcome is unknown",
-          text: `The venue has not confirmed the order to ${order.payload.side} ${order.payload.qty} ${order.payload.symbol}.`,
-          path: `/reconciliation?account=${account}`,
-        }
-      : null,
-  ),
-  dead_feed: kind("Dead feeds", "feed.changed", async (event, db) => {
-    if (!(await hasNewFeedProblem(db, event))) return null;
-    return {
-      title: "A feed has stopped",
-      text: event.body.problems.map(({ code, symbol }) => `${RULES[code].label}${symbol ? ` (${symbol})` : ""}`).join(", "),
-      path: `/accounts/${event.account}`,
-    };
-  }),
+const KIND_RULES = {
+  hold: {
+    label: "Held orders",
+    many: (count) => `${formatCount(count)} orders need approval`,
+    manyPath: (account) => `/approvals?account=${account}`,
+    events: ["hold.opened"],
+    word: wordHolds,
+  },
+  halt: {
+    label: "Halts",
+    urgent: true,
+    many: (count) => `The account was paused or halted ${formatCount(count)} times`,
+    ...eachOf(["halt.set"], ({ body, account }) => ({
+      title: body.level === "full" ? "An account was halted" : "An account was paused",
+      text: `By ${body.by}. New entries are rejected until an operator resumes it.`,
+      path: `/accounts/${account}`,
+    })),
+  },
+  latch: {
+    label: "Latched limits",
+    urgent: true,
+    many: (count) => `Loss limits have changed ${formatCount(count)} times`,
+    ...eachOf(["limit.latched"], ({ body, account }) => ({
+      title: "A loss limit has latched",
+      text: `${RULES[body.code].label}: ${body.loss} against a limit of ${body.limit}. New entries are rejected.`,
+      path: `/accounts/${account}`,
+    })),
+  },
+  break: {
+    label: "Breaks",
+    many: (count) => `${formatCount(count)} breaks were recorded`,
+    ...eachOf(["break.recorded"], ({ body, account }) =>
+      // Pruning a ghost is a repair, and a repair alerts nobody.
+      body.kind === "ghost_entry"
+        ? null
+        : {
+            title: BREAK_TITLES[body.kind],
+            text: `${body.symbol}: ours is ${body.ours ?? "none"}, the venue's is ${body.theirs ?? "none"}.`,
+            path: `/reconciliation?account=${account}`,
+          },
+    ),
+  },
+  unknown_order: {
+    label: "Unknown orders",
+    many: (count) => `The outcomes of ${formatCount(count)} orders are unknown`,
+    ...eachOf(["order.moved"], ({ body: { order, move }, account }) =>
+      order.status === "unknown" && move !== null
+        ? {
+            title: "An order's outcome is unknown",
+            text: `The venue has not confirmed the order to ${order.payload.side} ${order.payload.qty} ${order.payload.symbol}.`,
+            path: `/reconciliation?account=${account}`,
+          }
+        : null,
+    ),
+  },
+  dead_feed: {
+    label: "Dead feeds",
+    many: (count) => `Feeds have stopped ${formatCount(count)} times`,
+    ...eachOf(["feed.changed"], async (event, db) => {
+      if (!(await hasNewFeedProblem(db, event))) return null;
+      return {
+        title: "A feed has stopped",
+        text: event.body.problems.map(({ code, symbol }) => `${RULES[code].label}${symbol ? ` (${symbol})` : ""}`).join(", "),
+        path: `/accounts/${event.account}`,
+      };
+    }),
+  },
   trade: {
     label: "Closed trades",
+    many: closedTradesTitle,
     events: ["fill.booked", "trade.reported", "history.imported"],
-    word: wordClosedTrades,
-  } as KindRule,
+    word: (events, db) => Promise.all(events.map((event) => wordClosedTrades(event, db))),
+  },
 } satisfies Record<string, KindRule>;
 
-export type NoticeKind = keyof typeof NOTICE_KINDS;
+export type NoticeKind = keyof typeof KIND_RULES;
+export const NOTICE_KINDS: Record<NoticeKind, KindRule> = KIND_RULES;
 export const NOTICE_KIND_NAMES = Object.keys(NOTICE_KINDS) as NoticeKind[];
-
-const MAX_TEXT_LENGTH = 900;
-
-export async function noticeOf(
-  db: Database,
-  event: LogEvent,
-  kinds: NoticeKind[],
-  publicUrl: string,
-): Promise<WebhookNotice | null> {
-  const name = kinds.find((each) => NOTICE_KINDS[each].events.includes(event.type));
-  const wording = name && (await NOTICE_KINDS[name].word(event, db));
-  if (!name || !wording) return null;
-  return {
-    id: `event-${event.seq}`,
-    kind: name,
-    at: event.body.time,
-    account: event.account,
-    title: wording.title,
-    text: wording.text.slice(0, MAX_TEXT_LENGTH),
-    url: publicUrl + wording.path,
-    trades: wording.trades,
-  };
-}

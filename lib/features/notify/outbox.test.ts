@@ -111,7 +111,15 @@ test("the URL is in neither the log nor the list, which only an admin reads", as
 
 test("a name becomes neither a mention nor markup", () => {
   const url = new URL("https://example.com/base/topic?auth=abc");
-  const notice: WebhookNotice = { id: "1", kind: "hold", at: "", account: null, title: "Held", text: "<!here> [a](b)", url: "" };
+  const notice: WebhookNotice = {
+    id: "1",
+    kind: "hold",
+    at: "",
+    account: null,
+    title: "Held",
+    text: "<!here> [a](b)",
+    url: url.href,
+  };
   expect(JSON.stringify(FORMATS.slack.request(url, notice).body)).toContain("&lt;!here&gt;");
   expect(FORMATS.discord.request(url, notice).body).toMatchObject({
     allowed_mentions: { parse: [] },

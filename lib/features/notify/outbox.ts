@@ -1,94 +1,39 @@
 import { randomUUID } from "node:crypto";
-import { and, eq, lte, max, ne, notExists, sql } from "drizzle-orm";
-import { build, type Reader, type Statement } from "@/db/database";
+import { and, desc, eq, gt, lte, or } from "drizzle-orm";
+import { build } from "@/db/database";
 import { among } from "@/db/filters";
-import { findEventHeaders, findEvents, readHead } from "@/db/log";
-import { accounts, webhookDeliveries, webhooks } from "@/db/schema";
-import type { EvidenceLevel } from "@/lib/core/names";
-import { plusSeconds } from "@/lib/core/time";
+import { webhookDeliveries, webhooks } from "@/db/schema";
+import { plusSeconds, SECOND_MS } from "@/lib/core/time";
 import type { Gate } from "@/lib/gate/gate";
-import { type FormatName, sendNotice } from "./formats";
-import { NOTICE_KINDS, type NoticeKind, noticeOf } from "./notices";
+import { sendNotice } from "./formats";
+import { fillOutbox, markLanes } from "./lanes";
+import { NOTICE_KIND_NAMES, NOTICE_KINDS, type WebhookNotice } from "./notices";
 import { DEADLINE_SECONDS } from "./send";
+import { DELIVERY_ACCOUNT, DELIVERY_KIND, readWebhooks, type Webhook, waitsFor } from "./store";
 
-const EVENTS_PER_PASS = 5000;
 const SENDS_PER_PASS = 10;
-const DELIVERIES_KEPT = 1000;
+/** After this long a pass starts no further send, so that a slow receiver does not keep a new latch from being read. */
+const SENDING_MS = 2 * SECOND_MS;
 const CLAIM_SECONDS = DEADLINE_SECONDS * 6;
 const RETRY_AFTER_SECONDS = [5, 30, 120, 600, 1800, 3600];
+const URGENT_KINDS = NOTICE_KIND_NAMES.filter((kind) => NOTICE_KINDS[kind].urgent);
 
-/** An account that only holds a history has the level `replay`, but the trades that reach it did happen. */
-function isReal(evidence: EvidenceLevel | undefined, type: string): boolean {
-  if (evidence === "replay") return type === "history.imported" || type === "trade.reported";
-  return evidence !== undefined && evidence !== "simulation";
-}
-
-export type Webhook = Omit<typeof webhooks.$inferSelect, "kinds"> & { format: FormatName; kinds: NoticeKind[] };
-type NewDelivery = Omit<typeof webhookDeliveries.$inferInsert, "webhookId">;
-
-export const readWebhooks = async (db: Reader): Promise<Webhook[]> =>
-  (await db.orm.select().from(webhooks).orderBy(webhooks.name)) as Webhook[];
-
-/** Stores nothing for an event that already has a delivery, or for a webhook that was removed meanwhile. */
-export function storeDeliveries(webhookId: string, rows: NewDelivery[]): Statement[] {
-  const isRemoved = notExists(build.select().from(webhooks).where(eq(webhooks.id, webhookId)));
-  return [
-    ...rows.map((row) =>
-      build
-        .insert(webhookDeliveries)
-        .values({ ...row, webhookId })
-        .onConflictDoNothing(),
-    ),
-    build.delete(webhookDeliveries).where(and(eq(webhookDeliveries.webhookId, webhookId), isRemoved)),
-  ];
-}
-
-/** Two servers may both do this: the unique index keeps one row per webhook and event. */
-async function enqueue(gate: Gate, webhook: Webhook): Promise<void> {
-  const { db } = gate.store;
-  const upTo = Math.min((await readHead(db)).seq, webhook.cursor + EVENTS_PER_PASS);
-  if (upTo <= webhook.cursor) return;
-  const { kinds } = webhook;
-  const types = kinds.flatMap((kind) => NOTICE_KINDS[kind].events);
-  const headers = await findEventHeaders(db, { afterSeq: webhook.cursor, lastSeq: upTo, types });
-  const ids = [...new Set(headers.flatMap(({ account }) => account ?? []))];
-  const levels = await db.orm
-    .select({ id: accounts.id, evidence: accounts.evidence })
-    .from(accounts)
-    .where(among(accounts.id, ids));
-  const evidenceOf = new Map(levels.map(({ id, evidence }) => [id, evidence]));
-  const seqs = headers.filter(({ account, type }) => isReal(evidenceOf.get(account ?? ""), type)).map(({ seq }) => seq);
-  const deliveries: NewDelivery[] = [];
-  for (const event of await findEvents(db, { seqs })) {
-    const notice = await noticeOf(db, event, kinds, gate.publicUrl());
-    if (!notice) continue;
-    deliveries.push({ seq: event.seq, notice: JSON.stringify(notice), status: "waiting", attempts: 0, dueAt: gate.now() });
-  }
-  const newestId = build.select({ id: max(webhookDeliveries.id) }).from(webhookDeliveries);
-  await db.commit([
-    ...storeDeliveries(webhook.id, deliveries),
-    build
-      .update(webhooks)
-      .set({ cursor: sql`max(${webhooks.cursor}, ${upTo})` })
-      .where(eq(webhooks.id, webhook.id)),
-    build
-      .delete(webhookDeliveries)
-      .where(and(ne(webhookDeliveries.status, "waiting"), lte(webhookDeliveries.id, sql`${newestId} - ${DELIVERIES_KEPT}`))),
-  ]);
-}
-
-/** False when there is no point in going on with this webhook in this pass. */
+/** Sends an urgent notice if one is due, or else the next account's oldest. False when there is no point in going on. */
 async function deliverNext(gate: Gate, webhook: Webhook): Promise<boolean> {
   const { db } = gate.store;
   const now = gate.now();
-  const { id, webhookId, dueAt, attempts } = webhookDeliveries;
-  // A literal, as the partial index needs.
-  const isWaiting = sql`${webhookDeliveries.status} = 'waiting'`;
+  const { id, dueAt, attempts } = webhookDeliveries;
+  // A time further ahead than any retry was written before the clock went back.
+  const isDue = or(eq(attempts, 0), lte(dueAt, now), gt(dueAt, plusSeconds(now, Math.max(...RETRY_AFTER_SECONDS))));
+  const hadItsTurn = lte(
+    DELIVERY_ACCOUNT,
+    build.select({ id: webhooks.lastAccount }).from(webhooks).where(eq(webhooks.id, webhook.id)),
+  );
   const [due] = await db.orm
     .select()
     .from(webhookDeliveries)
-    .where(and(eq(webhookId, webhook.id), isWaiting, lte(dueAt, now)))
-    .orderBy(dueAt, id)
+    .where(and(waitsFor(webhook.id), isDue))
+    .orderBy(desc(among(DELIVERY_KIND, URGENT_KINDS)), hadItsTurn, DELIVERY_ACCOUNT, dueAt, id)
     .limit(1);
   if (!due) return false;
   const claim = randomUUID();
@@ -99,21 +44,33 @@ async function deliverNext(gate: Gate, webhook: Webhook): Promise<boolean> {
     .returning({ id });
   if (claimed.length === 0) return true;
 
-  const { delivered, result } = await sendNotice(webhook, JSON.parse(due.notice));
+  const notice: WebhookNotice = JSON.parse(due.notice);
+  const { delivered, result } = await sendNotice(webhook, notice);
   const wait = RETRY_AFTER_SECONDS[due.attempts];
   const status = delivered ? "delivered" : wait === undefined ? "failed" : "waiting";
-  await db.orm
-    .update(webhookDeliveries)
-    .set({ status, result, dueAt: plusSeconds(gate.now(), wait ?? 0) })
-    .where(and(eq(id, due.id), eq(webhookDeliveries.claim, claim)));
+  const takeTurn = build
+    .update(webhooks)
+    .set({ lastAccount: notice.account ?? "" })
+    .where(eq(webhooks.id, webhook.id));
+  await db.commit([
+    build
+      .update(webhookDeliveries)
+      .set({ status, result, dueAt: plusSeconds(gate.now(), wait ?? 0) })
+      .where(and(eq(id, due.id), eq(webhookDeliveries.claim, claim))),
+    ...(URGENT_KINDS.some((kind) => kind === notice.kind) ? [] : [takeTurn]),
+  ]);
   return delivered;
 }
 
 /** Follows the log and sends what is due. The gate never waits for it. */
 export async function runOutbox(gate: Gate): Promise<void> {
   const serve = async (webhook: Webhook): Promise<void> => {
-    await enqueue(gate, webhook);
-    for (let sent = 0; sent < SENDS_PER_PASS; sent++) if (!(await deliverNext(gate, webhook))) return;
+    await markLanes(gate.store.db, webhook);
+    await fillOutbox(gate, webhook);
+    const untilMs = gate.clock.nowMs() + SENDING_MS;
+    for (let sent = 0; sent < SENDS_PER_PASS && gate.clock.nowMs() < untilMs; sent++) {
+      if (!(await deliverNext(gate, webhook))) return;
+    }
   };
   await Promise.all((await readWebhooks(gate.store.db)).map((webhook) => serve(webhook).catch(gate.onError)));
 }

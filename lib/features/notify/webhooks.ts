@@ -3,15 +3,15 @@ import { desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { build, type Database, isConflict } from "@/db/database";
 import { readHead } from "@/db/log";
-import { webhookDeliveries, webhooks } from "@/db/schema";
+import { webhookDeliveries, webhookLanes, webhooks } from "@/db/schema";
 import { type Actor, authorizeAllAccounts } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import type { Gate } from "@/lib/gate/gate";
 import { FORMAT_NAMES, FORMATS, sendNotice } from "./formats";
 import { NOTICE_KIND_NAMES, NOTICE_KINDS, type WebhookNotice } from "./notices";
-import { readWebhooks, storeDeliveries, type Webhook } from "./outbox";
 import { maskUrl, type PostResult } from "./send";
+import { readWebhooks, storeDeliveries, type Webhook } from "./store";
 
 const MAX_WEBHOOKS = 20;
 const DELIVERIES_LISTED = 50;
@@ -70,6 +70,7 @@ export async function removeWebhook(gate: Gate, actor: Actor, webhookId: string)
     [newEvent("webhook.removed", gate.now(), { webhookId, name, by: actor.name })],
     [
       build.delete(webhookDeliveries).where(eq(webhookDeliveries.webhookId, webhookId)),
+      build.delete(webhookLanes).where(eq(webhookLanes.webhookId, webhookId)),
       build.delete(webhooks).where(eq(webhooks.id, webhookId)),
     ],
   );
