@@ -32,6 +32,13 @@ test("one backup is made in a period, and only the schedule's own oldest files g
   expect(await readHead(await openForTest(join(folder, made)))).toEqual(await readHead(db));
 });
 
+test("a backup that a wrong clock named for the future goes before any other", async () => {
+  const { folder, pass } = await scheduled();
+  writeFileSync(join(folder, "countersign-2026-02-05T12Z.db"), "");
+  await pass();
+  expect(readdirSync(folder).sort()).toEqual([OLD[1], "countersign-2026-01-05T12Z.db", "mine.db"]);
+});
+
 test("a backup that fails removes no older one", async () => {
   const { folder, config, pass } = await scheduled();
   config.databaseLocation = temporaryPath();

@@ -1,7 +1,7 @@
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "@/lib/core/errors";
-import { iso } from "@/lib/core/time";
+import { iso, isRecent } from "@/lib/core/time";
 import type { BackupSchedule } from "@/lib/doors/runtime/config";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
 import { BACKUP_JOBS } from "@/lib/features/backups/jobs";
@@ -35,19 +35,22 @@ export async function backUpIfDue(context: Context, schedule: BackupSchedule, si
   const input = { location: config.databaseLocation, file: join(folder, due) };
   const backup = await runJob(BACKUP_JOBS, "backUp", input, { limitMs: HOUR_MS, command: "countersign backup", signal });
   log.info(backup, "Backed up the database");
-  const oldestFirst = names.filter((name) => SCHEDULED.test(name)).sort();
+  const scheduled = names.filter((name) => SCHEDULED.test(name)).sort();
+  // Those that a wrong clock named for the future go first, or they would crowd out every later backup.
+  const oldestFirst = [...scheduled.filter((name) => name > due), ...scheduled.filter((name) => name < due)];
   await remove(oldestFirst.reverse().slice(keep - 1));
 }
 
 /** The copy is made in a process of its own, because the driver would block the gate for as long as it takes. */
 export function keepBackups(context: Context, schedule: BackupSchedule): Repeating {
   const stopping = new AbortController();
-  let retryAtMs = 0;
+  let failedAtMs = Number.NEGATIVE_INFINITY;
   async function pass(): Promise<void> {
-    if (context.clock.nowMs() >= retryAtMs) await backUpIfDue(context, schedule, stopping.signal);
+    if (!isRecent(failedAtMs, context.clock.nowMs(), PAUSE_AFTER_FAILURE_MS))
+      await backUpIfDue(context, schedule, stopping.signal);
   }
   function onError(error: unknown): void {
-    retryAtMs = context.clock.nowMs() + PAUSE_AFTER_FAILURE_MS;
+    failedAtMs = context.clock.nowMs();
     if (!stopping.signal.aborted) context.log.error(`The scheduled backup failed. ${messageOf(error)}`);
   }
   return repeat(pass, PAUSE_MS, onError, stopping);

@@ -1,4 +1,5 @@
 import { messageOf } from "@/lib/core/errors";
+import { isRecent } from "@/lib/core/time";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
 import { publishCheckpoints } from "@/lib/features/audit/publish/publish";
 import { sealDays } from "@/lib/features/audit/signing/days";
@@ -11,12 +12,12 @@ const PAUSE_AFTER_FAILURE_MS = 300_000;
 /** Seals each day once it has ended, and publishes checkpoints. Trading waits for neither. */
 export function keepRecord({ config, desk, clock, log }: Runtime, pauseMs = PAUSE_MS): Repeating {
   const signer = openSigner(config);
-  let sealAfterMs = 0;
+  let failedAtMs = Number.NEGATIVE_INFINITY;
   async function pass(): Promise<void> {
-    if (clock.nowMs() >= sealAfterMs) {
+    if (!isRecent(failedAtMs, clock.nowMs(), PAUSE_AFTER_FAILURE_MS)) {
       await sealDays(desk.store, signer, clock).catch((error: unknown) => {
         // A missing key or a rewritten log needs a person, and finding it again may mean hashing a whole day.
-        sealAfterMs = clock.nowMs() + PAUSE_AFTER_FAILURE_MS;
+        failedAtMs = clock.nowMs();
         log.error(`A day could not be sealed. ${messageOf(error)}`);
       });
     }

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { recordOf } from "@/lib/core/records";
-import { type Clock, SECOND_MS } from "@/lib/core/time";
+import { type Clock, isRecent, SECOND_MS } from "@/lib/core/time";
 import type { Instrument } from "@/lib/core/venue-read";
 import { type Api, statusOf } from "./http";
 import { amount } from "./wire";
@@ -56,7 +56,7 @@ export function createAssets(clock: Clock): Assets {
   return {
     async refresh(api, symbols) {
       const atMs = clock.nowMs();
-      const isDue = (symbol: string): boolean => atMs - (known.get(symbol)?.atMs ?? Number.NEGATIVE_INFINITY) >= REFRESH_MS;
+      const isDue = (symbol: string): boolean => !isRecent(known.get(symbol)?.atMs ?? Number.NEGATIVE_INFINITY, atMs, REFRESH_MS);
       const due = symbols.filter((symbol) => ALPACA_SYMBOL.test(symbol) && isDue(symbol));
       // Keyed by Alpaca's own spelling: a second name for one asset would get around its limits.
       const assets = new Map((await fetchAssets(api, due)).map((asset) => [asset.symbol, asset]));

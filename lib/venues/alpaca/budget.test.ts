@@ -21,3 +21,14 @@ test("when other programs have spent the allowance, the wait is until Alpaca's r
   budget.hear(new Headers({ "x-ratelimit-remaining": "70", "x-ratelimit-reset": "25" }));
   expect(budget.admitForwarded("reading")).toBe(25_000);
 });
+
+test("what was spent while the clock was ahead holds nothing up once it is set back", () => {
+  const monthMs = 30 * 86_400_000;
+  const clock = virtualClock(monthMs);
+  const budget = createBudget(clock);
+  for (let count = 0; count < 200; count++) budget.spend();
+  budget.hear(new Headers({ "x-ratelimit-remaining": "0", "x-ratelimit-reset": `${monthMs / 1000 + 25}` }));
+  budget.noteExit();
+  clock.setMs(0);
+  expect([budget.hasRoomFor("poll"), budget.isExiting(), budget.admitForwarded("reading")]).toEqual([true, false, 0]);
+});

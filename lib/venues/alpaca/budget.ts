@@ -1,4 +1,4 @@
-import { type Clock, SECOND_MS } from "@/lib/core/time";
+import { type Clock, isRecent, SECOND_MS } from "@/lib/core/time";
 import type { ForwardedPurpose } from "../common/venue";
 
 const WINDOW_MS = 60 * SECOND_MS;
@@ -33,15 +33,16 @@ export function createBudget(clock: Clock): Budget {
   let spentAt: number[] = [];
   let readingsAt: number[] = [];
   let told = { remaining: 0, untilMs: 0 };
-  let exitUntilMs = 0;
+  let lastExitMs = Number.NEGATIVE_INFINITY;
 
   function remaining(): number {
     const nowMs = clock.nowMs();
-    spentAt = spentAt.filter((atMs) => atMs > nowMs - WINDOW_MS);
+    spentAt = spentAt.filter((atMs) => isRecent(atMs, nowMs, WINDOW_MS));
+    if (told.untilMs > nowMs + 2 * WINDOW_MS) told.untilMs = 0;
     return nowMs < told.untilMs ? told.remaining : REQUESTS_PER_WINDOW - spentAt.length;
   }
 
-  const isExiting = (): boolean => clock.nowMs() < exitUntilMs;
+  const isExiting = (): boolean => isRecent(lastExitMs, clock.nowMs(), EXIT_MS);
 
   function spend(): void {
     spentAt.push(clock.nowMs());
@@ -57,7 +58,7 @@ export function createBudget(clock: Clock): Budget {
     spend,
     admitForwarded(purpose) {
       const nowMs = clock.nowMs();
-      readingsAt = readingsAt.filter((atMs) => atMs > nowMs - WINDOW_MS);
+      readingsAt = readingsAt.filter((atMs) => isRecent(atMs, nowMs, WINDOW_MS));
       const waitMs =
         purpose === "exit"
           ? msUntilAbove(RESERVE.forwardedForExit, nowMs)
@@ -74,7 +75,7 @@ export function createBudget(clock: Clock): Budget {
       told = { remaining: left, untilMs: Math.min(resetMs, clock.nowMs() + WINDOW_MS) };
     },
     noteExit() {
-      exitUntilMs = clock.nowMs() + EXIT_MS;
+      lastExitMs = clock.nowMs();
     },
     isExiting,
     hasRoomFor(work) {

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { isRefusal, messageOf } from "@/lib/core/errors";
 import type { BrokerConfig } from "@/lib/core/state/account-state";
-import { type IsoTime, iso, plusSeconds, SECOND_MS } from "@/lib/core/time";
+import { type IsoTime, iso, isRecent, plusSeconds, SECOND_MS } from "@/lib/core/time";
 import { FAILED_READ, type VenueAnswer, type VenueRead } from "@/lib/core/venue-read";
 import type { VenueAdapter, VenueHost } from "../common/definition";
 import { type ReadRequest, type StatedOrder, tooLong, type Venue, type VenueStatement } from "../common/venue";
@@ -148,7 +148,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
       return alpacaStatement({ ...api, get }, from);
     },
     recheck: cache.assets.expire,
-    isDueForPoll: () => budget.hasRoomFor("poll") && (budget.isExiting() || clock.nowMs() - lastReadMs >= POLL_PAUSE_MS),
+    isDueForPoll: () => budget.hasRoomFor("poll") && (budget.isExiting() || !isRecent(lastReadMs, clock.nowMs(), POLL_PAUSE_MS)),
     admitForwarded: budget.admitForwarded,
     async submit(order, signal) {
       if (order.reduceOnly) budget.noteExit();

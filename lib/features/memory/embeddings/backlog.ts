@@ -1,7 +1,7 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Database } from "@/db/database";
 import type { Embedder } from "@/lib/core/memory/embedder";
-import type { Clock } from "@/lib/core/time";
+import { type Clock, isRecent } from "@/lib/core/time";
 import { BACKOFF_MS } from "./open-embedder";
 import { saveVectors, scanForUnembedded, type TradeText } from "./vectors";
 
@@ -18,7 +18,7 @@ interface BacklogOptions {
 /** A pass that gives a vector to every trade that lacks one. What a failure leaves undone, a later pass does. */
 export function embeddingPass(db: Database, embedder: Embedder, { clock, onFailure, stop }: BacklogOptions): () => Promise<void> {
   let scanned = { key: 0, dimensions: embedder.dimensions() };
-  let retryAtMs = 0;
+  let failedAtMs = Number.NEGATIVE_INFINITY;
 
   /** False if the endpoint is at fault. A text that is at fault is left out, so that it holds up no other. */
   async function embed(texts: readonly TradeText[]): Promise<boolean> {
@@ -44,12 +44,12 @@ export function embeddingPass(db: Database, embedder: Embedder, { clock, onFailu
   return async () => {
     // Another length means another model behind the same name, and the stored vectors no longer compare.
     const dimensions = embedder.dimensions();
-    while (!stop?.aborted && clock.nowMs() >= retryAtMs) {
+    while (!stop?.aborted && !isRecent(failedAtMs, clock.nowMs(), BACKOFF_MS)) {
       const page = await scanForUnembedded(db, embedder.space, dimensions, dimensions === scanned.dimensions ? scanned.key : 0);
       if (!page) return;
       for (let from = 0; from < page.texts.length; from += TEXTS_PER_CALL) {
         if (await embed(page.texts.slice(from, from + TEXTS_PER_CALL))) continue;
-        retryAtMs = clock.nowMs() + BACKOFF_MS;
+        failedAtMs = clock.nowMs();
         return;
       }
       scanned = { key: page.lastKey, dimensions };

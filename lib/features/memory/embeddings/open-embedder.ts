@@ -8,7 +8,7 @@ import {
   MAX_DIMENSIONS,
   type Vector,
 } from "@/lib/core/memory/embedder";
-import type { Clock } from "@/lib/core/time";
+import { type Clock, isRecent } from "@/lib/core/time";
 
 const QUERY_TIMEOUT_MS = 2000;
 /** How long an endpoint that failed is left alone. */
@@ -67,7 +67,7 @@ interface EmbedderOptions {
 export function openEmbedder(endpoint: EmbeddingEndpoint, options: EmbedderOptions): Embedder {
   const { clock, onFailure, queryTimeoutMs = QUERY_TIMEOUT_MS } = options;
   let dimensions: number | null = null;
-  let retryAtMs = 0;
+  let failedAtMs = Number.NEGATIVE_INFINITY;
 
   const embed: Embedder["embed"] = async (texts, timeoutMs, stop) => {
     const answer = await callEndpoint(endpoint, texts, timeoutMs, stop);
@@ -80,11 +80,11 @@ export function openEmbedder(endpoint: EmbeddingEndpoint, options: EmbedderOptio
     dimensions: () => dimensions,
     embed,
     async embedQuery(text) {
-      if (clock.nowMs() < retryAtMs) return null;
+      if (isRecent(failedAtMs, clock.nowMs(), BACKOFF_MS)) return null;
       const answer = await embed([text], queryTimeoutMs);
       if (answer.ok) return answer.vectors[0] ?? null;
       // One agent's unacceptable query must not switch the endpoint off for the others.
-      if (!answer.refused) retryAtMs = clock.nowMs() + BACKOFF_MS;
+      if (!answer.refused) failedAtMs = clock.nowMs();
       onFailure(answer.cause);
       return null;
     },
