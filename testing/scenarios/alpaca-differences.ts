@@ -1,50 +1,100 @@
-export interface Difference {
+import type { Scenario } from "@/lib/features/fixtures/scenarios/scenario-file";
+
+interface Difference {
+  /** The rule of Alpaca's that causes it. */
   why: string;
-  /** By scenario title: the steps that end otherwise than on paper. Every other step must still pass. */
-  steps: Record<string, number[]>;
+  /** By scenario title and step number: what to expect at Alpaca in place of the step's own `expect`. */
+  expected: Record<string, Record<number, Record<string, unknown>>>;
 }
 
-export const ALPACA_DIFFERENCES: Difference[] = [
+const NOTHING_TO_CLOSE = { verdict: "rejected", codes: ["no_position"] };
+
+const ALPACA_DIFFERENCES: Difference[] = [
   {
-    why: "Alpaca's fills carry no fee: fees are separate activities, and one in the asset exists only for crypto.",
-    steps: {
-      "Post-settlement feedback": [8],
-      "Unresolved orders": [11],
-      "A fee taken in the asset leaves less to sell": [2, 3],
-      "The fee needs capital too": [2],
-      "Size is capped after losses, and a fee can make one": [7, 8],
+    why: "A stock's fee is an activity of its own, so it shows in cash and not on the order (docs/account-activities).",
+    expected: {
+      "Post-settlement feedback": {
+        8: { order: { status: "cancelled", filledQty: 4, fee: 0 }, settled: { cash: 1601.6, positions: { X: 4 } } },
+      },
+      "Unresolved orders": {
+        11: { order: { status: "filled", filledQty: 10, fee: 0 }, settled: { cash: 8999, positions: { X: 10 } } },
+      },
+      "The fee needs capital too": {
+        2: { verdict: "resized", codes: ["insufficient_capital"], order: { qty: 9, fee: 0 }, settled: { cash: 99.1 } },
+      },
+      "Size is capped after losses, and a fee can make one": {
+        7: { capacity: { X: { buy: 99 } } },
+        8: { verdict: "allowed" },
+      },
     },
   },
   {
-    why: "A stock's step is 1 or 0.000000001, never 0.01.",
-    steps: { "Sizes are exact decimals": [2, 3] },
-  },
-  {
-    why: "Legs are linked, so cancelling the target would cancel the stop, and is refused.",
-    steps: { "A cancelled target does not fill later": [3, 6] },
-  },
-  {
-    why: "Legs hold their shares, so Alpaca would not let an outside order sell them.",
-    steps: { "A stop shrinks with its position and ignores the holding period": [5, 7] },
-  },
-  {
-    why: "Alpaca refuses an order that would take a position through zero.",
-    steps: { "A flip is sized by the position that it leaves": [4] },
-  },
-  {
-    why: "Without reduce-only, a close is never sized from an unknown entry, and waits for an unknown sale.",
-    steps: {
-      "Closing an unknown entry starts the cooldown from the sale": [5, 10],
-      "An unknown entry can be closed in parts": [6],
-      "Closing part of an unknown entry is no exit": [8],
-      "A flip that was lost does not block the close": [5],
+    why: "Only crypto pays a fee in the asset (docs/crypto-fees).",
+    expected: {
+      "A fee taken in the asset leaves less to sell": {
+        2: { status: "ready", positions: { X: 0.79 } },
+        3: { verdict: "allowed", order: { qty: 0.79 }, settled: { cash: 1000, positions: {} } },
+      },
     },
   },
   {
-    why: "Alpaca's balances carry no date, so a frozen one that agrees with the fills is never stale.",
-    steps: {
-      "A balance that is missing or old is not a balance": [6],
-      "An age exactly at its limit passes": [13],
+    why: "A stock's step is 1 or 0.000000001, never 0.01 (docs/fractional-trading).",
+    expected: {
+      "Sizes are exact decimals": {
+        2: { verdict: "allowed", settled: { cash: 0.5, positions: { X: 0.285 } } },
+        3: { verdict: "resized", order: { qty: 0.005 }, settled: { cash: 0, positions: { X: 0.29 } } },
+      },
+    },
+  },
+  {
+    why: "Cancelling one leg cancels the other (docs/orders-at-alpaca), so the gate keeps the target, which then fills.",
+    expected: {
+      "A cancelled target does not fill later": {
+        3: { verdict: "rejected", codes: ["protective_stop"] },
+        6: { cash: 1100, positions: {} },
+      },
+    },
+  },
+  {
+    why: "Alpaca refuses a sale of more than a long position holds.",
+    expected: {
+      "A flip is sized by the position that it leaves": {
+        3: { verdict: "allowed", order: { status: "refused" } },
+        4: { positions: { X: 10 }, holdings: ["X"], cooldowns: [], cash: 10000, available: 10000 },
+      },
+    },
+  },
+  {
+    why: "Orders have no reduce-only flag, so a close is never sized from an unknown entry, and waits for an unknown sale.",
+    expected: {
+      "Closing an unknown entry starts the cooldown from the sale": {
+        5: NOTHING_TO_CLOSE,
+        10: { positions: { X: 10 }, holdings: ["X"], cooldowns: [] },
+      },
+      "An unknown entry can be closed in parts": { 5: NOTHING_TO_CLOSE, 6: NOTHING_TO_CLOSE },
+      "Closing part of an unknown entry is no exit": {
+        5: { order: { qty: 10, status: "filled" } },
+        8: { positions: { X: 10 }, holdings: ["X"], cooldowns: ["X"] },
+      },
+      "A flip that was lost does not block the close": {
+        4: { verdict: "allowed", order: { qty: 10, status: "pending" } },
+        5: { positions: { X: 10 }, orders: 0 },
+      },
+    },
+  },
+  {
+    why: "Balances carry no date, so a frozen one that agrees with the fills is never stale.",
+    expected: {
+      "A balance that is missing or old is not a balance": { 6: { verdict: "allowed", settled: null } },
+      "An age exactly at its limit passes": { 13: { codes: ["quote_stale"] } },
     },
   },
 ];
+
+/** By scenario title. */
+export const EXPECTED_AT_ALPACA = new Map(ALPACA_DIFFERENCES.flatMap(({ expected }) => Object.entries(expected)));
+
+export function withAlpacaExpectations(scenario: Scenario): Scenario {
+  const expected = EXPECTED_AT_ALPACA.get(scenario.title);
+  return { ...scenario, steps: scenario.steps.map((step, index) => ({ ...step, expect: expected?.[index + 1] ?? step.expect })) };
+}

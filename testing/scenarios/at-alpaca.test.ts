@@ -1,19 +1,20 @@
 // @module-tag slow
 import { expect, test } from "vitest";
 import { runScenario } from "@/lib/features/fixtures/scenarios/run-scenario";
-import { ALPACA_DIFFERENCES } from "./alpaca-differences";
+import { EXPECTED_AT_ALPACA, withAlpacaExpectations } from "./alpaca-differences";
 import { atFakeAlpaca } from "./at-fake-alpaca";
 import { loadGateScenarios } from "./gate-scenarios";
 
 const scenarios = await loadGateScenarios();
-const differing = new Map(ALPACA_DIFFERENCES.flatMap(({ steps }) => Object.entries(steps)));
 
 test.each(scenarios)("at the fake Alpaca: $title", async (scenario) => {
-  const { failures } = await runScenario(scenario, { venue: atFakeAlpaca });
-  const failedSteps = [...new Set(failures.map(({ step }) => step))];
-  expect(failedSteps, failures.map(({ message }) => message).join("\n")).toEqual(differing.get(scenario.title) ?? []);
+  const { failures } = await runScenario(withAlpacaExpectations(scenario), { venue: atFakeAlpaca });
+  expect(failures.map(({ message }) => message)).toEqual([]);
 });
 
-test("every listed difference names a scenario", () => {
-  expect(scenarios.map(({ title }) => title)).toEqual(expect.arrayContaining([...differing.keys()]));
+test.each([...EXPECTED_AT_ALPACA])("the difference in '%s' names steps that exist, and is needed", async (title, expected) => {
+  const scenario = scenarios.find((each) => each.title === title);
+  if (!scenario) throw new Error("No scenario has this title.");
+  expect(Math.max(...Object.keys(expected).map(Number))).toBeLessThanOrEqual(scenario.steps.length);
+  expect((await runScenario(scenario, { venue: atFakeAlpaca })).passed).toBe(false);
 });

@@ -81,7 +81,10 @@ function fill({ fake, fillIds }: Account, trade: ForcedFill): void {
   if ("clientOrderId" in trade) {
     deliverIfLost(fake, trade.clientOrderId);
     fake.controls.fill(trade.clientOrderId, trade);
-  } else fake.controls.outsideFill(trade);
+  } else {
+    fake.controls.outsideFill(trade);
+    fake.controls.trimLegs(trade.symbol);
+  }
   if (trade.fee !== undefined) fake.controls.fee(trade.fee);
 }
 
@@ -128,6 +131,7 @@ export function atFakeAlpaca(desk: () => Desk, clock: Clock, startFake = startFa
       const fake = await startFake({ clock, cash, symbols });
       accounts.set(id, { fake, down: new Map(), fillIds: new Set() });
       fake.controls.rateLimit(REQUESTS_PER_MINUTE);
+      fake.controls.feeTerms({ commissionBps: feeBps });
       fake.controls.adjust({ positions });
       const broker = { accountId: fake.accountId, live: false };
       const terms = { id, venue: name, currency: "USD", feeBps: String(feeBps), judgeOnly: false, notJudged: [], broker };

@@ -29,6 +29,7 @@ const splitSchema = z.object({
   date: time,
   created_at: time.nullish(),
   qty: amount.nullish(),
+  activity_sub_type: z.string().nullish(),
 });
 const pageSchema = z.array(z.discriminatedUnion("activity_type", [fillSchema, splitSchema]));
 type Line = z.output<typeof pageSchema>[number];
@@ -73,16 +74,16 @@ export function fillOf(line: z.output<typeof fillSchema>, lineage: Lineage): Fil
 export async function activityOf(
   api: Api,
   { lines, since, complete }: ActivityPages,
-  { lineage, splitRatios }: { lineage: Lineage; splitRatios: Map<string, DecimalText> },
-  now: IsoTime,
+  { lineage, splitRatios, now }: { lineage: Lineage; splitRatios: Map<string, DecimalText>; now: IsoTime },
+  positions: Record<string, DecimalText> | undefined,
 ): Promise<{ items: Activity[]; cursor: string }> {
   const fills = lines.filter((line) => line.activity_type === "FILL");
   const filledOrderIds = fills.map((fill) => fill.order_id);
   await lineage.trace(api, filledOrderIds);
   const splitLines = lines
     .filter((line) => line.activity_type === "SPLIT")
-    .map((line) => ({ symbol: line.symbol, day: line.date, at: timeOf(line), qty: line.qty ?? "0" }));
-  const items = [...fills.map((fill) => fillOf(fill, lineage)), ...(await splitsOf(api, splitLines, splitRatios))];
+    .map((line) => ({ ...line, day: line.date, at: timeOf(line), qty: line.qty ?? "0" }));
+  const items = [...fills.map((fill) => fillOf(fill, lineage)), ...(await splitsOf(api, splitLines, splitRatios, positions))];
 
   const horizon = complete ? plusSeconds(now, -OVERLAP_SECONDS) : now;
   const passed = lines.map(timeOf).filter((at) => at <= horizon);

@@ -1,14 +1,16 @@
 import { z } from "zod";
-import { type Decimal, dec, decimalSchema, sum, text, ZERO } from "@/lib/core/decimal";
+import { type Decimal, decimalSchema, sum, text, ZERO } from "@/lib/core/decimal";
 import { type HistoryFill, type HistorySplit, sortedBy } from "@/lib/core/history/history";
 import { symbolSchema } from "@/lib/core/names";
 import { daySchema } from "./history-days";
+import { ratioOfLines } from "./splits";
 
 export const splitSchema = z.object({
   id: z.string(),
   symbol: z.string().trim().toUpperCase().pipe(symbolSchema),
   date: daySchema,
   qty: decimalSchema.nullish(),
+  activity_sub_type: z.string().nullish(),
 });
 export type AlpacaSplitLine = z.output<typeof splitSchema>;
 
@@ -31,13 +33,12 @@ export function inferSplits(
   const gaps: string[] = [];
   for (const [id, { symbol, date }] of new Map(sortedBy(lines, (line) => line.date).map((line) => [idOf(line), line]))) {
     const at = `${date}T00:00:00.000Z`;
-    const changes = lines.filter((line) => idOf(line) === id).map(({ qty }) => dec(qty ?? 0));
-    const added = sum(changes.filter((qty) => qty.gt(0)));
-    const removed = sum(changes.filter((qty) => qty.lt(0))).abs();
+    const own = lines.filter((line) => idOf(line) === id);
     const held = heldAt(symbol, at, fills, splits);
-    const change = added.minus(removed);
-    if (added.gt(0) && removed.gt(0)) {
-      splits.push({ id, at, symbol, ratio: text(held.lt(0) ? removed.div(added) : added.div(removed)) });
+    const change = sum(own.map(({ qty }) => qty ?? 0));
+    const ratio = ratioOfLines(own, { before: held });
+    if (ratio !== null) {
+      splits.push({ id, at, symbol, ratio });
     } else if (!change.eq(0) && held.plus(change).times(held).gt(0)) {
       splits.push({ id, at, symbol, ratio: text(held.plus(change).div(held)) });
       gaps.push(

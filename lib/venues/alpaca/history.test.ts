@@ -54,6 +54,18 @@ test.each([
   expect(roundTripsOf(history).net).toEqual({ USD: "40" });
 });
 
+test("a short that is flat across a split makes nothing", () => {
+  const cover = { ...AFTER_SPLIT, side: "buy", price: "25" };
+  const history = read([{ ...BUY, side: "sell_short" }, split("out", "10"), split("in", "-40"), cover]);
+  expect(roundTripsOf(history)).toEqual(expect.objectContaining({ net: { USD: "0" }, open: {} }));
+});
+
+test("the split of a position from before the history is not taken for a long's", () => {
+  const lines = [split("out", "10"), split("in", "-40")];
+  expect(read(lines.map((line) => ({ ...line, activity_sub_type: "FSPLIT" }))).splits).toMatchObject([{ ratio: "4" }]);
+  expect(read(lines)).toMatchObject({ gaps: [expect.stringContaining("was not applied")] });
+});
+
 test("an option is for 100 shares", () => {
   const symbol = "ACME260320C00100000";
   expect(roundTripsOf(read([{ ...BUY, symbol }, sell("a", "10", { symbol, price: "101" })])).net).toEqual({ USD: "1000" });

@@ -49,12 +49,35 @@ test("a split is one item with its ratio", async () => {
   expect(portfolio?.positions).toEqual({ ACME: "40" });
 });
 
+test.each([
+  ["long", "buy", 4],
+  ["short", "sell", 4],
+  ["long", "buy", 0.5],
+  ["short", "sell", 0.5],
+] as const)("a %s position, opened with a %s, splits by the ratio %s", async (_, side, ratio) => {
+  const { submit, read, fake } = await openTestVenue();
+  await submit(1, { side });
+  fake.controls.split("ACME", ratio);
+  fake.controls.fault({ route: "GET /v1/corporate-actions", fail: 403 });
+  expect((await read()).activity?.items[1]).toMatchObject({ kind: "split", ratio: String(ratio) });
+});
+
+test.each([
+  ["-40", [{ ratio: "4" }]],
+  ["0", []],
+])("a split that does not say which way it went is told by the position of %s, or left out", async (held, splits) => {
+  const { read, fake } = await openTestVenue();
+  fake.controls.adjust({ positions: { ACME: held } });
+  for (const qty of ["10", "-40"]) fake.controls.activity("SPLIT", { symbol: "ACME", qty });
+  expect((await read()).activity?.items).toMatchObject(splits);
+});
+
 test("crypto has one name, and trades while stocks do not", async () => {
   const { submit, read, fake } = await openTestVenue();
   fake.controls.market(false);
   await submit(1, { symbol: "BTC/USD", qty: "0.5" });
   const crypto = await read({ symbols: ["BTC/USD"] });
-  expect(crypto).toMatchObject({ market: { open: true }, portfolio: { positions: { "BTC/USD": "0.5" } } });
+  expect(crypto).toMatchObject({ market: { open: true }, portfolio: { positions: { "BTC/USD": "0.49875" } } });
   const mixed = await read({ symbols: ["ACME", "BTCUSD", "acme", "NOPE", ".."] });
   expect(mixed.market?.open).toBe(false);
   expect(Object.keys(mixed.quotes).sort()).toEqual(["ACME", "BTC/USD"]);

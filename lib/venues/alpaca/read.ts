@@ -74,7 +74,7 @@ export async function readAlpaca(context: ReadContext, request: ReadRequest): Pr
     alwaysOpen ? { is_open: true } : attempt(() => api.get("/v2/clock", clockSchema)),
   ]);
   const lookups = await lookUp(context, request.orders, families ?? []);
-  const activity = pages && (await attempt(() => activityOf(api, pages, context, now)));
+  const activity = pages && (await attempt(() => activityOf(api, pages, context, held?.positions)));
 
   const symbols = distinctSorted([
     ...request.symbols,

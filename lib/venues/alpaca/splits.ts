@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type DecimalText, dec, sum, text } from "@/lib/core/decimal";
+import { type Decimal, type DecimalText, dec, max, min, sum, text } from "@/lib/core/decimal";
 import { type IsoTime, plusDays } from "@/lib/core/time";
 import type { Split } from "@/lib/core/venue-read";
 import type { Api } from "./http";
@@ -11,6 +11,7 @@ export interface SplitLine {
   day: IsoTime;
   at: IsoTime;
   qty: DecimalText;
+  activity_sub_type?: string | null;
 }
 
 const DAYS_AROUND = 5;
@@ -19,11 +20,28 @@ const actionsSchema = z.object({ corporate_actions: z.object({ forward_splits: a
 
 const dateOf = (time: IsoTime): string => time.slice(0, 10);
 
-/** Shares taken out and put back give the ratio. A line with only the net change does not, so the announcement is asked. */
-async function ratioOf(api: Api, { symbol, day }: SplitLine, lines: readonly SplitLine[]): Promise<DecimalText | null> {
-  const added = sum(lines.map(({ qty }) => qty).filter((qty) => dec(qty).gt(0)));
-  const removed = sum(lines.map(({ qty }) => qty).filter((qty) => dec(qty).lt(0))).abs();
-  if (added.gt(0) && removed.gt(0)) return text(added.div(removed));
+/**
+ * Shares taken out and put back give the ratio, once it is known which were which: a short's old shares leave with a plus sign.
+ * The sub-type tells, or else the position, before or after the split.
+ */
+export function ratioOfLines(
+  lines: readonly { qty?: DecimalText | null; activity_sub_type?: string | null }[],
+  held: { before: Decimal } | { after: Decimal },
+): DecimalText | null {
+  const changes = lines.map(({ qty }) => dec(qty ?? 0));
+  const added = sum(changes.filter((qty) => qty.gt(0)));
+  const removed = sum(changes.filter((qty) => qty.lt(0))).abs();
+  if (added.eq(0) || removed.eq(0)) return null;
+  const [more, fewer] = [max(added, removed), min(added, removed)];
+  if (lines.some((line) => line.activity_sub_type === "FSPLIT")) return text(more.div(fewer));
+  if (lines.some((line) => line.activity_sub_type === "RSPLIT")) return text(fewer.div(more));
+  const [isLong, isShort] =
+    "before" in held ? [held.before.gt(0), held.before.lt(0)] : [held.after.eq(added), held.after.eq(removed.neg())];
+  if (isLong) return text(added.div(removed));
+  return isShort ? text(removed.div(added)) : null;
+}
+
+async function announcedRatio(api: Api, { symbol, day }: SplitLine): Promise<DecimalText | null> {
   const { corporate_actions: actions } = await api.getData("/v1/corporate-actions", actionsSchema, {
     symbols: symbol,
     types: "forward_split,reverse_split",
@@ -35,13 +53,19 @@ async function ratioOf(api: Api, { symbol, day }: SplitLine, lines: readonly Spl
 }
 
 /** A split whose ratio cannot be found is left out, and shows as a difference that an operator can explain. */
-export async function splitsOf(api: Api, lines: readonly SplitLine[], ratios: Map<string, DecimalText>): Promise<Split[]> {
+export async function splitsOf(
+  api: Api,
+  lines: readonly SplitLine[],
+  ratios: Map<string, DecimalText>,
+  positions: Record<string, DecimalText> = {},
+): Promise<Split[]> {
   const idOf = ({ symbol, day }: SplitLine): string => `split-${symbol}-${dateOf(day)}`;
   const splits: Split[] = [];
   for (const [id, line] of new Map(lines.map((each) => [idOf(each), each]))) {
     const own = lines.filter((each) => idOf(each) === id);
+    const known = ratios.get(id) ?? ratioOfLines(own, { after: dec(positions[line.symbol] ?? 0) });
     // Market data that is down or not paid for must not hold up the fills.
-    const ratio = ratios.get(id) ?? (await ratioOf(api, line, own).catch(() => null));
+    const ratio = known ?? (await announcedRatio(api, line).catch(() => null));
     if (ratio === null) continue;
     ratios.set(id, ratio);
     splits.push({ kind: "split", id, at: line.at, symbol: line.symbol, ratio });

@@ -55,6 +55,22 @@ export type Activity = { id: string; activity_type: string; transaction_time?: s
 /** `partial` fills half of an order when it is placed, and leaves the rest to `controls.fill`. */
 export type FillMode = "auto" | "manual" | "partial";
 
+export interface FeeTerms {
+  /** For crypto. An order that had to wait for its fill is the maker. */
+  makerBps: DecimalLike;
+  takerBps: DecimalLike;
+  /** For stocks, as on a non-retail account. It is posted with its fill. */
+  commissionBps: DecimalLike;
+  /** Alpaca does not say when a crypto sale's fee leaves the cash. */
+  saleFeeLeaves: "with_fill" | "when_posted";
+}
+
+/** A crypto fee that waits for the end of the day. `cashDue` is what has yet to leave the account. */
+interface UnpostedFee {
+  fields: Record<string, string>;
+  cashDue: string;
+}
+
 /** The whole state of the fake. */
 export interface Broker {
   clock: Clock;
@@ -64,6 +80,8 @@ export interface Broker {
   holdings: Map<string, Holding>;
   orders: FakeOrder[];
   activities: Activity[];
+  feeTerms: FeeTerms;
+  unpostedFees: UnpostedFee[];
   splits: { id: string; symbol: string; old_rate: number; new_rate: number; ex_date: string; process_date: string }[];
   marketOpen: boolean;
   fills: FillMode;

@@ -3,8 +3,10 @@ import {
   addOrder,
   type Broker,
   type FakeOrder,
+  type FeeTerms,
   type FillMode,
   heldQty,
+  isActive,
   isCrypto,
   isOpen,
   listingOf,
@@ -16,6 +18,7 @@ import {
   type Side,
   unfilledQty,
 } from "./broker";
+import { postFees } from "./fees";
 import { endGroup, fillOrder, matchAll, moveHolding } from "./matching";
 import { placeOrder } from "./trading";
 
@@ -28,6 +31,9 @@ export interface QuoteChange {
   /** True by default. */
   fractionable?: boolean;
 }
+
+const isProtective = (order: FakeOrder): boolean =>
+  order.parent_id !== null || order.order_class === "oco" || order.stop_price !== null;
 
 function split(broker: Broker, symbol: string, ratio: DecimalLike): void {
   const listing = listingOf(broker, symbol);
@@ -99,6 +105,16 @@ export function brokerControls(broker: Broker) {
     fill: (order: string, terms?: { qty?: DecimalLike; price?: DecimalLike }) => fill(named(order), terms),
     outsideFill: ({ symbol, side, qty, price }: { symbol: string; side: Side; qty: DecimalLike; price?: DecimalLike }) =>
       fill(addOrder(broker, { symbol, side, type: "market", qty: text(qty) }), { price }),
+    /** Legs hold their shares, so whoever sells those by hand has first cut the legs down to what will be left. */
+    trimLegs(symbol: string) {
+      const held = heldQty(broker, symbol);
+      const legs = broker.orders.filter((order) => order.symbol === symbol && isProtective(order) && isActive(broker, order));
+      for (const leg of legs) {
+        const covered = leg.side === "sell" ? held : held.neg();
+        if (covered.lte(0)) endGroup(broker, leg, "canceled");
+        else if (unfilledQty(broker, leg).gt(covered)) leg.qty = text(covered.plus(leg.filled_qty));
+      }
+    },
     /** Takes the body of `POST /v2/orders`. */
     outsideOrder: (body: object) => placeOrder(broker, body).order,
     /** `canceled` and `expired` end its linked orders too. */
@@ -114,8 +130,26 @@ export function brokerControls(broker: Broker) {
       moveHolding(broker, symbol, taken, price);
       recordNonTrade(broker, "CFEE", 0, { symbol: symbol.replace("/", ""), qty: text(taken), price: text(price) });
     },
-    /** Lists an activity that is no fill, such as an option's expiry. Moves no holding. */
-    activity: (type: string, fields: Record<string, string>) => recordNonTrade(broker, type, 0, fields),
+    /** For fills from now on. By default, crypto pays the first tier's rates and stocks pay nothing. */
+    feeTerms(terms: Partial<FeeTerms>) {
+      broker.feeTerms = { ...broker.feeTerms, ...terms };
+    },
+    /** Lists the crypto fees so far, as Alpaca does at the end of the day. */
+    postFees: () => postFees(broker),
+    /** Signed: a fee, or a dividend or interest that is paid in. */
+    charge(amount: DecimalLike, symbol?: string) {
+      const type = dec(amount).lt(0) ? "FEE" : symbol ? "DIV" : "INT";
+      recordNonTrade(broker, type, amount, symbol ? { symbol: symbol.replace("/", "") } : {});
+    },
+    /** Lists an activity that is no fill, such as an option's expiry. Adds its `net_amount` to cash, and moves no holding. */
+    activity: (type: string, fields: Record<string, string>) => recordNonTrade(broker, type, fields.net_amount ?? 0, fields),
+    /** Cancels the latest activity of that type, and gives its cash back. */
+    cancelActivity(type: string) {
+      const activity = broker.activities.findLast(({ activity_type }) => activity_type === type);
+      if (!activity) throw new Error(`The fake Alpaca has no ${type} activity.`);
+      activity.status = "canceled";
+      broker.cash = broker.cash.minus(activity.net_amount ?? 0);
+    },
     /** Negative for a withdrawal. */
     deposit: (amount: DecimalLike) => recordNonTrade(broker, dec(amount).lt(0) ? "CSW" : "CSD", amount),
     /** Adds cash and sets positions, with no activity to explain it. */

@@ -82,7 +82,7 @@ test("a notional in crypto fills in parts, and its position is spelt without the
     { type: "partial_fill", symbol: "BTC/USD", qty: "0.001", leaves_qty: "0.001" },
     { type: "fill", qty: "0.001", cum_qty: "0.002" },
   ]);
-  expect((await call("GET /v2/positions")).body).toMatchObject([{ symbol: "BTCUSD", qty: "0.002" }]);
+  expect((await call("GET /v2/positions")).body).toMatchObject([{ symbol: "BTCUSD", qty: "0.001995" }]);
 });
 
 test("orders and fills come in pages", async () => {

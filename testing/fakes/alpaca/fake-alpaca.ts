@@ -5,6 +5,7 @@ import type { Clock } from "@/lib/core/time";
 import { type FakeAnswer, type Listening, listenOnLoopback, sendAnswer } from "../fake-server";
 import { ApiError, type Broker, isOpen, legsOf } from "./broker";
 import { brokerControls, type QuoteChange } from "./controls";
+import { FIRST_TIER } from "./fees";
 import { ROUTES } from "./routes";
 import { createTraffic, type Traffic } from "./traffic";
 
@@ -128,7 +129,17 @@ export const inProcess: Transport = async (handle) => ({
 export async function startFakeAlpaca(options: FakeAlpacaOptions = {}, transport = overLoopback) {
   const { clock = { nowMs: Date.now }, accountId = FAKE_ACCOUNT_ID, cash = 100_000, symbols = DEFAULT_SYMBOLS } = options;
   const books = { cash: dec(cash), listings: new Map(), holdings: new Map(), orders: [], activities: [], splits: [] };
-  const broker: Broker = { clock, accountId, ...books, marketOpen: true, fills: "auto", cancels: "auto", frozenView: null };
+  const fees = { feeTerms: FIRST_TIER, unpostedFees: [] };
+  const broker: Broker = {
+    clock,
+    accountId,
+    ...books,
+    ...fees,
+    marketOpen: true,
+    fills: "auto",
+    cancels: "auto",
+    frozenView: null,
+  };
   const traffic = createTraffic(clock);
   const controls = { ...brokerControls(broker), ...traffic.controls };
   for (const [symbol, quote] of Object.entries(symbols)) controls.quote(symbol, quote);

@@ -35,6 +35,7 @@ export function listActivities(broker: Broker, query: URLSearchParams, type?: st
   const size = Number(query.get("page_size") ?? 100);
   if (size > 100) throw unprocessable("page_size must be at most 100");
   const [token, category] = [query.get("page_token"), query.get("category")];
+  if (types && category) throw unprocessable("category cannot be used with activity_types");
   const pastToken = (id: string): boolean => !token || (query.get("direction") === "asc" ? id > token : id < token);
   const wanted = ({ id, activity_type, transaction_time, created_at }: Activity): boolean =>
     (types?.includes(activity_type) ?? true) &&

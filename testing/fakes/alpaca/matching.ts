@@ -13,6 +13,7 @@ import {
   record,
   unfilledQty,
 } from "./broker";
+import { chargeFill } from "./fees";
 
 export const openGroup = (broker: Broker, order: FakeOrder): FakeOrder[] =>
   broker.orders.filter((each) => groupOf(each) === groupOf(order) && isOpen(each));
@@ -71,6 +72,8 @@ export function fillOrder(broker: Broker, order: FakeOrder, qty: Decimal, price:
     order_id: order.id,
     order_status: order.status,
   });
+  const coinsPaid = chargeFill(broker, order, qty, price);
+  if (coinsPaid.gt(0)) moveHolding(broker, order.symbol, coinsPaid.neg(), price);
   moveLinkedOrders(broker, order, left);
 }
 
