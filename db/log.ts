@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gt, gte, isNull, lt, lte, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, isNull, lte, or, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Envelope, EventType, LogEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
@@ -27,7 +27,7 @@ export interface EventFilter<Type extends EventType = EventType> {
   lastSeq?: number;
   types?: readonly Type[];
   accounts?: readonly string[];
-  /** On `at`: `from` is included, and `to` is not. */
+  /** On `at`, or on the event's own time, which differs after a clock was wrong. `from` is included, and `to` is not. */
   from?: IsoTime;
   to?: IsoTime;
   prev?: string;
@@ -35,6 +35,17 @@ export interface EventFilter<Type extends EventType = EventType> {
   newestFirst?: boolean;
   limit?: number;
   offset?: number;
+}
+
+/** A replayed event's own time is that of the history that it plays. A damaged body has none. */
+const OWN_TIME = sql`CASE
+  WHEN ${events.account} IN (SELECT id FROM accounts WHERE evidence = 'replay') THEN NULL
+  WHEN json_valid(${events.body}) THEN ${events.body} ->> 'time' END`;
+
+function withinPeriod(from?: IsoTime, to?: IsoTime): SQL | undefined {
+  const holds = (time: SQL): SQL | undefined =>
+    and(from ? sql`${time} >= ${from}` : undefined, to ? sql`${time} < ${to}` : undefined);
+  return or(holds(sql`${events.at}`), holds(OWN_TIME));
 }
 
 /** Gives bare lists of values, since Drizzle takes longer to map a row than SQLite takes to read it. */
@@ -49,8 +60,7 @@ function selectEvents(db: Reader, columns: Record<string, SQLiteColumn | SQL>, f
     types && among(events.type, types),
     // The plus keeps SQLite off the index, which would sort all of the accounts' events for every page.
     accounts && among(sql`+${events.account}`, accounts),
-    ifGiven(gte, events.at, from),
-    ifGiven(lt, events.at, to),
+    withinPeriod(from, to),
     ifGiven(eq, events.prev, prev),
   );
   return db.orm

@@ -1,4 +1,4 @@
-import { and, count, eq, gt, lt, max, ne, or, sql } from "drizzle-orm";
+import { and, count, eq, gt, lt, lte, max, ne, or, sql } from "drizzle-orm";
 import type { Action, OrderAction } from "@/lib/core/action";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import { clientOrderIdOf } from "@/lib/core/order";
@@ -6,10 +6,11 @@ import { type Mandate, rulesWith } from "@/lib/core/rules";
 import type { Rule } from "@/lib/core/rules/rule";
 import type { AccountPast, PastFacts } from "@/lib/core/rules/types";
 import type { IsoTime } from "@/lib/core/time";
-import type { World } from "@/lib/core/world/world";
+import { cutoffOf, type World } from "@/lib/core/world/world";
 import type { Database } from "./database";
 import { loadDecisionRecord } from "./decision-record";
 import { ifGiven, indexedBy, prepared } from "./filters";
+import { latestJump } from "./log-clock";
 import { closedTrades, orders } from "./schema";
 import { pricesKey } from "./views/decisions";
 
@@ -35,6 +36,7 @@ const FAILED = sql`('refused', 'not_placed')`;
 const SENT_SINCE = and(
   eq(orders.account, given("account")),
   gt(orders.sentAt, given("since")),
+  or(gt(orders.seq, given("jumpSeq")), lte(orders.sentAt, given("credibleUntil"))),
   lt(orders.seq, given("beforeSeq")),
   ne(orders.decisionId, given("decisionId")),
   sql`coalesce(${orders.status}, '') NOT IN ${FAILED}`,
@@ -70,19 +72,33 @@ async function countAllEntries(db: Database, account: string, since: IsoTime): P
   return (sent?.count ?? 0) - (failed?.count ?? 0);
 }
 
-function pastOf(db: Database, { account, beforeSeq, decisionId }: PastQuery): AccountPast {
+function pastOf(db: Database, { account, world, beforeSeq, decisionId }: PastQuery): AccountPast {
   const scope = { account, beforeSeq: beforeSeq ?? Number.MAX_SAFE_INTEGER, decisionId: decisionId ?? "" };
+  let latest: ReturnType<typeof latestJump> | undefined;
+  /**
+   * Orders that a clock dated ahead were sent before it was set back, so they leave a window when that moment does. Unless an
+   * operator has confirmed the clock, it may be the one that is wrong, so an order counts again once its date has come.
+   */
+  async function windowFrom(since: IsoTime) {
+    latest ??= latestJump(db, scope.beforeSeq);
+    const jump = await latest;
+    if (!jump || (jump.byMs ?? 0) > 0 || jump.time > since) return { ...scope, since, jumpSeq: 0, credibleUntil: since };
+    return { ...scope, since, jumpSeq: jump.seq, credibleUntil: jump.confirmedBy === null ? cutoffOf(world) : since };
+  }
   return {
     async countEntries(since) {
-      if (decisionId === undefined && beforeSeq === undefined) return countAllEntries(db, account, since);
-      return (await entryCount(db).get({ ...scope, since }))?.count ?? 0;
+      const window = await windowFrom(since);
+      if (decisionId === undefined && beforeSeq === undefined && window.jumpSeq === 0) return countAllEntries(db, account, since);
+      return (await entryCount(db).get(window))?.count ?? 0;
     },
     async unapprovedValues(since, { symbol, side }) {
-      return (await unapprovedEntries(db).all({ ...scope, since, symbol, side })).flatMap((row) => row.notional ?? []);
+      return (await unapprovedEntries(db).all({ ...(await windowFrom(since)), symbol, side })).flatMap(
+        (row) => row.notional ?? [],
+      );
     },
     async lastSentLike(since, order, qty) {
       const terms = { symbol: order.symbol, side: order.side, prices: pricesKey(order), askedSize: askedSizeOf(order), qty };
-      return (await lastDuplicate(db).get({ ...scope, since, ...terms }))?.at ?? null;
+      return (await lastDuplicate(db).get({ ...(await windowFrom(since)), ...terms }))?.at ?? null;
     },
     async tradeSizes() {
       const closed = and(eq(closedTrades.account, account), ifGiven(lt, closedTrades.seq, beforeSeq));

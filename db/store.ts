@@ -5,12 +5,14 @@ import { type Clock, iso } from "@/lib/core/time";
 import { ChangeQueue, OVERTAKEN } from "./change-queue";
 import { insertContents, noteStored } from "./contents";
 import type { Database, Statement } from "./database";
+import type { LogClock } from "./log-clock";
 import { accounts } from "./schema";
 import { accountRow } from "./views/accounts";
 import { Writer } from "./writer";
 
 /** Accounts' states, and the way to change them. */
 export class Store {
+  readonly logClock: LogClock;
   private readonly writer: Writer;
   private readonly states = new Map<string, AccountState>();
   private readonly queue = new ChangeQueue({
@@ -24,6 +26,7 @@ export class Store {
     private readonly clock: Clock,
   ) {
     this.writer = new Writer(db, clock);
+    this.logClock = this.writer.clock;
   }
 
   /** Always as the database has it now: the cached copy is used only while its version matches. Do not change it. */

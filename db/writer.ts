@@ -2,10 +2,11 @@ import { setImmediate } from "node:timers/promises";
 import { refusal } from "@/lib/core/errors";
 import { decisionIdOf, type LogEvent, type NewEvent } from "@/lib/core/events/events";
 import { canonicalJson, sha256 } from "@/lib/core/hash";
-import { type Clock, iso } from "@/lib/core/time";
+import type { Clock } from "@/lib/core/time";
 import { type Database, isConflict, type Statement } from "./database";
 import { versionOf } from "./decode";
 import { type Head, readHead } from "./log";
+import { LogClock } from "./log-clock";
 import { projectEvent } from "./views";
 
 export interface Append {
@@ -27,8 +28,7 @@ const MAX_RACES_LOST = 200;
 const INSERT_EVENT = "INSERT INTO events (seq, at, type, account, body, prev, hash, decision_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
 
 /** Chains a batch onto the head. */
-function statementsFor(batch: readonly Append[], head: Head, now: string): Statement[] {
-  const at = now > head.at ? now : head.at;
+function statementsFor(batch: readonly Append[], head: Head, at: string): Statement[] {
   const statements: Statement[] = [];
   let { seq, hash } = head;
   for (const { account, events, statements: extra } of batch) {
@@ -57,13 +57,16 @@ function statementsFor(batch: readonly Append[], head: Head, now: string): State
  * is taken and the commit fails, so a version that was checked cannot have moved. It is the hot path, so its SQL is raw.
  */
 export class Writer {
+  readonly clock: LogClock;
   private readonly queue: Waiting[] = [];
   private draining: Promise<void> | null = null;
 
   constructor(
     private readonly db: Database,
-    private readonly clock: Clock,
-  ) {}
+    clock: Clock,
+  ) {
+    this.clock = new LogClock(db, clock);
+  }
 
   /** True once durable. False if the account has moved on, and the events must be computed again. One at a time per account. */
   append(append: Append): Promise<boolean> {
@@ -111,7 +114,7 @@ export class Writer {
       batch = await this.current(batch);
       if (batch.length === 0) return;
       try {
-        await this.db.commit(statementsFor(batch, head, iso(this.clock.nowMs())));
+        await this.db.commit(statementsFor(batch, head, await this.clock.nextAt(head)));
         for (const waiting of batch) waiting.resolve(true);
         return;
       } catch (error) {

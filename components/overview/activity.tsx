@@ -27,7 +27,7 @@ const RANGE_LABELS: Record<Range, string> = { "24h": "24 hours", "7d": "7 days",
 const SERIES = VERDICTS.map((key) => ({ key, label: wordsOf(key), colour: TONE_COLOURS[VERDICT_TONES[key]] }));
 
 function VerdictHistory({ overview, allTimeHref }: { overview: Overview; allTimeHref: string }): ReactNode {
-  const { evidence, from, bucket, totals, points } = overview;
+  const { evidence, from, to, bucket, totals, points } = overview;
   const hrefOf = ({ at }: BarPoint, verdict: string): string =>
     decisionsHref({ evidence, verdict, from: at, to: iso(msOf(at) + (bucket === "hour" ? HOUR_MS : DAY_MS)) });
   if (Object.keys(totals).length === 0) {
@@ -51,7 +51,7 @@ function VerdictHistory({ overview, allTimeHref }: { overview: Overview; allTime
           <li key={key} className="bg-canvas">
             <Link
               prefetch={false}
-              href={decisionsHref({ evidence, verdict: key, from })}
+              href={decisionsHref({ evidence, verdict: key, from, to })}
               className="block px-3 py-2 -outline-offset-2 hover:bg-hover"
             >
               <span className="flex items-center gap-1.5 text-muted text-xs">
@@ -69,7 +69,7 @@ function VerdictHistory({ overview, allTimeHref }: { overview: Overview; allTime
   );
 }
 
-function TopReasons({ overview: { reasons, evidence, from } }: { overview: Overview }): ReactNode {
+function TopReasons({ overview: { reasons, evidence, from, to } }: { overview: Overview }): ReactNode {
   const most = reasons[0]?.n;
   return (
     <Section title="Top reasons">
@@ -81,7 +81,7 @@ function TopReasons({ overview: { reasons, evidence, from } }: { overview: Overv
             <li key={`${code} ${verdict}`}>
               <Link
                 prefetch={false}
-                href={decisionsHref({ evidence, verdict, code, from })}
+                href={decisionsHref({ evidence, verdict, code, from, to })}
                 title={wordsOf(RULES[code].failure)}
                 className="flex h-9.5 items-center gap-3 rounded-md px-2 hover:bg-hover"
               >

@@ -27,6 +27,7 @@ import type { FeedProblem } from "@/lib/core/state/account-state";
 import { SECOND_MS } from "@/lib/core/time";
 import { counted } from "@/lib/core/wording";
 import type { Attention, AttentionItem } from "@/lib/features/overview/attention";
+import { ClockRow } from "./clock-row";
 
 interface AttentionWording {
   icon: LucideIcon;
@@ -177,6 +178,7 @@ export function AttentionList({ initial }: { initial: Attention }): ReactNode {
   return (
     <Section title="Needs a person" aside={data.more && `The ${data.items.length} most urgent`}>
       <ErrorNotice error={error} lead="This list may be out of date:" className="m-3" />
+      {data.clock && <ClockRow key={data.clock.jumpSeq} warning={data.clock} />}
       {data.items.length > 0 && (
         <ul className="max-h-96 overflow-y-auto">
           {data.items.map((item) => (
@@ -184,7 +186,7 @@ export function AttentionList({ initial }: { initial: Attention }): ReactNode {
           ))}
         </ul>
       )}
-      {data.items.length === 0 && !error && (
+      {data.items.length === 0 && !data.clock && !error && (
         <SectionBody className="flex items-center gap-2 text-muted">
           <CircleCheck className="size-4 shrink-0 text-good" /> Nothing needs a person right now.
         </SectionBody>

@@ -18,8 +18,8 @@ type Changes = Partial<Record<keyof typeof whyNotParams, string | null>>;
 export const whyNotHref = (params: Changes): string => serialize("/why-not", params);
 
 /** What every figure on the page is limited to. */
-export type WhyNotScope = Pick<WhyNot, "evidence" | "from"> & Pick<WhyNotParams, "account" | "range">;
+export type WhyNotScope = Pick<WhyNot, "evidence" | "from" | "to"> & Pick<WhyNotParams, "account" | "range">;
 
-export function scopedHref({ account, evidence, from }: WhyNotScope, filter: Parameters<typeof decisionsHref>[0]): string {
-  return decisionsHref({ account, evidence, from, ...filter });
+export function scopedHref({ account, evidence, from, to }: WhyNotScope, filter: Parameters<typeof decisionsHref>[0]): string {
+  return decisionsHref({ account, evidence, from, to, ...filter });
 }

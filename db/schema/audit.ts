@@ -10,6 +10,17 @@ export const auditDays = sqliteTable("audit_days", {
   checkpoint: text("checkpoint").notNull(),
 });
 
+/** The daily checkpoints of a log that is dated in the future, each with its timestamp once it has one. It can be rebuilt from the log. */
+export const interimCheckpoints = sqliteTable("interim_checkpoints", {
+  lastSeq: integer("last_seq").primaryKey(),
+  day: text("day").notNull(),
+  root: text("root").notNull(),
+  checkpoint: text("checkpoint").notNull(),
+  token: text("token"),
+  time: text("time"),
+  signer: text("signer"),
+});
+
 /** Public keys only. It can be rebuilt from the log. `replaces` is empty for the first, and unique so that the line cannot fork. */
 export const signingKeys = sqliteTable("signing_keys", {
   keyId: text("key_id").primaryKey(),

@@ -37,3 +37,14 @@ export const contents = sqliteTable("contents", {
 
 /** Always empty. A commit inserts a null here to fail itself when its precondition no longer holds. */
 export const preconditions = sqliteTable("preconditions", { holds: integer("holds").notNull() });
+
+/** Each jump of a server's clock. `time` is the clock's after it. It can be rebuilt from the log. */
+export const clockJumps = sqliteTable("clock_jumps", {
+  seq: integer("seq").primaryKey(),
+  time: text("time").notNull(),
+  /** The date of its event. */
+  logAt: text("log_at").notNull(),
+  byMs: integer("by_ms"),
+  offsetMs: integer("offset_ms").notNull(),
+  confirmedBy: text("confirmed_by"),
+});

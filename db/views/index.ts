@@ -2,6 +2,7 @@ import type { LogEvent } from "@/lib/core/events/events";
 import type { RawStatement } from "../drivers/driver";
 import { accountsView } from "./accounts";
 import { auditView, timestampsView } from "./audit";
+import { clockView } from "./clock";
 import { decisionsView, searchView } from "./decisions";
 import { memoryView, plansView } from "./memory";
 import { researchView } from "./research";
@@ -21,6 +22,7 @@ export const VIEWS: readonly View[] = [
   tradesView,
   timestampsView,
   auditView,
+  clockView,
 ];
 
 export const VIEW_TABLES: readonly string[] = tableNamesOf(VIEWS);

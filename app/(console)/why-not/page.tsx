@@ -46,8 +46,8 @@ function Body({ loaded }: { loaded: Loaded }): ReactNode {
       </EmptyState>
     );
   }
-  const { evidence, from, bucket, verdicts, reasons } = view;
-  const scope = { account, range, evidence, from };
+  const { evidence, from, to, bucket, verdicts, reasons } = view;
+  const scope = { account, range, evidence, from, to };
   return (
     <PageBody>
       <Stages view={view} scope={scope} />

@@ -1,4 +1,5 @@
 import type { Action } from "../action";
+import type { ClockJump } from "../clock-jump";
 import type { DecimalText } from "../decimal";
 import { hashOf } from "../hash";
 import type { Patch } from "../json-patch";
@@ -16,7 +17,7 @@ import type { IsoTime } from "../time";
 import type { RoundTrip } from "../trade";
 import type { Fill, Split, VenueAnswer } from "../venue-read";
 import type { FactLayer, HaltLevel, Stamps } from "../world/world";
-import type { DaySealed, SigningKeyAdded } from "./audit";
+import type { Checkpoint, DaySealed, SigningKeyAdded } from "./audit";
 import type { HistoryChunk, HistoryImported } from "./history";
 import type { ResearchEvents } from "./research";
 
@@ -205,6 +206,8 @@ export interface EventBodies extends ResearchEvents {
     by: string;
   };
   "day.sealed": DaySealed;
+  /** Stands in for a day's seal while the log is dated in the future, where its day cannot end. */
+  "interim.signed": { checkpoint: Checkpoint };
   "signing_key.added": SigningKeyAdded;
   /** `shown` is a folder, or a URL's origin: the rest of a URL may be a secret. */
   "publishing.added": { targetId: string; shown: string; by: string };
@@ -214,6 +217,12 @@ export interface EventBodies extends ResearchEvents {
   "timestamping.set": { authority: { url: string; certificates: string } | null; by: string };
   /** `token` is RFC 3161 DER in base64. `authoritySeq` is the `timestamping.set` under which it was verified. */
   "day.timestamped": { day: string; root: string; token: string; stampedAt: IsoTime; signer: string; authoritySeq: number };
+  /** As `day.timestamped`, for the interim checkpoint that ends at `checkpointSeq`. */
+  "interim.timestamped": { checkpointSeq: number; token: string; stampedAt: IsoTime; signer: string; authoritySeq: number };
+
+  "clock.jumped": ClockJump;
+  /** An operator found the clock right. `jumpSeq` is the `seq` of the latest `clock.jumped`. */
+  "clock.confirmed": { jumpSeq: number; by: string };
 
   "fixtures.run": { runId: string; label: string; passed: number; failed: number; by: string };
   "user.added": { email: string; role: string; accounts: string[] | null; by: string };

@@ -6,6 +6,7 @@ import { signLog } from "@/lib/features/audit/signing/days";
 import { rotateKey } from "@/lib/features/audit/signing/rotate";
 import { setTimestamping, stampNow, timestampingSchema } from "@/lib/features/audit/timestamps/set-timestamping";
 import { type AuditRecord, auditRecordSchema, type RecordRef, TRAIL_FIELDS } from "@/lib/features/audit/trail/record";
+import { confirmationSchema, confirmClock } from "@/lib/features/clock/confirm";
 import { type Context, consoleOperation, type Operation, operation, ownGate, Streamed } from "./operation";
 
 const MAX_RECORDS = 100_000;
@@ -102,6 +103,11 @@ export const AUDIT_OPERATIONS = {
     permission: "administer",
     input: timestampingSchema,
     run: ({ workspace, actor }, choice) => setTimestamping(ownGate(workspace, "Timestamps"), actor, choice),
+  }),
+  confirmClock: consoleOperation({
+    permission: "operate",
+    input: confirmationSchema,
+    run: ({ desk, actor }, input) => confirmClock(desk.gate, actor, input),
   }),
   stampNow: consoleOperation({
     permission: "administer",

@@ -1,2 +1,2 @@
-export { type CountRow, countDecisions } from "./counts/counts";
+export { type CountRow, countDecisions, endBeforeFuture } from "./counts/counts";
 export { requireReadableDecision } from "./trace/readable-decision";

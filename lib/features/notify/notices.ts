@@ -4,6 +4,7 @@ import { build, type Database } from "@/db/database";
 import { among, columnsOf } from "@/db/filters";
 import { findEvents } from "@/db/log";
 import { decisions, historyImports, trades } from "@/db/schema";
+import { adviceOnJump, titleOfJump } from "@/lib/core/clock-jump";
 import type { BodyOf, EventType, LogEvent } from "@/lib/core/events/events";
 import { RULES } from "@/lib/core/rules";
 import { type IsoTime, plusSeconds } from "@/lib/core/time";
@@ -222,6 +223,11 @@ const KIND_RULES = {
         path: `/accounts/${event.account}`,
       };
     }),
+  },
+  clock: {
+    label: "Clock jumps",
+    many: (count) => `The server's clock has jumped ${formatCount(count)} times`,
+    ...eachOf(["clock.jumped"], ({ body, at }) => ({ title: titleOfJump(body), text: adviceOnJump(body, at), path: "/" })),
   },
   trade: {
     label: "Closed trades",

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
+import { newEvent } from "@/lib/core/events/events";
 import { ACCOUNT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { FORMATS } from "./formats";
 import { NOTICE_KIND_NAMES, type WebhookNotice } from "./notices";
@@ -41,6 +42,13 @@ test("a redirect is not followed, and the notice is tried again after a wait", a
   expect(received).toHaveLength(1);
   await runOutbox({ ...desk.gate, now: () => "2026-01-05T15:00:05.000Z" });
   expect((await list()).deliveries).toMatchObject([{ status: "delivered", attempts: 2 }]);
+});
+
+test("a jump of the clock is told of, though it belongs to no account", async () => {
+  const { desk, received } = await setUp();
+  await desk.store.append([newEvent("clock.jumped", desk.gate.now(), { byMs: -7_200_000, offsetMs: 0 })]);
+  await runOutbox(desk.gate);
+  expect(received).toMatchObject([{ kind: "clock", account: null, title: "The server's clock jumped back by 2 h" }]);
 });
 
 test("a ghost alerts nobody, and another break does", async () => {

@@ -1,4 +1,4 @@
-import { and, asc, count, desc, eq, gt, isNotNull, isNull, ne, type SQL, sql } from "drizzle-orm";
+import { and, asc, count, desc, eq, gt, isNotNull, isNull, lte, ne, type SQL, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { withinReach } from "@/db/filters";
 import { accounts, breaks, decisions } from "@/db/schema";
@@ -9,6 +9,7 @@ import { type AccountState, type Feed, latchesOf } from "@/lib/core/state/accoun
 import { type IsoTime, iso, msOf } from "@/lib/core/time";
 import type { HaltLevel } from "@/lib/core/world/world";
 import { stateField } from "@/lib/features/accounts";
+import { type ClockWarning, readClockWarning } from "@/lib/features/clock";
 
 type Concern =
   | { kind: "unknown_order"; decisionId: string; symbol: string }
@@ -24,6 +25,8 @@ type Concern =
 export type AttentionItem = Concern & { account: string; evidence: EvidenceLevel };
 
 export interface Attention {
+  /** A jump of the clock that nobody has confirmed. It concerns every account. */
+  clock: ClockWarning | null;
   /** The most urgent first. */
   items: AttentionItem[];
   /** Whether less urgent ones were left out. */
@@ -113,7 +116,7 @@ async function findSilences(db: Database, actor: Actor, now: IsoTime): Promise<A
     db.orm
       .select({ at: decisions.at })
       .from(decisions)
-      .where(eq(decisions.account, accounts.id))
+      .where(and(eq(decisions.account, accounts.id), lte(decisions.at, now)))
       .orderBy(desc(decisions.at))
       .limit(limit);
   const since = sql<IsoTime>`${latestTimes(1)}`.as("since");
@@ -155,5 +158,6 @@ export async function readAttention(
     ...(await findSilences(db, actor, now)),
   ];
   items.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind));
-  return { items: items.slice(0, MAX_ITEMS), more: items.length > MAX_ITEMS };
+  const warning = await readClockWarning(db, now);
+  return { clock: warning?.jumpSeq ? warning : null, items: items.slice(0, MAX_ITEMS), more: items.length > MAX_ITEMS };
 }

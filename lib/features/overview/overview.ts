@@ -13,7 +13,7 @@ import type { AccountState } from "@/lib/core/state/account-state";
 import { DAY_MS, HOUR_MS, type IsoTime, iso, msOf } from "@/lib/core/time";
 import type { Verdict } from "@/lib/core/verdict";
 import { findAccountStates } from "@/lib/features/accounts";
-import { type CountRow, countDecisions } from "@/lib/features/decisions";
+import { type CountRow, countDecisions, endBeforeFuture } from "@/lib/features/decisions";
 import type { OverviewParams, Range } from "./params";
 
 type VerdictCounts = Partial<Record<Verdict, number>>;
@@ -91,8 +91,9 @@ export async function readOverview(db: Database, actor: Actor, params: OverviewP
   const presentMs = Math.floor(msOf(now) / stepMs) * stepMs;
   const bars = BARS[params.range];
   const from = bars === null ? undefined : iso(presentMs - (bars - 1) * stepMs);
-  const timed = await countDecisions(db, actor, { dimension: "all", evidence, from, bucket });
-  const coded = await countDecisions(db, actor, { dimension: "code", evidence, from });
+  const to = from && (await endBeforeFuture(db, iso(presentMs + stepMs)));
+  const timed = await countDecisions(db, actor, { dimension: "all", evidence, from, to, bucket });
+  const coded = await countDecisions(db, actor, { dimension: "code", evidence, from, to });
   const pages = Math.ceil(chosen.n / ACCOUNTS_PER_PAGE);
   const page = Math.min(Math.max(params.page, 1), pages);
   return {
@@ -100,6 +101,7 @@ export async function readOverview(db: Database, actor: Actor, params: OverviewP
     levels: sizes.map((size) => size.evidence),
     evidence,
     from: from ?? null,
+    to,
     bucket,
     totals: countsOf(timed),
     points: pointsOf(timed, from ? [from, iso(presentMs)] : [], stepMs),

@@ -1,7 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { claimLease, LEASE_MS, type LeaseClaim, notePass, releaseLease } from "@/db/background";
+import { adviceOnJump, titleOfJump } from "@/lib/core/clock-jump";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
 import { stampBacklog } from "@/lib/features/audit/timestamps/backlog";
+import { recordClockJump } from "@/lib/features/clock/record-jump";
+import { watchClock } from "@/lib/features/clock/watch";
 import { embeddingPass } from "@/lib/features/memory/embeddings/backlog";
 import { runOutbox } from "@/lib/features/notify/outbox";
 import type { Gate } from "@/lib/gate/gate";
@@ -11,6 +14,7 @@ import { keepRecord } from "./keep-record";
 import { type Repeating, repeat } from "./repeat";
 
 const SYNC_PAUSE_MS = 3000;
+const CLOCK_PAUSE_MS = 2000;
 const OUTBOX_PAUSE_MS = 1000;
 const TIMESTAMP_PAUSE_MS = 3000;
 const EMBEDDING_PAUSE_MS = 1000;
@@ -75,6 +79,18 @@ function keepEmbedding({ desk, clock, log }: Runtime, onError: (error: unknown) 
   return repeat(pass, EMBEDDING_PAUSE_MS, onError, stopping);
 }
 
+/** Under no lease, since each server has a clock of its own. */
+async function keepWatchingClock({ desk, clock, log }: Runtime, onError: (error: unknown) => void): Promise<Repeating> {
+  const watch = watchClock(clock);
+  desk.store.logClock.unrecordedMs = watch.unrecordedMs;
+  async function pass(): Promise<void> {
+    const jump = await recordClockJump(desk.gate, watch);
+    if (jump) log.warn(`${titleOfJump(jump)}. ${adviceOnJump(jump, jump.logAt)}`);
+  }
+  await pass().catch(onError);
+  return repeat(pass, CLOCK_PAUSE_MS, onError);
+}
+
 interface BackgroundOptions extends Omit<LeaseOptions, "name"> {
   syncPauseMs?: number;
 }
@@ -92,8 +108,10 @@ export async function startBackgroundWork(
     await notePass(db, gate.now());
   }
 
+  const clockWatch = await keepWatchingClock(runtime, report);
   await watchAccounts().catch(report);
   const work = [
+    clockWatch,
     await whileLeased(runtime, { ...lease, name: "background" }, () => [
       repeat(watchAccounts, syncPauseMs, report),
       repeat(() => runOutbox(gate), OUTBOX_PAUSE_MS, report),

@@ -2,7 +2,7 @@ import { messageOf } from "@/lib/core/errors";
 import { isRecent } from "@/lib/core/time";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
 import { publishCheckpoints } from "@/lib/features/audit/publish/publish";
-import { sealDays } from "@/lib/features/audit/signing/days";
+import { sealDays, signInterim } from "@/lib/features/audit/signing/days";
 import { openSigner } from "@/lib/features/audit/signing/signing-key";
 import { type Repeating, repeat } from "./repeat";
 
@@ -13,9 +13,13 @@ const PAUSE_AFTER_FAILURE_MS = 300_000;
 export function keepRecord({ config, desk, clock, log }: Runtime, pauseMs = PAUSE_MS): Repeating {
   const signer = openSigner(config);
   let failedAtMs = Number.NEGATIVE_INFINITY;
+  async function sign(): Promise<void> {
+    await sealDays(desk.store, signer, clock);
+    await signInterim(desk.store, signer, clock);
+  }
   async function pass(): Promise<void> {
     if (!isRecent(failedAtMs, clock.nowMs(), PAUSE_AFTER_FAILURE_MS)) {
-      await sealDays(desk.store, signer, clock).catch((error: unknown) => {
+      await sign().catch((error: unknown) => {
         // A missing key or a rewritten log needs a person, and finding it again may mean hashing a whole day.
         failedAtMs = clock.nowMs();
         log.error(`A day could not be sealed. ${messageOf(error)}`);

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { checkDatabase, type Diagnosis, type Repair, repairViews } from "@/db/checks/doctor";
+import { iso } from "@/lib/core/time";
 import { counted } from "@/lib/core/wording";
+import { readClockWarning } from "@/lib/features/clock";
 import type { Cli } from "../common/context";
 
 function describeDiagnosis({ ok, logIsSound, checked, problemCount, problems }: Diagnosis): string[] {
@@ -27,7 +29,10 @@ async function doctor(cli: Cli, wantsRepair: boolean): Promise<void> {
   const repair = wantsRepair && !found.ok && found.logIsSound ? await cli.withDatabase({ readOnly: false }, repairViews) : null;
   const diagnosis = repair ? await check() : found;
   const lines = [...(repair ? [describeRepair(repair)] : []), ...describeDiagnosis(diagnosis)];
-  cli.report({ json: { ...diagnosis, repair }, text: lines.join("\n"), failed: !diagnosis.ok });
+  // A wrong clock damages nothing that could be repaired, so it does not fail the check.
+  const clock = diagnosis.ok ? await cli.withDatabase({ readOnly: true }, (db) => readClockWarning(db, iso(Date.now()))) : null;
+  if (clock) lines.push(`${clock.title}. ${clock.advice}`);
+  cli.report({ json: { ...diagnosis, repair, clock }, text: lines.join("\n"), failed: !diagnosis.ok });
 }
 
 export function define(command: Command, cli: Cli): void {

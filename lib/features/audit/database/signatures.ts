@@ -2,10 +2,10 @@ import type { Reader } from "@/db/database";
 import { type EventHeader, findEventHeaders } from "@/db/log";
 import { messageOf } from "@/lib/core/errors";
 import { listCheckpoints } from "../signing/checkpoints";
-import { listDays } from "../signing/days";
+import { listDays, listInterimCheckpoints } from "../signing/days";
 import { AuditError, type Checkpoint, checkpointSchema, type Trust } from "../signing/format";
 import { listSigningKeys } from "../signing/keys";
-import { listTimestamps, type StoredTimestamp } from "../timestamps/stored";
+import { type InterimTimestamp, listInterimTimestamps, listTimestamps, type StoredTimestamp } from "../timestamps/stored";
 import { WholeLog } from "../verify/coverage";
 import { KeptHashes } from "../verify/kept-hashes";
 import { KeyRing, untrusted } from "../verify/key-ring";
@@ -19,6 +19,7 @@ export interface Signatures {
   /** In the order of the log. */
   checkpoints: Checkpoint[];
   timestamps: StoredTimestamp[];
+  interimTimestamps: InterimTimestamp[];
 }
 
 export async function readKeyRing(db: Reader, trust: Trust): Promise<KeyRing> {
@@ -49,12 +50,13 @@ export function asBreak(error: unknown): AuditBreak {
 
 /** Read this before the log's head, so that a checkpoint signed meanwhile is not taken for a cut tail. */
 export async function readSignatures(db: Reader, trust: Trust): Promise<Signatures> {
-  const timestamps = await listTimestamps(db);
+  const stamps = { timestamps: await listTimestamps(db), interimTimestamps: await listInterimTimestamps(db) };
   const stored = await orUnreadable("A stored checkpoint", async () => [
     ...(await listDays(db)).map(({ checkpoint }) => checkpoint),
+    ...(await listInterimCheckpoints(db)),
     ...(await listCheckpoints(db)).reverse(),
   ]);
-  return { timestamps, checkpoints: stored.map(wellFormed).sort((a, b) => a.seq - b.seq), keys: await readKeyRing(db, trust) };
+  return { ...stamps, checkpoints: stored.map(wellFormed).sort((a, b) => a.seq - b.seq), keys: await readKeyRing(db, trust) };
 }
 
 async function* linksUpTo(db: Reader, lastSeq: number): AsyncGenerator<EventHeader[]> {
@@ -87,7 +89,7 @@ export function requireNothingAfter(headSeq: number, checkpoints: readonly Check
  */
 export async function checkSignatures(
   db: Reader,
-  { keys, checkpoints, timestamps }: Signatures,
+  { keys, checkpoints, timestamps, interimTimestamps }: Signatures,
   trust: Trust,
   { lastSeq, isHead }: { lastSeq: number; isHead: boolean },
 ): Promise<string[]> {
@@ -112,7 +114,12 @@ export async function checkSignatures(
   requireNothingAfter(lastSeq, checkpoints, trust);
   const timestampVerifier = new TimestampVerifier(trust.trustedAuthorities ?? []);
   const lastOfDay = new Map(checkpoints.map((checkpoint) => [checkpoint.day, checkpoint]));
-  for (const stamp of timestamps) timestampVerifier.check(stamp, lastOfDay.get(stamp.day) ?? null);
+  // In the order of the log, in which a day's interim checkpoints come before its seal.
+  const stamped = [
+    ...interimTimestamps.map((stamp) => ({ stamp, checkpoint: checkpoints.find(({ seq }) => seq === stamp.lastSeq) })),
+    ...timestamps.map((stamp) => ({ stamp, checkpoint: lastOfDay.get(stamp.day) })),
+  ].sort((a, b) => (a.checkpoint?.seq ?? 0) - (b.checkpoint?.seq ?? 0));
+  for (const { stamp, checkpoint } of stamped) timestampVerifier.check(stamp, checkpoint ?? null);
   const latest = checkpoints.at(-1);
   if (!latest && lastSeq > 0 && trust.trustedKeys?.length) {
     throw new AuditError("untrusted_key", 1, "A trusted key was given, but nothing in this log is signed: it has no checkpoint.");

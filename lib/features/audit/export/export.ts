@@ -12,10 +12,10 @@ import { messageOf, refusal } from "@/lib/core/errors";
 import type { LogEvent, StoredEvent } from "@/lib/core/events/events";
 import { hashesNamedBy } from "@/lib/core/events/events";
 import { createProver } from "../signing/day-tree";
-import { listDays } from "../signing/days";
+import { listDays, listInterimCheckpoints } from "../signing/days";
 import { type Checkpoint, CONTENT_WINDOW, EXPORT_FORMAT, type ExportFilter, type ExportLine } from "../signing/format";
 import { listSigningKeys } from "../signing/keys";
-import { readTimestamp } from "../timestamps/stored";
+import { listInterimTimestamps, readTimestamp } from "../timestamps/stored";
 
 const CHUNK_CHARACTERS = 64 * 1024;
 
@@ -138,6 +138,7 @@ async function* signedLines(db: Reader, checkpoint: Checkpoint): AsyncGenerator<
 /** Each day's events, then its checkpoint. */
 async function* wholeLog(db: Reader, checkpoints: Checkpoint[]): AsyncGenerator<ExportLine> {
   const contentsOf = contentSource(db);
+  const interimStamps = new Map((await listInterimTimestamps(db)).map((stamp) => [stamp.root, stamp]));
   let [afterSeq, events] = [0, 0];
   for (const checkpoint of checkpoints) {
     for await (const page of eventsBetween(db, afterSeq, checkpoint.seq)) {
@@ -148,6 +149,8 @@ async function* wholeLog(db: Reader, checkpoints: Checkpoint[]): AsyncGenerator<
       events += page.length;
     }
     yield* signedLines(db, checkpoint);
+    const stamp = interimStamps.get(checkpoint.root);
+    if (stamp) yield { kind: "timestamp", day: stamp.day, root: stamp.root, token: stamp.token };
     afterSeq = checkpoint.seq;
   }
   yield { kind: "end", events };
@@ -180,7 +183,10 @@ export async function* exportLines(db: Reader, checkpoint: Checkpoint, filter?: 
   const seals = (await listDays(db)).filter(({ lastSeq }) => lastSeq < checkpoint.seq).map((day) => day.checkpoint);
   yield { kind: "header", format: EXPORT_FORMAT, filter: narrowed };
   for (const key of await listSigningKeys(db)) yield { kind: "key", key };
-  yield* narrowed ? selection(db, seals, checkpoint, narrowed) : wholeLog(db, [...seals, checkpoint]);
+  if (narrowed) return yield* selection(db, seals, checkpoint, narrowed);
+  // A filtered export has room for only one checkpoint of a day.
+  const interim = (await listInterimCheckpoints(db)).filter(({ seq }) => seq < checkpoint.seq);
+  yield* wholeLog(db, [...[...interim, ...seals].sort((a, b) => a.seq - b.seq), checkpoint]);
 }
 
 /** JSON Lines, in chunks of whole lines that are worth a write each. */

@@ -1,13 +1,14 @@
 import { desc, eq } from "drizzle-orm";
 import { type Database, isConflict, type Reader, type Statement } from "@/db/database";
 import { readEventHeader, readHead, requireNoEventAfter } from "@/db/log";
-import { auditDays } from "@/db/schema";
+import { auditDays, interimCheckpoints } from "@/db/schema";
 import type { Store } from "@/db/store";
 import { type Actor, authorize } from "@/lib/core/actor";
+import { JUMP_MS } from "@/lib/core/clock-jump";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import { GENESIS_HASH } from "@/lib/core/hash";
-import { type Clock, type IsoTime, iso } from "@/lib/core/time";
+import { type Clock, type IsoTime, iso, msOf } from "@/lib/core/time";
 import type { Desk } from "@/lib/gate/desk";
 import { type SigningKey, signCheckpoint } from "./checkpoint";
 import { parseCheckpoint, storeCheckpoint } from "./checkpoints";
@@ -110,7 +111,10 @@ export async function sealDays(store: Store, signer: Signer, clock: Clock): Prom
   for (let lost = 0; lost < MAX_RACES_LOST; ) {
     const open = await openDay(db);
     const now = iso(clock.nowMs());
-    if (open.day >= utcDayOf(now) && open.day >= utcDayOf((await readHead(db)).at)) return sealed;
+    const at = await store.logClock.nextAt(await readHead(db));
+    if (open.day >= utcDayOf(at)) return sealed;
+    // The seal must open the next day, and not land in the one that it closes.
+    store.logClock.keepFrom(at);
     const key = await keyForIntactLog(store, signer, clock);
     const seq = await lastSeqOf(db, open, (await readHead(db)).seq);
     // A seal is permanent, so it is hashed from the events and never from the cache.
@@ -127,6 +131,33 @@ export async function sealDays(store: Store, signer: Signer, clock: Clock): Prom
     sealed.push({ ...open, lastSeq: seq, root: checkpoint.root, checkpoint });
   }
   throw refusal("storage_unavailable", "The day could not be sealed: other processes kept adding to it. Check their clocks.");
+}
+
+/** The seal or interim checkpoint that is furthest in the log. */
+async function lastDailyCheckpoint(db: Reader): Promise<Checkpoint | undefined> {
+  const [seal] = await db.orm.select().from(auditDays).orderBy(desc(auditDays.day)).limit(1);
+  const [interim] = await db.orm.select().from(interimCheckpoints).orderBy(desc(interimCheckpoints.lastSeq)).limit(1);
+  const last = interim && interim.lastSeq > (seal?.lastSeq ?? 0) ? interim : seal;
+  return last && parseCheckpoint(last);
+}
+
+/**
+ * A log that is dated in the future stays in one day until the clock gets there. Meanwhile each day by the clock ends with an
+ * interim checkpoint, which is published and timestamped as a seal is. Gives the one that this call signed.
+ */
+export async function signInterim(store: Store, signer: Signer, clock: Clock): Promise<Checkpoint | null> {
+  const now = iso(clock.nowMs());
+  if (!(msOf((await readHead(store.db)).at) - msOf(now) > JUMP_MS)) return null;
+  const last = await lastDailyCheckpoint(store.db);
+  if (last && utcDayOf(last.signedAt) === utcDayOf(now)) return null;
+  const checkpoint = await checkpointNow(store, signer, clock);
+  await store.append([newEvent("interim.signed", now, { checkpoint })]);
+  return checkpoint;
+}
+
+export async function listInterimCheckpoints(db: Reader): Promise<Checkpoint[]> {
+  const { checkpoint, lastSeq } = interimCheckpoints;
+  return (await db.orm.select({ checkpoint }).from(interimCheckpoints).orderBy(lastSeq)).map(parseCheckpoint);
 }
 
 /** Signs the log as it stands, after sealing the days that have ended. The checkpoint itself adds no event. */

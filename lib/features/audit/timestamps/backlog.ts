@@ -1,26 +1,31 @@
-import { desc, notInArray } from "drizzle-orm";
+import { desc, isNull, notInArray } from "drizzle-orm";
 import { build, type Database } from "@/db/database";
-import { auditDays, timestampRetries, timestamps } from "@/db/schema";
+import { columnsOf } from "@/db/filters";
+import { auditDays, interimCheckpoints, timestampRetries, timestamps } from "@/db/schema";
 import type { Store } from "@/db/store";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { newEvent } from "@/lib/core/events/events";
 import { type Clock, iso } from "@/lib/core/time";
-import type { DayRoot } from "../signing/format";
 import { PRESET, requestToken } from "./request-token";
-import { readAuthority, readFailure } from "./stored";
+import { listInterimTimestamps, readAuthority, readFailure } from "./stored";
 
 const DAYS_PER_PASS = 20;
 const FIRST_WAIT_MS = 30_000;
 const LONGEST_WAIT_MS = 3_600_000;
 
 /** Newest first, because the newest root vouches for every event before it. */
-function readBacklog(db: Database): Promise<Pick<DayRoot, "day" | "root">[]> {
-  const { day, root } = auditDays;
-  return db.orm
-    .select({ day, root })
+async function readBacklog(db: Database) {
+  const seals = await db.orm
+    .select(columnsOf(auditDays, "day", "root", "lastSeq"))
     .from(auditDays)
-    .where(notInArray(day, build.select({ day: timestamps.day }).from(timestamps)))
-    .orderBy(desc(day));
+    .where(notInArray(auditDays.day, build.select({ day: timestamps.day }).from(timestamps)));
+  const interim = await db.orm
+    .select(columnsOf(interimCheckpoints, "day", "root", "lastSeq"))
+    .from(interimCheckpoints)
+    .where(isNull(interimCheckpoints.token));
+  return [...seals.map((row) => ({ ...row, isInterim: false })), ...interim.map((row) => ({ ...row, isInterim: true }))].sort(
+    (a, b) => b.lastSeq - a.lastSeq,
+  );
 }
 
 async function noteFailure(db: Database, clock: Clock, authoritySeq: number, message: string): Promise<void> {
@@ -45,7 +50,7 @@ export async function stampBacklog(store: Store, clock: Clock, { now, stop }: Pa
   if (failure && !now && failure.retryAt > iso(clock.nowMs())) return [];
 
   const stamped: string[] = [];
-  for (const { day, root } of (await readBacklog(db)).slice(0, DAYS_PER_PASS)) {
+  for (const { day, root, lastSeq, isInterim } of (await readBacklog(db)).slice(0, DAYS_PER_PASS)) {
     if ((await readAuthority(db))?.seq !== authority.seq) break;
     const answer = await requestToken(authority, root, stop);
     if (!answer.ok) {
@@ -53,8 +58,11 @@ export async function stampBacklog(store: Store, clock: Clock, { now, stop }: Pa
       break;
     }
     const { token, time: stampedAt, signer } = answer;
-    const body = { day, root, token, stampedAt, signer, authoritySeq: authority.seq };
-    await store.append([newEvent("day.timestamped", iso(clock.nowMs()), body)], [build.delete(timestampRetries)]);
+    const stamp = { token, stampedAt, signer, authoritySeq: authority.seq };
+    const event = isInterim
+      ? newEvent("interim.timestamped", iso(clock.nowMs()), { checkpointSeq: lastSeq, ...stamp })
+      : newEvent("day.timestamped", iso(clock.nowMs()), { day, root, ...stamp });
+    await store.append([event], [build.delete(timestampRetries)]);
     stamped.push(day);
   }
   return stamped;
@@ -64,7 +72,10 @@ export async function readTimestampStatus(db: Database) {
   const authority = await readAuthority(db);
   const backlog = await readBacklog(db);
   const { day, time, signer } = timestamps;
-  const [latest = null] = await db.orm.select({ day, time, signer }).from(timestamps).orderBy(desc(day)).limit(1);
+  const [ofDay = null] = await db.orm.select({ day, time, signer }).from(timestamps).orderBy(desc(day)).limit(1);
+  const interim = (await listInterimTimestamps(db)).at(-1);
+  const latest =
+    interim && interim.day > (ofDay?.day ?? "") ? { day: interim.day, time: interim.time, signer: interim.signer } : ofDay;
   return {
     /** The authority's address; null while timestamping is off. */
     url: authority?.url ?? null,

@@ -1,6 +1,6 @@
 import { desc, eq, type SQL } from "drizzle-orm";
 import type { Reader } from "@/db/database";
-import { timestampAuthorities, timestampRetries, timestamps } from "@/db/schema";
+import { interimCheckpoints, timestampAuthorities, timestampRetries, timestamps } from "@/db/schema";
 import type { Authority } from "./request-token";
 
 /** `certificates` is what was trusted when it was obtained, as PEM. An outside verifier supplies their own. */
@@ -23,6 +23,15 @@ export const listTimestamps = (db: Reader): Promise<StoredTimestamp[]> => select
 export async function readTimestamp(db: Reader, day: string): Promise<StoredTimestamp | null> {
   return (await selectTimestamps(db, eq(timestamps.day, day)))[0] ?? null;
 }
+
+/** The tokens of the interim checkpoints that have one, in the order of the log. */
+export async function listInterimTimestamps(db: Reader) {
+  const { lastSeq, day, root, token, time, signer } = interimCheckpoints;
+  const rows = await db.orm.select({ lastSeq, day, root, token, time, signer }).from(interimCheckpoints).orderBy(lastSeq);
+  return rows.flatMap(({ token, time, signer, ...row }) => (token && time && signer ? [{ ...row, token, time, signer }] : []));
+}
+
+export type InterimTimestamp = Awaited<ReturnType<typeof listInterimTimestamps>>[number];
 
 /** Null while timestamping is off. */
 export async function readAuthority(db: Reader): Promise<(Authority & { seq: number }) | null> {

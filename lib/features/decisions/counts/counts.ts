@@ -131,6 +131,12 @@ function selectRange(
     .getSQL();
 }
 
+/** Ends a range that runs to the present, but only if a clock that was ahead has dated a decision after `presentEnd`. */
+export async function endBeforeFuture(db: Database, presentEnd: IsoTime): Promise<IsoTime | undefined> {
+  const later = await db.orm.select({ at: decisions.at }).from(decisions).where(gte(decisions.at, presentEnd)).limit(1).get();
+  return later && presentEnd;
+}
+
 /**
  * How many decisions the list gives for each value of a dimension. A decision counts once under each of its codes and flags.
  * Rollups answer for all time, and for whole days (and, over all accounts, whole hours) of `all`, `code` and `flag`.

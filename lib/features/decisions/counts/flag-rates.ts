@@ -48,6 +48,7 @@ function flagCountsOf(all: readonly CountRow[], flagged: readonly CountRow[]): F
 }
 
 function daysOf(all: readonly CountRow[], flagged: readonly CountRow[]): (FlagCounts & { at: IsoTime })[] {
+  if (all.length === 0) return [];
   const [firstMs, lastMs] = [msOf(all[0]?.bucket ?? ""), msOf(all.at(-1)?.bucket ?? "")];
   const length = Math.min(MAX_DAYS, (lastMs - firstMs) / DAY_MS + 1);
   return Array.from({ length }, (_, index) => {
@@ -94,7 +95,7 @@ async function tableOf(db: Database, actor: Actor, { account, evidence }: Scope,
 }
 
 /** How often each flag is raised, over all time, from the rollups alone. Null when there is no decision to count. */
-export async function flagRates(db: Database, actor: Actor, params: FlagRatesParams) {
+export async function flagRates(db: Database, actor: Actor, params: FlagRatesParams, now: IsoTime = iso(Date.now())) {
   authorize(actor, "read", params.account);
   const { account } = params;
   const everyLevel = await countDecisions(db, actor, { dimension: "all", account, bucket: "day" });
@@ -110,8 +111,11 @@ export async function flagRates(db: Database, actor: Actor, params: FlagRatesPar
     evidence,
     levels,
     overall: flagCountsOf(all, flagged),
-    /** Every UTC day up to that of the newest decision, oldest first. */
-    days: daysOf(all, flagged),
+    /** Every UTC day up to that of the newest decision, oldest first. Days in the future would push the real ones out. */
+    days: daysOf(
+      all.filter(({ bucket = "" }) => bucket <= now),
+      flagged,
+    ),
     groups: { agent: await by("agent"), model: await by("model"), mandateVersion: await by("mandateVersion") },
   };
 }

@@ -1,4 +1,4 @@
-import { and, desc, eq, gte } from "drizzle-orm";
+import { and, desc, eq, gte, lt } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { columnsOf, ifGiven, indexedBy, withinReach } from "@/db/filters";
@@ -7,7 +7,7 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { accountIdSchema, EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import { DAY_MS, HOUR_MS, type IsoTime, iso } from "@/lib/core/time";
 import { STAGES, type Stage } from "@/lib/core/verdict";
-import { countDecisions } from "./counts";
+import { countDecisions, endBeforeFuture } from "./counts";
 import {
   abstentionRunsOf,
   overshootsOf,
@@ -37,7 +37,7 @@ export type WhyNotParams = z.output<typeof whyNotSchema>;
 async function newestDecisions(
   db: Database,
   actor: Actor,
-  scope: { account?: string; evidence: EvidenceLevel; from?: IsoTime },
+  scope: { account?: string; evidence: EvidenceLevel; from?: IsoTime; to?: IsoTime },
 ): Promise<SampledDecision[]> {
   const index = scope.account === undefined && actor.accounts === null ? "decisions_at" : "decisions_account_at";
   return db.orm
@@ -48,6 +48,7 @@ async function newestDecisions(
         withinReach(actor, decisions.account, scope.account),
         eq(decisions.evidence, scope.evidence),
         ifGiven(gte, decisions.at, scope.from),
+        ifGiven(lt, decisions.at, scope.to),
       ),
     )
     .orderBy(desc(decisions.at), desc(decisions.seq))
@@ -60,13 +61,15 @@ export async function whyNot(db: Database, actor: Actor, { nowMs, ...params }: W
   const { account, range, page } = params;
   const days = RANGE_DAYS[range];
   const [bucket, bucketMs] = range === "24h" ? (["hour", HOUR_MS] as const) : (["day", DAY_MS] as const);
-  const from = days === null ? undefined : iso((Math.floor(nowMs / bucketMs) + 1) * bucketMs - days * DAY_MS);
-  const all = await countDecisions(db, actor, { dimension: "all", account, from, bucket });
+  const endMs = (Math.floor(nowMs / bucketMs) + 1) * bucketMs;
+  const from = days === null ? undefined : iso(endMs - days * DAY_MS);
+  const to = from && (await endBeforeFuture(db, iso(endMs)));
+  const all = await countDecisions(db, actor, { dimension: "all", account, from, to, bucket });
   const levels = EVIDENCE_LEVELS.filter((level) => all.some((row) => row.evidence === level));
   const evidence = params.evidence ?? levels.at(-1);
   if (!evidence || !levels.includes(evidence)) return null;
 
-  const sample = await newestDecisions(db, actor, { account, evidence, from });
+  const sample = await newestDecisions(db, actor, { account, evidence, from, to });
   const losses = sample.flatMap(untradedOf);
   const lostAt = (stage?: Stage, outcome?: UntradedOutcome): UntradedDecision[] =>
     losses.filter((loss) => loss.stage === stage && loss.outcome === outcome);
@@ -78,9 +81,10 @@ export async function whyNot(db: Database, actor: Actor, { nowMs, ...params }: W
     evidence,
     levels,
     from,
+    to,
     bucket,
     verdicts: all.filter((row) => row.evidence === evidence),
-    reasons: await countDecisions(db, actor, { dimension: "code", account, evidence, from, bucket }),
+    reasons: await countDecisions(db, actor, { dimension: "code", account, evidence, from, to, bucket }),
     /** How many of the newest decisions the stages and episodes are drawn from. */
     sampled: sample.length,
     stages: STAGES.flatMap((stage) => UNTRADED_OUTCOMES.map((outcome) => ({ stage, outcome, n: lostAt(stage, outcome).length }))),

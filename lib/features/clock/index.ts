@@ -1,0 +1,1 @@
+export { type ClockWarning, readClockWarning } from "./warning";
