@@ -34,7 +34,7 @@ export function doubtedOffsetMs(jump: RecordedJump | undefined, nowMs: number): 
 export class LogClock {
   /** The jumps that this process has seen, and has yet to record. A server that watches its clock sets it. */
   unrecordedMs: () => number = () => 0;
-  private floor: IsoTime = "";
+  private floorMs = 0;
 
   constructor(
     private readonly db: Database,
@@ -50,13 +50,11 @@ export class LogClock {
       const unrecordedMs = this.unrecordedMs();
       leadMs = unrecordedMs + doubtedOffsetMs(await latestJump(this.db), nowMs - unrecordedMs);
     }
-    const now = iso(leadMs > JUMP_MS ? nowMs - leadMs : nowMs);
-    const earliest = head.at > this.floor ? head.at : this.floor;
-    return now > earliest ? now : earliest;
+    return iso(Math.max(leadMs > JUMP_MS ? nowMs - leadMs : nowMs, msOf(head.at) || 0, this.floorMs));
   }
 
   /** No event of this process is dated earlier from here on, even if the clock goes back first. */
   keepFrom(at: IsoTime): void {
-    if (at > this.floor) this.floor = at;
+    this.floorMs = Math.max(this.floorMs, msOf(at));
   }
 }
