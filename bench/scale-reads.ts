@@ -78,7 +78,7 @@ export async function readsOf(db: Database): Promise<Record<string, Read>> {
   const first = await one<{ id: string }>(db, "SELECT id FROM snapshots WHERE account = ? ORDER BY seq LIMIT 1");
   const snapshot = await loadSnapshotRecord(db, first.id);
   if (!snapshot) throw new Error(`Snapshot ${first.id} cannot be read.`);
-  const view = { ...viewpointOf(ACCOUNT, snapshot.world, head.seq), cutoff: now };
+  const view = { ...viewpointOf(ACCOUNT, snapshot, head.seq), cutoff: now };
 
   const reads: Record<string, Read> = {};
   for (const range of ["24h", "30d"] as const) {

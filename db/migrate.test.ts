@@ -21,6 +21,7 @@ const MIGRATION_HASHES = [
   "73891815c8647a036de6acc05a0087fc03ba1811f0c08d6fcc9ea69fa26bf51a",
   "01a2de73effc0946e0a0dd9a156f6ae9288086ca013558c39af12646e7f36e98",
   "0a3dc6269ba36e56c9f3d5ad74d8ebeeef8cf34ef04930701f335df85e3ca0fe",
+  "70e9e2054354c61603adb2ccd32a758a89de4d6f65ac7ce9bb3104f0f80ea3d9",
 ];
 
 test("no migration has changed or gone, and each new one is listed here", () => {

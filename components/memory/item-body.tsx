@@ -34,6 +34,7 @@ function Provenance({ detail: { seq, hash, recorded } }: { detail: ItemDetail })
 
 function Dependencies({ detail }: { detail: ItemDetail }): ReactNode {
   const { item } = detail.recorded;
+  const { writerAccounts } = detail;
   const bindings = {
     Account: item.account,
     Venue: item.venue,
@@ -58,6 +59,12 @@ function Dependencies({ detail }: { detail: ItemDetail }): ReactNode {
           ? "For a market claim, only symbol, venue and time are checked."
           : "A current item is eligible for a decision only if its dependencies hold in that decision's snapshot."}
       </p>
+      {writerAccounts && item.account === undefined && (
+        <p className="wrap-anywhere text-muted text-xs">
+          An agent key stored it. It is kept from any of your accounts whose mandate says <code>foreignMemory: exclude</code>
+          {writerAccounts.length > 0 && `, except ${writerAccounts.join(", ")}`}.
+        </p>
+      )}
     </PaddedSection>
   );
 }

@@ -35,6 +35,8 @@ export const memoryItems = sqliteTable(
     sameness: text("sameness").notNull(),
     recordedAt: text("recorded_at").notNull(),
     recordedBy: text("recorded_by").notNull(),
+    /** The accounts of the agent key that stored it. Null if it is foreign to no account. */
+    writerAccounts: text("writer_accounts", { mode: "json" }).$type<readonly string[]>(),
     retiredSeq: integer("retired_seq"),
     retiredAt: text("retired_at"),
     retiredBy: text("retired_by"),
@@ -47,6 +49,12 @@ export const memoryItems = sqliteTable(
     index("memory_items_supersedes").on(table.supersedesSeq).where(sql`supersedes_seq IS NOT NULL`),
   ],
 );
+
+/** The latest key of each name, for items whose event names only their author. `accounts` is null unless it is an agent's. */
+export const memoryWriters = sqliteTable("memory_writers", {
+  name: text("name").primaryKey(),
+  accounts: text("accounts", { mode: "json" }).$type<string[]>(),
+});
 
 /** Finds the `memory.recalled` and `claims.delivered` events of a snapshot or a request. */
 export const memoryRetrievals = sqliteTable(

@@ -3,7 +3,7 @@ import type { LogEvent } from "@/lib/core/events/events";
 import { canonicalJson, hashOf } from "@/lib/core/hash";
 import { type MemoryItem, spaceOf } from "@/lib/core/memory/item";
 import type { RawStatement } from "../drivers/driver";
-import { memoryItems, memoryRetrievals, memoryUses, plans } from "../schema";
+import { memoryItems, memoryRetrievals, memoryUses, memoryWriters, plans } from "../schema";
 import { insert, update, type View } from "./view";
 
 /** The FTS5 table, which the migration defines. A row's id is the seq of its item. */
@@ -11,6 +11,18 @@ export const memorySearch = sqliteTable("memory_search", { rowid: integer("rowid
 
 const samenessOf = ({ text, symbol, venue, account, mandateVersion, snapshotId }: MemoryItem): string =>
   hashOf({ text, symbol, venue, account, mandateVersion, snapshotId });
+
+/**
+ * For an item that names only its author. That was the latest key of the name, since only one is live at a time. If no key had
+ * the name, the item is foreign to every account but its own.
+ */
+function writerByName({ seq, account, body }: LogEvent<"memory.recorded">): RawStatement[] {
+  // A user, the command line and a local agent have a space or an @ in their names, which no key has. A claim's key reached its receiver.
+  if (body.writerAccounts !== undefined || body.receiver || /[ @]/.test(body.by)) return [];
+  const sql = `UPDATE memory_items SET writer_accounts = iif(EXISTS (SELECT 1 FROM memory_writers WHERE name = ?),
+    (SELECT accounts FROM memory_writers WHERE name = ?), ?) WHERE seq = ?`;
+  return [{ sql, args: [body.by, body.by, JSON.stringify(account === null ? [] : [account]), seq] }];
+}
 
 function itemRows({ seq, account, body }: LogEvent<"memory.recorded">): RawStatement[] {
   const { item } = body;
@@ -39,6 +51,7 @@ function itemRows({ seq, account, body }: LogEvent<"memory.recorded">): RawState
       sameness: samenessOf(item),
       recordedAt: body.time,
       recordedBy: body.by,
+      writerAccounts: body.writerAccounts,
     }),
     {
       sql: "INSERT INTO memory_search (rowid, words) VALUES (?, ?)",
@@ -49,10 +62,13 @@ function itemRows({ seq, account, body }: LogEvent<"memory.recorded">): RawState
 
 export const memoryView: View = {
   name: "memory",
-  version: 1,
-  tables: [memoryItems, "memory_search", memoryRetrievals, memoryUses],
+  version: 2,
+  tables: [memoryItems, "memory_search", memoryRetrievals, memoryUses, memoryWriters],
   projection: {
-    "memory.recorded": itemRows,
+    "key.added": ({ body: { name, role, accounts } }) => [
+      insert(memoryWriters, { name, accounts: role === "agent" ? accounts : null }, "REPLACE"),
+    ],
+    "memory.recorded": (event) => [...itemRows(event), ...writerByName(event)],
     "memory.retired": ({ seq, body }) => [
       // If two operators race, the first retirement stands.
       update(

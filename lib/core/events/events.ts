@@ -98,7 +98,15 @@ export interface EventBodies extends ResearchEvents {
   "decision.reviewed": { decisionId: string; by: string; reviewed: boolean };
 
   /** A claim has a `receiver`. `portfolio` hashes the cash and positions of the snapshot that the item is bound to. */
-  "memory.recorded": { item: MemoryItem; by: string; receiver?: Receiver; supersedesSeq?: number; portfolio?: string };
+  "memory.recorded": {
+    item: MemoryItem;
+    by: string;
+    /** The accounts of the agent key `by`, or null if it is none. A claim lacks it, and so does an item of format 1. */
+    writerAccounts?: readonly string[] | null;
+    receiver?: Receiver;
+    supersedesSeq?: number;
+    portfolio?: string;
+  };
   "memory.retired": { itemSeq: number; by: string; note?: string };
   "memory.recalled": {
     snapshotId: string;

@@ -12,6 +12,7 @@ const VIEW: Viewpoint = {
   symbols: ["X"],
   cutoff: CUTOFF,
   cutoffSeq: 10,
+  excludesForeign: true,
 };
 const BOUND = { account: "A", venue: "north", symbol: "X", mandateVersion: 2, snapshotId: "s" };
 
@@ -31,6 +32,7 @@ const candidate = (item: Partial<StoredItem> = {}, facts: Partial<Candidate> = {
   portfolio: "p",
   successors: [],
   retiredSeq: null,
+  writerAccounts: ["A"],
   ...facts,
 });
 const claim = (item: Partial<StoredItem>, facts?: Partial<Candidate>) =>
@@ -45,20 +47,22 @@ test.each([
   ["other_symbol", candidate({ symbol: "Y" })],
   ["obsolete_mandate", candidate({ mandateVersion: 1 })],
   ["stale_portfolio", candidate({}, { portfolio: "q" })],
-  ["superseded", candidate({}, { successors: [{ seq: 10, observedAt: CUTOFF }] })],
+  ["superseded", candidate({}, { successors: [{ seq: 10, observedAt: CUTOFF, writerAccounts: null }] })],
   ["expired", candidate({ effectiveUntil: CUTOFF })],
   ["not_yet_effective", candidate({ effectiveFrom: AFTER })],
   ["after_cutoff", candidate({ observedAt: AFTER })],
   ["after_cutoff", candidate({ seq: 11 })],
   ["retired", candidate({}, { retiredSeq: 10 })],
+  ["other_agent", candidate({}, { writerAccounts: ["B"] })],
 ])("one broken dependency gives %s alone", (code, each) => {
   expect(judgeItem(each, VIEW)).toMatchObject({ standing: "excluded", codes: [code] });
 });
 
 test("what holds exactly at the cutoff is eligible, whatever happened to it later", () => {
   const successors = [
-    { seq: 11, observedAt: BEFORE },
-    { seq: 9, observedAt: AFTER },
+    { seq: 11, observedAt: BEFORE, writerAccounts: null },
+    { seq: 9, observedAt: AFTER, writerAccounts: null },
+    { seq: 8, observedAt: BEFORE, writerAccounts: ["B"] },
   ];
   const edge = candidate(
     { seq: 10, observedAt: CUTOFF, effectiveFrom: CUTOFF, effectiveUntil: AFTER },
@@ -78,7 +82,12 @@ test("every code that applies is given", () => {
     effectiveUntil: BEFORE,
   };
   const { codes } = judgeItem(
-    candidate(item, { portfolio: "q", successors: [{ seq: 1, observedAt: BEFORE }], retiredSeq: 1 }),
+    candidate(item, {
+      portfolio: "q",
+      successors: [{ seq: 1, observedAt: BEFORE, writerAccounts: null }],
+      retiredSeq: 1,
+      writerAccounts: ["B"],
+    }),
     VIEW,
   );
   expect(EXCLUSION_CODES.filter((code) => !codes.includes(code))).toEqual(["repeated", "unbound", "other_request"]);

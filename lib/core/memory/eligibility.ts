@@ -3,21 +3,29 @@ import type { Viewpoint } from "./viewpoint";
 
 type ItemTime = Pick<StoredItem, "seq" | "observedAt">;
 
+interface Written {
+  /** The accounts of the agent key that stored it. Null if a person, or a key that is no agent's or reaches them all, did. */
+  writerAccounts: readonly string[] | null;
+}
+
 /** An item, with what the log has said about it at any time. */
-export interface Candidate {
+export interface Candidate extends Written {
   item: StoredItem;
   /** The key of the portfolio in the snapshot that it is bound to; null if that is not known. */
   portfolio: string | null;
   /** The items that supersede it. */
-  successors: readonly ItemTime[];
+  successors: readonly (ItemTime & Written)[];
   retiredSeq: number | null;
 }
 
 const isKnown = ({ seq, observedAt }: ItemTime, view: Viewpoint): boolean => seq <= view.cutoffSeq && observedAt <= view.cutoff;
+const isShutOut = ({ writerAccounts }: Written, view: Viewpoint): boolean =>
+  view.excludesForeign && writerAccounts !== null && !writerAccounts.includes(view.account);
 const differs = <Value>(binding: Value | undefined, actual: Value | undefined): boolean =>
   binding !== undefined && binding !== actual;
 
-function faultsOf({ item, portfolio, successors, retiredSeq }: Candidate, view: Viewpoint): Set<ExclusionCode> {
+function faultsOf(candidate: Candidate, view: Viewpoint): Set<ExclusionCode> {
+  const { item, portfolio, successors, retiredSeq } = candidate;
   const { account, mandateVersion, snapshotId, parentRequest, basis } = item;
   // A market fact is true whoever asked for it.
   const ofAccount = basis !== "market";
@@ -28,13 +36,14 @@ function faultsOf({ item, portfolio, successors, retiredSeq }: Candidate, view: 
     other_symbol: item.symbol !== undefined && !view.symbols.includes(item.symbol),
     obsolete_mandate: ofAccount && differs(mandateVersion, view.mandateVersion),
     stale_portfolio: ofAccount && snapshotId !== undefined && (portfolio === null || portfolio !== view.portfolio),
-    superseded: successors.some((successor) => isKnown(successor, view)),
+    superseded: successors.some((successor) => isKnown(successor, view) && !isShutOut(successor, view)),
     expired: item.effectiveUntil !== undefined && item.effectiveUntil <= view.cutoff,
     not_yet_effective: item.effectiveFrom !== undefined && item.effectiveFrom > view.cutoff,
     after_cutoff: !isKnown(item, view),
     retired: retiredSeq !== null && retiredSeq <= view.cutoffSeq,
     unbound: needsBindings && [account, mandateVersion, snapshotId, parentRequest].includes(undefined),
     other_request: ofAccount && differs(parentRequest, view.parentRequest),
+    other_agent: isShutOut(candidate, view),
   };
   return new Set(EXCLUSION_CODES.filter((code) => code !== "repeated" && applies[code]));
 }

@@ -52,6 +52,7 @@ export const EXCLUSION_CODES = [
   "retired",
   "unbound",
   "other_request",
+  "other_agent",
 ] as const;
 export type ExclusionCode = (typeof EXCLUSION_CODES)[number];
 

@@ -1,4 +1,5 @@
 import { hashOf } from "../hash";
+import type { Mandate } from "../rules";
 import type { IsoTime } from "../time";
 import { isReconciled, quantitiesOf } from "../world/figures";
 import { cutoffOf, type World } from "../world/world";
@@ -15,6 +16,8 @@ export interface Viewpoint {
   cutoff: IsoTime;
   /** The last event known. */
   cutoffSeq: number;
+  /** Whether the mandate keeps out what other accounts' agents stored. */
+  excludesForeign: boolean;
   /** The request that claims are judged for. */
   parentRequest?: string;
 }
@@ -23,7 +26,15 @@ export interface Viewpoint {
 export const portfolioKeyOf = (world: World): string | null =>
   isReconciled(world) ? hashOf({ cash: world.portfolio.cash, positions: quantitiesOf(world) }) : null;
 
-export function viewpointOf(account: string, world: World, cutoffSeq: number, symbol?: string): Viewpoint {
+/** A mandate that was saved without the key allows it. */
+export const excludesForeign = (mandate: Mandate): boolean => mandate.foreignMemory === "exclude";
+
+export function viewpointOf(
+  account: string,
+  { world, mandate }: { world: World; mandate: Mandate },
+  cutoffSeq: number,
+  symbol?: string,
+): Viewpoint {
   return {
     account,
     venue: world.venue.name,
@@ -32,6 +43,7 @@ export function viewpointOf(account: string, world: World, cutoffSeq: number, sy
     symbols: symbol === undefined ? Object.keys(world.market.quotes) : [symbol],
     cutoff: cutoffOf(world),
     cutoffSeq,
+    excludesForeign: excludesForeign(mandate),
   };
 }
 

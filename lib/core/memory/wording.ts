@@ -19,6 +19,10 @@ export const EXCLUSIONS: Record<ExclusionCode, Wording> = {
   retired: { label: "Retired", meaning: "An operator had retired it." },
   unbound: { label: "Unbound", meaning: "The claim does not name its account, mandate version, snapshot and parent request." },
   other_request: { label: "Other request", meaning: "The claim was made for another request." },
+  other_agent: {
+    label: "Other agent",
+    meaning: "An agent key that does not reach the account stored it, and the mandate excludes such items.",
+  },
 };
 
 export const STANDINGS: Record<Standing, Wording> = {

@@ -6,6 +6,7 @@ import { finding, type KeyDefinitions, ONLY_REDUCE, type Rules, reason, WAIT } f
 // Whether the account may enter this symbol at all.
 
 export const MAX_MANDATE_SYMBOLS = 1000;
+const FOREIGN_MEMORY_CHOICES = ["allow", "exclude"] as const;
 
 export const SCOPE_KEYS = {
   symbols: {
@@ -35,6 +36,15 @@ export const SCOPE_KEYS = {
     group: "Scope",
     label: "Time zone",
     help: "Where the trading day starts.",
+  },
+  foreignMemory: {
+    schema: z.enum(FOREIGN_MEMORY_CHOICES).default("allow"),
+    kind: "choice",
+    choices: FOREIGN_MEMORY_CHOICES,
+    group: "Scope",
+    label: "Other agents' memory",
+    help: "Whether the agent is shown items that were stored by an agent key that does not reach this account.",
+    starter: { value: "exclude", comment: "What other accounts' agents remember is kept from this one." },
   },
 } satisfies KeyDefinitions;
 

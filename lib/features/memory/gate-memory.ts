@@ -17,7 +17,9 @@ async function judgeUsedOutcomes(
   symbol: string | undefined,
   fates: UsedFate[],
 ): Promise<UsedFate[]> {
-  const unknown = fates.filter(({ seq }) => seq === null).map(({ id }) => id);
+  // A foreign item that took the id of a trade or a belief does not stand for it.
+  const namesNoItem = ({ seq, codes }: UsedFate): boolean => seq === null || codes.includes("other_agent");
+  const unknown = fates.filter(namesNoItem).map(({ id }) => id);
   const scope = { ...eligibleAt(asOf), symbol };
   const eligible = new Set<string>();
   if (unknown.some((id) => id.startsWith("belief:"))) {
@@ -28,7 +30,7 @@ async function judgeUsedOutcomes(
     const trade = await findTrade(db, scope.account, id, scope.knownBySeq);
     if (trade && trade.closedAt < scope.to && (symbol === undefined || trade.symbol === symbol)) eligible.add(id);
   }
-  return fates.map((fate) => (fate.seq === null && eligible.has(fate.id) ? { ...fate, standing: "eligible" } : fate));
+  return fates.map((fate) => (eligible.has(fate.id) ? { id: fate.id, seq: null, standing: "eligible", codes: [] } : fate));
 }
 
 const LOSSES_SHOWN = 3;

@@ -22,7 +22,7 @@ async function fatesOfUsed(gate: Gate, draft: Draft, proposed: Proposed, known: 
   const cutoffSeq = known.cutoffSeq ?? (await readHead(db)).seq;
   // A snapshot may show several symbols, but what is known of one is no ground for acting in another.
   const symbol = symbolOf(action) ?? undefined;
-  const view = viewpointOf(draft.account, known.world, cutoffSeq, symbol);
+  const view = viewpointOf(draft.account, known, cutoffSeq, symbol);
   return gate.memory.judgeUsed(db, view, { ids, requestId, symbol, now: draft.now });
 }
 

@@ -60,7 +60,8 @@ export async function takeSnapshot(gate: Gate, actor: Actor, { account, symbols,
     const world = buildWorld(state, observation, draft.now, asked);
     const decisions = await loadRecentDecisions(db, account);
     const cutoffSeq = (await readHead(db)).seq;
-    const found = query?.trim() ? await searchMemory(gate, draft, viewpointOf(account, world, cutoffSeq), query) : null;
+    const seen = { world, mandate: state.mandate.rules };
+    const found = query?.trim() ? await searchMemory(gate, draft, viewpointOf(account, seen, cutoffSeq), query) : null;
     const snapshotId = recordSnapshot(draft, actor.name, world, { cutoffSeq, ...(found && { memory: found.record }) });
     const past = await loadCapacityFacts(db, { account, mandate: state.mandate.rules, world });
     return describeSnapshot(snapshotId, state, world, past, { items: found?.items ?? null, decisions });

@@ -1,4 +1,4 @@
-import { and, eq, exists, gt, isNull, lte, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, exists, gt, isNull, lte, not, or, type SQL, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import type { Database } from "@/db/database";
 import { among, columnsOf } from "@/db/filters";
@@ -6,6 +6,7 @@ import { memoryItems } from "@/db/schema";
 import type { Actor } from "@/lib/core/actor";
 import type { ExclusionCode } from "@/lib/core/memory/item";
 import type { IsoTime } from "@/lib/core/time";
+import { isForeignTo } from "../items/conditions";
 
 const EXCERPT_CHARACTERS = 240;
 
@@ -25,15 +26,24 @@ export function visibleTo({ accounts }: Actor): SQL | undefined {
 
 const later = alias(memoryItems, "later");
 
-/** The codes that exclude an item for every account at a time. The other codes need a snapshot. */
-export function lapsesAt(db: Database, time: IsoTime): SQL<ExclusionCode[]> {
-  const supersedes = and(eq(later.supersedesSeq, memoryItems.seq), lte(later.recordedAt, time), lte(later.observedAt, time));
+/**
+ * The codes that exclude an item for every account at a time, or for `guarded`, an account whose mandate excludes foreign items.
+ * The other codes need a snapshot.
+ */
+export function lapsesAt(db: Database, time: IsoTime, guarded?: string): SQL<ExclusionCode[]> {
+  const supersedes = and(
+    eq(later.supersedesSeq, memoryItems.seq),
+    lte(later.recordedAt, time),
+    lte(later.observedAt, time),
+    guarded === undefined ? undefined : not(isForeignTo(guarded, later)),
+  );
   const lapses = {
     superseded: exists(db.orm.select({ seq: later.seq }).from(later).where(supersedes)),
     retired: lte(memoryItems.retiredAt, time),
     expired: lte(memoryItems.effectiveUntil, time),
     not_yet_effective: gt(memoryItems.effectiveFrom, time),
     after_cutoff: or(gt(memoryItems.observedAt, time), gt(memoryItems.recordedAt, time)),
+    other_agent: guarded === undefined ? sql`FALSE` : isForeignTo(guarded, memoryItems),
   } satisfies Partial<Record<ExclusionCode, SQL>>;
   const codes = Object.entries(lapses).map(([code, applies]) => sql`iif(${applies}, ${`${code} `}, '')`);
   return sql.join(codes, sql` || `).mapWith((text: string) => text.split(" ").filter(Boolean) as ExclusionCode[]);

@@ -1,11 +1,14 @@
 import { and, desc, eq, isNull, lt, lte, ne, or, type SQL, sql } from "drizzle-orm";
+import { readContent } from "@/db/contents";
 import type { Database } from "@/db/database";
 import { ifGiven } from "@/db/filters";
-import { memoryItems } from "@/db/schema";
+import { mandates, memoryItems } from "@/db/schema";
 import { memorySearch } from "@/db/views/memory";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { ExclusionCode } from "@/lib/core/memory/item";
-import { iso } from "@/lib/core/time";
+import { excludesForeign } from "@/lib/core/memory/viewpoint";
+import type { Mandate } from "@/lib/core/rules";
+import { type IsoTime, iso } from "@/lib/core/time";
 import { type ItemLine, LINE_COLUMNS, lapsesAt, visibleTo } from "./item-rows";
 import type { MemoryFilter } from "./params";
 
@@ -26,11 +29,22 @@ function searchFor(query = ""): SQL | undefined {
     OR ${words.join(" ")} IN (${memoryItems.id}, ${memoryItems.source}))`;
 }
 
+async function excludedForeignAt(db: Database, account: string, asOf?: IsoTime): Promise<boolean> {
+  const [inForce] = await db.orm
+    .select({ hash: mandates.hash })
+    .from(mandates)
+    .where(and(eq(mandates.account, account), ifGiven(lte, mandates.at, asOf)))
+    .orderBy(desc(mandates.version))
+    .limit(1);
+  return inForce !== undefined && excludesForeign(await readContent<Mandate>(db, inForce.hash));
+}
+
 /** Newest first. With `asOf`: what had been recorded by then, as it stood then. */
 export async function listMemory(db: Database, actor: Actor, filter: MemoryFilter & { nowMs: number }): Promise<MemoryPage> {
   const { q, account, kind, state, asOf, before, nowMs } = filter;
   authorize(actor, "read", account);
-  const lapses = lapsesAt(db, asOf ?? iso(nowMs));
+  const guarded = account !== undefined && (await excludedForeignAt(db, account, asOf)) ? account : undefined;
+  const lapses = lapsesAt(db, asOf ?? iso(nowMs), guarded);
   const where = and(
     visibleTo(actor),
     searchFor(q),

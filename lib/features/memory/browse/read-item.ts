@@ -3,7 +3,7 @@ import type { Database } from "@/db/database";
 import { columnsOf, ifGiven, withinReach } from "@/db/filters";
 import { findEvents } from "@/db/log";
 import { decisions, memoryItems, memoryUses } from "@/db/schema";
-import { type Actor, authorize } from "@/lib/core/actor";
+import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { type IsoTime, iso } from "@/lib/core/time";
 import { lapsesAt, visibleTo } from "./item-rows";
 import { MEMORY_PAGE_SIZE } from "./list-memory";
@@ -70,15 +70,19 @@ export async function readMemoryItem(
       at: memoryItems.retiredAt,
       by: memoryItems.retiredBy,
       note: memoryItems.retiredNote,
+      writerAccounts: memoryItems.writerAccounts,
     })
     .from(memoryItems)
     .where(and(eq(memoryItems.seq, seq), visibleTo(actor)));
   const [event] = await findEvents(db, { seqs: [seq], types: ["memory.recorded"] });
   if (!row || !event) return null;
-  const { lapses, at, by, note } = row;
+  const { lapses, at, by, note, writerAccounts } = row;
+  const { writerAccounts: _beyondReach, ...recorded } = event.body;
   return {
     seq,
-    recorded: event.body,
+    recorded,
+    /** Of the reader's accounts, those of the agent key that stored it. Null if it is foreign to no account. */
+    writerAccounts: writerAccounts?.filter((account) => reaches(actor, account)) ?? null,
     /** Of the event that recorded it. */
     hash: event.hash,
     lapses,

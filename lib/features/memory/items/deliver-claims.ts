@@ -51,7 +51,7 @@ export async function deliverClaims(gate: Gate, actor: Actor, claims: Claims): P
   await retryOnConflict(() => recordNew(gate, actor, claims));
 
   // The delivery names each claim by its seq, so it follows in a commit of its own.
-  const view = forClaims(viewpointOf(account, world, taken.cutoffSeq), parentRequest, gate.now());
+  const view = forClaims(viewpointOf(account, { world, mandate }, taken.cutoffSeq), parentRequest, gate.now());
   const stored = await storedClaims(gate, claims);
   const judged = stored.flatMap((claim) => (claim ? [{ ...judgeItem(claim, view), item: claim.item }] : []));
   const body = { snapshotId, agent: actor.name, parentRequest, fates: judged.map(fateOf) };

@@ -23,8 +23,9 @@ const FIELDS = {
     ...columnsOf(memoryItems, "effectiveUntil", "supersedes", "symbol", "venue", "account", "mandateVersion", "snapshotId"),
     ...columnsOf(memoryItems, "recordedAt", "recordedBy"),
   },
-  ...columnsOf(memoryItems, "space", "owner", "sameness", "portfolio", "retiredSeq"),
-  successors: sql`(SELECT json_group_array(json_object('seq', ${successor.seq}, 'observedAt', ${successor.observedAt}))
+  ...columnsOf(memoryItems, "space", "owner", "sameness", "portfolio", "retiredSeq", "writerAccounts"),
+  successors: sql`(SELECT json_group_array(json_object('seq', ${successor.seq}, 'observedAt', ${successor.observedAt},
+    'writerAccounts', json(${successor.writerAccounts})))
     FROM ${memoryItems} ${successor} WHERE ${eq(successor.supersedesSeq, memoryItems.seq)})`.mapWith(
     (json): Candidate["successors"] => JSON.parse(json),
   ),

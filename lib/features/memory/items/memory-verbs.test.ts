@@ -166,9 +166,9 @@ test("a used id means this request's claim, then an item, then an older claim, a
   const { id } = await desk.snapshot();
   const own = { basis: "size", account: ACCOUNT, mandateVersion: 1, snapshotId: id, parentRequest: "r" };
   await hand(id, "r", { id: "both", basis: "size" }, { id: "own", ...own });
-  const { world, taken } = await requireOwnSnapshot(desk.db, ACCOUNT, id);
+  const { world, mandate, taken } = await requireOwnSnapshot(desk.db, ACCOUNT, id);
   const used = (requestId: string) =>
-    judgeUsed(desk.db, viewpointOf(ACCOUNT, world, taken.cutoffSeq), {
+    judgeUsed(desk.db, viewpointOf(ACCOUNT, { world, mandate }, taken.cutoffSeq), {
       ids: ["both", "own", "theirs", "own"],
       requestId,
       now: gate.now(),

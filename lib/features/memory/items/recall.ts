@@ -2,7 +2,7 @@ import { readHead } from "@/db/log";
 import { buildWorld } from "@/lib/core/account/build-world";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { fateOf, type JudgedItem } from "@/lib/core/memory/item";
-import { type Viewpoint, viewpointOf } from "@/lib/core/memory/viewpoint";
+import { excludesForeign, type Viewpoint, viewpointOf } from "@/lib/core/memory/viewpoint";
 import type { Recall, RecallResult } from "@/lib/core/messages/memory";
 import { distinctSorted } from "@/lib/core/records";
 import type { Gate } from "@/lib/gate/gate";
@@ -13,18 +13,28 @@ import { retrieve } from "./retrieve";
 
 async function viewpointFor(gate: Gate, { account, snapshotId, symbol }: Recall): Promise<Viewpoint> {
   const { db } = gate.store;
+  const mandate = (await gate.load(account)).mandate.rules;
   if (snapshotId !== undefined) {
-    const { world, taken } = await requireOwnSnapshot(db, account, snapshotId);
-    return viewpointOf(account, world, taken.cutoffSeq, symbol);
+    const seen = await requireOwnSnapshot(db, account, snapshotId);
+    const view = viewpointOf(account, seen, seen.taken.cutoffSeq, symbol);
+    // Naming an old snapshot must not bring back what the mandate has shut out since.
+    return { ...view, excludesForeign: view.excludesForeign || excludesForeign(mandate) };
   }
-  const asked = distinctSorted((await gate.load(account)).mandate.rules.symbols);
+  const asked = distinctSorted(mandate.symbols);
   const { observation } = await observe(gate, account, asked);
-  const world = buildWorld(await gate.load(account), observation, gate.now(), asked);
-  return viewpointOf(account, world, (await readHead(db)).seq, symbol);
+  const state = await gate.load(account);
+  const world = buildWorld(state, observation, gate.now(), asked);
+  return viewpointOf(account, { world, mandate: state.mandate.rules }, (await readHead(db)).seq, symbol);
 }
 
-/** An agent is never told of another account's item, even of an account that its key also reaches. */
-function mayHearOf(actor: Actor, account: string, { item }: JudgedItem): boolean {
+const PLAIN_ID = /^[\w.:-]{1,64}$/;
+
+/**
+ * An agent is never told of another account's item, even of an account that its key also reaches. Nor is it told of a
+ * foreign item whose id is a sentence, since an id is its writer's text too.
+ */
+function mayHearOf(actor: Actor, account: string, { item, codes }: JudgedItem): boolean {
+  if (actor.role === "agent" && codes.includes("other_agent") && !PLAIN_ID.test(item.id)) return false;
   if (item.account === undefined || item.account === account) return true;
   return actor.role !== "agent" && reaches(actor, item.account);
 }

@@ -47,7 +47,11 @@ async function supersededSeq(gate: Gate, actor: Actor, account: string | undefin
 
 async function record(gate: Gate, actor: Actor, input: Remember): Promise<void> {
   const { account, snapshotId, supersedes } = input;
-  const body: EventBodies["memory.recorded"] = { item: { ...input, observedAt: input.observedAt ?? gate.now() }, by: actor.name };
+  const body: EventBodies["memory.recorded"] = {
+    item: { ...input, observedAt: input.observedAt ?? gate.now() },
+    by: actor.name,
+    writerAccounts: actor.role === "agent" ? actor.accounts : null,
+  };
   if (supersedes !== undefined) body.supersedesSeq = await supersededSeq(gate, actor, account, supersedes);
   if (account === undefined) return gate.store.append([newEvent("memory.recorded", gate.now(), body)]);
 

@@ -20,6 +20,7 @@ const VIEW: Viewpoint = {
   symbols: ["X"],
   cutoff: TIMES[1],
   cutoffSeq: 1e9,
+  excludesForeign: false,
 };
 
 const recorded = (item: Partial<MemoryItem>, rest: Partial<EventBodies["memory.recorded"]> = {}) =>
@@ -77,6 +78,7 @@ test("the SQL selects exactly what the pure function passes, among all items", a
     symbol: rarely("X", "Y"),
     mandateVersion: rarely(1, 2),
     snapshotId: rarely("p", "q", "unknown"),
+    writerAccounts: fc.constantFrom(null, ["A", "B"], ["B"]),
   });
   const rounds = fc.sample(
     fc.tuple(fc.array(item, { minLength: 15, maxLength: 15 }), fc.nat(14), fc.nat(13), fc.integer({ min: 8, max: 17 })),
@@ -87,10 +89,11 @@ test("the SQL selects exactly what the pure function passes, among all items", a
   for (const [round, [items, retired, replaced, known]] of rounds.entries()) {
     const first = ((await db.get<{ seq: number }>("SELECT max(seq) AS seq FROM events"))?.seq ?? 0) + 1;
     await store.append([
-      ...items.map((each, n) =>
+      ...items.map(({ writerAccounts, ...each }, n) =>
         recorded(
           { ...each, id: `${round}-${n}`, text: `round${round}` },
           {
+            writerAccounts,
             portfolio: each.snapshotId === "unknown" ? undefined : each.snapshotId,
             supersedesSeq: n === replaced + 1 ? first + replaced : undefined,
           },
@@ -98,7 +101,7 @@ test("the SQL selects exactly what the pure function passes, among all items", a
       ),
       newEvent("memory.retired", TIMES[0], { itemSeq: first + retired, by: "test" }),
     ]);
-    const view = { ...VIEW, cutoffSeq: first + known, portfolio: round % 5 === 0 ? null : "p" };
+    const view = { ...VIEW, cutoffSeq: first + known, portfolio: round % 5 === 0 ? null : "p", excludesForeign: round % 2 === 0 };
     const all = await itemsWhere(gte(memoryItems.seq, first))(db);
     const expected = all.map((each) => judgeItem(each, view, all));
     const search = (limit: number) => retrieve(db, view, { query: `round${round}`, limit });
@@ -108,7 +111,7 @@ test("the SQL selects exactly what the pure function passes, among all items", a
     expect((await search(0)).map(fateOf).sort((a, b) => a.seq - b.seq)).toEqual(expected.filter(({ codes }) => codes.length > 0));
     for (const { codes } of expected) for (const code of codes) seen.add(code);
   }
-  expect(seen.size).toBe(11);
+  expect(seen.size).toBe(12);
 }, 30_000);
 
 test.each(['spread" OR', "spread NEAR(", "words: -spread*", "spread\0", "SPREADS"])(

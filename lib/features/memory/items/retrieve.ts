@@ -6,11 +6,11 @@ import { memorySearch } from "@/db/views/memory";
 import type { JudgedItem } from "@/lib/core/memory/item";
 import type { Viewpoint } from "@/lib/core/memory/viewpoint";
 import { DEFAULT_RECALL_LIMIT } from "@/lib/core/messages/memory";
-import { NOT_EXCLUDED, VIEW, viewValues } from "./conditions";
+import { isShutOut, NOT_EXCLUDED, VIEW, viewValues } from "./conditions";
 import { loadItems } from "./items";
 import { judgeRecords } from "./judge";
 
-/** Of the account's own and unbound items, and as many again of other accounts'. */
+/** Of the account's own and unbound items, and as many again of other accounts' and of other agents'. */
 export const MAX_EXCLUDED = 20;
 const MAX_QUERY_WORDS = 32;
 const FILLER = new Set("a an and are as at be by for from i in is it my of on or that the this to was what with".split(" "));
@@ -23,10 +23,11 @@ export function anyWordOf(query: string): string | undefined {
   return terms.map((word) => `"${word}"`).join(" OR ") || undefined;
 }
 
-const GROUPS = { eligible: 0, contextOnly: 1, excluded: 2, otherAccount: 3 };
+const GROUPS = { eligible: 0, contextOnly: 1, excluded: 2, otherAccount: 3, otherAgent: 4 };
 
 const findCandidates = prepared(({ orm }) => {
   const group = sql<number>`CASE WHEN ${ne(memoryItems.account, VIEW.account)} THEN ${GROUPS.otherAccount}
+    WHEN ${isShutOut(memoryItems)} THEN ${GROUPS.otherAgent}
     WHEN ${NOT_EXCLUDED} THEN iif(${eq(memoryItems.kind, "decision")}, ${GROUPS.contextOnly}, ${GROUPS.eligible})
     ELSE ${GROUPS.excluded} END`;
   // Drizzle has no MATERIALIZED. The limit has the same effect: SQLite searches once, and not once for each group.
@@ -59,7 +60,8 @@ const findCandidates = prepared(({ orm }) => {
     .from(bestOf(GROUPS.eligible, sql.placeholder("limit")))
     .unionAll(orm.select().from(bestOf(GROUPS.contextOnly, sql.placeholder("limit"))))
     .unionAll(orm.select().from(bestOf(GROUPS.excluded, MAX_EXCLUDED)))
-    .unionAll(orm.select().from(bestOf(GROUPS.otherAccount, MAX_EXCLUDED)));
+    .unionAll(orm.select().from(bestOf(GROUPS.otherAccount, MAX_EXCLUDED)))
+    .unionAll(orm.select().from(bestOf(GROUPS.otherAgent, MAX_EXCLUDED)));
 });
 
 interface Search {

@@ -44,15 +44,17 @@ async function retrievedFor(db: Database, record: DecisionRecord, snapshot: Snap
     .orderBy(memoryRetrievals.seq)
     .limit(MAX_CASE_ITEMS);
   const later = await findEvents(db, { seqs: asked.map(({ seq }) => seq), types: ["memory.recalled", "claims.delivered"] });
-  const retrievals: { query?: string; fates: { seq?: number | null }[] }[] = [
+  const retrievals: { query?: string; fates: { seq?: number | null; codes: string[] }[] }[] = [
     snapshot?.taken.memory ?? { fates: [] },
     ...later.map(({ body }) => body),
     { fates: record.judged.usedFates ?? [] },
   ];
   const queries = new Map<number, string | undefined>();
-  for (const { query, fates } of retrievals) for (const { seq } of fates) if (seq && !queries.has(seq)) queries.set(seq, query);
+  for (const { query, fates } of retrievals) {
+    for (const { seq, codes } of fates) if (seq && !queries.has(seq) && !codes.includes("other_agent")) queries.set(seq, query);
+  }
 
-  // Other accounts' items stay out: these texts may be sent to a model.
+  // Other accounts' and other agents' items stay out: these texts may be sent to a model.
   const { seq, text, owner, account } = memoryItems;
   const isOwn = [owner, account].map((column) => or(isNull(column), eq(column, record.account)));
   const rows = await db.orm
