@@ -8,6 +8,9 @@ export const BREAK_KIND_NAMES: Record<BreakKind, string> = {
   position_mismatch: "Position mismatch",
   late_order: "Late order",
   unprotected: "Unprotected",
+  cash_unexplained: "Unexplained cash",
+  overfill: "Overfill",
+  liquidation: "Liquidation",
 };
 
 export function explainBreak({ kind, at, ours, theirs, acknowledgedAt }: BreakRow): string {
@@ -22,6 +25,12 @@ export function explainBreak({ kind, at, ours, theirs, acknowledgedAt }: BreakRo
     case "late_order":
       return `An order that was recorded as not placed was later found at the venue as ${their.replaceAll("_", " ")}.`;
     case "unprotected":
-      return `The mandate requires a stop, but stops covered ${their} of a position of ${our}.`;
+      return `The position should have a stop, but stops covered ${their} of ${our}.`;
+    case "cash_unexplained":
+      return `Cash fell from ${our} to ${their}, and no fill, charge or transfer explained it. It counts as a loss until the venue explains it, or it is marked as a transfer on the account's page.`;
+    case "overfill":
+      return `The venue filled ${their} of an order for ${our}. All of it is booked.`;
+    case "liquidation":
+      return `The venue forced a trade that took the position from ${our} to ${their}. Entries were paused for a person to look.`;
   }
 }

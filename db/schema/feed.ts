@@ -25,7 +25,7 @@ export const feedOrders = sqliteTable(
   ],
 );
 
-/** Fills and splits, in the order of arrival. */
+/** Fills, splits and cash moves, in the order of arrival. */
 export const feedActivity = sqliteTable(
   "feed_activity",
   {

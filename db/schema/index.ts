@@ -1,6 +1,7 @@
 export * from "./access";
 export * from "./audit";
 export * from "./background";
+export * from "./cash";
 export * from "./feed";
 export * from "./fixtures";
 export * from "./gate";

@@ -40,7 +40,7 @@ export const paperOrders = sqliteTable(
   (table) => [primaryKey({ columns: [table.account, table.clientOrderId] })],
 );
 
-/** Fills and splits, in the order of delivery. */
+/** Fills, splits and cash moves, in the order of delivery. */
 export const paperActivity = sqliteTable(
   "paper_activity",
   {

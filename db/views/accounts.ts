@@ -1,6 +1,7 @@
 import { canonicalJson } from "@/lib/core/hash";
 import { decisionIdIn } from "@/lib/core/order";
 import type { AccountState } from "@/lib/core/state/account-state";
+import { activityKey } from "@/lib/core/venue-read";
 import type { RawStatement } from "../drivers/driver";
 import { accounts, activities, breaks, closedTrades, mandates, snapshots, unrecordedOrders } from "../schema";
 import { insert, update, type View } from "./view";
@@ -21,7 +22,7 @@ export function accountRow(state: AccountState): RawStatement {
 
 export const accountsView: View = {
   name: "accounts",
-  version: 1,
+  version: 2,
   tables: [accounts, mandates, snapshots, unrecordedOrders, activities, closedTrades, breaks],
   projection: {
     "mandate.set": ({ seq, account, body }) => [
@@ -36,6 +37,11 @@ export const accountsView: View = {
         : []),
     ],
     "split.booked": ({ seq, account, body }) => [insert(activities, { account, id: body.split.id, seq })],
+    "cash.moved": ({ seq, account, body }) => [insert(activities, { account, id: activityKey(body.move), seq })],
+    "cash.rebooked": ({ account, body: { endsBreaks, by = "the venue", time, note } }) => {
+      const ended = { status: "acknowledged", acknowledgedBy: by, acknowledgedAt: time, note } as const;
+      return endsBreaks ? [update(breaks, { account, kind: "cash_unexplained", status: "open" }, ended)] : [];
+    },
     "break.recorded": ({ seq, account, body: { time, kind, symbol, decisionId, ours, theirs, by } }) => [
       insert(breaks, {
         ...{ seq, account, at: time, kind, symbol, decisionId, ours, theirs },

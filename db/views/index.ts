@@ -2,6 +2,7 @@ import type { LogEvent } from "@/lib/core/events/events";
 import type { RawStatement } from "../drivers/driver";
 import { accountsView } from "./accounts";
 import { auditView, timestampsView } from "./audit";
+import { cashView } from "./cash";
 import { clockView } from "./clock";
 import { decisionsView, searchView } from "./decisions";
 import { memoryView, plansView } from "./memory";
@@ -13,6 +14,7 @@ import { tableNamesOf, type View } from "./view";
 /** An event goes to each in this order, so a view may read the rows of one before it. */
 export const VIEWS: readonly View[] = [
   accountsView,
+  cashView,
   decisionsView,
   searchView,
   memoryView,

@@ -36,6 +36,10 @@ export const secondsBetween = (from: IsoTime, to: IsoTime): number => (msOf(to) 
 export const plusSeconds = (time: IsoTime, seconds: number): IsoTime => iso(msOf(time) + Math.round(seconds * SECOND_MS));
 export const plusDays = (time: IsoTime, days: number): IsoTime => iso(msOf(time) + Math.round(days * DAY_MS));
 
+/** Two clocks that are both right can differ by this much. */
+export const CLOCK_SKEW_SECONDS = 5;
+export const isAhead = (time: IsoTime, now: IsoTime): boolean => time > now && secondsBetween(now, time) > CLOCK_SKEW_SECONDS;
+
 export function nextDayStart(time: IsoTime, zone: string): IsoTime {
   return iso(DateTime.fromMillis(msOf(time), { zone }).plus({ days: 1 }).startOf("day").toMillis());
 }

@@ -31,8 +31,10 @@ export interface RoundTrip {
   /** Peak position × mean entry price × multiplier. */
   size: DecimalText | null;
   currency: string;
-  /** After the fees that were paid in `currency` or in the asset traded. */
+  /** After charges, and the fees that were paid in `currency` or in the asset traded. */
   net: DecimalText;
+  /** The part of `net` that is funding, interest, dividends and the like. A cost is negative. */
+  charges?: DecimalText;
   /** Fees in any other currency, which are never added to `net`. */
   otherFees?: Record<string, DecimalText>;
   /** Net over the amount at risk, where a stop is known. */

@@ -51,6 +51,8 @@ export interface Fill {
   /** Of the order that filled. A protective leg has none, and names `legOf` instead. */
   clientOrderId: string | null;
   legOf?: string;
+  /** The venue made it against the owner's will: a liquidation, deleveraging or buy-in. */
+  forced?: true;
 }
 
 export interface Split {
@@ -62,7 +64,24 @@ export interface Split {
   ratio: DecimalText;
 }
 
-export type Activity = Fill | Split;
+/** Cash that no fill moved. A transfer is a deposit, withdrawal or journal. A charge is profit or loss, of either sign. */
+export interface CashMove {
+  kind: "transfer" | "charge";
+  id: string;
+  at: IsoTime;
+  /** Added to cash. */
+  amount: DecimalText;
+  symbol?: string;
+  /** The venue's own word for it, such as "dividend". */
+  label?: string;
+}
+
+export type Activity = Fill | Split | CashMove;
+
+export const isCashMove = (item: Activity): item is CashMove => item.kind === "transfer" || item.kind === "charge";
+
+/** What tells one item from another. Venues often number their trades and their cash apart. */
+export const activityKey = (item: Activity): string => (isCashMove(item) ? `cash\n${item.id}` : item.id);
 
 export interface PortfolioView extends Stamp {
   cash: DecimalText;

@@ -1,4 +1,4 @@
-import type { VenueAnswer, VenueOrder, VenueRead } from "@/lib/core/venue-read";
+import { isCashMove, type VenueAnswer, type VenueOrder, type VenueRead } from "@/lib/core/venue-read";
 import type { OrderRef, Venue } from "@/lib/venues/common/venue";
 import type { Collection, PushInput } from "@/lib/venues/feed/protocol";
 
@@ -44,6 +44,7 @@ function pushOf({ market, quotes, instruments, portfolio, book, activity, lookup
     book: book && { orders: book.orders.map(({ status: _, ...order }) => order), legs: book.legs },
     fills: items.filter((item) => item.kind === "fill").map(({ kind: _, ...fill }) => fill),
     splits: items.filter((item) => item.kind === "split").map(({ kind: _, ...split }) => split),
+    cashMoves: items.filter(isCashMove),
     orders: Object.entries(lookups).map(([id, found]) => reportOf(id, found)),
   };
 }

@@ -119,6 +119,7 @@ export function atFakeAlpaca(desk: () => Desk, clock: Clock, startFake = startFa
     },
     fill: async (id, trade) => fill(named(id), trade),
     adjust: async (id, adjustment) => named(id).fake.controls.adjust(adjustment),
+    charge: async (id, { amount, symbol }) => named(id).fake.controls.fee(dec(amount).neg(), symbol),
     async split(symbol, ratio) {
       for (const { fake } of accounts.values()) fake.controls.split(symbol, ratio);
     },

@@ -3,10 +3,19 @@ import { decisionIdIn, type Order } from "../order";
 import { closedTrip } from "../round-trip";
 import type { AccountState } from "../state/account-state";
 import type { ClosedTrade, Position } from "../state/ledger";
-import { bookFill, entriesOf } from "../state/ledger";
+import { bookFill, entriesOf, qtyIn } from "../state/ledger";
 import { DAY_MS, msOf } from "../time";
 import type { RoundTrip } from "../trade";
-import type { Activity, Fill, Instrument, Split } from "../venue-read";
+import {
+  type Activity,
+  activityKey,
+  type CashMove,
+  type Fill,
+  type Instrument,
+  type PortfolioView,
+  type Split,
+} from "../venue-read";
+import { bookBackdatedMoves, bookCashMove, predatesCash } from "./cash";
 import type { Draft } from "./draft";
 import { noteFill } from "./orders";
 
@@ -15,7 +24,8 @@ function gateTradeOf(before: Position, fill: Fill, { size, net }: ClosedTrade, c
   const held = dec(before.qty);
   // The ledger keeps no mean of the exits, so the price is known only when there was one.
   const exitPrice = held.abs().eq(before.trade.entryQty) ? text(fill.price) : null;
-  return closedTrip({
+  const { charges } = before.trade;
+  const trip = closedTrip({
     sign: held.s,
     entries: entriesOf(before.trade),
     fill,
@@ -25,6 +35,7 @@ function gateTradeOf(before: Position, fill: Fill, { size, net }: ClosedTrade, c
     currency,
     net,
   });
+  return charges === undefined ? trip : { ...trip, charges };
 }
 
 /** Decisions of this account that a read mentions and the state no longer tracks, each with its order if one was sent. */
@@ -36,12 +47,19 @@ export function ourDecision(state: AccountState, recalled: Recalled, clientOrder
 }
 
 /** True if a figure that we took from the venue already holds it. */
-function isHistory(state: AccountState, { symbol, at }: Activity, cause?: Order | null): boolean {
+function isHistory(state: AccountState, { symbol, at }: Fill | Split, cause?: Order | null): boolean {
   if (state.openedAt === null) return true;
   const adopted = state.adoptedAt[symbol];
   // Clocks get set back. Whatever its date, a fill cannot be in a figure that was taken before its order was placed.
   if (cause && cause.ordinal > (adopted?.version ?? 0)) return false;
   return at < state.openedAt || at < (adopted?.viewAt ?? "");
+}
+
+/** Whatever made the venue step in, the agent must not undo it before a person has looked. */
+function noteLiquidation(draft: Draft, { symbol, side, qty }: Fill, heldBefore: string): void {
+  draft.emit("break.recorded", { kind: "liquidation", symbol, ours: heldBefore, theirs: qtyIn(draft.state.ledger, symbol) });
+  const note = `The venue forced a ${side === "buy" ? "purchase" : "sale"} of ${qty} ${symbol}.`;
+  if (!draft.state.halt) draft.emit("halt.set", { level: "pause", by: "the gate", note });
 }
 
 function bookOneFill(draft: Draft, fill: Fill, instrument: Instrument | undefined, recalled: Recalled): void {
@@ -60,6 +78,7 @@ function bookOneFill(draft: Draft, fill: Fill, instrument: Instrument | undefine
 
   const order = ownId === null ? null : (draft.state.orders[ownId] ?? recalled.get(ownId));
   if (order) noteFill(draft, order, fill);
+  if (fill.forced && state.openedAt !== null && fill.at >= state.openedAt) noteLiquidation(draft, fill, before?.qty ?? "0");
 }
 
 const SAME_SPLIT_WITHIN_MS = 7 * DAY_MS;
@@ -82,12 +101,17 @@ export function bookActivity(
   items: readonly Activity[],
   instruments: Record<string, Instrument>,
   known: { bookedIds: ReadonlySet<string>; recalled: Recalled },
+  view: PortfolioView | null,
 ): void {
   const booked = new Set(known.bookedIds);
+  const backdated: CashMove[] = [];
   for (const item of items.toSorted((a, b) => msOf(a.at) - msOf(b.at))) {
-    if (booked.has(item.id)) continue;
-    booked.add(item.id);
+    if (booked.has(activityKey(item))) continue;
+    booked.add(activityKey(item));
     if (item.kind === "fill") bookOneFill(draft, item, instruments[item.symbol], known.recalled);
-    else bookReportedSplit(draft, item);
+    else if (item.kind === "split") bookReportedSplit(draft, item);
+    else if (predatesCash(draft.state, item)) backdated.push(item);
+    else bookCashMove(draft, item);
   }
+  bookBackdatedMoves(draft, backdated, view);
 }

@@ -79,7 +79,7 @@ export function confirm(state: AccountState, viewAt: IsoTime): void {
   if (state.confirmedAt === null || viewAt > state.confirmedAt) state.confirmedAt = viewAt;
 }
 
-function awaitConfirmation(state: AccountState, change: Unconfirmed, now: IsoTime): void {
+export function awaitConfirmation(state: AccountState, change: Unconfirmed, now: IsoTime): void {
   // A change dated in the future would make every view look as if it lagged.
   state.unconfirmed = [...state.unconfirmed, { ...change, at: change.at < now ? change.at : now }];
   if (state.agreement.status === "reconciled") state.agreement = { status: "lagging" };
@@ -109,9 +109,14 @@ export function applySplit(state: AccountState, { split, by, rescale, time }: Bo
   awaitConfirmation(state, { at, symbol, qty: text(dec(qtyIn(state.ledger, symbol)).minus(before)), cash: "0" }, time);
 }
 
+export function takeCash(state: AccountState, at: IsoTime): void {
+  state.cashTakenAt = later(at, state.cashTakenAt);
+}
+
 function takeFigures(state: AccountState, { cash, positions, viewAt }: BodyOf<"portfolio.opened">): void {
   for (const [symbol, { qty, cost }] of Object.entries(positions)) state.ledger = adoptPosition(state.ledger, symbol, qty, cost);
   state.ledger = { ...state.ledger, cash };
+  takeCash(state, viewAt);
   confirm(state, viewAt);
 }
 
@@ -124,18 +129,4 @@ export function applyOpening(state: AccountState, body: BodyOf<"portfolio.opened
 export function applyAdoption(state: AccountState, body: BodyOf<"portfolio.adopted">): void {
   takeFigures(state, body);
   for (const symbol of Object.keys(body.positions)) state.adoptedAt[symbol] = { viewAt: body.viewAt, version: state.version };
-}
-
-/** A deposit or a withdrawal moves the baselines with it, so it is neither a gain nor a loss. */
-export function applyCashAdjustment(state: AccountState, amount: DecimalText): void {
-  const moved = (value: DecimalText): DecimalText => text(dec(value).plus(amount));
-  state.ledger = { ...state.ledger, cash: moved(state.ledger.cash) };
-  const { risk } = state;
-  if (!risk) return;
-  state.risk = {
-    ...risk,
-    equity: moved(risk.equity),
-    dayStartEquity: moved(risk.dayStartEquity),
-    peakEquity: moved(risk.peakEquity),
-  };
 }

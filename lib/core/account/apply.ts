@@ -1,9 +1,12 @@
+import { dec, max, text } from "../decimal";
 import type { BodyOf, NewEvent } from "../events/events";
 import type { Order } from "../order";
 import { mandateSchema } from "../rules";
 import type { AccountState, FeedProblem } from "../state/account-state";
 import { EMPTY_LEDGER } from "../state/ledger";
-import { applyAdoption, applyCashAdjustment, applyFill, applyOpening, applySplit, confirm } from "./apply-ledger";
+import { applyCashAdjustment, applyCashMove, applyRebooking, applyUnexplainedCash, changeUnexplained } from "./apply-cash";
+import { applyAdoption, applyFill, applyOpening, applySplit, confirm } from "./apply-ledger";
+import { applyClockSetBack } from "./clock-set-back";
 
 function openedState({ config, time }: BodyOf<"account.opened">): AccountState {
   return {
@@ -72,6 +75,17 @@ function applyFeed(state: AccountState, { problems, market, time }: BodyOf<"feed
   };
 }
 
+function applyReading(state: AccountState, { risk, marks }: BodyOf<"equity.read">): void {
+  state.risk = risk;
+  state.marks = { ...marks };
+  changeUnexplained(state, ({ highSince }) => ({ highSince: text(max(dec(highSince ?? risk.equity), dec(risk.equity))) }));
+}
+
+function resetPeak(state: AccountState, peakEquity: string): void {
+  if (state.risk) state.risk = { ...state.risk, peakEquity };
+  changeUnexplained(state, () => ({ highSince: peakEquity }));
+}
+
 function track(state: AccountState, order: Order): void {
   state.orders[order.decisionId] = order;
 }
@@ -107,11 +121,13 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
       state.halt = null;
       if (state.haltedUntilReconciled) delete state.haltedUntilReconciled;
       state.drawdownLatched = false;
-      if (state.risk && event.body.peakEquity !== null) state.risk = { ...state.risk, peakEquity: event.body.peakEquity };
+      if (event.body.peakEquity !== null) resetPeak(state, event.body.peakEquity);
       break;
-    case "hold.opened":
-      state.holds[event.body.decisionId] = { fingerprint: event.body.fingerprint, expiresAt: event.body.expiresAt };
+    case "hold.opened": {
+      const { decisionId, fingerprint, time, expiresAt } = event.body;
+      state.holds[decisionId] = { fingerprint, openedAt: time, expiresAt };
       break;
+    }
     case "hold.ended":
       delete state.holds[event.body.decisionId];
       break;
@@ -164,7 +180,22 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
       applyAdoption(state, event.body);
       break;
     case "cash.adjusted":
-      applyCashAdjustment(state, event.body.amount);
+      applyCashAdjustment(state, event.body);
+      break;
+    case "cash.moved":
+      applyCashMove(state, event.body);
+      break;
+    case "cash.unexplained":
+      applyUnexplainedCash(state, event.body);
+      break;
+    case "cash.rebooked":
+      applyRebooking(state, event.body);
+      break;
+    case "break.recorded":
+      changeUnexplained(state, ({ id }) => (event.body.changeIds?.includes(id) ? { reported: true } : {}));
+      break;
+    case "clock.set_back":
+      applyClockSetBack(state, event.body);
       break;
     case "holding.set":
       state.holdings[event.body.symbol] = event.body.since;
@@ -176,8 +207,11 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
       state.unprotected = event.body.unprotected;
       break;
     case "equity.read":
-      state.risk = event.body.risk;
-      state.marks = { ...event.body.marks };
+      applyReading(state, event.body);
+      break;
+    case "limit.reopened":
+      if (event.body.code === "drawdown") state.drawdownLatched = false;
+      else state.dailyLossUntil = null;
       break;
     case "limit.latched":
       if (event.body.code === "drawdown") state.drawdownLatched = true;

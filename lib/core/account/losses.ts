@@ -1,21 +1,62 @@
-import { dec, max, text } from "../decimal";
+import { type Decimal, type DecimalText, dec, max, text } from "../decimal";
 import { sameJson } from "../json-patch";
 import { mapValues } from "../records";
 import { type AccountState, latchesOf, type Risk } from "../state/account-state";
+import { fallsAmong, type LatchCode, type Overrun, totalOf } from "../state/unexplained-cash";
 import { type IsoTime, msOf, nextDayStart } from "../time";
 import { equityIsKnown, equityOf, markOf } from "../world/figures";
 import type { World } from "../world/world";
 import type { Draft } from "./draft";
 
-function riskAfterReading({ risk, mandate }: AccountState, equity: string, now: IsoTime): Risk {
-  const sameDay = risk !== null && now < risk.dayEndsAt;
+/** When the trading day that `now` lies in ends. */
+export const dayEndOf = ({ risk, mandate }: AccountState, now: IsoTime): IsoTime =>
+  risk !== null && now < risk.dayEndsAt ? risk.dayEndsAt : nextDayStart(now, mandate.rules.timezone);
+
+function riskAfterReading(state: AccountState, equity: string, now: IsoTime): Risk {
+  const { risk } = state;
   return {
     equity,
     readAt: now,
-    dayStartEquity: sameDay ? risk.dayStartEquity : (risk?.equity ?? equity),
-    dayEndsAt: sameDay ? risk.dayEndsAt : nextDayStart(now, mandate.rules.timezone),
+    dayStartEquity: risk !== null && now < risk.dayEndsAt ? risk.dayStartEquity : (risk?.equity ?? equity),
+    dayEndsAt: dayEndOf(state, now),
     peakEquity: text(max(dec(equity), dec(risk?.peakEquity ?? equity))),
   };
+}
+
+interface LossLimit {
+  code: LatchCode;
+  limit: DecimalText;
+  loss: Decimal;
+  latched: boolean;
+  until: IsoTime | null;
+}
+
+function lossLimitsOf(state: AccountState, risk: Risk, now: IsoTime): LossLimit[] {
+  const { maxDailyLoss, maxDrawdown } = state.mandate.rules;
+  const latches = latchesOf(state, now);
+  const limits = [
+    { code: "daily_loss", from: risk.dayStartEquity, limit: maxDailyLoss, latched: latches.dailyLoss, until: risk.dayEndsAt },
+    { code: "drawdown", from: risk.peakEquity, limit: maxDrawdown, latched: latches.drawdown, until: null },
+  ] as const;
+  return limits.flatMap(({ from, limit, ...rest }) =>
+    limit === undefined ? [] : { ...rest, limit, loss: dec(from).minus(risk.equity) },
+  );
+}
+
+/** The readings that hold a latch shut, while unexplained falls alone could account for each. Undefined once one stands without them. */
+function overrunsOf(state: AccountState, risk: Risk, { code, limit, loss, latched }: LossLimit): Overrun[] | undefined {
+  const amount = loss.minus(limit);
+  const earlier = latched ? state.risk?.overruns?.[code] : amount.gt(0) ? [] : undefined;
+  if (!earlier || amount.lte(0)) return earlier;
+
+  const falls = fallsAmong(state.unexplained).filter(({ dayEndsAt }) => code === "drawdown" || dayEndsAt === risk.dayEndsAt);
+  const newest = falls.at(-1);
+  if (!newest || amount.plus(totalOf(falls)).gt(0)) return undefined;
+  const fellSince = dec(newest.highSince ?? risk.equity).minus(risk.equity);
+  if (code === "drawdown" && fellSince.gt(limit)) return undefined;
+  const worst = earlier.find(({ upTo }) => upTo === newest.id);
+  if (worst && amount.lte(worst.amount)) return earlier;
+  return [...earlier.filter((each) => each !== worst), { upTo: newest.id, amount: text(amount) }];
 }
 
 /**
@@ -29,21 +70,11 @@ export function checkLosses(draft: Draft, world: World, intervalMs: number): voi
   const before = state.risk;
   const risk = riskAfterReading(state, text(equityOf(world, rules)), now);
   const marks = mapValues(world.portfolio.positions, (_, symbol) => text(markOf(world, rules, symbol)));
-  const latches = latchesOf(state, now);
-  const breaches = [
-    {
-      code: "daily_loss",
-      from: risk.dayStartEquity,
-      limit: rules.maxDailyLoss,
-      latched: latches.dailyLoss,
-      until: risk.dayEndsAt,
-    },
-    { code: "drawdown", from: risk.peakEquity, limit: rules.maxDrawdown, latched: latches.drawdown, until: null },
-  ] as const;
-  const fresh = breaches.flatMap(({ code, from, limit, latched, until }) => {
-    const loss = dec(from).minus(risk.equity);
-    return limit !== undefined && !latched && loss.gt(limit) ? [{ code, loss: text(loss), limit, until }] : [];
-  });
+  const limits = lossLimitsOf(state, risk, now).map((limit) => ({ ...limit, overruns: overrunsOf(state, risk, limit) }));
+  const fresh = limits.filter(({ latched, loss, limit }) => !latched && loss.gt(limit));
+  const reopened = limits.filter(({ overruns }) => overruns?.length === 0);
+  const inDoubt = limits.filter(({ overruns }) => overruns?.length);
+  if (inDoubt.length > 0) risk.overruns = Object.fromEntries(inDoubt.map(({ code, overruns }) => [code, overruns]));
 
   const moved = before?.equity !== risk.equity || !sameJson(marks, state.marks);
   const matters =
@@ -53,6 +84,9 @@ export function checkLosses(draft: Draft, world: World, intervalMs: number): voi
     before.peakEquity !== risk.peakEquity ||
     before.dayEndsAt !== risk.dayEndsAt ||
     msOf(now) - msOf(before.readAt) >= intervalMs;
-  if (moved && matters) draft.emit("equity.read", { risk, marks });
-  for (const latch of fresh) draft.emit("limit.latched", latch);
+  const neededForCash =
+    !sameJson(before?.overruns ?? {}, risk.overruns ?? {}) || state.unexplained?.some(({ highSince }) => highSince === null);
+  if ((moved && matters) || neededForCash) draft.emit("equity.read", { risk, marks });
+  for (const { code, loss, limit, until } of fresh) draft.emit("limit.latched", { code, loss: text(loss), limit, until });
+  for (const { code } of reopened) draft.emit("limit.reopened", { code });
 }

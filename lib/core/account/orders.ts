@@ -47,6 +47,9 @@ export function noteFill(draft: Draft, order: Order, fill: Fill): void {
   const filledQty = dec(order.filledQty).plus(fill.qty);
   const change = { filledQty: text(filledQty), fee: text(dec(order.fee).plus(fill.fee)) };
   moveOrder(draft, order, filledQty.gte(order.liveQty) ? "lastFill" : "partFill", change, { cause: "fill" });
+  const { symbol, qty } = order.payload;
+  if (filledQty.lte(qty)) return;
+  draft.emit("break.recorded", { kind: "overfill", symbol, decisionId: order.decisionId, ours: qty, theirs: change.filledQty });
 }
 
 const ENDINGS = { filled: "lastFill", cancelled: "cancel", expired: "expire", refused: "refuse" } as const;

@@ -6,6 +6,7 @@ import { avgCostOf, qtyIn } from "../state/ledger";
 import { type IsoTime, msOf, plusSeconds } from "../time";
 import type { PortfolioView, VenueRead } from "../venue-read";
 import { isSane, midOf } from "../world/quotes";
+import { explainEqualAmounts, explainWholeGap, followCash } from "./cash";
 import type { Draft } from "./draft";
 
 type Excess = Record<string, DecimalText>;
@@ -118,6 +119,7 @@ function adopt(draft: Draft, read: VenueRead, view: PortfolioView, excess: Exces
     cost: unitCostOf(draft.state, read, symbol),
   }));
   const before = draft.state.ledger.positions;
+  explainEqualAmounts(draft);
   draft.emit("portfolio.adopted", { cash: text(view.cash), positions, viewAt: view.observedAt, by });
   for (const [symbol, { ours, qty }] of Object.entries(positions)) {
     draft.emit("break.recorded", { kind: "position_mismatch", symbol, ours, theirs: qty, by: by ?? undefined });
@@ -128,6 +130,8 @@ function adopt(draft: Draft, read: VenueRead, view: PortfolioView, excess: Exces
 
 /** Sets the venue's portfolio against our ledger. With an acceptance, an unexplained difference does not wait out its grace. */
 export function reconcilePortfolio(draft: Draft, read: VenueRead, view: PortfolioView, acceptance: Acceptance | null): void {
+  const versionBefore = draft.state.version;
+  if (Object.keys(excessOf(draft.state, view)).length === 0) explainWholeGap(draft, view);
   const agreement = compareWithView(draft.state, view, draft.now, acceptance !== null && !acceptance.shown);
   if (agreement.status === "mismatch") {
     const graceOver = plusSeconds(agreement.since, draft.state.mandate.rules.settleGraceSeconds) <= draft.now;
@@ -137,9 +141,7 @@ export function reconcilePortfolio(draft: Draft, read: VenueRead, view: Portfoli
       return;
     }
   }
-  const unexplainedCash = dec(view.cash).minus(draft.state.ledger.cash);
-  const adjusts = agreement.status === "reconciled" && !unexplainedCash.eq(0);
-  if (adjusts) draft.emit("cash.adjusted", { amount: text(unexplainedCash) });
-  if (adjusts || !sameJson(agreement, draft.state.agreement))
+  if (agreement.status === "reconciled") followCash(draft, view);
+  if (draft.state.version !== versionBefore || !sameJson(agreement, draft.state.agreement))
     draft.emit("portfolio.compared", { agreement, viewAt: view.observedAt });
 }

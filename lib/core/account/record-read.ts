@@ -5,7 +5,7 @@ import { failedCodes } from "../policy/checks";
 import { accountChecks, quoteChecks } from "../policy/health";
 import { distinctSorted } from "../records";
 import type { AccountState, OutsideOrder } from "../state/account-state";
-import { FEED_CODES, type FeedProblem } from "../state/account-state";
+import { FEED_CODES, type FeedProblem, hasExpired } from "../state/account-state";
 import type { IsoTime } from "../time";
 import type { PortfolioView, VenueRead } from "../venue-read";
 import { isFresh } from "../world/quotes";
@@ -13,6 +13,8 @@ import type { World } from "../world/world";
 import { bookActivity, ourDecision, type Recalled } from "./activity";
 import type { Observation } from "./build-world";
 import { buildWorld } from "./build-world";
+import { checkUnexplainedCash } from "./cash";
+import { noteClockSetBack } from "./clock-set-back";
 import type { Draft } from "./draft";
 import { advanceExits } from "./exit-steps";
 import { checkProtection, checkTakenStops, reconcileHoldings } from "./holdings";
@@ -92,8 +94,8 @@ function noteBook(draft: Draft, book: NonNullable<VenueRead["book"]>, recalled: 
 }
 
 function expireHolds(draft: Draft): void {
-  for (const [decisionId, { expiresAt }] of Object.entries(draft.state.holds)) {
-    if (expiresAt <= draft.now)
+  for (const [decisionId, hold] of Object.entries(draft.state.holds)) {
+    if (hasExpired(hold, draft.now))
       draft.emit("hold.ended", { decisionId, status: "expired", by: null, codes: ["approval_expired"] });
   }
 }
@@ -104,11 +106,12 @@ function expireHolds(draft: Draft): void {
  */
 export function recordVenueRead(draft: Draft, input: ReadToRecord): boolean {
   const { read } = input.observation;
+  noteClockSetBack(draft);
   const view = trustedView(draft.state, read, draft.now);
   const opening = draft.state.openedAt === null;
   const activity = opening && !view ? null : read.activity;
 
-  if (activity) bookActivity(draft, activity.items, read.instruments, input);
+  if (activity) bookActivity(draft, activity.items, read.instruments, input, view);
   for (const order of input.asked) noteLookup(draft, order, input.askedAt, read.lookups[order.payload.clientOrderId]);
   // Without the fills, a stop that filled looks like one that was cancelled, and an exit would sell its shares again.
   if (read.book) noteBook(draft, read.book, input.recalled, !read.activity && !input.observation.traits.reduceOnly);
@@ -126,6 +129,7 @@ export function recordVenueRead(draft: Draft, input: ReadToRecord): boolean {
     if (!input.observation.traits.reduceOnly) trimExits(draft);
     restoreStops(draft, input.observation);
     checkProtection(draft, read.instruments);
+    checkUnexplainedCash(draft);
     checkLosses(draft, buildWorld(draft.state, input.observation, draft.now, []), input.equityIntervalMs);
   } else checkTakenStops(draft);
 

@@ -13,9 +13,10 @@ import type { Circumstances, Judgement, PolicyVersion } from "../rules/types";
 import type { AccountConfig, Agreement, BreakKind, Feed, FeedProblem, OutsideOrder, Risk } from "../state/account-state";
 import type { ShownFacts } from "../state/as-shown";
 import type { ClosedTrade } from "../state/ledger";
+import type { LatchCode } from "../state/unexplained-cash";
 import type { IsoTime } from "../time";
 import type { RoundTrip } from "../trade";
-import type { Fill, Split, VenueAnswer } from "../venue-read";
+import type { CashMove, Fill, Split, VenueAnswer } from "../venue-read";
 import type { FactLayer, HaltLevel, Stamps } from "../world/world";
 import type { Checkpoint, DaySealed, SigningKeyAdded } from "./audit";
 import type { HistoryChunk, HistoryImported } from "./history";
@@ -180,8 +181,26 @@ export interface EventBodies extends ResearchEvents {
     viewAt: IsoTime;
     by: string | null;
   };
-  /** A change of cash that no fill explains: a deposit, a withdrawal, interest. */
+  /** Only in a log of format 1, which took every change of cash that no fill explains as a transfer. */
   "cash.adjusted": { amount: DecimalText };
+  /** A `history` move is already inside a figure that was taken from the venue. `inTrade` marks a charge on an open trade. */
+  "cash.moved": { move: CashMove; history: boolean; inTrade?: true };
+  /** A rise is taken as a transfer, and a fall as a loss in the day that ends at `dayEndsAt`. */
+  "cash.unexplained": { changeId: number; amount: DecimalText; dayEndsAt: IsoTime };
+  /**
+   * `amount` of an unexplained change is booked again, and `left` stays. The word is an operator's (`by`) or the venue's
+   * (`moveId`), or else an opposite change or late fills `cancelled` it. With `endsBreaks`, no reported fall is left.
+   */
+  "cash.rebooked": {
+    changeId: number;
+    amount: DecimalText;
+    left: DecimalText;
+    as: CashMove["kind"] | "cancelled";
+    moveId?: string;
+    by?: string;
+    note?: string;
+    endsBreaks?: true;
+  };
   "holding.set": { symbol: string; since: IsoTime | null };
   "holding.pruned": { symbol: string; since: IsoTime | null };
   "protection.changed": { unprotected: string[] };
@@ -192,13 +211,19 @@ export interface EventBodies extends ResearchEvents {
     ours: string | null;
     theirs: string | null;
     by?: string;
+    /** For `cash_unexplained`, whose symbol is empty: the falls that it reports. */
+    changeIds?: number[];
   };
   /** `breakSeq` is the `seq` of the `break.recorded` event. */
   "break.acknowledged": { breakSeq: number; by: string; note?: string };
   /** A person priced a symbol at the paper venue, from this account's page or, with no account, by command. */
   "quote.set": { symbol: string; bid: DecimalText; ask: DecimalText; step?: DecimalText; by: string };
   "equity.read": { risk: Risk; marks: Record<string, DecimalText> };
-  "limit.latched": { code: "daily_loss" | "drawdown"; loss: DecimalText; limit: DecimalText; until: IsoTime | null };
+  "limit.latched": { code: LatchCode; loss: DecimalText; limit: DecimalText; until: IsoTime | null };
+  /** The latch would not have been set without a fall of cash that has turned out to be no loss. */
+  "limit.reopened": { code: LatchCode };
+  /** The account holds a time, `from`, that is still to come. `midnight` is the next one by the clock as it now reads. */
+  "clock.set_back": { from: IsoTime; midnight: IsoTime };
 
   /** Secrets never enter the log. */
   "key.added": { keyId: string; name: string; role: string; accounts: string[] | null; by: string };

@@ -3,9 +3,11 @@ import type { DecimalText } from "../decimal";
 import type { EvidenceLevel } from "../names";
 import type { Instruction, Leg, Order } from "../order";
 import type { Mandate, ReasonCode } from "../rules";
-import type { IsoTime } from "../time";
+import { type IsoTime, isAhead } from "../time";
+import type { CashMove } from "../venue-read";
 import type { HaltLevel } from "../world/world";
 import type { Ledger } from "./ledger";
+import type { LatchCode, Overrun, UnexplainedCash } from "./unexplained-cash";
 
 export interface BrokerConfig {
   /** The broker's own id or number for the account. Keys that belong to another are not used. */
@@ -33,15 +35,25 @@ export interface AccountConfig {
   broker?: BrokerConfig;
 }
 
-export const BREAK_KINDS = ["ghost_entry", "position_mismatch", "late_order", "unprotected"] as const;
+const BREAK_KINDS = [
+  "ghost_entry",
+  "position_mismatch",
+  "late_order",
+  "unprotected",
+  "cash_unexplained",
+  "overfill",
+  "liquidation",
+] as const;
 export type BreakKind = (typeof BREAK_KINDS)[number];
 
-/** A fill or split that is in our ledger but has not yet been seen in the venue's portfolio. */
+/** A fill, split or cash move that is in our ledger but has not yet been seen in the venue's portfolio. */
 export interface Unconfirmed {
   at: IsoTime;
   symbol: string;
   qty: DecimalText;
   cash: DecimalText;
+  /** Set for a cash move, whose symbol is empty. */
+  move?: Pick<CashMove, "kind" | "id">;
 }
 
 /** How the venue's portfolio stood against our ledger at the last read that could tell. */
@@ -58,6 +70,8 @@ export interface Risk {
   dayStartEquity: DecimalText;
   dayEndsAt: IsoTime;
   peakEquity: DecimalText;
+  /** For each latch that unexplained falls alone may have set. It opens when its list is empty. */
+  overruns?: Partial<Record<LatchCode, Overrun[]>>;
 }
 
 export interface OutsideOrder {
@@ -70,8 +84,13 @@ export interface OutsideOrder {
 
 export interface WaitingHold {
   fingerprint: string;
+  openedAt: IsoTime;
   expiresAt: IsoTime;
 }
+
+/** Setting the clock back gives a hold no more time. */
+export const hasExpired = ({ openedAt, expiresAt }: WaitingHold, now: IsoTime): boolean =>
+  expiresAt <= now || isAhead(openedAt, now);
 
 export const FEED_CODES = [
   "venue_unavailable",
@@ -115,6 +134,10 @@ export interface AccountState {
   confirmedAt: IsoTime | null;
   /** Per symbol, the date of the view whose figure was adopted, and the account's version then. Earlier fills are already in it. */
   adoptedAt: Record<string, { viewAt: IsoTime; version: number }>;
+  /** When the venue's cash was last taken whole, with no account of what had changed it. Earlier cash moves are in it. */
+  cashTakenAt?: IsoTime;
+  /** Oldest first. */
+  unexplained?: UnexplainedCash[];
   /** Per symbol, an operator's split that the venue has not reported yet. */
   enteredSplits: Record<string, { ratio: DecimalText; at: IsoTime }>;
   activityCursor: string | null;

@@ -7,6 +7,8 @@ import type { Fill } from "../venue-read";
 /** The round trip in progress. */
 interface OpenTrade extends Entries<DecimalText> {
   net: DecimalText;
+  /** The part of `net` that charges made. */
+  charges?: DecimalText;
 }
 
 export interface Position {
@@ -26,7 +28,7 @@ export interface Ledger {
   losingStreak: number;
 }
 
-/** Flat to flat. `size` is peak position × mean entry price, and `net` is after fees. */
+/** Flat to flat. `size` is peak position × mean entry price, and `net` is after fees and charges. */
 export interface ClosedTrade {
   size: DecimalText;
   net: DecimalText;
@@ -57,8 +59,8 @@ export function entriesOf({ peakQty, entryQty, entryValue }: OpenTrade): Entries
   return { peakQty: dec(peakQty), entryQty: dec(entryQty), entryValue: dec(entryValue) };
 }
 
-function tradeWith({ peakQty, entryQty, entryValue }: Entries, net: DecimalText): OpenTrade {
-  return { peakQty: text(peakQty), entryQty: text(entryQty), entryValue: text(entryValue), net };
+function tradeWith(trade: OpenTrade, { peakQty, entryQty, entryValue }: Entries, net = trade.net): OpenTrade {
+  return { ...trade, peakQty: text(peakQty), entryQty: text(entryQty), entryValue: text(entryValue), net };
 }
 
 /** A fill through zero is split in two, with its value and fee shared pro rata. Less than one step counts as flat. */
@@ -88,7 +90,7 @@ export function bookFill(ledger: Ledger, fill: Fill, step: DecimalText): Booking
     qty: text(after),
     cost: text(dec(position.cost).minus(releasedCost).plus(openingValue)),
     openedAt: opened ? fill.at : closed ? null : position.openedAt,
-    trade: tradeWith(withEntry(entriesOf(trade), opening, openingValue, after.abs()), text(net)),
+    trade: tradeWith(trade, withEntry(entriesOf(trade), opening, openingValue, after.abs()), text(net)),
   });
   const losingStreak = closed ? (dec(closed.net).lt(0) ? ledger.losingStreak + 1 : 0) : ledger.losingStreak;
   return {
@@ -98,6 +100,15 @@ export function bookFill(ledger: Ledger, fill: Fill, step: DecimalText): Booking
     opened,
     closed,
   };
+}
+
+/** Counts a charge in the symbol's open trade. It moves no cash. */
+export function chargeTrade(ledger: Ledger, symbol: string, amount: DecimalText): Ledger {
+  const position = ledger.positions[symbol];
+  if (!position) return ledger;
+  const { net, charges = "0" } = position.trade;
+  const trade = { ...position.trade, net: text(dec(net).plus(amount)), charges: text(dec(charges).plus(amount)) };
+  return withPosition(ledger, symbol, { ...position, trade });
 }
 
 /** Takes the venue's quantity. No trade is closed by it: repair invents nothing. */
@@ -114,7 +125,7 @@ export function adoptPosition(ledger: Ledger, symbol: string, qty: DecimalText, 
 export function splitPosition(ledger: Ledger, symbol: string, ratio: DecimalText, quantityAdopted: boolean): Ledger {
   const position = ledger.positions[symbol];
   if (!position) return ledger;
-  const trade = tradeWith(afterSplit(entriesOf(position.trade), ratio), position.trade.net);
+  const trade = tradeWith(position.trade, afterSplit(entriesOf(position.trade), ratio));
   const change = quantityAdopted ? { cost: text(dec(position.cost).div(ratio)) } : { qty: text(dec(position.qty).times(ratio)) };
   return withPosition(ledger, symbol, { ...position, ...change, trade });
 }

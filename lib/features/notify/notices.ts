@@ -155,6 +155,9 @@ const BREAK_TITLES = {
   position_mismatch: "A position differs from the venue's",
   late_order: "An order turned up late",
   unprotected: "A position has no stop",
+  cash_unexplained: "Cash fell with no explanation",
+  overfill: "An order filled beyond its quantity",
+  liquidation: "The venue forced a trade",
 } as const;
 
 const KIND_RULES = {
@@ -194,7 +197,7 @@ const KIND_RULES = {
         ? null
         : {
             title: BREAK_TITLES[body.kind],
-            text: `${body.symbol}: ours is ${body.ours ?? "none"}, the venue's is ${body.theirs ?? "none"}.`,
+            text: `${body.symbol || "Cash"}: ours is ${body.ours ?? "none"}, the venue's is ${body.theirs ?? "none"}.`,
             path: `/reconciliation?account=${account}`,
           },
     ),

@@ -10,7 +10,7 @@ import { failedCodes } from "@/lib/core/policy/checks";
 import { isTemporary } from "@/lib/core/policy/health";
 import { type ReasonCode, RULES } from "@/lib/core/rules";
 import type { OrderTerms } from "@/lib/core/rules/types";
-import type { AccountState } from "@/lib/core/state/account-state";
+import { type AccountState, hasExpired } from "@/lib/core/state/account-state";
 import { changedBetween } from "@/lib/core/state/diff";
 import type { IsoTime } from "@/lib/core/time";
 import { quantitiesOf } from "@/lib/core/world/figures";
@@ -26,6 +26,7 @@ function requireWaiting(state: AccountState, decisionId: string, fingerprint: st
   if (!hold)
     throw refusal("not_held", "This order is not waiting for approval: it was never held, or has already been answered.");
   if (hold.expiresAt <= now) throw refusal("not_held", `This hold expired at ${hold.expiresAt}.`);
+  if (hasExpired(hold, now)) throw refusal("not_held", "This hold has expired, because the clock was set back after it began.");
   if (hold.fingerprint !== fingerprint)
     throw refusal("terms_mismatch", "fingerprint: it does not match the terms that are held.");
 }

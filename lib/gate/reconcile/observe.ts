@@ -15,7 +15,8 @@ import { patchBetween } from "@/lib/core/json-patch";
 import { decisionIdIn, isOpen, type Order } from "@/lib/core/order";
 import { distinctSorted, mapValues } from "@/lib/core/records";
 import type { AccountState } from "@/lib/core/state/account-state";
-import { FAILED_READ, type VenueRead } from "@/lib/core/venue-read";
+import { isNotable } from "@/lib/core/state/unexplained-cash";
+import { activityKey, FAILED_READ, type VenueRead } from "@/lib/core/venue-read";
 import { READ_DEADLINE_MS, withDeadline } from "../execute/call-venue";
 import { enforce } from "../execute/enforce";
 import type { Gate, Reading } from "../gate";
@@ -59,7 +60,7 @@ const bookedActivities = prepared((db) =>
 );
 
 async function bookedIdsIn(db: Database, account: string, read: VenueRead): Promise<Set<string>> {
-  const ids = read.activity?.items.map(({ id }) => id) ?? [];
+  const ids = read.activity?.items.map(activityKey) ?? [];
   if (ids.length === 0) return new Set();
   return new Set((await bookedActivities(db).all({ account, ids: JSON.stringify(ids) })).map(({ id }) => id));
 }
@@ -112,7 +113,8 @@ export async function readVenue(
 
       const superseded = readsApplied !== basis.readsApplied && draft.events.length > 0;
       const newlyApart =
-        read.portfolio !== null && agreement.status === "reconciled" && draft.state.agreement.status !== "reconciled";
+        (read.portfolio !== null && agreement.status === "reconciled" && draft.state.agreement.status !== "reconciled") ||
+        draft.events.some((event) => event.type === "cash.unexplained" && isNotable(event.body.amount));
       if (superseded || (newlyApart && !readAgainForTear && reads < MAX_READS)) {
         draft.discard();
         return superseded ? "superseded" : "torn";

@@ -80,7 +80,7 @@ export async function readAlpaca(context: ReadContext, request: ReadRequest): Pr
     ...request.symbols,
     ...Object.keys(held?.positions ?? {}),
     ...(families ?? []).map(symbolOf),
-    ...(activity?.items ?? []).map(({ symbol }) => symbol),
+    ...(activity?.items ?? []).flatMap(({ symbol }) => symbol ?? []),
   ]);
   const refreshed = await attempt(() => assets.refresh(api, symbols));
   const instruments = assets.instruments(symbols);

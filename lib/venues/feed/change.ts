@@ -5,7 +5,7 @@ import { among, prepared } from "@/db/filters";
 import { feedAccounts, feedActivity, feedOrders } from "@/db/schema";
 import type { Instruction } from "@/lib/core/order";
 import { type IsoTime, iso } from "@/lib/core/time";
-import type { Activity, VenueAnswer, VenueRead } from "@/lib/core/venue-read";
+import { type Activity, activityKey, type VenueAnswer, type VenueRead } from "@/lib/core/venue-read";
 import type { VenueHost } from "../common/definition";
 import { type FeedOrder, isOverdue } from "./order";
 
@@ -117,7 +117,7 @@ export class FeedChange {
   }
 
   append(item: Activity): void {
-    const row = { account: this.account, seq: ++this.board.activitySeq, id: item.id, body: JSON.stringify(item) };
+    const row = { account: this.account, seq: ++this.board.activitySeq, id: activityKey(item), body: JSON.stringify(item) };
     this.appended.push(insertActivity(row));
   }
 

@@ -26,7 +26,11 @@ async function readFeed(change: FeedChange, request: ReadRequest): Promise<Venue
   const orders = await change.orders(ids);
   const found = new Map(orders.map((order) => [order.payload.clientOrderId, lookUp(order, change.now)]));
   const inPlay = [...items, ...(book?.orders ?? []), ...(book?.legs ?? []), ...orders.map(({ payload }) => payload)];
-  const symbols = [...request.symbols, ...Object.keys(portfolio?.positions ?? {}), ...inPlay.map(({ symbol }) => symbol)];
+  const symbols = [
+    ...request.symbols,
+    ...Object.keys(portfolio?.positions ?? {}),
+    ...inPlay.flatMap(({ symbol }) => symbol ?? []),
+  ];
   return {
     market,
     quotes: recordOf(symbols, (symbol) => quotes[symbol]),

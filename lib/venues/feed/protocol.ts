@@ -57,6 +57,16 @@ const fill = z.strictObject({
   feeInAsset: nonNegativeDecimal.optional(),
   clientOrderId: labelSchema.nullable().default(null),
   legOf: labelSchema.optional().describe("For a protective leg: its parentClientOrderId."),
+  forced: z.boolean().optional().describe("True for a liquidation, deleveraging or buy-in. It pauses the account."),
+});
+
+const cashMove = z.strictObject({
+  id: labelSchema,
+  at: time,
+  kind: z.enum(["transfer", "charge"]).describe("A transfer moves the loss baselines. A charge is profit or loss."),
+  amount: decimalSchema.describe("Added to cash, so a withdrawal or a fee is negative."),
+  symbol: symbolSchema.optional().describe("A charge that names a symbol is part of its open trade."),
+  label: labelSchema.optional().describe("What to call it, such as funding."),
 });
 
 const orderReport = z.strictObject({
@@ -87,6 +97,7 @@ export const pushSchema = z
       .describe("Every open order, whoever placed it, and every protective leg."),
     fills: listOf(fill).default([]),
     splits: listOf(z.strictObject({ id: labelSchema, at: time, symbol: symbolSchema, ratio: positiveDecimal })).default([]),
+    cashMoves: listOf(cashMove).default([]).describe("Every movement of cash that is not part of a fill."),
     orders: listOf(orderReport).default([]).describe("What became of the orders that you collected."),
     answers: listOf(answer).default([]).describe("To the instructions that you collected."),
   })
@@ -96,7 +107,7 @@ export type Push = z.output<typeof pushSchema>;
 export type PushInput = z.input<typeof pushSchema>;
 
 export const receiptSchema = z.object({
-  newActivity: z.number().describe("Fills and splits that had not been pushed before."),
+  newActivity: z.number().describe("Fills, splits and cash moves that had not been pushed before."),
   ignored: z.array(z.string()).describe("Each item that was left out, and why."),
 });
 export type FeedReceipt = z.output<typeof receiptSchema>;

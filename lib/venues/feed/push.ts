@@ -2,31 +2,34 @@ import { among } from "@/db/filters";
 import { feedActivity } from "@/db/schema";
 import { dec } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
-import { type IsoTime, plusSeconds } from "@/lib/core/time";
-import type { Activity } from "@/lib/core/venue-read";
+import { type IsoTime, isAhead } from "@/lib/core/time";
+import { type Activity, activityKey, type Stamp } from "@/lib/core/venue-read";
 import type { FeedChange } from "./change";
 import { applyReport } from "./order";
 import type { FeedReceipt, Push } from "./protocol";
 
 export const MAX_SYMBOLS = 5000;
-const MAX_AHEAD_SECONDS = 5;
+const ACTIVITY_LISTS = ["fills", "splits", "cashMoves"] as const;
 
 /** Newer data wins, so one date in the future would shut out every true one until then. */
-function refuseFutureDates({ now }: FeedChange, { quotes, portfolio, fills, splits }: Push): void {
-  const latest = plusSeconds(now, MAX_AHEAD_SECONDS);
+function refuseFutureDates({ now }: FeedChange, push: Push): void {
+  const { quotes, portfolio } = push;
   const check = (place: string, time: IsoTime | undefined): void => {
-    if (time === undefined || time <= latest) return;
+    if (time === undefined || !isAhead(time, now)) return;
     throw refusal("invalid_input", `${place}: ${time} is in the future; the server's clock reads ${now}.`);
   };
   check("portfolio.observedAt", portfolio?.observedAt);
   for (const [index, { observedAt }] of quotes.entries()) check(`quotes.${index}.observedAt`, observedAt);
-  for (const [index, { at }] of fills.entries()) check(`fills.${index}.at`, at);
-  for (const [index, { at }] of splits.entries()) check(`splits.${index}.at`, at);
+  for (const list of ACTIVITY_LISTS) for (const [index, { at }] of push[list].entries()) check(`${list}.${index}.at`, at);
 }
+
+/** What was pushed while the clock was ahead is not newer than anything. */
+const isNewer = (stored: Stamp | null | undefined, observedAt: IsoTime, now: IsoTime): boolean =>
+  !!stored && observedAt < stored.observedAt && !isAhead(stored.observedAt, now);
 
 function takeQuotes({ board, now }: FeedChange, { quotes }: Push, ignored: string[]): void {
   for (const [index, { symbol, bid, ask, step, halted, observedAt = now }] of quotes.entries()) {
-    if (observedAt < (board.quotes[symbol]?.observedAt ?? "")) {
+    if (isNewer(board.quotes[symbol], observedAt, now)) {
       ignored.push(`quotes.${index}: a newer quote of ${symbol} has been pushed.`);
       continue;
     }
@@ -42,7 +45,7 @@ function takeQuotes({ board, now }: FeedChange, { quotes }: Push, ignored: strin
 function takePortfolio({ board, now }: FeedChange, { portfolio, book }: Push, ignored: string[]): void {
   if (portfolio) {
     const { cash, observedAt = now } = portfolio;
-    if (observedAt < (board.portfolio?.observedAt ?? "")) {
+    if (isNewer(board.portfolio, observedAt, now)) {
       ignored.push("portfolio, book: a newer portfolio has been pushed.");
       return;
     }
@@ -55,23 +58,24 @@ function takePortfolio({ board, now }: FeedChange, { portfolio, book }: Push, ig
   board.book = book && { legs: book.legs, orders: book.orders.map((order) => ({ ...order, status: "working" })) };
 }
 
-async function takeActivity(change: FeedChange, { fills, splits }: Push, ignored: string[]): Promise<number> {
+async function takeActivity(change: FeedChange, push: Push, ignored: string[]): Promise<number> {
   const items: Activity[] = [
-    ...fills.map((fill) => ({ kind: "fill" as const, ...fill })),
-    ...splits.map((split) => ({ kind: "split" as const, ...split })),
+    ...push.fills.map(({ forced, ...fill }) => ({ kind: "fill" as const, ...fill, ...(forced && { forced }) })),
+    ...push.splits.map((split) => ({ kind: "split" as const, ...split })),
+    ...push.cashMoves,
   ];
+  const places = ACTIVITY_LISTS.flatMap((list) => push[list].map((_, index) => `${list}.${index}`));
   if (items.length === 0) return 0;
-  const ids = items.map(({ id }) => id);
+  const ids = items.map(activityKey);
   const rows = await change.activity(among(feedActivity.id, ids));
   const known = new Map(rows.map(({ id, body }) => [id, body]));
   for (const [index, item] of items.entries()) {
-    const [earlier, body] = [known.get(item.id), JSON.stringify(item)];
+    const [earlier, body] = [known.get(activityKey(item)), JSON.stringify(item)];
     if (earlier === undefined) {
       change.append(item);
-      known.set(item.id, body);
+      known.set(activityKey(item), body);
     } else if (earlier !== body) {
-      const place = index < fills.length ? `fills.${index}` : `splits.${index - fills.length}`;
-      ignored.push(`${place}: its id was pushed before with other values, and those stand.`);
+      ignored.push(`${places[index]}: its id was pushed before with other values, and those stand.`);
     }
   }
   return known.size - rows.length;

@@ -1,7 +1,7 @@
 import { signOf } from "@/lib/core/action";
 import { type Decimal, type DecimalText, dec, text, ZERO } from "@/lib/core/decimal";
 import { type Clock, iso } from "@/lib/core/time";
-import type { Activity, Fill, Split, Stamp, VenueAnswer, VenueOrder, VenueRead } from "@/lib/core/venue-read";
+import type { Fill, Split, Stamp, VenueAnswer, VenueOrder, VenueRead } from "@/lib/core/venue-read";
 import type { ReadRequest, Venue } from "../common/venue";
 
 export interface HistoryStart {
@@ -30,7 +30,7 @@ export function createHistoryVenue(start: HistoryStart, clock: Clock): HistoryVe
   /** Only for positions that no fill has touched: after that, the fills give the cost. */
   const costs = new Map([...markets].filter(([symbol]) => positions.has(symbol)).map(([symbol, { price }]) => [symbol, price]));
   const openOrders = new Map<string, VenueOrder>();
-  const played: Activity[] = [];
+  const played: (Fill | Split)[] = [];
   let cash = dec(start.cash);
 
   function quote(symbol: string, price: DecimalText): void {

@@ -52,7 +52,7 @@ function accountStatements({ id, books, ended, deliveries }: PaperAccount, store
     })),
     ...deliveries.map((delivery) => ({
       sql: "INSERT INTO paper_activity (account, seq, id, symbol, body) VALUES (?, ?, ?, ?, ?)",
-      args: [id, delivery.seq, delivery.item.id, delivery.item.symbol, JSON.stringify(delivery)],
+      args: [id, delivery.seq, delivery.item.id, delivery.item.symbol ?? "", JSON.stringify(delivery)],
     })),
   ];
 }

@@ -1,6 +1,7 @@
 import type { Side } from "@/lib/core/action";
 import { type DecimalText, dec, min, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
+import type { CashMove } from "@/lib/core/venue-read";
 import { type Books, deliver, endOrder, nextActivityId, type PaperAccount, portfolioOf, restingSymbols } from "./books";
 import type { PaperChange } from "./change";
 import {
@@ -37,7 +38,11 @@ export interface Adjustment {
   cash?: DecimalText;
   /** Set. */
   positions?: Record<string, DecimalText>;
+  /** Cash alone is reported as a transfer, unless this is false. */
+  explained?: boolean;
 }
+
+export type Charge = Pick<CashMove, "amount" | "symbol">;
 
 async function matchAccount(change: PaperChange, account: PaperAccount): Promise<void> {
   for (const symbol of restingSymbols(account.books)) matchSymbol(account, symbol, await change.tradableQuote(symbol));
@@ -77,7 +82,7 @@ async function fillOurOrder(
   if (!order || order.status === "refused") throw refusal("not_found", "The paper venue took no order for that request.");
   const left = leftOf(order);
   const qty = order.reduceOnly && left.gt(0) ? min(left, dec(trade.qty)) : dec(trade.qty);
-  if (qty.gt(left)) throw refusal("invalid_input", `qty: only ${text(left)} of the order is left to fill.`);
+  if (order.reduceOnly && qty.gt(left)) throw refusal("invalid_input", `qty: only ${text(left)} of the order is left to fill.`);
   if (order.status === "lost") takeOrder(account, order);
   fillOrder(account, order, { ...trade, qty: text(qty) });
   return order.symbol;
@@ -99,17 +104,22 @@ export async function forceFill(change: PaperChange, account: PaperAccount, fill
   triggerLegs(account, symbol, await change.tradableQuote(symbol));
 }
 
+/** With no `kind`, the venue does not report it. */
+export function moveCash(account: PaperAccount, kind: CashMove["kind"] | null, move: Charge): void {
+  const { books, now } = account;
+  books.cash = text(dec(books.cash).plus(move.amount));
+  books.portfolioSeq++;
+  if (kind) deliver(account, { kind, id: nextActivityId(account), at: now, amount: move.amount, symbol: move.symbol });
+}
+
 export async function adjustBooks(
   change: PaperChange,
   account: PaperAccount,
-  { cash, positions = {} }: Adjustment,
+  { cash, positions, explained = true }: Adjustment,
 ): Promise<void> {
   const { books } = account;
-  if (cash !== undefined) {
-    books.cash = text(dec(books.cash).plus(cash));
-    books.portfolioSeq++;
-  }
-  for (const [symbol, qty] of Object.entries(positions)) {
+  if (cash !== undefined) moveCash(account, explained && !positions ? "transfer" : null, { amount: cash });
+  for (const [symbol, qty] of Object.entries(positions ?? {})) {
     const sameSide = dec(qty)
       .times(books.positions[symbol] ?? 0)
       .gt(0);

@@ -6,7 +6,7 @@ import { type Books, deliver, endOrder, nextActivityId, type PaperAccount, type 
 const PRICE_PLACES = 12;
 export const dividedPrice = (value: Decimal, by: Decimal): DecimalText => text(value.div(by).round(PRICE_PLACES));
 
-export type FillTerms = Pick<Fill, "qty" | "price" | "feeInAsset"> & Partial<Pick<Fill, "id" | "fee">>;
+export type FillTerms = Pick<Fill, "qty" | "price" | "feeInAsset" | "forced"> & Partial<Pick<Fill, "id" | "fee">>;
 
 export const cashMoved = (fill: Fill): Decimal => dec(fill.qty).times(fill.price).times(-signOf(fill.side)).minus(fill.fee);
 export const qtyMoved = (fill: Fill): Decimal =>
@@ -56,6 +56,7 @@ export function bookFill(
     price,
     fee,
     feeInAsset,
+    ...(trade.forced && { forced: true }),
     ...origin,
   };
   books.cash = text(cashMoved(fill).plus(books.cash));

@@ -14,8 +14,10 @@ import { createChangeQueue } from "./change-queue";
 import {
   type Adjustment,
   adjustBooks,
+  type Charge,
   type ForcedFill,
   forceFill,
+  moveCash,
   setControls,
   splitSymbol,
   type VenueControls,
@@ -74,6 +76,7 @@ export interface PaperExchange {
   control(accountId: string, controls: VenueControls): Promise<void>;
   fill(accountId: string, fill: ForcedFill): Promise<void>;
   adjust(accountId: string, adjustment: Adjustment): Promise<void>;
+  charge(accountId: string, charge: Charge): Promise<void>;
   split(symbol: string, ratio: DecimalText): Promise<void>;
 }
 
@@ -157,6 +160,7 @@ export function createPaperExchange(db: Database, clock: Clock): PaperExchange {
     control: (id, controls) => inAccount(id, (change, account) => setControls(change, account, controls)),
     fill: (id, fill) => inAccount(id, (change, account) => forceFill(change, account, fill)),
     adjust: (id, adjustment) => inAccount(id, (change, account) => adjustBooks(change, account, adjustment)),
+    charge: (id, charge) => inAccount(id, async (_change, account) => moveCash(account, "charge", charge)),
     split: (symbol, ratio) => enqueue((change) => splitSymbol(change, symbol, ratio)),
   };
 }

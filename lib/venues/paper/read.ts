@@ -1,7 +1,7 @@
 import type { Database } from "@/db/database";
 import { type Decimal, dec, text, ZERO } from "@/lib/core/decimal";
 import type { IsoTime } from "@/lib/core/time";
-import { FAILED_READ, type PortfolioView, type VenueRead } from "@/lib/core/venue-read";
+import { FAILED_READ, isCashMove, type PortfolioView, type VenueRead } from "@/lib/core/venue-read";
 import type { ReadRequest } from "../common/venue";
 import { accountAt, type Delivery, type PaperAccount, type PaperOrder, portfolioOf, venueOrderOf } from "./books";
 import { cashMoved, qtyMoved } from "./fills";
@@ -46,6 +46,7 @@ function shownPortfolio(
   for (const delivery of deliveries) {
     if (delivery.seq > activitySeq || delivery.mark === "repeat") continue;
     const { item } = delivery;
+    if (isCashMove(item)) continue;
     const soFar = hiddenQty.get(item.symbol);
     if (item.kind === "split" && soFar) hiddenQty.set(item.symbol, soFar.times(item.ratio));
     if (item.kind !== "fill" || !isHidden(delivery)) continue;

@@ -1,0 +1,139 @@
+import { type Decimal, type DecimalText, dec, min, text } from "../decimal";
+import type { EventBodies } from "../events/events";
+import type { AccountState } from "../state/account-state";
+import { fallsAmong, isNotable, totalOf, type UnexplainedCash } from "../state/unexplained-cash";
+import { type IsoTime, secondsBetween } from "../time";
+import type { CashMove, PortfolioView } from "../venue-read";
+import type { Draft } from "./draft";
+import { dayEndOf } from "./losses";
+
+// Cash that no fill moved: what the venue reports, and what nothing explains.
+
+type Rebooking = Pick<EventBodies["cash.rebooked"], "changeId" | "amount" | "as" | "moveId" | "by" | "note">;
+
+/** The venue's cash less ours. */
+const gapTo = (view: PortfolioView, { ledger }: AccountState): Decimal => dec(view.cash).minus(ledger.cash);
+
+const isPastGrace = ({ state, now }: Draft, { at }: UnexplainedCash): boolean =>
+  Math.abs(secondsBetween(at, now)) >= state.mandate.rules.settleGraceSeconds;
+
+/** True if its date says that a figure which we took from the venue already holds it. */
+export const predatesCash = ({ cashTakenAt }: AccountState, { at }: CashMove): boolean =>
+  cashTakenAt === undefined || at < cashTakenAt;
+
+export function bookCashMove(draft: Draft, move: CashMove, history = false): void {
+  const position = move.kind === "charge" && move.symbol !== undefined ? draft.state.ledger.positions[move.symbol] : undefined;
+  const inTrade =
+    !history && position !== undefined && dec(position.trade.entryQty).gt(0) && move.at >= (position.openedAt ?? "");
+  draft.emit("cash.moved", { move, history, ...(inTrade && { inTrade }) });
+}
+
+/** A venue may backdate a move. It is history unless the cash shows it now, or showed it and left it unexplained. */
+export function bookBackdatedMoves(draft: Draft, moves: readonly CashMove[], view: PortfolioView | null): void {
+  const gap = view && gapTo(view, draft.state);
+  for (const move of moves) {
+    const showsNow = view !== null && (gap?.eq(totalOf(moves)) || gapTo(view, draft.state).eq(move.amount));
+    const showedBefore = draft.state.unexplained?.some(({ amount }) => dec(amount).eq(move.amount));
+    bookCashMove(draft, move, draft.state.openedAt === null || !(showsNow || showedBefore));
+  }
+}
+
+function rebook(draft: Draft, rebooking: Rebooking): void {
+  const changes = draft.state.unexplained ?? [];
+  const change = changes.find(({ id }) => id === rebooking.changeId);
+  if (!change) return;
+  const left = dec(change.amount).minus(rebooking.amount);
+  const othersStand = fallsAmong(changes).some((each) => each.reported && each !== change);
+  const endsBreaks = change.reported && change.takenAs === "loss" && !othersStand && !isNotable(left);
+  draft.emit("cash.rebooked", { ...rebooking, left: text(left), ...(endsBreaks && { endsBreaks }) });
+}
+
+/** Something in our ledger that may have been in the venue's cash before the venue said what it was. */
+interface Cause extends Pick<Rebooking, "as" | "moveId"> {
+  left: Decimal;
+  /** It explains only a change that was found at this time or later. */
+  since: IsoTime;
+}
+
+function causesIn({ unconfirmed }: AccountState): Cause[] {
+  const moves = unconfirmed.flatMap(({ move, cash }) =>
+    move ? { as: move.kind, moveId: move.id, left: dec(cash), since: "" } : [],
+  );
+  const fills = unconfirmed.filter(({ move }) => !move);
+  const left = totalOf(fills.map(({ cash }) => ({ amount: cash })));
+  const times = fills.map(({ at }) => at).sort();
+  // Fills bring their own profit or loss, so the change that stood for them is cancelled.
+  return [...moves, { as: "cancelled", left, since: times.at(-1) ?? "" }];
+}
+
+/** Pairs what has just been booked with earlier unexplained changes, equal amounts first, up to what was counted twice. */
+function explanationsOf(state: AccountState, countedTwice: Decimal | null, exactOnly: boolean): Rebooking[] {
+  const causes = causesIn(state);
+  const changes = (state.unexplained ?? []).map(({ id, at, amount }) => ({ id, at, left: dec(amount) }));
+  const found: Rebooking[] = [];
+  let rest = countedTwice;
+  for (const exact of exactOnly ? [true] : [true, false]) {
+    for (const cause of causes) {
+      for (const change of changes) {
+        const sameWay = [change.left, rest ?? change.left].every((each) => each.times(cause.left).gt(0));
+        if (!sameWay || change.at < cause.since || (exact && !change.left.eq(cause.left))) continue;
+        const amount = [change.left, cause.left, rest ?? cause.left]
+          .map((each) => each.abs())
+          .reduce(min)
+          .times(cause.left.s);
+        [change.left, cause.left, rest] = [change.left.minus(amount), cause.left.minus(amount), rest?.minus(amount) ?? null];
+        found.push({ changeId: change.id, amount: text(amount), as: cause.as, moveId: cause.moveId });
+      }
+    }
+  }
+  return found;
+}
+
+/**
+ * For a view whose positions agree. If its cash differs only because the venue has now explained what we had already taken
+ * from it, that is booked again, and the view is not behind. One that is older than the news needs equal amounts.
+ */
+export function explainWholeGap(draft: Draft, view: PortfolioView): void {
+  const { state } = draft;
+  if (!state.unexplained?.length || view.observedAt < (state.confirmedAt ?? "")) return;
+  const countedTwice = gapTo(view, state).neg();
+  const isOlder = state.unconfirmed.some(({ at }) => view.observedAt < at);
+  const found = explanationsOf(state, countedTwice, isOlder);
+  if (totalOf(found).eq(countedTwice)) for (const each of found) rebook(draft, each);
+}
+
+/** Before the venue's figures are adopted. Their cash belongs to the mismatch, so it cannot show what was counted twice. */
+export function explainEqualAmounts(draft: Draft): void {
+  for (const each of explanationsOf(draft.state, null, true)) rebook(draft, each);
+}
+
+/** Brings our cash to that of a view whose positions agree, and which does not lag. */
+export function followCash(draft: Draft, view: PortfolioView): void {
+  const gap = (): Decimal => gapTo(view, draft.state);
+  if (gap().eq(0)) return;
+  for (const each of explanationsOf(draft.state, gap().neg(), false)) rebook(draft, each);
+
+  const recent = (draft.state.unexplained ?? []).filter((change) => !isPastGrace(draft, change));
+  for (const { id, amount } of recent.reverse()) {
+    if (gap().times(amount).gte(0)) continue;
+    rebook(draft, { changeId: id, amount: text(min(gap().abs(), dec(amount).abs()).times(dec(amount).s)), as: "cancelled" });
+  }
+  if (gap().eq(0)) return;
+  const { state, now } = draft;
+  draft.emit("cash.unexplained", { changeId: state.version, amount: text(gap()), dayEndsAt: dayEndOf(state, now) });
+}
+
+/** Small falls add up, so that a run of them is a break too. */
+export function checkUnexplainedCash(draft: Draft): void {
+  const falls = fallsAmong(draft.state.unexplained).filter((fall) => !fall.reported && isPastGrace(draft, fall));
+  if (!isNotable(totalOf(falls))) return;
+  const { cash } = draft.state.ledger;
+  const figures = { ours: text(dec(cash).minus(totalOf(falls))), theirs: cash };
+  draft.emit("break.recorded", { kind: "cash_unexplained", symbol: "", ...figures, changeIds: falls.map(({ id }) => id) });
+}
+
+/** Books these falls again as transfers, on an operator's word. Gives their sum. */
+export function markAsTransfers(draft: Draft, falls: readonly UnexplainedCash[], by: string, note?: string): DecimalText {
+  for (const { id, amount } of falls) rebook(draft, { changeId: id, amount, as: "transfer", by, note });
+  return text(totalOf(falls));
+}

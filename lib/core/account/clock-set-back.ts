@@ -1,0 +1,68 @@
+import type { BodyOf } from "../events/events";
+import type { Order } from "../order";
+import { mapValues } from "../records";
+import type { AccountState } from "../state/account-state";
+import { type IsoTime, isAhead, nextDayStart, plusSeconds } from "../time";
+import { changeUnexplained } from "./apply-cash";
+import type { Draft } from "./draft";
+
+// A time that was noted while the clock was ahead would hold the account still until the clock caught up with it.
+
+/** A sender's claim on a pending order is never longer. */
+const LONGEST_CLAIM_SECONDS = 15;
+
+export function noteClockSetBack(draft: Draft): void {
+  const { state, now } = draft;
+  const noted = [
+    state.risk?.readAt,
+    state.confirmedAt,
+    state.agreement.status === "mismatch" ? state.agreement.since : null,
+    ...state.unconfirmed.map(({ at }) => at),
+    ...Object.values(state.orders).map(({ status, doubtAt, clearing }) => (status === "unknown" ? doubtAt : clearing?.since)),
+  ];
+  const from = noted
+    .filter((time) => time && isAhead(time, now))
+    .sort()
+    .at(-1);
+  if (from) draft.emit("clock.set_back", { from, midnight: nextDayStart(now, state.mandate.rules.timezone) });
+}
+
+function notAfter<Time extends IsoTime | null | undefined>(time: Time, latest: IsoTime): Time | IsoTime {
+  return time && time > latest ? latest : time;
+}
+
+function orderAsOf(order: Order, now: IsoTime): Order {
+  const { clearing, restore, status } = order;
+  const doubtAt = notAfter(order.doubtAt, status === "pending" ? plusSeconds(now, LONGEST_CLAIM_SECONDS) : now);
+  const clearSince = clearing?.clearSince && { clearSince: notAfter(clearing.clearSince, now) };
+  return {
+    ...order,
+    doubtAt,
+    ...(clearing && { clearing: { ...clearing, since: notAfter(clearing.since, now), ...clearSince } }),
+    ...(restore && { restore: { ...restore, dueAt: notAfter(restore.dueAt, now) } }),
+  };
+}
+
+/** Whatever has happened is dated now at the latest, so each period runs whole from here. The day ends at the next midnight. */
+export function applyClockSetBack(state: AccountState, { midnight, time: now }: BodyOf<"clock.set_back">): void {
+  const { risk, agreement } = state;
+  if (risk) {
+    const dayEndsAt = notAfter(risk.dayEndsAt, midnight);
+    state.risk = { ...risk, readAt: notAfter(risk.readAt, now), dayEndsAt };
+    changeUnexplained(state, (change) => ({
+      at: notAfter(change.at, now),
+      // One from a day that is in this day's baseline must not come to count in this day, or in a later one.
+      dayEndsAt: change.dayEndsAt === risk.dayEndsAt ? dayEndsAt : notAfter(change.dayEndsAt, now),
+    }));
+  }
+  state.dailyLossUntil = notAfter(state.dailyLossUntil, midnight);
+  state.openedAt = notAfter(state.openedAt, now);
+  state.confirmedAt = notAfter(state.confirmedAt, now);
+  if (state.cashTakenAt) state.cashTakenAt = notAfter(state.cashTakenAt, now);
+  if (agreement.status === "mismatch") state.agreement = { ...agreement, since: notAfter(agreement.since, now) };
+  state.unconfirmed = state.unconfirmed.map((change) => ({ ...change, at: notAfter(change.at, now) }));
+  state.adoptedAt = mapValues(state.adoptedAt, (adopted) => ({ ...adopted, viewAt: notAfter(adopted.viewAt, now) }));
+  state.holdings = mapValues(state.holdings, (since) => notAfter(since, now));
+  state.exits = mapValues(state.exits, (at) => notAfter(at, now));
+  state.orders = mapValues(state.orders, (order) => orderAsOf(order, now));
+}
