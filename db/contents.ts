@@ -1,8 +1,10 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
-import type { Content } from "@/lib/core/hash";
+import type { Content, PackedContent } from "@/lib/core/hash";
+import type { IsoTime } from "@/lib/core/time";
 import type { Database, Reader, Statement } from "./database";
 import { contents as contentsTable } from "./schema";
+import { bytesIn, countUsage } from "./usage";
 import { insert } from "./views/view";
 
 const CACHE_CHARACTERS = 16_000_000;
@@ -24,14 +26,29 @@ function cacheOf(db: Database): LRUCache<string, string> {
   return cache;
 }
 
-export function insertContents(db: Database, contents: readonly Content[]): Statement[] {
+export const pack = ({ hash, json }: Content): PackedContent => ({ hash, deflated: deflateRawSync(json) });
+
+/** With a quota's id, each content that the database lacks counts against it. */
+export function insertContents(
+  db: Database,
+  contents: readonly (Content | PackedContent)[],
+  counted?: { quotaId: string | undefined; now: IsoTime },
+): Statement[] {
   return contents
     .filter(({ hash }) => !cacheOf(db).has(hash))
-    .map(({ hash, json }) => insert(contentsTable, { hash, deflated: deflateRawSync(json) }, "IGNORE"));
+    .flatMap((content) => {
+      const { hash, deflated } = "json" in content ? pack(content) : content;
+      const row = insert(
+        contentsTable,
+        { hash, deflated: Buffer.from(deflated.buffer, deflated.byteOffset, deflated.length) },
+        "IGNORE",
+      );
+      return counted?.quotaId ? [countUsage(counted.quotaId, counted.now, bytesIn([row]), hash), row] : [row];
+    });
 }
 
-export function noteStored(db: Database, contents: readonly Content[]): void {
-  for (const { hash, json } of contents) cacheOf(db).set(hash, json);
+export function noteStored(db: Database, contents: readonly (Content | PackedContent)[]): void {
+  for (const content of contents) if ("json" in content) cacheOf(db).set(content.hash, content.json);
 }
 
 /** The bytes as they are stored, past the cache. Raw SQL: decisions and exports run it for every content. */

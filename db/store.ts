@@ -48,9 +48,9 @@ export class Store {
     return (await this.db.orm.select({ id: accounts.id }).from(accounts).orderBy(accounts.id)).map(({ id }) => id);
   }
 
-  /** For events of no account. `also` lands in the same commit. */
-  async append(events: readonly NewEvent[], also: readonly Statement[] = []): Promise<void> {
-    await this.writer.append({ account: null, version: 0, events, statements: also });
+  /** For events of no account. `also` lands in the same commit. The events count against the quota `quotaId`. */
+  async append(events: readonly NewEvent[], also: readonly Statement[] = [], quotaId?: string): Promise<void> {
+    await this.writer.append({ account: null, version: 0, events, statements: also, quotaId });
   }
 
   /** A chunk neither reads nor changes its account's state, so it waits for no turn, and the account need not exist yet. */
@@ -75,9 +75,10 @@ export class Store {
       if (draft.events.length === 0) return result;
 
       const version = base?.version ?? 0;
-      const { state, events, contents } = draft;
-      const statements = [...insertContents(this.db, contents), ...(state.version === version ? [] : [accountRow(state)])];
-      if (!(await this.writer.append({ account, version, events, statements }))) return OVERTAKEN;
+      const { state, events, contents, quotaId } = draft;
+      const kept = insertContents(this.db, contents, { quotaId, now: draft.now });
+      const statements = [...kept, ...(state.version === version ? [] : [accountRow(state)])];
+      if (!(await this.writer.append({ account, version, events, statements, quotaId }))) return OVERTAKEN;
       this.states.set(account, state);
       noteStored(this.db, contents);
       return result;

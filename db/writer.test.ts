@@ -41,3 +41,35 @@ test("events computed from another version of the account are turned back, and t
   expect(await Promise.all([append("stale", { account: "main", version: 3 }), append("kept")])).toEqual([false, true]);
   expect(await stored()).toMatchObject([{ seq: 1, body: { name: "kept" } }]);
 });
+
+const circular = [];
+circular.push(circular);
+
+test.for([
+  ["half of a surrogate pair", "\ud800", {}],
+  ["a value that holds itself", circular, {}],
+  ["a number that JSON lacks", Number.NaN, {}],
+  ["a projection that throws", "", { events: [newEvent("decision.proposed", iso(0), { decisionId: "d" })] }],
+  ["SQL that fails", "", { statements: [{ sql: "DELETE FROM nowhere", args: [] }] }],
+  ["a value that SQL does not take", "", { statements: [{ sql: "SELECT ?", args: [{}] }] }],
+])("an append with %s fails alone", async ([, name, fields]) => {
+  const { append, stored } = await openWriter();
+  const results = await Promise.allSettled([append("before"), append(name, fields), append("after")]);
+  expect(results.map(({ status }) => status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
+  expect(await stored()).toMatchObject([
+    { seq: 1, body: { name: "before" } },
+    { seq: 2, body: { name: "after" } },
+  ]);
+});
+
+test("small appends are stored before a large one that came first, but cannot keep it waiting for ever", async () => {
+  const { append, stored } = await openWriter();
+  const large = { statements: [{ sql: "INSERT INTO contents (hash, deflated) VALUES ('a', ?)", args: [Buffer.alloc(100_000)] }] };
+  const appendMany = async () => {
+    for (let count = 0; count < 40; count++) await append("small");
+  };
+  await Promise.all([append("large", large), appendMany()]);
+  const place = (await stored()).findIndex(({ body }) => body.name === "large");
+  expect(place).toBeGreaterThan(0);
+  expect(place).toBeLessThan(40);
+});

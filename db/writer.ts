@@ -1,12 +1,14 @@
 import { setImmediate } from "node:timers/promises";
-import { refusal } from "@/lib/core/errors";
+import { KIB } from "@/lib/core/bytes";
+import { isRefusal, refusal } from "@/lib/core/errors";
 import { decisionIdOf, type LogEvent, type NewEvent } from "@/lib/core/events/events";
 import { canonicalJson, sha256 } from "@/lib/core/hash";
 import type { Clock } from "@/lib/core/time";
-import { type Database, isConflict, type Statement } from "./database";
+import { type Database, isConflict, type RawStatement, type Statement } from "./database";
 import { versionOf } from "./decode";
 import { type Head, readHead } from "./log";
 import { LogClock } from "./log-clock";
+import { bytesIn, countUsage } from "./usage";
 import { projectEvent } from "./views";
 
 export interface Append {
@@ -16,6 +18,8 @@ export interface Append {
   events: readonly NewEvent[];
   /** Whatever else must land with them. */
   statements: readonly Statement[];
+  /** The quota that the events and their rows in the views count against. */
+  quotaId?: string;
 }
 
 interface Waiting extends Append {
@@ -24,6 +28,11 @@ interface Waiting extends Append {
 }
 
 const MAX_BATCH = 256;
+/** With `MAX_BATCH`, this bounds the bytes of a commit. */
+const LARGE_BYTES = 64 * KIB;
+const LARGE_EVENT_COUNT = 32;
+/** A large append waits for at most this many commits of small ones. */
+const MAX_PASSED_OVER = 16;
 const MAX_RACES_LOST = 200;
 const INSERT_EVENT = "INSERT INTO events (seq, at, type, account, body, prev, hash, decision_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
 
@@ -31,7 +40,8 @@ const INSERT_EVENT = "INSERT INTO events (seq, at, type, account, body, prev, ha
 function statementsFor(batch: readonly Append[], head: Head, at: string): Statement[] {
   const statements: Statement[] = [];
   let { seq, hash } = head;
-  for (const { account, events, statements: extra } of batch) {
+  for (const { account, events, statements: extra, quotaId } of batch) {
+    const logged: RawStatement[] = [];
     for (const { type, body } of events) {
       const prev = hash;
       const json = canonicalJson({ ...body, v: versionOf(type) });
@@ -41,24 +51,34 @@ function statementsFor(batch: readonly Append[], head: Head, at: string): Statem
         `{"account":${JSON.stringify(account)},"at":"${at}","body":${json},"prev":"${prev}","seq":${seq},"type":"${type}"}`,
       );
       const event = { seq, at, type, account, body, prev, hash } as LogEvent;
-      statements.push(
+      logged.push(
         { sql: INSERT_EVENT, args: [seq, at, type, account, json, prev, hash, decisionIdOf(event)] },
         ...projectEvent(event),
       );
     }
-    statements.push(...extra);
+    for (const statement of [...logged, ...extra]) statements.push(statement);
+    // By the events' own time, since the log's stands still while the clock is set back.
+    if (quotaId) statements.push(countUsage(quotaId, events[0]?.body.time ?? at, bytesIn(logged)));
   }
   return statements;
 }
 
+/** Judged by its contents and its number of events, which are known without serialising anything. */
+function isLarge({ events, statements }: Append): boolean {
+  const values = statements.flatMap((statement) => ("args" in statement ? statement.args : []));
+  const contentBytes = values.reduce<number>((sum, value) => sum + (value instanceof Uint8Array ? value.length : 0), 0);
+  return contentBytes > LARGE_BYTES || events.length > LARGE_EVENT_COUNT;
+}
+
 /**
- * The one writer. It commits all waiting appends together, events and views in one transaction.
+ * The one writer. It commits waiting appends together, events and views in one transaction.
  * It reads the head first and the accounts' versions after. If any process appends in between, the next `seq`
  * is taken and the commit fails, so a version that was checked cannot have moved. It is the hot path, so its SQL is raw.
  */
 export class Writer {
   readonly clock: LogClock;
-  private readonly queue: Waiting[] = [];
+  private readonly small: Waiting[] = [];
+  private readonly large: Waiting[] = [];
   private draining: Promise<void> | null = null;
 
   constructor(
@@ -71,7 +91,7 @@ export class Writer {
   /** True once durable. False if the account has moved on, and the events must be computed again. One at a time per account. */
   append(append: Append): Promise<boolean> {
     return new Promise((resolve, reject) => {
-      this.queue.push({ ...append, resolve, reject });
+      (isLarge(append) ? this.large : this.small).push({ ...append, resolve, reject });
       this.draining ??= this.drain();
     });
   }
@@ -80,11 +100,15 @@ export class Writer {
     while (this.draining) await this.draining;
   }
 
+  /** A large append is committed alone, after the small ones, so that a halt shares no commit with megabytes of text. */
   private async drain(): Promise<void> {
-    while (this.queue.length > 0) {
+    let passedOver = 0;
+    while (this.small.length + this.large.length > 0) {
       // Lets the appends of this turn of the event loop share a commit.
       await setImmediate();
-      const batch = this.queue.splice(0, MAX_BATCH);
+      const takesLarge = this.large.length > 0 && (this.small.length === 0 || passedOver >= MAX_PASSED_OVER);
+      passedOver = takesLarge || this.large.length === 0 ? 0 : passedOver + 1;
+      const batch = takesLarge ? this.large.splice(0, 1) : this.small.splice(0, MAX_BATCH);
       await this.commit(batch).catch((error: unknown) => {
         for (const waiting of batch) waiting.reject(error);
       });
@@ -118,9 +142,10 @@ export class Writer {
         for (const waiting of batch) waiting.resolve(true);
         return;
       } catch (error) {
-        if (!isConflict(error)) throw error;
-        if ((await readHead(this.db)).seq !== head.seq) continue;
-        // No race: an append broke a constraint of its own, and must not take the others with it.
+        // A database server that gave no answer may have stored the batch, so it is never sent again.
+        if (isRefusal(error, "storage_unavailable")) throw error;
+        if (isConflict(error) && (await readHead(this.db)).seq !== head.seq) continue;
+        // No race: an append could not be serialised or projected, or its SQL failed. It must not take the others with it.
         if (batch.length === 1) throw error;
         for (const waiting of batch) await this.commit([waiting]).catch(waiting.reject);
         return;

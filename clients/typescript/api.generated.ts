@@ -199,6 +199,8 @@ export interface Decision {
   /** Marks for review. They never change the verdict. */
   flags: string[];
   replayed: boolean;
+  /** An exit past its key's daily quota, which was taken without its model text. */
+  overQuota?: true;
   order: {
     qty: Decimal;
     filledQty: Decimal;

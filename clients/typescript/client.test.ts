@@ -29,6 +29,13 @@ test("lost, cut, late and failed replies make one order, and a 429 is waited out
   expect(network.seen[5].atMs - network.seen[4].atMs).toBeGreaterThan(900);
 });
 
+test("a used-up quota is not tried again, however short its Retry-After", async () => {
+  const { client, network, buy } = await setUp({}, { retries: 5 });
+  network.faults.push("quota");
+  await expect(client.propose(buy)).rejects.toMatchObject({ code: "quota_exceeded", status: 429, outcomeUnknown: false });
+  expect(network.seen).toHaveLength(1);
+});
+
 test("giving up names the request id, and repeating it finds the order", async () => {
   const { client, network, buy, ledger } = await setUp({}, { retries: 1 });
   network.faults.push("drop", "drop");

@@ -25,7 +25,7 @@ export class CountersignError extends Error {
   }
 }
 
-/** Whether the same call might succeed later. */
+/** Whether the same call might succeed soon. A quota is not renewed until the next UTC day. */
 export function isTemporary({ code, status = 0 }: Pick<CountersignError, "code" | "status">): boolean {
-  return code === "unreachable" || status === 429 || status >= 500;
+  return code === "unreachable" || (status === 429 && code !== "quota_exceeded") || status >= 500;
 }

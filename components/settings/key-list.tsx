@@ -11,7 +11,8 @@ import { wordsOf } from "@/components/ui/format";
 import { EmptyState } from "@/components/ui/states";
 import { DataTable } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { ApiKey, KeyRole } from "@/lib/features/access/keys";
+import { sizeInWords } from "@/lib/core/bytes";
+import type { KeyRole, KeyWithUsage } from "@/lib/features/access/keys";
 import { AccessFields, accessOf, Reach } from "./access-fields";
 import { RevokeButton } from "./revoke-button";
 import { ShownOnce } from "./shown-once";
@@ -23,6 +24,36 @@ const ROLES: Record<KeyRole, string> = {
   feed: "Only sends quotes to the paper venue.",
 };
 
+const QUOTA_HINT = "How much the key may add to the database in a UTC day, such as 500 MiB or 2 GiB.";
+
+function Usage({ apiKey: { id, name, bytesToday, dailyBytes, revokedAt } }: { apiKey: KeyWithUsage }): ReactNode {
+  if (dailyBytes === null) return <span className="text-muted">No quota</span>;
+  if (revokedAt) return sizeInWords(bytesToday);
+  const usage = `${sizeInWords(bytesToday)} of ${sizeInWords(dailyBytes)}`;
+  return (
+    <span className="flex flex-wrap items-center gap-x-2">
+      <span className="tabular-nums">{usage}</span>
+      {bytesToday >= dailyBytes && <Badge tone="warn">Exits only</Badge>}
+      <FormDialog
+        title="Change the daily quota"
+        description={`${name} has stored ${usage} today.`}
+        trigger={
+          <Button variant="ghost" size="sm" aria-label={`Change the quota of ${name}`}>
+            Change
+          </Button>
+        }
+        action="setKeyQuota"
+        inputOf={(form) => ({ key: id, quota: String(form.get("quota")) })}
+        submitLabel="Set quota"
+      >
+        <Field label="Daily quota" hint={`${QUOTA_HINT} Past it, only exits are taken.`}>
+          <Input name="quota" defaultValue={sizeInWords(dailyBytes)} maxLength={20} autoComplete="off" required autoFocus />
+        </Field>
+      </FormDialog>
+    </span>
+  );
+}
+
 function AddKeyDialog({ accountIds }: { accountIds: string[] }): ReactNode {
   return (
     <FormDialog
@@ -33,7 +64,11 @@ function AddKeyDialog({ accountIds }: { accountIds: string[] }): ReactNode {
         </Button>
       }
       action="addKey"
-      inputOf={(form) => ({ name: String(form.get("name")).trim() || undefined, ...accessOf(form) })}
+      inputOf={(form) => ({
+        name: String(form.get("name")).trim() || undefined,
+        quota: String(form.get("quota")).trim() || undefined,
+        ...accessOf(form),
+      })}
       submitLabel="Make key"
       result={(key) => (
         <ShownOnce label="Key" secret={key}>
@@ -45,11 +80,14 @@ function AddKeyDialog({ accountIds }: { accountIds: string[] }): ReactNode {
         <Input name="name" maxLength={64} autoComplete="off" autoFocus />
       </Field>
       <AccessFields roles={ROLES} accountIds={accountIds} initial={{ role: "agent", accounts: [] }} />
+      <Field label="Daily quota" hint={`Optional. ${QUOTA_HINT}`}>
+        <Input name="quota" placeholder="1 GiB" maxLength={20} autoComplete="off" />
+      </Field>
     </FormDialog>
   );
 }
 
-export function KeyList({ keys, accountIds }: { keys: ApiKey[]; accountIds: string[] }): ReactNode {
+export function KeyList({ keys, accountIds }: { keys: KeyWithUsage[]; accountIds: string[] }): ReactNode {
   return (
     <Section title="Keys" aside={<AddKeyDialog accountIds={accountIds} />}>
       <DataTable
@@ -66,6 +104,7 @@ export function KeyList({ keys, accountIds }: { keys: ApiKey[]; accountIds: stri
           { head: "Name", className: "wrap-anywhere font-medium", cell: (key) => key.name },
           { head: "Role", cell: (key) => wordsOf(key.role) },
           { head: "Accounts", cell: (key) => <Reach accounts={key.accounts} /> },
+          { head: "Stored today", cell: (key) => <Usage apiKey={key} /> },
           { head: "Added", hiddenBelow: "md", cell: (key) => <Time value={key.addedAt} /> },
           {
             head: "Actions",

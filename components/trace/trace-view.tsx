@@ -135,13 +135,16 @@ function Flags({ judged: { flags, flagDetails = [] } }: { judged: Judged }): Rea
   );
 }
 
+const OVER_QUOTA =
+  "The key was past its daily quota, so this exit was taken without its model text or its list of memory used. A long rationale was cut short.";
+
 function Model({ trace: { record, model } }: { trace: Trace }): ReactNode {
-  const { decisionId, model: named } = record.proposed;
+  const { decisionId, model: named, overQuota } = record.proposed;
   return (
     <Section title="Model" aside={named && <span className="wrap-anywhere">{named.name}</span>}>
       {model.length === 0 && (
         <SectionBody className="text-muted">
-          {named ? "The agent sent only the model's name." : "The request named no model."}
+          {overQuota ? OVER_QUOTA : named ? "The agent sent only the model's name." : "The request named no model."}
         </SectionBody>
       )}
       {model.map((text) => (

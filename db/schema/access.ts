@@ -108,9 +108,25 @@ export const apiKeys = sqliteTable(
     accounts: text("accounts"),
     addedAt: text("added_at").notNull(),
     revokedAt: text("revoked_at"),
+    /** Its quota; null for the default. */
+    dailyBytes: integer("daily_bytes"),
   },
   // A replacement may take the name of the key that it replaces.
   (table) => [uniqueIndex("api_keys_live_name").on(table.name).where(sql`revoked_at IS NULL`)],
+);
+
+/** The bytes that a key, or the local agents together, added to the database in a UTC day. */
+export const quotaUsage = sqliteTable(
+  "quota_usage",
+  {
+    quotaId: text("quota_id").notNull(),
+    day: text("day").notNull(),
+    bytes: integer("bytes").notNull(),
+    lastAt: text("last_at").notNull(),
+    /** Whether the day's `quota.exceeded` is in the log. */
+    noticed: integer("noticed", { mode: "boolean" }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.quotaId, table.day] })],
 );
 
 /** A user's bookmarks in the explorer. They decide nothing, so they are not in the log. `search` is a URL's query. */

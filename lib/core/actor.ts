@@ -9,6 +9,8 @@ export interface Actor {
   role: Role;
   /** The accounts within reach; null for all. */
   accounts: readonly string[] | null;
+  /** How many bytes it may add to the database in a UTC day, and the id under which they are counted. People have no quota. */
+  quota?: { id: string; dailyBytes: number };
 }
 
 const ALLOWED_ROLES = {

@@ -14,6 +14,7 @@ export const ERROR_STATUS = {
   not_unknown: 409,
   too_large: 413,
   rate_limited: 429,
+  quota_exceeded: 429,
   state_unavailable: 503,
   storage_unavailable: 503,
 } as const;
@@ -24,6 +25,10 @@ export type Refusal = Error & { code: ErrorCode };
 export function refusal(code: ErrorCode, message: string, cause?: unknown): Refusal {
   return Object.assign(new Error(message, { cause }), { code });
 }
+
+/** A refusal whose wait becomes the header Retry-After. */
+export const retryLater = (code: ErrorCode, message: string, retryAfterSeconds: number): Refusal =>
+  Object.assign(refusal(code, message), { retryAfterSeconds });
 
 /** Matches by code, because Next's bundle holds its own copy of every class. */
 export function isRefusal(error: unknown, code?: ErrorCode): error is Refusal {

@@ -41,6 +41,12 @@ export interface Content {
   json: string;
 }
 
+/** Content that is compressed already, as the database keeps it. */
+export interface PackedContent {
+  hash: string;
+  deflated: Uint8Array;
+}
+
 export function contentOf(value: unknown): Content {
   const json = canonicalJson(value);
   return { hash: sha256(json), json };

@@ -15,7 +15,7 @@ import { ACCOUNT, AGENT } from "../support/desk";
 
 export const ENTRY = { symbol: "ACME", side: "buy", qty: "4", stop_loss_stop_price: "98", take_profit_limit_price: "110" };
 
-export async function openProxy(command = fakeMcpCommand(["get_something_new"])) {
+export async function openProxy(command = fakeMcpCommand(["get_something_new"]), agent = AGENT) {
   const clock = virtualClock(Date.UTC(2026, 0, 5, 15));
   const fake = await startFakeAlpaca({ clock });
   const env = { ...fake.env, COUNTERSIGN_ALPACA_MCP: JSON.stringify(command) };
@@ -29,7 +29,7 @@ export async function openProxy(command = fakeMcpCommand(["get_something_new"]))
   const broker = { accountId: fake.accountId, live: false };
   await openAccount(desk, COMMAND_LINE, { venue: "alpaca", id: ACCOUNT, mandate, ...broker });
   const [near, far] = InMemoryTransport.createLinkedPair();
-  await (await createProxyServer({ desk, log: pino({ level: "silent" }) }, AGENT, ACCOUNT)).connect(far);
+  await (await createProxyServer({ desk, log: pino({ level: "silent" }) }, agent, ACCOUNT)).connect(far);
   await client.connect(near);
   /** At the default pace the calls stay inside the broker's rate limit. */
   async function call(name: string, args = {}, pauseMs = 10_000) {

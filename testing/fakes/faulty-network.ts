@@ -3,7 +3,7 @@ import { onTestFinished } from "vitest";
 import { listenOnLoopback } from "./fake-server";
 
 /** `drop`, `hang`, `cut` and `502` lose the reply after the server has acted. The others never reach it. */
-export type Fault = "drop" | "hang" | "cut" | "502" | "401" | "429" | "redirect";
+export type Fault = "drop" | "hang" | "cut" | "502" | "401" | "429" | "quota" | "redirect";
 
 /** Stands between a client and the test's own server. */
 export async function faultyNetwork(origin: string) {
@@ -20,6 +20,7 @@ export async function faultyNetwork(origin: string) {
       response.writeHead(status, { "retry-after": "1" }).end(JSON.stringify({ error: { code, message: "Refused." } }));
     if (fault === "401") return refuse(401, "unauthorized");
     if (fault === "429") return refuse(429, "rate_limited");
+    if (fault === "quota") return refuse(429, "quota_exceeded");
     if (fault === "redirect") return response.writeHead(307, { location: request.url }).end();
 
     const headers = { authorization: request.headers.authorization ?? "" };

@@ -1,6 +1,7 @@
+import type { Actor } from "../actor";
 import { refusal } from "../errors";
 import { type EventBodies, type EventType, type NewEvent, newEvent } from "../events/events";
-import { type Content, contentOf } from "../hash";
+import { type Content, contentOf, type PackedContent } from "../hash";
 import type { Mandate } from "../rules";
 import type { AccountState } from "../state/account-state";
 import type { IsoTime } from "../time";
@@ -9,7 +10,9 @@ import { applyEvent, writableCopy } from "./apply";
 /** Events on their way to one account's log, and the state that they would give. It lands whole or not at all. */
 export class Draft {
   readonly events: NewEvent[] = [];
-  readonly contents: Content[] = [];
+  readonly contents: (Content | PackedContent)[] = [];
+  /** The quota that its bytes count against. */
+  quotaId?: string;
   private current: AccountState | null;
 
   constructor(
@@ -43,6 +46,15 @@ export class Draft {
     const content = contentOf(value);
     this.contents.push(content);
     return content.hash;
+  }
+
+  keepPacked(content: PackedContent): string {
+    this.contents.push(content);
+    return content.hash;
+  }
+
+  countAgainst({ quota }: Actor): void {
+    this.quotaId = quota?.id;
   }
 
   discard(): void {

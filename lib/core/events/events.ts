@@ -43,6 +43,8 @@ export interface Proposed {
   strategy?: string;
   usedMemory?: string[];
   model?: ModelRecord;
+  /** An exit past its key's quota: of `model` only the name is kept, `rationale` is cut short and `usedMemory` is left out. */
+  overQuota?: true;
 }
 
 export interface Judged extends Judgement {
@@ -226,7 +228,10 @@ export interface EventBodies extends ResearchEvents {
   "clock.set_back": { from: IsoTime; midnight: IsoTime };
 
   /** Secrets never enter the log. */
-  "key.added": { keyId: string; name: string; role: string; accounts: string[] | null; by: string };
+  "key.added": { keyId: string; name: string; role: string; accounts: string[] | null; dailyBytes?: number; by: string };
+  "quota.set": { keyId: string; name: string; dailyBytes: number; by: string };
+  /** At most one a day for each quota. `name` is the agent that met it. */
+  "quota.exceeded": { quotaId: string; name: string; dailyBytes: number };
   "webhook.added": { webhookId: string; name: string; format: string; kinds: string[]; by: string };
   "webhook.tested": { webhookId: string; name: string; by: string };
   "webhook.removed": { webhookId: string; name: string; by: string };

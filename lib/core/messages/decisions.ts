@@ -31,6 +31,14 @@ const withWholeCharacters = <Value>(value: Value): Value =>
   JSON.parse(JSON.stringify(value).replace(/(\\\\)|\\ud[0-9a-f]{3}/g, (_half, backslash) => backslash ?? "\uFFFD"));
 const modelParams = z.record(z.string(), z.unknown()).overwrite(withWholeCharacters).optional();
 
+export const modelSchema = z.strictObject({
+  name: labelSchema,
+  prompt: modelText,
+  response: modelText,
+  reasoning: modelText,
+  params: modelParams,
+});
+
 export const proposalSchema = z.strictObject({
   account: accountIdSchema,
   snapshotId: labelSchema.optional().describe("The snapshot that the model saw. An order or no_trade needs one."),
@@ -39,9 +47,7 @@ export const proposalSchema = z.strictObject({
   rationale: proseSchema(MAX_RATIONALE_CHARACTERS).optional(),
   strategy: labelSchema.optional(),
   usedMemory: z.array(labelSchema).max(200).optional().describe("The ids of the items and claims that the model relied on."),
-  model: z
-    .strictObject({ name: labelSchema, prompt: modelText, response: modelText, reasoning: modelText, params: modelParams })
-    .optional(),
+  model: modelSchema.optional(),
 });
 export type Proposal = z.output<typeof proposalSchema>;
 
@@ -107,6 +113,7 @@ export const decisionSchema = z.object({
   changed: z.array(z.string()),
   flags: z.array(z.string()).describe("Marks for review. They never change the verdict."),
   replayed: z.boolean(),
+  overQuota: z.literal(true).optional().describe("An exit past its key's daily quota, which was taken without its model text."),
   order: z.object({ qty: decimal, filledQty: decimal, fee: decimal, status: z.enum(ORDER_STATUSES) }).nullable(),
   hold: holdSchema.nullable(),
   settled: z.object({ cash: decimal, positions: quantities }).nullable(),

@@ -1,5 +1,4 @@
-export const KIB = 1024;
-export const MIB = 1024 * KIB;
+import { KIB, MIB } from "@/lib/core/bytes";
 
 /** A proposal carries the model's prompt and response. */
 export const MAX_PROPOSAL_BYTES = 8 * MIB;

@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { LRUCache } from "lru-cache";
 import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
-import { type Refusal, refusal } from "@/lib/core/errors";
+import { type Refusal, refusal, retryLater } from "@/lib/core/errors";
 import { type Clock, SECOND_MS } from "@/lib/core/time";
 import { BURST_SECONDS, FAILED_SIGN_INS } from "@/lib/doors/common/limits";
 import { findLiveKey } from "@/lib/features/access/keys";
@@ -29,7 +29,7 @@ export function createRateLimit(clock: Clock, { perSecond, burst }: { perSecond:
 const BEARER = /^Bearer +(\S+)$/i;
 
 export const slowDown = (retryAfterSeconds: number, limit: string): Refusal =>
-  Object.assign(refusal("rate_limited", `${limit}. Try again in ${retryAfterSeconds} s.`), { retryAfterSeconds });
+  retryLater("rate_limited", `${limit}. Try again in ${retryAfterSeconds} s.`, retryAfterSeconds);
 
 /** Gives the actor behind a request's key, and counts the request against that key's rate. */
 export function createAuthenticator(db: Database, clock: Clock, perSecond: number): (request: IncomingMessage) => Promise<Actor> {
@@ -42,7 +42,8 @@ export function createAuthenticator(db: Database, clock: Clock, perSecond: numbe
     if (key) {
       const waitSeconds = limitKey(key.id);
       if (waitSeconds > 0) throw slowDown(waitSeconds, `This key is over its limit of ${perSecond} requests a second`);
-      return { name: key.name, role: key.role, accounts: key.accounts };
+      const { id, name, role, accounts, dailyBytes } = key;
+      return { name, role, accounts, ...(dailyBytes !== null && { quota: { id, dailyBytes } }) };
     }
 
     // Only failures are counted by address, so a broken neighbour never locks out a good key.

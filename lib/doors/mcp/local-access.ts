@@ -7,6 +7,7 @@ import { sha256 } from "@/lib/core/hash";
 import { BURST_SECONDS } from "@/lib/doors/common/limits";
 import { createRateLimit, slowDown } from "@/lib/doors/http/authenticate";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
+import { DEFAULT_DAILY_BYTES } from "@/lib/features/access/keys";
 
 export const AGENT_NAME_HEADER = "x-countersign-agent";
 export const agentNameSchema = z.string().regex(/^\w[\w.-]{0,63}$/, "expected at most 64 letters, digits, dots or dashes");
@@ -34,7 +35,8 @@ export function createLocalAccess({ clock, config }: Runtime): LocalAccess {
       if (waitSeconds > 0) throw slowDown(waitSeconds, `Local agents are over their limit of ${perSecond} requests a second`);
       // A key's name has no space, so neither can pass for the other in the record.
       const name = `local ${parseInput(agentNameSchema, headers[AGENT_NAME_HEADER] ?? "agent", AGENT_NAME_HEADER)}`;
-      return { name, role: "agent", accounts: null };
+      // They choose their own names, so they share one quota.
+      return { name, role: "agent", accounts: null, quota: { id: "local", dailyBytes: DEFAULT_DAILY_BYTES } };
     },
   };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { refusal } from "@/lib/core/errors";
 import { Email } from "@/lib/features/access/credentials";
-import { addKey, newKeySchema, revokeKey } from "@/lib/features/access/keys";
+import { addKey, keyQuotaSchema, newKeySchema, revokeKey, setKeyQuota } from "@/lib/features/access/keys";
 import { revokeSession } from "@/lib/features/access/open-sessions";
 import { changePassword, passwordChangeSchema, passwordLink } from "@/lib/features/access/passwords";
 import type { AuthWriter } from "@/lib/features/access/precondition";
@@ -66,6 +66,11 @@ export const ACCESS_OPERATIONS = {
     permission: "administer",
     input: newKeySchema,
     run: async (context, input) => (await addKey(writerOf(context), context.actor, input)).key,
+  }),
+  setKeyQuota: consoleOperation({
+    permission: "administer",
+    input: keyQuotaSchema,
+    run: async (context, input) => void (await setKeyQuota(writerOf(context), context.actor, input)),
   }),
   revokeKey: consoleOperation({
     permission: "administer",

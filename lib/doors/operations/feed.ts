@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { KIB, MIB } from "@/lib/doors/common/limits";
+import { KIB, MIB } from "@/lib/core/bytes";
 import { collectFeed, pushFeed } from "@/lib/gate/accounts/feed-venue";
 import { feedQuotes, quoteBatchSchema } from "@/lib/gate/accounts/paper-quotes";
 import { collectionSchema, collectSchema, pushSchema, receiptSchema } from "@/lib/venues/feed/protocol";

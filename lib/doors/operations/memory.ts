@@ -1,3 +1,4 @@
+import { MIB } from "@/lib/core/bytes";
 import {
   claimsResultSchema,
   claimsSchema,
@@ -8,7 +9,6 @@ import {
   retireSchema,
 } from "@/lib/core/messages/memory";
 import { outcomeRecallSchema, outcomesSchema } from "@/lib/core/messages/outcomes";
-import { MIB } from "@/lib/doors/common/limits";
 import { deliverClaims } from "@/lib/features/memory/items/deliver-claims";
 import { recall } from "@/lib/features/memory/items/recall";
 import { remember, retireMemory } from "@/lib/features/memory/items/remember";

@@ -2,7 +2,7 @@ import { type CallToolResult, Server, type Tool } from "@modelcontextprotocol/se
 import { loadDecisionRecord } from "@/db/decision-record";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { decisionIdFor } from "@/lib/core/decision-id";
-import { messageOf, refusal } from "@/lib/core/errors";
+import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
 import { failureFor } from "@/lib/doors/common/failure";
 import { toolError, toolResult } from "@/lib/doors/common/tool-result";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
@@ -111,9 +111,9 @@ export async function createProxyServer(runtime: ProxyRuntime, actor: Actor, acc
     async function noteRefusal(code: string, reason: string): Promise<void> {
       log.info({ account, agent: actor.name, tool, code }, "The proxy refused a call");
       // The agent is owed its reason even when the record cannot be written.
-      await noteRefused(desk.gate, actor, { account, tool, args, code, reason }).catch((error: unknown) =>
-        log.error({ err: error, tool }, "A refused call could not be recorded"),
-      );
+      await noteRefused(desk.gate, actor, { account, tool, args, code, reason }).catch((error: unknown) => {
+        if (!isRefusal(error, "quota_exceeded")) log.error({ err: error, tool }, "A refused call could not be recorded");
+      });
     }
     try {
       return await callTool({ gate: desk.gate, actor, account, upstream, noteRefusal }, params.name, args);

@@ -4,7 +4,9 @@ import { z } from "zod";
 import { build, type Database, type Reader } from "@/db/database";
 import { prepared } from "@/db/filters";
 import { apiKeys } from "@/db/schema";
+import { readUsage } from "@/db/usage";
 import { type Actor, authorize } from "@/lib/core/actor";
+import { BYTE_UNITS, GIB, KIB } from "@/lib/core/bytes";
 import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import { sha256 } from "@/lib/core/hash";
@@ -16,6 +18,31 @@ import { accountsOf, covers, existingAccounts } from "./reach";
 export const KEY_ROLES = ["agent", "operator", "analyst", "feed"] as const;
 export type KeyRole = (typeof KEY_ROLES)[number];
 
+export const DEFAULT_DAILY_BYTES = GIB;
+
+const SIZE_HINT = "expected a size from 1KiB to 1024TiB, such as 500MiB or 2GiB";
+const SIZE = /^(\d+(?:\.\d+)?) ?([KMGT]iB)?$/i;
+
+function bytesOf(size: string): number {
+  const [, amount, unit] = SIZE.exec(size.trim()) ?? [];
+  const multiple = Object.entries(BYTE_UNITS).find(([name]) => name.toLowerCase() === unit?.toLowerCase())?.[1] ?? 1;
+  return Math.round(Number(amount) * multiple);
+}
+
+/** A size as a person writes it, or a number of bytes. */
+const quotaSchema = z
+  .string()
+  .transform(bytesOf)
+  .pipe(
+    z
+      .number({ error: SIZE_HINT })
+      .min(KIB, SIZE_HINT)
+      .max(1024 * BYTE_UNITS.TiB, SIZE_HINT),
+  );
+const NO_FEED_QUOTA = "a feed key has no quota";
+
+export const keyQuotaSchema = z.strictObject({ key: z.string().max(100), quota: quotaSchema });
+
 export const newKeySchema = z
   .strictObject({
     role: z.enum(KEY_ROLES),
@@ -25,14 +52,16 @@ export const newKeySchema = z
       .regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u, "expected at most 64 letters, digits, dots, dashes or underscores")
       .optional(),
     accounts: z.array(accountIdSchema).min(1, "choose at least one account").max(1000).optional(),
+    quota: quotaSchema.optional(),
   })
+  .refine(({ role, quota }) => role !== "feed" || quota === undefined, { path: ["quota"], error: NO_FEED_QUOTA })
   .refine(({ role, accounts }) => role !== "agent" || accounts !== undefined, {
     path: ["accounts"],
     error: "an agent key needs at least one account",
   });
 type NewKey = z.output<typeof newKeySchema>;
 
-/** `accounts` is null for all. */
+/** `accounts` is null for all. `dailyBytes` is its quota, and null for a feed's key. */
 export type ApiKey = ReturnType<typeof keyOf>;
 
 const SECRET_BYTES = 32;
@@ -42,8 +71,9 @@ const selectKeys = (db: Reader, where?: SQL) => db.orm.select().from(apiKeys).wh
 const isLive = isNull(apiKeys.revokedAt);
 const liveKeyByHash = prepared((db) => selectKeys(db, and(eq(apiKeys.hash, sql.placeholder("hash")), isLive)));
 
-function keyOf({ id, name, role, accounts, addedAt, revokedAt }: typeof apiKeys.$inferSelect) {
-  return { id, name, role, accounts: accountsOf(accounts), addedAt, revokedAt };
+function keyOf({ id, name, role, accounts, addedAt, revokedAt, dailyBytes }: typeof apiKeys.$inferSelect) {
+  const quota = role === "feed" ? null : (dailyBytes ?? DEFAULT_DAILY_BYTES);
+  return { id, name, role, accounts: accountsOf(accounts), addedAt, revokedAt, dailyBytes: quota };
 }
 
 /**
@@ -58,6 +88,14 @@ export async function findLiveKey(db: Database, secret: string): Promise<ApiKey 
 export async function listKeys(db: Database, actor: Actor): Promise<ApiKey[]> {
   authorize(actor, "administer");
   return (await selectKeys(db).orderBy(sql`rowid`)).map(keyOf).filter((key) => covers(actor, key.accounts));
+}
+
+export type KeyWithUsage = ApiKey & { bytesToday: number };
+
+export async function listKeysWithUsage({ store, clock }: AuthWriter, actor: Actor): Promise<KeyWithUsage[]> {
+  const now = iso(clock.nowMs());
+  const keys = await listKeys(store.db, actor);
+  return Promise.all(keys.map(async (key) => ({ ...key, bytesToday: (await readUsage(store.db, key.id, now))?.bytes ?? 0 })));
 }
 
 /** Revoked keys keep their numbers, so that a new agent does not inherit an old one's decisions. */
@@ -90,26 +128,55 @@ export async function addKey(writer: AuthWriter, actor: Actor, request: NewKey):
   const id = `key_${randomBytes(ID_BYTES).toString("hex")}`;
   const key = `cs_${randomBytes(SECRET_BYTES).toString("hex")}`;
   const addedAt = iso(clock.nowMs());
-  const row = build
-    .insert(apiKeys)
-    .values({ id, hash: sha256(key), name, role, accounts: accounts && JSON.stringify(accounts), addedAt });
+  const row = {
+    id,
+    hash: sha256(key),
+    name,
+    role,
+    accounts: accounts && JSON.stringify(accounts),
+    addedAt,
+    revokedAt: null,
+    dailyBytes: request.quota ?? null,
+  };
+  const added = newEvent("key.added", addedAt, { keyId: id, name, role, accounts, dailyBytes: request.quota, by: actor.name });
   try {
-    await store.append([newEvent("key.added", addedAt, { keyId: id, name, role, accounts, by: actor.name })], [row]);
+    await store.append([added], [build.insert(apiKeys).values(row)]);
   } catch (error) {
     // Another writer took the name first: start again, to pick the next one or to say so.
     if (await isNameTaken(store.db, name)) return addKey(writer, actor, request);
     throw error;
   }
-  return { key, id, name, role, accounts, addedAt, revokedAt: null };
+  return { key, ...keyOf(row) };
+}
+
+async function keyToAdminister(db: Database, actor: Actor, nameOrId: string): Promise<ApiKey> {
+  authorize(actor, "administer");
+  const named = or(eq(apiKeys.id, nameOrId), eq(apiKeys.name, nameOrId));
+  const [found] = (await selectKeys(db, named).orderBy(desc(isLive), desc(sql`rowid`))).map(keyOf);
+  // The text is not repeated, since it may be a secret pasted by mistake.
+  if (!found || !covers(actor, found.accounts)) throw refusal("not_found", "No key has that name or id.");
+  return found;
+}
+
+/** It holds from the key's next request, in every process. What the key has stored today still counts. */
+export async function setKeyQuota(
+  { store, clock }: AuthWriter,
+  actor: Actor,
+  { key, quota }: z.output<typeof keyQuotaSchema>,
+): Promise<ApiKey> {
+  const found = await keyToAdminister(store.db, actor, key);
+  if (found.revokedAt) throw refusal("invalid_input", `key: ${found.name} is revoked.`);
+  if (found.dailyBytes === null) throw refusal("invalid_input", `quota: ${NO_FEED_QUOTA}.`);
+  await store.append(
+    [newEvent("quota.set", iso(clock.nowMs()), { keyId: found.id, name: found.name, dailyBytes: quota, by: actor.name })],
+    [build.update(apiKeys).set({ dailyBytes: quota }).where(eq(apiKeys.id, found.id))],
+  );
+  return { ...found, dailyBytes: quota };
 }
 
 /** Revoking a revoked key changes nothing. */
 export async function revokeKey({ store, clock }: AuthWriter, actor: Actor, nameOrId: string): Promise<ApiKey> {
-  authorize(actor, "administer");
-  const named = or(eq(apiKeys.id, nameOrId), eq(apiKeys.name, nameOrId));
-  const [found] = (await selectKeys(store.db, named).orderBy(desc(isLive), desc(sql`rowid`))).map(keyOf);
-  // The text is not repeated, since it may be a secret pasted by mistake.
-  if (!found || !covers(actor, found.accounts)) throw refusal("not_found", "No key has that name or id.");
+  const found = await keyToAdminister(store.db, actor, nameOrId);
   if (found.revokedAt) return found;
 
   const revokedAt = iso(clock.nowMs());

@@ -4,6 +4,7 @@ import { build, type Database } from "@/db/database";
 import { among, columnsOf } from "@/db/filters";
 import { findEvents } from "@/db/log";
 import { decisions, historyImports, trades } from "@/db/schema";
+import { sizeInWords } from "@/lib/core/bytes";
 import { adviceOnJump, titleOfJump } from "@/lib/core/clock-jump";
 import type { BodyOf, EventType, LogEvent } from "@/lib/core/events/events";
 import { RULES } from "@/lib/core/rules";
@@ -231,6 +232,15 @@ const KIND_RULES = {
     label: "Clock jumps",
     many: (count) => `The server's clock has jumped ${formatCount(count)} times`,
     ...eachOf(["clock.jumped"], ({ body, at }) => ({ title: titleOfJump(body), text: adviceOnJump(body, at), path: "/" })),
+  },
+  quota: {
+    label: "Used-up quotas",
+    many: (count) => `${formatCount(count)} keys have used up their daily quotas`,
+    ...eachOf(["quota.exceeded"], ({ body }) => ({
+      title: "A key has used up its daily quota",
+      text: `${body.name} has stored its ${sizeInWords(body.dailyBytes)} for today. Until 00:00 UTC, only its exits are taken.`,
+      path: "/settings/keys",
+    })),
   },
   trade: {
     label: "Closed trades",

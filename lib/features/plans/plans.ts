@@ -7,6 +7,7 @@ import { hashOf } from "@/lib/core/hash";
 import { isTriggered, MAX_ACTIVE_PLANS, type NewPlan, type Plan, type PlanConditions } from "@/lib/core/plan";
 import { type IsoTime, plusDays } from "@/lib/core/time";
 import type { Gate } from "@/lib/gate/gate";
+import { transactOnQuota } from "@/lib/gate/quota";
 
 /** Neither expired nor cancelled. The highest priority comes first, and among equals the oldest. */
 export async function activePlans(db: Reader, account: string, now: IsoTime): Promise<Plan[]> {
@@ -25,7 +26,7 @@ async function planExists(db: Reader, account: string, id: string): Promise<bool
 /** A plan raises the account's version. That gives it a unique id, and keeps two processes from exceeding the limit together. */
 export async function createPlan(gate: Gate, actor: Actor, { account, expiryDays, ...terms }: NewPlan): Promise<Plan> {
   authorize(actor, "propose", account);
-  return gate.transact(account, async (draft) => {
+  return transactOnQuota(gate, actor, account, async (draft) => {
     const { version, mandate } = draft.state;
     if ((await activePlans(gate.store.db, account, draft.now)).length >= MAX_ACTIVE_PLANS) {
       throw refusal("too_large", `The account has ${MAX_ACTIVE_PLANS} active plans, which is the limit. Cancel one first.`);
@@ -57,7 +58,7 @@ export async function checkPlans(gate: Gate, actor: Actor, account: string, cond
 export async function cancelPlan(gate: Gate, actor: Actor, { account, id }: { account: string; id: string }): Promise<void> {
   authorize(actor, "propose", account);
   const { db } = gate.store;
-  await gate.transact(account, async (draft) => {
+  await transactOnQuota(gate, actor, account, async (draft) => {
     if (!(await planExists(db, account, id))) throw refusal("not_found", "The account has no plan with that id.");
     const active = await activePlans(db, account, draft.now);
     if (active.some((plan) => plan.id === id)) draft.emit("plan.cancelled", { planId: id, by: actor.name });

@@ -4,6 +4,7 @@ import { type Actor, authorize, COMMAND_LINE } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import { runJob } from "@/lib/features/jobs";
 import type { Desk } from "@/lib/gate/desk";
+import { requireQuota } from "@/lib/gate/quota";
 import { RESEARCH_JOBS } from "./jobs";
 import type { RunOrder } from "./runs/perform-run";
 import { cancelRun, stopRun } from "./runs/record-run";
@@ -42,6 +43,7 @@ export function createResearchRuns({ config, desk, log, publicUrl }: Host) {
 
   async function launch(actor: Actor, order: RunOrder, place: Place = own): Promise<string> {
     authorize(actor, "read");
+    await requireQuota(place.desk.gate, actor);
     if (jobs.size >= MAX_RUNS_AT_ONCE)
       throw refusal("rate_limited", `${MAX_RUNS_AT_ONCE} research runs are under way. Try again when one has ended.`);
     const job: Job = { controller: new AbortController() };

@@ -3,6 +3,7 @@ import { messageOf, parseInput, refusal } from "@/lib/core/errors";
 import { labelSchema } from "@/lib/core/names";
 import { type ShownFacts, shownFactsSchema } from "@/lib/core/state/as-shown";
 import type { Gate } from "../gate";
+import { admitForExit, transactOnQuota } from "../quota";
 
 export const MAX_KEPT_ARGUMENT_CHARACTERS = 20_000;
 export const MAX_KEPT_REPLY_CHARACTERS = 1_000_000;
@@ -34,16 +35,18 @@ export async function noteShown(gate: Gate, actor: Actor, call: ReadingCall): Pr
   const args = keptText(call.args ?? {}, "args", MAX_KEPT_ARGUMENT_CHARACTERS);
   const reply = keptText(call.reply, "reply", MAX_KEPT_REPLY_CHARACTERS);
   await gate.load(call.account);
-  await gate.transact(call.account, (draft) =>
+  await gate.transact(call.account, async (draft) => {
+    // Past the quota, the facts that an order is held against are kept without the text.
+    const { overQuota } = await admitForExit(gate, actor, draft);
     draft.emit("reading.shown", {
       agent: actor.name,
       tool,
-      args: draft.keep(args.text),
-      reply: draft.keep(reply.text),
-      cut: args.cut || reply.cut,
+      args: draft.keep(overQuota ? "" : args.text),
+      reply: draft.keep(overQuota ? "" : reply.text),
+      cut: overQuota || args.cut || reply.cut,
       facts,
-    }),
-  );
+    });
+  });
 }
 
 const MAX_NAME_CHARACTERS = 80;
@@ -65,7 +68,7 @@ export async function noteRefused(gate: Gate, actor: Actor, call: RefusedCall): 
   authorize(actor, "propose", call.account);
   const args = keptText(call.args ?? {}, "args", MAX_KEPT_ARGUMENT_CHARACTERS);
   await gate.load(call.account);
-  await gate.transact(call.account, (draft) =>
+  await transactOnQuota(gate, actor, call.account, (draft) =>
     draft.emit("call.refused", {
       agent: actor.name,
       tool: oneLine(call.tool, MAX_NAME_CHARACTERS),

@@ -15,7 +15,9 @@ import { reducibleQty } from "@/lib/core/world/figures";
 import { valuationPrice } from "@/lib/core/world/quotes";
 import type { World } from "@/lib/core/world/world";
 import type { Gate } from "../gate";
+import { admitForExit, requireQuota } from "../quota";
 import { observe, refuseUnknownSymbol } from "../reconcile/observe";
+import { isExitLike } from "./exit-like";
 import { evaluate, isFinal, propose } from "./propose";
 import { requestForTerms } from "./request-for-terms";
 import { recordSnapshot } from "./take-snapshot";
@@ -49,11 +51,12 @@ function needsReadings(state: AccountState, world: World, action: Action): boole
 /** Records what the agent was shown as the snapshot that it saw, and gives its id. */
 async function snapshotAsShown(
   gate: Gate,
-  agent: string,
+  actor: Actor,
   state: AccountState,
   action: Action,
 ): Promise<string | MissingReading[]> {
   const { db } = gate.store;
+  const agent = actor.name;
   const account = state.config.id;
   const symbol = symbolOf(action);
   const everShown = await loadShown(db, account, agent, symbol === null ? state.mandate.rules.symbols : [symbol]);
@@ -62,6 +65,9 @@ async function snapshotAsShown(
   const { observation } = await observe(gate, account, asked);
 
   return gate.transact(account, async (draft) => {
+    if (isExitLike(draft.state, action)) await admitForExit(gate, actor, draft);
+    else await requireQuota(gate, actor);
+    draft.countAgainst(actor);
     const own = buildWorld(draft.state, observation, draft.now, asked);
     if (symbol !== null) {
       refuseUnknownSymbol(draft.state, observation, symbol, "action.symbol");
@@ -87,6 +93,6 @@ export async function proposeAsShown(gate: Gate, actor: Actor, request: ShownPro
   const earlier = onlyEvaluate ? null : await loadDecisionRecord(gate.store.db, decisionIdFor(account, requestId));
   if (earlier && isFinal(earlier)) return propose(gate, actor, proposal);
 
-  const seen = await snapshotAsShown(gate, actor.name, state, action);
+  const seen = await snapshotAsShown(gate, actor, state, action);
   return typeof seen === "string" ? verb(gate, actor, { ...proposal, snapshotId: seen }) : { missing: seen };
 }

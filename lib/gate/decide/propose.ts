@@ -7,18 +7,26 @@ import { symbolOf } from "@/lib/core/action";
 import { type Actor, authorize, can } from "@/lib/core/actor";
 import { decisionIdFor, evaluationIdFor } from "@/lib/core/decision-id";
 import { messageOf, refusal } from "@/lib/core/errors";
-import type { ModelRecord, Proposed } from "@/lib/core/events/events";
+import type { Judged, ModelRecord, Proposed } from "@/lib/core/events/events";
+import type { PackedContent } from "@/lib/core/hash";
 import { sameJson } from "@/lib/core/json-patch";
 import type { Decision, Proposal } from "@/lib/core/messages/decisions";
 import type { Gate } from "../gate";
+import { type Overage, overageOf } from "../quota";
 import { refuseUnknownSymbol } from "../reconcile/observe";
 import { commitVerdict, type VenueWork } from "./commit-verdict";
+import { isExitLike } from "./exit-like";
 import { judgeProposal, type PreSubmitRead, readPreSubmit } from "./judge-proposal";
 import { findDecision, presentToAgent } from "./read-decision";
 import { doVenueWork } from "./submit";
 
-function keepModel(draft: Draft, { name, ...parts }: NonNullable<Proposal["model"]>): ModelRecord {
+/** The parts of a proposal's `model` that a door has taken out of it, to hash and compress them off the gate's thread. */
+export type PackedModel = { [Part in Exclude<keyof ModelRecord, "name">]?: PackedContent };
+type Submission = Proposal & { packedModel?: PackedModel };
+
+function keepModel(draft: Draft, { name, ...parts }: NonNullable<Proposal["model"]>, packed: PackedModel = {}): ModelRecord {
   const keep = (part: keyof typeof parts): string | undefined => {
+    if (packed[part]) return draft.keepPacked(packed[part]);
     try {
       return parts[part] === undefined ? undefined : draft.keep(parts[part]);
     } catch (error) {
@@ -44,11 +52,27 @@ async function refuseUnrecorded(gate: Gate, decisionId: string, requestId: strin
   );
 }
 
+const RATIONALE_KEPT_OVER_QUOTA = 200;
+
+function withoutModelText({ model, rationale }: Proposal): Partial<Proposed> {
+  const opening =
+    rationale && [...rationale.slice(0, 2 * RATIONALE_KEPT_OVER_QUOTA)].slice(0, RATIONALE_KEPT_OVER_QUOTA).join("");
+  return { rationale: opening === rationale ? rationale : `${opening}…`, model: model && { name: model.name }, overQuota: true };
+}
+
+/** Past a key's quota only an exit is stored: always if it passed, and out of the reserve if it did not. */
+function requireExit({ refusal, reserveRefusal }: Overage, draft: Draft, { kind, action }: Proposed, judged: Judged): void {
+  const isExit = judged.plan ? judged.plan.role === "exit" : isExitLike(draft.state, action);
+  if (kind === "evaluation" || !isExit) throw refusal;
+  if (!reserveRefusal || judged.verdict === "allowed" || judged.verdict === "resized") return;
+  throw Object.assign(reserveRefusal, { message: `${judged.summary} This was not recorded. ${reserveRefusal.message}` });
+}
+
 async function judgeFirstTime(
   gate: Gate,
   draft: Draft,
   actor: Actor,
-  proposal: Proposal,
+  proposal: Submission,
   read: PreSubmitRead,
   identity: Pick<Proposed, "decisionId" | "kind">,
 ): Promise<VenueWork> {
@@ -56,21 +80,24 @@ async function judgeFirstTime(
   await refuseUnrecorded(gate, identity.decisionId, requestId);
   const symbol = symbolOf(action);
   if (symbol !== null) refuseUnknownSymbol(draft.state, read.observation, symbol, "action.symbol");
+  const overage = await overageOf(gate, actor);
   const proposed: Proposed = {
     ...identity,
     requestId,
     agent: actor.name,
     evidence: draft.state.config.evidence,
     action,
-    rationale,
     strategy,
-    usedMemory,
-    model: model && keepModel(draft, model),
+    ...(overage
+      ? withoutModelText(proposal)
+      : { rationale, usedMemory, model: model && keepModel(draft, model, proposal.packedModel) }),
   };
   const judged = await judgeProposal(gate, draft, proposed, read, {
     occasion: "proposal",
     byOperator: can(actor, "operate"),
   });
+  if (overage) requireExit(overage, draft, proposed, judged);
+  draft.countAgainst(actor);
   draft.emit("decision.proposed", proposed);
   return commitVerdict(draft, proposed, judged);
 }
@@ -91,7 +118,7 @@ export const isFinal = ({ order, hold }: DecisionRecord): boolean =>
   order?.status !== "not_placed" || hold?.status === "waiting" || hold?.status === "declined";
 
 /** The one path: judge an action on the world as it is now, store the verdict, and send what passed at most once. */
-export async function propose(gate: Gate, actor: Actor, proposal: Proposal): Promise<Decision> {
+export async function propose(gate: Gate, actor: Actor, proposal: Submission): Promise<Decision> {
   const { account } = proposal;
   authorize(actor, "propose", account);
   const decisionId = decisionIdFor(account, proposal.requestId);
@@ -109,6 +136,9 @@ export async function propose(gate: Gate, actor: Actor, proposal: Proposal): Pro
       earlier: earlier.judged,
       byOperator: can(actor, "operate"),
     });
+    const overage = await overageOf(gate, actor);
+    if (overage) requireExit(overage, draft, earlier.proposed, judged);
+    draft.countAgainst(actor);
     return commitVerdict(draft, earlier.proposed, judged);
   });
 
@@ -117,7 +147,7 @@ export async function propose(gate: Gate, actor: Actor, proposal: Proposal): Pro
 }
 
 /** Judges and records a pre-check. It reserves nothing, makes no hold and leaves its request id free. */
-export async function evaluate(gate: Gate, actor: Actor, proposal: Proposal): Promise<Decision> {
+export async function evaluate(gate: Gate, actor: Actor, proposal: Submission): Promise<Decision> {
   const { account } = proposal;
   authorize(actor, "propose", account);
   const read = await readPreSubmit(gate, account, proposal.action, proposal.snapshotId ?? null);

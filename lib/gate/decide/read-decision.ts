@@ -8,6 +8,7 @@ import type { Gate } from "../gate";
 
 const SHADOW_ADVICE = "This account runs in shadow: the gate sent nothing and blocked nothing.";
 const TARGET_NOTE = "The take-profit was cancelled to free the shares, and is not put back on what is left.";
+const QUOTA_NOTE = "This key is past its daily quota, so the exit was taken without its model text.";
 
 /** For an entry that passed: the losses like it that were known when it was judged. */
 async function priorOutcomesOf(gate: Gate, record: DecisionRecord): Promise<RecalledTrade[]> {
@@ -66,10 +67,13 @@ export function presentDecision(gate: Gate, record: DecisionRecord, replayed = f
     checks: judged.checks,
     notJudged: judged.circumstances.notJudged,
     summary,
-    message: [summary, ...(lostTarget(record) ? [TARGET_NOTE] : []), advice].join(" "),
+    message: [summary, ...(lostTarget(record) ? [TARGET_NOTE] : []), ...(proposed.overQuota ? [QUOTA_NOTE] : []), advice].join(
+      " ",
+    ),
     changed: judged.changed,
     flags: judged.flags,
     replayed,
+    ...(proposed.overQuota && { overQuota: true }),
     order: order && { qty: order.payload.qty, filledQty: order.filledQty, fee: order.fee, status: order.status },
     hold,
     settled,

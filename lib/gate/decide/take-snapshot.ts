@@ -14,6 +14,7 @@ import { distinctSorted } from "@/lib/core/records";
 import { describeSnapshot, memoryLayerOf } from "@/lib/core/snapshot/describe";
 import type { World } from "@/lib/core/world/world";
 import type { Gate } from "../gate";
+import { admitForExit } from "../quota";
 import { observe, refuseUnknownSymbol } from "../reconcile/observe";
 
 interface MemorySearchResult {
@@ -55,6 +56,7 @@ export async function takeSnapshot(gate: Gate, actor: Actor, { account, symbols,
   const { observation } = await observe(gate, account, asked);
 
   return gate.transact(account, async (draft) => {
+    await admitForExit(gate, actor, draft);
     const { state } = draft;
     for (const symbol of symbols ?? []) refuseUnknownSymbol(state, observation, symbol, "symbols");
     const world = buildWorld(state, observation, draft.now, asked);

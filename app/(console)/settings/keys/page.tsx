@@ -4,7 +4,7 @@ import { requireViewer } from "@/components/data/viewer";
 import { KeyList } from "@/components/settings/key-list";
 import { NotForRole, RealDataNotice } from "@/components/settings/notices";
 import { can, reaches } from "@/lib/core/actor";
-import { listKeys } from "@/lib/features/access/keys";
+import { listKeysWithUsage } from "@/lib/features/access/keys";
 import { sharedRuntime } from "@/lib/server/console/console-runtime";
 
 export const metadata: Metadata = { title: "Keys" };
@@ -12,12 +12,12 @@ export const metadata: Metadata = { title: "Keys" };
 export default async function KeysPage(): Promise<ReactNode> {
   const { actor, workspace } = await requireViewer();
   if (!can(actor, "administer")) return <NotForRole>Only an admin can manage keys.</NotForRole>;
-  const { db, gate } = sharedRuntime().desk;
+  const { gate } = sharedRuntime().desk;
   const accountIds = (await gate.store.accountIds()).filter((id) => reaches(actor, id));
   return (
     <>
       {workspace.kind !== "own" && <RealDataNotice things="keys" />}
-      <KeyList keys={await listKeys(db, actor)} accountIds={accountIds} />
+      <KeyList keys={await listKeysWithUsage(gate, actor)} accountIds={accountIds} />
     </>
   );
 }

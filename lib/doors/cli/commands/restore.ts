@@ -10,6 +10,7 @@ const TO_REDO: readonly EventType[] = [
   "limit.latched",
   "mandate.set",
   "key.revoked",
+  "quota.set",
   "user.changed",
   "user.disabled",
   "user.removed",

@@ -44,7 +44,7 @@ export function headline(record: BundleRecord): Markup {
 }
 
 export function proposal(record: BundleRecord): Markup {
-  const { action, rationale, usedMemory, model } = record.proposed.body;
+  const { action, rationale, usedMemory, model, overQuota } = record.proposed.body;
   const texts = (["params", "prompt", "reasoning", "response"] as const).map((part) => {
     const hash = model?.[part];
     return hash && folded(`Model ${part}`, block(contentIn(record, hash)));
@@ -52,6 +52,7 @@ export function proposal(record: BundleRecord): Markup {
   return htmlSection("What the agent asked for", [
     facts([...fieldsOf(action), ["model", model?.name], ["memory used", usedMemory?.join(", ")]]),
     rationale && markup`<h3>Its rationale, which no rule reads</h3>\n${block(rationale)}`,
+    overQuota && markup`<p>The key was past its daily quota, so this exit was taken without its model text.</p>`,
     texts,
   ]);
 }

@@ -7,6 +7,7 @@ import { forClaims, portfolioKeyOf, viewpointOf } from "@/lib/core/memory/viewpo
 import type { Claims, ClaimsResult } from "@/lib/core/messages/memory";
 import { capacityOf } from "@/lib/core/snapshot/capacity";
 import type { Gate } from "@/lib/gate/gate";
+import { requireQuota, transactOnQuota } from "@/lib/gate/quota";
 import { findItems, type ItemRecord, retryOnConflict, saysTheSame } from "./items";
 import { findOwnSnapshot, requireOwnSnapshot } from "./own-snapshot";
 import { replyOf } from "./reply";
@@ -26,7 +27,7 @@ async function recordNew(gate: Gate, actor: Actor, claims: Claims): Promise<void
     const snapshot = await findOwnSnapshot(gate.store.db, account, id);
     portfolios.set(id, (snapshot && portfolioKeyOf(snapshot.world)) ?? undefined);
   }
-  await gate.transact(account, async (draft) => {
+  await transactOnQuota(gate, actor, account, async (draft) => {
     const stored = await storedClaims(gate, claims);
     for (const [index, claim] of items.entries()) {
       const earlier = stored[index];
@@ -46,6 +47,7 @@ async function recordNew(gate: Gate, actor: Actor, claims: Claims): Promise<void
 export async function deliverClaims(gate: Gate, actor: Actor, claims: Claims): Promise<ClaimsResult> {
   const { account, snapshotId, parentRequest } = claims;
   authorize(actor, "propose", account);
+  await requireQuota(gate, actor);
   const { db } = gate.store;
   const { world, mandate, taken, seq } = await requireOwnSnapshot(db, account, snapshotId);
   await retryOnConflict(() => recordNew(gate, actor, claims));
@@ -55,7 +57,11 @@ export async function deliverClaims(gate: Gate, actor: Actor, claims: Claims): P
   const stored = await storedClaims(gate, claims);
   const judged = stored.flatMap((claim) => (claim ? [{ ...judgeItem(claim, view), item: claim.item }] : []));
   const body = { snapshotId, agent: actor.name, parentRequest, fates: judged.map(fateOf) };
-  await gate.transact(account, (draft) => draft.emit("claims.delivered", body));
+  // The claims may have used up the quota, and must not be left without their delivery.
+  await gate.transact(account, (draft) => {
+    draft.countAgainst(actor);
+    draft.emit("claims.delivered", body);
+  });
 
   const past = await loadCapacityFacts(db, { account, mandate, world, beforeSeq: seq });
   return { ...replyOf(account, judged), capacity: capacityOf(world, mandate, past) };

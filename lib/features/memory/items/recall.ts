@@ -6,6 +6,7 @@ import { excludesForeign, type Viewpoint, viewpointOf } from "@/lib/core/memory/
 import type { Recall, RecallResult } from "@/lib/core/messages/memory";
 import { distinctSorted } from "@/lib/core/records";
 import type { Gate } from "@/lib/gate/gate";
+import { transactOnQuota } from "@/lib/gate/quota";
 import { observe } from "@/lib/gate/reconcile/observe";
 import { requireOwnSnapshot } from "./own-snapshot";
 import { replyOf } from "./reply";
@@ -46,7 +47,7 @@ export async function recall(gate: Gate, actor: Actor, request: Recall): Promise
   const judged = await retrieve(gate.store.db, await viewpointFor(gate, request), request);
   if (snapshotId !== undefined) {
     const body = { snapshotId, agent: actor.name, query, symbol, fates: judged.map(fateOf) };
-    await gate.transact(account, (draft) => draft.emit("memory.recalled", body));
+    await transactOnQuota(gate, actor, account, (draft) => draft.emit("memory.recalled", body));
   }
   const told = judged.filter((each) => mayHearOf(actor, account, each));
   return replyOf(account, told);

@@ -6,6 +6,7 @@ import { spaceOf } from "@/lib/core/memory/item";
 import { portfolioKeyOf } from "@/lib/core/memory/viewpoint";
 import type { Remember, Remembered, Retire } from "@/lib/core/messages/memory";
 import type { Gate } from "@/lib/gate/gate";
+import { requireQuota, transactOnQuota } from "@/lib/gate/quota";
 import { findItems, type ItemRecord, loadItems, retryOnConflict, saysTheSame } from "./items";
 import { requireOwnSnapshot } from "./own-snapshot";
 
@@ -53,7 +54,10 @@ async function record(gate: Gate, actor: Actor, input: Remember): Promise<void> 
     writerAccounts: actor.role === "agent" ? actor.accounts : null,
   };
   if (supersedes !== undefined) body.supersedesSeq = await supersededSeq(gate, actor, account, supersedes);
-  if (account === undefined) return gate.store.append([newEvent("memory.recorded", gate.now(), body)]);
+  if (account === undefined) {
+    await requireQuota(gate, actor);
+    return gate.store.append([newEvent("memory.recorded", gate.now(), body)], [], actor.quota?.id);
+  }
 
   const { version } = (await gate.load(account)).mandate;
   // An agent must not store an item that becomes eligible under a mandate that it has not seen.
@@ -63,7 +67,7 @@ async function record(gate: Gate, actor: Actor, input: Remember): Promise<void> 
   if (snapshotId !== undefined) {
     body.portfolio = portfolioKeyOf((await requireOwnSnapshot(gate.store.db, account, snapshotId)).world) ?? undefined;
   }
-  await gate.transact(account, (draft) => draft.emit("memory.recorded", body));
+  await transactOnQuota(gate, actor, account, (draft) => draft.emit("memory.recorded", body));
 }
 
 /** Stores an item. Repeating it is answered from the record; to change it, supersede it under a new id. */

@@ -21,6 +21,7 @@ import type { TradeFilter } from "@/lib/core/trade";
 import { cutoffOf } from "@/lib/core/world/world";
 import { findTrade, listTrades } from "@/lib/features/history";
 import type { Gate } from "@/lib/gate/gate";
+import { transactOnQuota } from "@/lib/gate/quota";
 import { fuse, type TextSimilarity, textSimilarityOf } from "../embeddings/hybrid";
 import { requireOwnSnapshot } from "../items/own-snapshot";
 import { cachedFold } from "../layers/cached-fold";
@@ -127,7 +128,7 @@ export async function recallOutcomes(gate: Gate, actor: Actor, request: OutcomeR
     const likeness =
       ranked.mode === "hybrid" ? `, hybrid: ${[...(request.query ?? "")].slice(0, SUMMARY_CHARACTERS).join("")}` : "";
     const body = { snapshotId, agent: actor.name, query: `outcomes in ${symbol}${likeness}`, symbol, fates: [], outcomes };
-    await gate.transact(account, (draft) => draft.emit("memory.recalled", body));
+    await transactOnQuota(gate, actor, account, (draft) => draft.emit("memory.recalled", body));
   }
   return ranked;
 }

@@ -5,6 +5,7 @@ import { hashOf } from "@/lib/core/hash";
 import type { RoundTrip, Trade } from "@/lib/core/trade";
 import { findTrade } from "@/lib/features/history";
 import type { Gate } from "@/lib/gate/gate";
+import { transactOnQuota } from "@/lib/gate/quota";
 
 /** What a reporter may leave out is unknown. The currency is then the account's, and the time of closing now. */
 export type ReportedTrade = Pick<RoundTrip, "symbol" | "direction" | "net"> & Partial<RoundTrip>;
@@ -31,7 +32,7 @@ export async function rememberTrade(
   const { db } = gate.store;
   const id = given.id ?? randomUUID();
 
-  await gate.transact(account, async (draft) => {
+  await transactOnQuota(gate, actor, account, async (draft) => {
     const stored = await findTrade(db, account, id);
     const trade = completed(given, id, stored?.closedAt ?? draft.now, draft.state.config.currency);
     if (stored) {

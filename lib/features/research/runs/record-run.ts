@@ -44,6 +44,8 @@ export class RunRecorder {
     readonly runId: string,
     /** The last step that this writer knows of. */
     private step: number,
+    /** A run that has started is stored to its end, even past this quota. */
+    private readonly quotaId?: string,
   ) {}
 
   lease(): Statement {
@@ -79,7 +81,7 @@ export class RunRecorder {
   finish(result: unknown, summary: string): Promise<void> {
     const content = plainContent(result);
     return this.write(newEvent("research.ended", this.now(), { ...this.next(), status: "done", summary, result: content.hash }), [
-      ...insertContents(this.runs.store.db, [content]),
+      ...insertContents(this.runs.store.db, [content], { quotaId: this.quotaId, now: this.now() }),
       build.delete(researchWork).where(eq(researchWork.runId, this.runId)),
     ]);
   }
@@ -102,7 +104,7 @@ export class RunRecorder {
 
   private async write(event: NewEvent, also: readonly Statement[]): Promise<void> {
     try {
-      await this.runs.store.append([event], also);
+      await this.runs.store.append([event], also, this.quotaId);
       this.step += 1;
     } catch (error) {
       if (!isConflict(error)) throw error;
@@ -127,7 +129,8 @@ export interface NewRun<Settings = unknown> {
 /** Stores a run as `running`, with its bars. The recorder takes its progress and its end. */
 export async function recordRun(runs: RunStore, actor: Actor, kind: RunKind, run: NewRun): Promise<RunRecorder> {
   authorize(actor, "read", run.account);
-  const recorder = new RunRecorder(runs, randomUUID(), 0);
+  const quotaId = actor.quota?.id;
+  const recorder = new RunRecorder(runs, randomUUID(), 0, quotaId);
   const settings = plainContent(run.settings);
   const data = run.bars && describeSeries(run.bars, run.holdoutFrom);
   const started = newEvent("research.started", iso(runs.clock.nowMs()), {
@@ -141,8 +144,11 @@ export async function recordRun(runs: RunStore, actor: Actor, kind: RunKind, run
     series: data?.series ?? null,
     settings: settings.hash,
   });
-  const contents = insertContents(runs.store.db, data ? [settings, data.content] : [settings]);
-  await runs.store.append([started], [...contents, recorder.lease()]);
+  const contents = insertContents(runs.store.db, data ? [settings, data.content] : [settings], {
+    quotaId,
+    now: started.body.time,
+  });
+  await runs.store.append([started], [...contents, recorder.lease()], quotaId);
   return recorder;
 }
 
