@@ -27,6 +27,8 @@ export async function startLocalServer<Body>(answer: (request: Received<Body>) =
 interface ChatRequest {
   model: string;
   temperature?: number;
+  max_tokens?: number;
+  max_completion_tokens?: number;
   messages: { role: string; content: string | { text: string }[] }[];
 }
 
@@ -77,6 +79,24 @@ const failure = (status: number, type: string, message: string): FakeAnswer => (
   body: { type: "error", error: { type, message } },
 });
 
+/** OpenAI's reasoning models. A deployment at Azure has whatever name its owner gave it. */
+const REASONS = /^(gpt-5|o\d|my-deployment)/;
+/** What the fake's reasoning models spend before they answer. It counts against the limit on output. */
+const REASONING_TOKENS = 3000;
+
+function refuseForReasoning({ max_tokens, temperature = 1 }: ChatRequest): FakeAnswer | null {
+  const refuse = (param: string, code: string, message: string): FakeAnswer => ({
+    status: 400,
+    body: { error: { message, type: "invalid_request_error", param, code } },
+  });
+  if (max_tokens !== undefined) {
+    const message = "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.";
+    return refuse("max_tokens", "unsupported_parameter", message);
+  }
+  const message = `Unsupported value: 'temperature' does not support ${temperature} with this model. Only the default (1) value is supported.`;
+  return temperature === 1 ? null : refuse("temperature", "unsupported_value", message);
+}
+
 /** A fake of Anthropic's Messages API and of OpenAI's Chat Completions, without streaming. It takes only `FAKE_KEY`. */
 export function startFakeProvider(reply: (prompt: string) => Reply | typeof RATE_LIMITED) {
   return startLocalServer<ChatRequest>(({ path, headers, body }) => {
@@ -84,6 +104,14 @@ export function startFakeProvider(reply: (prompt: string) => Reply | typeof RATE
     if (!anthropic && !path.endsWith("/chat/completions")) return failure(404, "not_found_error", "Not found");
     const key = anthropic ? headers["x-api-key"] : headers.authorization?.replace("Bearer ", "");
     if (key !== FAKE_KEY) return failure(401, "authentication_error", `Incorrect API key: ${key}`);
+    if (!anthropic && REASONS.test(body.model)) {
+      const refused = refuseForReasoning(body);
+      if (refused) return refused;
+      if ((body.max_completion_tokens ?? Number.POSITIVE_INFINITY) <= REASONING_TOKENS) {
+        const choices = [{ index: 0, message: { role: "assistant", content: "" }, finish_reason: "length" }];
+        return { status: 200, body: { ...chatCompletion(body.model, ""), choices } };
+      }
+    }
     const answer = reply(promptOf(body));
     if (answer === RATE_LIMITED)
       return { ...failure(429, "rate_limit_error", "Rate limit exceeded"), headers: { "retry-after": "0" } };

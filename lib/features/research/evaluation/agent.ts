@@ -30,6 +30,8 @@ export type AgentAnswer = z.output<typeof answerSchema>;
 
 export interface EvaluatedAgent {
   label: string;
+  /** What the report must say of how it was asked. */
+  notes?: ReadonlySet<string>;
   /** Null when it answered with something other than a proposal. */
   decide(task: Task): Promise<AgentAnswer | null>;
 }

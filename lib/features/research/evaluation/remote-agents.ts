@@ -21,10 +21,18 @@ function readAnswer(text: string): AgentAnswer | null {
   }
 }
 
-export const modelAgent = (model: Model, signal?: AbortSignal): EvaluatedAgent => ({
-  label: `Model ${model.name}`,
-  decide: async (task) => readAnswer(await model.ask({ system: INSTRUCTIONS, prompt: promptOf(task), temperature: 0, signal })),
-});
+export function modelAgent(model: Model, signal?: AbortSignal): EvaluatedAgent {
+  const notes = new Set<string>();
+  return {
+    label: `Model ${model.name}`,
+    notes,
+    async decide(task) {
+      const { text, note } = await model.complete({ system: INSTRUCTIONS, prompt: promptOf(task), temperature: 0, signal });
+      if (note) notes.add(note);
+      return readAnswer(text);
+    },
+  };
+}
 
 async function readBody({ body }: Response): Promise<string> {
   const chunks: Uint8Array[] = [];

@@ -106,7 +106,7 @@ export async function runEvaluation(options: EvaluationOptions, context: Evaluat
     sections: counter.sections(),
     misses: misses.slice(0, MAX_MISSES_LISTED),
     missCount: misses.length,
-    notes: notesFor(options, answers.unusableAnswers),
+    notes: [...notesFor(options, answers.unusableAnswers), ...(chosen.notes ?? [])],
   };
 }
 

@@ -85,6 +85,7 @@ export function modelGenerator(model: Model, temperature = DEFAULT_TEMPERATURE):
   return async (request) => {
     const candidates: unknown[] = [];
     const errors: string[] = [];
+    const notes = new Set<string>();
     let tokens = 0;
     // Asked for, not received: a model that gives too few is not called without end.
     for (let asked = 0; asked < request.count && errors.length < MAX_UNREADABLE_ANSWERS; ) {
@@ -92,12 +93,13 @@ export function modelGenerator(model: Model, temperature = DEFAULT_TEMPERATURE):
       const prompt = promptOf(request, count, candidates.length);
       const answer = await model.complete({ system: INSTRUCTIONS, prompt, temperature, signal: request.signal });
       tokens += answer.tokens ?? 0;
+      if (answer.note) notes.add(answer.note);
       const given = readCandidates(answer.text);
       if (given?.length) {
         candidates.push(...given.slice(0, count));
         asked += count;
       } else errors.push(`${model.name} answered without a JSON list of candidates.`);
     }
-    return { candidates, tokens, errors };
+    return { candidates, tokens, errors: [...notes, ...errors] };
   };
 }

@@ -44,17 +44,19 @@ export interface ReplayContext extends PromptInputs {
 }
 
 /** No token is shorter than a byte. */
-const mostTokensFor = ({ prompt }: ReplayTurn): number =>
-  Buffer.byteLength(INSTRUCTIONS + prompt) + FRAMING_TOKENS + PARAMS.maxOutputTokens;
+const mostTokensFor = ({ prompt }: ReplayTurn, model: Model): number =>
+  Buffer.byteLength(INSTRUCTIONS + prompt) + FRAMING_TOKENS + PARAMS.maxOutputTokens + model.reasoningTokens;
 
 /** The cap that these questions could pass, at their worst. */
 export function capReached(
-  { journal: { report }, settings }: ReplayContext,
+  { journal: { report }, settings, model }: ReplayContext,
   turns: ReplayTurn[],
 ): "call_cap" | "token_cap" | null {
   if (turns.length === 0) return null;
   if (report.calls + turns.length > settings.maxCalls) return "call_cap";
-  return turns.reduce((tokens, turn) => tokens + mostTokensFor(turn), report.tokens) > settings.maxTokens ? "token_cap" : null;
+  return turns.reduce((tokens, turn) => tokens + mostTokensFor(turn, model), report.tokens) > settings.maxTokens
+    ? "token_cap"
+    : null;
 }
 
 const kept = (text: string): string => text.slice(0, KEPT_CHARACTERS).replace(/\p{Cs}/gu, "\uFFFD");
@@ -69,7 +71,7 @@ export async function askModel({ model, journal, bars, signal, save }: ReplayCon
   // Charged in full first, so that a crash during the call cannot get around a cap.
   const tokensBefore = report.tokens;
   report.calls += 1;
-  report.tokens += mostTokensFor(turn);
+  report.tokens += mostTokensFor(turn, model);
   await save();
 
   let reply: Completion;
@@ -84,7 +86,7 @@ export async function askModel({ model, journal, bars, signal, save }: ReplayCon
 
   try {
     const shown = `${INSTRUCTIONS}\n\n${prompt}`;
-    const trace = { name: model.name.slice(0, MAX_NAME_CHARACTERS), prompt: shown, response: reply.text, params: PARAMS };
+    const trace = { name: model.name.slice(0, MAX_NAME_CHARACTERS), prompt: shown, response: reply.text, params: reply.sent };
     const proposal = proposalSchema.parse({ ...readAnswer(reply.text, bars.symbol), ...identity, model: trace });
     journal.answers[name] = { equity, proposal };
   } catch (error) {
