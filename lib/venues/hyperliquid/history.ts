@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { dec, decimalSchema, nonNegativeDecimal, positiveDecimal } from "@/lib/core/decimal";
+import { dec, decimalSchema, nonNegativeDecimal, positiveDecimal, text } from "@/lib/core/decimal";
 import { digestOf, numberedIds } from "@/lib/core/history/fill-ids";
 import { type History, type HistoryFill, sortedBy } from "@/lib/core/history/history";
 import { type JsonRecord, parseRecord } from "@/lib/core/history/json-record";
 import { symbolSchema } from "@/lib/core/names";
+import { groupBy } from "@/lib/core/records";
 import { iso } from "@/lib/core/time";
 
 const USDC = "USDC";
@@ -27,10 +28,18 @@ const fillSchema = z.object({
   fee: decimalSchema,
   feeToken: z.string().trim().pipe(symbolSchema).nullish(),
 });
-type VenueFill = z.output<typeof fillSchema>;
+type VenueFill = z.output<typeof fillSchema> & { isSlice: boolean };
+
+/** The fill inside a slice of a TWAP order, which comes as `{fill, twapId}`. */
+function fillOfSlice({ value: { fill }, lineOf }: JsonRecord): JsonRecord | null {
+  return typeof fill === "object" && fill !== null ? { value: fill as JsonRecord["value"], lineOf: () => lineOf("fill") } : null;
+}
 
 export const isHyperliquid = (records: readonly JsonRecord[]): boolean =>
-  records.slice(0, 10).some(({ value }) => "coin" in value && ("px" in value || "sz" in value));
+  records
+    .slice(0, 10)
+    .map((record) => fillOfSlice(record) ?? record)
+    .some(({ value }) => "coin" in value && ("px" in value || "sz" in value));
 
 /** `hash` and `oid` repeat, and `tid` is absent from old files, so none of them will do alone. */
 const identityOf = ({ time, coin, oid, side, px, sz, startPosition }: VenueFill): unknown[] => [
@@ -43,16 +52,47 @@ const identityOf = ({ time, coin, oid, side, px, sz, startPosition }: VenueFill)
   startPosition ?? null,
 ];
 
-/** Reads what `userFills` and `userFillsByTime` return. Pages may overlap. */
+const endOf = ({ startPosition, side, sz }: VenueFill): string =>
+  text(dec(startPosition ?? 0).plus(side === "B" ? sz : dec(sz).neg()));
+
+/** Orders one coin's fills of one millisecond so that each starts where the last one ended, as far as they allow. */
+function chained(fills: readonly VenueFill[], position: string | undefined): VenueFill[] {
+  const byStart = groupBy(fills.toReversed(), ({ startPosition }) => startPosition ?? "");
+  const byEnd = groupBy(fills, endOf);
+  // With no earlier fill to go by, a chain begins where more fills start than end, or else flat.
+  const openings = [...byStart].filter(([start, { length }]) => length > (byEnd.get(start)?.length ?? 0)).map(([start]) => start);
+  const chain = new Set<VenueFill>();
+  for (const start of [position, ...openings, "0", ...[...byStart.keys()].reverse()]) {
+    if (start === undefined) continue;
+    for (let next = byStart.get(start)?.pop(); next; next = byStart.get(endOf(next))?.pop()) chain.add(next);
+  }
+  return [...chain];
+}
+
+/** Whichever way a reply runs, its fills within one millisecond are oldest first. But slices come in a reply of their own. */
+function oldestFirst(fills: readonly VenueFill[]): VenueFill[] {
+  const sorted = sortedBy([...fills], ({ time }) => iso(time));
+  if (!sorted.some(({ isSlice }) => isSlice)) return sorted;
+  const positions = new Map<string, string>();
+  return [...groupBy(sorted, ({ time, coin }) => `${time} ${coin}`).values()].flatMap((group) => {
+    const slice = group.find(({ isSlice }) => isSlice);
+    const ordered = slice ? chained(group, positions.get(slice.coin)) : group;
+    const last = ordered.at(-1);
+    if (last) positions.set(last.coin, endOf(last));
+    return ordered;
+  });
+}
+
+/** Reads what `userFills`, `userTwapSliceFills` and their forms by time return. Pages and calls may overlap. */
 export function readHyperliquidFills(records: readonly JsonRecord[], fileName: string): History {
   const distinct = new Map<string, VenueFill>();
   for (const record of records) {
-    const fill = parseRecord(fillSchema, record, fileName, "a Hyperliquid fill");
+    const inner = fillOfSlice(record);
+    const fill = { ...parseRecord(fillSchema, inner ?? record, fileName, "a Hyperliquid fill"), isSlice: inner !== null };
     const key = digestOf([...identityOf(fill), fill.tid ?? null]);
     if (!distinct.has(key)) distinct.set(key, fill);
   }
-  // Whichever way a reply runs, fills within one millisecond are oldest first.
-  const ordered = sortedBy([...distinct.values()], ({ time }) => iso(time));
+  const ordered = oldestFirst([...distinct.values()]);
   const quotes = quoteTokens(ordered);
   const nextId = numberedIds();
   const fills = ordered.map((fill): HistoryFill => {

@@ -1,5 +1,6 @@
 // @module-tag slow
 import { expect, onTestFinished, test } from "vitest";
+import { syncCursors } from "@/db/schema";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { DAY_MS, virtualClock } from "@/lib/core/time";
 import { alpacaSource } from "@/lib/venues/alpaca/sync";
@@ -49,7 +50,7 @@ test("Hyperliquid: waits out a 429, keeps what came before a break, and goes on 
   const { fake, sync, waits, db } = await hyperliquid();
   fake.trade(2500);
   fake.spendWeight(1200);
-  fake.fail({ after: 7, answer: "drop" });
+  fake.fail({ after: 8, answer: "drop" });
   expect(await sync()).toMatchObject({ newFills: 1998, stopped: expect.stringContaining("gave no answer") });
   expect(fake.requests[0].status).toBe(429);
   expect(waits.slice(0, 6)).toEqual([1000, 2000, 4000, 8000, 16_000, 32_000]);
@@ -78,6 +79,43 @@ test("Hyperliquid: says what is no longer served, before the first sync or since
   expect((await sync({ account: "fresh", dryRun: true })).gaps).toContainEqual(
     expect.stringContaining("any earlier ones are missing"),
   );
+});
+
+test("Hyperliquid: books each slice of a TWAP order once, in its place among the other fills", async () => {
+  const { fake, sync } = await hyperliquid();
+  fake.trade(5000, 3, { twapBuys: true });
+  expect(await sync()).toMatchObject({ newFills: 5000, trades: 2500, net: { USDC: "2000" }, gaps: [] });
+  fake.trade(1, 1, { twapBuys: true });
+  expect(await sync()).toMatchObject({ newFills: 1, open: { ETH: "1" }, gaps: [] });
+  expect(await sync({ full: true })).toMatchObject({ fills: 5001, newFills: 0 });
+});
+
+test("Hyperliquid: an account that was synced without its slices gets them, and a file's are not counted again", async () => {
+  const { fake, sync, importFile, db } = await hyperliquid();
+  fake.trade(10, 1, { twapBuys: true });
+  await importFile(JSON.stringify(fake.fills.filter(({ twapId }) => !twapId)));
+  const cursor = JSON.stringify({ fromMs: fake.fills.at(-1).time });
+  await db.orm.insert(syncCursors).values({ account: "hyperliquid", venue: "hyperliquid", owner: FAKE_ADDRESS, cursor });
+  const { twapId, ...fill } = fake.fills[0];
+  expect(await importFile(JSON.stringify([{ fill, twapId }, fill]))).toMatchObject({ newFills: 1 });
+
+  expect(await sync()).toMatchObject({ newFills: 4, gaps: [] });
+  expect((await listTrades(db, { account: "hyperliquid" })).map(({ net }) => net)).toEqual(Array(5).fill("0.8"));
+});
+
+test("Hyperliquid: an account with nothing but slices is synced, and its first other fill is no gap", async () => {
+  const { fake, sync } = await hyperliquid();
+  fake.trade(1, 1, { twapBuys: true });
+  expect(await sync()).toMatchObject({ newFills: 1, gaps: [] });
+  fake.trade(1);
+  expect(await sync()).toMatchObject({ newFills: 1, gaps: [] });
+});
+
+test("Hyperliquid: says so if slices before the latest 2,000 cannot be had", async () => {
+  const { fake, sync } = await hyperliquid();
+  fake.trade(4002, 1, { twapBuys: true });
+  fake.fail({ after: 1, times: 1, answer: { status: 422, body: null } });
+  expect((await sync()).gaps).toContainEqual(expect.stringContaining("TWAP orders before 2025-01-06T00:00:01.002Z"));
 });
 
 test("an interrupted sync keeps the pages that it has read", async () => {

@@ -51,7 +51,7 @@ test("a sync that breaks says so, with status 1, and the next finishes it", asyn
   const { fake, scratch } = await setUp(startFakeHyperliquid(clock));
   Object.assign(scratch.env, fake.env);
   fake.trade(2002);
-  fake.fail({ after: 1, times: 1, answer: { status: 429, body: null, headers: { "retry-after": 600 } } });
+  fake.fail({ after: 2, times: 1, answer: { status: 429, body: null, headers: { "retry-after": 600 } } });
   expect(await scratch.run("sync", "hyperliquid", FAKE_ADDRESS)).toMatchObject({
     status: 1,
     out: expect.stringContaining("a wait of 600 seconds. Run it again"),
