@@ -49,10 +49,11 @@ const COLUMNS: Column<TradeRow>[] = [
   {
     head: "Net",
     numeric: true,
-    cell: ({ net, currency, otherFees }) => (
+    cell: ({ net, currency, otherFees, feeEstimated }) => (
       <>
         <ReportMoney value={net} currency={currency} />
         {otherFees && Object.keys(otherFees).length > 0 && <div className="text-muted text-xs">and other fees</div>}
+        {feeEstimated && <div className="text-muted text-xs">fee estimated</div>}
       </>
     ),
   },
@@ -101,7 +102,7 @@ function TradeDetails({ trade }: { trade: Trade }): ReactNode {
         <Fact label="Peak position">
           <Amount value={trade.peakQty} />
         </Fact>
-        <Fact label="Exact net">
+        <Fact label={trade.feeEstimated ? "Net, with an estimated fee" : "Exact net"}>
           <Amount value={trade.net} unit="money" currency={trade.currency} />
         </Fact>
         {Object.entries(trade.otherFees ?? {}).map(([currency, fee]) => (

@@ -1,7 +1,7 @@
 import { canonicalJson } from "@/lib/core/hash";
 import { decisionIdIn } from "@/lib/core/order";
 import type { AccountState } from "@/lib/core/state/account-state";
-import { activityKey } from "@/lib/core/venue-read";
+import { activityKey, cashKey } from "@/lib/core/venue-read";
 import type { RawStatement } from "../drivers/driver";
 import { accounts, activities, breaks, closedTrades, mandates, snapshots, unrecordedOrders } from "../schema";
 import { insert, update, type View } from "./view";
@@ -34,6 +34,12 @@ export const accountsView: View = {
       ...(external ? noteUnrecorded(seq, fill.clientOrderId) : []),
       ...(closed
         ? [insert(closedTrades, { seq, account, symbol: fill.symbol, closedAt: fill.at, size: closed.size, net: closed.net })]
+        : []),
+    ],
+    "fee.corrected": ({ seq, account, body: { id, symbol, trade } }) => [
+      insert(activities, { account, id: cashKey({ id }), seq }),
+      ...(trade
+        ? [update(closedTrades, { account, symbol, closedAt: trade.closedAt, size: trade.size }, { net: trade.net })]
         : []),
     ],
     "split.booked": ({ seq, account, body }) => [insert(activities, { account, id: body.split.id, seq })],

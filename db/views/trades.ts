@@ -17,6 +17,11 @@ const LINK_TO_OPENING = `UPDATE trades SET (decision_id, stop, strategy) = (
     FROM trade_openings o WHERE o.account = trades.account AND o.symbol = trades.symbol AND o.at = ?)
   WHERE key = ?`;
 
+const LINK_AS_BEFORE = `UPDATE trades SET (decision_id, stop, strategy) = (
+    SELECT t.decision_id, t.stop, t.strategy FROM trades t
+    WHERE t.account = trades.account AND t.id = trades.id AND t.key < trades.key ORDER BY t.key DESC LIMIT 1)
+  WHERE key = ?`;
+
 const isLoss = ({ r, net }: RoundTrip): boolean => (r === null ? net.startsWith("-") : r < 0);
 
 function tradeRow({ seq, account, origin, importId }: Place, trade: RoundTrip, index = 0): RawStatement {
@@ -51,6 +56,13 @@ export const tradesView: View = {
       ];
       return [...(closing ?? []), ...(opened ? [insert(tradeOpenings, opening, "REPLACE")] : [])];
     },
+    "fee.corrected": ({ seq, account, body: { trade } }) =>
+      trade
+        ? [
+            tradeRow({ seq, account, origin: "gate", importId: null }, trade),
+            { sql: LINK_AS_BEFORE, args: [seq * KEYS_PER_EVENT] },
+          ]
+        : [],
     // A stop from before a split cannot be compared with the prices after it.
     "split.booked": ({ account, body: { split, rescale } }) =>
       rescale === "nothing" ? [] : [update(tradeOpenings, { account, symbol: split.symbol }, { stop: null })],

@@ -35,6 +35,8 @@ export interface RoundTrip {
   net: DecimalText;
   /** The part of `net` that is funding, interest, dividends and the like. A cost is negative. */
   charges?: DecimalText;
+  /** `net` holds a fee that the venue has not stated yet, at the most that it should be. */
+  feeEstimated?: true;
   /** Fees in any other currency, which are never added to `net`. */
   otherFees?: Record<string, DecimalText>;
   /** Net over the amount at risk, where a stop is known. */

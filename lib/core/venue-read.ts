@@ -48,6 +48,8 @@ export interface Fill {
   fee: DecimalText;
   /** Taken from the position, in the asset's own units. */
   feeInAsset?: DecimalText;
+  /** The venue has not stated the fee. `feeInAsset`, or else `fee`, is the most that it should be. */
+  feeEstimated?: true;
   /** Of the order that filled. A protective leg has none, and names `legOf` instead. */
   clientOrderId: string | null;
   legOf?: string;
@@ -80,8 +82,18 @@ export type Activity = Fill | Split | CashMove;
 
 export const isCashMove = (item: Activity): item is CashMove => item.kind === "transfer" || item.kind === "charge";
 
+export const cashKey = ({ id }: { id: string }): string => `cash\n${id}`;
 /** What tells one item from another. Venues often number their trades and their cash apart. */
-export const activityKey = (item: Activity): string => (isCashMove(item) ? `cash\n${item.id}` : item.id);
+export const activityKey = (item: Activity): string => (isCashMove(item) ? cashKey(item) : item.id);
+
+/** A fee for fills that came with an estimate. The venue's balances may have held it for hours. */
+export interface StatedFee {
+  id: string;
+  at: IsoTime;
+  /** Above zero: in the account's currency, or with `symbol` in that asset. */
+  amount: DecimalText;
+  symbol?: string;
+}
 
 export interface PortfolioView extends Stamp {
   cash: DecimalText;
@@ -102,7 +114,7 @@ export interface VenueRead {
   instruments: Record<string, Instrument>;
   portfolio: PortfolioView | null;
   /** What happened after the cursor. Items may repeat and come in any order. */
-  activity: { items: Activity[]; cursor: string | null } | null;
+  activity: { items: Activity[]; statedFees?: StatedFee[]; cursor: string | null } | null;
   /** Every open order, whoever placed it, and apart from them the protective legs. */
   book: { orders: VenueOrder[]; legs: Leg[] } | null;
   /** By client order id. A lookup that failed is left out: it is not "not found". */

@@ -22,10 +22,6 @@ const ALPACA_DIFFERENCES: Difference[] = [
       "The fee needs capital too": {
         2: { verdict: "resized", codes: ["insufficient_capital"], order: { qty: 9, fee: 0 }, settled: { cash: 99.1 } },
       },
-      "Size is capped after losses, and a fee can make one": {
-        7: { capacity: { X: { buy: 99 } } },
-        8: { verdict: "allowed" },
-      },
     },
   },
   {

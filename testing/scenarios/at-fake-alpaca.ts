@@ -1,4 +1,4 @@
-import { dec } from "@/lib/core/decimal";
+import { type DecimalLike, dec } from "@/lib/core/decimal";
 import { decisionIdIn } from "@/lib/core/order";
 import type { Clock } from "@/lib/core/time";
 import { isMap } from "@/lib/features/fixtures/scenarios/match";
@@ -7,7 +7,7 @@ import { storeAccount } from "@/lib/gate/accounts/open-account";
 import type { Desk } from "@/lib/gate/desk";
 import { createAlpacaVenue } from "@/lib/venues/alpaca";
 import type { PaperLedger } from "@/lib/venues/paper";
-import type { ForcedFill, VenueControls } from "@/lib/venues/paper/controls";
+import type { Adjustment, ForcedFill, VenueControls } from "@/lib/venues/paper/controls";
 import type { QuoteChange } from "../fakes/alpaca/controls";
 import { type FakeAlpaca, type Fault, startFakeAlpaca } from "../fakes/alpaca/fake-alpaca";
 import { untilRestart } from "./until-restart";
@@ -30,6 +30,7 @@ interface Account {
   fake: FakeAlpaca;
   down: Map<keyof typeof ROUTES, boolean>;
   fillIds: Set<string>;
+  feeBps: DecimalLike;
   /** How many requests the fake had seen when an order began to be held up on its way. */
   heldUpFrom?: number;
 }
@@ -74,18 +75,28 @@ function deliverIfLost(fake: FakeAlpaca, clientOrderId: string): void {
   fake.controls.outsideOrder(sent);
 }
 
-function fill({ fake, fillIds }: Account, trade: ForcedFill): void {
+function fill({ fake, fillIds, feeBps }: Account, trade: ForcedFill): void {
   // Alpaca lists each fill once, under its own id: reading the list again is the only redelivery there is.
   if (trade.id !== undefined && fillIds.has(trade.id)) return;
   if (trade.id !== undefined) fillIds.add(trade.id);
+  if (trade.fee !== undefined) fake.controls.feeTerms({ commissionBps: 0 });
   if ("clientOrderId" in trade) {
     deliverIfLost(fake, trade.clientOrderId);
     fake.controls.fill(trade.clientOrderId, trade);
   } else {
+    // Alpaca lists a fill that it forced like any other.
     fake.controls.outsideFill(trade);
     fake.controls.trimLegs(trade.symbol);
   }
-  if (trade.fee !== undefined) fake.controls.fee(trade.fee);
+  if (trade.fee === undefined) return;
+  const order = "clientOrderId" in trade ? fake.orders().find((each) => each.client_order_id === trade.clientOrderId) : trade;
+  fake.controls.charge(dec(trade.fee).neg(), order?.symbol);
+  fake.controls.feeTerms({ commissionBps: feeBps });
+}
+
+function adjust({ controls }: FakeAlpaca, { cash, positions, explained = true }: Adjustment): void {
+  if (cash !== undefined && explained && !positions) controls.deposit(cash);
+  else controls.adjust({ cash, positions });
 }
 
 function ledgerOf(fake: FakeAlpaca): PaperLedger {
@@ -118,8 +129,8 @@ export function atFakeAlpaca(desk: () => Desk, clock: Clock, startFake = startFa
       control(named(id), own);
     },
     fill: async (id, trade) => fill(named(id), trade),
-    adjust: async (id, adjustment) => named(id).fake.controls.adjust(adjustment),
-    charge: async (id, { amount, symbol }) => named(id).fake.controls.fee(dec(amount).neg(), symbol),
+    adjust: async (id, adjustment) => adjust(named(id).fake, adjustment),
+    charge: async (id, { amount, symbol }) => named(id).fake.controls.charge(amount, symbol),
     async split(symbol, ratio) {
       for (const { fake } of accounts.values()) fake.controls.split(symbol, ratio);
     },
@@ -130,7 +141,7 @@ export function atFakeAlpaca(desk: () => Desk, clock: Clock, startFake = startFa
     controls: () => controls,
     async openAccount(actor, { id, cash, positions, mandate, feeBps = 0, name = "alpaca" }) {
       const fake = await startFake({ clock, cash, symbols });
-      accounts.set(id, { fake, down: new Map(), fillIds: new Set() });
+      accounts.set(id, { fake, down: new Map(), fillIds: new Set(), feeBps });
       fake.controls.rateLimit(REQUESTS_PER_MINUTE);
       fake.controls.feeTerms({ commissionBps: feeBps });
       fake.controls.adjust({ positions });

@@ -15,6 +15,7 @@ import {
   type PortfolioView,
   type Split,
 } from "../venue-read";
+import { isInOpenTrade } from "./apply-fees";
 import { bookBackdatedMoves, bookCashMove, predatesCash } from "./cash";
 import type { Draft } from "./draft";
 import { noteFill } from "./orders";
@@ -72,6 +73,8 @@ function bookOneFill(draft: Draft, fill: Fill, instrument: Instrument | undefine
   const before = state.ledger.positions[fill.symbol];
   const closed = booking?.closed ?? undefined;
   const trade = closed && before && gateTradeOf(before, fill, closed, state.config.currency);
+  const paysEstimate = fill.feeEstimated && fill.feeInAsset === undefined;
+  if (trade && (paysEstimate || state.estimatedFees?.some((each) => isInOpenTrade(each, fill.symbol)))) trade.feeEstimated = true;
   const stopLoss = ownId === null ? undefined : (state.orders[ownId] ?? recalled.get(ownId))?.payload.stopLoss;
   const opened = booking?.opened ? { stopLoss } : undefined;
   draft.emit("fill.booked", { fill, decisionId, external: decisionId === null, history, step, closed, trade, opened });

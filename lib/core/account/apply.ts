@@ -5,6 +5,7 @@ import { mandateSchema } from "../rules";
 import type { AccountState, FeedProblem } from "../state/account-state";
 import { EMPTY_LEDGER } from "../state/ledger";
 import { applyCashAdjustment, applyCashMove, applyRebooking, applyUnexplainedCash, changeUnexplained } from "./apply-cash";
+import { applyDeferral, applyEstimate, applyFeeCorrection } from "./apply-fees";
 import { applyAdoption, applyFill, applyOpening, applySplit, confirm } from "./apply-ledger";
 import { applyClockSetBack } from "./clock-set-back";
 
@@ -165,6 +166,13 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
       break;
     case "fill.booked":
       applyFill(state, event.body);
+      applyEstimate(state, event.body);
+      break;
+    case "fee.deferred":
+      applyDeferral(state, event.body);
+      break;
+    case "fee.corrected":
+      applyFeeCorrection(state, event.body);
       break;
     case "split.booked":
       applySplit(state, event.body);

@@ -10,12 +10,13 @@ import type { IsoTime } from "../time";
 import type { PortfolioView, VenueRead } from "../venue-read";
 import { isFresh } from "../world/quotes";
 import type { World } from "../world/world";
-import { bookActivity, ourDecision, type Recalled } from "./activity";
+import { ourDecision, type Recalled } from "./activity";
 import type { Observation } from "./build-world";
 import { buildWorld } from "./build-world";
 import { checkUnexplainedCash } from "./cash";
 import { noteClockSetBack } from "./clock-set-back";
 import type { Draft } from "./draft";
+import { bookActivityAndFees, lessDeferredFees } from "./estimated-fees";
 import { advanceExits } from "./exit-steps";
 import { checkProtection, checkTakenStops, reconcileHoldings } from "./holdings";
 import { checkLosses } from "./losses";
@@ -111,14 +112,14 @@ export function recordVenueRead(draft: Draft, input: ReadToRecord): boolean {
   const opening = draft.state.openedAt === null;
   const activity = opening && !view ? null : read.activity;
 
-  if (activity) bookActivity(draft, activity.items, read.instruments, input, view);
+  if (activity) bookActivityAndFees(draft, read, view, input);
   for (const order of input.asked) noteLookup(draft, order, input.askedAt, read.lookups[order.payload.clientOrderId]);
   // Without the fills, a stop that filled looks like one that was cancelled, and an exit would sell its shares again.
   if (read.book) noteBook(draft, read.book, input.recalled, !read.activity && !input.observation.traits.reduceOnly);
   expireHolds(draft);
 
   if (view && opening) openPortfolio(draft, read, view);
-  else if (view) reconcilePortfolio(draft, read, view, input.acceptance);
+  else if (view) reconcilePortfolio(draft, read, lessDeferredFees(draft.state, view), input.acceptance);
 
   advanceExits(draft, input.asked, read);
   endDayEntries(draft, input.observation);
@@ -136,7 +137,9 @@ export function recordVenueRead(draft: Draft, input: ReadToRecord): boolean {
   noteFeed(draft, input.observation, input.symbols);
 
   const cursor = activity ? activity.cursor : draft.state.activityCursor;
-  const pagedOn = activity !== null && activity.items.length > 0 && cursor !== draft.state.activityCursor;
+  // A venue gives no portfolio while it works through a backlog, in which there may be nothing to book.
+  const listedAny = activity !== null && (activity.items.length > 0 || !!activity.statedFees?.length || !read.portfolio);
+  const pagedOn = listedAny && cursor !== draft.state.activityCursor;
   if (draft.events.length > 0 || pagedOn) draft.emit("venue.read", { cursor });
   return reconciled;
 }

@@ -173,6 +173,21 @@ export interface EventBodies extends ResearchEvents {
     /** Set if it opened a position. */
     opened?: { stopLoss?: DecimalText };
   };
+  /** The venue's cash shows these fills without their fees, which stay in the ledger as estimates. */
+  "fee.deferred": { fillIds: string[] };
+  /**
+   * A fee was not what the ledger held. `qty`, `cash` and `net` are added to the position, the cash and the trade's net.
+   * `fill` has what it really paid, and `trade` restates a trade that had closed.
+   */
+  "fee.corrected": {
+    id: string;
+    symbol: string;
+    qty: DecimalText;
+    cash: DecimalText;
+    net: DecimalText;
+    fill?: { id: string; fee: DecimalText };
+    trade?: RoundTrip;
+  };
   /** `rescale` is `cost` when the quantity was already adopted, and `nothing` when the split was already applied. */
   "split.booked": { split: Split; by: string | null; rescale: "all" | "cost" | "nothing" };
   "portfolio.opened": { cash: DecimalText; positions: Record<string, { qty: DecimalText; cost: DecimalText }>; viewAt: IsoTime };

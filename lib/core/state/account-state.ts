@@ -4,6 +4,7 @@ import type { EvidenceLevel } from "../names";
 import type { Instruction, Leg, Order } from "../order";
 import type { Mandate, ReasonCode } from "../rules";
 import { type IsoTime, isAhead } from "../time";
+import type { RoundTrip } from "../trade";
 import type { CashMove } from "../venue-read";
 import type { HaltLevel } from "../world/world";
 import type { Ledger } from "./ledger";
@@ -62,6 +63,19 @@ export type Agreement =
   | { status: "lagging" }
   /** `excess` is the venue's quantity less ours. */
   | { status: "mismatch"; since: IsoTime; excess: Record<string, DecimalText>; venueCash: DecimalText };
+
+/** A fill's fee that the ledger holds at an estimate. */
+export interface EstimatedFee {
+  fillId: string;
+  symbol: string;
+  at: IsoTime;
+  amount: DecimalText;
+  inAsset: boolean;
+  /** The venue's cash has shown the fill without its fee. */
+  deferred?: true;
+  /** The closed trade whose net holds it. */
+  trade?: RoundTrip;
+}
 
 export interface Risk {
   /** The latest stored reading, moved by any deposit or withdrawal since. */
@@ -140,6 +154,8 @@ export interface AccountState {
   unexplained?: UnexplainedCash[];
   /** Per symbol, an operator's split that the venue has not reported yet. */
   enteredSplits: Record<string, { ratio: DecimalText; at: IsoTime }>;
+  /** Oldest first, and absent when there are none. */
+  estimatedFees?: EstimatedFee[];
   activityCursor: string | null;
   /** Counts the reads that changed anything, so that a slower, older read can be told and dropped. */
   readsApplied: number;

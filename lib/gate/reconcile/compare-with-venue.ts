@@ -1,3 +1,4 @@
+import { lessDeferredFees } from "@/lib/core/account/estimated-fees";
 import { differenceOf, type PortfolioDifference } from "@/lib/core/account/reconcile";
 import { trustedView } from "@/lib/core/account/record-read";
 import { type Actor, authorize } from "@/lib/core/actor";
@@ -55,7 +56,7 @@ export async function compareWithVenue(gate: Gate, actor: Actor, account: string
     mismatch:
       trusted && agreement.status === "mismatch"
         ? {
-            difference: differenceOf(state, trusted),
+            difference: differenceOf(state, lessDeferredFees(state, trusted)),
             graceLeftSeconds: Math.max(
               0,
               Math.ceil(state.mandate.rules.settleGraceSeconds - secondsBetween(agreement.since, gate.now())),

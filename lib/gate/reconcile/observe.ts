@@ -16,7 +16,7 @@ import { decisionIdIn, isOpen, type Order } from "@/lib/core/order";
 import { distinctSorted, mapValues } from "@/lib/core/records";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { isNotable } from "@/lib/core/state/unexplained-cash";
-import { activityKey, FAILED_READ, type VenueRead } from "@/lib/core/venue-read";
+import { activityKey, cashKey, FAILED_READ, type VenueRead } from "@/lib/core/venue-read";
 import { READ_DEADLINE_MS, withDeadline } from "../execute/call-venue";
 import { enforce } from "../execute/enforce";
 import type { Gate, Reading } from "../gate";
@@ -60,7 +60,7 @@ const bookedActivities = prepared((db) =>
 );
 
 async function bookedIdsIn(db: Database, account: string, read: VenueRead): Promise<Set<string>> {
-  const ids = read.activity?.items.map(activityKey) ?? [];
+  const ids = [...(read.activity?.items ?? []).map(activityKey), ...(read.activity?.statedFees ?? []).map(cashKey)];
   if (ids.length === 0) return new Set();
   return new Set((await bookedActivities(db).all({ account, ids: JSON.stringify(ids) })).map(({ id }) => id));
 }

@@ -12,6 +12,8 @@ export const feeSchema = z.object({
   order_id: z.string().nullish(),
   symbol: z.string().nullish(),
   description: z.string().nullish(),
+  activity_sub_type: z.string().nullish(),
+  status: z.string().nullish(),
   net_amount: decimalSchema.nullish(),
   qty: decimalSchema.nullish(),
 });
@@ -25,10 +27,10 @@ const inAsset = (fee: AlpacaFee): boolean => fee.crypto && !dec(fee.qty ?? 0).eq
 function covers(fee: AlpacaFee, fill: HistoryFill): boolean {
   if (fee.crypto !== isCrypto(fill) || (fee.symbol && unslashed(fee.symbol) !== unslashed(fill.symbol))) return false;
   if (fee.crypto) return fill.side === (inAsset(fee) ? "buy" : "sell");
-  const description = fee.description ?? "";
+  const description = `${fee.activity_sub_type ?? ""} ${fee.description ?? ""}`;
   if (/\b(REG|TAF|SEC)\b/.test(description)) return fill.side === "sell";
   if (/\b(ORF|OCC)\b/.test(description)) return fill.multiplier !== undefined;
-  return /\bCAT\b/.test(description);
+  return /\b(CAT|COM|NRC|NRV)\b/.test(description);
 }
 
 /** The last fill takes what rounding left, so that the shares add up to the fee. */

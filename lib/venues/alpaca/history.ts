@@ -6,6 +6,7 @@ import { type History, type HistoryFill, oldestFirst, sortedBy } from "@/lib/cor
 import { type JsonRecord, parseRecord, recordFault } from "@/lib/core/history/json-record";
 import { labelSchema, symbolSchema } from "@/lib/core/names";
 import { type IsoTime, iso } from "@/lib/core/time";
+import { isCryptoFee } from "./cash";
 import { daySchema, newYorkDayEnd } from "./history-days";
 import { type AlpacaFee, chargeFees, feeSchema } from "./history-fees";
 import { type AlpacaSplitLine, inferSplits, splitSchema } from "./history-splits";
@@ -102,8 +103,8 @@ export function readAlpacaActivities(records: readonly JsonRecord[], fileName: s
   for (const record of records) {
     const type = parse(activitySchema, record).activity_type;
     if (type === "FEE" || type === "CFEE") {
-      const fee = { ...parse(feeSchema, record), crypto: type === "CFEE" };
-      fees.set(fee.id, fee);
+      const fee = parse(feeSchema, record);
+      if (fee.status !== "canceled") fees.set(fee.id, { ...fee, crypto: isCryptoFee({ ...fee, activity_type: type }) });
       continue;
     }
     if (type === "SPLIT" || type === "SSP") {

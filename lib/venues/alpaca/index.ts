@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
-import { z } from "zod";
+import type { z } from "zod";
 import { isRefusal, messageOf } from "@/lib/core/errors";
 import type { BrokerConfig } from "@/lib/core/state/account-state";
-import { type IsoTime, iso, isRecent, plusSeconds, SECOND_MS } from "@/lib/core/time";
+import { type IsoTime, iso, isRecent, SECOND_MS } from "@/lib/core/time";
 import { FAILED_READ, type VenueAnswer, type VenueRead } from "@/lib/core/venue-read";
 import type { VenueAdapter, VenueHost } from "../common/definition";
 import { type ReadRequest, type StatedOrder, tooLong, type Venue, type VenueStatement } from "../common/venue";
 import { explainToOwner, fetchAccount } from "./account";
-import { fillOf, fillSchema } from "./activity";
+import { fetchLines, fillOf, fillSchema, justBefore } from "./activity";
 import { createAssets } from "./assets";
 import { createBudget } from "./budget";
 import { alpacaSettingsFor } from "./credentials";
@@ -20,21 +20,20 @@ import { type ReadCache, readAlpaca } from "./read";
 import { cancelOrder, objectionTo, placeOrder, refused, unknown } from "./send";
 import type { AlpacaAccount, AlpacaOrder } from "./wire";
 
-const FILLS_PER_PAGE = 100;
 const MAX_FILL_PAGES = 50;
 const MAX_ORDER_PAGES = 20;
 
 type FillLine = z.output<typeof fillSchema>;
 
-async function fetchFills(api: Api, from: IsoTime, after: string): Promise<FillLine[]> {
-  const query = { activity_types: "FILL", direction: "asc", page_size: String(FILLS_PER_PAGE), after };
-  const lines: FillLine[] = [];
-  for (let pages = 0; pages < MAX_FILL_PAGES; pages++) {
-    const page = await api.get("/v2/account/activities", z.array(fillSchema), { ...query, page_token: lines.at(-1)?.id });
-    lines.push(...page);
-    if (page.length < FILLS_PER_PAGE) return lines.filter((line) => line.transaction_time >= from);
-  }
-  throw tooLong(from, `${MAX_FILL_PAGES} pages of fills`);
+async function fetchFills(api: Api, from: IsoTime): Promise<FillLine[]> {
+  const { lines, complete } = await fetchLines(
+    api,
+    fillSchema,
+    { activity_types: "FILL", after: justBefore(from) },
+    MAX_FILL_PAGES,
+  );
+  if (!complete) throw tooLong(from, `${MAX_FILL_PAGES} pages of fills`);
+  return lines.filter((line) => line.transaction_time >= from);
 }
 
 /** Alpaca takes no time beside `before_order_id`, so the pages go back until one reaches `from`. */
@@ -51,8 +50,7 @@ async function fetchOrdersSince(api: Api, from: IsoTime): Promise<AlpacaOrder[]>
 
 /** Asks afresh whose each order is, so that nothing which the gate learned earlier is taken on trust. */
 async function alpacaStatement(api: Api, from: IsoTime): Promise<VenueStatement> {
-  // Alpaca takes whole seconds, and leaves out the one named.
-  const lines = await fetchFills(api, from, `${plusSeconds(from, -1).slice(0, 19)}Z`);
+  const lines = await fetchFills(api, from);
   const families = [...(await fetchOrdersSince(api, from)), ...(await fetchOpenOrders(api))];
   const lineage = createLineage();
   lineage.learn(families);
@@ -66,6 +64,7 @@ async function alpacaStatement(api: Api, from: IsoTime): Promise<VenueStatement>
 }
 
 const POLL_PAUSE_MS = 5 * SECOND_MS;
+const CASH_REVIEW_MS = 3600 * SECOND_MS;
 const NO_ROOM = "What is left of Alpaca's rate limit for this minute is kept for exits.";
 const NO_ROOM_FOR_STATEMENT = "The rest of Alpaca's rate limit is kept for trading. Wait a minute, or choose a later start.";
 
@@ -74,6 +73,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
   const cache: ReadCache = { assets: createAssets(clock), lineage: createLineage(), splitRatios: new Map() };
   let confirmedKey: string | null = null;
   let lastReadMs = Number.NEGATIVE_INFINITY;
+  let cashReviewedMs = clock.nowMs();
   // A failure is reported once for as long as it keeps failing that way.
   let reported = new Set<string>();
 
@@ -117,7 +117,10 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
       const now = iso(lastReadMs);
       const connection = connect(signal);
       const account = await attempt(connection.account);
-      return connection.isConfirmed() ? readAlpaca({ ...cache, api: connection.api, now, account, attempt }, request) : null;
+      if (!connection.isConfirmed()) return null;
+      const reviewsCash = !budget.isExiting() && Math.abs(lastReadMs - cashReviewedMs) >= CASH_REVIEW_MS;
+      if (reviewsCash) cashReviewedMs = lastReadMs;
+      return readAlpaca({ ...cache, api: connection.api, now, account, reviewsCash, attempt }, request);
     });
     reported = failures;
     return result ?? FAILED_READ;

@@ -29,7 +29,7 @@ function restated(event: LogEvent, id: string, trade: RoundTrip): unknown {
     const at = recorded.findLastIndex((each) => each.id === id);
     return at < 0 ? null : { ...event.body, trades: recorded.with(at, trade) };
   }
-  return event.type === "trade.reported" || event.type === "fill.booked" ? { ...event.body, trade } : null;
+  return ["trade.reported", "fill.booked", "fee.corrected"].includes(event.type) ? { ...event.body, trade } : null;
 }
 
 /** A trade made at the gate takes its strategy and its stop from the decision that opened it. */

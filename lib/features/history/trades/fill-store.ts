@@ -76,8 +76,11 @@ export async function readGateActivity(db: Reader, account: string): Promise<Gat
     .orderBy(activities.seq);
   for (let start = 0; start < seqs.length; start += EVENTS_PER_PAGE) {
     const page = seqs.slice(start, start + EVENTS_PER_PAGE).map(({ seq }) => seq);
-    for (const { body } of await findEvents(db, { seqs: page, types: ["fill.booked", "split.booked"] })) {
-      if ("fill" in body) activity.fills.push({ fill: historyFillOf(body), booked: !body.history });
+    for (const { body } of await findEvents(db, { seqs: page, types: ["fill.booked", "split.booked", "fee.corrected"] })) {
+      if ("net" in body) {
+        const corrected = activity.fills.findLast(({ fill }) => fill.id === body.fill?.id);
+        if (corrected && body.fill) corrected.fill.fee = body.fill.fee;
+      } else if ("fill" in body) activity.fills.push({ fill: historyFillOf(body), booked: !body.history });
       else activity.splits.push({ id: body.split.id, at: body.split.at, symbol: body.split.symbol, ratio: body.split.ratio });
     }
   }

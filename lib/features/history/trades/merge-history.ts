@@ -111,7 +111,9 @@ export async function mergeHistory(db: Reader, account: string, currency: string
   const gate = await readGateActivity(db, account);
   const bookedPlaces: number[] = [];
   for (const { fill, booked } of gate.fills) {
-    const place = placeOf(fill) < 0 ? keep(fill) : placeOf(fill);
+    const stored = fills[placeOf(fill)];
+    // The gate can know of a fee that the venue had not listed when the fill was imported.
+    const place = !stored || (stored.fee === "0" && fill.fee !== "0") ? keep(fill) : placeOf(fill);
     if (booked) bookedPlaces.push(place);
   }
   addSplits(splits, gate.splits);

@@ -1,0 +1,213 @@
+import { describe, expect, test } from "vitest";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { dec, text } from "@/lib/core/decimal";
+import { iso } from "@/lib/core/time";
+import type { VenueRead } from "@/lib/core/venue-read";
+import { checkAuditRecord } from "@/lib/features/audit/trail/check-record";
+import { listTrades } from "@/lib/features/history/trades/trade-store";
+import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
+import { openTestVenue } from "@/testing/support/alpaca-venue";
+import { ACCOUNT } from "@/testing/support/desk";
+
+const HOUR_MS = 3_600_000;
+const movesIn = ({ activity }: VenueRead) => activity?.items.filter((item) => "amount" in item) ?? [];
+
+describe("cash activities", () => {
+  test.each([
+    ["transfer", ["CSD", "CSW", "CSR", "ACATC", "JNL", "JNLC"]],
+    ["charge", ["FEE", "INT", "INTNRA", "DIV", "DIVCGL", "DIVFEE", "DIVNRA", "DIVROC", "CGD", "PTC", "PTR", "WH"]],
+    [undefined, ["MA", "REORG", "SPIN", "JNLS", "ACATS", "OPTRD", "OPCSH", "NEW_TYPE"]],
+  ])("each of these is a %s: %s", async (kind, types) => {
+    const { read, fake } = await openTestVenue();
+    for (const type of types) fake.controls.activity(type, { net_amount: "-1.5" });
+    expect(movesIn(await read())).toMatchObject(kind ? types.map(() => ({ kind, amount: "-1.5" })) : []);
+    expect(fake.requests().filter(({ path }) => path.includes("activities"))).toHaveLength(1);
+  });
+
+  test("a line that cannot be read holds up no fill", async () => {
+    const { read, submit, fake } = await openTestVenue();
+    fake.controls.activity("DIV", { net_amount: "4", symbol: "", qty: "many", date: "soon" });
+    await submit(1);
+    expect((await read()).activity?.items).toMatchObject([{ kind: "fill" }, { kind: "charge", amount: "4" }]);
+  });
+
+  test("a backdated dividend is read, and timed by when it was posted", async () => {
+    const { read, fake, clock } = await openTestVenue();
+    const cursor = (await read()).activity?.cursor;
+    clock.advanceMs(60_000);
+    fake.controls.activity("DIV", { net_amount: "4", symbol: "ACME", date: "2025-12-01" });
+    expect(movesIn(await read({ cursor }))).toMatchObject([{ at: iso(clock.nowMs()), symbol: "ACME", label: "dividend" }]);
+  });
+
+  test("what the first release took from the balances is not counted again, and what followed is", async () => {
+    const desk = await openAlpacaDesk({ maxDailyLoss: "200" });
+    await desk.pass();
+    desk.fake.controls.charge(-500);
+    desk.clock.advanceMs(HOUR_MS);
+    await desk.gate.transact(ACCOUNT, async (draft) => draft.emit("cash.adjusted", { amount: "-500" }));
+    desk.fake.controls.charge(-70);
+    await desk.pass(60);
+    const { ledger, risk } = await desk.gate.load(ACCOUNT);
+    expect([ledger.cash, risk?.dayStartEquity, await desk.breaks()]).toEqual(["99430", "99500", []]);
+  });
+
+  test("a withdrawal that has only a date is a transfer, on the account's first day too", async () => {
+    const desk = await openAlpacaDesk({ maxDailyLoss: "200" });
+    await desk.pass();
+    desk.fake.controls.activity("CSW", { net_amount: "-500", created_at: "" });
+    await desk.pass(60);
+    await desk.pass(60);
+    expect([(await desk.gate.load(ACCOUNT)).risk?.dayStartEquity, await desk.breaks()]).toEqual(["99500", []]);
+  });
+
+  test("a backlog goes on from its last line, and is then left behind", async () => {
+    const { read, fake, clock } = await openTestVenue();
+    for (let lines = 0; lines < 1050; lines++) fake.controls.charge(-1);
+    clock.advanceMs(5000);
+    const first = await read();
+    const second = await read({ cursor: first.activity?.cursor });
+    const third = await read({ cursor: second.activity?.cursor });
+    expect([first, second, third].map((each) => movesIn(each).length)).toEqual([1000, 50, 0]);
+    expect([first.portfolio, second.portfolio?.cash]).toEqual([null, "98950"]);
+  });
+
+  test("a deposit that is cancelled the next day is no loss", async () => {
+    const desk = await openAlpacaDesk({ maxDailyLoss: "200" });
+    await desk.pass();
+    desk.fake.controls.deposit(500);
+    await desk.pass(6);
+    await desk.pass(86_400);
+    desk.fake.controls.cancelActivity("CSD");
+    await desk.pass(3600);
+    await desk.pass(60);
+    const { ledger, risk, dailyLossUntil } = await desk.gate.load(ACCOUNT);
+    expect([ledger.cash, risk?.dayStartEquity, dailyLossUntil, await desk.breaks()]).toEqual(["100000", "100000", null, []]);
+  });
+});
+
+const BTC = "BTC/USD";
+const BUY = { type: "order", symbol: BTC, side: "buy", qty: "0.9" } as const;
+const CLOSE = { type: "close", symbol: BTC } as const;
+
+async function openCryptoDesk() {
+  const desk = await openAlpacaDesk({ requireStop: false, maxDailyLoss: "200", symbols: [BTC] });
+  await desk.pass();
+  /** After long enough for any break to show. */
+  async function outcome() {
+    for (const seconds of [6, 40, 6]) await desk.pass(seconds);
+    const { agreement, ledger, risk, dailyLossUntil } = await desk.gate.load(ACCOUNT);
+    const trades = await listTrades(desk.db, { account: ACCOUNT });
+    expect([agreement.status, await desk.breaks(), risk?.dayStartEquity]).toEqual(["reconciled", [], "100000"]);
+    return {
+      held: ledger.positions[BTC]?.qty ?? "0",
+      cashChange: text(dec(ledger.cash).minus(100_000)),
+      nets: trades.map(({ net, feeEstimated }) => (feeEstimated ? `about ${net}` : net)),
+      latched: dailyLossUntil !== null,
+    };
+  }
+  return { ...desk, ...desk.fake.controls, outcome };
+}
+
+describe("crypto fees", () => {
+  test.each([
+    [25, "-224.72", true],
+    [18, "-161.86", false],
+    [10, "-89.96", false],
+  ])("a round trip at %s basis points ends flat with %s, and its posted fees add nothing", async (takerBps, net, latched) => {
+    const desk = await openCryptoDesk();
+    desk.feeTerms({ takerBps });
+    await desk.propose("buy", BUY);
+    expect(await desk.propose("close", CLOSE)).toMatchObject({ order: { status: "filled" }, settled: { positions: {} } });
+    const flat = { held: "0", cashChange: net, nets: [net], latched };
+    expect(await desk.outcome()).toEqual(flat);
+    desk.postFees();
+    expect(await desk.outcome()).toEqual(flat);
+  });
+
+  test("a resting buy pays the maker's rate", async () => {
+    const desk = await openCryptoDesk();
+    await desk.propose("buy", { ...BUY, limitPrice: "49900" });
+    await desk.pass(6);
+    desk.quote(BTC, { bid: 49_900, ask: 49_900 });
+    expect(await desk.outcome()).toMatchObject({ held: "0.89865" });
+  });
+
+  test("a round trip made elsewhere between two reads, with its fees posted, is booked whole", async () => {
+    const desk = await openCryptoDesk();
+    desk.feeTerms({ takerBps: 10 });
+    desk.outsideFill({ symbol: BTC, side: "buy", qty: "0.9" });
+    desk.outsideFill({ symbol: BTC, side: "sell", qty: "0.8991" });
+    desk.postFees();
+    expect(await desk.outcome()).toEqual({ held: "0", cashChange: "-89.96", nets: ["-89.96"], latched: false });
+  });
+
+  test("a sale's fee that leaves the cash only when posted counts at once as an estimate, which is then corrected", async () => {
+    const desk = await openCryptoDesk();
+    desk.feeTerms({ takerBps: 22, saleFeeLeaves: "when_posted" });
+    await desk.propose("buy", { ...BUY, qty: "0.5" });
+    await desk.propose("part", { ...CLOSE, qty: "0.1" });
+    await desk.propose("rest", CLOSE);
+    expect(await desk.outcome()).toMatchObject({ held: "0", cashChange: "-117.37", nets: ["about -117.37"] });
+    desk.postFees();
+    expect(await desk.outcome()).toMatchObject({ held: "0", cashChange: "-109.88", nets: ["-109.88"] });
+    const [trade] = await listTrades(desk.db, { account: ACCOUNT });
+    expect(await checkAuditRecord(desk.db, COMMAND_LINE, { account: ACCOUNT, id: trade?.id ?? "" })).toMatchObject({
+      fault: null,
+    });
+  });
+
+  test("an estimate of a fee that is never charged lapses", async () => {
+    const desk = await openCryptoDesk();
+    desk.feeTerms({ takerBps: 0 });
+    await desk.propose("buy", BUY);
+    await desk.propose("close", CLOSE);
+    expect(await desk.outcome()).toMatchObject({ nets: ["about -112.5"] });
+    await desk.pass(6 * 86_400);
+    expect((await listTrades(desk.db, { account: ACCOUNT })).map(({ net }) => net)).toEqual(["0"]);
+    expect([(await desk.gate.load(ACCOUNT)).ledger.cash, await desk.breaks()]).toEqual(["100000", []]);
+  });
+
+  test("while the balances lag, each fee is estimated, and corrected when they catch up", async () => {
+    const desk = await openCryptoDesk();
+    desk.feeTerms({ takerBps: 10 });
+    desk.freezePortfolio(true);
+    await desk.propose("buy", BUY);
+    expect((await desk.gate.load(ACCOUNT)).ledger.positions[BTC]?.qty).toBe("0.89775");
+    desk.freezePortfolio(false);
+    expect(await desk.outcome()).toMatchObject({ held: "0.8991" });
+    desk.freezePortfolio(true);
+    await desk.propose("close", CLOSE);
+    desk.freezePortfolio(false);
+    expect(await desk.outcome()).toEqual({ held: "0", cashChange: "-89.96", nets: ["-89.96"], latched: false });
+  });
+
+  test("coins that leave only when their fee is posted are booked then", async () => {
+    const desk = await openCryptoDesk();
+    desk.feeTerms({ takerBps: 0 });
+    await desk.propose("buy", BUY);
+    desk.fee("0.00225", BTC);
+    desk.feeTerms({ takerBps: 25 });
+    await desk.propose("close", CLOSE);
+    expect(await desk.outcome()).toEqual({ held: "0", cashChange: "-224.72", nets: ["-224.72"], latched: true });
+  });
+
+  test("a posted fee that the balances held before the account was opened is not counted again", async () => {
+    const desk = await openCryptoDesk();
+    desk.activity("CFEE", { symbol: "BTCUSD", qty: "-0.01" });
+    desk.activity("CFEE", { net_amount: "-300" });
+    desk.adjust({ cash: 300 });
+    expect(await desk.outcome()).toEqual({ held: "0", cashChange: "0", nets: [], latched: false });
+  });
+
+  test("cash that vanishes after a round trip is not taken for its fee", async () => {
+    const desk = await openCryptoDesk();
+    await desk.propose("buy", BUY);
+    await desk.propose("close", CLOSE);
+    desk.adjust({ cash: -500 });
+    await desk.pass(6);
+    desk.postFees();
+    await desk.pass(40);
+    expect(await desk.breaks()).toEqual(["cash_unexplained"]);
+    expect((await desk.gate.load(ACCOUNT)).ledger.cash).toBe("99275.28");
+  });
+});
