@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { DecimalText } from "@/lib/core/decimal";
-import { type IsoTime, plusDays, plusSeconds } from "@/lib/core/time";
+import { type IsoTime, msOf, plusDays, plusSeconds, SECOND_MS } from "@/lib/core/time";
 import type { Fill, VenueRead } from "@/lib/core/venue-read";
 import { type CashLine, cashLineSchema, cashMovesOf, estimatedFeeOf, isCryptoFee, statedFeesOf } from "./cash";
 import type { Api, Query } from "./http";
@@ -13,7 +13,7 @@ const PAGE_SIZE = 100;
 const MAX_PAGES = 10;
 /** A fill can be listed later than one that followed it, so the cursor stays this far behind. */
 const OVERLAP_SECONDS = 600;
-const REVIEW = { days: 7, pages: 3 };
+const REVIEW = { days: 7, pages: 3, everyMs: 3600 * SECOND_MS, pauseMs: 20 * SECOND_MS };
 
 export const fillSchema = z.object({
   activity_type: z.literal("FILL"),
@@ -83,11 +83,28 @@ export async function fetchActivity(api: Api, cursor: string | null, now: IsoTim
 }
 
 /** Cash lines that the cursor has passed, since one can appear late or be cancelled. */
-export async function fetchEarlierCash(api: Api, now: IsoTime): Promise<CashLine[]> {
+async function fetchEarlierCash(api: Api, now: IsoTime): Promise<CashLine[]> {
   const query = { category: "non_trade_activity", direction: "desc", after: justBefore(plusDays(now, -REVIEW.days)) };
   const { lines } = await fetchLines(api, lineSchema, query, REVIEW.pages);
   // An old crypto fee was booked with its fill, and must not be taken for the cause of a new fall.
   return lines.filter(isCash).filter((line) => !isCryptoFee(line));
+}
+
+export type CashReview = (api: Api, cash: DecimalText, pages: ActivityPages, now: IsoTime) => Promise<CashLine[]>;
+
+/** Fetches the earlier cash lines when the cash has changed with no new line to show for it, and otherwise once an hour. */
+export function createCashReview(startMs: number): CashReview {
+  let last: { cash: DecimalText; ids: Set<string> } | null = null;
+  let [reviewedMs, isWanted] = [startMs, false];
+  return async (api, cash, { lines }, now) => {
+    isWanted ||= last !== null && last.cash !== cash && lines.every(({ id }) => last?.ids.has(id));
+    last = { cash, ids: new Set(lines.map(({ id }) => id)) };
+    if (Math.abs(msOf(now) - reviewedMs) < (isWanted ? REVIEW.pauseMs : REVIEW.everyMs)) return [];
+    reviewedMs = msOf(now);
+    const earlier = await fetchEarlierCash(api, now);
+    isWanted = false;
+    return earlier;
+  };
 }
 
 export function fillOf(line: z.output<typeof fillSchema>, lineage: Lineage): Fill {

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { describe, expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { dec, text } from "@/lib/core/decimal";
@@ -78,7 +79,7 @@ describe("cash activities", () => {
     await desk.pass(6);
     await desk.pass(86_400);
     desk.fake.controls.cancelActivity("CSD");
-    await desk.pass(3600);
+    await desk.pass(30);
     await desk.pass(60);
     const { ledger, risk, dailyLossUntil } = await desk.gate.load(ACCOUNT);
     expect([ledger.cash, risk?.dayStartEquity, dailyLossUntil, await desk.breaks()]).toEqual(["100000", "100000", null, []]);

@@ -7,7 +7,7 @@ import { FAILED_READ, type VenueAnswer, type VenueRead } from "@/lib/core/venue-
 import type { VenueAdapter, VenueHost } from "../common/definition";
 import { type ReadRequest, type StatedOrder, tooLong, type Venue, type VenueStatement } from "../common/venue";
 import { explainToOwner, fetchAccount } from "./account";
-import { fetchLines, fillOf, fillSchema, justBefore } from "./activity";
+import { createCashReview, fetchLines, fillOf, fillSchema, justBefore } from "./activity";
 import { createAssets } from "./assets";
 import { createBudget } from "./budget";
 import { alpacaSettingsFor } from "./credentials";
@@ -64,16 +64,19 @@ async function alpacaStatement(api: Api, from: IsoTime): Promise<VenueStatement>
 }
 
 const POLL_PAUSE_MS = 5 * SECOND_MS;
-const CASH_REVIEW_MS = 3600 * SECOND_MS;
 const NO_ROOM = "What is left of Alpaca's rate limit for this minute is kept for exits.";
 const NO_ROOM_FOR_STATEMENT = "The rest of Alpaca's rate limit is kept for trading. Wait a minute, or choose a later start.";
 
 export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onError }: Omit<VenueHost, "db">): Venue {
   const budget = createBudget(clock);
-  const cache: ReadCache = { assets: createAssets(clock), lineage: createLineage(), splitRatios: new Map() };
+  const cache: ReadCache = {
+    assets: createAssets(clock),
+    lineage: createLineage(),
+    splitRatios: new Map(),
+    reviewCash: createCashReview(clock.nowMs()),
+  };
   let confirmedKey: string | null = null;
   let lastReadMs = Number.NEGATIVE_INFINITY;
-  let cashReviewedMs = clock.nowMs();
   // A failure is reported once for as long as it keeps failing that way.
   let reported = new Set<string>();
 
@@ -117,10 +120,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
       const now = iso(lastReadMs);
       const connection = connect(signal);
       const account = await attempt(connection.account);
-      if (!connection.isConfirmed()) return null;
-      const reviewsCash = !budget.isExiting() && Math.abs(lastReadMs - cashReviewedMs) >= CASH_REVIEW_MS;
-      if (reviewsCash) cashReviewedMs = lastReadMs;
-      return readAlpaca({ ...cache, api: connection.api, now, account, reviewsCash, attempt }, request);
+      return connection.isConfirmed() ? readAlpaca({ ...cache, api: connection.api, now, account, attempt }, request) : null;
     });
     reported = failures;
     return result ?? FAILED_READ;

@@ -5,7 +5,7 @@ import type { IsoTime } from "@/lib/core/time";
 import { isCashMove, type VenueRead } from "@/lib/core/venue-read";
 import type { OrderRef, ReadRequest } from "../common/venue";
 import { fetchPositions } from "./account";
-import { activityOf, fetchActivity, fetchEarlierCash } from "./activity";
+import { activityOf, type CashReview, fetchActivity } from "./activity";
 import type { Assets } from "./assets";
 import { bookOf, fetchFamilies, sortOpenOrders } from "./book";
 import type { Api } from "./http";
@@ -26,6 +26,7 @@ export interface ReadCache {
   assets: Assets;
   lineage: Lineage;
   splitRatios: Map<string, DecimalText>;
+  reviewCash: CashReview;
 }
 
 export interface ReadContext extends ReadCache {
@@ -33,8 +34,6 @@ export interface ReadContext extends ReadCache {
   now: IsoTime;
   /** Null if it could not be read. */
   account: AlpacaAccount | null;
-  /** Whether this read also looks again at the last days' cash activities. */
-  reviewsCash: boolean;
   /** Runs one part of the read, and gives null if it fails. */
   attempt<Part>(part: () => Part | Promise<Part>): Promise<Part | null>;
 }
@@ -69,14 +68,15 @@ export async function readAlpaca(context: ReadContext, request: ReadRequest): Pr
   const { api, now, account, assets, lineage, attempt } = context;
   // Crypto trades at all hours. A read has one market state, so beside a stock it follows the stock's hours.
   const alwaysOpen = request.symbols.length > 0 && request.symbols.every(isCrypto);
-  const [held, families, pages, earlierCash, clock] = await Promise.all([
+  const [held, families, pages, clock] = await Promise.all([
     attempt(() => fetchPositions(api)),
     attempt(() => fetchFamilies(api, lineage)),
     attempt(() => fetchActivity(api, request.cursor, now)),
-    context.reviewsCash ? attempt(() => fetchEarlierCash(api, now)) : [],
     alwaysOpen ? { is_open: true } : attempt(() => api.get("/v2/clock", clockSchema)),
   ]);
   const lookups = await lookUp(context, request.orders, families ?? []);
+  const mayReview = account && pages?.complete && !request.forExit;
+  const earlierCash = mayReview ? await attempt(() => context.reviewCash(api, account.cash, pages, now)) : null;
   const activity =
     pages &&
     (await attempt(() => activityOf(api, pages, context, { positions: held?.positions, earlierCash: earlierCash ?? [] })));

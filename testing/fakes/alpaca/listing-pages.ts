@@ -37,10 +37,10 @@ export function listActivities(broker: Broker, query: URLSearchParams, type?: st
   const [token, category] = [query.get("page_token"), query.get("category")];
   if (types && category) throw unprocessable("category cannot be used with activity_types");
   const pastToken = (id: string): boolean => !token || (query.get("direction") === "asc" ? id > token : id < token);
-  const wanted = ({ id, activity_type, transaction_time, created_at }: Activity): boolean =>
+  const wanted = ({ id, activity_type, transaction_time, created_at, date }: Activity): boolean =>
     (types?.includes(activity_type) ?? true) &&
     (!category || (category === "trade_activity") === (activity_type === "FILL")) &&
-    within(query, transaction_time ?? created_at ?? "") &&
+    within(query, transaction_time || created_at || date || "") &&
     pastToken(id);
   return directed(query, broker.activities.filter(wanted)).slice(0, size);
 }
