@@ -3,7 +3,7 @@ import type { DecimalText } from "@/lib/core/decimal";
 import type { BodyOf, Judged, LogEvent, Proposed } from "@/lib/core/events/events";
 import { applyPatch } from "@/lib/core/json-patch";
 import type { Decision, Hold } from "@/lib/core/messages/decisions";
-import type { Order } from "@/lib/core/order";
+import { isRestoring, type Order } from "@/lib/core/order";
 import { holdEnding, ORDER_ENDINGS } from "@/lib/core/policy/wording";
 import type { Mandate, ReasonCode } from "@/lib/core/rules";
 import type { PolicyInput } from "@/lib/core/rules/types";
@@ -122,9 +122,11 @@ export async function loadDecisionRecord(db: Database, id: string): Promise<Deci
       // A retry or a late fill reopens a decision that had settled.
       record.order = body.order;
       record.settled = null;
-    } else if (!record.order && (type === "instruction.given" || type === "instruction.answered")) {
-      // A stop that is put back after an order says nothing of how that order went.
-      record.instruction = type === "instruction.given" ? "waiting" : body.answer;
+    } else if (type === "instruction.given" && !isRestoring(body.instruction)) {
+      // A stop that the gate puts back says nothing of how the decision's own order or instruction went.
+      record.instruction = "waiting";
+    } else if (type === "instruction.answered" && !body.restoring) {
+      record.instruction = body.answer;
     } else if (type === "decision.settled") {
       record.settled = {
         cash: body.cash,

@@ -112,9 +112,16 @@ function movedSteps({ time, order, move, cause, answer, by, note }: BodyOf<"orde
 }
 
 function describeInstruction(instruction: Instruction): string {
-  return instruction.kind === "set_stop"
-    ? `Set the stop of ${instruction.symbol} to ${formatPrice(instruction.stopLoss)}.`
-    : `Cancel the ${LEG_NAMES[instruction.leg]} of ${instruction.symbol}.`;
+  const { symbol } = instruction;
+  if (instruction.kind === "cancel_leg") return `Cancel the ${LEG_NAMES[instruction.leg]} of ${symbol}.`;
+  const targets = instruction.targets?.map(({ price }) => formatPrice(price)).join(" and ");
+  return sentences(
+    instruction.kind === "set_stop" && `Set the stop of ${symbol} to ${formatPrice(instruction.stopLoss)}.`,
+    targets && `Put the take-profit of ${symbol} back at ${targets}.`,
+    instruction.clears === "orders" && "First cancel the orders on the other side.",
+    instruction.clears === "legs" && "First cancel the orders on the other side, then the old legs.",
+    instruction.kind === "set_stop" && instruction.refusedAt && "Keep trying until the venue takes it.",
+  );
 }
 
 function fillStep({ fill }: BodyOf<"fill.booked">, { currency, judgeOnly }: AccountConfig): Step {
@@ -184,6 +191,8 @@ export function stepsOfEvent(event: LogEvent, config: AccountConfig): Step[] {
       );
     case "instruction.given":
       return step("order", "Instruction sent", describeInstruction(event.body.instruction));
+    case "instruction.dropped":
+      return step("order", "Instruction dropped", event.body.note);
     case "instruction.answered": {
       const { answer } = event.body;
       const status = answer.outcome === "accepted" ? "working" : answer.outcome;

@@ -68,6 +68,12 @@ export type OrderRole = "entry" | "exit";
 /** What an unsent exit does next, at a venue without reduce-only. Orders go before legs, so the stop stands longest. */
 export type ExitStep = "wait" | "cancel_orders" | "cancel_legs" | "confirm" | "send";
 
+/** A take-profit, and how much it takes. */
+export interface Target {
+  price: DecimalText;
+  qty: DecimalText;
+}
+
 /** What changes over an order's life. */
 export interface OrderProgress {
   status: OrderStatus;
@@ -86,7 +92,9 @@ export interface OrderProgress {
   clearing?: { step: ExitStep; since: IsoTime; legsAsked: boolean; clearSince?: IsoTime };
   /** The stop that made way for this exit. It is put back on whatever is left, and is missed from `dueAt`. */
   restore?: { stopLoss: DecimalText; dueAt: IsoTime };
-  /** A take-profit made way for this exit. It is not put back. */
+  /** The take-profits that made way for this exit, and are put back likewise. */
+  targets?: Target[];
+  /** Only in stored events: a take-profit made way for this exit, and its price was not kept. */
   tookTarget?: boolean;
 }
 
@@ -116,13 +124,59 @@ export interface Leg {
   parentClientOrderId: string | null;
   /** Where a leg is an order of its own. The gate then clears it ahead of an exit with `Venue.cancel`, by this id. */
   venueOrderId?: string;
+  /** Shared by a stop and its target, where their parent may have made several such pairs. */
+  pair?: string;
+}
+
+/** What must be cancelled before a stop can stand: the orders on its other side, or those and then the legs that it replaces. */
+export type StopObstacle = "orders" | "legs";
+
+/** The optional parts are set only for a venue whose legs the gate must put back. */
+interface LegsToPlace {
+  clientOrderId: string;
+  symbol: string;
+  /** The side of the legs. If the position turns, they are not placed. */
+  side?: Side;
+  /** Nearest first. They go on the shares that get a new leg. */
+  targets?: Target[];
+  clears?: StopObstacle;
+}
+
+export interface SetStop extends LegsToPlace {
+  kind: "set_stop";
+  stopLoss: DecimalText;
+  /** The position is owed a stop, which is missed from this time. */
+  dueAt?: IsoTime;
+  /** Set where an agent's stop takes the place of one that is off. That one goes back if the agent's is refused. */
+  formerStop?: DecimalText;
+  /** When the venue first refused a stop that the gate is putting back. */
+  refusedAt?: IsoTime;
+}
+
+/** Puts back take-profits that had no stop. */
+export interface SetTargets extends LegsToPlace {
+  kind: "set_targets";
 }
 
 /** A change to protective legs. Repeating one is harmless, so it is sent until the venue answers. */
-export type Instruction =
-  // `dueAt` marks a stop that the gate is putting back.
-  | { kind: "set_stop"; clientOrderId: string; symbol: string; stopLoss: DecimalText; dueAt?: IsoTime }
-  | { kind: "cancel_leg"; clientOrderId: string; symbol: string; leg: LegKind };
+export type Instruction = SetStop | SetTargets | { kind: "cancel_leg"; clientOrderId: string; symbol: string; leg: LegKind };
+
+/** Whether it is the gate's own, to put legs back, and not one that an agent asked for. */
+export const isRestoring = (instruction: Instruction): boolean =>
+  instruction.kind === "set_targets" ||
+  (instruction.kind === "set_stop" && instruction.dueAt !== undefined && instruction.formerStop === undefined);
+
+interface Priced {
+  side: Side;
+  limitPrice?: DecimalText | null;
+}
+
+/** Whether two orders in one symbol could fill against each other. Only limits that do not meet rule it out. */
+export function mayCross(a: Priced, b: Priced): boolean {
+  if (a.side === b.side) return false;
+  const [buy, sell] = a.side === "buy" ? [a, b] : [b, a];
+  return !buy.limitPrice || !sell.limitPrice || dec(buy.limitPrice).gte(sell.limitPrice);
+}
 
 const CLIENT_ORDER_PREFIX = "cs-";
 export const clientOrderIdOf = (decisionId: string): string => CLIENT_ORDER_PREFIX + decisionId;
@@ -131,15 +185,16 @@ export function decisionIdIn(clientOrderId: string | null): string | null {
   return clientOrderId && /^cs-[0-9a-f]{24}$/.test(clientOrderId) ? clientOrderId.slice(CLIENT_ORDER_PREFIX.length) : null;
 }
 
-export const stopsAmong = (legs: readonly Leg[]): Leg[] => legs.filter(({ kind }) => kind === "stopLoss");
+export const stopsAmong = <Each extends Leg>(legs: readonly Each[]): Each[] => legs.filter(({ kind }) => kind === "stopLoss");
 
 /** A stop and its target share their shares. */
 export function heldByLegs(legs: readonly Leg[]): Decimal {
   const held = new Map<string | number, Decimal>();
-  for (const [index, { parentClientOrderId, kind, qty }] of legs.entries()) {
+  for (const [index, { parentClientOrderId, kind, qty, pair }] of legs.entries()) {
     const pairs =
-      parentClientOrderId !== null && legs.some((it) => it.parentClientOrderId === parentClientOrderId && it.kind !== kind);
-    const key = pairs ? parentClientOrderId : index;
+      parentClientOrderId !== null &&
+      legs.some((it) => it.parentClientOrderId === parentClientOrderId && it.kind !== kind && !it.pair);
+    const key = pair ?? (pairs ? parentClientOrderId : index);
     if (dec(qty).gt(held.get(key) ?? 0)) held.set(key, dec(qty));
   }
   return sum([...held.values()]);

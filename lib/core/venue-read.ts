@@ -1,6 +1,6 @@
 import type { Side } from "./action";
 import type { DecimalText } from "./decimal";
-import type { Leg } from "./order";
+import type { Leg, StopObstacle } from "./order";
 import type { IsoTime } from "./time";
 
 /** When the source saw a value, and the source's own count of changes (0 if it keeps none). */
@@ -119,6 +119,8 @@ export interface VenueRead {
   book: { orders: VenueOrder[]; legs: Leg[] } | null;
   /** By client order id. A lookup that failed is left out: it is not "not found". */
   lookups: Record<string, VenueOrder | "not_found">;
+  /** What is left of the venue's rate limit is kept for exits. */
+  rationed?: true;
 }
 
 export const FAILED_READ: VenueRead = {
@@ -133,4 +135,7 @@ export const FAILED_READ: VenueRead = {
 
 /** `unknown` whenever the venue may have acted: a timeout, a dropped connection, a 5xx, a duplicate id. */
 export type VenueAnswer =
-  { outcome: "accepted"; order?: VenueOrder } | { outcome: "refused"; reason: string } | { outcome: "unknown"; reason: string };
+  | { outcome: "accepted"; order?: VenueOrder }
+  // With an `obstacle`, the stop can be set once the gate has stored that it `clears` that.
+  | { outcome: "refused"; reason: string; obstacle?: StopObstacle }
+  | { outcome: "unknown"; reason: string };

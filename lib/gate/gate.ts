@@ -39,6 +39,8 @@ export interface GateOptions {
 /** What the verbs of this folder share. It keeps nothing that a restart would miss. */
 export interface Gate extends Required<GateOptions> {
   readonly reads: SharedRuns<Reading>;
+  /** By account and symbol: when a refused stop was last tried again. */
+  readonly stopRetries: Map<string, IsoTime>;
   now(): IsoTime;
   /** The account's state, or the refusal `not_found`. */
   load(account: string): Promise<AccountState>;
@@ -62,6 +64,7 @@ export function createGate(options: GateOptions): Gate {
     sleep: options.sleep ?? sleep,
     onError,
     reads,
+    stopRetries: new Map(),
     now: () => iso(clock.nowMs()),
     async load(account) {
       const state = await store.load(account);

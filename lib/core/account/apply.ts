@@ -60,7 +60,7 @@ export function writableCopy(state: AccountState): AccountState {
 function applyInstruction(state: AccountState, { decisionId, instruction }: BodyOf<"instruction.given">): void {
   // A stop that never reached the venue must not be sent after the one that replaces it.
   for (const [id, earlier] of Object.entries(state.instructions)) {
-    const replaced = instruction.kind === "set_stop" && earlier.kind === "set_stop" && earlier.symbol === instruction.symbol;
+    const replaced = instruction.kind === "set_stop" && earlier.kind !== "cancel_leg" && earlier.symbol === instruction.symbol;
     if (replaced) delete state.instructions[id];
   }
   state.instructions[decisionId] = instruction;
@@ -151,6 +151,7 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
       applyInstruction(state, event.body);
       break;
     case "instruction.answered":
+    case "instruction.dropped":
       delete state.instructions[event.body.decisionId];
       break;
     case "venue.read":

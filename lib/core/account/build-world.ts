@@ -12,7 +12,7 @@ import { openOrdersOf } from "./orders";
 /** A read, and what its venue can do. */
 export interface Observation {
   read: VenueRead;
-  traits: { reduceOnly: boolean; linkedLegs: boolean };
+  traits: { reduceOnly: boolean; linkedLegs: boolean; refusesCrossing?: boolean };
 }
 
 function openOrders(state: AccountState): OpenOrder[] {
@@ -52,6 +52,12 @@ function portfolioFacts(state: AccountState, read: VenueRead, now: IsoTime): Por
   };
 }
 
+const symbolsRestoring = ({ orders, instructions }: AccountState): string[] =>
+  distinctSorted([
+    ...Object.values(orders).flatMap(({ restore, payload }) => (restore ? [payload.symbol] : [])),
+    ...Object.values(instructions).flatMap((each) => (each.kind === "set_stop" && each.dueAt ? [each.symbol] : [])),
+  ]);
+
 const stampOf = (source: Stamp | null | undefined): Stamp | undefined =>
   source ? { observedAt: source.observedAt, seq: source.seq } : undefined;
 
@@ -75,6 +81,7 @@ export function buildWorld(
 ): World {
   const symbols = distinctSorted([...asked, ...also, ...symbolsInPlay(state)]);
   const latches = latchesOf(state, now);
+  const restoring = symbolsRestoring(state);
   return {
     mandate: {
       version: state.mandate.version,
@@ -100,6 +107,9 @@ export function buildWorld(
       feeBps: state.config.feeBps,
       reduceOnly: traits.reduceOnly,
       linkedLegs: traits.linkedLegs,
+      ...(traits.refusesCrossing && { refusesCrossing: true }),
+      ...(restoring.length > 0 && { restoring }),
+      ...(read.rationed && { rationed: true }),
     },
     stamps: {
       gate: { observedAt: now, seq: state.version },

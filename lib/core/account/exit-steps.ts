@@ -1,10 +1,22 @@
 import { signOf } from "../action";
-import { type Decimal, type DecimalText, dec, floorToStep, min, SMALLEST_STEP, sum, text } from "../decimal";
-import { type ExitStep, heldByLegs, type Leg, type Order, type OrderPayload, stopsAmong, unfilled } from "../order";
+import { type Decimal, type DecimalText, dec, floorToStep, max, min, SMALLEST_STEP, sum, text } from "../decimal";
+import {
+  type ExitStep,
+  heldByLegs,
+  type Leg,
+  mayCross,
+  type Order,
+  type OrderPayload,
+  type OrderProgress,
+  stopsAmong,
+  type Target,
+  unfilled,
+} from "../order";
 import type { AccountState, OutsideOrder } from "../state/account-state";
 import { qtyIn } from "../state/ledger";
 import { plusSeconds } from "../time";
 import type { VenueRead } from "../venue-read";
+import type { Observation } from "./build-world";
 import type { Draft } from "./draft";
 import { moveOrder, openOrdersOf } from "./orders";
 import { isBehindIn } from "./reconcile";
@@ -32,9 +44,6 @@ export function standingLegs(state: AccountState, symbol: string): Leg[] {
   return state.legs.filter((leg) => leg.symbol === symbol && !dormant.includes(leg.parentClientOrderId ?? ""));
 }
 
-export const hasTarget = (state: AccountState, symbol: string): boolean =>
-  standingLegs(state, symbol).some(({ kind }) => kind === "takeProfit");
-
 /** Of these stop prices, the one that a loss reaches first. */
 export const tightestStop = (side: Exit["side"], prices: readonly (DecimalText | undefined)[]): DecimalText | undefined =>
   prices
@@ -50,8 +59,24 @@ export function closableQty({ ledger, agreement }: AccountState, { symbol, side 
     .times(-signOf(side));
 }
 
+/** Anyone's orders that could fill against this one. An order in doubt counts only if the venue has shown it. */
+export function ordersCrossing(
+  state: AccountState,
+  terms: Exit & Pick<OrderPayload, "limitPrice">,
+): Pick<Obstacles, "ours" | "outside"> {
+  const crosses = (other: Exit & { limitPrice?: DecimalText | null }): boolean =>
+    other.symbol === terms.symbol && mayCross(terms, other);
+  // An exit that has not been sent is not at the venue, and two of them must not wait for each other.
+  const mayRest = ({ clearing, status, venueOrderId, lookup }: Order): boolean =>
+    !clearing && (status !== "unknown" || (venueOrderId !== null && lookup !== "not_found"));
+  return {
+    ours: openOrdersOf(state).filter((order) => crosses(order.payload) && mayRest(order)),
+    outside: state.outsideOrders.filter(crosses),
+  };
+}
+
 /** Earlier orders and all legs that stand between this exit and its shares. A later exit waits for this one instead. */
-export function obstaclesTo(state: AccountState, exit: Order): Obstacles {
+function claimsOnShares(state: AccountState, exit: Order): Obstacles {
   const { symbol, side } = exit.payload;
   const earlier = openOrdersOf(state).filter((order) => order.payload.symbol === symbol && order.ordinal < exit.ordinal);
   const rivals = earlier.filter(({ payload }) => payload.side === side);
@@ -65,25 +90,65 @@ export function obstaclesTo(state: AccountState, exit: Order): Obstacles {
   return spare.lt(0) ? { ours: [...rivals, ...filling], outside, legs } : { ours: filling, outside: [], legs };
 }
 
-/** The stop to put back after this exit. One that an earlier exit has already taken off counts too. */
-export function stopToRestore(state: AccountState, { symbol, side }: Exit): DecimalText | undefined {
-  const standing = stopsAmong(standingLegs(state, symbol)).map(({ price }) => price);
-  const taken = Object.values(state.orders).map(({ payload, restore }) =>
-    payload.symbol === symbol ? restore?.stopLoss : undefined,
+/** All that must be cancelled before this exit is sent. */
+export function obstaclesTo(state: AccountState, exit: Order, traits: Observation["traits"]): Obstacles {
+  const claims = claimsOnShares(state, exit);
+  if (!traits.refusesCrossing) return claims;
+  // A stop that makes way has to come back, and it crosses every order on the other side, whatever that order's limit.
+  const { symbol, side } = exit.payload;
+  const crossing = ordersCrossing(state, stopsAmong(claims.legs).length > 0 ? { symbol, side } : exit.payload);
+  return {
+    ours: [...new Set([...claims.ours, ...crossing.ours])],
+    outside: [...claims.outside, ...crossing.outside],
+    legs: claims.legs,
+  };
+}
+
+/** One target for each price, nearest first. The lists may tell of the same legs, so they are not added together. */
+export function mergeTargets(side: Exit["side"], lists: readonly (readonly Target[] | undefined)[]): Target[] | undefined {
+  const known = lists.filter((list) => list !== undefined);
+  const prices = [...new Set(known.flat().map(({ price }) => text(price)))].sort((a, b) => dec(b).cmp(a) * signOf(side));
+  const qtyAt = (price: DecimalText): Decimal =>
+    known.map((list) => sum(list.filter((each) => dec(each.price).eq(price)).map(({ qty }) => qty))).reduce(max);
+  return prices.length > 0 ? prices.map((price) => ({ price, qty: text(qtyAt(price)) })) : undefined;
+}
+
+/** What these legs and the ones that are already off come to, if all of them are to be put back. */
+export function legsToRestore(
+  state: AccountState,
+  { symbol, side }: Exit,
+  legs: readonly Leg[],
+): { stopLoss: DecimalText | undefined; targets: Target[] | undefined } {
+  const exits = Object.values(state.orders).filter(({ payload }) => payload.symbol === symbol);
+  const asked = Object.values(state.instructions).flatMap((each) =>
+    each.kind !== "cancel_leg" && each.symbol === symbol ? [each] : [],
   );
-  return tightestStop(side, [...standing, ...taken]);
+  const stops = [
+    ...stopsAmong(legs).map(({ price }) => price),
+    ...exits.map(({ restore }) => restore?.stopLoss),
+    ...asked.map((each) => (each.kind === "set_stop" && each.dueAt ? (each.formerStop ?? each.stopLoss) : undefined)),
+  ];
+  const standingTargets = legs.filter(({ kind }) => kind === "takeProfit");
+  const targets = mergeTargets(side, [standingTargets, ...[...exits, ...asked].map((each) => each.targets)]);
+  return { stopLoss: tightestStop(side, stops), targets };
+}
+
+/** What an exit will owe the rest of the position, if it takes these legs off. */
+export function owedByExit({ state, now }: Draft, exit: Exit, legs: readonly Leg[]): Pick<OrderProgress, "restore" | "targets"> {
+  const { stopLoss, targets } = legsToRestore(state, exit, legs);
+  return {
+    ...(stopLoss !== undefined && { restore: { stopLoss, dueAt: plusSeconds(now, STOP_GAP_SECONDS) } }),
+    ...(targets && { targets }),
+  };
 }
 
 function moveToStep(draft: Draft, order: Order, step: ExitStep): void {
-  const { clearing } = order;
+  const { clearing, payload } = order;
   if (!clearing || clearing.step === step) return;
-  const stopLoss = stopToRestore(draft.state, order.payload);
-  const restore =
-    step === "cancel_legs" && stopLoss ? { stopLoss, dueAt: plusSeconds(draft.now, STOP_GAP_SECONDS) } : order.restore;
+  const owed = step === "cancel_legs" && owedByExit(draft, payload, standingLegs(draft.state, payload.symbol));
   const legsAsked = clearing.legsAsked || step === "cancel_legs";
-  const target = step === "cancel_legs" && hasTarget(draft.state, order.payload.symbol) && { tookTarget: true };
   const next = { ...clearing, step, legsAsked, ...(step === "confirm" && { clearSince: draft.now }) };
-  moveOrder(draft, order, null, { clearing: next, restore, ...target }, { cause: "clearing" });
+  moveOrder(draft, order, null, { clearing: next, ...owed }, { cause: "clearing" });
 }
 
 function abandon(draft: Draft, order: Order, move: "cancel" | "withdraw", note: string): void {
@@ -110,10 +175,10 @@ function sendableQty({ state, now }: Draft, order: Order, read: VenueRead): Deci
   return floorToStep(behind ? ours : min(ours, theirs), read.instruments[symbol]?.step ?? SMALLEST_STEP);
 }
 
-function advance(draft: Draft, order: Order, before: ExitStep | undefined, read: VenueRead): void {
+function advance(draft: Draft, order: Order, before: ExitStep | undefined, { read, traits }: Observation): void {
   const { state } = draft;
   if (!order.clearing) return;
-  const { ours, outside, legs } = obstaclesTo(state, order);
+  const { ours, outside, legs } = obstaclesTo(state, order, traits);
   // A cancel that we asked for may still land. Ending the exit before it does would leave nobody to put the stop back.
   const mayEnd = !order.clearing.legsAsked || legs.length === 0;
   if (order.cancelWanted && mayEnd) {
@@ -152,9 +217,9 @@ function advance(draft: Draft, order: Order, before: ExitStep | undefined, read:
 }
 
 /** Moves each unsent exit one step on. `asked` are the open orders as they stood when the read began. */
-export function advanceExits(draft: Draft, asked: readonly Order[], read: VenueRead): void {
+export function advanceExits(draft: Draft, asked: readonly Order[], observation: Observation): void {
   for (const { decisionId, ordinal, clearing } of asked) {
     const order = draft.state.orders[decisionId];
-    if (order?.ordinal === ordinal) advance(draft, order, clearing?.step, read);
+    if (order?.ordinal === ordinal) advance(draft, order, clearing?.step, observation);
   }
 }

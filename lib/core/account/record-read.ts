@@ -20,9 +20,10 @@ import { bookActivityAndFees, lessDeferredFees } from "./estimated-fees";
 import { advanceExits } from "./exit-steps";
 import { checkProtection, checkTakenStops, reconcileHoldings } from "./holdings";
 import { checkLosses } from "./losses";
-import { endDayEntries, restoreStops, trimExits } from "./maintain-orders";
+import { endDayEntries, trimExits } from "./maintain-orders";
 import { noteLookup, noteVenueOrder } from "./orders";
 import { type Acceptance, openPortfolio, reconcilePortfolio } from "./reconcile";
+import { dropNeedlessRestores, restoreLegs } from "./restore-legs";
 
 function problemsIn(codes: readonly string[], symbol?: string): FeedProblem[] {
   return FEED_CODES.filter((code) => codes.includes(code)).map((code) => (symbol === undefined ? { code } : { code, symbol }));
@@ -121,14 +122,15 @@ export function recordVenueRead(draft: Draft, input: ReadToRecord): boolean {
   if (view && opening) openPortfolio(draft, read, view);
   else if (view) reconcilePortfolio(draft, read, lessDeferredFees(draft.state, view), input.acceptance);
 
-  advanceExits(draft, input.asked, read);
+  advanceExits(draft, input.asked, input.observation);
   endDayEntries(draft, input.observation);
 
   const reconciled = view !== null && draft.state.agreement.status === "reconciled";
   if (reconciled) {
     reconcileHoldings(draft, read.instruments);
     if (!input.observation.traits.reduceOnly) trimExits(draft);
-    restoreStops(draft, input.observation);
+    dropNeedlessRestores(draft, read.instruments);
+    restoreLegs(draft, input.observation);
     checkProtection(draft, read.instruments);
     checkUnexplainedCash(draft);
     checkLosses(draft, buildWorld(draft.state, input.observation, draft.now, []), input.equityIntervalMs);

@@ -154,6 +154,8 @@ export interface EventBodies extends ResearchEvents {
   "instruction.given": { decisionId: string; instruction: Instruction };
   /** `restoring` marks the answer to a stop that the gate was putting back after the decision's own order. */
   "instruction.answered": { decisionId: string; answer: VenueAnswer; restoring?: true };
+  /** The gate gave up putting legs back. */
+  "instruction.dropped": { decisionId: string; note: string };
 
   /** Closes the events of one read that changed anything. */
   "venue.read": { cursor: string | null };

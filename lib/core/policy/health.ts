@@ -32,4 +32,4 @@ export function healthOf(world: World, mandate: Mandate, policyVersion = POLICY_
 
 /** Whether the failure can clear by itself, so that it keeps a hold waiting and never voids it. */
 export const isTemporary = (code: ReasonCode): boolean =>
-  Boolean(RULES[code].temporary ?? RULES[code].quote ?? RULES[code].account);
+  Boolean(RULES[code].temporary ?? RULES[code].quote ?? RULES[code].account ?? RULES[code].sending);

@@ -1,5 +1,6 @@
 import { type ActionOf, type OrderAction, signOf } from "../action";
 import { type Decimal, dec, floorToStep, min, text } from "../decimal";
+import { mayCross } from "../order";
 import type { JudgedState } from "../rules/rule";
 import {
   type Check,
@@ -24,7 +25,8 @@ function firstStepOf(world: World, terms: OrderTerms): Pick<PlannedOrder, "first
   const orders = world.venue.orders.filter(({ symbol }) => symbol === terms.symbol);
   const alone = orders.length === 0 && legsOf(world, terms.symbol).length === 0;
   const stillFilling = orders.some(({ status, side }) => status === "partially_filled" && side !== terms.side);
-  const isClear = alone || (!stillFilling && fitsBesideOtherExits(world, terms));
+  const crossed = world.venue.refusesCrossing && orders.some((order) => order.status !== "unknown" && mayCross(terms, order));
+  const isClear = alone || (!stillFilling && !crossed && fitsBesideOtherExits(world, terms));
   // The way may look clear because a stop filled in the middle of this read. Where no read can tell, the way out stays open.
   if (isClear) return world.portfolio.readable ? { firstStep: "confirm" } : {};
   return { firstStep: world.portfolio.readable && orders.length === 0 ? "cancel_legs" : "wait" };
@@ -124,7 +126,7 @@ function tableForOrder(input: PolicyInput, order: OrderAction): VerdictTable {
   const passesThrough = qty !== null && !withinPosition && positionOf(now, symbol).times(signOf(side)).lt(0);
   const rows = [
     rejects([...checksAt("entry", input, order), ...(passesThrough ? checksAt("reduction", input, symbol) : [])]),
-    abstains(stateChecks(input, symbol)),
+    abstains([...stateChecks(input, symbol), ...checksAt("sending", input, order)]),
   ];
   const price = priceOf(now, order);
   // Without a price the quote is missing, and the row above has already abstained.

@@ -108,7 +108,8 @@ export const EXIT_RULES = {
     reducingOrder({ now, mandate }, terms) {
       const { symbol, side, limitPrice, timeInForce } = terms;
       if (now.venue.reduceOnly || !limitPrice || timeInForce === "ioc" || timeInForce === "fok") return null;
-      if (stopsAmong(legsOf(now, symbol)).length === 0 || fitsBesideOtherExits(now, terms)) return null;
+      const displacesStop = stopsAmong(legsOf(now, symbol)).length > 0 && !fitsBesideOtherExits(now, terms);
+      if (!displacesStop && !now.venue.restoring?.includes(symbol)) return null;
       const quote = usableQuote(now, mandate, symbol);
       const fillsNow = quote !== null && dec(limitPrice).minus(touchOf(quote, side)).times(signOf(side)).gte(0);
       return finding(fillsNow, `limit ${limitPrice}`, "a limit that the quote reaches, since the stop makes way for it");
@@ -116,7 +117,8 @@ export const EXIT_RULES = {
     cancel({ now, mandate, past: { target } }, action) {
       if (!target) return null;
       const { kind, stands, entryIsOpen, ownLegs } = cancellationOf(now, target, action);
-      const dropsStop = kind === "stopLoss" || (now.venue.linkedLegs && target.stopLoss);
+      const dropsPair = kind === "takeProfit" && ownLegs.some(({ pair }) => pair);
+      const dropsStop = kind === "stopLoss" || (now.venue.linkedLegs && (target.stopLoss || dropsPair));
       if (!stands || !dropsStop) return null;
       const otherStops = legsOf(now, target.symbol).filter((leg) => leg.kind === "stopLoss" && !ownLegs.includes(leg));
       const covered = sum(otherStops.map((leg) => leg.qty));

@@ -143,4 +143,28 @@ export const STATE_RULES = {
     needs: [],
     account: ({ world }) => readability(world.venue.market !== "unavailable"),
   },
+  rate_reserved: {
+    ...reason("execution", "text", "Requests to spare", "what was left of the venue's rate limit was kept for exits"),
+    advice: "Wait a minute, then take a new snapshot.",
+    since: 2,
+    keys: [],
+    needs: [],
+    sending: ({ now }) => (now.venue.rationed ? finding(false, "kept for exits", "room for an entry") : null),
+  },
+  exit_under_way: {
+    ...reason("execution", "text", "No exit under way", "an exit or a stop was waiting to be sent in the same symbol"),
+    advice: WAIT,
+    since: 2,
+    keys: [],
+    needs: [],
+    // The venue would refuse the exit or the stop because of this entry, so the gate would only have to cancel it again.
+    sending({ now: { venue } }, { symbol, side }) {
+      if (!venue.refusesCrossing) return null;
+      const exiting = venue.orders.some(
+        (order) => order.symbol === symbol && order.side !== side && order.role === "exit" && order.status === "pending",
+      );
+      const waiting = exiting ? "an exit" : venue.restoring?.includes(symbol) ? "a stop" : "none";
+      return finding(waiting === "none", waiting, "none");
+    },
+  },
 } satisfies Rules;

@@ -78,6 +78,8 @@ export interface CheckArguments {
   /** These two are asked of the snapshot seen and of the pre-submit state. A failure makes an entry abstain. */
   quote: [JudgedState, symbol: string];
   account: [JudgedState];
+  /** Whether an entry can be sent at this moment. A failure makes it abstain. */
+  sending: [PolicyInput, OrderAction];
   /** An entry, after any resize. */
   sizedEntry: [PolicyInput, SizedEntry];
   /** The same, but a failure holds it for a person. */

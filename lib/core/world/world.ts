@@ -74,6 +74,12 @@ export interface VenueFacts {
   reduceOnly: boolean;
   /** Whether cancelling one protective leg cancels the other. */
   linkedLegs: boolean;
+  /** The venue refuses an order that could fill against another of the account's. */
+  refusesCrossing?: true;
+  /** What is left of the venue's rate limit is kept for exits. */
+  rationed?: true;
+  /** The symbols whose stop the gate is putting back, or will once an exit has ended. */
+  restoring?: string[];
 }
 
 /** Times and sequence numbers are kept apart from values, so that values which repeat are stored once. */

@@ -14,7 +14,7 @@ const paper = {
 
 test("the child is pinned, and paper whatever the environment says", () => {
   const launch = launchFor(paper, { ALPACA_PAPER_TRADE: "", OTHER_SECRET: "x" });
-  expect(launch.args).toContain("alpaca-mcp-server==2.1.1");
+  expect(launch.args).toEqual(["--from", "alpaca-mcp-server==2.1.1", "--with", "fastmcp==3.1.0", "alpaca-mcp-server"]);
   expect(launch.env.ALPACA_PAPER_TRADE).toBe("true");
   expect(launch.env).not.toHaveProperty("OTHER_SECRET");
   expect(launchFor({ ...paper, live: true }, {}).env.ALPACA_PAPER_TRADE).toBe("false");

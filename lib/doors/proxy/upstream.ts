@@ -16,6 +16,9 @@ const REASON_CHARACTERS = 300;
 
 /** The release whose tools have classes. */
 const PINNED_UPSTREAM = "alpaca-mcp-server==2.1.1";
+/** That release takes any fastmcp, and imports a module which fastmcp 4 does not have. */
+const PINNED_FASTMCP = "fastmcp==3.1.0";
+const DEFAULT_COMMAND = ["uvx", "--from", PINNED_UPSTREAM, "--with", PINNED_FASTMCP, "alpaca-mcp-server"] as const;
 const UPSTREAM_VARIABLE = "COUNTERSIGN_ALPACA_MCP";
 
 interface Launch {
@@ -41,7 +44,7 @@ export function launchFor(settings: AlpacaSettings, env: Environment): Launch {
   if (!written && !new URL(settings.tradingUrl).hostname.endsWith(".alpaca.markets")) {
     throw refusal("invalid_input", `COUNTERSIGN_ALPACA_URL is set, so ${UPSTREAM_VARIABLE} must name a server that reads it.`);
   }
-  const [command, ...args] = written ? commandFrom(written) : (["uvx", "--from", PINNED_UPSTREAM, "alpaca-mcp-server"] as const);
+  const [command, ...args] = written ? commandFrom(written) : DEFAULT_COMMAND;
   return {
     command,
     args,

@@ -1,7 +1,8 @@
 import { askedSizeOf } from "@/db/past-facts";
 import type { Draft } from "@/lib/core/account/draft";
-import { hasTarget, STOP_GAP_SECONDS, stopToRestore } from "@/lib/core/account/exit-steps";
+import { owedByExit, standingLegs } from "@/lib/core/account/exit-steps";
 import { moveOrder } from "@/lib/core/account/orders";
+import { inPlaceOf } from "@/lib/core/account/restore-legs";
 import type { ActionOf } from "@/lib/core/action";
 import type { Judged, Proposed } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
@@ -23,15 +24,12 @@ function openHold(draft: Draft, decisionId: string, { terms }: PlannedOrder): vo
 const DAY_ENTRY_SECONDS = 16 * 3600;
 
 /** An exit that has steps to take is stored unclaimed, with the stop that it will owe. */
-function clearingOf({ state, now }: Draft, { firstStep, terms }: PlannedOrder): Partial<Order> {
+function clearingOf(draft: Draft, { firstStep, terms }: PlannedOrder): Partial<Order> {
   if (!firstStep) return {};
-  const stopLoss = firstStep === "confirm" ? undefined : stopToRestore(state, terms);
-  const restore = stopLoss === undefined ? undefined : { stopLoss, dueAt: plusSeconds(now, STOP_GAP_SECONDS) };
   return {
     doubtAt: null,
-    clearing: { step: firstStep, since: now, legsAsked: firstStep === "cancel_legs" },
-    ...(restore && { restore }),
-    ...(firstStep === "cancel_legs" && hasTarget(state, terms.symbol) && { tookTarget: true }),
+    clearing: { step: firstStep, since: draft.now, legsAsked: firstStep === "cancel_legs" },
+    ...owedByExit(draft, terms, firstStep === "confirm" ? [] : standingLegs(draft.state, terms.symbol)),
   };
 }
 
@@ -98,7 +96,7 @@ export function commitVerdict(draft: Draft, proposed: Proposed, judged: Judged):
       symbol: action.symbol,
       stopLoss: action.stopLoss,
     } as const;
-    draft.emit("instruction.given", { decisionId, instruction });
+    draft.emit("instruction.given", { decisionId, instruction: inPlaceOf(draft, instruction, []) });
   }
   return "enforce";
 }

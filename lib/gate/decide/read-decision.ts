@@ -34,6 +34,7 @@ async function priorOutcomesOf(gate: Gate, record: DecisionRecord): Promise<Reca
   }
 }
 
+/** True only of stored exits that did not keep their target's price. */
 function lostTarget({ order, proposed: { action } }: DecisionRecord): boolean {
   const closedAll = action.type === "close" && action.qty === undefined && order?.status === "filled";
   return order?.tookTarget === true && !closedAll;

@@ -1,9 +1,9 @@
 import { obstaclesTo } from "@/lib/core/account/exit-steps";
-import { noteStopLost } from "@/lib/core/account/holdings";
 import { moveOrder, noteVenueOrder, openOrdersOf } from "@/lib/core/account/orders";
+import { noteInstructionAnswer, ordersBlocking } from "@/lib/core/account/restore-legs";
 import type { Instruction, Leg, Order } from "@/lib/core/order";
 import { type AccountState, latchesOf } from "@/lib/core/state/account-state";
-import { type IsoTime, plusSeconds } from "@/lib/core/time";
+import { type IsoTime, plusSeconds, secondsBetween } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import type { Venue } from "@/lib/venues/common/venue";
 import type { Gate } from "../gate";
@@ -35,7 +35,7 @@ async function takeExitStep(gate: Gate, state: AccountState, venue: Venue, exit:
   if (step === "send") return claimAndSend(gate, state.config.id, exit);
   if (step === "confirm") return true;
   if (step === "wait") return false;
-  const { outside, legs } = obstaclesTo(state, exit);
+  const { outside, legs } = obstaclesTo(state, exit, venue.traits);
   // The answers settle nothing: only a read shows that an order is gone.
   const answers = await Promise.all(
     step === "cancel_legs" ? legs.map((leg) => cancelLeg(venue, leg)) : outside.map((it) => cancelById(venue, it.venueOrderId)),
@@ -44,12 +44,15 @@ async function takeExitStep(gate: Gate, state: AccountState, venue: Venue, exit:
 }
 
 /** An order in doubt is left until a lookup finds it: a cancel that overtook it would cancel nothing. */
-function ordersToCancel(state: AccountState, now: IsoTime): Order[] {
+function ordersToCancel(state: AccountState, venue: Venue, now: IsoTime): Order[] {
   const latches = latchesOf(state, now);
   const entriesMustEnd = state.halt?.level === "full" || latches.dailyLoss || latches.drawdown;
-  const inTheWay = openOrdersOf(state).flatMap((exit) =>
-    exit.clearing?.step === "cancel_orders" ? obstaclesTo(state, exit).ours : [],
-  );
+  const inTheWay = [
+    ...openOrdersOf(state).flatMap((exit) =>
+      exit.clearing?.step === "cancel_orders" ? obstaclesTo(state, exit, venue.traits).ours : [],
+    ),
+    ...Object.values(state.instructions).flatMap((instruction) => ordersBlocking(state, instruction).ours),
+  ];
   return openOrdersOf(state)
     .filter(({ status }) => status === "working" || status === "partially_filled")
     .filter((order) => order.cancelWanted || inTheWay.includes(order) || (entriesMustEnd && order.role === "entry"));
@@ -60,7 +63,7 @@ function instructionsToSend(state: AccountState, venue: Venue): [string, Instruc
   const leaving = openOrdersOf(state)
     .filter(({ role, status }) => !venue.traits.reduceOnly && role === "exit" && (status === "pending" || status === "unknown"))
     .map(({ payload }) => payload.symbol);
-  return Object.entries(state.instructions).filter(([, { kind, symbol }]) => kind !== "set_stop" || !leaving.includes(symbol));
+  return Object.entries(state.instructions).filter(([, { kind, symbol }]) => kind === "cancel_leg" || !leaving.includes(symbol));
 }
 
 async function cancelOrder(
@@ -78,35 +81,56 @@ async function cancelOrder(
   return true;
 }
 
+const RETRY_SECONDS = { least: 5, most: 60 };
+
+/** The pause grows with the time since the first refusal. It is kept in memory, since a try that changes nothing logs nothing. */
+function claimRetry(gate: Gate, account: string, symbol: string, refusedAt: IsoTime): boolean {
+  const [key, now] = [`${account} ${symbol}`, gate.now()];
+  const triedAt = gate.stopRetries.get(key) ?? refusedAt;
+  const pause = Math.min(RETRY_SECONDS.most, Math.max(RETRY_SECONDS.least, secondsBetween(refusedAt, triedAt)));
+  const waited = secondsBetween(triedAt, now);
+  // A wait below zero means that the clock went back.
+  if (waited >= 0 && waited < pause) return false;
+  gate.stopRetries.set(key, now);
+  return true;
+}
+
 async function sendInstruction(
   gate: Gate,
-  account: string,
+  state: AccountState,
   venue: Venue,
   decisionId: string,
   instruction: Instruction,
 ): Promise<boolean> {
+  const account = state.config.id;
+  const { ours, outside } = ordersBlocking(state, instruction);
+  if (ours.length + outside.length > 0) {
+    await Promise.all(outside.map(({ venueOrderId }) => cancelById(venue, venueOrderId)));
+    return outside.length > 0;
+  }
+  const refusedAt = instruction.kind === "set_stop" ? instruction.refusedAt : undefined;
+  if (refusedAt && !claimRetry(gate, account, instruction.symbol, refusedAt)) return false;
+
   const answer = await askVenue((signal) => venue.instruct(instruction, signal));
   if (answer.outcome === "unknown") return false;
-  await gate.transact(account, (draft) => {
-    if (!draft.state.instructions[decisionId]) return;
-    const restoring = instruction.kind === "set_stop" && instruction.dueAt !== undefined;
-    draft.emit("instruction.answered", { decisionId, answer, ...(restoring && { restoring }) });
-    if (restoring && answer.outcome === "refused") noteStopLost(draft, decisionId, instruction.symbol);
+  if (!refusedAt) gate.stopRetries.delete(`${account} ${instruction.symbol}`);
+  return gate.transact(account, (draft) => {
+    noteInstructionAnswer(draft, decisionId, instruction, answer);
+    return answer.outcome === "accepted" || draft.events.length > 0;
   });
-  return true;
 }
 
 /**
  * Asks the venue for whatever the stored state calls for: cancels, changes to protective legs, and the steps of exits.
  * It works from the state alone, so a crash loses none of it. Returns whether the venue did anything.
  */
-export async function enforce(gate: Gate, account: string): Promise<boolean> {
-  const state = await gate.load(account);
+export async function enforce(gate: Gate, account: string, loaded?: AccountState): Promise<boolean> {
+  const state = loaded ?? (await gate.load(account));
   const venue = await gate.venues(state.config);
   if (!venue) return false;
   const acted = await Promise.all([
-    ...ordersToCancel(state, gate.now()).map((order) => cancelOrder(gate, account, venue, order)),
-    ...instructionsToSend(state, venue).map(([id, instruction]) => sendInstruction(gate, account, venue, id, instruction)),
+    ...ordersToCancel(state, venue, gate.now()).map((order) => cancelOrder(gate, account, venue, order)),
+    ...instructionsToSend(state, venue).map(([id, instruction]) => sendInstruction(gate, state, venue, id, instruction)),
     ...openOrdersOf(state).flatMap((order) => (order.clearing ? [takeExitStep(gate, state, venue, order)] : [])),
   ]);
   return acted.includes(true);

@@ -7,6 +7,7 @@ import { takeSnapshot } from "../decide/take-snapshot";
 const BRACKET = { type: "order", symbol: "ACME", side: "buy", qty: 10, stopLoss: 95, takeProfit: 110 };
 const CLOSE = { type: "close", symbol: "ACME" };
 const SUBMIT = "POST /v2/orders";
+const legsOn = (qty) => [`limit ${qty} at 110`, `stop ${qty} at 95`];
 const marketSales = ({ fake }) => fake.orders().filter(({ side, type }) => side === "sell" && type === "market");
 
 /** Puts `around` in front of each call to the venue. */
@@ -55,7 +56,7 @@ describe.each([503, 429, "timeout", "drop"])("%s", (fail) => {
 
   test("that loses the close puts the stop back, and another try sells once", async () => {
     const desk = await closeThrough({ route: SUBMIT });
-    expect([desk.fake.positions(), desk.standing(), marketSales(desk)]).toEqual([{ ACME: "10" }, ["stop 10 at 95"], []]);
+    expect([desk.fake.positions(), desk.standing(), marketSales(desk)]).toEqual([{ ACME: "10" }, legsOn(10), []]);
     // A 429 is a plain no, so the stop is back at once. After the others it is off while the close is in doubt.
     expect(await desk.breaks()).toEqual(fail === 429 ? [] : ["unprotected"]);
 
@@ -107,10 +108,44 @@ test("a crash at any point of a partial close ends with one sale and a stop on t
     await recover(next);
     expect(next.standing(), `step ${nth}`).toContain(`stop ${next.fake.positions().ACME} at 95`);
     expect((await next.propose("out", partial)).order.status, `step ${nth}`).toBe("filled");
-    expect([next.fake.positions(), next.standing(), marketSales(next).length]).toEqual([{ ACME: "6" }, ["stop 6 at 95"], 1]);
+    expect([next.fake.positions(), next.standing(), marketSales(next).length]).toEqual([{ ACME: "6" }, legsOn(6), 1]);
   }
   expect(nth).toBeGreaterThan(12);
 });
+
+test.each([
+  ["cancelled and placed", (controls) => controls.replaces("reject"), 15],
+  ["replaced", () => {}, 3],
+])(
+  "a crash at any point of a stop being %s ends with both legs at their prices",
+  { timeout: 90_000 },
+  async (_, prepare, steps) => {
+    const move = { type: "set_stop", symbol: "ACME", stopLoss: 97 };
+    let nth = 0;
+    for (let died = true; died; ) {
+      const desk = await holdingTen();
+      prepare(desk.fake.controls);
+      // The process dies between two requests, so also in the middle of one call to the venue.
+      desk.fake.controls.beforeRequest(++nth + 6, () => {
+        dieAt(desk, 1);
+        desk.fake.controls.fault({ route: "*", fail: "drop", times: Number.POSITIVE_INFINITY });
+      });
+      await desk.propose("move", move).catch(() => undefined);
+      died = desk.fake.requests().some(({ status }) => status === null);
+      const state = await desk.gate.load(ACCOUNT);
+      if (desk.standing().length === 0)
+        expect(Object.values(state.instructions), `step ${nth}`).toMatchObject([{ formerStop: "95" }]);
+
+      desk.fake.controls.beforeRequest(0, () => {});
+      desk.fake.controls.clearFaults();
+      const next = await desk.openAnother();
+      await next.pass();
+      await next.propose("move", move);
+      expect(next.standing(), `step ${nth}`).toEqual(["limit 10 at 110", "stop 10 at 97"]);
+    }
+    expect(nth).toBeGreaterThan(steps);
+  },
+);
 
 test("an agent that has read until its allowance ran out can still close, and the rest keeps its stop", async () => {
   const desk = await holdingTen();
@@ -120,7 +155,7 @@ test("an agent that has read until its allowance ran out can still close, and th
     await takeSnapshot(desk.gate, AGENT, { account: ACCOUNT });
   }
   expect((await desk.propose("out", { ...CLOSE, qty: 4 })).order.status).toBe("filled");
-  expect(desk.standing()).toEqual(["stop 6 at 95"]);
+  expect(desk.standing()).toEqual(legsOn(6));
   expect(desk.fake.requests().filter(({ status }) => status === 429)).toEqual([]);
 });
 

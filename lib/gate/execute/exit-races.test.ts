@@ -55,20 +55,23 @@ describe.each([
     expect((await desk.propose("out", CLOSE)).order.status).toBe("cancelled");
   });
 
-  test("keeps its stop after a partial close, whose answer says that the target is gone", async () => {
+  test("keeps its stop and its target after a partial close", async () => {
     const desk = await holding(entry);
-    expect((await desk.propose("part", { ...CLOSE, qty: 4 })).message).toContain("take-profit was cancelled");
-    expect([desk.fake.positions(), desk.standing()]).toEqual([{ ACME: rest }, [`stop 6 at ${entry.stopLoss}`]]);
+    expect((await desk.propose("part", { ...CLOSE, qty: 4 })).message).not.toContain("take-profit");
+    expect([desk.fake.positions(), desk.standing()]).toEqual([
+      { ACME: rest },
+      [`limit 6 at ${entry.takeProfit}`, `stop 6 at ${entry.stopLoss}`],
+    ]);
 
     expect((await desk.propose("rest", { ...CLOSE, qty: 50 })).message).not.toContain("take-profit");
     expect([desk.fake.positions(), desk.standing(), await desk.breaks()]).toEqual([{}, [], []]);
   });
 
-  test("gets its stop back when the close is refused", async () => {
+  test("gets its legs back when the close is refused", async () => {
     const desk = await holding(entry);
     desk.fake.controls.fault({ route: "POST /v2/orders", fail: 403 });
-    expect((await desk.propose("out", CLOSE)).message).toContain("take-profit was cancelled");
-    expect(desk.standing()).toEqual([`stop 10 at ${entry.stopLoss}`]);
+    expect((await desk.propose("out", CLOSE)).order.status).toBe("refused");
+    expect(desk.standing()).toEqual([`limit 10 at ${entry.takeProfit}`, `stop 10 at ${entry.stopLoss}`]);
   });
 });
 

@@ -28,10 +28,10 @@ test("a close during a full halt cancels the legs that hold the shares, and sell
 test.each([
   ["a partial close", { ...CLOSE, qty: 4 }],
   ["a reducing order", sell({ qty: 4, limitPrice: 100 })],
-])("%s gives the stop back to what is left", async (_, action) => {
+])("%s gives the legs back to what is left", async (_, action) => {
   const desk = await holdingTen();
   await desk.propose("out", action);
-  expect([desk.fake.positions(), desk.standing()]).toEqual([{ ACME: "6" }, ["stop 6 at 95"]]);
+  expect([desk.fake.positions(), desk.standing()]).toEqual([{ ACME: "6" }, ["limit 6 at 110", "stop 6 at 95"]]);
 
   await desk.pass(60);
   await desk.propose("rest", CLOSE);
@@ -89,7 +89,7 @@ test("cancelling a close whose legs are already going brings the stop back", asy
   expect((await desk.propose("undo", { type: "cancel", requestId: "out" })).verdict).toBe("allowed");
   desk.fake.controls.cancels("auto");
   await desk.pass();
-  expect([desk.fake.positions(), desk.standing()]).toEqual([{ ACME: "10" }, ["stop 10 at 95"]]);
+  expect([desk.fake.positions(), desk.standing()]).toEqual([{ ACME: "10" }, ["limit 10 at 110", "stop 10 at 95"]]);
 });
 
 test("a close ends the part-filled entry whose legs would later sell more than is held", async () => {
@@ -134,7 +134,7 @@ test.each([
 
   endDay(desk);
   await desk.pass();
-  expect([desk.fake.orders()[0].status, desk.standing()]).toEqual(["canceled", ["stop 3 at 95"]]);
+  expect([desk.fake.orders()[0].status, desk.standing()]).toEqual(["canceled", ["limit 3 at 110", "stop 3 at 95"]]);
 });
 
 test.each([

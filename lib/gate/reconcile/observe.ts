@@ -9,10 +9,11 @@ import type { Draft } from "@/lib/core/account/draft";
 import { openOrdersOf, ordersOf } from "@/lib/core/account/orders";
 import type { Acceptance } from "@/lib/core/account/reconcile";
 import { recordVenueRead } from "@/lib/core/account/record-read";
+import { ordersBlocking } from "@/lib/core/account/restore-legs";
 import { refusal } from "@/lib/core/errors";
 import type { NewEvent } from "@/lib/core/events/events";
-import { patchBetween } from "@/lib/core/json-patch";
-import { decisionIdIn, isOpen, type Order } from "@/lib/core/order";
+import { patchBetween, sameJson } from "@/lib/core/json-patch";
+import { decisionIdIn, type Instruction, isOpen, type Order } from "@/lib/core/order";
 import { distinctSorted, mapValues } from "@/lib/core/records";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { isNotable } from "@/lib/core/state/unexplained-cash";
@@ -131,10 +132,18 @@ export async function readVenue(
 }
 
 /** Enough for every step of an exit, and the stop after it. */
-const MAX_ROUNDS = 6;
+const MAX_ROUNDS = 8;
 
 const callsForMore = (event: NewEvent): boolean =>
   event.type === "instruction.given" || (event.type === "order.moved" && event.body.cause === "clearing");
+
+/** An answer can lead to another instruction, and a read can show that the orders in a stop's way are gone. */
+function stopCanMoveOn(before: AccountState, after: AccountState): boolean {
+  const waiting = ({ instructions }: AccountState): Instruction[] => Object.values(instructions);
+  const blocked = (state: AccountState): number =>
+    waiting(state).flatMap((instruction) => Object.values(ordersBlocking(state, instruction)).flat()).length;
+  return waiting(after).length > 0 && (!sameJson(waiting(before), waiting(after)) || blocked(after) < blocked(before));
+}
 
 /** Reads the venue, carries out what that calls for, and if the venue acted, reads the result. */
 export async function readAndEnforce(
@@ -144,10 +153,12 @@ export async function readAndEnforce(
   acceptance: Acceptance | null = null,
 ): Promise<Reading> {
   let reading = await readVenue(gate, account, symbols, acceptance);
-  for (let round = 0; round < MAX_ROUNDS && (await enforce(gate, account)); round++) {
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const before = await gate.load(account);
+    if (!(await enforce(gate, account, before))) break;
     const next = await readVenue(gate, account, symbols);
     reading = { observation: next.observation, events: [...reading.events, ...next.events] };
-    if (!next.events.some(callsForMore)) break;
+    if (!next.events.some(callsForMore) && !stopCanMoveOn(before, await gate.load(account))) break;
   }
   return reading;
 }

@@ -19,9 +19,10 @@ export interface OpenOrders {
   legs: AlpacaLeg[];
 }
 
-const membersOf = (order: AlpacaOrder): AlpacaOrder[] => [order, ...(order.legs ?? [])];
+export const membersOf = (order: AlpacaOrder): AlpacaOrder[] => [order, ...(order.legs ?? [])];
 const isLinked = ({ order_class }: AlpacaOrder): boolean => ["bracket", "oto", "oco"].includes(order_class ?? "");
-const isStrayLeg = (order: AlpacaOrder): boolean => isLinked(order) && order.order_class !== "oco" && !isEntryWithLegs(order);
+const isStrayLeg = (order: AlpacaOrder): boolean =>
+  isLinked(order) && (order.order_class === "oco" ? !order.legs?.length : !isEntryWithLegs(order));
 
 /**
  * Every open order, under its parent. Once an entry has filled, the list of open orders can show its legs without it,
@@ -33,7 +34,7 @@ export async function fetchFamilies(api: Api, lineage: Lineage): Promise<AlpacaO
   const symbols = [...new Set(strays.map(symbolOf))].join(",");
   const recent = strays.length > 0 ? await fetchOrderPage(api, { status: "all", symbols }) : [];
   const strayIds = new Set(strays.map(({ id }) => id));
-  const parents = recent.filter((order) => order.legs?.some(({ id }) => strayIds.has(id)));
+  const parents = recent.filter((order) => order.legs?.length && membersOf(order).some(({ id }) => strayIds.has(id)));
   const housed = new Set(parents.flatMap(membersOf).map(({ id }) => id));
   const families = [...parents, ...open.filter(({ id }) => !housed.has(id))];
   lineage.learn(families);
@@ -62,7 +63,8 @@ export function sortOpenOrders(
       if (protects && price && order.qty) {
         const kind: LegKind = order.stop_price ? "stopLoss" : "takeProfit";
         const qty = text(dec(order.qty).minus(order.filled_qty));
-        open.legs.push({ kind, symbol, price, qty, parentClientOrderId, venueOrderId: order.id, order, dormant });
+        const pair = head.order_class === "oco" && { pair: head.id };
+        open.legs.push({ kind, symbol, price, qty, parentClientOrderId, venueOrderId: order.id, ...pair, order, dormant });
       } else open.orders.push(order);
     }
   }

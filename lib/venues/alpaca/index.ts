@@ -123,7 +123,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
       return connection.isConfirmed() ? readAlpaca({ ...cache, api: connection.api, now, account, attempt }, request) : null;
     });
     reported = failures;
-    return result ?? FAILED_READ;
+    return { ...(result ?? FAILED_READ), ...(!budget.hasRoomFor("entry") && { rationed: true }) };
   }
 
   const inDoubt = (error: unknown): VenueAnswer => unknown(messageOf(error));
@@ -155,7 +155,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
     admitForwarded: budget.admitForwarded,
     async submit(order, signal) {
       if (order.reduceOnly) budget.noteExit();
-      const objection = objectionTo(order) ?? (order.reduceOnly || budget.hasRoomFor("entry") ? null : NO_ROOM);
+      const objection = objectionTo(order);
       if (objection !== null) return refused(objection);
       return confirmedApi(signal).then(
         (api) => placeOrder(api, cache.lineage, order).catch(inDoubt),
@@ -163,7 +163,12 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
       );
     },
     cancel: (order, signal) => forExit(signal, (api) => cancelOrder(api, order)),
-    instruct: (instruction, signal) => forExit(signal, (api) => followInstruction(api, cache.lineage, instruction)),
+    async instruct(instruction, signal) {
+      const follow = (api: Api): Promise<VenueAnswer> => followInstruction(api, cache.lineage, instruction);
+      if (instruction.kind !== "set_stop" || !instruction.refusedAt) return forExit(signal, follow);
+      // A stop can be refused for days. Its tries must not keep the reserve open, or spend it.
+      return budget.hasRoomFor("read") ? confirmedApi(signal).then(follow).catch(inDoubt) : unknown(NO_ROOM);
+    },
   };
 }
 

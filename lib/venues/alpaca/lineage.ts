@@ -35,7 +35,7 @@ export function createLineage(): Lineage {
 
   function note(order: AlpacaOrder, parent: string | undefined): void {
     const own = order.client_order_id ?? null;
-    const legOf = parent ?? instructionIn(own) ?? origins.get(order.id)?.legOf;
+    const legOf = parent ?? instructionIn(own) ?? (origins.get(order.id) ?? origins.get(order.replaces ?? ""))?.legOf;
     origins.set(order.id, { symbol: symbolOf(order), ...(legOf ? { clientOrderId: null, legOf } : { clientOrderId: own }) });
   }
 
@@ -43,7 +43,7 @@ export function createLineage(): Lineage {
     for (const order of orders) {
       note(order, undefined);
       const own = order.client_order_id ?? null;
-      const parent = own !== null && isEntryWithLegs(order) && decisionIdIn(own) ? own : undefined;
+      const parent = own !== null && isEntryWithLegs(order) && decisionIdIn(own) ? own : instructionIn(own);
       for (const leg of order.legs ?? []) note(leg, parent);
     }
   }

@@ -1,91 +1,141 @@
-import { dec, floorToStep, sum, text } from "@/lib/core/decimal";
-import { messageOf } from "@/lib/core/errors";
-import type { Instruction } from "@/lib/core/order";
+import { z } from "zod";
+import { type Side, signOf } from "@/lib/core/action";
+import { type DecimalText, dec, floorToStep, min, sum, text } from "@/lib/core/decimal";
+import { heldByLegs, type Instruction, isRestoring, type SetStop, type SetTargets, stopsAmong } from "@/lib/core/order";
 import type { VenueAnswer } from "@/lib/core/venue-read";
-import { fetchPositions } from "./account";
-import { type AlpacaLeg, fetchFamilies, sortOpenOrders } from "./book";
-import { type Api, statusOf } from "./http";
-import { type Lineage, stopOrderId } from "./lineage";
-import { findOrder, mayFill, orderPath } from "./orders";
+import { isFresh, isSane, midOf, touchOf } from "@/lib/core/world/quotes";
+import type { AlpacaLeg } from "./book";
+import type { Api } from "./http";
+import { type LegTicket, moveStop, type Protection, placeLeg, protectionOf } from "./leg-orders";
+import type { Lineage } from "./lineage";
+import { mayFill, sideOf } from "./orders";
+import { fetchStockQuotes } from "./read";
 import { refused, requestCancel, unknown } from "./send";
-import { isCrypto, orderSchema } from "./wire";
+import { isCrypto, time } from "./wire";
 
-type Kind<Name> = Extract<Instruction, { kind: Name }>;
+type Placing = SetStop | SetTargets;
 
 const ACCEPTED: VenueAnswer = { outcome: "accepted" };
-const MAX_STOPS_PER_INSTRUCTION = 20;
 /** Brief statuses, in which Alpaca will not replace an order. */
 const IN_TRANSIT = ["pending_new", "pending_cancel", "pending_replace"];
 
-/** Orders are read before positions, so a stop that fills in between is never taken for shares that lack one. */
-async function protectionOf(api: Api, lineage: Lineage, symbol: string): Promise<{ position: string; legs: AlpacaLeg[] }> {
-  const families = await fetchFamilies(api, lineage);
-  const { positions } = await fetchPositions(api);
-  const legs = sortOpenOrders(families, positions, lineage).legs.filter((leg) => leg.symbol === symbol);
-  return { position: positions[symbol] ?? "0", legs };
+const placesOf = (price: DecimalText): number => (dec(price).gte(1) ? 2 : 4);
+/** A price that a split has divided may have more places than Alpaca takes. */
+const onTick = (price: DecimalText): DecimalText => text(dec(price).round(placesOf(price)));
+
+const clockSchema = z.object({ is_open: z.boolean(), timestamp: time });
+const MAX_QUOTE_AGE_SECONDS = 60;
+const MAX_SPREAD = "0.02";
+/** A price further past its stop than this may be a split that Alpaca has not reported yet. */
+const MAX_OVERSHOOT = "0.2";
+
+/** Alpaca refuses a stop that the price has passed. The nearest that it takes is a cent beyond the quote. */
+async function reachableStop(api: Api, symbol: string, side: Side, stop: DecimalText): Promise<DecimalText> {
+  const [clock, quotes] = await Promise.all([
+    api.get("/v2/clock", clockSchema),
+    fetchStockQuotes(api, [symbol]).catch(() => null),
+  ]);
+  const quote = quotes?.[symbol];
+  if (!clock.is_open || !quote || !isSane(quote) || !isFresh(quote.observedAt, clock.timestamp, MAX_QUOTE_AGE_SECONDS))
+    return stop;
+  if (dec(quote.ask).minus(quote.bid).gt(midOf(quote).times(MAX_SPREAD))) return stop;
+  const nearest = touchOf(quote, side).plus(dec("0.01").times(signOf(side)));
+  const overshoot = nearest.minus(stop).times(signOf(side));
+  return overshoot.gt(0) && overshoot.lte(dec(stop).times(MAX_OVERSHOOT)) ? onTick(text(nearest)) : stop;
 }
 
-/** Null once the stop is placed or moved. A rate limit or a failure throws, so that the instruction is sent again. */
-async function objectionOf(write: Promise<unknown>): Promise<string | null> {
-  try {
-    await write;
-    return null;
-  } catch (error) {
-    if ([400, 403, 422].includes(statusOf(error) ?? 0)) return messageOf(error);
-    throw error;
+async function stopPriceFor(api: Api, instruction: Placing, side: Side): Promise<DecimalText | undefined> {
+  if (instruction.kind === "set_targets") return undefined;
+  const price = onTick(instruction.stopLoss);
+  return instruction.refusedAt ? reachableStop(api, instruction.symbol, side, price) : price;
+}
+
+/** The legs that are not as the instruction wants them. A target without a stop holds shares that a stop needs. */
+function outdatedLegs({ legs }: Protection, { targets = [] }: Placing, stop: DecimalText | undefined): AlpacaLeg[] {
+  return legs.filter(({ kind, price, order }) => {
+    if (kind === "stopLoss") return stop !== undefined && !dec(price).eq(stop);
+    if (order.order_class === "bracket" || order.order_class === "oco") return false;
+    return stop !== undefined || !targets.some((target) => dec(onTick(target.price)).eq(price));
+  });
+}
+
+/** The orders for the whole shares that nothing holds. A stop on a fraction of a share would end with the day. */
+function ticketsFor({ held, side, legs, orders }: Protection, { targets = [] }: Placing, stop?: DecimalText): LegTicket[] {
+  const exits = orders.filter((order) => sideOf(order) === side).map(({ qty, filled_qty }) => dec(qty ?? 0).minus(filled_qty));
+  let free = floorToStep(held.minus(heldByLegs(legs)).minus(sum(exits)), 1);
+  const tickets: LegTicket[] = [];
+  for (const { price, qty: wanted } of targets) {
+    const target = onTick(price);
+    const standing = legs.filter((leg) => leg.kind === "takeProfit" && dec(leg.price).eq(target));
+    const qty = floorToStep(min(free, dec(wanted).minus(sum(standing.map((leg) => leg.qty)))), 1);
+    if (qty.lt(1)) continue;
+    tickets.push({ qty: text(qty), stop, target });
+    free = free.minus(qty);
   }
+  return stop !== undefined && free.gte(1) ? [...tickets, { qty: text(free), stop }] : tickets;
 }
 
-async function addStop(
-  api: Api,
-  instruction: Kind<"set_stop">,
-  terms: object,
-  counted: readonly AlpacaLeg[],
-): Promise<VenueAnswer> {
-  for (let nth = 1; nth <= MAX_STOPS_PER_INSTRUCTION; nth++) {
-    const id = stopOrderId(instruction.clientOrderId, nth);
-    const earlier = await findOrder(api, id);
-    if (earlier?.status === "rejected") return refused("Alpaca took the stop, and then rejected it.");
-    if (earlier && mayFill(earlier) && !counted.some(({ order }) => order.id === earlier.id)) {
-      return unknown("An earlier try placed a stop that Alpaca does not list yet.");
-    }
-    if (earlier) continue;
-    const ticket = { ...terms, client_order_id: id, type: "stop", stop_price: instruction.stopLoss, time_in_force: "gtc" };
-    const objection = await objectionOf(api.write("POST", "/v2/orders", orderSchema, ticket));
-    if (objection === null) return ACCEPTED;
-    return (await findOrder(api, id)) ? unknown("Another process placed the stop.") : refused(objection);
+async function placeMissing(api: Api, protection: Protection, instruction: Placing, stop?: DecimalText): Promise<VenueAnswer> {
+  const tickets = ticketsFor(protection, instruction, stop);
+  for (const ticket of tickets) {
+    let answer = await placeLeg(api, protection, instruction.clientOrderId, ticket);
+    // The stop matters more than its target.
+    if (answer.outcome === "refused" && stop && ticket.target)
+      answer = await placeLeg(api, protection, instruction.clientOrderId, { qty: ticket.qty, stop });
+    if (answer.outcome !== "accepted") return answer;
   }
-  return refused(`This instruction has placed ${MAX_STOPS_PER_INSTRUCTION} stops already.`);
+  if (tickets.length > 0 || stop === undefined || stopsAmong(protection.legs).length > 0) return ACCEPTED;
+  const wholeShares = protection.held.gte(1);
+  return refused(wholeShares ? "Other open orders hold the shares." : "Alpaca keeps no lasting stop on less than one share.");
 }
 
-/** Stops are replaced in place, never cancelled first, so the position is not left without one. */
-async function setStop(api: Api, lineage: Lineage, instruction: Kind<"set_stop">): Promise<VenueAnswer> {
-  const { symbol, stopLoss } = instruction;
+/** Cancelling comes last, and only once the gate has stored that it owes a stop. Until then, stops are replaced in place. */
+async function placeLegs(api: Api, lineage: Lineage, instruction: Placing): Promise<VenueAnswer> {
+  const { symbol } = instruction;
   if (isCrypto(symbol)) return refused("Alpaca has no plain stop order in crypto.");
-  const { position, legs } = await protectionOf(api, lineage, symbol);
-  if (dec(position).eq(0)) return refused(`There is no position in ${symbol}.`);
+  if (instruction.kind === "set_stop" && !isRestoring(instruction) && !dec(onTick(instruction.stopLoss)).eq(instruction.stopLoss))
+    return refused(`Alpaca takes such a price with at most ${placesOf(instruction.stopLoss)} decimal places.`);
+  let protection = await protectionOf(api, lineage, symbol);
+  const { held, side, legs } = protection;
+  if (held.eq(0) || side !== (instruction.side ?? side)) return refused(`There is no position in ${symbol}.`);
   if (legs.some(({ order }) => IN_TRANSIT.includes(order.status))) return unknown("Alpaca is still changing a leg.");
 
-  const stops = legs.filter(({ kind, dormant }) => kind === "stopLoss" && !dormant);
-  for (const { order } of stops.filter(({ price }) => !dec(price).eq(stopLoss))) {
-    const replacing = api.write("PATCH", orderPath(order.id), orderSchema, { stop_price: stopLoss });
-    const objection = await objectionOf(replacing.then((successor) => lineage.learn([successor])));
-    if (objection !== null) return refused(objection);
+  const stop = await stopPriceFor(api, instruction, side);
+  const outdated = outdatedLegs(protection, instruction, stop);
+  if (instruction.clears === "legs" && outdated.length > 0) {
+    if (protection.crossed) return unknown("An order on the other side is still open.");
+    const ended = await Promise.all(outdated.map(({ order }) => requestCancel(api, order.id)));
+    // The positions may not show a leg's fill yet, so the gate must read it first.
+    if (ended.some((order, nth) => mayFill(order) || order.filled_qty !== outdated[nth]?.order.filled_qty))
+      return unknown("Alpaca has not confirmed the cancel yet.");
+    protection = await protectionOf(api, lineage, symbol);
+    const settled = protection.legs.every(({ order }) => !IN_TRANSIT.includes(order.status));
+    if (!settled || !protection.held.eq(held) || outdatedLegs(protection, instruction, stop).length > 0)
+      return unknown("Alpaca has not confirmed the cancel yet.");
+  } else if (stop !== undefined) {
+    for (const leg of stopsAmong(outdated)) {
+      const answer = await moveStop(api, lineage, protection, leg, stop);
+      if (answer.outcome !== "accepted") return answer;
+    }
+    if (outdated.some(({ kind }) => kind === "takeProfit") && held.gte(1))
+      return { outcome: "refused", reason: "A take-profit holds the shares.", obstacle: "legs" };
   }
-
-  const covered = sum(stops.map(({ qty }) => qty));
-  // A stop on a fraction of a share would end with the day.
-  const uncovered = floorToStep(dec(position).abs().minus(covered), 1);
-  if (uncovered.lt(1)) return stops.length > 0 ? ACCEPTED : refused("Alpaca keeps no lasting stop on less than one share.");
-  return addStop(api, instruction, { symbol, side: dec(position).gt(0) ? "sell" : "buy", qty: text(uncovered) }, stops);
+  return placeMissing(api, protection, instruction, stop);
 }
 
-async function cancelLeg(api: Api, lineage: Lineage, { clientOrderId, symbol, leg }: Kind<"cancel_leg">): Promise<VenueAnswer> {
-  const { legs } = await protectionOf(api, lineage, symbol);
-  const wanted = legs.filter(({ kind, parentClientOrderId }) => kind === leg && parentClientOrderId === clientOrderId);
+async function cancelLeg(
+  api: Api,
+  lineage: Lineage,
+  instruction: Extract<Instruction, { kind: "cancel_leg" }>,
+): Promise<VenueAnswer> {
+  const { clientOrderId, symbol, leg } = instruction;
+  const { legs, dormant } = await protectionOf(api, lineage, symbol);
+  const wanted = [...legs, ...dormant].filter(
+    ({ kind, parentClientOrderId }) => kind === leg && parentClientOrderId === clientOrderId,
+  );
   const after = await Promise.all(wanted.map(({ order }) => requestCancel(api, order.id)));
   return after.some(mayFill) ? unknown("Alpaca has not confirmed the cancel yet.") : ACCEPTED;
 }
 
 export const followInstruction = (api: Api, lineage: Lineage, instruction: Instruction): Promise<VenueAnswer> =>
-  instruction.kind === "set_stop" ? setStop(api, lineage, instruction) : cancelLeg(api, lineage, instruction);
+  instruction.kind === "cancel_leg" ? cancelLeg(api, lineage, instruction) : placeLegs(api, lineage, instruction);

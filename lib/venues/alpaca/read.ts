@@ -21,6 +21,9 @@ async function fetchQuotes(api: Api, path: string, symbols: readonly string[], f
   return mapValues(quotes, ({ bp, ap, t }) => ({ bid: bp, ask: ap, observedAt: t, seq: 0 }));
 }
 
+export const fetchStockQuotes = (api: Api, symbols: readonly string[]): Promise<VenueRead["quotes"]> =>
+  fetchQuotes(api, "/v2/stocks/quotes/latest", symbols, api.stockFeed);
+
 /** What earlier reads learned. Losing it costs only requests. */
 export interface ReadCache {
   assets: Assets;
@@ -93,7 +96,7 @@ export async function readAlpaca(context: ReadContext, request: ReadRequest): Pr
   const listed = Object.keys(instruments);
   const stockSymbols = listed.filter((symbol) => !isCrypto(symbol));
   const [stocks, crypto] = await Promise.all([
-    attempt(() => fetchQuotes(api, "/v2/stocks/quotes/latest", stockSymbols, api.stockFeed)),
+    attempt(() => fetchStockQuotes(api, stockSymbols)),
     attempt(() => fetchQuotes(api, "/v1beta3/crypto/us/latest/quotes", listed.filter(isCrypto))),
   ]);
   const quotes = { ...stocks, ...crypto };

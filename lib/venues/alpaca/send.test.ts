@@ -114,7 +114,7 @@ test("an agent that reads without pause leaves room for a close, and never meets
   expect((await read()).portfolio).toBeNull();
   clock.advanceMs(10_000);
   expect(venue.isDueForPoll?.()).toBe(false);
-  expect(await submit(2)).toMatchObject({ outcome: "refused", reason: expect.stringContaining("kept for exits") });
+  expect((await read()).rationed).toBe(true);
 
   await instruct({ kind: "cancel_leg", clientOrderId: ourId(1), symbol: "ACME", leg: "stopLoss" });
   expect((await read()).book?.legs).toEqual([]);

@@ -42,6 +42,7 @@ const orderFields = z.object({
   filled_qty: amount,
   limit_price: amount.nullish(),
   stop_price: amount.nullish(),
+  replaces: z.string().nullish(),
 });
 export const orderSchema = orderFields.extend({ legs: z.array(orderFields).nullish() });
 export const ordersSchema = z.array(orderSchema);

@@ -55,6 +55,8 @@ export interface VenueTraits {
   reduceOnly: boolean;
   /** Cancelling one protective leg cancels the other. A `day` entry with legs may be sent as `gtc`: the gate ends it. */
   linkedLegs: boolean;
+  /** It refuses an order that could fill against another of the account's, so the gate cancels those ahead of an exit or a stop. */
+  refusesCrossing?: boolean;
   /** Its books and quotes are those of the desk's paper exchange. */
   usesPaperExchange?: boolean;
   /** The user's own system pushes its state and collects its orders, by the feed protocol. */

@@ -13,7 +13,7 @@ export type FeedHost = Pick<VenueHost, "db" | "clock">;
 
 export interface QueuedInstruction {
   id: string;
-  instruction: Instruction;
+  instruction: Exclude<Instruction, { kind: "set_targets" }>;
   askedAt: IsoTime;
   answer: VenueAnswer | null;
 }

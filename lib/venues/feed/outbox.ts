@@ -39,6 +39,7 @@ export async function queueCancel(change: FeedChange, { clientOrderId }: OrderRe
 }
 
 export function queueInstruction({ board, now }: FeedChange, instruction: Instruction): VenueAnswer {
+  if (instruction.kind === "set_targets") return { outcome: "refused", reason: "The gate never takes a feed's target off." };
   const id = hashOf(instruction).slice(0, 24);
   const known = board.instructions.find((queued) => queued.id === id);
   if (!known) {

@@ -102,6 +102,7 @@ export async function followInstruction(
   instruction: Instruction,
 ): Promise<VenueAnswer> {
   if (instruction.kind === "set_stop") return setStop(change, account, instruction);
+  if (instruction.kind === "set_targets") return { outcome: "refused", reason: "The paper venue never takes a target off." };
   const { books } = account;
   books.legs = books.legs.filter((leg) => leg.kind !== instruction.leg || leg.parentClientOrderId !== instruction.clientOrderId);
   // Otherwise the entry's next fill would bring the leg back.

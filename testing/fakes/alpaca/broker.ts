@@ -86,6 +86,8 @@ export interface Broker {
   marketOpen: boolean;
   fills: FillMode;
   cancels: "auto" | "manual";
+  /** What follows a 200 to a replace. Under `manual` it stays pending, and under `reject` the old order stands. */
+  replaces: "auto" | "manual" | "reject";
   /** What the account and positions routes show while their view lags. */
   frozenView: Pick<Broker, "cash" | "holdings"> | null;
 }
@@ -141,7 +143,8 @@ export function unfilledQty(broker: Broker, order: FakeOrder): Decimal {
 /** The legs of a bracket or OTO order wait until their entry has filled whole. */
 export function isActive(broker: Broker, order: FakeOrder): boolean {
   const parent = order.order_class === "oco" ? undefined : parentOf(broker, order);
-  return isOpen(order) && (!parent || parent.status === "filled");
+  const awaitsItsTurn = order.replaces !== null && order.status === "pending_new";
+  return isOpen(order) && !awaitsItsTurn && (!parent || parent.status === "filled");
 }
 
 /** Shares that open exits hold. Linked legs hold the same shares, so a group counts once. */

@@ -20,7 +20,7 @@ import {
 } from "./broker";
 import { postFees } from "./fees";
 import { endGroup, fillOrder, matchAll, moveHolding } from "./matching";
-import { placeOrder } from "./trading";
+import { finishReplace, placeOrder } from "./trading";
 
 export interface QuoteChange {
   bid?: DecimalLike;
@@ -100,6 +100,10 @@ export function brokerControls(broker: Broker) {
       broker.cancels = mode;
       if (mode === "manual") return;
       for (const order of broker.orders) if (order.status === "pending_cancel") endGroup(broker, order, "canceled");
+    },
+    replaces(mode: Broker["replaces"]) {
+      broker.replaces = mode;
+      for (const order of broker.orders) finishReplace(broker, order);
     },
     /** By default all that is left, at the quote. It may follow a cancel. */
     fill: (order: string, terms?: { qty?: DecimalLike; price?: DecimalLike }) => fill(named(order), terms),

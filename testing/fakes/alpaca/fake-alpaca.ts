@@ -138,6 +138,7 @@ export async function startFakeAlpaca(options: FakeAlpacaOptions = {}, transport
     marketOpen: true,
     fills: "auto",
     cancels: "auto",
+    replaces: "auto",
     frozenView: null,
   };
   const traffic = createTraffic(clock);

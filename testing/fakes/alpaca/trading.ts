@@ -7,10 +7,12 @@ import {
   buyingPower,
   type FakeOrder,
   heldQty,
+  isActive,
   isCrypto,
   isOpen,
   legsOf,
   listingOf,
+  midOf,
   now,
   priceFor,
   reservedQty,
@@ -94,6 +96,30 @@ function checkFunds(broker: Broker, order: NewOrder): void {
   if (qty.times(price).gt(buyingPower(broker))) throw new ApiError(403, "insufficient buying power");
 }
 
+/** A stop must be a cent beyond the last trade (docs/orders-at-alpaca, on the threshold). */
+function checkStopPrice(broker: Broker, { symbol, side, order_class, stop_price, stop_loss }: NewOrder): void {
+  const stop = order_class === "oco" ? stop_loss?.stop_price : stop_price;
+  const last = midOf(listingOf(broker, symbol));
+  if (!stop || last.lte(0)) return;
+  if ((side === "sell" ? last.minus(stop) : dec(stop).minus(last)).gte("0.01")) return;
+  throw new ApiError(422, `stop price must be ${side === "sell" ? "less" : "greater"} than current price`, 42210000);
+}
+
+/**
+ * The table of docs/user-protection: opposite orders pass only if both have limits, and the buy's is below the sale's.
+ * It exempts complex orders, without saying whether that covers one which already rests. Here a resting entry still counts.
+ */
+function checkWashTrade(broker: Broker, order: NewOrder): void {
+  if (order.order_class !== "") return;
+  for (const other of broker.orders) {
+    const isLeg = other.parent_id !== null || other.order_class === "oco";
+    if (other.symbol !== order.symbol || other.side === order.side || isLeg || !isOpen(other)) continue;
+    const [buy, sell] = order.side === "buy" ? [order, other] : [other, order];
+    if (buy.limit_price === null || sell.limit_price === null || dec(buy.limit_price).gte(sell.limit_price))
+      throw new ApiError(403, "potential wash trade detected. use complex orders");
+  }
+}
+
 function checkUnique(broker: Broker, clientOrderId: string | undefined): void {
   if (broker.orders.some((order) => order.client_order_id === clientOrderId))
     throw unprocessable("client_order_id must be unique");
@@ -117,6 +143,8 @@ export function placeOrder(broker: Broker, body: unknown): { order: FakeOrder; l
   if (!listing?.tradable) throw unprocessable(`asset "${asked.symbol}" is not tradable`);
   const terms = { ...asked, symbol: listing.symbol };
   checkShape(terms, listing.fractionable);
+  checkStopPrice(broker, terms);
+  checkWashTrade(broker, terms);
   checkFunds(broker, terms);
   const { take_profit: _profit, stop_loss: _stop, ...fields } = terms;
   const order = addOrder(broker, fields);
@@ -133,7 +161,23 @@ export function cancelOrder(broker: Broker, order: FakeOrder): void {
   else for (const each of openGroup(broker, order)) each.status = "pending_cancel";
 }
 
-/** A replacement is a new order with a new id, in the old one's place in its group. */
+/** Ends a replace that is under way, as the broker's mode says. */
+export function finishReplace(broker: Broker, order: FakeOrder): void {
+  const old = broker.orders.find(({ id }) => id === order.replaces);
+  if (!old || order.status !== "pending_new" || broker.replaces === "manual") return;
+  const standing = old.parent_id && old.stop_price && old.order_class !== "oto" ? "held" : "new";
+  if (broker.replaces === "reject" || old.status !== "pending_replace") {
+    order.status = "rejected";
+    if (old.status === "pending_replace") old.status = standing;
+    return;
+  }
+  order.status = isActive(broker, old) ? standing : "held";
+  for (const leg of legsOf(broker, old)) leg.parent_id = order.id;
+  Object.assign(old, { status: "replaced", replaced_by: order.id, replaced_at: now(broker), updated_at: now(broker) });
+  matchOrder(broker, order);
+}
+
+/** A replacement is a new order with a new id, in the old one's place in its group. The answer does not say that it took. */
 export function replaceOrder(broker: Broker, old: FakeOrder, body: unknown): FakeOrder {
   const changes = parse(Replacement, body);
   if (!["new", "held", "partially_filled"].includes(old.status))
@@ -143,19 +187,18 @@ export function replaceOrder(broker: Broker, old: FakeOrder, body: unknown): Fak
     throw unprocessable("qty cannot be changed for advanced orders");
   if (!isCrypto(old.symbol) && [changes.limit_price, changes.stop_price].some(isSubPenny))
     throw unprocessable("sub-penny increment");
-  const { parent_id, symbol, side, type, order_class, time_in_force, status } = old;
+  const { parent_id, symbol, side, type, order_class, time_in_force } = old;
   const order = addOrder(broker, {
     ...changes,
     ...{ parent_id, symbol, side, type, order_class, time_in_force },
-    status: status === "held" ? "held" : "new",
+    status: "pending_new",
     qty: changes.qty ?? (old.qty && text(dec(old.qty).minus(old.filled_qty))),
     limit_price: changes.limit_price ?? old.limit_price,
     stop_price: changes.stop_price ?? old.stop_price,
     replaces: old.id,
   });
-  for (const leg of legsOf(broker, old)) leg.parent_id = order.id;
-  Object.assign(old, { status: "replaced", replaced_by: order.id, replaced_at: now(broker), updated_at: now(broker) });
+  old.status = "pending_replace";
   const accepted = { ...order };
-  matchOrder(broker, order);
+  finishReplace(broker, order);
   return accepted;
 }

@@ -26,7 +26,7 @@ function note(logged: LoggedTrading, event: LogEvent, from: IsoTime): void {
     const { payload } = body.order;
     logged.orders.set(payload.clientOrderId, payload);
     if (payload.stopLoss ?? payload.takeProfit) logged.protections.set(payload.clientOrderId, payload.symbol);
-  } else if (type === "instruction.given" && body.instruction.kind === "set_stop") {
+  } else if (type === "instruction.given" && body.instruction.kind !== "cancel_leg") {
     logged.protections.set(body.instruction.clientOrderId, body.instruction.symbol);
   } else if (type === "fill.booked" && body.fill.at >= from) {
     logged.fills.set(body.fill.id, { fill: body.fill, seq });
