@@ -126,6 +126,9 @@ async function loadCancelTarget(db: Database, account: string, requestId: string
   const id = decisionIdFor(account, requestId);
   const record = await loadDecisionRecord(db, id);
   const clientOrderId = clientOrderIdOf(id);
+  const held = record?.hold?.status === "waiting" && record.judged.plan?.terms;
+  if (held)
+    return { target: { clientOrderId, symbol: held.symbol, status: null, stopLoss: false, takeProfit: false, held: true } };
   if (record?.order) {
     const { symbol, stopLoss, takeProfit } = record.order.payload;
     return { target: { clientOrderId, symbol, status: record.order.status, stopLoss: !!stopLoss, takeProfit: !!takeProfit } };

@@ -211,7 +211,7 @@ export interface Decision {
     qty: Decimal;
     fingerprint: string;
     expiresAt: Time;
-    status: "waiting" | "approved" | "declined" | "expired" | "void";
+    status: "waiting" | "approved" | "declined" | "expired" | "void" | "withdrawn";
   } | null;
   settled: { cash: Decimal; positions: Record<string, Decimal>; } | null;
   /** For an entry that passed: the past losses most like it, if any. */

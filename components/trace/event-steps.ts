@@ -76,6 +76,7 @@ const ORDER_TITLES: Record<OrderStatus, string> = {
 };
 
 const EXIT_STEP_TITLES: Record<ExitStep, string> = {
+  await_position: "Waiting for the position to be confirmed",
   wait: "Waiting to read the venue",
   cancel_orders: "Cancelling the orders that conflict with it",
   cancel_legs: "Cancelling the legs that hold the shares",

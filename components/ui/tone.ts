@@ -40,4 +40,5 @@ export const HOLD_TONES: Record<HoldStatus, Tone> = {
   declined: "bad",
   expired: "neutral",
   void: "neutral",
+  withdrawn: "neutral",
 };

@@ -65,8 +65,11 @@ export interface OrderPayload {
 
 export type OrderRole = "entry" | "exit";
 
-/** What an unsent exit does next, at a venue without reduce-only. Orders go before legs, so the stop stands longest. */
-export type ExitStep = "wait" | "cancel_orders" | "cancel_legs" | "confirm" | "send";
+/**
+ * What an unsent exit does next. Orders go before legs, so the stop stands longest. At a venue with reduce-only,
+ * the only steps are `await_position` and `send`.
+ */
+export type ExitStep = "await_position" | "wait" | "cancel_orders" | "cancel_legs" | "confirm" | "send";
 
 /** A take-profit, and how much it takes. */
 export interface Target {
@@ -110,6 +113,8 @@ export interface Order extends OrderProgress {
   price: DecimalText | null;
   /** For a `day` entry that the gate must end: a time between its session and the next, in case no read sees the close. */
   endsBy?: IsoTime;
+  /** A close that was sized on the venue's view while the ledger was flat. */
+  sizedOnView?: true;
 }
 
 export const unfilled = (order: OrderProgress): Decimal => max(ZERO, dec(order.liveQty).minus(order.filledQty));

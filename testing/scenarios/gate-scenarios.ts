@@ -4,4 +4,4 @@ import type { Scenario } from "@/lib/features/fixtures/scenarios/scenario-file";
 
 /** The packaged scenarios in which the venue plays a part. */
 export const loadGateScenarios = (): Promise<Scenario[]> =>
-  loadScenarioFiles(["gate", "rules"].map((folder) => join(packagedFixtures(), folder)));
+  loadScenarioFiles(["gate", "rules", "safety"].map((folder) => join(packagedFixtures(), folder)));

@@ -52,7 +52,8 @@ function applyHolding(
   const aheadAt = before?.exitAheadAt;
   const reduces = onlyReduces(state, fill);
   const excess = reduces ? excessBefore(state, fill) : undefined;
-  const goesAhead = reduces && opened && (excess !== undefined || hasOpenEntryAgainst(state, fill));
+  const sizedOnView = state.orders[decisionIdIn(fill.clientOrderId) ?? ""]?.sizedOnView ?? false;
+  const goesAhead = reduces && opened && (excess !== undefined || sizedOnView || hasOpenEntryAgainst(state, fill));
   const staysAhead = aheadAt !== undefined && !closed;
   if (goesAhead || staysAhead) markExitAhead(state, symbol, later(at, aheadAt));
 

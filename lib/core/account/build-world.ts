@@ -1,13 +1,15 @@
 import { signOf } from "../action";
 import { dec, text } from "../decimal";
 import { unfilled } from "../order";
-import { distinctSorted, mapValues, recordOf } from "../records";
+import { distinctSorted, groupBy, mapValues, recordOf } from "../records";
 import { type AccountState, latchesOf } from "../state/account-state";
 import { avgCostOf, qtyIn } from "../state/ledger";
 import type { IsoTime } from "../time";
 import { FAILED_READ, type Stamp, type VenueRead } from "../venue-read";
-import type { OpenOrder, PortfolioFacts, World } from "../world/world";
+import { isSane, isWide } from "../world/quotes";
+import type { OpenOrder, PortfolioFacts, VenueFacts, World } from "../world/world";
 import { openOrdersOf } from "./orders";
+import { positionsOnlyInView } from "./view-lag";
 
 /** A read, and what its venue can do. */
 export interface Observation {
@@ -28,22 +30,41 @@ function openOrders(state: AccountState): OpenOrder[] {
   return [...ours, ...theirs];
 }
 
+function owedStopsOf({ orders, instructions }: AccountState): Pick<VenueFacts, "owedStops"> {
+  const owed = [
+    ...Object.values(orders).flatMap(({ payload, restore }) =>
+      restore ? { symbol: payload.symbol, price: restore.stopLoss } : [],
+    ),
+    ...Object.values(instructions).flatMap((each) =>
+      each.kind === "set_stop"
+        ? [each.stopLoss, each.formerStop ?? []].flat().map((price) => ({ symbol: each.symbol, price }))
+        : [],
+    ),
+  ];
+  const bySymbol = [...groupBy(owed, ({ symbol }) => symbol)].map(([symbol, stops]) => [symbol, stops.map(({ price }) => price)]);
+  return owed.length > 0 ? { owedStops: Object.fromEntries(bySymbol) } : {};
+}
+
 function portfolioFacts(state: AccountState, read: VenueRead, now: IsoTime): PortfolioFacts {
   const { ledger, agreement, risk } = state;
+  const shown = positionsOnlyInView(state, read, now);
   return {
     readable: state.openedAt !== null && read.portfolio !== null && read.activity !== null && read.book !== null,
     agreement: agreement.status,
     cash: ledger.cash,
     positions: mapValues(ledger.positions, (position, symbol) => {
       const avgCost = avgCostOf(position);
+      const quote = read.quotes[symbol];
       return {
         qty: position.qty,
         avgCost,
         mark: state.marks[symbol] ?? avgCost,
         ...(position.exitAheadAt ? { exitAhead: true as const } : {}),
+        ...(symbol in state.marks && isSane(quote) && isWide(quote) ? { keepsMark: true as const } : {}),
       };
     }),
     excess: agreement.status === "mismatch" ? agreement.excess : {},
+    ...(Object.keys(shown).length > 0 && { shown }),
     holdings: { ...state.holdings },
     exits: { ...state.exits },
     dayStartEquity: risk && (now < risk.dayEndsAt ? risk.dayStartEquity : risk.equity),
@@ -82,6 +103,7 @@ export function buildWorld(
   const symbols = distinctSorted([...asked, ...also, ...symbolsInPlay(state)]);
   const latches = latchesOf(state, now);
   const restoring = symbolsRestoring(state);
+  const waitingHolds = Object.keys(state.holds).length;
   return {
     mandate: {
       version: state.mandate.version,
@@ -89,6 +111,7 @@ export function buildWorld(
       halt: state.halt?.level ?? null,
       dailyLossLatched: latches.dailyLoss,
       drawdownLatched: latches.drawdown,
+      ...(waitingHolds > 0 && { waitingHolds }),
     },
     market: {
       asked,
@@ -104,6 +127,7 @@ export function buildWorld(
       instruments: recordOf(symbols, (symbol) => read.instruments[symbol]),
       orders: openOrders(state),
       legs: state.legs,
+      ...owedStopsOf(state),
       feeBps: state.config.feeBps,
       reduceOnly: traits.reduceOnly,
       linkedLegs: traits.linkedLegs,

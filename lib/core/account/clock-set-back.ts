@@ -64,5 +64,8 @@ export function applyClockSetBack(state: AccountState, { midnight, time: now }: 
   state.adoptedAt = mapValues(state.adoptedAt, (adopted) => ({ ...adopted, viewAt: notAfter(adopted.viewAt, now) }));
   state.holdings = mapValues(state.holdings, (since) => notAfter(since, now));
   state.exits = mapValues(state.exits, (at) => notAfter(at, now));
+  state.instructions = mapValues(state.instructions, (each) =>
+    each.kind === "set_stop" && each.dueAt ? { ...each, dueAt: notAfter(each.dueAt, now) } : each,
+  );
   state.orders = mapValues(state.orders, (order) => orderAsOf(order, now));
 }

@@ -9,7 +9,7 @@ import { type Activity, cashKey, type PortfolioView, type StatedFee, type VenueR
 import { bookActivity, type Recalled } from "./activity";
 import { bookCashMove } from "./cash";
 import { Draft } from "./draft";
-import { isBehindIn } from "./reconcile";
+import { isBehindIn } from "./view-lag";
 
 // Some venues take a fill's fee out of their balances, and list it only hours later. Such a fill comes with an estimate,
 // and the balances say what it really paid. The listed fee then counts only as far as the balances have yet to be explained.

@@ -19,7 +19,7 @@ import type { VenueRead } from "../venue-read";
 import type { Observation } from "./build-world";
 import type { Draft } from "./draft";
 import { moveOrder, openOrdersOf } from "./orders";
-import { isBehindIn } from "./reconcile";
+import { isBehindIn } from "./view-lag";
 
 // Where the venue has no reduce-only flag, an exit is sent only once nothing else can sell the same shares.
 
@@ -177,7 +177,7 @@ function sendableQty({ state, now }: Draft, order: Order, read: VenueRead): Deci
 
 function advance(draft: Draft, order: Order, before: ExitStep | undefined, { read, traits }: Observation): void {
   const { state } = draft;
-  if (!order.clearing) return;
+  if (!order.clearing || order.clearing.step === "await_position") return;
   const { ours, outside, legs } = obstaclesTo(state, order, traits);
   // A cancel that we asked for may still land. Ending the exit before it does would leave nobody to put the stop back.
   const mayEnd = !order.clearing.legsAsked || legs.length === 0;

@@ -1,11 +1,12 @@
 import { sum } from "../decimal";
 import { type Order, unfilled } from "../order";
+import { plusDays } from "../time";
 import type { Observation } from "./build-world";
 import type { Draft } from "./draft";
 import { closableQty } from "./exit-steps";
 import { moveOrder, openOrdersOf } from "./orders";
 
-// What a venue with reduce-only orders and independent legs does by itself, done for one that has neither.
+// Orders of ours that must end, though the venue would let them rest.
 
 const isResting = ({ status, cancelWanted }: Order): boolean =>
   !cancelWanted && (status === "working" || status === "partially_filled");
@@ -18,6 +19,17 @@ function wantCancel(draft: Draft, order: Order, note: string): void {
 export function endDayEntries(draft: Draft, { read }: Observation): void {
   for (const order of openOrdersOf(draft.state).filter(isResting)) {
     if (order.endsBy && (read.market?.open === false || order.endsBy <= draft.now)) wantCancel(draft, order, "Its day is over.");
+  }
+}
+
+/** An entry that rested from before the exit would enter again during the cooldown. */
+export function endEntriesInCooldown(draft: Draft): void {
+  const { mandate, exits } = draft.state;
+  const { flipCooldownDays: days } = mandate.rules;
+  if (days === undefined) return;
+  for (const order of openOrdersOf(draft.state).filter((each) => each.role === "entry" && isResting(each))) {
+    const exitedAt = exits[order.payload.symbol];
+    if (exitedAt && draft.now < plusDays(exitedAt, days)) wantCancel(draft, order, "Its symbol is cooling down after an exit.");
   }
 }
 

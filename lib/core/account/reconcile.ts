@@ -1,18 +1,16 @@
-import { type Decimal, type DecimalText, dec, text, ZERO } from "../decimal";
+import { type DecimalText, dec, text } from "../decimal";
 import { sameJson } from "../json-patch";
 import { keysOfEither, mapValues, recordOf } from "../records";
 import type { AccountState, Agreement } from "../state/account-state";
 import { avgCostOf, qtyIn } from "../state/ledger";
-import { type IsoTime, msOf, plusSeconds } from "../time";
+import { type IsoTime, plusSeconds } from "../time";
 import type { PortfolioView, VenueRead } from "../venue-read";
 import { isSane, midOf } from "../world/quotes";
 import { explainEqualAmounts, explainWholeGap, followCash } from "./cash";
 import type { Draft } from "./draft";
+import { isLagging } from "./view-lag";
 
 type Excess = Record<string, DecimalText>;
-
-/** How long after the newest fill an operator may vouch for an undated view that leaves it out. */
-export const UNDATED_LAG_SECONDS = 600;
 
 /** The venue's cash, and both quantities of each symbol that differs. */
 export interface PortfolioDifference {
@@ -39,45 +37,6 @@ export function differenceOf(state: AccountState, view: PortfolioView): Portfoli
     theirs: text(view.positions[symbol] ?? 0),
   }));
   return { cash: text(view.cash), positions };
-}
-
-/** Undoes the unconfirmed fills, newest first, looking for a point at which the view would have been right. */
-function matchesEarlierPoint(state: AccountState, view: PortfolioView, excess: Excess): boolean {
-  const cashDecides = Object.keys(excess).length === 0;
-  const gaps = new Map<string, Decimal>(Object.entries(excess).map(([symbol, qty]) => [symbol, dec(qty)]));
-  let cashGap = dec(view.cash).minus(state.ledger.cash);
-  for (const change of state.unconfirmed.toSorted((a, b) => msOf(a.at) - msOf(b.at)).reverse()) {
-    const gap = (gaps.get(change.symbol) ?? ZERO).plus(change.qty);
-    if (gap.eq(0)) gaps.delete(change.symbol);
-    else gaps.set(change.symbol, gap);
-    cashGap = cashGap.plus(change.cash);
-    if (gaps.size === 0 && (!cashDecides || cashGap.eq(0))) return true;
-  }
-  return false;
-}
-
-/** Whether the view's quantity of this symbol is the one that we had before some of its unconfirmed fills. */
-export function isBehindIn(state: AccountState, view: PortfolioView, symbol: string): boolean {
-  const gap = dec(view.positions[symbol] ?? 0).minus(qtyIn(state.ledger, symbol));
-  const unconfirmed = state.unconfirmed.filter((change) => change.symbol === symbol);
-  return !gap.eq(0) && matchesEarlierPoint({ ...state, unconfirmed }, view, { [symbol]: text(gap) });
-}
-
-function isLagging(state: AccountState, view: PortfolioView, excess: Excess, vouchedFor: boolean): boolean {
-  if (view.observedAt < (state.confirmedAt ?? "")) return true;
-  const newest = state.unconfirmed
-    .map(({ at }) => at)
-    .sort()
-    .at(-1);
-  if (newest === undefined) return false;
-  if (view.observedAt < newest) return true;
-  const isPast = (seconds: number): boolean => view.observedAt >= plusSeconds(newest, seconds);
-  const { settleGraceSeconds } = state.mandate.rules;
-  if (!view.undated) return !isPast(settleGraceSeconds) && matchesEarlierPoint(state, view, excess);
-
-  // No wait proves that such a view is newer than the fills, and adopting it would forget a position that is real.
-  if (vouchedFor && isPast(Math.max(settleGraceSeconds, UNDATED_LAG_SECONDS))) return false;
-  return matchesEarlierPoint(state, view, excess) || Object.keys(excess).some((symbol) => isBehindIn(state, view, symbol));
 }
 
 function compareWithView(state: AccountState, view: PortfolioView, now: IsoTime, vouchedFor = false): Agreement {

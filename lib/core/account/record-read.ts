@@ -7,10 +7,10 @@ import { distinctSorted } from "../records";
 import type { AccountState, OutsideOrder } from "../state/account-state";
 import { FEED_CODES, type FeedProblem, hasExpired } from "../state/account-state";
 import type { IsoTime } from "../time";
-import type { PortfolioView, VenueRead } from "../venue-read";
-import { isFresh } from "../world/quotes";
+import type { VenueRead } from "../venue-read";
 import type { World } from "../world/world";
 import { ourDecision, type Recalled } from "./activity";
+import { advanceAwaitedCloses } from "./awaited-closes";
 import type { Observation } from "./build-world";
 import { buildWorld } from "./build-world";
 import { checkUnexplainedCash } from "./cash";
@@ -20,10 +20,11 @@ import { bookActivityAndFees, lessDeferredFees } from "./estimated-fees";
 import { advanceExits } from "./exit-steps";
 import { checkProtection, checkTakenStops, reconcileHoldings } from "./holdings";
 import { checkLosses } from "./losses";
-import { endDayEntries, trimExits } from "./maintain-orders";
+import { endDayEntries, endEntriesInCooldown, trimExits } from "./maintain-orders";
 import { noteLookup, noteVenueOrder } from "./orders";
 import { type Acceptance, openPortfolio, reconcilePortfolio } from "./reconcile";
 import { dropNeedlessRestores, restoreLegs } from "./restore-legs";
+import { trustedView } from "./view-lag";
 
 function problemsIn(codes: readonly string[], symbol?: string): FeedProblem[] {
   return FEED_CODES.filter((code) => codes.includes(code)).map((code) => (symbol === undefined ? { code } : { code, symbol }));
@@ -64,12 +65,6 @@ export interface ReadToRecord {
   recalled: Recalled;
   acceptance: Acceptance | null;
   equityIntervalMs: number;
-}
-
-/** The view to reconcile with. A read that failed in any part, or is stale, prunes and adopts nothing. */
-export function trustedView(state: AccountState, read: VenueRead, now: IsoTime): PortfolioView | null {
-  if (!read.portfolio || !read.activity || !read.book) return null;
-  return isFresh(read.portfolio.observedAt, now, state.mandate.rules.maxPortfolioAgeSeconds) ? read.portfolio : null;
 }
 
 function withMissing<Item extends { venueOrderId?: string }>(listed: Item[], earlier: readonly Item[]): Item[] {
@@ -123,7 +118,9 @@ export function recordVenueRead(draft: Draft, input: ReadToRecord): boolean {
   else if (view) reconcilePortfolio(draft, read, lessDeferredFees(draft.state, view), input.acceptance);
 
   advanceExits(draft, input.asked, input.observation);
+  advanceAwaitedCloses(draft, input.observation);
   endDayEntries(draft, input.observation);
+  endEntriesInCooldown(draft);
 
   const reconciled = view !== null && draft.state.agreement.status === "reconciled";
   if (reconciled) {

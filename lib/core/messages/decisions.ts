@@ -79,7 +79,7 @@ export const snapshotSchema = z.object({
 });
 export type Snapshot = z.output<typeof snapshotSchema>;
 
-export const HOLD_STATUSES = ["waiting", "approved", "declined", "expired", "void"] as const;
+export const HOLD_STATUSES = ["waiting", "approved", "declined", "expired", "void", "withdrawn"] as const;
 export type HoldStatus = (typeof HOLD_STATUSES)[number];
 const holdSchema = z.object({ qty: decimal, fingerprint: z.string(), expiresAt: time, status: z.enum(HOLD_STATUSES) });
 export type Hold = z.output<typeof holdSchema>;

@@ -51,13 +51,31 @@ function planOrder({ now, mandate }: PolicyInput, order: OrderAction, askedQty: 
   };
 }
 
-function planClose(world: World, { symbol, qty: wanted }: ActionOf<"close">): PlannedOrder {
+/** For a close of a position that only the venue's view shows. It goes at once only where it cannot open the other way. */
+function stepsOnView(
+  { now, policyVersion }: PolicyInput,
+  symbol: string,
+): Pick<PlannedOrder, "firstStep" | "sizedOnView"> | null {
+  const shown = now.portfolio.shown?.[symbol];
+  if (now.venue.reduceOnly) return !shown ? null : shown.doubted ? { firstStep: "await_position" } : { sizedOnView: true };
+  const isFlat = positionOf(now, symbol).abs().lt(stepOf(now, symbol));
+  return policyVersion >= 2 && isFlat ? { firstStep: "await_position" } : null;
+}
+
+function planClose(input: PolicyInput, { symbol, qty: wanted }: ActionOf<"close">): PlannedOrder {
+  const { now: world } = input;
   const position = closablePosition(world, symbol);
   const side = exitSideOf(position);
   const qty = text(floorToStep(wanted === undefined ? position.abs() : min(dec(wanted), position.abs()), stepOf(world, symbol)));
   const price = valuationPrice(side, null, world.market.quotes[symbol]);
   const terms = { symbol, side, qty, reduceOnly: true };
-  return { terms, role: "exit", price: price && text(price), askedQty: qty, ...firstStepOf(world, terms) };
+  return {
+    terms,
+    role: "exit",
+    price: price && text(price),
+    askedQty: qty,
+    ...(stepsOnView(input, symbol) ?? firstStepOf(world, terms)),
+  };
 }
 
 /** One row of the verdict table. The first row with a failed check gives the verdict. */
@@ -69,10 +87,12 @@ interface VerdictRow {
 /** What can turn an action away, and what becomes of it if nothing does. */
 interface VerdictTable {
   rows: VerdictRow[];
-  /** Checks that cut an entry down or hold it, and do not turn it away. `notJudged` does not lift a hold. */
+  /** Checks that cut an entry down or hold it, and do not turn it away. */
   qualifying?: Check[];
   otherwise: Verdict;
   plan?: PlannedOrder;
+  /** What a resize left is an exit, to which no rule for entries applies. */
+  leavesExit?: true;
 }
 
 const rejects = (checks: Check[]): VerdictRow => ({ verdict: "rejected", checks });
@@ -88,26 +108,52 @@ function stateChecks({ seen, now, mandate, policyVersion }: PolicyInput, symbol:
   return [...merged.values()];
 }
 
+function wasReducing({ seen, policyVersion }: PolicyInput, order: OrderAction): boolean {
+  const qty = seen && policyVersion >= 2 ? qtyOf(seen.world, order) : null;
+  return !!seen && !!qty && qty.gt(0) && qty.lte(reducibleQty(seen.world, order.symbol, order.side));
+}
+
+function reducingRow(input: PolicyInput, { terms }: PlannedOrder): VerdictRow {
+  return rejects([...checksAt("reduction", input, terms.symbol), ...checksAt("reducingOrder", input, terms)]);
+}
+
 function tableForSize(input: PolicyInput, order: OrderAction, askedQty: Decimal, price: Decimal): VerdictTable {
   const { now: world, mandate, policyVersion, past } = input;
   const { symbol, side } = order;
   const [exposure, available, equity] = [exposureOf(world, symbol, side), availableOf(world, mandate), equityOf(world, mandate)];
-  const sizing = { world, mandate, policyVersion, symbol, side, price, exposure, available, equity, past };
+  const sizing = {
+    world,
+    mandate,
+    policyVersion,
+    symbol,
+    side,
+    price,
+    exposure,
+    available,
+    equity,
+    past,
+    wasReducing: wasReducing(input, order),
+  };
   const limits = sizeLimits(sizing).filter(({ code }) => !input.notJudged.includes(code));
   const asAsked = sizeChecks(limits, askedQty);
   const wasCut = mandate.onBreach === "resize" && !allPassed(asAsked);
   const step = sizeStepOf(world, order);
   const qty = wasCut ? floorToStep(min(askedQty, largestSize(sizing, limits)), step) : askedQty;
-  const entry = { order, qty, price, step, wasCut };
-  const [asSized, holds] = [checksAt("sizedEntry", input, entry), checksAt("hold", input, entry)];
-
+  const plan = planOrder(input, order, askedQty, qty);
   // Nobody approved a smaller order, so at approval a resize is a rejection.
   const resizes = wasCut && qty.gte(step) && input.approvedQty === undefined;
+  if (resizes && sizing.wasReducing && plan.role === "exit" && isReconciled(world)) {
+    return { rows: [reducingRow(input, plan)], qualifying: asAsked, otherwise: "resized", plan, leavesExit: true };
+  }
+
+  const entry = { order, qty, price, step, wasCut };
+  const asSized = checksAt("sizedEntry", input, entry);
+  const holds = checksAt("hold", input, entry).filter(({ code }) => policyVersion < 2 || !input.notJudged.includes(code));
   return {
-    rows: [rejects(resizes ? asSized : [...asAsked, ...asSized])],
+    rows: [rejects(resizes ? asSized : [...asAsked, ...asSized]), rejects(allPassed(holds) ? [] : checksAt("heldEntry", input))],
     qualifying: resizes ? [...asAsked, ...holds] : holds,
     otherwise: !allPassed(holds) ? "held" : resizes ? "resized" : "allowed",
-    plan: planOrder(input, order, askedQty, qty),
+    plan,
   };
 }
 
@@ -119,8 +165,7 @@ function tableForOrder(input: PolicyInput, order: OrderAction): VerdictTable {
 
   if (qty?.gt(0) && withinPosition && isReconciled(now)) {
     const plan = planOrder(input, order, qty, qty);
-    const checks = [...checksAt("reduction", input, symbol), ...checksAt("reducingOrder", input, plan.terms)];
-    return { rows: [rejects(checks)], otherwise: "allowed", plan };
+    return { rows: [reducingRow(input, plan)], otherwise: "allowed", plan };
   }
 
   const passesThrough = qty !== null && !withinPosition && positionOf(now, symbol).times(signOf(side)).lt(0);
@@ -132,13 +177,13 @@ function tableForOrder(input: PolicyInput, order: OrderAction): VerdictTable {
   // Without a price the quote is missing, and the row above has already abstained.
   if (!qty || !price) return { rows, otherwise: "abstained" };
   const sized = tableForSize(input, order, qty, price);
-  return { ...sized, rows: [...rows, ...sized.rows] };
+  return sized.leavesExit ? sized : { ...sized, rows: [...rows, ...sized.rows] };
 }
 
 function tableForClose(input: PolicyInput, close: ActionOf<"close">): VerdictTable {
   const checks = checksAt("close", input, close);
   const reduction = allPassed(checks) ? checksAt("reduction", input, close.symbol) : [];
-  return { rows: [rejects([...checks, ...reduction])], otherwise: "allowed", plan: planClose(input.now, close) };
+  return { rows: [rejects([...checks, ...reduction])], otherwise: "allowed", plan: planClose(input, close) };
 }
 
 /** Choosing not to trade is the model's act only if it had a world to choose in. */

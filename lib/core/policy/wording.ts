@@ -102,6 +102,8 @@ function outcomeOf(
 
   if (approved && plan) return `It was held, approved and checked again, and ${sent}.`;
   if (approved) return `It was held and approved, but by then ${why}, so it was rejected.`;
+  if (plan?.firstStep === "await_position")
+    return `The venue shows a position that its fills do not, so the close of ${qty} ${was()} set to wait until that is confirmed.`;
   if (verdict === "allowed") return `${plan?.role === "exit" ? "That reduces the position" : "Every rule passed"}, so ${sent}.`;
   if (verdict === "resized") return `${capitalised(why)}, so ${sent}.`;
   if (verdict === "held") return `${capitalised(reasonsOf(codes, checks))}, so ${qty} ${was(qty !== "1")} held.`;

@@ -1,7 +1,9 @@
 import { nonNegativeDecimal, sum, text } from "../decimal";
 import { HOUR_MS, iso, msOf } from "../time";
 import { cutoffOf } from "../world/world";
-import { finding, isAbove, type KeyDefinitions, RETAKE, type Rules, reason, seconds } from "./rule";
+import { count, finding, isAbove, type KeyDefinitions, RETAKE, type Rules, reason, seconds } from "./rule";
+
+const DEFAULT_WAITING_HOLDS = 50;
 
 export const APPROVAL_KEYS = {
   approvalNotional: {
@@ -19,6 +21,14 @@ export const APPROVAL_KEYS = {
     group: "Approval",
     label: "Time to approve",
     help: "How long a held order waits.",
+  },
+  maxWaitingHolds: {
+    schema: count.default(DEFAULT_WAITING_HOLDS),
+    kind: "count",
+    group: "Approval",
+    label: "Orders waiting",
+    help: "The most orders that may wait for a person at once.",
+    otherWords: "held queue",
   },
 } satisfies KeyDefinitions;
 
@@ -44,6 +54,22 @@ export const APPROVAL_RULES = {
       approvalNotional !== undefined && approvalTtlSeconds === 0 && "approvalTtlSeconds is 0, so every hold expires at once.",
     ],
   },
+  too_many_holds: {
+    ...reason("policy", "count", "Orders waiting", "too many orders would be waiting for approval"),
+    advice: "Withdraw a held order with cancel, or wait for one to be answered.",
+    since: 2,
+    keys: ["maxWaitingHolds"],
+    needs: [],
+    heldEntry({ now, mandate: { maxWaitingHolds: limit = DEFAULT_WAITING_HOLDS } }) {
+      const waiting = (now.mandate.waitingHolds ?? 0) + 1;
+      return finding(waiting <= limit, waiting, limit);
+    },
+    warnings: ({ approvalNotional, maxWaitingHolds }) => [
+      approvalNotional !== undefined &&
+        maxWaitingHolds === 0 &&
+        "maxWaitingHolds is 0, so an entry that needs approval is rejected.",
+    ],
+  },
   approval_declined: {
     ...reason("policy", "text", "Approved", "an operator declined it"),
     advice: "Do not send it again unchanged.",
@@ -57,6 +83,14 @@ export const APPROVAL_RULES = {
     advice: RETAKE,
     since: 1,
     keys: ["approvalTtlSeconds"],
+    needs: [],
+    endsHold: true,
+  },
+  approval_withdrawn: {
+    ...reason("model", "text", "Still wanted", "it was withdrawn before anyone approved it"),
+    advice: RETAKE,
+    since: 2,
+    keys: [],
     needs: [],
     endsHold: true,
   },

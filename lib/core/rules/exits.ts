@@ -115,7 +115,7 @@ export const EXIT_RULES = {
       return finding(fillsNow, `limit ${limitPrice}`, "a limit that the quote reaches, since the stop makes way for it");
     },
     cancel({ now, mandate, past: { target } }, action) {
-      if (!target) return null;
+      if (!target || target.held) return null;
       const { kind, stands, entryIsOpen, ownLegs } = cancellationOf(now, target, action);
       const dropsPair = kind === "takeProfit" && ownLegs.some(({ pair }) => pair);
       const dropsStop = kind === "stopLoss" || (now.venue.linkedLegs && (target.stopLoss || dropsPair));
@@ -137,6 +137,8 @@ export const EXIT_RULES = {
     needs: [],
     cancel({ now, past: { target } }, action) {
       if (!target) return finding(false, "no such order", "open");
+      if (target.held)
+        return finding(!action.leg, action.leg ? "held, so only the whole order can be withdrawn" : "held", "open");
       const { kind, stands } = cancellationOf(now, target, action);
       return finding(stands, stands ? "open" : kind ? `no ${kind} stands` : (target.status ?? "none"), "open");
     },

@@ -45,6 +45,8 @@ export interface Sizing extends JudgedState {
   available: Decimal;
   equity: Decimal;
   past: PastFacts;
+  /** The order only reduced the position in the snapshot that it names. */
+  wasReducing?: boolean;
 }
 
 /** One source for the verdict, the resize and the snapshot's capacity, so that the three cannot disagree. */
@@ -84,6 +86,8 @@ export interface CheckArguments {
   sizedEntry: [PolicyInput, SizedEntry];
   /** The same, but a failure holds it for a person. */
   hold: [PolicyInput, SizedEntry];
+  /** An entry that would be held. */
+  heldEntry: [PolicyInput];
 }
 
 /** A check gives null where the rule is off or cannot be evaluated. */

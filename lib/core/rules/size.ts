@@ -201,6 +201,19 @@ export const SIZE_RULES = {
         ? null
         : { room: exposure.neg(), actual: (qty) => max(ZERO, exposure.plus(qty)), limit: "0" },
   },
+  exit_overtaken: {
+    ...reason("state", "qty", "Still an exit", "less is left to exit than in the snapshot seen"),
+    advice: "Take a new snapshot, or use close, which never sells more than is held.",
+    since: 2,
+    keys: [],
+    needs: [],
+    positionSize({ mandate, side, exposure, wasReducing }) {
+      // There, short_not_allowed stops it already.
+      if (!wasReducing || (side === "sell" && !mandate.allowShort)) return null;
+      const room = max(ZERO, exposure.neg());
+      return { room, actual: (qty) => qty, limit: room };
+    },
+  },
   size_after_losses: {
     ...reason("policy", "money", "Size after losses", "the position is too large after a losing streak"),
     advice: SMALLER,

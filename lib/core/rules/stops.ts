@@ -1,10 +1,13 @@
 import { z } from "zod";
-import { signOf } from "../action";
-import { bpsOf, type Decimal, dec, inBps, nonNegativeDecimal, rounded } from "../decimal";
+import { type ActionOf, signOf } from "../action";
+import { bpsOf, type Decimal, type DecimalText, dec, inBps, nonNegativeDecimal, rounded, ZERO } from "../decimal";
+import { stopsAmong } from "../order";
 import { markOf, stepOf, usableQuote } from "../world/figures";
 import { bestKnownPosition, exitSideOf, legsOf } from "../world/orders";
 import { touchOf, valuationPrice } from "../world/quotes";
+import type { World } from "../world/world";
 import { finding, type KeyDefinitions, type Rules, reason } from "./rule";
+import type { Finding, PolicyInput } from "./types";
 
 export const STOP_KEYS = {
   requireStop: {
@@ -34,6 +37,40 @@ export const STOP_KEYS = {
   },
 } satisfies KeyDefinitions;
 
+/** A stop that is on its way, or off for a while, counts as standing. Otherwise the gap would be a way to loosen it. */
+const stopPricesOf = (world: World, symbol: string): DecimalText[] => [
+  ...stopsAmong(legsOf(world, symbol)).map(({ price }) => price),
+  ...(world.venue.owedStops?.[symbol] ?? []),
+];
+
+function loosens(world: World, { symbol, stopLoss }: ActionOf<"set_stop">): boolean {
+  const position = bestKnownPosition(world, symbol);
+  if (position.abs().lt(stepOf(world, symbol))) return false;
+  return stopPricesOf(world, symbol).some((price) => dec(price).minus(stopLoss).times(position.s).gt(0));
+}
+
+function stopInRange({ now, mandate, policyVersion }: PolicyInput, action: ActionOf<"set_stop">): Finding | null {
+  const { symbol, stopLoss } = action;
+  const position = bestKnownPosition(now, symbol);
+  const quote = usableQuote(now, mandate, symbol);
+  const price = quote ? touchOf(quote, exitSideOf(position)) : markOf(now, mandate, symbol);
+  if (position.abs().lt(stepOf(now, symbol)) || price.eq(0)) return null;
+
+  const distanceFrom = (from: Decimal): Decimal => from.minus(stopLoss).times(position.s);
+  const bpsFrom = (from: Decimal): string => rounded(inBps(distanceFrom(from), from));
+  const isLoosening = loosens(now, action);
+  const tightens = !isLoosening && stopPricesOf(now, symbol).length > 0;
+  const most = tightens ? undefined : mandate.stopRangeBps?.[1];
+  const losingSide = distanceFrom(price).gt(0);
+  if (most === undefined || !losingSide) return finding(losingSide, bpsFrom(price), "on the losing side");
+
+  // Measured from the price alone, a stop could be walked down behind a falling market for ever.
+  const held = now.portfolio.positions[symbol];
+  const cost = policyVersion >= 2 && isLoosening && held && position.times(held.qty).gt(0) ? dec(held.avgCost) : ZERO;
+  const tooFarFrom = [price, cost].find((from) => from.gt(0) && distanceFrom(from).gt(bpsOf(from, most)));
+  return finding(!tooFarFrom, bpsFrom(tooFarFrom ?? price), most);
+}
+
 export const STOP_RULES = {
   stop_required: {
     ...reason("policy", "text", "Stop attached", "it has no stop loss"),
@@ -51,7 +88,7 @@ export const STOP_RULES = {
   },
   stop_out_of_range: {
     ...reason("policy", "bps", "Stop distance", "the stop is on the wrong side or outside the allowed range"),
-    advice: "Put the stop on the losing side, within stopRangeBps.",
+    advice: "Put the stop on the losing side, within stopRangeBps of the price and, to loosen one, of the average cost too.",
     since: 1,
     keys: ["requireStop", "stopRangeBps"],
     needs: ["stops"],
@@ -70,19 +107,19 @@ export const STOP_RULES = {
       const limit = range && losingSide ? `${range[0]} to ${range[1]}` : "on the losing side";
       return finding(losingSide && inRange, rounded(inBps(distance, price)), limit);
     },
-    setStop({ now, mandate }, { symbol, stopLoss }) {
-      const position = bestKnownPosition(now, symbol);
-      const quote = usableQuote(now, mandate, symbol);
-      const price = quote ? touchOf(quote, exitSideOf(position)) : markOf(now, mandate, symbol);
-      if (position.abs().lt(stepOf(now, symbol)) || price.eq(0)) return null;
-
-      const distanceTo = (stop: string): Decimal => price.minus(stop).times(position.s);
-      const distance = distanceTo(stopLoss);
-      const stops = legsOf(now, symbol).filter((leg) => leg.kind === "stopLoss");
-      const tightens = stops.length > 0 && stops.every((stop) => distance.lte(distanceTo(stop.price)));
-      const most = tightens ? undefined : mandate.stopRangeBps?.[1];
-      const passed = distance.gt(0) && (most === undefined || distance.lte(bpsOf(price, most)));
-      return finding(passed, rounded(inBps(distance, price)), most !== undefined && distance.gt(0) ? most : "on the losing side");
+    setStop: stopInRange,
+  },
+  stop_loosened: {
+    ...reason("policy", "text", "Stop not loosened", "it would loosen a stop while entries are stopped"),
+    advice: "Leave the stop, tighten it, or close the position.",
+    since: 2,
+    keys: [],
+    needs: [],
+    setStop(input, action) {
+      if (!loosens(input.now, action) || stopInRange(input, action)?.passed === false) return null;
+      const { halt, dailyLossLatched, drawdownLatched } = input.now.mandate;
+      const state = halt ? "halted" : dailyLossLatched || drawdownLatched ? "past a loss limit" : "running";
+      return finding(state === "running", state, "running");
     },
   },
 } satisfies Rules;

@@ -32,8 +32,15 @@ export interface PastFacts {
   duplicateAgeSeconds?: number;
   /** The median of past trades' peak position × mean entry price. */
   medianTradeSize?: DecimalText;
-  /** For a cancel: the order that it names. */
-  target?: { clientOrderId: string; symbol: string; status: OrderStatus | null; stopLoss: boolean; takeProfit: boolean };
+  /** For a cancel: the order that it names. One that is `held` is waiting for approval. */
+  target?: {
+    clientOrderId: string;
+    symbol: string;
+    status: OrderStatus | null;
+    stopLoss: boolean;
+    takeProfit: boolean;
+    held?: true;
+  };
 }
 
 /** Where those facts come from. An order that the venue refused, or never had, cannot fill, so none of these counts it. */
@@ -90,10 +97,11 @@ export interface PlannedOrder {
   price: DecimalText | null;
   /** The quantity before any resize. */
   askedQty: DecimalText;
-  /** Set for an exit that has legs or orders in its way, at a venue without reduce-only. */
+  /** Set for an exit that cannot be sent at once. */
   firstStep?: ExitStep;
   /** Set for a `day` entry that the venue is given as `gtc`, so that its legs outlast the day. */
   gateEndsDay?: true;
+  sizedOnView?: true;
 }
 
 export interface Judgement {

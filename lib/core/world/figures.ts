@@ -1,5 +1,5 @@
 import { type Side, signOf } from "../action";
-import { type Decimal, type DecimalText, dec, max, rounded, SMALLEST_STEP, sum, ZERO } from "../decimal";
+import { type Decimal, type DecimalText, dec, max, min, rounded, SMALLEST_STEP, sum, ZERO } from "../decimal";
 import { mapValues } from "../records";
 import { DAY_MS, type IsoTime, msOf, plusDays } from "../time";
 import type { Quote } from "../venue-read";
@@ -20,10 +20,12 @@ export function usableQuote(world: World, mandate: TimeLimits, symbol: string): 
   return world.venue.market === "closed" || isFresh(stamp.observedAt, cutoffOf(world), mandate.maxQuoteAgeSeconds) ? quote : null;
 }
 
-/** The mid, or for a position without a usable quote, its last good one. */
+/** The mid. A position without a usable quote keeps its last mark, and so does one with a wide quote, within the bid and ask. */
 export function markOf(world: World, mandate: TimeLimits, symbol: string): Decimal {
   const quote = usableQuote(world, mandate, symbol);
-  return quote ? midOf(quote) : dec(world.portfolio.positions[symbol]?.mark ?? 0);
+  const { mark = 0, keepsMark } = world.portfolio.positions[symbol] ?? {};
+  if (!quote) return dec(mark);
+  return keepsMark ? min(max(dec(mark), dec(quote.bid)), dec(quote.ask)) : midOf(quote);
 }
 
 export const positionOf = (world: World, symbol: string): Decimal => dec(world.portfolio.positions[symbol]?.qty ?? 0);

@@ -32,6 +32,8 @@ export const bestKnownPosition = (world: World, symbol: string): Decimal =>
 
 /** An unknown entry may have filled. Counting it is safe only where the venue caps an exit at the real position. */
 export function closablePosition(world: World, symbol: string): Decimal {
+  const shown = world.portfolio.shown?.[symbol];
+  if (shown) return dec(shown.qty);
   const known = bestKnownPosition(world, symbol);
   if (!world.venue.reduceOnly || symbol in world.portfolio.excess) return known;
   const inDoubt = unknownOrders(world)

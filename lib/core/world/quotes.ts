@@ -10,6 +10,9 @@ export function isSane<Q extends Quote>(quote: Q | null | undefined): quote is Q
 
 export const midOf = (quote: Quote): Decimal => dec(quote.bid).plus(quote.ask).times("0.5");
 
+/** The spread is over 2% of the mid. */
+export const isWide = (quote: Quote): boolean => dec(quote.ask).minus(quote.bid).times(50).gt(midOf(quote));
+
 /** A reading dated far in the future is no safer than an old one. */
 export const isFresh = (observedAt: IsoTime, now: IsoTime, maxAgeSeconds: number): boolean =>
   Math.abs(secondsBetween(observedAt, now)) <= maxAgeSeconds;

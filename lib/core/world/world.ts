@@ -29,6 +29,8 @@ export interface MandateFacts {
   halt: HaltLevel | null;
   dailyLossLatched: boolean;
   drawdownLatched: boolean;
+  /** Left out while there are none. */
+  waitingHolds?: number;
 }
 
 export interface MarketFacts {
@@ -45,6 +47,15 @@ export interface PositionFacts {
   mark: DecimalText;
   /** The quantity is only what our exits took off an entry whose fills have not been seen yet. */
   exitAhead?: true;
+  /** Its quote is too wide for the mid to mean much. */
+  keepsMark?: true;
+}
+
+/** A position that the venue's view shows and our ledger lacks, where the view may only be behind. */
+export interface ShownPosition {
+  qty: DecimalText;
+  /** The view has no date, and is as the position stood before a recent fill. */
+  doubted?: true;
 }
 
 export interface PortfolioFacts {
@@ -54,6 +65,7 @@ export interface PortfolioFacts {
   positions: Record<string, PositionFacts>;
   /** During an unexplained difference: the venue's quantity less ours. */
   excess: Record<string, DecimalText>;
+  shown?: Record<string, ShownPosition>;
   /** Symbol → when it was opened; null where that is not known. */
   holdings: Record<string, IsoTime | null>;
   /** Symbol → when it was last exited. */
@@ -69,6 +81,8 @@ export interface VenueFacts {
   instruments: Record<string, Instrument>;
   orders: OpenOrder[];
   legs: Leg[];
+  /** Symbol → the prices of stops that are on their way to the venue, or off it for a while. */
+  owedStops?: Record<string, DecimalText[]>;
   feeBps: DecimalText;
   /** Whether the venue itself keeps an exit from passing through zero. */
   reduceOnly: boolean;

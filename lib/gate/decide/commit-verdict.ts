@@ -29,7 +29,11 @@ function clearingOf(draft: Draft, { firstStep, terms }: PlannedOrder): Partial<O
   return {
     doubtAt: null,
     clearing: { step: firstStep, since: draft.now, legsAsked: firstStep === "cancel_legs" },
-    ...owedByExit(draft, terms, firstStep === "confirm" ? [] : standingLegs(draft.state, terms.symbol)),
+    ...owedByExit(
+      draft,
+      terms,
+      firstStep === "confirm" || firstStep === "await_position" ? [] : standingLegs(draft.state, terms.symbol),
+    ),
   };
 }
 
@@ -55,6 +59,7 @@ function placeOrder(
     doubtAt: plusSeconds(draft.now, CLAIM_SECONDS),
     cancelWanted: false,
     ...clearingOf(draft, plan),
+    ...(plan.sizedOnView && { sizedOnView: true }),
     ...(plan.gateEndsDay && { endsBy: plusSeconds(draft.now, DAY_ENTRY_SECONDS) }),
   };
   const sent = !draft.state.config.judgeOnly;
@@ -66,8 +71,11 @@ function requestCancel(draft: Draft, { decisionId, agent }: Proposed, { leg }: A
   const { target } = judged.circumstances.past;
   if (!target) return;
   const { clientOrderId, symbol } = target;
-  const order = draft.state.orders[decisionIdIn(clientOrderId) ?? ""];
-  if (order && !leg) moveOrder(draft, order, null, { cancelWanted: true }, { cause: "cancel_requested", by: agent });
+  const targetId = decisionIdIn(clientOrderId) ?? "";
+  const order = draft.state.orders[targetId];
+  if (target.held)
+    draft.emit("hold.ended", { decisionId: targetId, status: "withdrawn", by: agent, codes: ["approval_withdrawn"] });
+  else if (order && !leg) moveOrder(draft, order, null, { cancelWanted: true }, { cause: "cancel_requested", by: agent });
   else
     draft.emit("instruction.given", {
       decisionId,

@@ -115,7 +115,7 @@ async function findEarlier(gate: Gate, decisionId: string, { action, requestId }
 
 /** Only an order that is known never to have arrived is judged afresh, and not while or after a person has the say. */
 export const isFinal = ({ order, hold }: DecisionRecord): boolean =>
-  order?.status !== "not_placed" || hold?.status === "waiting" || hold?.status === "declined";
+  order?.status !== "not_placed" || ["waiting", "declined", "withdrawn"].includes(hold?.status ?? "");
 
 /** The one path: judge an action on the world as it is now, store the verdict, and send what passed at most once. */
 export async function propose(gate: Gate, actor: Actor, proposal: Submission): Promise<Decision> {

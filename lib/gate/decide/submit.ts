@@ -20,7 +20,8 @@ async function enforceNow(gate: Gate, account: string): Promise<void> {
 async function clearAndSubmit(gate: Gate, account: string, { decisionId }: Order): Promise<void> {
   await enforceNow(gate, account);
   for (const waitMs of CLEARING_WAITS_MS) {
-    if (!(await gate.load(account)).orders[decisionId]?.clearing) return;
+    const step = (await gate.load(account)).orders[decisionId]?.clearing?.step;
+    if (step === undefined || step === "await_position") return;
     await gate.sleep(waitMs);
     await observe(gate, account);
   }

@@ -34,7 +34,7 @@ async function takeExitStep(gate: Gate, state: AccountState, venue: Venue, exit:
   const step = exit.clearing?.step;
   if (step === "send") return claimAndSend(gate, state.config.id, exit);
   if (step === "confirm") return true;
-  if (step === "wait") return false;
+  if (step === "wait" || step === "await_position") return false;
   const { outside, legs } = obstaclesTo(state, exit, venue.traits);
   // The answers settle nothing: only a read shows that an order is gone.
   const answers = await Promise.all(

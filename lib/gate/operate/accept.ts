@@ -1,5 +1,5 @@
 import type { PortfolioDifference } from "@/lib/core/account/reconcile";
-import { trustedView } from "@/lib/core/account/record-read";
+import { trustedView } from "@/lib/core/account/view-lag";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { Gate } from "../gate";

@@ -1,6 +1,6 @@
 import type { Store } from "@/db/store";
 import { openOrdersOf } from "@/lib/core/account/orders";
-import { trustedView } from "@/lib/core/account/record-read";
+import { trustedView } from "@/lib/core/account/view-lag";
 import type { Actor } from "@/lib/core/actor";
 import type { AccountState } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";

@@ -1,6 +1,6 @@
 import { lessDeferredFees } from "@/lib/core/account/estimated-fees";
 import { differenceOf, type PortfolioDifference } from "@/lib/core/account/reconcile";
-import { trustedView } from "@/lib/core/account/record-read";
+import { trustedView } from "@/lib/core/account/view-lag";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { keysOfEither } from "@/lib/core/records";

@@ -44,7 +44,7 @@ async function askForRead(gate: Gate, state: AccountState, symbols: string[], as
     symbols,
     cursor: state.activityCursor,
     orders: asked.map(({ payload, venueOrderId }) => ({ clientOrderId: payload.clientOrderId, venueOrderId })),
-    ...(asked.some(({ clearing }) => clearing) && { forExit: true }),
+    ...(asked.some(({ clearing }) => clearing && clearing.step !== "await_position") && { forExit: true }),
   };
   const read = await withDeadline(READ_DEADLINE_MS, (signal) => venue.read(request, signal)).catch((error: unknown) => {
     gate.onError(error);

@@ -1,6 +1,6 @@
 // @module-tag slow
 import { expect, test } from "vitest";
-import { UNDATED_LAG_SECONDS } from "@/lib/core/account/reconcile";
+import { UNDATED_LAG_SECONDS } from "@/lib/core/account/view-lag";
 import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
 import { ACCOUNT, buy, OPERATOR } from "@/testing/support/desk";
 import { acceptVenueFigures } from "../operate/accept";
