@@ -25,10 +25,10 @@ async function api(path: string, body?: object) {
   return response.json();
 }
 
-async function hold(qty: number): Promise<string> {
-  const { id: snapshotId } = await api("snapshots", {});
+async function hold(qty: number, account = "main"): Promise<string> {
+  const { id: snapshotId } = await api("snapshots", { account });
   const action = { type: "order", symbol: "ACME", side: "buy", qty };
-  const decision = await api("decisions", { snapshotId, requestId: `buy-${qty}`, action, rationale: RATIONALE });
+  const decision = await api("decisions", { account, snapshotId, requestId: `buy-${qty}`, action, rationale: RATIONALE });
   expect(decision.verdict).toBe("held");
   return decision.id;
 }
@@ -124,4 +124,50 @@ test("a webhook's link leads a phone through sign-in to the card", async () => {
   } finally {
     receiver.close().closeAllConnections();
   }
+});
+
+test("one account's flood of holds leaves another's in view, and the queue's state is in the address", async () => {
+  await server.cli(
+    "account",
+    "add",
+    "quiet",
+    "--venue",
+    "paper",
+    "--cash",
+    "50000",
+    "--mandate",
+    join(server.dataDir, "mandate.yaml"),
+  );
+  ({ key } = await server.cli<{ key: string }>("key", "add", "--role", "agent", "--account", "main", "--account", "quiet"));
+  await page.goto(`${server.url}/approvals`);
+  const rows = page.getByRole("list", { name: "Held orders" }).getByRole("button");
+  const card = page.getByRole("article", { name: "Held order" });
+  await expect(card).toContainText("Buy 11 ACME");
+  for (let qty = 20; qty < 50; qty++) await hold(qty);
+  await hold(7, "quiet");
+
+  await expect(page.getByRole("heading", { name: "32 waiting in 2 accounts" })).toBeVisible();
+  await expect(page.getByRole("link", { name: /Approvals.*32\s+waiting/ })).toBeVisible();
+  await expect(rows).toHaveCount(25);
+  await expect(rows.nth(1)).toContainText(/Buy 7 ACME.*quiet/);
+  await expect(card).toContainText("Buy 11 ACME");
+
+  await page.getByRole("link", { name: "Next" }).click();
+  await expect(page.getByText("26–32 of 32")).toBeVisible();
+  await rows.last().click();
+  await expect(page).toHaveURL(/approvals\?page=2&hold=\w+$/);
+  await page.goto(page.url());
+  await expect(card).toContainText("Buy 49 ACME");
+  await expect(rows).toHaveCount(7);
+
+  await page.getByLabel("Account", { exact: true }).selectOption({ label: "quiet (1)" });
+  await expect(page).toHaveURL(/approvals\?account=quiet$/);
+  await expect(card).toContainText("Buy 7 ACME");
+  await page.getByRole("button", { name: "Decline" }).click();
+  await expect(page.getByRole("heading", { name: "0 waiting" })).toBeVisible();
+  await expect(rows).toHaveText([/Hold declined/]);
+  await page.goto(page.url());
+  await expect(page.getByText("Nothing is waiting in quiet")).toBeVisible();
+  await page.goto(`${server.url}/approvals?page=0`);
+  await expect(page.getByText("page: expected a page number")).toBeVisible();
 });

@@ -117,6 +117,7 @@ function Ending({ hold: { status, ending } }: { hold: HoldCard }): ReactNode {
 
 export function LiveHoldCard({ id, initial }: { id: string; initial?: HoldCard }): ReactNode {
   const { data: hold, error } = useLive("readHold", { id }, { everyMs: 1500, initialData: initial });
+  if (hold === null) return <Notice tone="warn">None of your accounts has a held order with this id.</Notice>;
   if (!hold) return error ? <Notice tone="bad">{error.message}</Notice> : <SkeletonRows rows={8} />;
   return (
     <Card role="article" aria-label="Held order">

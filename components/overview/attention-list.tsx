@@ -72,7 +72,7 @@ function wordingOf(item: AttentionItem): AttentionWording {
         tone: "warn",
         title: `${counted(item.count, "order")} awaiting approval`,
         detail: "Nothing is sent until a person approves.",
-        href: "/approvals",
+        href: `/approvals?account=${account}`,
         when: ["expires", item.firstExpiresAt],
       };
     case "difference":
@@ -176,7 +176,7 @@ function AttentionRow({ item }: { item: AttentionItem }): ReactNode {
 export function AttentionList({ initial }: { initial: Attention }): ReactNode {
   const { data = initial, error } = useLive("readAttention", {}, { everyMs: POLL_MS, initialData: initial });
   return (
-    <Section title="Needs a person" aside={data.more && `The ${data.items.length} most urgent`}>
+    <Section title="Needs a person" aside={data.more && `The ${data.items.length} most urgent, shared among accounts`}>
       <ErrorNotice error={error} lead="This list may be out of date:" className="m-3" />
       {data.clock && <ClockRow key={data.clock.jumpSeq} warning={data.clock} />}
       {data.items.length > 0 && (

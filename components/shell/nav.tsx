@@ -22,13 +22,14 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useLive } from "@/components/data/use-live";
 import { Badge } from "@/components/ui/badge";
+import { formatCount } from "@/components/ui/format";
 
 function WaitingCount(): ReactNode {
   const { data: count } = useLive("countHolds", {}, { everyMs: 2000 });
   if (!count) return null;
   return (
     <Badge tone="warn" className="ml-auto tabular-nums">
-      {count}
+      {formatCount(count)}
       <span className="sr-only"> waiting</span>
     </Badge>
   );

@@ -1,17 +1,26 @@
 import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Database } from "@/db/database";
-import { columnsOf, indexedBy, withinReach } from "@/db/filters";
+import type { Database, Reader } from "@/db/database";
+import { among, columnsOf, indexedBy, withinReach } from "@/db/filters";
 import { findEvents } from "@/db/log";
 import { accounts, type DecisionRow, decisions } from "@/db/schema";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import type { LogEvent } from "@/lib/core/events/events";
 import type { Hold } from "@/lib/core/messages/decisions";
+import { accountIdSchema } from "@/lib/core/names";
 import { findReadableDecision } from "./trace/readable-decision";
 
-const MAX_LISTED = 100;
+const PAGE_SIZE = 25;
 const idSchema = z.string().max(100);
-export const holdQueueSchema = z.strictObject({ keep: z.array(idSchema).max(MAX_LISTED).default([]) });
+export const holdQueueSchema = z.strictObject({
+  account: accountIdSchema.optional(),
+  page: z.int("expected a page number").min(1, "expected a page number").default(1),
+  /** Holds that the reader has in view. */
+  keep: z
+    .array(idSchema)
+    .max(2 * PAGE_SIZE)
+    .default([]),
+});
 export const holdIdSchema = z.strictObject({ id: idSchema });
 
 const QUEUE_COLUMNS = columnsOf(decisions, "id", "seq", "account", "evidence", "side", "symbol");
@@ -19,9 +28,9 @@ export type QueuedHold = Pick<DecisionRow, keyof typeof QUEUE_COLUMNS> & Pick<Ho
 
 const WAITING = indexedBy(decisions, "decisions_waiting");
 
-function waitingFor(actor: Actor): SQL | undefined {
-  authorize(actor, "read");
-  return and(sql`${decisions.holdStatus} = 'waiting'`, withinReach(actor, decisions.account));
+function waitingFor(actor: Actor, account?: string): SQL | undefined {
+  authorize(actor, "read", account);
+  return and(sql`${decisions.holdStatus} = 'waiting'`, withinReach(actor, decisions.account, account));
 }
 
 export async function countHolds(db: Database, actor: Actor, _params: Record<string, never>): Promise<number> {
@@ -29,25 +38,66 @@ export async function countHolds(db: Database, actor: Actor, _params: Record<str
   return row?.count ?? 0;
 }
 
-/** The oldest holds that wait, and those in `keep` whatever has become of them. */
-export async function listHolds(db: Database, actor: Actor, { keep }: { keep: string[] }): Promise<QueuedHold[]> {
-  const oldest = db.orm
-    .select({ id: decisions.id })
-    .from(WAITING)
-    .where(waitingFor(actor))
-    .orderBy(decisions.seq)
-    .limit(MAX_LISTED);
+export interface HoldQueue {
+  /** The page's holds, in the queue's order. */
+  holds: QueuedHold[];
+  /** Those in `keep` that are not on the page, whatever has become of them. */
+  kept: QueuedHold[];
+  /** How many wait in the account asked for, or in all. */
+  total: number;
+  /** Every account within reach in which a hold waits, whichever was asked for. */
+  accounts: { account: string; count: number }[];
+  /** The last page, if a later one was asked for. */
+  page: number;
+  pageSize: number;
+}
+
+/** Accounts take turns: each one's oldest waiting hold comes before any account's second. */
+export async function listHolds(db: Database, actor: Actor, params: z.input<typeof holdQueueSchema>): Promise<HoldQueue> {
+  const { account, keep = [] } = params;
+  const asked = waitingFor(actor, account);
+  return db.readConsistently(async (reader) => {
+    const accounts = await reader.orm
+      .select({ account: decisions.account, count: count() })
+      .from(WAITING)
+      .where(waitingFor(actor))
+      .groupBy(decisions.account)
+      .orderBy(decisions.account);
+    const total = accounts.reduce((sum, each) => sum + (each.account === (account ?? each.account) ? each.count : 0), 0);
+    const page = Math.max(1, Math.min(params.page ?? 1, Math.ceil(total / PAGE_SIZE)));
+    const onPage = await reader.orm
+      .select({ id: decisions.id })
+      .from(WAITING)
+      .where(asked)
+      .orderBy(sql`row_number() OVER (PARTITION BY ${decisions.account} ORDER BY ${decisions.seq})`, decisions.seq)
+      .limit(PAGE_SIZE)
+      .offset((page - 1) * PAGE_SIZE);
+    const ids = onPage.map(({ id }) => id);
+    const found = await loadHolds(reader, actor, [...ids, ...keep]);
+    const holdsOf = (wanted: string[]): QueuedHold[] => wanted.flatMap((id) => found.get(id) ?? []);
+    return {
+      holds: holdsOf(ids),
+      kept: holdsOf(keep.filter((id) => !ids.includes(id))),
+      total,
+      accounts,
+      page,
+      pageSize: PAGE_SIZE,
+    };
+  });
+}
+
+async function loadHolds(db: Reader, actor: Actor, ids: string[]): Promise<Map<string, QueuedHold>> {
   const rows = await db.orm
     .select({ ...QUEUE_COLUMNS, status: decisions.holdStatus })
     .from(decisions)
-    .where(sql`${decisions.id} IN (SELECT value FROM json_each(${JSON.stringify(keep)}) UNION SELECT * FROM ${oldest})`)
-    .orderBy(decisions.seq);
-  const opened = await findEvents(db, { decisionIds: rows.map(({ id }) => id), types: ["hold.opened"] });
+    .where(among(decisions.id, ids));
+  const opened = await findEvents(db, { decisionIds: ids, types: ["hold.opened"] });
   const latest = new Map(opened.map(({ body }) => [body.decisionId, body]));
-  return rows.flatMap(({ status, ...row }) => {
+  const holds = rows.flatMap(({ status, ...row }) => {
     const hold = latest.get(row.id);
     return hold && status && reaches(actor, row.account) ? [{ ...row, status, qty: hold.qty, expiresAt: hold.expiresAt }] : [];
   });
+  return new Map(holds.map((hold) => [hold.id, hold]));
 }
 
 /** Null for a decision that was never held, does not exist, or is outside the actor's accounts. */

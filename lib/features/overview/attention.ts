@@ -29,7 +29,7 @@ export interface Attention {
   clock: ClockWarning | null;
   /** The most urgent first. */
   items: AttentionItem[];
-  /** Whether less urgent ones were left out. */
+  /** Whether some accounts' less urgent ones were left out. */
   more: boolean;
 }
 
@@ -144,6 +144,23 @@ async function findSilences(db: Database, actor: Actor, now: IsoTime): Promise<A
   );
 }
 
+/** Accounts take turns for the places, so that one account's many orders in doubt hide no other's holds. The order is kept. */
+function fairShareOf(items: AttentionItem[]): AttentionItem[] {
+  const taken = new Map<string, number>();
+  const turns = items.map((item) => {
+    const turn = taken.get(item.account) ?? 0;
+    taken.set(item.account, turn + 1);
+    return { item, turn };
+  });
+  const listed = new Set(
+    turns
+      .sort((a, b) => a.turn - b.turn)
+      .slice(0, MAX_ITEMS)
+      .map(({ item }) => item),
+  );
+  return items.filter((item) => listed.has(item));
+}
+
 /** What needs a person now. A replayed account is history, so it needs nobody. */
 export async function readAttention(
   db: Database,
@@ -159,5 +176,5 @@ export async function readAttention(
   ];
   items.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind));
   const warning = await readClockWarning(db, now);
-  return { clock: warning?.jumpSeq ? warning : null, items: items.slice(0, MAX_ITEMS), more: items.length > MAX_ITEMS };
+  return { clock: warning?.jumpSeq ? warning : null, items: fairShareOf(items), more: items.length > MAX_ITEMS };
 }

@@ -1,8 +1,14 @@
 import { expect, onTestFinished, test } from "vitest";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { proposalSchema } from "@/lib/core/messages/decisions";
+import { mandateSchema } from "@/lib/core/rules";
 import { DAY_MS, HOUR_MS, iso, virtualClock } from "@/lib/core/time";
 import type { VenueRead } from "@/lib/core/venue-read";
 import { fillDemo } from "@/lib/features/demo/fill";
 import { openDesk } from "@/lib/features/desk";
+import { openAccount } from "@/lib/gate/accounts/open-account";
+import { propose } from "@/lib/gate/decide/propose";
+import { takeSnapshot } from "@/lib/gate/decide/take-snapshot";
 import { syncAll } from "@/lib/gate/reconcile/sync";
 import { ACCOUNT, buy, OPERATOR, openTestDesk, type TestDesk } from "@/testing/support/desk";
 import { readAttention } from "./attention";
@@ -38,6 +44,26 @@ test("a hold needs a person who reaches its account, until it expires", async ()
   expect(await attention(desk, OUTSIDER)).toEqual([]);
   desk.clock.advanceMs(HOUR_MS);
   expect(await attention(desk)).toEqual([]);
+});
+
+test("one account's many orders in doubt leave another's hold on the list", async () => {
+  const desk = await openTestDesk();
+  const mandate = mandateSchema.parse({ symbols: ["ACME"], approvalNotional: "100" });
+  await openAccount(desk, COMMAND_LINE, { venue: "paper", id: "quiet", cash: "1000", mandate });
+  const snapshotId = (await takeSnapshot(desk.gate, OPERATOR, { account: "quiet" })).id;
+  await propose(desk.gate, OPERATOR, proposalSchema.parse({ account: "quiet", snapshotId, requestId: "r", action: buy(2) }));
+  await desk.propose(buy(1));
+  const [placed] = await desk.events("order.placed");
+  if (!placed) throw new Error("No order was placed.");
+  await desk.gate.transact(ACCOUNT, (draft) => {
+    for (let n = 0; n < 60; n++) {
+      const payload = { ...placed.body.order.payload, clientOrderId: `c${n}` };
+      const order = { ...placed.body.order, payload, decisionId: `d${n}`, status: "unknown" as const };
+      draft.emit("order.placed", { ...placed.body, order });
+    }
+  });
+  const { items, more } = await readAttention(desk.db, OPERATOR, {}, desk.gate.now());
+  expect([items.length, more, items.at(-1)]).toMatchObject([50, true, { kind: "holds", account: "quiet" }]);
 });
 
 test("an agent is silent by its own rhythm, and a closed market is no alarm", async () => {

@@ -27,14 +27,14 @@ test("a second answer is told who gave the first, and the queue keeps the outcom
   const { desk, id, approve } = await heldOrder();
   await approve();
   await expect(approve()).rejects.toThrow("operator-1 approved it at 2026-01-05T15:00:00.000Z");
-  expect(await listHolds(desk.db, OPERATOR, { keep: [id] })).toMatchObject([{ qty: "10", status: "approved" }]);
+  expect((await listHolds(desk.db, OPERATOR, { keep: [id] })).kept).toMatchObject([{ qty: "10", status: "approved" }]);
 });
 
 test("a hold is hidden from someone limited to other accounts", async () => {
   const { desk, id } = await heldOrder();
   const outsider = { ...OPERATOR, accounts: ["other"] };
   expect([await countHolds(desk.db, OPERATOR, {}), await countHolds(desk.db, outsider, {})]).toEqual([1, 0]);
-  expect(await listHolds(desk.db, outsider, { keep: [id] })).toEqual([]);
+  expect(await listHolds(desk.db, outsider, { keep: [id] })).toMatchObject({ holds: [], kept: [], accounts: [], total: 0 });
   expect(await readHold(desk.db, outsider, { id })).toBeNull();
   await expect(previewApproval(desk.gate, outsider, id)).rejects.toMatchObject({ code: "not_found" });
 });
