@@ -102,6 +102,10 @@ export async function findEventRows(db: Reader, filter: EventFilter): Promise<In
   });
 }
 
+/** Unlike `readHead`, it reads no text, which may be damaged. */
+export const readHeadSeq = async (db: Reader): Promise<number> =>
+  (await db.get<{ seq: number | null }>("SELECT max(seq) AS seq FROM events"))?.seq ?? 0;
+
 /** The events in today's shape. */
 export async function findEvents<Type extends EventType = EventType>(
   db: Reader,

@@ -18,11 +18,12 @@ interface ColumnDifference {
 /** Compares a rebuilt view with the copy of the stored one, both in the scratch database. */
 export async function* differingRows(scratch: Reader, table: ViewTable): AsyncGenerator<DifferingRow> {
   const copy = storedCopyOf(table);
+  const expected = { ...table, name: table.rebuiltIn };
   const findStored = `${selectFrom(copy)} WHERE (${listOf(table.key)}) = (${marksFor(table.key)})`;
-  for await (const rows of pagesOf(scratch, copy, hasNoMatch(copy, table, table.key))) {
+  for await (const rows of pagesOf(scratch, copy, hasNoMatch(copy, expected, table.key))) {
     for (const stored of rows) yield describeRow(table, stored, undefined);
   }
-  for await (const rows of pagesOf(scratch, table, hasNoMatch(table, copy, table.columns))) {
+  for await (const rows of pagesOf(scratch, expected, hasNoMatch(expected, copy, table.columns))) {
     for (const rebuilt of rows) {
       const row = describeRow(table, await scratch.get<ViewRow>(findStored, valuesOf(rebuilt, table.key)), rebuilt);
       if (row.problems.length > 0) yield row;

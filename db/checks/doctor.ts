@@ -47,7 +47,7 @@ export function repairViews(db: Database): Promise<Repair> {
   });
 }
 
-async function replaceDifferingRows(db: Database, { scratch, tables, headSeq }: Examination): Promise<number> {
+async function replaceDifferingRows(db: Database, { scratch, tables, viewsSeq }: Examination): Promise<number> {
   let rows = 0;
   const waiting: Statement[] = [];
   for (const table of tables) {
@@ -56,10 +56,10 @@ async function replaceDifferingRows(db: Database, { scratch, tables, headSeq }: 
       rows++;
       waiting.push({ sql: remove, args: valuesOf(key, table.key) });
       if (rebuilt) waiting.push(insertRow(table, rebuilt));
-      if (waiting.length >= STATEMENTS_PER_COMMIT) await commitAtHead(db, headSeq, waiting.splice(0));
+      if (waiting.length >= STATEMENTS_PER_COMMIT) await commitAtHead(db, viewsSeq, waiting.splice(0));
     }
   }
-  if (waiting.length > 0) await commitAtHead(db, headSeq, waiting);
+  if (waiting.length > 0) await commitAtHead(db, viewsSeq, waiting);
   return rows;
 }
 

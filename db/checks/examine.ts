@@ -1,19 +1,22 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { getTableName } from "drizzle-orm";
 import { walkChain } from "@/db/chain";
 import { type Database, isConflict, type Reader } from "@/db/database";
 import { Findings } from "@/db/findings";
 import { isRemote } from "@/db/location";
-import { findEventRows } from "@/db/log";
+import { readHeadSeq } from "@/db/log";
 import { openDatabase } from "@/db/open";
 import { replayOnAccount } from "@/db/rebuild";
+import { accounts } from "@/db/schema";
 import { projectEvent, VIEW_TABLES } from "@/db/views";
 import { accountRow } from "@/db/views/accounts";
 import { isRefusal, messageOf } from "@/lib/core/errors";
 import type { LogEvent } from "@/lib/core/events/events";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { checkContents, checkNamedContentsExist } from "./contents";
+import { type CopiedPage, copyByPage, keepRebuiltPage } from "./page-copies";
 import { copyStoredRows, describeTable, type ViewTable } from "./view-table";
 
 export interface CheckedCounts {
@@ -26,8 +29,10 @@ export interface Examination {
   /** Faults of the file, the log and the contents. With any, the rebuilt views are incomplete. */
   findings: Findings;
   checked: CheckedCounts;
-  /** The last event that the stored and the rebuilt views cover. */
+  /** The last event that was checked. */
   headSeq: number;
+  /** The last event that every view covers. It is earlier if a database server's log grew while they were read. */
+  viewsSeq: number;
   /** Holds each view twice: as stored, and as rebuilt. */
   scratch: Database;
   tables: ViewTable[];
@@ -52,19 +57,27 @@ export async function examine<T>(db: Database, use: (examination: Examination) =
 async function fillScratch(db: Database, scratch: Database): Promise<Examination> {
   const findings = new Findings();
   const checked = { events: 0, contents: 0, viewRows: 0 };
-  const tables = await Promise.all(VIEW_TABLES.map((name) => describeTable(scratch, name)));
+  let tables = await Promise.all(VIEW_TABLES.map((name) => describeTable(scratch, name)));
   if (!isRemote(db.location)) await checkPages(db, findings);
-  if (findings.count > 0) return { findings, checked, headSeq: 0, scratch, tables };
+  if (findings.count > 0) return { findings, checked, headSeq: 0, viewsSeq: 0, scratch, tables };
 
-  // Only the views change, so only they are read in one transaction: a long one would keep the server's WAL growing.
-  const headSeq = await db.readConsistently(async (reader) => {
-    const [head] = await findEventRows(reader, { newestFirst: true, limit: 1 });
-    for (const table of tables) checked.viewRows += await copyStoredRows(reader, scratch, table);
-    return head?.seq ?? 0;
-  });
+  let pages: CopiedPage[] = [];
+  let headSeq: number;
+  if (isRemote(db.location)) {
+    tables = tables.map((table) => ({ ...table, rebuiltIn: `rebuilt_${table.name}` }));
+    pages = await copyByPage(db, scratch, tables);
+    checked.viewRows = pages.reduce((sum, { rows }) => sum + rows, 0);
+    headSeq = pages.at(-1)?.headSeq ?? 0;
+  } else {
+    // Only the views change, so only they are read in one transaction: a long one would keep the server's WAL growing.
+    headSeq = await db.readConsistently(async (reader) => {
+      for (const table of tables) checked.viewRows += await copyStoredRows(reader, scratch, table);
+      return readHeadSeq(reader);
+    });
+  }
   checked.contents = await checkContents(db, findings);
-  checked.events = await rebuildViews(db, scratch, headSeq, findings);
-  return { findings, checked, headSeq, scratch, tables };
+  checked.events = await rebuildViews(db, scratch, headSeq, pages, findings);
+  return { findings, checked, headSeq, viewsSeq: pages[0]?.headSeq ?? headSeq, scratch, tables };
 }
 
 async function checkPages(db: Reader, findings: Findings): Promise<void> {
@@ -75,17 +88,35 @@ async function checkPages(db: Reader, findings: Findings): Promise<void> {
 
 /**
  * Checks the log up to `headSeq` and fills the scratch database's views from it. The rebuilding stops at the first
- * finding, since views of a damaged log would prove nothing. Returns the number of events.
+ * finding, since views of a damaged log would prove nothing. It pauses at the head of each of `pages`. Returns the number of events.
  */
-async function rebuildViews(db: Database, scratch: Database, headSeq: number, findings: Findings): Promise<number> {
+async function rebuildViews(
+  db: Database,
+  scratch: Database,
+  headSeq: number,
+  pages: readonly CopiedPage[],
+  findings: Findings,
+): Promise<number> {
   const states = new Map<string, AccountState>();
-  let count = 0;
+  const storeStates = (): Promise<void> => scratch.commit([...states.values()].map(accountRow));
+  let [count, nextPage] = [0, 0];
   for await (const events of walkChain(db, headSeq, findings)) {
     count += events.length;
     if (findings.count === 0) await checkNamedContentsExist(db, events, findings);
-    if (findings.count === 0) await replay(db, scratch, events, states, findings);
+    let replayedSeq = Number.MIN_SAFE_INTEGER;
+    const replayTo = async (lastSeq: number): Promise<void> => {
+      const next = events.filter(({ seq }) => seq > replayedSeq && seq <= lastSeq);
+      if (findings.count === 0 && next.length > 0) await replay(db, scratch, next, states, findings);
+      replayedSeq = lastSeq;
+    };
+    for (let page = pages[nextPage]; page && page.headSeq <= (events.at(-1)?.seq ?? 0); page = pages[++nextPage]) {
+      await replayTo(page.headSeq);
+      if (page.table.name === getTableName(accounts)) await storeStates();
+      await keepRebuiltPage(scratch, page);
+    }
+    await replayTo(headSeq);
   }
-  await scratch.commit([...states.values()].map(accountRow));
+  await storeStates();
   return count;
 }
 

@@ -13,6 +13,8 @@ export interface ViewTable {
   columns: string[];
   /** The columns outside the key that hold text. */
   texts: string[];
+  /** The table of the scratch database that holds the rebuilt rows to compare with. */
+  rebuiltIn: string;
 }
 
 const ROWS_PER_PAGE = 500;
@@ -33,7 +35,8 @@ export async function describeTable(db: Reader, name: string): Promise<ViewTable
   const key = found.filter((column) => column.pk > 0).map((column) => column.name);
   // A full-text table's columns have no declared type.
   const texts = found.filter((column) => column.pk === 0 && /^(text)?$/i.test(column.type)).map((column) => column.name);
-  return key.length > 0 ? { name, key, columns, texts } : { name, key: ["rowid"], columns: ["rowid", ...columns], texts };
+  const shared = { name, texts, rebuiltIn: name };
+  return key.length > 0 ? { ...shared, key, columns } : { ...shared, key: ["rowid"], columns: ["rowid", ...columns] };
 }
 
 export function insertRow({ name, columns }: ViewTable, row: ViewRow): Statement {
@@ -60,30 +63,36 @@ export async function readRows(
   return rows;
 }
 
-/** The rows that meet `condition`, in key order, a page at a time. */
-export async function* pagesOf(db: Reader, table: ViewTable, condition = "TRUE"): AsyncGenerator<ViewRow[]> {
+/** The next rows that meet `condition`, in key order. `last` is set if more may follow. */
+export async function readPage(db: Reader, table: ViewTable, after?: ViewRow, condition = "TRUE") {
   const key = listOf(table.key);
-  let last: ViewRow | undefined;
+  const later = after ? `AND (${key}) > (${marksFor(table.key)})` : "";
+  const where = `${condition} ${later} ORDER BY ${key} LIMIT ${ROWS_PER_PAGE}`;
+  const rows = await readRows(db, table, where, after ? valuesOf(after, table.key) : []);
+  return { rows, last: rows[ROWS_PER_PAGE - 1] };
+}
+
+export async function* pagesOf(db: Reader, table: ViewTable, condition?: string): AsyncGenerator<ViewRow[]> {
+  let after: ViewRow | undefined;
   do {
-    const later = last ? `AND (${key}) > (${marksFor(table.key)})` : "";
-    const rows = await readRows(
-      db,
-      table,
-      `${condition} ${later} ORDER BY ${key} LIMIT ${ROWS_PER_PAGE}`,
-      last ? valuesOf(last, table.key) : [],
-    );
+    const { rows, last } = await readPage(db, table, after, condition);
     if (rows.length > 0) yield rows;
-    last = rows[ROWS_PER_PAGE - 1];
-  } while (last);
+    after = last;
+  } while (after);
+}
+
+/** An empty table with the view's columns and key. */
+export function createCopy(scratch: Database, table: ViewTable, name: string): Promise<void> {
+  return scratch.commit([
+    { sql: `CREATE TABLE "${name}" AS ${selectFrom(table)} LIMIT 0`, args: [] },
+    { sql: `CREATE UNIQUE INDEX "${name}_key" ON "${name}" (${listOf(table.key)})`, args: [] },
+  ]);
 }
 
 /** Returns the number of rows. */
 export async function copyStoredRows(source: Reader, scratch: Database, table: ViewTable): Promise<number> {
   const copy = storedCopyOf(table);
-  await scratch.commit([
-    { sql: `CREATE TABLE "${copy.name}" AS ${selectFrom(table)} LIMIT 0`, args: [] },
-    { sql: `CREATE UNIQUE INDEX "${copy.name}_key" ON "${copy.name}" (${listOf(table.key)})`, args: [] },
-  ]);
+  await createCopy(scratch, table, copy.name);
   let count = 0;
   for await (const rows of pagesOf(source, table)) {
     await scratch.commit(rows.map((row) => insertRow(copy, row)));
