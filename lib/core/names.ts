@@ -3,9 +3,21 @@ import { z } from "zod";
 /** Names become keys of plain objects, where `constructor` and its like already mean something. */
 const isFreeKey = (name: string): boolean => !(name in Object.prototype);
 
+/** Beyond ASCII, only the letters and digits that can be seen. Some letters, such as the Hangul filler, are blank. */
+const isVisible = (name: string): boolean => /^(?:[ -~]|(?!\p{Default_Ignorable_Code_Point})[\p{L}\p{N}])*$/u.test(name);
+
+/** An asset or a pair as Binance writes it, such as BTCUSDT or 币安人生USDT. */
+export const isTicker = (name: string, maxLength: number): boolean =>
+  name.length >= 2 && name.length <= maxLength && /^[A-Z0-9\u0080-\uffff]+$/.test(name) && isVisible(name);
+
+// The pattern is published in JSON schemas, many of whose readers do not know Unicode's classes.
 export const symbolSchema = z
   .string()
-  .regex(/^[A-Za-z0-9@#.^][A-Za-z0-9 ._/:@#^+=!&-]{0,39}$/, "expected a symbol of at most 40 characters, such as AAPL or BTC/USD")
+  .regex(/^[A-Za-z0-9@#.^\u0080-\uffff][A-Za-z0-9 ._/:@#^+=!&\u0080-\uffff-]{0,39}$/, {
+    error: "expected a symbol of at most 40 characters, such as AAPL or BTC/USD",
+    abort: true,
+  })
+  .refine(isVisible, "expected a symbol such as AAPL or BTC/USD, with only letters and digits beyond ASCII")
   .refine((symbol) => isFreeKey(symbol) && symbol === symbol.trim(), "is not a usable symbol");
 
 export const accountIdSchema = z

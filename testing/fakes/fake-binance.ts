@@ -7,7 +7,11 @@ import { type FakeAnswer, type FakeRequest, startFakeServer } from "./fake-serve
 const KEY = "fake-binance-key-of-the-tests";
 const SECRET = "fake-binance-secret-of-the-tests";
 const WEIGHT_PER_MINUTE = 6000;
-const PAIRS = ["BTC", "ETH", "1INCH"].map((baseAsset) => ({ symbol: `${baseAsset}USDT`, baseAsset, quoteAsset: "USDT" }));
+const PAIRS = ["BTC", "ETH", "1INCH", "币安人生"].map((baseAsset) => ({
+  symbol: `${baseAsset}USDT`,
+  baseAsset,
+  quoteAsset: "USDT",
+}));
 
 type Terms = Pick<ApiTrade, "symbol" | "isBuyer" | "qty" | "price" | "time"> & Partial<ApiTrade>;
 
@@ -15,6 +19,7 @@ const error = (status: number, code: number, msg: string): FakeAnswer => ({ stat
 
 function checkSignature({ url, headers }: FakeRequest, nowMs: number): FakeAnswer | null {
   if (headers["x-mbx-apikey"] !== KEY) return error(401, -2015, "Invalid API-key, IP, or permissions for action.");
+  // The signature is over the query as it is sent, which is percent-encoded.
   const [signed = "", signature] = url.search.slice(1).split("&signature=");
   if (signature !== createHmac("sha256", SECRET).update(signed).digest("hex")) {
     return error(400, -1022, "Signature for this request is not valid.");

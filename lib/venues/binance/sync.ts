@@ -3,7 +3,7 @@ import { z } from "zod";
 import { decimalSchema } from "@/lib/core/decimal";
 import { isRefusal, parseInput, refusal } from "@/lib/core/errors";
 import type { History } from "@/lib/core/history/history";
-import { symbolSchema } from "@/lib/core/names";
+import { isTicker, symbolSchema } from "@/lib/core/names";
 import { iso, SECOND_MS } from "@/lib/core/time";
 import type { HistoryPage, HistorySource, SyncContext } from "../common/definition";
 import { address, credential, readEnvFile } from "../common/environment";
@@ -23,7 +23,7 @@ const symbolsSchema = z
       .string()
       .toUpperCase()
       .overwrite((symbol) => symbol.replace(/[\s/]/g, ""))
-      .regex(/^[A-Z0-9]{2,30}$/, "expected a pair such as BTCUSDT"),
+      .refine((symbol) => isTicker(symbol, 30), "expected a pair such as BTCUSDT"),
   )
   .max(MAX_SYMBOLS);
 const tradeSchema = z.object({

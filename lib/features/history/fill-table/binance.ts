@@ -5,7 +5,7 @@ import { type BinanceTrade, binanceFills } from "@/lib/venues/binance/history";
 import { findFillColumns, HEAD_ROWS, type Layout } from "./columns";
 import { directionOf, type FillField, plainHeader } from "./fields";
 import { checkFillCount, FillRows, sortOldestFirst } from "./fill-rows";
-import { CURRENCY_CELL } from "./row-to-fill";
+import { isAssetName } from "./row-to-fill";
 
 /** `Amount` is the quote asset beside `Executed`, and the base asset beside `Total`. */
 const LAYOUTS = [
@@ -58,12 +58,12 @@ function tradeOf(rows: FillRows, row: FileRow, totalColumn: number): BinanceTrad
   const written = upper("symbol");
   const pair = written.replace(/[/_-]/, "");
   const stated = upper("currency") || (written.split(/[/_-]/)[1] ?? UNIT.exec(row.cells[totalColumn]?.toUpperCase() ?? "")?.[0]);
-  const quote = [stated ?? "", ...QUOTES].find((name) => CURRENCY_CELL.test(name) && pair.endsWith(name) && pair !== name);
+  const quote = [stated ?? "", ...QUOTES].find((name) => isAssetName(name) && pair.endsWith(name) && pair !== name);
   if (!quote || !symbolSchema.safeParse(pair).success) throw rows.fault(row, "symbol", "a pair such as BTCUSDT or BTC/USDT");
   const base = pair.slice(0, -quote.length);
   // The pair's own assets are tried first, because a name can start with digits: 51INCH is 5 of 1INCH.
   const unitOf = (cell: string): string =>
-    [base, quote].find((name) => cell.endsWith(name) && !/[A-Z]$/.test(cell.slice(0, -name.length))) ??
+    [base, quote].find((name) => cell.endsWith(name) && !/\p{L}$/u.test(cell.slice(0, -name.length))) ??
     UNIT.exec(cell)?.[0] ??
     "";
   const digits = (field: FillField, unit: string): string =>
@@ -76,6 +76,6 @@ function tradeOf(rows: FillRows, row: FileRow, totalColumn: number): BinanceTrad
   if (price === "0" || price.startsWith("-")) throw rows.fault(row, "price", "a price greater than 0");
   const feeAsset = upper("feeCurrency") || unitOf(upper("fee"));
   const fee = rows.optionalNumber(row, "fee", digits("fee", feeAsset));
-  if (fee !== "0" && !CURRENCY_CELL.test(feeAsset)) throw rows.fault(row, "fee", "a fee with its asset, such as 0.1BNB");
+  if (fee !== "0" && !isAssetName(feeAsset)) throw rows.fault(row, "fee", "a fee with its asset, such as 0.1BNB");
   return { at, base, quote, side, qty, price, fee, feeAsset };
 }

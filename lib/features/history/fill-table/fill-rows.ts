@@ -37,7 +37,9 @@ export class FillRows {
     // The digits that begin a name such as 1INCH would pass for part of the number.
     const withUnits = (row: FileRow): string[] => {
       const lead = /^\d+[A-Z]/.exec(this.cell(row, "symbol"))?.[0];
-      return numbers(row).flatMap((cell) => /^([^A-Z]+)[A-Z]{2,}$/.exec(lead ? cell.replace(lead, "XX") : cell)?.[1] ?? []);
+      return numbers(row).flatMap(
+        (cell) => /^([^A-Z\p{Lo}]+)[A-Z\p{Lo}]{2,}$/u.exec(lead ? cell.replace(lead, "XX") : cell)?.[1] ?? [],
+      );
     };
     const usual = layout.table.usualDecimalMark;
     this.readNumber = numberReader(this.samples(numbers), fileName, options, usual);

@@ -87,3 +87,17 @@ test("a Binance export saved again with decimal commas keeps the points in its u
   );
   expect(fills).toMatchObject([{ price: "0.35", qty: "1.5", fee: "0.0015" }]);
 });
+
+test("a table of fills may name an asset outside ASCII, in its pair and as its fee's unit", async () => {
+  const { fills } = await read(
+    file("time,symbol,side,qty,price,fee", "2026-03-02T15:00:00Z,币安人生/USDT,buy,100,0.25,0.1币安人生"),
+  );
+  expect(fills).toMatchObject([
+    { symbol: "币安人生/USDT", currency: "USDT", fee: "0.1", feeCurrency: "币安人生", feeInAsset: true },
+  ]);
+});
+
+test("a multiplier outside ASCII is not taken for a unit", async () => {
+  const table = file("time,symbol,side,qty,price", "2026-03-02T15:00:00Z,BTC/JPY,buy,1,950万円");
+  await expect(read(table)).rejects.toThrow("expected a number");
+});

@@ -1,13 +1,13 @@
 import { dec, text } from "@/lib/core/decimal";
 import type { HistoryFill } from "@/lib/core/history/history";
-import { labelSchema, symbolSchema } from "@/lib/core/names";
+import { isTicker, labelSchema, symbolSchema } from "@/lib/core/names";
 import { type FileRow, needsOption, type ReadOptions } from "@/lib/features/tables";
 import { directionOf, type FillField, noteIn } from "./fields";
 import type { FillRows } from "./fill-rows";
 
-export const CURRENCY_CELL = /^[A-Z0-9]{2,12}$/;
-const PAIR = /^([A-Z0-9]+)(?:\/([A-Z]{3,5})|[-_](USD[A-Z]?|EUR|GBP|BTC|ETH))$/;
-const WITH_UNIT = /^(.*[\d)])\s?([A-Z]{2,12})$/;
+export const isAssetName = (name: string): boolean => isTicker(name, 12);
+const PAIR = /^([A-Z0-9\p{Lo}]+)(?:\/([A-Z]{3,5})|[-_](USD[A-Z]?|EUR|GBP|BTC|ETH))$/u;
+const WITH_UNIT = /^(.*[\d)])\s?([A-Z\p{Lo}]{2,12})$/u;
 
 /** Checks each distinct cell once, and lets a million fills share one copy of it. */
 function checkedOnce(
@@ -34,8 +34,8 @@ export function fillReader(rows: FillRows, fileName: string, options: ReadOption
     "a symbol such as AAPL or BTC/USD, of at most 40 characters",
     (name) => symbolSchema.safeParse(name).success,
   );
-  const currencyOf = checkedOnce(rows, "currency", "a currency such as USD", (name) => CURRENCY_CELL.test(name));
-  const feeCurrencyOf = checkedOnce(rows, "feeCurrency", "a currency such as USD", (name) => CURRENCY_CELL.test(name));
+  const currencyOf = checkedOnce(rows, "currency", "a currency such as USD", isAssetName);
+  const feeCurrencyOf = checkedOnce(rows, "feeCurrency", "a currency such as USD", isAssetName);
   const headerCurrency = /^[A-Z]{3,4}$/.exec(noteIn(rows.header("price")) ?? "")?.[0];
   const label = (row: FileRow, field: FillField): string => {
     const cell = rows.cell(row, field);
@@ -45,6 +45,9 @@ export function fillReader(rows: FillRows, fileName: string, options: ReadOption
   const amount = (row: FileRow, field: FillField): { value: string; unit?: string } => {
     const cell = rows.cell(row, field);
     const [, digits = cell, unit] = WITH_UNIT.exec(cell) ?? [];
+    // Beyond ASCII a unit must be the pair's own asset, since a sign such as 万 multiplies the number.
+    const isUnknown = unit && /\p{Lo}/u.test(unit) && unit !== PAIR.exec(rows.cell(row, "symbol"))?.[1];
+    if (isUnknown) throw rows.fault(row, field, "a number");
     const optional = field === "fee" || field === "commission";
     return { value: optional ? rows.optionalNumber(row, field, digits) : rows.number(row, field, digits), unit };
   };

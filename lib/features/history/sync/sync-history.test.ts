@@ -125,6 +125,19 @@ test("an interrupted sync keeps the pages that it has read", async () => {
   expect(await sync()).toMatchObject({ newFills: 1998, stopped: "It was interrupted." });
 });
 
+test("Binance: a pair outside ASCII is signed for, remembered, and known again in an export", async () => {
+  const { fake, sync, importFile } = await binance();
+  const terms = { symbol: "币安人生USDT", qty: "100", price: "0.25", time: START_MS - DAY_MS };
+  fake.trade({ ...terms, isBuyer: true, commission: "0.1", commissionAsset: "币安人生" });
+  expect(await sync({ symbols: ["币安人生/usdt"] })).toMatchObject({ newFills: 1, open: { 币安人生USDT: "99.9" } });
+  fake.trade({ ...terms, isBuyer: false, qty: "99.9", price: "0.5", time: START_MS - 1000 });
+  expect(await sync()).toMatchObject({ newFills: 1, trades: 1, net: { USDT: "24.95" } });
+  const exported =
+    "Date(UTC),Pair,Side,Price,Executed,Amount,Fee\n2025-06-01 15:00:00,币安人生USDT,BUY,0.25,100币安人生,25USDT,0.1币安人生";
+  expect(await importFile(exported)).toMatchObject({ fills: 1, newFills: 0 });
+  await expect(sync({ symbols: ["币安\u200b人生USDT"] })).rejects.toThrow("expected a pair such as BTCUSDT");
+});
+
 test("Binance: pages each pair from its first trade, through a 429 and a break among identical fills", async () => {
   const { fake, sync, waits, db } = await binance();
   // Six fills a second, in identical threes, so that the first page ends inside a second.

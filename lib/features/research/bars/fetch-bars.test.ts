@@ -11,8 +11,8 @@ import { randomWalk } from "./synthetic";
 const HOUR = 3_600_000;
 
 /** It is half past, in bar 3000. */
-async function setUp({ binanceBehindMs = 0, seed = 1 } = {}) {
-  const market = randomWalk({ seed, bars: 3100, symbol: "BTCUSDT" });
+async function setUp({ binanceBehindMs = 0, seed = 1, listed = "BTCUSDT" } = {}) {
+  const market = randomWalk({ seed, bars: 3100, symbol: listed });
   const time = { nowMs: market.openTimeMs[3000] + HOUR / 2 };
   const fake = await startFakeKlines(market, () => time.nowMs - binanceBehindMs);
   const cacheDir = mkdtempSync(join(tmpdir(), "countersign-bars-"));
@@ -36,6 +36,12 @@ test("pages are joined, and the bar that is still open is left out", async () =>
   const { closes, expected, pages } = await setUp();
   expect(await closes(100)).toBe(expected(600, 3000));
   expect(pages()).toBe(3);
+});
+
+test("a pair outside ASCII is fetched and cached", async () => {
+  const { closes, expected, pages } = await setUp({ listed: "币安人生USDT" });
+  for (const symbol of ["币安人生/usdt", "币安人生USDT"]) expect(await closes(1, { symbol })).toBe(expected(2976, 3000));
+  expect(pages()).toBe(1);
 });
 
 test("a fast clock here does not make an open bar pass for closed", async () => {

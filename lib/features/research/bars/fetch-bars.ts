@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { z } from "zod";
 import { isRefusal, parseInput, refusal } from "@/lib/core/errors";
+import { isTicker } from "@/lib/core/names";
 import { DAY_MS, iso, SECOND_MS } from "@/lib/core/time";
 import type { SyncContext } from "@/lib/venues/common/definition";
 import { address } from "@/lib/venues/common/environment";
@@ -52,7 +53,7 @@ const barsRequestSchema = z.object({
   symbol: z
     .string()
     .transform(seriesKeyOf)
-    .pipe(z.string().regex(/^[A-Z0-9]{2,20}$/, "expected one of Binance's pairs, such as BTCUSDT")),
+    .pipe(z.string().refine((pair) => isTicker(pair, 20), "expected one of Binance's pairs, such as BTCUSDT")),
   timeframe: timeframeSchema.default("1h"),
   days: z.int({ error: "expected a whole number" }).min(1).max(MAX_DAYS).default(90),
 });

@@ -189,7 +189,7 @@ export function readBarsFile(bytes: Uint8Array, name: string, options: BarsFileO
     if (!layout) continue;
     const rows = inOrder(ofOneSymbol(rowsOf(table, layout, name, readOptions), name, series.symbol), name);
     if (rows.length < 2) throw refusal("invalid_input", `${name}: it has fewer than two bars.`);
-    const named = rows[0]?.symbol || (/[A-Za-z0-9]{1,40}/.exec(basename(name))?.[0].toUpperCase() ?? "UNNAMED");
+    const named = rows[0]?.symbol || (/[\p{L}\p{N}]{1,40}/u.exec(basename(name))?.[0].toUpperCase() ?? "UNNAMED");
     const symbol = series.symbol ?? parseInput(symbolSchema, named, `${name}: symbol`);
     return barsOfRows(
       { symbol, timeframe: timeframeOf(rows, name, series.timeframe), source: `the file ${basename(name)}` },
