@@ -75,6 +75,21 @@ test("a burst of holds is one notice of those that still wait, and another accou
   expect(more).toEqual([]);
 });
 
+test("holds that are opened and withdrawn send nothing, and spend no allowance", async () => {
+  const { desk, hold, pass } = await setUp();
+  for (let n = 1; n <= 6; n++) {
+    const { requestId } = await hold(ACCOUNT);
+    await propose(
+      desk.gate,
+      COMMAND_LINE,
+      proposalSchema.parse({ account: ACCOUNT, requestId: `c${n}`, action: { type: "cancel", requestId } }),
+    );
+    expect(await pass()).toEqual([]);
+  }
+  await hold(ACCOUNT);
+  expect(brief(await pass())).toEqual(["main hold 1"]);
+});
+
 test("an endless stream sends five notices and then one a minute, and every event is counted once", async () => {
   const { desk, breaks, pass } = await setUp();
   const notices = [];

@@ -152,14 +152,31 @@ async function wordHolds(events: LogEvent[], db: Database): Promise<(Wording | n
   });
 }
 
-const BREAK_TITLES = {
-  position_mismatch: "A position differs from the venue's",
-  late_order: "An order turned up late",
-  unprotected: "A position has no stop",
-  cash_unexplained: "Cash fell with no explanation",
-  overfill: "An order filled beyond its quantity",
-  liquidation: "The venue forced a trade",
-} as const;
+type Break = BodyOf<"break.recorded">;
+
+const bothFigures = ({ symbol, ours, theirs }: Break): string =>
+  `${symbol}: ours is ${ours ?? "none"}, the venue's is ${theirs ?? "none"}.`;
+
+/** Pruning a ghost is a repair, and a repair alerts nobody. */
+const BREAKS: Record<Exclude<Break["kind"], "ghost_entry">, { title: string; text(body: Break): string }> = {
+  position_mismatch: { title: "A position differs from the venue's", text: bothFigures },
+  late_order: { title: "An order turned up late", text: bothFigures },
+  unprotected: { title: "A position has no stop", text: bothFigures },
+  cash_unexplained: {
+    title: "Cash fell with no explanation",
+    text: ({ ours, theirs }) =>
+      `Cash is ${theirs} where ${ours} was expected. The fall counts as a loss unless it is marked as a transfer.`,
+  },
+  overfill: {
+    title: "An order filled beyond its quantity",
+    text: ({ symbol, ours, theirs }) => `${symbol}: the order was for ${ours}, and ${theirs} filled.`,
+  },
+  liquidation: {
+    title: "The venue forced a trade",
+    text: ({ symbol, ours, theirs }) =>
+      `${symbol}: the position went from ${ours} to ${theirs}. Entries wait until an operator resumes the account.`,
+  },
+};
 
 const KIND_RULES = {
   hold: {
@@ -182,23 +199,26 @@ const KIND_RULES = {
   latch: {
     label: "Latched limits",
     urgent: true,
-    many: (count) => `Loss limits have changed ${formatCount(count)} times`,
-    ...eachOf(["limit.latched"], ({ body, account }) => ({
-      title: "A loss limit has latched",
-      text: `${RULES[body.code].label}: ${body.loss} against a limit of ${body.limit}. New entries are rejected.`,
-      path: `/accounts/${account}`,
-    })),
+    many: (count) => `Loss limits have latched or opened ${formatCount(count)} times`,
+    ...eachOf(["limit.latched", "limit.reopened"], (event) => {
+      const [{ label }, path] = [RULES[event.body.code], `/accounts/${event.account}`];
+      if (event.type === "limit.reopened") {
+        const text = `${label}: the fall of cash that latched it was no loss, so this limit rejects no more entries.`;
+        return { title: "A loss limit is open again", text, path };
+      }
+      const text = `${label}: ${event.body.loss} against a limit of ${event.body.limit}. New entries are rejected.`;
+      return { title: "A loss limit has latched", text, path };
+    }),
   },
   break: {
     label: "Breaks",
     many: (count) => `${formatCount(count)} breaks were recorded`,
     ...eachOf(["break.recorded"], ({ body, account }) =>
-      // Pruning a ghost is a repair, and a repair alerts nobody.
       body.kind === "ghost_entry"
         ? null
         : {
-            title: BREAK_TITLES[body.kind],
-            text: `${body.symbol || "Cash"}: ours is ${body.ours ?? "none"}, the venue's is ${body.theirs ?? "none"}.`,
+            title: BREAKS[body.kind].title,
+            text: BREAKS[body.kind].text(body),
             path: `/reconciliation?account=${account}`,
           },
     ),

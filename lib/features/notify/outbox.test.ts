@@ -61,6 +61,23 @@ test("a ghost alerts nobody, and another break does", async () => {
   expect(received.map(({ text }) => text)).toEqual(["BOLT: ours is 1, the venue's is 2."]);
 });
 
+test("unexplained cash, an overfill, a forced trade and a latch that opens each say what happened", async () => {
+  const { desk, received } = await setUp();
+  await desk.gate.transact(ACCOUNT, (draft) => {
+    draft.emit("break.recorded", { kind: "cash_unexplained", symbol: "", ours: "10000", theirs: "9700", changeIds: [] });
+    draft.emit("break.recorded", { kind: "overfill", symbol: "ACME", ours: "5", theirs: "7" });
+    draft.emit("break.recorded", { kind: "liquidation", symbol: "ACME", ours: "7", theirs: "0" });
+    draft.emit("limit.reopened", { code: "daily_loss" });
+  });
+  await runOutbox(desk.gate);
+  expect(received.map(({ title, text }) => `${title}. ${text}`)).toEqual([
+    "A loss limit is open again. Daily loss: the fall of cash that latched it was no loss, so this limit rejects no more entries.",
+    "Cash fell with no explanation. Cash is 9700 where 10000 was expected. The fall counts as a loss unless it is marked as a transfer.",
+    "An order filled beyond its quantity. ACME: the order was for 5, and 7 filled.",
+    "The venue forced a trade. ACME: the position went from 7 to 0. Entries wait until an operator resumes the account.",
+  ]);
+});
+
 test("a latched limit is told of once", async () => {
   const { desk, received } = await setUp();
   await desk.propose(buy(4));
