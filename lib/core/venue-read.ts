@@ -101,6 +101,8 @@ export interface PortfolioView extends Stamp {
   positions: Record<string, DecimalText>;
   /** Average cost per unit, where the venue knows it. */
   costs: Record<string, DecimalText>;
+  /** Fees that the venue has yet to list. `cash` may or may not be net of them. */
+  accruedFees?: DecimalText;
   /** The venue gave no date, so `observedAt` is only when the figures reached us. They may be older. */
   undated?: boolean;
 }

@@ -1,4 +1,4 @@
-import { type Decimal, type DecimalText, dec, min, text } from "../decimal";
+import { type Decimal, type DecimalText, dec, min, text, ZERO } from "../decimal";
 import type { EventBodies } from "../events/events";
 import type { AccountState } from "../state/account-state";
 import { fallsAmong, isNotable, totalOf, type UnexplainedCash } from "../state/unexplained-cash";
@@ -123,10 +123,10 @@ export function followCash(draft: Draft, view: PortfolioView): void {
   draft.emit("cash.unexplained", { changeId: state.version, amount: text(gap()), dayEndsAt: dayEndOf(state, now) });
 }
 
-/** Small falls add up, so that a run of them is a break too. */
-export function checkUnexplainedCash(draft: Draft): void {
+/** Small falls add up, so that a run of them is a break too. Fees that the venue has yet to list may be all of it. */
+export function checkUnexplainedCash(draft: Draft, { accruedFees = "0" }: PortfolioView): void {
   const falls = fallsAmong(draft.state.unexplained).filter((fall) => !fall.reported && isPastGrace(draft, fall));
-  if (!isNotable(totalOf(falls))) return;
+  if (!isNotable(min(totalOf(falls).plus(accruedFees), ZERO))) return;
   const { cash } = draft.state.ledger;
   const figures = { ours: text(dec(cash).minus(totalOf(falls))), theirs: cash };
   draft.emit("break.recorded", { kind: "cash_unexplained", symbol: "", ...figures, changeIds: falls.map(({ id }) => id) });

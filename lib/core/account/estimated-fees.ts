@@ -1,10 +1,10 @@
 import { type Decimal, type DecimalText, dec, max, min, rounded, text, ZERO } from "../decimal";
 import { groupBy } from "../records";
 import { DERIVED_PLACES } from "../round-trip";
-import type { AccountState, EstimatedFee } from "../state/account-state";
+import type { AccountState, EstimatedFee, Unconfirmed } from "../state/account-state";
 import { qtyIn } from "../state/ledger";
 import { fallsAmong, totalOf } from "../state/unexplained-cash";
-import { msOf, plusDays } from "../time";
+import { msOf, plusDays, secondsBetween } from "../time";
 import { type Activity, cashKey, type PortfolioView, type StatedFee, type VenueRead } from "../venue-read";
 import { bookActivity, type Recalled } from "./activity";
 import { bookCashMove } from "./cash";
@@ -24,6 +24,9 @@ const ROUNDING = "0.005";
 const LEAST_SHARE = "0.05";
 /** A fall of more than this multiple of the estimates has another cause. */
 const MOST_MULTIPLE = 2;
+
+/** A read takes several requests, so its balances may lack what happened this shortly before it. */
+const TEAR_SECONDS = 5;
 
 interface Known {
   bookedIds: ReadonlySet<string>;
@@ -56,27 +59,37 @@ function share(total: Decimal, estimates: readonly EstimatedFee[]): [string, Dec
   });
 }
 
+/** What each earlier point of the ledger lacks of these changes, nearest point first. */
+function undone(changes: readonly Unconfirmed[], part: "qty" | "cash"): Decimal[] {
+  let total = ZERO;
+  const newestFirst = changes.toSorted((a, b) => msOf(a.at) - msOf(b.at)).reverse();
+  return newestFirst.map((change) => {
+    total = total.plus(change[part]);
+    return total;
+  });
+}
+
+/** Whether the view may lack changes that are small enough to pass for a part of the fees. */
+function mayBeTorn(changes: readonly Unconfirmed[], part: "qty" | "cash", view: PortfolioView, estimated: Decimal): boolean {
+  const recent = changes.filter(({ at }) => Math.abs(secondsBetween(at, view.observedAt)) < TEAR_SECONDS);
+  return undone(recent, part).some((lacked) => !lacked.eq(0) && lacked.abs().lte(estimated.times(MOST_MULTIPLE)));
+}
+
 function paidInAsset(state: AccountState, view: PortfolioView, symbol: string, estimates: EstimatedFee[]): PaidFees {
   const theirs = dec(view.positions[symbol] ?? 0);
   const paid = totalOf(estimates).plus(qtyIn(state.ledger, symbol)).minus(theirs);
+  const changes = state.unconfirmed.filter((change) => change.symbol === symbol);
   // A round trip ends as flat as it began, so a flat view is no sign of a lag.
-  const lags = !theirs.eq(0) && isBehindIn(state, view, symbol);
+  const lags = !theirs.eq(0) && (isBehindIn(state, view, symbol) || mayBeTorn(changes, "qty", view, totalOf(estimates)));
   return new Map(lags || paid.lt(0) || paid.gt(totalOf(estimates).times(MOST_MULTIPLE)) ? [] : share(paid, estimates));
 }
 
-function isCashBehind(state: AccountState, view: PortfolioView): boolean {
-  let gap = cashShortfall(state, view);
-  for (const { cash } of state.unconfirmed.toSorted((a, b) => msOf(a.at) - msOf(b.at)).reverse()) {
-    gap = gap.minus(cash);
-    if (gap.abs().lte(ROUNDING)) return true;
-  }
-  return false;
-}
-
 function paidInCash(state: AccountState, view: PortfolioView, estimates: EstimatedFee[], stated: readonly StatedFee[]): PaidFees {
-  if (estimates.length === 0 || isCashBehind(state, view)) return new Map();
   const estimated = totalOf(estimates);
-  const fall = estimated.plus(cashShortfall(state, view));
+  const shortfall = cashShortfall(state, view);
+  const lags = undone(state.unconfirmed, "cash").some((lacked) => lacked.minus(shortfall).abs().lte(ROUNDING));
+  if (estimates.length === 0 || lags || mayBeTorn(state.unconfirmed, "cash", view, estimated)) return new Map();
+  const fall = estimated.plus(shortfall);
   const forEarlier = deferredOf(state).length > 0 ? totalOf(stated) : ZERO;
   const paid = fall.plus(ROUNDING).gte(forEarlier) ? fall.minus(forEarlier) : fall;
   if (paid.abs().lte(max(estimated.times(LEAST_SHARE), dec(ROUNDING))))

@@ -3,7 +3,7 @@ import { sameJson } from "../json-patch";
 import { keysOfEither, mapValues, recordOf } from "../records";
 import type { AccountState, Agreement } from "../state/account-state";
 import { avgCostOf, qtyIn } from "../state/ledger";
-import { type IsoTime, plusSeconds } from "../time";
+import { type IsoTime, plusSeconds, secondsBetween } from "../time";
 import type { PortfolioView, VenueRead } from "../venue-read";
 import { isSane, midOf } from "../world/quotes";
 import { explainEqualAmounts, explainWholeGap, followCash } from "./cash";
@@ -39,12 +39,17 @@ export function differenceOf(state: AccountState, view: PortfolioView): Portfoli
   return { cash: text(view.cash), positions };
 }
 
+/** The view may still catch up, and to take its cash now would hide the fee that a fill really paid. */
+const awaitsFee = ({ estimatedFees = [], unconfirmed, mandate }: AccountState, now: IsoTime): boolean =>
+  estimatedFees.some(({ inAsset, deferred }) => !inAsset && !deferred) &&
+  unconfirmed.some(({ at }) => Math.abs(secondsBetween(at, now)) < mandate.rules.settleGraceSeconds);
+
 function compareWithView(state: AccountState, view: PortfolioView, now: IsoTime, vouchedFor = false): Agreement {
   const excess = excessOf(state, view);
   const positionsAgree = Object.keys(excess).length === 0;
   if (positionsAgree && dec(view.cash).eq(state.ledger.cash)) return { status: "reconciled" };
   if (isLagging(state, view, excess, vouchedFor)) return { status: "lagging" };
-  if (positionsAgree) return { status: "reconciled" };
+  if (positionsAgree) return { status: awaitsFee(state, now) ? "lagging" : "reconciled" };
 
   // Each new difference gets the whole grace period.
   const before = state.agreement;

@@ -129,7 +129,7 @@ export function recordVenueRead(draft: Draft, input: ReadToRecord): boolean {
     dropNeedlessRestores(draft, read.instruments);
     restoreLegs(draft, input.observation);
     checkProtection(draft, read.instruments);
-    checkUnexplainedCash(draft);
+    checkUnexplainedCash(draft, view);
     checkLosses(draft, buildWorld(draft.state, input.observation, draft.now, []), input.equityIntervalMs);
   } else checkTakenStops(draft);
 

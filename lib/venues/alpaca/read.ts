@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { DecimalText } from "@/lib/core/decimal";
+import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { distinctSorted, mapValues } from "@/lib/core/records";
 import type { IsoTime } from "@/lib/core/time";
-import { isCashMove, type VenueRead } from "@/lib/core/venue-read";
+import { isCashMove, type PortfolioView, type VenueRead } from "@/lib/core/venue-read";
 import type { OrderRef, ReadRequest } from "../common/venue";
 import { fetchPositions } from "./account";
 import { activityOf, type CashReview, fetchActivity } from "./activity";
@@ -39,6 +39,10 @@ export interface ReadContext extends ReadCache {
   account: AlpacaAccount | null;
   /** Runs one part of the read, and gives null if it fails. */
   attempt<Part>(part: () => Part | Promise<Part>): Promise<Part | null>;
+}
+
+function cashOf({ cash, pending_reg_taf_fees: pending }: AlpacaAccount): Pick<PortfolioView, "cash" | "accruedFees"> {
+  return pending && pending !== "0" ? { cash, accruedFees: text(dec(pending).abs()) } : { cash };
 }
 
 const MAX_LOOKUPS = 20;
@@ -108,7 +112,7 @@ export async function readAlpaca(context: ReadContext, request: ReadRequest): Pr
     quotes,
     instruments,
     // While fills remain to be fetched, the positions would look like a difference that no fill explains.
-    portfolio: account && held && pages?.complete !== false ? { cash: account.cash, ...held, ...stamp, undated: true } : null,
+    portfolio: account && held && pages?.complete !== false ? { ...cashOf(account), ...held, ...stamp, undated: true } : null,
     activity,
     book: families && held && (await attempt(() => bookOf(sortOpenOrders(families, held.positions, lineage), quotes))),
     lookups,

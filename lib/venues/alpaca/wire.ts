@@ -18,6 +18,7 @@ export const accountSchema = z.object({
   id: z.string(),
   account_number: z.string().nullish(),
   cash: amount,
+  pending_reg_taf_fees: amount.nullish().catch(null),
   currency: z.string().nullish(),
 });
 export type AlpacaAccount = z.output<typeof accountSchema>;

@@ -61,12 +61,15 @@ export interface FeeTerms {
   takerBps: DecimalLike;
   /** For stocks, as on a non-retail account. It is posted with its fill. */
   commissionBps: DecimalLike;
-  /** Alpaca does not say when a crypto sale's fee leaves the cash. */
+  /** For a sale of stock: the SEC's fee, which is posted at the end of the day. */
+  regulatoryBps: DecimalLike;
+  /** Alpaca does not say whether a sale's fee is out of `cash` before it is posted. */
   saleFeeLeaves: "with_fill" | "when_posted";
 }
 
-/** A crypto fee that waits for the end of the day. `cashDue` is what has yet to leave the account. */
+/** A fee that waits for the end of the day. `cashDue` is what has yet to leave the account. */
 interface UnpostedFee {
+  type: "FEE" | "CFEE";
   fields: Record<string, string>;
   cashDue: string;
 }

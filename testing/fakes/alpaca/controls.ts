@@ -138,7 +138,7 @@ export function brokerControls(broker: Broker) {
     feeTerms(terms: Partial<FeeTerms>) {
       broker.feeTerms = { ...broker.feeTerms, ...terms };
     },
-    /** Lists the crypto fees so far, as Alpaca does at the end of the day. */
+    /** Lists the crypto and regulatory fees so far, as Alpaca does at the end of the day. */
     postFees: () => postFees(broker),
     /** Signed: a fee, or a dividend or interest that is paid in. */
     charge(amount: DecimalLike, symbol?: string) {

@@ -13,6 +13,7 @@ import {
   reservedQty,
   unslashed,
 } from "./broker";
+import { pendingRegulatoryFees } from "./fees";
 
 const ACCOUNT_UUID = "00000000-0000-4000-8000-000000000001";
 
@@ -47,6 +48,7 @@ export function accountJson(broker: Broker): object {
     crypto_status: "ACTIVE",
     currency: "USD",
     cash: text(cash),
+    pending_reg_taf_fees: pendingRegulatoryFees(broker),
     equity,
     portfolio_value: equity,
     buying_power: text(buyingPower(broker)),

@@ -1,11 +1,17 @@
 // @module-tag slow
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { dec, text } from "@/lib/core/decimal";
+import { dec, rounded, sum, text } from "@/lib/core/decimal";
 import { iso } from "@/lib/core/time";
 import type { VenueRead } from "@/lib/core/venue-read";
+import { checkCompleteness } from "@/lib/features/audit/completeness/check-completeness";
 import { checkAuditRecord } from "@/lib/features/audit/trail/check-record";
+import { syncHistory } from "@/lib/features/history/sync/sync-history";
+import { loadHistory } from "@/lib/features/history/trades/merge-history";
+import { roundTripsOf } from "@/lib/features/history/trades/round-trips";
 import { listTrades } from "@/lib/features/history/trades/trade-store";
+import { alpacaSource } from "@/lib/venues/alpaca/sync";
 import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
 import { openTestVenue } from "@/testing/support/alpaca-venue";
 import { ACCOUNT } from "@/testing/support/desk";
@@ -59,6 +65,33 @@ describe("cash activities", () => {
     await desk.pass(60);
     await desk.pass(60);
     expect([(await desk.gate.load(ACCOUNT)).risk?.dayStartEquity, await desk.breaks()]).toEqual(["99500", []]);
+  });
+
+  test.each(["with_fill", "when_posted"] as const)(
+    "a regulatory fee that leaves %s is one loss, and no break",
+    async (saleFeeLeaves) => {
+      const desk = await openAlpacaDesk({ requireStop: false });
+      const { controls } = desk.fake;
+      controls.feeTerms({ regulatoryBps: "0.278", saleFeeLeaves });
+      await desk.propose("buy", { type: "order", symbol: "ACME", side: "buy", qty: "900" });
+      await desk.propose("close", { type: "close", symbol: "ACME" });
+      await desk.pass(3600);
+      controls.postFees();
+      await desk.pass(60);
+      const { risk, unexplained = [] } = await desk.gate.load(ACCOUNT);
+      expect([risk?.dayStartEquity, risk?.equity, unexplained, await desk.breaks()]).toEqual(["100000", "99997.49", [], []]);
+    },
+  );
+
+  test("a dividend is part of its trade's net, and a short that is flat across a split makes no more", async () => {
+    const desk = await openAlpacaDesk({ requireStop: false, allowShort: true });
+    await desk.propose("short", { type: "order", symbol: "ACME", side: "sell", qty: "40" });
+    desk.fake.controls.activity("DIV", { symbol: "ACME", net_amount: "-12" });
+    desk.fake.controls.split("ACME", 2);
+    await desk.pass(60);
+    await desk.propose("cover", { type: "close", symbol: "ACME" });
+    expect(await listTrades(desk.db, { account: ACCOUNT })).toMatchObject([{ net: "-12", charges: "-12" }]);
+    expect(await desk.breaks()).toEqual([]);
   });
 
   test("a backlog goes on from its last line, and is then left behind", async () => {
@@ -198,6 +231,88 @@ describe("crypto fees", () => {
     desk.activity("CFEE", { net_amount: "-300" });
     desk.adjust({ cash: 300 });
     expect(await desk.outcome()).toEqual({ held: "0", cashChange: "0", nets: [], latched: false });
+  });
+
+  test("a sync before or after the fees are posted, and the completeness check, agree with the gate", async () => {
+    const desk = await openCryptoDesk();
+    const { gate, fake, clock } = desk;
+    const context = { env: fake.env, clock, sleep: async () => {}, signal: new AbortController().signal, onProgress() {} };
+    await desk.propose("buy", BUY);
+    await desk.propose("close", CLOSE);
+    for (const happen of [() => {}, desk.postFees]) {
+      happen();
+      const synced = await syncHistory(gate, COMMAND_LINE, await alpacaSource(context, {}), context, { account: ACCOUNT });
+      expect(synced.open).toEqual({});
+      expect(roundTripsOf(await loadHistory(desk.db, ACCOUNT)).net).toEqual({ USD: "-224.72" });
+      expect(await desk.outcome()).toMatchObject({ nets: ["-224.72"] });
+      expect(await checkCompleteness(gate, COMMAND_LINE, ACCOUNT)).toMatchObject({ status: "complete", fills: 2 });
+    }
+  });
+
+  const moves = fc.record({
+    kind: fc.constantFrom("buy", "buy", "sell", "flatten", "post", "deposit", "dividend"),
+    share: fc.integer({ min: 1, max: 99 }),
+    takerBps: fc.constantFrom(2, 10, 15, 25),
+    /** The request of the next read before which it happens. At 0 no read comes before the next move. */
+    during: fc.integer({ min: 0, max: 5 }),
+  });
+
+  test.each(["with_fill", "when_posted"] as const)(
+    "whatever the rates and however reads are torn, the trades add up to the cash, when a sale's fee leaves %s",
+    (saleFeeLeaves) =>
+      fc.assert(
+        fc.asyncProperty(fc.array(moves, { minLength: 6, maxLength: 12 }), async (plan) => {
+          const desk = await openCryptoDesk();
+          let [deposits, dividends] = [0, 0];
+          const sell = (percent: number): void => {
+            const qty = dec(desk.fake.positions()[BTC] ?? 0)
+              .times(percent)
+              .div(100)
+              .round(9);
+            if (qty.gt(0)) desk.outsideFill({ symbol: BTC, side: "sell", qty });
+          };
+          for (const { kind, share, takerBps, during } of plan) {
+            const happen = (): void => {
+              desk.feeTerms({ takerBps, saleFeeLeaves });
+              if (kind === "buy") desk.outsideFill({ symbol: BTC, side: "buy", qty: dec(share).div(500) });
+              else if (kind === "post") desk.postFees();
+              else if (kind === "deposit") desk.deposit(share);
+              else if (kind === "dividend") desk.charge(share);
+              else sell(kind === "sell" ? share : 100);
+            };
+            if (kind === "deposit") deposits += share;
+            if (kind === "dividend") dividends += share;
+            desk.clock.advanceMs(30_000);
+            if (during === 0) happen();
+            else {
+              desk.beforeRequest(during, happen);
+              await desk.pass(6);
+            }
+          }
+          await desk.pass(30);
+          sell(100);
+          await desk.pass(30);
+          desk.postFees();
+          for (const seconds of [30, 60]) await desk.pass(seconds);
+          const { ledger, risk, estimatedFees, unexplained = [] } = await desk.gate.load(ACCOUNT);
+          const nets = (await listTrades(desk.db, { account: ACCOUNT })).map(({ net }) => net);
+          expect([ledger.positions, estimatedFees, unexplained, await desk.breaks()]).toEqual([{}, undefined, [], []]);
+          expect([ledger.cash, risk?.dayStartEquity]).toEqual([desk.fake.cash(), String(100_000 + deposits)]);
+          expect(rounded(sum([...nets, deposits, dividends, 100_000]), 8)).toBe(rounded(dec(ledger.cash), 8));
+        }),
+        { seed: 13, numRuns: 6, endOnFailure: true },
+      ),
+  );
+
+  test("a deposit that tears the read is not taken for a part of a sale's fee", async () => {
+    const desk = await openCryptoDesk();
+    desk.feeTerms({ takerBps: 10 });
+    await desk.propose("buy", BUY);
+    desk.outsideFill({ symbol: BTC, side: "sell", qty: "0.8991" });
+    desk.beforeRequest(2, () => desk.deposit(37));
+    for (const seconds of [40, 6]) await desk.pass(seconds);
+    expect(await listTrades(desk.db, { account: ACCOUNT })).toMatchObject([{ net: "-89.96" }]);
+    expect((await desk.gate.load(ACCOUNT)).risk?.dayStartEquity).toBe("100037");
   });
 
   test("cash that vanishes after a round trip is not taken for its fee", async () => {
