@@ -1,13 +1,18 @@
-import type { Scenario } from "@/lib/features/fixtures/scenarios/scenario-file";
+import { readScenarios, type Scenario } from "@/lib/features/fixtures/scenarios/scenario-file";
+
+/** By step number: what to expect in place of the step's own `expect`. `afterwards` adds steps that show how it ends. */
+type Expected = Record<number, Record<string, unknown>> & { afterwards?: object[] };
 
 interface Difference {
   /** The rule of Alpaca's that causes it. */
   why: string;
-  /** By scenario title and step number: what to expect at Alpaca in place of the step's own `expect`. */
-  expected: Record<string, Record<number, Record<string, unknown>>>;
+  /** By scenario title. */
+  expected: Record<string, Expected>;
 }
 
 const NOTHING_TO_CLOSE = { verdict: "rejected", codes: ["no_position"] };
+
+const AFTER_GRACE = [{ wait: 30 }, { sync: {} }];
 
 const ALPACA_DIFFERENCES: Difference[] = [
   {
@@ -75,12 +80,38 @@ const ALPACA_DIFFERENCES: Difference[] = [
       "A flip that was lost does not block the close": {
         4: { verdict: "allowed", order: { qty: 10, status: "pending" } },
         5: { positions: { X: 10 }, orders: 0 },
+        afterwards: [...AFTER_GRACE, ...AFTER_GRACE, ...AFTER_GRACE, { ledger: {}, expect: { positions: {}, orders: 1 } }],
       },
     },
   },
   {
-    why: "Balances carry no date, so a frozen one that agrees with the fills is never stale.",
+    why: "Orders have no reduce-only flag (reference/postorder) and balances no date, so the close waits until they are believed.",
     expected: {
+      "A position that came back without a fill can be closed at once": {
+        6: { positions: { X: 5 }, cash: 1500 },
+        afterwards: [{ wait: 600 }, { sync: {} }, ...AFTER_GRACE, { ledger: {}, expect: { positions: {}, cash: 2000 } }],
+      },
+    },
+  },
+  {
+    why: "A FILL has no field that says who caused it (docs/account-activities), so a forced sale is an outside trade.",
+    expected: {
+      "After the broker forces a sale, buying it back waits for a person": {
+        2: { breaks: [] },
+        4: { verdict: "allowed", settled: { cash: 100, positions: { X: 400 } } },
+        7: { verdict: "rejected", codes: { has: ["insufficient_capital"] } },
+      },
+    },
+  },
+  {
+    why: "Balances carry no date, so a frozen one is never stale, and an operator's word decides whether it lags.",
+    expected: {
+      "A lagging view cannot be accepted, and does not stop a close": {
+        6: { adopted: ["X"] },
+        8: NOTHING_TO_CLOSE,
+        11: { status: "unavailable", codes: ["portfolio_unreconciled"] },
+        afterwards: [...AFTER_GRACE, { snapshot: {}, expect: { status: "ready", positions: { X: 3 }, cash: 9700 } }],
+      },
       "A balance that is missing or old is not a balance": { 6: { verdict: "allowed", settled: null } },
       "An age exactly at its limit passes": { 13: { codes: ["quote_stale"] } },
     },
@@ -91,6 +122,10 @@ const ALPACA_DIFFERENCES: Difference[] = [
 export const EXPECTED_AT_ALPACA = new Map(ALPACA_DIFFERENCES.flatMap(({ expected }) => Object.entries(expected)));
 
 export function withAlpacaExpectations(scenario: Scenario): Scenario {
-  const expected = EXPECTED_AT_ALPACA.get(scenario.title);
-  return { ...scenario, steps: scenario.steps.map((step, index) => ({ ...step, expect: expected?.[index + 1] ?? step.expect })) };
+  const { title, accounts, steps } = scenario;
+  const expected = EXPECTED_AT_ALPACA.get(title) ?? {};
+  const added =
+    expected.afterwards && readScenarios(JSON.stringify({ title, accounts, steps: expected.afterwards }), "afterwards");
+  const restated = steps.map((step, index) => ({ ...step, expect: expected[index + 1] ?? step.expect }));
+  return { ...scenario, steps: [...restated, ...(added?.[0]?.steps ?? [])] };
 }
