@@ -1,66 +1,12 @@
-import { fork } from "node:child_process";
-import { once } from "node:events";
 import { rmSync } from "node:fs";
-import { join } from "node:path";
-import { COMMAND_LINE } from "@/lib/core/actor";
-import { mandateSchema } from "@/lib/core/rules";
-import { readConfig } from "@/lib/doors/runtime/config";
-import { openRuntime } from "@/lib/doors/runtime/runtime";
-import { addKey } from "@/lib/features/access/keys";
-import { openAccount } from "@/lib/gate/accounts/open-account";
 import { writeBundle } from "@/scripts/bundle.mjs";
 import { makeBundleDir } from "@/testing/support/test-bundle";
 import { printRow, scratchFolder } from "../common/harness";
 import { Caller, call } from "./caller";
 import { againstFloor, besideLoad, oldAgainstYoung, type Pair } from "./measure";
+import { launch, openAccounts, type Server } from "./set-up";
 
 export const SPEED_PARTS = ["one", "many", "age", "beside"];
-
-interface Server {
-  origin: string;
-  stop(): Promise<void>;
-}
-
-/** The server inherits no setting, so it can reach no broker and no database but the one in `dataDir`. */
-async function launch(bundle: string, name: "floor" | "gate", dataDir: string, profileDir?: string): Promise<Server> {
-  const child = fork(join(bundle, `${name}.js`), {
-    execArgv: profileDir ? ["--cpu-prof", `--cpu-prof-dir=${profileDir}`] : [],
-    env: { NODE_ENV: "production", COUNTERSIGN_DATA: dataDir, COUNTERSIGN_RATE_LIMIT: "1000000", COUNTERSIGN_LOG_LEVEL: "warn" },
-  });
-  const exited = once(child, "exit");
-  const [origin] = await Promise.race([once(child, "message"), exited]);
-  if (typeof origin !== "string") throw new Error(`The ${name} server ended before it listened.`);
-  return {
-    origin,
-    async stop() {
-      if (child.connected) child.disconnect();
-      await exited;
-    },
-  };
-}
-
-const SYMBOLS = ["ACME", "BOLT", "CORE"];
-const MANDATE = mandateSchema.parse({
-  symbols: SYMBOLS,
-  maxOrderNotional: "5000",
-  maxPositionNotional: "20000",
-  maxConcentrationPct: "25",
-  maxOpenOrders: 10,
-  maxDailyLoss: "50000",
-  maxDrawdown: "80000",
-  maxPriceMoveBps: "50",
-});
-
-async function openAccounts(dataDir: string, accounts: string[]): Promise<{ agent: string; analyst: string }> {
-  const { desk, clock, close } = await openRuntime(readConfig({ COUNTERSIGN_DATA: dataDir }), { NODE_ENV: "production" });
-  await desk.paper.setQuotes(SYMBOLS.map((symbol) => ({ symbol, bid: "99.99", ask: "100.01" })));
-  for (const id of accounts) await openAccount(desk, COMMAND_LINE, { venue: "paper", id, cash: "1000000", mandate: MANDATE });
-  const writer = { store: desk.store, clock };
-  const agent = await addKey(writer, COMMAND_LINE, { role: "agent", accounts });
-  const analyst = await addKey(writer, COMMAND_LINE, { role: "analyst" });
-  await close();
-  return { agent: agent.key, analyst: analyst.key };
-}
 
 const CROWD = Array.from({ length: 64 }, (_, index) => `crowd-${index}`);
 const FULL = { warmUp: 16, one: 1000, many: 40, age: 6000, beside: 1000 };
@@ -99,7 +45,8 @@ export async function benchSpeed(parts: string[], small: boolean, profileDir?: s
     return server.origin;
   }
   try {
-    const keys = await openAccounts(dataDir, ["one", "old", "young", ...CROWD]);
+    const accounts = ["one", "old", "young", ...CROWD];
+    const keys = await openAccounts(dataDir, accounts, { agent: { role: "agent", accounts }, analyst: { role: "analyst" } });
     const gate = { origin: await start("gate"), key: keys.agent };
     const floor = { origin: await start("floor"), key: keys.agent };
     const one = new Caller(gate, "one");

@@ -8,13 +8,13 @@ export interface Pair {
 
 const BLOCKS = 4;
 
-async function msOf(work: () => Promise<unknown>): Promise<number> {
+export async function msOf(work: () => Promise<unknown>): Promise<number> {
   const startMs = performance.now();
   await work();
   return performance.now() - startMs;
 }
 
-const quantile = (values: number[], share: number): number =>
+export const quantile = (values: number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)] ?? Number.NaN;
 
 /** Median milliseconds until every caller has its answer, from the gate and from the floor. */
