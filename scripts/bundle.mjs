@@ -8,6 +8,7 @@ export async function writeBundle(outdir, moreEntries = {}, overrides = {}) {
     entryPoints: {
       countersign: "lib/server/main.ts",
       "query-worker": "lib/server/workers/query-worker.ts",
+      "body-worker": "lib/server/workers/body-worker.ts",
       "job-worker": "lib/server/workers/job-worker.ts",
       ...moreEntries,
     },

@@ -2,6 +2,9 @@
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** The text's start, without the half of a surrogate pair that a cut can leave, which could not be stored. */
+export const startOf = (text: string, characters: number): string => text.slice(0, characters).replace(/\p{Cs}/gu, "\uFFFD");
+
 const rest = (count: number, unit: string): string => (count > 0 ? ` ${count} ${unit}` : "");
 
 export function formatDuration(ms: number): string {

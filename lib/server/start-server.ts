@@ -1,6 +1,7 @@
 import { createServer } from "node:http";
 import { createAuthenticator } from "@/lib/doors/http/authenticate";
 import { createApiHandler } from "@/lib/doors/http/handler";
+import { Intake } from "@/lib/doors/http/intake";
 import { createMcpEndpoint } from "@/lib/doors/mcp/http";
 import { createLocalAccess } from "@/lib/doors/mcp/local-access";
 import type { Config } from "@/lib/doors/runtime/config";
@@ -24,6 +25,7 @@ import { listen } from "./http/listen";
 import { createMonitor, METRICS_PATH } from "./http/monitor";
 import { createReception, type Handler, READY_PATH } from "./http/reception";
 import { securityHeaders } from "./http/security-headers";
+import { createBodyParser } from "./workers/body-parser";
 
 const API_PATH = /^\/(?:api\/v1|audit\/export(?:-jsonl)?)(?:[/?]|$)/;
 const MCP_PATH = /^\/mcp(?:[/?]|$)/;
@@ -46,15 +48,18 @@ async function withConsole(runtime: Runtime): Promise<ConsoleRuntime> {
   return { ...served, packageRoot: packageRoot(), runAction: (...call) => runAction(served, ...call) };
 }
 
-/** The API and MCP share one authenticator, so that a key has one rate. */
+/** The API and MCP share one authenticator and one intake, so that a key has one rate and one set of limits. */
 function openDoors(runtime: ConsoleRuntime) {
   const apiRuntime = { ...runtime, queries: runtime.workspaces.own.queries };
   const authenticate = createAuthenticator(runtime.desk.db, runtime.clock, runtime.config.requestsPerSecond);
   const local = createLocalAccess(runtime);
-  const mcp = createMcpEndpoint(apiRuntime, async (request) => local.actorOf(request) ?? authenticate(request));
+  const bodies = createBodyParser();
+  const intake = new Intake(runtime.desk.gate, bodies.parse);
+  const mcp = createMcpEndpoint(apiRuntime, async (request) => local.actorOf(request) ?? authenticate(request), intake);
   const monitor = createMonitor(apiRuntime, authenticate);
-  const api = monitor.watch("api", createApiHandler(apiRuntime, authenticate));
-  return { api, mcp: monitor.watch("mcp", mcp.handle), monitor, localToken: local.token, close: mcp.close };
+  const api = monitor.watch("api", createApiHandler(apiRuntime, authenticate, intake));
+  const close = (): Promise<void> => mcp.close().finally(bodies.close);
+  return { api, turns: intake.turns, mcp: monitor.watch("mcp", mcp.handle), monitor, localToken: local.token, close };
 }
 
 function route(runtime: ConsoleRuntime, doors: ReturnType<typeof openDoors>, handlePage: Handler | null, dev: boolean): Handler {
@@ -63,7 +68,10 @@ function route(runtime: ConsoleRuntime, doors: ReturnType<typeof openDoors>, han
     if (API_PATH.test(url)) return doors.api;
     if (MCP_PATH.test(url)) return doors.mcp;
     if (READY_PATH.test(url)) return doors.monitor.ready;
-    return METRICS_PATH.test(url) ? doors.monitor.metrics : pages;
+    if (METRICS_PATH.test(url)) return doors.monitor.metrics;
+    // Someone at the console may be about to halt or approve.
+    doors.turns.note("the console");
+    return pages;
   };
   const secure = securityHeaders({ dev, https: runtime.publicUrl().startsWith("https:") });
   return async (request, response) => {

@@ -3,6 +3,9 @@ import { KIB, MIB } from "@/lib/core/bytes";
 /** A proposal carries the model's prompt and response. */
 export const MAX_PROPOSAL_BYTES = 8 * MIB;
 export const MAX_BODY_BYTES = 64 * KIB;
+/** Of one key. A small body is always read, and does not count. */
+export const MAX_BYTES_IN_FLIGHT = 16 * MIB;
+export const SMALL_BODY_BYTES = 16 * KIB;
 
 export const MAX_JSON_DEPTH = 32;
 export const MAX_JSON_VALUES = 50_000;

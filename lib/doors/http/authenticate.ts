@@ -5,7 +5,7 @@ import type { Actor } from "@/lib/core/actor";
 import { type Refusal, refusal, retryLater } from "@/lib/core/errors";
 import { type Clock, SECOND_MS } from "@/lib/core/time";
 import { BURST_SECONDS, FAILED_SIGN_INS } from "@/lib/doors/common/limits";
-import { findLiveKey } from "@/lib/features/access/keys";
+import { findLiveKey, isRevokedKey } from "@/lib/features/access/keys";
 
 const MAX_CALLERS_TRACKED = 10_000;
 
@@ -28,6 +28,12 @@ export function createRateLimit(clock: Clock, { perSecond, burst }: { perSecond:
 
 const BEARER = /^Bearer +(\S+)$/i;
 
+const secretOf = ({ headers }: IncomingMessage): string | undefined => BEARER.exec(headers.authorization ?? "")?.[1];
+
+/** For a request that was let in and is still under way. */
+export const hasRevokedKey = (db: Database, request: IncomingMessage): Promise<boolean> =>
+  isRevokedKey(db, secretOf(request) ?? "");
+
 export const slowDown = (retryAfterSeconds: number, limit: string): Refusal =>
   retryLater("rate_limited", `${limit}. Try again in ${retryAfterSeconds} s.`, retryAfterSeconds);
 
@@ -37,7 +43,7 @@ export function createAuthenticator(db: Database, clock: Clock, perSecond: numbe
   const limitFailures = createRateLimit(clock, FAILED_SIGN_INS);
 
   return async (request) => {
-    const secret = BEARER.exec(request.headers.authorization ?? "")?.[1];
+    const secret = secretOf(request);
     const key = secret ? await findLiveKey(db, secret) : null;
     if (key) {
       const waitSeconds = limitKey(key.id);

@@ -5,8 +5,9 @@ import { MAX_BODY_BYTES } from "@/lib/doors/common/limits";
 import { Streamed } from "@/lib/doors/operations/operation";
 import type { ApiRuntime } from "@/lib/doors/runtime/runtime";
 import { withReceipt } from "@/lib/features/audit/signing/receipt";
-import { createAuthenticator } from "./authenticate";
-import { parseJsonBody, readBody, readQuery } from "./request";
+import { createAuthenticator, hasRevokedKey } from "./authenticate";
+import { Intake } from "./intake";
+import { readQuery } from "./request";
 import { sendError, sendJson, sendStream } from "./respond";
 import { API_PREFIX, carriesReceipt, type Route } from "./route";
 import { ROUTES } from "./routes";
@@ -38,10 +39,11 @@ function createRouter(
 export function createApiHandler(
   runtime: ApiRuntime,
   authenticate = createAuthenticator(runtime.desk.db, runtime.clock, runtime.config.requestsPerSecond),
+  intake = new Intake(runtime.desk.gate),
 ): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
   const findRoute = createRouter(ROUTES);
 
-  async function answer(request: IncomingMessage): Promise<unknown> {
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     const url = request.url ?? "";
     const queryAt = url.includes("?") ? url.indexOf("?") : url.length;
     const { route, inPath } = findRoute(request.method ?? "", url.slice(0, queryAt));
@@ -49,18 +51,18 @@ export function createApiHandler(
 
     const actor = await authenticate(request);
     authorize(actor, route.permission);
-    const raw =
-      route.method === "GET"
-        ? readQuery(url.slice(queryAt))
-        : parseJsonBody(await readBody(request, route.maxBodyBytes ?? MAX_BODY_BYTES));
-    const reply = await route.handle({ ...runtime, actor }, raw, inPath);
+    const maxBodyBytes = route.method === "GET" ? null : (route.maxBodyBytes ?? MAX_BODY_BYTES);
+    const isUrgent = route.permission === "operate" || route.permission === "feed";
+    const reply = await intake.take({ request, response, actor, maxBodyBytes, isUrgent }, async ({ value, packedModel }) =>
+      route.handle({ ...runtime, actor, packedModel }, maxBodyBytes === null ? readQuery(url.slice(queryAt)) : value, inPath),
+    );
     return carriesReceipt(route) ? withReceipt(runtime.desk.db, reply as object) : reply;
   }
 
   return async (request, response) => {
     try {
-      const reply = await answer(request);
-      if (reply instanceof Streamed) await sendStream(response, reply);
+      const reply = await answer(request, response);
+      if (reply instanceof Streamed) await sendStream(response, reply, () => hasRevokedKey(runtime.desk.db, request));
       else sendJson(response, 200, reply);
     } catch (error) {
       if (response.headersSent) return runtime.log.warn({ err: error }, "A streamed reply was cut short");

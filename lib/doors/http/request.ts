@@ -7,28 +7,36 @@ import { describeBytes, MAX_JSON_DEPTH, MAX_JSON_VALUES } from "@/lib/doors/comm
 const tooLarge = (maxBytes: number): Refusal =>
   refusal("too_large", `body: larger than this route's limit of ${describeBytes(maxBytes)}.`);
 
-/** Refuses as soon as the declared or the received length passes the limit. */
-export function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
+/** Refuses as soon as the declared or the received length passes the limit, or `admit` throws on being told of it. */
+export function readBody(request: IncomingMessage, maxBytes: number, admit?: (bytes: number) => void): Promise<Buffer> {
+  function check(bytes: number): void {
+    if (bytes > maxBytes) throw tooLarge(maxBytes);
+    admit?.(bytes);
+  }
   return new Promise((resolve, reject) => {
     const cutShort = (): void => reject(refusal("invalid_input", "body: the connection closed before it ended."));
     if (request.destroyed) return cutShort();
-    if (Number(request.headers["content-length"]) > maxBytes) return reject(tooLarge(maxBytes));
+    check(Number(request.headers["content-length"] ?? 0));
     if ((request.headers["content-encoding"] ?? "identity") !== "identity") {
       return reject(refusal("invalid_input", "Content-Encoding: send the body uncompressed."));
     }
 
+    // The listeners live as long as the request, so they let go of the chunks.
     const chunks: Buffer[] = [];
     let length = 0;
     const keep = (chunk: Buffer): void => {
       length += chunk.length;
       chunks.push(chunk);
-      if (length <= maxBytes) return;
-      request.off("data", keep);
-      chunks.length = 0;
-      reject(tooLarge(maxBytes));
+      try {
+        check(length);
+      } catch (error) {
+        request.off("data", keep).pause();
+        chunks.length = 0;
+        reject(error);
+      }
     };
     request.on("data", keep);
-    request.on("end", () => resolve(Buffer.concat(chunks)));
+    request.on("end", () => resolve(Buffer.concat(chunks.splice(0))));
     request.on("error", cutShort);
   });
 }

@@ -6,8 +6,11 @@ import { type Actor, authorize, can, onlyAccountOf } from "@/lib/core/actor";
 import { parseInput, refusal } from "@/lib/core/errors";
 import { accountIdSchema } from "@/lib/core/names";
 import { MAX_PROPOSAL_BYTES } from "@/lib/doors/common/limits";
-import { parseJsonBody, readBody, readQuery } from "@/lib/doors/http/request";
+import type { Intake } from "@/lib/doors/http/intake";
+import type { Body } from "@/lib/doors/http/large-body";
+import { readQuery } from "@/lib/doors/http/request";
 import { sendError, sendJson } from "@/lib/doors/http/respond";
+import type { Context } from "@/lib/doors/operations/operation";
 import { createProxyServer } from "@/lib/doors/proxy/server";
 import { closeUpstreams } from "@/lib/doors/proxy/upstream";
 import type { ApiRuntime } from "@/lib/doors/runtime/runtime";
@@ -63,12 +66,12 @@ async function instructionsFor({ desk }: ApiRuntime, actor: Actor): Promise<stri
 }
 
 /** The tools that this actor may use, for the length of one request. */
-async function createToolServer(runtime: ApiRuntime, actor: Actor): Promise<McpServer> {
+async function createToolServer(context: Context): Promise<McpServer> {
   const server = new McpServer(
     { name: "countersign", title: "Countersign", version: manifest.version },
-    { instructions: await instructionsFor(runtime, actor), capabilities: { tools: { listChanged: false } } },
+    { instructions: await instructionsFor(context, context.actor), capabilities: { tools: { listChanged: false } } },
   );
-  registerTools(server, { ...runtime, actor });
+  registerTools(server, context);
   return server;
 }
 
@@ -78,22 +81,19 @@ export interface McpEndpoint {
   close(): Promise<void>;
 }
 
-async function readMessage(request: IncomingMessage): Promise<unknown> {
-  const message = parseJsonBody(await readBody(request, MAX_PROPOSAL_BYTES));
-  // A batch would count once against the key's rate, however many calls it held.
-  if (Array.isArray(message)) throw refusal("invalid_input", "body: send one message in each request, not a batch.");
-  return message;
-}
-
 /** It keeps no session: each request brings its key, so a revocation holds at once and any instance can answer. */
-export function createMcpEndpoint(runtime: ApiRuntime, authenticate: (request: IncomingMessage) => Promise<Actor>): McpEndpoint {
+export function createMcpEndpoint(
+  runtime: ApiRuntime,
+  authenticate: (request: IncomingMessage) => Promise<Actor>,
+  intake: Intake,
+): McpEndpoint {
   const onerror = (error: Error): void => runtime.log.debug({ reason: error.message }, "An MCP message was not served");
   const protocol = createMcpHandler(({ authInfo }) => authInfo?.extra?.server as McpServer | Server, { onerror });
   const serve = toNodeHandler(protocol, { onerror, maxRequestBodySize: 2 * MAX_PROPOSAL_BYTES });
 
-  async function serverFor(actor: Actor, { proxy, account }: Address): Promise<McpServer | Server> {
+  async function serverFor(actor: Actor, { proxy, account }: Address, { packedModel }: Body): Promise<McpServer | Server> {
     if (proxy && account !== undefined) return createProxyServer(runtime, actor, account);
-    return createToolServer(runtime, actor);
+    return createToolServer({ ...runtime, actor, packedModel });
   }
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -102,10 +102,18 @@ export function createMcpEndpoint(runtime: ApiRuntime, authenticate: (request: I
     const address = readAddress(request.url ?? "");
     const actor = confine(caller, address);
     if (request.method !== "POST") return sendJson(response, 405, { error: POST_ONLY }, { allow: "POST" });
-    const message = await readMessage(request);
-    // Built here and not by the SDK, so that a refusal keeps its status and its words.
-    const auth: AuthInfo = { token: "", clientId: actor.name, scopes: [], extra: { server: await serverFor(actor, address) } };
-    await serve(Object.assign(request, { auth }), response, message);
+    await intake.take({ request, response, actor, maxBodyBytes: MAX_PROPOSAL_BYTES }, async (body) => {
+      // A batch would count once against the key's rate, however many calls it held.
+      if (Array.isArray(body.value)) throw refusal("invalid_input", "body: send one message in each request, not a batch.");
+      // Built here and not by the SDK, so that a refusal keeps its status and its words.
+      const auth: AuthInfo = {
+        token: "",
+        clientId: actor.name,
+        scopes: [],
+        extra: { server: await serverFor(actor, address, body) },
+      };
+      await serve(Object.assign(request, { auth }), response, body.value);
+    });
   }
 
   return {

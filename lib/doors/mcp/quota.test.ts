@@ -1,4 +1,5 @@
 // @module-tag slow
+
 import { expect, test } from "vitest";
 import { countUsage } from "@/db/usage";
 import { MIB } from "@/lib/core/bytes";
@@ -6,34 +7,8 @@ import { clientOf } from "@/testing/doors/api-client";
 import { connectHttp, serveHere } from "@/testing/doors/mcp-client";
 import { ENTRY, openProxy } from "@/testing/doors/open-proxy";
 import { openScratch } from "@/testing/doors/scratch";
+import { storingCalls } from "@/testing/doors/storing-calls";
 import { AGENT } from "@/testing/support/desk";
-
-const day = (index) => new Date(Date.UTC(2024, 0, 1 + index)).toISOString().slice(0, 10);
-const returns = ["date,return", ...Array.from({ length: 400 }, (_, index) => `${day(index)},${Math.sin(index) / 100}`)].join(
-  "\n",
-);
-
-/** A call of each tool that stores something. `id` is new each time, so that none is a repeat. */
-const storingCalls = (snapshotId, id) => ({
-  snapshot: {},
-  propose: { snapshotId, requestId: id, action: { type: "no_trade" } },
-  evaluate: { snapshotId, requestId: id, action: { type: "no_trade" } },
-  remember: { id, kind: "observation", text: "Quiet open.", source: "desk" },
-  recall: { snapshotId, query: "open" },
-  claims: { snapshotId, parentRequest: id, items: [{ id: `claim-${id}`, text: "Thin book.", source: "scout", basis: "market" }] },
-  remember_trade: {
-    symbol: "X",
-    strategy_name: "S",
-    direction: "long",
-    entry_price: 9,
-    exit_price: 10,
-    pnl: 1,
-    market_context: "Open",
-    trade_id: id,
-  },
-  create_trading_plan: { trigger_type: "market_condition", trigger_condition: "{}", planned_action: "{}", reasoning: "Always." },
-  validate_strategy: { content: returns, format: "returns", strategy_name: id },
-});
 
 test("everything that a key stores counts, and is refused at each door past a quota that can be changed", async () => {
   const scratch = openScratch();

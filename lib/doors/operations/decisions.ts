@@ -88,7 +88,7 @@ export const DECISION_OPERATIONS = {
         "and the same one to retry.",
       annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: true },
     },
-    run: ({ desk, actor }, input) => propose(desk.gate, actor, input),
+    run: ({ desk, actor, packedModel }, input) => propose(desk.gate, actor, { ...input, packedModel }),
   }),
   evaluate: operation({
     permission: "propose",
@@ -107,7 +107,7 @@ export const DECISION_OPERATIONS = {
       description: "Gives the verdict that propose would give now. It places and reserves nothing, and leaves `requestId` free.",
       annotations: { ...READS, openWorldHint: true },
     },
-    run: ({ desk, actor }, input) => evaluate(desk.gate, actor, input),
+    run: ({ desk, actor, packedModel }, input) => evaluate(desk.gate, actor, { ...input, packedModel }),
   }),
   readDecision: operation({
     permission: "read",

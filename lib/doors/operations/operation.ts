@@ -4,11 +4,14 @@ import { type Actor, can, type Permission } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { ApiRuntime, ConsoleServices } from "@/lib/doors/runtime/runtime";
 import type { Workspace } from "@/lib/doors/runtime/workspace";
+import type { PackedModel } from "@/lib/gate/decide/propose";
 import type { Gate } from "@/lib/gate/gate";
 
 /** What an operation works on, whichever door it came through. In the console, `desk` and `queries` are the open workspace's. */
 export interface Context extends ApiRuntime {
   actor: Actor;
+  /** The model text of a large proposal, which the door has taken out of the input. */
+  packedModel?: PackedModel;
 }
 
 export interface HttpOffer {

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { type Actor, onlyAccountOf } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { accountIdSchema } from "@/lib/core/names";
+import { accountIdSchema, proseSchema } from "@/lib/core/names";
 import { operation, WRITES } from "@/lib/doors/operations/operation";
 import { readRun } from "@/lib/features/research/runs/read-runs";
 import type { ValidationResult } from "@/lib/features/research/runs/validate-worker";
@@ -18,14 +18,16 @@ import { TEST_VERDICTS } from "@/lib/features/research/validate/verdict";
 import { optional, strategy } from "./fields";
 
 const input = z.strictObject({
-  content: optional(z.string()).describe("The file's text: a table of returns, or a QuantConnect result or trade list."),
+  content: optional(proseSchema(MAX_VALIDATION_BYTES)).describe(
+    "The file's text: a table of returns, or a QuantConnect result or trade list.",
+  ),
   file_path: optional(z.string().min(1).max(1024)).describe("Only a file in the server's `strategies` folder."),
   format: z
     .enum(["quantconnect", "returns", "trades"])
     .default("quantconnect")
     .describe("`trades` judges the account's closed trades. A file's format is told from its content."),
   account: optional(accountIdSchema),
-  currency: optional(z.string().max(20)),
+  currency: optional(proseSchema(20)),
   strategy_name: optional(z.union([z.literal(""), strategy])).describe("With `trades`, only this strategy's."),
   num_strategies: validateOptionsSchema.shape.trials.describe("Every strategy and setting that you tried, this one included."),
   periods_per_year: optional(validateOptionsSchema.shape.periodsPerYear),

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { and, desc, eq, isNull, or, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, isNull, not, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { build, type Database, type Reader } from "@/db/database";
 import { prepared } from "@/db/filters";
@@ -70,6 +70,7 @@ const ID_BYTES = 6;
 const selectKeys = (db: Reader, where?: SQL) => db.orm.select().from(apiKeys).where(where);
 const isLive = isNull(apiKeys.revokedAt);
 const liveKeyByHash = prepared((db) => selectKeys(db, and(eq(apiKeys.hash, sql.placeholder("hash")), isLive)));
+const revokedKeyByHash = prepared((db) => selectKeys(db, and(eq(apiKeys.hash, sql.placeholder("hash")), not(isLive))));
 
 function keyOf({ id, name, role, accounts, addedAt, revokedAt, dailyBytes }: typeof apiKeys.$inferSelect) {
   const quota = role === "feed" ? null : (dailyBytes ?? DEFAULT_DAILY_BYTES);
@@ -84,6 +85,9 @@ export async function findLiveKey(db: Database, secret: string): Promise<ApiKey 
   const row = await liveKeyByHash(db).get({ hash: sha256(secret) });
   return row ? keyOf(row) : null;
 }
+
+export const isRevokedKey = async (db: Database, secret: string): Promise<boolean> =>
+  (await revokedKeyByHash(db).get({ hash: sha256(secret) })) !== undefined;
 
 export async function listKeys(db: Database, actor: Actor): Promise<ApiKey[]> {
   authorize(actor, "administer");

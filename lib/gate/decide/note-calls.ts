@@ -2,6 +2,7 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { messageOf, parseInput, refusal } from "@/lib/core/errors";
 import { labelSchema } from "@/lib/core/names";
 import { type ShownFacts, shownFactsSchema } from "@/lib/core/state/as-shown";
+import { startOf } from "@/lib/core/wording";
 import type { Gate } from "../gate";
 import { admitForExit, transactOnQuota } from "../quota";
 
@@ -21,7 +22,7 @@ export interface ReadingCall {
 function keptText(value: unknown, field: string, limit: number): { text: string; cut: boolean } {
   try {
     const whole = typeof value === "string" ? value : JSON.stringify(value ?? null);
-    return { text: whole.slice(0, limit).replace(/\p{Cs}/gu, "\uFFFD"), cut: whole.length > limit };
+    return { text: startOf(whole, limit), cut: whole.length > limit };
   } catch (error) {
     throw refusal("invalid_input", `${field}: it cannot be stored as JSON (${messageOf(error)}).`);
   }

@@ -3,6 +3,7 @@ import { messageOf } from "@/lib/core/errors";
 import type { Order } from "@/lib/core/order";
 import { plusSeconds } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
+import { startOf } from "@/lib/core/wording";
 import type { Gate } from "../gate";
 
 export const READ_DEADLINE_MS = 5000;
@@ -31,7 +32,7 @@ export async function withDeadline<Result>(deadlineMs: number, call: (signal: Ab
 export function askVenue(call: (signal: AbortSignal) => Promise<VenueAnswer>): Promise<VenueAnswer> {
   return withDeadline(SEND_DEADLINE_MS, call).catch((error: unknown) => ({
     outcome: "unknown",
-    reason: messageOf(error).slice(0, 500),
+    reason: startOf(messageOf(error), 500),
   }));
 }
 

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseCookies } from "better-auth/cookies";
 import { eventsOfDecision } from "@/db/log";
+import { watchReply } from "@/lib/doors/http/watch-reply";
 import { CLIENT_HEADER, clientAddress } from "@/lib/features/access/client-address";
 import type { Handler } from "../http/reception";
 import { type ConsoleRuntime, PATH_HEADER, WORKSPACE_COOKIE } from "./console-runtime";
@@ -32,6 +33,12 @@ async function leaveWorkspaceForRealDecision(
   response.setHeader("set-cookie", `${WORKSPACE_COOKIE}=; Path=/; Max-Age=0`);
 }
 
+/** Only downloads, since a page or an action may itself be what ends the session. */
+async function isDownloadWithoutSession({ sessions }: ConsoleRuntime, response: ServerResponse): Promise<boolean> {
+  if (!response.hasHeader("content-disposition")) return false;
+  return !(await sessions.actorOf(new Headers({ cookie: response.req.headers.cookie ?? "" })));
+}
+
 /** Starts Next inside this process, on a server that is already listening. */
 export async function openConsole(
   runtime: ConsoleRuntime,
@@ -50,6 +57,7 @@ export async function openConsole(
       request.headers[CLIENT_HEADER] = clientAddress(request.socket.remoteAddress, request.headers["x-forwarded-for"]);
       // Next refuses a form whose origin is not its host, and a proxy may have replaced the host.
       if (request.headers.origin === publicUrl.origin) request.headers["x-forwarded-host"] = publicUrl.host;
+      watchReply(response, () => isDownloadWithoutSession(runtime, response));
       await leaveWorkspaceForRealDecision(runtime, request, response);
       await handleWithNext(request, response);
     },

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openDatabase } from "@/db/open";
+import { refusal } from "@/lib/core/errors";
 import { virtualClock } from "@/lib/core/time";
 import { createPaperExchange } from ".";
 
@@ -14,7 +15,7 @@ async function open() {
   const buy = (id: string, clientOrderId = "first", signal = new AbortController().signal, exchange = paper) =>
     exchange.venueFor(id).submit({ clientOrderId, symbol: "X", side: "buy", qty: "1", reduceOnly: false }, signal);
   const cash = () => Promise.all(ACCOUNTS.map(async (id) => (await paper.ledger(id)).cash));
-  return { paper, other, buy, cash, commit: vi.spyOn(db, "commit") };
+  return { db, paper, other, buy, cash, commit: vi.spyOn(db, "commit") };
 }
 
 test("orders of different accounts share one commit", async () => {
@@ -37,9 +38,19 @@ test("a call that fails takes no other with it", async () => {
   expect(await cash()).toEqual(["90", "100", "90"]);
 });
 
+test("a change whose SQL fails takes no other with it", async () => {
+  const { db, buy, cash } = await open();
+  const sql =
+    "CREATE TRIGGER broken BEFORE INSERT ON paper_orders WHEN new.account = 'B' BEGIN SELECT RAISE(ABORT, 'Broken.'); END";
+  await db.commit([{ sql, args: [] }]);
+  const results = await Promise.allSettled(ACCOUNTS.map((id) => buy(id)));
+  expect(results.map(({ status }) => status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
+  expect(await cash()).toEqual(["90", "100", "90"]);
+});
+
 test("a commit that fails acknowledges none of its orders", async () => {
   const { buy, cash, commit } = await open();
-  commit.mockRejectedValueOnce(new Error("The disk is full."));
+  commit.mockRejectedValueOnce(refusal("storage_unavailable", "The disk is full."));
   const results = await Promise.allSettled([buy("A"), buy("B")]);
   expect(results.map(({ status }) => status)).toEqual(["rejected", "rejected"]);
   expect(await cash()).toEqual(["100", "100", "100"]);

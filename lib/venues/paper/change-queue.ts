@@ -1,5 +1,6 @@
-import { ChangeQueue, commitGuarded, OVERTAKEN } from "@/db/change-queue";
-import type { Database } from "@/db/database";
+import { ChangeQueue, OVERTAKEN } from "@/db/change-queue";
+import { type Database, isConflict } from "@/db/database";
+import { isRefusal } from "@/lib/core/errors";
 import { type Clock, iso } from "@/lib/core/time";
 import { PaperChange } from "./change";
 import { OPEN_MARKET, type PaperMarket } from "./listing";
@@ -21,9 +22,12 @@ interface QueuedChange {
   reject(error: unknown): void;
 }
 
+const readExchange = (db: Database) =>
+  db.get<{ version: number; market: string }>("SELECT version, market FROM paper_exchange WHERE id = 1");
+
 /** Work that throws is left out, and the rest of the group is still stored. */
 async function commitGroup(db: Database, clock: Clock, group: readonly QueuedChange[]): Promise<typeof OVERTAKEN | undefined> {
-  const row = await db.get<{ version: number; market: string }>("SELECT version, market FROM paper_exchange WHERE id = 1");
+  const row = await readExchange(db);
   const stored: PaperMarket = row ? JSON.parse(row.market) : OPEN_MARKET;
   const outcomes = await Promise.all(
     group.map(async ({ work, reject }) => {
@@ -39,7 +43,12 @@ async function commitGroup(db: Database, clock: Clock, group: readonly QueuedCha
   const market = outcomes.find((outcome) => outcome.market !== stored)?.market ?? stored;
   if (statements.length > 0 || market !== stored) {
     const guard = { sql: RAISE_VERSION, args: [(row?.version ?? 0) + 1, JSON.stringify(market)] };
-    if (!(await commitGuarded(db, [guard, ...statements]))) return OVERTAKEN;
+    try {
+      await db.commit([guard, ...statements]);
+    } catch (error) {
+      if (isConflict(error) && (await readExchange(db))?.version !== row?.version) return OVERTAKEN;
+      throw error;
+    }
   }
   for (const { tell } of outcomes) tell();
 }
@@ -66,7 +75,12 @@ export function createChangeQueue(db: Database, clock: Clock): Enqueue {
       return commitGroup(db, clock, [...group.values()]);
     };
     queue.run("exchange", attempt).catch((error: unknown) => {
-      for (const { reject } of group.values()) reject(error);
+      // One change's SQL must not take the other accounts' changes with it, so each is tried alone.
+      const triesAlone = group.size > 1 && !isRefusal(error, "storage_unavailable");
+      for (const each of group.values()) {
+        if (triesAlone) add(each, undefined);
+        else each.reject(error);
+      }
     });
   }
 

@@ -1,6 +1,7 @@
 import type { DatabaseSource } from "@/db/location";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { isRefusal, messageOf, refusal } from "@/lib/core/errors";
+import { startOf } from "@/lib/core/wording";
 import { openDesk } from "@/lib/features/desk";
 import type { OnProgress } from "@/lib/features/jobs";
 import { readRun } from "./read-runs";
@@ -99,7 +100,7 @@ export async function performRun(environment: RunEnvironment, order: RunOrder, o
   } catch (error) {
     const stopped = environment.signal?.aborted
       ? recorder.stop("interrupted", "It was interrupted.")
-      : recorder.stop("failed", messageOf(error).slice(0, MAX_SUMMARY_CHARACTERS));
+      : recorder.stop("failed", startOf(messageOf(error), MAX_SUMMARY_CHARACTERS));
     await stopped.catch((cause: unknown) => {
       if (!isRefusal(cause, "request_conflict")) throw cause;
     });
