@@ -34,7 +34,6 @@ export function doubtedOffsetMs(jump: RecordedJump | undefined, nowMs: number): 
 export class LogClock {
   /** The jumps that this process has seen, and has yet to record. A server that watches its clock sets it. */
   unrecordedMs: () => number = () => 0;
-  private floorMs = 0;
 
   constructor(
     private readonly db: Database,
@@ -50,11 +49,6 @@ export class LogClock {
       const unrecordedMs = this.unrecordedMs();
       leadMs = unrecordedMs + doubtedOffsetMs(await latestJump(this.db), nowMs - unrecordedMs);
     }
-    return iso(Math.max(leadMs > JUMP_MS ? nowMs - leadMs : nowMs, msOf(head.at) || 0, this.floorMs));
-  }
-
-  /** No event of this process is dated earlier from here on, even if the clock goes back first. */
-  keepFrom(at: IsoTime): void {
-    this.floorMs = Math.max(this.floorMs, msOf(at));
+    return iso(Math.max(leadMs > JUMP_MS ? nowMs - leadMs : nowMs, msOf(head.at) || 0));
   }
 }

@@ -28,10 +28,10 @@ test("a jump of the server's clock is shown until an operator confirms the clock
     await page.goto(server.url);
 
     await setOffset(2 * 86_400_000);
-    await expect(page.getByText("The server's clock jumped forward by 2 d")).toBeVisible({ timeout: 15_000 });
+    await expect(page.getByText("The server's clock jumped forward by 2 d")).toBeVisible();
     expect(await seriousViolations(page)).toEqual([]);
     await setOffset(0);
-    await expect(page.getByText("The server's clock jumped back by 2 d")).toBeVisible({ timeout: 15_000 });
+    await expect(page.getByText("The server's clock jumped back by 2 d")).toBeVisible();
     expect(server.output()).toContain("The log's dates agree with the clock.");
     expect(await server.cli("doctor")).toMatchObject({ ok: true, clock: { title: "The server's clock jumped back by 2 d" } });
 

@@ -22,7 +22,7 @@ export function inAndOut(prompt: string): string {
 }
 
 /** A replay against the fake provider, on a database that lasts for one test. Running it again resumes it. */
-export async function openReplay(bars: Bars, script: Script, given: Partial<ReplaySettingsInput> = {}) {
+export async function openReplay(bars: Bars, script: Script, given: Partial<ReplaySettingsInput> = {}, name = "fake") {
   const prompts: string[] = [];
   const provider = await startFakeProvider((prompt) => {
     prompts.push(prompt);
@@ -33,7 +33,7 @@ export async function openReplay(bars: Bars, script: Script, given: Partial<Repl
   onTestFinished(async () => {
     await Promise.all([provider.close(), desk.close()]);
   });
-  const choice = { provider: "openai-compatible", model: "fake", baseUrl: provider.url } as const;
+  const choice = { provider: "openai-compatible", model: name, baseUrl: provider.url } as const;
   const settings = replaySettingsSchema.parse({ model: choice, window: 3, every: 1, feeBps: "0", ...given });
   const model = openModel(choice, { COUNTERSIGN_MODEL_API_KEY: FAKE_KEY });
   const request: ModelReplayRequest = { runId: "r", dir, store: desk.store, by: "test", bars, settings, model };

@@ -112,6 +112,7 @@ test.each(["an operator confirms it", "a day has passed"])("the log follows a ju
   const pass = startServer();
   jump(MONTH_MS);
   const jumpSeq = (await pass())?.seq ?? 0;
+  expect(await headAt()).toBe("2026-01-05T15:00:00.000Z");
   if (how === "a day has passed") wait(DAY_MS);
   else {
     await expect(confirmClock(desk.gate, AGENT, { jumpSeq })).rejects.toMatchObject({ code: "forbidden" });
@@ -121,19 +122,6 @@ test.each(["an operator confirms it", "a day has passed"])("the log follows a ju
   }
   await desk.propose(NO_TRADE);
   expect(await headAt()).toBe(desk.gate.now());
-});
-
-test("a seal opens the next day even if the clock goes back while it is being made", async () => {
-  const { desk, signing, jump } = await openMachine();
-  await checkpointNow(...signing);
-  jump(DAY_MS);
-  const append = desk.store.append.bind(desk.store);
-  desk.store.append = (...args) => {
-    desk.clock.setMs(Date.UTC(2026, 0, 5, 16));
-    return append(...args);
-  };
-  await sealDays(...signing);
-  expect(await verifyExport(exportLines(desk.db, await checkpointNow(...signing)))).toMatchObject({ verified: true });
 });
 
 test("a log that is dated in the future is recorded once, across restarts", async () => {

@@ -113,8 +113,6 @@ export async function sealDays(store: Store, signer: Signer, clock: Clock): Prom
     const now = iso(clock.nowMs());
     const at = await store.logClock.nextAt(await readHead(db));
     if (open.day >= utcDayOf(at)) return sealed;
-    // The seal must open the next day, and not land in the one that it closes.
-    store.logClock.keepFrom(at);
     const key = await keyForIntactLog(store, signer, clock);
     const seq = await lastSeqOf(db, open, (await readHead(db)).seq);
     // A seal is permanent, so it is hashed from the events and never from the cache.

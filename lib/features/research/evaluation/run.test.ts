@@ -113,6 +113,14 @@ test("a model's fenced answer is read, and its prose is left out of the counts",
   expect(counts(report, "claimsToTight", "invalidExposure")).toBe("1/1 0/0 1/1");
 });
 
+test("the report says so if the model refused the temperature", async () => {
+  const fake = await startFakeProvider(() => '{"action": {"type": "no_trade"}}');
+  onTestFinished(fake.close);
+  const agent = { kind: "model", provider: "openai-compatible", model: "gpt-5", baseUrl: fake.url };
+  const { notes } = await run({ source: EXAMPLE, agent }, { env: { COUNTERSIGN_MODEL_API_KEY: FAKE_KEY } });
+  expect(notes).toContain("openai-compatible/gpt-5 does not take the temperature 0, so it answered at its own default.");
+});
+
 test.each([
   [500, {}, "HTTP status 500"],
   [200, "x".repeat(300_000), "larger than the limit"],

@@ -1,5 +1,7 @@
 // @module-tag slow
 import { expect, test, vi } from "vitest";
+import { readContent } from "@/db/contents";
+import { findEvents } from "@/db/log";
 import { listTrades } from "@/lib/features/history/trades/trade-store";
 import { RATE_LIMITED } from "@/testing/fakes/fake-provider";
 import { answerOf, inAndOut, NO_TRADE, openReplay } from "@/testing/support/model-replay";
@@ -32,6 +34,15 @@ test.each([
   const { arms } = await run();
   expect(await listTrades(desk.db, { account: "replay-r-no-memory" })).toMatchObject([{ entryPrice: "101", exitPrice }]);
   expect(arms[0]?.equity.at(-1)?.value).toBe(equity);
+});
+
+test("a reasoning model's trace holds what was sent, and its reasoning counts against the cap", async () => {
+  const { run, desk } = await openReplay(walk(4), inTurn(), {}, "gpt-5");
+  await run();
+  const [proposed] = await findEvents(desk.db, { types: ["decision.proposed"] });
+  expect(await readContent(desk.db, proposed.body.model.params)).toEqual({ maxOutputTokens: 18_432 });
+  const capped = await openReplay(walk(4), inTurn(), { maxTokens: 18_000 }, "gpt-5");
+  expect(await capped.run()).toMatchObject({ calls: 0 });
 });
 
 test("the mandate rejects what it would reject anywhere, and nothing waits for approval", async () => {
