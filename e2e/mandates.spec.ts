@@ -22,7 +22,7 @@ test("a new account's typos are shown in place, and a stale tab cannot undo a sa
   await expect(yaml).toHaveValue(/# Losses that stop new entries/);
   const corrected = (await yaml.inputValue()).replace("2k", "2000");
   await yaml.fill(corrected.replace("maxOpenOrders", "maxOpenOrder"));
-  await expect(page.getByText("Line 10: maxOpenOrder: unknown key")).toBeVisible();
+  await expect(page.getByText("Line 13: maxOpenOrder: unknown key")).toBeVisible();
   await yaml.fill(corrected);
   await page.getByRole("button", { name: "Create account" }).click();
   await page.waitForURL(`**/accounts/${id}`);
