@@ -17,6 +17,7 @@ import { can } from "@/lib/core/actor";
 import { dec, rounded } from "@/lib/core/decimal";
 import type { AccountSummary } from "@/lib/features/accounts/account-summary";
 import { Balance } from "./balance";
+import { CashMovesSection, UnexplainedNotice } from "./cash-moves";
 import { confirmHalt, confirmQuote, confirmResume, HALT_EFFECTS } from "./confirmations";
 import { OpenOrdersSection } from "./open-orders";
 import { PositionsSection } from "./positions";
@@ -149,12 +150,14 @@ export function AccountView({ initial }: { initial: AccountSummary }): ReactNode
       </div>
       <OutOfDate error={error} />
       <Restrictions {...summary} />
+      <UnexplainedNotice {...summary} ask={ask} />
       <Equity {...summary} />
       <PositionsSection {...summary} ask={ask} />
       <div className="grid gap-4 xl:grid-cols-2">
         <OpenOrdersSection {...summary} ask={ask} />
         <Cooldowns {...summary} />
       </div>
+      <CashMovesSection {...summary} ask={ask} />
       {dialog}
     </PageBody>
   );

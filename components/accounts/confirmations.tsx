@@ -70,6 +70,19 @@ export function confirmResume({ id, latches }: AccountStatus): Confirmation {
   };
 }
 
+/** With no `changeId`, it marks every unexplained fall, if they still come to `amount`. */
+export function confirmMarkTransfer(account: string, amount: string, currency: string, changeId?: number): Confirmation {
+  return {
+    title: `Mark ${formatDecimal(amount, 2)} ${currency} as withdrawn`,
+    description:
+      "Check at the broker first that it was a withdrawal, and not a fee or funding. It then stops counting as a loss, and a loss limit that only it had passed opens again.",
+    body: <NoteField />,
+    confirm: "Mark as a transfer",
+    action: "markTransfer",
+    input: ({ note }) => ({ account, changeId, amount, note }),
+  };
+}
+
 /** Its request id is made here, once, so that sending the dialog twice is one order. */
 export function confirmClose(account: string, { symbol, qty: held }: PositionRow): Confirmation<"actByHand"> {
   const requestId = newRequestId();

@@ -101,6 +101,11 @@ export function PositionsSection({ positions, accountStatus, ask }: AccountSumma
                   </Cell>
                   <Cell numeric>
                     <Amount value={position.unrealised} unit="money" />
+                    {position.charges && (
+                      <p className="text-muted text-xs">
+                        and <Amount value={position.charges} unit="money" /> in charges
+                      </p>
+                    )}
                   </Cell>
                   <Cell numeric className="max-sm:hidden">
                     <Stops {...position} />

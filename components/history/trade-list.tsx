@@ -49,10 +49,15 @@ const COLUMNS: Column<TradeRow>[] = [
   {
     head: "Net",
     numeric: true,
-    cell: ({ net, currency, otherFees, feeEstimated }) => (
+    cell: ({ net, currency, otherFees, feeEstimated, charges }) => (
       <>
         <ReportMoney value={net} currency={currency} />
         {otherFees && Object.keys(otherFees).length > 0 && <div className="text-muted text-xs">and other fees</div>}
+        {charges && (
+          <div className="text-muted text-xs">
+            with <ReportMoney value={charges} currency={currency} /> in charges
+          </div>
+        )}
         {feeEstimated && <div className="text-muted text-xs">fee estimated</div>}
       </>
     ),
@@ -105,6 +110,11 @@ function TradeDetails({ trade }: { trade: Trade }): ReactNode {
         <Fact label={trade.feeEstimated ? "Net, with an estimated fee" : "Exact net"}>
           <Amount value={trade.net} unit="money" currency={trade.currency} />
         </Fact>
+        {trade.charges && (
+          <Fact label="Charges, in the net">
+            <Amount value={trade.charges} unit="money" currency={trade.currency} />
+          </Fact>
+        )}
         {Object.entries(trade.otherFees ?? {}).map(([currency, fee]) => (
           <Fact key={currency} label={`Fees in ${currency}, not in the net`}>
             <Amount value={fee} unit="money" currency={currency} />

@@ -9,7 +9,7 @@ import type { BreakRow } from "@/lib/features/accounts/reconciliation";
 import { BREAK_KIND_NAMES, explainBreak } from "./wording";
 
 export const confirmAcknowledge = (row: BreakRow): Confirmation => ({
-  title: `${BREAK_KIND_NAMES[row.kind]}: ${row.symbol}`,
+  title: `${BREAK_KIND_NAMES[row.kind]}: ${row.symbol || row.account}`,
   description: `${explainBreak(row)} Acknowledging takes it off the list, and changes no figure.`,
   body: <NoteField />,
   confirm: "Acknowledge",

@@ -87,7 +87,8 @@ export function VenueComparisonSection({ account, ask }: { account: string; ask:
       </Section>
     );
   }
-  const { viewAt, currency, cash, positions, mismatch } = data;
+  const { viewAt, currency, cash, positions, mismatch, doubted } = data;
+  const acceptable = mismatch?.difference ?? doubted;
   const { word, tone, meaning } = STATUSES[data.status];
   const held = positions.filter(({ ours }) => ours !== "0").map(({ symbol }) => symbol);
   return (
@@ -109,10 +110,11 @@ export function VenueComparisonSection({ account, ask }: { account: string; ask:
           {meaning}
           {mismatch &&
             ` The venue's figures will be adopted in ${formatDuration(Math.max(1, mismatch.graceLeftSeconds) * SECOND_MS)}.`}
+          {doubted && " It has no date, so it is believed ten minutes after the last fill, or when you accept it."}
         </p>
         {ask && held.length > 0 && <Button onClick={() => ask(confirmSplit(account, held))}>Enter a split</Button>}
-        {ask && mismatch && (
-          <Button variant="primary" onClick={() => ask(confirmAccept(account, mismatch.difference, currency))}>
+        {ask && acceptable && (
+          <Button variant={mismatch ? "primary" : undefined} onClick={() => ask(confirmAccept(account, acceptable, currency))}>
             Accept the venue's figures
           </Button>
         )}

@@ -77,7 +77,7 @@ function moveEarlierBaselines(state: AccountState, risk: Risk, change: Unexplain
 function shrinkOverruns(risk: Risk, fall: UnexplainedCash, amount: Decimal): Risk {
   if (!risk.overruns) return risk;
   const shrunk = (overrun: Overrun): Overrun =>
-    overrun.upTo < fall.id ? overrun : { ...overrun, amount: plus(overrun.amount, amount) };
+    fall.id <= overrun.after || fall.id > overrun.upTo ? overrun : { ...overrun, amount: plus(overrun.amount, amount) };
   const overruns = mapValues(risk.overruns as Record<string, Overrun[]>, (list, code) =>
     code === "daily_loss" && fall.dayEndsAt !== risk.dayEndsAt ? list : list.map(shrunk).filter((each) => dec(each.amount).gt(0)),
   );

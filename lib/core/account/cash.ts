@@ -132,8 +132,8 @@ export function checkUnexplainedCash(draft: Draft, { accruedFees = "0" }: Portfo
   draft.emit("break.recorded", { kind: "cash_unexplained", symbol: "", ...figures, changeIds: falls.map(({ id }) => id) });
 }
 
-/** Books these falls again as transfers, on an operator's word. Gives their sum. */
+/** Books these falls again as transfers, on an operator's word. Gives how much was withdrawn. */
 export function markAsTransfers(draft: Draft, falls: readonly UnexplainedCash[], by: string, note?: string): DecimalText {
   for (const { id, amount } of falls) rebook(draft, { changeId: id, amount, as: "transfer", by, note });
-  return text(totalOf(falls));
+  return text(totalOf(falls).abs());
 }

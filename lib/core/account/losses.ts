@@ -43,20 +43,33 @@ function lossLimitsOf(state: AccountState, risk: Risk, now: IsoTime): LossLimit[
   );
 }
 
+/** With more than this, a latch stays shut whatever is explained. */
+const MAX_OVERRUNS = 200;
+
 /** The readings that hold a latch shut, while unexplained falls alone could account for each. Undefined once one stands without them. */
 function overrunsOf(state: AccountState, risk: Risk, { code, limit, loss, latched }: LossLimit): Overrun[] | undefined {
-  const amount = loss.minus(limit);
-  const earlier = latched ? state.risk?.overruns?.[code] : amount.gt(0) ? [] : undefined;
-  if (!earlier || amount.lte(0)) return earlier;
+  const earlier = latched ? state.risk?.overruns?.[code] : loss.gt(limit) ? [] : undefined;
+  if (!earlier || loss.lte(limit)) return earlier;
 
   const falls = fallsAmong(state.unexplained).filter(({ dayEndsAt }) => code === "drawdown" || dayEndsAt === risk.dayEndsAt);
-  const newest = falls.at(-1);
-  if (!newest || amount.plus(totalOf(falls)).gt(0)) return undefined;
-  const fellSince = dec(newest.highSince ?? risk.equity).minus(risk.equity);
-  if (code === "drawdown" && fellSince.gt(limit)) return undefined;
-  const worst = earlier.find(({ upTo }) => upTo === newest.id);
-  if (worst && amount.lte(worst.amount)) return earlier;
-  return [...earlier.filter((each) => each !== worst), { upTo: newest.id, amount: text(amount) }];
+  const upTo = falls.at(-1)?.id ?? 0;
+  // Without a fall, the highest reading since it might have been the peak.
+  const sinceFalls = falls.map(({ id, highSince }) => ({ after: id, loss: dec(highSince ?? risk.equity).minus(risk.equity) }));
+  const found = [{ after: 0, loss }, ...(code === "drawdown" ? sinceFalls : [])]
+    .filter((each) => each.loss.gt(limit))
+    .map((each): Overrun => ({ after: each.after, upTo, amount: text(each.loss.minus(limit)) }));
+  const standsAlone = ({ after, amount }: Overrun): boolean =>
+    totalOf(falls.filter(({ id }) => id > after))
+      .abs()
+      .lt(amount);
+  if (found.some(standsAlone)) return undefined;
+
+  const worst = new Map<string, Overrun>();
+  for (const each of [...earlier, ...found]) {
+    const key = `${each.after} ${each.upTo}`;
+    if (dec(each.amount).gt(worst.get(key)?.amount ?? 0)) worst.set(key, each);
+  }
+  return worst.size > MAX_OVERRUNS ? undefined : [...worst.values()];
 }
 
 /**

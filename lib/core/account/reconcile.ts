@@ -96,10 +96,10 @@ function adopt(draft: Draft, read: VenueRead, view: PortfolioView, excess: Exces
 export function reconcilePortfolio(draft: Draft, read: VenueRead, view: PortfolioView, acceptance: Acceptance | null): void {
   const versionBefore = draft.state.version;
   if (Object.keys(excessOf(draft.state, view)).length === 0) explainWholeGap(draft, view);
-  const agreement = compareWithView(draft.state, view, draft.now, acceptance !== null && !acceptance.shown);
+  const accepted = acceptance !== null && (!acceptance.shown || sameJson(acceptance.shown, differenceOf(draft.state, view)));
+  const agreement = compareWithView(draft.state, view, draft.now, accepted);
   if (agreement.status === "mismatch") {
     const graceOver = plusSeconds(agreement.since, draft.state.mandate.rules.settleGraceSeconds) <= draft.now;
-    const accepted = acceptance !== null && (!acceptance.shown || sameJson(acceptance.shown, differenceOf(draft.state, view)));
     if (graceOver || accepted) {
       adopt(draft, read, view, agreement.excess, accepted ? acceptance.by : null);
       return;

@@ -36,6 +36,8 @@ function describesLimit(name: string, mandate: Mandate): boolean {
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${key} ${JSON.stringify(value)} ${KEYS[key as MandateKey]?.otherWords ?? ""}`);
   const known = new Set(wordsOf([PLAIN_WORDS, ...spellings].join(" ")).map(stemOf));
+  // Every mandate limits its waiting holds, which are no holding period.
+  if (mandate.minHoldDays === undefined && !/waiting/i.test(name)) known.delete("hold");
   return wordsOf(name).every((word) => known.has(stemOf(word)));
 }
 

@@ -18,8 +18,9 @@ export interface UnexplainedCash {
   reported?: true;
 }
 
-/** A reading was over a loss limit by `amount`, and counted the unexplained falls up to the one with the id `upTo`. */
+/** A reading was over a loss limit by `amount`, counting the unexplained falls whose ids are above `after`, up to `upTo`. */
 export interface Overrun {
+  after: number;
   upTo: number;
   amount: DecimalText;
 }

@@ -11,6 +11,7 @@ import { acknowledgeBreak, acknowledgementSchema } from "@/lib/gate/operate/ackn
 import { actByHand, handActionSchema } from "@/lib/gate/operate/act-by-hand";
 import { enterSplit, splitEntrySchema } from "@/lib/gate/operate/enter-split";
 import { halt, resume } from "@/lib/gate/operate/halt";
+import { markTransfer, markTransferSchema } from "@/lib/gate/operate/mark-transfer";
 import { resolveAsNotPlaced } from "@/lib/gate/operate/resolve";
 import { consoleOperation } from "./operation";
 
@@ -72,6 +73,11 @@ export const ACCOUNT_OPERATIONS = {
     permission: "operate",
     input: z.strictObject({ account: accountIdSchema, shown: shownSchema }),
     run: ({ desk, actor }, { account, shown }) => acceptVenueFigures(desk.gate, actor, account, shown),
+  }),
+  markTransfer: consoleOperation({
+    permission: "operate",
+    input: markTransferSchema,
+    run: ({ desk, actor }, input) => markTransfer(desk.gate, actor, input),
   }),
   resolveAsNotPlaced: consoleOperation({
     permission: "operate",

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { agentCallsSchema } from "@/lib/features/access/agent-calls";
 import { accountParamsSchema } from "@/lib/features/accounts/account-summary";
+import { cashMovesSchema } from "@/lib/features/accounts/cash-moves";
 import { accountFilterSchema } from "@/lib/features/accounts/list-accounts";
 import { reconciliationFilterSchema } from "@/lib/features/accounts/reconciliation";
 import { holdIdSchema, holdQueueSchema } from "@/lib/features/decisions/holds";
@@ -21,6 +22,7 @@ export const LIVE_QUERIES = {
   readPublishing: z.strictObject({}),
   listWebhooks: z.strictObject({}),
   readAccountSummary: accountParamsSchema,
+  listCashMoves: cashMovesSchema,
   listAgentCalls: agentCallsSchema,
   pageAccounts: accountFilterSchema,
   listDrawdownLatches: z.strictObject({}),

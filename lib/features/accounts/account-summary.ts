@@ -7,6 +7,7 @@ import { dec, rounded } from "@/lib/core/decimal";
 import { accountIdSchema } from "@/lib/core/names";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { avgCostOf, type Position } from "@/lib/core/state/ledger";
+import { fallsAmong } from "@/lib/core/state/unexplained-cash";
 import { type IsoTime, iso, plusDays } from "@/lib/core/time";
 import { hasTrait } from "@/lib/venues";
 import { loadAccountState } from "./account-state";
@@ -29,6 +30,7 @@ function positionRow(state: AccountState, symbol: string, position: Position, no
     avgCost: rounded(dec(avgCost), PRICE_PLACES),
     mark,
     unrealised: mark === null ? null : rounded(dec(mark).minus(avgCost).times(position.qty)),
+    charges: position.trade.charges ?? null,
     stops: state.legs.filter((leg) => leg.symbol === symbol && leg.kind === "stopLoss"),
     unprotected: state.unprotected.includes(symbol),
     /** Null without a holding entry. `since` is null where its start is not known. */
@@ -56,7 +58,9 @@ export async function readAccountSummary(db: Database, actor: Actor, { account }
     atPaperVenue: hasTrait(state.config, "usesPaperExchange"),
     symbols: state.mandate.rules.symbols,
     cash: state.openedAt === null ? null : state.ledger.cash,
-    risk: state.risk,
+    // A day with no reading yet begins at the last one.
+    risk: state.risk && (now < state.risk.dayEndsAt ? state.risk : { ...state.risk, dayStartEquity: state.risk.equity }),
+    unexplainedFalls: fallsAmong(state.unexplained).map(({ id, amount }) => ({ id, amount })),
     dailyLossUntil: state.dailyLossUntil,
     positions: Object.entries(state.ledger.positions).map(([symbol, position]) => positionRow(state, symbol, position, now)),
     orders: openOrdersOf(state),

@@ -1,5 +1,6 @@
 export { readAccountConfig } from "./account-state";
 export { readAccountSummary } from "./account-summary";
+export { listCashMoves } from "./cash-moves";
 export { hasAccounts, listAccounts, listDrawdownLatches, pageAccounts } from "./list-accounts";
 export { readMandateHistory } from "./mandate-history";
 export { readReconciliation } from "./reconciliation";

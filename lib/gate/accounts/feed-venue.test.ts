@@ -1,9 +1,11 @@
 import { expect, onTestFinished, test } from "vitest";
+import { findEvents } from "@/db/log";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
 import { proposalSchema } from "@/lib/core/messages/decisions";
 import { mandateSchema } from "@/lib/core/rules";
 import { iso, virtualClock } from "@/lib/core/time";
+import { listCashMoves, readReconciliation } from "@/lib/features/accounts/queries";
 import { openDesk } from "@/lib/features/desk";
 import { feedVenue } from "@/lib/venues/feed";
 import { pushSchema } from "@/lib/venues/feed/protocol";
@@ -14,6 +16,7 @@ import { propose } from "../decide/propose";
 import { findDecision, presentDecision } from "../decide/read-decision";
 import { takeSnapshot } from "../decide/take-snapshot";
 import { halt, resume } from "../operate/halt";
+import { markTransfer } from "../operate/mark-transfer";
 import { syncAccount } from "../reconcile/sync";
 import { collectFeed, pushFeed, storePush } from "./feed-venue";
 import { openAccount } from "./open-account";
@@ -248,4 +251,40 @@ test("a portfolio pushed without a date never outranks a fill that it leaves out
     await feed.push(world());
   }
   expect((await feed.gate.load(account)).ledger.positions.ACME?.qty).toBe("3");
+});
+
+test("a cash move is booked once, and may share its id with a fill", async () => {
+  const feed = await openFeed();
+  const at = iso(feed.clock.nowMs());
+  const fills = [{ id: "7", at, symbol: "ACME", side: "buy", qty: 10, price: 10 }];
+  const cashMoves = [{ id: "7", at, kind: "charge", amount: -4, symbol: "ACME", label: "funding" }];
+  expect(await feed.push({ ...world(896, 10), fills, cashMoves })).toEqual({ newActivity: 2, ignored: [] });
+  expect(await feed.push({ ...world(896, 10), cashMoves })).toEqual({ newActivity: 0, ignored: [] });
+  expect((await feed.push({ cashMoves: [{ ...cashMoves[0], amount: -5 }] })).ignored[0]).toMatch(/^cashMoves\.0: /);
+  await feed.push({ ...world(1006), fills: [{ ...fills[0], id: "8", side: "sell", price: 11 }] });
+
+  expect(await feed.snapshot()).toMatchObject({ status: "ready", cash: "1006" });
+  const { rows } = await listCashMoves(feed.db, OPERATOR, { account });
+  expect(rows).toMatchObject([{ kind: "charge", amount: "-4", label: "funding", inTrade: true }]);
+  const closing = (await findEvents(feed.db, { types: ["fill.booked"] })).at(-1);
+  expect(closing.body.trade).toMatchObject({ net: "6", charges: "-4" });
+  expect(await listCashMoves(feed.db, { ...OPERATOR, accounts: ["other"] }, { account })).toEqual({ rows: [], next: null });
+});
+
+test("the venue's late word of a withdrawal ends its break, and an operator marks only the amount that they saw", async () => {
+  const feed = await openFeed();
+  const openBreaks = async () => (await readReconciliation(feed.db, OPERATOR, {})).breaks.map(({ kind }) => kind);
+  const at = iso(feed.clock.nowMs());
+  for (const cash of [700, 650, 650]) {
+    await feed.push(world(cash));
+    feed.clock.advanceMs(30_000);
+  }
+  expect(await openBreaks()).toEqual(["cash_unexplained", "cash_unexplained"]);
+  await feed.push({ cashMoves: [{ id: "w", at, kind: "transfer", amount: -300 }] });
+  await expect(markTransfer(feed.gate, OPERATOR, { account, amount: "350" })).rejects.toThrow("50 is unexplained now");
+  await expect(markTransfer(feed.gate, AGENT, { account })).rejects.toMatchObject({ code: "forbidden" });
+  expect(await markTransfer(feed.gate, OPERATOR, { account, amount: "50" })).toEqual({ marked: "50" });
+  expect(await markTransfer(feed.gate, OPERATOR, { account })).toEqual({ marked: "0" });
+  expect(await openBreaks()).toEqual([]);
+  expect((await feed.gate.load(account)).risk).toMatchObject({ equity: "650", dayStartEquity: "650", peakEquity: "650" });
 });

@@ -26,6 +26,8 @@ export interface VenueComparison {
   positions: (ComparedFigure & { symbol: string })[];
   /** What an operator may accept, and how long until the gate adopts it unasked. */
   mismatch: { difference: PortfolioDifference; graceLeftSeconds: number } | null;
+  /** A view with no date that leaves out a recent fill. The gate takes it to lag, unless an operator accepts it. */
+  doubted: PortfolioDifference | null;
 }
 
 const pairOf = (ours: DecimalText, theirs: DecimalText | null): ComparedFigure => ({
@@ -44,7 +46,10 @@ export async function compareWithVenue(gate: Gate, actor: Actor, account: string
   const view = read?.portfolio ?? null;
   const trusted = read && trustedView(state, read, gate.now());
   const doubt = !read ? "no_venue" : view && read.activity && read.book ? "stale" : "unreadable";
+  const undated =
+    trusted?.undated && agreement.status === "lagging" ? differenceOf(state, lessDeferredFees(state, trusted)) : null;
   return {
+    doubted: undated && Object.keys(undated.positions).length > 0 ? undated : null,
     status: trusted ? agreement.status : doubt,
     viewAt: view?.observedAt ?? null,
     currency: state.config.currency,

@@ -3,7 +3,9 @@ import { expect, test } from "vitest";
 import { UNDATED_LAG_SECONDS } from "@/lib/core/account/view-lag";
 import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
 import { ACCOUNT, buy, OPERATOR } from "@/testing/support/desk";
+import { readDecision } from "../decide/read-decision";
 import { acceptVenueFigures } from "../operate/accept";
+import { compareWithVenue } from "./compare-with-venue";
 
 async function boughtBehindAFrozenView(terms = {}) {
   const desk = await openAlpacaDesk({ requireStop: false, symbols: ["ACME"] });
@@ -33,12 +35,54 @@ test("another symbol's difference does not get a frozen position adopted", async
   expect((await desk.gate.load(ACCOUNT)).ledger.positions.ACME?.qty).toBe("3");
 });
 
-test("only an operator, and only after a long wait, can say that such a view is true", async () => {
+test("an operator can say that such a view is true, for the difference that they were shown", async () => {
   const desk = await boughtBehindAFrozenView();
-  await expect(acceptVenueFigures(desk.gate, OPERATOR, ACCOUNT)).rejects.toThrow("behind its own fills");
-  await desk.pass(UNDATED_LAG_SECONDS);
-  expect(await desk.breaks()).toEqual([]);
-  expect(await acceptVenueFigures(desk.gate, OPERATOR, ACCOUNT)).toEqual({ adopted: ["ACME"] });
+  const { doubted } = await compareWithVenue(desk.gate, OPERATOR, ACCOUNT);
+  await expect(acceptVenueFigures(desk.gate, OPERATOR, ACCOUNT, { ...doubted, cash: "1" })).rejects.toThrow("have changed");
+  expect(await acceptVenueFigures(desk.gate, OPERATOR, ACCOUNT, doubted)).toEqual({ adopted: ["ACME"] });
+});
+
+async function soldButStillShown() {
+  const desk = await openAlpacaDesk({ requireStop: false, symbols: ["ACME"] });
+  await desk.propose("entry", buy(3));
+  await desk.pass(5);
+  desk.fake.controls.freezePortfolio(true);
+  await desk.propose("out", { type: "close", symbol: "ACME" });
+  const again = await desk.propose("again", { type: "close", symbol: "ACME" });
+  expect(again).toMatchObject({ verdict: "allowed", order: { qty: "3", status: "pending" } });
+  expect(again.summary).toContain("set to wait");
+  return { desk, statusOf: async () => (await readDecision(desk.gate, OPERATOR, again.id)).order.status };
+}
+
+test("a close of what such a view still shows waits, and ends unsent when the view catches up", async () => {
+  const { desk, statusOf } = await soldButStillShown();
+  for (let pass = 0; pass < 9; pass++) await desk.pass(61);
+  expect(await statusOf()).toBe("pending");
+  desk.fake.controls.freezePortfolio(false);
+  await desk.pass(10);
+  expect([await statusOf(), desk.fake.positions(), await desk.breaks()]).toEqual(["cancelled", {}, []]);
+});
+
+test("the view is believed ten minutes after the symbol's last fill, whatever else trades, and the close then goes", async () => {
+  const { desk, statusOf } = await soldButStillShown();
+  desk.fake.controls.adjust({ positions: { ACME: 3 } });
+  desk.fake.controls.freezePortfolio(false);
+  await desk.pass(UNDATED_LAG_SECONDS - 10);
+  desk.fake.controls.outsideFill({ symbol: "AAPL", side: "buy", qty: 1 });
+  await desk.pass(10);
+  expect(await statusOf()).toBe("pending");
+  await desk.pass(30);
+  expect([await statusOf(), desk.fake.positions()]).toEqual(["filled", { AAPL: "1" }]);
+});
+
+test("a close of a position that came with no fill waits out the grace, where there is no reduce-only", async () => {
+  const desk = await openAlpacaDesk({ requireStop: false, symbols: ["ACME"] });
+  desk.fake.controls.adjust({ positions: { ACME: 4 } });
+  expect((await desk.propose("out", { type: "close", symbol: "ACME" })).verdict).toBe("allowed");
+  await desk.pass(20);
+  expect(desk.fake.positions()).toEqual({ ACME: "4" });
+  await desk.pass(10);
+  expect([desk.fake.positions(), (await desk.gate.load(ACCOUNT)).ledger.positions]).toEqual([{}, {}]);
 });
 
 test("a symbol's status is read again for each order", async () => {

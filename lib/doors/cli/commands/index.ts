@@ -21,6 +21,11 @@ const COMMANDS: [usage: string, description: string, load: () => Promise<Command
   ["halt [options] [account]", "stop entries in one account, or in all", () => import("./halt")],
   ["resume [options] [account]", "lift a halt or a drawdown latch in one account, or in all", () => import("./resume")],
   ["accept <account>", "adopt the venue's figures where they differ from the gate's", () => import("./accept")],
+  [
+    "mark-transfer [options] <account>",
+    "say that the account's unexplained falls of cash were withdrawals",
+    () => import("./mark-transfer"),
+  ],
   ["resolve [options] <decision>", "record that an order of unknown outcome was not placed", () => import("./resolve")],
   [
     "call <operation> [json]",

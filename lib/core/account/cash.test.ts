@@ -1,0 +1,167 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { mandateSchema } from "../rules";
+import { latchesOf } from "../state/account-state";
+import { fallsAmong } from "../state/unexplained-cash";
+import { iso } from "../time";
+import { markAsTransfers } from "./cash";
+import { Draft } from "./draft";
+import { recordVenueRead } from "./record-read";
+
+const CONFIG = { id: "A", adapter: "feed", venue: "feed", evidence: "paper", currency: "USD", feeBps: "0", notJudged: [] };
+
+/** An account with 10 X, whose venue is played by hand. */
+function openAccount(limits = { maxDailyLoss: 150, maxDrawdown: 250 }) {
+  const venue = { ms: Date.UTC(2026, 0, 5, 15), cash: 5000, price: 100, moves: [] };
+  const bookedIds = new Set();
+  const account = { venue, state: null, events: [] };
+  account.change = (work) => {
+    const draft = new Draft("A", account.state, iso(venue.ms));
+    work(draft);
+    account.state = JSON.parse(JSON.stringify(draft.state));
+    account.events.push(...draft.events);
+  };
+  account.read = () => {
+    const stamp = { observedAt: iso(venue.ms), seq: 0 };
+    const read = {
+      market: { open: true, ...stamp },
+      quotes: { X: { bid: `${venue.price}`, ask: `${venue.price}`, ...stamp } },
+      instruments: { X: { step: "1", halted: false } },
+      portfolio: { cash: `${venue.cash}`, positions: { X: "10" }, costs: { X: "100" }, ...stamp },
+      activity: { items: venue.moves, cursor: null },
+      book: { orders: [], legs: [] },
+      lookups: {},
+    };
+    const observation = { read, traits: { reduceOnly: true, linkedLegs: false } };
+    const input = { observation, symbols: ["X"], asked: [], askedAt: stamp.observedAt, acceptance: null, equityIntervalMs: 0 };
+    account.change((draft) => recordVenueRead(draft, { ...input, bookedIds, recalled: new Map() }));
+    for (const { id } of venue.moves) bookedIds.add(`cash\n${id}`);
+  };
+  account.report = (kind, amount, atMs = venue.ms) =>
+    venue.moves.push({ kind, id: `${venue.moves.length}`, at: iso(atMs), amount: `${amount}` });
+  account.figures = () => {
+    const { risk, ledger } = account.state;
+    const dayStart = iso(venue.ms) < risk.dayEndsAt ? risk.dayStartEquity : risk.equity;
+    return { cash: ledger.cash, dayStart, peak: risk.peakEquity, ...latchesOf(account.state, iso(venue.ms)) };
+  };
+  account.change((draft) => {
+    draft.emit("account.opened", { config: { ...CONFIG, judgeOnly: false }, by: "test" });
+    draft.emitMandate(mandateSchema.parse({ symbols: ["X"], ...limits }), "test");
+  });
+  account.read();
+  return account;
+}
+
+const step = fc.record({
+  hours: fc.constantFrom(1, 1, 1, 7),
+  price: fc.integer({ min: 85, max: 115 }),
+  move: fc.option(fc.record({ kind: fc.constantFrom("transfer", "transfer", "charge"), size: fc.integer({ min: 1, max: 40 }) })),
+  deposit: fc.boolean(),
+});
+
+test("once every fall is explained, in any order, the account stands as if each had been reported at once", {
+  tags: "slow",
+}, () => {
+  const property = fc.property(fc.array(step, { maxLength: 10 }), fc.nat(), fc.boolean(), (steps, turn, marked) => {
+    const [prompt, late] = [openAccount(), openAccount()];
+    const owed = [];
+    for (const [index, { hours, price, move, deposit }] of steps.entries()) {
+      const isDeposit = deposit && move?.kind === "transfer";
+      // No two amounts are equal, since nothing else tells one fall from another.
+      const amount = move ? (move.size * 16 + index) * (isDeposit ? 1 : -1) : 0;
+      for (const account of [prompt, late]) {
+        Object.assign(account.venue, { ms: account.venue.ms + hours * 3_600_000, price, cash: account.venue.cash + amount });
+        if (move && account === prompt) account.report(move.kind, amount);
+        account.read();
+      }
+      if (move) owed.push([move.kind, amount, late.venue.ms]);
+    }
+    while (owed.length > 0) {
+      const [[kind, amount, atMs]] = owed.splice(turn % owed.length, 1);
+      const falls = fallsAmong(late.state.unexplained).filter((fall) => fall.amount === `${amount}`);
+      if (marked && kind === "transfer") late.change((draft) => markAsTransfers(draft, falls, "operator"));
+      late.report(kind, amount, atMs);
+      late.read();
+    }
+    expect(late.figures()).toEqual(prompt.figures());
+    expect(late.state.unexplained ?? []).toEqual([]);
+  });
+  fc.assert(property, { seed: 13, numRuns: 150 });
+});
+
+test("a rise that turns out to be a dividend is a gain", () => {
+  const account = openAccount();
+  account.venue.cash += 40;
+  account.read();
+  expect(account.figures()).toMatchObject({ cash: "5040", dayStart: "6040" });
+  account.report("charge", 40);
+  account.read();
+  expect(account.figures()).toMatchObject({ cash: "5040", dayStart: "6000", peak: "6040" });
+});
+
+test("a fall that an operator marked is a loss again if the venue calls it a charge", () => {
+  const account = openAccount();
+  account.venue.cash -= 200;
+  account.read();
+  account.change((draft) => markAsTransfers(draft, fallsAmong(draft.state.unexplained), "operator"));
+  account.read();
+  expect(account.figures()).toMatchObject({ dayStart: "5800", dailyLoss: false });
+  account.report("charge", -200);
+  account.read();
+  expect(account.figures()).toMatchObject({ cash: "4800", dayStart: "6000", peak: "6000", dailyLoss: true });
+});
+
+test("one fall can be a withdrawal and its fee", () => {
+  const account = openAccount();
+  account.venue.cash -= 1025;
+  account.read();
+  account.report("transfer", -1000);
+  account.read();
+  expect(account.figures()).toMatchObject({ cash: "3975", dayStart: "5000", dailyLoss: false, drawdown: false });
+  expect(account.state.unexplained).toMatchObject([{ amount: "-25" }]);
+});
+
+test("a new withdrawal does not explain an older fall of the same size", () => {
+  const account = openAccount();
+  account.venue.cash -= 500;
+  account.read();
+  account.venue.cash -= 500;
+  account.report("transfer", -500);
+  account.read();
+  expect(account.figures()).toMatchObject({ cash: "4000", dayStart: "5500", dailyLoss: true });
+  expect(account.events.filter(({ type }) => type === "limit.reopened")).toEqual([]);
+});
+
+test("what the venue reports from before its cash was taken moves nothing, unless the cash moves with it", () => {
+  const account = openAccount();
+  const lastWeek = account.venue.ms - 7 * 86_400_000;
+  account.report("charge", -900, lastWeek);
+  account.read();
+  expect(account.figures()).toMatchObject({ cash: "5000", dayStart: "6000", dailyLoss: false });
+  account.venue.cash -= 300;
+  account.report("transfer", -300, lastWeek);
+  account.read();
+  expect(account.figures()).toMatchObject({ cash: "4700", dayStart: "5700", dailyLoss: false });
+});
+
+test("a charge that a log of format 1 took as a transfer is not booked a second time", () => {
+  const account = openAccount();
+  account.venue.ms += 60_000;
+  account.venue.cash -= 400;
+  account.change((draft) => draft.emit("cash.adjusted", { amount: "-400" }));
+  account.report("charge", -400, account.venue.ms - 1000);
+  account.read();
+  expect(account.figures()).toMatchObject({ cash: "4600", dayStart: "5600", dailyLoss: false });
+  expect(account.state.agreement.status).toBe("reconciled");
+});
+
+test("the state keeps a bounded list, and rounding never pushes a real fall out of it", () => {
+  const account = openAccount();
+  for (let index = 0; index < 80; index++) {
+    account.venue.ms += 60_000;
+    account.venue.cash += index === 0 ? -500 : 0.25;
+    account.read();
+  }
+  expect(account.state.unexplained).toHaveLength(50);
+  expect(fallsAmong(account.state.unexplained)).toMatchObject([{ amount: "-500" }]);
+});
