@@ -29,9 +29,11 @@ function Stops({ stops, unprotected, qty }: PositionRow): ReactNode {
   const prices = stops.map(
     (stop) => formatPrice(stop.price) + (stop.qty === qty.replace("-", "") ? "" : ` for ${formatDecimal(stop.qty)}`),
   );
+  const limits = stops.flatMap(({ limitPrice }) => (limitPrice ? [formatPrice(limitPrice)] : []));
   return (
     <>
       {prices.join(", ")} {unprotected ? <Badge tone="bad">Unprotected</Badge> : stops.length === 0 && <Amount value={null} />}
+      {limits.length > 0 && <span className="block text-muted text-xs">Stop-limit: no fill beyond {limits.join(", ")}</span>}
     </>
   );
 }

@@ -131,6 +131,11 @@ export interface Leg {
   venueOrderId?: string;
   /** Shared by a stop and its target, where their parent may have made several such pairs. */
   pair?: string;
+  /** Set for a stop that becomes a limit order: it does not fill beyond this price. */
+  limitPrice?: DecimalText;
+  /** These two are set where the venue `keepsLegsInSplit`. */
+  placedAt?: IsoTime;
+  followsForwardSplit?: true;
 }
 
 /** What must be cancelled before a stop can stand: the orders on its other side, or those and then the legs that it replaces. */

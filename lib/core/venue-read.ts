@@ -118,7 +118,12 @@ export interface VenueRead {
   /** What happened after the cursor. Items may repeat and come in any order. */
   activity: { items: Activity[]; statedFees?: StatedFee[]; cursor: string | null } | null;
   /** Every open order, whoever placed it, and apart from them the protective legs. */
-  book: { orders: VenueOrder[]; legs: Leg[] } | null;
+  book: {
+    orders: VenueOrder[];
+    legs: Leg[];
+    /** The symbols in which the venue itself, and no person, has ended a leg that the request named. */
+    droppedIn?: string[];
+  } | null;
   /** By client order id. A lookup that failed is left out: it is not "not found". */
   lookups: Record<string, VenueOrder | "not_found">;
   /** What is left of the venue's rate limit is kept for exits. */

@@ -14,7 +14,7 @@ import { positionsOnlyInView } from "./view-lag";
 /** A read, and what its venue can do. */
 export interface Observation {
   read: VenueRead;
-  traits: { reduceOnly: boolean; linkedLegs: boolean; refusesCrossing?: boolean };
+  traits: { reduceOnly: boolean; linkedLegs: boolean; refusesCrossing?: boolean; keepsLegsInSplit?: boolean };
 }
 
 function openOrders(state: AccountState): OpenOrder[] {

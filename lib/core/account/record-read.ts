@@ -16,6 +16,7 @@ import { buildWorld } from "./build-world";
 import { checkUnexplainedCash } from "./cash";
 import { noteClockSetBack } from "./clock-set-back";
 import type { Draft } from "./draft";
+import { oweDroppedLegs, splitLegs } from "./dropped-legs";
 import { bookActivityAndFees, lessDeferredFees } from "./estimated-fees";
 import { advanceExits } from "./exit-steps";
 import { checkProtection, checkTakenStops, reconcileHoldings } from "./holdings";
@@ -109,6 +110,9 @@ export function recordVenueRead(draft: Draft, input: ReadToRecord): boolean {
   const activity = opening && !view ? null : read.activity;
 
   if (activity) bookActivityAndFees(draft, read, view, input);
+  for (const { type, body } of [...draft.events])
+    if (type === "split.booked" && body.rescale !== "nothing") splitLegs(draft, body.split, input.observation.traits);
+  if (activity && read.book) oweDroppedLegs(draft, read.book);
   for (const order of input.asked) noteLookup(draft, order, input.askedAt, read.lookups[order.payload.clientOrderId]);
   // Without the fills, a stop that filled looks like one that was cancelled, and an exit would sell its shares again.
   if (read.book) noteBook(draft, read.book, input.recalled, !read.activity && !input.observation.traits.reduceOnly);

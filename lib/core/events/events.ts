@@ -144,7 +144,7 @@ export interface EventBodies extends ResearchEvents {
   "order.moved": {
     order: Order;
     move: OrderMove | null;
-    cause: "submit" | "cancel" | "lookup" | "fill" | "claim_expired" | "operator" | "cancel_requested" | "clearing";
+    cause: "submit" | "cancel" | "lookup" | "fill" | "claim_expired" | "operator" | "cancel_requested" | "clearing" | "split";
     answer?: VenueAnswer;
     by?: string;
     note?: string;

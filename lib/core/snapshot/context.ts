@@ -24,7 +24,9 @@ function portfolioLines(figures: Figures, world: World): string[] {
   }
   const positions = Object.entries(world.portfolio.positions).map(([symbol, { qty, avgCost }]) => {
     const since = world.portfolio.holdings[symbol];
-    const stops = world.venue.legs.filter((leg) => leg.symbol === symbol && leg.kind === "stopLoss").map((leg) => leg.price);
+    const stops = world.venue.legs
+      .filter((leg) => leg.symbol === symbol && leg.kind === "stopLoss")
+      .map(({ price, limitPrice }) => (limitPrice ? `${price} (a stop-limit, which does not fill beyond ${limitPrice})` : price));
     return `- ${symbol}: ${qty} at an average cost of ${avgCost}${since ? `, held since ${since}` : ""}${stops.length > 0 ? `, stop at ${stops.join(" and ")}` : ""}`;
   });
   return [

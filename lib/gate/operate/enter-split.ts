@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isEnteredSplit } from "@/lib/core/account/activity";
+import { splitLegs } from "@/lib/core/account/dropped-legs";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { dec, positiveDecimal } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
@@ -30,6 +31,7 @@ export async function enterSplit(gate: Gate, actor: Actor, { account, symbol, ra
     const theirs = observation.read.portfolio?.positions[symbol];
     const quantityAdopted = symbol in state.adoptedAt && theirs !== undefined && dec(theirs).eq(position.qty);
     draft.emit("split.booked", { split, by: actor.name, rescale: quantityAdopted ? "cost" : "all" });
+    splitLegs(draft, split, observation.traits);
   });
   await observe(gate, account);
 }

@@ -6,6 +6,7 @@ import { activities } from "@/db/schema";
 import type { Recalled } from "@/lib/core/account/activity";
 import { type Observation, symbolsInPlay } from "@/lib/core/account/build-world";
 import type { Draft } from "@/lib/core/account/draft";
+import { legsToWatch } from "@/lib/core/account/dropped-legs";
 import { openOrdersOf, ordersOf } from "@/lib/core/account/orders";
 import type { Acceptance } from "@/lib/core/account/reconcile";
 import { recordVenueRead } from "@/lib/core/account/record-read";
@@ -44,6 +45,7 @@ async function askForRead(gate: Gate, state: AccountState, symbols: string[], as
     symbols,
     cursor: state.activityCursor,
     orders: asked.map(({ payload, venueOrderId }) => ({ clientOrderId: payload.clientOrderId, venueOrderId })),
+    legs: legsToWatch(state),
     ...(asked.some(({ clearing }) => clearing && clearing.step !== "await_position") && { forExit: true }),
   };
   const read = await withDeadline(READ_DEADLINE_MS, (signal) => venue.read(request, signal)).catch((error: unknown) => {

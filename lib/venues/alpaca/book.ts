@@ -1,5 +1,5 @@
 import type { LegKind } from "@/lib/core/action";
-import { type DecimalText, dec, text } from "@/lib/core/decimal";
+import { type DecimalText, dec, rounded, text } from "@/lib/core/decimal";
 import type { Leg } from "@/lib/core/order";
 import type { VenueOrder, VenueRead } from "@/lib/core/venue-read";
 import { isSane, touchOf } from "@/lib/core/world/quotes";
@@ -45,6 +45,26 @@ function isStopOf(order: AlpacaOrder, position: DecimalText | undefined): boolea
   return !!order.stop_price && position !== undefined && sideOf(order) === (dec(position).gt(0) ? "sell" : "buy");
 }
 
+/** Alpaca turns a buy stop into a stop-limit, 4% higher under 50 dollars and 2.5% from there. */
+function stopLimitOf(order: AlpacaOrder): DecimalText | null {
+  const { stop_price: stop, limit_price: limit } = order;
+  if (!stop) return null;
+  return (
+    limit ??
+    (sideOf(order) === "buy" ? rounded(dec(stop).times(dec(stop).lt(50) ? "1.04" : "1.025"), dec(stop).lt(1) ? 4 : 2) : null)
+  );
+}
+
+/** Of protective orders, a split adjusts only a sell stop that stands alone, and only a forward split does. */
+function caveatsOf(order: AlpacaOrder): Pick<Leg, "limitPrice" | "placedAt" | "followsForwardSplit"> {
+  const limitPrice = stopLimitOf(order);
+  return {
+    ...(limitPrice && { limitPrice }),
+    ...(order.submitted_at && { placedAt: order.submitted_at }),
+    ...(order.stop_price && sideOf(order) === "sell" && !isLinked(order) && { followsForwardSplit: true }),
+  };
+}
+
 /** Tells protective orders from the rest. A stop that stands alone protects if it is against the position, or is ours. */
 export function sortOpenOrders(
   families: readonly AlpacaOrder[],
@@ -64,7 +84,18 @@ export function sortOpenOrders(
         const kind: LegKind = order.stop_price ? "stopLoss" : "takeProfit";
         const qty = text(dec(order.qty).minus(order.filled_qty));
         const pair = head.order_class === "oco" && { pair: head.id };
-        open.legs.push({ kind, symbol, price, qty, parentClientOrderId, venueOrderId: order.id, ...pair, order, dormant });
+        open.legs.push({
+          kind,
+          symbol,
+          price,
+          qty,
+          parentClientOrderId,
+          venueOrderId: order.id,
+          ...pair,
+          ...caveatsOf(order),
+          order,
+          dormant,
+        });
       } else open.orders.push(order);
     }
   }

@@ -9,7 +9,13 @@ export interface AlpacaKeys {
 
 export type AlpacaTerms = AccountTerms & AlpacaKeys & { accountId: string };
 
-export const TRAITS: VenueTraits = { reduceOnly: false, linkedLegs: true, refusesCrossing: true, hasProxy: true };
+export const TRAITS: VenueTraits = {
+  reduceOnly: false,
+  linkedLegs: true,
+  refusesCrossing: true,
+  keepsLegsInSplit: true,
+  hasProxy: true,
+};
 
 export const alpaca: VenueDefinition<"alpaca", AlpacaTerms, AlpacaKeys> = {
   name: "alpaca",

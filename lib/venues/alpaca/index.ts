@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { LRUCache } from "lru-cache";
 import type { z } from "zod";
 import { isRefusal, messageOf } from "@/lib/core/errors";
 import type { BrokerConfig } from "@/lib/core/state/account-state";
@@ -63,6 +64,7 @@ async function alpacaStatement(api: Api, from: IsoTime): Promise<VenueStatement>
   return { orders: [...orders.values()], fills: lines.map((line) => fillOf(line, lineage)) };
 }
 
+const ENDED_LEGS_REMEMBERED = 5000;
 const POLL_PAUSE_MS = 5 * SECOND_MS;
 const NO_ROOM = "What is left of Alpaca's rate limit for this minute is kept for exits.";
 const NO_ROOM_FOR_STATEMENT = "The rest of Alpaca's rate limit is kept for trading. Wait a minute, or choose a later start.";
@@ -72,6 +74,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
   const cache: ReadCache = {
     assets: createAssets(clock),
     lineage: createLineage(),
+    droppedLegs: new LRUCache({ max: ENDED_LEGS_REMEMBERED }),
     splitRatios: new Map(),
     reviewCash: createCashReview(clock.nowMs()),
   };

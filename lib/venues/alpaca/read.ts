@@ -1,3 +1,4 @@
+import type { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
 import { distinctSorted, mapValues } from "@/lib/core/records";
@@ -8,6 +9,7 @@ import { fetchPositions } from "./account";
 import { activityOf, type CashReview, fetchActivity } from "./activity";
 import type { Assets } from "./assets";
 import { bookOf, fetchFamilies, sortOpenOrders } from "./book";
+import { symbolsWithDroppedLegs } from "./dropped";
 import type { Api } from "./http";
 import type { Lineage } from "./lineage";
 import { findOrder, venueOrderOf } from "./orders";
@@ -28,6 +30,8 @@ export const fetchStockQuotes = (api: Api, symbols: readonly string[]): Promise<
 export interface ReadCache {
   assets: Assets;
   lineage: Lineage;
+  /** By order id: whether Alpaca itself ended the leg. */
+  droppedLegs: LRUCache<string, boolean>;
   splitRatios: Map<string, DecimalText>;
   reviewCash: CashReview;
 }
@@ -69,6 +73,19 @@ async function lookUp(
   };
   await Promise.all(unlisted.slice(0, MAX_LOOKUPS).map((id) => attempt(() => ask(id))));
   return lookups;
+}
+
+/** It fails while it is not known why a leg ended, or the gate would forget a stop that it should put back. */
+async function readBook(
+  { api, lineage, droppedLegs }: ReadContext,
+  { legs: watched = [] }: ReadRequest,
+  families: readonly AlpacaOrder[],
+  positions: Record<string, DecimalText>,
+  quotes: VenueRead["quotes"],
+): Promise<VenueRead["book"]> {
+  const book = bookOf(sortOpenOrders(families, positions, lineage), quotes);
+  const droppedIn = await symbolsWithDroppedLegs(api, watched, book.legs, Object.keys(positions), droppedLegs);
+  return droppedIn.length > 0 ? { ...book, droppedIn } : book;
 }
 
 export async function readAlpaca(context: ReadContext, request: ReadRequest): Promise<VenueRead> {
@@ -114,7 +131,7 @@ export async function readAlpaca(context: ReadContext, request: ReadRequest): Pr
     // While fills remain to be fetched, the positions would look like a difference that no fill explains.
     portfolio: account && held && pages?.complete !== false ? { ...cashOf(account), ...held, ...stamp, undated: true } : null,
     activity,
-    book: families && held && (await attempt(() => bookOf(sortOpenOrders(families, held.positions, lineage), quotes))),
+    book: families && held && (await attempt(() => readBook(context, request, families, held.positions, quotes))),
     lookups,
   };
 }

@@ -15,7 +15,9 @@ export interface SplitLine {
 }
 
 const DAYS_AROUND = 5;
-const announced = z.array(z.object({ symbol: z.string(), new_rate: amount, old_rate: amount })).nullish();
+const announced = z
+  .array(z.object({ symbol: z.string(), new_rate: amount, old_rate: amount, ex_date: z.string().nullish() }))
+  .nullish();
 const actionsSchema = z.object({ corporate_actions: z.object({ forward_splits: announced, reverse_splits: announced }) });
 
 const dateOf = (time: IsoTime): string => time.slice(0, 10);
@@ -41,14 +43,19 @@ export function ratioOfLines(
   return isShort ? text(removed.div(added)) : null;
 }
 
-async function announcedRatio(api: Api, { symbol, day }: SplitLine): Promise<DecimalText | null> {
+/** The symbol's splits within some days of this one. */
+export async function announcedSplits(api: Api, symbol: string, day: IsoTime): Promise<NonNullable<z.output<typeof announced>>> {
   const { corporate_actions: actions } = await api.getData("/v1/corporate-actions", actionsSchema, {
     symbols: symbol,
     types: "forward_split,reverse_split",
     start: dateOf(plusDays(day, -DAYS_AROUND)),
     end: dateOf(plusDays(day, DAYS_AROUND)),
   });
-  const split = [...(actions.forward_splits ?? []), ...(actions.reverse_splits ?? [])].findLast((each) => each.symbol === symbol);
+  return [...(actions.forward_splits ?? []), ...(actions.reverse_splits ?? [])].filter((each) => each.symbol === symbol);
+}
+
+async function announcedRatio(api: Api, { symbol, day }: SplitLine): Promise<DecimalText | null> {
+  const split = (await announcedSplits(api, symbol, day)).at(-1);
   return split && dec(split.old_rate).gt(0) ? text(dec(split.new_rate).div(split.old_rate)) : null;
 }
 

@@ -1,5 +1,5 @@
 import { refusal } from "@/lib/core/errors";
-import type { Instruction, OrderPayload } from "@/lib/core/order";
+import type { Instruction, Leg, OrderPayload } from "@/lib/core/order";
 import type { AccountConfig } from "@/lib/core/state/account-state";
 import type { IsoTime } from "@/lib/core/time";
 import type { Fill, VenueAnswer, VenueOrder, VenueRead } from "@/lib/core/venue-read";
@@ -39,6 +39,8 @@ export interface ReadRequest {
   cursor: string | null;
   /** Our open orders, each to be answered in `lookups`. */
   orders: readonly OrderRef[];
+  /** The legs that stood at the last read. A venue that ends legs by itself says so in `book.droppedIn`. */
+  legs?: readonly Leg[];
   /** An exit's next step waits on this read, so it may spend whatever the venue keeps in reserve for exits. */
   forExit?: boolean;
 }
@@ -57,6 +59,8 @@ export interface VenueTraits {
   linkedLegs: boolean;
   /** It refuses an order that could fill against another of the account's, so the gate cancels those ahead of an exit or a stop. */
   refusesCrossing?: boolean;
+  /** A split can leave legs at their old prices and sizes, so the gate replaces them, and cancels the entries that carry some. */
+  keepsLegsInSplit?: boolean;
   /** Its books and quotes are those of the desk's paper exchange. */
   usesPaperExchange?: boolean;
   /** The user's own system pushes its state and collects its orders, by the feed protocol. */

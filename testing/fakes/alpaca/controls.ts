@@ -1,4 +1,5 @@
 import { type DecimalLike, dec, text, ZERO } from "@/lib/core/decimal";
+import { plusDays } from "@/lib/core/time";
 import {
   addOrder,
   type Broker,
@@ -35,17 +36,34 @@ export interface QuoteChange {
 const isProtective = (order: FakeOrder): boolean =>
   order.parent_id !== null || order.order_class === "oco" || order.stop_price !== null;
 
+function announceSplit(broker: Broker, symbol: string, ratio: DecimalLike, inDays: number): void {
+  const [old_rate, new_rate] = dec(ratio).gt(1) ? [1, dec(ratio).toNumber()] : [dec(1).div(ratio).toNumber(), 1];
+  const day = plusDays(now(broker), inDays).slice(0, 10);
+  if (broker.splits.some((each) => each.symbol === symbol && each.ex_date === day && each.new_rate === new_rate)) return;
+  broker.splits.push({ id: newId(broker), symbol, old_rate, new_rate, ex_date: day, process_date: day });
+}
+
+/**
+ * Complex orders are left as they are (docs/orders-at-alpaca). Of the rest, a reverse split cancels all,
+ * and a forward one adjusts only buy limits and sell stops (docs/mandatory-corporate-actions).
+ */
+function splitOrders(broker: Broker, symbol: string, ratio: DecimalLike): void {
+  for (const order of broker.orders.filter((each) => each.symbol === symbol && isOpen(each) && each.order_class === "")) {
+    if (order.time_in_force !== "gtc") continue;
+    if (dec(ratio).lt(1)) endGroup(broker, order, "canceled");
+    else if (order.side === "buy" ? order.type === "limit" : order.stop_price !== null) {
+      order.qty &&= text(dec(order.qty).times(ratio));
+      order.limit_price &&= text(dec(order.limit_price).div(ratio).round(2));
+      order.stop_price &&= text(dec(order.stop_price).div(ratio).round(2));
+    }
+  }
+}
+
 function split(broker: Broker, symbol: string, ratio: DecimalLike): void {
   const listing = listingOf(broker, symbol);
   Object.assign(listing, { bid: listing.bid.div(ratio).round(4), ask: listing.ask.div(ratio).round(4) });
-  for (const order of broker.orders.filter((each) => each.symbol === symbol && isOpen(each))) {
-    order.qty &&= text(dec(order.qty).times(ratio));
-    order.limit_price &&= text(dec(order.limit_price).div(ratio).round(2));
-    order.stop_price &&= text(dec(order.stop_price).div(ratio).round(2));
-  }
-  const [old_rate, new_rate] = dec(ratio).gt(1) ? [1, dec(ratio).toNumber()] : [dec(1).div(ratio).toNumber(), 1];
-  const today = now(broker).slice(0, 10);
-  broker.splits.push({ id: newId(broker), symbol, old_rate, new_rate, ex_date: today, process_date: today });
+  splitOrders(broker, symbol, ratio);
+  announceSplit(broker, symbol, ratio, 0);
   const before = broker.holdings.get(symbol);
   if (!before) return;
   const qty = before.qty.times(ratio);
@@ -164,6 +182,8 @@ export function brokerControls(broker: Broker) {
       }
     },
     split: (symbol: string, ratio: DecimalLike) => split(broker, symbol, ratio),
+    /** Lists a split that is yet to come. Alpaca may cancel orders ahead of it. */
+    announceSplit: (symbol: string, ratio: DecimalLike, inDays: number) => announceSplit(broker, symbol, ratio, inDays),
     /** While frozen, the account and positions routes show what they showed at that moment. */
     freezePortfolio(frozen: boolean) {
       broker.frozenView = frozen ? { cash: broker.cash, holdings: new Map(broker.holdings) } : null;

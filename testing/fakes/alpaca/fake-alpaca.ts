@@ -6,6 +6,7 @@ import { type FakeAnswer, type Listening, listenOnLoopback, sendAnswer } from ".
 import { ApiError, type Broker, isOpen, legsOf } from "./broker";
 import { brokerControls, type QuoteChange } from "./controls";
 import { FIRST_TIER } from "./fees";
+import { cancelAgedOrders } from "./matching";
 import { ROUTES } from "./routes";
 import { createTraffic, type Traffic } from "./traffic";
 
@@ -42,6 +43,7 @@ export type FakeAlpaca = Awaited<ReturnType<typeof startFakeAlpaca>>;
 const DEFAULT_SYMBOLS = { ACME: { bid: 100, ask: 100 }, AAPL: { bid: 100, ask: 100 }, "BTC/USD": { bid: 50_000, ask: 50_000 } };
 
 function act(broker: Broker, { method, path, query, body }: ReceivedRequest): FakeAnswer {
+  cancelAgedOrders(broker);
   try {
     for (const { at, status = 200, answer } of ROUTES) {
       const match = at.exec(`${method} ${path}`);

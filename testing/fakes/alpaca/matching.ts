@@ -1,4 +1,5 @@
 import { type Decimal, dec, text, ZERO } from "@/lib/core/decimal";
+import { plusDays } from "@/lib/core/time";
 import {
   type Broker,
   type FakeOrder,
@@ -22,6 +23,14 @@ export const openGroup = (broker: Broker, order: FakeOrder): FakeOrder[] =>
 export function endGroup(broker: Broker, order: FakeOrder, status: "canceled" | "expired"): void {
   for (const each of openGroup(broker, order))
     Object.assign(each, { status, updated_at: now(broker), [`${status}_at`]: now(broker) });
+}
+
+const GTC_DAYS = 90;
+
+/** The aged order policy of docs/orders-at-alpaca. */
+export function cancelAgedOrders(broker: Broker): void {
+  const oldest = plusDays(now(broker), -GTC_DAYS);
+  for (const order of broker.orders) if (isOpen(order) && order.submitted_at <= oldest) endGroup(broker, order, "canceled");
 }
 
 export function moveHolding(broker: Broker, symbol: string, change: Decimal, price: Decimal): void {
@@ -77,13 +86,18 @@ export function fillOrder(broker: Broker, order: FakeOrder, qty: Decimal, price:
   moveLinkedOrders(broker, order, left);
 }
 
+/** Alpaca converts a buy stop into a stop-limit (docs/orders-at-alpaca). */
+const buyStopLimit = ({ side, stop_price: stop }: FakeOrder): string | null =>
+  side === "buy" && stop !== null ? text(dec(stop).times(dec(stop).lt(50) ? "1.04" : "1.025")) : null;
+
 function reachedPrice(broker: Broker, order: FakeOrder): Decimal | null {
   const listing = listingOf(broker, order.symbol);
   const price = priceFor(listing, order.side);
   if (!listing.tradable || price.lte(0) || !(broker.marketOpen || isCrypto(order.symbol))) return null;
   const worseThan = (level: string): number => price.cmp(level) * (order.side === "buy" ? 1 : -1);
   if (order.stop_price !== null && worseThan(order.stop_price) < 0) return null;
-  return order.limit_price !== null && worseThan(order.limit_price) > 0 ? null : price;
+  const limit = order.limit_price ?? buyStopLimit(order);
+  return limit !== null && worseThan(limit) > 0 ? null : price;
 }
 
 export function matchOrder(broker: Broker, order: FakeOrder): void {
