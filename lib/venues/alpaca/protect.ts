@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Side, signOf } from "@/lib/core/action";
-import { type DecimalText, dec, floorToStep, min, sum, text } from "@/lib/core/decimal";
+import { type DecimalText, dec, floorToStep, min, rounded, sum, text } from "@/lib/core/decimal";
 import { heldByLegs, type Instruction, isRestoring, type SetStop, type SetTargets, stopsAmong } from "@/lib/core/order";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import { isFresh, isSane, midOf, touchOf } from "@/lib/core/world/quotes";
@@ -21,7 +21,7 @@ const IN_TRANSIT = ["pending_new", "pending_cancel", "pending_replace"];
 
 const placesOf = (price: DecimalText): number => (dec(price).gte(1) ? 2 : 4);
 /** A price that a split has divided may have more places than Alpaca takes. */
-const onTick = (price: DecimalText): DecimalText => text(dec(price).round(placesOf(price)));
+const onTick = (price: DecimalText): DecimalText => rounded(dec(price), placesOf(price));
 
 const clockSchema = z.object({ is_open: z.boolean(), timestamp: time });
 const MAX_QUOTE_AGE_SECONDS = 60;
