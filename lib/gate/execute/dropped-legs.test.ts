@@ -101,7 +101,7 @@ describe("a split", () => {
     [SHORT, 2, "-20", ["limit 20 at 45", "stop 20 at 52.5"]],
     [SHORT, 0.5, "-5", ["limit 5 at 180", "stop 5 at 210"]],
     [{ stop: 95 }, 2, "20", ["stop 20 at 47.5"]],
-    [{ stop: 80 }, 1.2, "12", ["stop 12 at 66.67"]],
+    [{ stop: 84 }, 1.2, "12", ["stop 12 at 70"]],
     [{ stop: 95 }, 0.1, "1", ["stop 1 at 950"]],
     [{ side: "sell", stop: 105 }, 2, "-20", ["stop 20 at 52.5"]],
     [{ takeProfit: 110 }, 0.5, "5", ["limit 5 at 220"]],
@@ -131,6 +131,15 @@ describe("a split", () => {
     await desk.pass(DAY / 2);
     await overnight(desk, (controls) => controls.split("ACME", 0.5));
     expect(desk.standing()).toEqual(["stop 5 at 190"]);
+  });
+
+  test("that cancels a bracket after all gives both legs back", async () => {
+    const desk = await holding(BRACKET);
+    await overnight(desk, (controls) => {
+      controls.setStatus(stopOf(desk).id, "canceled");
+      controls.split("ACME", 0.5);
+    });
+    expect(desk.standing()).toEqual(["limit 5 at 220", "stop 5 at 190"]);
   });
 
   test("rescales a stop that is owed", async () => {

@@ -2,7 +2,8 @@
 import { describe, expect, test } from "vitest";
 import { readEvents } from "@/db/log";
 import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
-import { ACCOUNT } from "@/testing/support/desk";
+import { ACCOUNT, OPERATOR } from "@/testing/support/desk";
+import { halt } from "../operate/halt";
 
 const ENTRY = { type: "order", symbol: "ACME", side: "buy", qty: 10 };
 const PART = { type: "close", symbol: "ACME", qty: 4 };
@@ -88,6 +89,16 @@ describe("a stop that Alpaca refuses to take back", () => {
     desk.fake.controls.quote("ACME", { bid: price, ask: price });
     await desk.pass(10);
     expect(desk.standing()).toEqual([stop]);
+  });
+
+  test("cannot be kept off by a far limit order, or loosened under a halt, and holds entries back", async () => {
+    const desk = await refused();
+    desk.fake.controls.clearFaults();
+    const far = await desk.propose("far", { ...ENTRY, side: "sell", qty: 6, limitPrice: 150 });
+    expect([far.codes, (await desk.propose("more", ENTRY)).codes]).toEqual([["protective_stop"], ["exit_under_way"]]);
+    desk.fake.controls.rateLimit(200);
+    await halt(desk.gate, OPERATOR, { account: ACCOUNT, level: "pause" });
+    expect((await desk.propose("looser", setStop(90))).codes).toEqual(["stop_loosened"]);
   });
 
   test("is not moved on a quote that is wide", async () => {

@@ -34,6 +34,45 @@ test("legs hold the shares until one is cancelled, which cancels the other", asy
   expect([fake.positions(), fake.cash()]).toEqual([{}, "10000"]);
 });
 
+test("opposite plain orders pass only when both have limits and the buy's is lower, and complex ones always", async () => {
+  const termsOf = (side: string, type: string, limit: string) => ({
+    ...BUY,
+    side,
+    type,
+    qty: "1",
+    limit_price: type.endsWith("limit") ? limit : undefined,
+    stop_price: type.startsWith("stop") ? { buy: "120", sell: "80" }[side] : undefined,
+  });
+  const { fake, call, place } = await open();
+  fake.controls.fills("manual");
+  fake.controls.rateLimit(Number.POSITIVE_INFINITY);
+  const types = ["market", "limit", "stop", "stop_limit"];
+  const pairs = types.flatMap((first) => types.map((second) => [first, second] as const));
+  const passed: string[] = [];
+  for (const [side, other] of [
+    ["buy", "sell"],
+    ["sell", "buy"],
+  ] as const) {
+    for (const buy of ["99", "100", "101"]) {
+      for (const [first, second] of pairs) {
+        const limits = { buy, sell: "100" };
+        expect((await place(termsOf(side, first, limits[side]))).status).toBe(200);
+        const { status } = await place(termsOf(other, second, limits[other]));
+        if (status !== 403) passed.push(`${first} ${side}, ${second} ${other}, buying at ${buy}: ${status}`);
+        await call("DELETE /v2/orders");
+      }
+    }
+  }
+  const limited = pairs.filter((pair) => pair.every((type) => type.endsWith("limit")));
+  expect(passed).toEqual([
+    ...limited.map(([first, second]) => `${first} buy, ${second} sell, buying at 99: 200`),
+    ...limited.map(([first, second]) => `${first} sell, ${second} buy, buying at 99: 200`),
+  ]);
+
+  await place(termsOf("sell", "market", ""));
+  expect((await place(BRACKET)).status).toBe(200);
+}, 30_000);
+
 test("a replaced stop has a new id, stays linked, and fills when the quote reaches it", async () => {
   const { fake, call, place } = await open();
   const stop = (await place(BRACKET)).body.legs[1];
@@ -46,13 +85,13 @@ test("a replaced stop has a new id, stays linked, and fills when the quote reach
   expect(fake.cash()).toBe("9970");
 });
 
-test("a day bracket loses its stop at the close, and a gtc one keeps it through a split", async () => {
+test("a day bracket loses its stop at the close, and a gtc one keeps it, unadjusted, through a split", async () => {
   const { fake, call, place } = await open();
   await place({ ...BRACKET, symbol: "AAPL", time_in_force: "day" });
   await place({ ...BUY, order_class: "oto", stop_loss: BRACKET.stop_loss });
   fake.controls.market(false);
   fake.controls.split("ACME", 2);
-  expect(fake.openOrders()).toMatchObject([{ symbol: "ACME", qty: "20", stop_price: "47.5" }]);
+  expect(fake.openOrders()).toMatchObject([{ symbol: "ACME", qty: "10", stop_price: "95" }]);
   expect(fake.positions()).toEqual({ AAPL: "10", ACME: "20" });
   const announced = (await call("GET /v1/corporate-actions?symbols=ACME")).body.corporate_actions;
   expect(announced).toMatchObject({ forward_splits: [{ old_rate: 1, new_rate: 2, ex_date: "2026-03-02" }] });
