@@ -1,6 +1,7 @@
 // @module-tag slow
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { checkDatabase } from "@/db/checks/doctor";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { dec, rounded, sum, text } from "@/lib/core/decimal";
 import { iso } from "@/lib/core/time";
@@ -184,6 +185,7 @@ describe("crypto fees", () => {
     expect(await desk.outcome()).toMatchObject({ held: "0", cashChange: "-117.37", nets: ["about -117.37"] });
     desk.postFees();
     expect(await desk.outcome()).toMatchObject({ held: "0", cashChange: "-109.88", nets: ["-109.88"] });
+    expect(await checkDatabase(desk.db)).toMatchObject({ problems: [] });
     const [trade] = await listTrades(desk.db, { account: ACCOUNT });
     expect(await checkAuditRecord(desk.db, COMMAND_LINE, { account: ACCOUNT, id: trade?.id ?? "" })).toMatchObject({
       fault: null,
