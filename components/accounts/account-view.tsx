@@ -73,7 +73,7 @@ function Restrictions({ accountStatus, dailyLossUntil }: AccountSummary): ReactN
   );
 }
 
-function Equity({ risk, cash, readings, accountStatus }: AccountSummary): ReactNode {
+function Equity({ risk, cash, hasEstimatedFees, readings, accountStatus }: AccountSummary): ReactNode {
   const money = (value: string | null): ReactNode => (
     <Balance value={value} currency={accountStatus.currency} className="font-semibold text-base" />
   );
@@ -92,6 +92,7 @@ function Equity({ risk, cash, readings, accountStatus }: AccountSummary): ReactN
         <Facts className="max-sm:grid max-sm:grid-cols-2 max-sm:gap-x-4">
           <Fact label="Equity">{money(accountStatus.equity)}</Fact>
           <Fact label="Cash">{money(cash)}</Fact>
+          {hasEstimatedFees && <Fact label="Fees">Estimated, until the venue shows them</Fact>}
           <Fact label="Change on the day">{money(risk && rounded(dec(risk.equity).minus(risk.dayStartEquity)))}</Fact>
           <Fact label="Drawdown from peak">{money(risk && rounded(dec(risk.peakEquity).minus(risk.equity)))}</Fact>
         </Facts>

@@ -58,6 +58,7 @@ export async function readAccountSummary(db: Database, actor: Actor, { account }
     atPaperVenue: hasTrait(state.config, "usesPaperExchange"),
     symbols: state.mandate.rules.symbols,
     cash: state.openedAt === null ? null : state.ledger.cash,
+    hasEstimatedFees: state.estimatedFees !== undefined,
     // A day with no reading yet begins at the last one.
     risk: state.risk && (now < state.risk.dayEndsAt ? state.risk : { ...state.risk, dayStartEquity: state.risk.equity }),
     unexplainedFalls: fallsAmong(state.unexplained).map(({ id, amount }) => ({ id, amount })),
