@@ -11,13 +11,14 @@ import { isExitLike } from "@/lib/gate/decide/exit-like";
 import type { Gate } from "@/lib/gate/gate";
 import { hasRevokedKey } from "./authenticate";
 import { type Body, inputIn, type LargeBodyParser, parseLargeBody } from "./large-body";
+import { Pace } from "./pace";
 import { parseJsonBody, readBody } from "./request";
 import { Turns } from "./turns";
 import { watchReply } from "./watch-reply";
 
 /** Storing megabytes holds the gate's thread for tens of milliseconds, so a key gets to do that only about once a second. */
-const BYTES_PER_SECOND = 4 * MIB;
-const BURST_MS = (MAX_BYTES_IN_FLIGHT / BYTES_PER_SECOND) * SECOND_MS;
+const BODY_PACE = { perSecond: 4 * MIB, burst: MAX_BYTES_IN_FLIGHT };
+const EXIT_HEAD_START_MS = (MAX_BYTES_IN_FLIGHT / BODY_PACE.perSecond) * SECOND_MS;
 /** A request that took longer than this to arrive and get its turn has its key checked again. */
 const RECHECK_AFTER_MS = 100;
 
@@ -34,8 +35,7 @@ interface Call {
 /** A key's bodies that are not small. */
 interface Traffic {
   bytesInFlight: number;
-  /** When all that it has sent would have been taken, at `BYTES_PER_SECOND`. */
-  takenByMs: number;
+  pace: Pace;
 }
 
 const IN_FLIGHT_MESSAGE =
@@ -81,7 +81,7 @@ export class Intake {
     if (isUrgent)
       return answerIfLive({ value: maxBodyBytes === null ? undefined : parseJsonBody(await readBody(request, maxBodyBytes)) });
 
-    const traffic = this.traffic.get(caller) ?? { bytesInFlight: 0, takenByMs: 0 };
+    const traffic = this.traffic.get(caller) ?? { bytesInFlight: 0, pace: new Pace(BODY_PACE) };
     this.traffic.set(caller, traffic);
     let held = 0;
     function hold(bytes: number): void {
@@ -107,12 +107,11 @@ export class Intake {
 
   private async parse(bytes: Buffer, actor: Actor, traffic: Traffic): Promise<Body> {
     if (bytes.length < SMALL_BODY_BYTES) return { value: parseJsonBody(bytes) };
-    traffic.takenByMs = Math.max(traffic.takenByMs, performance.now()) + (bytes.length / BYTES_PER_SECOND) * SECOND_MS;
-    let dueMs = traffic.takenByMs - BURST_MS;
+    let dueMs = performance.now() + traffic.pace.take(bytes.length);
     try {
       const body = bytes.length > MAX_BODY_BYTES ? await this.parseLarge(bytes) : { value: parseJsonBody(bytes) };
       // An exit passes all that the key has in flight. A flood of exits still comes to keep the pace.
-      if (await asksForExit(this.gate, actor, body.value)) dueMs -= BURST_MS;
+      if (await asksForExit(this.gate, actor, body.value)) dueMs -= EXIT_HEAD_START_MS;
       return body;
     } finally {
       // A body that is refused has cost as much to parse.

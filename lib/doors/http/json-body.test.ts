@@ -30,6 +30,14 @@ test.for([
   expect(() => parse(body)).toThrow(message);
 });
 
+test("escapes far into a long string are read, and a fault among or after them keeps its place", () => {
+  const long = '\\n\\"\\\\\\u00e9é'.repeat(1000);
+  expect(parse(`["${long}"]`)).toEqual(['\n"\\éé'.repeat(1000)]);
+  expect(() => parse(`["${long}\\x"]`)).toThrow("column 2: this is not valid JSON (invalid escape character)");
+  expect(() => parse(`["${long}\\u12"]`)).toThrow("column 2: this is not valid JSON (invalid unicode)");
+  expect(() => parse(`{"a":"${long}","a":1}`)).toThrow(`column ${long.length + 9}: the key "a" appears twice`);
+});
+
 test("damaged JSON is read as JSON.parse reads it, or refused as bad input", () => {
   const damage = fc.constantFrom(...'{}[]",:\\/-+.0eu \n\t\v\u00a0\u2028\0', "");
   const property = fc.property(fc.json({ maxDepth: 3 }), fc.nat(), damage, (json, position, character) => {

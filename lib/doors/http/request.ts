@@ -110,10 +110,37 @@ function check(text: string): void {
   );
 }
 
+const LONG_STRING_BYTES = 4096;
+const [QUOTE, BACKSLASH, SPACE, LETTER_U] = [0x22, 0x5c, 0x20, 0x75];
+const SHORT_ESCAPES = new Set(Buffer.from('"\\/bfnrt'));
+
+/**
+ * A copy for `check`, with spaces for the valid escapes far into a string, so every fault keeps its place.
+ * Its scanner takes about 30 bytes of memory for each escape of a string, which may have millions.
+ */
+function withEscapesBlanked(bytes: Buffer): Buffer {
+  const copy = Buffer.from(bytes);
+  let lastQuoteAt = 0;
+  let isInString = false;
+  for (let at = 0; at < copy.length; at++) {
+    if (copy[at] === QUOTE) [lastQuoteAt, isInString] = [at, !isInString];
+    if (copy[at] !== BACKSLASH) continue;
+    const letter = copy[at + 1] ?? 0;
+    const isUnicode = letter === LETTER_U && /^[\da-f]{4}$/i.test(copy.toString("latin1", at + 2, at + 6));
+    // The digits of a \u escape are plain text once it is gone.
+    if (isInString && at - lastQuoteAt > LONG_STRING_BYTES && (isUnicode || SHORT_ESCAPES.has(letter))) {
+      copy[at] = SPACE;
+      copy[at + 1] = SPACE;
+    }
+    at += 1;
+  }
+  return copy;
+}
+
 /** Strict JSON in UTF-8, within the limits. Anything else is refused with its place. */
 export function parseJsonBody(bytes: Buffer): unknown {
   const text = decode(bytes);
   if (text.trim() === "") throw refusal("invalid_input", "body: it is empty. Send a JSON object.");
-  check(text);
+  check(bytes.length > LONG_STRING_BYTES ? decode(withEscapesBlanked(bytes)) : text);
   return JSON.parse(text);
 }

@@ -2,25 +2,26 @@ import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:
 import { pipeline } from "node:stream/promises";
 import type { Logger } from "pino";
 import { z } from "zod";
-import { KIB } from "@/lib/core/bytes";
+import { MIB } from "@/lib/core/bytes";
 import { ERROR_STATUS, refusal, statusOf } from "@/lib/core/errors";
 import { failureFor } from "@/lib/doors/common/failure";
 import { MAX_BODY_BYTES } from "@/lib/doors/common/limits";
 import type { Streamed } from "@/lib/doors/operations/operation";
+import { Pace } from "./pace";
 import { cutOff } from "./watch-reply";
 
 const DRAIN_MS = 30_000;
-/** Refused bodies together are thrown away at about this many bytes a millisecond, since reading them takes the gate's thread. */
-const DRAINED_BYTES_PER_MS = 64 * KIB;
 const MAX_DRAINING = 256;
-/** A caller that ignores Retry-After would fill the thread with its refusals, so those of status 429 go out this far apart. */
-const REFUSAL_GAP_MS = 10;
-const MAX_REFUSAL_DELAY_MS = 1000;
+/** Reading a body takes the gate's thread even if it is thrown away. This pace is of all refused bodies together. */
+const DRAIN_PACE = new Pace({ perSecond: 4 * MIB, burst: 32 * MIB });
+/** A caller that ignores Retry-After would fill the thread with its refusals, so those of status 429 keep a pace too. */
+const REFUSAL_PACES = {
+  short: new Pace({ perSecond: 100, burst: 100, maxWaitMs: 1000 }),
+  long: new Pace({ perSecond: 20, burst: 10, maxWaitMs: 5000 }),
+};
 const COMMON_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
-// These are of the process, as is the thread that they protect.
 let draining = 0;
-let nextRefusalMs = 0;
 
 export const errorSchema = z.object({
   error: z.object({
@@ -40,24 +41,24 @@ function endAfterDraining(request: IncomingMessage, response: ServerResponse): v
     draining -= 1;
     clearTimeout(deadline);
   });
-  let unpausedBytes = 0;
   request.on("data", ({ length }: Buffer) => {
-    unpausedBytes += length;
-    if (unpausedBytes < DRAINED_BYTES_PER_MS) return;
-    unpausedBytes -= DRAINED_BYTES_PER_MS;
+    const waitMs = DRAIN_PACE.take(length);
+    if (waitMs === 0) return;
     request.pause();
-    setTimeout(() => request.resume(), draining);
+    setTimeout(() => request.resume(), waitMs).unref();
   });
   request.once("end", () => response.end()).resume();
 }
+
+const hasLongBody = ({ headers }: IncomingMessage): boolean =>
+  headers["transfer-encoding"] !== undefined || Number(headers["content-length"]) > MAX_BODY_BYTES;
 
 export function sendJson(response: ServerResponse, status: number, value: unknown, headers?: OutgoingHttpHeaders): void {
   const { req: request } = response;
   const json = JSON.stringify(value);
   const isEarly = !request.complete && !request.destroyed;
-  const { "content-length": declared = 0, "transfer-encoding": chunked } = request.headers;
   // The caller's next request, which may be an exit, must not wait on this connection behind megabytes of refused body.
-  const isLong = isEarly && (chunked !== undefined || Number(declared) > MAX_BODY_BYTES);
+  const isLong = isEarly && hasLongBody(request);
   response.writeHead(status, {
     ...(isLong && { connection: "close" }),
     "content-type": "application/json; charset=utf-8",
@@ -73,13 +74,6 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
   }
 }
 
-function takeRefusalDelayMs(): number {
-  const nowMs = performance.now();
-  const delayMs = Math.min(Math.max(0, nextRefusalMs - nowMs), MAX_REFUSAL_DELAY_MS);
-  nextRefusalMs = nowMs + delayMs + REFUSAL_GAP_MS;
-  return delayMs;
-}
-
 /** Answers with what `failureFor` tells a caller of the error. */
 export function sendError(response: ServerResponse, error: unknown, log: Logger): void {
   const failure = failureFor(error, log, { method: response.req.method });
@@ -89,7 +83,8 @@ export function sendError(response: ServerResponse, error: unknown, log: Logger)
   if (status === 429 || status === 503)
     headers["retry-after"] = String((error as { retryAfterSeconds?: number }).retryAfterSeconds ?? 1);
   const send = (): void => sendJson(response, status, { error: failure }, headers);
-  if (status === 429) setTimeout(send, takeRefusalDelayMs());
+  if (status === 429)
+    setTimeout(send, REFUSAL_PACES[hasLongBody(response.req) && !response.req.complete ? "long" : "short"].take(1));
   else send();
 }
 

@@ -3,7 +3,7 @@ import type { LargeBodyParser } from "@/lib/doors/http/large-body";
 import { createWorkerClient } from "./worker-client";
 
 /** Several times what the largest body needs. Without a limit, V8 lets the garbage of many pile up. */
-const HEAP_LIMITS = { maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 16 };
+const HEAP_LIMITS = { maxOldGenerationSizeMb: 160, maxYoungGenerationSizeMb: 16 };
 
 /** Parses, hashes and compresses large bodies on a thread of their own. */
 export function createBodyParser(): { parse: LargeBodyParser; close(): Promise<void> } {
