@@ -75,9 +75,12 @@ function bookOneFill(draft: Draft, fill: Fill, instrument: Instrument | undefine
   const trade = closed && before && gateTradeOf(before, fill, closed, state.config.currency);
   const paysEstimate = fill.feeEstimated && fill.feeInAsset === undefined;
   if (trade && (paysEstimate || state.estimatedFees?.some((each) => isInOpenTrade(each, fill.symbol)))) trade.feeEstimated = true;
-  const stopLoss = ownId === null ? undefined : (state.orders[ownId] ?? recalled.get(ownId))?.payload.stopLoss;
-  const opened = booking?.opened ? { stopLoss } : undefined;
-  draft.emit("fill.booked", { fill, decisionId, external: decisionId === null, history, step, closed, trade, opened });
+  const sent = ownId === null ? undefined : (state.orders[ownId] ?? recalled.get(ownId))?.payload;
+  const opened = booking?.opened ? { stopLoss: sent?.stopLoss } : undefined;
+  const onlyReduces = sent ? sent.reduceOnly : decisionId !== null;
+  const pastFlat =
+    (onlyReduces && booking && dec(qtyIn(booking.ledger, fill.symbol)).times(booking.qtyChange).gt(0)) || undefined;
+  draft.emit("fill.booked", { fill, decisionId, external: decisionId === null, history, step, closed, trade, opened, pastFlat });
 
   const order = ownId === null ? null : (draft.state.orders[ownId] ?? recalled.get(ownId));
   if (order) noteFill(draft, order, fill);

@@ -86,13 +86,13 @@ export function awaitConfirmation(state: AccountState, change: Unconfirmed, now:
   if (state.agreement.status === "reconciled") state.agreement = { status: "lagging" };
 }
 
-export function applyFill(state: AccountState, { fill, history, step, time }: BodyOf<"fill.booked">): void {
+export function applyFill(state: AccountState, { fill, history, step, pastFlat, time }: BodyOf<"fill.booked">): void {
   if (history) return;
   const { symbol, at } = fill;
   const before = state.ledger.positions[symbol];
   const booking = bookFill(state.ledger, fill, step);
   state.ledger = booking.ledger;
-  awaitConfirmation(state, { at, symbol, qty: booking.qtyChange, cash: booking.cashChange }, time);
+  awaitConfirmation(state, { at, symbol, qty: booking.qtyChange, cash: booking.cashChange, ...(pastFlat && { pastFlat }) }, time);
   applyHolding(state, fill, step, before, booking);
 }
 

@@ -96,7 +96,7 @@ export function checkLosses(draft: Draft, world: World, intervalMs: number): voi
     draft.events.length > 0 ||
     before.peakEquity !== risk.peakEquity ||
     before.dayEndsAt !== risk.dayEndsAt ||
-    msOf(now) - msOf(before.readAt) >= intervalMs;
+    Math.abs(msOf(now) - msOf(before.readAt)) >= intervalMs;
   const neededForCash =
     !sameJson(before?.overruns ?? {}, risk.overruns ?? {}) || state.unexplained?.some(({ highSince }) => highSince === null);
   if ((moved && matters) || neededForCash) draft.emit("equity.read", { risk, marks });

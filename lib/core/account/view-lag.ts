@@ -40,10 +40,23 @@ function matchesEarlierPoint(state: AccountState, view: PortfolioView, excess: R
   return false;
 }
 
+/**
+ * An exit that sells shares which came with no fill leaves the ledger short, and the true view then matches an earlier point.
+ * To take that view for an old one would have the next close buy. It is new if it has moved with the fills, so that it differs
+ * as it did before them, or if it is flat where only our own exit made the ledger's position.
+ */
+function differsForGood(state: AccountState, view: PortfolioView, symbol: string): boolean {
+  const theirs = dec(view.positions[symbol] ?? 0);
+  const known = state.agreement.status === "mismatch" ? state.agreement.excess[symbol] : undefined;
+  if (known !== undefined && theirs.minus(qtyIn(state.ledger, symbol)).eq(known)) return true;
+  return theirs.eq(0) && changesIn(state, symbol).at(-1)?.pastFlat === true;
+}
+
 /** Whether the view's quantity of this symbol is the one that we had before some of its unconfirmed fills. */
 export function isBehindIn(state: AccountState, view: PortfolioView, symbol: string): boolean {
   const gap = dec(view.positions[symbol] ?? 0).minus(qtyIn(state.ledger, symbol));
-  return !gap.eq(0) && matchesEarlierPoint({ ...state, unconfirmed: changesIn(state, symbol) }, view, { [symbol]: text(gap) });
+  if (gap.eq(0) || differsForGood(state, view, symbol)) return false;
+  return matchesEarlierPoint({ ...state, unconfirmed: changesIn(state, symbol) }, view, { [symbol]: text(gap) });
 }
 
 const undatedLagOf = ({ mandate }: AccountState): number => Math.max(mandate.rules.settleGraceSeconds, UNDATED_LAG_SECONDS);
@@ -63,6 +76,7 @@ export function isLagging(
   if (view.undated && vouchedFor) return false;
   const symbols = Object.keys(excess);
   if (view.undated && symbols.length > 0) return symbols.some((symbol) => isDoubtedIn(state, view, symbol));
+  if (symbols.some((symbol) => differsForGood(state, view, symbol))) return false;
 
   const missed = symbols.length > 0 ? symbols.flatMap((symbol) => changesIn(state, symbol)) : state.unconfirmed;
   const seconds = view.undated ? undatedLagOf(state) : state.mandate.rules.settleGraceSeconds;

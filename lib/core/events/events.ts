@@ -174,6 +174,8 @@ export interface EventBodies extends ResearchEvents {
     trade?: RoundTrip;
     /** Set if it opened a position. */
     opened?: { stopLoss?: DecimalText };
+    /** Set if it is of an exit or leg of ours, and took off more than the ledger held. */
+    pastFlat?: true;
   };
   /** The venue's cash shows these fills without their fees, which stay in the ledger as estimates. */
   "fee.deferred": { fillIds: string[] };

@@ -55,6 +55,8 @@ export interface Unconfirmed {
   cash: DecimalText;
   /** Set for a cash move, whose symbol is empty. */
   move?: Pick<CashMove, "kind" | "id">;
+  /** Set for a fill of our own exit or leg that took off more than the ledger held. */
+  pastFlat?: true;
 }
 
 /** How the venue's portfolio stood against our ledger at the last read that could tell. */
