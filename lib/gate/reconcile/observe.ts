@@ -68,9 +68,11 @@ async function bookedIdsIn(db: Database, account: string, read: VenueRead): Prom
   return new Set((await bookedActivities(db).all({ account, ids: JSON.stringify(ids) })).map(({ id }) => id));
 }
 
-async function recallDecisionsIn(db: Database, state: AccountState, read: VenueRead): Promise<Recalled> {
+async function recallDecisionsIn(db: Database, state: AccountState, read: VenueRead, bookedIds: Set<string>): Promise<Recalled> {
+  // A venue may list the same fills at every read.
+  const items = read.activity?.items.filter((item) => !bookedIds.has(activityKey(item))) ?? [];
   const clientOrderIds = [
-    ...(read.activity?.items ?? []).map((item) => (item.kind === "fill" ? (item.clientOrderId ?? item.legOf ?? null) : null)),
+    ...items.map((item) => (item.kind === "fill" ? (item.clientOrderId ?? item.legOf ?? null) : null)),
     ...(read.book?.orders ?? []).map((order) => order.clientOrderId),
   ];
   const recalled = new Map<string, Order | null>();
@@ -103,7 +105,8 @@ export async function readVenue(
 
     const outcome = await gate.transact(account, async (draft): Promise<NewEvent[] | "superseded" | "torn"> => {
       const { readsApplied, agreement } = draft.state;
-      const known = { bookedIds: await bookedIdsIn(db, account, read), recalled: await recallDecisionsIn(db, draft.state, read) };
+      const bookedIds = await bookedIdsIn(db, account, read);
+      const known = { bookedIds, recalled: await recallDecisionsIn(db, draft.state, read, bookedIds) };
       const reconciled = recordVenueRead(draft, {
         observation,
         symbols: requested,
