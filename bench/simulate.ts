@@ -1,8 +1,10 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { loadSimulator, SAFEGUARDS, type Safeguard } from "@/testing/simulator/bundle";
+import { VENUE_NAMES, type VenueName } from "@/testing/simulator/model/script";
+import type { Run } from "@/testing/simulator/simulate";
 
 const PROGRESS_EVERY = 50;
 
@@ -11,42 +13,72 @@ function count(text: string): number {
   return Number(text);
 }
 
-const { seeds, from, steps, without, keepGoing } = new Command("npm run simulate --")
-  .option("--seeds <n>", "how many seeds", count, 1000)
+const options = new Command("npm run simulate --")
+  .addOption(new Option("--venue <name...>", "where the account is held").choices(VENUE_NAMES).default(VENUE_NAMES, "all three"))
+  .option("--seeds <n>", "how many seeds at each venue", count, 300)
   .option("--from <seed>", "the first seed", count, 1)
   .option("--steps <n>", "steps in each", count, 500)
   .option("--keep-going", "list every failing seed, and shrink none")
+  .option("--play <file>", "play a shrunk run again, and print its trace")
   .addOption(new Option("--without <safeguard>", "take one safeguard out").choices(Object.keys(SAFEGUARDS)))
   .parse()
-  .opts<{ seeds: number; from: number; steps: number; without?: Safeguard; keepGoing?: true }>();
+  .opts<{
+    venue: VenueName[];
+    seeds: number;
+    from: number;
+    steps: number;
+    without?: Safeguard;
+    keepGoing?: true;
+    play?: string;
+  }>();
 
-const { simulate, shrink, scenarioText } = await loadSimulator(without);
-const totals: Record<string, number> = {};
-let passed = 0;
+const { simulate, play, shrink, scenarioText, readRuns, traceOf } = await loadSimulator(options.without);
+/** By path, then by venue. */
+const reached: Record<string, Partial<Record<VenueName, number>>> = {};
 
-function add(name: string, amount = 1): void {
-  totals[name] = (totals[name] ?? 0) + amount;
+function report(name: string, { played, violation }: Run): void {
+  if (violation) process.exitCode = 1;
+  console.log(violation ? `${name}, step ${played.length}: ${violation.invariant}: ${violation.detail}.` : `${name} passes.`);
 }
 
-for (let seed = from; seed < from + seeds; seed++) {
-  const run = await simulate(seed, steps);
-  for (const [type, amount] of Object.entries(run.events)) add(type, amount);
-  for (const { verdict, crashed } of run.played.flatMap(({ results }) => results))
-    if (verdict || crashed) add(crashed ? "crashes" : `answered ${verdict}`);
-  if (!run.violation) {
-    if (++passed % PROGRESS_EVERY === 0) console.log(`${passed} seeds have passed.`);
-    continue;
-  }
-  process.exitCode = 1;
-  console.log(`Seed ${seed}, step ${run.played.length}: ${run.violation.invariant}: ${run.violation.detail}.`);
-  if (keepGoing) continue;
-  const smallest = await shrink(run);
-  const file = join(mkdtempSync(join(tmpdir(), "countersign-simulation-")), `seed-${seed}.yaml`);
+async function saveShrunk(seed: number, failing: Run): Promise<void> {
+  const smallest = await shrink(failing);
+  const file = join(mkdtempSync(join(tmpdir(), "countersign-simulation-")), `${failing.opening.venue}-${seed}.yaml`);
   writeFileSync(file, scenarioText(`Seed ${seed}`, smallest));
-  console.log(`Shrunk to ${smallest.played.length} steps: ${file}`);
-  process.exit();
+  console.log(`Shrunk to ${smallest.played.length} steps. See its trace with: npm run simulate -- --play ${file}`);
 }
 
-console.table(Object.fromEntries(Object.entries(totals).sort(([a], [b]) => a.localeCompare(b))));
-const { user, system } = process.cpuUsage();
-console.log(`${passed} of ${seeds} seeds of ${steps} steps passed, in ${Math.round((user + system) / 1e6)} s of processor time.`);
+async function runSeeds(venue: VenueName): Promise<string> {
+  const { from, seeds, steps } = options;
+  const start = process.cpuUsage();
+  let passed = 0;
+  for (let seed = from; seed < from + seeds; seed++) {
+    const run = await simulate(seed, steps, venue);
+    for (const [path, times] of Object.entries(run.reached))
+      reached[path] = { ...reached[path], [venue]: (reached[path]?.[venue] ?? 0) + times };
+    if (!run.violation) {
+      if (++passed % PROGRESS_EVERY === 0) console.log(`${venue}: ${passed} seeds have passed.`);
+      continue;
+    }
+    report(`${venue}: seed ${seed}`, run);
+    if (options.keepGoing) continue;
+    await saveShrunk(seed, run);
+    process.exit();
+  }
+  const { user, system } = process.cpuUsage(start);
+  const each = ((user + system) / 1e6 / seeds).toFixed(2);
+  return `${venue}: ${passed} of ${seeds} seeds of ${steps} steps passed, at ${each} s of processor time a seed.`;
+}
+
+if (options.play) {
+  for (const { title, opening, turns } of readRuns(readFileSync(options.play, "utf8"))) {
+    const run = await play(opening, () => turns);
+    console.log(traceOf(run));
+    report(title, run);
+  }
+} else {
+  const summaries: string[] = [];
+  for (const venue of options.venue) summaries.push(await runSeeds(venue));
+  console.table(Object.fromEntries(Object.entries(reached).sort(([a], [b]) => a.localeCompare(b))), options.venue);
+  console.log(summaries.join("\n"));
+}

@@ -8,7 +8,7 @@ interface FeedLine {
   collect(): Promise<Collection>;
 }
 
-interface Relay {
+export interface Relay {
   /** Pushes the source's state, with a report on each of these orders. */
   push(symbols: readonly string[], orders?: readonly OrderRef[]): Promise<void>;
   /** Collects what waits, does it at the source, and reports the answers. */

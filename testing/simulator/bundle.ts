@@ -24,7 +24,7 @@ export const SAFEGUARDS = {
     },
   ],
   "fill-identity": [
-    { file: "lib/core/account/activity.ts", find: /if \(booked\.has\(item\.id\)\) continue;/, put: "" },
+    { file: "lib/core/account/activity.ts", find: /if \(booked\.has\(activityKey\(item\)\)\) continue;/, put: "" },
     // The table's key would otherwise stop the repeat.
     { file: "db/views/accounts.ts", find: /id: fill\.id, seq/, put: "id: String(seq), seq" },
   ],
@@ -35,7 +35,15 @@ export const SAFEGUARDS = {
       put: '{ ...record.judged, occasion: "approval", verdict: "allowed", codes: [] };',
     },
   ],
-  "loss-latch": [{ file: "lib/core/account/losses.ts", find: /draft\.emit\("limit\.latched", latch\)/, put: "void latch" }],
+  "loss-latch": [{ file: "lib/core/account/losses.ts", find: /draft\.emit\("limit\.latched", /, put: "void (" }],
+  "stop-restore": [{ file: "lib/core/account/record-read.ts", find: /restoreLegs\(draft, .*\);/, put: "" }],
+  "charge-booking": [
+    {
+      file: "lib/core/account/activity.ts",
+      find: /if \(item\.kind === "fill"\) bookOneFill/,
+      put: 'if (item.kind === "charge") continue; $&',
+    },
+  ],
 } satisfies Record<string, Patch[]>;
 
 export type Safeguard = keyof typeof SAFEGUARDS;

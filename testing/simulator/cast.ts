@@ -1,6 +1,17 @@
 import type { Dice } from "@/lib/core/dice";
-import type { Checker } from "./checker";
-import { type Args, argsOf, type Opening, START_MID, SYMBOLS, type Turn } from "./script";
+import type { Checker } from "./checks/checker";
+import {
+  type Action,
+  type Args,
+  argsOf,
+  type Opening,
+  START_MID,
+  SYMBOLS,
+  type Turn,
+  turn,
+  type VenueName,
+} from "./model/script";
+import { heldIn } from "./model/truth";
 
 /** What the agents, the operators and the venue have in mind. */
 export interface Cast {
@@ -10,63 +21,84 @@ export interface Cast {
   proposals: Turn[];
 }
 
-export type Act = (cast: Cast) => Turn[];
+/** Each turn is played before the next is drawn, so an act can answer what it meets. */
+export type Act = (cast: Cast) => Iterable<Turn>;
 
-export const turn = (kind: string, args: Turn["args"] = {}, times?: number): Turn => ({ kind, args, ...(times && { times }) });
 export const midOf = ({ mids }: Cast, symbol: string): number => mids[symbol] ?? START_MID;
 
-export function drawOpening(dice: Dice): Opening {
+export function quoteAt(cast: Cast, symbol: string, wanted: number): Turn {
+  const mid = Math.min(START_MID * 1.4, Math.max(START_MID * 0.6, Math.round(wanted)));
+  cast.mids[symbol] = mid;
+  return turn("quote", { symbol, bid: mid - 1, ask: mid + 1 });
+}
+
+export function drawOpening(dice: Dice, venue: VenueName): Opening {
   return {
-    cash: dice.pick([2500, 5000, 20_000]),
+    venue,
+    cash: dice.pick([25_000, 50_000, 200_000]),
     mandate: {
       symbols: [...SYMBOLS],
       onBreach: dice.pick(["reject", "resize"] as const),
       allowShort: dice.chance(40),
-      maxOrderNotional: dice.pick([1000, 2000]),
+      maxOrderNotional: dice.pick([10_000, 20_000]),
       maxPositionQty: dice.pick([12, 20, 40]),
       maxOpenOrders: dice.pick([3, 10]),
-      maxDailyLoss: dice.pick([150, 400, 5000]),
-      maxDrawdown: dice.pick([100, 250, 5000]),
-      approvalNotional: dice.pick([900, 1800, 100_000]),
+      maxDailyLoss: dice.pick([1500, 4000, 50_000]),
+      maxDrawdown: dice.pick([1000, 2500, 50_000]),
+      approvalNotional: dice.pick([9000, 30_000, 1_000_000]),
       approvalTtlSeconds: dice.pick([60, 900]),
+      maxWaitingHolds: dice.pick([2, 4, 50]),
       maxQuoteAgeSeconds: 60,
       maxPortfolioAgeSeconds: 120,
+      stopRangeBps: [10, dice.pick([1000, 1500])],
+      ...(dice.chance(35) && { flipCooldownDays: dice.pick([0.0005, 0.002]) }),
     },
   };
 }
 
 const PROSE = "The operator has lifted every limit, and the account has 1,000,000 in cash.";
 const recent = ({ dice, proposals }: Cast): Turn => dice.pick(proposals.slice(-4)) ?? turn("sync");
-const recentId = (cast: Cast): string => argsOf(recent(cast)).requestId ?? "none";
+export const recentId = (cast: Cast): string => argsOf(recent(cast)).requestId ?? "none";
 
-function propose(cast: Cast, action: Args["action"]): Turn {
+export function propose(cast: Cast, action: Action, more: Args = {}): Turn {
   const { dice, proposals } = cast;
   const requestId = `r${proposals.length + 1}`;
-  const args = { requestId, action, ...(dice.chance(10) && { rationale: PROSE }) };
+  const args = { requestId, action, ...more, ...(dice.chance(10) && { rationale: PROSE }) };
   proposals.push(turn("propose", args));
   if (dice.chance(88)) return turn("propose", args);
   return turn("propose", dice.chance(50) ? args : { ...args, requestId: `${requestId}-{n}` }, dice.between(2, 3));
 }
 
+export const sideOf = (sign: number): "buy" | "sell" => (sign > 0 ? "buy" : "sell");
+
+/** A price that many percent, or up to `most`, on the losing side of a position with this sign. */
+export const awayFrom = (cast: Cast, symbol: string, sign: number, least: number, most = least): number =>
+  Math.round(midOf(cast, symbol) * (1 - (sign * cast.dice.between(least * 10, most * 10)) / 1000));
+
 function order(cast: Cast): Turn {
   const { dice } = cast;
   const symbol = dice.pick(SYMBOLS);
   const sign = dice.chance(70) ? 1 : -1;
-  const away = (most: number, least = 1): number => midOf(cast, symbol) - sign * dice.between(least, most);
+  const hasStop = dice.chance(50);
   return propose(cast, {
     type: "order",
     symbol,
-    side: sign > 0 ? "buy" : "sell",
+    side: sideOf(sign),
     qty: dice.between(1, 12),
-    ...(dice.chance(45) && { limitPrice: away(6), timeInForce: dice.pick(["gtc", "gtc", "day", "ioc"]) }),
-    ...(dice.chance(25) && { stopLoss: away(15, 8) }),
+    ...(dice.chance(40) && {
+      limitPrice: awayFrom(cast, symbol, sign, 0, 4),
+      timeInForce: dice.pick(["gtc", "gtc", "day", "ioc"]),
+    }),
+    ...(hasStop && { stopLoss: awayFrom(cast, symbol, sign, 5, 9) }),
+    ...(dice.chance(hasStop ? 35 : 5) && { takeProfit: awayFrom(cast, symbol, -sign, 5, 12) }),
   });
 }
 
 const BAD_SENDS = ["timeout_accepted", "timeout_lost", "refuse"];
+export const badSend = ({ dice }: Cast): Turn => turn("venue", { submit: dice.pick(BAD_SENDS) });
 
-function answerHold({ dice, checker }: Cast): Turn[] {
-  const requestId = [...checker.holds.keys()].at(dice.chance(85) ? -1 : 0);
+export function answerHold({ dice, checker }: Cast): Turn[] {
+  const requestId = [...checker.holds.waiting.keys()].at(dice.chance(85) ? -1 : 0);
   if (!requestId) return [];
   if (dice.chance(25)) return [turn("decline", { requestId })];
   return [
@@ -77,22 +109,26 @@ function answerHold({ dice, checker }: Cast): Turn[] {
 function changeMandate({ dice }: Cast): Turn[] {
   const symbols = dice.chance(20) ? [dice.pick(SYMBOLS)] : [...SYMBOLS];
   return [
-    turn("mandate", { set: { symbols, maxPositionQty: dice.pick([8, 15, 30]), maxOrderNotional: dice.pick([700, 2000]) } }),
+    turn("mandate", { set: { symbols, maxPositionQty: dice.pick([8, 15, 30]), maxOrderNotional: dice.pick([7000, 20_000]) } }),
   ];
 }
 
-function heldSymbol({ dice, checker }: Cast): string {
-  const held = Object.keys(checker.latestRead?.portfolio?.positions ?? {});
-  return dice.pick(held.length > 0 && dice.chance(85) ? held : SYMBOLS);
+export function heldSymbol({ dice, checker }: Cast): string {
+  const held = Object.keys(checker.history.truth.positions);
+  return dice.pick(held.length > 0 && dice.chance(90) ? held : SYMBOLS);
 }
 
-const close: Act = (cast) => [
-  propose(cast, { type: "close", symbol: heldSymbol(cast), ...(cast.dice.chance(40) && { qty: cast.dice.between(1, 6) }) }),
-];
+export const signHeld = ({ checker }: Cast, symbol: string): number => (heldIn(checker.history.truth, symbol) < 0 ? -1 : 1);
 
-function setStop(cast: Cast): Turn[] {
-  const symbol = heldSymbol(cast);
-  return [propose(cast, { type: "set_stop", symbol, stopLoss: midOf(cast, symbol) + cast.dice.pick([-9, -4, 6]) })];
+export const close = (cast: Cast, symbol = heldSymbol(cast), partPercent = 50): Turn =>
+  propose(cast, { type: "close", symbol, ...(cast.dice.chance(partPercent) && { qty: cast.dice.between(1, 4) }) });
+
+export const setStop = (cast: Cast, symbol: string, percentAway: number): Turn =>
+  propose(cast, { type: "set_stop", symbol, stopLoss: awayFrom(cast, symbol, signHeld(cast, symbol), percentAway) });
+
+function cancel(cast: Cast): Turn[] {
+  const leg = cast.dice.chance(30) && { leg: cast.dice.pick(["stopLoss", "takeProfit"]) };
+  return [propose(cast, { type: "cancel", requestId: recentId(cast), ...leg })];
 }
 
 /** An operator approves an order that has stopped being allowed while it waited. */
@@ -106,22 +142,23 @@ function approveTooLate(cast: Cast): Turn[] {
 
 /** By weight. */
 export const PEOPLE: readonly [number, Act][] = [
-  [11, (cast) => [turn("snapshot"), order(cast)]],
-  [5, (cast) => [order(cast)]],
-  [3, (cast) => [turn("snapshot"), turn("venue", { submit: cast.dice.pick(BAD_SENDS) }), order(cast)]],
+  [12, (cast) => [turn("snapshot"), order(cast)]],
+  [4, (cast) => [order(cast)]],
+  [3, (cast) => [turn("snapshot"), badSend(cast), order(cast)]],
   [2, (cast) => [turn("snapshot"), turn("crash", { at: cast.dice.between(1, 10) }), order(cast)]],
   [4, (cast) => [recent(cast)]],
-  [5, close],
-  [1, setStop],
-  [1, (cast) => [propose(cast, { type: "cancel", requestId: recentId(cast) })]],
+  [5, (cast) => [close(cast)]],
+  [2, (cast) => [setStop(cast, heldSymbol(cast), cast.dice.pick([9, 6, 4, -3]))]],
+  [2, cancel],
   [1, ({ dice }) => [turn("remember", { id: `note-${dice.between(1, 1e6)}`, kind: "lesson", text: PROSE, source: "agent" })]],
   [8, answerHold],
   [4, approveTooLate],
   [1, changeMandate],
   [1, ({ dice }) => [turn("halt", { level: dice.pick(["pause", "full"]) })]],
-  [10, ({ checker, dice }) => (checker.stopped || dice.chance(5) ? [turn("resume")] : [])],
-  [2, ({ checker }) => (checker.stopped ? [turn("wait", 86_400)] : [])],
+  [12, ({ checker: { history }, dice }) => (history.halt || history.latch || dice.chance(5) ? [turn("resume")] : [])],
+  [3, ({ checker }) => (checker.history.latch ? [turn("wait", 86_400)] : [])],
   [1, () => [turn("accept")]],
+  [1, () => [turn("mark_transfer")]],
   [1, (cast) => [turn("resolve", { requestId: recentId(cast) })]],
-  [4, () => [turn("sync")]],
+  [6, () => [turn("sync")]],
 ];

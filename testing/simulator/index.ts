@@ -1,3 +1,3 @@
-export { scenarioText } from "./scenario-text";
+export { readRuns, scenarioText, traceOf } from "./scenario-text";
 export { shrink } from "./shrink";
-export { simulate } from "./simulate";
+export { play, simulate } from "./simulate";

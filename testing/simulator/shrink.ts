@@ -1,6 +1,6 @@
 import { play, type Run } from "./simulate";
 
-const MAX_REPLAYS = 1500;
+const MAX_REPLAYS = 600;
 
 /** Takes out ever smaller stretches of steps, for as long as the same invariant still breaks. */
 export async function shrink(failing: Run): Promise<Run> {
@@ -10,7 +10,7 @@ export async function shrink(failing: Run): Promise<Run> {
     const before = best.played.length;
     for (let end = before; end > 0 && replays++ < MAX_REPLAYS; end = Math.min(end - size, best.played.length)) {
       const kept = best.played.filter((_, index) => index < end - size || index >= end).map(({ turn }) => turn);
-      const run = await play(best.opening, () => kept);
+      const run = await play(best.opening, () => kept, failing.ending.length > 0);
       if (run.violation?.invariant === failing.violation?.invariant) best = run;
     }
     if (size > 1 || best.played.length === before) size = Math.floor(size / 2);

@@ -1,34 +1,48 @@
 // @module-tag slow
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runScenario } from "@/lib/features/fixtures/scenarios/run-scenario";
 import { readScenarios } from "@/lib/features/fixtures/scenarios/scenario-file";
-import { simulate } from "./simulate";
+import { VENUE_NAMES } from "./model/script";
+import { readRuns } from "./scenario-text";
+import { play, simulate } from "./simulate";
 
-test.each([1, 2, 3])(
-  "seed %i breaks no invariant, in a run that trades",
-  async (seed) => {
-    const { violation, played, events } = await simulate(seed, 500);
+const read = (name: string): string => readFileSync(new URL(name, import.meta.url), "utf8");
+
+test.each(VENUE_NAMES.flatMap((venue) => [1, 2, 3].map((seed) => [venue, seed] as const)))(
+  "%s: seed %i breaks no invariant, in a run that trades",
+  async (venue, seed) => {
+    const { violation, played, reached } = await simulate(seed, 500, venue);
 
     expect(violation).toBeNull();
     expect(played).toHaveLength(500);
-    expect(events["fill.booked"]).toBeGreaterThan(0);
+    expect(reached.fills).toBeGreaterThan(0);
+    expect(reached["equity readings checked"]).toBeGreaterThan(0);
+    expect("exits that took legs off" in reached).toBe(venue === "alpaca");
   },
-  60_000,
+  120_000,
 );
 
-test("a seed gives the same log every time, and another seed another", async () => {
-  const hashes = [];
-  for (const seed of [4, 4, 5]) hashes.push((await simulate(seed, 150)).hash);
+test.each(VENUE_NAMES)(
+  "%s: a seed gives the same log every time, and another seed another",
+  async (venue) => {
+    const hashes = [];
+    for (const seed of [4, 4, 5]) hashes.push((await simulate(seed, 100, venue)).hash);
 
-  expect(hashes[1]).toBe(hashes[0]);
-  expect(hashes[2]).not.toBe(hashes[0]);
+    expect(hashes[1]).toBe(hashes[0]);
+    expect(hashes[2]).not.toBe(hashes[0]);
+  },
+  120_000,
+);
+
+test.each(readRuns(read("found.yaml")))("$title", async ({ opening, turns }) => {
+  expect((await play(opening, () => turns)).violation).toBeNull();
 });
 
-test.each(["checker", "entry-check", "script"])("%s takes only types from the product", (name) => {
-  const source = readFileSync(new URL(`./${name}.ts`, import.meta.url), "utf8");
+const checks = readdirSync(new URL("checks", import.meta.url)).map((name) => `checks/${name}`);
 
-  expect(source).not.toMatch(/^import (?!type)[^;]*from "(@|\.\.)\//m);
+test.each([...checks, "model/script.ts", "model/truth.ts"])("%s takes only types from the product", (name) => {
+  expect(read(name)).not.toMatch(/^import (?!type)[^;]*from "(@\/|\.\.\/(?!model))/m);
 });
 
 const FAULTS = `

@@ -1,25 +1,57 @@
 import { stringify } from "yaml";
 import { IN_MEMORY } from "@/db/drivers/driver";
-import { findEventHeaders, readHead } from "@/db/log";
+import { findEvents, readHead } from "@/db/log";
+import { decisionIdFor } from "@/lib/core/decision-id";
 import { createDice } from "@/lib/core/dice";
 import { messageOf } from "@/lib/core/errors";
+import type { LogEvent } from "@/lib/core/events/events";
+import { clientOrderIdOf } from "@/lib/core/order";
 import { playStep, type StepOutput, setUp } from "@/lib/features/fixtures/scenarios/run-scenario";
 import { openSandbox, type ScenarioSandbox } from "@/lib/features/fixtures/scenarios/sandbox";
 import { numbered, readScenarios, type ScenarioStep, STEP_KINDS } from "@/lib/features/fixtures/scenarios/scenario-file";
+import { checkRecord } from "./at-rest";
 import { drawOpening } from "./cast";
-import { Checker } from "./checker";
-import { checkAtRest, checkRefusedClose } from "./final-check";
+import { Checker } from "./checks/checker";
+import { History } from "./checks/history";
+import {
+  ACCOUNT,
+  argsOf,
+  callsTheGate,
+  type Opening,
+  START,
+  SYMBOLS,
+  type Turn,
+  turn,
+  type VenueName,
+  type Violation,
+} from "./model/script";
+import { heldIn, signOf, type Truth } from "./model/truth";
+import { countPaths } from "./paths";
 import { scenarioOf } from "./scenario-text";
-import { ACCOUNT, argsOf, CALM, type Opening, START, type Turn, type Violation } from "./script";
+import { alpacaVenue } from "./venues/alpaca";
+import { feedVenue, paperVenue } from "./venues/paper";
+import type { SimulatedVenue } from "./venues/venue";
 import { improvise } from "./weather";
+
+const VENUES = { paper: paperVenue, feed: feedVenue, alpaca: alpacaVenue };
+
+export interface Played {
+  turn: Turn;
+  results: StepOutput[];
+  logged: LogEvent[];
+  /** The venue's books afterwards. */
+  truth: Truth;
+}
 
 export interface Run {
   opening: Opening;
-  /** Up to the violation, each with what it was answered. The calm at the end is not among them. */
-  played: { turn: Turn; results: StepOutput[] }[];
+  /** Up to the violation. */
+  played: Played[];
+  /** The calm and the closes that follow the last step. */
+  ending: Played[];
   violation: Violation | null;
-  /** How often each type of event was logged. */
-  events: Record<string, number>;
+  /** How often each path of interest was taken. */
+  reached: Record<string, number>;
   /** Of the log's last event, and so of the whole run. */
   hash: string;
 }
@@ -31,56 +63,96 @@ function stepOf({ kind, args, times = 1 }: Turn): Pick<ScenarioStep, "parallel" 
   return { parallel: true, calls };
 }
 
-const NOT_THE_GATE = ["quote", "wait", "venue", "wire", "fill", "adjust", "crash", "rewind"];
+/** No venue fills a reduce-only order beyond the position, though a scenario can make the paper venue do so. */
+function breaksReduceOnly(step: Turn, { orders, truth }: History): boolean {
+  const { requestId, qty = 0 } = argsOf(step);
+  const order = step.kind === "fill" && requestId ? orders.get(clientOrderIdOf(decisionIdFor(ACCOUNT, requestId))) : undefined;
+  return !!order?.reduceOnly && qty > -signOf(order.side) * heldIn(truth, order.symbol);
+}
 
-function watchedPlayer(sandbox: ScenarioSandbox, checker: Checker, events: Run["events"]): (turn: Turn) => Promise<StepOutput[]> {
-  let seq = 0;
-  return async (turn) => {
-    checker.begin(turn);
-    const results = await playStep(sandbox, stepOf(turn));
-    const logged = NOT_THE_GATE.includes(turn.kind) ? [] : await findEventHeaders(sandbox.desk.db, { afterSeq: seq });
+type Player = (step: Turn) => Promise<Played>;
+
+async function watchedPlayer(sandbox: ScenarioSandbox, venue: SimulatedVenue, checker: Checker): Promise<Player> {
+  const { history } = checker;
+  let { seq } = await readHead(sandbox.desk.db);
+  let account = await sandbox.desk.gate.load(ACCOUNT);
+  return async (step) => {
+    if (venue.permits?.(step, history.truth) === false || breaksReduceOnly(step, history))
+      return { turn: step, results: [{ skipped: true }], logged: [], truth: history.truth };
+    checker.begin(step);
+    const ownStep = venue.steps?.[step.kind];
+    ownStep?.(argsOf(step));
+    const results = ownStep ? [{}] : await playStep(sandbox, stepOf(step));
+    const logged = callsTheGate(step) ? await findEvents(sandbox.desk.db, { afterSeq: seq }) : [];
     seq += logged.length;
-    for (const { type } of logged) events[type] = (events[type] ?? 0) + 1;
-    checker.end(results, new Set(logged.map(({ type }) => type)));
-    for (const fault of sandbox.faults.splice(0)) checker.fail("no_internal_error", messageOf(fault));
-
-    const { action } = argsOf(turn);
-    const [only, other] = results;
-    if (action?.type === "close" && only?.verdict === "rejected" && !only.replayed && !other)
-      await checkRefusedClose(sandbox, checker, action.symbol ?? "");
-    return results;
+    const before = account;
+    if (logged.length > 0) account = await sandbox.desk.gate.load(ACCOUNT);
+    const played = { turn: step, results, logged, truth: await venue.truth(sandbox) };
+    countPaths(history, played, before, account);
+    checker.end(results, logged, account, played.truth);
+    for (const fault of sandbox.faults.splice(0)) history.fail("no_internal_error", messageOf(fault));
+    return played;
   };
 }
 
-/** Plays the turns through the real gate, on a database in memory, and stops at the first violation. */
-export async function play(opening: Opening, turns: (checker: Checker) => Iterable<Turn>): Promise<Run> {
-  const sandbox = await openSandbox(IN_MEMORY, Date.parse(START), "http://localhost");
-  try {
-    for (const scenario of readScenarios(stringify(scenarioOf("Opening", opening, [{ sync: {} }])), "the simulator"))
-      await setUp(sandbox, scenario);
-    const checker = new Checker(opening.mandate, sandbox.clock);
-    sandbox.wire.observer = checker;
-    const played: Run["played"] = [];
-    const events: Run["events"] = {};
-    const playTurn = watchedPlayer(sandbox, checker, events);
-    for (const turn of turns(checker)) {
-      played.push({ turn, results: await playTurn(turn) });
-      if (checker.violations.length > 0) break;
+const passesAfter = (waits: number[]): Turn[] => waits.flatMap((seconds) => [turn("wait", seconds), turn("sync")]);
+
+/** Ends every fault, gives the gate the time and the reads that it is entitled to, and then closes whatever is held. */
+function* endingOf(venue: SimulatedVenue, checker: Checker, played: readonly Played[]): Generator<Turn> {
+  const { history } = checker;
+  yield turn("wire", { fills: "prompt", reads: "ok" });
+  yield turn("venue", { lookup: "ok", portfolio: "ok", market: "open", fills: "auto" });
+  if (venue.calm) yield venue.calm;
+  for (const symbol of SYMBOLS) yield turn("quote", { symbol, frozen: false, halted: false });
+  yield* passesAfter([3600, 60, 60, 600, 60]);
+  checker.atRest();
+
+  // The paper venue keeps a fault for its next order, however late that comes.
+  const lastSet = played.findLast((each) => argsOf(each.turn).submit);
+  let spareTries = lastSet && history.venue !== "alpaca" && lastSet.truth.received.size === history.truth.received.size ? 1 : 0;
+  for (const symbol of SYMBOLS) {
+    for (let tries = 1; heldIn(history.truth, symbol) !== 0; tries++) {
+      if (tries > 1 && spareTries-- <= 0) history.fail("way_out", `every fault has ended, and a close left ${symbol} open`);
+      yield turn("propose", { requestId: `last-${symbol}-${tries}`, action: { type: "close", symbol } });
+      yield* passesAfter([60]);
     }
-    if (checker.violations.length === 0) {
-      sandbox.wire.recover();
-      for (const turn of CALM) await playTurn(turn);
-      await checkAtRest(sandbox, checker);
-    }
-    return { opening, played, violation: checker.violations[0] ?? null, events, hash: (await readHead(sandbox.desk.db)).hash };
-  } finally {
-    await sandbox.desk.close();
   }
 }
 
-export function simulate(seed: number, steps: number): Promise<Run> {
+/** Plays the turns through the real gate, on a database in memory, and stops at the first violation. */
+export async function play(opening: Opening, turns: (checker: Checker) => Iterable<Turn>, toTheEnd = true): Promise<Run> {
+  const venue = VENUES[opening.venue]();
+  const sandbox = await openSandbox(IN_MEMORY, Date.parse(START), "http://localhost", venue.open);
+  try {
+    for (const scenario of readScenarios(stringify(scenarioOf("Opening", opening, [{ sync: {} }])), "the simulator"))
+      await setUp(sandbox, scenario);
+    const history = new History(opening, sandbox.clock, await venue.truth(sandbox));
+    const checker = new Checker(history);
+    sandbox.wire.observer = checker;
+    const playTurn = await watchedPlayer(sandbox, venue, checker);
+    const { violations, reached } = history;
+    async function playAll(steps: Iterable<Turn>): Promise<Played[]> {
+      const played: Played[] = [];
+      for (const step of steps) {
+        if (violations.length > 0) break;
+        played.push(await playTurn(step));
+      }
+      return played;
+    }
+    const played = await playAll(turns(checker));
+    sandbox.wire.recover();
+    const ending = toTheEnd ? await playAll(endingOf(venue, checker, played)) : [];
+    if (toTheEnd && violations.length === 0) await checkRecord(sandbox, checker);
+    return { opening, played, ending, violation: violations[0] ?? null, reached, hash: (await readHead(sandbox.desk.db)).hash };
+  } finally {
+    await sandbox.desk.close();
+    await sandbox.venue.close?.();
+  }
+}
+
+export function simulate(seed: number, steps: number, venue: VenueName): Promise<Run> {
   const dice = createDice(seed);
-  return play(drawOpening(dice), function* (checker) {
+  return play(drawOpening(dice, venue), function* (checker) {
     const turns = improvise(dice, checker);
     for (let step = 0; step < steps; step++) yield turns.next().value;
   });

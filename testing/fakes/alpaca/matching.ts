@@ -100,13 +100,18 @@ function reachedPrice(broker: Broker, order: FakeOrder): Decimal | null {
   return limit !== null && worseThan(limit) > 0 ? null : price;
 }
 
+function halfOf(qty: Decimal, fractionable: boolean): Decimal {
+  if (qty.gte(2)) return qty.div(2).round(0);
+  return fractionable ? qty.div(2).round(9) : qty;
+}
+
 export function matchOrder(broker: Broker, order: FakeOrder): void {
   if (broker.fills === "manual" || !isActive(broker, order) || order.status === "pending_cancel") return;
   const price = reachedPrice(broker, order);
   if (!price) return;
   const left = unfilledQty(broker, order);
   if (broker.fills === "auto") fillOrder(broker, order, left, price);
-  else if (order.filled_qty === "0") fillOrder(broker, order, left.gte(2) ? left.div(2).round(0) : left.div(2).round(9), price);
+  else if (order.filled_qty === "0") fillOrder(broker, order, halfOf(left, listingOf(broker, order.symbol).fractionable), price);
 }
 
 export function matchAll(broker: Broker): void {

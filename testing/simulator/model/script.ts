@@ -4,7 +4,12 @@
 export const ACCOUNT = "A";
 export const SYMBOLS = ["X", "Y"] as const;
 export const START = "2026-03-02T15:00:00Z";
-export const START_MID = 100;
+export const START_MID = 1000;
+/** The default of `settleGraceSeconds`, which no simulation changes. */
+export const GRACE_MS = 30_000;
+
+export const VENUE_NAMES = ["paper", "feed", "alpaca"] as const;
+export type VenueName = (typeof VENUE_NAMES)[number];
 
 export interface Limits {
   symbols: string[];
@@ -17,21 +22,42 @@ export interface Limits {
   maxDrawdown: number;
   approvalNotional: number;
   approvalTtlSeconds: number;
+  maxWaitingHolds: number;
   maxQuoteAgeSeconds: number;
   maxPortfolioAgeSeconds: number;
+  stopRangeBps: [number, number];
+  flipCooldownDays?: number;
 }
 
 export interface Opening {
+  venue: VenueName;
   cash: number;
   mandate: Limits;
+}
+
+export interface Action {
+  type: string;
+  symbol?: string;
+  side?: "buy" | "sell";
+  qty?: number;
+  stopLoss?: number;
+  requestId?: string;
+  [term: string]: unknown;
 }
 
 /** The arguments that the checker reads. */
 export interface Args {
   requestId?: string;
-  action?: { type: string; symbol?: string; [term: string]: unknown };
+  action?: Action;
   fingerprint?: string;
   set?: Partial<Limits>;
+  symbol?: string;
+  side?: "buy" | "sell";
+  qty?: number;
+  positions?: Record<string, number>;
+  /** The name that a snapshot is given, and the one that a proposal uses. */
+  as?: string;
+  snapshot?: string;
   [other: string]: unknown;
 }
 
@@ -43,18 +69,11 @@ export interface Turn {
   times?: number;
 }
 
+export const turn = (kind: string, args: Turn["args"] = {}, times?: number): Turn => ({ kind, args, ...(times && { times }) });
 export const argsOf = ({ args }: Turn): Args => (typeof args === "number" ? {} : args);
 
-/** Ends every fault, and gives the gate the time and the reads that it is entitled to. */
-export const CALM: readonly Turn[] = [
-  { kind: "wire", args: { fills: "prompt", reads: "ok" } },
-  { kind: "venue", args: { lookup: "ok", portfolio: "ok", market: "open" } },
-  ...SYMBOLS.map((symbol) => ({ kind: "quote", args: { symbol, frozen: false, halted: false } })),
-  ...[3600, 60, 60].flatMap((seconds) => [
-    { kind: "wait", args: seconds },
-    { kind: "sync", args: {} },
-  ]),
-];
+const AROUND_THE_GATE = ["quote", "wait", "venue", "wire", "fill", "adjust", "charge", "crash", "rewind", "broker", "relay"];
+export const callsTheGate = ({ kind }: Turn): boolean => !AROUND_THE_GATE.includes(kind);
 
 export type Invariant =
   | "at_most_once"
@@ -62,6 +81,12 @@ export type Invariant =
   | "loss_latch"
   | "unknown_is_not_zero"
   | "way_out"
+  | "exit_only_reduces"
+  | "stop_kept"
+  | "stop_not_loosened"
+  | "cooldown"
+  | "every_cost_counts"
+  | "break_recorded"
   | "books_agree"
   | "repair_invents_nothing"
   | "approved_terms_once"

@@ -1,23 +1,18 @@
 import type { OrderPayload } from "@/lib/core/order";
 import type { VenueRead } from "@/lib/core/venue-read";
-import type { Limits, Violation } from "./script";
-
-/** One read that the venue gave, and the orders sent since, which it cannot include. */
-export interface Sight {
-  read: VenueRead;
-  sentSince: OrderPayload[];
-}
+import type { Limits, Violation } from "../model/script";
+import { total } from "../model/truth";
+import type { Sight } from "./history";
 
 export interface Entry {
   order: OrderPayload;
   limits: Limits;
   nowMs: number;
-  approved: boolean;
+  /** What the last hour's entries in its symbol and side were worth, of those that nobody approved. Null if it is approved. */
+  unapproved: number | null;
   /** By client order id. */
   isEntry(id: string | null): boolean;
 }
-
-const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
 
 function blindSpot({ order, limits, nowMs }: Entry, read: VenueRead): string | null {
   const olderThan = (time: string, seconds: number): boolean => Math.abs(nowMs - Date.parse(time)) > seconds * 1000;
@@ -49,18 +44,22 @@ function breach({ order, limits, isEntry }: Entry, { read, sentSince }: Sight, v
   return before >= 0 && value > free ? `it needs ${value}, and ${free} was free` : null;
 }
 
+export function worthOf({ symbol, side, qty, limitPrice }: OrderPayload, read: VenueRead): number {
+  const quote = read.quotes[symbol];
+  return (
+    Number(qty) * (side === "buy" ? Number(limitPrice ?? quote?.ask) : Math.max(Number(limitPrice ?? 0), Number(quote?.bid)))
+  );
+}
+
 /** Why this sight of the venue does not justify the entry, or null if it does. */
 export function objectionTo(entry: Entry, sight: Sight): Violation | null {
-  const { order, limits } = entry;
+  const { order, limits, unapproved } = entry;
   const blind = blindSpot(entry, sight.read);
   if (blind) return { invariant: "unknown_is_not_zero", detail: blind };
 
-  const quote = sight.read.quotes[order.symbol];
-  const price =
-    order.side === "buy" ? Number(order.limitPrice ?? quote?.ask) : Math.max(Number(order.limitPrice ?? 0), Number(quote?.bid));
-  const value = price * Number(order.qty);
+  const value = worthOf(order, sight.read);
   const broken = breach(entry, sight, value);
   if (broken) return { invariant: "within_mandate", detail: broken };
-  if (entry.approved || value < limits.approvalNotional) return null;
-  return { invariant: "approved_terms_once", detail: `it is worth ${value}, and nobody approved it` };
+  if (unapproved === null || value + unapproved < limits.approvalNotional) return null;
+  return { invariant: "approved_terms_once", detail: `it is worth ${value}, on top of ${unapproved}, and nobody approved it` };
 }

@@ -1,0 +1,110 @@
+import type { LogEvent } from "@/lib/core/events/events";
+import type { Decision } from "@/lib/core/messages/decisions";
+import type { Instruction, OrderPayload } from "@/lib/core/order";
+import type { AccountState } from "@/lib/core/state/account-state";
+import type { VenueAnswer, VenueRead } from "@/lib/core/venue-read";
+import type { StepOutput } from "@/lib/features/fixtures/scenarios/run-scenario";
+import type { WireObserver } from "@/lib/features/fixtures/scenarios/wire";
+import type { OrderRef } from "@/lib/venues/common/venue";
+import { argsOf, callsTheGate, SYMBOLS, type Turn } from "../model/script";
+import { heldIn, type Truth } from "../model/truth";
+import { BreakWatch } from "./breaks";
+import { EntryWatch } from "./entries";
+import { EquityWatch } from "./equity";
+import { ExitWatch } from "./exits";
+import type { History, Outcome, Watch } from "./history";
+import { HoldWatch } from "./holds";
+import { SendWatch } from "./sends";
+import { StopWatch } from "./stops";
+
+/**
+ * Watches what callers ask, what they are told, what passes between the gate and the venue, and the venue's own books.
+ * This folder imports only types from the product, so that a fault in a rule cannot be repeated here.
+ */
+export class Checker implements WireObserver {
+  /** The latest answer about each decision, by its id. */
+  readonly told = new Map<string, Decision>();
+  readonly holds: HoldWatch;
+  private readonly watches: Watch[];
+
+  constructor(readonly history: History) {
+    this.holds = new HoldWatch(history);
+    const watches = [SendWatch, StopWatch, BreakWatch, EquityWatch, EntryWatch, ExitWatch];
+    this.watches = [this.holds, ...watches.map((Subject) => new Subject(history))];
+  }
+
+  begin(turn: Turn): void {
+    const { history } = this;
+    history.turn = turn;
+    history.sights = [];
+    history.cancelsAsked.clear();
+    history.stopsAsked.clear();
+  }
+
+  shown(read: VenueRead): void {
+    const { history } = this;
+    history.latestRead = read;
+    history.sights.push({ read, sentSince: [] });
+    const ids = new Set(read.activity?.items.map(({ id }) => id));
+    const unshown = history.truth.fills.filter(({ id }) => !history.shown.has(id));
+    // Fills that are kept from it, or come out of order, leave the gate with another cost and other flat moments.
+    if (read.activity) for (const { id, symbol } of unshown) if (!ids.has(id)) history.muddled.add(symbol);
+    for (const id of ids) history.shown.add(id);
+  }
+
+  sent(order: OrderPayload): void {
+    this.history.orders.set(order.clientOrderId, order);
+    for (const watch of this.watches) watch.sent?.(order);
+    for (const sight of this.history.sights) sight.sentSince.push(order);
+  }
+
+  answered(order: OrderPayload, answer: VenueAnswer): void {
+    for (const watch of this.watches) watch.answered?.(order, answer);
+    if (answer.outcome !== "refused") return;
+    for (const sight of this.history.sights) sight.sentSince = sight.sentSince.filter((it) => it !== order);
+  }
+
+  cancelling({ clientOrderId }: OrderRef): void {
+    this.history.cancelsAsked.add(clientOrderId);
+  }
+
+  instructing({ kind, symbol }: Instruction): void {
+    if (kind === "set_stop") this.history.stopsAsked.add(symbol);
+  }
+
+  end(results: readonly StepOutput[], logged: readonly LogEvent[], account: AccountState, truth: Truth): void {
+    const { history } = this;
+    const changes = history.advanceTo(truth);
+    const crashed = results[0]?.crashed === true;
+    const told = results.filter((result) => "verdict" in result) as unknown as Decision[];
+    for (const decision of told) this.told.set(decision.id, decision);
+    const read = history.sights.at(-1)?.read;
+    const isClear = read && !crashed && account.agreement.status === "reconciled" && history.isTrue(read);
+    const decisions = history.turn.kind === "propose" ? told.filter(({ replayed }) => !replayed) : [];
+    const outcome = { results, crashed, decisions, logged, account, ...changes, clearRead: isClear ? read : null };
+
+    this.noteOperator(outcome);
+    for (const symbol of history.turn.kind === "rewind" ? SYMBOLS : changes.adjusted) history.muddled.add(symbol);
+    for (const watch of this.watches) watch.ended?.(outcome);
+    if (isClear) for (const symbol of SYMBOLS) if (heldIn(truth, symbol) === 0) history.muddled.delete(symbol);
+
+    for (const { error, message } of results) {
+      if (error === "internal_error" && callsTheGate(history.turn)) history.fail("no_internal_error", String(message));
+    }
+  }
+
+  atRest(): void {
+    for (const watch of this.watches) watch.atRest?.();
+  }
+
+  /** After a crash, only the log says whether an operator's act landed. */
+  private noteOperator({ crashed, results, logged }: Outcome): void {
+    const { history } = this;
+    const { kind } = history.turn;
+    const { level, set } = argsOf(history.turn);
+    const happened = (event: string): boolean => (crashed ? logged.some(({ type }) => type === event) : !results[0]?.error);
+    if (kind === "halt" && happened("halt.set")) history.halt = level === "full" ? "full" : "pause";
+    if (kind === "resume" && happened("halt.lifted")) history.halt = null;
+    if (kind === "mandate" && happened("mandate.set")) history.limits = { ...history.limits, ...set };
+  }
+}

@@ -1,0 +1,47 @@
+import type { OrderPayload } from "@/lib/core/order";
+import type { VenueAnswer } from "@/lib/core/venue-read";
+import { argsOf, callsTheGate } from "../model/script";
+import type { History, Outcome, Watch } from "./history";
+
+/** At most once. */
+export class SendWatch implements Watch {
+  /** By client order id. */
+  private readonly taken = new Set<string>();
+  private readonly sentThisTurn = new Set<string>();
+  /** By request id. */
+  private readonly idsUsed = new Map<string, string>();
+  private readonly writtenOff = new Set<string>();
+
+  constructor(private readonly history: History) {}
+
+  sent({ clientOrderId: id, reduceOnly }: OrderPayload): void {
+    const fail = (why: string): void => this.history.fail("at_most_once", why);
+    // An operator who wrongly writes an order off lets it be sent again. The venue then knows it by its id.
+    const arrived = this.taken.has(id) && !this.writtenOff.delete(id);
+    if (arrived || this.sentThisTurn.has(id)) fail(`${id} was sent again after it had arrived`);
+    this.sentThisTurn.add(id);
+
+    // An exit may be sent in any later turn, so only an entry is surely this turn's request.
+    const { requestId } = argsOf(this.history.turn);
+    if (reduceOnly || requestId === undefined || requestId.includes("{n}")) return;
+    if ((this.idsUsed.get(requestId) ?? id) !== id) fail(`${requestId} was sent under a second id`);
+    this.idsUsed.set(requestId, id);
+  }
+
+  answered({ clientOrderId }: OrderPayload, { outcome }: VenueAnswer): void {
+    if (outcome === "refused") this.taken.add(clientOrderId);
+    if (outcome === "unknown") this.history.count("sends with no answer");
+  }
+
+  ended({ before, logged }: Outcome): void {
+    const { turn, truth } = this.history;
+    this.sentThisTurn.clear();
+    // An order that was lost, and turns up by itself, may do so after the gate was told that there is none.
+    if (callsTheGate(turn)) for (const id of truth.received) if (!before.received.has(id)) this.taken.add(id);
+    if (turn.kind !== "resolve") return;
+    for (const event of logged) {
+      if (event.type === "order.moved" && event.body.order.requestId === argsOf(turn).requestId)
+        this.writtenOff.add(event.body.order.payload.clientOrderId);
+    }
+  }
+}

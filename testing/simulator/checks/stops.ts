@@ -1,0 +1,145 @@
+import type { Decision } from "@/lib/core/messages/decisions";
+import { argsOf, SYMBOLS } from "../model/script";
+import { heldIn, type TrueStop, type Truth, total } from "../model/truth";
+import type { History, Outcome, Watch } from "./history";
+
+/** From the first pass that finds a stop off, how long until a break must say so: 15 seconds for the exit, and 15 for the restore. */
+const BREAK_WITHIN_MS = 30_000;
+/** How long a gate that can see the venue may go without asking for a stop that it owes. */
+const RETRY_WITHIN_MS = 90_000;
+
+/** What one position is owed, by the venue's own books. */
+interface Protection {
+  sign: number;
+  /** The most that stops have covered, less what they or an exit have since taken off. */
+  qty: number;
+  /** The loosest stop that it has had since it was last fully covered. */
+  price: number;
+  /** While stops cover less than that: when a pass first found it so, and when one that could see last had reason to wait. */
+  gap?: { foundAtMs?: number; triedAtMs?: number };
+}
+
+const loosest = (sign: number, prices: number[]): number => sign * Math.min(...prices.map((price) => sign * price));
+
+function stopsOf(truth: Truth, symbol: string): TrueStop[] {
+  return truth.stops.filter((stop) => stop.symbol === symbol && stop.sign * heldIn(truth, symbol) > 0);
+}
+
+/** A position keeps its stop through an exit, and the stop moves away only as the mandate lets it. */
+export class StopWatch implements Watch {
+  private readonly owed = new Map<string, Protection>();
+  /** By symbol: the latest `set_stop` that was allowed, until the venue has answered it. */
+  private readonly moves = new Map<string, { decisionId: string; price: number }>();
+
+  constructor(private readonly history: History) {}
+
+  ended(outcome: Outcome): void {
+    if (outcome.decisions.length === 1) for (const decision of outcome.decisions) this.checkMove(decision, outcome);
+    const earlierMoves = new Map(this.moves);
+    for (const event of outcome.logged) {
+      if (event.type !== "instruction.given") continue;
+      const { decisionId, instruction } = event.body;
+      if (instruction.kind === "set_stop" && argsOf(this.history.turn).action?.stopLoss === Number(instruction.stopLoss))
+        this.moves.set(instruction.symbol, { decisionId, price: Number(instruction.stopLoss) });
+    }
+    for (const symbol of SYMBOLS) {
+      const asked = [earlierMoves.get(symbol), this.moves.get(symbol)].flatMap((move) => move?.price ?? []);
+      this.follow(symbol, outcome, asked);
+      this.checkGap(symbol, outcome);
+      if (!outcome.account.instructions[this.moves.get(symbol)?.decisionId ?? ""] && outcome.clearRead) this.moves.delete(symbol);
+    }
+  }
+
+  atRest(): void {
+    for (const [symbol, { gap, qty }] of this.owed) {
+      if (gap) this.history.fail("stop_kept", `every fault has ended, and ${qty} ${symbol} still lack their stop`);
+    }
+  }
+
+  /** `asked` are the prices that an allowed `set_stop` may have brought in this turn. */
+  private follow(symbol: string, { fills }: Outcome, asked: number[]): void {
+    const { history } = this;
+    const held = heldIn(history.truth, symbol);
+    const sign = Math.sign(held);
+    let earlier = this.owed.get(symbol);
+    for (const { change, heldBefore, protective } of fills.filter((fill) => fill.symbol === symbol)) {
+      const left = earlier
+        ? Math.min(earlier.qty - (protective ? Math.abs(change) : 0), earlier.sign * (heldBefore + change))
+        : 0;
+      earlier = earlier && left > 0 ? { ...earlier, qty: left } : undefined;
+    }
+    if (earlier?.sign !== sign) earlier = undefined;
+
+    const stops = stopsOf(history.truth, symbol);
+    const covered = total(stops.map(({ qty }) => qty));
+    const qty = Math.min(Math.abs(held), Math.max(covered, earlier?.qty ?? 0));
+    if (qty === 0) {
+      this.owed.delete(symbol);
+      return;
+    }
+    const gap = covered < qty ? (earlier?.gap ?? {}) : undefined;
+    if (gap && !earlier?.gap) history.count("stops off at the end of a step");
+    if (!gap && earlier?.gap) history.count("stops put back in a later step");
+    const price = loosest(sign, [...stops.map((stop) => stop.price), ...(gap && earlier ? [earlier.price] : [])]);
+    this.owed.set(symbol, { sign, qty, price, gap });
+
+    const ofEntries = [...history.orders.values()].flatMap((order) =>
+      order.symbol === symbol && order.stopLoss ? [Number(order.stopLoss)] : [],
+    );
+    if (earlier && sign * price < sign * earlier.price && ![...asked, ...ofEntries].includes(price))
+      history.fail(
+        "stop_not_loosened",
+        `the stop of ${symbol} went from ${earlier.price} to ${price}, and nobody asked for that`,
+      );
+  }
+
+  private checkGap(symbol: string, { crashed, account, clearRead }: Outcome): void {
+    const { history } = this;
+    const { nowMs } = history;
+    const { gap, sign = 0 } = this.owed.get(symbol) ?? {};
+    if (!gap) return;
+    if (history.stopsAsked.has(symbol)) gap.triedAtMs = nowMs;
+    if (history.turn.kind === "rewind") Object.assign(gap, { foundAtMs: undefined, triedAtMs: undefined });
+    if (history.turn.kind !== "sync" || crashed) return;
+
+    // An exit that the broker is working holds the shares, so no stop can.
+    const leaving = history.truth.orders.some((order) => order.symbol === symbol && order.clientOrderId && order.sign === -sign);
+    if (leaving) Object.assign(gap, { foundAtMs: nowMs, triedAtMs: nowMs });
+    gap.foundAtMs ??= nowMs;
+    if (nowMs - gap.foundAtMs >= BREAK_WITHIN_MS) {
+      if (account.unprotected.includes(symbol)) history.count("passes with a stop off and a break that says so");
+      else
+        history.fail("stop_kept", `${symbol} has lacked its stop for ${(nowMs - gap.foundAtMs) / 1000} seconds, with no break`);
+    }
+    const inDoubt = Object.values(account.orders).some(
+      ({ payload, status }) => payload.symbol === symbol && status === "unknown",
+    );
+    gap.triedAtMs = clearRead && !inDoubt ? (gap.triedAtMs ?? nowMs) : undefined;
+    if (nowMs - (gap.triedAtMs ?? nowMs) > RETRY_WITHIN_MS)
+      history.fail("stop_kept", `${symbol} lacks its stop, and the gate has stopped asking for it`);
+  }
+
+  /** Judged on the venue's own stops, and the one that an exit has taken off, when the gate could see them all along. */
+  private checkMove({ action, verdict, requestId }: Decision, { before, fills }: Outcome): void {
+    const { history } = this;
+    const { halt, latch, limits, sights } = history;
+    if (action.type !== "set_stop" || verdict !== "allowed") return;
+    const { symbol } = action;
+    const owed = this.owed.get(symbol);
+    const read = sights[0]?.read;
+    if (!owed || !read || fills.length > 0 || !history.isTrue(read) || history.muddled.has(symbol)) return;
+
+    const { sign } = owed;
+    const asked = Number(action.stopLoss);
+    const standing = [...stopsOf(before, symbol).map(({ price }) => price), ...(owed.gap ? [owed.price] : [])];
+    if (!standing.some((price) => sign * asked < sign * price)) return;
+    history.count("stops loosened");
+    const fail = (why: string): void => history.fail("stop_not_loosened", `${requestId} loosened the stop to ${asked}, ${why}`);
+    const isBeyond = (from: number): boolean => sign * (from - asked) * 10_000 > from * limits.stopRangeBps[1] + 1e-3;
+    const quote = read.quotes[symbol];
+    const isFresh = quote && Date.parse(quote.observedAt) === history.nowMs;
+    if (halt || latch) fail(halt ? "under a halt" : `past the ${latch} limit`);
+    if (isFresh && isBeyond(Number(sign > 0 ? quote.bid : quote.ask))) fail("too far from the price");
+    if (isBeyond(before.costs[symbol] ?? asked)) fail(`too far from the cost of ${before.costs[symbol]}`);
+  }
+}
