@@ -66,6 +66,8 @@ class ToyBroker:
             "portfolio": {"cash": self.cash, "positions": [{"symbol": self.SYMBOL, "qty": self.position}]},
             "book": {"orders": [], "legs": []},
             "fills": self.unsent_fills,
+            # A real broker's withdrawals, funding and fees go here. Cash that falls unexplained counts as a loss.
+            "cashMoves": [],
         }
 
 
