@@ -54,8 +54,8 @@ const COLUMNS: Column<TradeRow>[] = [
         <ReportMoney value={net} currency={currency} />
         {otherFees && Object.keys(otherFees).length > 0 && <div className="text-muted text-xs">and other fees</div>}
         {charges && (
-          <div className="text-muted text-xs">
-            with <ReportMoney value={charges} currency={currency} /> in charges
+          <div className="text-muted text-xs max-sm:whitespace-normal">
+            with <Amount value={charges} unit="money" /> in charges
           </div>
         )}
         {feeEstimated && <div className="text-muted text-xs">fee estimated</div>}
