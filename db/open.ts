@@ -9,13 +9,15 @@ import { ormOver } from "./drivers/orm";
 import { isRemote, resolveLocation } from "./location";
 import { readHead } from "./log";
 import { isMigrated, migrate, readVersion, requireMigrated, unusable } from "./migrate";
-import { findStaleViews, rebuildStaleViews, rebuiltTo } from "./rebuild";
+import { findStaleViews, isUnreplayable, rebuildStaleViews, rebuiltTo } from "./rebuild";
 import { VIEWS } from "./views";
 
 export interface OpenOptions {
   readOnly?: boolean;
   /** What a read-only open does with a database from an older version. The default is to refuse it. */
   ifOlder?: "copy" | "read";
+  /** For a check's own copy: a log that cannot be replayed leaves the views half rebuilt, and the check then names the damage. */
+  toCheck?: boolean;
   authToken?: string;
   /** Told how an upgrade is going. The default writes to standard error. */
   onProgress?: (message: string) => void;
@@ -58,12 +60,14 @@ export async function readDatabase<SqlResult>(
   }
 }
 
-async function upgrade(db: Database, { onProgress = console.error }: OpenOptions): Promise<void> {
+async function upgrade(db: Database, { onProgress = console.error, toCheck }: OpenOptions): Promise<void> {
   let backup = await migrate(db);
   const stale = await findStaleViews(db, VIEWS);
   if (stale.length > 0 && rebuiltTo(stale) === null && (await readHead(db)).seq > 0) backup ??= await backupBeside(db, "views");
   if (backup) onProgress(`Upgrading the database. The database as it was is in ${backup}.`);
-  await rebuildStaleViews(db, VIEWS, onProgress);
+  await rebuildStaleViews(db, VIEWS, onProgress).catch((error: unknown) => {
+    if (!toCheck || !isUnreplayable(error)) throw error;
+  });
 }
 
 async function makeReadable(db: Database, options: OpenOptions): Promise<Database> {
@@ -87,7 +91,7 @@ async function openUpgradedCopy(db: Database): Promise<Database> {
   const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   try {
     const { file } = await backupDatabase(db, join(folder, "copy.db"));
-    const copy = await openDatabase(file, { onProgress() {} });
+    const copy = await openDatabase(file, { onProgress() {}, toCheck: true });
     function close(): void {
       copy.close();
       db.close();

@@ -136,5 +136,9 @@ async function replayPage(
   return { statements, reached: lastSeq < headSeq ? lastSeq : null };
 }
 
-const cannotRebuild = (db: Database, cause: string): Error =>
-  unusable(db, `cannot be upgraded, because its log cannot be replayed. ${cause} Keep this file, and restore a backup`);
+function cannotRebuild(db: Database, cause: string): Error {
+  const problem = `cannot be upgraded, because its log cannot be replayed. ${cause} Keep this file, and restore a backup`;
+  return Object.assign(unusable(db, problem), { unreplayable: true });
+}
+
+export const isUnreplayable = (error: unknown): boolean => error instanceof Error && "unreplayable" in error;

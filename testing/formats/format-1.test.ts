@@ -108,6 +108,19 @@ test("doctor reports a damaged page, which no upgrade can get past", async () =>
   expect(out).toContain("The file is damaged");
 });
 
+test.each([
+  ["an edited event", `UPDATE events SET body = replace(body, '"v":1', '"v":1,"x":0') WHERE seq = 300`],
+  ["a mandate that is gone", "DELETE FROM contents WHERE hash IN (SELECT hash FROM mandates)"],
+])("doctor and audit verify report %s, which stops its views from being rebuilt", async (_, damage) => {
+  const copy = copyOfFormat1();
+  for (const [name] of rowsOf(copy.location, "SELECT name FROM sqlite_master WHERE type = 'trigger'"))
+    runElsewhere(copy.location, `DROP TRIGGER ${name}`);
+  runElsewhere(copy.location, damage);
+  const [doctor, verify] = [await copy.run("doctor", "--json"), await copy.run("audit", "verify", "--json", ...TRUST)];
+  expect([doctor.status, JSON.parse(doctor.out)]).toMatchObject([1, { ok: false, logIsSound: false }]);
+  expect([verify.status, JSON.parse(verify.out)]).toMatchObject([1, { verified: false, firstBreakAt: expect.anything() }]);
+});
+
 test("backup copies it without upgrading it, and that copy can be restored", async () => {
   const copy = copyOfFormat1();
   const file = join(copy.dir, "old.db");
