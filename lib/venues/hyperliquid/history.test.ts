@@ -55,6 +55,22 @@ test("a spot purchase pays its fee in the coin, and the sale names the quote tok
   expect(roundTripsOf(history).net).toEqual({ USDH: "8" });
 });
 
+const asSlices = (fills) => fills.map((inner) => ({ fill: inner, twapId: 1 }));
+
+test("no slice is lost where several of one millisecond start at one position, or name none", () => {
+  const selfTrades = [1, 2, 3].flatMap((tid) => [fill(1, "A", "2", "3", { tid }), fill(1, "B", "2", "3", { tid })]);
+  const history = read(asSlices([fill(0, "B", "3", "0"), ...selfTrades]));
+  expect([history.fills.length, history.repeats]).toEqual([7, 0]);
+  expect(read(asSlices(["1", "2", "3"].map((sz) => fill(0, "B", sz, undefined)))).fills).toHaveLength(3);
+});
+
+test("spot slices of one millisecond follow each other, though each pays its fee in the coin", () => {
+  const buys = ["0", "9.9", "19.8"].map((start) => fill(0, "B", "10", start, { coin: "@7", fee: "0.1", feeToken: "HYPE" }));
+  for (const fills of [buys, buys.toReversed()]) {
+    expect(roundTripsOf(read(asSlices(fills)))).toMatchObject({ open: { "@7": "29.7" }, gaps: [] });
+  }
+});
+
 test.each([
   [{ side: "S" }, "h.json, line 2: side: expected B or A"],
   [{ time: T / 1000 }, "line 2: time: expected milliseconds"],

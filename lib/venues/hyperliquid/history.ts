@@ -52,21 +52,25 @@ const identityOf = ({ time, coin, oid, side, px, sz, startPosition }: VenueFill)
   startPosition ?? null,
 ];
 
-const endOf = ({ startPosition, side, sz }: VenueFill): string =>
-  text(dec(startPosition ?? 0).plus(side === "B" ? sz : dec(sz).neg()));
+function endOf(fill: VenueFill): string {
+  const end = dec(fill.startPosition ?? 0).plus(fill.side === "B" ? fill.sz : dec(fill.sz).neg());
+  return text(fill.feeToken && feeIsInAsset(fill) ? end.minus(fill.fee) : end);
+}
 
 /** Orders one coin's fills of one millisecond so that each starts where the last one ended, as far as they allow. */
 function chained(fills: readonly VenueFill[], position: string | undefined): VenueFill[] {
   const byStart = groupBy(fills.toReversed(), ({ startPosition }) => startPosition ?? "");
   const byEnd = groupBy(fills, endOf);
   // With no earlier fill to go by, a chain begins where more fills start than end, or else flat.
-  const openings = [...byStart].filter(([start, { length }]) => length > (byEnd.get(start)?.length ?? 0)).map(([start]) => start);
-  const chain = new Set<VenueFill>();
-  for (const start of [position, ...openings, "0", ...[...byStart.keys()].reverse()]) {
+  const starts = fills.map(({ startPosition }) => startPosition ?? "");
+  const openings = starts.filter((start) => (byStart.get(start)?.length ?? 0) > (byEnd.get(start)?.length ?? 0));
+  const chain: VenueFill[] = [];
+  // `starts` has an entry for each fill, so none is left over.
+  for (const start of [position, ...openings, "0", ...starts]) {
     if (start === undefined) continue;
-    for (let next = byStart.get(start)?.pop(); next; next = byStart.get(endOf(next))?.pop()) chain.add(next);
+    for (let next = byStart.get(start)?.pop(); next; next = byStart.get(endOf(next))?.pop()) chain.push(next);
   }
-  return [...chain];
+  return chain;
 }
 
 /** Whichever way a reply runs, its fills within one millisecond are oldest first. But slices come in a reply of their own. */
