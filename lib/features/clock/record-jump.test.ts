@@ -5,7 +5,7 @@ import { listUnwatched, notePass } from "@/db/background";
 import { checkDatabase } from "@/db/checks/doctor";
 import { readHead } from "@/db/log";
 import { COMMAND_LINE } from "@/lib/core/actor";
-import { DAY_MS, HOUR_MS } from "@/lib/core/time";
+import { DAY_MS, HOUR_MS, msOf } from "@/lib/core/time";
 import { countAttempt } from "@/lib/features/access/throttle";
 import { verifyDatabase } from "@/lib/features/audit/database/verify-database";
 import { exportLines } from "@/lib/features/audit/export/export";
@@ -124,6 +124,20 @@ test.each(["an operator confirms it", "a day has passed"])("the log follows a ju
   expect(await headAt()).toBe(desk.gate.now());
 });
 
+test("the log of a virtual machine that is paused every night does not fall further and further behind", async () => {
+  const { desk, jump, wait, startServer, headAt } = await openMachine();
+  const pass = startServer();
+  const hoursBehind = [];
+  for (let day = 0; day < 5; day++) {
+    jump(8 * HOUR_MS);
+    await pass();
+    wait(16 * HOUR_MS);
+    await desk.propose(NO_TRADE);
+    hoursBehind.push((desk.clock.nowMs() - msOf(await headAt())) / HOUR_MS);
+  }
+  expect(hoursBehind).toEqual([8, 16, 16, 16, 16]);
+});
+
 test("a log that is dated in the future is recorded once, across restarts", async () => {
   const { desk, pass, wait, startServer, warning } = await afterAMonthAhead();
   expect(await pass()).toMatchObject({ byMs: null, logAt: "2026-02-04T15:00:00.000Z" });
@@ -190,7 +204,7 @@ test("each real day is signed, published and timestamped while the log is dated 
 
 test("an order that was dated ahead counts as sent when the clock went back", async () => {
   const { desk, pass, wait } = await afterAMonthAhead({ mandate: { duplicateWindowSeconds: 30, maxEntriesPerWeek: 1 } });
-  const jumpSeq = (await pass())?.seq ?? 0;
+  await pass();
   const codesAfter = async (ms: number) => {
     wait(ms);
     const { checks } = await desk.propose(buy(1));
@@ -201,8 +215,26 @@ test("an order that was dated ahead counts as sent when the clock went back", as
   expect(await codesAfter(7 * DAY_MS - 30_000)).toEqual([]);
   // Its own date has come, and nobody has said which of the two clocks was right.
   expect(await codesAfter(24 * DAY_MS)).toEqual(["entry_frequency"]);
+});
+
+test("an order that is dated after the operator confirms the clock does not count again when its date comes", async () => {
+  const { desk, pass, wait } = await afterAMonthAhead({ mandate: { maxEntriesPerWeek: 1 } });
+  await confirmClock(desk.gate, OPERATOR, { jumpSeq: (await pass())?.seq ?? 0 });
+  wait(MONTH_MS + DAY_MS);
+  expect((await desk.propose(buy(1))).verdict).toBe("allowed");
+});
+
+test("confirming a clock that was behind, and was corrected with the server off, frees no order of this week", async () => {
+  const { desk, jump, wait, startServer } = await openMachine({ mandate: { maxEntriesPerWeek: 1 } });
+  expect((await desk.propose(buy(1))).verdict).toBe("allowed");
+  jump(-MONTH_MS);
+  const jumpSeq = (await startServer()())?.seq ?? 0;
+  jump(MONTH_MS);
+  const pass = startServer();
+  wait(HOUR_MS);
+  await pass();
   await confirmClock(desk.gate, OPERATOR, { jumpSeq });
-  expect(await codesAfter(1000)).toEqual([]);
+  expect((await desk.propose(buy(2))).codes).toEqual(["entry_frequency"]);
 });
 
 test("failed sign-ins from the future block for the usual five minutes", async () => {

@@ -1,5 +1,5 @@
 import { eq, gt, sql } from "drizzle-orm";
-import { build, isConflict, type Statement } from "@/db/database";
+import { build, type Database, isConflict, type Statement } from "@/db/database";
 import { readHead } from "@/db/log";
 import { doubtedOffsetMs, latestJump, type RecordedJump } from "@/db/log-clock";
 import {
@@ -14,7 +14,7 @@ import {
   timestampRetries,
   watches,
 } from "@/db/schema";
-import { type ClockJump, JUMP_MS } from "@/lib/core/clock-jump";
+import { type ClockJump, DOUBT_MS, JUMP_MS } from "@/lib/core/clock-jump";
 import { newEvent } from "@/lib/core/events/events";
 import { DAY_MS, iso, isRecent, msOf } from "@/lib/core/time";
 import type { Gate } from "@/lib/gate/gate";
@@ -62,6 +62,21 @@ function isAheadUnnoticed(headAt: string, last: RecordedJump | undefined, nowMs:
   return !last || leadMs > msOf(last.logAt) - msOf(last.time) + JUMP_MS || nowMs > msOf(last.logAt) + DAY_MS;
 }
 
+/**
+ * The part of the last jump's offset that a new jump takes over. A jump forward is left out after a day of running time, or the
+ * log of a virtual machine that is paused every night would never catch up. `beforeMs` is the time by the clock from before.
+ */
+async function offsetToCarry(db: Database, last: RecordedJump | undefined, beforeMs: number): Promise<number> {
+  const offsetMs = doubtedOffsetMs(last, beforeMs);
+  let [jump, thenMs, forwardMs] = [last, beforeMs, 0];
+  while (jump?.byMs && forwardMs < offsetMs && thenMs - msOf(jump.time) < DOUBT_MS) {
+    forwardMs += Math.max(jump.byMs, 0);
+    thenMs -= jump.byMs;
+    jump = await latestJump(db, jump.seq);
+  }
+  return Math.min(offsetMs, forwardMs);
+}
+
 /** Records a jump that the watch has seen, or that the log's dates show. Gives it, unless there is none or another server was first. */
 export async function recordClockJump({ store, clock }: Gate, watch: ClockWatch): Promise<RecordedJump | undefined> {
   const { db } = store;
@@ -73,7 +88,7 @@ export async function recordClockJump({ store, clock }: Gate, watch: ClockWatch)
   if (seenMs !== 0 && (isRepeat || Math.abs(seenMs) <= JUMP_MS)) return void watch.markRecorded(seenMs);
   if (seenMs === 0 && !isAheadUnnoticed(head.at, last, nowMs)) return undefined;
 
-  const earlierMs = seenMs === 0 ? 0 : doubtedOffsetMs(last, nowMs - seenMs);
+  const earlierMs = seenMs === 0 ? 0 : await offsetToCarry(db, last, nowMs - seenMs);
   const jump: ClockJump = { byMs: seenMs || null, offsetMs: earlierMs + seenMs };
   const repairs = seenMs > 0 ? [] : [...forgetFutureTimes(nowMs), ...(earlierMs > JUMP_MS ? rejoinWatches(iso(nowMs)) : [])];
   try {
