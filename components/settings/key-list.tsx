@@ -103,7 +103,7 @@ export function KeyList({ keys, accountIds }: { keys: KeyWithUsage[]; accountIds
         columns={[
           { head: "Name", className: "wrap-anywhere font-medium", cell: (key) => key.name },
           { head: "Role", cell: (key) => wordsOf(key.role) },
-          { head: "Accounts", cell: (key) => <Reach accounts={key.accounts} /> },
+          { head: "Accounts", hiddenBelow: "md", cell: (key) => <Reach accounts={key.accounts} /> },
           { head: "Stored today", cell: (key) => <Usage apiKey={key} /> },
           { head: "Added", hiddenBelow: "md", cell: (key) => <Time value={key.addedAt} /> },
           {

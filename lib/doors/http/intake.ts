@@ -16,8 +16,8 @@ import { parseJsonBody, readBody } from "./request";
 import { Turns } from "./turns";
 import { watchReply } from "./watch-reply";
 
-/** Storing megabytes holds the gate's thread for tens of milliseconds, so a key gets to do that only about once a second. */
-const BODY_PACE = { perSecond: 4 * MIB, burst: MAX_BYTES_IN_FLIGHT };
+/** Storing megabytes holds the gate's thread for tens of milliseconds, so a key gets to do that only every few seconds. */
+const BODY_PACE = { perSecond: 2 * MIB, burst: MAX_BYTES_IN_FLIGHT };
 const EXIT_HEAD_START_MS = (MAX_BYTES_IN_FLIGHT / BODY_PACE.perSecond) * SECOND_MS;
 /** A request that took longer than this to arrive and get its turn has its key checked again. */
 const RECHECK_AFTER_MS = 100;

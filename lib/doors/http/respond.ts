@@ -13,7 +13,7 @@ import { cutOff } from "./watch-reply";
 const DRAIN_MS = 30_000;
 const MAX_DRAINING = 256;
 /** Reading a body takes the gate's thread even if it is thrown away. This pace is of all refused bodies together. */
-const DRAIN_PACE = new Pace({ perSecond: 4 * MIB, burst: 32 * MIB });
+const DRAIN_PACE = new Pace({ perSecond: 4 * MIB, burst: 16 * MIB });
 /** A caller that ignores Retry-After would fill the thread with its refusals, so those of status 429 keep a pace too. */
 const REFUSAL_PACES = {
   short: new Pace({ perSecond: 100, burst: 100, maxWaitMs: 1000 }),
