@@ -27,9 +27,9 @@ export function modelAgent(model: Model, signal?: AbortSignal): EvaluatedAgent {
     label: `Model ${model.name}`,
     notes,
     async decide(task) {
-      const { text, note } = await model.complete({ system: INSTRUCTIONS, prompt: promptOf(task), temperature: 0, signal });
-      if (note) notes.add(note);
-      return readAnswer(text);
+      const reply = await model.complete({ system: INSTRUCTIONS, prompt: promptOf(task), temperature: 0, signal });
+      for (const note of [reply.note, reply.whyEmpty]) if (note) notes.add(note);
+      return readAnswer(reply.text);
     },
   };
 }

@@ -83,7 +83,10 @@ export async function runEvaluation(options: EvaluationOptions, context: Evaluat
       if (answers.unusableAnswers === MAX_OPENING_FAILURES && answers.calls === MAX_OPENING_FAILURES)
         throw refusal(
           "invalid_input",
-          `${chosen.label}: none of its first ${answers.calls} answers was JSON with a valid "action".`,
+          [
+            `${chosen.label}: none of its first ${answers.calls} answers was JSON with a valid "action".`,
+            ...(chosen.notes ?? []),
+          ].join(" "),
         );
       return answer;
     },

@@ -98,7 +98,7 @@ export function modelGenerator(model: Model, temperature = DEFAULT_TEMPERATURE):
       if (given?.length) {
         candidates.push(...given.slice(0, count));
         asked += count;
-      } else errors.push(`${model.name} answered without a JSON list of candidates.`);
+      } else errors.push(answer.whyEmpty ?? `${model.name} answered without a JSON list of candidates.`);
     }
     return { candidates, tokens, errors: [...notes, ...errors] };
   };

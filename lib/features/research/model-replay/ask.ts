@@ -91,7 +91,7 @@ export async function askModel({ model, journal, bars, signal, save }: ReplayCon
     journal.answers[name] = { equity, proposal };
   } catch (error) {
     if (!isRefusal(error, "invalid_input")) throw error;
-    fail("malformed", error.message, reply.text);
+    fail("malformed", reply.whyEmpty ?? error.message, reply.text);
     journal.answers[name] = { equity };
   }
   await save();

@@ -36,6 +36,14 @@ test.each([
   expect(arms[0]?.equity.at(-1)?.value).toBe(equity);
 });
 
+test("a model that spends its output on reasoning misses that bar, and the run goes on", async () => {
+  const { run } = await openReplay(walk(5), inTurn(), {}, "my-deployment");
+  const { errors, calls } = await run();
+  expect(calls).toBeGreaterThan(1);
+  const message = "openai-compatible/my-deployment used all of its 2048 output tokens before it answered.";
+  expect(errors).toEqual(Array(calls).fill(expect.objectContaining({ kind: "malformed", message })));
+});
+
 test("a reasoning model's trace holds what was sent, and its reasoning counts against the cap", async () => {
   const { run, desk } = await openReplay(walk(4), inTurn(), {}, "gpt-5");
   await run();

@@ -46,9 +46,10 @@ test.each([
 
 test("a model that spends its whole limit on reasoning is not taken to have answered", async () => {
   const model = await modelAtFake("openai-compatible", FAKE_KEY, "my-deployment");
-  await expect(model.complete({ system: "", prompt: "hello", maxOutputTokens: 2048 })).rejects.toThrow(
-    "did not answer: it used all of its 2048 output tokens first",
-  );
+  expect(await model.complete({ system: "", prompt: "hello", maxOutputTokens: 2048 })).toMatchObject({
+    text: "",
+    whyEmpty: "openai-compatible/my-deployment used all of its 2048 output tokens before it answered.",
+  });
 });
 
 test("a temperature that the library lowers is reported as it was sent", async () => {

@@ -40,6 +40,8 @@ export interface Completion {
   sent: { temperature?: number; maxOutputTokens?: number };
   /** A sentence for the run's record, if the temperature was not the one asked for. */
   note: string | null;
+  /** A sentence for the run's record, if the model's reasoning left no room for an answer. */
+  whyEmpty: string | null;
 }
 
 export interface Model {
@@ -117,13 +119,16 @@ export function openModel(choice: ModelChoice, env: Environment): Model {
       const maxOutputTokens = (question.maxOutputTokens ?? MAX_OUTPUT_TOKENS) + reasoningTokens;
       const limits = { maxOutputTokens, maxRetries: MAX_RETRIES, timeout: MODEL_TIMEOUT_MS };
       const { text, usage, request, finishReason } = await generateText({ model, ...question, ...limits, abortSignal: signal });
-      if (!text && finishReason === "length") throw new Error(`it used all of its ${maxOutputTokens} output tokens first.`);
+      const whyEmpty =
+        !text && finishReason === "length"
+          ? `${name} used all of its ${maxOutputTokens} output tokens before it answered.`
+          : null;
       const sent = sentIn(request.body);
       const note =
         sent.temperature === question.temperature
           ? null
           : `${name} does not take the temperature ${question.temperature}, so it answered at ${sent.temperature ?? "its own default"}.`;
-      return { text, tokens: usage.totalTokens || null, sent, note };
+      return { text, tokens: usage.totalTokens || null, sent, note, whyEmpty };
     } catch (error) {
       signal?.throwIfAborted();
       const parameter = refusedParameter(error);
