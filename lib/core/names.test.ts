@@ -21,6 +21,7 @@ test.each([
   ["a variation selector", "\ufe0f"],
   ["an accent that could be joined to its letter", "\u0301"],
   ["half of a surrogate pair", "\ud800"],
+  ["a full-width form of an ASCII letter", "Ａ"],
 ])("a symbol cannot hold %s", (_, character) => {
   for (const symbol of [`A${character}B`, `${character}A`, `A${character}`])
     expect(symbolSchema.safeParse(symbol).success).toBe(false);

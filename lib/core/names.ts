@@ -3,8 +3,11 @@ import { z } from "zod";
 /** Names become keys of plain objects, where `constructor` and its like already mean something. */
 const isFreeKey = (name: string): boolean => !(name in Object.prototype);
 
-/** Beyond ASCII, only the letters and digits that can be seen. Some letters, such as the Hangul filler, are blank. */
-const isVisible = (name: string): boolean => /^(?:[ -~]|(?!\p{Default_Ignorable_Code_Point})[\p{L}\p{N}])*$/u.test(name);
+/**
+ * Beyond ASCII, only the letters and digits that can be seen. Some letters, such as the Hangul filler, are blank. A full-width
+ * ＡＡＰＬ, as an East Asian keyboard types it, would pass for AAPL and be another symbol.
+ */
+const isVisible = (name: string): boolean => /^(?:[ -~]|(?![\p{Default_Ignorable_Code_Point}Ａ-ｚ])[\p{L}\p{N}])*$/u.test(name);
 
 /** An asset or a pair as Binance writes it, such as BTCUSDT or 币安人生USDT. */
 export const isTicker = (name: string, maxLength: number): boolean =>
@@ -17,7 +20,10 @@ export const symbolSchema = z
     error: "expected a symbol of at most 40 characters, such as AAPL or BTC/USD",
     abort: true,
   })
-  .refine(isVisible, "expected a symbol such as AAPL or BTC/USD, with only letters and digits beyond ASCII")
+  .refine(
+    isVisible,
+    "expected a symbol such as AAPL or BTC/USD, with only letters and digits beyond ASCII, and no full-width A to Z",
+  )
   .refine((symbol) => isFreeKey(symbol) && symbol === symbol.trim(), "is not a usable symbol");
 
 export const accountIdSchema = z
