@@ -114,7 +114,8 @@ export function followCash(draft: Draft, view: PortfolioView): void {
   for (const each of explanationsOf(draft.state, gap().neg(), false)) rebook(draft, each);
 
   const recent = (draft.state.unexplained ?? []).filter((change) => !isPastGrace(draft, change));
-  for (const { id, amount } of recent.reverse()) {
+  const mirrored = recent.findLast(({ amount }) => gap().neg().eq(amount));
+  for (const { id, amount } of mirrored ? [mirrored] : recent.reverse()) {
     if (gap().times(amount).gte(0)) continue;
     rebook(draft, { changeId: id, amount: text(min(gap().abs(), dec(amount).abs()).times(dec(amount).s)), as: "cancelled" });
   }
