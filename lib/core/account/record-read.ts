@@ -91,7 +91,7 @@ function noteBook(draft: Draft, book: NonNullable<VenueRead["book"]>, recalled: 
   if (changed) draft.emit("book.changed", { outsideOrders, legs });
 }
 
-function expireHolds(draft: Draft): void {
+export function expireHolds(draft: Draft): void {
   for (const [decisionId, hold] of Object.entries(draft.state.holds)) {
     if (hasExpired(hold, draft.now))
       draft.emit("hold.ended", { decisionId, status: "expired", by: null, codes: ["approval_expired"] });

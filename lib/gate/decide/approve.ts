@@ -1,5 +1,6 @@
 import { type DecisionRecord, loadPolicyInput } from "@/db/decision-record";
 import { Draft } from "@/lib/core/account/draft";
+import { expireHolds } from "@/lib/core/account/record-read";
 import { signOf } from "@/lib/core/action";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { type DecimalText, dec, text } from "@/lib/core/decimal";
@@ -98,7 +99,10 @@ export async function answerHold(gate: Gate, actor: Actor, decisionId: string, a
     await (approval.approve ? approve : decline)(gate, actor, await findDecision(gate, actor, decisionId), approval);
   } catch (error) {
     if (!isRefusal(error, "not_held")) throw error;
-    throw alreadyAnswered(await findDecision(gate, actor, decisionId)) ?? error;
+    const record = await findDecision(gate, actor, decisionId);
+    // Unless its end is stored, a hold that the clock went back on would wait again once the clock had caught up.
+    if (record.hold?.status === "waiting") await gate.transact(record.account, expireHolds);
+    throw alreadyAnswered(record) ?? error;
   }
   return presentDecision(gate, await findDecision(gate, actor, decisionId));
 }
