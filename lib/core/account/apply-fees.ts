@@ -32,6 +32,11 @@ export function applyDeferral(state: AccountState, { fillIds }: BodyOf<"fee.defe
   );
 }
 
+/** Once the venue's figures are taken with a difference in them, they cannot say what a fill paid. Its trade stays estimated. */
+export function giveUpEstimates(state: AccountState): void {
+  setEstimates(state, state.estimatedFees?.filter(({ deferred }) => deferred) ?? []);
+}
+
 /** What a position cost stays the same, whatever part of it the fee took. */
 function correctedLedger(ledger: Ledger, { symbol, qty, net, trade: closed }: BodyOf<"fee.corrected">): Ledger {
   if (closed) return ledger;

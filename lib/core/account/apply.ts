@@ -5,7 +5,7 @@ import { mandateSchema } from "../rules";
 import type { AccountState, FeedProblem } from "../state/account-state";
 import { EMPTY_LEDGER } from "../state/ledger";
 import { applyCashAdjustment, applyCashMove, applyRebooking, applyUnexplainedCash, changeUnexplained } from "./apply-cash";
-import { applyDeferral, applyEstimate, applyFeeCorrection } from "./apply-fees";
+import { applyDeferral, applyEstimate, applyFeeCorrection, giveUpEstimates } from "./apply-fees";
 import { applyAdoption, applyFill, applyOpening, applySplit, confirm } from "./apply-ledger";
 import { applyClockSetBack } from "./clock-set-back";
 
@@ -187,6 +187,7 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
       break;
     case "portfolio.adopted":
       applyAdoption(state, event.body);
+      giveUpEstimates(state);
       break;
     case "cash.adjusted":
       applyCashAdjustment(state, event.body);
@@ -196,6 +197,7 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
       break;
     case "cash.unexplained":
       applyUnexplainedCash(state, event.body);
+      giveUpEstimates(state);
       break;
     case "cash.rebooked":
       applyRebooking(state, event.body);

@@ -9,6 +9,7 @@ import { type Activity, cashKey, type PortfolioView, type StatedFee, type VenueR
 import { bookActivity, type Recalled } from "./activity";
 import { bookCashMove } from "./cash";
 import { Draft } from "./draft";
+import { excessOf } from "./reconcile";
 import { isBehindIn } from "./view-lag";
 
 // Some venues take a fill's fee out of their balances, and list it only hours later. Such a fill comes with an estimate,
@@ -104,7 +105,9 @@ function paidFees(state: AccountState, view: PortfolioView, statedInCash: readon
     open.filter((each) => each.inAsset),
     ({ symbol }) => symbol,
   );
-  const inCash = open.filter((each) => !each.inAsset);
+  // A position that differs may have been paid for out of the same cash.
+  const othersAgree = Object.keys(excessOf(state, view)).every((symbol) => inAsset.has(symbol));
+  const inCash = open.filter((each) => othersAgree && !each.inAsset);
   return new Map([
     ...[...inAsset].flatMap(([symbol, estimates]) => [...paidInAsset(state, view, symbol, estimates)]),
     ...paidInCash(state, view, inCash, statedInCash),

@@ -24,7 +24,7 @@ export interface Acceptance {
   shown?: PortfolioDifference;
 }
 
-function excessOf(state: AccountState, view: PortfolioView): Excess {
+export function excessOf(state: AccountState, view: PortfolioView): Excess {
   return recordOf(keysOfEither(state.ledger.positions, view.positions), (symbol) => {
     const [ours, theirs] = [qtyIn(state.ledger, symbol), view.positions[symbol] ?? "0"];
     return ours === theirs || dec(ours).eq(theirs) ? undefined : text(dec(theirs).minus(ours));

@@ -317,6 +317,21 @@ describe("crypto fees", () => {
     expect((await desk.gate.load(ACCOUNT)).risk?.dayStartEquity).toBe("100037");
   });
 
+  test.each([
+    ["shares that no fill explains", { positions: { ACME: 1 }, cash: -100 }],
+    ["a fall that nothing explains", { cash: -500 }],
+  ])("beside %s, a sale's fee cannot be told, and its trade goes on saying that it is estimated", async (_, adjustment) => {
+    const desk = await openCryptoDesk();
+    desk.feeTerms({ takerBps: 10 });
+    await desk.propose("buy", BUY);
+    desk.outsideFill({ symbol: BTC, side: "sell", qty: "0.8991" });
+    desk.adjust(adjustment);
+    for (const seconds of [6, 40, 6]) await desk.pass(seconds);
+    expect(await listTrades(desk.db, { account: ACCOUNT })).toMatchObject([{ net: "-157.39", feeEstimated: true }]);
+    const { ledger, estimatedFees } = await desk.gate.load(ACCOUNT);
+    expect([ledger.cash, estimatedFees]).toEqual([desk.fake.cash(), undefined]);
+  });
+
   test("cash that vanishes after a round trip is not taken for its fee", async () => {
     const desk = await openCryptoDesk();
     await desk.propose("buy", BUY);
