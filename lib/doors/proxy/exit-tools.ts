@@ -4,7 +4,7 @@ import type { ActionOf, LegKind } from "@/lib/core/action";
 import { dec } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import { symbolSchema } from "@/lib/core/names";
-import { decisionIdIn } from "@/lib/core/order";
+import { clientOrderIdOf, decisionIdIn } from "@/lib/core/order";
 import { type BulkResult, cancelAllOrders, closeAllPositions } from "@/lib/gate/operate/close-all";
 import { observe } from "@/lib/gate/reconcile/observe";
 import { type Answer, act, answerOf } from "./act";
@@ -32,7 +32,9 @@ async function requestBehind({ gate, account }: Session, clientOrderId: string |
 async function findOrder(session: Session, orderId: string): Promise<FoundOrder> {
   const { gate, account } = session;
   await observe(gate, account);
-  const { orders, legs, outsideOrders } = await gate.load(account);
+  const { orders, legs, outsideOrders, holds } = await gate.load(account);
+  // The broker has not seen a held order, so it goes by its decision's id.
+  if (Object.hasOwn(holds, orderId)) return { requestId: await requestBehind(session, clientOrderIdOf(orderId)) };
   const leg = legs.find(({ venueOrderId }) => venueOrderId === orderId);
   if (leg) return { requestId: await requestBehind(session, leg.parentClientOrderId), leg };
   const own = Object.values(orders).find(({ venueOrderId }) => venueOrderId === orderId);
@@ -109,22 +111,24 @@ export const EXIT_TOOLS: OwnTool[] = [
   }),
   ownTool({
     name: "cancel_order_by_id",
-    description: "Cancel an open order. Cancelling the stop of an open position, or the take-profit tied to it, is denied.",
+    description:
+      "Cancel an open order, or withdraw a held one by its intent_id. Cancelling the stop of an open position, or the take-profit tied to it, is denied.",
     effect: "trades",
     input: z.strictObject({ order_id: orderId, rationale }),
     handle: async (session, { order_id, ...details }) => act(session, cancelOf(await findOrder(session, order_id)), details),
   }),
   ownTool({
     name: "cancel_all_orders",
-    description: "Cancel every open order placed through the gate, with a decision for each. Protective legs stay.",
+    description:
+      "Cancel every open order placed through the gate, with a decision for each. Protective legs and held orders stay.",
     effect: "trades",
     input: z.strictObject({ rationale }),
     async handle(session, { rationale }) {
       const { gate, actor, account } = session;
       const cancelled = await cancelAllOrders(gate, actor, { account, rationale: rationale ?? undefined });
       const answer = await bulkAnswer(session, cancelled);
-      const { legs, outsideOrders } = await gate.load(account);
-      return { ...answer, kept: { protective_legs: legs, placed_elsewhere: outsideOrders } };
+      const { legs, outsideOrders, holds } = await gate.load(account);
+      return { ...answer, kept: { protective_legs: legs, placed_elsewhere: outsideOrders, held: Object.keys(holds) } };
     },
   }),
   ownTool({

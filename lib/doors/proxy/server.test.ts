@@ -31,6 +31,8 @@ test("an entry needs recent readings, is sent once, and can be found under the a
   expect((await call("brake_status")).waiting_holds).toMatchObject([
     { url: held.url, terms_fingerprint: held.terms_fingerprint },
   ]);
+  expect(await call("cancel_order_by_id", { order_id: held.intent_id })).toMatchObject({ decision: "ALLOW" });
+  expect((await call("brake_status")).waiting_holds).toEqual([]);
   expect(await call("record_no_trade", { reason: "Too quiet." })).toMatchObject({ verdict: "no_trade" });
   expect(fake.orders()).toHaveLength(1);
 });

@@ -65,7 +65,9 @@ async function isRetryOf(gate: Gate, state: AccountState, { proposed, hold, orde
 
   // The record must never stand between an agent and the way out of a position that it still has.
   const { action, decisionId } = proposed;
-  if (action.type === "close" && action.qty === undefined) return !(action.symbol in state.ledger.positions);
+  const unexplained = state.agreement.status === "mismatch" ? state.agreement.excess : {};
+  if (action.type === "close" && action.qty === undefined)
+    return !(action.symbol in state.ledger.positions || action.symbol in unexplained);
   return !(await wasReversed(gate, decisionId));
 }
 

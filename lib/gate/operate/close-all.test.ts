@@ -48,6 +48,28 @@ test("cancelling all ends the open orders and keeps the positions", async () => 
   expect(await standing()).toEqual({ held: ["ACME", "BOLT"], open: [] });
 });
 
+test("a position that only the venue's view shows is closed too", async () => {
+  const desk = await openTestDesk();
+  await desk.propose(buy(5));
+  await desk.paper.fill(account, { symbol: "ACME", side: "sell", qty: "5", price: "100" });
+  await desk.paper.adjust(account, { positions: { ACME: "5" } });
+
+  const { outcomes } = await closeAllPositions(desk.gate, AGENT, { account });
+
+  expect(outcomes).toMatchObject([{ action: { type: "close", symbol: "ACME" }, order: { qty: "5", status: "filled" } }]);
+});
+
+test("a position that came back after a close is closed again, and not answered from the record", async () => {
+  const desk = await openTestDesk();
+  await desk.propose(buy(5));
+  await closeAllPositions(desk.gate, AGENT, { account });
+  await desk.paper.adjust(account, { positions: { ACME: "2" } });
+
+  const { outcomes } = await closeAllPositions(desk.gate, AGENT, { account });
+
+  expect(outcomes).toMatchObject([{ replayed: false, order: { qty: "2", status: "filled" } }]);
+});
+
 test("a close that cannot be stored is reported, and the next one is still made", async () => {
   const { desk, standing } = await busyDesk();
   const transact: typeof desk.gate.transact = (id, compute) =>

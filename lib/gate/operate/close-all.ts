@@ -1,10 +1,13 @@
 import { openOrdersOf } from "@/lib/core/account/orders";
+import { positionsOnlyInView } from "@/lib/core/account/view-lag";
 import type { Action } from "@/lib/core/action";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { type ErrorData, errorData, isRefusal, parseInput } from "@/lib/core/errors";
 import { type Decision, proposalSchema } from "@/lib/core/messages/decisions";
 import { distinctSorted } from "@/lib/core/records";
 import type { AccountState } from "@/lib/core/state/account-state";
+import type { IsoTime } from "@/lib/core/time";
+import type { VenueRead } from "@/lib/core/venue-read";
 import { propose } from "../decide/propose";
 import { requestForTerms } from "../decide/request-for-terms";
 import type { Gate } from "../gate";
@@ -25,9 +28,11 @@ export interface BulkResult {
 const cancelOf = ({ requestId }: { requestId: string }): Action => ({ type: "cancel", requestId });
 
 /** A position that the venue shows and the ledger does not is closed too. */
-function closesFor({ ledger, agreement }: AccountState): Action[] {
-  const unexplained = agreement.status === "mismatch" ? Object.keys(agreement.excess) : [];
-  return distinctSorted([...Object.keys(ledger.positions), ...unexplained]).map((symbol) => ({ type: "close", symbol }));
+function closesFor(state: AccountState, read: VenueRead, now: IsoTime): Action[] {
+  const { ledger, agreement } = state;
+  const unexplained = agreement.status === "mismatch" ? agreement.excess : {};
+  const symbols = Object.keys({ ...ledger.positions, ...unexplained, ...positionsOnlyInView(state, read, now) });
+  return distinctSorted(symbols).map((symbol) => ({ type: "close", symbol }));
 }
 
 /** Each request id follows from its terms, so a repeat sends nothing twice. One refusal does not stop the rest. */
@@ -35,13 +40,13 @@ async function proposeEach(
   gate: Gate,
   actor: Actor,
   { account, rationale }: BulkRequest,
-  choose: (state: AccountState) => Action[],
+  choose: (state: AccountState, read: VenueRead, now: IsoTime) => Action[],
 ): Promise<BulkResult> {
   authorize(actor, "propose", account);
-  await observe(gate, account);
+  const { observation } = await observe(gate, account);
   const state = await gate.load(account);
   const outcomes: BulkResult["outcomes"] = [];
-  for (const action of choose(state)) {
+  for (const action of choose(state, observation.read, gate.now())) {
     try {
       const requestId = await requestForTerms(gate, await gate.load(account), actor.name, action);
       outcomes.push(await propose(gate, actor, parseInput(proposalSchema, { account, requestId, action, rationale })));
