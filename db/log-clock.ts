@@ -1,4 +1,4 @@
-import { desc, lt, sql } from "drizzle-orm";
+import { and, desc, isNull, lt, or, type SQL, sql } from "drizzle-orm";
 import { DOUBT_MS, JUMP_MS } from "@/lib/core/clock-jump";
 import { type Clock, type IsoTime, iso, msOf } from "@/lib/core/time";
 import type { Database } from "./database";
@@ -8,17 +8,20 @@ import { clockJumps } from "./schema";
 
 export type RecordedJump = typeof clockJumps.$inferSelect;
 
-const jumpBefore = prepared(({ orm }) =>
-  orm
-    .select()
-    .from(clockJumps)
-    .where(lt(clockJumps.seq, sql.placeholder("beforeSeq")))
-    .orderBy(desc(clockJumps.seq))
-    .limit(1),
-);
+function latestWhere(condition?: SQL) {
+  const query = prepared(({ orm }) =>
+    orm
+      .select()
+      .from(clockJumps)
+      .where(and(lt(clockJumps.seq, sql.placeholder("beforeSeq")), condition))
+      .orderBy(desc(clockJumps.seq))
+      .limit(1),
+  );
+  return (db: Database, beforeSeq = Number.MAX_SAFE_INTEGER): Promise<RecordedJump | undefined> => query(db).get({ beforeSeq });
+}
 
-export const latestJump = (db: Database, beforeSeq = Number.MAX_SAFE_INTEGER): Promise<RecordedJump | undefined> =>
-  jumpBefore(db).get({ beforeSeq });
+export const latestJump = latestWhere();
+export const latestJumpBack = latestWhere(or(isNull(clockJumps.byMs), lt(clockJumps.byMs, 0)));
 
 /** The jump's offset while it is in doubt, and 0 after. */
 export function doubtedOffsetMs(jump: RecordedJump | undefined, nowMs: number): number {

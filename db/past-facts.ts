@@ -11,7 +11,7 @@ import type { Database } from "./database";
 import { loadDecisionRecord } from "./decision-record";
 import { ifGiven, indexedBy, prepared } from "./filters";
 import { findEvents } from "./log";
-import { latestJump } from "./log-clock";
+import { latestJumpBack } from "./log-clock";
 import { closedTrades, orders } from "./schema";
 import { pricesKey } from "./views/decisions";
 
@@ -75,16 +75,16 @@ async function countAllEntries(db: Database, account: string, since: IsoTime): P
 
 function pastOf(db: Database, { account, world, beforeSeq, decisionId }: PastQuery): AccountPast {
   const scope = { account, beforeSeq: beforeSeq ?? Number.MAX_SAFE_INTEGER, decisionId: decisionId ?? "" };
-  let latest: ReturnType<typeof latestJump> | undefined;
+  let latest: ReturnType<typeof latestJumpBack> | undefined;
   /**
    * Orders that a clock dated ahead were sent before it was set back, so they leave a window when that moment does. But the
    * clock that went back may be the wrong one, so an order counts again once its date has come, unless that date was still in the
    * future when an operator confirmed the clock.
    */
   async function windowFrom(since: IsoTime) {
-    latest ??= latestJump(db, scope.beforeSeq);
+    latest ??= latestJumpBack(db, scope.beforeSeq);
     const jump = await latest;
-    if (!jump || (jump.byMs ?? 0) > 0 || jump.time > since) return { ...scope, since, jumpSeq: 0, credibleUntil: since };
+    if (!jump || jump.time > since) return { ...scope, since, jumpSeq: 0, credibleUntil: since };
     const later = { account: null, afterSeq: jump.seq, lastSeq: scope.beforeSeq - 1, limit: 1 };
     const [confirmed] = jump.confirmedBy === null ? [] : await findEvents(db, { ...later, types: ["clock.confirmed"] });
     return { ...scope, since, jumpSeq: jump.seq, credibleUntil: confirmed?.body.time ?? cutoffOf(world) };

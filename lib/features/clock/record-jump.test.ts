@@ -217,6 +217,15 @@ test("an order that was dated ahead counts as sent when the clock went back", as
   expect(await codesAfter(24 * DAY_MS)).toEqual(["entry_frequency"]);
 });
 
+test("a later jump forward does not bring back an order that was dated ahead", async () => {
+  const { desk, pass, jump, wait } = await afterAMonthAhead({ mandate: { maxEntriesPerWeek: 1 } });
+  await pass();
+  wait(8 * DAY_MS);
+  jump(HOUR_MS);
+  await pass();
+  expect((await desk.propose(buy(1))).codes).toEqual([]);
+});
+
 test("an order that is dated after the operator confirms the clock does not count again when its date comes", async () => {
   const { desk, pass, wait } = await afterAMonthAhead({ mandate: { maxEntriesPerWeek: 1 } });
   await confirmClock(desk.gate, OPERATOR, { jumpSeq: (await pass())?.seq ?? 0 });
