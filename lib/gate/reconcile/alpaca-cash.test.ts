@@ -95,6 +95,20 @@ describe("cash activities", () => {
     expect(await desk.breaks()).toEqual([]);
   });
 
+  test("a reverse split that pays cash for a part of a share loses nothing, and its stop moves by the true ratio", async () => {
+    const desk = await openAlpacaDesk({ maxDailyLoss: "200" });
+    const { controls } = desk.fake;
+    await desk.propose("buy", { type: "order", symbol: "ACME", side: "buy", qty: "25", stopLoss: "95" });
+    controls.announceSplit("ACME", "0.1", 0);
+    controls.quote("ACME", { bid: 1000, ask: 1000 });
+    controls.adjust({ positions: { ACME: 2 }, cash: 500 });
+    for (const qty of ["-25", "2"]) controls.activity("SPLIT", { symbol: "ACME", qty, activity_sub_type: "RSPLIT" });
+    for (const seconds of [6, 40, 6]) await desk.pass(seconds);
+    const { risk, dailyLossUntil } = await desk.gate.load(ACCOUNT);
+    expect([risk?.dayStartEquity, risk?.equity, dailyLossUntil]).toEqual(["100000", "100000", null]);
+    expect([desk.fake.positions(), desk.standing()]).toEqual([{ ACME: "2" }, ["stop 2 at 950"]]);
+  });
+
   test("a backlog goes on from its last line, and is then left behind", async () => {
     const { read, fake, clock } = await openTestVenue();
     for (let lines = 0; lines < 1050; lines++) fake.controls.charge(-1);

@@ -59,6 +59,24 @@ async function announcedRatio(api: Api, { symbol, day }: SplitLine): Promise<Dec
   return split && dec(split.old_rate).gt(0) ? text(dec(split.new_rate).div(split.old_rate)) : null;
 }
 
+/** Less than this part of a share is Alpaca's rounding of a fraction that it keeps. */
+const KEPT_FRACTION = "0.000001";
+
+/** Where a part of a share was paid out or rounded up, the lines give a ratio that would misprice the cost and the stop. */
+function wasRounded(lines: readonly SplitLine[], shown: DecimalText, announced: DecimalText): boolean {
+  const sizes = lines.map(({ qty }) => dec(qty).abs());
+  const before = sizes.reduce(dec(shown).lt(1) ? max : min);
+  const shares = before.times(dec(shown).minus(announced)).abs();
+  return shares.gt(KEPT_FRACTION) && shares.lt(1);
+}
+
+async function ratioOf(api: Api, line: SplitLine, lines: readonly SplitLine[], held: Decimal): Promise<DecimalText | null> {
+  const shown = ratioOfLines(lines, { after: held });
+  // Market data that is down or not paid for must not hold up the fills.
+  const announced = await announcedRatio(api, line).catch(() => null);
+  return shown === null || (announced !== null && wasRounded(lines, shown, announced)) ? announced : shown;
+}
+
 /** A split whose ratio cannot be found is left out, and shows as a difference that an operator can explain. */
 export async function splitsOf(
   api: Api,
@@ -70,9 +88,7 @@ export async function splitsOf(
   const splits: Split[] = [];
   for (const [id, line] of new Map(lines.map((each) => [idOf(each), each]))) {
     const own = lines.filter((each) => idOf(each) === id);
-    const known = ratios.get(id) ?? ratioOfLines(own, { after: dec(positions[line.symbol] ?? 0) });
-    // Market data that is down or not paid for must not hold up the fills.
-    const ratio = known ?? (await announcedRatio(api, line).catch(() => null));
+    const ratio = ratios.get(id) ?? (await ratioOf(api, line, own, dec(positions[line.symbol] ?? 0)));
     if (ratio === null) continue;
     ratios.set(id, ratio);
     splits.push({ kind: "split", id, at: line.at, symbol: line.symbol, ratio });
