@@ -53,11 +53,13 @@ interface Cause extends Pick<Rebooking, "as" | "moveId"> {
   left: Decimal;
   /** It explains only a change that was found at this time or later. */
   since: IsoTime;
+  /** Of a cash move. */
+  at?: IsoTime;
 }
 
 function causesIn({ unconfirmed }: AccountState): Cause[] {
-  const moves = unconfirmed.flatMap(({ move, cash }) =>
-    move ? { as: move.kind, moveId: move.id, left: dec(cash), since: "" } : [],
+  const moves = unconfirmed.flatMap(({ move, cash, at }) =>
+    move ? { as: move.kind, moveId: move.id, left: dec(cash), since: "", at } : [],
   );
   const fills = unconfirmed.filter(({ move }) => !move);
   const left = totalOf(fills.map(({ cash }) => ({ amount: cash })));
@@ -77,6 +79,8 @@ function explanationsOf(state: AccountState, countedTwice: Decimal | null, exact
       for (const change of changes) {
         const sameWay = [change.left, rest ?? change.left].every((each) => each.times(cause.left).gt(0));
         if (!sameWay || change.at < cause.since || (exact && !change.left.eq(cause.left))) continue;
+        // Cash that shows only part of a new move has a change of its own, which an old one must not hide.
+        if (rest?.abs().lt(cause.left.abs()) && change.at < (cause.at ?? "")) continue;
         const amount = [change.left, cause.left, rest ?? cause.left]
           .map((each) => each.abs())
           .reduce(min)
