@@ -80,7 +80,10 @@ function bookOneFill(draft: Draft, fill: Fill, instrument: Instrument | undefine
   const onlyReduces = sent ? sent.reduceOnly : decisionId !== null;
   const pastFlat =
     (onlyReduces && booking && dec(qtyIn(booking.ledger, fill.symbol)).times(booking.qtyChange).gt(0)) || undefined;
-  draft.emit("fill.booked", { fill, decisionId, external: decisionId === null, history, step, closed, trade, opened, pastFlat });
+  const excess = state.agreement.status === "mismatch" ? state.agreement.excess[fill.symbol] : undefined;
+  const closesMismatch = (booking?.closed && excess && dec(excess).times(booking.qtyChange).gt(0)) || undefined;
+  const effects = { closed, trade, opened, pastFlat, closesMismatch };
+  draft.emit("fill.booked", { fill, decisionId, external: decisionId === null, history, step, ...effects });
 
   const order = ownId === null ? null : (draft.state.orders[ownId] ?? recalled.get(ownId));
   if (order) noteFill(draft, order, fill);

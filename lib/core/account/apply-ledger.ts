@@ -43,15 +43,14 @@ const excessBefore = ({ agreement }: AccountState, { symbol, at }: Fill): Decima
 /** Call it once the fill is in the ledger. `before` is the position that the fill found. */
 function applyHolding(
   state: AccountState,
-  fill: Fill,
-  step: DecimalText,
+  { fill, step, closesMismatch }: BodyOf<"fill.booked">,
   before: Position | undefined,
   { opened, closed, qtyChange }: Booking,
 ): void {
   const { symbol, at } = fill;
   const aheadAt = before?.exitAheadAt;
   const reduces = onlyReduces(state, fill);
-  const excess = reduces ? excessBefore(state, fill) : undefined;
+  const excess = reduces && !closesMismatch ? excessBefore(state, fill) : undefined;
   const sizedOnView = state.orders[decisionIdIn(fill.clientOrderId) ?? ""]?.sizedOnView ?? false;
   const goesAhead = reduces && opened && (excess !== undefined || sizedOnView || hasOpenEntryAgainst(state, fill));
   const staysAhead = aheadAt !== undefined && !closed;
@@ -86,14 +85,15 @@ export function awaitConfirmation(state: AccountState, change: Unconfirmed, now:
   if (state.agreement.status === "reconciled") state.agreement = { status: "lagging" };
 }
 
-export function applyFill(state: AccountState, { fill, history, step, pastFlat, time }: BodyOf<"fill.booked">): void {
+export function applyFill(state: AccountState, body: BodyOf<"fill.booked">): void {
+  const { fill, history, step, pastFlat, time } = body;
   if (history) return;
   const { symbol, at } = fill;
   const before = state.ledger.positions[symbol];
   const booking = bookFill(state.ledger, fill, step);
   state.ledger = booking.ledger;
   awaitConfirmation(state, { at, symbol, qty: booking.qtyChange, cash: booking.cashChange, ...(pastFlat && { pastFlat }) }, time);
-  applyHolding(state, fill, step, before, booking);
+  applyHolding(state, body, before, booking);
 }
 
 export function applySplit(state: AccountState, { split, by, rescale, time }: BodyOf<"split.booked">): void {

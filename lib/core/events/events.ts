@@ -176,6 +176,8 @@ export interface EventBodies extends ResearchEvents {
     opened?: { stopLoss?: DecimalText };
     /** Set if it is of an exit or leg of ours, and took off more than the ledger held. */
     pastFlat?: true;
+    /** Set if it closed a position that the venue's figure had already shown as smaller, or gone. */
+    closesMismatch?: true;
   };
   /** The venue's cash shows these fills without their fees, which stay in the ledger as estimates. */
   "fee.deferred": { fillIds: string[] };
