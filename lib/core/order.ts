@@ -168,8 +168,17 @@ export interface SetTargets extends LegsToPlace {
   kind: "set_targets";
 }
 
+export interface CancelLeg {
+  kind: "cancel_leg";
+  clientOrderId: string;
+  symbol: string;
+  leg: LegKind;
+  /** Its position seems to be gone. If the venue shows one after all, the leg stays. */
+  ifFlat?: true;
+}
+
 /** A change to protective legs. Repeating one is harmless, so it is sent until the venue answers. */
-export type Instruction = SetStop | SetTargets | { kind: "cancel_leg"; clientOrderId: string; symbol: string; leg: LegKind };
+export type Instruction = SetStop | SetTargets | CancelLeg;
 
 /** Whether it is the gate's own, to put legs back, and not one that an agent asked for. */
 export const isRestoring = (instruction: Instruction): boolean =>

@@ -1,5 +1,5 @@
 import { type DecimalLike, type DecimalText, dec, rounded, sum } from "../decimal";
-import { decisionIdIn, isOpen, isRestoring, type Leg, stopsAmong, type Target } from "../order";
+import { clientOrderIdOf, decisionIdIn, isOpen, isRestoring, type Leg, stopsAmong, type Target } from "../order";
 import { distinctSorted } from "../records";
 import type { AccountState } from "../state/account-state";
 import { avgCostOf } from "../state/ledger";
@@ -38,6 +38,25 @@ export function oweDroppedLegs(draft: Draft, { legs, droppedIn = [] }: NonNullab
     const covered = sum(stopsAmong(legs.filter((leg) => leg.symbol === symbol)).map(({ qty }) => qty));
     if (!owner || closableQty(state, exit).lte(covered)) continue;
     oweLegs(draft, owner, exit, legsToRestore(state, exit, stopsAmong(gone).length > 0 ? before : gone));
+  }
+}
+
+/**
+ * A leg with no position would open one. That happens when shares leave with no fill, or when a stop was placed on a view that
+ * was behind. Call it only on a reconciled portfolio.
+ */
+export function cancelStrayLegs(draft: Draft): void {
+  for (const symbol of distinctSorted(legsToWatch(draft.state).map((leg) => leg.symbol))) {
+    const { ledger, instructions } = draft.state;
+    if (symbol in ledger.positions || Object.values(instructions).some((each) => each.symbol === symbol)) continue;
+    const leg = standingLegs(draft.state, symbol).find((each) => ownerOf([each]));
+    const decisionId = leg && ownerOf([leg]);
+    if (!decisionId) continue;
+    const clientOrderId = clientOrderIdOf(decisionId);
+    draft.emit("instruction.given", {
+      decisionId,
+      instruction: { kind: "cancel_leg", clientOrderId, symbol, leg: leg.kind, ifFlat: true },
+    });
   }
 }
 

@@ -39,9 +39,11 @@ export function reconcileHoldings(draft: Draft, instruments: Instruments): void 
 /** The quantity that a stop, or a market exit already on its way, would close. */
 function coveredQty(state: AccountState, symbol: string): string {
   const stops = state.legs.filter((leg) => leg.symbol === symbol && leg.kind === "stopLoss").map((leg) => leg.qty);
+  // A sender may have died before it sent, so only the venue's word of an exit ends a break.
+  const inDoubt = state.unprotected.includes(symbol) ? ["unknown", "pending"] : ["unknown"];
   const exits = openOrdersOf(state).filter(
     ({ role, payload, status, clearing }) =>
-      role === "exit" && payload.symbol === symbol && !payload.limitPrice && status !== "unknown" && !clearing,
+      role === "exit" && payload.symbol === symbol && !payload.limitPrice && !inDoubt.includes(status) && !clearing,
   );
   return text(sum([...stops, ...exits.map(unfilled)]));
 }

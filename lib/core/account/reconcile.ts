@@ -8,7 +8,7 @@ import type { PortfolioView, VenueRead } from "../venue-read";
 import { isSane, midOf } from "../world/quotes";
 import { explainEqualAmounts, explainWholeGap, followCash } from "./cash";
 import type { Draft } from "./draft";
-import { isLagging } from "./view-lag";
+import { isLagging, lagsBehindMismatch } from "./view-lag";
 
 type Excess = Record<string, DecimalText>;
 
@@ -94,6 +94,7 @@ function adopt(draft: Draft, read: VenueRead, view: PortfolioView, excess: Exces
 
 /** Sets the venue's portfolio against our ledger. With an acceptance, an unexplained difference does not wait out its grace. */
 export function reconcilePortfolio(draft: Draft, read: VenueRead, view: PortfolioView, acceptance: Acceptance | null): void {
+  if (acceptance === null && lagsBehindMismatch(draft.state, view)) return;
   const versionBefore = draft.state.version;
   if (Object.keys(excessOf(draft.state, view)).length === 0) explainWholeGap(draft, view);
   const accepted = acceptance !== null && (!acceptance.shown || sameJson(acceptance.shown, differenceOf(draft.state, view)));

@@ -16,7 +16,7 @@ import { buildWorld } from "./build-world";
 import { checkUnexplainedCash } from "./cash";
 import { noteClockSetBack } from "./clock-set-back";
 import type { Draft } from "./draft";
-import { oweDroppedLegs, splitLegs } from "./dropped-legs";
+import { cancelStrayLegs, oweDroppedLegs, splitLegs } from "./dropped-legs";
 import { bookActivityAndFees, lessDeferredFees } from "./estimated-fees";
 import { advanceExits } from "./exit-steps";
 import { checkProtection, checkTakenStops, reconcileHoldings } from "./holdings";
@@ -132,6 +132,7 @@ export function recordVenueRead(draft: Draft, input: ReadToRecord): boolean {
     if (!input.observation.traits.reduceOnly) trimExits(draft);
     dropNeedlessRestores(draft, read.instruments);
     restoreLegs(draft, input.observation);
+    if (!input.observation.traits.reduceOnly) cancelStrayLegs(draft);
     checkProtection(draft, read.instruments);
     checkUnexplainedCash(draft, view);
     checkLosses(draft, buildWorld(draft.state, input.observation, draft.now, []), input.equityIntervalMs);

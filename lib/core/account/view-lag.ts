@@ -65,6 +65,27 @@ const undatedLagOf = ({ mandate }: AccountState): number => Math.max(mandate.rul
 const isDoubtedIn = (state: AccountState, view: PortfolioView, symbol: string): boolean =>
   view.undated === true && comesWithin(view, undatedLagOf(state), changesIn(state, symbol)) && isBehindIn(state, view, symbol);
 
+/**
+ * Whether an undated view still shows shares that came with no fill, and that a fill has since taken off. Counted afresh, the
+ * difference would grow by those shares, and they would be sold again.
+ */
+export function lagsBehindMismatch(state: AccountState, view: PortfolioView): boolean {
+  const { agreement } = state;
+  if (agreement.status !== "mismatch" || !view.undated) return false;
+  return Object.entries(agreement.excess).some(([symbol, known]) => {
+    const grown = dec(view.positions[symbol] ?? 0)
+      .minus(qtyIn(state.ledger, symbol))
+      .minus(known);
+    const later = changesIn(state, symbol).filter(({ at }) => at >= agreement.since);
+    const isRecent = comesWithin(view, undatedLagOf(state), later);
+    return (
+      isRecent &&
+      grown.times(known).gt(0) &&
+      matchesEarlierPoint({ ...state, unconfirmed: later }, view, { [symbol]: text(grown) })
+    );
+  });
+}
+
 /** `excess` is the view's quantities less ours. An operator can vouch for an undated view. */
 export function isLagging(
   state: AccountState,

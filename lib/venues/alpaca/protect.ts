@@ -129,7 +129,8 @@ async function cancelLeg(
   instruction: Extract<Instruction, { kind: "cancel_leg" }>,
 ): Promise<VenueAnswer> {
   const { clientOrderId, symbol, leg } = instruction;
-  const { legs, dormant } = await protectionOf(api, lineage, symbol);
+  const { held, legs, dormant } = await protectionOf(api, lineage, symbol);
+  if (instruction.ifFlat && !held.eq(0)) return refused(`Alpaca shows a position in ${symbol}.`);
   const wanted = [...legs, ...dormant].filter(
     ({ kind, parentClientOrderId }) => kind === leg && parentClientOrderId === clientOrderId,
   );
