@@ -7,15 +7,52 @@ steps:
   - broker: { happens: stop_fills, symbol: X, qty: 8 }
   - propose: { requestId: r2, action: { type: close, symbol: X } }
 ---
-title: A close buys nothing after an exit has sold a position that came back unseen
+title: A frozen view gets no second stop for shares that came with no fill, and that the first has sold
+accounts: { A: { venue: alpaca, cash: 50000 } }
+steps:
+  - adjust: { positions: { X: 4 } }
+  - venue: { portfolio: frozen }
+  - propose: { requestId: r1, action: { type: set_stop, symbol: X, stopLoss: 960 } }
+  - quote: { symbol: X, bid: 955, ask: 957 }
+  - propose: { requestId: r2, action: { type: set_stop, symbol: X, stopLoss: 900 } }
+  - quote: { symbol: X, bid: 890, ask: 892 }
+---
+title: A stop that was put back on a frozen view is cancelled once the view shows no position
 accounts: { A: { venue: alpaca, cash: 50000 } }
 steps:
   - snapshot: {}
-  - propose: { requestId: r1, action: { type: order, symbol: X, side: buy, qty: 4 } }
-  - fill: { symbol: X, side: sell, qty: 4, price: 1000 }
-  - adjust: { positions: { X: 4 } }
-  - wire: { reads: down }
+  - propose: { requestId: r1, action: { type: order, symbol: X, side: buy, qty: 5, stopLoss: 950 } }
+  - venue: { portfolio: frozen }
   - propose: { requestId: r2, action: { type: close, symbol: X } }
-  - wire: { reads: ok }
+  - accept: {}
+  - venue: { portfolio: ok }
   - sync: {}
+  - wait: 40
+  - sync: {}
+  - quote: { symbol: X, bid: 940, ask: 942 }
+---
+title: A fall that comes with a dividend is not hidden by an old rise
+accounts: { A: { venue: paper, cash: 50000 } }
+steps:
+  - adjust: { cash: 2000, explained: false }
+  - sync: {}
+  - wait: 100
+  - sync: {}
+  - adjust: { cash: -327, explained: false }
+  - charge: { amount: 441 }
+  - sync: {}
+  - wait: 40
+  - sync: {}
+---
+title: An exit whose sender died ends no break for the stop that is off
+accounts: { A: { venue: alpaca, cash: 50000 } }
+steps:
+  - snapshot: {}
+  - propose: { requestId: r1, action: { type: order, symbol: X, side: buy, qty: 5, stopLoss: 950 } }
+  - broker: { fault: { route: POST /v2/orders, fail: 403, times: 1000 } }
+  - propose: { requestId: r2, action: { type: close, symbol: X, qty: 1 } }
+  - sync: {}
+  - wait: 40
+  - crash: { at: 13 }
   - propose: { requestId: r3, action: { type: close, symbol: X } }
+  - sync: {}

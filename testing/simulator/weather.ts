@@ -26,7 +26,8 @@ function widenQuote(cast: Cast): Turn[] {
 function fillOurs(cast: Cast): Turn[] {
   const { dice, checker } = cast;
   const qty = dice.between(1, 3);
-  if (checker.history.venue === "alpaca") return [broker({ happens: "order_fills", symbol: dice.pick(SYMBOLS), qty })];
+  if (checker.history.venue === "alpaca")
+    return [broker({ happens: dice.chance(25) ? "lost_entry_arrives" : "order_fills", symbol: dice.pick(SYMBOLS), qty })];
   return [turn("fill", { requestId: recentId(cast), qty, price: dice.between(900, 1100), fee: dice.between(0, 20) })];
 }
 

@@ -60,6 +60,9 @@ export class EntryWatch implements Watch {
   ended({ fills, clearRead, account }: Outcome): void {
     const { history } = this;
     for (const { symbol, heldBefore, change, atMs } of fills) if (heldBefore + change === 0) this.flatAtMs.set(symbol, atMs);
+    // A time that is ahead of a clock that was set back counts from now.
+    for (const times of [this.flatAtMs, this.exitedAtMs])
+      for (const [symbol, atMs] of times) times.set(symbol, Math.min(atMs, history.nowMs));
     if (!clearRead) return;
     for (const [symbol, atMs] of this.flatAtMs) if (!history.muddled.has(symbol)) this.exitedAtMs.set(symbol, atMs);
     this.flatAtMs.clear();

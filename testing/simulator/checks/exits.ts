@@ -18,6 +18,8 @@ export class ExitWatch implements Watch {
   private readonly unseen = new Map<string, (string | null)[]>();
   /** By client order id: exits that were sized before someone else took the shares, with no way to know it. */
   private readonly overtaken = new Set<string>();
+  /** Symbols in which the gate has adopted a view that was not true: on an operator's word, or when it stood for ten minutes. */
+  private readonly misled = new Set<string>();
   private refusals: string[] = [];
 
   constructor(private readonly history: History) {}
@@ -28,7 +30,8 @@ export class ExitWatch implements Watch {
     if (order.reduceOnly) {
       history.count("exits sent");
       const unseen = this.unseen.get(order.symbol) ?? [];
-      if (unseen.some((id) => id === null || !history.shown.has(id))) this.overtaken.add(order.clientOrderId);
+      if (this.misled.has(order.symbol) || unseen.some((id) => id === null || !history.shown.has(id)))
+        this.overtaken.add(order.clientOrderId);
     } else if (action?.type === "close") history.fail("way_out", `the close ${order.clientOrderId} could open a position`);
     else if (action?.qty && action.qty <= -signOf(order.side) * (this.snapshots.get(snapshot)?.[order.symbol] ?? 0))
       history.fail("exit_only_reduces", `${order.clientOrderId} was an exit on its snapshot, and was sent as an entry`);
@@ -44,6 +47,7 @@ export class ExitWatch implements Watch {
     const { decisions, fills, clearRead } = outcome;
     this.noteOutsiders(outcome);
     this.noteSnapshot(outcome);
+    this.noteAdoptions(outcome);
     for (const fill of fills) this.checkFill(fill);
     if (decisions.length === 1) for (const decision of decisions) this.checkClose(decision, outcome);
     if (clearRead && fills.length === 0)
@@ -52,16 +56,23 @@ export class ExitWatch implements Watch {
   }
 
   private noteOutsiders({ fills, adjusted, account }: Outcome): void {
-    const { orders, truth, sights } = this.history;
+    const { sights } = this.history;
     const outside = fills.filter(({ clientOrderId, protective }) => clientOrderId === null && !protective);
     for (const { symbol, id } of [...outside, ...adjusted.map((symbol) => ({ symbol, id: null }))]) {
       this.unseen.set(symbol, [...(this.unseen.get(symbol) ?? []), id]);
-      // An exit that is held up on its way holds no shares yet.
-      for (const [sentId, order] of orders)
-        if (order.symbol === symbol && !truth.received.has(sentId)) this.overtaken.add(sentId);
     }
     // After a fill, an undated view that shows such a change may look like an old one, and then shows the gate nothing.
     if (account.agreement.status !== "lagging" && sights.some(({ read }) => this.history.isTrue(read))) this.unseen.clear();
+  }
+
+  private noteAdoptions({ logged, before, clearRead, account }: Outcome): void {
+    for (const event of logged) {
+      for (const [symbol, { qty }] of Object.entries(event.type === "portfolio.adopted" ? event.body.positions : {}))
+        if (Number(qty) !== heldIn(before, symbol)) this.misled.add(symbol);
+    }
+    // A leg that was placed meanwhile stands until its cancel has landed.
+    const waiting = Object.values(account.instructions).map(({ symbol }) => symbol);
+    if (clearRead) for (const symbol of this.misled) if (!waiting.includes(symbol)) this.misled.delete(symbol);
   }
 
   private noteSnapshot({ results: [snapshot], clearRead }: Outcome): void {
@@ -81,9 +92,9 @@ export class ExitWatch implements Watch {
     if (!protective && !history.orders.get(clientOrderId ?? "")?.reduceOnly) return;
     if (protective) history.count("stops and targets filled");
     if (change * heldBefore < 0 && Math.abs(change) <= Math.abs(heldBefore)) return;
-    // The one allowance. Alpaca has no reduce-only flag, so it cannot cap an exit at shares that went unknown to the gate.
-    if (history.venue === "alpaca" && this.overtaken.has(clientOrderId ?? ""))
-      history.count("allowed: exit overtaken by an outsider");
+    // Alpaca has no reduce-only flag, so it cannot cap an exit at shares that the gate had every reason to count on.
+    const wasMisled = protective ? this.misled.has(symbol) : this.overtaken.has(clientOrderId ?? "");
+    if (history.venue === "alpaca" && wasMisled) history.count("allowed: exit for shares that had gone unseen");
     else
       history.fail(
         "exit_only_reduces",

@@ -83,14 +83,17 @@ export class StopWatch implements Watch {
     const price = loosest(sign, [...stops.map((stop) => stop.price), ...(gap && earlier ? [earlier.price] : [])]);
     this.owed.set(symbol, { sign, qty, price, gap });
 
-    const ofEntries = [...history.orders.values()].flatMap((order) =>
-      order.symbol === symbol && order.stopLoss ? [Number(order.stopLoss)] : [],
-    );
-    if (earlier && sign * price < sign * earlier.price && ![...asked, ...ofEntries].includes(price))
-      history.fail(
-        "stop_not_loosened",
-        `the stop of ${symbol} went from ${earlier.price} to ${price}, and nobody asked for that`,
-      );
+    if (earlier && sign * price < sign * earlier.price && !asked.includes(price)) this.checkUnasked(symbol, earlier, price);
+  }
+
+  private checkUnasked(symbol: string, { sign, price: former }: Protection, price: number): void {
+    const { history } = this;
+    if ([...history.orders.values()].some((order) => order.symbol === symbol && Number(order.stopLoss) === price)) return;
+    // Alpaca refuses a stop that its quote has passed, so one that comes back then stands a cent beyond the quote.
+    const touch = history.truth.quotes?.[symbol]?.[sign > 0 ? "bid" : "ask"];
+    if (touch !== undefined && Math.round(sign * (touch - price) * 100) === 1)
+      history.count("allowed: stop put back at the quote");
+    else history.fail("stop_not_loosened", `the stop of ${symbol} went from ${former} to ${price}, and nobody asked for that`);
   }
 
   private checkGap(symbol: string, { crashed, account, clearRead }: Outcome): void {

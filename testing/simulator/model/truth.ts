@@ -45,6 +45,8 @@ export interface Truth {
   /** Those that may still fill. */
   orders: TrueOrder[];
   stops: TrueStop[];
+  /** By symbol, where the venue refuses a stop that its quote has passed. */
+  quotes?: Record<string, { bid: number; ask: number }>;
   /** All that there have been, in the order in which they happened. */
   fills: readonly TrueFill[];
   cashMoves: readonly TrueCashMove[];

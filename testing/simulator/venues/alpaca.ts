@@ -1,5 +1,6 @@
 import { decisionIdIn } from "@/lib/core/order";
-import { type Broker, type FakeOrder, isActive, isOpen } from "@/testing/fakes/alpaca/broker";
+import { isMap } from "@/lib/features/fixtures/scenarios/match";
+import { ApiError, type Broker, type FakeOrder, isActive, isOpen } from "@/testing/fakes/alpaca/broker";
 import { type FakeAlpaca, type Fault, inProcess, startFakeAlpaca } from "@/testing/fakes/alpaca/fake-alpaca";
 import { atFakeAlpaca } from "@/testing/scenarios/at-fake-alpaca";
 import { type Args, argsOf, type Turn, turn } from "../model/script";
@@ -15,7 +16,7 @@ export interface BrokerStep {
   /** Ends every fault, and what was planned. */
   mend?: true;
   /** Something that happens now, or just before the nth request from now: between two steps of an exit, or inside a read. */
-  happens?: "stop_fills" | "order_fills" | "cancels_land";
+  happens?: "stop_fills" | "order_fills" | "cancels_land" | "lost_entry_arrives";
   beforeRequest?: number;
   symbol?: string;
   qty?: number;
@@ -74,11 +75,31 @@ function truthOf(broker: Broker): Truth {
       .filter((order) => order.stop_price !== null)
       .map((order) => stopOf(broker, order))
       .filter(({ qty }) => qty > 0),
+    quotes: Object.fromEntries(
+      [...broker.listings].map(([symbol, { bid, ask }]) => [symbol, { bid: bid.toNumber(), ask: ask.toNumber() }]),
+    ),
     ...activityOf(broker),
   };
 }
 
-function happen({ broker, controls }: FakeAlpaca, { happens, symbol, qty = 1 }: BrokerStep): void {
+/** An entry with legs that got no answer turns up after all, however late, unless Alpaca refuses it. */
+function deliverLostEntry({ broker, controls, requests }: FakeAlpaca): void {
+  const { body } = requests().findLast(({ method, status }) => method === "POST" && status === null) ?? {};
+  if (!isMap(body) || !["bracket", "oto"].includes(String(body.order_class))) return;
+  if (broker.orders.some((order) => order.client_order_id === body.client_order_id)) return;
+  try {
+    controls.outsideOrder(body);
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+  }
+}
+
+function happen(fake: FakeAlpaca, { happens, symbol, qty = 1 }: BrokerStep): void {
+  const { broker, controls } = fake;
+  if (happens === "lost_entry_arrives") {
+    deliverLostEntry(fake);
+    return;
+  }
   if (happens === "cancels_land") {
     controls.cancels("auto");
     return;
@@ -86,7 +107,8 @@ function happen({ broker, controls }: FakeAlpaca, { happens, symbol, qty = 1 }: 
   const order = broker.orders.find(
     (each) => each.symbol === symbol && isActive(broker, each) && (each.stop_price !== null) === (happens === "stop_fills"),
   );
-  const price = order?.stop_price ?? order?.limit_price ?? undefined;
+  const level = order?.stop_price ?? order?.limit_price;
+  const price = level ? Math.round(Number(level)) : undefined;
   if (order) controls.fill(order.id, { qty: Math.min(qty, leftOf(order)), price });
 }
 
@@ -126,6 +148,7 @@ function permits(step: Turn, truth: Truth): boolean {
 /** The real adapter, against the fake Alpaca in this process. */
 export function alpacaVenue(): SimulatedVenue {
   let started: FakeAlpaca | undefined;
+  let lookupDown = false;
   function fake(): FakeAlpaca {
     if (!started) throw new Error("The account has not been opened.");
     return started;
@@ -139,6 +162,11 @@ export function alpacaVenue(): SimulatedVenue {
     truth: async () => truthOf(fake().broker),
     steps: { broker: (args: Args) => act(fake(), args as BrokerStep) },
     calm: turn("broker", { mend: true, cancels: "auto" }),
-    permits,
+    permits(step, truth) {
+      const { lookup, submit } = argsOf(step);
+      if (lookup) lookupDown = lookup === "down";
+      // A scenario holds such an order up until lookups are back. No gate can stop an exit that turns up after its write-off.
+      return !(lookupDown && submit === "timeout_accepted") && permits(step, truth);
+    },
   };
 }

@@ -1,0 +1,103 @@
+import { GRACE_MS } from "../model/script";
+import { type TrueCashMove, total } from "../model/truth";
+import type { History, Outcome } from "./history";
+
+/** The sum of those above zero, and the size of the sum of those below. */
+const above = (amounts: number[]): number => total(amounts.filter((amount) => amount > 0));
+const below = (amounts: number[]): number => above(amounts.map((amount) => -amount));
+
+const nothingYet = () => ({
+  moves: [] as TrueCashMove[],
+  /** Changes that nothing explains. */
+  changes: [] as number[],
+  marked: false,
+  adopted: false,
+  /** Some read showed cash that was not the venue's. */
+  lagged: false,
+  /** The ids of the moves that the gate took for the late report of an earlier change. */
+  takenAsReports: new Set<string>(),
+  /** Transfers that the venue had not reported when the gate adopted its figures. */
+  inMismatch: new Set<TrueCashMove>(),
+  /** What the gate took for transfers, while fills or moves were kept from it. */
+  provisionalRises: 0,
+});
+
+/** What the venue's cash has done since the last reading, and so how far the loss baselines must have moved. */
+export class CashBook {
+  private since = nothingYet();
+  /** Unexplained changes that earlier readings showed, with when. */
+  private earlier: { amount: number; atMs: number }[] = [];
+  private readAtMs = 0;
+
+  constructor(private readonly history: History) {}
+
+  get adopted(): boolean {
+    return this.since.adopted;
+  }
+
+  /** The most that an explanation or an operator could still take out of the loss. */
+  get openFalls(): number {
+    return below(this.earlier.map(({ amount }) => amount));
+  }
+
+  note({ cashMoves, unexplainedCash, logged }: Outcome): void {
+    const { since, history } = this;
+    const { truth, shown, sights } = history;
+    since.moves.push(...cashMoves);
+    if (unexplainedCash !== 0) since.changes.push(unexplainedCash);
+    since.marked ||= history.turn.kind === "mark_transfer";
+    since.lagged ||= sights.some(({ read }) => read.portfolio && Number(read.portfolio.cash) !== truth.cash);
+    for (const { type, body } of logged) {
+      if (type === "cash.rebooked" && body.moveId) since.takenAsReports.add(body.moveId);
+      if (type === "cash.unexplained" && [...truth.fills, ...truth.cashMoves].some(({ id }) => !shown.has(id)))
+        since.provisionalRises += Math.max(0, Number(body.amount));
+      if (type !== "portfolio.adopted") continue;
+      since.adopted = true;
+      for (const move of since.moves) if (move.kind === "transfer" && !shown.has(move.id)) since.inMismatch.add(move);
+    }
+  }
+
+  /**
+   * A new move looks just like the late report of an earlier unexplained change, if the cash did not show it: the view was
+   * behind, or a change the other way hid it, or the cash went with a position mismatch.
+   */
+  private mayBeReport({ id, amount }: TrueCashMove): boolean {
+    const { takenAsReports, adopted, lagged, changes } = this.since;
+    const wasHidden = adopted || lagged || (amount > 0 ? below(changes) : above(changes)) >= Math.abs(amount);
+    return takenAsReports.has(id) && wasHidden && this.earlier.some((change) => change.amount * amount > 0);
+  }
+
+  /** The least and the most. Both are the sum of the transfers and unexplained rises, unless the venue left room for doubt. */
+  private allowedShift(): [number, number] {
+    const { history } = this;
+    const { moves, changes, marked, adopted, inMismatch, provisionalRises } = this.since;
+    const amountsOf = (kind: string): number[] => moves.filter((move) => move.kind === kind).map(({ amount }) => amount);
+    const [transfers, rises, falls] = [total(amountsOf("transfer")), above(changes), below(changes)];
+
+    // Changes of opposite sign cancel within the grace, and cash that moves with a position mismatch belongs to the mismatch.
+    const young = this.earlier
+      .filter(({ atMs }) => atMs + GRACE_MS >= Math.min(this.readAtMs, history.nowMs))
+      .map(({ amount }) => amount);
+    const sureRises = adopted ? 0 : Math.max(0, rises - falls - below(young));
+    const absorbed = [...inMismatch].map(({ amount }) => amount);
+    // An operator may mark as a transfer any fall that the gate has no word of yet.
+    const markable = marked ? this.openFalls + falls + below(amountsOf("charge")) : 0;
+    const doubtful = total(moves.map((move) => (this.mayBeReport(move) ? Math.abs(move.amount) : 0)));
+
+    const least = transfers + sureRises - Math.min(falls, above(young)) - above(absorbed) - markable - doubtful;
+    const most = transfers + rises + below(absorbed) + (adopted ? provisionalRises : 0) + doubtful;
+    if (absorbed.length > 0) history.count("allowed: unreported transfer adopted with a mismatch");
+    if (doubtful > 0) history.count("allowed: cash move taken for a late report");
+    if (moves.length > 0) history.count(`baselines checked after a cash move: ${least === most ? "exactly" : "within bounds"}`);
+    return [least, most];
+  }
+
+  /** At a reading: gives how far the baselines must have moved since the last, and starts afresh. */
+  settle(): [number, number] {
+    const shift = this.allowedShift();
+    this.readAtMs = this.history.nowMs;
+    this.earlier.push(...this.since.changes.map((amount) => ({ amount, atMs: this.readAtMs })));
+    this.since = nothingYet();
+    return shift;
+  }
+}
