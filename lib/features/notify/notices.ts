@@ -199,16 +199,22 @@ const KIND_RULES = {
   latch: {
     label: "Latched limits",
     urgent: true,
-    many: (count) => `Loss limits have latched or opened ${formatCount(count)} times`,
-    ...eachOf(["limit.latched", "limit.reopened"], (event) => {
-      const [{ label }, path] = [RULES[event.body.code], `/accounts/${event.account}`];
-      if (event.type === "limit.reopened") {
-        const text = `${label}: the fall of cash that latched it was no loss, so this limit rejects no more entries.`;
-        return { title: "A loss limit is open again", text, path };
-      }
-      const text = `${label}: ${event.body.loss} against a limit of ${event.body.limit}. New entries are rejected.`;
-      return { title: "A loss limit has latched", text, path };
-    }),
+    many: (count) => `Loss limits have latched ${formatCount(count)} times`,
+    ...eachOf(["limit.latched"], ({ body, account }) => ({
+      title: "A loss limit has latched",
+      text: `${RULES[body.code].label}: ${body.loss} against a limit of ${body.limit}. New entries are rejected.`,
+      path: `/accounts/${account}`,
+    })),
+  },
+  reopened: {
+    label: "Reopened limits",
+    urgent: true,
+    many: (count) => `Loss limits have opened again ${formatCount(count)} times`,
+    ...eachOf(["limit.reopened"], ({ body, account }) => ({
+      title: "A loss limit is open again",
+      text: `${RULES[body.code].label}: the fall of cash that latched it was no loss, so this limit rejects no more entries.`,
+      path: `/accounts/${account}`,
+    })),
   },
   break: {
     label: "Breaks",

@@ -76,6 +76,7 @@ test("unexplained cash, an overfill, a forced trade and a latch that opens each 
     "An order filled beyond its quantity. ACME: the order was for 5, and 7 filled.",
     "The venue forced a trade. ACME: the position went from 7 to 0. Entries wait until an operator resumes the account.",
   ]);
+  expect(received[0].kind).toBe("reopened");
 });
 
 test("a latched limit is told of once", async () => {
