@@ -128,6 +128,8 @@ export interface VenueRead {
   lookups: Record<string, VenueOrder | "not_found">;
   /** What is left of the venue's rate limit is kept for exits. */
   rationed?: true;
+  /** Where requests are rationed: how many more exits could take their legs off and still be sent. */
+  roomForExits?: number;
 }
 
 export const FAILED_READ: VenueRead = {

@@ -14,7 +14,7 @@ import {
 } from "../order";
 import type { AccountState, OutsideOrder } from "../state/account-state";
 import { qtyIn } from "../state/ledger";
-import { plusSeconds } from "../time";
+import { type IsoTime, plusSeconds } from "../time";
 import type { VenueRead } from "../venue-read";
 import type { Observation } from "./build-world";
 import type { Draft } from "./draft";
@@ -147,7 +147,13 @@ function moveToStep(draft: Draft, order: Order, step: ExitStep): void {
   if (!clearing || clearing.step === step) return;
   const owed = step === "cancel_legs" && owedByExit(draft, payload, standingLegs(draft.state, payload.symbol));
   const legsAsked = clearing.legsAsked || step === "cancel_legs";
-  const next = { ...clearing, step, legsAsked, ...(step === "confirm" && { clearSince: draft.now }) };
+  const next = {
+    ...(step === "cancel_orders" && { ordersAskedAt: draft.now }),
+    ...clearing,
+    step,
+    legsAsked,
+    ...(step === "confirm" && { clearSince: draft.now }),
+  };
   moveOrder(draft, order, null, { clearing: next, ...owed }, { cause: "clearing" });
 }
 
@@ -175,6 +181,15 @@ function sendableQty({ state, now }: Draft, order: Order, read: VenueRead): Deci
   return floorToStep(behind ? ours : min(ours, theirs), read.instruments[symbol]?.step ?? SMALLEST_STEP);
 }
 
+const hasWaitedSince = ({ state, now }: Draft, since: IsoTime | undefined): boolean =>
+  since !== undefined && plusSeconds(since, CLEARING_SECONDS + state.mandate.rules.settleGraceSeconds) <= now;
+
+/** A stop stays on until there are requests enough to send its exit. One that has waited long goes anyway, but alone. */
+function mayTakeLegsOff(draft: Draft, since: IsoTime, { roomForExits = Number.POSITIVE_INFINITY }: VenueRead): boolean {
+  const begun = draft.events.filter((event) => event.type === "order.moved" && event.body.order.clearing?.step === "cancel_legs");
+  return begun.length < roomForExits || (begun.length === 0 && hasWaitedSince(draft, since));
+}
+
 function advance(draft: Draft, order: Order, before: ExitStep | undefined, { read, traits }: Observation): void {
   const { state } = draft;
   if (!order.clearing || order.clearing.step === "await_position") return;
@@ -191,10 +206,15 @@ function advance(draft: Draft, order: Order, before: ExitStep | undefined, { rea
     return;
   }
 
-  if (ours.length + outside.length + legs.length > 0) {
-    const giveUpAt = plusSeconds(order.clearing.since, CLEARING_SECONDS + state.mandate.rules.settleGraceSeconds);
-    if (mayEnd && giveUpAt <= draft.now) abandon(draft, order, "withdraw", "The venue did not cancel the orders in its way.");
-    else moveToStep(draft, order, ours.length + outside.length > 0 ? "cancel_orders" : "cancel_legs");
+  const { since, legsAsked, step, ordersAskedAt = step === "cancel_orders" ? since : undefined } = order.clearing;
+  if (ours.length + outside.length > 0) {
+    const givesUp = mayEnd && hasWaitedSince(draft, ordersAskedAt);
+    if (givesUp) abandon(draft, order, "withdraw", "The venue did not cancel the orders in its way.");
+    else moveToStep(draft, order, "cancel_orders");
+    return;
+  }
+  if (legs.length > 0) {
+    moveToStep(draft, order, legsAsked || mayTakeLegsOff(draft, since, read) ? "cancel_legs" : "wait");
     return;
   }
   // One read can be torn: its book without the stop, its fills from before the stop filled. The next one cannot.

@@ -29,7 +29,7 @@ function firstStepOf(world: World, terms: OrderTerms): Pick<PlannedOrder, "first
   const isClear = alone || (!stillFilling && !crossed && fitsBesideOtherExits(world, terms));
   // The way may look clear because a stop filled in the middle of this read. Where no read can tell, the way out stays open.
   if (isClear) return world.portfolio.readable ? { firstStep: "confirm" } : {};
-  return { firstStep: world.portfolio.readable && orders.length === 0 ? "cancel_legs" : "wait" };
+  return { firstStep: world.portfolio.readable && orders.length === 0 && !world.venue.rationed ? "cancel_legs" : "wait" };
 }
 
 function planOrder({ now, mandate }: PolicyInput, order: OrderAction, askedQty: Decimal, qty: Decimal): PlannedOrder {

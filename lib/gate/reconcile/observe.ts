@@ -44,7 +44,10 @@ async function askForRead(gate: Gate, state: AccountState, symbols: string[], as
   const request = {
     symbols,
     cursor: state.activityCursor,
-    orders: asked.map(({ payload, venueOrderId }) => ({ clientOrderId: payload.clientOrderId, venueOrderId })),
+    // An exit that has not been sent is not there to be looked up, and each lookup can cost a request.
+    orders: asked
+      .filter(({ clearing }) => !clearing)
+      .map(({ payload, venueOrderId }) => ({ clientOrderId: payload.clientOrderId, venueOrderId })),
     legs: legsToWatch(state),
     ...(asked.some(({ clearing }) => clearing && clearing.step !== "await_position") && { forExit: true }),
   };

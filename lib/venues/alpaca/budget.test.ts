@@ -30,5 +30,5 @@ test("what was spent while the clock was ahead holds nothing up once it is set b
   budget.hear(new Headers({ "x-ratelimit-remaining": "0", "x-ratelimit-reset": `${monthMs / 1000 + 25}` }));
   budget.noteExit();
   clock.setMs(0);
-  expect([budget.hasRoomFor("poll"), budget.isExiting(), budget.admitForwarded("reading")]).toEqual([true, false, 0]);
+  expect([budget.hasRoomFor("poll"), budget.pollPauseMs(), budget.admitForwarded("reading")]).toEqual([true, 5000, 0]);
 });

@@ -5,6 +5,9 @@ const WINDOW_MS = 60 * SECOND_MS;
 const REQUESTS_PER_WINDOW = 200;
 /** How long after a step of an exit reads may use the reserve, since the next step waits on what they show. */
 const EXIT_MS = 30 * SECOND_MS;
+const POLL_PAUSE_MS = 5 * SECOND_MS;
+/** The requests from the cancel of an exit's legs to its fill. Exits that go together share their reads. */
+const EXIT_COST = { sharedReads: 12, each: 6 };
 
 /** The requests that each kind of work must leave unspent. An exit itself is never held back. */
 const RESERVE = { poll: 100, ordinary: 70, forwardedForExit: 60, readForExit: 15 } as const;
@@ -23,7 +26,9 @@ export interface Budget {
   /** Takes in Alpaca's own count, which includes other programs that use the key. */
   hear(headers: Headers): void;
   noteExit(): void;
-  isExiting(): boolean;
+  /** The least time between two background reads. It grows as the reserve is spent, or an exit that waits would leave none. */
+  pollPauseMs(): number;
+  roomForExits(): number;
   hasRoomFor(work: "poll" | "read" | "entry"): boolean;
   /** See `Venue.admitForwarded`. Unlike our own reads, a forwarded reading gets none of the reserve while an exit is under way. */
   admitForwarded(purpose: ForwardedPurpose): number;
@@ -77,7 +82,11 @@ export function createBudget(clock: Clock): Budget {
     noteExit() {
       lastExitMs = clock.nowMs();
     },
-    isExiting,
+    pollPauseMs() {
+      if (remaining() <= RESERVE.ordinary) return 2 * POLL_PAUSE_MS;
+      return isExiting() && remaining() > RESERVE.poll ? 0 : POLL_PAUSE_MS;
+    },
+    roomForExits: () => Math.max(0, Math.floor((remaining() - RESERVE.readForExit - EXIT_COST.sharedReads) / EXIT_COST.each)),
     hasRoomFor(work) {
       if (work !== "entry" && isExiting()) return remaining() > RESERVE.readForExit;
       return remaining() > (work === "poll" ? RESERVE.poll : RESERVE.ordinary);

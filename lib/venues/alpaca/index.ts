@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { z } from "zod";
 import { isRefusal, messageOf } from "@/lib/core/errors";
 import type { BrokerConfig } from "@/lib/core/state/account-state";
-import { type IsoTime, iso, isRecent, SECOND_MS } from "@/lib/core/time";
+import { type IsoTime, iso, isRecent } from "@/lib/core/time";
 import { FAILED_READ, type VenueAnswer, type VenueRead } from "@/lib/core/venue-read";
 import type { VenueAdapter, VenueHost } from "../common/definition";
 import { type ReadRequest, type StatedOrder, tooLong, type Venue, type VenueStatement } from "../common/venue";
@@ -65,7 +65,7 @@ async function alpacaStatement(api: Api, from: IsoTime): Promise<VenueStatement>
 }
 
 const ENDED_LEGS_REMEMBERED = 5000;
-const POLL_PAUSE_MS = 5 * SECOND_MS;
+const EXIT_STEPS_REMEMBERED = 1000;
 const NO_ROOM = "What is left of Alpaca's rate limit for this minute is kept for exits.";
 const NO_ROOM_FOR_STATEMENT = "The rest of Alpaca's rate limit is kept for trading. Wait a minute, or choose a later start.";
 
@@ -78,6 +78,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
     splitRatios: new Map(),
     reviewCash: createCashReview(clock.nowMs()),
   };
+  const triedSteps = new LRUCache<string, true>({ max: EXIT_STEPS_REMEMBERED });
   let confirmedKey: string | null = null;
   let lastReadMs = Number.NEGATIVE_INFINITY;
   // A failure is reported once for as long as it keeps failing that way.
@@ -126,13 +127,20 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
       return connection.isConfirmed() ? readAlpaca({ ...cache, api: connection.api, now, account, attempt }, request) : null;
     });
     reported = failures;
-    return { ...(result ?? FAILED_READ), ...(!budget.hasRoomFor("entry") && { rationed: true }) };
+    return {
+      ...(result ?? FAILED_READ),
+      roomForExits: budget.roomForExits(),
+      ...(!budget.hasRoomFor("entry") && { rationed: true }),
+    };
   }
 
   const inDoubt = (error: unknown): VenueAnswer => unknown(messageOf(error));
 
-  function forExit(signal: AbortSignal, work: (api: Api) => Promise<VenueAnswer>): Promise<VenueAnswer> {
-    budget.noteExit();
+  /** Alpaca can leave a cancel or a replace pending all night. Only its first try opens the reserve, so that the rest cannot spend it. */
+  function forExit(step: object, signal: AbortSignal, work: (api: Api) => Promise<VenueAnswer>): Promise<VenueAnswer> {
+    const key = JSON.stringify(step);
+    if (!triedSteps.get(key)) budget.noteExit();
+    triedSteps.set(key, true);
     return confirmedApi(signal).then(work).catch(inDoubt);
   }
 
@@ -154,7 +162,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
       return alpacaStatement({ ...api, get }, from);
     },
     recheck: cache.assets.expire,
-    isDueForPoll: () => budget.hasRoomFor("poll") && (budget.isExiting() || !isRecent(lastReadMs, clock.nowMs(), POLL_PAUSE_MS)),
+    isDueForPoll: () => budget.hasRoomFor("poll") && !isRecent(lastReadMs, clock.nowMs(), budget.pollPauseMs()),
     admitForwarded: budget.admitForwarded,
     async submit(order, signal) {
       if (order.reduceOnly) budget.noteExit();
@@ -165,10 +173,10 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
         (error: unknown) => refused(`Nothing was sent. ${messageOf(error)}`),
       );
     },
-    cancel: (order, signal) => forExit(signal, (api) => cancelOrder(api, order)),
+    cancel: (order, signal) => forExit(order, signal, (api) => cancelOrder(api, order)),
     async instruct(instruction, signal) {
       const follow = (api: Api): Promise<VenueAnswer> => followInstruction(api, cache.lineage, instruction);
-      if (instruction.kind !== "set_stop" || !instruction.refusedAt) return forExit(signal, follow);
+      if (instruction.kind !== "set_stop" || !instruction.refusedAt) return forExit(instruction, signal, follow);
       // A stop can be refused for days. Its tries must not keep the reserve open, or spend it.
       return budget.hasRoomFor("read") ? confirmedApi(signal).then(follow).catch(inDoubt) : unknown(NO_ROOM);
     },
