@@ -123,6 +123,8 @@ export interface VenueRead {
     legs: Leg[];
     /** The symbols in which the venue itself, and no person, has ended a leg that the request named. */
     droppedIn?: string[];
+    /** Those in which such a leg was cancelled, with no sign of who did it. */
+    cancelledIn?: string[];
   } | null;
   /** By client order id. A lookup that failed is left out: it is not "not found". */
   lookups: Record<string, VenueOrder | "not_found">;
@@ -147,4 +149,5 @@ export type VenueAnswer =
   | { outcome: "accepted"; order?: VenueOrder }
   // With an `obstacle`, the stop can be set once the gate has stored that it `clears` that.
   | { outcome: "refused"; reason: string; obstacle?: StopObstacle }
-  | { outcome: "unknown"; reason: string };
+  // With `readNext`, the venue has taken it, and is asked again as soon as a read has shown it.
+  | { outcome: "unknown"; reason: string; readNext?: true };

@@ -1,4 +1,4 @@
-import { type DecimalLike, type DecimalText, dec, rounded, sum } from "../decimal";
+import { type DecimalLike, type DecimalText, dec, rounded, sum, text } from "../decimal";
 import { clientOrderIdOf, decisionIdIn, isOpen, isRestoring, type Leg, stopsAmong, type Target } from "../order";
 import { distinctSorted } from "../records";
 import type { AccountState } from "../state/account-state";
@@ -8,6 +8,7 @@ import type { Split, VenueRead } from "../venue-read";
 import type { Observation } from "./build-world";
 import type { Draft } from "./draft";
 import { closableQty, legsToRestore, STOP_GAP_SECONDS, standingLegs } from "./exit-steps";
+import { noteStopLost } from "./holdings";
 import { moveOrder, ordersOf } from "./orders";
 import { exitOf, oweLegs, placingsIn } from "./restore-legs";
 
@@ -28,16 +29,20 @@ export function legsToWatch(state: AccountState): Leg[] {
 }
 
 /** Call it before the book is noted, while the state still has the legs that are gone. */
-export function oweDroppedLegs(draft: Draft, { legs, droppedIn = [] }: NonNullable<VenueRead["book"]>): void {
+export function oweDroppedLegs(draft: Draft, book: NonNullable<VenueRead["book"]>): void {
+  const { legs, droppedIn = [], cancelledIn = [] } = book;
   const listed = new Set(legs.map(({ venueOrderId }) => venueOrderId));
-  for (const symbol of droppedIn) {
+  for (const symbol of [...droppedIn, ...cancelledIn]) {
     const { state } = draft;
     const before = legsToWatch(state).filter((leg) => leg.symbol === symbol);
     const gone = before.filter((leg) => !listed.has(leg.venueOrderId) && ownerOf([leg]));
     const [owner, exit] = [ownerOf(gone), exitOf(state, symbol)];
     const covered = sum(stopsAmong(legs.filter((leg) => leg.symbol === symbol)).map(({ qty }) => qty));
     if (!owner || closableQty(state, exit).lte(covered)) continue;
-    oweLegs(draft, owner, exit, legsToRestore(state, exit, stopsAmong(gone).length > 0 ? before : gone));
+    const lostStop = stopsAmong(gone).length > 0;
+    if (droppedIn.includes(symbol)) oweLegs(draft, owner, exit, legsToRestore(state, exit, lostStop ? before : gone));
+    // A person who cancels a stop may be about to sell its shares, so it stays off. But it may have been the broker.
+    else if (lostStop && placingsIn(state, symbol).length === 0) noteStopLost(draft, owner, symbol, text(covered));
   }
 }
 

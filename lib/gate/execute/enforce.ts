@@ -112,7 +112,7 @@ async function sendInstruction(
   if (refusedAt && !claimRetry(gate, account, instruction.symbol, refusedAt)) return false;
 
   const answer = await askVenue((signal) => venue.instruct(instruction, signal));
-  if (answer.outcome === "unknown") return false;
+  if (answer.outcome === "unknown") return answer.readNext ?? false;
   if (!refusedAt) gate.stopRetries.delete(`${account} ${instruction.symbol}`);
   return gate.transact(account, (draft) => {
     noteInstructionAnswer(draft, decisionId, instruction, answer);

@@ -145,12 +145,13 @@ const MAX_ROUNDS = 8;
 const callsForMore = (event: NewEvent): boolean =>
   event.type === "instruction.given" || (event.type === "order.moved" && event.body.cause === "clearing");
 
-/** An answer can lead to another instruction, and a read can show that the orders in a stop's way are gone. */
+/** An answer can lead to another instruction, and a read can show the stop, or that the orders in its way are gone. */
 function stopCanMoveOn(before: AccountState, after: AccountState): boolean {
   const waiting = ({ instructions }: AccountState): Instruction[] => Object.values(instructions);
   const blocked = (state: AccountState): number =>
     waiting(state).flatMap((instruction) => Object.values(ordersBlocking(state, instruction)).flat()).length;
-  return waiting(after).length > 0 && (!sameJson(waiting(before), waiting(after)) || blocked(after) < blocked(before));
+  const changed = !sameJson(waiting(before), waiting(after)) || !sameJson(before.legs, after.legs);
+  return waiting(after).length > 0 && (changed || blocked(after) < blocked(before));
 }
 
 /** Reads the venue, carries out what that calls for, and if the venue acted, reads the result. */

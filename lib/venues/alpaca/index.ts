@@ -74,7 +74,7 @@ export function createAlpacaVenue(broker: BrokerConfig, { clock, env, fetch, onE
   const cache: ReadCache = {
     assets: createAssets(clock),
     lineage: createLineage(),
-    droppedLegs: new LRUCache({ max: ENDED_LEGS_REMEMBERED }),
+    endedLegs: new LRUCache({ max: ENDED_LEGS_REMEMBERED }),
     splitRatios: new Map(),
     reviewCash: createCashReview(clock.nowMs()),
   };

@@ -37,6 +37,7 @@ export interface LegTicket {
 }
 
 const ACCEPTED: VenueAnswer = { outcome: "accepted" };
+export const NOT_ROUTED: VenueAnswer = { outcome: "unknown", reason: "Alpaca has not routed the order yet.", readNext: true };
 const MAX_IDS_TRIED = 20;
 
 /** Orders are read before positions, so a stop that fills in between is never taken for shares that lack one. */
@@ -68,14 +69,20 @@ function refusalOf(error: unknown, { crossed }: Protection): VenueAnswer {
   return { outcome: "refused", reason: messageOf(error), ...(status === 403 && crossed && { obstacle: "orders" }) };
 }
 
+const idPrefixOf = (owner: string): string => stopOrderId(owner, 0).slice(0, -1);
+
+export const placedFor = ({ recent }: Protection, owner: string): AlpacaOrder[] =>
+  recent.filter(({ client_order_id: id }) => id?.startsWith(idPrefixOf(owner)));
+
 /** Two processes that have seen the same orders choose the same id, and Alpaca takes it once. */
-function unusedId({ recent }: Protection, owner: string): string {
-  const prefix = stopOrderId(owner, 0).slice(0, -1);
-  const used = recent.flatMap(({ client_order_id: id }) =>
-    id?.startsWith(prefix) ? [Number(id.slice(prefix.length)) || 0] : [],
-  );
+function unusedId(protection: Protection, owner: string): string {
+  const used = placedFor(protection, owner).map(({ client_order_id: id }) => Number(id?.slice(idPrefixOf(owner).length)) || 0);
   return stopOrderId(owner, Math.max(0, ...used) + 1);
 }
+
+/** An order that has not been routed can still be rejected. The gate asks again after its next read, and from then on watches it. */
+const answerFor = ({ status }: AlpacaOrder): VenueAnswer =>
+  status === "pending_new" || status === "accepted" ? NOT_ROUTED : ACCEPTED;
 
 function termsOf({ stop, target }: LegTicket): object {
   if (!target) return { type: "stop", stop_price: stop };
@@ -100,8 +107,8 @@ export async function placeLeg(api: Api, protection: Protection, owner: string, 
       continue;
     }
     recent.push(taken);
-    const { status } = await fetchOrder(api, taken.id);
-    return status === "rejected" ? refused("Alpaca took the order, and then rejected it.") : ACCEPTED;
+    const placed = await fetchOrder(api, taken.id);
+    return placed.status === "rejected" ? refused("Alpaca took the order, and then rejected it.") : answerFor(placed);
   }
   return refused(`Alpaca already had orders under the next ${MAX_IDS_TRIED} ids.`);
 }
@@ -119,6 +126,7 @@ export async function moveStop(
     ({ replaces, status, stop_price }) => replaces === order.id && status === "rejected" && dec(stop_price ?? 0).eq(price),
   );
   if (failedBefore) return cannotMove("Alpaca took the new price, and then rejected it.");
+  if (lineage.replacesTaken.get(order.id) === price) return cannotMove("Alpaca took the new price, and the stop did not move.");
 
   // A stop that stands alone has only its id to say that it is ours.
   const standsAlone = ["", "simple"].includes(order.order_class ?? "");
@@ -132,9 +140,10 @@ export async function moveStop(
     return status === order.status ? cannotMove(messageOf(error)) : unknown("The stop changed while it was being moved.");
   }
   lineage.learn([successor]);
+  lineage.replacesTaken.set(order.id, price);
   protection.recent.push(successor);
   const [old, next] = await Promise.all([fetchOrder(api, order.id), fetchOrder(api, successor.id)]);
-  if (old.status === "replaced" && next.status !== "rejected") return ACCEPTED;
+  if (old.status === "replaced" && next.status !== "rejected") return answerFor(next);
   const stillStands = next.status === "rejected" && old.status === order.status;
   return stillStands
     ? cannotMove("Alpaca took the new price, and then rejected it.")

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import type { DecimalText } from "@/lib/core/decimal";
 import { decisionIdIn } from "@/lib/core/order";
 import type { Api } from "./http";
 import { fetchOrder, fetchOrderPage, sideOf } from "./orders";
@@ -17,9 +18,12 @@ export interface Lineage {
   known(orderId: string): Origin | undefined;
   /** Asks Alpaca about those that are not known yet. */
   trace(api: Api, orderIds: readonly string[]): Promise<void>;
+  /** By order id: the stop price of the last replace that Alpaca answered with 200. */
+  replacesTaken: LRUCache<string, DecimalText>;
 }
 
 const ORDERS_REMEMBERED = 20_000;
+const REPLACES_REMEMBERED = 1000;
 const MAX_SINGLE_LOOKUPS = 20;
 
 /** One instruction can place several stops over time, and Alpaca takes each id once. */
@@ -61,5 +65,5 @@ export function createLineage(): Lineage {
     );
   }
 
-  return { learn, known: (orderId) => origins.get(orderId), trace };
+  return { learn, known: (orderId) => origins.get(orderId), trace, replacesTaken: new LRUCache({ max: REPLACES_REMEMBERED }) };
 }

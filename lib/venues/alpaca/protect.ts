@@ -6,12 +6,12 @@ import type { VenueAnswer } from "@/lib/core/venue-read";
 import { isFresh, isSane, midOf, touchOf } from "@/lib/core/world/quotes";
 import type { AlpacaLeg } from "./book";
 import type { Api } from "./http";
-import { type LegTicket, moveStop, type Protection, placeLeg, protectionOf } from "./leg-orders";
+import { type LegTicket, moveStop, NOT_ROUTED, type Protection, placedFor, placeLeg, protectionOf } from "./leg-orders";
 import type { Lineage } from "./lineage";
 import { mayFill, sideOf } from "./orders";
 import { fetchStockQuotes } from "./read";
 import { refused, requestCancel, unknown } from "./send";
-import { isCrypto, time } from "./wire";
+import { type AlpacaOrder, isCrypto, time } from "./wire";
 
 type Placing = SetStop | SetTargets;
 
@@ -75,16 +75,31 @@ function ticketsFor({ held, side, legs, orders }: Protection, { targets = [] }: 
   return stop !== undefined && free.gte(1) ? [...tickets, { qty: text(free), stop }] : tickets;
 }
 
+/** Whether the last two of these orders that had this stop, or had none, were rejected after Alpaca took them. */
+function keepsRejecting(newestFirst: readonly AlpacaOrder[], stop?: DecimalText): boolean {
+  const alike = newestFirst.filter(({ stop_price }) => dec(stop_price ?? 0).eq(stop ?? 0));
+  return alike[0]?.status === "rejected" && alike[1]?.status === "rejected";
+}
+
 async function placeMissing(api: Api, protection: Protection, instruction: Placing, stop?: DecimalText): Promise<VenueAnswer> {
+  const { clientOrderId: owner } = instruction;
   const tickets = ticketsFor(protection, instruction, stop);
+  const earlier = placedFor(protection, owner).filter(({ replaces }) => !replaces);
+  const isRetry = instruction.kind === "set_stop" && instruction.refusedAt !== undefined;
+  if (tickets.length > 0 && !isRetry && keepsRejecting(earlier, stop))
+    return refused("Alpaca took the order twice, and rejected it each time.");
+
+  const pairRejected = earlier.some(({ order_class, status }) => order_class === "oco" && status === "rejected");
+  let outcome = ACCEPTED;
   for (const ticket of tickets) {
-    let answer = await placeLeg(api, protection, instruction.clientOrderId, ticket);
     // The stop matters more than its target.
-    if (answer.outcome === "refused" && stop && ticket.target)
-      answer = await placeLeg(api, protection, instruction.clientOrderId, { qty: ticket.qty, stop });
-    if (answer.outcome !== "accepted") return answer;
+    const alone = stop && ticket.target ? { qty: ticket.qty, stop } : null;
+    let answer = await placeLeg(api, protection, owner, alone && pairRejected ? alone : ticket);
+    if (answer.outcome === "refused" && alone && !pairRejected) answer = await placeLeg(api, protection, owner, alone);
+    if (answer === NOT_ROUTED) outcome = answer;
+    else if (answer.outcome !== "accepted") return answer;
   }
-  if (tickets.length > 0 || stop === undefined || stopsAmong(protection.legs).length > 0) return ACCEPTED;
+  if (tickets.length > 0 || stop === undefined || stopsAmong(protection.legs).length > 0) return outcome;
   const wholeShares = protection.held.gte(1);
   return refused(wholeShares ? "Other open orders hold the shares." : "Alpaca keeps no lasting stop on less than one share.");
 }

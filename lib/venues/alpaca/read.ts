@@ -9,7 +9,7 @@ import { fetchPositions } from "./account";
 import { activityOf, type CashReview, fetchActivity } from "./activity";
 import type { Assets } from "./assets";
 import { bookOf, fetchFamilies, sortOpenOrders } from "./book";
-import { symbolsWithDroppedLegs } from "./dropped";
+import { type LegEnding, symbolsWithEndedLegs } from "./dropped";
 import type { Api } from "./http";
 import type { Lineage } from "./lineage";
 import { findOrder, venueOrderOf } from "./orders";
@@ -30,8 +30,8 @@ export const fetchStockQuotes = (api: Api, symbols: readonly string[]): Promise<
 export interface ReadCache {
   assets: Assets;
   lineage: Lineage;
-  /** By order id: whether Alpaca itself ended the leg. */
-  droppedLegs: LRUCache<string, boolean>;
+  /** By order id. */
+  endedLegs: LRUCache<string, LegEnding>;
   splitRatios: Map<string, DecimalText>;
   reviewCash: CashReview;
 }
@@ -77,15 +77,15 @@ async function lookUp(
 
 /** It fails while it is not known why a leg ended, or the gate would forget a stop that it should put back. */
 async function readBook(
-  { api, lineage, droppedLegs }: ReadContext,
+  { api, lineage, endedLegs }: ReadContext,
   { legs: watched = [] }: ReadRequest,
   families: readonly AlpacaOrder[],
   positions: Record<string, DecimalText>,
   quotes: VenueRead["quotes"],
 ): Promise<VenueRead["book"]> {
   const book = bookOf(sortOpenOrders(families, positions, lineage), quotes);
-  const droppedIn = await symbolsWithDroppedLegs(api, watched, book.legs, Object.keys(positions), droppedLegs);
-  return droppedIn.length > 0 ? { ...book, droppedIn } : book;
+  const ended = await symbolsWithEndedLegs(api, watched, book.legs, Object.keys(positions), endedLegs);
+  return ended.droppedIn.length + ended.cancelledIn.length > 0 ? { ...book, ...ended } : book;
 }
 
 export async function readAlpaca(context: ReadContext, request: ReadRequest): Promise<VenueRead> {

@@ -47,6 +47,7 @@ const orderFields = z.object({
   limit_price: amount.nullish(),
   stop_price: amount.nullish(),
   replaces: z.string().nullish(),
+  replaced_by: z.string().nullish(),
 });
 export const orderSchema = orderFields.extend({ legs: z.array(orderFields).nullish() });
 export const ordersSchema = z.array(orderSchema);

@@ -123,6 +123,11 @@ export function brokerControls(broker: Broker) {
       broker.replaces = mode;
       for (const order of broker.orders) finishReplace(broker, order);
     },
+    /** Rejects each replace that is under way, and lists no order for it. */
+    forgetReplaces() {
+      broker.orders = broker.orders.filter(({ replaces, status }) => !replaces || status !== "pending_new");
+      for (const order of broker.orders) if (order.status === "pending_replace") order.status = "new";
+    },
     /** By default all that is left, at the quote. It may follow a cancel. */
     fill: (order: string, terms?: { qty?: DecimalLike; price?: DecimalLike }) => fill(named(order), terms),
     outsideFill: ({ symbol, side, qty, price }: { symbol: string; side: Side; qty: DecimalLike; price?: DecimalLike }) =>
