@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { getTableName } from "drizzle-orm";
 import { walkChain } from "@/db/chain";
 import { type Database, isConflict, type Reader } from "@/db/database";
+import { isCorrupt } from "@/db/drivers/local";
 import { Findings } from "@/db/findings";
 import { isRemote } from "@/db/location";
 import { readHeadSeq } from "@/db/log";
@@ -81,7 +82,12 @@ async function fillScratch(db: Database, scratch: Database): Promise<Examination
 }
 
 async function checkPages(db: Reader, findings: Findings): Promise<void> {
-  for (const { integrity_check: result } of await db.all<{ integrity_check: string }>("PRAGMA integrity_check")) {
+  const results = await db.all<{ integrity_check: string }>("PRAGMA integrity_check").catch((error: unknown) => {
+    // Some damage stops the check itself.
+    if (!isCorrupt(error)) throw error;
+    return [{ integrity_check: "its pages cannot be read through" }];
+  });
+  for (const { integrity_check: result } of results) {
     if (result !== "ok") findings.add({ kind: "file", message: `The file is damaged: ${result}.` });
   }
 }

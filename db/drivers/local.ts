@@ -129,6 +129,8 @@ function prepareFile(path: string, readOnly: boolean): void {
   }
 }
 
+export const isCorrupt = (error: unknown): boolean => error instanceof Error && codeOf(error.cause).startsWith("SQLITE_CORRUPT");
+
 function unusable(path: string, error: unknown): Error {
   const state = codeOf(error).startsWith("SQLITE_CORRUPT") ? "is damaged, and needs restoring from a backup" : "cannot be used";
   return refusal("storage_unavailable", `The database ${path} ${state}: ${messageOf(error)}.`, error);

@@ -115,8 +115,8 @@ export interface VenueRead {
   /** For the same symbols. One that the venue does not know is left out. */
   instruments: Record<string, Instrument>;
   portfolio: PortfolioView | null;
-  /** What happened after the cursor. Items may repeat and come in any order. */
-  activity: { items: Activity[]; statedFees?: StatedFee[]; cursor: string | null } | null;
+  /** What happened after the cursor. Items may repeat, and come in any order unless it says `inOrder`. */
+  activity: { items: Activity[]; statedFees?: StatedFee[]; inOrder?: true; cursor: string | null } | null;
   /** Every open order, whoever placed it, and apart from them the protective legs. */
   book: {
     orders: VenueOrder[];

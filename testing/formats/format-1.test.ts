@@ -98,11 +98,14 @@ test("doctor and audit verify pass on an upgraded copy, say so on standard error
   expect(readdirSync(copy.dataDir).filter((name) => name.endsWith(".backup"))).toEqual([]);
 });
 
-test("doctor reports a damaged page, which no upgrade can get past", async () => {
+test.each([
+  ["cell pointers", 8, 12],
+  ["bytes", 0, 4096],
+])("doctor reports a page with damaged %s, which no upgrade can get past", async (_, from, to) => {
   const copy = copyOfFormat1();
   const [page] = rowsOf(copy.location, "SELECT rootpage FROM sqlite_master WHERE name = 'closed_trades'").flat();
-  const cellPointers = (Number(page) - 1) * 4096 + 8;
-  writeFileSync(copy.location, readFileSync(copy.location).fill(0xff, cellPointers, cellPointers + 4));
+  const start = (Number(page) - 1) * 4096;
+  writeFileSync(copy.location, readFileSync(copy.location).fill(0xff, start + from, start + to));
   const { status, out } = await copy.run("doctor", "--json");
   expect([status, JSON.parse(out)]).toMatchObject([1, { ok: false, logIsSound: false }]);
   expect(out).toContain("The file is damaged");

@@ -14,6 +14,7 @@ import {
   type Instrument,
   type PortfolioView,
   type Split,
+  type VenueRead,
 } from "../venue-read";
 import { isInOpenTrade } from "./apply-fees";
 import { bookBackdatedMoves, bookCashMove, predatesCash } from "./cash";
@@ -104,19 +105,32 @@ function bookReportedSplit(draft: Draft, split: Split): void {
   draft.emit("split.booked", { split, by: null, rescale: applied ? "nothing" : isHistory(state, split) ? "cost" : "all" });
 }
 
+/** Where a venue does not say which came first, a charge with the very time of a trade's last fill belongs to that trade. */
+function bookChargesBeside(draft: Draft, { symbol, at }: Fill, items: readonly Activity[], booked: Set<string>): void {
+  for (const item of items) {
+    if (item.kind !== "charge" || item.symbol !== symbol || item.at !== at || booked.has(activityKey(item))) continue;
+    if (!draft.state.ledger.positions[symbol]) return;
+    if (predatesCash(draft.state, item)) continue;
+    booked.add(activityKey(item));
+    bookCashMove(draft, item);
+  }
+}
+
 /** Books, oldest first, what has not been booked before. */
 export function bookActivity(
   draft: Draft,
   items: readonly Activity[],
-  instruments: Record<string, Instrument>,
+  { instruments, activity }: VenueRead,
   known: { bookedIds: ReadonlySet<string>; recalled: Recalled },
   view: PortfolioView | null,
 ): void {
   const booked = new Set(known.bookedIds);
+  const charges = items.filter(({ kind }) => kind === "charge");
   const backdated: CashMove[] = [];
   for (const item of items.toSorted((a, b) => msOf(a.at) - msOf(b.at))) {
     if (booked.has(activityKey(item))) continue;
     booked.add(activityKey(item));
+    if (item.kind === "fill" && !activity?.inOrder) bookChargesBeside(draft, item, charges, booked);
     if (item.kind === "fill") bookOneFill(draft, item, instruments[item.symbol], known.recalled);
     else if (item.kind === "split") bookReportedSplit(draft, item);
     else if (predatesCash(draft.state, item)) backdated.push(item);

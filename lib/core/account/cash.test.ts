@@ -27,7 +27,13 @@ function openAccount(limits = { maxDailyLoss: 150, maxDrawdown: 250 }) {
       market: { open: true, ...stamp },
       quotes: { X: { bid: `${venue.price}`, ask: `${venue.price}`, ...stamp } },
       instruments: { X: { step: "1", halted: false } },
-      portfolio: { cash: `${venue.cash}`, positions: { X: "10" }, costs: { X: "100" }, ...stamp },
+      portfolio: {
+        cash: `${venue.cash}`,
+        positions: { X: "10" },
+        costs: { X: "100" },
+        observedAt: iso(venue.viewMs ?? venue.ms),
+        seq: 0,
+      },
       activity: { items: venue.moves, cursor: null },
       book: { orders: [], legs: [] },
       lookups: {},
@@ -130,6 +136,17 @@ test("a new withdrawal does not explain an older fall of the same size", () => {
   account.read();
   expect(account.figures()).toMatchObject({ cash: "4000", dayStart: "5500", dailyLoss: true });
   expect(account.events.filter(({ type }) => type === "limit.reopened")).toEqual([]);
+});
+
+test("nor does it in a view that is dated before it", () => {
+  const account = openAccount();
+  account.venue.cash -= 500;
+  account.read();
+  account.report("transfer", -500, account.venue.ms + 1000);
+  account.venue.viewMs = account.venue.ms;
+  account.venue.ms += 1000;
+  account.read();
+  expect([account.figures().dailyLoss, account.state.agreement.status]).toEqual([true, "lagging"]);
 });
 
 test("what the venue reports from before its cash was taken moves nothing, unless the cash moves with it", () => {

@@ -95,13 +95,14 @@ function explanationsOf(state: AccountState, countedTwice: Decimal | null, exact
 
 /**
  * For a view whose positions agree. If its cash differs only because the venue has now explained what we had already taken
- * from it, that is booked again, and the view is not behind. One that is older than the news needs equal amounts.
+ * from it, that is booked again, and the view is not behind. An undated one that came before the news needs equal amounts.
  */
 export function explainWholeGap(draft: Draft, view: PortfolioView): void {
   const { state } = draft;
   if (!state.unexplained?.length || view.observedAt < (state.confirmedAt ?? "")) return;
   const countedTwice = gapTo(view, state).neg();
   const isOlder = state.unconfirmed.some(({ at }) => view.observedAt < at);
+  if (isOlder && !view.undated) return;
   const found = explanationsOf(state, countedTwice, isOlder);
   if (totalOf(found).eq(countedTwice)) for (const each of found) rebook(draft, each);
 }

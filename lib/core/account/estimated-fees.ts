@@ -177,7 +177,7 @@ export function bookActivityAndFees(draft: Draft, read: VenueRead, view: Portfol
   const { items = [], statedFees = [] } = read.activity ?? {};
   const stated = statedFees.filter((fee) => !known.bookedIds.has(cashKey(fee)));
   const book = (into: Draft, booked: readonly Activity[]): void =>
-    bookActivity(into, booked, read.instruments, known, view && lessDeferredFees(into.state, view));
+    bookActivity(into, booked, read, known, view && lessDeferredFees(into.state, view));
   const hasEstimate = (item: Activity): boolean => item.kind === "fill" && !!item.feeEstimated && !known.bookedIds.has(item.id);
   const concernsFees = stated.length > 0 || estimatesOf(draft.state).length > 0 || items.some(hasEstimate);
   if (!view || !concernsFees || draft.state.openedAt === null) {

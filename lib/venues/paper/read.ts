@@ -105,6 +105,7 @@ export async function readVenue(db: Database, accountId: string, request: ReadRe
     portfolio: shownPortfolio(account, deliveries, isHidden),
     activity: {
       items: deliveries.filter((delivery) => !isHidden(delivery)).map(({ item }) => item),
+      inOrder: true,
       cursor: shownUpTo > 0 ? String(shownUpTo) : null,
     },
     book: {
