@@ -1,5 +1,5 @@
-import { type DecimalLike, type DecimalText, dec, rounded, sum, text } from "../decimal";
-import { clientOrderIdOf, decisionIdIn, isOpen, isRestoring, type Leg, stopsAmong, type Target } from "../order";
+import { type DecimalLike, type DecimalText, dec, floorToStep, rounded, sum, text } from "../decimal";
+import { clientOrderIdOf, decisionIdIn, heldByLegs, isOpen, isRestoring, type Leg, stopsAmong, type Target } from "../order";
 import { distinctSorted } from "../records";
 import type { AccountState } from "../state/account-state";
 import { avgCostOf } from "../state/ledger";
@@ -135,10 +135,13 @@ export function splitLegs(draft: Draft, split: Split, traits: Observation["trait
   const stale = legs.filter((leg) => predates(state, leg, split));
   const [owner, exit] = [ownerOf(stale), exitOf(state, split.symbol)];
   if (!owner) return;
+  // Legs that were put back after the new shares came, and before the split was listed, have only their prices wrong.
+  const resized = split.symbol in state.adoptedAt && heldByLegs(stale).eq(floorToStep(closableQty(state, exit), 1));
+  const rescaled = (leg: Leg): Leg => ({ ...leg, ...targetAfter(leg, split), ...(resized && { qty: leg.qty }) });
   const owed = legsToRestore(
     state,
     exit,
-    legs.map((leg) => (stale.includes(leg) ? { ...leg, ...targetAfter(leg, split) } : leg)),
+    legs.map((leg) => (stale.includes(leg) ? rescaled(leg) : leg)),
   );
   oweLegs(draft, owner, exit, owed, "legs");
 }

@@ -1,4 +1,4 @@
-import { dec, SMALLEST_STEP, sum } from "../decimal";
+import { type Decimal, dec, SMALLEST_STEP, sum } from "../decimal";
 import { sameJson } from "../json-patch";
 import {
   clientOrderIdOf,
@@ -12,6 +12,7 @@ import {
   type SetTargets,
   stopsAmong,
   type Target,
+  unfilled,
 } from "../order";
 import type { AccountState } from "../state/account-state";
 import { plusSeconds } from "../time";
@@ -29,7 +30,7 @@ import {
   tightestStop,
 } from "./exit-steps";
 import { noteStopLost } from "./holdings";
-import { ordersOf } from "./orders";
+import { openOrdersOf, ordersOf } from "./orders";
 
 // Legs that are off, and should not be, are a stored instruction until they stand again or their position is gone.
 
@@ -84,9 +85,22 @@ function owedBy({ restore, targets, role, status, filledQty, payload }: Order, l
   return { stopLoss: restore?.stopLoss ?? (cutShort ? payload.stopLoss : undefined), targets: targets ?? target };
 }
 
-/** Gives legs back to what each ended order left. Call it on a reconciled portfolio, just before those orders settle. */
+/** An exit that may rest for hours must not keep the stop off the shares that it leaves. */
+function restsWithStopOff({ role, status, restore, payload }: Order, { market }: Observation["read"]): boolean {
+  const rests = (status === "working" || status === "partially_filled") && (!!payload.limitPrice || market?.open === false);
+  return role === "exit" && restore !== undefined && rests;
+}
+
+/** What the open orders on this side will take off. */
+function promisedQty(state: AccountState, exit: Exit): Decimal {
+  const isOnSide = ({ symbol, side }: Exit): boolean => symbol === exit.symbol && side === exit.side;
+  const ours = openOrdersOf(state).filter(({ payload }) => isOnSide(payload));
+  return sum([...ours.map(unfilled), ...state.outsideOrders.filter(isOnSide).map(({ unfilledQty }) => unfilledQty)]);
+}
+
+/** Gives legs back to what each ended or resting order left. Call it on a reconciled portfolio, just before ended orders settle. */
 export function restoreLegs(draft: Draft, { read, traits }: Observation): void {
-  for (const order of ordersOf(draft.state).filter(({ status }) => !isOpen(status))) {
+  for (const order of ordersOf(draft.state).filter((each) => !isOpen(each.status) || restsWithStopOff(each, read))) {
     const { state } = draft;
     const { symbol } = order.payload;
     const side = order.role === "exit" ? order.payload.side : order.payload.side === "buy" ? "sell" : "buy";
@@ -97,6 +111,8 @@ export function restoreLegs(draft: Draft, { read, traits }: Observation): void {
     const covering = own.stopLoss === undefined ? standing : stopsAmong(standing);
     const uncovered = closableQty(state, { symbol, side }).minus(sum(covering.map(({ qty }) => qty)));
     if (uncovered.lt(read.instruments[symbol]?.step ?? SMALLEST_STEP)) continue;
+    // An open order is looked at again at every read, so it asks only for what the venue can place.
+    if (isOpen(order.status) && uncovered.minus(promisedQty(state, { symbol, side })).lt(1)) continue;
     const others = legsToRestore(state, { symbol, side }, own.stopLoss === undefined ? [] : standing);
     const stopLoss = tightestStop(side, [own.stopLoss, others.stopLoss]);
     oweLegs(draft, order.decisionId, { symbol, side }, { stopLoss, targets: mergeTargets(side, [own.targets, others.targets]) });

@@ -98,7 +98,9 @@ function outcomeOf(
   const qty = plan ? figure(plan.terms.qty, "qty") : "";
   const sent = plan ? `${qty} ${was(qty !== "1")} sent` : `it ${was()} passed to the venue`;
   const meanwhile = capitalLostMeanwhile(input, codes, changed) ?? roomLostMeanwhile(input, codes, checks);
-  const why = (approved ? null : meanwhile) ?? reasonsOf(codes, checks);
+  // A read that the gate held back fails the rules about state too, but the venue is not to blame for those.
+  const heldBack = codes.includes("rate_reserved") && input.now.venue.market === "unavailable";
+  const why = (approved ? null : meanwhile) ?? reasonsOf(heldBack ? ["rate_reserved"] : codes, checks);
 
   if (approved && plan) return `It was held, approved and checked again, and ${sent}.`;
   if (approved) return `It was held and approved, but by then ${why}, so it was rejected.`;

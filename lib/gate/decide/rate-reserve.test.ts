@@ -22,6 +22,14 @@ test("an entry that only the reserve for exits could send abstains, and is not s
   expect(desk.fake.orders()).toEqual([]);
 });
 
+test("an entry whose read was held back names the rate limit, and not the quote", async () => {
+  const desk = await openAlpacaDesk();
+  nearlySpend(desk);
+  const decision = await desk.propose("a", ENTRY);
+  expect(decision.codes).toContain("quote_missing");
+  expect(decision.summary).toContain("What was left of the venue's rate limit was kept for exits, so the gate abstained.");
+});
+
 test("a hold keeps waiting through the reserve, and can be approved a minute later", async () => {
   const desk = await openAlpacaDesk({ approvalNotional: 10 });
   const { id, hold } = await desk.propose("a", ENTRY);

@@ -142,6 +142,21 @@ describe("a split", () => {
     expect(desk.standing()).toEqual(["limit 5 at 220", "stop 5 at 190"]);
   });
 
+  test("that is listed after its shares were adopted does not shrink the target twice", async () => {
+    const desk = await holding(BRACKET);
+    const { controls } = desk.fake;
+    controls.market(false);
+    controls.setStatus(stopOf(desk).id, "expired");
+    controls.quote("ACME", { bid: 500, ask: 500 });
+    controls.adjust({ positions: { ACME: 2 } });
+    await desk.pass(10);
+    const line = { symbol: "ACME", created_at: desk.gate.now() };
+    await desk.pass(60);
+    for (const qty of ["-10", "2"]) controls.activity("SPLIT", { ...line, qty });
+    await desk.pass(60);
+    expect(desk.standing()).toEqual(["limit 2 at 550", "stop 2 at 475"]);
+  });
+
   test("rescales a stop that is owed", async () => {
     const desk = await holding(BRACKET);
     desk.fake.controls.fault({ route: "POST /v2/orders", fail: 403, skip: 1, times: Number.POSITIVE_INFINITY });

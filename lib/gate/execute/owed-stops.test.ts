@@ -154,6 +154,29 @@ describe("a partial close", () => {
     expect(decision).toMatchObject({ verdict: "rejected", codes: ["protective_stop"] });
   });
 
+  test("that waits for the open leaves the other shares their legs", async () => {
+    const desk = await holding({ stopLoss: 95, takeProfit: 110 });
+    desk.fake.controls.market(false);
+    await desk.propose("part", PART);
+    await desk.pass(60);
+    expect(desk.standing()).toEqual(["limit 6 at 110", "market 4 at 0", "stop 6 at 95"]);
+    desk.fake.controls.market(true);
+    await desk.pass(60);
+    expect([desk.standing(), await desk.breaks()]).toEqual([["limit 6 at 110", "stop 6 at 95"], []]);
+  });
+
+  test("whose limit the price has left takes the stop off only its own shares", async () => {
+    const desk = await holding({ stopLoss: 95 });
+    desk.fake.controls.fills("manual");
+    await desk.propose("part", { ...ENTRY, side: "sell", qty: 1, limitPrice: 100 });
+    await desk.pass(60);
+    const sent = posts(desk);
+    await desk.pass(60);
+    expect([desk.standing(), posts(desk)]).toEqual([["limit 1 at 100", "stop 9 at 95"], sent]);
+    await desk.propose("undo", { type: "cancel", requestId: "part" });
+    expect(desk.standing()).toEqual(["stop 1 at 95", "stop 9 at 95"]);
+  });
+
   test("gives a stop to the shares that a resting exit does not hold", async () => {
     const desk = await holding({ qty: 6, stopLoss: 95 });
     await desk.propose("more", { ...ENTRY, qty: 4 });
