@@ -64,6 +64,8 @@ export interface Split {
   symbol: string;
   /** New units per old unit. */
   ratio: DecimalText;
+  /** The size of the position that it left, where the venue says. */
+  sharesAfter?: DecimalText;
 }
 
 /** Cash that no fill moved. A transfer is a deposit, withdrawal or journal. A charge is profit or loss, of either sign. */

@@ -102,7 +102,11 @@ export function isEnteredSplit(state: AccountState, { symbol, ratio, at }: Split
 function bookReportedSplit(draft: Draft, split: Split): void {
   const { state } = draft;
   const applied = state.openedAt === null || split.at < state.openedAt || isEnteredSplit(state, split);
-  draft.emit("split.booked", { split, by: null, rescale: applied ? "nothing" : isHistory(state, split) ? "cost" : "all" });
+  // A venue can show the new shares for some time before it lists, and dates, the split.
+  const held = dec(qtyIn(state.ledger, split.symbol)).abs();
+  const adopted =
+    isHistory(state, split) || (split.symbol in state.adoptedAt && !!split.sharesAfter && held.eq(split.sharesAfter));
+  draft.emit("split.booked", { split, by: null, rescale: applied ? "nothing" : adopted ? "cost" : "all" });
 }
 
 /** Where a venue does not say which came first, a charge with the very time of a trade's last fill belongs to that trade. */

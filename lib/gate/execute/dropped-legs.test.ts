@@ -142,7 +142,7 @@ describe("a split", () => {
     expect(desk.standing()).toEqual(["limit 5 at 220", "stop 5 at 190"]);
   });
 
-  test("that is listed after its shares were adopted does not shrink the target twice", async () => {
+  test.each(["before", "after"])("that is listed late, and dated %s its shares were adopted, is applied once", async (dated) => {
     const desk = await holding(BRACKET);
     const { controls } = desk.fake;
     controls.market(false);
@@ -150,11 +150,12 @@ describe("a split", () => {
     controls.quote("ACME", { bid: 500, ask: 500 });
     controls.adjust({ positions: { ACME: 2 } });
     await desk.pass(10);
-    const line = { symbol: "ACME", created_at: desk.gate.now() };
+    const line = { symbol: "ACME", ...(dated === "before" && { created_at: desk.gate.now() }) };
     await desk.pass(60);
     for (const qty of ["-10", "2"]) controls.activity("SPLIT", { ...line, qty });
     await desk.pass(60);
     expect(desk.standing()).toEqual(["limit 2 at 550", "stop 2 at 475"]);
+    expect((await desk.gate.load(ACCOUNT)).ledger.positions.ACME.qty).toBe("2");
   });
 
   test("rescales a stop that is owed", async () => {

@@ -91,7 +91,9 @@ export async function splitsOf(
     const ratio = ratios.get(id) ?? (await ratioOf(api, line, own, dec(positions[line.symbol] ?? 0)));
     if (ratio === null) continue;
     ratios.set(id, ratio);
-    splits.push({ kind: "split", id, at: line.at, symbol: line.symbol, ratio });
+    const sizes = own.map(({ qty }) => dec(qty).abs());
+    const sharesAfter = sizes.length === 2 && { sharesAfter: text(sizes.reduce(dec(ratio).gt(1) ? max : min)) };
+    splits.push({ kind: "split", id, at: line.at, symbol: line.symbol, ratio, ...sharesAfter });
   }
   return splits;
 }
