@@ -1,8 +1,8 @@
 import { type Decimal, type DecimalText, dec, min, text, ZERO } from "../decimal";
 import type { EventBodies } from "../events/events";
-import type { AccountState } from "../state/account-state";
+import type { AccountState, Unconfirmed } from "../state/account-state";
 import { fallsAmong, isNotable, totalOf, type UnexplainedCash } from "../state/unexplained-cash";
-import { type IsoTime, secondsBetween } from "../time";
+import { type IsoTime, msOf, secondsBetween } from "../time";
 import type { CashMove, PortfolioView } from "../venue-read";
 import type { Draft } from "./draft";
 import { dayEndOf } from "./losses";
@@ -57,21 +57,37 @@ interface Cause extends Pick<Rebooking, "as" | "moveId"> {
   at?: IsoTime;
 }
 
+/** Cash is followed only while positions agree, so a change can stand only for fills that leave every position as it was. */
+function roundTripsIn(fills: readonly Unconfirmed[]): Unconfirmed[][] {
+  const trips: Unconfirmed[][] = [];
+  const moved = new Map<string, Decimal>();
+  for (const fill of fills.toSorted((a, b) => msOf(a.at) - msOf(b.at))) {
+    if ([...moved.values()].every((qty) => qty.eq(0))) trips.push([]);
+    trips.at(-1)?.push(fill);
+    moved.set(fill.symbol, dec(fill.qty).plus(moved.get(fill.symbol) ?? 0));
+  }
+  return trips;
+}
+
 function causesIn({ unconfirmed }: AccountState): Cause[] {
   const moves = unconfirmed.flatMap(({ move, cash, at }) =>
     move ? { as: move.kind, moveId: move.id, left: dec(cash), since: "", at } : [],
   );
-  const fills = unconfirmed.filter(({ move }) => !move);
-  const left = totalOf(fills.map(({ cash }) => ({ amount: cash })));
-  const times = fills.map(({ at }) => at).sort();
   // Fills bring their own profit or loss, so the change that stood for them is cancelled.
-  return [...moves, { as: "cancelled", left, since: times.at(-1) ?? "" }];
+  const trips = roundTripsIn(unconfirmed.filter(({ move }) => !move)).map(
+    (fills): Cause => ({
+      as: "cancelled",
+      left: totalOf(fills.map(({ cash }) => ({ amount: cash }))),
+      since: fills.at(-1)?.at ?? "",
+    }),
+  );
+  return [...moves, ...trips];
 }
 
 /** Pairs what has just been booked with earlier unexplained changes, equal amounts first, up to what was counted twice. */
 function explanationsOf(state: AccountState, countedTwice: Decimal | null, exactOnly: boolean): Rebooking[] {
   const causes = causesIn(state);
-  const changes = (state.unexplained ?? []).map(({ id, at, amount }) => ({ id, at, left: dec(amount) }));
+  const changes = (state.unexplained ?? []).map(({ id, at, amount, redated }) => ({ id, at, redated, left: dec(amount) }));
   const found: Rebooking[] = [];
   let rest = countedTwice;
   for (const exact of exactOnly ? [true] : [true, false]) {
@@ -79,8 +95,10 @@ function explanationsOf(state: AccountState, countedTwice: Decimal | null, exact
       for (const change of changes) {
         const sameWay = [change.left, rest ?? change.left].every((each) => each.times(cause.left).gt(0));
         if (!sameWay || change.at < cause.since || (exact && !change.left.eq(cause.left))) continue;
+        if (!exact && change.redated && cause.as === "cancelled") continue;
         // Cash that shows only part of a new move has a change of its own, which an old one must not hide.
-        if (rest?.abs().lt(cause.left.abs()) && change.at < (cause.at ?? "")) continue;
+        const isLater = change.at < (cause.at ?? "");
+        if (isLater && (rest ? rest.abs().lt(cause.left.abs()) : !exact)) continue;
         const amount = [change.left, cause.left, rest ?? cause.left]
           .map((each) => each.abs())
           .reduce(min)
@@ -103,8 +121,9 @@ export function explainWholeGap(draft: Draft, view: PortfolioView): void {
   const countedTwice = gapTo(view, state).neg();
   const isOlder = state.unconfirmed.some(({ at }) => view.observedAt < at);
   if (isOlder && !view.undated) return;
-  const found = explanationsOf(state, countedTwice, isOlder);
-  if (totalOf(found).eq(countedTwice)) for (const each of found) rebook(draft, each);
+  // Moves of both signs net out in the gap, so each is first set against its own change, whatever the gap.
+  const pairings = [null, countedTwice].map((most) => explanationsOf(state, most, isOlder));
+  for (const each of pairings.find((found) => found.length > 0 && totalOf(found).eq(countedTwice)) ?? []) rebook(draft, each);
 }
 
 /** Before the venue's figures are adopted. Their cash belongs to the mismatch, so it cannot show what was counted twice. */
@@ -118,7 +137,7 @@ export function followCash(draft: Draft, view: PortfolioView): void {
   if (gap().eq(0)) return;
   for (const each of explanationsOf(draft.state, gap().neg(), false)) rebook(draft, each);
 
-  const recent = (draft.state.unexplained ?? []).filter((change) => !isPastGrace(draft, change));
+  const recent = (draft.state.unexplained ?? []).filter((change) => !change.redated && !isPastGrace(draft, change));
   const mirrored = recent.findLast(({ amount }) => gap().neg().eq(amount));
   for (const { id, amount } of mirrored ? [mirrored] : recent.reverse()) {
     if (gap().times(amount).gte(0)) continue;

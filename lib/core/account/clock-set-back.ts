@@ -50,7 +50,7 @@ export function applyClockSetBack(state: AccountState, { midnight, time: now }: 
     const dayEndsAt = notAfter(risk.dayEndsAt, midnight);
     state.risk = { ...risk, readAt: notAfter(risk.readAt, now), dayEndsAt };
     changeUnexplained(state, (change) => ({
-      at: notAfter(change.at, now),
+      ...(change.at > now && { at: now, redated: true }),
       // One from a day that is in this day's baseline must not come to count in this day, or in a later one.
       dayEndsAt: change.dayEndsAt === risk.dayEndsAt ? dayEndsAt : notAfter(change.dayEndsAt, now),
     }));

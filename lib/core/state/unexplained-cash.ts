@@ -6,6 +6,8 @@ export interface UnexplainedCash {
   /** The account's version when it was found, so a later one has a higher id. */
   id: number;
   at: IsoTime;
+  /** The clock has gone back since, so `at` does not tell how old it is. */
+  redated?: true;
   /** Signed: what is still unexplained. */
   amount: DecimalText;
   /** A rise is taken as a transfer, and a fall as a loss until an operator says otherwise. */
