@@ -108,14 +108,16 @@ export function isLagging(
 export function positionsOnlyInView(state: AccountState, read: VenueRead, now: IsoTime): Record<string, ShownPosition> {
   const { portfolio: view } = read;
   const { agreement } = state;
-  if (!view || view.observedAt < (state.confirmedAt ?? "")) return {};
+  // One of this very moment is older than nothing, though a clock that has just gone back may date other things after it.
+  const mayBeOlder = view !== null && view.observedAt < now;
+  if (!view || (mayBeOlder && view.observedAt < (state.confirmedAt ?? ""))) return {};
   // A view that could be compared has been, and a newer one may have come since.
   if (agreement.status !== "lagging" && trustedView(state, read, now)) return {};
   return recordOf(Object.keys(view.positions), (symbol) => {
     const qty = text(view.positions[symbol] ?? 0);
     const step = read.instruments[symbol]?.step ?? SMALLEST_STEP;
     const onlyInView = dec(qtyIn(state.ledger, symbol)).abs().lt(step) && dec(qty).abs().gte(step);
-    if (!onlyInView || comesWithin(view, 0, changesIn(state, symbol))) return undefined;
+    if (!onlyInView || (mayBeOlder && comesWithin(view, 0, changesIn(state, symbol)))) return undefined;
     return isDoubtedIn(state, view, symbol) ? { qty, doubted: true } : { qty };
   });
 }
