@@ -136,6 +136,8 @@ export interface Leg {
   /** These two are set where the venue `keepsLegsInSplit`. */
   placedAt?: IsoTime;
   followsForwardSplit?: true;
+  /** It came with its entry, and holds the shares that the entry bought. */
+  ofEntry?: true;
 }
 
 /** What must be cancelled before a stop can stand: the orders on its other side, or those and then the legs that it replaces. */

@@ -30,12 +30,14 @@ function openOrders(state: AccountState): OpenOrder[] {
   return [...ours, ...theirs];
 }
 
-function owedStopsOf({ orders, instructions, ledger }: AccountState): Pick<VenueFacts, "owedStops"> {
+function owedStopsOf({ orders, instructions, ledger, legs }: AccountState): Pick<VenueFacts, "owedStops"> {
   const owed = [
-    // An entry in doubt may have added to the position, and the venue may not be showing its stop.
-    ...Object.values(orders).flatMap(({ status, payload: { symbol, side, stopLoss } }) =>
-      status === "unknown" && stopLoss && dec(qtyIn(ledger, symbol)).times(signOf(side)).gt(0) ? { symbol, price: stopLoss } : [],
-    ),
+    // An entry in doubt may have added to the position, and the venue may not show its stop, or that of one that is still filling.
+    ...Object.values(orders).flatMap(({ status, payload: { symbol, side, stopLoss, clientOrderId } }) => {
+      const stands = legs.some(({ parentClientOrderId }) => parentClientOrderId === clientOrderId);
+      const isHidden = status === "unknown" || (status === "partially_filled" && !stands);
+      return isHidden && stopLoss && dec(qtyIn(ledger, symbol)).times(signOf(side)).gt(0) ? { symbol, price: stopLoss } : [];
+    }),
     ...Object.values(orders).flatMap(({ payload, restore }) =>
       restore ? { symbol: payload.symbol, price: restore.stopLoss } : [],
     ),

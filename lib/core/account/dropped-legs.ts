@@ -47,14 +47,14 @@ export function oweDroppedLegs(draft: Draft, book: NonNullable<VenueRead["book"]
 }
 
 /**
- * A leg with no position would open one. That happens when shares leave with no fill, or when a stop was placed on a view that
- * was behind. Call it only on a reconciled portfolio.
+ * A stop that was placed on a view that was behind may have no position, and would open one. The legs of an entry stay: beside
+ * them, it is the flat view that is behind. Call it only on a reconciled portfolio.
  */
 export function cancelStrayLegs(draft: Draft): void {
   for (const symbol of distinctSorted(legsToWatch(draft.state).map((leg) => leg.symbol))) {
     const { ledger, instructions } = draft.state;
     if (symbol in ledger.positions || Object.values(instructions).some((each) => each.symbol === symbol)) continue;
-    const leg = standingLegs(draft.state, symbol).find((each) => ownerOf([each]));
+    const leg = standingLegs(draft.state, symbol).find((each) => !each.ofEntry && ownerOf([each]));
     const decisionId = leg && ownerOf([leg]);
     if (!decisionId) continue;
     const clientOrderId = clientOrderIdOf(decisionId);

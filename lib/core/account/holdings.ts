@@ -6,6 +6,7 @@ import { qtyIn } from "../state/ledger";
 import type { IsoTime } from "../time";
 import type { Instrument } from "../venue-read";
 import type { Draft } from "./draft";
+import { closableQty } from "./exit-steps";
 import { openOrdersOf } from "./orders";
 
 type Instruments = Record<string, Instrument>;
@@ -100,8 +101,10 @@ export function checkTakenStops(draft: Draft): void {
   ];
   for (const { decisionId, symbol, dueAt } of owed) {
     if (dueAt === undefined || dueAt > draft.now) continue;
-    // The legs that we last saw may be the ones that we have since cancelled.
-    const covered = orders[decisionId]?.clearing?.legsAsked ? "0" : coveredQty(draft.state, symbol);
-    if (dec(qtyIn(draft.state.ledger, symbol)).abs().gt(covered)) noteStopLost(draft, decisionId, symbol, covered);
+    // The legs and exits that we last saw may be the ones that we have since cancelled.
+    const { legsAsked, ordersAskedAt } = orders[decisionId]?.clearing ?? {};
+    const covered = legsAsked ? "0" : coveredQty(ordersAskedAt ? { ...draft.state, orders: {} } : draft.state, symbol);
+    const figures = [dec(qtyIn(draft.state.ledger, symbol)), closableQty(draft.state, { symbol, side: "sell" })];
+    if (figures.some((held) => held.abs().gt(covered))) noteStopLost(draft, decisionId, symbol, covered);
   }
 }

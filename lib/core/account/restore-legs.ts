@@ -1,4 +1,4 @@
-import { type Decimal, dec, SMALLEST_STEP, sum } from "../decimal";
+import { type Decimal, dec, SMALLEST_STEP, sum, text } from "../decimal";
 import { sameJson } from "../json-patch";
 import {
   clientOrderIdOf,
@@ -152,6 +152,15 @@ function clearWayFor(draft: Draft, decisionId: string, sent: SetStop, clears: No
   const { refusedAt: _, ...afresh } = sent;
   const next = isRestoring(sent) ? { ...afresh, ...(targets && { targets }) } : inPlaceOf(draft, sent, legs);
   draft.emit("instruction.given", { decisionId, instruction: { ...next, side: exit.side, clears } });
+}
+
+/** Until a read lists it, this stands for a stop that the venue has taken. An exit that knew of none would sell its shares again. */
+export function noteStopPlaced(draft: Draft, { clientOrderId, symbol, stopLoss }: SetStop): void {
+  const { state } = draft;
+  if (stopsAmong(state.legs).some((leg) => leg.symbol === symbol)) return;
+  const qty = text(closableQty(state, exitOf(state, symbol)));
+  const stop: Leg = { kind: "stopLoss", symbol, price: stopLoss, qty, parentClientOrderId: clientOrderId };
+  draft.emit("book.changed", { outsideOrders: state.outsideOrders, legs: [...state.legs, stop] });
 }
 
 export function noteInstructionAnswer(draft: Draft, decisionId: string, sent: Instruction, answer: VenueAnswer): void {

@@ -1,6 +1,6 @@
 import { obstaclesTo } from "@/lib/core/account/exit-steps";
 import { moveOrder, noteVenueOrder, openOrdersOf } from "@/lib/core/account/orders";
-import { noteInstructionAnswer, ordersBlocking } from "@/lib/core/account/restore-legs";
+import { noteInstructionAnswer, noteStopPlaced, ordersBlocking } from "@/lib/core/account/restore-legs";
 import type { Instruction, Leg, Order } from "@/lib/core/order";
 import { type AccountState, latchesOf } from "@/lib/core/state/account-state";
 import { type IsoTime, plusSeconds, secondsBetween } from "@/lib/core/time";
@@ -116,6 +116,8 @@ async function sendInstruction(
   if (!refusedAt) gate.stopRetries.delete(`${account} ${instruction.symbol}`);
   return gate.transact(account, (draft) => {
     noteInstructionAnswer(draft, decisionId, instruction, answer);
+    if (answer.outcome === "accepted" && instruction.kind === "set_stop" && !venue.traits.reduceOnly)
+      noteStopPlaced(draft, instruction);
     return answer.outcome === "accepted" || draft.events.length > 0;
   });
 }

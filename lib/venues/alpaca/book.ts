@@ -56,12 +56,13 @@ function stopLimitOf(order: AlpacaOrder): DecimalText | null {
 }
 
 /** Of protective orders, a split adjusts only a sell stop that stands alone, and only a forward split does. */
-function caveatsOf(order: AlpacaOrder): Pick<Leg, "limitPrice" | "placedAt" | "followsForwardSplit"> {
+function caveatsOf(order: AlpacaOrder): Pick<Leg, "limitPrice" | "placedAt" | "followsForwardSplit" | "ofEntry"> {
   const limitPrice = stopLimitOf(order);
   return {
     ...(limitPrice && { limitPrice }),
     ...(order.submitted_at && { placedAt: order.submitted_at }),
     ...(order.stop_price && sideOf(order) === "sell" && !isLinked(order) && { followsForwardSplit: true }),
+    ...(isLinked(order) && order.order_class !== "oco" && { ofEntry: true }),
   };
 }
 
