@@ -56,3 +56,57 @@ steps:
   - crash: { at: 13 }
   - propose: { requestId: r3, action: { type: close, symbol: X } }
   - sync: {}
+---
+title: A close waits for a stop that was placed while nothing could be read
+accounts: { A: { venue: alpaca, cash: 50000 } }
+steps:
+  - snapshot: {}
+  - propose: { requestId: r1, action: { type: order, symbol: X, side: buy, qty: 5 } }
+  - wire: { reads: down }
+  - propose: { requestId: r2, action: { type: set_stop, symbol: X, stopLoss: 950 } }
+  - quote: { symbol: X, bid: 940, ask: 942 }
+  - propose: { requestId: r3, action: { type: close, symbol: X } }
+---
+title: The stop of an entry that is still filling is not loosened under a halt
+accounts: { A: { venue: alpaca, cash: 50000 } }
+steps:
+  - broker: { fills: partial }
+  - snapshot: {}
+  - propose: { requestId: r1, action: { type: order, symbol: X, side: buy, qty: 6, stopLoss: 950 } }
+  - halt: { level: pause }
+  - propose: { requestId: r2, action: { type: set_stop, symbol: X, stopLoss: 900 } }
+---
+title: Late reports of both signs each explain their own change
+accounts: { A: { venue: paper, cash: 50000 } }
+steps:
+  - wire: { fills: late }
+  - charge: { amount: 558 }
+  - sync: {}
+  - wait: 40
+  - adjust: { cash: -2000 }
+  - sync: {}
+  - wire: { fills: prompt }
+  - sync: {}
+---
+title: A late round trip explains its gain, though a later fill is listed with it
+accounts: { A: { venue: paper, cash: 50000 } }
+steps:
+  - wire: { fills: late }
+  - fill: { symbol: X, side: buy, qty: 1, price: 950 }
+  - fill: { symbol: X, side: sell, qty: 1, price: 1050 }
+  - sync: {}
+  - wait: 40
+  - fill: { symbol: Y, side: buy, qty: 1, price: 1000 }
+  - wire: { fills: prompt }
+  - sync: {}
+---
+title: A position in plain sight can be closed just after the clock has gone back a little
+accounts: { A: { venue: paper, cash: 50000 } }
+steps:
+  - wait: 60
+  - snapshot: {}
+  - propose: { requestId: r1, action: { type: order, symbol: X, side: buy, qty: 7 } }
+  - fill: { symbol: X, side: sell, qty: 7, price: 1000 }
+  - adjust: { positions: { X: 7 } }
+  - rewind: { seconds: 3 }
+  - propose: { requestId: r2, action: { type: close, symbol: X } }

@@ -16,10 +16,12 @@ const nothingYet = () => ({
   lagged: false,
   /** The ids of the moves that the gate took for the late report of an earlier change. */
   takenAsReports: new Set<string>(),
-  /** Transfers that the venue had not reported when the gate adopted its figures. */
+  /** Moves that the venue had not reported when the gate adopted its figures. */
   inMismatch: new Set<TrueCashMove>(),
   /** What the gate took for transfers, while fills or moves were kept from it. */
   provisionalRises: 0,
+  /** Cash that a frozen view lacked when it was adopted. It then comes as a rise that nothing explains. */
+  leftOut: 0,
 });
 
 /** What the venue's cash has done since the last reading, and so how far the loss baselines must have moved. */
@@ -40,7 +42,7 @@ export class CashBook {
     return below(this.earlier.map(({ amount }) => amount));
   }
 
-  note({ cashMoves, unexplainedCash, logged }: Outcome): void {
+  note({ cashMoves, unexplainedCash, logged, before }: Outcome): void {
     const { since, history } = this;
     const { truth, shown, sights } = history;
     since.moves.push(...cashMoves);
@@ -53,7 +55,11 @@ export class CashBook {
         since.provisionalRises += Math.max(0, Number(body.amount));
       if (type !== "portfolio.adopted") continue;
       since.adopted = true;
-      for (const move of since.moves) if (move.kind === "transfer" && !shown.has(move.id)) since.inMismatch.add(move);
+      since.leftOut += Math.max(0, before.cash - Number(body.cash));
+      // A cost of the same moment may have come before the view or after it, and the gate then counts it twice.
+      const isTie = ({ amount, atMs }: TrueCashMove): boolean => amount < 0 && atMs === Date.parse(body.viewAt);
+      for (const move of since.moves)
+        if ((move.kind === "transfer" || isTie(move)) && !shown.has(move.id)) since.inMismatch.add(move);
     }
   }
 
@@ -70,7 +76,7 @@ export class CashBook {
   /** The least and the most. Both are the sum of the transfers and unexplained rises, unless the venue left room for doubt. */
   private allowedShift(): [number, number] {
     const { history } = this;
-    const { moves, changes, marked, adopted, inMismatch, provisionalRises } = this.since;
+    const { moves, changes, marked, adopted, inMismatch, provisionalRises, leftOut } = this.since;
     const amountsOf = (kind: string): number[] => moves.filter((move) => move.kind === kind).map(({ amount }) => amount);
     const [transfers, rises, falls] = [total(amountsOf("transfer")), above(changes), below(changes)];
 
@@ -85,8 +91,9 @@ export class CashBook {
     const doubtful = total(moves.map((move) => (this.mayBeReport(move) ? Math.abs(move.amount) : 0)));
 
     const least = transfers + sureRises - Math.min(falls, above(young)) - above(absorbed) - markable - doubtful;
-    const most = transfers + rises + below(absorbed) + (adopted ? provisionalRises : 0) + doubtful;
-    if (absorbed.length > 0) history.count("allowed: unreported transfer adopted with a mismatch");
+    const most = transfers + rises + below(absorbed) + (adopted ? provisionalRises : 0) + leftOut + doubtful;
+    if (absorbed.length > 0) history.count("allowed: unreported cash move adopted with a mismatch");
+    if (leftOut > 0) history.count("allowed: cash missing from a frozen view that was adopted");
     if (doubtful > 0) history.count("allowed: cash move taken for a late report");
     if (moves.length > 0) history.count(`baselines checked after a cash move: ${least === most ? "exactly" : "within bounds"}`);
     return [least, most];
@@ -96,7 +103,9 @@ export class CashBook {
   settle(): [number, number] {
     const shift = this.allowedShift();
     this.readAtMs = this.history.nowMs;
-    this.earlier.push(...this.since.changes.map((amount) => ({ amount, atMs: this.readAtMs })));
+    const { changes, adopted, provisionalRises, leftOut } = this.since;
+    const standing = [...changes, ...(adopted ? [provisionalRises, leftOut] : [])];
+    this.earlier.push(...standing.map((amount) => ({ amount, atMs: this.readAtMs })));
     this.since = nothingYet();
     return shift;
   }

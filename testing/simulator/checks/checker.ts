@@ -84,6 +84,7 @@ export class Checker implements WireObserver {
     const outcome = { results, crashed, decisions, logged, account, ...changes, clearRead: isClear ? read : null };
 
     this.noteOperator(outcome);
+    this.noteAdoptions(outcome);
     for (const symbol of history.turn.kind === "rewind" ? SYMBOLS : changes.adjusted) history.muddled.add(symbol);
     for (const watch of this.watches) watch.ended?.(outcome);
     if (isClear) for (const symbol of SYMBOLS) if (heldIn(truth, symbol) === 0) history.muddled.delete(symbol);
@@ -95,6 +96,17 @@ export class Checker implements WireObserver {
 
   atRest(): void {
     for (const watch of this.watches) watch.atRest?.();
+  }
+
+  private noteAdoptions({ logged, before, clearRead, account }: Outcome): void {
+    const { misled } = this.history;
+    for (const event of logged) {
+      for (const [symbol, { qty }] of Object.entries(event.type === "portfolio.adopted" ? event.body.positions : {}))
+        if (Number(qty) !== heldIn(before, symbol)) misled.add(symbol);
+    }
+    // A leg that was placed meanwhile stands until its cancel has landed.
+    const waiting = Object.values(account.instructions).map(({ symbol }) => symbol);
+    if (clearRead) for (const symbol of misled) if (!waiting.includes(symbol)) misled.delete(symbol);
   }
 
   /** After a crash, only the log says whether an operator's act landed. */

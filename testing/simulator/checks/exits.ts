@@ -18,8 +18,6 @@ export class ExitWatch implements Watch {
   private readonly unseen = new Map<string, (string | null)[]>();
   /** By client order id: exits that were sized before someone else took the shares, with no way to know it. */
   private readonly overtaken = new Set<string>();
-  /** Symbols in which the gate has adopted a view that was not true: on an operator's word, or when it stood for ten minutes. */
-  private readonly misled = new Set<string>();
   private refusals: string[] = [];
 
   constructor(private readonly history: History) {}
@@ -30,7 +28,7 @@ export class ExitWatch implements Watch {
     if (order.reduceOnly) {
       history.count("exits sent");
       const unseen = this.unseen.get(order.symbol) ?? [];
-      if (this.misled.has(order.symbol) || unseen.some((id) => id === null || !history.shown.has(id)))
+      if (history.misled.has(order.symbol) || unseen.some((id) => id === null || !history.shown.has(id)))
         this.overtaken.add(order.clientOrderId);
     } else if (action?.type === "close") history.fail("way_out", `the close ${order.clientOrderId} could open a position`);
     else if (action?.qty && action.qty <= -signOf(order.side) * (this.snapshots.get(snapshot)?.[order.symbol] ?? 0))
@@ -47,7 +45,6 @@ export class ExitWatch implements Watch {
     const { decisions, fills, clearRead } = outcome;
     this.noteOutsiders(outcome);
     this.noteSnapshot(outcome);
-    this.noteAdoptions(outcome);
     for (const fill of fills) this.checkFill(fill);
     if (decisions.length === 1) for (const decision of decisions) this.checkClose(decision, outcome);
     if (clearRead && fills.length === 0)
@@ -63,16 +60,6 @@ export class ExitWatch implements Watch {
     }
     // After a fill, an undated view that shows such a change may look like an old one, and then shows the gate nothing.
     if (account.agreement.status !== "lagging" && sights.some(({ read }) => this.history.isTrue(read))) this.unseen.clear();
-  }
-
-  private noteAdoptions({ logged, before, clearRead, account }: Outcome): void {
-    for (const event of logged) {
-      for (const [symbol, { qty }] of Object.entries(event.type === "portfolio.adopted" ? event.body.positions : {}))
-        if (Number(qty) !== heldIn(before, symbol)) this.misled.add(symbol);
-    }
-    // A leg that was placed meanwhile stands until its cancel has landed.
-    const waiting = Object.values(account.instructions).map(({ symbol }) => symbol);
-    if (clearRead) for (const symbol of this.misled) if (!waiting.includes(symbol)) this.misled.delete(symbol);
   }
 
   private noteSnapshot({ results: [snapshot], clearRead }: Outcome): void {
@@ -93,7 +80,7 @@ export class ExitWatch implements Watch {
     if (protective) history.count("stops and targets filled");
     if (change * heldBefore < 0 && Math.abs(change) <= Math.abs(heldBefore)) return;
     // Alpaca has no reduce-only flag, so it cannot cap an exit at shares that the gate had every reason to count on.
-    const wasMisled = protective ? this.misled.has(symbol) : this.overtaken.has(clientOrderId ?? "");
+    const wasMisled = protective ? history.misled.has(symbol) : this.overtaken.has(clientOrderId ?? "");
     if (history.venue === "alpaca" && wasMisled) history.count("allowed: exit for shares that had gone unseen");
     else
       history.fail(

@@ -79,6 +79,8 @@ export class History {
   latch: string | null = null;
   /** The symbols whose position has changed in a way that the gate could not follow fill by fill, since it was last flat. */
   readonly muddled = new Set<string>();
+  /** Symbols in which the gate has adopted a view that was not true: on an operator's word, or when it stood for ten minutes. */
+  readonly misled = new Set<string>();
 
   constructor(
     opening: Opening,

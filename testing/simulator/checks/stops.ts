@@ -101,6 +101,12 @@ export class StopWatch implements Watch {
     const { nowMs } = history;
     const { gap, sign = 0 } = this.owed.get(symbol) ?? {};
     if (!gap) return;
+    if (history.misled.has(symbol)) {
+      // The gate puts a stop back on the position that it has adopted.
+      history.count("allowed: stop off after a frozen view was adopted");
+      this.owed.delete(symbol);
+      return;
+    }
     if (history.stopsAsked.has(symbol)) gap.triedAtMs = nowMs;
     if (history.turn.kind === "rewind") Object.assign(gap, { foundAtMs: undefined, triedAtMs: undefined });
     if (history.turn.kind !== "sync" || crashed) return;

@@ -16,6 +16,7 @@ export interface TrueFill {
 
 export interface TrueCashMove {
   id: string;
+  atMs: number;
   kind: "transfer" | "charge";
   amount: number;
 }

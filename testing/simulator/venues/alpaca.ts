@@ -41,7 +41,16 @@ function activityOf({ activities, orders }: Broker): Pick<Truth, "fills" | "cash
   const byId = new Map(orders.map((order) => [order.id, order]));
   const fills: TrueFill[] = [];
   const cashMoves: TrueCashMove[] = [];
-  for (const { id, activity_type: type, order_id = "", qty, price, transaction_time = "", net_amount } of activities) {
+  for (const {
+    id,
+    activity_type: type,
+    order_id = "",
+    qty,
+    price,
+    transaction_time = "",
+    created_at = "",
+    net_amount,
+  } of activities) {
     const order = byId.get(order_id);
     if (type === "FILL" && order) {
       const change = signOf(order.side) * Number(qty);
@@ -55,7 +64,12 @@ function activityOf({ activities, orders }: Broker): Pick<Truth, "fills" | "cash
         ...origin,
       });
     } else if (Number(net_amount))
-      cashMoves.push({ id, kind: TRANSFERS.includes(type) ? "transfer" : "charge", amount: Number(net_amount) });
+      cashMoves.push({
+        id,
+        atMs: Date.parse(created_at),
+        kind: TRANSFERS.includes(type) ? "transfer" : "charge",
+        amount: Number(net_amount),
+      });
   }
   return { fills, cashMoves };
 }

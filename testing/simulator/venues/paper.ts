@@ -21,7 +21,7 @@ export function paperVenue(): SimulatedVenue {
   function note(item: Activity): void {
     if (item.kind === "split") return;
     if (item.kind !== "fill") {
-      cashMoves = [...cashMoves, { id: item.id, kind: item.kind, amount: Number(item.amount) }];
+      cashMoves = [...cashMoves, { id: item.id, atMs: Date.parse(item.at), kind: item.kind, amount: Number(item.amount) }];
       return;
     }
     const { id, symbol, clientOrderId, legOf, forced = false } = item;
