@@ -42,9 +42,17 @@ function coveredQty(state: AccountState, symbol: string): string {
   const stops = state.legs.filter((leg) => leg.symbol === symbol && leg.kind === "stopLoss").map((leg) => leg.qty);
   // A sender may have died before it sent, so only the venue's word of an exit ends a break.
   const inDoubt = state.unprotected.includes(symbol) ? ["unknown", "pending"] : ["unknown"];
+  // Nor does an exit whose fills may already be in a figure that was adopted since.
+  const placedAfter = state.unprotected.includes(symbol) ? (state.adoptedAt[symbol]?.version ?? 0) : 0;
   const exits = openOrdersOf(state).filter(
-    ({ role, payload, status, clearing }) =>
-      role === "exit" && payload.symbol === symbol && !payload.limitPrice && !inDoubt.includes(status) && !clearing,
+    ({ role, payload, status, clearing, cancelWanted, ordinal }) =>
+      role === "exit" &&
+      payload.symbol === symbol &&
+      !payload.limitPrice &&
+      !inDoubt.includes(status) &&
+      !clearing &&
+      !cancelWanted &&
+      ordinal > placedAfter,
   );
   return text(sum([...stops, ...exits.map(unfilled)]));
 }
