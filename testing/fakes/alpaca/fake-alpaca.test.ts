@@ -46,6 +46,7 @@ test("opposite plain orders pass only when both have limits and the buy's is low
   const { fake, call, place } = await open();
   fake.controls.fills("manual");
   fake.controls.rateLimit(Number.POSITIVE_INFINITY);
+  fake.controls.adjust({ positions: { ACME: 5 } });
   const types = ["market", "limit", "stop", "stop_limit"];
   const pairs = types.flatMap((first) => types.map((second) => [first, second] as const));
   const passed: string[] = [];
@@ -72,6 +73,17 @@ test("opposite plain orders pass only when both have limits and the buy's is low
   await place(termsOf("sell", "market", ""));
   expect((await place(BRACKET)).status).toBe(200);
 }, 30_000);
+
+test("with no position, a short sale is refused while a buy is open", async () => {
+  const { fake, place } = await open();
+  fake.controls.fills("manual");
+  await place({ ...BRACKET, type: "limit", limit_price: "99" });
+
+  expect(await place({ side: "sell", qty: "1", type: "limit", limit_price: "150" })).toMatchObject({
+    status: 403,
+    body: { message: "cannot open a short sell while a long buy order is open" },
+  });
+});
 
 test("a replaced stop has a new id, stays linked, and fills when the quote reaches it", async () => {
   const { fake, call, place } = await open();

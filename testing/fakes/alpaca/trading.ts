@@ -96,6 +96,14 @@ function checkFunds(broker: Broker, order: NewOrder): void {
   if (qty.times(price).gt(buyingPower(broker))) throw new ApiError(403, "insufficient buying power");
 }
 
+/** Alpaca's guides do not list this rule. Its users report the answer. */
+function checkOneSide(broker: Broker, { symbol, side }: NewOrder): void {
+  const opposed = broker.orders.some((other) => other.symbol === symbol && other.side !== side && isActive(broker, other));
+  if (!opposed || !heldQty(broker, symbol).eq(0)) return;
+  const [opening, open] = side === "sell" ? ["short sell", "long buy"] : ["long buy", "short sell"];
+  throw new ApiError(403, `cannot open a ${opening} while a ${open} order is open`);
+}
+
 /** A stop must be a cent beyond the last trade (docs/orders-at-alpaca, on the threshold). */
 function checkStopPrice(broker: Broker, { symbol, side, order_class, stop_price, stop_loss }: NewOrder): void {
   const stop = order_class === "oco" ? stop_loss?.stop_price : stop_price;
@@ -146,6 +154,7 @@ export function placeOrder(broker: Broker, body: unknown): { order: FakeOrder; l
   checkStopPrice(broker, terms);
   checkWashTrade(broker, terms);
   checkFunds(broker, terms);
+  checkOneSide(broker, terms);
   const { take_profit: _profit, stop_loss: _stop, ...fields } = terms;
   const order = addOrder(broker, fields);
   if (order.order_class !== "") addLegs(broker, order, terms);

@@ -18,8 +18,8 @@ const nothingYet = () => ({
   takenAsReports: new Set<string>(),
   /** Moves that the venue had not reported when the gate adopted its figures. */
   inMismatch: new Set<TrueCashMove>(),
-  /** What the gate took for transfers, while fills or moves were kept from it. */
-  provisionalRises: 0,
+  /** What the gate found unexplained while fills or moves were kept from it. An adoption may leave it so. */
+  provisional: [] as number[],
   /** Cash that a frozen view lacked when it was adopted. It then comes as a rise that nothing explains. */
   leftOut: 0,
 });
@@ -52,7 +52,7 @@ export class CashBook {
     for (const { type, body } of logged) {
       if (type === "cash.rebooked" && body.moveId) since.takenAsReports.add(body.moveId);
       if (type === "cash.unexplained" && [...truth.fills, ...truth.cashMoves].some(({ id }) => !shown.has(id)))
-        since.provisionalRises += Math.max(0, Number(body.amount));
+        since.provisional.push(Number(body.amount));
       if (type !== "portfolio.adopted") continue;
       since.adopted = true;
       since.leftOut += Math.max(0, before.cash - Number(body.cash));
@@ -76,7 +76,7 @@ export class CashBook {
   /** The least and the most. Both are the sum of the transfers and unexplained rises, unless the venue left room for doubt. */
   private allowedShift(): [number, number] {
     const { history } = this;
-    const { moves, changes, marked, adopted, inMismatch, provisionalRises, leftOut } = this.since;
+    const { moves, changes, marked, adopted, inMismatch, provisional, leftOut } = this.since;
     const amountsOf = (kind: string): number[] => moves.filter((move) => move.kind === kind).map(({ amount }) => amount);
     const [transfers, rises, falls] = [total(amountsOf("transfer")), above(changes), below(changes)];
 
@@ -87,11 +87,11 @@ export class CashBook {
     const sureRises = adopted ? 0 : Math.max(0, rises - falls - below(young));
     const absorbed = [...inMismatch].map(({ amount }) => amount);
     // An operator may mark as a transfer any fall that the gate has no word of yet.
-    const markable = marked ? this.openFalls + falls + below(amountsOf("charge")) : 0;
+    const markable = marked ? this.openFalls + falls + below(amountsOf("charge")) + (adopted ? below(provisional) : 0) : 0;
     const doubtful = total(moves.map((move) => (this.mayBeReport(move) ? Math.abs(move.amount) : 0)));
 
     const least = transfers + sureRises - Math.min(falls, above(young)) - above(absorbed) - markable - doubtful;
-    const most = transfers + rises + below(absorbed) + (adopted ? provisionalRises : 0) + leftOut + doubtful;
+    const most = transfers + rises + below(absorbed) + (adopted ? above(provisional) : 0) + leftOut + doubtful;
     if (absorbed.length > 0) history.count("allowed: unreported cash move adopted with a mismatch");
     if (leftOut > 0) history.count("allowed: cash missing from a frozen view that was adopted");
     if (doubtful > 0) history.count("allowed: cash move taken for a late report");
@@ -103,8 +103,8 @@ export class CashBook {
   settle(): [number, number] {
     const shift = this.allowedShift();
     this.readAtMs = this.history.nowMs;
-    const { changes, adopted, provisionalRises, leftOut } = this.since;
-    const standing = [...changes, ...(adopted ? [provisionalRises, leftOut] : [])];
+    const { changes, adopted, provisional, leftOut } = this.since;
+    const standing = [...changes, ...(adopted ? [...provisional, leftOut] : [])];
     this.earlier.push(...standing.map((amount) => ({ amount, atMs: this.readAtMs })));
     this.since = nothingYet();
     return shift;

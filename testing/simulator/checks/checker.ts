@@ -25,6 +25,8 @@ export class Checker implements WireObserver {
   /** The latest answer about each decision, by its id. */
   readonly told = new Map<string, Decision>();
   readonly holds: HoldWatch;
+  /** The fills and cash moves that this turn was the first to show. */
+  private readonly firstShown = new Set<string>();
   private readonly watches: Watch[];
 
   constructor(readonly history: History) {
@@ -37,6 +39,7 @@ export class Checker implements WireObserver {
     const { history } = this;
     history.turn = turn;
     history.sights = [];
+    this.firstShown.clear();
     history.cancelsAsked.clear();
     history.stopsAsked.clear();
   }
@@ -49,6 +52,7 @@ export class Checker implements WireObserver {
     const unshown = history.truth.fills.filter(({ id }) => !history.shown.has(id));
     // Fills that are kept from it, or come out of order, leave the gate with another cost and other flat moments.
     if (read.activity) for (const { id, symbol } of unshown) if (!ids.has(id)) history.muddled.add(symbol);
+    for (const id of ids) if (!history.shown.has(id)) this.firstShown.add(id);
     for (const id of ids) history.shown.add(id);
   }
 
@@ -76,6 +80,7 @@ export class Checker implements WireObserver {
     const { history } = this;
     const changes = history.advanceTo(truth);
     const crashed = results[0]?.crashed === true;
+    if (crashed) this.forgetUnstored(logged);
     const told = results.filter((result) => "verdict" in result) as unknown as Decision[];
     for (const decision of told) this.told.set(decision.id, decision);
     const read = history.sights.at(-1)?.read;
@@ -96,6 +101,15 @@ export class Checker implements WireObserver {
 
   atRest(): void {
     for (const watch of this.watches) watch.atRest?.();
+  }
+
+  /** A gate that died before it stored a read has not been shown it. */
+  private forgetUnstored(logged: readonly LogEvent[]): void {
+    for (const { type, body } of logged) {
+      if (type === "fill.booked") this.firstShown.delete(body.fill.id);
+      if (type === "cash.moved") this.firstShown.delete(body.move.id);
+    }
+    for (const id of this.firstShown) this.history.shown.delete(id);
   }
 
   private noteAdoptions({ logged, before, clearRead, account }: Outcome): void {

@@ -62,14 +62,18 @@ export class ExitWatch implements Watch {
     if (account.agreement.status !== "lagging" && sights.some(({ read }) => this.history.isTrue(read))) this.unseen.clear();
   }
 
-  private noteSnapshot({ results: [snapshot], clearRead }: Outcome): void {
+  private noteSnapshot({ results: [snapshot], clearRead, account }: Outcome): void {
     const { turn, truth } = this.history;
     if (turn.kind !== "snapshot" || !snapshot?.id) return;
     const reducible: Reducible = {};
     for (const symbol of clearRead && snapshot.status === "ready" ? SYMBOLS : []) {
       const held = heldIn(truth, symbol);
       const isAlone = !truth.orders.some((order) => order.symbol === symbol && order.clientOrderId && order.sign * held < 0);
-      if (isAlone) reducible[symbol] = held;
+      // An exit may also be waiting in the gate, or in a feed's queue.
+      const isLeaving = Object.values(account.orders).some(
+        ({ payload }) => payload.symbol === symbol && signOf(payload.side) * held < 0,
+      );
+      if (isAlone && !isLeaving) reducible[symbol] = held;
     }
     this.snapshots.set(undefined, reducible).set(argsOf(turn).as, reducible);
   }
