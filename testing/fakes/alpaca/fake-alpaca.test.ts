@@ -79,7 +79,7 @@ test("with no position, a short sale is refused while a buy is open", async () =
   fake.controls.fills("manual");
   await place({ ...BRACKET, type: "limit", limit_price: "99" });
 
-  expect(await place({ side: "sell", qty: "1", type: "limit", limit_price: "150" })).toMatchObject({
+  expect(await place({ ...BUY, side: "sell", type: "limit", limit_price: "150" })).toMatchObject({
     status: 403,
     body: { message: "cannot open a short sell while a long buy order is open" },
   });

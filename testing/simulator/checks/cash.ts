@@ -65,11 +65,12 @@ export class CashBook {
 
   /**
    * A new move looks just like the late report of an earlier unexplained change, if the cash did not show it: the view was
-   * behind, or a change the other way hid it, or the cash went with a position mismatch.
+   * behind, or a change the other way or one not yet reported hid it, or the cash went with a position mismatch.
    */
   private mayBeReport({ id, amount }: TrueCashMove): boolean {
-    const { takenAsReports, adopted, lagged, changes } = this.since;
-    const wasHidden = adopted || lagged || (amount > 0 ? below(changes) : above(changes)) >= Math.abs(amount);
+    const { takenAsReports, adopted, lagged, changes, provisional } = this.since;
+    const wasHidden =
+      adopted || lagged || provisional.length > 0 || (amount > 0 ? below(changes) : above(changes)) >= Math.abs(amount);
     return takenAsReports.has(id) && wasHidden && this.earlier.some((change) => change.amount * amount > 0);
   }
 
