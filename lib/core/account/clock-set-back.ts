@@ -3,6 +3,7 @@ import type { Order } from "../order";
 import { mapValues } from "../records";
 import type { AccountState } from "../state/account-state";
 import { type IsoTime, isAhead, nextDayStart, plusSeconds } from "../time";
+import type { Activity } from "../venue-read";
 import { changeUnexplained } from "./apply-cash";
 import type { Draft } from "./draft";
 
@@ -11,9 +12,13 @@ import type { Draft } from "./draft";
 /** A sender's claim on a pending order is never longer. */
 const LONGEST_CLAIM_SECONDS = 15;
 
-export function noteClockSetBack(draft: Draft): void {
+/** `unbooked` is what the read lists for the first time, or null if it could list nothing. */
+export function noteClockSetBack(draft: Draft, unbooked: readonly Activity[] | null): void {
   const { state, now } = draft;
+  const figuresTaken = [state.openedAt, state.cashTakenAt, ...Object.values(state.adoptedAt).map(({ viewAt }) => viewAt)];
   const noted = [
+    ...(unbooked ? figuresTaken : []),
+    state.mandate.at,
     state.risk?.readAt,
     state.confirmedAt,
     state.agreement.status === "mismatch" ? state.agreement.since : null,
@@ -24,7 +29,10 @@ export function noteClockSetBack(draft: Draft): void {
     .filter((time) => time && isAhead(time, now))
     .sort()
     .at(-1);
-  if (from) draft.emit("clock.set_back", { from, midnight: nextDayStart(now, state.mandate.rules.timezone) });
+  if (!from) return;
+  // What has happened since the clock went back is dated before those figures, and is not in them.
+  const figuresAt = unbooked?.reduce((earliest, { at }) => (at < earliest ? at : earliest), now);
+  draft.emit("clock.set_back", { from, midnight: nextDayStart(now, state.mandate.rules.timezone), figuresAt });
 }
 
 function notAfter<Time extends IsoTime | null | undefined>(time: Time, latest: IsoTime): Time | IsoTime {
@@ -43,8 +51,15 @@ function orderAsOf(order: Order, now: IsoTime): Order {
   };
 }
 
+function redateFigures(state: AccountState, now: IsoTime, to: IsoTime): void {
+  const redated = (time: IsoTime): IsoTime => (time > now ? to : time);
+  state.openedAt &&= redated(state.openedAt);
+  if (state.cashTakenAt) state.cashTakenAt = redated(state.cashTakenAt);
+  state.adoptedAt = mapValues(state.adoptedAt, (adopted) => ({ ...adopted, viewAt: redated(adopted.viewAt) }));
+}
+
 /** Whatever has happened is dated now at the latest, so each period runs whole from here. The day ends at the next midnight. */
-export function applyClockSetBack(state: AccountState, { midnight, time: now }: BodyOf<"clock.set_back">): void {
+export function applyClockSetBack(state: AccountState, { midnight, figuresAt, time: now }: BodyOf<"clock.set_back">): void {
   const { risk, agreement } = state;
   if (risk) {
     const dayEndsAt = notAfter(risk.dayEndsAt, midnight);
@@ -56,12 +71,11 @@ export function applyClockSetBack(state: AccountState, { midnight, time: now }: 
     }));
   }
   state.dailyLossUntil = notAfter(state.dailyLossUntil, midnight);
-  state.openedAt = notAfter(state.openedAt, now);
+  state.mandate = { ...state.mandate, at: notAfter(state.mandate.at, now) };
   state.confirmedAt = notAfter(state.confirmedAt, now);
-  if (state.cashTakenAt) state.cashTakenAt = notAfter(state.cashTakenAt, now);
+  if (figuresAt) redateFigures(state, now, figuresAt);
   if (agreement.status === "mismatch") state.agreement = { ...agreement, since: notAfter(agreement.since, now) };
   state.unconfirmed = state.unconfirmed.map((change) => ({ ...change, at: notAfter(change.at, now) }));
-  state.adoptedAt = mapValues(state.adoptedAt, (adopted) => ({ ...adopted, viewAt: notAfter(adopted.viewAt, now) }));
   state.holdings = mapValues(state.holdings, (since) => notAfter(since, now));
   state.exits = mapValues(state.exits, (at) => notAfter(at, now));
   state.instructions = mapValues(state.instructions, (each) =>

@@ -245,8 +245,11 @@ export interface EventBodies extends ResearchEvents {
   "limit.latched": { code: LatchCode; loss: DecimalText; limit: DecimalText; until: IsoTime | null };
   /** The latch would not have been set without a fall of cash that has turned out to be no loss. */
   "limit.reopened": { code: LatchCode };
-  /** The account holds a time, `from`, that is still to come. `midnight` is the next one by the clock as it now reads. */
-  "clock.set_back": { from: IsoTime; midnight: IsoTime };
+  /**
+   * The account holds a time, `from`, that is still to come. `midnight` is the next one by the clock as it now reads.
+   * `figuresAt` is the new date of figures that were taken from the venue at such a time.
+   */
+  "clock.set_back": { from: IsoTime; midnight: IsoTime; figuresAt?: IsoTime };
 
   /** Secrets never enter the log. */
   "key.added": { keyId: string; name: string; role: string; accounts: string[] | null; dailyBytes?: number; by: string };

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { expect, test, vi } from "vitest";
 import { ACCOUNT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
-import { halt } from "./halt";
+import { halt, resume } from "./halt";
 
 test.each(["pause", "full"])(
   "a %s halt returns while a read hangs, and stops the proposal that waits for that read",
@@ -24,3 +24,13 @@ test.each(["pause", "full"])(
     expect(await waiting).toMatchObject({ verdict: "rejected", codes: ["halted"], order: null });
   },
 );
+
+test("a resume does not lift the pause for a forced trade that its own read is the first to find", async () => {
+  const desk = await openTestDesk({ positions: { ACME: "10" } });
+  await halt(desk.gate, OPERATOR, { level: "pause" });
+  await desk.paper.fill(ACCOUNT, { symbol: "ACME", side: "sell", qty: "4", price: "100", forced: true });
+  await expect(resume(desk.gate, OPERATOR, {})).rejects.toThrow("just forced a trade");
+  expect((await desk.propose(buy(4))).codes).toEqual(["halted"]);
+  await resume(desk.gate, OPERATOR, {});
+  expect((await desk.propose(buy(4))).verdict).toBe("allowed");
+});

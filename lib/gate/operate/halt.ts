@@ -53,7 +53,10 @@ export async function halt(
 }
 
 async function resumeOne(gate: Gate, actor: Actor, account: string, note: string | undefined): Promise<void> {
-  const { observation } = await observe(gate, account);
+  const { observation, events } = await observe(gate, account);
+  if (events.some((event) => event.type === "break.recorded" && event.body.kind === "liquidation")) {
+    throw refusal("state_unavailable", `The venue has just forced a trade in ${account}. Look at it, then resume again.`);
+  }
   await gate.transact(account, (draft) => {
     const { state } = draft;
     if (!state.halt && !state.drawdownLatched) return;

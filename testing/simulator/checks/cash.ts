@@ -30,6 +30,8 @@ export class CashBook {
   /** Unexplained changes that earlier readings showed, with when. */
   private earlier: { amount: number; atMs: number }[] = [];
   private readAtMs = 0;
+  /** Rises that only a false view showed. Each comes back as a fall, which an operator is right to mark. */
+  private falseRises = 0;
 
   constructor(private readonly history: History) {}
 
@@ -53,6 +55,11 @@ export class CashBook {
       if (type === "cash.rebooked" && body.moveId) since.takenAsReports.add(body.moveId);
       if (type === "cash.unexplained" && [...truth.fills, ...truth.cashMoves].some(({ id }) => !shown.has(id)))
         since.provisional.push(Number(body.amount));
+      if (
+        type === "cash.unexplained" &&
+        sights.some(({ read }) => Number(read.portfolio?.cash) - truth.cash === Number(body.amount))
+      )
+        this.falseRises += Math.max(0, Number(body.amount));
       if (type !== "portfolio.adopted") continue;
       since.adopted = true;
       since.leftOut += Math.max(0, before.cash - Number(body.cash));
@@ -88,7 +95,9 @@ export class CashBook {
     const sureRises = adopted ? 0 : Math.max(0, rises - falls - below(young));
     const absorbed = [...inMismatch].map(({ amount }) => amount);
     // An operator may mark as a transfer any fall that the gate has no word of yet.
-    const markable = marked ? this.openFalls + falls + below(amountsOf("charge")) + (adopted ? below(provisional) : 0) : 0;
+    const unexplained = this.openFalls + this.falseRises + falls + below(amountsOf("charge"));
+    const markable = marked ? unexplained + (adopted ? below(provisional) : 0) : 0;
+    if (marked) this.falseRises = 0;
     const doubtful = total(moves.map((move) => (this.mayBeReport(move) ? Math.abs(move.amount) : 0)));
 
     const least = transfers + sureRises - Math.min(falls, above(young)) - above(absorbed) - markable - doubtful;
