@@ -31,7 +31,7 @@ export function noteClockSetBack(draft: Draft, unbooked: readonly Activity[] | n
     .at(-1);
   if (!from) return;
   // What has happened since the clock went back is dated before those figures, and is not in them.
-  const figuresAt = unbooked?.reduce((earliest, { at }) => (at < earliest ? at : earliest), now);
+  const figuresAt = unbooked ? [now, ...unbooked.map(({ at }) => at)].sort()[0] : undefined;
   draft.emit("clock.set_back", { from, midnight: nextDayStart(now, state.mandate.rules.timezone), figuresAt });
 }
 

@@ -30,7 +30,7 @@ export class CashBook {
   /** Unexplained changes that earlier readings showed, with when. */
   private earlier: { amount: number; atMs: number }[] = [];
   private readAtMs = 0;
-  /** Rises that only a false view showed. Each comes back as a fall, which an operator is right to mark. */
+  /** Cash that only a false view showed. It goes again as an unexplained fall, which an operator may mark. */
   private falseRises = 0;
 
   constructor(private readonly history: History) {}
@@ -62,6 +62,7 @@ export class CashBook {
         this.falseRises += Math.max(0, Number(body.amount));
       if (type !== "portfolio.adopted") continue;
       since.adopted = true;
+      if (since.lagged) this.falseRises += Math.max(0, Number(body.cash) - before.cash);
       since.leftOut += Math.max(0, before.cash - Number(body.cash));
       // A cost of the same moment may have come before the view or after it, and the gate then counts it twice.
       const isTie = ({ amount, atMs }: TrueCashMove): boolean => amount < 0 && atMs === Date.parse(body.viewAt);
