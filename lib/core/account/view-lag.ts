@@ -111,13 +111,15 @@ export function positionsOnlyInView(state: AccountState, read: VenueRead, now: I
   // One of this very moment is older than nothing, though a clock that has just gone back may date other things after it.
   const mayBeOlder = view !== null && view.observedAt < now;
   if (!view || (mayBeOlder && view.observedAt < (state.confirmedAt ?? ""))) return {};
+  const setAside = agreement.status === "mismatch" && lagsBehindMismatch(state, view);
   // A view that could be compared has been, and a newer one may have come since.
-  if (agreement.status !== "lagging" && trustedView(state, read, now)) return {};
+  if (agreement.status !== "lagging" && !setAside && trustedView(state, read, now)) return {};
   return recordOf(Object.keys(view.positions), (symbol) => {
     const qty = text(view.positions[symbol] ?? 0);
     const step = read.instruments[symbol]?.step ?? SMALLEST_STEP;
-    const onlyInView = dec(qtyIn(state.ledger, symbol)).abs().lt(step) && dec(qty).abs().gte(step);
+    const known = dec(qtyIn(state.ledger, symbol)).plus(setAside ? (agreement.excess[symbol] ?? 0) : 0);
+    const onlyInView = known.abs().lt(step) && dec(qty).abs().gte(step);
     if (!onlyInView || (mayBeOlder && comesWithin(view, 0, changesIn(state, symbol)))) return undefined;
-    return isDoubtedIn(state, view, symbol) ? { qty, doubted: true } : { qty };
+    return setAside || isDoubtedIn(state, view, symbol) ? { qty, doubted: true } : { qty };
   });
 }

@@ -59,7 +59,7 @@ function stepsOnView(
   const shown = now.portfolio.shown?.[symbol];
   if (now.venue.reduceOnly) return !shown ? null : shown.doubted ? { firstStep: "await_position" } : { sizedOnView: true };
   const isFlat = positionOf(now, symbol).abs().lt(stepOf(now, symbol));
-  return policyVersion >= 2 && isFlat ? { firstStep: "await_position" } : null;
+  return shown || (policyVersion >= 2 && isFlat) ? { firstStep: "await_position" } : null;
 }
 
 function planClose(input: PolicyInput, { symbol, qty: wanted }: ActionOf<"close">): PlannedOrder {

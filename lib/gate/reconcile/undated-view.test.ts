@@ -75,6 +75,21 @@ test("the view is believed ten minutes after the symbol's last fill, whatever el
   expect([await statusOf(), desk.fake.positions()]).toEqual(["filled", { AAPL: "1" }]);
 });
 
+test("a close is not refused where such a view still shows shares that came with no fill and have been sold", async () => {
+  const desk = await openAlpacaDesk({ requireStop: false, symbols: ["ACME"] });
+  await desk.propose("entry", buy(2));
+  await desk.pass(5);
+  desk.fake.controls.adjust({ positions: { ACME: 6 } });
+  await desk.pass(5);
+  desk.fake.controls.freezePortfolio(true);
+  await desk.propose("out", { type: "close", symbol: "ACME" });
+  expect(await desk.propose("again", { type: "close", symbol: "ACME" })).toMatchObject({ order: { status: "pending" } });
+  await desk.pass(61);
+  desk.fake.controls.freezePortfolio(false);
+  for (let pass = 0; pass < 3; pass++) await desk.pass(31);
+  expect([desk.fake.positions(), (await desk.gate.load(ACCOUNT)).orders]).toEqual([{}, {}]);
+});
+
 test("a close of a position that came with no fill waits out the grace, where there is no reduce-only", async () => {
   const desk = await openAlpacaDesk({ requireStop: false, symbols: ["ACME"] });
   desk.fake.controls.adjust({ positions: { ACME: 4 } });

@@ -2,11 +2,10 @@ import type { Decision } from "@/lib/core/messages/decisions";
 import type { OrderPayload } from "@/lib/core/order";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import { argsOf, SYMBOLS } from "../model/script";
-import { heldIn, signOf, total } from "../model/truth";
+import { heldIn, signOf } from "../model/truth";
 import type { History, Outcome, PlacedFill, Watch } from "./history";
 
 /** How long an undated view that matches an earlier point in a symbol's fills may be taken for an old one. */
-const UNDATED_LAG_MS = 600_000;
 
 /** What a snapshot showed that an order could take off each position, signed as the position is. */
 type Reducible = Record<string, number>;
@@ -106,15 +105,6 @@ export class ExitWatch implements Watch {
     const view = history.sights.at(-1)?.read.portfolio;
     const inSight = view && Number(view.positions[symbol] ?? 0) === held && Date.parse(view.observedAt) === history.nowMs;
     if (held === 0 || held !== heldIn(before, symbol) || !inSight) return;
-    if (view.undated && this.looksEarlier(symbol, held)) history.count("allowed: undated view taken for an old one");
-    else history.fail("way_out", `a close was refused for no position, while the venue showed ${held} ${symbol}`);
-  }
-
-  /** Whether undoing the symbol's latest fills, from flat, gives this position, and the last of them is recent. */
-  private looksEarlier(symbol: string, held: number): boolean {
-    const { truth, shown, nowMs } = this.history;
-    const fills = truth.fills.filter((fill) => fill.symbol === symbol && shown.has(fill.id));
-    const matches = fills.some((_, from) => held + total(fills.slice(from).map(({ change }) => change)) === 0);
-    return matches && fills.some(({ atMs }) => nowMs < atMs + UNDATED_LAG_MS);
+    history.fail("way_out", `a close was refused for no position, while the venue showed ${held} ${symbol}`);
   }
 }
