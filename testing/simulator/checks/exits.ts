@@ -5,8 +5,6 @@ import { argsOf, SYMBOLS } from "../model/script";
 import { heldIn, signOf } from "../model/truth";
 import type { History, Outcome, PlacedFill, Watch } from "./history";
 
-/** How long an undated view that matches an earlier point in a symbol's fills may be taken for an old one. */
-
 /** What a snapshot showed that an order could take off each position, signed as the position is. */
 type Reducible = Record<string, number>;
 
