@@ -6,7 +6,8 @@ import { accounts, webhookLanes as lanes, preconditions, webhookDeliveries, webh
 import type { EvidenceLevel } from "@/lib/core/names";
 import { SECOND_MS } from "@/lib/core/time";
 import type { Gate } from "@/lib/gate/gate";
-import { NOTICE_KINDS, type NoticeKind, TRADES_CARRIED } from "./notices";
+import { TRADES_CARRIED } from "./kinds/trades";
+import { NOTICE_KINDS, type NoticeKind } from "./notices";
 import { DELIVERY_ACCOUNT, DELIVERY_KIND, isRemoved, storeDeliveries, type Webhook, waitsFor } from "./store";
 import { noticeOf, type Worded } from "./sum-up";
 

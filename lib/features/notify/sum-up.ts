@@ -1,5 +1,7 @@
 import type { LogEvent } from "@/lib/core/events/events";
-import { NOTICE_KINDS, type NoticeKind, TRADES_CARRIED, type WebhookNotice, type Wording } from "./notices";
+import type { Wording } from "./kinds/kind";
+import { TRADES_CARRIED } from "./kinds/trades";
+import { NOTICE_KINDS, type NoticeKind, type WebhookNotice } from "./notices";
 
 const MAX_LINES = 8;
 /** Within Discord's 4,096 characters when every one is escaped, and ntfy's 4,096 bytes. */

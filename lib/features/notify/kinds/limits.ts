@@ -1,0 +1,36 @@
+import { dec, rounded } from "@/lib/core/decimal";
+import { RULES } from "@/lib/core/rules";
+import { eachOf, formatCount, type KindRules } from "./kind";
+
+export const LIMIT_KINDS = {
+  latch: {
+    label: "Latched limits",
+    urgent: true,
+    many: (count) => `Loss limits have latched ${formatCount(count)} times`,
+    ...eachOf(["limit.latched"], ({ body, account }) => ({
+      title: "A loss limit has latched",
+      text: `${RULES[body.code].label}: ${body.loss} against a limit of ${body.limit}. New entries are rejected.`,
+      path: `/accounts/${account}`,
+    })),
+  },
+  margin_call: {
+    label: "Margin calls",
+    urgent: true,
+    many: (count) => `The account has had ${formatCount(count)} margin calls`,
+    ...eachOf(["margin.called"], ({ body, account }) => ({
+      title: "An account is short of margin",
+      text: `Maintenance margin is ${rounded(dec(body.maintenance))}, over half of equity of ${rounded(dec(body.equity))}. The venue liquidates once equity falls to it. Reduce positions or add collateral.`,
+      path: `/accounts/${account}`,
+    })),
+  },
+  reopened: {
+    label: "Reopened limits",
+    urgent: true,
+    many: (count) => `Loss limits have opened again ${formatCount(count)} times`,
+    ...eachOf(["limit.reopened"], ({ body, account }) => ({
+      title: "A loss limit is open again",
+      text: `${RULES[body.code].label}: the fall of cash that latched it was no loss, so this limit rejects no more entries.`,
+      path: `/accounts/${account}`,
+    })),
+  },
+} satisfies KindRules;
