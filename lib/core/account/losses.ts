@@ -2,6 +2,7 @@ import { type Decimal, type DecimalText, dec, max, rounded, text } from "../deci
 import { value } from "../instruments/value";
 import { sameJson } from "../json-patch";
 import { recordOf } from "../records";
+import { allowedLoss, type LossTerms, lossTermsOf, withdrawalToExcuse } from "../rules/loss-limits";
 import { type AccountState, latchesOf, type Risk } from "../state/account-state";
 import { fallsAmong, type LatchCode, type Overrun, totalOf } from "../state/unexplained-cash";
 import { type IsoTime, msOf, nextDayStart } from "../time";
@@ -27,6 +28,9 @@ function riskAfterReading(state: AccountState, equity: string, now: IsoTime): Ri
 
 interface LossLimit {
   code: LatchCode;
+  terms: LossTerms;
+  /** The equity that the loss counts from. */
+  from: DecimalText;
   limit: DecimalText;
   loss: Decimal;
   latched: boolean;
@@ -34,32 +38,37 @@ interface LossLimit {
 }
 
 function lossLimitsOf(state: AccountState, risk: Risk, now: IsoTime): LossLimit[] {
-  const { maxDailyLoss, maxDrawdown } = state.mandate.rules;
   const latches = latchesOf(state, now);
   const limits = [
-    { code: "daily_loss", from: risk.dayStartEquity, limit: maxDailyLoss, latched: latches.dailyLoss, until: risk.dayEndsAt },
-    { code: "drawdown", from: risk.peakEquity, limit: maxDrawdown, latched: latches.drawdown, until: null },
+    { code: "daily_loss", from: risk.dayStartEquity, latched: latches.dailyLoss, until: risk.dayEndsAt },
+    { code: "drawdown", from: risk.peakEquity, latched: latches.drawdown, until: null },
   ] as const;
-  return limits.flatMap(({ from, limit, ...rest }) =>
-    limit === undefined ? [] : { ...rest, limit, loss: dec(from).minus(risk.equity) },
-  );
+  return limits.flatMap((each) => {
+    const terms = lossTermsOf(state.mandate.rules, each.code);
+    const limit = allowedLoss(terms, each.from);
+    return limit === null ? [] : { ...each, terms, limit: text(limit), loss: dec(each.from).minus(risk.equity) };
+  });
 }
 
 /** With more than this, a latch stays shut whatever is explained. */
 const MAX_OVERRUNS = 200;
 
 /** The readings that hold a latch shut, while unexplained falls alone could account for each. Undefined once one stands without them. */
-function overrunsOf(state: AccountState, risk: Risk, { code, limit, loss, latched }: LossLimit): Overrun[] | undefined {
+function overrunsOf(
+  state: AccountState,
+  risk: Risk,
+  { code, terms, from, limit, loss, latched }: LossLimit,
+): Overrun[] | undefined {
   const earlier = latched ? state.risk?.overruns?.[code] : loss.gt(limit) ? [] : undefined;
   if (!earlier || loss.lte(limit)) return earlier;
 
   const falls = fallsAmong(state.unexplained).filter(({ dayEndsAt }) => code === "drawdown" || dayEndsAt === risk.dayEndsAt);
   const upTo = falls.at(-1)?.id ?? 0;
   // Without a fall, the highest reading since it might have been the peak.
-  const sinceFalls = falls.map(({ id, highSince }) => ({ after: id, loss: dec(highSince ?? risk.equity).minus(risk.equity) }));
-  const found = [{ after: 0, loss }, ...(code === "drawdown" ? sinceFalls : [])]
-    .filter((each) => each.loss.gt(limit))
-    .map((each): Overrun => ({ after: each.after, upTo, amount: text(each.loss.minus(limit)) }));
+  const sinceFalls = falls.map(({ id, highSince }) => ({ after: id, from: highSince ?? risk.equity }));
+  const found = [{ after: 0, from }, ...(code === "drawdown" ? sinceFalls : [])]
+    .map((each): Overrun => ({ after: each.after, upTo, amount: text(withdrawalToExcuse(terms, each.from, risk.equity)) }))
+    .filter(({ amount }) => dec(amount).gt(0));
   const standsAlone = ({ after, amount }: Overrun): boolean =>
     totalOf(falls.filter(({ id }) => id > after))
       .abs()

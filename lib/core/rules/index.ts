@@ -86,9 +86,10 @@ export interface NotJudged {
 
 /** The rules in force that a history of fills cannot answer. It lacks all that `has` does not mark. */
 export function notJudgedIn(mandate: Mandate, has: Partial<Record<ReplayGap, boolean>>): NotJudged[] {
-  return rulesWith("needs").flatMap(({ code, rule: { keys, needs } }) => {
-    const inForce = keys.length === 0 || keys.some((key) => mandate[key] !== undefined && mandate[key] !== false);
-    const gap = needs.find((need) => !has[need]);
+  return rulesWith("needs").flatMap(({ code, rule: { keys, needs, keyNeeds } }) => {
+    const set = keys.filter((key) => mandate[key] !== undefined && mandate[key] !== false);
+    const inForce = keys.length === 0 || set.length > 0;
+    const gap = [...needs, ...set.flatMap((key) => keyNeeds?.[key] ?? [])].find((need) => !has[need]);
     return inForce && gap ? { code, why: REPLAY_GAPS[gap] } : [];
   });
 }

@@ -145,6 +145,8 @@ export type Rule = Reason &
     keys: readonly MandateKey[];
     /** What it reads that a history of fills may lack. A replay that lacks one does not judge the rule. */
     needs: readonly ReplayGap[];
+    /** What it reads as well while one of its keys is set. */
+    keyNeeds?: { [key: string]: ReplayGap };
     /** Looks up what its check reads in `past`. There is no order for another action, a snapshot's capacity or the overview. */
     facts?(past: AccountPast, world: World, mandate: Mandate, order: OrderAction | null): Promise<PastFacts>;
     /** Whether it turns away every entry on this side of the symbol, which leaves `capacity` only what reduces. */

@@ -5,6 +5,7 @@ import { value } from "../instruments/value";
 import type { EvidenceLevel } from "../names";
 import type { Instruction, Leg, Order } from "../order";
 import type { Mandate, ReasonCode } from "../rules";
+import { limitsLoss } from "../rules/loss-limits";
 import { type IsoTime, isAhead } from "../time";
 import type { RoundTrip } from "../trade";
 import type { Finding } from "../venue-finding";
@@ -266,9 +267,9 @@ export interface Latches {
 
 /** Raising a limit does not open its latch. Removing it does, since a limit that is absent is not enforced. */
 export function latchesOf(state: AccountState, now: IsoTime): Latches {
-  const { maxDailyLoss, maxDrawdown } = state.mandate.rules;
+  const { rules } = state.mandate;
   return {
-    dailyLoss: maxDailyLoss !== undefined && state.dailyLossUntil !== null && now < state.dailyLossUntil,
-    drawdown: maxDrawdown !== undefined && state.drawdownLatched,
+    dailyLoss: limitsLoss(rules, "daily_loss") && state.dailyLossUntil !== null && now < state.dailyLossUntil,
+    drawdown: limitsLoss(rules, "drawdown") && state.drawdownLatched,
   };
 }

@@ -22,7 +22,7 @@ export interface UnexplainedCash {
   reported?: true;
 }
 
-/** A reading was over a loss limit by `amount`, counting the unexplained falls whose ids are above `after`, up to `upTo`. */
+/** A reading passed a loss limit, unless `amount` of the unexplained falls with ids above `after`, up to `upTo`, was no loss. */
 export interface Overrun {
   after: number;
   upTo: number;

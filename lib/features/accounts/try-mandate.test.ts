@@ -45,3 +45,17 @@ test("an account out of reach has no history and cannot be tried", async () => {
   await expect(flipsOf(desk, {}, outsider)).rejects.toMatchObject({ code: "not_found" });
   expect(await readMandateHistory(desk.db, outsider, { account: ACCOUNT })).toBeNull();
 });
+
+test("a latch is compared across an amount and a percent", async () => {
+  const desk = await openTestDesk({ cash: "10000", mandate: { maxDailyLossPct: "0.5" } });
+  await desk.propose(buy(10));
+  for (const price of ["90", "100"]) {
+    desk.clock.advanceMs(1000);
+    await desk.paper.setQuote({ symbol: "ACME", bid: price, ask: price });
+    await desk.snapshot();
+  }
+  expect((await desk.propose(buy(1))).codes).toEqual(["daily_loss"]);
+  expect(await flipsOf(desk, { maxDailyLoss: 50 })).toEqual([]);
+  expect(await flipsOf(desk, { maxDailyLoss: 500, maxDailyLossPct: "0.4" })).toEqual([]);
+  expect(await flipsOf(desk, { maxDailyLossPct: 5 })).toEqual(["rejected > allowed"]);
+});

@@ -7,11 +7,11 @@ import { loadPastFacts, type PastQuery } from "@/db/past-facts";
 import { decisions } from "@/db/schema";
 import type { Action } from "@/lib/core/action";
 import type { Actor } from "@/lib/core/actor";
-import { dec } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import { withChange } from "@/lib/core/mandate/diff";
 import { judge } from "@/lib/core/policy/judge";
 import type { Mandate, ReasonCode } from "@/lib/core/rules";
+import { allowedLoss, type LossCode, lossTermsOf } from "@/lib/core/rules/loss-limits";
 import { type Judgement, type PastFacts, POLICY_VERSION, type PolicyInput } from "@/lib/core/rules/types";
 import type { Verdict } from "@/lib/core/verdict";
 import type { World } from "@/lib/core/world/world";
@@ -46,12 +46,12 @@ const outcomeOf = ({ verdict, codes, plan }: Judgement): TrialVerdict => ({ verd
 
 /** A latch shows that the old limit was passed, and so any tighter one. It shows nothing about a looser one. */
 function worldUnder({ now, mandate }: PolicyInput, draft: Mandate): World {
-  const stillLatches = (key: "maxDailyLoss" | "maxDrawdown"): boolean => {
-    const [old, limit] = [mandate[key], draft[key]];
-    return old !== undefined && limit !== undefined && dec(limit).lte(old);
+  const stillLatches = (code: LossCode, baseline: string | null): boolean => {
+    const [old, limit] = [mandate, draft].map((rules) => allowedLoss(lossTermsOf(rules, code), baseline));
+    return !!old && !!limit && limit.lte(old);
   };
-  const dailyLossLatched = now.mandate.dailyLossLatched && stillLatches("maxDailyLoss");
-  const drawdownLatched = now.mandate.drawdownLatched && stillLatches("maxDrawdown");
+  const dailyLossLatched = now.mandate.dailyLossLatched && stillLatches("daily_loss", now.portfolio.dayStartEquity);
+  const drawdownLatched = now.mandate.drawdownLatched && stillLatches("drawdown", now.portfolio.peakEquity);
   return { ...now, mandate: { ...now.mandate, dailyLossLatched, drawdownLatched } };
 }
 

@@ -5,6 +5,7 @@ import { accounts, breaks, decisions } from "@/db/schema";
 import { ordersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
 import type { EvidenceLevel } from "@/lib/core/names";
+import { LOSS_LIMIT_KEYS, type LossCode } from "@/lib/core/rules/loss-limits";
 import { type AccountState, type Feed, latchesOf } from "@/lib/core/state/account-state";
 import { type IsoTime, iso, msOf } from "@/lib/core/time";
 import type { HaltLevel } from "@/lib/core/world/world";
@@ -56,14 +57,19 @@ const URGENCY: Concern["kind"][] = [
   "silence",
 ];
 
+function hasLimit(code: LossCode): SQL {
+  const [amount, percent] = LOSS_LIMIT_KEYS[code];
+  return sql`coalesce(${stateField(`mandate.rules.${amount}`)}, ${stateField(`mandate.rules.${percent}`)}) IS NOT NULL`;
+}
+
 /** Picks the accounts worth parsing, in the order of URGENCY. */
 const urgencyAt = (now: IsoTime): SQL => sql`CASE
   WHEN ${stateField("marginCalledAt")} IS NOT NULL THEN 0
   WHEN EXISTS (SELECT 1 FROM json_each(${stateField("orders")}) WHERE value ->> 'status' = 'unknown') THEN 1
   WHEN EXISTS (SELECT 1 FROM json_each(${stateField("holds")}) WHERE value ->> 'expiresAt' > ${now}) THEN 2
   WHEN ${stateField("agreement.status")} = 'mismatch' THEN 3
-  WHEN ${stateField("drawdownLatched")} AND ${stateField("mandate.rules.maxDrawdown")} IS NOT NULL THEN 4
-  WHEN ${stateField("dailyLossUntil")} > ${now} AND ${stateField("mandate.rules.maxDailyLoss")} IS NOT NULL THEN 5
+  WHEN ${stateField("drawdownLatched")} AND ${hasLimit("drawdown")} THEN 4
+  WHEN ${stateField("dailyLossUntil")} > ${now} AND ${hasLimit("daily_loss")} THEN 5
   WHEN EXISTS (SELECT 1 FROM json_each(${stateField("unsupported")}) WHERE key = '') THEN 6
   WHEN json_array_length(${stateField("feed.problems")}) > 0 THEN 7
   WHEN ${stateField("halt")} IS NOT NULL THEN 8 END`;

@@ -6,6 +6,8 @@ import type { ProxyOptions } from ".";
 import { proxyAccount } from "./account";
 
 const listed = (items: string[]): string => items.join(", ") || "none";
+const lossLimit = (amount: string | null, percent: string | null): string =>
+  [amount, percent && `${percent}%`].filter(Boolean).join(" or ") || "no limit";
 
 export async function status(cli: Cli, { account }: ProxyOptions): Promise<void> {
   const brake = await cli.withDesk(async (desk) =>
@@ -16,8 +18,8 @@ export async function status(cli: Cli, { account }: ProxyOptions): Promise<void>
     ["Symbols", listed(brake.allowed_symbols)],
     ["Largest order", brake.max_order_notional ?? "no limit"],
     ["Largest position", brake.max_position_notional ?? "no limit"],
-    ["Daily loss", brake.max_daily_loss ?? "no limit"],
-    ["Drawdown", brake.max_drawdown ?? "no limit"],
+    ["Daily loss", lossLimit(brake.max_daily_loss, brake.max_daily_loss_pct)],
+    ["Drawdown", lossLimit(brake.max_drawdown, brake.max_drawdown_pct)],
     ["Approval from", brake.approval_notional ?? "never"],
     ["Stop required", brake.require_protective_stop ? "yes" : "no"],
     ["Halt", brake.halt ?? "none"],
