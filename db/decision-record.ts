@@ -88,6 +88,12 @@ export async function seqsBehind({ orm }: Reader, { type, account, body }: LogEv
   return rows.map(({ seq }) => seq);
 }
 
+/** The first of two approvals of the latest hold. One that was given to an earlier hold of the decision does not count. */
+export function firstApprovalOf({ events }: Pick<DecisionRecord, "events">): BodyOf<"hold.approved"> | null {
+  const latest = events.findLast(({ type }) => type === "hold.opened" || type === "hold.approved");
+  return latest?.type === "hold.approved" ? latest.body : null;
+}
+
 function summaryOf({ summary, order, instruction }: DecisionRecord): string {
   if (instruction === "waiting") return `${summary} The venue has not answered yet.`;
   if (instruction?.outcome === "refused") return `${summary} ${ORDER_ENDINGS.refused}`;
@@ -113,9 +119,14 @@ export async function loadDecisionRecord(db: Database, id: string): Promise<Deci
     if (type === "decision.judged") {
       Object.assign(record, verdictOf(body));
     } else if (type === "hold.opened") {
-      record.hold = { qty: body.qty, fingerprint: body.fingerprint, expiresAt: body.expiresAt, status: "waiting" };
+      const { qty, fingerprint, expiresAt, approvalsNeeded = 1 } = body;
+      record.hold = { qty, fingerprint, expiresAt, status: "waiting", approvals: 0, approvalsNeeded };
+    } else if (type === "hold.approved") {
+      record.hold &&= { ...record.hold, approvals: 1, approvalsNeeded: 2 };
     } else if (type === "hold.ended") {
-      record.hold &&= { ...record.hold, status: body.status };
+      // Only an approval ends a hold without codes, and only when it is the last one needed.
+      const approvals = body.person ? 2 : 1;
+      record.hold &&= { ...record.hold, status: body.status, ...(!body.codes && { approvals, approvalsNeeded: approvals }) };
       if (body.codes)
         Object.assign(record, { verdict: "rejected", codes: body.codes, summary: `${record.summary} ${holdEnding(body.codes)}` });
     } else if (type === "order.moved" || (type === "order.placed" && body.sent)) {

@@ -25,6 +25,7 @@ const MIGRATION_HASHES = [
   "3bdad0fb340695a2e970af05bd9345936d92bf960eee35cd51328844c6730478",
   "12d2fa6b90bcadbe9e4ea730028fbd32786ecb395e30d3900046be592ae8e0cf",
   "cf2f18c111ddda3c3e52681caff97b11aa1839b948d50c9609f2c0389ebc7aef",
+  "ba667e1753199bedc2ac9e520f52d18e0296905c5e2316cbf774c6e999c220a0",
 ];
 
 test("no migration has changed or gone, and each new one is listed here", () => {

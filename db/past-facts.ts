@@ -52,12 +52,14 @@ const SAME_TERMS = and(
 );
 
 const entryCount = prepared(({ orm }) => orm.select({ count: count() }).from(orders).where(and(SENT_SINCE, IS_ENTRY)));
-const unapprovedEntries = prepared(({ orm }) =>
-  orm
-    .select({ notional: orders.notional })
-    .from(orders)
-    .where(and(SENT_SINCE, IS_ENTRY, SAME_SIDE, eq(orders.approved, false))),
-);
+const entriesWithout = (approval: typeof orders.approved | typeof orders.approvedTwice) =>
+  prepared(({ orm }) =>
+    orm
+      .select({ notional: orders.notional })
+      .from(orders)
+      .where(and(SENT_SINCE, IS_ENTRY, SAME_SIDE, eq(approval, false))),
+  );
+const entriesApprovedLessThan = { 1: entriesWithout(orders.approved), 2: entriesWithout(orders.approvedTwice) };
 const lastDuplicate = prepared(({ orm }) =>
   orm
     .select({ at: max(orders.sentAt) })
@@ -96,8 +98,8 @@ function pastOf(db: Database, { account, world, beforeSeq, decisionId }: PastQue
       if (decisionId === undefined && beforeSeq === undefined && window.jumpSeq === 0) return countAllEntries(db, account, since);
       return (await entryCount(db).get(window))?.count ?? 0;
     },
-    async unapprovedValues(since, { symbol, side }) {
-      return (await unapprovedEntries(db).all({ ...(await windowFrom(since)), symbol, side })).flatMap(
+    async valuesApprovedLessThan(approvals, since, { symbol, side }) {
+      return (await entriesApprovedLessThan[approvals](db).all({ ...(await windowFrom(since)), symbol, side })).flatMap(
         (row) => row.notional ?? [],
       );
     },

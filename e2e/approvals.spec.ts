@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { startServer, type TestServer } from "./support/server";
 import { expect, type Page, test } from "./support/test";
-import { signIn, signInAs, submitCredentials } from "./support/users";
+import { ADMIN, signIn, signInAs, submitCredentials } from "./support/users";
 
 const RATIONALE = 'Breakout <img src=x onerror="alert(1)">';
 
@@ -170,4 +170,37 @@ test("one account's flood of holds leaves another's in view, and the queue's sta
   await expect(page.getByText("Nothing is waiting in quiet")).toBeVisible();
   await page.goto(`${server.url}/approvals?page=0`);
   await expect(page.getByText("page: expected a page number")).toBeVisible();
+});
+
+test("a large order needs two people, and its card and trace show who approved", async () => {
+  const mandate = join(server.dataDir, "large.yaml");
+  await writeFile(mandate, "symbols: [ACME]\napprovalNotional: 500\nsecondApprovalNotional: 2000\nmaxQuoteAgeSeconds: 3600\n");
+  await server.cli("account", "add", "large", "--venue", "paper", "--cash", "50000", "--mandate", mandate);
+  ({ key } = await server.cli<{ key: string }>("key", "add", "--role", "agent", "--account", "large"));
+  const colleague = await signInAs(other, server, "operator");
+  const id = await hold(20, "large");
+
+  await page.goto(`${server.url}/approvals?account=large`);
+  const queue = page.getByRole("list", { name: "Held orders" });
+  await expect(queue).toContainText("0 of 2 approvals");
+  await expect(page.getByText("Two people must approve this order.")).toBeVisible();
+  await page.getByLabel("Note").fill("Within the plan");
+  await page.getByRole("button", { name: "Approve, first of two" }).click();
+  await expect(page.getByText("You have, so it waits for someone else.")).toBeVisible();
+  await expect(queue).toContainText("1 of 2 approvals");
+  await expect(page.getByRole("button", { name: /^Approve/ })).toHaveCount(0);
+  await expect(page.getByRole("button", { name: "Decline" })).toBeEnabled();
+  expect(await api(`decisions/${id}`)).toMatchObject({ verdict: "held", hold: { approvals: 1 }, order: null });
+
+  await other.goto(`${server.url}/decisions/${id}`);
+  await expect(other.getByText("Waiting for a second person")).toBeVisible();
+  await other.goto(`${server.url}/approvals/${id}`);
+  await expect(other.getByRole("region", { name: "Approvers" })).toContainText(`First approval by ${ADMIN.email}`);
+  await approveButton(other).click();
+  await expect(page.getByText(`Approved by ${colleague}`)).toBeVisible();
+  await expect.poll(async () => (await api(`decisions/${id}`)).settled?.positions).toEqual({ ACME: "20" });
+
+  await page.goto(`${server.url}/decisions/${id}`);
+  await expect(page.getByText(`By ${ADMIN.email}. Note: “Within the plan”`)).toBeVisible();
+  await expect(page.getByText(`By ${colleague}, the second of two.`)).toBeVisible();
 });

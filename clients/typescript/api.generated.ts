@@ -227,6 +227,10 @@ export interface Decision {
     fingerprint: string;
     expiresAt: Time;
     status: "waiting" | "approved" | "declined" | "expired" | "void" | "withdrawn";
+    /** How many people have approved it. */
+    approvals: number;
+    /** 1 or 2, as things stood when it was held or last approved. */
+    approvalsNeeded: number;
   } | null;
   settled: {
     cash: Decimal;

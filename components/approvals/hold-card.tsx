@@ -20,21 +20,24 @@ import { can } from "@/lib/core/actor";
 import { dec, rounded } from "@/lib/core/decimal";
 import { value } from "@/lib/core/instruments/value";
 import type { HoldCard } from "@/lib/features/decisions/holds";
-import { Outlook } from "./outlook";
+import { Outlook, usePreview } from "./outlook";
 import { TimeLeft } from "./server-clock";
 
 /** Not a form element, so that Enter in the note answers nothing. A refusal stays in view after the hold has ended. */
-function AnswerForm({ hold: { id, account, fingerprint, status } }: { hold: HoldCard }): ReactNode {
+function AnswerForm({ hold, needsTwo }: { hold: HoldCard; needsTwo: boolean }): ReactNode {
+  const { id, account, fingerprint, status, firstApproval } = hold;
   const { actor } = useViewer();
   const [note, setNote] = useState("");
-  const { mutate, error, isPending, isSuccess } = useAction("answerHold");
+  const { mutate, error, isPending, data: answered } = useAction("answerHold");
   const waiting = status === "waiting";
   if (!waiting && !error) return null;
   if (!can(actor, "operate", account))
     return <p className="border-line border-t p-4 text-muted">Only an operator or an admin can approve or decline.</p>;
 
-  const answer = (approve: boolean): void => mutate({ id, fingerprint, approve, note: note.trim() || undefined });
-  const busy = isPending || isSuccess;
+  const answer = (approve: boolean): void =>
+    mutate({ id, fingerprint, approve, note: note.trim() || undefined }, { onSuccess: () => setNote("") });
+  // After an answer, the buttons wait until the card shows it. Whoever gave the first approval may then still decline.
+  const busy = isPending || (answered !== undefined && !(answered.hold?.status === "waiting" && firstApproval));
   return (
     <div className="flex flex-col gap-3 border-line border-t p-4">
       {waiting && (
@@ -46,9 +49,11 @@ function AnswerForm({ hold: { id, account, fingerprint, status } }: { hold: Hold
             <Button disabled={busy} onClick={() => answer(false)}>
               Decline
             </Button>
-            <Button variant="primary" disabled={busy} aria-busy={busy} onClick={() => answer(true)}>
-              Approve and send
-            </Button>
+            {!firstApproval?.isViewers && (
+              <Button variant="primary" disabled={busy} aria-busy={busy} onClick={() => answer(true)}>
+                {needsTwo && !firstApproval ? "Approve, first of two" : "Approve and send"}
+              </Button>
+            )}
           </div>
         </>
       )}
@@ -109,6 +114,46 @@ function Terms({ hold }: { hold: HoldCard }): ReactNode {
   );
 }
 
+function Approvers({ hold: { status, firstApproval: first } }: { hold: HoldCard }): ReactNode {
+  return (
+    <section aria-label="Approvers" className="flex flex-col gap-2 border-line border-t p-4">
+      {status === "waiting" && (
+        <p>
+          <strong className="font-medium">Two people must approve this order.</strong>{" "}
+          <span className="text-muted">
+            {!first
+              ? "Nobody has yet. The first approval sends nothing."
+              : first.isViewers
+                ? "You have, so it waits for someone else."
+                : "One has, and it waits for the second."}
+          </span>
+        </p>
+      )}
+      {first && (
+        <p className="wrap-anywhere flex flex-wrap items-center gap-x-3 gap-y-1">
+          <span>First approval by {first.by}</span>
+          <Time value={first.at} className="text-muted" />
+        </p>
+      )}
+      {first?.note && <blockquote className="prose-text">{first.note}</blockquote>}
+    </section>
+  );
+}
+
+/** The latest preview knows better than the hold how many people are needed, since other orders may have gone out. */
+function Answering({ hold }: { hold: HoldCard }): ReactNode {
+  const waiting = hold.status === "waiting";
+  const { data: preview } = usePreview(hold.id, waiting);
+  const needsTwo = hold.firstApproval !== null || (waiting && (preview ?? hold).approvalsNeeded === 2);
+  return (
+    <>
+      {needsTwo && <Approvers hold={hold} />}
+      {waiting ? <Outlook hold={hold} /> : <Ending hold={hold} />}
+      <AnswerForm key={hold.fingerprint} hold={hold} needsTwo={needsTwo} />
+    </>
+  );
+}
+
 function Ending({ hold: { status, ending } }: { hold: HoldCard }): ReactNode {
   if (!ending) return null;
   return (
@@ -134,8 +179,7 @@ export function LiveHoldCard({ id, initial }: { id: string; initial?: HoldCard }
   return (
     <Card role="article" aria-label="Held order">
       <Terms hold={hold} />
-      {hold.status === "waiting" ? <Outlook hold={hold} /> : <Ending hold={hold} />}
-      <AnswerForm key={hold.fingerprint} hold={hold} />
+      <Answering hold={hold} />
       <div className="flex flex-col gap-3 border-line border-t px-4 py-3">
         <Link href={`/decisions/${id}`} className="self-start font-medium text-accent hover:underline">
           Open the trace

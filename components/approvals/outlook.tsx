@@ -1,6 +1,6 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { getJson } from "@/components/data/fetch-route";
 import { useViewer } from "@/components/data/viewer-context";
@@ -13,7 +13,7 @@ import { Time } from "@/components/ui/time";
 import { dec, rounded } from "@/lib/core/decimal";
 import type { Unit } from "@/lib/core/verdict";
 import type { HoldCard } from "@/lib/features/decisions/holds";
-import type { ApprovalPreview, PreviewFigures, PreviewMargin } from "@/lib/gate/decide/approve";
+import type { ApprovalPreview, PreviewFigures, PreviewMargin } from "@/lib/gate/decide/preview-approval";
 
 // Each preview reads the venue.
 const PREVIEW_EVERY_MS = 10_000;
@@ -46,18 +46,25 @@ const MARGIN_ROWS = [
   marginRow("Liquidation price", "money", ({ liquidationPrice }) => (liquidationPrice ? shortPrice(liquidationPrice) : "none")),
 ];
 
-/** It keeps its height as previews arrive, because the buttons are below it. */
-export function Outlook({ hold: { id, plan, currency, onMargin } }: { hold: HoldCard }): ReactNode {
+/** Every part of a card shares the one request. Null once the hold has ended. */
+export function usePreview(id: string, enabled = true): UseQueryResult<ApprovalPreview | null> {
   const { workspace } = useViewer();
-  const { data, error } = useQuery({
+  return useQuery({
     queryKey: ["previewApproval", workspace, id],
     queryFn: () => getJson<ApprovalPreview | null>(`/approvals/${id}/preview`, { workspace }),
+    enabled,
     networkMode: "always",
     refetchInterval: PREVIEW_EVERY_MS,
     staleTime: PREVIEW_EVERY_MS,
   });
+}
+
+/** It keeps its height as previews arrive, because the buttons are below it. */
+export function Outlook({ hold: { id, plan, currency, onMargin, firstApproval } }: { hold: HoldCard }): ReactNode {
+  const { data, error } = usePreview(id);
   const preview = error ? null : data;
   const outlook = preview && OUTLOOKS[preview.outlook];
+  const awaitsOther = firstApproval ? firstApproval.isViewers : preview?.approvalsNeeded === 2;
   const rows: FigureRow[] = [
     { label: "Position", unit: "qty", read: ({ position }) => position, ifFilled: true },
     { label: plan.terms.side === "buy" ? "Ask" : "Bid", unit: "money", read: ({ price }) => price },
@@ -104,7 +111,8 @@ export function Outlook({ hold: { id, plan, currency, onMargin } }: { hold: Hold
           {preview && outlook ? (
             <p>
               <strong className="font-medium">{outlook.title}</strong>
-              {preview.reasons.length > 0 && `: ${preview.reasons.join(", and ")}.`} {outlook.next}{" "}
+              {preview.reasons.length > 0 && `: ${preview.reasons.join(", and ")}.`}{" "}
+              {awaitsOther ? "It is checked once more when the second person approves." : outlook.next}{" "}
               {preview.unpriced.length > 0 && `The figures use the last mark of ${preview.unpriced.join(", ")}. `}Checked{" "}
               <Time value={preview.at} />.
             </p>

@@ -35,6 +35,9 @@ function QueueRow({ hold, current, onOpen }: { hold: QueuedHold; current: boolea
           <span className="mt-0.5 flex items-center gap-2 text-muted text-xs">
             <span className="truncate">{hold.account}</span>
             <EvidenceBadge level={hold.evidence} />
+            {hold.status === "waiting" && hold.approvalsOfTwo !== null && (
+              <span className="shrink-0">{hold.approvalsOfTwo} of 2 approvals</span>
+            )}
           </span>
         </span>
         {hold.status === "waiting" ? <TimeLeft until={hold.expiresAt} /> : <HoldBadge status={hold.status} />}

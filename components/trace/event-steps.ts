@@ -1,5 +1,6 @@
 import { formatDecimal, formatDuration, formatPrice, wordsOf } from "@/components/ui/format";
 import { HOLD_TONES, ORDER_TONES, type Tone, VERDICT_TONES } from "@/components/ui/tone";
+import { nameApprover } from "@/lib/core/actor";
 import type { BodyOf, LogEvent } from "@/lib/core/events/events";
 import type { ExitStep, Instruction, OrderStatus } from "@/lib/core/order";
 import { RULES } from "@/lib/core/rules";
@@ -181,18 +182,24 @@ export function stepsOfEvent(event: LogEvent, config: AccountConfig): Step[] {
     case "decision.judged":
       return judgedSteps(event.body, config.leverage !== undefined);
     case "hold.opened": {
-      const { qty, expiresAt, time } = event.body;
+      const { qty, expiresAt, time, approvalsNeeded } = event.body;
       return step(
         "hold",
         "Held for approval",
-        `Quantity ${formatDecimal(qty)}, for at most ${formatDuration(msOf(expiresAt) - msOf(time))}.`,
+        sentences(
+          `Quantity ${formatDecimal(qty)}, for at most ${formatDuration(msOf(expiresAt) - msOf(time))}.`,
+          approvalsNeeded === 2 && "It needs two people.",
+        ),
         "warn",
       );
     }
+    case "hold.approved":
+      return step("hold", "First of two approvals", sentences(`By ${nameApprover(event.body)}.`, noted(event.body.note)), "warn");
     case "hold.ended": {
-      const { status, by, note, codes = [] } = event.body;
+      const { status, by, person, note, codes = [] } = event.body;
       const why = codes.map((code) => `${wordsOf(RULES[code].failure)}.`);
-      return step("hold", `Hold ${status}`, sentences(by && `By ${by}.`, ...why, noted(note)), HOLD_TONES[status]);
+      const who = by && (person ? `By ${nameApprover({ by, person })}, the second of two.` : `By ${by}.`);
+      return step("hold", `Hold ${status}`, sentences(who, ...why, noted(note)), HOLD_TONES[status]);
     }
     case "order.placed":
       return step(

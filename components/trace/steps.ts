@@ -18,6 +18,10 @@ function lastStep({ record, config, target }: Trace): Step | null {
   const { proposed, order, hold, settled, verdict, instruction } = record;
   if (proposed.kind === "evaluation") return end("Nothing sent", "A pre-check places and reserves nothing.");
   if (config.judgeOnly) return end("Nothing sent", "This account is only judged. Its fills happen whatever the verdict.");
+  if (hold?.status === "waiting" && hold.approvalsNeeded === 2) {
+    const title = hold.approvals === 0 ? "Waiting for two people" : "Waiting for a second person";
+    return end(title, "At the second approval, it is checked again on fresh state.");
+  }
   if (hold?.status === "waiting") return end("Waiting for an operator", "If approved, it is checked again on fresh state.");
   if (instruction === "waiting") return end("Waiting for the venue", "The instruction is sent again until the venue answers.");
   if (instruction) return null;

@@ -102,6 +102,7 @@ export const orders = sqliteTable(
     prices: text("prices").notNull(),
     notional: text("notional"),
     approved: integer("approved", { mode: "boolean" }).notNull(),
+    approvedTwice: integer("approved_twice", { mode: "boolean" }).notNull().default(false),
     status: text("status").$type<OrderStatus>(),
   },
   (table) => [

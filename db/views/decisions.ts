@@ -97,6 +97,7 @@ export const decisionsView: View = {
         prices: pricesKey(payload),
         notional: order.price && text(value(order, payload.qty, order.price)),
         approved: body.approved,
+        approvedTwice: body.approvedTwice === true,
         status,
       };
       return [insert(orders, row, "REPLACE"), update(decisions, { id: decisionId }, { orderStatus: status })];

@@ -9,6 +9,10 @@ export interface Actor {
   role: Role;
   /** The accounts within reach; null for all. */
   accounts: readonly string[] | null;
+  /** Set when it is a person acting in their own name. */
+  person?: string;
+  /** Set when it is a key. */
+  keyId?: string;
   /** How many bytes it may add to the database in a UTC day, and the id under which they are counted. People have no quota. */
   quota?: { id: string; dailyBytes: number };
 }
@@ -26,6 +30,10 @@ export type Permission = keyof typeof ALLOWED_ROLES;
 
 /** Whoever can run a command can already read the data directory, so it carries every right. */
 export const COMMAND_LINE: Actor = { name: "command line", role: "admin", accounts: null };
+
+/** A key is shown with the person whom it counts as. */
+export const nameApprover = ({ by, person }: { by: string; person?: string }): string =>
+  person === undefined || by.toLowerCase() === person ? by : `${by} (a key of ${person})`;
 
 export const reaches = (actor: Actor, account: string): boolean => actor.accounts?.includes(account) ?? true;
 

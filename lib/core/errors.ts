@@ -11,6 +11,7 @@ export const ERROR_STATUS = {
   request_conflict: 409,
   terms_mismatch: 409,
   not_held: 409,
+  already_approved: 409,
   not_unknown: 409,
   too_large: 413,
   rate_limited: 429,

@@ -148,6 +148,11 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
       state.holds[decisionId] = { fingerprint, openedAt: time, expiresAt };
       break;
     }
+    case "hold.approved": {
+      const hold = state.holds[event.body.decisionId];
+      if (hold) state.holds[event.body.decisionId] = { ...hold, approvedBy: event.body.person };
+      break;
+    }
     case "hold.ended":
       delete state.holds[event.body.decisionId];
       break;

@@ -136,18 +136,23 @@ export interface EventBodies extends LedgerEvents, ServerEvents, ResearchEvents 
   "history.imported": HistoryImported;
   "trade.reported": { trade: RoundTrip; by: string };
 
-  "hold.opened": { decisionId: string } & Omit<Hold, "status">;
+  /** `approvalsNeeded` is as things stood then. It is worked out again at each approval. */
+  "hold.opened": { decisionId: string; approvalsNeeded?: 2 } & Pick<Hold, "qty" | "fingerprint" | "expiresAt">;
+  /** The first of two approvals. `by` is the user or key, and `person` whom that counts as. */
+  "hold.approved": { decisionId: string; by: string; person: string; note?: string };
   /** With `codes`, the decision is rejected by this event. Without, a `decision.judged` beside it gives the verdict. */
   "hold.ended": {
     decisionId: string;
     status: Exclude<HoldStatus, "waiting">;
     by: string | null;
+    /** For the second of two approvals: whom `by` counts as. */
+    person?: string;
     note?: string;
     codes?: ReasonCode[];
   };
 
   /** `sent` is false in an account that only judges: the order counts toward later limits and goes nowhere. */
-  "order.placed": { order: Order; askedSize: string; approved: boolean; sent: boolean };
+  "order.placed": { order: Order; askedSize: string; approved: boolean; approvedTwice?: true; sent: boolean };
   /** The order as it stands after the move. A null move changed something other than its status. */
   "order.moved": {
     order: Order;

@@ -90,7 +90,14 @@ export type Snapshot = z.output<typeof snapshotSchema>;
 
 export const HOLD_STATUSES = ["waiting", "approved", "declined", "expired", "void", "withdrawn"] as const;
 export type HoldStatus = (typeof HOLD_STATUSES)[number];
-const holdSchema = z.object({ qty: decimal, fingerprint: z.string(), expiresAt: time, status: z.enum(HOLD_STATUSES) });
+const holdSchema = z.object({
+  qty: decimal,
+  fingerprint: z.string(),
+  expiresAt: time,
+  status: z.enum(HOLD_STATUSES),
+  approvals: z.number().describe("How many people have approved it."),
+  approvalsNeeded: z.number().describe("1 or 2, as things stood when it was held or last approved."),
+});
 export type Hold = z.output<typeof holdSchema>;
 
 export const decisionSchema = z.object({

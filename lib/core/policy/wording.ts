@@ -1,6 +1,6 @@
 import { type Action, signOf } from "../action";
 import { dec, rounded } from "../decimal";
-import type { HoldStatus } from "../messages/decisions";
+import type { Hold } from "../messages/decisions";
 import type { OrderStatus } from "../order";
 import { type ReasonCode, RULES } from "../rules";
 import { SUPPORT_RULES } from "../rules/margin";
@@ -150,12 +150,14 @@ const ORDER_ADVICE: Record<OrderStatus, string> = {
 };
 
 /** What the agent can do next. */
-export function adviceFor(
-  verdict: Verdict,
-  codes: readonly ReasonCode[],
-  order: OrderStatus | null,
-  hold: HoldStatus | null,
-): string {
+export function adviceFor(verdict: Verdict, codes: readonly ReasonCode[], order: OrderStatus | null, hold: Hold | null): string {
+  if (verdict === "held" && hold?.approvalsNeeded === 2) {
+    const progress =
+      hold.approvals === 0
+        ? "It needs two different people to approve it."
+        : "One person has approved it, and it waits for a second.";
+    return `${progress} ${RULES.approval_required.advice}`;
+  }
   if (verdict === "held") return hold ? RULES.approval_required.advice : "A proposal with these terms would wait for a person.";
   if (verdict === "rejected" || verdict === "abstained") return [...new Set(codes.map((code) => RULES[code].advice))].join(" ");
   return order ? ORDER_ADVICE[order] : "Take a new snapshot before the next decision.";

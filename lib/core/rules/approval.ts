@@ -1,10 +1,11 @@
-import { dec, nonNegativeDecimal, sum, text } from "../decimal";
+import { type DecimalText, dec, nonNegativeDecimal, sum, text } from "../decimal";
 import { value } from "../instruments/value";
 import { HOUR_MS, iso, msOf } from "../time";
 import { contractOf } from "../world/figures";
 import { PRICE_FIELDS } from "../world/ticks";
 import { cutoffOf } from "../world/world";
 import { count, finding, isAbove, type KeyDefinitions, RETAKE, type Rules, reason, seconds } from "./rule";
+import type { PlannedOrder, PolicyInput } from "./types";
 
 const DEFAULT_WAITING_HOLDS = 50;
 
@@ -17,6 +18,14 @@ export const APPROVAL_KEYS = {
     help: "At or above this, an entry waits for a person. The last hour's unapproved entries in that symbol and side count too.",
     starter: { value: "500", comment: "An entry worth this much or more waits for a person." },
     otherWords: "threshold",
+  },
+  secondApprovalNotional: {
+    schema: nonNegativeDecimal.optional(),
+    kind: "money",
+    group: "Approval",
+    label: "Two people from",
+    help: "At or above this, a held entry needs two different people. The last hour's entries in that symbol and side that had fewer than two approvals count too. It needs approvalNotional, and may not be below it.",
+    otherWords: "two people",
   },
   approvalTtlSeconds: {
     schema: seconds.default(900),
@@ -42,15 +51,28 @@ export const APPROVAL_RULES = {
     since: 1,
     keys: ["approvalNotional"],
     needs: ["lotValues"],
-    async facts(past, world, { approvalNotional }, order) {
+    async facts(past, world, { approvalNotional, secondApprovalNotional }, order) {
       if (approvalNotional === undefined || !order) return {};
-      return { unapprovedNotional: text(sum(await past.unapprovedValues(iso(msOf(cutoffOf(world)) - HOUR_MS), order))) };
+      const valueBelow = async (approvals: 1 | 2): Promise<DecimalText> =>
+        text(sum(await past.valuesApprovedLessThan(approvals, iso(msOf(cutoffOf(world)) - HOUR_MS), order)));
+      return {
+        unapprovedNotional: await valueBelow(1),
+        ...(secondApprovalNotional !== undefined && { notApprovedTwiceNotional: await valueBelow(2) }),
+      };
     },
     hold({ now, mandate: { approvalNotional: limit }, past, approvedQty }, { order, qty, price }) {
       if (limit === undefined || approvedQty !== undefined) return null;
       const total = value(contractOf(now, order.symbol), qty, price).plus(past.unapprovedNotional ?? 0);
       return finding(total.lt(limit), total, limit);
     },
+    conflicts: ({ approvalNotional, secondApprovalNotional }) => [
+      secondApprovalNotional !== undefined &&
+        approvalNotional === undefined && { path: ["secondApprovalNotional"], message: "it needs approvalNotional" },
+      isAbove(approvalNotional, secondApprovalNotional) && {
+        path: ["secondApprovalNotional"],
+        message: `it may not be below approvalNotional, which is ${approvalNotional}`,
+      },
+    ],
     warnings: ({ approvalNotional, approvalTtlSeconds, maxOrderNotional }) => [
       isAbove(approvalNotional, maxOrderNotional) &&
         "approvalNotional is above maxOrderNotional, so no single order is ever held: only several within an hour can reach it.",
@@ -112,3 +134,14 @@ export const APPROVAL_RULES = {
     endsHold: true,
   },
 } satisfies Rules;
+
+/** How many people an order needs, at its plan's price. An exit is never kept waiting for a second one. */
+export function approvalsNeededFor(
+  plan: PlannedOrder,
+  { mandate: { secondApprovalNotional: limit }, past }: Pick<PolicyInput, "mandate" | "past">,
+): 1 | 2 {
+  if (limit === undefined || plan.role === "exit") return 1;
+  if (plan.price === null) return 2;
+  const total = value(plan, plan.terms.qty, plan.price).plus(past.notApprovedTwiceNotional ?? 0);
+  return total.lt(limit) ? 1 : 2;
+}

@@ -53,8 +53,15 @@ export const KEYS: Record<MandateKey, KeyDefinition> = KEY_DEFINITIONS;
 export const MANDATE_KEYS = Object.keys(KEYS) as MandateKey[];
 
 type MandateShape = { [Key in MandateKey]: (typeof KEY_DEFINITIONS)[Key]["schema"] };
-export const mandateSchema = z.strictObject(mapValues(KEYS, ({ schema, help }) => schema.describe(help)) as MandateShape);
-export type Mandate = z.output<typeof mandateSchema>;
+const keysSchema = z.strictObject(mapValues(KEYS, ({ schema, help }) => schema.describe(help)) as MandateShape);
+export type Mandate = z.output<typeof keysSchema>;
+export const mandateSchema: typeof keysSchema = keysSchema.superRefine((mandate, context) => {
+  // A key that failed its own schema still holds whatever was given.
+  if (context.issues.length > 0) return;
+  for (const { rule } of rulesWith("conflicts")) {
+    for (const conflict of rule.conflicts?.(mandate) ?? []) if (conflict) context.addIssue({ code: "custom", ...conflict });
+  }
+});
 export type MandateInput = z.input<typeof mandateSchema>;
 
 export type ReasonCode = keyof typeof RULE_DEFINITIONS;

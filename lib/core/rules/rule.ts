@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { ActionOf, OrderAction, Side } from "../action";
 import { type Decimal, type DecimalText, dec, nonNegativeDecimal, text } from "../decimal";
+import type { InputProblem } from "../errors";
 import type { Instrument } from "../venue-read";
 import type { Stage, Unit } from "../verdict";
 import type { World } from "../world/world";
@@ -155,6 +156,8 @@ export type Rule = Reason &
     temporary?: true;
     /** Its column in the overview's use of limits. `read` gives null where there is nothing to show without a limit. An `optional` one is left out where no account has it. */
     meter?: { name: string; label?: string; column: number; optional?: true; read(input: MeterInput): LimitUse | null };
+    /** Where its keys contradict one another. Such a mandate is refused. */
+    conflicts?(mandate: Mandate): (InputProblem | false)[];
     /** Where it can never fire, or the venue cannot meet it. `listed` is what the venue lists, if it has been read. */
     warnings?(mandate: Mandate, listed?: Record<string, Instrument>): (string | false)[];
   };

@@ -29,6 +29,8 @@ export interface PastFacts {
   entriesThisWeek?: number;
   /** The value of the last hour's entries, in this symbol and side, that were sent without approval. */
   unapprovedNotional?: DecimalText;
+  /** The same, of those that had fewer than two approvals. */
+  notApprovedTwiceNotional?: DecimalText;
   /** How long ago the same order went out under another request id, if inside the window. */
   duplicateAgeSeconds?: number;
   /** The median of past trades' peak position × mean entry price. */
@@ -47,8 +49,8 @@ export interface PastFacts {
 /** Where those facts come from. An order that the venue refused, or never had, cannot fill, so none of these counts it. */
 export interface AccountPast {
   countEntries(after: IsoTime): Promise<number>;
-  /** The values of the entries in the order's symbol and side that were sent without approval. */
-  unapprovedValues(after: IsoTime, order: OrderAction): Promise<DecimalText[]>;
+  /** The values of the entries in the order's symbol and side that were sent with fewer approvals than this. */
+  valuesApprovedLessThan(approvals: 1 | 2, after: IsoTime, order: OrderAction): Promise<DecimalText[]>;
   /** When an order with the same symbol, side and prices last went out, asked for at the same size or sent at `qty`. */
   lastSentLike(after: IsoTime, order: OrderAction, qty: DecimalText | null): Promise<IsoTime | null>;
   /** Each closed trade's peak position × mean entry price. */

@@ -134,6 +134,8 @@ export interface WaitingHold {
   fingerprint: string;
   openedAt: IsoTime;
   expiresAt: IsoTime;
+  /** The person who gave the first of two approvals. */
+  approvedBy?: string;
 }
 
 /** Setting the clock back gives a hold no more time. */

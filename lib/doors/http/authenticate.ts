@@ -49,7 +49,7 @@ export function createAuthenticator(db: Database, clock: Clock, perSecond: numbe
       const waitSeconds = limitKey(key.id);
       if (waitSeconds > 0) throw slowDown(waitSeconds, `This key is over its limit of ${perSecond} requests a second`);
       const { id, name, role, accounts, dailyBytes } = key;
-      return { name, role, accounts, ...(dailyBytes !== null && { quota: { id, dailyBytes } }) };
+      return { name, role, accounts, keyId: id, ...(dailyBytes !== null && { quota: { id, dailyBytes } }) };
     }
 
     // Only failures are counted by address, so a broken neighbour never locks out a good key.

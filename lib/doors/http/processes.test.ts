@@ -5,6 +5,8 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { decisionIdFor } from "@/lib/core/decision-id";
+import { addKey } from "@/lib/features/access/keys";
+import { openDesk } from "@/lib/features/desk";
 import { clientOf, proposalToBuy } from "@/testing/doors/api-client";
 import { spawnBundled, spawnServe } from "@/testing/doors/processes";
 import { openScratch } from "@/testing/doors/scratch";
@@ -105,6 +107,27 @@ describe.each(SHARED_DATABASES)("on %s", (_, url) => {
     const replies = await Promise.all(origins.map((origin) => clientOf(origin, key).post(`/decisions/${id}/approval`, approval)));
 
     expect(replies.map(({ body }) => body.error?.code ?? body.verdict).sort()).toEqual(["allowed", "not_held"]);
+    expect(await scratch.json("paper", "ledger", account)).toMatchObject({ orders: 1 });
+  });
+
+  test("two people's keys that approve at once, one at each server, both count and send one order", SLOW, async () => {
+    const mandate = { approvalNotional: 10, secondApprovalNotional: 10 };
+    const { scratch, account, clients, origins, proposal } = await twoServers(url, 1000, mandate);
+    const { id, hold } = (await clients[0].post("/decisions", proposal)).body;
+    const location = url ?? join(scratch.dir, "data", "countersign.db");
+    const { gate, close } = await openDesk({ location, clock: { nowMs: Date.now }, publicUrl: () => "" });
+    const keyOf = async (name) => (await addKey(gate, { name, role: "admin", accounts: null }, { role: "operator" })).key;
+    const keys = [await keyOf("ann@example.com"), await keyOf("bob@example.com")];
+    await close();
+    const approve = (origin, key) =>
+      clientOf(origin, key).post(`/decisions/${id}/approval`, { fingerprint: hold?.fingerprint, approve: true });
+
+    expect((await approve(origins[0], await scratch.addKey("operator"))).status).toBe(403);
+    expect((await scratch.run("approve", id, "--terms", hold?.fingerprint)).err).toContain("the command line counts as neither");
+    const replies = await Promise.all(origins.map((origin, n) => approve(origin, keys[n])));
+
+    expect(replies.map(({ status }) => status)).toEqual([200, 200]);
+    expect((await clients[0].get(`/decisions/${id}`)).body).toMatchObject({ verdict: "allowed", hold: { approvals: 2 } });
     expect(await scratch.json("paper", "ledger", account)).toMatchObject({ orders: 1 });
   });
 

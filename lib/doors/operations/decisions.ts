@@ -130,7 +130,7 @@ export const DECISION_OPERATIONS = {
     http: {
       method: "POST",
       path: "/decisions/{id}/approval",
-      summary: "Approve or decline a held order, by the fingerprint of its terms.",
+      summary: "Approve or decline a held order, by the fingerprint of its terms. The first of two approvals leaves it waiting.",
     },
     console: true,
     run: ({ desk, actor }, { id, ...approval }) => answerHold(desk.gate, actor, id, approval),

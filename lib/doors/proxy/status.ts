@@ -34,6 +34,7 @@ export async function brakeStatus(gate: Gate, actor: Actor, account: string) {
     max_drawdown: rules.maxDrawdown ?? null,
     max_drawdown_pct: rules.maxDrawdownPct ?? null,
     approval_notional: rules.approvalNotional ?? null,
+    second_approval_notional: rules.secondApprovalNotional ?? null,
     require_protective_stop: rules.requireStop,
     mandate: rules,
     halt: state.halt?.level ?? null,
@@ -43,7 +44,12 @@ export async function brakeStatus(gate: Gate, actor: Actor, account: string) {
     unprotected: state.unprotected,
     waiting_holds: Object.entries(state.holds)
       .filter(([, { expiresAt }]) => expiresAt > now)
-      .map(([id, hold]) => ({ url: urlOf(id), terms_fingerprint: hold.fingerprint, expires_at: hold.expiresAt })),
+      .map(([id, hold]) => ({
+        url: urlOf(id),
+        terms_fingerprint: hold.fingerprint,
+        expires_at: hold.expiresAt,
+        approvals: hold.approvedBy === undefined ? 0 : 1,
+      })),
     last_decision: last ? { id: last.id, url: urlOf(last.id), verdict: last.verdict, summary: last.summary } : null,
     note: "Only a person can approve an order, lift a halt or change these limits. A halt never stops a close.",
   };

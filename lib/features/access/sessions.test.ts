@@ -31,7 +31,7 @@ test("the first user signs in as an administrator, and signing out ends the sess
   const { sessions, setUp } = await install();
   await setUp();
   const headers = sending(await sessions.signIn({ ...ADMIN, email: " Admin@Example.com " }, new Headers()));
-  expect(await sessions.actorOf(headers)).toEqual({ name: ADMIN.email, role: "admin", accounts: null });
+  expect(await sessions.actorOf(headers)).toEqual({ name: ADMIN.email, person: ADMIN.email, role: "admin", accounts: null });
 
   await sessions.signOut(headers);
   expect(await sessions.actorOf(headers)).toBeNull();

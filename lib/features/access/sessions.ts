@@ -83,7 +83,7 @@ export function createSessions({ db, clock, secret, publicUrl, onError }: Sessio
     const found = await api.getSession({ headers });
     if (!found || found.user.disabled) return null;
     const { id: userId, email, role, accounts } = found.user;
-    const actor = { name: email, role: Role.parse(role), accounts: accountsOf(accounts) };
+    const actor = { name: email, person: email, role: Role.parse(role), accounts: accountsOf(accounts) };
     return { id: found.session.id, userId, actor, client: clientOf(headers) };
   }
 

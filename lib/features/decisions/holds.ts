@@ -1,10 +1,11 @@
 import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database, Reader } from "@/db/database";
+import { firstApprovalOf } from "@/db/decision-record";
 import { among, columnsOf, indexedBy, withinReach } from "@/db/filters";
 import { findEvents } from "@/db/log";
 import { accounts, type DecisionRow, decisions } from "@/db/schema";
-import { type Actor, authorize, reaches } from "@/lib/core/actor";
+import { type Actor, authorize, nameApprover, reaches } from "@/lib/core/actor";
 import type { LogEvent } from "@/lib/core/events/events";
 import type { Hold } from "@/lib/core/messages/decisions";
 import { accountIdSchema } from "@/lib/core/names";
@@ -24,7 +25,11 @@ export const holdQueueSchema = z.strictObject({
 export const holdIdSchema = z.strictObject({ id: idSchema });
 
 const QUEUE_COLUMNS = columnsOf(decisions, "id", "seq", "account", "evidence", "side", "symbol");
-export type QueuedHold = Pick<DecisionRow, keyof typeof QUEUE_COLUMNS> & Pick<Hold, "qty" | "expiresAt" | "status">;
+export type QueuedHold = Pick<DecisionRow, keyof typeof QUEUE_COLUMNS> &
+  Pick<Hold, "qty" | "expiresAt" | "status"> & {
+    /** While it waits for two people: how many of them have approved. */
+    approvalsOfTwo: 0 | 1 | null;
+  };
 
 const WAITING = indexedBy(decisions, "decisions_waiting");
 
@@ -91,11 +96,16 @@ async function loadHolds(db: Reader, actor: Actor, ids: string[]): Promise<Map<s
     .select({ ...QUEUE_COLUMNS, status: decisions.holdStatus })
     .from(decisions)
     .where(among(decisions.id, ids));
-  const opened = await findEvents(db, { decisionIds: ids, types: ["hold.opened"] });
-  const latest = new Map(opened.map(({ body }) => [body.decisionId, body]));
+  const latest = new Map<string, Pick<QueuedHold, "qty" | "expiresAt" | "approvalsOfTwo">>();
+  for (const { type, body } of await findEvents(db, { decisionIds: ids, types: ["hold.opened", "hold.approved"] })) {
+    const earlier = latest.get(body.decisionId);
+    if (type === "hold.opened")
+      latest.set(body.decisionId, { qty: body.qty, expiresAt: body.expiresAt, approvalsOfTwo: body.approvalsNeeded ? 0 : null });
+    else if (earlier) earlier.approvalsOfTwo = 1;
+  }
   const holds = rows.flatMap(({ status, ...row }) => {
     const hold = latest.get(row.id);
-    return hold && status && reaches(actor, row.account) ? [{ ...row, status, qty: hold.qty, expiresAt: hold.expiresAt }] : [];
+    return hold && status && reaches(actor, row.account) ? [{ ...row, status, ...hold }] : [];
   });
   return new Map(holds.map((hold) => [hold.id, hold]));
 }
@@ -110,6 +120,7 @@ export async function readHold(db: Database, actor: Actor, { id }: { id: string 
   )?.body;
   if (!held?.plan) return null;
   const ended = hold.status === "waiting" ? undefined : events.findLast((event) => event.type === "hold.ended")?.body;
+  const first = firstApprovalOf(record);
   const [owner] = await db.orm.select({ state: accounts.state }).from(accounts).where(eq(accounts.id, account));
   return {
     ...hold,
@@ -125,7 +136,21 @@ export async function readHold(db: Database, actor: Actor, { id }: { id: string 
     whyHeld: held.summary,
     /** The value of earlier entries that the approval threshold added to this one's. */
     alsoCounted: held.circumstances.past.unapprovedNotional ?? "0",
-    ending: ended ? { by: ended.by, at: ended.time, note: ended.note ?? null, summary, order: order?.status ?? null } : null,
+    firstApproval: first && {
+      by: nameApprover(first),
+      at: first.time,
+      note: first.note ?? null,
+      isViewers: first.person === actor.person?.toLowerCase(),
+    },
+    ending: ended
+      ? {
+          by: ended.by && nameApprover({ by: ended.by, person: ended.person }),
+          at: ended.time,
+          note: ended.note ?? null,
+          summary,
+          order: order?.status ?? null,
+        }
+      : null,
   };
 }
 

@@ -104,6 +104,12 @@ test("an order that the mandate rejects is reported, and one that it holds is ap
   expect(await check(await openExchangeDesk(startFakeBinanceUsdm, { approvalNotional: 1 }))).toMatchObject({ passed: true });
 });
 
+test("it gives no approval to an order that needs two people, and withdraws it", async () => {
+  const desk = await openExchangeDesk(startFakeBinanceUsdm, { approvalNotional: 1, secondApprovalNotional: 1 });
+  expect((await check(desk)).findings.find(({ outcome }) => outcome === "fails")?.seen).toContain("It needs two people");
+  expect([desk.fake.orders(), (await desk.gate.load(ACCOUNT)).holds]).toEqual([[], {}]);
+});
+
 test("it does not trade under a holding period, which would keep it from closing", async () => {
   const desk = await openExchangeDesk(startFakeBinanceUsdm, { minHoldDays: 1 });
   await expect(check(desk)).rejects.toThrow(/minHoldDays/);

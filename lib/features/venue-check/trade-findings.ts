@@ -58,7 +58,9 @@ function note({ findings }: Run, assumption: keyof typeof ASSUMPTIONS, holds: bo
 
 /** The gate's summary, with the venue's own reason if it gave one. */
 async function outcomeOf({ gate, actor }: Run, { id }: Decision): Promise<string> {
-  const { summary, events } = await findDecision(gate, actor, id);
+  const { summary, events, hold } = await findDecision(gate, actor, id);
+  if (hold?.status === "waiting" && hold.approvalsNeeded === 2)
+    return `${summary} It needs two people, so the check cannot approve it. Raise secondApprovalNotional while you check.`;
   const answers = events.flatMap(({ body }) => ("answer" in body && body.answer ? [body.answer] : []));
   const reason = answers.flatMap((answer) => (answer.outcome === "accepted" ? (answer.warning ?? []) : answer.reason)).at(-1);
   return reason ? `${summary} ${reason}` : summary;

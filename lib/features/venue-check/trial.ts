@@ -26,7 +26,7 @@ type IsShown = (sight: Sight) => boolean | Promise<boolean>;
 export interface Trial {
   /** Each entry that was proposed, whatever came of it. */
   entries: readonly Decision[];
-  /** An order that is held is approved, since the operator has asked for it. */
+  /** An order that is held is approved, since the operator has asked for it. One that needs two people is left waiting. */
   sendOnce(action: Action): Promise<Decision>;
   /** Tries again while the gate abstains for a reason that passes. It throws once the check is interrupted. */
   send(action: Action): Promise<Decision>;
@@ -63,7 +63,7 @@ export function startTrial(gate: Gate, actor: Actor, account: string, symbol: st
     const about = { strategy: "venue check", rationale: "An operator is checking that the venue behaves as the gate assumes." };
     const decision = await propose(gate, actor, { account, requestId: `${prefix}-${++sent}`, snapshotId, action, ...about });
     if (action.type === "order") entries.push(decision);
-    if (decision.hold?.status !== "waiting") return decision;
+    if (decision.hold?.status !== "waiting" || decision.hold.approvalsNeeded === 2) return decision;
     return answerHold(gate, actor, decision.id, { fingerprint: decision.hold.fingerprint, approve: true });
   }
 

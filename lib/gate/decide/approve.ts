@@ -1,32 +1,30 @@
-import { type DecisionRecord, loadPolicyInput } from "@/db/decision-record";
-import { Draft } from "@/lib/core/account/draft";
+import type { DecisionRecord } from "@/db/decision-record";
+import type { Draft } from "@/lib/core/account/draft";
 import { expireHolds } from "@/lib/core/account/record-read";
-import { signOf } from "@/lib/core/action";
 import { type Actor, authorize } from "@/lib/core/actor";
-import { type DecimalText, dec, text } from "@/lib/core/decimal";
+import { text } from "@/lib/core/decimal";
 import { isRefusal, refusal } from "@/lib/core/errors";
 import type { Judged } from "@/lib/core/events/events";
+import { applyPatch } from "@/lib/core/json-patch";
 import type { Approval, Decision } from "@/lib/core/messages/decisions";
 import { failedCodes } from "@/lib/core/policy/checks";
 import { isTemporary } from "@/lib/core/policy/health";
 import { recordOf } from "@/lib/core/records";
-import { type Mandate, type ReasonCode, RULES } from "@/lib/core/rules";
-import type { OrderTerms, PolicyInput } from "@/lib/core/rules/types";
+import { type ReasonCode, RULES } from "@/lib/core/rules";
+import { approvalsNeededFor } from "@/lib/core/rules/approval";
 import { type AccountState, hasExpired } from "@/lib/core/state/account-state";
-import { changedBetween } from "@/lib/core/state/diff";
 import type { IsoTime } from "@/lib/core/time";
-import { quantitiesOf, unpricedIn } from "@/lib/core/world/figures";
-import { afterEntry, type MarginSummary, marginSummaryOf } from "@/lib/core/world/margin";
 import { valuationPrice } from "@/lib/core/world/quotes";
 import { PRICE_FIELDS, type PriceField } from "@/lib/core/world/ticks";
 import type { World } from "@/lib/core/world/world";
 import type { Gate } from "../gate";
 import { commitVerdict } from "./commit-verdict";
 import { judgeProposal, type PreSubmitRead, readPreSubmit } from "./judge-proposal";
+import { personBehind } from "./person";
 import { findDecision, presentDecision } from "./read-decision";
 import { doVenueWork } from "./submit";
 
-function requireWaiting(state: AccountState, decisionId: string, fingerprint: string, now: IsoTime): void {
+export function requireWaiting(state: AccountState, decisionId: string, fingerprint: string, now: IsoTime): void {
   const hold = state.holds[decisionId];
   if (!hold)
     throw refusal("not_held", "This order is not waiting for approval: it was never held, or has already been answered.");
@@ -36,7 +34,7 @@ function requireWaiting(state: AccountState, decisionId: string, fingerprint: st
     throw refusal("terms_mismatch", "fingerprint: it does not match the terms that are held.");
 }
 
-function judgeForApproval(
+export function judgeForApproval(
   gate: Gate,
   draft: Draft,
   { proposed, judged, hold }: DecisionRecord,
@@ -55,24 +53,61 @@ function judgeForApproval(
   });
 }
 
-const temporaryFailuresIn = (judged: Judged): ReasonCode[] => failedCodes(judged.checks).filter(isTemporary);
+export const temporaryFailuresIn = (judged: Judged): ReasonCode[] => failedCodes(judged.checks).filter(isTemporary);
+
+/** How many people the held order needs on the state just judged. One that fails there has no plan, so the held terms are priced. */
+export function approvalsNeededNow({ state }: Draft, held: DecisionRecord, judged: Judged, { seen }: PreSubmitRead): 1 | 2 {
+  const inputs = { mandate: state.mandate.rules, past: judged.circumstances.past };
+  if (judged.plan) return approvalsNeededFor(judged.plan, inputs);
+  const { plan } = held.judged;
+  if (!plan) return 1;
+  const { symbol, side, limitPrice } = plan.terms;
+  const price = valuationPrice(side, limitPrice, applyPatch<World>(seen?.world ?? {}, judged.preSubmit).market.quotes[symbol]);
+  return approvalsNeededFor({ ...plan, price: price ? text(price) : plan.price }, inputs);
+}
+
+function refuseRepeat({ holds }: AccountState, decisionId: string, { name }: Actor, person: string | null): void {
+  if (person === null || holds[decisionId]?.approvedBy !== person) return;
+  const who = name.toLowerCase() === person ? "You have" : `This key counts as ${person}, who made it, and who has`;
+  throw refusal("already_approved", `${who} already approved this order. It waits for a second person.`);
+}
+
+function notAPerson({ name, keyId }: Actor): Error {
+  const who = keyId === undefined ? `the ${name}` : `the key ${name}, which no user made,`;
+  return refusal(
+    "forbidden",
+    `This order needs two different people, and ${who} counts as neither. Approve it in the console, or with a key that was made there. It is still waiting, and you may decline it.`,
+  );
+}
 
 async function approve(gate: Gate, actor: Actor, record: DecisionRecord, { fingerprint, note }: Approval): Promise<void> {
   const { account, proposed } = record;
   const { decisionId } = proposed;
-  requireWaiting(await gate.load(account), decisionId, fingerprint, gate.now());
+  const state = await gate.load(account);
+  requireWaiting(state, decisionId, fingerprint, gate.now());
   if (record.hold?.fingerprint !== fingerprint)
     throw refusal("terms_mismatch", "fingerprint: the terms being held have just changed.");
+  const person = await personBehind(gate.store.db, actor);
+  refuseRepeat(state, decisionId, actor, person);
   const read = await readPreSubmit(gate, account, proposed.action, record.judged.snapshotId);
 
   const work = await gate.transact(account, async (draft) => {
     requireWaiting(draft.state, decisionId, fingerprint, draft.now);
+    refuseRepeat(draft.state, decisionId, actor, person);
     const judged = await judgeForApproval(gate, draft, record, read);
+    const second = draft.state.holds[decisionId]?.approvedBy === undefined ? null : person;
+    if (second === null && approvalsNeededNow(draft, record, judged, read) === 2) {
+      if (person === null) throw notAPerson(actor);
+      // It sends nothing, so it need not pass now: the second approval is the one that is checked.
+      draft.emit("hold.approved", { decisionId, by: actor.name, person, note });
+      return null;
+    }
     const failures = temporaryFailuresIn(judged).map((code) => RULES[code].failure);
     if (failures.length > 0)
       throw refusal("state_unavailable", `It cannot be checked now: ${failures.join(", and ")}. It is still waiting.`);
-    draft.emit("hold.ended", { decisionId, status: judged.plan ? "approved" : "void", by: actor.name, note });
-    return commitVerdict(draft, proposed, judged, read.observation);
+    const status = judged.plan ? "approved" : "void";
+    draft.emit("hold.ended", { decisionId, status, by: actor.name, ...(second !== null && { person: second }), note });
+    return commitVerdict(draft, proposed, judged, read.observation, second === null ? 1 : 2);
   });
   await doVenueWork(gate, account, work);
 }
@@ -113,77 +148,4 @@ export async function answerHold(gate: Gate, actor: Actor, decisionId: string, a
     throw alreadyAnswered(record) ?? error;
   }
   return presentDecision(gate, await findDecision(gate, actor, decisionId));
-}
-
-/** Null where the venue did not say. `price` is the side of the quote that the order would take. */
-export type PreviewFigures = Record<"price" | "position" | "cash", DecimalText | null> & { margin?: PreviewMargin };
-
-/** On a margin account whose portfolio was read. `liquidationPrice` is that of the order's symbol. */
-export type PreviewMargin = Omit<MarginSummary, "liquidationPrices"> & { liquidationPrice: DecimalText | null };
-
-export interface ApprovalPreview {
-  at: IsoTime;
-  /** Approving sends the order if it `passes`, ends the hold if it `fails`, and leaves it waiting if it is `unchecked`. */
-  outlook: "passes" | "fails" | "unchecked";
-  reasons: string[];
-  proposed: PreviewFigures;
-  current: PreviewFigures;
-  positionAfter: DecimalText | null;
-  /** If the order filled now, and the open entries with it. */
-  marginAfter?: PreviewMargin;
-  /** On a margin account, the positions that have no usable quote now. */
-  unpriced: string[];
-  /** The fields of the state that differ from when it was held. */
-  changed: string[];
-}
-
-function previewMargin(world: World, mandate: Mandate, symbol: string): PreviewMargin | undefined {
-  const summary = marginSummaryOf(world, mandate);
-  if (!summary) return undefined;
-  const { liquidationPrices, ...figures } = summary;
-  return { ...figures, liquidationPrice: liquidationPrices[symbol] ?? null };
-}
-
-function marginIfFilled({ now, mandate }: PolicyInput, { symbol, side, qty, limitPrice }: OrderTerms): PreviewMargin | undefined {
-  const price = valuationPrice(side, limitPrice, now.market.quotes[symbol]);
-  return price ? previewMargin(afterEntry(now, mandate, { symbol, side, qty: dec(qty), price }), mandate, symbol) : undefined;
-}
-
-function figuresIn({ now: world, mandate }: PolicyInput, { symbol, side }: OrderTerms): PreviewFigures {
-  const { readable, cash } = world.portfolio;
-  return {
-    price: world.market.quotes[symbol]?.[side === "buy" ? "ask" : "bid"] ?? null,
-    position: readable ? (quantitiesOf(world)[symbol] ?? "0") : null,
-    cash: readable ? cash : null,
-    margin: previewMargin(world, mandate, symbol),
-  };
-}
-
-/** What an approval would do now, by the same ruling as a real one. It reads the venue, and stores no decision. */
-export async function previewApproval(gate: Gate, actor: Actor, decisionId: string): Promise<ApprovalPreview> {
-  authorize(actor, "read");
-  const record = await findDecision(gate, actor, decisionId);
-  const { account, proposed, hold } = record;
-  const terms = record.judged.plan?.terms;
-  if (!hold || !terms) throw refusal("not_held", "This order is not waiting for approval.");
-  requireWaiting(await gate.load(account), decisionId, hold.fingerprint, gate.now());
-
-  const read = await readPreSubmit(gate, account, proposed.action, record.judged.snapshotId);
-  const judged = await judgeForApproval(gate, new Draft(account, await gate.load(account), gate.now()), record, read);
-  const before = await loadPolicyInput(gate.store.db, proposed, record.judged);
-  const after = await loadPolicyInput(gate.store.db, proposed, judged);
-  const failures = temporaryFailuresIn(judged);
-  const outlook = failures.length > 0 ? "unchecked" : judged.plan ? "passes" : "fails";
-  const current = figuresIn(after, terms);
-  return {
-    at: gate.now(),
-    outlook,
-    reasons: { passes: [], fails: judged.codes, unchecked: failures }[outlook].map((code) => RULES[code].failure),
-    proposed: figuresIn(before, terms),
-    current,
-    positionAfter: current.position && text(dec(terms.qty).times(signOf(terms.side)).plus(current.position)),
-    marginAfter: marginIfFilled(after, terms),
-    unpriced: current.margin ? unpricedIn(after.now, after.mandate) : [],
-    changed: changedBetween({ world: before.now, mandate: before.mandate }, { world: after.now, mandate: after.mandate }),
-  };
 }

@@ -10,16 +10,19 @@ import { sum, text } from "@/lib/core/decimal";
 import type { Judged, Proposed } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
 import { CLAIM_SECONDS, clientOrderIdOf, decisionIdIn, type Order, stopsAmong } from "@/lib/core/order";
+import { approvalsNeededFor } from "@/lib/core/rules/approval";
 import type { PlannedOrder } from "@/lib/core/rules/types";
 import { nextDayStart, plusSeconds } from "@/lib/core/time";
 
 /** What must reach the venue once the commit is durable: an order that this caller has claimed or must clear the way for, or changes to stored orders. */
 export type VenueWork = Order | "enforce" | null;
 
-function openHold(draft: Draft, decisionId: string, { terms }: PlannedOrder): void {
+function openHold(draft: Draft, { decisionId, circumstances: { past } }: Judged, plan: PlannedOrder): void {
+  const { terms } = plan;
+  const needsTwo = approvalsNeededFor(plan, { mandate: draft.state.mandate.rules, past }) === 2;
   const expiresAt = plusSeconds(draft.now, draft.state.mandate.rules.approvalTtlSeconds);
   const fingerprint = hashOf({ account: draft.account, decisionId, terms, expiresAt }).slice(0, 16);
-  draft.emit("hold.opened", { decisionId, qty: terms.qty, fingerprint, expiresAt });
+  draft.emit("hold.opened", { decisionId, qty: terms.qty, fingerprint, expiresAt, ...(needsTwo && { approvalsNeeded: 2 }) });
 }
 
 /** Longer than a regular stock session, and shorter than the night between two. */
@@ -54,7 +57,7 @@ function placeOrder(
   draft: Draft,
   { decisionId, requestId, action }: Proposed,
   plan: PlannedOrder,
-  approved: boolean,
+  approvals: number,
   observation: Observation,
 ): Order | null {
   const order: Order = {
@@ -78,7 +81,8 @@ function placeOrder(
     ...(plan.endsAtMidnight && { endsBy: nextDayStart(draft.now, "UTC") }),
   };
   const sent = !draft.state.config.judgeOnly;
-  draft.emit("order.placed", { order, askedSize: askedSizeOf(action), approved, sent });
+  const approval = { approved: approvals > 0, ...(approvals > 1 && ({ approvedTwice: true } as const)) };
+  draft.emit("order.placed", { order, askedSize: askedSizeOf(action), ...approval, sent });
   return sent ? order : null;
 }
 
@@ -109,17 +113,23 @@ function requestCancel(
 }
 
 /** Emits a verdict together with all that follows from it, so that neither is ever stored without the other. */
-export function commitVerdict(draft: Draft, proposed: Proposed, judged: Judged, { read, traits }: Observation): VenueWork {
+export function commitVerdict(
+  draft: Draft,
+  proposed: Proposed,
+  judged: Judged,
+  { read, traits }: Observation,
+  approvals = 0,
+): VenueWork {
   draft.emit("decision.judged", judged);
   const { action, decisionId } = proposed;
   const { verdict, plan } = judged;
   const { judgeOnly } = draft.state.config;
   if (proposed.kind === "evaluation") return null;
 
-  if (verdict === "held" && plan && !judgeOnly) openHold(draft, decisionId, plan);
+  if (verdict === "held" && plan && !judgeOnly) openHold(draft, judged, plan);
   if (verdict !== "allowed" && verdict !== "resized") return null;
   if (plan) {
-    const order = placeOrder(draft, proposed, plan, judged.occasion === "approval", { read, traits });
+    const order = placeOrder(draft, proposed, plan, approvals, { read, traits });
     noteContracts(draft, read);
     return order;
   }

@@ -13,7 +13,7 @@ import { readOverview } from "@/lib/features/overview/overview";
 import { ACCOUNT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { seededDraw } from "@/testing/support/saved-fixture";
 import { compareWithVenue } from "../reconcile/compare-with-venue";
-import { previewApproval } from "./approve";
+import { previewApproval } from "./preview-approval";
 
 const sell = (qty, symbol = "ACME") => ({ ...buy(qty, symbol), side: "sell" });
 

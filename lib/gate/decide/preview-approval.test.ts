@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { countHolds, listHolds, readHold } from "@/lib/features/decisions/holds";
 import { buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
-import { answerHold, previewApproval } from "./approve";
+import { answerHold } from "./approve";
+import { previewApproval } from "./preview-approval";
 
 async function heldOrder() {
   const desk = await openTestDesk({ mandate: { approvalNotional: "500" } });

@@ -52,7 +52,7 @@ export async function findDecision(gate: Gate, actor: Actor, id: string): Promis
 export function presentDecision(gate: Gate, record: DecisionRecord, replayed = false): Decision {
   const { proposed, judged, verdict, codes, summary, hold, order, settled } = record;
   const restRequestId = order?.rest?.status === "dropped" ? undefined : order?.rest?.requestId;
-  const ownAdvice = restRequestId ? REST_ADVICE : adviceFor(verdict, codes, order?.status ?? null, hold?.status ?? null);
+  const ownAdvice = restRequestId ? REST_ADVICE : adviceFor(verdict, codes, order?.status ?? null, hold);
   const advice = proposed.evidence === "shadow" ? SHADOW_ADVICE : ownAdvice;
   return {
     id: proposed.decisionId,

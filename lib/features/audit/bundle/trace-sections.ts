@@ -114,6 +114,7 @@ function gistOf({ type, body }: LogEvent): string {
   if (type === "mandate.set") return `version ${body.version}, by ${body.by}`;
   if (type === "reading.shown") return body.tool;
   if (type === "decision.judged") return body.verdict;
+  if (type === "hold.approved") return `first of two, by ${body.by}`;
   if (type === "hold.ended") return body.by ? `${body.status}, by ${body.by}` : body.status;
   if (type === "order.placed") return `${body.order.payload.side} ${body.order.payload.qty} ${body.order.payload.symbol}`;
   if (type === "order.moved") return body.order.status;

@@ -12,7 +12,7 @@ export function planReplay(bars: Bars, { window, every, mask, memory, mandate: g
   const count = bars.close.length;
   if (count <= window)
     throw refusal("invalid_input", `window: the replay needs more than ${window} bars, and there are ${count}.`);
-  const { approvalNotional, ...mandate } = given ?? mandateSchema.parse({ symbols: [bars.symbol] });
+  const { approvalNotional, secondApprovalNotional: _, ...mandate } = given ?? mandateSchema.parse({ symbols: [bars.symbol] });
   if (!mandate.symbols.includes(bars.symbol))
     throw refusal("invalid_input", `mandate.symbols: it does not list ${bars.symbol}, so every entry would be rejected.`);
   const notes = [

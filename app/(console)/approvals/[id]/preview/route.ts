@@ -1,6 +1,6 @@
 import { answerViewer } from "@/components/data/run-route";
 import { isRefusal } from "@/lib/core/errors";
-import { previewApproval } from "@/lib/gate/decide/approve";
+import { previewApproval } from "@/lib/gate/decide/preview-approval";
 
 // Not a server action: a browser runs those one at a time, so a slow venue would hold up Decline.
 export function GET(request: Request, { params }: { params: Promise<{ id: string }> }): Promise<Response> {

@@ -1,0 +1,1 @@
+ALTER TABLE `orders` ADD `approved_twice` integer DEFAULT false NOT NULL;
