@@ -10,6 +10,7 @@ import { readContent } from "./contents";
 import { build, type Database, type Statement } from "./database";
 import { among } from "./filters";
 import { Findings } from "./findings";
+import { forgetTotals } from "./group-guard";
 import { readEventHeader, readHead } from "./log";
 import { unusable } from "./migrate";
 import { accounts, preconditions, viewVersions } from "./schema";
@@ -92,7 +93,10 @@ async function takeStep(db: Database, stale: readonly StaleView[]): Promise<void
   const afterSeq = rebuiltTo(stale);
   const { statements, reached } =
     afterSeq === null
-      ? { statements: tableNamesOf(views).map((table) => ({ sql: `DELETE FROM "${table}"`, args: [] })), reached: 0 }
+      ? {
+          statements: [forgetTotals(), ...tableNamesOf(views).map((table) => ({ sql: `DELETE FROM "${table}"`, args: [] }))],
+          reached: 0,
+        }
       : await replayPage(db, views, afterSeq);
   const progress = views.map(({ name, version }) => {
     const set = { version, rebuiltTo: reached };

@@ -5,6 +5,7 @@ import { type Clock, iso } from "@/lib/core/time";
 import { ChangeQueue, OVERTAKEN } from "./change-queue";
 import { insertContents, noteStored } from "./contents";
 import type { Database, Statement } from "./database";
+import { findGroup } from "./groups";
 import type { LogClock } from "./log-clock";
 import { accounts } from "./schema";
 import { accountRow } from "./views/accounts";
@@ -18,6 +19,10 @@ export class Store {
   private readonly queue = new ChangeQueue({
     maxAttempts: 200,
     gaveUp: (account) => `Account ${account} kept changing in another process. Nothing was stored; try again.`,
+  });
+  private readonly groupQueue = new ChangeQueue({
+    maxAttempts: 200,
+    gaveUp: (group) => `The group ${group} kept changing in another process. Nothing was stored; try again.`,
   });
 
   /** `clock` stamps each event's `at`. */
@@ -78,14 +83,28 @@ export class Store {
       const { state, events, contents, quotaId } = draft;
       const kept = insertContents(this.db, contents, { quotaId, now: draft.now });
       const statements = [...kept, ...(state.version === version ? [] : [accountRow(state)])];
-      if (!(await this.writer.append({ account, version, events, statements, quotaId }))) return OVERTAKEN;
+      const change = base && state.version !== version ? { before: base, after: state } : undefined;
+      const append = { account, version, events, statements, quotaId, change, claims: draft.groupClaims };
+      if (!(await this.writer.append(append))) return OVERTAKEN;
       this.states.set(account, state);
       noteStored(this.db, contents);
       return result;
     });
   }
 
+  /** As `transact`, for a group's own events, which `compute` adds to `events`. `also` lands in the same commit. */
+  transactGroup<Result>(name: string, compute: (events: NewEvent[], also: Statement[]) => Promise<Result>): Promise<Result> {
+    return this.groupQueue.run<Result>(name, async () => {
+      const group = { name, revision: (await findGroup(this.db, name))?.revision ?? 0 };
+      const [events, statements]: [NewEvent[], Statement[]] = [[], []];
+      const result = await compute(events, statements);
+      if (events.length === 0) return result;
+      return (await this.writer.append({ account: null, version: null, events, statements, group })) ? result : OVERTAKEN;
+    });
+  }
+
   async idle(): Promise<void> {
+    await this.groupQueue.idle();
     await this.queue.idle();
     await this.writer.idle();
   }

@@ -6,13 +6,13 @@ import { canonicalJson, sha256 } from "@/lib/core/hash";
 import type { Clock } from "@/lib/core/time";
 import { type Database, isConflict, type RawStatement, type Statement } from "./database";
 import { versionOf } from "./decode";
+import { type GroupTerms, guardGroups } from "./group-guard";
 import { type Head, readHead } from "./log";
 import { LogClock } from "./log-clock";
 import { bytesIn, countUsage } from "./usage";
 import { projectEvent } from "./views";
 
-export interface Append {
-  account: string | null;
+export interface Append extends GroupTerms {
   /** The account's version that the events were computed from; 0 for an account that does not exist yet; null for any. */
   version: number | null;
   events: readonly NewEvent[];
@@ -72,8 +72,9 @@ function isLarge({ events, statements }: Append): boolean {
 
 /**
  * The one writer. It commits waiting appends together, events and views in one transaction.
- * It reads the head first and the accounts' versions after. If any process appends in between, the next `seq`
- * is taken and the commit fails, so a version that was checked cannot have moved. It is the hot path, so its SQL is raw.
+ * It reads the head first, and the accounts' versions and the groups' totals after. If any process appends in between, the
+ * next `seq` is taken and the commit fails, so nothing that was checked can have moved.
+ * It is the hot path, so its SQL is raw.
  */
 export class Writer {
   readonly clock: LogClock;
@@ -88,7 +89,7 @@ export class Writer {
     this.clock = new LogClock(db, clock);
   }
 
-  /** True once durable. False if the account has moved on, and the events must be computed again. One at a time per account. */
+  /** True once durable. False if the account or its group has moved on, and the events must be computed again. One at a time per account. */
   append(append: Append): Promise<boolean> {
     return new Promise((resolve, reject) => {
       (isLarge(append) ? this.large : this.small).push({ ...append, resolve, reject });
@@ -136,9 +137,12 @@ export class Writer {
     for (let lost = 0; lost < MAX_RACES_LOST; lost++) {
       const head = await readHead(this.db);
       batch = await this.current(batch);
-      if (batch.length === 0) return;
       try {
-        await this.db.commit(statementsFor(batch, head, await this.clock.nextAt(head)));
+        const { overtaken, statements: totals } = await guardGroups(this.db, batch);
+        for (const waiting of overtaken) waiting.resolve(false);
+        batch = batch.filter((waiting) => !overtaken.has(waiting));
+        if (batch.length === 0) return;
+        await this.db.commit([...totals, ...statementsFor(batch, head, await this.clock.nextAt(head))]);
         for (const waiting of batch) waiting.resolve(true);
         return;
       } catch (error) {

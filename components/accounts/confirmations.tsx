@@ -15,6 +15,7 @@ import type { PositionRow } from "@/lib/features/accounts/account-summary";
 export const HALT_EFFECTS: Record<HaltLevel, string> = {
   pause: "New entries are rejected. Working orders stay, and exits still pass.",
   full: "New entries are rejected, working entries are cancelled and held orders are voided. Positions stay open, and exits still pass.",
+  flatten: "As a full halt, and every position is closed.",
 };
 
 export const termsOf = ({ payload: { side, qty, symbol, limitPrice } }: Order): string =>

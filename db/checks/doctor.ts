@@ -1,6 +1,7 @@
 import { backupBeside } from "@/db/backup";
 import { type Database, isConflict, type Statement } from "@/db/database";
 import type { Problem } from "@/db/findings";
+import { forgetTotals } from "@/db/group-guard";
 import { requireNoEventAfter } from "@/db/log";
 import { refusal } from "@/lib/core/errors";
 import { differingRows } from "./compare";
@@ -66,7 +67,7 @@ async function replaceDifferingRows(db: Database, { scratch, tables, viewsSeq }:
 async function commitAtHead(db: Database, headSeq: number, statements: readonly Statement[]): Promise<void> {
   try {
     // Rows from the past must not replace newer ones.
-    await db.commit([requireNoEventAfter(headSeq), ...statements]);
+    await db.commit([requireNoEventAfter(headSeq), forgetTotals(), ...statements]);
   } catch (error) {
     if (!isConflict(error)) throw error;
     throw refusal("storage_unavailable", "The log grew during the repair. Stop the server, then run the repair again.", error);

@@ -5,6 +5,7 @@ export * from "./cash";
 export * from "./feed";
 export * from "./fixtures";
 export * from "./gate";
+export * from "./groups";
 export * from "./history";
 export * from "./log";
 export * from "./memory";

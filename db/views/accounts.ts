@@ -22,7 +22,7 @@ export function accountRow(state: AccountState): RawStatement {
 
 export const accountsView: View = {
   name: "accounts",
-  version: 2,
+  version: 3,
   tables: [accounts, mandates, snapshots, unrecordedOrders, activities, closedTrades, breaks],
   projection: {
     "mandate.set": ({ seq, account, body }) => [

@@ -5,6 +5,7 @@ import { auditView, timestampsView } from "./audit";
 import { cashView } from "./cash";
 import { clockView } from "./clock";
 import { decisionsView, searchView } from "./decisions";
+import { groupsView } from "./groups";
 import { memoryView, plansView } from "./memory";
 import { researchView } from "./research";
 import { shownView } from "./shown";
@@ -14,6 +15,7 @@ import { tableNamesOf, type View } from "./view";
 /** An event goes to each in this order, so a view may read the rows of one before it. */
 export const VIEWS: readonly View[] = [
   accountsView,
+  groupsView,
   cashView,
   decisionsView,
   searchView,

@@ -14,3 +14,16 @@ export function concurrencyLimit(most: number, busyMessage: string) {
     ended: (): Promise<unknown> => Promise.allSettled(running),
   };
 }
+
+/** Works through the items in order, `most` at a time. */
+export async function forEachAtOnce<Item>(
+  items: readonly Item[],
+  most: number,
+  work: (item: Item) => Promise<unknown>,
+): Promise<void> {
+  const remaining = items.values();
+  const lane = async (): Promise<void> => {
+    for (const item of remaining) await work(item);
+  };
+  await Promise.all(Array.from({ length: Math.min(most, items.length) }, lane));
+}

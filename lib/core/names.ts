@@ -26,16 +26,22 @@ export const symbolSchema = z
   )
   .refine((symbol) => isFreeKey(symbol) && symbol === symbol.trim(), "is not a usable symbol");
 
-export const accountIdSchema = z
+const idSchema = z
   .string()
-  .regex(/^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/, "expected at most 64 letters, digits, dots, dashes or underscores")
-  .refine(isFreeKey, "is not a usable account id");
+  .regex(/^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/, "expected at most 64 letters, digits, dots, dashes or underscores");
+
+export const accountIdSchema = idSchema.refine(isFreeKey, "is not a usable account id");
 
 /** The console's pages at /accounts/new and /history/import would hide accounts of those names. */
 export const newAccountIdSchema = accountIdSchema.refine(
   (id) => id !== "new" && id !== "import",
   "is the address of a page; choose another",
 );
+
+export const groupNameSchema = idSchema.refine(isFreeKey, "is not a usable group name");
+
+/** The console's page for a new group would hide one of that name. */
+export const newGroupNameSchema = groupNameSchema.refine((name) => name !== "new", "is the address of a page; choose another");
 
 /** A short name of the caller's choosing: a request id, a strategy, a model. */
 export const labelSchema = z

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Store } from "@/db/store";
 import type { Observation } from "@/lib/core/account/build-world";
 import type { Draft } from "@/lib/core/account/draft";
+import type { Decimal, DecimalText } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import type { NewEvent } from "@/lib/core/events/events";
 import type { Embedder } from "@/lib/core/memory/embedder";
@@ -15,6 +16,16 @@ import { SharedRuns } from "./shared-runs";
 export interface Reading {
   observation: Observation;
   events: NewEvent[];
+  /** The account's groups whose losses cannot wait for the background pass. */
+  groupsToReview?: string[];
+}
+
+/** What an account's latest read showed of equity beyond its stored reading, which `storedAt` and `earned` identify. */
+export interface UnstoredEquity {
+  amount: Decimal;
+  at: IsoTime;
+  storedAt: IsoTime;
+  earned: DecimalText | undefined;
 }
 
 export interface GateOptions {
@@ -43,6 +54,11 @@ export interface Gate extends Required<GateOptions> {
   readonly reads: SharedRuns<Reading>;
   /** By account and symbol: when a refused stop was last tried again. */
   readonly stopRetries: Map<string, IsoTime>;
+  readonly groupReviews: SharedRuns<void>;
+  /** By group. */
+  readonly groupReviewedAt: Map<string, IsoTime>;
+  /** By account, for the members of groups. */
+  readonly unstoredEquity: Map<string, UnstoredEquity>;
   now(): IsoTime;
   /** The account's state, or the refusal `not_found`. */
   load(account: string): Promise<AccountState>;
@@ -68,6 +84,9 @@ export function createGate(options: GateOptions): Gate {
     onError,
     reads,
     stopRetries: new Map(),
+    groupReviews: new SharedRuns(),
+    groupReviewedAt: new Map(),
+    unstoredEquity: new Map(),
     now: () => iso(clock.nowMs()),
     async load(account) {
       const state = await store.load(account);

@@ -2,7 +2,9 @@ import { type Decimal, type DecimalText, dec, max, text, ZERO } from "../decimal
 import type { BodyOf } from "../events/events";
 import { mapValues } from "../records";
 import type { AccountState, Risk } from "../state/account-state";
+import { countRebooking } from "../state/earnings";
 import { chargeTrade, transferCoins } from "../state/ledger";
+import type { Baselines } from "../state/loss-baselines";
 import { isNotable, type Overrun, type UnexplainedCash } from "../state/unexplained-cash";
 import { awaitConfirmation, takeCash } from "./apply-ledger";
 
@@ -16,12 +18,12 @@ function addCash(state: AccountState, amount: Decimal | DecimalText): void {
   state.ledger = { ...state.ledger, cash: plus(state.ledger.cash, amount) };
 }
 
-export function changeUnexplained(state: AccountState, change: (each: UnexplainedCash) => Partial<UnexplainedCash>): void {
+export function changeUnexplained(state: Baselines, change: (each: UnexplainedCash) => Partial<UnexplainedCash>): void {
   if (state.unexplained) state.unexplained = state.unexplained.map((each) => ({ ...each, ...change(each) }));
 }
 
 /** A transfer moves every earlier reading with it, so it is neither a gain nor a loss. */
-export function moveBaselines(state: AccountState, amount: Decimal | DecimalText): void {
+export function moveBaselines(state: Baselines, amount: Decimal | DecimalText): void {
   const { risk } = state;
   if (!risk) return;
   state.risk = {
@@ -96,7 +98,7 @@ export function applyUnexplainedCash(state: AccountState, body: BodyOf<"cash.une
 }
 
 /** Moves only the readings from before the change. A day that began after it, and a peak set after it, already hold it. */
-function moveEarlierBaselines(state: AccountState, risk: Risk, change: UnexplainedCash, amount: Decimal): void {
+function moveEarlierBaselines(state: Baselines, risk: Risk, change: UnexplainedCash, amount: Decimal): void {
   const { highSince } = change;
   if (highSince === null) {
     moveBaselines(state, amount);
@@ -118,6 +120,14 @@ function shrinkOverruns(risk: Risk, fall: UnexplainedCash, amount: Decimal): Ris
   return { ...risk, overruns };
 }
 
+/** `moved` of an unexplained change proved to be a transfer, or, with the sign turned, to be none. */
+export function rebookBaselines(state: Baselines, change: UnexplainedCash, moved: Decimal): void {
+  if (!state.risk) return;
+  const risk = change.takenAs === "loss" ? shrinkOverruns(state.risk, change, moved) : state.risk;
+  state.risk = risk;
+  moveEarlierBaselines(state, risk, change, moved);
+}
+
 export function applyRebooking(state: AccountState, { changeId, amount, as, by, left }: BodyOf<"cash.rebooked">): void {
   if (by === undefined) {
     // What explains it, or takes it back, has moved the cash a second time.
@@ -129,9 +139,8 @@ export function applyRebooking(state: AccountState, { changeId, amount, as, by, 
   // A change and the one that cancels it are both transfers, which together come to nothing.
   const moved = (as === "charge" ? ZERO : dec(amount)).minus(change.takenAs === "transfer" ? amount : 0);
   if (state.risk && !moved.eq(0)) {
-    const risk = change.takenAs === "loss" ? shrinkOverruns(state.risk, change, moved) : state.risk;
-    state.risk = risk;
-    moveEarlierBaselines(state, risk, change, moved);
+    rebookBaselines(state, change, moved);
+    if (change.highSince !== null) countRebooking(state, changeId, moved);
   }
   // An operator's word is kept, so that the venue's own, when it comes, does not move the baselines again.
   changeUnexplained(state, ({ id }) => (id !== changeId ? {} : by === undefined ? { amount: left } : { takenAs: "transfer" }));

@@ -3,6 +3,7 @@ import type { BodyOf, NewEvent } from "../events/events";
 import type { Order } from "../order";
 import { mandateSchema } from "../rules";
 import type { AccountState, FeedProblem } from "../state/account-state";
+import { countReading } from "../state/earnings";
 import { EMPTY_LEDGER } from "../state/ledger";
 import {
   applyCashAdjustment,
@@ -93,7 +94,9 @@ function applyFeed(state: AccountState, { problems, market, time }: BodyOf<"feed
   };
 }
 
-function applyReading(state: AccountState, { risk, marks, liquidationPrices }: BodyOf<"equity.read">): void {
+function applyReading(state: AccountState, { risk, marks, liquidationPrices, exposure }: BodyOf<"equity.read">): void {
+  countReading(state, risk.equity);
+  if (exposure) state.exposure = exposure;
   state.risk = risk;
   state.marks = { ...marks };
   if (liquidationPrices) state.liquidationPrices = liquidationPrices;
@@ -104,6 +107,11 @@ function applyReading(state: AccountState, { risk, marks, liquidationPrices }: B
 function resetPeak(state: AccountState, peakEquity: string): void {
   if (state.risk) state.risk = { ...state.risk, peakEquity };
   changeUnexplained(state, () => ({ highSince: peakEquity }));
+}
+
+function applyStanding(state: AccountState, { group, standing }: BodyOf<"group.noted">): void {
+  const { [group]: _, ...others } = state.groups ?? {};
+  state.groups = standing ? { ...others, [group]: standing } : others;
 }
 
 function track(state: AccountState, order: Order): void {
@@ -142,6 +150,9 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
       if (state.haltedUntilReconciled) delete state.haltedUntilReconciled;
       state.drawdownLatched = false;
       if (event.body.peakEquity !== null) resetPeak(state, event.body.peakEquity);
+      break;
+    case "group.noted":
+      applyStanding(state, event.body);
       break;
     case "hold.opened": {
       const { decisionId, fingerprint, time, expiresAt } = event.body;

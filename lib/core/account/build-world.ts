@@ -4,6 +4,7 @@ import { unfilled } from "../order";
 import { distinctSorted, groupBy, mapValues, recordOf } from "../records";
 import { type AccountState, latchesOf } from "../state/account-state";
 import { avgCostOf, qtyIn } from "../state/ledger";
+import { haltOf } from "../state/stops-on-entries";
 import type { IsoTime } from "../time";
 import { FAILED_READ, type OrderTraits, type Stamp, type VenueRead } from "../venue-read";
 import { hasNoBid, isFresh, isSane, isWide, markIn } from "../world/quotes";
@@ -146,7 +147,7 @@ export function buildWorld(
     mandate: {
       version: state.mandate.version,
       hash: state.mandate.hash,
-      halt: state.halt?.level ?? null,
+      halt: haltOf(state)?.level ?? null,
       dailyLossLatched: latches.dailyLoss,
       drawdownLatched: latches.drawdown,
       ...(waitingHolds > 0 && { waitingHolds }),

@@ -4,6 +4,7 @@ import { type EventBodies, type EventType, type NewEvent, newEvent } from "../ev
 import { type Content, contentOf, type PackedContent } from "../hash";
 import type { Mandate } from "../rules";
 import type { AccountState } from "../state/account-state";
+import type { GroupClaim } from "../state/group-state";
 import type { IsoTime } from "../time";
 import { applyEvent, writableCopy } from "./apply";
 
@@ -13,6 +14,8 @@ export class Draft {
   readonly contents: (Content | PackedContent)[] = [];
   /** The quota that its bytes count against. */
   quotaId?: string;
+  /** Set with an entry: what its commit must find of the account's groups. */
+  groupClaims?: GroupClaim[];
   private current: AccountState | null;
 
   constructor(

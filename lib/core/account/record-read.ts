@@ -1,4 +1,4 @@
-import { dec, text } from "../decimal";
+import { type Decimal, dec, text } from "../decimal";
 import { sameJson } from "../json-patch";
 import type { Leg, Order } from "../order";
 import { failedCodes } from "../policy/checks";
@@ -71,6 +71,8 @@ export interface ReadToRecord {
   recalled: Recalled;
   acceptance: Acceptance | null;
   equityIntervalMs: number;
+  /** For a member of a group: how far its positions' value may move before a reading is stored. */
+  groupTolerance?: Decimal;
 }
 
 function withMissing<Item extends { venueOrderId?: string }>(listed: Item[], earlier: readonly Item[]): Item[] {
@@ -155,7 +157,7 @@ export function recordVenueRead(draft: Draft, input: ReadToRecord): boolean {
     if (traits.separateLegs) keepStopCover(draft, input.observation, true);
     checkProtection(draft, read.instruments);
     checkUnexplainedCash(draft, view);
-    checkLosses(draft, buildWorld(draft.state, input.observation, draft.now, []), input.equityIntervalMs);
+    checkLosses(draft, buildWorld(draft.state, input.observation, draft.now, []), input.equityIntervalMs, input.groupTolerance);
   } else {
     if (traits.separateLegs) keepStopCover(draft, input.observation, false);
     if (traits.separateLegs && !read.activity) checkReportedFills(draft, input.observation);

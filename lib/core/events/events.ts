@@ -11,10 +11,12 @@ import type { Mandate, ReasonCode } from "../rules";
 import type { Circumstances, Judgement, PolicyVersion } from "../rules/types";
 import type { AccountConfig } from "../state/account-state";
 import type { ShownFacts } from "../state/as-shown";
+import type { GroupStanding } from "../state/group-state";
 import type { IsoTime } from "../time";
 import type { RoundTrip } from "../trade";
 import type { VenueAnswer } from "../venue-read";
 import type { FactLayer, HaltLevel, Stamps } from "../world/world";
+import type { GroupEvents } from "./groups";
 import type { HistoryChunk, HistoryImported } from "./history";
 import type { LedgerEvents } from "./ledger";
 import type { ResearchEvents } from "./research";
@@ -64,13 +66,15 @@ export interface Judged extends Judgement {
   summary: string;
 }
 
-export interface EventBodies extends LedgerEvents, ServerEvents, ResearchEvents {
+export interface EventBodies extends LedgerEvents, GroupEvents, ServerEvents, ResearchEvents {
   "account.opened": { config: AccountConfig; by: string };
   "mandate.set": { version: number; hash: string; by: string; note?: string };
   /** With `untilReconciled`, it cannot be lifted until the account agrees with its venue. */
   "halt.set": { level: HaltLevel; by: string; note?: string; untilReconciled?: true };
   /** `peakEquity` is set when a drawdown latch was cleared. */
   "halt.lifted": { by: string; peakEquity: DecimalText | null; note?: string };
+  /** The account joined a group, or the group's halt or latches changed. Null once it has left. */
+  "group.noted": { group: string; standing: GroupStanding | null };
 
   /** `layers` holds content hashes. `cutoffSeq` is the last event that it could have known. */
   "snapshot.taken": {

@@ -17,6 +17,7 @@ import type { LatchCode } from "../state/unexplained-cash";
 import type { IsoTime } from "../time";
 import type { RoundTrip } from "../trade";
 import type { CashMove, Fill, Instrument, Quote, Split } from "../venue-read";
+import type { Exposure } from "../world/world";
 
 /** The body of each type of event, apart from `time`, which all have. To change one, add a lift in db/decode.ts. */
 /** What came of a fill's `feeIn`. */
@@ -154,8 +155,17 @@ export interface LedgerEvents {
   "quote.set": Quote & Partial<Instrument> & { symbol: string; by: string };
   /** The terms of symbols that the account holds or trades, as the venue states them. Null forgets a symbol. */
   "contracts.noted": { contracts: Record<string, ContractTerms | null> };
-  /** `liquidationPrices` are the venue's own, where it states any. */
-  "equity.read": { risk: Risk; marks: Record<string, DecimalText>; liquidationPrices?: Record<string, DecimalText | null> };
+  /**
+   * `liquidationPrices` are the venue's own, where it states any. `result` is what the account has made since it was opened, net
+   * of transfers. A reading of format 1 lacks that and `exposure`.
+   */
+  "equity.read": {
+    risk: Risk;
+    marks: Record<string, DecimalText>;
+    liquidationPrices?: Record<string, DecimalText | null>;
+    exposure?: Exposure;
+    result?: DecimalText;
+  };
   /** Maintenance margin has passed half of equity. No other is stored until `margin.eased`. */
   "margin.called": { equity: DecimalText; maintenance: DecimalText };
   "margin.eased": { equity: DecimalText; maintenance: DecimalText };

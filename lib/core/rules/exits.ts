@@ -6,6 +6,7 @@ import { daysSince, positionOf, stepOf, usableQuote } from "../world/figures";
 import { bestKnownPosition, closablePosition, fitsBesideOtherExits, legsOf } from "../world/orders";
 import { touchOf } from "../world/quotes";
 import { cutoffOf, type World } from "../world/world";
+import { hasGroupLoss } from "./groups";
 import { days, finding, type KeyDefinitions, RETAKE, type Rules, reason } from "./rule";
 import type { Finding, PastFacts, PolicyInput } from "./types";
 
@@ -33,6 +34,7 @@ function holdingWaiver({ now, mandate, byOperator }: PolicyInput, symbol: string
   if (byOperator) return "an operator asked";
   if (now.mandate.halt) return "the account is halted";
   if (now.mandate.dailyLossLatched || now.mandate.drawdownLatched) return "a loss limit was passed";
+  if (hasGroupLoss(now, "dailyLoss") || hasGroupLoss(now, "drawdown")) return "a loss limit of the group was passed";
   const quote = usableQuote(now, mandate, symbol);
   if (!quote) return "there is no usable quote";
 

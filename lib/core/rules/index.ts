@@ -4,6 +4,7 @@ import type { Instrument } from "../venue-read";
 import { APPROVAL_KEYS, APPROVAL_RULES } from "./approval";
 import { EXIT_KEYS, EXIT_RULES } from "./exits";
 import { FRESHNESS_KEYS, SNAPSHOT_RULES, STATE_RULES } from "./freshness";
+import { GROUP_LOSS_RULES, GROUP_RULES } from "./groups";
 import { LOSS_KEYS, LOSS_RULES } from "./losses";
 import { MARGIN_KEYS, MARGIN_RULES, SUPPORT_RULES } from "./margin";
 import { COUNT_KEYS, COUNT_RULES, REPEAT_KEYS, REPEAT_RULES } from "./pace";
@@ -40,11 +41,13 @@ const RULE_DEFINITIONS = {
   ...STOP_RULES,
   ...COUNT_RULES,
   ...LOSS_RULES,
+  ...GROUP_LOSS_RULES,
   ...REPEAT_RULES,
   ...STATE_RULES,
   ...SUPPORT_RULES,
   ...SIZE_RULES,
   ...MARGIN_RULES,
+  ...GROUP_RULES,
   ...APPROVAL_RULES,
 };
 

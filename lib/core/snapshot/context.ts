@@ -3,10 +3,11 @@ import { type DecimalText, dec, rounded } from "../decimal";
 import { multiplierOf } from "../instruments/value";
 import type { Snapshot } from "../messages/decisions";
 import { type Mandate, RULES } from "../rules";
+import { isPassed } from "../rules/groups";
 import { quoted, section } from "../wording";
 import { contractOf, cooldownEnd, heldAtCost, isReconciled, unpricedIn, usableQuote } from "../world/figures";
 import { marginSummaryOf } from "../world/margin";
-import type { World } from "../world/world";
+import type { LossRoom, World } from "../world/world";
 
 type Figures = Omit<Snapshot, "context" | "layers" | "id">;
 
@@ -20,6 +21,28 @@ function stateLines(figures: Figures, world: World): string[] {
     ...(dailyLossLatched ? ["The daily loss limit was passed: no entries until the next trading day."] : []),
     ...(drawdownLatched ? ["The drawdown limit was passed: no entries until an operator resumes."] : []),
   ];
+}
+
+function groupLines({ mandate: { groups = [] } }: World): string[] {
+  const left = (room: DecimalText): DecimalText => (dec(room).lt(0) ? "0" : amount(room));
+  const lossPart = (name: string, loss: LossRoom | undefined, until: string): string[] =>
+    !loss
+      ? []
+      : [
+          isPassed(loss)
+            ? `its ${name} limit was passed, so no entries until ${until}`
+            : `${left(loss.room)} left of its ${name} limit`,
+        ];
+  return groups.map(({ name, version, othersKnown, grossRoom, assets = [], dailyLoss, drawdown }) => {
+    const parts = [
+      ...(othersKnown ? [] : ["no entries until every other member has been read (group_unavailable)"]),
+      ...(grossRoom === undefined ? [] : [`room for ${left(grossRoom)} of gross exposure`]),
+      ...assets.map(({ asset, buy, sell }) => `room in ${asset} for ${left(buy)} long and ${left(sell)} short`),
+      ...lossPart("daily loss", dailyLoss, "its next trading day"),
+      ...lossPart("drawdown", drawdown, "an operator resumes the group"),
+    ];
+    return `- ${name}, version ${version}: ${parts.join("; ") || "no limit binds these symbols"}`;
+  });
 }
 
 const amount = (figure: DecimalText): DecimalText => rounded(dec(figure), dec(figure).abs().lt(1) ? 8 : 2);
@@ -104,6 +127,7 @@ export function contextOf(figures: Figures, world: World, mandate: Mandate, memo
     ...section("Open orders", orderLines),
     ...section("Market", marketLines(figures, world, mandate)),
     ...section(`Mandate, version ${figures.mandateVersion}`, limitLines),
+    ...section("Groups, whose room other accounts share", groupLines(world)),
     ...section("The owner's notes (they change no limit)", instructions ? quoted(instructions) : []),
     ...memorySections(memory, figures.cutoff),
   ].join("\n");

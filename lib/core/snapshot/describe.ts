@@ -51,16 +51,19 @@ export function layersOf(world: World, mandate: Mandate, remembered: ContextItem
   const held = (value: unknown): SnapshotField => field(value, `${venue.name} portfolio`, stamps.portfolio);
   const known = (value: unknown): unknown => (portfolio.readable ? value : null);
   const listed = (value: unknown): SnapshotField => field(value, `${venue.name} venue`, stamps.market);
+  const { version, groups } = world.mandate;
   const latches = [
     ...(world.mandate.dailyLossLatched ? ["daily_loss"] : []),
     ...(world.mandate.drawdownLatched ? ["drawdown"] : []),
+    ...(groups?.some(({ dailyLoss }) => dailyLoss?.latched) ? ["group_daily_loss"] : []),
+    ...(groups?.some(({ drawdown }) => drawdown?.latched) ? ["group_drawdown"] : []),
   ];
-  const { version } = world.mandate;
   return {
     mandate: {
       mandate: field({ version, ...mandate }, "mandate", { observedAt: stamps.mandateAt, seq: version }),
       halt: own(world.mandate.halt),
       latches: own(latches),
+      ...(groups && { groups: own(groups) }),
     },
     market: perSymbol("quotes", world.market.quotes, (quote, symbol) =>
       field(quote, `${venue.name} quotes`, stamps.quotes[symbol]),

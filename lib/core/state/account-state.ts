@@ -10,7 +10,8 @@ import { type IsoTime, isAhead } from "../time";
 import type { RoundTrip } from "../trade";
 import type { Finding } from "../venue-finding";
 import type { CashMove } from "../venue-read";
-import type { HaltLevel } from "../world/world";
+import type { Exposure, HaltLevel } from "../world/world";
+import type { GroupStanding } from "./group-state";
 import type { Ledger } from "./ledger";
 import type { LatchCode, Overrun, UnexplainedCash } from "./unexplained-cash";
 
@@ -179,13 +180,32 @@ export interface KeyExpiry {
   withinDays: number | null;
 }
 
+export interface Halt {
+  level: HaltLevel;
+  by: string;
+  at: IsoTime;
+  note?: string;
+}
+
+export interface Earnings {
+  /** The sum of the moves of equity from one reading to the next, transfers aside. */
+  earned: DecimalText;
+  /** How much of that later proved to be a transfer. */
+  rebooked: DecimalText;
+  /** The latest parts of `rebooked`, oldest first, for its groups to follow. `id` is the account's version then. */
+  rebookings: { id: number; changeId: number; moved: DecimalText }[];
+}
+
 /** All that the gate needs to know of an account: a fold of its events, whose size does not grow with its age. */
 export interface AccountState {
   config: AccountConfig;
   /** Counts the events folded in. An append is guarded by it. */
   version: number;
   mandate: { version: number; hash: string; at: IsoTime; rules: Mandate };
-  halt: { level: HaltLevel; by: string; at: IsoTime; note?: string } | null;
+  /** Its own. `haltOf` also knows its groups'. */
+  halt: Halt | null;
+  /** By name: the halts and latches of the groups that it is in, as it last noted them. */
+  groups?: Record<string, GroupStanding>;
   /** Set by a restore. It outlasts a change of the halt's level, and ends with the halt. */
   haltedUntilReconciled?: true;
 
@@ -234,6 +254,9 @@ export interface AccountState {
   /** Set from a margin call until it has eased. */
   marginCalledAt?: IsoTime;
   risk: Risk | null;
+  earnings?: Earnings;
+  /** As of the last reading of equity. */
+  exposure?: Exposure;
   dailyLossUntil: IsoTime | null;
   drawdownLatched: boolean;
 

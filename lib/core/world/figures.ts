@@ -1,12 +1,12 @@
 import { type Side, signOf } from "../action";
-import { type Decimal, type DecimalText, dec, max, rounded, SMALLEST_STEP, sum, ZERO } from "../decimal";
+import { type Decimal, type DecimalText, dec, max, rounded, SMALLEST_STEP, sum, text, ZERO } from "../decimal";
 import type { ContractTerms } from "../instruments/margin";
 import { value } from "../instruments/value";
 import { mapValues } from "../records";
 import { DAY_MS, type IsoTime, msOf, plusDays } from "../time";
 import type { Quote } from "../venue-read";
 import { isFresh, isSane, markIn, valuationPrice } from "./quotes";
-import { cutoffOf, type OpenOrder, type World } from "./world";
+import { cutoffOf, type Exposure, type OpenOrder, type World } from "./world";
 
 /** All that these figures read of a mandate. */
 export interface TimeLimits {
@@ -92,28 +92,42 @@ export const priceOfOpenOrder = (
       markOf(world, mandate, symbol),
   );
 
-const entryValues = (world: World, mandate: TimeLimits): SymbolValue[] =>
+export interface SidedValue extends SymbolValue {
+  side: keyof Exposure;
+}
+
+const entryValues = (world: World, mandate: TimeLimits): SidedValue[] =>
   world.venue.orders
     .filter(({ role }) => role === "entry")
     .map((order) => ({
       symbol: order.symbol,
+      side: order.side === "buy" ? "long" : "short",
       worth: value(contractOf(world, order.symbol), order.unfilledQty, priceOfOpenOrder(world, mandate, order)),
     }));
 
-const exposures = (world: World, mandate: TimeLimits): SymbolValue[] => [
-  ...positionValues(world, mandate).map(({ symbol, worth }) => ({ symbol, worth: worth.abs() })),
+/** Each position's absolute value, and each open entry's unfilled value. */
+export const sidedExposures = (world: World, mandate: TimeLimits): SidedValue[] => [
+  ...positionValues(world, mandate).map(
+    ({ symbol, worth }): SidedValue => ({ symbol, side: worth.lt(0) ? "short" : "long", worth: worth.abs() }),
+  ),
   ...entryValues(world, mandate),
 ];
 
+export function exposureBySide(world: World, mandate: TimeLimits): Exposure {
+  const values = sidedExposures(world, mandate);
+  const on = (side: keyof Exposure): DecimalText => text(totalOf(values.filter((each) => each.side === side)));
+  return { long: on("long"), short: on("short") };
+}
+
 /** The absolute value of the positions, and the unfilled value of the open entries. */
-export const grossExposureOf = (world: World, mandate: TimeLimits): Decimal => totalOf(exposures(world, mandate));
+export const grossExposureOf = (world: World, mandate: TimeLimits): Decimal => totalOf(sidedExposures(world, mandate));
 
 const MARGIN_PLACES = 12;
 const ROUND_UP = 3;
 
 /** Cut short, so that a third that does not end never fails an entry which is exactly at the limit. */
 export const marginUsedOf = (world: World, mandate: TimeLimits): Decimal =>
-  sum(exposures(world, mandate).map(({ symbol, worth }) => worth.div(leverageOf(world, symbol))))
+  sum(sidedExposures(world, mandate).map(({ symbol, worth }) => worth.div(leverageOf(world, symbol))))
     .round(2 * MARGIN_PLACES, ROUND_UP)
     .round(MARGIN_PLACES);
 

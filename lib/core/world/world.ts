@@ -5,7 +5,8 @@ import type { Leg, OrderRole, OrderStatus } from "../order";
 import type { IsoTime } from "../time";
 import type { Instrument, Quote, Stamp } from "../venue-read";
 
-export const HALT_LEVELS = ["pause", "full"] as const;
+/** From the mildest to the strictest. */
+export const HALT_LEVELS = ["pause", "full", "flatten"] as const;
 export type HaltLevel = (typeof HALT_LEVELS)[number];
 
 export interface OpenOrder {
@@ -23,15 +24,46 @@ export interface OpenOrder {
   status: OrderStatus;
 }
 
+/** The value of positions and open entries on each side. */
+export interface Exposure {
+  long: DecimalText;
+  short: DecimalText;
+}
+
+export interface LossRoom {
+  latched: boolean;
+  /** How much more may be lost. */
+  room: DecimalText;
+}
+
+/**
+ * What a member may know of a group: the room under each limit that it has, which is negative past the limit. The limits of
+ * this version, less the room, give the group's totals, to someone who may read those.
+ */
+export interface GroupFacts {
+  name: string;
+  version: number;
+  /** Whether every other member has had a fresh, reconciled read in time. */
+  othersKnown: boolean;
+  grossRoom?: DecimalText;
+  /** For each limited asset among this world's symbols: the room on each side. */
+  assets?: { asset: string; symbols: string[]; buy: DecimalText; sell: DecimalText }[];
+  dailyLoss?: LossRoom;
+  drawdown?: LossRoom;
+}
+
 export interface MandateFacts {
   version: number;
   /** Names the stored mandate. */
   hash: string;
+  /** The strictest of its own and its groups'. */
   halt: HaltLevel | null;
   dailyLossLatched: boolean;
   drawdownLatched: boolean;
   /** Left out while there are none. */
   waitingHolds?: number;
+  /** Left out if it is in none. */
+  groups?: GroupFacts[];
 }
 
 export interface MarketFacts {

@@ -1,5 +1,7 @@
 import { openOrdersOf } from "@/lib/core/account/orders";
 import { type AccountState, latchesOf } from "@/lib/core/state/account-state";
+import { latchesIn } from "@/lib/core/state/group-state";
+import { groupLatchesOf, haltOf } from "@/lib/core/state/stops-on-entries";
 import type { IsoTime } from "@/lib/core/time";
 
 export function accountStatusOf(state: AccountState, now: IsoTime) {
@@ -11,6 +13,12 @@ export function accountStatusOf(state: AccountState, now: IsoTime) {
     evidence,
     currency,
     halt: state.halt,
+    /** Each of its groups, with that group's halt and latches. */
+    groups: Object.entries(state.groups ?? {}).map(([name, standing]) => ({
+      name,
+      halt: standing.halt,
+      latches: latchesIn(standing, now),
+    })),
     /** Null for an account that is not at a broker. */
     venueCheck: !state.config.broker ? null : !state.venueCheck ? "never" : state.venueCheck.passed ? "passed" : "failed",
     latches: latchesOf(state, now),
@@ -29,11 +37,14 @@ export type AccountStatus = ReturnType<typeof accountStatusOf>;
 
 /** The codes that withhold every entry, as of the last read of the venue. */
 export function entryBlockersOf(state: AccountState, now: IsoTime): string[] {
-  const { halt, latches, agreement, unknownOrders, isUnsupported } = accountStatusOf(state, now);
+  const groupLatches = groupLatchesOf(state, now);
+  const { latches, agreement, unknownOrders, isUnsupported } = accountStatusOf(state, now);
   const applies = {
-    halted: halt !== null,
+    halted: haltOf(state) !== null,
     daily_loss: latches.dailyLoss,
     drawdown: latches.drawdown,
+    group_daily_loss: groupLatches.dailyLoss,
+    group_drawdown: groupLatches.drawdown,
     market_closed: state.feed.market === "closed",
     portfolio_unreconciled: agreement !== "reconciled",
     order_unresolved: unknownOrders > 0,

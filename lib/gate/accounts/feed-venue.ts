@@ -1,13 +1,15 @@
 import { openOrdersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
-import { type AccountState, latchesOf } from "@/lib/core/state/account-state";
+import type { AccountState } from "@/lib/core/state/account-state";
+import { haltOf, isLatched } from "@/lib/core/state/stops-on-entries";
 import { hasTrait } from "@/lib/venues";
 import { changeFeed, type FeedChange } from "@/lib/venues/feed/change";
 import { handOut, type SendableOrders, withdrawUnsendable } from "@/lib/venues/feed/outbox";
 import type { Collection, FeedReceipt, Push } from "@/lib/venues/feed/protocol";
 import { takePush } from "@/lib/venues/feed/push";
 import type { Gate } from "../gate";
+import { followGroups } from "../reconcile/follow-groups";
 import { observe } from "../reconcile/observe";
 
 const inFeed = <Result>(gate: Gate, account: string, work: (change: FeedChange) => Promise<Result>): Promise<Result> =>
@@ -24,9 +26,9 @@ async function authorizeFeed(gate: Gate, actor: Actor, account: string): Promise
 
 /** Call it inside the feed's change: an order is in the log before it is queued, so this then knows every one that waits. */
 async function sendableOrders(gate: Gate, account: string): Promise<SendableOrders> {
+  await followGroups(gate, account);
   const state = await gate.load(account);
-  const latches = latchesOf(state, gate.now());
-  const noEntries = state.halt !== null || latches.dailyLoss || latches.drawdown;
+  const noEntries = haltOf(state) !== null || isLatched(state, gate.now());
   return new Map(
     openOrdersOf(state).map(({ payload, role, cancelWanted }) => [
       payload.clientOrderId,

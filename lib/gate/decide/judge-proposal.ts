@@ -13,6 +13,7 @@ import { changedBetween } from "@/lib/core/state/diff";
 import type { Gate } from "../gate";
 import { observe } from "../reconcile/observe";
 import { type Flagging, flag } from "./flag";
+import { buildWorldInGroups } from "./group-room";
 
 /** What is fetched before the account's turn: the snapshot that was named, and a fresh read of the same symbols. */
 export interface PreSubmitRead extends Pick<PolicyInput, "snapshot" | "seen"> {
@@ -62,12 +63,16 @@ export async function judgeProposal(
   const { action, decisionId } = proposed;
   const { seen, snapshot, snapshotId } = read;
   const mandate = state.mandate.rules;
-  const world = buildWorld(state, read.observation, draft.now, read.asked, read.also);
+  const { world, claim } = await buildWorldInGroups(gate, draft, () =>
+    buildWorld(draft.state, read.observation, draft.now, read.asked, read.also),
+  );
   const past = await loadPastFacts(gate.store.db, { account, mandate, world, decisionId }, action);
   const circumstances: Circumstances = { ...context, snapshot, notJudged: state.config.notJudged, past };
 
   const input: PolicyInput = { ...circumstances, policyVersion: POLICY_VERSION, action, mandate, seen, now: world };
   const judgement = judge(input);
+  const { plan, verdict } = judgement;
+  if (plan?.role === "entry" && verdict !== "held" && proposed.kind === "proposal") claim(plan);
   const changed = seen ? changedBetween(seen, { world, mandate }) : [];
   const known = { ...(seen ?? { world, mandate }), cutoffSeq: read.cutoffSeq };
   const { flags, flagDetails, usedFates } = earlier ?? (await flag(gate, draft, proposed, known));

@@ -12,6 +12,7 @@ import { type Decision, proposalSchema } from "@/lib/core/messages/decisions";
 import { distinctSorted } from "@/lib/core/records";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { type MissingReading, missingReadings, recentOnly, shownValuesOf, worldAsShown } from "@/lib/core/state/as-shown";
+import { haltOf } from "@/lib/core/state/stops-on-entries";
 import { contractOf, reducibleQty } from "@/lib/core/world/figures";
 import { valuationPrice } from "@/lib/core/world/quotes";
 import type { World } from "@/lib/core/world/world";
@@ -42,7 +43,7 @@ const requestSchema = proposalSchema
 
 /** An exit needs no reading, and no reading would get an order past a halt or onto the mandate's list. */
 function needsReadings(state: AccountState, world: World, action: Action): boolean {
-  if (action.type !== "order" || state.halt || !state.mandate.rules.symbols.includes(action.symbol)) return false;
+  if (action.type !== "order" || haltOf(state) || !state.mandate.rules.symbols.includes(action.symbol)) return false;
   const { symbol, side, qty, notional = "0", limitPrice } = action;
   const reducible = reducibleQty(world, symbol, side);
   const price = valuationPrice(side, limitPrice, world.market.quotes[symbol]) ?? 0;

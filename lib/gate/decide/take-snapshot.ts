@@ -16,6 +16,7 @@ import type { World } from "@/lib/core/world/world";
 import type { Gate } from "../gate";
 import { admitForExit } from "../quota";
 import { observe, refuseUnknownSymbol } from "../reconcile/observe";
+import { buildWorldInGroups } from "./group-room";
 
 interface MemorySearchResult {
   items: ContextItem[];
@@ -59,9 +60,9 @@ export async function takeSnapshot(gate: Gate, actor: Actor, { account, symbols,
 
   return gate.transact(account, async (draft) => {
     await admitForExit(gate, actor, draft);
+    for (const symbol of symbols ?? []) refuseUnknownSymbol(draft.state, observation, symbol, "symbols");
+    const { world } = await buildWorldInGroups(gate, draft, () => buildWorld(draft.state, observation, draft.now, asked));
     const { state } = draft;
-    for (const symbol of symbols ?? []) refuseUnknownSymbol(state, observation, symbol, "symbols");
-    const world = buildWorld(state, observation, draft.now, asked);
     const decisions = await loadRecentDecisions(db, account);
     const cutoffSeq = (await readHead(db)).seq;
     const seen = { world, mandate: state.mandate.rules };

@@ -3,7 +3,8 @@ import { moveOrder, noteVenueOrder, openOrdersOf } from "@/lib/core/account/orde
 import { noteInstructionAnswer, noteStopPlaced, ordersBlocking } from "@/lib/core/account/restore-legs";
 import { noteLegCancelled, symbolsWithOversizedLegs } from "@/lib/core/account/separate-legs";
 import { CLAIM_SECONDS, type Instruction, type Leg, type Order } from "@/lib/core/order";
-import { type AccountState, latchesOf } from "@/lib/core/state/account-state";
+import type { AccountState } from "@/lib/core/state/account-state";
+import { haltOf, isFullHalt, isLatched } from "@/lib/core/state/stops-on-entries";
 import { type IsoTime, plusSeconds, secondsBetween } from "@/lib/core/time";
 import type { VenueAnswer } from "@/lib/core/venue-read";
 import type { Venue } from "@/lib/venues/common/venue";
@@ -46,8 +47,7 @@ async function takeExitStep(gate: Gate, state: AccountState, venue: Venue, exit:
 
 /** An order in doubt is left until a lookup finds it: a cancel that overtook it would cancel nothing. */
 function ordersToCancel(state: AccountState, venue: Venue, now: IsoTime): Order[] {
-  const latches = latchesOf(state, now);
-  const entriesMustEnd = state.halt?.level === "full" || latches.dailyLoss || latches.drawdown;
+  const entriesMustEnd = isFullHalt(haltOf(state)?.level) || isLatched(state, now);
   const inTheWay = [
     ...openOrdersOf(state).flatMap((exit) =>
       exit.clearing?.step === "cancel_orders" ? obstaclesTo(state, exit, venue.traits).ours : [],

@@ -3,17 +3,21 @@ import { buildWorld } from "@/lib/core/account/build-world";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
+import { endHaltedHolds } from "@/lib/core/groups/standing";
+import { isFullHalt, isStricter } from "@/lib/core/state/stops-on-entries";
 import { equityIsKnown, equityOf } from "@/lib/core/world/figures";
 import type { HaltLevel } from "@/lib/core/world/world";
 import { withdrawUncollected } from "../accounts/feed-venue";
 import { doVenueWork } from "../decide/submit";
 import type { Gate } from "../gate";
+import { haltGroup, resumeGroup } from "../groups/halt-group";
 import { observe } from "../reconcile/observe";
 import { obstacleToResuming } from "./pause-after-restore";
 
 export interface HaltScope {
-  /** Every account within the actor's reach, if left out. */
+  /** With neither an account nor a group, it is every account within the actor's reach. */
   account?: string;
+  group?: string;
   note?: string;
 }
 
@@ -25,27 +29,39 @@ async function accountsIn(gate: Gate, actor: Actor, account: string | undefined)
   return account === undefined ? (await gate.store.accountIds()).filter((id) => reaches(actor, id)) : [account];
 }
 
-/** Stops entries. It is stored before any venue is called, so a slow broker never delays it. */
-export async function halt(
+function refuseTwoScopes({ account, group }: HaltScope): void {
+  if (account !== undefined && group !== undefined)
+    throw refusal("invalid_input", "group: give an account or a group, not both.");
+}
+
+async function haltAccounts(
   gate: Gate,
   actor: Actor,
   { account, level, note }: HaltScope & { level: HaltLevel },
-): Promise<{ accounts: string[] }> {
+): Promise<string[]> {
   const accounts = await accountsIn(gate, actor, account);
   const haltOne = (id: string): Promise<void> =>
     gate.transact(id, (draft) => {
+      const current = draft.state.halt?.level;
       // Pausing everything must not loosen an account that is already fully halted.
-      const stricter = account === undefined && draft.state.halt?.level === "full";
-      if (!stricter && draft.state.halt?.level !== level) draft.emit("halt.set", { level, by: actor.name, note });
-      if (level !== "full") return;
-      for (const decisionId of Object.keys(draft.state.holds)) {
-        draft.emit("hold.ended", { decisionId, status: "void", by: actor.name, codes: ["halted"] });
-      }
+      if (account === undefined ? isStricter(level, current) : level !== current)
+        draft.emit("halt.set", { level, by: actor.name, note });
+      endHaltedHolds(draft);
     });
   await Promise.all(accounts.map(haltOne));
+  return accounts;
+}
+
+/** Stops entries. It is stored before any venue is called, so a slow broker never delays it. */
+export async function halt(gate: Gate, actor: Actor, request: HaltScope & { level: HaltLevel }): Promise<{ accounts: string[] }> {
+  refuseTwoScopes(request);
+  const { group, level } = request;
+  const accounts = await (group === undefined
+    ? haltAccounts(gate, actor, request)
+    : haltGroup(gate, actor, { ...request, group }));
   await Promise.all(accounts.map((id) => gate.followUp(withdrawUncollected(gate, id))));
 
-  if (level === "full") {
+  if (isFullHalt(level)) {
     const cancelled = Promise.all(accounts.map((id) => doVenueWork(gate, id, "enforce")));
     await Promise.race([cancelled, setTimeout(CANCEL_WAIT_MS, undefined, { ref: false })]);
   }
@@ -71,7 +87,10 @@ async function resumeOne(gate: Gate, actor: Actor, account: string, note: string
 }
 
 /** Lifts a halt and a drawdown latch, which then counts from the equity that is left. The daily loss latch stays. */
-export async function resume(gate: Gate, actor: Actor, { account, note }: HaltScope): Promise<{ accounts: string[] }> {
+export async function resume(gate: Gate, actor: Actor, scope: HaltScope): Promise<{ accounts: string[] }> {
+  refuseTwoScopes(scope);
+  const { account, group, note } = scope;
+  if (group !== undefined) return { accounts: await resumeGroup(gate, actor, { group, note }) };
   const accounts = await accountsIn(gate, actor, account);
   const resuming = accounts.map((id) => resumeOne(gate, actor, id, note));
   // One account's refusal is given only once the others have had their turn.

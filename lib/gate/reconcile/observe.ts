@@ -13,8 +13,10 @@ import type { Acceptance } from "@/lib/core/account/reconcile";
 import { recordVenueRead } from "@/lib/core/account/record-read";
 import { ordersBlocking } from "@/lib/core/account/restore-legs";
 import { symbolsWithOversizedLegs } from "@/lib/core/account/separate-legs";
+import type { Decimal } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import type { NewEvent } from "@/lib/core/events/events";
+import { toleranceOf } from "@/lib/core/groups/facts";
 import { patchBetween, sameJson } from "@/lib/core/json-patch";
 import { decisionIdIn, type Instruction, isOpen, type Order } from "@/lib/core/order";
 import { distinctSorted, mapValues } from "@/lib/core/records";
@@ -27,6 +29,8 @@ import type { ReadRequest } from "@/lib/venues/common/venue";
 import { READ_DEADLINE_MS, withDeadline } from "../execute/call-venue";
 import { enforce } from "../execute/enforce";
 import type { Gate, Reading } from "../gate";
+import { followGroups, reportToGroups } from "./follow-groups";
+import { reviewGroup } from "./review-groups";
 
 const MAX_READS = 4;
 const NO_VENUE: Observation = { read: FAILED_READ, traits: { reduceOnly: false, linkedLegs: false } };
@@ -135,6 +139,7 @@ export async function readVenue(
   account: string,
   symbols: readonly string[],
   acceptance: Acceptance | null = null,
+  groupTolerance?: Decimal,
 ): Promise<Reading> {
   const { db } = gate.store;
   let readAgainForTear = false;
@@ -159,6 +164,7 @@ export async function readVenue(
         ...known,
         acceptance,
         equityIntervalMs: gate.equityIntervalMs,
+        groupTolerance,
       });
 
       const superseded = readsApplied !== basis.readsApplied && draft.events.length > 0;
@@ -206,7 +212,8 @@ export async function readAndEnforce(
   symbols: readonly string[],
   acceptance: Acceptance | null = null,
 ): Promise<Reading> {
-  let reading = await readVenue(gate, account, symbols, acceptance);
+  const groups = (await followGroups(gate, account)).map(({ group }) => group);
+  let reading = await readVenue(gate, account, symbols, acceptance, toleranceOf(groups));
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const before = await gate.load(account);
     if (!(await enforce(gate, account, before))) break;
@@ -218,12 +225,22 @@ export async function readAndEnforce(
       symbolsWithOversizedLegs(after).some((symbol) => !symbolsWithOversizedLegs(before).includes(symbol));
     if (!next.events.some(callsForMore) && !stopCanMoveOn(before, after) && !hasLegsToFit) break;
   }
-  return reading;
+  return groups.length === 0 ? reading : { ...reading, groupsToReview: await reportToGroups(gate, account, reading.observation) };
+}
+
+/** As `observe`, for a caller that will itself see to the account's groups. */
+export function observeAlone(gate: Gate, account: string, symbols: readonly string[] = []): Promise<Reading> {
+  return gate.reads.join(account, symbols, (all) => readAndEnforce(gate, account, all));
 }
 
 /** Brings the account's state up to date with the venue, sharing the read with whoever else is waiting for one. */
-export function observe(gate: Gate, account: string, symbols: readonly string[] = []): Promise<Reading> {
-  return gate.reads.join(account, symbols, (all) => readAndEnforce(gate, account, all));
+export async function observe(gate: Gate, account: string, symbols: readonly string[] = []): Promise<Reading> {
+  const reading = await observeAlone(gate, account, symbols);
+  const read = (member: string): Promise<Reading> => observeAlone(gate, member);
+  // A review may call other members' venues, so no verdict waits for it.
+  for (const group of reading.groupsToReview ?? [])
+    void gate.followUp(gate.groupReviews.join(group, [], () => reviewGroup(gate, group, { read })));
+  return reading;
 }
 
 /** A symbol that neither the mandate nor the venue has heard of is a typo, not a decision. */

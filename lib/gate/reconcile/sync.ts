@@ -1,6 +1,8 @@
+import { forEachAtOnce } from "@/lib/core/concurrency";
 import type { BreakKind } from "@/lib/core/state/account-state";
 import type { Gate } from "../gate";
-import { observe } from "./observe";
+import { observe, observeAlone } from "./observe";
+import { reviewAllGroups } from "./review-groups";
 
 export interface PassResult {
   pruned: string[];
@@ -23,15 +25,12 @@ export async function syncAccount(gate: Gate, account: string): Promise<PassResu
 
 /** One account's failure is reported to `onError`, and does not keep the others from their pass. */
 export async function syncAll(gate: Gate): Promise<PassResult> {
-  const remaining = (await gate.store.accountIds()).values();
   const results: PassResult[] = [];
   const syncNext = async (account: string): Promise<void> => {
     const venue = await gate.venues((await gate.load(account)).config);
     if (venue && (venue.isDueForPoll?.() ?? true)) results.push(await syncAccount(gate, account));
   };
-  const work = async (): Promise<void> => {
-    for (const account of remaining) await syncNext(account).catch(gate.onError);
-  };
-  await Promise.all(Array.from({ length: ACCOUNTS_AT_ONCE }, work));
+  await forEachAtOnce(await gate.store.accountIds(), ACCOUNTS_AT_ONCE, (account) => syncNext(account).catch(gate.onError));
+  await reviewAllGroups(gate, (account) => observeAlone(gate, account));
   return { pruned: results.flatMap(({ pruned }) => pruned), breaks: [...new Set(results.flatMap(({ breaks }) => breaks))] };
 }

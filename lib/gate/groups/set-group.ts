@@ -1,0 +1,140 @@
+import { and, eq, not, sql } from "drizzle-orm";
+import { z } from "zod";
+import { build, type Statement } from "@/db/database";
+import { among } from "@/db/filters";
+import { forgetTotals } from "@/db/group-guard";
+import { findGroup, groupsOf, memberIdsOf, requireWholeGroup, statesOf } from "@/db/groups";
+import { memberReads } from "@/db/schema";
+import { type Actor, authorize, reaches } from "@/lib/core/actor";
+import { forEachAtOnce } from "@/lib/core/concurrency";
+import { refusal } from "@/lib/core/errors";
+import { newEvent } from "@/lib/core/events/events";
+import { checkMembers, groupWarnings, MAX_GROUPS_PER_ACCOUNT, MAX_MEMBERS } from "@/lib/core/groups/members";
+import { cashSeenIn, rebased } from "@/lib/core/groups/reading";
+import { noteSchema } from "@/lib/core/messages/decisions";
+import { accountIdSchema, newGroupNameSchema } from "@/lib/core/names";
+import { distinctSorted, groupBy } from "@/lib/core/records";
+import { groupLimitsSchema } from "@/lib/core/rules/group-limits";
+import type { AccountState } from "@/lib/core/state/account-state";
+import type { GroupState } from "@/lib/core/state/group-state";
+import type { Gate } from "../gate";
+import { noteUnstoredEquity } from "../reconcile/follow-groups";
+import { observe, observeAlone } from "../reconcile/observe";
+import { MEMBERS_AT_ONCE, membersFrom, reviewGroup, takeGroupReading, tellMembers } from "../reconcile/review-groups";
+
+export const membersSchema = z
+  .array(accountIdSchema, "expected a list of accounts")
+  .max(MAX_MEMBERS, `may list at most ${MAX_MEMBERS} accounts`)
+  .transform(distinctSorted);
+
+export const groupChangeSchema = z.strictObject({
+  group: newGroupNameSchema,
+  accounts: membersSchema,
+  limits: groupLimitsSchema,
+  note: noteSchema.optional(),
+  /** The version that the author started from, or 0 for a new group. If another has been saved since, the change is refused. */
+  expectedVersion: z.int().min(0).optional(),
+});
+export type GroupChange = z.output<typeof groupChangeSchema>;
+
+/** The group as it stands, once it is clear that the actor may make this change to it. Null for a new one. */
+async function authorizeChange(gate: Gate, actor: Actor, change: GroupChange): Promise<GroupState | null> {
+  const { group: name, accounts, expectedVersion } = change;
+  authorize(actor, "operate");
+  const foreign = accounts.find((id) => !reaches(actor, id));
+  if (foreign) throw refusal("forbidden", `accounts: ${foreign} is not one of your accounts.`);
+  const exists = (await findGroup(gate.store.db, name)) !== null;
+  if (exists && expectedVersion === 0) throw refusal("request_conflict", `group: there is already a group "${name}".`);
+  if (!exists && !expectedVersion) {
+    if (accounts.length === 0) throw refusal("invalid_input", "accounts: a new group needs at least one account.");
+    return null;
+  }
+  const { group } = await requireWholeGroup(gate.store.db, actor, "operate", name);
+  if (expectedVersion === undefined || expectedVersion === group.version) return group;
+  throw refusal(
+    "request_conflict",
+    `The group is now at version ${group.version}, and this change started from ${expectedVersion}.`,
+  );
+}
+
+async function checkAccounts(
+  gate: Gate,
+  { group, accounts, limits }: GroupChange,
+  states: AccountState[],
+): Promise<string | null> {
+  const found = new Set(states.map(({ config }) => config.id));
+  const missing = accounts.find((id) => !found.has(id));
+  if (missing) throw refusal("not_found", `accounts: there is no account "${missing}".`);
+  const elsewhere = (await groupsOf(gate.store.db, ...accounts)).filter((each) => each.group.name !== group);
+  const [full] =
+    [...groupBy(elsewhere, ({ account }) => account)].find(([, each]) => each.length >= MAX_GROUPS_PER_ACCOUNT) ?? [];
+  if (full) throw refusal("invalid_input", `accounts: ${full} is already in the limit of ${MAX_GROUPS_PER_ACCOUNT} groups.`);
+  return checkMembers(states, limits);
+}
+
+/** A new member counts as unread until its next read. */
+const trackReads = ({ group, accounts }: GroupChange): Statement[] => [
+  build.delete(memberReads).where(and(eq(memberReads.group, group), not(among(memberReads.account, accounts)))),
+  build
+    .insert(memberReads)
+    .select(sql`SELECT value, ${group}, '', '' FROM json_each(${JSON.stringify(accounts)}) WHERE true`)
+    .onConflictDoNothing(),
+];
+
+/** Gives the new version, and the members that it had or has. */
+function storeVersion(gate: Gate, actor: Actor, change: GroupChange): Promise<{ version: number; everyone: AccountState[] }> {
+  const { db } = gate.store;
+  const { group: name, accounts, limits, note } = change;
+  return gate.store.transactGroup(name, async (events, also) => {
+    const group = await authorizeChange(gate, actor, change);
+    const former = await memberIdsOf(db, name);
+    const everyone = await statesOf(db, [...former, ...accounts]);
+    const among = (ids: Set<string>): AccountState[] => everyone.filter(({ config }) => ids.has(config.id));
+    const members = among(new Set(accounts));
+    const currency = (await checkAccounts(gate, change, members)) ?? group?.currency ?? "";
+    if (group && former.length > 0 && currency !== group.currency && !limits.par?.includes(group.currency)) {
+      throw refusal(
+        "invalid_input",
+        `accounts: the group's losses are counted in ${group.currency}. Add a new group for ${currency}.`,
+      );
+    }
+    // What the former members made up to now is the group's, whoever leaves. The review that follows sets any latch.
+    const last = group && (await takeGroupReading(gate, group, among(new Set(former))));
+    events.push(...(last?.events.filter(({ type }) => type === "group.reopened" || type === "group.redated") ?? []));
+    const version = (group?.version ?? 0) + 1;
+    const book = rebased(last?.book ?? null, membersFrom(gate, members), limits, gate.now());
+    const body = { group: name, version, accounts, limits, currency, book, cashSeen: cashSeenIn(members), by: actor.name, note };
+    events.push(newEvent("group.set", gate.now(), body));
+    also.push(forgetTotals(name), ...trackReads(change));
+    return { version, everyone };
+  });
+}
+
+/** Adds a group, or saves a new version of its members and limits. With no members it binds nobody, and keeps its past. */
+export async function setGroup(gate: Gate, actor: Actor, change: GroupChange): Promise<{ version: number; warnings: string[] }> {
+  const { db } = gate.store;
+  await authorizeChange(gate, actor, change);
+  await checkAccounts(gate, change, await statesOf(db, change.accounts));
+  const former = new Set(await memberIdsOf(db, change.group));
+  const joining = change.accounts.filter((id) => !former.has(id));
+  // A loss from before an account joins is none of the group's.
+  await forEachAtOnce(joining, MEMBERS_AT_ONCE, async (id) => {
+    const { observation } = await observe(gate, id);
+    noteUnstoredEquity(gate, await gate.load(id), observation, gate.now());
+  });
+
+  const { version, everyone } = await storeVersion(gate, actor, change);
+  const read = (id: string): Promise<unknown> => observeAlone(gate, id);
+  async function takeEffect(): Promise<void> {
+    await tellMembers(
+      gate,
+      everyone.map(({ config }) => config.id),
+    );
+    await forEachAtOnce(joining, MEMBERS_AT_ONCE, read);
+    await reviewGroup(gate, change.group, { read });
+  }
+  await gate.followUp(takeEffect());
+  const members = new Set(change.accounts);
+  const states = everyone.filter(({ config }) => members.has(config.id));
+  return { version, warnings: groupWarnings(states, change.limits) };
+}

@@ -1,0 +1,89 @@
+import { forgetTotals } from "@/db/group-guard";
+import { cashSeenOf, findGroup, findGroups, memberStatesOf, storedTotalsOf } from "@/db/groups";
+import { readHeadSeq } from "@/db/log";
+import { forEachAtOnce } from "@/lib/core/concurrency";
+import { sum } from "@/lib/core/decimal";
+import { type GroupReading, type Members, readGroup } from "@/lib/core/groups/reading";
+import { totalsOf } from "@/lib/core/groups/totals";
+import { sameJson } from "@/lib/core/json-patch";
+import type { AccountState } from "@/lib/core/state/account-state";
+import type { GroupState } from "@/lib/core/state/group-state";
+import { msOf } from "@/lib/core/time";
+import { enforce } from "../execute/enforce";
+import type { Gate } from "../gate";
+import { followGroups } from "./follow-groups";
+
+export const MEMBERS_AT_ONCE = 16;
+
+/** What this process has read beyond the stored readings counts until another is stored, which is at least once an interval. */
+export function membersFrom(gate: Gate, states: readonly AccountState[]): Members {
+  const unstored = states.flatMap(({ config, risk, earnings }) => {
+    const last = gate.unstoredEquity.get(config.id);
+    const isLatest = last && last.storedAt === risk?.readAt && last.earned === earnings?.earned;
+    return isLatest && Math.abs(gate.clock.nowMs() - msOf(last.at)) <= gate.equityIntervalMs ? last.amount : [];
+  });
+  return { states, unstored: sum(unstored) };
+}
+
+export async function takeGroupReading(gate: Gate, group: GroupState, states: readonly AccountState[]): Promise<GroupReading> {
+  const seen = await cashSeenOf(gate.store.db, group.name);
+  return readGroup(group, seen, membersFrom(gate, states), gate.now(), gate.equityIntervalMs);
+}
+
+/** Tells the members of a halt or latch, and cancels what that ends. A member that is missed learns of it at its next read. */
+export async function tellMembers(gate: Gate, ids: readonly string[]): Promise<void> {
+  await Promise.all(ids.map((id) => followGroups(gate, id)));
+}
+
+/** The stored totals are only ever added to, so damage to them would otherwise last. */
+async function checkTotals(gate: Gate, group: GroupState, states: readonly AccountState[], atSeq: number): Promise<void> {
+  const { db } = gate.store;
+  const stored = await storedTotalsOf(db, group.name);
+  if (!stored || (await readHeadSeq(db)) !== atSeq || sameJson(stored, totalsOf(states, group.limits))) return;
+  await gate.store.append([], [forgetTotals(group.name)]);
+  gate.onError(new Error(`The stored totals of the group ${group.name} were not its members' sums, and are counted afresh.`));
+}
+
+export interface ReviewOptions {
+  /** Every member has just had its background read. */
+  afterPass?: boolean;
+  read(account: string): Promise<unknown>;
+}
+
+/**
+ * Checks a group's loss limits on the sum of its members' equity. One member's loss may be another's gain that has not been
+ * read yet, so before it sets a latch, or a peak outside a pass, it reads the members that hold positions.
+ */
+export async function reviewGroup(gate: Gate, name: string, { afterPass, read }: ReviewOptions): Promise<void> {
+  const { db } = gate.store;
+  gate.groupReviewedAt.set(name, gate.now());
+  const review = (isConfirmed: boolean): Promise<{ unread: string[]; toTell: string[] }> =>
+    gate.store.transactGroup(name, async (events) => {
+      const atSeq = await readHeadSeq(db);
+      const [group, states] = [await findGroup(db, name), await memberStatesOf(db, name)];
+      if (!group) return { unread: [], toTell: [] };
+      if (afterPass && !isConfirmed) await checkTotals(gate, group, states, atSeq);
+      const reading = await takeGroupReading(gate, group, states);
+      const holders = states.filter(({ ledger }) => Object.keys(ledger.positions).length > 0).map(({ config }) => config.id);
+      const isInDoubt = !isConfirmed && (reading.setsLatch || (reading.setsPeak && !afterPass));
+      if (isInDoubt && holders.length > 0 && states.length > 1) return { unread: holders, toTell: [] };
+      if (reading.isWorthStoring) events.push(...reading.events);
+      const matters = events.some(({ type, body }) => type !== "group.read" || body.certainLoss);
+      return { unread: [], toTell: matters ? states.map(({ config }) => config.id) : [] };
+    });
+
+  const first = await review(false);
+  await forEachAtOnce(first.unread, MEMBERS_AT_ONCE, (id) => read(id).catch(gate.onError));
+  const { toTell } = first.unread.length > 0 ? await review(true) : first;
+  await tellMembers(gate, toTell);
+  await forEachAtOnce(toTell, MEMBERS_AT_ONCE, async (id) => {
+    if (await enforce(gate, id)) await read(id);
+    await gate.afterPass(gate, id);
+  });
+}
+
+export async function reviewAllGroups(gate: Gate, read: ReviewOptions["read"]): Promise<void> {
+  for (const { name, size } of await findGroups(gate.store.db)) {
+    if (size > 0) await reviewGroup(gate, name, { afterPass: true, read }).catch(gate.onError);
+  }
+}
