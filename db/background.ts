@@ -1,7 +1,7 @@
 import { and, desc, eq, exists, gt, gte, lte, max, not, notExists, or, type SQL, sql } from "drizzle-orm";
-import { type IsoTime, plusSeconds } from "@/lib/core/time";
-import { build, type Database, type Reader } from "./database";
-import { accounts, leases, watches } from "./schema";
+import { type IsoTime, msOf, plusSeconds, SECOND_MS } from "@/lib/core/time";
+import { build, type Database, type Reader, type Statement } from "./database";
+import { accounts, leases, lifeSigns, watches } from "./schema";
 
 export const LEASE_MS = 10_000;
 
@@ -50,7 +50,7 @@ export function releaseLease(db: Database, { name, holder }: LeaseClaim): Promis
 }
 
 /** Longer than a restart, or a change of lease holder. */
-const UNWATCHED_AFTER_SECONDS = 60;
+export const UNWATCHED_AFTER_SECONDS = 60;
 
 export interface UnwatchedPeriod {
   from: IsoTime;
@@ -58,8 +58,20 @@ export interface UnwatchedPeriod {
   to: IsoTime | null;
 }
 
+const noteLifeSign = (name: typeof lifeSigns.$inferInsert.name, at: IsoTime): Statement =>
+  build.insert(lifeSigns).values({ name, at }).onConflictDoUpdate({ target: lifeSigns.name, set: { at } });
+
+/** Throws unless the database takes a write. */
+export const tryWrite = (db: Database, now: IsoTime): Promise<void> => db.commit([noteLifeSign("write", now)]);
+
+/** Whether any server has lately made a pass in which no account failed. */
+export async function isWatched(db: Reader, now: IsoTime): Promise<boolean> {
+  const pass = await db.orm.select().from(lifeSigns).where(eq(lifeSigns.name, "whole pass")).get();
+  return pass !== undefined && Math.abs(msOf(now) - msOf(pass.at)) <= UNWATCHED_AFTER_SECONDS * SECOND_MS;
+}
+
 /** Notes that a pass over the accounts has just ended. Until there is an account, there is nothing to watch. */
-export function notePass(db: Database, now: IsoTime): Promise<void> {
+export function notePass(db: Database, now: IsoTime, { isWhole = false } = {}): Promise<void> {
   const isLatest = eq(watches.id, build.select({ id: max(watches.id) }).from(watches));
   const goesOn = build
     .select()
@@ -69,6 +81,7 @@ export function notePass(db: Database, now: IsoTime): Promise<void> {
   return db.commit([
     build.insert(watches).select(sql`SELECT NULL, ${now}, ${now} WHERE ${startsAnew}`),
     build.update(watches).set({ lastPassAt: now }).where(isLatest),
+    ...(isWhole ? [noteLifeSign("whole pass", now)] : []),
   ]);
 }
 

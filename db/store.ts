@@ -1,4 +1,5 @@
 import { Draft } from "@/lib/core/account/draft";
+import type { AlertEvents } from "@/lib/core/events/alerts";
 import type { NewEvent } from "@/lib/core/events/events";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { type Clock, iso } from "@/lib/core/time";
@@ -56,6 +57,11 @@ export class Store {
   /** For events of no account. `also` lands in the same commit. The events count against the quota `quotaId`. */
   async append(events: readonly NewEvent[], also: readonly Statement[] = [], quotaId?: string): Promise<void> {
     await this.writer.append({ account: null, version: 0, events, statements: also, quotaId });
+  }
+
+  /** An alert changes no state, so it waits for no turn. `also` guards it, and a conflict there stores nothing. */
+  async appendAlert(account: string | null, alert: NewEvent<keyof AlertEvents>, also: readonly Statement[]): Promise<void> {
+    await this.writer.append({ account, version: null, events: [alert], statements: also });
   }
 
   /** A chunk neither reads nor changes its account's state, so it waits for no turn, and the account need not exist yet. */

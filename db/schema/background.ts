@@ -14,3 +14,9 @@ export const watches = sqliteTable("watches", {
   firstPassAt: text("first_pass_at").notNull(),
   lastPassAt: text("last_pass_at").notNull(),
 });
+
+/** When a pass last reached every account, and when a heartbeat last tried a write. */
+export const lifeSigns = sqliteTable("life_signs", {
+  name: text("name").$type<"whole pass" | "write">().primaryKey(),
+  at: text("at").notNull(),
+});

@@ -59,6 +59,8 @@ export interface Gate extends Required<GateOptions> {
   readonly groupReviewedAt: Map<string, IsoTime>;
   /** By account, for the members of groups. */
   readonly unstoredEquity: Map<string, UnstoredEquity>;
+  /** By account and agent: the latest calls that are not stored yet. */
+  readonly unstoredCalls: Map<string, { account: string; agent: string; at: IsoTime }>;
   now(): IsoTime;
   /** The account's state, or the refusal `not_found`. */
   load(account: string): Promise<AccountState>;
@@ -87,6 +89,7 @@ export function createGate(options: GateOptions): Gate {
     groupReviews: new SharedRuns(),
     groupReviewedAt: new Map(),
     unstoredEquity: new Map(),
+    unstoredCalls: new Map(),
     now: () => iso(clock.nowMs()),
     async load(account) {
       const state = await store.load(account);

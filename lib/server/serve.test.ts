@@ -66,6 +66,26 @@ test("SIGTERM with an order on its way lets it arrive, answers the agent and exi
   expect(logs().at(-1)).toMatchObject({ level: 30, msg: "Stopped" });
 });
 
+test("an agent's look at a decision is its last call in the metrics, and an operator's is not", SLOW, async () => {
+  const scratch = openScratch();
+  for (const account of ["A", "B"]) await scratch.addAccount(account, 1000);
+  const [agentKey, operatorKey] = [await scratch.addKey("agent", "A", "B"), await scratch.addKey("operator")];
+  const { origin } = await serve(scratch.env);
+  const operator = clientOf(origin, operatorKey);
+  const { id } = (await operator.post("/decisions", await proposalToBuy(operator, "B"))).body;
+  const calledFrom = Date.now() / 1000;
+  await clientOf(origin, agentKey).get(`/decisions/${id}`);
+
+  async function lastCalls() {
+    const metrics = await (await fetch(`${origin}/metrics`, { headers: { authorization: `Bearer ${operatorKey}` } })).text();
+    return [...metrics.matchAll(/^countersign_agent_last_call_timestamp_seconds(\S+) (\S+)$/gm)].map(([, labels, at]) => [
+      labels,
+      Number(at) >= calledFrom && Number(at) <= Date.now() / 1000,
+    ]);
+  }
+  await expect.poll(lastCalls, { timeout: 10_000 }).toEqual([['{account="B",evidence="paper",agent="agent-1"}', true]]);
+});
+
 test("a server tells its readiness to anyone, its metrics to a key of all accounts, and no secret to its log", SLOW, async () => {
   const scratch = openScratch();
   await scratch.addAccount("A", 1000, { approvalNotional: 15 });

@@ -134,6 +134,9 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
     case "memory.retired":
     case "memory.recalled":
     case "claims.delivered":
+    case "agent.silent":
+    case "limit.neared":
+    case "hold.expiring":
       // Looking changes nothing, so it conflicts with nothing.
       return state;
     case "mandate.set":

@@ -12,7 +12,7 @@ const SUFFIXES: Partial<Record<Unit, string>> = { seconds: " s", days: " days", 
 const isFigure = (value: string): boolean => /^-?\d+(\.\d+)?$/.test(value);
 const capitalised = (clause: string): string => clause.charAt(0).toUpperCase() + clause.slice(1);
 
-function figure(value: string, unit: Unit): string {
+export function figure(value: string, unit: Unit): string {
   const exact = unit === "qty" || unit === "times" || dec(value).abs().lt(1) ? value : rounded(dec(value));
   const short = unit === "money" ? exact.replace(/\.\d$/, "$&0") : exact;
   return short.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ",")) + (SUFFIXES[unit] ?? "");

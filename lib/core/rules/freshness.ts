@@ -35,6 +35,13 @@ export const FRESHNESS_KEYS = {
     label: "Time to settle",
     help: "How long the venue may take to show an order or a fill.",
   },
+  maxSilenceSeconds: {
+    schema: seconds.refine((limit) => limit >= 1, "must be at least 1").optional(),
+    kind: "seconds",
+    group: "Prices and freshness",
+    label: "Agent's silence",
+    help: "Sends a silent_agent notice, once, when no agent has called the account for this long while the market was open. It stops no order.",
+  },
 } satisfies KeyDefinitions;
 
 function ageOf(world: World, observedAt: IsoTime, limit: number): Finding {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Permission } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/errors";
-import type { Context, HttpOffer, Operation } from "@/lib/doors/operations/operation";
+import { type Context, type HttpOffer, type Operation, runNotingCall } from "@/lib/doors/operations/operation";
 import type { ApiRuntime } from "@/lib/doors/runtime/runtime";
 
 export const API_PREFIX = "/api/v1";
@@ -32,16 +32,18 @@ export const pathFieldsOf = (path: string): string[] => path.match(/(?<=\{)\w+(?
 export const carriesReceipt = ({ permission, streams }: Route): boolean =>
   permission !== null && permission !== "feed" && !streams;
 
-export function routeOf(operationId: string, http: HttpOffer, { permission, input, output, run }: Operation): KeyedRoute {
+export function routeOf(operationId: string, http: HttpOffer, operation: Operation): KeyedRoute {
+  const { permission, input, output } = operation;
   const route = { ...http, operationId, permission, output };
   const mask: object = Object.fromEntries(pathFieldsOf(http.path).map((name) => [name, true]));
   if (Object.keys(mask).length === 0)
-    return { ...route, input, handle: (context, given) => run(context, parseInput(input, given)) };
+    return { ...route, input, handle: (context, given) => runNotingCall(operation, context, parseInput(input, given)) };
   if (!(input instanceof z.ZodObject)) throw new Error(`${operationId} has a field in its path, so its input must be an object.`);
   const [rest, path] = [input.omit(mask), input.pick(mask)];
   return {
     ...route,
     input: rest,
-    handle: (context, given, inPath) => run(context, { ...parseInput(rest, given), ...parseInput(path, inPath) }),
+    handle: (context, given, inPath) =>
+      runNotingCall(operation, context, { ...parseInput(rest, given), ...parseInput(path, inPath) }),
   };
 }

@@ -5,7 +5,7 @@ import { failureFor } from "@/lib/doors/common/failure";
 import { type JsonSchema, jsonSchemaOf, withReceiptField } from "@/lib/doors/common/json-schema";
 import { toolError, toolResult } from "@/lib/doors/common/tool-result";
 import { API_OPERATIONS } from "@/lib/doors/operations";
-import type { Context, McpOffer, Operation } from "@/lib/doors/operations/operation";
+import { type Context, type McpOffer, type Operation, runNotingCall } from "@/lib/doors/operations/operation";
 import { TRADEMEMORY_OPERATIONS } from "@/lib/doors/tradememory";
 import { withReceipt } from "@/lib/features/audit/signing/receipt";
 import { outputForModel, resultForModel } from "./margin-cash";
@@ -43,7 +43,11 @@ export function registerTools(server: McpServer, context: Context): void {
     const inputSchema = published(account ? { ...input, required: input.required?.filter((key) => key !== "account") } : input);
     server.registerTool(name, { ...listing, inputSchema, outputSchema: published(output) }, async (given) => {
       try {
-        const result = await operation.run(context, parseInput(operation.input, account ? { account, ...given } : given));
+        const result = await runNotingCall(
+          operation,
+          context,
+          parseInput(operation.input, account ? { account, ...given } : given),
+        );
         return toolResult(await withReceipt(desk.db, resultForModel(operation, result as object)));
       } catch (error) {
         return toolError({ error: failureFor(error, log, { tool: name }) });

@@ -4,6 +4,7 @@ import { type Actor, can, type Permission } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { ApiRuntime, ConsoleServices } from "@/lib/doors/runtime/runtime";
 import type { Workspace } from "@/lib/doors/runtime/workspace";
+import { noteCall } from "@/lib/features/alerts";
 import type { PackedModel } from "@/lib/gate/decide/propose";
 import type { Gate } from "@/lib/gate/gate";
 
@@ -63,6 +64,23 @@ export function operation<Input extends z.ZodType, Output, InConsole extends boo
   if (mcp && !can(AGENT, permission))
     throw new Error(`MCP cannot offer "${mcp.name}", because an agent does not have the permission "${permission}".`);
   return definition;
+}
+
+const accountIn = (value: unknown): string | undefined =>
+  typeof value === "object" && value !== null && "account" in value && typeof value.account === "string"
+    ? value.account
+    : undefined;
+
+/** For the doors that agents use. A call that names only a decision counts for the account in its answer. */
+export async function runNotingCall<Output>(
+  { run }: Operation<z.ZodType, Output>,
+  context: Context,
+  input: unknown,
+): Promise<Output> {
+  noteCall(context.desk.gate, context.actor, accountIn(input));
+  const output = await run(context, input);
+  noteCall(context.desk.gate, context.actor, accountIn(output));
+  return output;
 }
 
 export interface ConsoleContext extends Context, ConsoleServices {

@@ -7,6 +7,7 @@ import { failureFor } from "@/lib/doors/common/failure";
 import { toolError, toolResult } from "@/lib/doors/common/tool-result";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
 import { PROXY_MEMORY_TOOLS } from "@/lib/doors/tradememory";
+import { noteCall } from "@/lib/features/alerts";
 import { readReceipt, withReceipt } from "@/lib/features/audit/signing/receipt";
 import { MAX_KEPT_ARGUMENT_CHARACTERS, noteRefused, noteShown } from "@/lib/gate/decide/note-calls";
 import { hasTrait } from "@/lib/venues";
@@ -106,6 +107,7 @@ export async function createProxyServer(runtime: ProxyRuntime, actor: Actor, acc
   );
   server.setRequestHandler("tools/list", async () => ({ tools: await listTools(runtime, upstream, account) }));
   server.setRequestHandler("tools/call", async ({ params }) => {
+    noteCall(desk.gate, actor, account);
     const tool = params.name.slice(0, 80);
     const args = params.arguments ?? {};
     async function noteRefusal(code: string, reason: string): Promise<void> {

@@ -14,6 +14,12 @@ export interface BackupSchedule {
   keep: number;
 }
 
+export interface Heartbeat {
+  /** A secret: whoever has it can tell the monitor that all is well. */
+  url: string;
+  everySeconds: number;
+}
+
 export interface Config {
   dataDir: string;
   /** A file in the data directory, or a libSQL server's URL. */
@@ -29,12 +35,15 @@ export interface Config {
   /** Where hybrid recall gets its vectors. */
   embedding?: EmbeddingEndpoint | undefined;
   backups?: BackupSchedule | undefined;
+  heartbeat?: Heartbeat | undefined;
   logLevel: string;
   /** For each API key, in each server process. */
   requestsPerSecond: number;
 }
 
 const hasNoPath = (url: string): boolean => !URL.canParse(url) || new URL(url).href === `${new URL(url).origin}/`;
+
+const hasNoLogin = (url: string): boolean => !URL.canParse(url) || new URL(url).username + new URL(url).password === "";
 
 const environmentSchema = z.object({
   COUNTERSIGN_DATA: z.string().optional(),
@@ -54,6 +63,12 @@ const environmentSchema = z.object({
   COUNTERSIGN_BACKUP_DIR: z.string().optional(),
   COUNTERSIGN_BACKUP_HOURS: z.coerce.number({ error: "expected a number of hours" }).int().min(1).max(720).optional(),
   COUNTERSIGN_BACKUP_KEEP: z.coerce.number({ error: "expected a number of backups" }).int().min(1).optional(),
+  COUNTERSIGN_HEARTBEAT_URL: z
+    .url({ protocol: /^https?$/, error: "expected an address that starts with https:// or http://" })
+    .max(2000)
+    .refine(hasNoLogin, "it cannot hold a user name or password")
+    .optional(),
+  COUNTERSIGN_HEARTBEAT_SECONDS: z.coerce.number({ error: "expected a number of seconds" }).int().min(1).max(3600).optional(),
   COUNTERSIGN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   COUNTERSIGN_RATE_LIMIT: z.coerce.number({ error: "expected a number of requests a second" }).int().min(1).default(1000),
 });
@@ -75,6 +90,13 @@ function backupsOf(settings: z.output<typeof environmentSchema>): BackupSchedule
   return undefined;
 }
 
+function heartbeatOf(settings: z.output<typeof environmentSchema>): Heartbeat | undefined {
+  const { COUNTERSIGN_HEARTBEAT_URL: url, COUNTERSIGN_HEARTBEAT_SECONDS: seconds } = settings;
+  if (url) return { url, everySeconds: seconds ?? 30 };
+  if (seconds) throw refusal("invalid_input", "COUNTERSIGN_HEARTBEAT_URL: give an address, or no heartbeat is sent.");
+  return undefined;
+}
+
 /** Reads the settings. A variable that is empty counts as unset. */
 export function readConfig(env: Readonly<Record<string, string | undefined>>): Config {
   const settings = parseInput(environmentSchema, Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
@@ -89,6 +111,7 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     signingKeyFile: settings.COUNTERSIGN_SIGNING_KEY_FILE && resolve(settings.COUNTERSIGN_SIGNING_KEY_FILE),
     embedding: embeddingOf(settings),
     backups: backupsOf(settings),
+    heartbeat: heartbeatOf(settings),
     logLevel: settings.COUNTERSIGN_LOG_LEVEL,
     requestsPerSecond: settings.COUNTERSIGN_RATE_LIMIT,
   };

@@ -1,1 +1,1 @@
-export { maskUrl, type PostResult, postJson } from "./send";
+export { callUrl, maskUrl, type PostResult, postJson } from "./send";

@@ -1,4 +1,5 @@
 import type { IsoTime } from "@/lib/core/time";
+import { AGENT_KINDS } from "./kinds/agents";
 import { BREAK_KINDS } from "./kinds/breaks";
 import { HALT_KINDS } from "./kinds/halts";
 import { HOLD_KINDS } from "./kinds/holds";
@@ -30,6 +31,7 @@ const KIND_RULES = {
   ...HALT_KINDS,
   ...LIMIT_KINDS,
   ...BREAK_KINDS,
+  ...AGENT_KINDS,
   ...VENUE_KINDS,
   ...SERVER_KINDS,
   ...TRADE_KINDS,

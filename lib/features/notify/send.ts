@@ -21,14 +21,19 @@ export function maskUrl(url: string): string {
   return `${protocol}//${host.replace(/^[^.]{12,}(?=\..+\.)/, "••••")}/••••`;
 }
 
-export async function postJson(url: string | URL, json: string): Promise<PostResult> {
+export const postJson = (url: string | URL, json: string): Promise<PostResult> =>
+  callUrl(url, { method: "POST", headers: { "content-type": "application/json" }, body: json });
+
+/** Calls a secret address, by GET unless `request` says otherwise. */
+export async function callUrl(
+  url: string | URL,
+  { stop, ...request }: RequestInit & { stop?: AbortSignal },
+): Promise<PostResult> {
   try {
     const response = await fetch(url, {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: json,
+      ...request,
       redirect: "manual",
-      signal: deadlineSignal(DEADLINE_SECONDS * SECOND_MS),
+      signal: deadlineSignal(DEADLINE_SECONDS * SECOND_MS, stop),
     });
     await response.body?.cancel();
     const redirected = response.status >= 300 && response.status < 400;

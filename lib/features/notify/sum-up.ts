@@ -25,7 +25,7 @@ function textOf(lines: string[], count: number): string {
 
 /** The newest of each title comes first, so that a rare thing is not hidden by many of a common one. */
 function linesOf(kind: NoticeKind, newestFirst: Worded[]): string[] {
-  if (kind === "hold" || kind === "trade" || kind === "unknown_order") return newestFirst.flatMap(({ lines }) => lines);
+  if (NOTICE_KINDS[kind].isPlainList) return newestFirst.flatMap(({ lines }) => lines);
   const titles = new Set<string>();
   const leading = newestFirst.filter(({ title }) => !titles.has(title) && titles.add(title));
   return [...new Set([...leading, ...newestFirst])].map(({ title, lines }) => `${title}. ${lines.join(" ")}`);

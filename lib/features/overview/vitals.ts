@@ -6,6 +6,7 @@ import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { iso } from "@/lib/core/time";
 import { accountStatusOf, findAccountStates } from "@/lib/features/accounts";
+import { type LastCall, listLastCalls } from "@/lib/features/alerts";
 import { type CountRow, countDecisions } from "@/lib/features/decisions";
 
 const ACCOUNTS_PER_READ = 200;
@@ -26,6 +27,7 @@ export type AccountCounts = ReturnType<typeof noAccounts>;
 /** What a monitor watches, over all accounts. Evidence levels are never added together. */
 export interface Vitals {
   decisions: CountRow[];
+  lastCalls: LastCall[];
   byEvidence: Record<EvidenceLevel, AccountCounts>;
 }
 
@@ -45,7 +47,11 @@ export async function readVitals(db: Database, actor: Actor, { nowMs }: { nowMs:
     counts.unknownOrders += unknownOrders;
     counts.holds += Object.values(state.holds).filter(({ expiresAt }) => expiresAt > now).length;
   }
-  return { decisions: await countDecisions(db, actor, { dimension: "all" }), byEvidence };
+  return {
+    decisions: await countDecisions(db, actor, { dimension: "all" }),
+    byEvidence,
+    lastCalls: await listLastCalls(db, actor),
+  };
 }
 
 async function* everyAccount(db: Database): AsyncGenerator<AccountState> {

@@ -23,14 +23,14 @@ export async function syncAccount(gate: Gate, account: string): Promise<PassResu
   };
 }
 
-/** One account's failure is reported to `onError`, and does not keep the others from their pass. */
-export async function syncAll(gate: Gate): Promise<PassResult> {
+/** One account's failure is reported to `onFailure`, and does not keep the others from their pass. */
+export async function syncAll(gate: Gate, onFailure = gate.onError): Promise<PassResult> {
   const results: PassResult[] = [];
   const syncNext = async (account: string): Promise<void> => {
     const venue = await gate.venues((await gate.load(account)).config);
     if (venue && (venue.isDueForPoll?.() ?? true)) results.push(await syncAccount(gate, account));
   };
-  await forEachAtOnce(await gate.store.accountIds(), ACCOUNTS_AT_ONCE, (account) => syncNext(account).catch(gate.onError));
+  await forEachAtOnce(await gate.store.accountIds(), ACCOUNTS_AT_ONCE, (account) => syncNext(account).catch(onFailure));
   await reviewAllGroups(gate, (account) => observeAlone(gate, account));
   return { pruned: results.flatMap(({ pruned }) => pruned), breaks: [...new Set(results.flatMap(({ breaks }) => breaks))] };
 }

@@ -2,6 +2,8 @@ import { randomUUID } from "node:crypto";
 import { claimLease, LEASE_MS, type LeaseClaim, notePass, releaseLease } from "@/db/background";
 import { adviceOnJump, titleOfJump } from "@/lib/core/clock-jump";
 import type { Runtime } from "@/lib/doors/runtime/runtime";
+import { storeCalls } from "@/lib/features/alerts";
+import { alertPass } from "@/lib/features/alerts/pass";
 import { stampBacklog } from "@/lib/features/audit/timestamps/backlog";
 import { recordClockJump } from "@/lib/features/clock/record-jump";
 import { watchClock } from "@/lib/features/clock/watch";
@@ -12,12 +14,15 @@ import { syncAll } from "@/lib/gate/reconcile/sync";
 import { PRICES_LEASE } from "@/lib/venues/paper/following";
 import { keepBackups } from "./backups";
 import { followPrices } from "./follow-prices";
+import { keepBeating } from "./heartbeat";
 import { keepRecord } from "./keep-record";
 import { type Repeating, repeat } from "./repeat";
 
 const SYNC_PAUSE_MS = 3000;
 const CLOCK_PAUSE_MS = 2000;
 const OUTBOX_PAUSE_MS = 1000;
+const CALLS_PAUSE_MS = 500;
+const ALERT_PAUSE_MS = 1000;
 const TIMESTAMP_PAUSE_MS = 3000;
 const EMBEDDING_PAUSE_MS = 1000;
 
@@ -93,6 +98,12 @@ async function keepWatchingClock({ desk, clock, log }: Runtime, onError: (error:
   return repeat(pass, CLOCK_PAUSE_MS, onError);
 }
 
+/** Under no lease, since each server takes calls of its own. */
+function keepStoringCalls(gate: Gate, onError: (error: unknown) => void): Repeating {
+  const storing = repeat(() => storeCalls(gate), CALLS_PAUSE_MS, onError);
+  return { stop: () => storing.stop().then(() => storeCalls(gate).catch(onError)) };
+}
+
 interface BackgroundOptions extends Omit<LeaseOptions, "name"> {
   syncPauseMs?: number;
 }
@@ -103,11 +114,15 @@ export async function startBackgroundWork(
   { syncPauseMs = SYNC_PAUSE_MS, ...lease }: BackgroundOptions,
 ): Promise<Repeating> {
   const { gate, db } = runtime.desk;
-  const { backups, embedding } = runtime.config;
+  const { backups, embedding, heartbeat } = runtime.config;
   const report = (error: unknown): void => runtime.log.error({ err: error }, "A background pass failed");
   async function watchAccounts(): Promise<void> {
-    await syncAll(gate);
-    await notePass(db, gate.now());
+    let isWhole = true;
+    await syncAll(gate, (error) => {
+      isWhole = false;
+      gate.onError(error);
+    });
+    await notePass(db, gate.now(), { isWhole });
   }
 
   const clockWatch = await keepWatchingClock(runtime, report);
@@ -123,9 +138,11 @@ export async function startBackgroundWork(
   const work = [
     clockWatch,
     prices,
+    keepStoringCalls(gate, report),
     await whileLeased(runtime, { ...lease, name: "background" }, () => [
       repeat(watchAccounts, syncPauseMs, report),
       repeat(() => runOutbox(gate), OUTBOX_PAUSE_MS, report),
+      repeat(alertPass(gate), ALERT_PAUSE_MS, report),
       keepRecord(runtime),
       keepTimestamping(gate, report),
     ]),
@@ -135,6 +152,7 @@ export async function startBackgroundWork(
     const name = `embedding ${embedding.model}`;
     work.push(await whileLeased(runtime, { ...lease, name }, () => [keepEmbedding(runtime, report)]));
   }
+  if (heartbeat) work.push(keepBeating(runtime, heartbeat, report));
   if (backups) work.push(await whileLeased(runtime, { ...lease, name: "backups" }, () => [keepBackups(runtime, backups)]));
   return {
     async stop() {

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Actor } from "@/lib/core/actor";
+import { msOf, SECOND_MS } from "@/lib/core/time";
 import { sendError, sendJson } from "@/lib/doors/http/respond";
 import { requireReadable } from "@/lib/doors/http/routes";
 import type { ApiRuntime } from "@/lib/doors/runtime/runtime";
@@ -23,7 +24,7 @@ const GAUGES: Record<keyof AccountCounts, [name: string, help: string]> = {
 };
 
 /** These describe the database, so every server on it reports the same values. */
-function vitalsMetrics({ decisions, byEvidence }: Vitals): Registry {
+function vitalsMetrics({ decisions, byEvidence, lastCalls }: Vitals): Registry {
   const registry = new Registry();
   const registers = [registry];
   for (const [field, [name, help]] of Object.entries(GAUGES)) {
@@ -38,6 +39,13 @@ function vitalsMetrics({ decisions, byEvidence }: Vitals): Registry {
     registers,
   });
   for (const { evidence, verdict, n } of decisions) verdicts.set({ evidence, verdict }, n);
+  const calls = new Gauge({
+    name: "countersign_agent_last_call_timestamp_seconds",
+    help: "When each agent last called each account, in Unix time.",
+    labelNames: ["evidence", "account", "agent"],
+    registers,
+  });
+  for (const { at, ...labels } of lastCalls) calls.set(labels, msOf(at) / SECOND_MS);
   return registry;
 }
 

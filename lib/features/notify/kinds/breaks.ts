@@ -52,6 +52,7 @@ export const BREAK_KINDS = {
   },
   unknown_order: {
     label: "Unknown orders",
+    isPlainList: true,
     many: (count) => `The outcomes of ${formatCount(count)} orders are unknown`,
     ...eachOf(["order.moved"], ({ body: { order, move }, account }) =>
       order.status === "unknown" && move !== null

@@ -25,6 +25,8 @@ export interface KindRule {
   urgent?: true;
   /** The title of a notice that sums up several. */
   many(count: number): string;
+  /** Its events all have one title, which that notice does not repeat on each line. */
+  isPlainList?: true;
   /** Where that notice leads, if not where the newest of them does. */
   manyPath?(account: string | null): string;
   /** Takes one account's events, oldest first. Null for one that needs no notice. */

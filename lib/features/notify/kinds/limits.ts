@@ -1,8 +1,25 @@
-import { dec, rounded } from "@/lib/core/decimal";
+import { dec, rounded, text } from "@/lib/core/decimal";
+import type { LimitNeared } from "@/lib/core/events/alerts";
+import { figure } from "@/lib/core/policy/wording";
 import { RULES } from "@/lib/core/rules";
 import { eachOf, formatCount, type KindRules } from "./kind";
 
+function describeUse({ label, unit, actual, limit, currency }: LimitNeared): string {
+  const percent = text(dec(actual).times(100).div(limit).round(0, 0));
+  const suffix = unit === "money" ? ` ${currency}` : "";
+  return `${label}: ${figure(actual, unit)} of ${figure(limit, unit)}${suffix}, which is ${percent}%.`;
+}
+
 export const LIMIT_KINDS = {
+  limit_near: {
+    label: "Limits 80% used",
+    many: (count) => `Limits have reached 80% ${formatCount(count)} times`,
+    ...eachOf(["limit.neared"], ({ body, account }) => ({
+      title: "A limit is at least 80% used",
+      text: describeUse(body),
+      path: `/accounts/${account}`,
+    })),
+  },
   latch: {
     label: "Latched limits",
     urgent: true,

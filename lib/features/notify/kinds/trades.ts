@@ -52,6 +52,7 @@ export const TRADE_KINDS = {
   trade: {
     label: "Closed trades",
     many: closedTradesTitle,
+    isPlainList: true,
     events: ["fill.booked", "trade.reported", "history.imported"],
     word: (events, db) => Promise.all(events.map((event) => wordClosedTrades(event, db))),
   },

@@ -1,0 +1,1 @@
+export { type LastCall, listLastCalls, noteCall, storeCalls } from "./last-calls";

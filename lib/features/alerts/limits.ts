@@ -1,0 +1,44 @@
+import type { Database } from "@/db/database";
+import { loadMeterFacts } from "@/db/past-facts";
+import { lastKnownWorld } from "@/lib/core/account/build-world";
+import { dec } from "@/lib/core/decimal";
+import type { LimitNeared } from "@/lib/core/events/alerts";
+import { newEvent } from "@/lib/core/events/events";
+import { METERS } from "@/lib/core/rules";
+import type { LimitUse } from "@/lib/core/rules/rule";
+import { POLICY_VERSION } from "@/lib/core/rules/types";
+import type { AccountState } from "@/lib/core/state/account-state";
+import type { IsoTime } from "@/lib/core/time";
+import type { Alert } from "./alert";
+
+/** Shares of a limit. An alert ends well below where it begins, so that a figure which hovers there makes only one. */
+const NEAR_FROM = "0.8";
+const EASED_BELOW = "0.7";
+/** One order more or less can be a large share of a small count. */
+const COUNT_EASED_BELOW = "0.5";
+
+type Reading = Pick<LimitUse, "actual" | "limit"> & Pick<LimitNeared, "label" | "unit" | "currency">;
+
+/** A figure that is not known neither raises an alert nor ends one. */
+function alertOnLimit(name: string, reading: Reading, eventOf: (neared: LimitNeared) => Alert["event"]): Alert[] {
+  const { actual, limit, unit } = reading;
+  if (limit === null || dec(limit).eq(0)) return [];
+  if (actual === null) return [{ name, event: null }];
+  const reaches = (share: string): boolean => dec(actual).gte(dec(limit).times(share));
+  if (!reaches(unit === "count" ? COUNT_EASED_BELOW : EASED_BELOW)) return [];
+  return [{ name, event: reaches(NEAR_FROM) ? eventOf({ ...reading, actual, limit }) : null }];
+}
+
+/** By the figures that the overview shows. */
+export async function accountLimitAlerts(db: Database, state: AccountState, now: IsoTime): Promise<Alert[]> {
+  const { id: account, currency } = state.config;
+  const [world, mandate] = [lastKnownWorld(state, now), state.mandate.rules];
+  const past = await loadMeterFacts(db, { account, mandate, world });
+  const input = { world, mandate, policyVersion: POLICY_VERSION, past, equity: state.risk?.equity ?? null };
+  return METERS.flatMap(({ name, label, unit, read }) => {
+    const use = read(input);
+    if (!use) return [];
+    const reading = { label, unit: use.unit ?? unit, actual: use.actual, limit: use.limit, currency };
+    return alertOnLimit(`limit ${name}`, reading, (neared) => newEvent("limit.neared", now, neared));
+  });
+}
