@@ -110,6 +110,7 @@ test("a server tells its readiness to anyone, its metrics to a key of all accoun
     expect.arrayContaining([
       'countersign_accounts{evidence="paper"} 2',
       'countersign_accounts{evidence="live"} 0',
+      'countersign_account_equity{account="B",evidence="paper",currency="USD"} 1000',
       'countersign_holds_waiting{evidence="paper"} 1',
       'countersign_decisions{evidence="paper",verdict="allowed"} 1',
       'countersign_decisions{evidence="paper",verdict="held"} 1',

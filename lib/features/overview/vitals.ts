@@ -3,11 +3,13 @@ import type { Database } from "@/db/database";
 import { accounts } from "@/db/schema";
 import { type Actor, authorizeAllAccounts } from "@/lib/core/actor";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
-import type { AccountState } from "@/lib/core/state/account-state";
+import type { AccountConfig, AccountState } from "@/lib/core/state/account-state";
 import { iso } from "@/lib/core/time";
 import { accountStatusOf, findAccountStates } from "@/lib/features/accounts";
 import { type LastCall, listLastCalls } from "@/lib/features/alerts";
 import { type CountRow, countDecisions } from "@/lib/features/decisions";
+import { figureMetrics } from "./figure-metrics";
+import { type SampledFigures, sampleAccount, sampleGroups } from "./sampled-figures";
 
 const ACCOUNTS_PER_READ = 200;
 
@@ -29,13 +31,19 @@ export interface Vitals {
   decisions: CountRow[];
   lastCalls: LastCall[];
   byEvidence: Record<EvidenceLevel, AccountCounts>;
+  /** The series of each account and group, as text. */
+  figures: string;
 }
 
 export async function readVitals(db: Database, actor: Actor, { nowMs }: { nowMs: number }): Promise<Vitals> {
   authorizeAllAccounts(actor, "read", "Metrics cover every account, so they need a key with access to all accounts.");
   const now = iso(nowMs);
   const byEvidence = Object.fromEntries(EVIDENCE_LEVELS.map((level) => [level, noAccounts()])) as Vitals["byEvidence"];
+  const sampled: SampledFigures[] = [];
+  const configs = new Map<string, AccountConfig>();
   for await (const state of everyAccount(db)) {
+    sampled.push(await sampleAccount(db, state, now));
+    configs.set(state.config.id, state.config);
     const { evidence, halt, latches, agreement, openOrders, unknownOrders } = accountStatusOf(state, now);
     const counts = byEvidence[evidence];
     counts.accounts += 1;
@@ -50,6 +58,7 @@ export async function readVitals(db: Database, actor: Actor, { nowMs }: { nowMs:
   return {
     decisions: await countDecisions(db, actor, { dimension: "all" }),
     byEvidence,
+    figures: figureMetrics({ accounts: sampled, groups: await sampleGroups(db, configs, now) }),
     lastCalls: await listLastCalls(db, actor),
   };
 }

@@ -81,7 +81,7 @@ export function createMonitor(runtime: ApiRuntime, authenticate: (request: Incom
     async metrics(request, response) {
       try {
         const vitals = await queries.run("readVitals", await authenticate(request), { nowMs: clock.nowMs() });
-        const text = await Registry.merge([vitalsMetrics(vitals), ofProcess]).metrics();
+        const text = vitals.figures + (await Registry.merge([vitalsMetrics(vitals), ofProcess]).metrics());
         response.writeHead(200, { "content-type": ofProcess.contentType, "cache-control": "no-store" }).end(text);
       } catch (error) {
         sendError(response, error, log);
