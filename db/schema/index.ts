@@ -13,4 +13,5 @@ export * from "./memory";
 export * from "./notify";
 export * from "./paper";
 export * from "./plans";
+export * from "./readings";
 export * from "./research";

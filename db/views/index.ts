@@ -7,6 +7,7 @@ import { clockView } from "./clock";
 import { decisionsView, searchView } from "./decisions";
 import { groupsView } from "./groups";
 import { memoryView, plansView } from "./memory";
+import { readingsView } from "./readings";
 import { researchView } from "./research";
 import { shownView } from "./shown";
 import { tradesView } from "./trades";
@@ -17,6 +18,7 @@ export const VIEWS: readonly View[] = [
   accountsView,
   groupsView,
   cashView,
+  readingsView,
   decisionsView,
   searchView,
   memoryView,

@@ -3,6 +3,7 @@ import type { Actor } from "@/lib/core/actor";
 import * as access from "@/lib/features/access/queries";
 import * as accounts from "@/lib/features/accounts/queries";
 import * as audit from "@/lib/features/audit/queries";
+import * as curves from "@/lib/features/curves/queries";
 import * as decisions from "@/lib/features/decisions/queries";
 import * as fixtures from "@/lib/features/fixtures/queries";
 import * as history from "@/lib/features/history/queries";
@@ -16,6 +17,7 @@ const QUERIES = {
   ...access,
   ...accounts,
   ...audit,
+  ...curves,
   ...decisions,
   ...fixtures,
   ...history,

@@ -1,0 +1,1 @@
+export { readCurve } from "./read-curve";
