@@ -2,11 +2,12 @@ import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
 import { formatDecimal, formatPrice, shortPrice } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
+import { dec, rounded } from "@/lib/core/decimal";
 import { sameJson } from "@/lib/core/json-patch";
 import type { Leg } from "@/lib/core/order";
 import type { IsoTime } from "@/lib/core/time";
 import type { Quote } from "@/lib/core/venue-read";
-import type { OpenOrder } from "@/lib/core/world/world";
+import type { GroupFacts, OpenOrder } from "@/lib/core/world/world";
 import type { StateRow } from "@/lib/features/decisions/trace/trace";
 import { ExpandableMoney } from "./money";
 import { LEG_NAMES } from "./wording";
@@ -24,6 +25,9 @@ function describeOrder({ side, unfilledQty, symbol, limitPrice, status }: OpenOr
 
 const describeLeg = ({ kind, symbol, qty, price }: Leg): string =>
   `${LEG_NAMES[kind]} for ${formatDecimal(qty)} ${symbol} at ${formatPrice(price)}`;
+
+const describeGroup = ({ name, version, grossRoom }: GroupFacts): string =>
+  `${name} v${version}${grossRoom === undefined ? "" : `, room ${formatDecimal(rounded(dec(grossRoom)), 2)}`}`;
 
 const lines = (texts: string[]): ReactNode => <span className="prose-text">{texts.join("\n") || "none"}</span>;
 
@@ -78,6 +82,8 @@ export function FieldValue({ row, side, currency }: { row: StateRow; side: "seen
       return formatPrice(shortPrice(String(value)));
     case "mandate":
       return lines(describeMandate(value, row[side === "seen" ? "now" : "seen"]?.value));
+    case "groups":
+      return lines((value as GroupFacts[]).map(describeGroup));
     case "holdings":
       return <HeldSince times={value as Record<string, IsoTime | null>} />;
     case "orders":

@@ -14,6 +14,7 @@ import type { Verification } from "@/lib/features/audit/signing/format";
 import type { Trace } from "@/lib/features/decisions/trace/trace";
 import { DecisionProof, VerifiedMark } from "./decision-proof";
 import { Exchange } from "./exchange";
+import { GroupFigures } from "./groups";
 import { Headline } from "./headline";
 import { JudgingTabs } from "./judging-tabs";
 import { ClaimsSection, Memory } from "./memory";
@@ -113,6 +114,9 @@ function Judgings({ trace }: { trace: Trace }): ReactNode {
       <>
         <StateComparison trace={trace} judging={judging} />
         <RuleChecks judged={judging.judged} currency={trace.config.currency} />
+        {judging.groups.map((group) => (
+          <GroupFigures key={group.name} group={group} currency={trace.config.currency} />
+        ))}
       </>
     ),
   }));

@@ -12,6 +12,7 @@ import { decisionIdIn, type OrderStatus } from "@/lib/core/order";
 import { layersOf } from "@/lib/core/snapshot/describe";
 import { cutoffOf } from "@/lib/core/world/world";
 import { loadTraceMemory } from "@/lib/features/memory";
+import { loadJudgedGroups } from "./group-figures";
 import { outlineModel } from "./model-text";
 import { findReadableDecision } from "./readable-decision";
 import { loadReadings } from "./readings";
@@ -30,14 +31,15 @@ function compare(seen: Record<string, SnapshotField> | null, now: Record<string,
   return Object.keys({ ...now, ...seen }).map((key) => {
     const [before = null, after = null] = [seen?.[key], now[key]];
     // A field on one side only may simply not have been read, so there the recorded difference decides.
-    const differs = before !== null && after !== null && !sameJson(before.value, after.value);
+    // The room in a group moves with every member's prices, and has a section of its own.
+    const differs = key !== "groups" && before !== null && after !== null && !sameJson(before.value, after.value);
     // A liquidation price is absent where there is none.
     const cameOrWent = key.startsWith("liquidationPrices.") && seen !== null && !(before && after);
     return { key, seen: before, now: after, changed: differs || cameOrWent || changed.includes(key) };
   });
 }
 
-async function loadJudging(db: Database, proposed: Proposed, judged: BodyOf<"decision.judged">) {
+async function loadJudging(db: Database, actor: Actor, proposed: Proposed, judged: BodyOf<"decision.judged">) {
   const { seen, now, mandate } = await loadPolicyInput(db, proposed, judged);
   return {
     judged,
@@ -45,6 +47,7 @@ async function loadJudging(db: Database, proposed: Proposed, judged: BodyOf<"dec
     seenAt: seen && cutoffOf(seen.world),
     seenMandateVersion: seen?.world.mandate.version ?? null,
     state: compare(seen && fieldsOf(layersOf(seen.world, seen.mandate)), fieldsOf(layersOf(now, mandate)), judged.changed),
+    groups: await loadJudgedGroups(db, actor, now, proposed.action),
   };
 }
 
@@ -88,7 +91,9 @@ export async function readTrace(db: Database, actor: Actor, { id }: { id: string
   if (!record) return null;
 
   const [first, ...later] = await Promise.all(
-    record.events.filter((event) => event.type === "decision.judged").map(({ body }) => loadJudging(db, record.proposed, body)),
+    record.events
+      .filter((event) => event.type === "decision.judged")
+      .map(({ body }) => loadJudging(db, actor, record.proposed, body)),
   );
   const [account] = await db.orm.select({ state: accounts.state }).from(accounts).where(eq(accounts.id, record.account));
   if (!account || !first) return null;
