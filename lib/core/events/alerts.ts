@@ -16,5 +16,7 @@ export interface AlertEvents {
   /** `lastCall` is null if no call is on record. */
   "agent.silent": { seconds: number; lastCall: { agent: string; at: IsoTime } | null };
   "limit.neared": LimitNeared;
+  /** It belongs to no account. */
+  "group.neared": LimitNeared & { group: string };
   "hold.expiring": { decisionId: string; fingerprint: string };
 }

@@ -71,9 +71,12 @@ export interface EventBodies extends AlertEvents, LedgerEvents, GroupEvents, Ser
   "account.opened": { config: AccountConfig; by: string };
   "mandate.set": { version: number; hash: string; by: string; note?: string };
   /** With `untilReconciled`, it cannot be lifted until the account agrees with its venue. */
-  "halt.set": { level: HaltLevel; by: string; note?: string; untilReconciled?: true };
+  "halt.set": { level: HaltLevel; by: string; note?: string; untilReconciled?: true; withAll?: true };
   /** `peakEquity` is set when a drawdown latch was cleared. */
-  "halt.lifted": { by: string; peakEquity: DecimalText | null; note?: string };
+  "halt.lifted": { by: string; peakEquity: DecimalText | null; note?: string; withAll?: true };
+  /** These two belong to no account. Each follows the events marked `withAll` that one request stored in these accounts. */
+  "accounts.halted": { accounts: string[]; level: HaltLevel; by: string; note?: string };
+  "accounts.resumed": { accounts: string[]; by: string; note?: string };
   /** The account joined a group, or the group's halt or latches changed. Null once it has left. */
   "group.noted": { group: string; standing: GroupStanding | null };
 

@@ -1,13 +1,18 @@
 import type { Database } from "@/db/database";
+import { countTotals, storedTotalsOf } from "@/db/groups";
 import { loadMeterFacts } from "@/db/past-facts";
 import { lastKnownWorld } from "@/lib/core/account/build-world";
-import { dec } from "@/lib/core/decimal";
+import { type DecimalLike, type DecimalText, dec, text } from "@/lib/core/decimal";
 import type { LimitNeared } from "@/lib/core/events/alerts";
 import { newEvent } from "@/lib/core/events/events";
-import { METERS } from "@/lib/core/rules";
+import { lossesOf } from "@/lib/core/groups/facts";
+import { grossOf } from "@/lib/core/groups/totals";
+import { METERS, RULES } from "@/lib/core/rules";
+import { assetLimitOf } from "@/lib/core/rules/group-limits";
 import type { LimitUse } from "@/lib/core/rules/rule";
 import { POLICY_VERSION } from "@/lib/core/rules/types";
 import type { AccountState } from "@/lib/core/state/account-state";
+import type { GroupState } from "@/lib/core/state/group-state";
 import type { IsoTime } from "@/lib/core/time";
 import type { Alert } from "./alert";
 
@@ -41,4 +46,24 @@ export async function accountLimitAlerts(db: Database, state: AccountState, now:
     const reading = { label, unit: use.unit ?? unit, actual: use.actual, limit: use.limit, currency };
     return alertOnLimit(`limit ${name}`, reading, (neared) => newEvent("limit.neared", now, neared));
   });
+}
+
+/** By the members' ledgers and latest marks. Each side of an asset has the limit to itself. */
+export async function groupLimitAlerts(db: Database, group: GroupState, now: IsoTime): Promise<Alert[]> {
+  const { name, limits, currency } = group;
+  const totals = (await storedTotalsOf(db, name)) ?? (await countTotals(db, group));
+  const { dailyLoss, drawdown } = lossesOf(group, dec(totals.earned), now);
+  const watch = (key: string, label: string, used: DecimalLike, limit: DecimalText | undefined): Alert[] =>
+    alertOnLimit(`limit ${key}`, { label, unit: "money", actual: text(dec(used)), limit: limit ?? null, currency }, (neared) =>
+      newEvent("group.neared", now, { ...neared, group: name }),
+    );
+  return [
+    ...watch("grossExposure", RULES.gross_exposure.label, grossOf(totals), limits.maxGrossExposure),
+    ...watch("dailyLoss", RULES.daily_loss.label, dailyLoss, limits.maxDailyLoss),
+    ...watch("drawdown", RULES.drawdown.label, drawdown, limits.maxDrawdown),
+    ...Object.entries(totals.assets).flatMap(([asset, { long, short }]) => [
+      ...watch(`long ${asset}`, `Long exposure in ${asset}`, long, assetLimitOf(limits, asset)),
+      ...watch(`short ${asset}`, `Short exposure in ${asset}`, short, assetLimitOf(limits, asset)),
+    ]),
+  ];
 }

@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { answerHold } from "@/lib/gate/decide/approve";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk, type TestDesk } from "@/testing/support/desk";
+import { GROUP, openMember, proposeFor, saveGroup } from "@/testing/support/group-desk";
 import { listenFor } from "@/testing/support/notices";
 import { noteCall, storeCalls } from "./last-calls";
 import { alertPass } from "./pass";
@@ -106,4 +107,34 @@ test("a hold is told of when it needs a second person and when it is about to ex
   expect(await round()).toMatchObject([{ kind: "hold_expiring", url }]);
   desk.clock.advanceMs(50_000);
   expect(await round()).toEqual([]);
+});
+
+test("a group's limits are watched on its members' sums, each side of an asset by itself", async () => {
+  const desk = await openTestDesk({ mandate: { allowShort: true } });
+  await openMember(desk, "second", { mandate: { allowShort: true } });
+  await saveGroup(desk, [ACCOUNT, "second"], {
+    maxAssetExposure: { ACME: 1000, BOLT: 1000 },
+    maxGrossExposure: 2500,
+    maxDailyLoss: 100,
+  });
+  const round = await listenFor(desk, "limit_near");
+  const texts = async () => (await round()).map(({ text }) => text).sort();
+  await desk.propose(buy(4));
+  await desk.propose(buy(6, "BOLT"));
+  await proposeFor(desk, "second", "r1", { type: "order", symbol: "BOLT", side: "sell", qty: 5 });
+  expect(await round()).toEqual([]);
+
+  await proposeFor(desk, "second", "r2", buy(4));
+  expect(await round()).toMatchObject([
+    {
+      account: null,
+      group: GROUP,
+      title: "A limit of the group fund is at least 80% used",
+      text: "Long exposure in ACME: 800 of 1,000 USD, which is 80%.",
+    },
+  ]);
+  await quote(desk, 90);
+  expect(await texts()).toEqual(["Daily loss: 80 of 100 USD, which is 80%."]);
+  await quote(desk, 112.5);
+  expect(await texts()).toEqual(["Gross exposure: 2,000 of 2,500 USD, which is 80%."]);
 });

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { notInArray } from "drizzle-orm";
+import { findGroups } from "@/db/groups";
 import { accounts } from "@/db/schema";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { SECOND_MS } from "@/lib/core/time";
@@ -7,7 +8,7 @@ import type { Gate } from "@/lib/gate/gate";
 import { type Alert, readRaised, settleAlerts } from "./alert";
 import { holdAlerts } from "./holds";
 import { storeCalls } from "./last-calls";
-import { accountLimitAlerts } from "./limits";
+import { accountLimitAlerts, groupLimitAlerts } from "./limits";
 import { silenceAlerts } from "./silence";
 
 /** Time alone moves some meters: a day ends, or an entry leaves its week. */
@@ -57,5 +58,12 @@ export function alertPass(gate: Gate): () => Promise<void> {
       return settleAlerts(store, { key, account }, alerts, raised.get(key)).catch(onError);
     });
     await Promise.all(settling);
+
+    for (const group of await findGroups(store.db)) {
+      const key = `group ${group.name}`;
+      await groupLimitAlerts(store.db, group, gate.now())
+        .then((alerts) => settleAlerts(store, { key, account: null }, alerts, raised.get(key)))
+        .catch(onError);
+    }
   };
 }

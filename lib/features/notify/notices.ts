@@ -16,6 +16,8 @@ export interface WebhookNotice {
   kind: NoticeKind | "test";
   at: IsoTime;
   account: string | null;
+  /** Set if all that it tells of is about one group. */
+  group?: string;
   title: string;
   text: string;
   url: string;

@@ -43,6 +43,7 @@ export function noticeOf(kind: NoticeKind, last: Worded, earlier: Worded[], publ
     kind,
     at: body.time,
     account,
+    group: all.every(({ group }) => group === last.group) ? last.group : undefined,
     title: isAlone ? last.title : many(count),
     text: textOf(isAlone ? last.lines : linesOf(kind, all), count),
     url: publicUrl + (isAlone ? last.path : (manyPath?.(account) ?? last.path)),

@@ -12,6 +12,7 @@ import { doVenueWork } from "../decide/submit";
 import type { Gate } from "../gate";
 import { haltGroup, resumeGroup } from "../groups/halt-group";
 import { observe } from "../reconcile/observe";
+import { type ChangeOne, changeAll } from "./change-all";
 import { obstacleToResuming } from "./pause-after-restore";
 
 export interface HaltScope {
@@ -40,15 +41,16 @@ async function haltAccounts(
   { account, level, note }: HaltScope & { level: HaltLevel },
 ): Promise<string[]> {
   const accounts = await accountsIn(gate, actor, account);
-  const haltOne = (id: string): Promise<void> =>
+  const haltOne: ChangeOne = (id, mark) =>
     gate.transact(id, (draft) => {
       const current = draft.state.halt?.level;
       // Pausing everything must not loosen an account that is already fully halted.
-      if (account === undefined ? isStricter(level, current) : level !== current)
-        draft.emit("halt.set", { level, by: actor.name, note });
+      const changes = account === undefined ? isStricter(level, current) : level !== current;
+      if (changes) draft.emit("halt.set", { level, by: actor.name, note, ...mark });
       endHaltedHolds(draft);
+      return changes;
     });
-  await Promise.all(accounts.map(haltOne));
+  await changeAll(gate, accounts, haltOne, "accounts.halted", { level, by: actor.name, note });
   return accounts;
 }
 
@@ -68,21 +70,22 @@ export async function halt(gate: Gate, actor: Actor, request: HaltScope & { leve
   return { accounts };
 }
 
-async function resumeOne(gate: Gate, actor: Actor, account: string, note: string | undefined): Promise<void> {
+async function resumeOne(gate: Gate, actor: Actor, account: string, about: { note?: string; withAll?: true }): Promise<boolean> {
   const { observation, events } = await observe(gate, account);
   if (events.some((event) => event.type === "break.recorded" && event.body.kind === "liquidation")) {
     throw refusal("state_unavailable", `The venue has just forced a trade in ${account}. Look at it, then resume again.`);
   }
-  await gate.transact(account, (draft) => {
+  return gate.transact(account, (draft) => {
     const { state } = draft;
-    if (!state.halt && !state.drawdownLatched) return;
+    if (!state.halt && !state.drawdownLatched) return false;
     const obstacle = state.haltedUntilReconciled && obstacleToResuming(state, observation.read, draft.now);
     if (obstacle) {
       throw refusal("state_unavailable", `${account} was restored from a backup and stays halted for now: ${obstacle}.`);
     }
     const world = buildWorld(state, observation, draft.now, []);
     const equity = equityIsKnown(world) ? text(equityOf(world, state.mandate.rules)) : (state.risk?.equity ?? null);
-    draft.emit("halt.lifted", { by: actor.name, peakEquity: state.drawdownLatched ? equity : null, note });
+    draft.emit("halt.lifted", { by: actor.name, peakEquity: state.drawdownLatched ? equity : null, ...about });
+    return true;
   });
 }
 
@@ -92,9 +95,7 @@ export async function resume(gate: Gate, actor: Actor, scope: HaltScope): Promis
   const { account, group, note } = scope;
   if (group !== undefined) return { accounts: await resumeGroup(gate, actor, { group, note }) };
   const accounts = await accountsIn(gate, actor, account);
-  const resuming = accounts.map((id) => resumeOne(gate, actor, id, note));
-  // One account's refusal is given only once the others have had their turn.
-  await Promise.allSettled(resuming);
-  await Promise.all(resuming);
+  const resumeEach: ChangeOne = (id, mark) => resumeOne(gate, actor, id, { note, ...mark });
+  await changeAll(gate, accounts, resumeEach, "accounts.resumed", { by: actor.name, note });
   return { accounts };
 }

@@ -16,6 +16,7 @@ export interface Wording {
   /** How many things it tells of, if more than one. */
   count?: number;
   trades?: NoticeTrade[];
+  group?: string;
 }
 
 export interface KindRule {
@@ -36,7 +37,7 @@ export interface KindRule {
 /** By the name of the kind. No event belongs to two kinds. */
 export type KindRules = Record<string, KindRule>;
 
-type OneLine = { title: string; text: string; path: string } | null;
+type OneLine = { title: string; text: string; path: string; group?: string } | null;
 
 /** A kind whose events are worded one by one, in one line each. */
 export function eachOf<Type extends EventType>(
@@ -46,7 +47,7 @@ export function eachOf<Type extends EventType>(
   async function word(events: LogEvent[], db: Database): Promise<(Wording | null)[]> {
     const worded = [];
     for (const event of events) worded.push(await wordOne(event as LogEvent & LogEvent<Type>, db));
-    return worded.map((one) => one && { title: one.title, lines: [one.text], path: one.path });
+    return worded.map((one) => one && { title: one.title, lines: [one.text], path: one.path, group: one.group });
   }
   return { events: types, word };
 }

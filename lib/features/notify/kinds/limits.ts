@@ -3,6 +3,9 @@ import type { LimitNeared } from "@/lib/core/events/alerts";
 import { figure } from "@/lib/core/policy/wording";
 import { RULES } from "@/lib/core/rules";
 import { eachOf, formatCount, type KindRules } from "./kind";
+import { eachInScope, type Scope } from "./scope";
+
+const aLimit = (limit: string, { group }: Scope): string => (group ? `A ${limit} of the group ${group}` : `A ${limit}`);
 
 function describeUse({ label, unit, actual, limit, currency }: LimitNeared): string {
   const percent = text(dec(actual).times(100).div(limit).round(0, 0));
@@ -14,20 +17,18 @@ export const LIMIT_KINDS = {
   limit_near: {
     label: "Limits 80% used",
     many: (count) => `Limits have reached 80% ${formatCount(count)} times`,
-    ...eachOf(["limit.neared"], ({ body, account }) => ({
-      title: "A limit is at least 80% used",
+    ...eachInScope(["limit.neared", "group.neared"], ({ body }, scope) => ({
+      title: `${aLimit("limit", scope)} is at least 80% used`,
       text: describeUse(body),
-      path: `/accounts/${account}`,
     })),
   },
   latch: {
     label: "Latched limits",
     urgent: true,
     many: (count) => `Loss limits have latched ${formatCount(count)} times`,
-    ...eachOf(["limit.latched"], ({ body, account }) => ({
-      title: "A loss limit has latched",
-      text: `${RULES[body.code].label}: ${body.loss} against a limit of ${body.limit}. New entries are rejected.`,
-      path: `/accounts/${account}`,
+    ...eachInScope(["limit.latched", "group.latched"], ({ body }, scope) => ({
+      title: `${aLimit("loss limit", scope)} has latched`,
+      text: `${RULES[body.code].label}: ${body.loss} against a limit of ${body.limit}. New entries are rejected${scope.group ? " in every member" : ""}.`,
     })),
   },
   margin_call: {
@@ -44,10 +45,9 @@ export const LIMIT_KINDS = {
     label: "Reopened limits",
     urgent: true,
     many: (count) => `Loss limits have opened again ${formatCount(count)} times`,
-    ...eachOf(["limit.reopened"], ({ body, account }) => ({
-      title: "A loss limit is open again",
+    ...eachInScope(["limit.reopened", "group.reopened"], ({ body }, scope) => ({
+      title: `${aLimit("loss limit", scope)} is open again`,
       text: `${RULES[body.code].label}: the fall of cash that latched it was no loss, so this limit rejects no more entries.`,
-      path: `/accounts/${account}`,
     })),
   },
 } satisfies KindRules;
