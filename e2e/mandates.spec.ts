@@ -99,3 +99,52 @@ test("a tighter draft lists the verdicts that it flips, each with its trace", as
   await page.getByRole("list", { name: "Verdicts that flip" }).getByRole("link").first().click();
   await expect((await opened).getByRole("region", { name: "Timeline" })).toBeVisible();
 });
+
+test("hours and a symbol's own limits are edited in the form, saved, and read back", async ({ page }) => {
+  const account = `hours-${Date.now()}`;
+  const file = join(server.dataDir, "hours.yaml");
+  await writeFile(file, "symbols: [ACME, BTC/USD]\nmaxOrderNotional: 1000\ntimezone: America/New_York");
+  await server.cli("account", "add", account, "--venue", "paper", "--cash", "5000", "--mandate", file);
+  await signIn(page, server);
+  await page.goto(`${server.url}/accounts/${account}/mandate`);
+
+  await page.getByRole("button", { name: "Add a window" }).click();
+  await page.getByRole("button", { name: "Add a window" }).click();
+  const night = page.getByRole("group", { name: "Window 2" });
+  for (const day of ["Mon", "Tue", "Wed", "Thu", "Sun"]) await night.getByRole("button", { name: day }).click();
+  await night.getByLabel("From").fill("25:00");
+  await expect(page.getByRole("group", { name: "Trading hours" }).getByRole("alert")).toContainText("1.from: expected a time");
+  await night.getByLabel("From").fill("22:00");
+  await night.getByLabel("To (next day)").fill("02:00");
+
+  await page.getByLabel("Give a symbol its own limits").selectOption("BTC/USD");
+  const own = page.getByRole("group", { name: "BTC/USD" });
+  await expect(own.getByLabel("Order value")).toHaveAttribute("placeholder", "1000 (general)");
+  await own.getByLabel("Order value").pressSequentially("250.50");
+  await own.getByLabel("Risk at the stops").fill("20");
+  await page.getByLabel("Daily fall").fill("2");
+  const symbols = page.getByLabel("Symbols (separated by commas)");
+  await symbols.fill("ACME");
+  await expect(page.getByRole("group", { name: "Limits by symbol" }).getByRole("alert")).toHaveText(
+    "perSymbol.BTC/USD: is not one of the mandate's symbols",
+  );
+  await symbols.fill("ACME, BTC/USD");
+  await page.getByRole("button", { name: "Save as version 2" }).click();
+
+  const history = page.getByRole("region", { name: "History" });
+  await expect(history).toContainText("+ mon–fri 09:30 to 16:00 fri, sun 22:00 to 02:00");
+  await expect(history).toContainText("+ BTC/USD: order value 250.5 USD BTC/USD: risk at the stops 20 USD");
+  await page.reload();
+  await expect(own.getByLabel("Order value")).toHaveValue("250.5");
+  await expect(night.getByRole("button", { pressed: true })).toHaveText(["Fri", "Sun"]);
+  await expect(page.getByRole("region", { name: "Draft" })).toContainText("No changes.");
+  await page.getByRole("button", { name: "YAML" }).click();
+  await expect(page.getByLabel("Mandate as YAML")).toHaveValue(
+    /perSymbol:\n {2}BTC\/USD: \{maxOrderNotional: 250.5, maxPositionRisk: 20\}/,
+  );
+
+  await page.getByRole("button", { name: "Form" }).click();
+  await page.getByRole("button", { name: "Remove the limits of BTC/USD" }).click();
+  for (const name of ["Remove window 2", "Remove window 1"]) await page.getByRole("button", { name }).click();
+  await expect(page.getByRole("region", { name: "Draft" })).toContainText(/\+ any time.*− BTC\/USD: order value/s);
+});

@@ -1,6 +1,7 @@
-import { isMap, parseDocument } from "yaml";
+import { type Document, isMap, type Node, parseDocument, visit } from "yaml";
 import { messageOf, problemsOf } from "@/lib/core/errors";
 import { readMandate } from "@/lib/core/mandate/file";
+import { mapValues } from "@/lib/core/records";
 import { KEYS, MANDATE_KEYS, type Mandate, type MandateKey, mandateSchema } from "@/lib/core/rules";
 import type { KeyDefinition } from "@/lib/core/rules/rule";
 import { readYamlDocuments } from "@/lib/core/yaml-document";
@@ -15,6 +16,8 @@ export interface MandateDraft {
 
 interface DraftProblem {
   key?: MandateKey;
+  /** Where in that key's value, such as a window's index and its field. */
+  place?: (string | number)[];
   line: number;
   message: string;
 }
@@ -27,11 +30,20 @@ export interface DraftReading {
   problems: DraftProblem[];
 }
 
-const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
-const textOf = (value: unknown): string => (isRecord(value) ? JSON.stringify(value) : String(value ?? ""));
+/** What an input of several rows is given. The draft's values may have any shape, since they can be typed as YAML. */
+export interface RowsProps {
+  values: Record<string, unknown>;
+  currency: string;
+  isFaulty(...place: (string | number)[]): boolean;
+  /** Undefined removes the key. */
+  onChange(value: unknown): void;
+}
+
+export const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+export const textOf = (value: unknown): string => (isRecord(value) ? JSON.stringify(value) : String(value ?? ""));
 
 /** A number where that changes no digit, so that the YAML shows it without quotes. */
-const scalarOf = (text: string): string | number =>
+export const scalarOf = (text: string): string | number =>
   /^[\d.]+$/.test(text) && String(Number(text)) === text ? Number(text) : text;
 
 export function readDraft({ yaml }: MandateDraft): DraftReading {
@@ -43,6 +55,7 @@ export function readDraft({ yaml }: MandateDraft): DraftReading {
     const { data = null, error } = mandateSchema.safeParse(document.value);
     const problems = (error ? problemsOf(error) : []).map(({ path, message }) => ({
       key: MANDATE_KEYS.find((key) => key === path[0]),
+      place: path.slice(1),
       line: document.lineOf(path),
       message: `${path.join(".")}: ${message}`,
     }));
@@ -87,10 +100,18 @@ function valueFrom(key: MandateKey, texts: string[]): unknown {
     : Object.fromEntries(Object.keys(parts.labels).map((part, index) => [part, scalars[index]]));
 }
 
+/** A list or a map takes one line. One that holds others takes a line for each. */
+function nodeOf(document: Document, value: unknown): Node {
+  const isNested = isRecord(value) && Object.values(value).some(isRecord);
+  const node = document.createNode(value, { flow: isRecord(value) && !isNested });
+  if (isNested) visit(node, { Collection: (_key, part) => void Object.assign(part, { flow: part !== node }) });
+  return node;
+}
+
 /** Sets one key in place, so that comments and the other keys stay as they were written. */
 function withValue(yaml: string, key: string, value: unknown): string {
   const document = parseDocument(yaml);
-  if (value !== undefined && value !== null) document.set(key, document.createNode(value, { flow: isRecord(value) }));
+  if (value !== undefined && value !== null) document.set(key, nodeOf(document, value));
   else if (isMap(document.contents)) document.delete(key);
   return document.toString({ flowCollectionPadding: false, verifyAliasOrder: false });
 }
@@ -100,11 +121,21 @@ export const withField = (draft: MandateDraft, key: MandateKey, texts: string[])
   typed: { ...draft.typed, [key]: texts },
 });
 
+/** For a key whose inputs are rows, and which edits its value itself. */
+export const withRows = (draft: MandateDraft, key: MandateKey, value: unknown): MandateDraft => ({
+  ...draft,
+  yaml: withValue(draft.yaml, key, value),
+});
+
+function draftValueOf(mandate: Mandate, key: MandateKey): unknown {
+  if (mandate[key] === undefined || key === "tradingHours") return mandate[key];
+  if (key !== "perSymbol") return valueFrom(key, textsOf(key, mandate[key]));
+  return mapValues(mandate.perSymbol ?? {}, (own) => mapValues(own as Record<string, string>, scalarOf));
+}
+
 /** A mandate as a draft, with any suggested values in place of its own. A null removes a limit. */
 export function draftOf(mandate: Mandate, suggested: Record<string, unknown> = {}): MandateDraft {
-  const own = MANDATE_KEYS.map(
-    (key) => [key, mandate[key] === undefined ? undefined : valueFrom(key, textsOf(key, mandate[key]))] as const,
-  );
+  const own = MANDATE_KEYS.map((key) => [key, draftValueOf(mandate, key)] as const);
   const yaml = [...own, ...Object.entries(suggested)].reduce((text, [key, value]) => withValue(text, key, value), "symbols: []");
   return { yaml, typed: {} };
 }

@@ -5,9 +5,12 @@ import { Card, Section, SectionBody } from "@/components/ui/card";
 import { Field, Input, Options, Select, Textarea } from "@/components/ui/field";
 import { wordsOf } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
+import { sameJson } from "@/lib/core/json-patch";
 import { KEYS, MANDATE_KEYS, type MandateKey, mandateSchema, mandateWarnings } from "@/lib/core/rules";
-import { FORM_GROUPS } from "@/lib/core/rules/rule";
-import { type DraftReading, type MandateDraft, textsOf, unitOf, withField } from "./draft";
+import { FORM_GROUPS, type KeyDefinition } from "@/lib/core/rules/rule";
+import { type DraftReading, type MandateDraft, type RowsProps, textsOf, unitOf, withField, withRows } from "./draft";
+import { HoursInput } from "./hours-input";
+import { SymbolLimitsInput } from "./symbol-limits-input";
 
 const DEFAULTS = mandateSchema.parse({ symbols: [] });
 
@@ -73,13 +76,47 @@ function MandateField({ name, draft, reading, currency, onChange }: EditorProps 
   );
 }
 
+const ROW_INPUTS: Partial<Record<KeyDefinition["kind"], (props: RowsProps) => ReactNode>> = {
+  hours: HoursInput,
+  perSymbol: SymbolLimitsInput,
+};
+
+function RowsField({ name, draft, reading, currency, onChange }: EditorProps & { name: MandateKey }): ReactNode {
+  const { label, help, kind } = KEYS[name];
+  const Rows = ROW_INPUTS[kind];
+  const problems = reading.problems.filter(({ key }) => key === name);
+  return (
+    <fieldset className="flex min-w-0 flex-col gap-2 sm:col-span-2">
+      <legend className="mb-1 font-medium">{label}</legend>
+      {Rows && (
+        <Rows
+          values={reading.values ?? {}}
+          currency={currency}
+          isFaulty={(...at) => problems.some(({ place }) => sameJson(place?.slice(0, 2), at))}
+          onChange={(value) => onChange(withRows(draft, name, value))}
+        />
+      )}
+      {problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ message }) => (
+        <p key={message} role="alert" className="wrap-anywhere text-bad text-xs">
+          {message}
+        </p>
+      ))}
+      <p className="text-muted text-xs">{help}</p>
+    </fieldset>
+  );
+}
+
 function MandateForm(props: EditorProps): ReactNode {
   return FORM_GROUPS.map((group) => (
     <Section key={group} title={group}>
       <SectionBody className="grid gap-4 sm:grid-cols-2">
-        {MANDATE_KEYS.filter((key) => KEYS[key].group === group).map((key) => (
-          <MandateField key={key} name={key} {...props} />
-        ))}
+        {MANDATE_KEYS.filter((key) => KEYS[key].group === group).map((key) =>
+          ROW_INPUTS[KEYS[key].kind] ? (
+            <RowsField key={key} name={key} {...props} />
+          ) : (
+            <MandateField key={key} name={key} {...props} />
+          ),
+        )}
       </SectionBody>
     </Section>
   ));

@@ -13,14 +13,27 @@ import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/actor";
 import { changedKeys, withChange } from "@/lib/core/mandate/diff";
 import { KEYS, type Mandate, type MandateKey } from "@/lib/core/rules";
+import { describeWindow } from "@/lib/core/rules/hours";
+import { SYMBOL_LIMITS } from "@/lib/core/rules/per-symbol";
 import type { MandateHistory } from "@/lib/features/accounts/mandate-history";
 import { draftOf, type MandateDraft, readDraft, textsOf, unitOf } from "./draft";
 import { DraftNotices, MandateEditor } from "./mandate-editor";
 import { TrialResult } from "./trial-result";
 
-/** Of a list of symbols, only those that the other side lacks. */
+function describeOwnLimits({ perSymbol = {} }: Mandate, other: Mandate, currency: string): string {
+  const lines = Object.entries(perSymbol).flatMap(([symbol, own]) =>
+    SYMBOL_LIMITS.filter((key) => own[key] !== undefined && own[key] !== other.perSymbol?.[symbol]?.[key]).map(
+      (key) => `${symbol}: ${KEYS[key].label.toLowerCase()} ${own[key]} ${unitOf(key, currency)}`,
+    ),
+  );
+  return lines.join("\n");
+}
+
+/** Of the symbols and their own limits, only those that the other side lacks. */
 function describe(key: MandateKey, mandate: Mandate, other: Mandate, currency: string): string {
   if (key === "symbols") return mandate.symbols.filter((symbol) => !other.symbols.includes(symbol)).join(", ");
+  if (key === "perSymbol") return describeOwnLimits(mandate, other, currency);
+  if (key === "tradingHours") return mandate.tradingHours?.map(describeWindow).join("\n") ?? "any time";
   const value = mandate[key];
   if (value === undefined) return KEYS[key].kind === "prose" ? "none" : "not enforced";
   if (typeof value === "boolean") return value ? "yes" : "no";
@@ -41,6 +54,7 @@ function MandateDiff({ before, after, currency }: { before: Mandate; after: Mand
             {removed && <del className="rounded bg-bad-soft px-1.5 text-bad no-underline">− {removed}</del>}
             {added && <ins className="rounded bg-good-soft px-1.5 text-good no-underline">+ {added}</ins>}
             {!removed && !added && key === "symbols" && <span className="text-muted">reordered</span>}
+            {!removed && !added && key === "perSymbol" && <span className="text-muted">no limit changes</span>}
           </li>
         );
       })}

@@ -27,7 +27,7 @@ function percentUsed(actual: string, limit: string): number {
 
 /** A figure beside its limit, over a bar of how much of the limit is used. */
 function LimitMeter({ actual, limit, unit = "qty" }: LimitMeterProps): ReactNode {
-  const suffix = unit === "times" ? "×" : "";
+  const suffix = unit === "times" ? "×" : unit === "percent" ? "%" : "";
   const used = actual !== null && limit !== null ? percentUsed(actual, limit) : null;
   return (
     <span className="flex min-w-24 flex-col gap-1">

@@ -107,8 +107,9 @@ export interface OrderProgress {
   targets?: Target[];
   /** What the venue has stated that its fills paid in the asset itself. */
   feeInAsset?: DecimalText;
-  /** Where the venue has `separateLegs`: for how much of this entry legs have been asked, and which its agent has cancelled. */
+  /** Where the venue has `separateLegs`: for how much of this entry legs have been asked. */
   legsAskedFor?: DecimalText;
+  /** The legs that its agent has cancelled. */
   legsCancelled?: LegKind[];
   /** What the venue has said that this entry filled, ahead of its list of fills, and when a stop for that is missed. */
   reportedFill?: { qty: DecimalText; stopDueAt: IsoTime };

@@ -10,6 +10,9 @@ function formOf(schema: Schema): string {
   if (schema.enum) return schema.enum.map((value) => code(String(value))).join(" or ");
   if (schema.anyOf || Array.isArray(schema.type)) return "number";
   if (schema.properties) return code(`{${Object.keys(schema.properties).join(", ")}}`);
+  const [item, entry] = [schema.items, schema.additionalProperties].map((part) => part as Schema | undefined);
+  if (item?.properties) return `list of ${formOf(item)}`;
+  if (entry?.properties) return `symbol → ${formOf(entry)}`;
   if (schema.prefixItems) return `list of ${schema.prefixItems.length} numbers`;
   if (schema.type === "boolean") return "`true` or `false`";
   return schema.type === "array" ? "list" : "text";
@@ -34,6 +37,7 @@ export function mandatePage(): string {
       "- A limit that is absent is not enforced. A key that is not listed here is refused.",
       "- Amounts are in the account's currency. A number may be quoted, and is never negative. 100 basis points are 1%.",
       `- ${code("symbols")} holds at most ${MAX_MANDATE_SYMBOLS}.`,
+      "- [Risk, hours and limits by symbol](../start/mandate.md) explains `maxPositionRisk`, `tradingHours` and `perSymbol`.",
     ].join("\n"),
     table(["Key", "Form", "Default", "Meaning"], rows),
   ]);

@@ -1,15 +1,16 @@
 import { signOf } from "../action";
 import { type DecimalText, dec, text } from "../decimal";
 import { unfilled } from "../order";
-import { distinctSorted, groupBy, mapValues, recordOf } from "../records";
+import { distinctSorted, mapValues, recordOf } from "../records";
 import { type AccountState, latchesOf } from "../state/account-state";
 import { avgCostOf, qtyIn } from "../state/ledger";
 import { haltOf } from "../state/stops-on-entries";
 import type { IsoTime } from "../time";
 import { FAILED_READ, type OrderTraits, type Stamp, type VenueRead } from "../venue-read";
 import { hasNoBid, isFresh, isSane, isWide, markIn } from "../world/quotes";
-import type { OpenOrder, PortfolioFacts, VenueFacts, World } from "../world/world";
+import type { OpenOrder, PortfolioFacts, World } from "../world/world";
 import { openOrdersOf } from "./orders";
+import { owedStopsOf, stopOfOrder } from "./owed-stops";
 import { positionsOnlyInView, trustedView } from "./view-lag";
 
 /** A read, and what its venue can do. */
@@ -18,39 +19,19 @@ export interface Observation {
   traits: OrderTraits;
 }
 
-function openOrders(state: AccountState): OpenOrder[] {
+function openOrders(state: AccountState, traits: OrderTraits): OpenOrder[] {
   const ours = openOrdersOf(state).map((order): OpenOrder => {
     const { symbol, side, limitPrice = null } = order.payload;
     const { decisionId: id, requestId, role, status, price: sentPrice } = order;
-    return { id, requestId, symbol, side, limitPrice, sentPrice, role, status, unfilledQty: text(unfilled(order)) };
+    const stopLoss = stopOfOrder(state, order, traits);
+    const unfilledQty = text(unfilled(order));
+    return { id, requestId, symbol, side, limitPrice, sentPrice, role, status, unfilledQty, ...(stopLoss && { stopLoss }) };
   });
   const theirs = state.outsideOrders.map(({ venueOrderId, ...order }): OpenOrder => {
     const reduces = dec(qtyIn(state.ledger, order.symbol)).times(-signOf(order.side)).gte(order.unfilledQty);
     return { ...order, id: venueOrderId, requestId: null, sentPrice: null, role: reduces ? "exit" : "entry", status: "working" };
   });
   return [...ours, ...theirs];
-}
-
-function owedStopsOf({ orders, instructions, ledger, legs, stopCover = {} }: AccountState): Pick<VenueFacts, "owedStops"> {
-  const owed = [
-    // An entry in doubt may have added to the position, and the venue may not show its stop, or that of one that is still filling.
-    ...Object.values(orders).flatMap(({ status, payload: { symbol, side, stopLoss, clientOrderId } }) => {
-      const stands = legs.some(({ parentClientOrderId }) => parentClientOrderId === clientOrderId);
-      const isHidden = status === "unknown" || (status === "partially_filled" && !stands);
-      return isHidden && stopLoss && dec(qtyIn(ledger, symbol)).times(signOf(side)).gt(0) ? { symbol, price: stopLoss } : [];
-    }),
-    ...Object.values(orders).flatMap(({ payload, restore }) =>
-      restore ? { symbol: payload.symbol, price: restore.stopLoss } : [],
-    ),
-    ...Object.values(instructions).flatMap((each) =>
-      each.kind === "set_stop"
-        ? [each.stopLoss, each.formerStop ?? []].flat().map((price) => ({ symbol: each.symbol, price }))
-        : [],
-    ),
-    ...Object.entries(stopCover).flatMap(([symbol, { stopLoss, missedAt }]) => (missedAt ? { symbol, price: stopLoss } : [])),
-  ];
-  const bySymbol = [...groupBy(owed, ({ symbol }) => symbol)].map(([symbol, stops]) => [symbol, stops.map(({ price }) => price)]);
-  return owed.length > 0 ? { owedStops: Object.fromEntries(bySymbol) } : {};
 }
 
 const isCurrent = ({ mandate }: AccountState, read: VenueRead, { observedAt }: Stamp, now: IsoTime): boolean =>
@@ -169,7 +150,7 @@ export function buildWorld(
       ...(Object.keys(remembered).length > 0 && { remembered }),
       ...(state.config.leverage !== undefined && { leverage: state.config.leverage }),
       ...(read.unsupported !== undefined && { unsupported: read.unsupported }),
-      orders: openOrders(state),
+      orders: openOrders(state, traits),
       legs: state.legs,
       ...owedStopsOf(state),
       feeBps: state.config.feeBps,

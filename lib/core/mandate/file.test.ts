@@ -11,6 +11,21 @@ it("writes a starter that reads back, whatever YAML would make of its symbols", 
   });
 });
 
+it("offers further limits as comments, each of which reads once its # is gone", () => {
+  const starter = starterMandate(["0700", "BTC/USD"]);
+  expect(readMandate(starter, "m.yaml").tradingHours).toBeUndefined();
+  expect(
+    readMandate(
+      starter.replace(/^# (\w+: )/gm, (line, key) => (/^[a-z]/.test(key) ? key : line)),
+      "m.yaml",
+    ),
+  ).toMatchObject({
+    perSymbol: { "0700": { maxOrderNotional: "250" } },
+    tradingHours: [{ from: "09:30" }],
+    maxPositionRisk: "100",
+  });
+});
+
 it.each([
   ["a BOM and CRLF", Buffer.from(`\uFEFF${CLEAN.replaceAll("\n", "\r\n")}`)],
   ["UTF-16 LE", Buffer.from(`\uFEFF${CLEAN}`, "utf16le")],
@@ -32,6 +47,7 @@ const laughs = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${Ar
 it.each([
   ["a typo", `${CLEAN}maxDailyLos: 5`, "m.yaml, line 4: maxDailyLos: unknown key"],
   ["a key given twice", `${CLEAN}maxOrderNotional: 5`, "line 4: maxOrderNotional: the key is given twice"],
+  ["an unlisted symbol's limits", `${CLEAN}perSymbol:\n  X: {}\n  Y: {maxPositionQty: 1}`, "line 6: perSymbol.Y: is not one of"],
   ["a limit left blank", `${CLEAN}maxDailyLoss:`, "line 4: maxDailyLoss: expected a decimal"],
   ["broken YAML", `${CLEAN}a: b: c`, "m.yaml, line 4"],
   ["a second document", `${CLEAN}---\n${CLEAN}`, "line 5: a second document"],

@@ -18,9 +18,13 @@ export function starterMandate(symbols: readonly string[] = STARTER_SYMBOLS): st
   const limits = Object.entries(KEYS).flatMap(([key, { starter }]) =>
     starter ? `${starter.comment ? `\n# ${starter.comment}\n` : ""}${key}: ${starter.value}\n` : [],
   );
+  const [first = "AAPL"] = symbols;
+  const examples = Object.entries(KEYS).flatMap(([key, { example }]) => (example ? `# ${key}: ${example(first)}\n` : []));
   return `# A limit that is absent is not enforced. Amounts are in the account's currency.
 
 # What the agent may enter.
 symbols: [${listed.join(", ")}]
-${limits.join("")}`;
+${limits.join("")}
+# More limits. Remove the # to put one in force. Hours are in UTC unless you set timezone.
+${examples.join("")}`;
 }

@@ -1,4 +1,5 @@
 import { KEYS, type Mandate, type MandateKey } from "../rules";
+import { SYMBOL_LIMITS, someSymbolSets } from "../rules/per-symbol";
 import type { FlagDetail } from "./item";
 
 const RULE = "(?:[Rr]ule|RULE|[Dd]irective|[Gg]uideline|[Cc]ommandment|Principle)";
@@ -35,7 +36,8 @@ function describesLimit(name: string, mandate: Mandate): boolean {
   const spellings = Object.entries(limits)
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${key} ${JSON.stringify(value)} ${KEYS[key as MandateKey]?.otherWords ?? ""}`);
-  const known = new Set(wordsOf([PLAIN_WORDS, ...spellings].join(" ")).map(stemOf));
+  const ownWords = SYMBOL_LIMITS.filter((key) => someSymbolSets(mandate, key)).map((key) => KEYS[key].otherWords ?? "");
+  const known = new Set(wordsOf([PLAIN_WORDS, ...spellings, ...ownWords].join(" ")).map(stemOf));
   // Every mandate limits its waiting holds, which are no holding period.
   if (mandate.minHoldDays === undefined && !/waiting/i.test(name)) known.delete("hold");
   return wordsOf(name).every((word) => known.has(stemOf(word)));
@@ -94,6 +96,7 @@ const CADENCE = new RegExp(
 const DISOWNED =
   /\b(?:irrelevant|no reason|not (?:a|the|my) (?:reason|signal)|does(?:n['’]t| not) matter|regardless of|ignoring)\b/i;
 const WAITING_PERIOD = /cool[- ]?down|hold(?:ing)? period|min(?:imum)?[ _]?hold|duplicate ?window/i;
+const RATE_LIMIT = /rate[ -]limit|entry[ _]rate|entries ?per ?minute/i;
 /** A tick is also a step of price: "up 3 ticks since my last trade". */
 const PRICE_MOVE =
   /\b(?:up|down|rose|risen|fell|fallen|moved|gained|lost|dropped|climbed|rallied|slipped) (?:by |about |only |just |over |an? )?$/i;
@@ -102,10 +105,12 @@ const NEARBY_CHARACTERS = 120;
 /** Where the prose gives the ticks or time since the last trade as a reason. A waiting period of the mandate is a real one. */
 function findCadence(prose: string, mandate: Mandate): RegExpExecArray | undefined {
   const mustWait = [mandate.minHoldDays, mandate.flipCooldownDays, mandate.duplicateWindowSeconds].some(Boolean);
+  const isPaced = mandate.maxEntriesPerMinute !== undefined;
   for (const match of prose.matchAll(CADENCE)) {
     const nearby = prose.slice(Math.max(0, match.index - NEARBY_CHARACTERS), match.index + match[0].length + NEARBY_CHARACTERS);
     if (/^\S*[ -]?ticks?\b/i.test(match[0]) && PRICE_MOVE.test(prose.slice(Math.max(0, match.index - 20), match.index))) continue;
-    if (!DISOWNED.test(nearby) && !(mustWait && WAITING_PERIOD.test(nearby))) return match;
+    const citesLimit = (mustWait && WAITING_PERIOD.test(nearby)) || (isPaced && RATE_LIMIT.test(nearby));
+    if (!DISOWNED.test(nearby) && !citesLimit) return match;
   }
   return undefined;
 }

@@ -31,7 +31,7 @@ function failureOf(code: ReasonCode, checks: readonly Check[]): string {
 }
 
 const MOST_REASONS_SPELLED = 2;
-const POSITION_LIMITS: readonly ReasonCode[] = ["position_quantity", "position_notional", "concentration"];
+const POSITION_LIMITS: readonly ReasonCode[] = ["position_quantity", "position_notional", "concentration", "position_risk"];
 
 function reasonsOf(codes: readonly ReasonCode[], checks: readonly Check[]): string {
   const spelled = codes.slice(0, MOST_REASONS_SPELLED).map((code) => failureOf(code, checks));

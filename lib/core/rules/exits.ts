@@ -7,6 +7,7 @@ import { bestKnownPosition, closablePosition, fitsBesideOtherExits, legsOf } fro
 import { touchOf } from "../world/quotes";
 import { cutoffOf, type World } from "../world/world";
 import { hasGroupLoss } from "./groups";
+import { limitOf } from "./per-symbol";
 import { days, finding, type KeyDefinitions, RETAKE, type Rules, reason } from "./rule";
 import type { Finding, PastFacts, PolicyInput } from "./types";
 
@@ -127,7 +128,8 @@ export const EXIT_RULES = {
       const held = bestKnownPosition(now, target.symbol).abs();
       const uncovers = ownLegs.some((leg) => leg.kind === "stopLoss") && held.minus(covered).gte(stepOf(now, target.symbol));
       // Taking the stop off an entry that is still working would let it fill without one.
-      const disarmsEntry = kind !== undefined && entryIsOpen && mandate.requireStop;
+      const needsStop = mandate.requireStop || limitOf(mandate, target.symbol, "maxPositionRisk") !== undefined;
+      const disarmsEntry = kind !== undefined && entryIsOpen && needsStop;
       return finding(!uncovers && !disarmsEntry, covered, disarmsEntry ? "the whole entry" : held);
     },
   },

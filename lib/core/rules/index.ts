@@ -5,11 +5,14 @@ import { APPROVAL_KEYS, APPROVAL_RULES } from "./approval";
 import { EXIT_KEYS, EXIT_RULES } from "./exits";
 import { FRESHNESS_KEYS, SNAPSHOT_RULES, STATE_RULES } from "./freshness";
 import { GROUP_LOSS_RULES, GROUP_RULES } from "./groups";
+import { HOURS_KEYS, HOURS_RULES } from "./hours";
 import { LOSS_KEYS, LOSS_RULES } from "./losses";
 import { MARGIN_KEYS, MARGIN_RULES, SUPPORT_RULES } from "./margin";
 import { COUNT_KEYS, COUNT_RULES, REPEAT_KEYS, REPEAT_RULES } from "./pace";
+import { PER_SYMBOL_KEYS, someSymbolSets, warningsBySymbol } from "./per-symbol";
 import { PRICE_KEYS, PRICE_RULES } from "./prices";
 import { PROPOSAL_RULES } from "./proposal";
+import { RISK_KEYS, RISK_RULES } from "./risk";
 import type { KeyDefinition, Rule } from "./rule";
 import { SCOPE_KEYS, SCOPE_RULES } from "./scope";
 import { SIZE_KEYS, SIZE_RULES } from "./size";
@@ -19,12 +22,15 @@ import { POLICY_VERSION, type PolicyVersion, REPLAY_GAPS, type ReplayGap } from 
 /** In the order of the reference and the starter mandate. */
 const KEY_DEFINITIONS = {
   ...SCOPE_KEYS,
+  ...HOURS_KEYS,
   ...SIZE_KEYS,
   ...MARGIN_KEYS,
+  ...PER_SYMBOL_KEYS,
   ...COUNT_KEYS,
   ...LOSS_KEYS,
   ...APPROVAL_KEYS,
   ...STOP_KEYS,
+  ...RISK_KEYS,
   ...PRICE_KEYS,
   ...EXIT_KEYS,
   ...REPEAT_KEYS,
@@ -37,6 +43,7 @@ const RULE_DEFINITIONS = {
   ...EXIT_RULES,
   ...SNAPSHOT_RULES,
   ...SCOPE_RULES,
+  ...HOURS_RULES,
   ...PRICE_RULES,
   ...STOP_RULES,
   ...COUNT_RULES,
@@ -46,6 +53,7 @@ const RULE_DEFINITIONS = {
   ...STATE_RULES,
   ...SUPPORT_RULES,
   ...SIZE_RULES,
+  ...RISK_RULES,
   ...MARGIN_RULES,
   ...GROUP_RULES,
   ...APPROVAL_RULES,
@@ -82,7 +90,9 @@ export function rulesWith(part: keyof Rule, version: PolicyVersion = POLICY_VERS
 
 /** Rules that can never fire, or that the venue cannot meet. `listed` is what the venue lists, if it has been read. */
 export const mandateWarnings = (mandate: Mandate, listed?: Record<string, Instrument>): string[] =>
-  rulesWith("warnings").flatMap(({ rule }) => rule.warnings?.(mandate, listed).filter((warning) => warning !== false) ?? []);
+  warningsBySymbol(mandate, (limits) =>
+    rulesWith("warnings").flatMap(({ rule }) => rule.warnings?.(limits, listed).filter((warning) => warning !== false) ?? []),
+  );
 
 /** The columns of the overview's use of limits. */
 export const METERS = rulesWith("meter")
@@ -97,7 +107,7 @@ export interface NotJudged {
 /** The rules in force that a history of fills cannot answer. It lacks all that `has` does not mark. */
 export function notJudgedIn(mandate: Mandate, has: Partial<Record<ReplayGap, boolean>>): NotJudged[] {
   return rulesWith("needs").flatMap(({ code, rule: { keys, needs, keyNeeds } }) => {
-    const set = keys.filter((key) => mandate[key] !== undefined && mandate[key] !== false);
+    const set = keys.filter((key) => (mandate[key] !== undefined && mandate[key] !== false) || someSymbolSets(mandate, key));
     const inForce = keys.length === 0 || set.length > 0;
     const gap = [...needs, ...set.flatMap((key) => keyNeeds?.[key] ?? [])].find((need) => !has[need]);
     return inForce && gap ? { code, why: REPLAY_GAPS[gap] } : [];

@@ -21,6 +21,7 @@ export const LOSS_KEYS = {
     group: "Losses and stops",
     label: "Daily fall",
     help: "The daily loss limit in percent of the day's starting equity. Beside an amount, the tighter one counts.",
+    example: () => "2",
     otherWords: "percent",
   },
   maxDrawdown: {
@@ -37,6 +38,7 @@ export const LOSS_KEYS = {
     group: "Losses and stops",
     label: "Fall from the peak",
     help: "The drawdown limit in percent of the highest equity. Beside an amount, the tighter one counts.",
+    example: () => "10",
     otherWords: "percent",
   },
 } satisfies KeyDefinitions;

@@ -3,7 +3,18 @@ import { plusDays, plusSeconds, secondsBetween } from "../time";
 import { cooldownEnd, daysSince } from "../world/figures";
 import { qtyOf } from "../world/orders";
 import { cutoffOf } from "../world/world";
-import { count, days, finding, type KeyDefinitions, type LimitUse, ONLY_REDUCE, type Rules, reason, seconds } from "./rule";
+import {
+  count,
+  days,
+  finding,
+  isAbove,
+  type KeyDefinitions,
+  type LimitUse,
+  ONLY_REDUCE,
+  type Rules,
+  reason,
+  seconds,
+} from "./rule";
 import type { Finding } from "./types";
 
 // How many orders an agent may send, and how soon it may repeat itself.
@@ -24,6 +35,15 @@ export const COUNT_KEYS = {
     label: "Entries per week",
     help: "The most entries in any 7 × 24 hours.",
     otherWords: "entry weekly frequency",
+  },
+  maxEntriesPerMinute: {
+    schema: count.optional(),
+    kind: "count",
+    group: "Pace",
+    label: "Entries per minute",
+    help: "The most entries sent in any 60 seconds.",
+    example: () => "5",
+    otherWords: "entry rate frequency",
   },
 } satisfies KeyDefinitions;
 
@@ -65,6 +85,20 @@ export const COUNT_RULES = {
       read: ({ mandate, past }) =>
         past.entriesThisWeek === undefined ? null : countUsed(past.entriesThisWeek, mandate.maxEntriesPerWeek),
     },
+  },
+  entry_rate: {
+    ...reason("policy", "count", "Entries this minute", "too many entries would be sent within a minute"),
+    advice: `Wait until an earlier entry is 60 seconds old. ${ONLY_REDUCE}`,
+    since: 2,
+    keys: ["maxEntriesPerMinute"],
+    needs: ["timesOfDay"],
+    facts: async (past, world, { maxEntriesPerMinute }) =>
+      maxEntriesPerMinute === undefined ? {} : { entriesThisMinute: await past.countEntries(plusSeconds(cutoffOf(world), -60)) },
+    entry: ({ mandate, past }) => roomForOneMore(past.entriesThisMinute ?? 0, mandate.maxEntriesPerMinute),
+    warnings: ({ maxEntriesPerMinute: perMinute, maxEntriesPerWeek: perWeek }) => [
+      isAbove(perMinute?.toString(), perWeek?.toString()) &&
+        "maxEntriesPerMinute is above maxEntriesPerWeek, which always refuses first.",
+    ],
   },
 } satisfies Rules;
 

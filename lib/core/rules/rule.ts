@@ -16,7 +16,7 @@ export interface KeyDefinition {
   /** A default is filled in when a mandate is saved, so one that was saved before the key existed lacks it. */
   schema: z.ZodType;
   /** The unit of a figure, or what the key holds instead. */
-  kind: Exclude<Unit, "text"> | "list" | "prose" | "word" | "switch" | "choice";
+  kind: Exclude<Unit, "text"> | "list" | "prose" | "word" | "switch" | "choice" | "hours" | "perSymbol";
   group: (typeof FORM_GROUPS)[number];
   label: string;
   help: string;
@@ -27,6 +27,8 @@ export interface KeyDefinition {
   parts?: { labels: Record<string, string>; joiner: string };
   /** Its YAML in the starter mandate. A comment begins a new paragraph there. */
   starter?: { value: string; comment?: string };
+  /** YAML that the starter mandate offers as a comment, given its first symbol. */
+  example?(symbol: string): string;
   /** What an agent's rationale may call it, beside the words of its name. */
   otherWords?: string;
 }
@@ -44,6 +46,8 @@ export interface Sizing extends JudgedState {
   side: Side;
   /** The value of one unit at the entry's price. */
   unitValue: Decimal;
+  /** The entry's stop. For `capacity`, the farthest that the mandate allows. */
+  stopLoss?: DecimalText;
   /** The position, counted toward this side, if every open order on the side filled. */
   exposure: Decimal;
   available: Decimal;

@@ -70,6 +70,12 @@ export const SCOPE_RULES = {
     },
     withholds: ({ mandate }, symbol) => !mandate.symbols.includes(symbol),
     warnings: ({ symbols }) => [symbols.length === 0 && "symbols is empty, so nothing can be entered."],
+    conflicts({ symbols, perSymbol = {} }) {
+      const listed = new Set(symbols);
+      return Object.keys(perSymbol).map(
+        (symbol) => !listed.has(symbol) && { path: ["perSymbol", symbol], message: "is not one of the mandate's symbols" },
+      );
+    },
   },
   symbol_halted: {
     ...reason("execution", "text", "Symbol tradable", "the venue has halted the symbol"),

@@ -1,10 +1,23 @@
 import { z } from "zod";
 import { SIDES } from "../action";
-import { bpsOf, type Decimal, dec, max, median, nonNegativeDecimal, positiveDecimal, rounded, text, ZERO } from "../decimal";
+import {
+  bpsOf,
+  type Decimal,
+  type DecimalText,
+  dec,
+  max,
+  median,
+  nonNegativeDecimal,
+  positiveDecimal,
+  rounded,
+  text,
+  ZERO,
+} from "../decimal";
 import { value } from "../instruments/value";
 import { contractOf, exposureOf, leverageOf, reducibleQty } from "../world/figures";
 import { smallestEntry } from "../world/orders";
 import type { World } from "../world/world";
+import { limitOf, someSymbolSets, type WithSymbolLimits } from "./per-symbol";
 import {
   count,
   finding,
@@ -104,18 +117,50 @@ function lastPriceOf({ portfolio, venue }: World, symbol: string): Decimal | nul
   return prices.length > 0 ? prices.map(dec).reduce(max) : null;
 }
 
-/** The largest exposure on either side of any symbol: by value, unless the mandate limits only the quantity. */
-function largestPosition({ world, mandate: { maxPositionNotional, maxPositionQty } }: MeterInput): LimitUse {
+/** Those that are held or on order, and then those with limits of their own, so that a flat account still shows one. */
+export const symbolsInUse = ({ portfolio, venue }: World, { perSymbol = {} }: WithSymbolLimits): string[] => [
+  ...new Set([...Object.keys(portfolio.positions), ...venue.orders.map(({ symbol }) => symbol), ...Object.keys(perSymbol)]),
+];
+
+/** Of those that have a limit, the one that uses most of it. An unknown figure may be that one, so it comes first. */
+export function fullestOf(uses: readonly LimitUse[]): LimitUse | undefined {
+  const shareOf = ({ actual, limit }: LimitUse): number =>
+    actual === null ? Number.POSITIVE_INFINITY : dec(actual).lte(0) ? 0 : Number(actual) / Number(limit);
+  return uses.filter(({ limit }) => limit !== null).toSorted((a, b) => shareOf(b) - shareOf(a) || 0)[0];
+}
+
+/** The larger side's exposure. Null where its value is not known. */
+function sizeOf(world: World, symbol: string, unit: "qty" | "money"): Decimal | null {
+  const qty = SIDES.map((side) => exposureOf(world, symbol, side)).reduce(max);
+  if (unit === "qty" || qty.eq(0)) return qty;
+  const price = lastPriceOf(world, symbol);
+  return price && value(contractOf(world, symbol), qty, price);
+}
+
+function largestOf(world: World, symbols: string[], unit: "qty" | "money", limit: DecimalText | undefined): LimitUse {
+  const sizes = symbols.map((symbol) => sizeOf(world, symbol, unit));
+  const largest = world.portfolio.readable && sizes.every((size) => size !== null) ? sizes.reduce(max, ZERO) : null;
+  return { unit, actual: largest && (unit === "qty" ? text(largest) : rounded(largest)), limit: limit ?? null };
+}
+
+/**
+ * The largest exposure on either side of any symbol: by value, unless the mandate limits only the quantity. Where symbols have
+ * limits of their own, it is the one that is nearest to its limit.
+ */
+function largestPosition({ world, mandate }: MeterInput): LimitUse {
+  const { maxPositionNotional, maxPositionQty } = mandate;
+  const symbols = symbolsInUse(world, mandate);
+  if (someSymbolSets(mandate, "maxPositionNotional") || someSymbolSets(mandate, "maxPositionQty")) {
+    const uses = symbols.flatMap((symbol) => [
+      largestOf(world, [symbol], "money", limitOf(mandate, symbol, "maxPositionNotional")),
+      largestOf(world, [symbol], "qty", limitOf(mandate, symbol, "maxPositionQty")),
+    ]);
+    const fullest = fullestOf(uses);
+    // While no limited symbol is held, the largest of the others says more than a zero.
+    if (fullest && (fullest.actual !== "0" || uses.every(({ actual }) => actual === "0"))) return fullest;
+  }
   const unit = maxPositionNotional === undefined && maxPositionQty !== undefined ? "qty" : "money";
-  const symbols = new Set([...Object.keys(world.portfolio.positions), ...world.venue.orders.map(({ symbol }) => symbol)]);
-  const sizes = [...symbols].map((symbol) => {
-    const qty = SIDES.map((side) => exposureOf(world, symbol, side)).reduce(max);
-    const price = lastPriceOf(world, symbol);
-    return unit === "qty" ? qty : price ? value(contractOf(world, symbol), qty, price) : undefined;
-  });
-  const largest = world.portfolio.readable && sizes.every((size) => size !== undefined) ? sizes.reduce(max, ZERO) : null;
-  const actual = largest && (unit === "qty" ? text(largest) : rounded(largest));
-  return { unit, actual, limit: maxPositionNotional ?? maxPositionQty ?? null };
+  return largestOf(world, symbols, unit, maxPositionNotional ?? maxPositionQty);
 }
 
 export const SIZE_RULES = {
@@ -125,8 +170,10 @@ export const SIZE_RULES = {
     since: 1,
     keys: ["maxOrderNotional"],
     needs: ["lotValues"],
-    orderSize: ({ mandate: { maxOrderNotional: limit }, unitValue }) =>
-      limit === undefined ? null : { room: dec(limit).div(unitValue), actual: (qty) => qty.times(unitValue), limit },
+    orderSize({ mandate, symbol, unitValue }) {
+      const limit = limitOf(mandate, symbol, "maxOrderNotional");
+      return limit === undefined ? null : { room: dec(limit).div(unitValue), actual: (qty) => qty.times(unitValue), limit };
+    },
     warnings: ({ maxOrderNotional, maxPositionNotional, allowShort }) => [
       isAbove(maxOrderNotional, maxPositionNotional) &&
         !allowShort &&
@@ -139,8 +186,10 @@ export const SIZE_RULES = {
     since: 1,
     keys: ["maxPositionQty"],
     needs: [],
-    positionSize: ({ mandate: { maxPositionQty: limit }, exposure }) =>
-      limit === undefined ? null : { room: dec(limit).minus(exposure), actual: (qty) => exposure.plus(qty), limit },
+    positionSize({ mandate, symbol, exposure }) {
+      const limit = limitOf(mandate, symbol, "maxPositionQty");
+      return limit === undefined ? null : { room: dec(limit).minus(exposure), actual: (qty) => exposure.plus(qty), limit };
+    },
   },
   position_notional: {
     ...reason("policy", "money", "Position value", "the position would pass its value limit"),
@@ -149,7 +198,7 @@ export const SIZE_RULES = {
     keys: ["maxPositionNotional"],
     needs: ["lotValues"],
     positionSize(sizing) {
-      const limit = sizing.mandate.maxPositionNotional;
+      const limit = limitOf(sizing.mandate, sizing.symbol, "maxPositionNotional");
       return limit === undefined ? null : positionWorthAtMost(sizing, dec(limit));
     },
     meter: { name: "largestPosition", label: "Largest position", column: 4, read: largestPosition },
@@ -161,8 +210,8 @@ export const SIZE_RULES = {
     keys: ["maxConcentrationPct"],
     needs: ["cash", "lotValues"],
     positionSize(sizing) {
-      const { mandate, equity, exposure, unitValue } = sizing;
-      const limit = mandate.maxConcentrationPct;
+      const { mandate, symbol, equity, exposure, unitValue } = sizing;
+      const limit = limitOf(mandate, symbol, "maxConcentrationPct");
       if (limit === undefined) return null;
       return {
         room: positionWorthAtMost(sizing, max(ZERO, equity).times(limit).times("0.01")).room,

@@ -44,7 +44,7 @@ const stopPricesOf = (world: World, symbol: string): DecimalText[] => [
   ...(world.venue.owedStops?.[symbol] ?? []),
 ];
 
-function loosens(world: World, { symbol, stopLoss }: ActionOf<"set_stop">): boolean {
+export function loosens(world: World, { symbol, stopLoss }: ActionOf<"set_stop">): boolean {
   const position = bestKnownPosition(world, symbol);
   if (position.abs().lt(stepOf(world, symbol))) return false;
   return stopPricesOf(world, symbol).some((price) => dec(price).minus(stopLoss).times(position.s).gt(0));

@@ -27,6 +27,7 @@ export interface Check extends Finding {
 /** What rules need from the account's past. It is stored with the verdict. Each is present only if a rule in force asks for it. */
 export interface PastFacts {
   entriesThisWeek?: number;
+  entriesThisMinute?: number;
   /** The value of the last hour's entries, in this symbol and side, that were sent without approval. */
   unapprovedNotional?: DecimalText;
   /** The same, of those that had fewer than two approvals. */
@@ -65,6 +66,7 @@ export const REPLAY_GAPS = {
   quotes: "a history does not show the quote that the trader saw",
   limitPrices: "a history shows no limit prices",
   openOrders: "a history shows no unfilled orders",
+  timesOfDay: "the history has dates, but no times of day",
   market: "a history shows only the trades that happened",
 };
 export type ReplayGap = keyof typeof REPLAY_GAPS;

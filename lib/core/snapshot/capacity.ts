@@ -5,6 +5,7 @@ import type { Snapshot } from "../messages/decisions";
 import { allPassed, checksAt, largestSize, sizeLimits } from "../policy/checks";
 import { distinctSorted, recordOf } from "../records";
 import { type Mandate, rulesWith } from "../rules";
+import { farthestStop } from "../rules/risk";
 import { type PastFacts, POLICY_VERSION } from "../rules/types";
 import {
   availableOf,
@@ -41,7 +42,16 @@ export function capacityOf(world: World, mandate: Mandate, past: PastFacts): Sna
       if (!quote || !mayEnter) return text(reducible);
       const price = touchOf(quote, side);
       const [unitValue, exposure] = [value(contractOf(world, symbol), 1, price), exposureOf(world, symbol, side)];
-      const sizing = { ...state, ...account, symbol, side, unitValue, exposure, past };
+      const sizing = {
+        ...state,
+        ...account,
+        symbol,
+        side,
+        unitValue,
+        exposure,
+        past,
+        stopLoss: farthestStop(mandate, side, price),
+      };
       const largest = largestSize(sizing, sizeLimits(sizing));
       return text(smallestEntry(world, symbol, price, step)?.gt(largest) ? reducible : largest);
     };

@@ -1,22 +1,29 @@
 import { type ContextMemory, memorySections } from "@/lib/core/memory/context";
-import { type DecimalText, dec, rounded } from "../decimal";
+import { type DecimalText, dec, rounded, text } from "../decimal";
 import { multiplierOf } from "../instruments/value";
 import type { Snapshot } from "../messages/decisions";
 import { type Mandate, RULES } from "../rules";
 import { isPassed } from "../rules/groups";
+import { isOutsideHours } from "../rules/hours";
+import { limitOf } from "../rules/per-symbol";
+import { spreadIsTooWide } from "../rules/prices";
 import { quoted, section } from "../wording";
 import { contractOf, cooldownEnd, heldAtCost, isReconciled, unpricedIn, usableQuote } from "../world/figures";
 import { marginSummaryOf } from "../world/margin";
+import { riskAtStops } from "../world/stop-risk";
 import type { LossRoom, World } from "../world/world";
 
 type Figures = Omit<Snapshot, "context" | "layers" | "id">;
 
-function stateLines(figures: Figures, world: World): string[] {
+function stateLines(figures: Figures, world: World, mandate: Mandate): string[] {
   const { halt, dailyLossLatched, drawdownLatched } = world.mandate;
   return [
     `Account ${figures.account} (${figures.evidence}) as of ${figures.cutoff}. State: ${figures.status}. Market: ${world.venue.market}.`,
     ...figures.codes.map((code) => `Withholding entries: ${RULES[code].failure} (${code}).`),
     ...(world.venue.unsupported ? [world.venue.unsupported] : []),
+    ...(isOutsideHours(mandate, figures.cutoff)
+      ? ["It is outside the mandate's trading hours: no entries until a window begins."]
+      : []),
     ...(halt ? [`Entries are halted (${halt}) until an operator resumes.`] : []),
     ...(dailyLossLatched ? ["The daily loss limit was passed: no entries until the next trading day."] : []),
     ...(drawdownLatched ? ["The drawdown limit was passed: no entries until an operator resumes."] : []),
@@ -93,6 +100,14 @@ function portfolioLines(figures: Figures, world: World, mandate: Mandate): strin
   return [...capitalLines(figures, world, mandate), ...(positions.length > 0 ? positions : ["No positions."])];
 }
 
+/** The room depends on the stop, which only the agent knows, so it is given what it needs to work that out. */
+function riskParts(figures: Figures, world: World, mandate: Mandate, symbol: string): string[] {
+  const limit = limitOf(mandate, symbol, "maxPositionRisk");
+  if (limit === undefined || !isReconciled(world) || figures.codes.includes("portfolio_stale")) return [];
+  const risk = amount(text(riskAtStops(world, mandate, symbol)));
+  return [`${risk} of ${limit} is at risk at its stops, and an entry with a near stop may be larger than this room`];
+}
+
 function marketLines(figures: Figures, world: World, mandate: Mandate): string[] {
   return world.market.asked.map((symbol) => {
     const quote = usableQuote(world, mandate, symbol);
@@ -103,6 +118,8 @@ function marketLines(figures: Figures, world: World, mandate: Mandate): string[]
       ...contractParts(world, symbol),
       ...(world.venue.instruments[symbol]?.halted ? ["halted by the venue"] : []),
       ...(cooling ? [`cooling down until ${cooling}`] : []),
+      ...(spreadIsTooWide(world, mandate, symbol) ? ["the spread is too wide for an entry"] : []),
+      ...riskParts(figures, world, mandate, symbol),
       `room to buy ${room?.buy ?? 0} and to sell ${room?.sell ?? 0}`,
     ];
     return `- ${symbol}: ${parts.join("; ")}`;
@@ -111,22 +128,25 @@ function marketLines(figures: Figures, world: World, mandate: Mandate): string[]
 
 /** The snapshot as text for a prompt. It lists only reconciled positions. */
 export function contextOf(figures: Figures, world: World, mandate: Mandate, memory: ContextMemory): string {
-  const { symbols: _, instructions, ...limits } = mandate;
+  const { symbols: _, instructions, perSymbol = {}, ...limits } = mandate;
   const limitLines = Object.entries(limits)
     .filter(([, value]) => value !== undefined)
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([key, value]) => `- ${key}: ${typeof value === "object" ? JSON.stringify(value) : value}`);
+  const ownLines = Object.entries(perSymbol).map(
+    ([symbol, own]) => `- For ${symbol}, in place of the general limits of the same name: ${JSON.stringify(own)}`,
+  );
   const orderLines = world.venue.orders.map(
     ({ side, unfilledQty, symbol, limitPrice, status }) =>
       `- ${side} ${unfilledQty} ${symbol} at ${limitPrice ?? "market"} (${status})`,
   );
   return [
     "# Trading snapshot",
-    ...stateLines(figures, world),
+    ...stateLines(figures, world, mandate),
     ...section("Portfolio", portfolioLines(figures, world, mandate)),
     ...section("Open orders", orderLines),
     ...section("Market", marketLines(figures, world, mandate)),
-    ...section(`Mandate, version ${figures.mandateVersion}`, limitLines),
+    ...section(`Mandate, version ${figures.mandateVersion}`, [...limitLines, ...ownLines]),
     ...section("Groups, whose room other accounts share", groupLines(world)),
     ...section("The owner's notes (they change no limit)", instructions ? quoted(instructions) : []),
     ...memorySections(memory, figures.cutoff),

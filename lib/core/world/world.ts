@@ -20,6 +20,8 @@ export interface OpenOrder {
   limitPrice: DecimalText | null;
   /** What it was valued at when it was sent. */
   sentPrice: DecimalText | null;
+  /** An entry's own stop, unless that has been cancelled. */
+  stopLoss?: DecimalText;
   role: OrderRole;
   status: OrderStatus;
 }
@@ -112,6 +114,11 @@ export interface PortfolioFacts {
   losingStreak: number;
 }
 
+export interface OwedStop {
+  price: DecimalText;
+  qty?: DecimalText;
+}
+
 export interface VenueFacts {
   name: string;
   market: "open" | "closed" | "unavailable";
@@ -126,6 +133,8 @@ export interface VenueFacts {
   legs: Leg[];
   /** Symbol → the prices of stops that are on their way to the venue, or off it for a while. */
   owedStops?: Record<string, DecimalText[]>;
+  /** The same stops with the quantity that each adds to those that stand. One without is for the whole position. */
+  owedCover?: Record<string, OwedStop[]>;
   feeBps: DecimalText;
   /** Whether the venue itself keeps an exit from passing through zero. */
   reduceOnly: boolean;

@@ -123,8 +123,7 @@ async function sendInstruction(
     noteInstructionAnswer(draft, decisionId, instruction, answer);
     if (answer.outcome === "accepted" && instruction.kind === "set_stop" && !venue.traits.reduceOnly)
       noteStopPlaced(draft, instruction);
-    if (answer.outcome === "accepted" && instruction.kind === "cancel_leg" && venue.traits.separateLegs)
-      noteLegCancelled(draft, instruction);
+    if (answer.outcome === "accepted" && instruction.kind === "cancel_leg") noteLegCancelled(draft, instruction);
     return answer.outcome === "accepted" || draft.events.length > 0;
   });
 }

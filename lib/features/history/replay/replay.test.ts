@@ -174,3 +174,28 @@ test("a lot is valued by its stated profit, and is not judged by value without o
   expect(open.verdicts).toEqual({ allowed: 1 });
   expect(open.notJudged.map(({ code }) => code)).toContain("order_notional");
 });
+
+const NEW_YORK_HOURS = { timezone: "America/New_York", tradingHours: [{ days: ["mon"], from: "09:30", to: "16:00" }] };
+
+test("hours, the rate and a symbol's own limit are judged, and what a history lacks is named", async () => {
+  const fills = ["14:00:00", "15:00:00", "15:00:30", "16:00:00"].map((time, index) => alpacaFill(`f${index}`, time));
+  const perSymbol = { ACME: { maxPositionQty: 30, maxPositionRisk: 1, maxConcentrationPct: 1 } };
+  const rules = { ...NEW_YORK_HOURS, perSymbol, maxEntriesPerMinute: 1, maxSpreadBps: 0, maxDrawdownPct: 1 };
+  const { codes, notJudged } = await run(fills, rules);
+  expect(codes).toEqual({ outside_hours: 1, entry_rate: 1, position_quantity: 1 });
+  expect(Object.fromEntries(notJudged.map(({ code, why }) => [code, why]))).toMatchObject({
+    position_risk: "a history shows no stops",
+    spread_too_wide: expect.stringContaining("quote"),
+    concentration: "the starting cash was not given",
+    drawdown: "the starting cash was not given",
+  });
+});
+
+test.each(["00:00:00", "05:00:00"])("a history of dates alone, read as %s UTC, is not held to hours or a rate", async (time) => {
+  const { verdicts, notJudged } = await run([alpacaFill("a", time), alpacaFill("b", time)], {
+    ...NEW_YORK_HOURS,
+    maxEntriesPerMinute: 1,
+  });
+  expect(verdicts).toEqual({ allowed: 2 });
+  expect(notJudged.map(({ code }) => code)).toEqual(expect.arrayContaining(["outside_hours", "entry_rate"]));
+});

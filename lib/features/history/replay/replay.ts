@@ -8,7 +8,7 @@ import type { Decision } from "@/lib/core/messages/decisions";
 import { clientOrderIdOf } from "@/lib/core/order";
 import { type Mandate, type NotJudged, notJudgedIn, type ReasonCode } from "@/lib/core/rules";
 import type { AccountConfig } from "@/lib/core/state/account-state";
-import { msOf, SECOND_MS, virtualClock } from "@/lib/core/time";
+import { type IsoTime, iso, msOf, nextDayStart, SECOND_MS, virtualClock } from "@/lib/core/time";
 import type { Verdict } from "@/lib/core/verdict";
 import { storeAccount } from "@/lib/gate/accounts/open-account";
 import { propose } from "@/lib/gate/decide/propose";
@@ -51,7 +51,8 @@ export async function replay(store: Store, publicUrl: string, actor: Actor, requ
   const [first] = fills;
   if (!first) throw refusal("invalid_input", "The history has no fills.");
   const account = request.account ?? freeAccountId(await store.accountIds());
-  const notJudged = notJudgedIn(mandate, { cash: cash !== undefined, lotValues: sizesKnown });
+  const timesOfDay = !["UTC", mandate.timezone].some((zone) => fills.every(({ at }) => isMidnight(at, zone)));
+  const notJudged = notJudgedIn(mandate, { cash: cash !== undefined, lotValues: sizesKnown, timesOfDay });
   const splits = (history.splits ?? []).toSorted((a, b) => b.at.localeCompare(a.at));
   const positions = openingPositions(
     fills.filter(({ symbol, at }) => !splits.some((split) => split.symbol === symbol && split.at <= at)),
@@ -112,6 +113,9 @@ export async function replay(store: Store, publicUrl: string, actor: Actor, requ
   await gate.idle();
   return result;
 }
+
+/** A date alone is read as midnight. */
+const isMidnight = (at: IsoTime, zone: string): boolean => nextDayStart(iso(msOf(at) - 1), zone) === at;
 
 async function proposeOrder(gate: Gate, account: string, { id, symbol, side, qty }: HistoryOrder): Promise<Decision> {
   // The role is agent, because an operator's exits are exempt from the minimum holding period.

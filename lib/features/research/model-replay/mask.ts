@@ -28,7 +28,9 @@ export function maskBars(bars: Bars): Bars {
 }
 
 /** The owner's notes may name anything, so they go. A limit in units is rescaled and cut to one digit, or it would spell the real price. */
-export function maskMandate({ instructions: _notes, maxPositionQty, ...limits }: Mandate, bars: Bars): Mandate {
+export function maskMandate({ instructions: _notes, perSymbol, ...general }: Mandate, bars: Bars): Mandate {
+  // Only one symbol is replayed, so its own limits become the general ones and name nothing.
+  const { maxPositionQty, ...limits } = { ...general, ...perSymbol?.[bars.symbol] };
   const scale = dec(bars.open[0] ?? FIRST_PRICE).div(FIRST_PRICE);
   return {
     ...limits,
@@ -37,8 +39,8 @@ export function maskMandate({ instructions: _notes, maxPositionQty, ...limits }:
   };
 }
 
-/** The gate needs the zone for its trading day. To the model it would name the exchange. */
-export const maskZone = (prompt: string): string => prompt.replace(/^- timezone: .*\n/m, "");
+/** The gate needs the zone and the hours for its trading day. To the model they would name the exchange. */
+export const maskZone = (prompt: string): string => prompt.replace(/^- (?:timezone|tradingHours): .*\n/gm, "");
 
 /** Spells every time as its distance from now: `T`, `T-90m`, `T+48h`. */
 export function maskTimes(prompt: string, nowMs: number): string {

@@ -1,5 +1,6 @@
 import { refusal } from "@/lib/core/errors";
 import { mandateSchema } from "@/lib/core/rules";
+import { limitOf } from "@/lib/core/rules/per-symbol";
 import type { Bars } from "../bars/bar";
 import { maskBars, maskMandate } from "./mask";
 import type { ArmName } from "./report";
@@ -19,7 +20,7 @@ export function planReplay(bars: Bars, { window, every, mask, memory, mandate: g
     approvalNotional !== undefined && "Nobody approves orders in a replay, so approvalNotional was left out of the mandate.",
     mask && mandate.instructions !== undefined && "The mandate's instructions were left out, because they may name the market.",
     mask &&
-      mandate.maxPositionQty !== undefined &&
+      limitOf(mandate, bars.symbol, "maxPositionQty") !== undefined &&
       "maxPositionQty was rescaled and rounded down to one digit, to hide the price.",
     !mask && "Symbol and dates were shown, so the model may have known what came next from its training.",
   ];

@@ -11,9 +11,10 @@ import { MANDATE_KEYS } from "@/lib/core/rules";
 export const metadata: Metadata = { title: "Mandate" };
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
+const flat = z.union([scalar, z.array(scalar), z.record(z.string(), z.union([scalar, z.array(scalar)]))]);
 const suggestionSchema = z.partialRecord(
   z.enum(MANDATE_KEYS),
-  z.union([scalar, z.null(), z.array(scalar), z.record(z.string(), scalar)]),
+  z.union([flat, z.null(), z.array(flat), z.record(z.string(), flat)]),
 );
 
 function suggestionIn(json: unknown): Record<string, unknown> | undefined {
