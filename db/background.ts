@@ -98,3 +98,17 @@ export async function listUnwatched(db: Reader, now: IsoTime, limit: number): Pr
     .filter(({ from, to }) => to !== null || from < plusSeconds(now, -UNWATCHED_AFTER_SECONDS))
     .slice(0, limit);
 }
+
+/** Those that reach into this time, both ends included, in no order. `id` is that of the watch that each follows. */
+export function unwatchedBetween(
+  db: Reader,
+  from: IsoTime,
+  to: IsoTime,
+  now: IsoTime,
+): Promise<(UnwatchedPeriod & { id: number })[]> {
+  return db.all(
+    `SELECT * FROM (SELECT id, last_pass_at AS "from", lead(first_pass_at) OVER (ORDER BY id) AS "to" FROM watches)
+     WHERE "from" <= ?2 AND iif("to" IS NULL, "from" < ?4 AND ?3 > ?1, "to" > ?1)`,
+    [from, to, now, plusSeconds(now, -UNWATCHED_AFTER_SECONDS)],
+  );
+}

@@ -5,8 +5,8 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { Field, Input } from "@/components/ui/field";
 import type { PortfolioDifference } from "@/lib/core/account/reconcile";
 import type { Order } from "@/lib/core/order";
+import { BREAK_KIND_NAMES, explainBreak } from "@/lib/core/state/break-wording";
 import type { BreakRow } from "@/lib/features/accounts/reconciliation";
-import { BREAK_KIND_NAMES, explainBreak } from "./wording";
 
 export const confirmAcknowledge = (row: BreakRow): Confirmation => ({
   title: `${BREAK_KIND_NAMES[row.kind]}: ${row.symbol || row.account}`,

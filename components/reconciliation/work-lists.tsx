@@ -7,9 +7,9 @@ import { Nothing, Section } from "@/components/ui/card";
 import { wordsOf } from "@/components/ui/format";
 import { TextLink } from "@/components/ui/text-link";
 import { Time } from "@/components/ui/time";
+import { BREAK_KIND_NAMES, explainBreak } from "@/lib/core/state/break-wording";
 import type { BreakRow, Reconciliation, UnknownOrder } from "@/lib/features/accounts/reconciliation";
 import { confirmAcknowledge, confirmResolve } from "./confirmations";
-import { BREAK_KIND_NAMES, explainBreak } from "./wording";
 
 const LOOKUP_WORDS = { not_found: "the venue did not find it", failed: "the lookup failed" } as const;
 

@@ -1,18 +1,9 @@
 import { DateTime } from "luxon";
 import { dec, rounded } from "@/lib/core/decimal";
 import type { Unit } from "@/lib/core/verdict";
+import { formatDecimal } from "@/lib/core/wording";
 
-export { formatDuration } from "@/lib/core/wording";
-
-const DECIMAL = /^(-?)(\d+)(?:\.(\d+))?$/;
-
-/** Groups the digits of an exact decimal and never rounds it. Any other text is left as it is. */
-export function formatDecimal(value: string, leastPlaces = 0): string {
-  const [, sign, whole, fraction = ""] = DECIMAL.exec(value) ?? [];
-  if (whole === undefined) return value;
-  const places = fraction.padEnd(leastPlaces, "0");
-  return `${sign ? "−" : ""}${whole.replace(/\B(?=(\d{3})+$)/g, ",")}${places ? `.${places}` : ""}`;
-}
+export { formatDecimal, formatDuration } from "@/lib/core/wording";
 
 /** A decision or an order in a few words, such as "Buy 1,000 ACME". */
 export const formatAction = (verb: string | null, qty: string | null, symbol: string | null): string =>

@@ -15,3 +15,4 @@ export * from "./paper";
 export * from "./plans";
 export * from "./readings";
 export * from "./research";
+export * from "./timeline";

@@ -10,6 +10,7 @@ import { memoryView, plansView } from "./memory";
 import { readingsView } from "./readings";
 import { researchView } from "./research";
 import { shownView } from "./shown";
+import { timelineView } from "./timeline";
 import { tradesView } from "./trades";
 import { tableNamesOf, type View } from "./view";
 
@@ -26,6 +27,7 @@ export const VIEWS: readonly View[] = [
   researchView,
   shownView,
   tradesView,
+  timelineView,
   timestampsView,
   auditView,
   clockView,

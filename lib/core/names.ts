@@ -59,3 +59,9 @@ export const proseSchema = (maxCharacters: number): z.ZodString =>
 
 export const EVIDENCE_LEVELS = ["simulation", "replay", "paper", "shadow", "live"] as const;
 export type EvidenceLevel = (typeof EVIDENCE_LEVELS)[number];
+
+export const momentSchema = z
+  .union([z.iso.datetime({ offset: true }), z.iso.date()], {
+    error: "expected a date or a time with its zone, such as 2026-03-02 or 2026-03-02T15:00:00Z",
+  })
+  .transform((time) => new Date(time).toISOString());

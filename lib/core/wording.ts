@@ -5,6 +5,16 @@ export const counted = (count: number, noun: string): string =>
 /** The text's start, without the half of a surrogate pair that a cut can leave, which could not be stored. */
 export const startOf = (text: string, characters: number): string => text.slice(0, characters).replace(/\p{Cs}/gu, "\uFFFD");
 
+const DECIMAL = /^(-?)(\d+)(?:\.(\d+))?$/;
+
+/** Groups the digits of an exact decimal and never rounds it. Any other text is left as it is. */
+export function formatDecimal(value: string, leastPlaces = 0): string {
+  const [, sign, whole, fraction = ""] = DECIMAL.exec(value) ?? [];
+  if (whole === undefined) return value;
+  const places = fraction.padEnd(leastPlaces, "0");
+  return `${sign ? "−" : ""}${whole.replace(/\B(?=(\d{3})+$)/g, ",")}${places ? `.${places}` : ""}`;
+}
+
 const rest = (count: number, unit: string): string => (count > 0 ? ` ${count} ${unit}` : "");
 
 export function formatDuration(ms: number): string {

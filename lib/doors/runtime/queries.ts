@@ -2,6 +2,7 @@ import type { Database } from "@/db/database";
 import type { Actor } from "@/lib/core/actor";
 import * as access from "@/lib/features/access/queries";
 import * as accounts from "@/lib/features/accounts/queries";
+import * as activity from "@/lib/features/activity/queries";
 import * as audit from "@/lib/features/audit/queries";
 import * as curves from "@/lib/features/curves/queries";
 import * as decisions from "@/lib/features/decisions/queries";
@@ -16,6 +17,7 @@ import * as research from "@/lib/features/research/queries";
 const QUERIES = {
   ...access,
   ...accounts,
+  ...activity,
   ...audit,
   ...curves,
   ...decisions,

@@ -4,19 +4,13 @@ import { among } from "@/db/filters";
 import { type DecisionRow, decisions } from "@/db/schema";
 import type { Actor } from "@/lib/core/actor";
 import { FLAGS } from "@/lib/core/memory/item";
-import { accountIdSchema, EVIDENCE_LEVELS, labelSchema, proseSchema, symbolSchema } from "@/lib/core/names";
+import { accountIdSchema, EVIDENCE_LEVELS, labelSchema, momentSchema, proseSchema, symbolSchema } from "@/lib/core/names";
 import { REASON_CODES } from "@/lib/core/rules";
 import { VERDICTS } from "@/lib/core/verdict";
 import { findDecisions } from "./find-decisions";
 
 const DEFAULT_PAGE_SIZE = 50;
 const MAX_PAGE_SIZE = 200;
-
-const moment = z
-  .union([z.iso.datetime({ offset: true }), z.iso.date()], {
-    error: "expected a date or a time with its zone, such as 2026-03-02 or 2026-03-02T15:00:00Z",
-  })
-  .transform((time) => new Date(time).toISOString());
 
 export const decisionFilterSchema = z.strictObject({
   account: accountIdSchema.optional(),
@@ -34,8 +28,8 @@ export const decisionFilterSchema = z.strictObject({
   code: z.enum(REASON_CODES, { error: "expected a reason code such as quote_stale" }).optional(),
   flag: z.enum(FLAGS, { error: `expected one of ${FLAGS.join(", ")}` }).optional(),
   evidence: z.enum(EVIDENCE_LEVELS).optional(),
-  from: moment.optional().describe("At or after this time. A date alone means its start in UTC."),
-  to: moment.optional().describe("Before this time."),
+  from: momentSchema.optional().describe("At or after this time. A date alone means its start in UTC."),
+  to: momentSchema.optional().describe("Before this time."),
   q: proseSchema(200).optional().describe("Words that must all appear in the rationale, reason, request id, symbol or strategy."),
   cursor: z
     .string()

@@ -1,7 +1,14 @@
-import { formatDecimal, formatDuration } from "@/components/ui/format";
-import type { BreakKind } from "@/lib/core/state/account-state";
-import { msOf } from "@/lib/core/time";
-import type { BreakRow } from "@/lib/features/accounts/reconciliation";
+import { type IsoTime, msOf } from "../time";
+import { formatDecimal, formatDuration } from "../wording";
+import type { BreakKind } from "./account-state";
+
+interface Break {
+  kind: BreakKind;
+  at: IsoTime;
+  ours: string | null;
+  theirs: string | null;
+  acknowledgedAt: IsoTime | null;
+}
 
 export const BREAK_KIND_NAMES: Record<BreakKind, string> = {
   ghost_entry: "Ghost entry",
@@ -15,7 +22,7 @@ export const BREAK_KIND_NAMES: Record<BreakKind, string> = {
   liquidation: "Liquidation",
 };
 
-export function explainBreak({ kind, at, ours, theirs, acknowledgedAt }: BreakRow): string {
+export function explainBreak({ kind, at, ours, theirs, acknowledgedAt }: Break): string {
   const [our, their] = [formatDecimal(ours ?? "0"), formatDecimal(theirs ?? "0")];
   switch (kind) {
     case "ghost_entry": {
