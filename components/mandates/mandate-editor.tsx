@@ -26,7 +26,7 @@ function MandateField({ name, draft, reading, currency, onChange }: EditorProps 
   const texts = draft.typed[name] ?? textsOf(name, reading.values?.[name]);
   const error = reading.problems.find(({ key }) => key === name)?.message;
   const unit = unitOf(name, currency);
-  const [fallback = ""] = textsOf(name, DEFAULTS[name]);
+  const [fallback = ""] = textsOf(name, DEFAULTS[name] ?? choices?.[0]);
 
   function control(index: number): ReactNode {
     const value = texts[index] ?? "";

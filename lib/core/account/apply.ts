@@ -18,6 +18,7 @@ import {
 import { applyDeferral, applyEstimate, applyFeeCorrection, giveUpEstimates } from "./apply-fees";
 import { applyAdoption, applyFill, applyOpening, applySplit, confirm } from "./apply-ledger";
 import { applyClockSetBack } from "./clock-set-back";
+import { applyCloseTried, applyLossCloseBegan, followCloseTry, reviewClosing } from "./closing";
 import { applyContracts } from "./contracts";
 import { applyFeePaid } from "./fee-in";
 
@@ -142,20 +143,36 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
     case "mandate.set":
       if (!event.mandate) throw new Error(`Mandate ${event.body.hash} was not loaded with its event.`);
       state.mandate = { version: event.body.version, hash: event.body.hash, at: event.body.time, rules: event.mandate };
+      reviewClosing(state);
       break;
     case "halt.set":
       state.halt = { level: event.body.level, by: event.body.by, at: event.body.time };
       if (event.body.note) state.halt.note = event.body.note;
       if (event.body.untilReconciled) state.haltedUntilReconciled = true;
+      reviewClosing(state);
       break;
     case "halt.lifted":
       state.halt = null;
       if (state.haltedUntilReconciled) delete state.haltedUntilReconciled;
       state.drawdownLatched = false;
       if (event.body.peakEquity !== null) resetPeak(state, event.body.peakEquity);
+      reviewClosing(state, ({ group }) => group !== undefined);
       break;
     case "group.noted":
       applyStanding(state, event.body);
+      reviewClosing(state);
+      break;
+    case "loss_close.began":
+      applyLossCloseBegan(state, event.body);
+      break;
+    case "loss_close.finished":
+      reviewClosing(state, () => false);
+      break;
+    case "closing.noted":
+      state.closingFacts = event.body.facts;
+      break;
+    case "closing.tried":
+      applyCloseTried(state, event.body);
       break;
     case "hold.opened": {
       const { decisionId, fingerprint, time, expiresAt } = event.body;
@@ -171,11 +188,16 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
       delete state.holds[event.body.decisionId];
       break;
     case "order.placed":
-      if (event.body.sent) track(state, event.body.order);
-      break;
-    case "order.moved":
+      if (!event.body.sent) break;
       track(state, event.body.order);
+      followCloseTry(state, event.body.order, event.body.time, { isNew: true });
       break;
+    case "order.moved": {
+      const { order, time, answer, note } = event.body;
+      track(state, order);
+      followCloseTry(state, order, time, { reason: answer && "reason" in answer ? answer.reason : note });
+      break;
+    }
     case "order.looked_up": {
       const order = state.orders[event.body.decisionId];
       if (order) track(state, { ...order, lookup: event.body.result });

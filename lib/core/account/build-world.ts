@@ -131,6 +131,7 @@ export function buildWorld(
       halt: haltOf(state)?.level ?? null,
       dailyLossLatched: latches.dailyLoss,
       drawdownLatched: latches.drawdown,
+      ...(state.lossCloses && { closingOnLoss: true }),
       ...(waitingHolds > 0 && { waitingHolds }),
     },
     market: {

@@ -28,6 +28,7 @@ export function noteClockSetBack(draft: Draft, observation: Observation): void {
     state.risk?.readAt,
     state.agreement.status === "mismatch" ? state.agreement.since : null,
     ...state.unconfirmed.map(({ at }) => at),
+    ...Object.values(state.closeTries ?? {}).map(({ at }) => at),
     ...Object.values(state.orders).map(({ status, doubtAt, clearing }) => (status === "unknown" ? doubtAt : clearing?.since)),
   ];
   const from = noted
@@ -89,5 +90,6 @@ export function applyClockSetBack(state: AccountState, { midnight, figuresAt, ti
   state.instructions = mapValues(state.instructions, (each) =>
     each.kind === "set_stop" && each.dueAt ? { ...each, dueAt: notAfter(each.dueAt, now) } : each,
   );
+  if (state.closeTries) state.closeTries = mapValues(state.closeTries, (each) => ({ ...each, at: notAfter(each.at, now) }));
   state.orders = mapValues(state.orders, (order) => orderAsOf(order, now));
 }

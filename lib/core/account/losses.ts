@@ -2,13 +2,15 @@ import { type Decimal, type DecimalText, dec, rounded, sum, text } from "../deci
 import { value } from "../instruments/value";
 import { sameJson } from "../json-patch";
 import { recordOf } from "../records";
-import { type AccountState, latchesOf } from "../state/account-state";
+import { type AccountState, latchesByClock } from "../state/account-state";
+import { isFlat } from "../state/closing";
 import { resultAt } from "../state/earnings";
 import { checkReading, endOfDay, riskAfterReading } from "../state/loss-baselines";
 import { type IsoTime, msOf } from "../time";
 import { contractOf, equityIsKnown, equityOf, exposureBySide, markOf, positionOf } from "../world/figures";
 import { marginIn } from "../world/margin";
 import type { World } from "../world/world";
+import { beginLossCloses } from "./closing";
 import type { Draft } from "./draft";
 
 /** When the trading day that `now` lies in ends. */
@@ -58,7 +60,7 @@ export function checkLosses(draft: Draft, world: World, intervalMs: number, grou
   const { rules } = state.mandate;
   const before = state.risk;
   const reading = riskAfterReading(before, rules.timezone, text(equityOf(world, rules)), now);
-  const { risk, fresh, reopened } = checkReading(state, rules, latchesOf(state, now), reading);
+  const { risk, fresh, reopened, certain } = checkReading(state, rules, latchesByClock(state, now), reading);
   const { positions } = world.portfolio;
   const marks = recordOf(Object.keys(positions), (symbol) =>
     positions[symbol]?.atCost ? undefined : text(markOf(world, rules, symbol)),
@@ -85,4 +87,5 @@ export function checkLosses(draft: Draft, world: World, intervalMs: number, grou
     draft.emit("equity.read", { risk, marks, liquidationPrices, exposure, result: resultAt(state, risk.equity) });
   for (const { code, loss, limit, until } of fresh) draft.emit("limit.latched", { code, loss: text(loss), limit, until });
   for (const { code } of reopened) draft.emit("limit.reopened", { code });
+  if (certain.length > 0 && !isFlat(draft.state)) beginLossCloses(draft, certain);
 }

@@ -15,6 +15,7 @@ import type { Observation } from "./build-world";
 import { buildWorld } from "./build-world";
 import { checkUnexplainedCash } from "./cash";
 import { noteClockSetBack } from "./clock-set-back";
+import { noteClosing } from "./closing";
 import { noteContracts, noteUnsupported } from "./contracts";
 import type { Draft } from "./draft";
 import { cancelStrayLegs, oweDroppedLegs, splitLegs } from "./dropped-legs";
@@ -167,6 +168,7 @@ export function recordVenueRead(draft: Draft, input: ReadToRecord): boolean {
   noteFeed(draft, input.observation, input.symbols);
   noteUnsupported(draft, read);
   noteKeyExpiry(draft, read);
+  noteClosing(draft, read, reconciled);
 
   const cursor = activity ? activity.cursor : draft.state.activityCursor;
   // A venue gives no portfolio while it works through a backlog, in which there may be nothing to book.

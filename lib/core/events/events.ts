@@ -17,6 +17,7 @@ import type { RoundTrip } from "../trade";
 import type { VenueAnswer } from "../venue-read";
 import type { FactLayer, HaltLevel, Stamps } from "../world/world";
 import type { AlertEvents } from "./alerts";
+import type { ClosingEvents } from "./closing";
 import type { GroupEvents } from "./groups";
 import type { HistoryChunk, HistoryImported } from "./history";
 import type { LedgerEvents } from "./ledger";
@@ -67,7 +68,7 @@ export interface Judged extends Judgement {
   summary: string;
 }
 
-export interface EventBodies extends AlertEvents, LedgerEvents, GroupEvents, ServerEvents, ResearchEvents {
+export interface EventBodies extends ClosingEvents, AlertEvents, LedgerEvents, GroupEvents, ServerEvents, ResearchEvents {
   "account.opened": { config: AccountConfig; by: string };
   "mandate.set": { version: number; hash: string; by: string; note?: string };
   /** With `untilReconciled`, it cannot be lifted until the account agrees with its venue. */

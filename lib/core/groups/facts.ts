@@ -6,7 +6,8 @@ import { assetRoomIn } from "../rules/groups";
 import type { PlannedOrder } from "../rules/types";
 import type { AccountState } from "../state/account-state";
 import { earnedAt } from "../state/earnings";
-import { type GroupClaim, type GroupState, latchesIn, standingOf } from "../state/group-state";
+import { type GroupClaim, type GroupState, standingOf } from "../state/group-state";
+import { latchesFromGroup } from "../state/stops-on-entries";
 import type { IsoTime } from "../time";
 import { contractOf, equityIsKnown, equityOf, reducibleQty, sidedExposures } from "../world/figures";
 import { cutoffOf, type GroupFacts, type World } from "../world/world";
@@ -54,7 +55,7 @@ export function groupFactsOf({ group, totals, othersKnown }: Membership, state: 
   const held = addTotals(others, totalsOfValues(sidedExposures(world, rules), limits));
   const earned = equityIsKnown(world) ? earnedAt(state, equityOf(world, rules)).plus(others.earned) : dec(totals.earned);
   const losses = lossesOf(group, earned, cutoffOf(world));
-  const latches = latchesIn(standingOf(group), cutoffOf(world));
+  const latches = latchesFromGroup(state, group.name, standingOf(group), cutoffOf(world));
   const lossRoom = (key: keyof typeof losses, limit: DecimalText | undefined): Partial<GroupFacts> =>
     limit === undefined ? {} : { [key]: { latched: latches[key], room: text(dec(limit).minus(losses[key])) } };
   return {

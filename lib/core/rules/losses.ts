@@ -1,8 +1,11 @@
+import { z } from "zod";
 import { type Decimal, type DecimalLike, type DecimalText, dec, max, nonNegativeDecimal, rounded, text, ZERO } from "../decimal";
 import { equityIsKnown, equityOf } from "../world/figures";
 import { allowedLoss, LOSS_LIMIT_KEYS, type LossTerms, lossTermsOf } from "./loss-limits";
 import { finding, isAbove, type KeyDefinitions, type LimitUse, ONLY_REDUCE, type Rules, reason } from "./rule";
 import type { Finding, PolicyInput } from "./types";
+
+const LOSS_CHOICES = ["block", "close"] as const;
 
 const percentOfEquity = nonNegativeDecimal.refine((percent) => dec(percent).lte(100), "must be at most 100");
 
@@ -40,6 +43,15 @@ export const LOSS_KEYS = {
     help: "The drawdown limit in percent of the highest equity. Beside an amount, the tighter one counts.",
     example: () => "10",
     otherWords: "percent",
+  },
+  onLoss: {
+    schema: z.enum(LOSS_CHOICES).optional(),
+    kind: "choice",
+    choices: LOSS_CHOICES,
+    group: "Losses and stops",
+    label: "When a limit latches",
+    help: "With block, the default, a loss limit only stops entries. With close, the gate also closes every position, for a group's limit too.",
+    otherWords: "close flatten",
   },
 } satisfies KeyDefinitions;
 

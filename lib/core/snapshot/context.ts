@@ -16,7 +16,7 @@ import type { LossRoom, World } from "../world/world";
 type Figures = Omit<Snapshot, "context" | "layers" | "id">;
 
 function stateLines(figures: Figures, world: World, mandate: Mandate): string[] {
-  const { halt, dailyLossLatched, drawdownLatched } = world.mandate;
+  const { halt, dailyLossLatched, drawdownLatched, closingOnLoss } = world.mandate;
   return [
     `Account ${figures.account} (${figures.evidence}) as of ${figures.cutoff}. State: ${figures.status}. Market: ${world.venue.market}.`,
     ...figures.codes.map((code) => `Withholding entries: ${RULES[code].failure} (${code}).`),
@@ -27,6 +27,7 @@ function stateLines(figures: Figures, world: World, mandate: Mandate): string[] 
     ...(halt ? [`Entries are halted (${halt}) until an operator resumes.`] : []),
     ...(dailyLossLatched ? ["The daily loss limit was passed: no entries until the next trading day."] : []),
     ...(drawdownLatched ? ["The drawdown limit was passed: no entries until an operator resumes."] : []),
+    ...(halt === "flatten" || closingOnLoss ? ["The gate is closing every position itself, and takes no entry meanwhile."] : []),
   ];
 }
 

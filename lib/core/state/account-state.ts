@@ -11,6 +11,7 @@ import type { RoundTrip } from "../trade";
 import type { Finding } from "../venue-finding";
 import type { CashMove } from "../venue-read";
 import type { Exposure, HaltLevel } from "../world/world";
+import { type CloseTry, type ClosingFacts, type LossClose, lossCloseOf } from "./closing";
 import type { GroupStanding } from "./group-state";
 import type { Ledger } from "./ledger";
 import type { LatchCode, Overrun, UnexplainedCash } from "./unexplained-cash";
@@ -259,6 +260,11 @@ export interface AccountState {
   exposure?: Exposure;
   dailyLossUntil: IsoTime | null;
   drawdownLatched: boolean;
+  /** The latches for which `onLoss` is closing every position. Absent when there are none. */
+  lossCloses?: LossClose[];
+  /** These two are kept while a flatten or `onLoss` acts. The tries are by symbol. */
+  closingFacts?: ClosingFacts;
+  closeTries?: Record<string, CloseTry>;
 
   /** By decision id: our orders, until they have ended and settled. */
   orders: Record<string, Order>;
@@ -291,10 +297,16 @@ export interface Latches {
 }
 
 /** Raising a limit does not open its latch. Removing it does, since a limit that is absent is not enforced. */
-export function latchesOf(state: AccountState, now: IsoTime): Latches {
+export function latchesByClock(state: AccountState, now: IsoTime): Latches {
   const { rules } = state.mandate;
   return {
     dailyLoss: limitsLoss(rules, "daily_loss") && state.dailyLossUntil !== null && now < state.dailyLossUntil,
     drawdown: limitsLoss(rules, "drawdown") && state.drawdownLatched,
   };
+}
+
+/** The latches that reject entries. A day's latch outlasts its day while `onLoss` is still closing for it. */
+export function latchesOf(state: AccountState, now: IsoTime): Latches {
+  const { dailyLoss, drawdown } = latchesByClock(state, now);
+  return { dailyLoss: dailyLoss || lossCloseOf(state, "daily_loss") !== undefined, drawdown };
 }

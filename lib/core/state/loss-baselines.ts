@@ -80,6 +80,8 @@ export interface CheckedReading {
   reopened: LossLimit[];
   /** It sets a latch that unexplained cash cannot account for, or shows that it cannot account for one that was in doubt. */
   isCertainLoss: boolean;
+  /** Those latches. */
+  certain: LatchCode[];
 }
 
 /** Holds a new reading against both loss limits. `before` is as it stood until then. */
@@ -92,10 +94,12 @@ export function checkReading(before: Baselines, keys: LossKeys, latches: Latches
   const inDoubt = limits.filter(({ overruns }) => overruns?.length);
   const overruns = Object.fromEntries(inDoubt.map((each) => [each.code, each.overruns]));
   const wasInDoubt = ({ code, latched }: LossLimit): boolean => latched && before.risk?.overruns?.[code] !== undefined;
+  const certain = limits.filter((each) => !each.overruns && (fresh.includes(each) || wasInDoubt(each))).map(({ code }) => code);
   return {
     risk: inDoubt.length > 0 ? { ...reading, overruns } : reading,
     fresh,
     reopened: limits.filter((each) => each.overruns?.length === 0),
-    isCertainLoss: limits.some((each) => !each.overruns && (fresh.includes(each) || wasInDoubt(each))),
+    isCertainLoss: certain.length > 0,
+    certain,
   };
 }

@@ -1,7 +1,8 @@
 import type { IsoTime } from "../time";
 import { HALT_LEVELS, type HaltLevel } from "../world/world";
 import { type AccountState, type Halt, type Latches, latchesOf } from "./account-state";
-import { latchesIn } from "./group-state";
+import { lossCloseOf } from "./closing";
+import { type GroupStanding, latchesIn } from "./group-state";
 
 // The halts and latches that bind an account: its own, and those of its groups.
 
@@ -20,8 +21,18 @@ export function haltOf({ halt, groups = {} }: AccountState): (Halt & { group?: s
   return strictest;
 }
 
-export function groupLatchesOf({ groups = {} }: AccountState, now: IsoTime): Latches {
-  const all = Object.values(groups).map((standing) => latchesIn(standing, now));
+/** Whether the gate is to close every position, for a flatten or for `onLoss`. A replay is a record, and is never touched. */
+export const isClosing = (state: AccountState): boolean =>
+  state.config.evidence !== "replay" && (state.lossCloses !== undefined || haltOf(state)?.level === "flatten");
+
+/** One group's latches, as they bind this member. A day's latch outlasts its day while `onLoss` is still closing for it. */
+export function latchesFromGroup(state: AccountState, group: string, standing: GroupStanding, now: IsoTime): Latches {
+  const { dailyLoss, drawdown } = latchesIn(standing, now);
+  return { dailyLoss: dailyLoss || lossCloseOf(state, "daily_loss", group) !== undefined, drawdown };
+}
+
+export function groupLatchesOf(state: AccountState, now: IsoTime): Latches {
+  const all = Object.entries(state.groups ?? {}).map(([group, standing]) => latchesFromGroup(state, group, standing, now));
   return { dailyLoss: all.some(({ dailyLoss }) => dailyLoss), drawdown: all.some(({ drawdown }) => drawdown) };
 }
 

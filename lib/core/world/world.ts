@@ -62,6 +62,8 @@ export interface MandateFacts {
   halt: HaltLevel | null;
   dailyLossLatched: boolean;
   drawdownLatched: boolean;
+  /** Set while `onLoss` is closing every position. */
+  closingOnLoss?: true;
   /** Left out while there are none. */
   waitingHolds?: number;
   /** Left out if it is in none. */

@@ -1,7 +1,6 @@
 import { openOrdersOf } from "@/lib/core/account/orders";
 import { type AccountState, latchesOf } from "@/lib/core/state/account-state";
-import { latchesIn } from "@/lib/core/state/group-state";
-import { groupLatchesOf, haltOf } from "@/lib/core/state/stops-on-entries";
+import { groupLatchesOf, haltOf, latchesFromGroup } from "@/lib/core/state/stops-on-entries";
 import type { IsoTime } from "@/lib/core/time";
 
 export function accountStatusOf(state: AccountState, now: IsoTime) {
@@ -17,7 +16,7 @@ export function accountStatusOf(state: AccountState, now: IsoTime) {
     groups: Object.entries(state.groups ?? {}).map(([name, standing]) => ({
       name,
       halt: standing.halt,
-      latches: latchesIn(standing, now),
+      latches: latchesFromGroup(state, name, standing, now),
     })),
     /** Null for an account that is not at a broker. */
     venueCheck: !state.config.broker ? null : !state.venueCheck ? "never" : state.venueCheck.passed ? "passed" : "failed",

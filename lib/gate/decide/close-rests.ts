@@ -5,9 +5,7 @@ import { isRefusal } from "@/lib/core/errors";
 import type { Decision, Proposal } from "@/lib/core/messages/decisions";
 import type { Order } from "@/lib/core/order";
 import type { Gate } from "../gate";
-
-/** The close was allowed once, so a holding period does not keep its rest. */
-const THE_GATE: Actor = { name: "the gate", role: "operator", accounts: null };
+import { THE_GATE } from "./the-gate";
 
 type Propose = (gate: Gate, actor: Actor, proposal: Proposal) => Promise<Decision>;
 type Outcome = "taken" | "needless" | "failed";

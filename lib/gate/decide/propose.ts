@@ -14,6 +14,7 @@ import type { Decision, Proposal } from "@/lib/core/messages/decisions";
 import type { Gate } from "../gate";
 import { type Overage, overageOf } from "../quota";
 import { refuseUnknownSymbol } from "../reconcile/observe";
+import { closeOut } from "./close-out";
 import { closeRests } from "./close-rests";
 import { commitVerdict, type VenueWork } from "./commit-verdict";
 import { isExitLike } from "./exit-like";
@@ -146,13 +147,16 @@ async function judgeAndSend(gate: Gate, actor: Actor, proposal: Submission): Pro
   return presentToAgent(gate, await findDecision(gate, actor, decisionId), work === "repeat");
 }
 
-/** Goes on with each close that an exchange cut short. */
-export const finishCloses = (gate: Gate, account: string): Promise<void> => closeRests(gate, account, judgeAndSend);
+/** Makes the gate's own closes: those of a flatten or `onLoss`, and the rest of each that an exchange cut short. */
+export async function finishCloses(gate: Gate, account: string): Promise<void> {
+  await closeOut(gate, account);
+  await closeRests(gate, account, judgeAndSend);
+}
 
 /** The one path: judge an action on the world as it is now, store the verdict, and send what passed at most once. */
 export async function propose(gate: Gate, actor: Actor, proposal: Submission): Promise<Decision> {
   const decision = await judgeAndSend(gate, actor, proposal);
-  if (decision.order?.restRequestId) await gate.followUp(finishCloses(gate, proposal.account));
+  if (decision.order?.restRequestId) await gate.followUp(closeRests(gate, proposal.account, judgeAndSend));
   return decision;
 }
 

@@ -4,6 +4,7 @@ import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
 import { endHaltedHolds } from "@/lib/core/groups/standing";
+import { isClosingOnOwnLoss } from "@/lib/core/state/closing";
 import { isFullHalt, isStricter } from "@/lib/core/state/stops-on-entries";
 import { equityIsKnown, equityOf } from "@/lib/core/world/figures";
 import type { HaltLevel } from "@/lib/core/world/world";
@@ -22,7 +23,7 @@ export interface HaltScope {
   note?: string;
 }
 
-/** How long a caller waits for the cancels that follow a full halt. They go on without it. */
+/** How long a caller waits for the cancels and closes that follow a full halt. They go on without it. */
 const CANCEL_WAIT_MS = 500;
 
 async function accountsIn(gate: Gate, actor: Actor, account: string | undefined): Promise<string[]> {
@@ -54,6 +55,11 @@ async function haltAccounts(
   return accounts;
 }
 
+async function carryOut(gate: Gate, account: string, level: HaltLevel): Promise<void> {
+  await doVenueWork(gate, account, "enforce");
+  if (level === "flatten") await gate.afterPass(gate, account);
+}
+
 /** Stops entries. It is stored before any venue is called, so a slow broker never delays it. */
 export async function halt(gate: Gate, actor: Actor, request: HaltScope & { level: HaltLevel }): Promise<{ accounts: string[] }> {
   refuseTwoScopes(request);
@@ -64,7 +70,7 @@ export async function halt(gate: Gate, actor: Actor, request: HaltScope & { leve
   await Promise.all(accounts.map((id) => gate.followUp(withdrawUncollected(gate, id))));
 
   if (isFullHalt(level)) {
-    const cancelled = Promise.all(accounts.map((id) => doVenueWork(gate, id, "enforce")));
+    const cancelled = Promise.all(accounts.map((id) => gate.followUp(carryOut(gate, id, level))));
     await Promise.race([cancelled, setTimeout(CANCEL_WAIT_MS, undefined, { ref: false })]);
   }
   return { accounts };
@@ -77,7 +83,7 @@ async function resumeOne(gate: Gate, actor: Actor, account: string, about: { not
   }
   return gate.transact(account, (draft) => {
     const { state } = draft;
-    if (!state.halt && !state.drawdownLatched) return false;
+    if (!state.halt && !state.drawdownLatched && !isClosingOnOwnLoss(state)) return false;
     const obstacle = state.haltedUntilReconciled && obstacleToResuming(state, observation.read, draft.now);
     if (obstacle) {
       throw refusal("state_unavailable", `${account} was restored from a backup and stays halted for now: ${obstacle}.`);

@@ -1,5 +1,6 @@
 import { forEachAtOnce } from "@/lib/core/concurrency";
 import type { BreakKind } from "@/lib/core/state/account-state";
+import { isClosing } from "@/lib/core/state/stops-on-entries";
 import type { Gate } from "../gate";
 import { observe, observeAlone } from "./observe";
 import { reviewAllGroups } from "./review-groups";
@@ -27,8 +28,11 @@ export async function syncAccount(gate: Gate, account: string): Promise<PassResu
 export async function syncAll(gate: Gate, onFailure = gate.onError): Promise<PassResult> {
   const results: PassResult[] = [];
   const syncNext = async (account: string): Promise<void> => {
-    const venue = await gate.venues((await gate.load(account)).config);
+    const state = await gate.load(account);
+    const venue = await gate.venues(state.config);
     if (venue && (venue.isDueForPoll?.() ?? true)) results.push(await syncAccount(gate, account));
+    // An agent that keeps reading keeps the poll from coming due, and must not hold up the closes with it.
+    else if (isClosing(state)) await gate.afterPass(gate, account);
   };
   await forEachAtOnce(await gate.store.accountIds(), ACCOUNTS_AT_ONCE, (account) => syncNext(account).catch(onFailure));
   await reviewAllGroups(gate, (account) => observeAlone(gate, account));

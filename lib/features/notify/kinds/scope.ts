@@ -37,7 +37,7 @@ async function scopeOf({ account, type, body }: LogEvent, db: Database): Promise
   if ("withAll" in body) return null;
   if (type === "accounts.halted" || type === "accounts.resumed")
     return (await hasRealAccount(db, body.accounts)) ? scopeOfAccounts(body.accounts) : null;
-  if (!("group" in body)) return { was: "An account was", names: "", path: `/accounts/${account}` };
+  if (!("group" in body) || body.group === undefined) return { was: "An account was", names: "", path: `/accounts/${account}` };
   const { group } = body;
   const isReal = await hasRealAccount(db, await memberIdsOf(db, group));
   return isReal ? { was: `The group ${group} was`, names: "", path: `/fund/${group}`, group } : null;
