@@ -7,6 +7,7 @@ import { afterEntry, marginIn } from "../world/margin";
 import { bestKnownPosition, exitSideOf, legsOf } from "../world/orders";
 import { touchOf, valuationPrice } from "../world/quotes";
 import type { World } from "../world/world";
+import { hasGroupLoss } from "./groups";
 import { finding, type KeyDefinitions, type Rules, reason } from "./rule";
 import type { Finding, PolicyInput } from "./types";
 
@@ -144,7 +145,8 @@ export const STOP_RULES = {
     setStop(input, action) {
       if (!loosens(input.now, action) || stopInRange(input, action)?.passed === false) return null;
       const { halt, dailyLossLatched, drawdownLatched } = input.now.mandate;
-      const state = halt ? "halted" : dailyLossLatched || drawdownLatched ? "past a loss limit" : "running";
+      const inGroup = hasGroupLoss(input.now, "dailyLoss") || hasGroupLoss(input.now, "drawdown");
+      const state = halt ? "halted" : dailyLossLatched || drawdownLatched || inGroup ? "past a loss limit" : "running";
       return finding(state === "running", state, "running");
     },
   },

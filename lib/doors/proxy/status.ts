@@ -2,6 +2,7 @@ import { and, desc, eq } from "drizzle-orm";
 import { decisions } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { mapValues } from "@/lib/core/records";
+import { haltOf } from "@/lib/core/state/stops-on-entries";
 import { entryBlockersOf } from "@/lib/features/accounts/account-status";
 import type { Gate } from "@/lib/gate/gate";
 
@@ -37,7 +38,7 @@ export async function brakeStatus(gate: Gate, actor: Actor, account: string) {
     second_approval_notional: rules.secondApprovalNotional ?? null,
     require_protective_stop: rules.requireStop,
     mandate: rules,
-    halt: state.halt?.level ?? null,
+    halt: haltOf(state)?.level ?? null,
     /** Why entries are withheld, as of the last read of the broker. */
     entries_blocked_by: entryBlockersOf(state, now),
     positions: mapValues(state.ledger.positions, ({ qty }) => qty),
