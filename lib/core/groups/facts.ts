@@ -31,14 +31,22 @@ export function lossesOf({ book }: GroupState, earned: Decimal, now: IsoTime): {
   };
 }
 
-/** The room that the limits on exposure leave for the symbols of a world, when the whole group holds `held`. */
-export function exposureRoomsIn(world: World, limits: GroupLimits, held: GroupTotals): Pick<GroupFacts, "grossRoom" | "assets"> {
+/**
+ * The room that the limits on exposure leave for the symbols of a world, when the whole group holds `held`. Where nobody is
+ * short, the room for shorts is the limit itself, so only an account that can use it is told.
+ */
+function exposureRoomsIn(
+  world: World,
+  limits: GroupLimits,
+  held: GroupTotals,
+  mayShort: boolean,
+): Pick<GroupFacts, "grossRoom" | "assets"> {
   const assets = [...groupBy(Object.keys(world.market.quotes), (symbol) => assetOf(limits, symbol))].flatMap(
     ([asset, symbols]) => {
       const limit = assetLimitOf(limits, asset);
       if (limit === undefined) return [];
       const { long, short } = held.assets[asset] ?? NO_EXPOSURE;
-      return { asset, symbols, buy: text(dec(limit).minus(long)), sell: text(dec(limit).minus(short)) };
+      return { asset, symbols, buy: text(dec(limit).minus(long)), ...(mayShort && { sell: text(dec(limit).minus(short)) }) };
     },
   );
   return {
@@ -62,7 +70,7 @@ export function groupFactsOf({ group, totals, othersKnown }: Membership, state: 
     name: group.name,
     version: group.version,
     othersKnown,
-    ...exposureRoomsIn(world, limits, held),
+    ...exposureRoomsIn(world, limits, held, rules.allowShort),
     ...lossRoom("dailyLoss", limits.maxDailyLoss),
     ...lossRoom("drawdown", limits.maxDrawdown),
   };
@@ -84,14 +92,16 @@ export function claimOf(
         .plus(total),
     );
   const asset = assetRoomIn(facts, symbol);
+  const assetRoom = asset?.[side];
   const held = side === "buy" ? "long" : "short";
   return {
     group: group.name,
     revision: group.revision,
     ...(facts.grossRoom !== undefined && { gross: atMost(grossOf(totals), facts.grossRoom) }),
-    ...(asset && {
-      asset: { name: asset.asset, side: held, most: atMost(totals.assets[asset.asset]?.[held] ?? "0", asset[side]) },
-    }),
+    ...(asset &&
+      assetRoom !== undefined && {
+        asset: { name: asset.asset, side: held, most: atMost(totals.assets[asset.asset]?.[held] ?? "0", assetRoom) },
+      }),
   };
 }
 

@@ -45,7 +45,9 @@ function groupLines({ mandate: { groups = [] } }: World): string[] {
     const parts = [
       ...(othersKnown ? [] : ["no entries until every other member has been read (group_unavailable)"]),
       ...(grossRoom === undefined ? [] : [`room for ${left(grossRoom)} of gross exposure`]),
-      ...assets.map(({ asset, buy, sell }) => `room in ${asset} for ${left(buy)} long and ${left(sell)} short`),
+      ...assets.map(
+        ({ asset, buy, sell }) => `room in ${asset} for ${left(buy)} long${sell === undefined ? "" : ` and ${left(sell)} short`}`,
+      ),
       ...lossPart("daily loss", dailyLoss, "its next trading day"),
       ...lossPart("drawdown", drawdown, "an operator resumes the group"),
     ];

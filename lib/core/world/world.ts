@@ -48,8 +48,8 @@ export interface GroupFacts {
   /** Whether every other member has had a fresh, reconciled read in time. */
   othersKnown: boolean;
   grossRoom?: DecimalText;
-  /** For each limited asset among this world's symbols: the room on each side. */
-  assets?: { asset: string; symbols: string[]; buy: DecimalText; sell: DecimalText }[];
+  /** For each limited asset among this world's symbols: the room on each side that the account may open. */
+  assets?: { asset: string; symbols: string[]; buy: DecimalText; sell?: DecimalText }[];
   dailyLoss?: LossRoom;
   drawdown?: LossRoom;
 }

@@ -84,7 +84,7 @@ test("a member's own record and replies hold the room, and no other member's nam
   const own = (await desk.events()).filter(({ account }) => account === ACCOUNT);
   const shown = JSON.stringify([snapshot, decision, limited, own]);
   expect(shown).not.toContain(OTHER);
-  expect(shown.match(/"-?(54321|56004|66004|1683|17|2345|777)"/g)).toBeNull();
+  expect(shown.match(/"-?(54321|56004|66004|1683|17|2345|2222|777)"/g)).toBeNull();
   expect(limited.judgings[0].groups[0].figures[0]).toEqual({
     label: "Gross exposure",
     room: "662",
@@ -97,7 +97,6 @@ test("a member's own record and replies hold the room, and no other member's nam
   expect(figures.map(({ label, used, limit }) => [label, used, limit])).toEqual([
     ["Gross exposure", "1683", "2345"],
     ["ACME, long", "1683", "2222"],
-    ["ACME, short", "0", "2222"],
     ["Daily loss", "17", "777"],
   ]);
 });
