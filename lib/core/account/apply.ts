@@ -95,9 +95,14 @@ function applyFeed(state: AccountState, { problems, market, time }: BodyOf<"feed
   };
 }
 
-function applyReading(state: AccountState, { risk, marks, liquidationPrices, exposure }: BodyOf<"equity.read">): void {
+function applyReading(
+  state: AccountState,
+  { risk, marks, liquidationPrices, exposure, entryPrices }: BodyOf<"equity.read">,
+): void {
   countReading(state, risk.equity);
   if (exposure) state.exposure = exposure;
+  if (entryPrices) state.entryPrices = entryPrices;
+  else if (state.entryPrices) delete state.entryPrices;
   state.risk = risk;
   state.marks = { ...marks };
   if (liquidationPrices) state.liquidationPrices = liquidationPrices;

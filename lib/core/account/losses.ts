@@ -5,6 +5,7 @@ import { recordOf } from "../records";
 import { type AccountState, latchesByClock } from "../state/account-state";
 import { isFlat } from "../state/closing";
 import { resultAt } from "../state/earnings";
+import { entriesBehindBy, entryPricesIn } from "../state/entry-prices";
 import { checkReading, endOfDay, riskAfterReading } from "../state/loss-baselines";
 import { type IsoTime, msOf } from "../time";
 import { contractOf, equityIsKnown, equityOf, exposureBySide, markOf, positionOf } from "../world/figures";
@@ -35,7 +36,7 @@ const MARK_STORED_BEYOND = "0.01";
 
 /** The stored mark is what a position stands at once its quote is lost, and leverage multiplies whatever it is behind by. */
 function marksAreBehind(
-  { marks: stored }: AccountState,
+  state: AccountState,
   world: World,
   marks: AccountState["marks"],
   equity: DecimalText,
@@ -43,9 +44,9 @@ function marksAreBehind(
 ): boolean {
   if (world.venue.leverage === undefined && !groupTolerance) return false;
   const behind = Object.entries(marks).map(([symbol, mark]) =>
-    value(contractOf(world, symbol), positionOf(world, symbol), dec(mark).minus(stored[symbol] ?? 0)).abs(),
+    value(contractOf(world, symbol), positionOf(world, symbol), dec(mark).minus(state.marks[symbol] ?? 0)).abs(),
   );
-  if (groupTolerance?.lt(sum(behind))) return true;
+  if (groupTolerance?.lt(sum(behind).plus(entriesBehindBy(state, world)))) return true;
   return world.venue.leverage !== undefined && behind.some((each) => each.gt(dec(equity).abs().times(MARK_STORED_BEYOND)));
 }
 
@@ -66,12 +67,14 @@ export function checkLosses(draft: Draft, world: World, intervalMs: number, grou
     positions[symbol]?.atCost ? undefined : text(markOf(world, rules, symbol)),
   );
   const exposure = exposureBySide(world, rules);
+  const entryPrices = entryPricesIn(state, world);
 
   const { liquidationPrices } = world.portfolio;
   const moved =
     before?.equity !== risk.equity ||
     !sameJson(marks, state.marks) ||
     !sameJson(exposure, state.exposure ?? exposure) ||
+    !sameJson(entryPrices ?? {}, state.entryPrices ?? {}) ||
     !sameJson(liquidationPrices ?? {}, state.liquidationPrices ?? {});
   const matters =
     before === null ||
@@ -84,7 +87,7 @@ export function checkLosses(draft: Draft, world: World, intervalMs: number, grou
   const neededForCash =
     !sameJson(before?.overruns ?? {}, risk.overruns ?? {}) || state.unexplained?.some(({ highSince }) => highSince === null);
   if ((moved && matters) || neededForCash)
-    draft.emit("equity.read", { risk, marks, liquidationPrices, exposure, result: resultAt(state, risk.equity) });
+    draft.emit("equity.read", { risk, marks, liquidationPrices, exposure, entryPrices, result: resultAt(state, risk.equity) });
   for (const { code, loss, limit, until } of fresh) draft.emit("limit.latched", { code, loss: text(loss), limit, until });
   for (const { code } of reopened) draft.emit("limit.reopened", { code });
   if (certain.length > 0 && !isFlat(draft.state)) beginLossCloses(draft, certain);

@@ -164,6 +164,8 @@ export interface LedgerEvents {
     marks: Record<string, DecimalText>;
     liquidationPrices?: Record<string, DecimalText | null>;
     exposure?: Exposure;
+    /** As in the account's state. */
+    entryPrices?: Record<string, DecimalText>;
     result?: DecimalText;
   };
   /** Maintenance margin has passed half of equity. No other is stored until `margin.eased`. */

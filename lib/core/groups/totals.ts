@@ -2,6 +2,7 @@ import { lastKnownWorld } from "../account/build-world";
 import { type Decimal, type DecimalText, dec, text, ZERO } from "../decimal";
 import { assetLimitOf, assetOf, type GroupLimits } from "../rules/group-limits";
 import type { AccountState } from "../state/account-state";
+import { storedPriceOf } from "../state/entry-prices";
 import { type SidedValue, sidedExposures } from "../world/figures";
 import type { Exposure } from "../world/world";
 
@@ -48,10 +49,7 @@ export function totalsOfValues(values: readonly SidedValue[], limits: GroupLimit
 /** An account's positions and open entries by its ledger and latest marks. No time enters into it. */
 export function lastExposuresOf(state: AccountState): SidedValue[] {
   const world = lastKnownWorld(state, state.mandate.at);
-  // With no quote at hand, a sale whose limit is below the bid stands at the price that it was judged at.
-  const orders = world.venue.orders.map((order) =>
-    order.sentPrice && dec(order.sentPrice).gt(order.limitPrice ?? 0) ? { ...order, limitPrice: order.sentPrice } : order,
-  );
+  const orders = world.venue.orders.map((order) => ({ ...order, limitPrice: storedPriceOf(state, order) }));
   return sidedExposures({ ...world, venue: { ...world.venue, orders } }, state.mandate.rules);
 }
 

@@ -258,6 +258,8 @@ export interface AccountState {
   earnings?: Earnings;
   /** As of the last reading of equity. */
   exposure?: Exposure;
+  /** For a member of a group, by order: what an open entry was valued at then, if the market had moved it from its own price. */
+  entryPrices?: Record<string, DecimalText>;
   dailyLossUntil: IsoTime | null;
   drawdownLatched: boolean;
   /** The latches for which `onLoss` is closing every position. Absent when there are none. */
