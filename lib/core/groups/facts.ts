@@ -126,3 +126,9 @@ export function toleranceOf(groups: readonly GroupState[]): Decimal | undefined 
   });
   return tolerances.length > 0 ? tolerances.reduce(min) : undefined;
 }
+
+/** Whether the members' `earned` has moved too far from the group's stored reading for its peak and its day's start to wait. */
+export const hasOutrunBook = ({ book, limits }: GroupState, earned: Decimal): boolean =>
+  [limits.maxDailyLoss, limits.maxDrawdown].some(
+    (limit) => limit !== undefined && earned.minus(book.earned).abs().gt(dec(limit).times(LOSS_TOLERANCE)),
+  );

@@ -9,6 +9,7 @@ import { type GroupBook, type GroupState, latchesIn, type MemberCash, standingOf
 import { checkReading, riskAfterReading } from "../state/loss-baselines";
 import { isNotable } from "../state/unexplained-cash";
 import { type IsoTime, isAhead, msOf, nextDayStart } from "../time";
+import { hasOutrunBook } from "./facts";
 import { type GroupTotals, totalsOf } from "./totals";
 
 // A group's losses are an account's, on the sum of its members' equity. So the baselines move by the account's own code.
@@ -116,7 +117,14 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
     ...reopened.map(({ code }) => newEvent("group.reopened", now, { group: name, code })),
   ];
   const moved = equity !== last.risk.equity || earned !== last.earned || !sameJson(book.exposure, last.exposure);
-  const isDue = setsPeak || risk.dayEndsAt !== last.risk.dayEndsAt || Math.abs(msOf(now) - msOf(last.risk.readAt)) >= intervalMs;
+  // The next day starts from the last reading that was stored.
+  const endsDay = limits.maxDailyLoss !== undefined && msOf(risk.dayEndsAt) - msOf(now) <= intervalMs;
+  const isDue =
+    setsPeak ||
+    endsDay ||
+    hasOutrunBook(group, dec(earned)) ||
+    risk.dayEndsAt !== last.risk.dayEndsAt ||
+    Math.abs(msOf(now) - msOf(last.risk.readAt)) >= intervalMs;
   const doubtChanged = cashChanged || !sameJson(risk.overruns ?? {}, last.risk.overruns ?? {});
   const read = newEvent("group.read", now, {
     group: name,

@@ -5,7 +5,7 @@ import { memberReads } from "@/db/schema";
 import { buildWorld, type Observation } from "@/lib/core/account/build-world";
 import { trustedView } from "@/lib/core/account/view-lag";
 import { dec } from "@/lib/core/decimal";
-import { lossesOf } from "@/lib/core/groups/facts";
+import { hasOutrunBook, lossesOf } from "@/lib/core/groups/facts";
 import { endHaltedHolds, isBehindGroups, noteGroups } from "@/lib/core/groups/standing";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { latchesIn, standingOf } from "@/lib/core/state/group-state";
@@ -59,7 +59,9 @@ async function noteFreshness(
 function needsReview(gate: Gate, { account, group, totals }: GroupOfMember, now: IsoTime): boolean {
   const reviewedAt = gate.groupReviewedAt.get(group.name);
   if (!totals || !reviewedAt || Math.abs(msOf(now) - msOf(reviewedAt)) >= gate.equityIntervalMs) return true;
-  const losses = lossesOf(group, dec(totals.earned).plus(gate.unstoredEquity.get(account)?.amount ?? 0), now);
+  const earned = dec(totals.earned).plus(gate.unstoredEquity.get(account)?.amount ?? 0);
+  if (hasOutrunBook(group, earned)) return true;
+  const losses = lossesOf(group, earned, now);
   const latches = latchesIn(standingOf(group), now);
   const { maxDailyLoss, maxDrawdown } = group.limits;
   return (

@@ -1,6 +1,7 @@
 import { forgetTotals } from "@/db/group-guard";
 import { cashSeenOf, findGroup, findGroups, memberStatesOf, storedTotalsOf } from "@/db/groups";
 import { readHeadSeq } from "@/db/log";
+import { symbolsInPlay } from "@/lib/core/account/build-world";
 import { forEachAtOnce } from "@/lib/core/concurrency";
 import { sum } from "@/lib/core/decimal";
 import { type GroupReading, type Members, readGroup } from "@/lib/core/groups/reading";
@@ -52,7 +53,7 @@ export interface ReviewOptions {
 
 /**
  * Checks a group's loss limits on the sum of its members' equity. One member's loss may be another's gain that has not been
- * read yet, so before it sets a latch, or a peak outside a pass, it reads the members that hold positions.
+ * read yet, so before it sets a latch, or a peak outside a pass, it reads the members that have positions or orders.
  */
 export async function reviewGroup(gate: Gate, name: string, { afterPass, read }: ReviewOptions): Promise<void> {
   const { db } = gate.store;
@@ -64,7 +65,7 @@ export async function reviewGroup(gate: Gate, name: string, { afterPass, read }:
       if (!group) return { unread: [], toTell: [] };
       if (afterPass && !isConfirmed) await checkTotals(gate, group, states, atSeq);
       const reading = await takeGroupReading(gate, group, states);
-      const holders = states.filter(({ ledger }) => Object.keys(ledger.positions).length > 0).map(({ config }) => config.id);
+      const holders = states.filter((state) => symbolsInPlay(state).length > 0).map(({ config }) => config.id);
       const isInDoubt = !isConfirmed && (reading.setsLatch || (reading.setsPeak && !afterPass));
       if (isInDoubt && holders.length > 0 && states.length > 1) return { unread: holders, toTell: [] };
       if (reading.isWorthStoring) events.push(...reading.events);
