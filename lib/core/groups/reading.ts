@@ -1,5 +1,5 @@
 import { changeUnexplained, moveBaselines, rebookBaselines } from "../account/apply-cash";
-import { type Decimal, dec, max, text } from "../decimal";
+import { type Decimal, dec, max, sum, text } from "../decimal";
 import { type NewEvent, newEvent } from "../events/events";
 import type { CashSeen } from "../events/groups";
 import { sameJson } from "../json-patch";
@@ -7,7 +7,7 @@ import type { GroupLimits } from "../rules/group-limits";
 import type { AccountState } from "../state/account-state";
 import { type GroupBook, type GroupState, latchesIn, type MemberCash, standingOf } from "../state/group-state";
 import { checkReading, riskAfterReading } from "../state/loss-baselines";
-import { isNotable } from "../state/unexplained-cash";
+import { fallsAmong, isNotable } from "../state/unexplained-cash";
 import { type IsoTime, isAhead, msOf, nextDayStart } from "../time";
 import { hasOutrunBook } from "./facts";
 import { type GroupTotals, totalsOf } from "./totals";
@@ -18,6 +18,8 @@ import { type GroupTotals, totalsOf } from "./totals";
 export interface Members {
   states: readonly AccountState[];
   unstored: Decimal;
+  /** The accounts that have left while the book still holds unexplained cash of theirs. Nothing else of theirs counts. */
+  leavers?: readonly AccountState[];
 }
 
 const MAX_UNEXPLAINED = 50;
@@ -39,8 +41,16 @@ export function cashSeenIn(states: readonly AccountState[]): CashSeen {
   return Object.fromEntries(latest.filter(([, id]) => id > 0));
 }
 
-/** Brings the book's unexplained cash up to a member's. A change from before the member joined is none of the group's. */
-function followCash(book: GroupBook, state: AccountState, seen: number): Decimal {
+/** A fall that is dropped stays a loss whatever explains it, so transfers go first, and then the oldest. */
+function withinLimit(changes: readonly MemberCash[]): MemberCash[] {
+  const firstToGo = [...changes.filter(({ takenAs }) => takenAs === "transfer"), ...fallsAmong(changes)];
+  const dropped = new Set(firstToGo.slice(0, Math.max(0, changes.length - MAX_UNEXPLAINED)));
+  return changes.filter((each) => !dropped.has(each));
+}
+
+/** Brings the book's unexplained cash up to an account's. A change from before it joined, or after it left, is none of the group's. */
+function followCash(book: GroupBook, state: AccountState, seen: number, isMember: boolean): Decimal {
+  const isNew = (changeId: number): boolean => isMember && changeId > seen;
   const account = state.config.id;
   const copyOf = (changeId: number): MemberCash | undefined =>
     book.unexplained.find((each) => each.account === account && each.changeId === changeId);
@@ -48,8 +58,8 @@ function followCash(book: GroupBook, state: AccountState, seen: number): Decimal
   for (const { changeId, moved } of (state.earnings?.rebookings ?? []).filter(({ id }) => id > seen)) {
     const copy = copyOf(changeId);
     if (copy) rebookBaselines(book, copy, dec(moved));
-    else if (changeId > seen) moveBaselines(book, moved);
-    if (copy || changeId > seen) rebooked = rebooked.plus(moved);
+    else if (isNew(changeId)) moveBaselines(book, moved);
+    if (copy || isNew(changeId)) rebooked = rebooked.plus(moved);
   }
   const changes = changesOf(state);
   const kept = book.unexplained.flatMap((each) => {
@@ -60,16 +70,17 @@ function followCash(book: GroupBook, state: AccountState, seen: number): Decimal
   const overruns = Object.values(book.risk.overruns ?? {}).flat();
   const lastId = Math.max(0, ...book.unexplained.map(({ id }) => id), ...overruns.map(({ upTo }) => upTo));
   const fresh = changes
-    .filter(({ id }) => id > seen)
+    .filter(({ id }) => isNew(id))
     .map(({ id: changeId, at, amount, takenAs }, index): MemberCash => {
       return { id: lastId + index + 1, account, changeId, at, amount, takenAs, dayEndsAt: "", highSince: null };
     });
-  book.unexplained = [...kept, ...fresh].slice(-MAX_UNEXPLAINED);
+  book.unexplained = withinLimit([...kept, ...fresh]);
   return rebooked;
 }
 
 export interface GroupReading {
   book: GroupBook;
+  cashSeen: CashSeen;
   /** They store the book, and whatever follows from it. */
   events: NewEvent[];
   setsLatch: boolean;
@@ -90,7 +101,9 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
   }
   const made = dec(earned).minus(last.earned);
   moveBaselines(book, dec(equity).minus(last.risk.equity).minus(made));
-  const rebooked = members.states.reduce((sum, state) => sum.plus(followCash(book, state, seen[state.config.id] ?? 0)), dec(0));
+  const { states, leavers = [] } = members;
+  const followed = [...states, ...leavers];
+  const rebooked = sum(followed.map((state) => followCash(book, state, seen[state.config.id] ?? 0, !leavers.includes(state))));
 
   const reading = riskAfterReading(book.risk, limits.timezone, equity, now);
   const setsPeak = dec(reading.peakEquity).gt(book.risk.peakEquity);
@@ -104,7 +117,7 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
   changeUnexplained(book, ({ highSince }) => ({ highSince: text(max(dec(highSince ?? equity), dec(equity))) }));
   Object.assign(book, { risk, earned, result: text(made.minus(rebooked).plus(last.result)), exposure: { long, short } });
 
-  const cashSeen = cashSeenIn(members.states);
+  const cashSeen = cashSeenIn(followed);
   for (const [account, id] of Object.entries(seen)) cashSeen[account] = Math.max(id, cashSeen[account] ?? 0);
   const cashChanged = !sameJson(cashSeen, seen);
   const consequences = [
@@ -134,6 +147,7 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
   });
   return {
     book,
+    cashSeen,
     events: [read, ...consequences],
     setsLatch: fresh.length > 0,
     setsPeak,
@@ -146,8 +160,7 @@ export function rebased(last: GroupBook | null, members: Members, limits: GroupL
   const { equity, earned, long, short } = liveTotals(members, limits);
   const figures = { earned, exposure: { long, short } };
   if (!last) return { ...figures, risk: riskAfterReading(null, limits.timezone, equity, now), result: "0", unexplained: [] };
-  const ids = new Set(members.states.map(({ config }) => config.id));
-  const book = { ...last, ...figures, unexplained: last.unexplained.filter(({ account }) => ids.has(account)) };
+  const book = { ...last, ...figures };
   moveBaselines(book, dec(equity).minus(last.risk.equity));
   return book;
 }

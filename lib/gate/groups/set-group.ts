@@ -3,7 +3,7 @@ import { z } from "zod";
 import { build, type Statement } from "@/db/database";
 import { among } from "@/db/filters";
 import { forgetTotals } from "@/db/group-guard";
-import { findGroup, groupsOf, memberIdsOf, requireWholeGroup, statesOf } from "@/db/groups";
+import { findGroup, groupsOf, memberIdsOf, requireWholeGroup, statesOf, unreadMembersOf } from "@/db/groups";
 import { memberReads } from "@/db/schema";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { forEachAtOnce } from "@/lib/core/concurrency";
@@ -103,7 +103,8 @@ function storeVersion(gate: Gate, actor: Actor, change: GroupChange): Promise<{ 
     events.push(...(last?.events.filter(({ type }) => type === "group.reopened" || type === "group.redated") ?? []));
     const version = (group?.version ?? 0) + 1;
     const book = rebased(last?.book ?? null, membersFrom(gate, members), limits, gate.now());
-    const body = { group: name, version, accounts, limits, currency, book, cashSeen: cashSeenIn(members), by: actor.name, note };
+    const cashSeen = { ...last?.cashSeen, ...cashSeenIn(members) };
+    const body = { group: name, version, accounts, limits, currency, book, cashSeen, by: actor.name, note };
     events.push(newEvent("group.set", gate.now(), body));
     also.push(forgetTotals(name), ...trackReads(change));
     return { version, everyone };
@@ -117,8 +118,11 @@ export async function setGroup(gate: Gate, actor: Actor, change: GroupChange): P
   await checkAccounts(gate, change, await statesOf(db, change.accounts));
   const former = new Set(await memberIdsOf(db, change.group));
   const joining = change.accounts.filter((id) => !former.has(id));
-  // A loss from before an account joins is none of the group's.
-  await forEachAtOnce(joining, MEMBERS_AT_ONCE, async (id) => {
+  const members = new Set(change.accounts);
+  const down = new Set((await unreadMembersOf(db, change.group, gate.now())).map(({ account }) => account));
+  const leaving = [...former].filter((id) => !members.has(id) && !down.has(id));
+  // A loss from before an account joins is none of the group's, and one from before it leaves is. Nobody waits for a leaver that is down.
+  await forEachAtOnce([...joining, ...leaving], MEMBERS_AT_ONCE, async (id) => {
     const { observation } = await observe(gate, id);
     noteUnstoredEquity(gate, await gate.load(id), observation, gate.now());
   });
@@ -134,7 +138,6 @@ export async function setGroup(gate: Gate, actor: Actor, change: GroupChange): P
     await reviewGroup(gate, change.group, { read });
   }
   await gate.followUp(takeEffect());
-  const members = new Set(change.accounts);
   const states = everyone.filter(({ config }) => members.has(config.id));
   return { version, warnings: groupWarnings(states, change.limits) };
 }

@@ -1,5 +1,5 @@
 import { forgetTotals } from "@/db/group-guard";
-import { cashSeenOf, findGroup, findGroups, memberStatesOf, storedTotalsOf } from "@/db/groups";
+import { cashSeenOf, findGroup, findGroups, memberStatesOf, statesOf, storedTotalsOf } from "@/db/groups";
 import { readHeadSeq } from "@/db/log";
 import { symbolsInPlay } from "@/lib/core/account/build-world";
 import { forEachAtOnce } from "@/lib/core/concurrency";
@@ -28,7 +28,10 @@ export function membersFrom(gate: Gate, states: readonly AccountState[]): Member
 
 export async function takeGroupReading(gate: Gate, group: GroupState, states: readonly AccountState[]): Promise<GroupReading> {
   const seen = await cashSeenOf(gate.store.db, group.name);
-  return readGroup(group, seen, membersFrom(gate, states), gate.now(), gate.equityIntervalMs);
+  const ids = new Set(states.map(({ config }) => config.id));
+  const left = group.book.unexplained.map(({ account }) => account).filter((id) => !ids.has(id));
+  const leavers = left.length > 0 ? await statesOf(gate.store.db, left) : [];
+  return readGroup(group, seen, { ...membersFrom(gate, states), leavers }, gate.now(), gate.equityIntervalMs);
 }
 
 /** Tells the members of a halt or latch, and cancels what that ends. A member that is missed learns of it at its next read. */
