@@ -71,3 +71,17 @@ test("only someone who has every member may edit, halt or resume, and no refusal
   await halt(desk.gate, { ...OPERATOR, accounts: [ACCOUNT, "hidden"] }, { group: GROUP, level: "pause" });
   expect((await findGroup(desk.db, GROUP)).halt).toMatchObject({ level: "pause", by: OPERATOR.name });
 });
+
+test("a group's past is never carried over to live accounts or to another currency, even once it has been emptied", async () => {
+  const desk = await openTestDesk();
+  await openMember(desk, "euros", { currency: "EUR" });
+  await desk.store.transact("real", async (draft) => {
+    const { config } = await desk.gate.load(ACCOUNT);
+    draft.emit("account.opened", { config: { ...config, id: "real", evidence: "live" }, by: "test" });
+  });
+  for (const before of [[ACCOUNT], []]) {
+    await saveGroup(desk, before);
+    await expect(saveGroup(desk, ["real"])).rejects.toThrow("Add a new group for live accounts");
+    await expect(saveGroup(desk, ["euros"])).rejects.toThrow("Add a new group for EUR");
+  }
+});

@@ -4,7 +4,7 @@ import { build, type Statement } from "@/db/database";
 import { among } from "@/db/filters";
 import { forgetTotals } from "@/db/group-guard";
 import { findGroup, groupsOf, memberIdsOf, requireWholeGroup, statesOf, unreadMembersOf } from "@/db/groups";
-import { memberReads } from "@/db/schema";
+import { groupVersions, memberReads } from "@/db/schema";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { forEachAtOnce } from "@/lib/core/concurrency";
 import { refusal } from "@/lib/core/errors";
@@ -72,6 +72,34 @@ async function checkAccounts(
   return checkMembers(states, limits);
 }
 
+/** A group keeps its losses and its peak through every version, even an empty one, so they must stay of one kind. */
+async function checkAgainstPast(
+  gate: Gate,
+  group: GroupState,
+  members: readonly AccountState[],
+  currency: string,
+  { par }: GroupChange["limits"],
+): Promise<void> {
+  if (currency !== group.currency && !par?.includes(group.currency)) {
+    throw refusal(
+      "invalid_input",
+      `accounts: the group's losses are counted in ${group.currency}. Add a new group for ${currency}.`,
+    );
+  }
+  const isFirst = and(eq(groupVersions.group, group.name), eq(groupVersions.version, 1));
+  const first = await gate.store.db.orm.select().from(groupVersions).where(isFirst).get();
+  const [founder] = await statesOf(gate.store.db, first?.accounts.slice(0, 1) ?? []);
+  const kindOf = ({ config }: AccountState): string =>
+    config.evidence === "live" ? "live accounts" : "accounts that are not live";
+  const [member] = members;
+  if (founder && member && kindOf(founder) !== kindOf(member)) {
+    throw refusal(
+      "invalid_input",
+      `accounts: the group's losses are those of ${kindOf(founder)}. Add a new group for ${kindOf(member)}.`,
+    );
+  }
+}
+
 /** A new member counts as unread until its next read. */
 const trackReads = ({ group, accounts }: GroupChange): Statement[] => [
   build.delete(memberReads).where(and(eq(memberReads.group, group), not(among(memberReads.account, accounts)))),
@@ -92,12 +120,7 @@ function storeVersion(gate: Gate, actor: Actor, change: GroupChange): Promise<{ 
     const among = (ids: Set<string>): AccountState[] => everyone.filter(({ config }) => ids.has(config.id));
     const members = among(new Set(accounts));
     const currency = (await checkAccounts(gate, change, members)) ?? group?.currency ?? "";
-    if (group && former.length > 0 && currency !== group.currency && !limits.par?.includes(group.currency)) {
-      throw refusal(
-        "invalid_input",
-        `accounts: the group's losses are counted in ${group.currency}. Add a new group for ${currency}.`,
-      );
-    }
+    if (group) await checkAgainstPast(gate, group, members, currency, limits);
     // What the former members made up to now is the group's, whoever leaves. The review that follows sets any latch.
     const last = group && (await takeGroupReading(gate, group, among(new Set(former))));
     events.push(...(last?.events.filter(({ type }) => type === "group.reopened" || type === "group.redated") ?? []));
