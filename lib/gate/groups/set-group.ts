@@ -8,9 +8,9 @@ import { groupVersions, memberReads } from "@/db/schema";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { forEachAtOnce } from "@/lib/core/concurrency";
 import { refusal } from "@/lib/core/errors";
-import { newEvent } from "@/lib/core/events/events";
+import { type NewEvent, newEvent } from "@/lib/core/events/events";
 import { checkMembers, groupWarnings, MAX_GROUPS_PER_ACCOUNT, MAX_MEMBERS } from "@/lib/core/groups/members";
-import { cashSeenIn, rebased } from "@/lib/core/groups/reading";
+import { cashSeenIn, type GroupReading, rebased } from "@/lib/core/groups/reading";
 import { noteSchema } from "@/lib/core/messages/decisions";
 import { accountIdSchema, newGroupNameSchema } from "@/lib/core/names";
 import { distinctSorted, groupBy } from "@/lib/core/records";
@@ -109,6 +109,10 @@ const trackReads = ({ group, accounts }: GroupChange): Statement[] => [
     .onConflictDoNothing(),
 ];
 
+/** What the review after an edit could not find again, since the new version's book has taken it in. */
+const eventsToKeep = ({ events, setsLatch }: GroupReading): NewEvent[] =>
+  events.filter(({ type, body }) => (type === "group.read" ? body.certainLoss && !setsLatch : type !== "group.latched"));
+
 /** Gives the new version, and the members that it had or has. */
 function storeVersion(gate: Gate, actor: Actor, change: GroupChange): Promise<{ version: number; everyone: AccountState[] }> {
   const { db } = gate.store;
@@ -123,7 +127,7 @@ function storeVersion(gate: Gate, actor: Actor, change: GroupChange): Promise<{ 
     if (group) await checkAgainstPast(gate, group, members, currency, limits);
     // What the former members made up to now is the group's, whoever leaves. The review that follows sets any latch.
     const last = group && (await takeGroupReading(gate, group, among(new Set(former))));
-    events.push(...(last?.events.filter(({ type }) => type === "group.reopened" || type === "group.redated") ?? []));
+    events.push(...(last ? eventsToKeep(last) : []));
     const version = (group?.version ?? 0) + 1;
     const book = rebased(last?.book ?? null, membersFrom(gate, members), limits, gate.now());
     const cashSeen = { ...last?.cashSeen, ...cashSeenIn(members) };

@@ -8,6 +8,7 @@ import { ACCOUNT, AGENT, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { GROUP, openMember, saveGroup, snapshotOf } from "@/testing/support/group-desk";
 import { halt } from "../operate/halt";
 import { markTransfer } from "../operate/mark-transfer";
+import { observeAlone } from "./observe";
 import { syncAccount, syncAll } from "./sync";
 
 const OTHER = "other";
@@ -70,4 +71,16 @@ test("the proxy's status shows a group's halt", async () => {
 test("an agent that cannot sell short is not told the room for it, which would be the limit itself", async () => {
   const desk = await openFund({ maxAssetExposure: { ACME: 7654 } });
   expect(JSON.stringify(await snapshotOf(desk, OTHER))).not.toMatch(/[" ]7654[" ]/);
+});
+
+test("a latch in doubt becomes certain, although an edit was the first to read the loss that makes it so", async () => {
+  const desk = await openFund({ maxDailyLoss: 250 });
+  await desk.paper.adjust(OTHER, { cash: "-1000", explained: false });
+  await syncAll(desk.gate);
+  await desk.gate.idle();
+  await desk.paper.setQuote({ symbol: "ACME", bid: "50", ask: "50" });
+  await observeAlone(desk.gate, ACCOUNT);
+  await saveGroup(desk, [ACCOUNT, OTHER], { maxDailyLoss: 250, maxGrossExposure: 9000 });
+  await syncAll(desk.gate);
+  expect((await findGroup(desk.db, GROUP)).certainLossSeq).not.toBeNull();
 });
