@@ -49,7 +49,10 @@ function AnswerForm({ hold, needsTwo }: { hold: HoldCard; needsTwo: boolean }): 
             <Button disabled={busy} onClick={() => answer(false)}>
               Decline
             </Button>
-            {!firstApproval?.isViewers && (
+            {firstApproval?.isViewers ? (
+              // It keeps the place, so that Decline does not move under a second click.
+              <Button disabled>You have approved</Button>
+            ) : (
               <Button variant="primary" disabled={busy} aria-busy={busy} onClick={() => answer(true)}>
                 {needsTwo && !firstApproval ? "Approve, first of two" : "Approve and send"}
               </Button>

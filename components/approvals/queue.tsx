@@ -35,12 +35,16 @@ function QueueRow({ hold, current, onOpen }: { hold: QueuedHold; current: boolea
           <span className="mt-0.5 flex items-center gap-2 text-muted text-xs">
             <span className="truncate">{hold.account}</span>
             <EvidenceBadge level={hold.evidence} />
-            {hold.status === "waiting" && hold.approvalsOfTwo !== null && (
-              <span className="shrink-0">{hold.approvalsOfTwo} of 2 approvals</span>
-            )}
           </span>
         </span>
-        {hold.status === "waiting" ? <TimeLeft until={hold.expiresAt} /> : <HoldBadge status={hold.status} />}
+        {hold.status === "waiting" ? (
+          <span className="flex shrink-0 flex-col items-end gap-0.5">
+            <TimeLeft until={hold.expiresAt} />
+            {hold.approvalsOfTwo !== null && <span className="text-muted text-xs">{hold.approvalsOfTwo} of 2 approvals</span>}
+          </span>
+        ) : (
+          <HoldBadge status={hold.status} />
+        )}
       </button>
     </li>
   );

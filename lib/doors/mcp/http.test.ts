@@ -141,3 +141,11 @@ test.each(["operator", "admin"] as const)("a model that holds an %s key is an ag
     accounts: ["A"],
   });
 });
+
+test("a tool call is its agent's last call, even under an operator's key", async () => {
+  const { scratch, server, url } = await setUp();
+  const key = await scratch.addKey("operator");
+  await (await connectHttp(url, key)).call("snapshot", { account: "B" });
+  const metrics = async () => (await fetch(`${server.origin}/metrics`, { headers: { authorization: `Bearer ${key}` } })).text();
+  await expect.poll(metrics, { timeout: 10_000 }).toMatch(/agent_last_call_timestamp_seconds\{account="B",.*"operator-1"/);
+});

@@ -1,5 +1,7 @@
 // @module-tag slow
 import { expect, test } from "vitest";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { listLastCalls, storeCalls } from "@/lib/features/alerts";
 import { ENTRY, openProxy } from "@/testing/doors/open-proxy";
 
 test("an entry needs recent readings, is sent once, and can be found under the agent's own id", async () => {
@@ -93,4 +95,11 @@ test("with Alpaca's server down, readings say why and a position can still be cl
   expect((await call("get_clock")).error.code).toBe("state_unavailable");
   expect(await call("close_position", { symbol_or_asset_id: "ACME" })).toMatchObject({ order_placed: true });
   expect(fake.positions()).toEqual({});
+});
+
+test("a call that stores nothing still counts as the agent's last", async () => {
+  const { desk, call } = await openProxy();
+  await call("brake_status");
+  await storeCalls(desk.gate);
+  expect(await listLastCalls(desk.db, COMMAND_LINE)).toMatchObject([{ at: desk.gate.now() }]);
 });
