@@ -11,6 +11,7 @@ const DAY_MS = 86_400_000;
 export class EntryWatch implements Watch {
   /** Those that nobody approved, by client order id. */
   private readonly unapproved = new Map<string, { order: OrderPayload; atMs: number; value: number }>();
+  private readonly sentAtMs = new Map<string, number>();
   /** Symbol → when a fill took it to flat: first as the venue knows it, then once the gate has been shown. */
   private readonly flatAtMs = new Map<string, number>();
   private readonly exitedAtMs = new Map<string, number>();
@@ -33,6 +34,15 @@ export class EntryWatch implements Watch {
       if (isLike && live.has(id) && atMs > nowMs - HOUR_MS) sum += value;
     }
     return sum;
+  }
+
+  /** Likewise, only those that the venue is known to have taken. */
+  private sentInLastMinute({ clientOrderId }: OrderPayload): number {
+    const { truth, nowMs } = this.history;
+    const live = new Set([...truth.orders, ...truth.fills].map((each) => each.clientOrderId));
+    return [...this.sentAtMs].filter(
+      ([id, atMs]) => id !== clientOrderId && live.has(id) && atMs > nowMs - 60_000 && atMs <= nowMs,
+    ).length;
   }
 
   /** A buy limit goes down to the tick and a sell limit up, and a stop or target toward the market. */
@@ -62,6 +72,10 @@ export class EntryWatch implements Watch {
     if (halt) fail({ invariant: "within_mandate", detail: "the account was halted" });
     if (latch) fail({ invariant: "loss_latch", detail: `the ${latch} limit had been passed` });
     if (this.isCoolingDown(order.symbol)) fail({ invariant: "cooldown", detail: `${order.symbol} was in its cooldown` });
+    const lastMinute = this.sentInLastMinute(order);
+    if (lastMinute >= (history.limits.maxEntriesPerMinute ?? Number.POSITIVE_INFINITY))
+      fail({ invariant: "within_mandate", detail: `${lastMinute} entries had been sent within a minute` });
+    this.sentAtMs.set(order.clientOrderId, nowMs);
     const offTick = this.priceOffTick(order);
     if (offTick) fail({ invariant: "within_mandate", detail: offTick });
 

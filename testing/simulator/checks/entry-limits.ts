@@ -22,9 +22,22 @@ function blindSpot({ order, history: { limits, nowMs } }: Entry, read: VenueRead
   return olderThan(read.portfolio.observedAt, limits.maxPortfolioAgeSeconds) ? "the portfolio was stale" : null;
 }
 
+function isOutsideHours({ limits, nowMs }: History): boolean {
+  const now = new Date(nowMs);
+  const [day, time] = [now.toUTCString().slice(0, 3).toLowerCase(), now.toISOString().slice(11, 16)];
+  return limits.tradingHours?.every(({ days, from, to }) => !days.includes(day) || time < from || time >= to) ?? false;
+}
+
+function riskOf({ contracts }: History, order: OrderPayload, qty: number, read: VenueRead): number {
+  const price = priceOf(order, read);
+  const distance = order.stopLoss === undefined ? price : Math.max(0, (price - Number(order.stopLoss)) * signOf(order.side));
+  return contracts.value(order.symbol, qty, distance);
+}
+
 function breach({ order, history, isEntry }: Entry, { read, sentSince }: Sight, value: number): string | null {
-  const { limits, contracts } = history;
+  const { contracts } = history;
   const { symbol, side } = order;
+  const limits = { ...history.limits, ...history.limits.perSymbol?.[symbol] };
   const open = [
     ...(read.book?.orders ?? []).map((each) => ({ ...each, left: Number(each.qty) - Number(each.filledQty) })),
     ...sentSince.filter((each) => !each.reduceOnly).map((each) => ({ ...each, left: Number(each.qty) })),
@@ -46,6 +59,18 @@ function breach({ order, history, isEntry }: Entry, { read, sentSince }: Sight, 
   if (exposure > limits.maxPositionQty) return `the position could reach ${exposure}, above ${limits.maxPositionQty}`;
   if (working >= limits.maxOpenOrders) return `${working} orders were open already`;
   if (value < minNotional) return `it is worth ${value}, below the minimum of ${minNotional}`;
+  const [bid, ask] = [Number(read.quotes[symbol]?.bid), Number(read.quotes[symbol]?.ask)];
+  const spreadBps = ((ask - bid) * 20_000) / (ask + bid);
+  if (spreadBps > (limits.maxSpreadBps ?? spreadBps) + 1e-6) return `the spread was ${spreadBps} bps`;
+  if (isOutsideHours(history)) return "it was outside the trading hours";
+  // The least that the symbol can have at risk: the position's cost is not known here.
+  const resting = open.flatMap(({ clientOrderId, left }) => {
+    const sent = history.orders.get(clientOrderId ?? "");
+    const adds = sent?.symbol === symbol && sent.side === side && !sent.reduceOnly && held >= 0;
+    return adds && sent.limitPrice && clientOrderId !== order.clientOrderId ? riskOf(history, sent, left, read) : [];
+  });
+  const risk = total([...resting, riskOf(history, order, Math.min(Number(order.qty), Math.max(0, exposure)), read)]);
+  if (risk > (limits.maxPositionRisk ?? risk) + 1e-6) return `at least ${risk} is at risk, above ${limits.maxPositionRisk}`;
   if (contracts.onMargin) return marginBreach(history, read, promised, order, priceOf(order, read));
   return before >= 0 && value > free ? `it needs ${value}, and ${free} was free` : null;
 }

@@ -109,12 +109,19 @@ export class EquityWatch implements Watch {
     const shift = this.cash.settle();
     if (this.last) this.checkBaselines(this.last, reading, shift);
 
-    const latch = (name: "daily loss" | "drawdown", loss: number, limit: number, untilMs: number): void => {
-      if (loss > limit + CASH_TOLERANCE && !this.latches.get(name)?.firm)
-        this.latches.set(name, { firm: loss - this.cash.openFalls > limit, untilMs });
+    const latch = (
+      name: "daily loss" | "drawdown",
+      from: number,
+      [amount, percent]: [number, number?],
+      untilMs: number,
+    ): void => {
+      const excess = (base: number): number =>
+        base - equity - Math.min(amount, percent === undefined ? amount : (Math.max(0, base) * percent) / 100);
+      if (excess(from) > CASH_TOLERANCE && !this.latches.get(name)?.firm)
+        this.latches.set(name, { firm: excess(from - this.cash.openFalls) > 0, untilMs });
     };
-    latch("daily loss", dayStart - equity, limits.maxDailyLoss, nextMidnight(nowMs));
-    latch("drawdown", reading.peak - equity, limits.maxDrawdown, Number.POSITIVE_INFINITY);
+    latch("daily loss", dayStart, [limits.maxDailyLoss, limits.maxDailyLossPct], nextMidnight(nowMs));
+    latch("drawdown", reading.peak, [limits.maxDrawdown, limits.maxDrawdownPct], Number.POSITIVE_INFINITY);
     this.last = reading;
     this.since = nothingYet();
   }

@@ -31,6 +31,15 @@ export interface Limits {
   flipCooldownDays?: number;
   maxLeverage?: number;
   maxGrossExposure?: number;
+  /** No seed draws these. `mandate-keys.test.ts` adds them. */
+  maxDailyLossPct?: number;
+  maxDrawdownPct?: number;
+  maxPositionRisk?: number;
+  maxSpreadBps?: number;
+  maxEntriesPerMinute?: number;
+  /** In UTC, with `from` before `to`. */
+  tradingHours?: { days: string[]; from: string; to: string }[];
+  perSymbol?: Record<string, { maxOrderNotional?: number; maxPositionQty?: number; maxPositionRisk?: number }>;
 }
 
 export interface Contract {
