@@ -18,6 +18,10 @@ export async function status(cli: Cli, { account }: ProxyOptions): Promise<void>
     ["Symbols", listed(brake.allowed_symbols)],
     ["Largest order", brake.max_order_notional ?? "no limit"],
     ["Largest position", brake.max_position_notional ?? "no limit"],
+    ...Object.entries(brake.mandate.perSymbol ?? {}).map(([symbol, own]) => [
+      `Instead, for ${symbol}`,
+      listed(Object.entries(own).map(([key, limit]) => `${key} ${limit}`)),
+    ]),
     ["Daily loss", lossLimit(brake.max_daily_loss, brake.max_daily_loss_pct)],
     ["Drawdown", lossLimit(brake.max_drawdown, brake.max_drawdown_pct)],
     ["Approval from", brake.approval_notional ?? "never"],
