@@ -8,7 +8,7 @@ import { startServer } from "@/lib/server/start-server";
 
 void startServer(readConfig(process.env), { port: 0, host: "127.0.0.1", dev: false, apiOnly: true }).then((server) => {
   process.send?.(server.origin);
-  // The API has no route for a halt, so a message does on this thread what the console's button does.
+  // A message does on this thread what the console's button does.
   process.on("message", async (request) => {
     const { gate } = sharedRuntime().desk;
     if (request === "halt") await halt(gate, COMMAND_LINE, { account: "halted", level: "full" });

@@ -5,6 +5,7 @@ import Link from "next/link";
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useLive } from "@/components/data/use-live";
+import { ClosingSection } from "@/components/halts/closing";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -80,6 +81,7 @@ export function AccountList({ firstStep }: { firstStep: ReactNode }): ReactNode 
   }
   return (
     <PageBody>
+      <ClosingSection scope={{}} />
       <div className="flex flex-wrap gap-2">
         <Input
           type="search"

@@ -1,12 +1,14 @@
 "use client";
 
-import { OctagonX, Pause, Play } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { TimeLine } from "@/components/charts/time-line";
 import { type Ask, useActionDialog } from "@/components/data/action-dialog";
 import { useLive } from "@/components/data/use-live";
 import { useViewer } from "@/components/data/viewer-context";
+import { ClosingSection } from "@/components/halts/closing";
+import { HaltButtons } from "@/components/halts/halt-buttons";
+import { StopNotice } from "@/components/halts/stop-notice";
 import { Button } from "@/components/ui/button";
 import { Nothing, Section, SectionBody } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -19,7 +21,7 @@ import type { FeedProblem } from "@/lib/core/state/account-state";
 import type { AccountSummary } from "@/lib/features/accounts/account-summary";
 import { Balance } from "./balance";
 import { CashMovesSection, UnexplainedNotice } from "./cash-moves";
-import { confirmHalt, confirmQuote, confirmResume, HALT_EFFECTS } from "./confirmations";
+import { confirmQuote } from "./confirmations";
 import { MarginNotices, MarginSection } from "./margin";
 import { OpenOrdersSection } from "./open-orders";
 import { PositionsSection } from "./positions";
@@ -27,52 +29,28 @@ import { PricesNotice, PricesSection } from "./prices";
 import { StatusBadges } from "./status-badges";
 import { KeyExpiryNotice, VenueCheckSection } from "./venue-check";
 
-function Controls({ accountStatus, takesHandQuotes, symbols, positions, ask }: AccountSummary & { ask: Ask }): ReactNode {
-  const { id, halt, latches } = accountStatus;
+function Controls({ accountStatus, takesHandQuotes, symbols, positions, seen, ask }: AccountSummary & { ask: Ask }): ReactNode {
+  const { id, stops } = accountStatus;
   const quotable = [...new Set([...symbols, ...positions.map(({ symbol }) => symbol)])];
   const { actor } = useViewer();
   return (
     <div className="flex flex-wrap gap-2">
       {takesHandQuotes && can(actor, "feed") && <Button onClick={() => ask(confirmQuote(id, quotable))}>Set a quote</Button>}
-      {!halt && (
-        <Button onClick={() => ask(confirmHalt(id, "pause"))}>
-          <Pause /> Pause
-        </Button>
-      )}
-      {halt?.level !== "full" && (
-        <Button onClick={() => ask(confirmHalt(id, "full"))}>
-          <OctagonX className="text-bad" /> Halt
-        </Button>
-      )}
-      {(halt || latches.drawdown) && (
-        <Button variant="primary" onClick={() => ask(confirmResume(accountStatus))}>
-          <Play /> Resume
-        </Button>
-      )}
+      <HaltButtons scope={{ account: id }} shown={{ seen, stops }} ask={ask} />
     </div>
   );
 }
 
-function Restrictions({ accountStatus, dailyLossUntil }: AccountSummary): ReactNode {
-  const { halt, latches, evidence } = accountStatus;
+function Restrictions({ accountStatus }: AccountSummary): ReactNode {
+  const { id, stops, closing, evidence } = accountStatus;
   if (evidence === "replay")
     return <Notice>This account is a past history, judged afterwards. Nothing in it can be changed.</Notice>;
   return (
     <>
-      {halt && (
-        <Notice tone={halt.level === "full" ? "bad" : "warn"}>
-          {halt.level === "full" ? "Halted" : "Paused"} by {halt.by} at <Time value={halt.at} />. {HALT_EFFECTS[halt.level]}
-          {halt.note && <p className="mt-1 whitespace-pre-wrap font-medium">“{halt.note}”</p>}
-        </Notice>
-      )}
-      {latches.drawdown && (
-        <Notice tone="bad">The drawdown limit was passed. Entries are rejected until an operator resumes.</Notice>
-      )}
-      {latches.dailyLoss && dailyLossUntil && (
-        <Notice tone="bad">
-          The daily loss limit was passed. Entries are rejected until <Time value={dailyLossUntil} />.
-        </Notice>
-      )}
+      {stops.map((stop) => (
+        <StopNotice key={`${stop.kind} ${stop.group}`} stop={stop} />
+      ))}
+      {closing && <ClosingSection scope={{ account: id }} />}
     </>
   );
 }

@@ -4,19 +4,10 @@ import { type Confirmation, NoteField } from "@/components/data/action-dialog";
 import { OrderBadge, VerdictBadge } from "@/components/ui/badge";
 import { Field, Input, Options, Select } from "@/components/ui/field";
 import { formatDecimal } from "@/components/ui/format";
-import { Notice } from "@/components/ui/notice";
 import type { Decision } from "@/lib/core/messages/decisions";
 import type { Order } from "@/lib/core/order";
 import { INSTRUMENT_KINDS } from "@/lib/core/venue-read";
-import type { HaltLevel } from "@/lib/core/world/world";
-import type { AccountStatus } from "@/lib/features/accounts/account-status";
 import type { PositionRow } from "@/lib/features/accounts/account-summary";
-
-export const HALT_EFFECTS: Record<HaltLevel, string> = {
-  pause: "New entries are rejected. Working orders stay, and exits still pass.",
-  full: "New entries are rejected, working entries are cancelled and held orders are voided. Positions stay open, and exits still pass.",
-  flatten: "As a full halt, and every position is closed.",
-};
 
 export const termsOf = ({ payload: { side, qty, symbol, limitPrice } }: Order): string =>
   `${side} ${formatDecimal(qty)} ${symbol} at ${limitPrice ? formatDecimal(limitPrice, 2) : "market"}`;
@@ -38,38 +29,6 @@ export function outcomeOf({ id, verdict, order, summary }: Decision): ReactNode 
       </Link>
     </div>
   );
-}
-
-export function confirmHalt(account: string, level: HaltLevel): Confirmation {
-  const verb = level === "full" ? "Halt" : "Pause";
-  return {
-    title: `${verb} ${account}`,
-    description: HALT_EFFECTS[level],
-    body: <NoteField />,
-    confirm: verb,
-    danger: level === "full",
-    action: "halt",
-    input: ({ note }) => ({ account, level, note }),
-  };
-}
-
-export function confirmResume({ id, latches }: AccountStatus): Confirmation {
-  return {
-    title: `Resume ${id}`,
-    description: "Entries will be judged by the mandate again.",
-    body: (
-      <>
-        {latches.drawdown && (
-          <Notice tone="warn">This clears the drawdown latch. Drawdown then counts from the equity that is left.</Notice>
-        )}
-        {latches.dailyLoss && <Notice>The daily loss latch stays until the trading day ends.</Notice>}
-        <NoteField />
-      </>
-    ),
-    confirm: "Resume",
-    action: "resume",
-    input: ({ note }) => ({ account: id, note }),
-  };
 }
 
 /** With no `changeId`, it marks every unexplained fall, if they still come to `amount`. */

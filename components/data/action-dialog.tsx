@@ -19,7 +19,7 @@ export interface Confirmation<Name extends ActionName = ActionName> {
   action: Name;
   /** From the controls that were filled in. */
   input(fields: Record<string, string>): unknown;
-  /** Left out, the dialog closes on success. */
+  /** Left out, or where it gives null, the dialog closes on success. */
   result?(value: ActionValue<Name>): ReactNode;
 }
 
@@ -42,12 +42,13 @@ function filledIn(form: HTMLFormElement): Record<string, string> {
 function ActionDialog({ confirmation, close }: { confirmation: Confirmation; close(): void }): ReactNode {
   const { title, description, body, confirm, danger, action, input, result } = confirmation;
   const { mutate, data, error, isPending, isSuccess } = useAction(action);
-  const done = isSuccess && result !== undefined;
+  const outcome = isSuccess ? (result?.(data) ?? null) : null;
+  const done = outcome !== null;
   return (
     <Dialog open onOpenChange={close} title={title} description={done ? undefined : description}>
       {done ? (
         <>
-          <div role="status">{result(data)}</div>
+          <div role="status">{outcome}</div>
           <Button autoFocus className="self-end" onClick={close}>
             Done
           </Button>
@@ -57,7 +58,7 @@ function ActionDialog({ confirmation, close }: { confirmation: Confirmation; clo
           className="flex flex-col gap-3"
           onSubmit={(event) => {
             event.preventDefault();
-            mutate(input(filledIn(event.currentTarget)), { onSuccess: result ? undefined : close });
+            mutate(input(filledIn(event.currentTarget)), { onSuccess: (value) => (result?.(value) ?? null) === null && close() });
           }}
         >
           {body}

@@ -17,6 +17,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { useLive } from "@/components/data/use-live";
 import { decisionsHref } from "@/components/decisions/filter-params";
+import { HALT_TITLES, toneOfStop } from "@/components/halts/wording";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { Section, SectionBody } from "@/components/ui/card";
 import { formatDuration } from "@/components/ui/format";
@@ -57,6 +58,7 @@ function wordingOf(item: AttentionItem): AttentionWording {
   const account = encodeURIComponent(item.account);
   const accountHref = `/accounts/${account}`;
   const reconcileHref = `/reconciliation?account=${account}`;
+  const inGroup = "group" in item && item.group ? ` in the group ${item.group}` : "";
   switch (item.kind) {
     case "margin_call":
       return {
@@ -104,19 +106,27 @@ function wordingOf(item: AttentionItem): AttentionWording {
         href: reconcileHref,
         when: ["since", item.since],
       };
+    case "closing":
+      return {
+        icon: OctagonPause,
+        tone: "bad",
+        title: `${counted(item.count, "position")} left to close`,
+        detail: item.why,
+        href: accountHref,
+      };
     case "drawdown":
       return {
         icon: TrendingDown,
         tone: "bad",
-        title: "Drawdown limit passed",
-        detail: "No entries until a person resumes the account.",
+        title: `Drawdown limit passed${inGroup}`,
+        detail: `No entries until a person resumes the ${item.group ? "group" : "account"}.`,
         href: accountHref,
       };
     case "daily_loss":
       return {
         icon: TrendingDown,
         tone: "bad",
-        title: "Daily loss limit passed",
+        title: `Daily loss limit passed${inGroup}`,
         detail: "No entries for the rest of the trading day.",
         href: accountHref,
         when: ["until", item.until],
@@ -133,8 +143,8 @@ function wordingOf(item: AttentionItem): AttentionWording {
     case "halt":
       return {
         icon: OctagonPause,
-        tone: item.level === "full" ? "bad" : "warn",
-        title: item.level === "full" ? "Halted" : "Paused",
+        tone: toneOfStop(item.level),
+        title: HALT_TITLES[item.level] + inGroup,
         detail: `By ${item.by}.`,
         href: accountHref,
         when: ["since", item.since],
@@ -154,7 +164,13 @@ function wordingOf(item: AttentionItem): AttentionWording {
 const POLL_MS = 3000;
 
 const keyOf = (item: AttentionItem): string =>
-  [item.account, item.kind, "code" in item && item.code, "decisionId" in item && item.decisionId].join(" ");
+  [
+    item.account,
+    item.kind,
+    "code" in item && item.code,
+    "decisionId" in item && item.decisionId,
+    "group" in item && item.group,
+  ].join(" ");
 
 function AttentionRow({ item }: { item: AttentionItem }): ReactNode {
   const { icon: Icon, tone, title, detail, href, when } = wordingOf(item);

@@ -1,9 +1,10 @@
 import { FlaskConical, LogOut } from "lucide-react";
 import type { ReactNode } from "react";
-import { HaltAll } from "@/components/accounts/halt-all";
 import { signOutAction } from "@/components/auth/actions";
 import type { Viewer } from "@/components/data/viewer";
 import { leaveTracesAction } from "@/components/fixtures/actions";
+import { FlattenAll } from "@/components/halts/flatten-all";
+import { HaltAll } from "@/components/halts/halt-all";
 import { Button } from "@/components/ui/button";
 import { wordsOf } from "@/components/ui/format";
 import { Logo } from "@/components/ui/logo";
@@ -41,6 +42,7 @@ function Sidebar({ actor }: { actor: Actor }): ReactNode {
       <Nav />
       <div className="flex flex-col gap-2">
         <HaltAll className="max-md:hidden" />
+        <FlattenAll />
         <ZonePicker />
         <ThemePicker />
         <form action={signOutAction} className="mt-1 flex items-center justify-between gap-1 border-t pt-3 pl-1">

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { noteSchema } from "@/lib/core/messages/decisions";
 import { accountIdSchema, labelSchema } from "@/lib/core/names";
 import { mandateSchema } from "@/lib/core/rules";
-import { HALT_LEVELS } from "@/lib/core/world/world";
 import { checkVenue, venueCheckSchema } from "@/lib/features/venue-check";
 import { checkPrices, pricesCheckSchema } from "@/lib/gate/accounts/check-prices";
 import { accountFormSchema, openAccountFromForm } from "@/lib/gate/accounts/open-account";
@@ -12,13 +11,11 @@ import { acceptVenueFigures } from "@/lib/gate/operate/accept";
 import { acknowledgeBreak, acknowledgementSchema } from "@/lib/gate/operate/acknowledge-break";
 import { actByHand, handActionSchema } from "@/lib/gate/operate/act-by-hand";
 import { enterSplit, splitEntrySchema } from "@/lib/gate/operate/enter-split";
-import { halt, resume } from "@/lib/gate/operate/halt";
 import { markTransfer, markTransferSchema } from "@/lib/gate/operate/mark-transfer";
 import { resolveAsNotPlaced } from "@/lib/gate/operate/resolve";
 import { tradingVenue } from "@/lib/venues";
 import { consoleOperation, ownGate } from "./operation";
 
-const haltScopeSchema = z.strictObject({ account: accountIdSchema.optional(), note: noteSchema.optional() });
 // What was shown is only compared with a new read, and never stored.
 const shownSchema = z.strictObject({
   cash: z.string(),
@@ -55,16 +52,6 @@ export const ACCOUNT_OPERATIONS = {
     permission: "read",
     input: z.strictObject({ account: accountIdSchema, draft: mandateSchema }),
     run: ({ queries, actor }, trial) => queries.run("tryMandate", actor, trial),
-  }),
-  halt: consoleOperation({
-    permission: "operate",
-    input: haltScopeSchema.extend({ level: z.enum(HALT_LEVELS) }),
-    run: ({ desk, actor }, input) => halt(desk.gate, actor, input),
-  }),
-  resume: consoleOperation({
-    permission: "operate",
-    input: haltScopeSchema,
-    run: ({ desk, actor }, input) => resume(desk.gate, actor, input),
   }),
   actByHand: consoleOperation({
     permission: "operate",

@@ -3,6 +3,7 @@ import { ACCOUNT_OPERATIONS } from "./accounts";
 import { AUDIT_OPERATIONS } from "./audit";
 import { DECISION_OPERATIONS } from "./decisions";
 import { FEED_OPERATIONS } from "./feed";
+import { HALT_OPERATIONS } from "./halts";
 import { HISTORY_OPERATIONS } from "./history";
 import { MEMORY_OPERATIONS } from "./memory";
 import type { ConsoleOperation, Operation } from "./operation";
@@ -14,6 +15,7 @@ export const OPERATIONS = {
   ...DECISION_OPERATIONS,
   ...MEMORY_OPERATIONS,
   ...ACCOUNT_OPERATIONS,
+  ...HALT_OPERATIONS,
   ...FEED_OPERATIONS,
   ...AUDIT_OPERATIONS,
   ...HISTORY_OPERATIONS,

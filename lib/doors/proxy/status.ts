@@ -2,6 +2,7 @@ import { and, desc, eq } from "drizzle-orm";
 import { decisions } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { mapValues } from "@/lib/core/records";
+import { stopsOf } from "@/lib/core/state/stops";
 import { haltOf } from "@/lib/core/state/stops-on-entries";
 import { entryBlockersOf } from "@/lib/features/accounts/account-status";
 import type { Gate } from "@/lib/gate/gate";
@@ -39,6 +40,8 @@ export async function brakeStatus(gate: Gate, actor: Actor, account: string) {
     require_protective_stop: rules.requireStop,
     mandate: rules,
     halt: haltOf(state)?.level ?? null,
+    /** Each halt and latch, its groups' included. An operator's note is not for the agent. */
+    stops: stopsOf(state, now).map((stop) => ({ ...stop, note: null })),
     /** Why entries are withheld, as of the last read of the broker. */
     entries_blocked_by: entryBlockersOf(state, now),
     positions: mapValues(state.ledger.positions, ({ qty }) => qty),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { agentCallsSchema } from "@/lib/features/access/agent-calls";
 import { accountParamsSchema } from "@/lib/features/accounts/account-summary";
 import { cashMovesSchema } from "@/lib/features/accounts/cash-moves";
+import { closingParamsSchema, groupStopsSchema, haltScopeSchema } from "@/lib/features/accounts/halts";
 import { accountFilterSchema } from "@/lib/features/accounts/list-accounts";
 import { reconciliationFilterSchema } from "@/lib/features/accounts/reconciliation";
 import { holdIdSchema, holdQueueSchema } from "@/lib/features/decisions/holds";
@@ -26,6 +27,9 @@ export const LIVE_QUERIES = {
   listAgentCalls: agentCallsSchema,
   pageAccounts: accountFilterSchema,
   listDrawdownLatches: z.strictObject({}),
+  readStops: haltScopeSchema,
+  readGroupStops: groupStopsSchema,
+  readClosing: closingParamsSchema,
   readReconciliation: reconciliationFilterSchema,
   listDecisions: decisionFilterSchema,
   listChoices: facetParamsSchema,

@@ -1,6 +1,8 @@
 import { openOrdersOf } from "@/lib/core/account/orders";
 import { type AccountState, latchesOf } from "@/lib/core/state/account-state";
-import { groupLatchesOf, haltOf, latchesFromGroup } from "@/lib/core/state/stops-on-entries";
+import { isFlat } from "@/lib/core/state/closing";
+import { stopsOf } from "@/lib/core/state/stops";
+import { groupLatchesOf, haltOf, isClosing, latchesFromGroup } from "@/lib/core/state/stops-on-entries";
 import type { IsoTime } from "@/lib/core/time";
 
 export function accountStatusOf(state: AccountState, now: IsoTime) {
@@ -21,6 +23,10 @@ export function accountStatusOf(state: AccountState, now: IsoTime) {
     /** Null for an account that is not at a broker. */
     venueCheck: !state.config.broker ? null : !state.venueCheck ? "never" : state.venueCheck.passed ? "passed" : "failed",
     latches: latchesOf(state, now),
+    /** Every halt and latch that binds it, its groups' included. */
+    stops: stopsOf(state, now),
+    /** How far a flatten or `onLoss` has come. Null while neither acts. */
+    closing: !isClosing(state) ? null : state.closingFacts?.isConfirmed && isFlat(state) ? "flat" : "under_way",
     agreement: state.agreement.status,
     /** Whether the venue has the whole account set up in a way that withholds entries. */
     isUnsupported: state.unsupported?.[""] !== undefined,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Database } from "@/db/database";
-import { findEvents, latestEquityReadings } from "@/db/log";
+import { findEvents, latestEquityReadings, readHeadSeq } from "@/db/log";
 import { lastKnownWorld } from "@/lib/core/account/build-world";
 import { openOrdersOf } from "@/lib/core/account/orders";
 import type { Actor } from "@/lib/core/actor";
@@ -60,6 +60,7 @@ function cooldownsIn({ exits, mandate }: AccountState, now: IsoTime): { symbol: 
 }
 
 export async function readAccountSummary(db: Database, actor: Actor, { account }: z.output<typeof accountParamsSchema>) {
+  const seen = await readHeadSeq(db);
   const state = await loadAccountState(db, actor, account);
   if (!state) return null;
   const now = iso(Date.now());
@@ -70,6 +71,8 @@ export async function readAccountSummary(db: Database, actor: Actor, { account }
   const margin = marginSummaryOf(lastKnownWorld(state, now), state.mandate.rules);
   return {
     accountStatus: accountStatusOf(state, now),
+    /** For a halt or a resume: the log's last event before the state was read. */
+    seen,
     takesHandQuotes: hasTrait(state.config, "usesPaperExchange") && !state.config.prices,
     /** Null unless it follows a source. */
     prices: await summarisePrices(db, state, now),

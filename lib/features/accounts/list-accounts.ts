@@ -1,4 +1,4 @@
-import { and, eq, gt, isNotNull, or, sql } from "drizzle-orm";
+import { and, eq, gt, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { columnsOf, ifGiven, withinReach } from "@/db/filters";
@@ -8,13 +8,14 @@ import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import { iso } from "@/lib/core/time";
 import { findAccountStates, stateField } from "./account-state";
 import { type AccountStatus, accountStatusOf } from "./account-status";
+import { AWAITS_RESUME } from "./stop-filters";
 
 const PAGE_SIZE = 50;
 
 export const accountFilterSchema = z.strictObject({
   q: z.string().max(64).optional(),
   evidence: z.enum(EVIDENCE_LEVELS).optional(),
-  /** Only accounts that a resume would change: paused, halted or past their drawdown limit. */
+  /** Only accounts that a resume would change: paused, halted, being closed or past a drawdown limit, their own or a group's. */
   stopped: z.boolean().optional(),
   after: z.string().max(64).optional(),
 });
@@ -57,7 +58,7 @@ export async function pageAccounts(
     withinReach(actor, accounts.id),
     sql`instr(lower(${accounts.id}), lower(${q.trim()})) > 0`,
     ifGiven(eq, accounts.evidence, evidence),
-    stopped ? or(isNotNull(stateField("halt")), stateField("drawdownLatched")) : undefined,
+    stopped ? AWAITS_RESUME : undefined,
   );
   const found = await findAccountStates(db, and(where, gt(accounts.id, after)), PAGE_SIZE + 1);
   const total = await db.orm.$count(accounts, where);

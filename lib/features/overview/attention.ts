@@ -1,15 +1,19 @@
-import { and, asc, count, desc, eq, gt, isNotNull, isNull, lte, ne, type SQL, sql } from "drizzle-orm";
+import { and, asc, count, desc, eq, gt, isNotNull, lte, ne, not, type SQL, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { withinReach } from "@/db/filters";
 import { accounts, breaks, decisions } from "@/db/schema";
 import { ordersOf } from "@/lib/core/account/orders";
 import { type Actor, authorize } from "@/lib/core/actor";
+import { leftToClose } from "@/lib/core/closing/left-to-close";
+import { describeLeft } from "@/lib/core/closing/wording";
 import type { EvidenceLevel } from "@/lib/core/names";
 import { LOSS_LIMIT_KEYS, type LossCode } from "@/lib/core/rules/loss-limits";
-import { type AccountState, type Feed, latchesOf } from "@/lib/core/state/account-state";
+import type { AccountState, Feed } from "@/lib/core/state/account-state";
+import { stopsOf } from "@/lib/core/state/stops";
+import { isClosing } from "@/lib/core/state/stops-on-entries";
 import { type IsoTime, iso, msOf } from "@/lib/core/time";
 import type { HaltLevel } from "@/lib/core/world/world";
-import { stateField } from "@/lib/features/accounts";
+import { CLOSING, GROUP_DRAWDOWN_LATCHED, groupDayLatched, HALTED, stateField } from "@/lib/features/accounts";
 import { type ClockWarning, readClockWarning } from "@/lib/features/clock";
 
 type Concern =
@@ -19,10 +23,11 @@ type Concern =
   | { kind: "holds"; count: number; firstExpiresAt: IsoTime }
   | { kind: "difference"; symbols: string[]; since: IsoTime }
   | { kind: "breaks"; count: number; since: IsoTime }
-  | { kind: "drawdown" }
-  | { kind: "daily_loss"; until: IsoTime }
+  | { kind: "closing"; count: number; why: string }
+  | { kind: "drawdown"; group?: string }
+  | { kind: "daily_loss"; until: IsoTime; group?: string }
   | { kind: "feed"; code: Feed["problems"][number]["code"]; symbols: string[]; since: IsoTime }
-  | { kind: "halt"; level: HaltLevel; by: string; since: IsoTime }
+  | { kind: "halt"; level: HaltLevel; by: string; since: IsoTime; group?: string }
   | { kind: "silence"; since: IsoTime; usualGapSeconds: number };
 
 export type AttentionItem = Concern & { account: string; evidence: EvidenceLevel };
@@ -45,6 +50,7 @@ const USUAL_GAPS_MISSED = 3;
 const MIN_SILENCE_SECONDS = 300;
 const URGENCY: Concern["kind"][] = [
   "margin_call",
+  "closing",
   "unknown_order",
   "holds",
   "difference",
@@ -65,19 +71,32 @@ function hasLimit(code: LossCode): SQL {
 /** Picks the accounts worth parsing, in the order of URGENCY. */
 const urgencyAt = (now: IsoTime): SQL => sql`CASE
   WHEN ${stateField("marginCalledAt")} IS NOT NULL THEN 0
+  WHEN ${CLOSING} AND (${stateField("ledger.positions")} <> '{}' OR NOT coalesce(${stateField("closingFacts.isConfirmed")}, 0)) THEN 1
   WHEN EXISTS (SELECT 1 FROM json_each(${stateField("orders")}) WHERE value ->> 'status' = 'unknown') THEN 1
   WHEN EXISTS (SELECT 1 FROM json_each(${stateField("holds")}) WHERE value ->> 'expiresAt' > ${now}) THEN 2
   WHEN ${stateField("agreement.status")} = 'mismatch' THEN 3
-  WHEN ${stateField("drawdownLatched")} AND ${hasLimit("drawdown")} THEN 4
-  WHEN ${stateField("dailyLossUntil")} > ${now} AND ${hasLimit("daily_loss")} THEN 5
+  WHEN ${stateField("drawdownLatched")} AND ${hasLimit("drawdown")} OR ${GROUP_DRAWDOWN_LATCHED} THEN 4
+  WHEN ${stateField("dailyLossUntil")} > ${now} AND ${hasLimit("daily_loss")} OR ${groupDayLatched(now)} THEN 5
   WHEN EXISTS (SELECT 1 FROM json_each(${stateField("unsupported")}) WHERE key = '') THEN 6
   WHEN json_array_length(${stateField("feed.problems")}) > 0 THEN 7
-  WHEN ${stateField("halt")} IS NOT NULL THEN 8 END`;
+  WHEN ${HALTED} OR ${CLOSING} THEN 8 END`;
 
 const earliest = (times: IsoTime[]): IsoTime => iso(Math.min(...times.map(msOf)));
 
+function* stopConcernsOf(state: AccountState, now: IsoTime): Generator<Concern> {
+  const left = isClosing(state) ? leftToClose(state, now) : [];
+  const stuck = left.find(({ retry, obstacle }) => retry ?? obstacle) ?? left[0];
+  if (stuck) yield { kind: "closing", count: left.length, why: `${stuck.symbol}: ${describeLeft(stuck)}` };
+  for (const { kind, group, by, at, until } of stopsOf(state, now)) {
+    const whose = group === null ? {} : { group };
+    if (kind === "drawdown") yield { kind, ...whose };
+    else if (kind === "daily_loss") yield* until ? [{ kind, until, ...whose }] : [];
+    else if (kind !== "closing_on_loss" && by && at) yield { kind: "halt", level: kind, by, since: at, ...whose };
+  }
+}
+
 function* concernsOf(state: AccountState, now: IsoTime): Generator<Concern> {
-  const { agreement, halt, feed, dailyLossUntil } = state;
+  const { agreement, feed } = state;
   if (state.marginCalledAt) yield { kind: "margin_call", since: state.marginCalledAt };
   if (state.unsupported?.[""]) yield { kind: "unsupported", why: state.unsupported[""] };
   for (const { status, decisionId, payload } of ordersOf(state)) {
@@ -87,15 +106,12 @@ function* concernsOf(state: AccountState, now: IsoTime): Generator<Concern> {
   if (expiries.length > 0) yield { kind: "holds", count: expiries.length, firstExpiresAt: earliest(expiries) };
   if (agreement.status === "mismatch")
     yield { kind: "difference", symbols: Object.keys(agreement.excess), since: agreement.since };
-  const latches = latchesOf(state, now);
-  if (latches.drawdown) yield { kind: "drawdown" };
-  if (latches.dailyLoss && dailyLossUntil) yield { kind: "daily_loss", until: dailyLossUntil };
   for (const code of new Set(feed.problems.map((problem) => problem.code))) {
     const problems = feed.problems.filter((problem) => problem.code === code);
     const symbols = problems.flatMap(({ symbol }) => symbol ?? []);
     yield { kind: "feed", code, symbols, since: earliest(problems.map(({ since }) => since)) };
   }
-  if (halt) yield { kind: "halt", level: halt.level, by: halt.by, since: halt.at };
+  yield* stopConcernsOf(state, now);
 }
 
 async function findInStates(db: Database, actor: Actor, now: IsoTime): Promise<AttentionItem[]> {
@@ -147,7 +163,7 @@ async function findSilences(db: Database, actor: Actor, now: IsoTime): Promise<A
       and(
         withinReach(actor, accounts.id),
         eq(stateField("feed.market"), "open"),
-        isNull(stateField("halt")),
+        not(HALTED),
         isNotNull(latestTimes(1).offset(MIN_DECISIONS - 1)),
         gt(seconds, MIN_SILENCE_SECONDS),
       ),

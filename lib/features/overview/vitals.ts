@@ -4,6 +4,7 @@ import { accounts } from "@/db/schema";
 import { type Actor, authorizeAllAccounts } from "@/lib/core/actor";
 import { EVIDENCE_LEVELS, type EvidenceLevel } from "@/lib/core/names";
 import type { AccountConfig, AccountState } from "@/lib/core/state/account-state";
+import { haltOf, isLatched } from "@/lib/core/state/stops-on-entries";
 import { iso } from "@/lib/core/time";
 import { accountStatusOf, findAccountStates } from "@/lib/features/accounts";
 import { type LastCall, listLastCalls } from "@/lib/features/alerts";
@@ -44,11 +45,11 @@ export async function readVitals(db: Database, actor: Actor, { nowMs }: { nowMs:
   for await (const state of everyAccount(db)) {
     sampled.push(await sampleAccount(db, state, now));
     configs.set(state.config.id, state.config);
-    const { evidence, halt, latches, agreement, openOrders, unknownOrders } = accountStatusOf(state, now);
+    const { evidence, agreement, openOrders, unknownOrders } = accountStatusOf(state, now);
     const counts = byEvidence[evidence];
     counts.accounts += 1;
-    counts.halted += Number(halt !== null);
-    counts.latched += Number(latches.dailyLoss || latches.drawdown);
+    counts.halted += Number(haltOf(state) !== null);
+    counts.latched += Number(isLatched(state, now));
     counts.unreconciled += Number(agreement === "mismatch");
     counts.feedProblems += Number(state.feed.problems.length > 0);
     counts.openOrders += openOrders;

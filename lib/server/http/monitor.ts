@@ -14,7 +14,7 @@ const MAX_LOGGED_PATH = 200;
 
 const GAUGES: Record<keyof AccountCounts, [name: string, help: string]> = {
   accounts: ["countersign_accounts", "Accounts."],
-  halted: ["countersign_accounts_halted", "Accounts under a halt of any level."],
+  halted: ["countersign_accounts_halted", "Accounts under a halt of any level, their own or a group's."],
   latched: ["countersign_accounts_latched", "Accounts stopped by their daily loss or drawdown limit."],
   unreconciled: ["countersign_accounts_unreconciled", "Accounts whose ledger differs from their venue."],
   feedProblems: ["countersign_accounts_feed_problem", "Accounts with missing or stale data from their venue."],

@@ -5,6 +5,7 @@ import { parseInput } from "@/lib/core/errors";
 import { accountIdSchema } from "@/lib/core/names";
 import { groupBy } from "@/lib/core/records";
 import type { AccountState } from "@/lib/core/state/account-state";
+import { haltOf } from "@/lib/core/state/stops-on-entries";
 import { openAccount } from "@/lib/gate/accounts/open-account";
 import { TRADING_VENUES } from "@/lib/venues";
 import { usageOf } from "@/lib/venues/common/settings";
@@ -14,26 +15,24 @@ import { helpOf, parseVenueFlags } from "../common/flags";
 import { loadAccount } from "../common/load-account";
 import { table } from "../common/terminal";
 
-const summaryOf = ({
-  config: { id, venue, evidence, currency, leverage, broker },
-  venueCheck,
-  ledger,
-  risk,
-  mandate,
-  halt,
-  openedAt,
-}: AccountState) => ({
-  id,
-  venue,
-  evidence,
-  currency,
-  /** As last reconciled, plus the fills since; null before the first read of the venue. */
-  cash: openedAt ? ledger.cash : null,
-  ...(leverage !== undefined && { leverage, equity: risk?.equity ?? null }),
-  mandateVersion: mandate.version,
-  halt: halt?.level ?? null,
-  ...(broker && { venueCheck: venueCheck ? (venueCheck.passed ? "passed" : "failed") : "never" }),
-});
+function summaryOf(state: AccountState) {
+  const { config, venueCheck, ledger, risk, mandate, openedAt } = state;
+  const { id, venue, evidence, currency, leverage, broker } = config;
+  const halt = haltOf(state);
+  return {
+    id,
+    venue,
+    evidence,
+    currency,
+    /** As last reconciled, plus the fills since; null before the first read of the venue. */
+    cash: openedAt ? ledger.cash : null,
+    ...(leverage !== undefined && { leverage, equity: risk?.equity ?? null }),
+    mandateVersion: mandate.version,
+    halt: halt?.level ?? null,
+    ...(halt?.group !== undefined && { haltedByGroup: halt.group }),
+    ...(broker && { venueCheck: venueCheck ? (venueCheck.passed ? "passed" : "failed") : "never" }),
+  };
+}
 
 async function add(cli: Cli, id: string, { venue, mandate: file, ...flags }: { venue: string; mandate: string }): Promise<void> {
   parseInput(accountIdSchema, id, "account");
@@ -76,13 +75,13 @@ async function list(cli: Cli): Promise<void> {
     return Promise.all(ids.map(async (id) => summaryOf(await loadAccount(desk, id))));
   });
   const hasBroker = accounts.some(({ venueCheck }) => venueCheck);
-  const rows = accounts.map(({ id, venue, evidence, mandateVersion, halt, venueCheck = "", ...figures }) => [
+  const rows = accounts.map(({ id, venue, evidence, mandateVersion, halt, haltedByGroup, venueCheck = "", ...figures }) => [
     id,
     venue,
     evidence,
     describeFunds(figures),
     `v${mandateVersion}`,
-    halt ?? "no",
+    haltedByGroup ? `${halt} (group ${haltedByGroup})` : (halt ?? "no"),
     ...(hasBroker ? [venueCheck] : []),
   ]);
   const header = ["Account", "Venue", "Evidence", "Cash", "Mandate", "Halted", ...(hasBroker ? ["Venue check"] : [])];

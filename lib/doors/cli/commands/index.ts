@@ -19,8 +19,16 @@ const COMMANDS: [usage: string, description: string, load: () => Promise<Command
   ["paper", "set quotes at the paper venue, and read its books", () => import("./paper")],
   ["approve [options] <decision>", "check a held order again, and send it if it still passes", () => import("./approve")],
   ["decline [options] <decision>", "reject a held order", () => import("./approve")],
-  ["halt [options] [account]", "stop entries in one account, or in all", () => import("./halt")],
-  ["resume [options] [account]", "lift a halt or a drawdown latch in one account, or in all", () => import("./resume")],
+  [
+    "halt [options] [account]",
+    "stop entries, or close every position too, in an account, a group or all",
+    () => import("./halt"),
+  ],
+  [
+    "resume [options] [account]",
+    "lift a halt or a drawdown latch in an account, a group or all accounts",
+    () => import("./resume"),
+  ],
   ["accept <account>", "adopt the venue's figures where they differ from the gate's", () => import("./accept")],
   [
     "mark-transfer [options] <account>",

@@ -1,4 +1,5 @@
 import { COMMAND_LINE } from "@/lib/core/actor";
+import { describeStop } from "@/lib/core/closing/wording";
 import type { Cli } from "@/lib/doors/cli/common/context";
 import { table } from "@/lib/doors/cli/common/terminal";
 import { brakeStatus } from "@/lib/doors/proxy/status";
@@ -27,6 +28,7 @@ export async function status(cli: Cli, { account }: ProxyOptions): Promise<void>
     ["Approval from", brake.approval_notional ?? "never"],
     ["Stop required", brake.require_protective_stop ? "yes" : "no"],
     ["Halt", brake.halt ?? "none"],
+    ...brake.stops.map((stop) => ["Stopped", `${describeStop(stop)}${stop.at ? `, since ${stop.at}` : ""}`]),
     ["Entries blocked by", brake.entries_blocked_by.join(", ") || "nothing, at the last read"],
     ["Positions", listed(Object.entries(brake.positions).map(([symbol, qty]) => `${qty} ${symbol}`))],
     ["Lost their stop", listed(brake.unprotected)],

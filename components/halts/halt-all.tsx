@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { formatCount } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { can } from "@/lib/core/actor";
-import { HALT_EFFECTS } from "./confirmations";
+import { HALT_EFFECTS } from "./wording";
 
 /** It reads nothing first, so that no slow query stands between an operator and a halt. */
 export function HaltAll({ className }: { className?: string }): ReactNode {
