@@ -1,5 +1,6 @@
 import { changeUnexplained, moveBaselines, rebookBaselines } from "../account/apply-cash";
-import { type Decimal, dec, max, sum, text } from "../decimal";
+import { symbolsInPlay } from "../account/build-world";
+import { type Decimal, dec, max, min, sum, text } from "../decimal";
 import { type NewEvent, newEvent } from "../events/events";
 import type { CashSeen } from "../events/groups";
 import { sameJson } from "../json-patch";
@@ -78,6 +79,11 @@ function followCash(book: GroupBook, state: AccountState, seen: number, isMember
   return rebooked;
 }
 
+/** Its equity may have moved with prices, and its last read did not show how far. */
+const hasUnreadStake = (state: AccountState): boolean =>
+  symbolsInPlay(state).length > 0 &&
+  (state.agreement.status !== "reconciled" || state.feed.problems.some(({ code }) => code.startsWith("portfolio_")));
+
 export interface GroupReading {
   book: GroupBook;
   cashSeen: CashSeen;
@@ -105,7 +111,10 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
   const followed = [...states, ...leavers];
   const rebooked = sum(followed.map((state) => followCash(book, state, seen[state.config.id] ?? 0, !leavers.includes(state))));
 
-  const reading = riskAfterReading(book.risk, limits.timezone, equity, now);
+  // A gain may be hedged in a member that cannot be read, and a peak is never taken back.
+  const high = states.some(hasUnreadStake) ? min(dec(equity), dec(book.risk.peakEquity)) : dec(equity);
+  const peakEquity = text(max(high, dec(book.risk.peakEquity)));
+  const reading = { ...riskAfterReading(book.risk, limits.timezone, equity, now), peakEquity };
   const setsPeak = dec(reading.peakEquity).gt(book.risk.peakEquity);
   changeUnexplained(book, ({ dayEndsAt }) => ({ dayEndsAt: dayEndsAt || reading.dayEndsAt }));
   const {
@@ -114,7 +123,7 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
     reopened,
     isCertainLoss: certainLoss,
   } = checkReading(book, limits, latchesIn(standingOf(group), now), reading);
-  changeUnexplained(book, ({ highSince }) => ({ highSince: text(max(dec(highSince ?? equity), dec(equity))) }));
+  changeUnexplained(book, ({ highSince }) => ({ highSince: text(max(dec(highSince ?? high), high)) }));
   Object.assign(book, { risk, earned, result: text(made.minus(rebooked).plus(last.result)), exposure: { long, short } });
 
   const cashSeen = cashSeenIn(followed);
@@ -133,7 +142,6 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
   // The next day starts from the last reading that was stored.
   const endsDay = limits.maxDailyLoss !== undefined && msOf(risk.dayEndsAt) - msOf(now) <= intervalMs;
   const isDue =
-    setsPeak ||
     endsDay ||
     hasOutrunBook(group, dec(earned)) ||
     risk.dayEndsAt !== last.risk.dayEndsAt ||
@@ -151,7 +159,7 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
     events: [read, ...consequences],
     setsLatch: fresh.length > 0,
     setsPeak,
-    isWorthStoring: (moved && isDue) || doubtChanged || wentBack || consequences.length > 0,
+    isWorthStoring: (moved && isDue) || setsPeak || doubtChanged || wentBack || consequences.length > 0,
   };
 }
 
