@@ -25,6 +25,7 @@ const COPIED: Record<string, Record<string, (column: string) => string>> = {
   decision_tags: {},
   decision_search: { rowid: seqOf },
   orders: { decision_id: idOf, sent_at: timeOf },
+  timeline: { at: timeOf, decision_id: idOf },
   closed_trades: { closed_at: timeOf },
   trades: { key: (key) => `${key} + :shift * 10000`, id: idOf, closed_at: timeOf, decision_id: idOf },
   memory_items: { id: idOf, space: accountOf, owner: accountOf, sameness: idOf, supersedes_seq: seqOf, retired_seq: seqOf },

@@ -4,6 +4,7 @@ import { readHead } from "@/db/log";
 import { COMMAND_LINE as ACTOR } from "@/lib/core/actor";
 import { viewpointOf } from "@/lib/core/memory/viewpoint";
 import { DAY_MS, iso, msOf } from "@/lib/core/time";
+import { listActivity } from "@/lib/features/activity";
 import { listChoices } from "@/lib/features/decisions/list/facets";
 import { type DecisionFilter, listDecisions } from "@/lib/features/decisions/list/list-decisions";
 import { readTrace } from "@/lib/features/decisions/trace/trace";
@@ -88,6 +89,15 @@ export async function readsOf(db: Database): Promise<Record<string, Read>> {
   reads["Overview: needs attention"] = async () => (await readAttention(db, ACTOR, {}, now)).items.length;
   for (const [name, filter] of Object.entries(filtersOf(usual, now))) {
     reads[`Filter: ${name}`] = async () => (await listDecisions(db, ACTOR, filter)).items.length;
+  }
+  const timelines = {
+    all: {},
+    "an account": { account: ACCOUNT },
+    "a rare kind": { kind: "halt" },
+    "a week ago": { to: iso(msOf(now) - 7 * DAY_MS) },
+  };
+  for (const [name, filter] of Object.entries(timelines)) {
+    reads[`Activity: ${name}`] = async () => (await listActivity(db, ACTOR, filter, now)).items.length;
   }
   reads["Counts: all ten filters"] = async () => {
     const lists = await Promise.all(FACETS.map((facet) => listChoices(db, ACTOR, { facet, filter: {} })));

@@ -38,6 +38,7 @@ async function decisions(page: Page, filter: object = {}): Promise<{ id: string;
 /** By route, or by the start of one up to its dynamic segment: an address that has something to show. */
 const SAMPLES: Record<string, (page: Page) => Promise<string>> = {
   "/accounts/[id]": async (page) => `/accounts/${(await decisions(page))[0].account}`,
+  "/activity": async (page) => `/activity?account=${(await decisions(page))[0].account}`,
   "/decisions/[id]": async (page) => `/decisions/${(await decisions(page, { verdict: "resized" }))[0].id}`,
   "/approvals/[id]": async (page) => `/approvals/${(await decisions(page, { verdict: "held" }))[0].id}`,
   "/decisions/compare": async (page) => {

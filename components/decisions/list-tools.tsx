@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Bookmark, Columns3, Download, Flag, Trash2 } from "lucide-react";
+import { Bookmark, Columns3, Flag, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useQueryStates } from "nuqs";
 import { type ReactNode, useState } from "react";
@@ -11,6 +11,7 @@ import { Input } from "@/components/ui/field";
 import type { SavedView } from "@/lib/features/decisions/list/saved-views";
 import { COLUMN_IDS, COLUMN_TITLES, FIXED_COLUMNS, shownColumns } from "./columns";
 import { decisionsHref, filterParams, flagRatesHref, loadFilterParams, searchOf, selectionOf } from "./filter-params";
+import { FormatMenu } from "./format-menu";
 import { Closing, MENU_ITEM, Menu } from "./menu";
 
 export function LiveToggle(): ReactNode {
@@ -66,26 +67,12 @@ export function ColumnMenu(): ReactNode {
   );
 }
 
-const FORMATS = { csv: "CSV, for a spreadsheet", jsonl: "JSON Lines, with text unchanged" };
-
 export function ExportMenu(): ReactNode {
   const [params] = useQueryStates(filterParams);
-  const trigger = (
-    <Button size="sm">
-      <Download /> Export
-    </Button>
-  );
   return (
-    <Menu label="Export" trigger={trigger}>
-      {Object.entries(FORMATS).map(([format, words]) => (
-        <Closing key={format}>
-          <a download href={`/decisions/export?${new URLSearchParams({ ...selectionOf(params), format })}`} className={MENU_ITEM}>
-            {words}
-          </a>
-        </Closing>
-      ))}
-      <p className="mt-1 border-t p-2 text-muted text-xs">Every decision that meets the filter, with its rationale.</p>
-    </Menu>
+    <FormatMenu path="/decisions/export" selection={selectionOf(params)}>
+      Every decision that meets the filter, with its rationale.
+    </FormatMenu>
   );
 }
 

@@ -2,6 +2,7 @@
 
 import clsx from "clsx";
 import {
+  Activity,
   Brain,
   CircleHelp,
   FlaskConical,
@@ -39,6 +40,7 @@ function WaitingCount(): ReactNode {
 const PAGES: { href: string; label: string; icon: LucideIcon; count?: ReactNode }[] = [
   { href: "/", label: "Overview", icon: Gauge },
   { href: "/approvals", label: "Approvals", icon: Stamp, count: <WaitingCount /> },
+  { href: "/activity", label: "Activity", icon: Activity },
   { href: "/decisions", label: "Decisions", icon: ListChecks },
   { href: "/why-not", label: "Why not?", icon: CircleHelp },
   { href: "/accounts", label: "Accounts", icon: Wallet },

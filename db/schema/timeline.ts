@@ -35,13 +35,16 @@ export type TimelineFacts =
   | Facts<"split", { ratio: DecimalText; history?: true }>
   | Facts<"latched", { code: LatchCode; loss: DecimalText; limit: DecimalText }>
   | Facts<"reopened", { code: LatchCode }>
+  | Facts<"closing_began", { code: LatchCode; group?: string }>
+  | Facts<"closing_finished", { code?: never }>
   | Facts<"margin_called" | "margin_eased", { equity: DecimalText; maintenance: DecimalText }>
   | Facts<"break_recorded", { kind: BreakKind; ours: string | null; theirs: string | null }>
   | Facts<"break_acknowledged", { breakSeq: number }>
   | Facts<"halted", { level: HaltLevel }>
   | Facts<"resumed", { resetsPeak: boolean }>
   | Facts<"first_approval" | "approved" | "declined" | "expired" | "void" | "withdrawn", { second?: true; codes?: ReasonCode[] }>
-  | Facts<"mandate_set" | "group_set", { version: number }>;
+  | Facts<"mandate_set", { version: number }>
+  | Facts<"group_set", { version: number; currency: string }>;
 
 /** What happened, apart from decisions, which have their own table. A row is an account's or a group's, never both. */
 export const timeline = sqliteTable(

@@ -7,7 +7,7 @@ import { type FillFacts, legPrices, memberships, type TimelineFacts, timeline } 
 import { LEG_PRICES, nameLeg } from "./leg-prices";
 import { insert, type Values, type View } from "./view";
 
-type Columns = Partial<Pick<Values<typeof timeline>, "at" | "symbol" | "decisionId" | "author" | "note">>;
+type Columns = Partial<Pick<Values<typeof timeline>, "at" | "group" | "symbol" | "decisionId" | "author" | "note">>;
 
 /** The author, note, group and decision are the event's own, where it has them. */
 function row({ seq, account, body }: LogEvent, told: TimelineFacts, columns: Columns = {}): RawStatement[] {
@@ -93,6 +93,11 @@ export const timelineView: View = {
     "group.latched": latched,
     "limit.reopened": reopened,
     "group.reopened": reopened,
+    "loss_close.began": (event) => {
+      const { code, group } = event.body;
+      return row(event, { type: "closing_began", facts: { code, group } }, { group: null });
+    },
+    "loss_close.finished": (event) => row(event, { type: "closing_finished", facts: {} }),
     "margin.called": margin,
     "margin.eased": margin,
     "break.recorded": (event) => {
@@ -112,9 +117,13 @@ export const timelineView: View = {
     },
     "mandate.set": (event) => row(event, { type: "mandate_set", facts: { version: event.body.version } }),
     "group.set": (event) => {
-      const { time, group, accounts, version } = event.body;
+      const { time, group, accounts, version, currency } = event.body;
       const args = [event.seq, time, group, JSON.stringify(accounts)];
-      return [...row(event, { type: "group_set", facts: { version } }), { sql: END_STAYS, args }, { sql: BEGIN_STAYS, args }];
+      return [
+        ...row(event, { type: "group_set", facts: { version, currency } }),
+        { sql: END_STAYS, args },
+        { sql: BEGIN_STAYS, args },
+      ];
     },
   },
 };

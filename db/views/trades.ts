@@ -5,7 +5,7 @@ import { historyChunks, historyImports, tradeOpenings, trades } from "../schema"
 import { insert, update, type View } from "./view";
 
 /** More than any one event holds. */
-const KEYS_PER_EVENT = 10_000;
+export const KEYS_PER_EVENT = 10_000;
 
 interface Place extends Pick<Envelope, "seq" | "account"> {
   origin: TradeOrigin;

@@ -8,9 +8,11 @@ import { findEventRows, findEvents } from "@/db/log";
 import { openDatabase } from "@/db/open";
 import { rebuildStaleViews } from "@/db/rebuild";
 import { VIEWS } from "@/db/views";
+import { COMMAND_LINE } from "@/lib/core/actor";
 import { sha256 } from "@/lib/core/hash";
 import { virtualClock } from "@/lib/core/time";
 import { createSessions } from "@/lib/features/access/sessions";
+import { type ActivityFilter, listActivity } from "@/lib/features/activity";
 import { openDesk } from "@/lib/features/desk";
 import { syncAccount } from "@/lib/gate/reconcile/sync";
 import { openScratch } from "@/testing/doors/scratch";
@@ -147,6 +149,30 @@ test("every view can be rebuilt in place from its log", async () => {
   runElsewhere(copy.location, "UPDATE view_versions SET version = 0; DELETE FROM activities; UPDATE decisions SET agent = 'x'");
   await rebuildStaleViews(db, VIEWS, () => {});
   await expectSound(copy, ...TRUST);
+});
+
+test("the timeline holds what happened before the upgrade, and leaves replays out unless asked", async () => {
+  const db = await openForTest(copyOfFormat1().location, { onProgress() {} });
+  async function itemsOf(filter: ActivityFilter) {
+    const items = [];
+    for (let cursor: string | null | undefined; cursor !== null; ) {
+      const page = await listActivity(db, COMMAND_LINE, { ...filter, cursor });
+      items.push(...page.items);
+      cursor = page.nextCursor;
+    }
+    return items;
+  }
+  const all = await itemsOf({ replays: "true" });
+  const types = ["decision.proposed", "fill.booked", "cash.adjusted", "split.booked", "halt.set", "halt.lifted", "hold.ended"];
+  const logged = await findEvents(db, {
+    types: [...types, "limit.latched", "break.recorded", "break.acknowledged", "mandate.set"],
+  });
+  expect(all.flatMap(({ id, kind }) => (kind === "unwatched" ? [] : Number(id))).sort((a, b) => a - b)).toEqual(
+    logged.map(({ seq }) => seq),
+  );
+  expect(all.filter(({ summary }) => /undefined|null/.test(summary))).toEqual([]);
+  expect(all.filter(({ evidence }) => evidence === "replay")).not.toEqual([]);
+  expect(await itemsOf({})).toEqual(all.filter(({ evidence }) => evidence !== "replay"));
 });
 
 test("the user signs in", async () => {

@@ -7,7 +7,7 @@ export const TYPES_BY_KIND = {
   charge: ["charge"],
   transfer: ["transfer", "unexplained_cash", "cash_rebooked"],
   split: ["split"],
-  latch: ["latched", "reopened"],
+  latch: ["latched", "reopened", "closing_began", "closing_finished"],
   margin_call: ["margin_called", "margin_eased"],
   break: ["break_recorded", "break_acknowledged"],
   halt: ["halted"],

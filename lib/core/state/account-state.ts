@@ -56,7 +56,7 @@ export interface AccountConfig {
   prices?: PricesConfig;
 }
 
-const BREAK_KINDS = [
+export const BREAK_KINDS = [
   "ghost_entry",
   "position_mismatch",
   "late_order",

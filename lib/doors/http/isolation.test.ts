@@ -1,11 +1,17 @@
 // @module-tag slow
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { can } from "@/lib/core/actor";
+import { openDesk } from "@/lib/features/desk";
+import { groupChangeSchema, setGroup } from "@/lib/gate/groups/set-group";
+import { halt, resume } from "@/lib/gate/operate/halt";
+import { syncAll } from "@/lib/gate/reconcile/sync";
 import { clientOf } from "@/testing/doors/api-client";
 import { arbitraryInput } from "@/testing/doors/arbitrary-input";
 import { openScratch } from "@/testing/doors/scratch";
 import { serveApi } from "@/testing/doors/serve-api";
+import { OPERATOR } from "@/testing/support/desk";
 import { ROUTES } from "./routes";
 
 const OWN = "own-account";
@@ -14,6 +20,7 @@ const BUY = { type: "order", symbol: "X", side: "buy", qty: 1 };
 const CLAIM = { id: "c", basis: "market", source: "charts", text: WORDS };
 /** Trades are in whole numbers, so every balance of an account ends the same way. */
 const FRACTIONS = { known: ".49317", hidden: ".86251", own: ".27543" };
+const GROUP_LIMIT = "77731.19";
 const CALLS_PER_ROUTE = 60;
 
 async function mustPost(client, path, body) {
@@ -50,19 +57,41 @@ async function fillAccount(scratch, origin, tag) {
   return { client, account, snapshotId, requestId, decisionId: decision.id, itemIds };
 }
 
+/** Puts the agent's account in a group with the hidden one, and gives each account a closed trade and a break. */
+async function fillGroups(scratch, origin, clock) {
+  const desk = await openDesk({ location: join(scratch.env.COUNTERSIGN_DATA, "countersign.db"), clock, publicUrl: () => origin });
+  const note = "hidden-words";
+  for (const [group, first] of Object.entries({ shared: OWN, "hidden-group": "known-account" })) {
+    const change = { group, accounts: [first, "hidden-account"], limits: { maxGrossExposure: GROUP_LIMIT }, note };
+    await setGroup(desk.gate, OPERATOR, groupChangeSchema.parse(change));
+    await halt(desk.gate, OPERATOR, { group, level: "pause", note });
+    await resume(desk.gate, OPERATOR, { group, note });
+  }
+  for (const tag of Object.keys(FRACTIONS)) {
+    for (const side of ["sell", "buy"]) await desk.paper.fill(`${tag}-account`, { symbol: "X", side, qty: "1", price: "10" });
+    await desk.paper.adjust(`${tag}-account`, { cash: "-500", explained: false });
+  }
+  await syncAll(desk.gate);
+  await desk.close();
+}
+
 /** The agent has learnt the ids of one other account, and nothing of a second. */
 async function setUp() {
   const scratch = openScratch();
   for (const [tag, fraction] of Object.entries(FRACTIONS)) {
-    await scratch.addAccount(`${tag}-account`, Number(`5000${fraction}`), { instructions: `${tag}-words` });
+    await scratch.addAccount(`${tag}-account`, Number(`5000${fraction}`), {
+      instructions: `${tag}-words`,
+      settleGraceSeconds: 0,
+    });
   }
   const { origin, clock } = await serveApi({ ...scratch.env, COUNTERSIGN_RATE_LIMIT: "10000" });
   const known = await fillAccount(scratch, origin, "known");
   const hidden = await fillAccount(scratch, origin, "hidden");
   const own = await fillAccount(scratch, origin, "own");
   clock.advanceMs(1000);
+  await fillGroups(scratch, origin, clock);
   const { id: latest } = await mustPost(own.client, "/snapshots", { account: OWN });
-  return { own, known, hidden, latest };
+  return { own, known, hidden, latest, limited: clientOf(origin, await scratch.addKey("operator", OWN)) };
 }
 
 const idsOf = ({ account, snapshotId, requestId, decisionId, itemIds }) => [
@@ -85,6 +114,7 @@ test("no reply to an agent key, on any route, holds another account's item, id o
   const requestIds = [known.requestId, own.requestId, ...Array.from({ length: 20 }, (_, n) => `request-${n}`)];
   const values = {
     account: [OWN, OWN, OWN, known.account],
+    group: ["shared", "shared", "absent"],
     snapshotId: [latest, latest, own.snapshotId, known.snapshotId],
     id: [...itemIds, ...Array.from({ length: 20 }, (_, n) => `item-${n}`)],
     supersedes: itemIds,
@@ -107,7 +137,7 @@ test("no reply to an agent key, on any route, holds another account's item, id o
   });
   const [shuffled] = fc.sample(fc.shuffledSubarray(calls, { minLength: calls.length }), { seed: 4, numRuns: 1 });
 
-  const never = ["hidden-", ...idsOf(hidden), FRACTIONS.hidden, "known-words", "known-source", FRACTIONS.known];
+  const never = ["hidden-", ...idsOf(hidden), FRACTIONS.hidden, "known-words", "known-source", FRACTIONS.known, GROUP_LIMIT];
   const answered = new Set();
   let stored = "";
   let seen = "";
@@ -156,4 +186,22 @@ test("another account's snapshot or item is answered as one that does not exist"
     expect(await answerTo(foreign)).toBe(await answerTo(absent));
   }
   expect((await own.client.post("/memories", { ...item, id: "known-new", snapshotId: latest })).status).toBe(200);
+});
+
+test("a key that lacks a member of its group finds only its own account in each list of the group", async () => {
+  const { own, limited } = await setUp();
+  for (const client of [own.client, limited]) {
+    for (const path of ["/accounts", "/trades", "/fills", "/breaks", "/activity"]) {
+      for (const query of ["", "?group=shared"]) {
+        const { items } = (await client.get(path + query)).body;
+        expect([...new Set(items.flatMap((item) => (item.group ? [] : (item.account ?? item.id))))], path + query).toEqual([OWN]);
+        for (const secret of ["hidden", "known", FRACTIONS.hidden, GROUP_LIMIT])
+          expect(JSON.stringify(items)).not.toMatch(new RegExp(`\\b${secret}`));
+      }
+      const refused = ["group=hidden-group", "group=absent", "account=hidden-account", "account=absent", "cursor=x", "limit=201"];
+      const statuses = await Promise.all(refused.map(async (query) => (await client.get(`${path}?${query}`)).status));
+      expect(statuses, path).toEqual([404, 404, 403, 403, 400, 400]);
+    }
+    expect((await client.get("/accounts/hidden-account")).status).toBe(403);
+  }
 });

@@ -7,6 +7,7 @@ import { HALT_OPERATIONS } from "./halts";
 import { HISTORY_OPERATIONS } from "./history";
 import { MEMORY_OPERATIONS } from "./memory";
 import type { ConsoleOperation, Operation } from "./operation";
+import { RECORD_OPERATIONS } from "./records";
 import { RESEARCH_OPERATIONS } from "./research";
 import { WEBHOOK_OPERATIONS } from "./webhooks";
 
@@ -16,6 +17,7 @@ export const OPERATIONS = {
   ...MEMORY_OPERATIONS,
   ...ACCOUNT_OPERATIONS,
   ...HALT_OPERATIONS,
+  ...RECORD_OPERATIONS,
   ...FEED_OPERATIONS,
   ...AUDIT_OPERATIONS,
   ...HISTORY_OPERATIONS,

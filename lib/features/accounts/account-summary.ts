@@ -59,6 +59,28 @@ function cooldownsIn({ exits, mandate }: AccountState, now: IsoTime): { symbol: 
     .filter(({ until }) => until > now);
 }
 
+/** What the account has, as it was last read. */
+export function holdingsOf(state: AccountState, now: IsoTime) {
+  const margin = marginSummaryOf(lastKnownWorld(state, now), state.mandate.rules);
+  return {
+    /** On a margin account, the collateral. */
+    cash: state.openedAt === null ? null : balanceOf(state),
+    /** At the last marks. Null on a cash account, and before the first read. */
+    margin,
+    /** Whether those figures rest on a position with no mark yet, or on a ledger that the venue does not bear out. */
+    marginIsEstimate:
+      state.agreement.status !== "reconciled" || Object.keys(state.ledger.positions).some((symbol) => !(symbol in state.marks)),
+    /** The positions that had no usable quote at the last read. */
+    unpriced: state.feed.problems.flatMap(({ symbol }) => (symbol && symbol in state.ledger.positions ? symbol : [])),
+    // A day with no reading yet begins at the last one.
+    risk: state.risk && (now < state.risk.dayEndsAt ? state.risk : { ...state.risk, dayStartEquity: state.risk.equity }),
+    positions: Object.entries(state.ledger.positions).map(([symbol, position]) =>
+      positionRow(state, symbol, position, margin, now),
+    ),
+    orders: openOrdersOf(state),
+  };
+}
+
 export async function readAccountSummary(db: Database, actor: Actor, { account }: z.output<typeof accountParamsSchema>) {
   const seen = await readHeadSeq(db);
   const state = await loadAccountState(db, actor, account);
@@ -68,11 +90,11 @@ export async function readAccountSummary(db: Database, actor: Actor, { account }
   const [check] = state.venueCheck
     ? await findEvents(db, { account, types: ["venue.checked"], newestFirst: true, limit: 1 })
     : [];
-  const margin = marginSummaryOf(lastKnownWorld(state, now), state.mandate.rules);
   return {
     accountStatus: accountStatusOf(state, now),
     /** For a halt or a resume: the log's last event before the state was read. */
     seen,
+    ...holdingsOf(state, now),
     takesHandQuotes: hasTrait(state.config, "usesPaperExchange") && !state.config.prices,
     /** Null unless it follows a source. */
     prices: await summarisePrices(db, state, now),
@@ -82,28 +104,13 @@ export async function readAccountSummary(db: Database, actor: Actor, { account }
     outage: state.feed.problems.find(({ symbol }) => symbol === undefined) ?? null,
     keyExpiry: state.keyExpiry ?? null,
     symbols: state.mandate.rules.symbols,
-    /** On a margin account, the collateral. */
-    cash: state.openedAt === null ? null : balanceOf(state),
     onMargin: state.config.leverage !== undefined,
-    /** At the last marks. Null on a cash account, and before the first read. */
-    margin,
-    /** Whether those figures rest on a position with no mark yet, or on a ledger that the venue does not bear out. */
-    marginIsEstimate:
-      state.agreement.status !== "reconciled" || Object.keys(state.ledger.positions).some((symbol) => !(symbol in state.marks)),
-    /** The positions that had no usable quote at the last read. */
-    unpriced: state.feed.problems.flatMap(({ symbol }) => (symbol && symbol in state.ledger.positions ? symbol : [])),
     maxLeverage: state.mandate.rules.maxLeverage ?? "1",
     marginCalledAt: state.marginCalledAt ?? null,
     unsupported: Object.entries(state.unsupported ?? {}).map(([symbol, why]) => ({ symbol, why })),
     hasEstimatedFees: state.estimatedFees !== undefined,
-    // A day with no reading yet begins at the last one.
-    risk: state.risk && (now < state.risk.dayEndsAt ? state.risk : { ...state.risk, dayStartEquity: state.risk.equity }),
     unexplainedFalls: fallsAmong(state.unexplained).map(({ id, amount }) => ({ id, amount })),
     dailyLossUntil: state.dailyLossUntil,
-    positions: Object.entries(state.ledger.positions).map(([symbol, position]) =>
-      positionRow(state, symbol, position, margin, now),
-    ),
-    orders: openOrdersOf(state),
     outsideOrders: state.outsideOrders,
     cooldowns: cooldownsIn(state, now),
     /** The latest readings, oldest first. */

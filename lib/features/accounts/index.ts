@@ -1,4 +1,5 @@
 export { findAccountStates, stateField } from "./account-state";
-export { type AccountStatus, accountStatusOf } from "./account-status";
+export { type AccountStatus, accountStatusOf, entryBlockersOf } from "./account-status";
+export { holdingsOf } from "./account-summary";
 export { listAccounts } from "./list-accounts";
 export { CLOSING, GROUP_DRAWDOWN_LATCHED, groupDayLatched, HALTED } from "./stop-filters";

@@ -1,6 +1,7 @@
+import { eq, sql } from "drizzle-orm";
 import type { Reader } from "@/db/database";
 import { among, columnsOf } from "@/db/filters";
-import { groups, groupVersions, type TimelineRow } from "@/db/schema";
+import { groupVersions, type TimelineRow, timeline } from "@/db/schema";
 import { type Actor, reaches } from "@/lib/core/actor";
 import { sameJson } from "@/lib/core/json-patch";
 import { distinctSorted, groupBy, keysOfEither } from "@/lib/core/records";
@@ -18,14 +19,15 @@ export async function groupSettingsOf(db: Reader, actor: Actor, rows: readonly T
   const names = distinctSorted(rows.flatMap(({ group }) => group ?? []));
   if (names.length === 0) return new Map();
   const stays = groupBy(await staysIn(db, names), ({ group }) => group);
-  const currencies = await db.orm
-    .select(columnsOf(groups, "name", "currency"))
-    .from(groups)
-    .where(among(groups.name, names));
   const versions = await db.orm
-    .select(columnsOf(groupVersions, "group", "version", "limits"))
+    .select({
+      ...columnsOf(groupVersions, "group", "version", "seq", "limits"),
+      currency: sql<string>`${timeline.facts} ->> 'currency'`,
+    })
     .from(groupVersions)
-    .where(among(groupVersions.group, names));
+    .innerJoin(timeline, eq(timeline.seq, groupVersions.seq))
+    .where(among(groupVersions.group, names))
+    .orderBy(groupVersions.seq);
 
   function changedLimits(name: string, version: number): string[] {
     const [before = {}, after = {}] = [version - 1, version].map(
@@ -42,7 +44,7 @@ export async function groupSettingsOf(db: Reader, actor: Actor, rows: readonly T
       all.filter((stay) => stay[end] === row.seq && reaches(actor, stay.account)).map(({ account }) => account);
     const limits = isWhole && row.type === "group_set" ? changedLimits(name, row.facts.version) : [];
     return {
-      currency: currencies.find((each) => each.name === name)?.currency ?? "",
+      currency: versions.findLast(({ group, seq }) => group === name && seq <= row.seq)?.currency ?? "",
       group: { isWhole, joined: moved("joinedSeq"), left: moved("leftSeq"), changedLimits: limits },
     };
   }

@@ -3,6 +3,7 @@ import { SIDES } from "@/lib/core/action";
 import { ACTIVITY_KINDS, ACTIVITY_TYPES } from "@/lib/core/messages/activity";
 import { EVIDENCE_LEVELS } from "@/lib/core/names";
 import { VERDICTS } from "@/lib/core/verdict";
+import type { Page } from "./position";
 
 const text = z.string().nullable();
 
@@ -49,3 +50,12 @@ export const BLANK = {
   verdict: null,
   decisionId: null,
 } satisfies Partial<ActivityItem>;
+
+/** For a reader outside the console, to whom a path alone leads nowhere. */
+export const withUrls = (
+  { items, nextCursor }: Page<ActivityItem>,
+  publicUrl: string,
+): Page<Omit<ActivityItem, "path"> & { url: string }> => ({
+  items: items.map(({ path, ...item }) => ({ ...item, url: publicUrl + path })),
+  nextCursor,
+});

@@ -208,3 +208,32 @@ test("a filter that cannot be met is refused, with its cause", async () => {
   await expect(page(desk, { account: "absent" }, AGENT)).rejects.toMatchObject({ code: "forbidden" });
   await expect(page(desk, {}, { ...AGENT, role: "feed" })).rejects.toMatchObject({ code: "forbidden" });
 });
+
+test("a margin call and its end are listed with their figures", async () => {
+  const desk = await openTestDesk({ leverage: "10", mandate: { maxLeverage: 10 } });
+  await desk.paper.fill(ACCOUNT, { symbol: "ACME", side: "buy", qty: "900", price: "100" });
+  for (const price of ["98", "110"]) {
+    desk.clock.advanceMs(60_000);
+    await quote(desk, "ACME", price);
+    await sync(desk);
+  }
+  expect((await oldestFirst(desk, { kind: "margin_call" })).map(({ summary }) => summary)).toEqual([
+    "Maintenance margin passed half of equity: 4,410.00 USD against equity of 8,200.00 USD.",
+    "The margin call ended, with maintenance margin of 4,950.00 USD against equity of 19,000.00 USD.",
+  ]);
+});
+
+test("the closing that a latch began is followed to its end", async () => {
+  const desk = await openTestDesk({ mandate: { maxDailyLoss: 50, onLoss: "close" } });
+  await desk.propose(buy(10));
+  await quote(desk, "ACME", "90");
+  await sync(desk);
+  await sync(desk);
+  expect((await oldestFirst(desk)).slice(3).map(({ type }) => type)).toEqual([
+    "latched",
+    "closing_began",
+    "proposal",
+    "order_fill",
+    "closing_finished",
+  ]);
+});

@@ -1,5 +1,6 @@
 import type { CashFacts, DecisionRow, FillFacts, FillType, TimelineFacts, TimelineRow } from "@/db/schema";
 import { type DecimalText, dec, rounded } from "@/lib/core/decimal";
+import type { TYPES_BY_KIND } from "@/lib/core/messages/activity";
 import { RULES } from "@/lib/core/rules";
 import type { BreakKind } from "@/lib/core/state/account-state";
 import { BREAK_KIND_NAMES, explainBreak } from "@/lib/core/state/break-wording";
@@ -79,7 +80,7 @@ const HALTS: Record<HaltLevel, string> = {
   flatten: "was halted, and every position is to be closed.",
 };
 
-type HoldRow = Extract<TimelineFacts, { facts: { second?: true } }>;
+type HoldRow = TimelineFacts & { type: (typeof TYPES_BY_KIND.approval)[number] };
 
 function tellHold({ type, facts: { second, codes } }: HoldRow, decision: DecisionRow | undefined): string {
   const terms = decision?.side ? ` to ${decision.side} ${decision.symbol}` : "";
@@ -141,6 +142,12 @@ export function summaryOf(row: TimelineRow, { currency, decision, ofBreak, group
       const why = group?.isWhole === false ? "" : ": the fall of cash that latched it was no loss";
       return `${subject} is within its ${row.facts.code.replace("_", " ")} limit again${why}.`;
     }
+    case "closing_began": {
+      const whose = row.facts.group === undefined ? "the account's" : `the group ${row.facts.group}'s`;
+      return `The gate began to close every position, for ${whose} ${row.facts.code.replace("_", " ")} limit.`;
+    }
+    case "closing_finished":
+      return "The closing for a loss limit ended, with the account flat.";
     case "margin_called":
     case "margin_eased": {
       const figures = `${money(row.facts.maintenance, currency)} against equity of ${money(row.facts.equity, currency)}`;

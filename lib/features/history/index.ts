@@ -10,5 +10,6 @@ export {
   listLosses,
   listResults,
   listTrades,
+  tradesByKey,
   tradesMatching,
 } from "./trades/trade-store";

@@ -11,6 +11,7 @@ export default async function AccountLayout({ params, children }: LayoutRoutePro
   const tabs = [
     { label: "Summary", href: `/accounts/${config.id}` },
     { label: "Mandate", href: `/accounts/${config.id}/mandate` },
+    { label: "Activity", href: `/activity?account=${config.id}` },
   ];
   return (
     <>

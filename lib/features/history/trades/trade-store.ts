@@ -1,7 +1,7 @@
 import { and, asc, desc, eq, gt, gte, isNotNull, isNull, lt, lte, max, or, type Placeholder, type SQL, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import type { Reader } from "@/db/database";
-import { columnsOf, ifGiven, indexedBy, placeholders, prepared } from "@/db/filters";
+import { among, columnsOf, ifGiven, indexedBy, placeholders, prepared } from "@/db/filters";
 import { readHead } from "@/db/log";
 import { historyImports, trades } from "@/db/schema";
 import { rMultiple } from "@/lib/core/round-trip";
@@ -41,15 +41,16 @@ export const tradesMatching = (filter: TradeConditions): SQL | undefined =>
     filter.lossesOnly ? eq(trades.loss, 1) : undefined,
   );
 
-const selectTrades = (db: Reader, filter: TradeConditions, also?: SQL) =>
+const selectRows = (db: Reader) =>
   db.orm
     .select({
       ...columnsOf(trades, "key", "account", "origin", "decisionId", "strategy", "stop"),
       knownSeq: knownSeqOf(trades),
       body: sql<string>`${trades.body}`,
     })
-    .from(trades)
-    .where(and(tradesMatching(filter), also));
+    .from(trades);
+
+const selectTrades = (db: Reader, filter: TradeConditions, also?: SQL) => selectRows(db).where(and(tradesMatching(filter), also));
 
 function tradeOf(row: Awaited<ReturnType<typeof selectTrades>>[number]): Trade {
   const { account, origin, decisionId, strategy, stop, knownSeq, body } = row;
@@ -65,6 +66,10 @@ export async function listTrades(db: Reader, filter: TradeFilter): Promise<Trade
   const query = selectTrades(db, filter).orderBy(direction(trades.closedAt), direction(trades.key));
   return (await query.limit(filter.limit ?? -1)).map(tradeOf);
 }
+
+/** The trades of these rows, which `isCurrentTrade` has chosen, by key. */
+export const tradesByKey = async (db: Reader, keys: readonly number[]): Promise<Map<number, Trade>> =>
+  new Map((await selectRows(db).where(among(trades.key, keys))).map((row) => [row.key, tradeOf(row)]));
 
 const latestLosses = prepared((db) => {
   const filter = { ...placeholders("account", "symbol", "to", "knownBySeq"), lossesOnly: true };

@@ -1,0 +1,67 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { TimeLine } from "@/components/charts/time-line";
+import { Amount } from "@/components/ui/amount";
+import { EvidenceBadge } from "@/components/ui/badge";
+import { Nothing, Section, SectionBody } from "@/components/ui/card";
+import { Time } from "@/components/ui/time";
+import { counted } from "@/lib/core/wording";
+import type { ActivityCurves } from "@/lib/features/activity/page-parts";
+import type { Curve } from "@/lib/features/curves";
+
+function EquityChart({ curve }: { curve: Curve }): ReactNode {
+  const { currency, evidence, points, result, isSampled, unreadAccounts, hiddenBefore } = curve;
+  return (
+    <div className="flex min-w-0 flex-col gap-2">
+      <p className="flex flex-wrap items-center gap-x-3 gap-y-1">
+        {evidence.map((level) => (
+          <EvidenceBadge key={level} level={level} />
+        ))}
+        <span>
+          <span className="text-muted">Last reading </span>
+          <Amount value={points.at(-1)?.equity ?? null} unit="money" currency={currency} className="font-medium" />
+        </span>
+        <span>
+          <span className="text-muted">Result, net of transfers </span>
+          <Amount value={result} unit="money" currency={currency} className="font-medium" />
+        </span>
+      </p>
+      <TimeLine
+        label={`Equity in ${currency}, ${evidence.join(" and ")}`}
+        points={points.map(({ at, equity }) => ({ at, value: equity }))}
+        currency={currency}
+        height={160}
+      />
+      <p className="text-muted text-xs empty:hidden">
+        {unreadAccounts > 0 && `It leaves out ${counted(unreadAccounts, "account")} with no reading yet. `}
+        {isSampled && "It is sampled, so a low or high may lie between two points. "}
+        {hiddenBefore && (
+          <>
+            Until <Time value={hiddenBefore} /> the group had a member that is not yours.
+          </>
+        )}
+      </p>
+    </div>
+  );
+}
+
+export function EquityCharts({ curves, leftOut }: ActivityCurves): ReactNode {
+  const read = curves?.filter(({ points }) => points.length > 0) ?? [];
+  return (
+    <Section title="Equity" aside={leftOut > 0 && `${counted(leftOut, "more curve")}: choose an account or a group`}>
+      {read.length > 0 ? (
+        <SectionBody className={clsx("grid gap-4", read.length > 1 && "lg:grid-cols-2")}>
+          {read.map((curve) => (
+            <EquityChart key={`${curve.evidence} ${curve.currency}`} curve={curve} />
+          ))}
+        </SectionBody>
+      ) : (
+        <Nothing>
+          {curves
+            ? "Equity had not been read by the end of this period."
+            : "A group's equity is shown only to someone who has every member."}
+        </Nothing>
+      )}
+    </Section>
+  );
+}
