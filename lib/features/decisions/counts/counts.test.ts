@@ -21,7 +21,7 @@ const ONLY_B = { name: "analyst-1", role: "analyst", accounts: ["B"] } as const;
 /** Recorded out of time order. Every third is held, and then expires, is approved or still waits. */
 function eventsOf(seq) {
   const decisionId = `d${seq}`;
-  const event = (type, body) => ({ seq, type, account: "ABCD"[seq % 4], body: { decisionId, ...body } });
+  const event = (type, body) => ({ seq, type, account: "ABCD"[seq % 4], body: { time: iso(START), decisionId, ...body } });
   const judged = (verdict, codes) =>
     event("decision.judged", { verdict, codes, flags: seq % 7 ? [] : ["odd"], summary: "", mandateVersion: 1 });
   const proposed = event("decision.proposed", {
