@@ -1,6 +1,7 @@
 import { type Decimal, type DecimalText, dec, min, sum, text, ZERO } from "../decimal";
 import type { EventBodies } from "../events/events";
 import { type AccountState, balanceOf, type Unconfirmed } from "../state/account-state";
+import { resultAt } from "../state/earnings";
 import { fallsAmong, isNotable, totalOf, type UnexplainedCash } from "../state/unexplained-cash";
 import { type IsoTime, msOf, plusSeconds, secondsBetween } from "../time";
 import type { CashMove, PortfolioView } from "../venue-read";
@@ -237,5 +238,16 @@ export function checkUnexplainedCash(draft: Draft, { accruedFees = "0" }: Portfo
 /** Books these falls again as transfers, on an operator's word. Gives how much was withdrawn. */
 export function markAsTransfers(draft: Draft, falls: readonly UnexplainedCash[], by: string, note?: string): DecimalText {
   for (const { id, amount } of falls) rebook(draft, { changeId: id, amount, as: "transfer", by, note });
+  // The result changes though equity does not, so no read would store it. A change that no reading holds yet brings its own.
+  const { risk, marks, liquidationPrices, entryPrices, exposure, unexplained = [] } = draft.state;
+  if (risk && falls.length > 0 && unexplained.every(({ highSince }) => highSince !== null))
+    draft.emit("equity.read", {
+      risk,
+      marks,
+      liquidationPrices,
+      entryPrices,
+      exposure,
+      result: resultAt(draft.state, risk.equity),
+    });
   return text(totalOf(falls).abs());
 }

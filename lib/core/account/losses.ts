@@ -1,4 +1,5 @@
 import { type Decimal, type DecimalText, dec, rounded, sum, text } from "../decimal";
+import type { NewEvent } from "../events/events";
 import { value } from "../instruments/value";
 import { sameJson } from "../json-patch";
 import { recordOf } from "../records";
@@ -50,6 +51,12 @@ function marksAreBehind(
   return world.venue.leverage !== undefined && behind.some((each) => each.gt(dec(equity).abs().times(MARK_STORED_BEYOND)));
 }
 
+/** A transfer moves the last reading with it, so equity seems not to have changed, though the stored reading is behind. */
+const movesBaselines = ({ type, body }: NewEvent): boolean =>
+  type === "cash.moved"
+    ? body.move.kind === "transfer" && !body.history
+    : type === "cash.rebooked" || type === "cash.counted_twice" || type === "cash.caught_up";
+
 /**
  * Checks both loss limits on a reconciled world. A reading that only follows prices a little way, and sets no new peak,
  * day or latch, is stored at most once per `intervalMs`, so that a ticking feed does not fill the log.
@@ -85,7 +92,9 @@ export function checkLosses(draft: Draft, world: World, intervalMs: number, grou
     Math.abs(msOf(now) - msOf(before.readAt)) >= intervalMs ||
     marksAreBehind(state, world, marks, risk.equity, groupTolerance);
   const neededForCash =
-    !sameJson(before?.overruns ?? {}, risk.overruns ?? {}) || state.unexplained?.some(({ highSince }) => highSince === null);
+    draft.events.some(movesBaselines) ||
+    !sameJson(before?.overruns ?? {}, risk.overruns ?? {}) ||
+    state.unexplained?.some(({ highSince }) => highSince === null);
   if ((moved && matters) || neededForCash)
     draft.emit("equity.read", { risk, marks, liquidationPrices, exposure, entryPrices, result: resultAt(state, risk.equity) });
   for (const { code, loss, limit, until } of fresh) draft.emit("limit.latched", { code, loss: text(loss), limit, until });
