@@ -97,7 +97,7 @@ export interface GroupReading {
 
 export function readGroup(group: GroupState, seen: CashSeen, members: Members, now: IsoTime, intervalMs: number): GroupReading {
   const { name, limits, book: last } = group;
-  const { equity, earned, long, short } = liveTotals(members, limits);
+  const { equity, earned, long, short, assets } = liveTotals(members, limits);
   const book = { ...last };
   const midnight = nextDayStart(now, limits.timezone);
   const wentBack = isAhead(last.risk.readAt, now) && last.risk.dayEndsAt > midnight;
@@ -124,7 +124,7 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
     isCertainLoss: certainLoss,
   } = checkReading(book, limits, latchesIn(standingOf(group), now), reading);
   changeUnexplained(book, ({ highSince }) => ({ highSince: text(max(dec(highSince ?? high), high)) }));
-  Object.assign(book, { risk, earned, result: text(made.minus(rebooked).plus(last.result)), exposure: { long, short } });
+  Object.assign(book, { risk, earned, result: text(made.minus(rebooked).plus(last.result)), exposure: { long, short }, assets });
 
   const cashSeen = cashSeenIn(followed);
   for (const [account, id] of Object.entries(seen)) cashSeen[account] = Math.max(id, cashSeen[account] ?? 0);
@@ -138,7 +138,10 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
     ),
     ...reopened.map(({ code }) => newEvent("group.reopened", now, { group: name, code })),
   ];
-  const moved = equity !== last.risk.equity || earned !== last.earned || !sameJson(book.exposure, last.exposure);
+  const moved =
+    equity !== last.risk.equity ||
+    earned !== last.earned ||
+    !sameJson([book.exposure, assets], [last.exposure, last.assets ?? {}]);
   // The next day starts from the last reading that was stored.
   const endsDay = limits.maxDailyLoss !== undefined && msOf(risk.dayEndsAt) - msOf(now) <= intervalMs;
   const isDue =
@@ -165,8 +168,8 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
 
 /** The book from which these members count. Whoever joins or leaves is a transfer. */
 export function rebased(last: GroupBook | null, members: Members, limits: GroupLimits, now: IsoTime): GroupBook {
-  const { equity, earned, long, short } = liveTotals(members, limits);
-  const figures = { earned, exposure: { long, short } };
+  const { equity, earned, long, short, assets } = liveTotals(members, limits);
+  const figures = { earned, exposure: { long, short }, assets };
   if (!last) return { ...figures, risk: riskAfterReading(null, limits.timezone, equity, now), result: "0", unexplained: [] };
   const book = { ...last, ...figures };
   moveBaselines(book, dec(equity).minus(last.risk.equity));

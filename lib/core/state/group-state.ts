@@ -21,6 +21,8 @@ export interface GroupBook {
   result: DecimalText;
   /** Of the positions and open entries. */
   exposure: Exposure;
+  /** The same, of each asset that has a limit and is held. */
+  assets?: Record<string, Exposure>;
   unexplained: MemberCash[];
 }
 
