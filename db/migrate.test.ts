@@ -30,6 +30,7 @@ const MIGRATION_HASHES = [
   "7c9b0ecda3c7edc829d77682d4985c9aa7a591c2594c3806596848ebc89c1b98",
   "2f5adb85308a7ca54440837f981a121b00ee81a48d2d57ebc8daf412caa08d30",
   "fe3f67948593b9c07856178c00b6f8b9a770be67146fbf8600a232f6d5391581",
+  "389b766b6b188db9f0e0f346b56fd60eb459574f93ca2a4826f8889e6e361900",
 ];
 
 test("no migration has changed or gone, and each new one is listed here", () => {

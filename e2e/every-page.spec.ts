@@ -45,6 +45,7 @@ const SAMPLES: Record<string, (page: Page) => Promise<string>> = {
     const [a, b] = await decisions(page);
     return `/decisions/compare?a=${a.id}&b=${b.id}`;
   },
+  "/reports": async (page) => `/reports?account=${(await decisions(page))[0].account}&period=week`,
   "/history/[account]": async () => "/history/example",
   "/memory/[seq]": async (page) => {
     await page.goto(`${server.url}/memory?state=lapsed`);

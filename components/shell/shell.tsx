@@ -62,7 +62,7 @@ function Sidebar({ actor }: { actor: Actor }): ReactNode {
 export function Shell({ actor, workspace, children }: Pick<Viewer, "actor" | "workspace"> & { children: ReactNode }): ReactNode {
   return (
     <div className="min-h-dvh md:flex">
-      <a href="#content" className="fixed -top-20 left-2 z-50 rounded-md border bg-raised px-3 py-1.5 focus:top-2">
+      <a href="#content" className="fixed -top-20 left-2 z-50 rounded-md border bg-raised px-3 py-1.5 focus:top-2 print:hidden">
         Skip to content
       </a>
       <header className="top-0 z-30 border-b bg-panel max-md:sticky md:w-52 md:shrink-0 md:border-r md:border-b-0 print:hidden">

@@ -1,9 +1,10 @@
 "use client";
 
-import { ChevronLeft, ChevronRight, Columns2, Printer } from "lucide-react";
+import { ChevronLeft, ChevronRight, Columns2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { Button, LinkButton } from "@/components/ui/button";
+import { PrintButton } from "@/components/ui/print-button";
 
 function useCycleKeys(previous: string | null, next: string | null): void {
   const router = useRouter();
@@ -39,9 +40,7 @@ export function Toolbar({ id, previous, next }: { id: string; previous: string |
       <LinkButton variant="ghost" size="sm" href={`/decisions/compare?a=${id}`}>
         <Columns2 /> Compare
       </LinkButton>
-      <Button variant="ghost" size="sm" onClick={() => window.print()}>
-        <Printer /> Print
-      </Button>
+      <PrintButton variant="ghost" />
       <CycleLink id={previous} label="Previous cycle" shortcut="P">
         <ChevronLeft /> Previous
       </CycleLink>

@@ -14,5 +14,6 @@ export * from "./notify";
 export * from "./paper";
 export * from "./plans";
 export * from "./readings";
+export * from "./reports";
 export * from "./research";
 export * from "./timeline";

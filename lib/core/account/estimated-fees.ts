@@ -121,6 +121,9 @@ function withPaidFee(item: Activity, paid: PaidFees): Activity {
   return fill.feeInAsset === undefined ? { ...fill, fee } : { ...fill, feeInAsset: fee };
 }
 
+/** Of the charge that takes the place of a fill's estimated fee. */
+export const STATED_FEE_LABEL = "trading fee";
+
 /** With `chargedApart`, a charge of its own takes the fee out of the cash, so all of the estimate goes back. */
 function correct(draft: Draft, fillId: string, fee: DecimalText, chargedApart = false): void {
   const estimates = estimatesOf(draft.state);
@@ -159,7 +162,7 @@ function bookStatedInCash(draft: Draft, view: PortfolioView, stated: readonly St
     toExplain = toExplain.minus(fee.amount);
     correctDeferred(draft, fee);
     const { id, at, amount } = fee;
-    bookCashMove(draft, { kind: "charge", id, at, amount: text(dec(amount).neg()), label: "trading fee" });
+    bookCashMove(draft, { kind: "charge", id, at, amount: text(dec(amount).neg()), label: STATED_FEE_LABEL });
   }
 }
 

@@ -1,6 +1,16 @@
 import type { ClockJump } from "../clock-jump";
+import type { DecimalText } from "../decimal";
+import type { EvidenceLevel } from "../names";
 import type { IsoTime } from "../time";
 import type { Checkpoint, DaySealed, SigningKeyAdded } from "./audit";
+
+/** The reports of a day or week that has ended. `first` are those that its notice names, and `skipped` earlier periods had no notice. */
+interface PeriodEnded {
+  firstDay: string;
+  count: number;
+  first: { kind: "account" | "group"; name: string; evidence: EvidenceLevel[]; currency: string; result: DecimalText | null }[];
+  skipped: number;
+}
 
 /** What belongs to no account: keys, users, webhooks, signing and the clock. */
 export interface ServerEvents {
@@ -12,6 +22,8 @@ export interface ServerEvents {
   "webhook.added": { webhookId: string; name: string; format: string; kinds: string[]; by: string };
   "webhook.tested": { webhookId: string; name: string; by: string };
   "webhook.removed": { webhookId: string; name: string; by: string };
+  "report.day_ended": PeriodEnded;
+  "report.week_ended": PeriodEnded;
   "key.revoked": { keyId: string; name: string; by: string };
 
   /** `lostCheckpoint` is the last thing that was signed before the restore, if the backup does not hold it. */

@@ -11,6 +11,7 @@ import * as history from "@/lib/features/history/queries";
 import * as memory from "@/lib/features/memory/queries";
 import * as notify from "@/lib/features/notify/queries";
 import * as overview from "@/lib/features/overview/queries";
+import * as reports from "@/lib/features/reports/queries";
 import * as research from "@/lib/features/research/queries";
 
 /** Every feature's queries, by name. Each runs in a worker, so its params and its result must be plain data. */
@@ -26,6 +27,7 @@ const QUERIES = {
   ...memory,
   ...notify,
   ...overview,
+  ...reports,
   ...research,
 } satisfies Record<string, (db: Database, actor: Actor, params: never) => Promise<unknown>>;
 

@@ -5,6 +5,7 @@ import { HALT_KINDS } from "./kinds/halts";
 import { HOLD_KINDS } from "./kinds/holds";
 import type { KindRule, NoticeTrade } from "./kinds/kind";
 import { LIMIT_KINDS } from "./kinds/limits";
+import { REPORT_KINDS } from "./kinds/reports";
 import { SERVER_KINDS } from "./kinds/server";
 import { TRADE_KINDS } from "./kinds/trades";
 import { VENUE_KINDS } from "./kinds/venues";
@@ -37,6 +38,7 @@ const KIND_RULES = {
   ...VENUE_KINDS,
   ...SERVER_KINDS,
   ...TRADE_KINDS,
+  ...REPORT_KINDS,
 };
 
 export type NoticeKind = keyof typeof KIND_RULES;

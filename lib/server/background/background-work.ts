@@ -8,6 +8,7 @@ import { stampBacklog } from "@/lib/features/audit/timestamps/backlog";
 import { recordClockJump } from "@/lib/features/clock/record-jump";
 import { watchClock } from "@/lib/features/clock/watch";
 import { embeddingPass } from "@/lib/features/memory/embeddings/backlog";
+import { reportPass } from "@/lib/features/notify/announce-reports";
 import { runOutbox } from "@/lib/features/notify/outbox";
 import type { Gate } from "@/lib/gate/gate";
 import { syncAll } from "@/lib/gate/reconcile/sync";
@@ -23,6 +24,7 @@ const CLOCK_PAUSE_MS = 2000;
 const OUTBOX_PAUSE_MS = 1000;
 const CALLS_PAUSE_MS = 500;
 const ALERT_PAUSE_MS = 1000;
+const REPORT_PAUSE_MS = 10_000;
 const TIMESTAMP_PAUSE_MS = 3000;
 const EMBEDDING_PAUSE_MS = 1000;
 
@@ -143,6 +145,7 @@ export async function startBackgroundWork(
       repeat(watchAccounts, syncPauseMs, report),
       repeat(() => runOutbox(gate), OUTBOX_PAUSE_MS, report),
       repeat(alertPass(gate), ALERT_PAUSE_MS, report),
+      repeat(reportPass(gate), REPORT_PAUSE_MS, report),
       keepRecord(runtime),
       keepTimestamping(gate, report),
     ]),

@@ -12,6 +12,7 @@ export default async function AccountLayout({ params, children }: LayoutRoutePro
     { label: "Summary", href: `/accounts/${config.id}` },
     { label: "Mandate", href: `/accounts/${config.id}/mandate` },
     { label: "Activity", href: `/activity?account=${config.id}` },
+    { label: "Report", href: `/reports?account=${config.id}` },
   ];
   return (
     <>

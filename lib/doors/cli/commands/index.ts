@@ -43,6 +43,11 @@ const COMMANDS: [usage: string, description: string, load: () => Promise<Command
   ],
   ["fixtures", "check the gate against scenario files", () => import("./fixtures")],
   ["eval [options] [file]", "measure memory retrieval, eligibility and use beside two baselines", () => import("./eval")],
+  [
+    "summary [options] [account]",
+    "report a day or week of an account or group: result, limits, verdicts and halts",
+    () => import("./summary"),
+  ],
   ["report [options] [account]", "show where an account's closed trades lost money", () => import("./report")],
   [
     "reflect [options] [account]",

@@ -1,7 +1,7 @@
+import { dayOf } from "@/lib/core/calendar";
 import { type Decimal, type DecimalLike, type DecimalText, dec, median, text } from "@/lib/core/decimal";
 import { groupBy } from "@/lib/core/records";
 import { holdMsOf } from "@/lib/features/history";
-import { dayOf } from "@/lib/core/calendar";
 import { lost, type PeriodSummary, type ReflectedTrade, summaryOf, won } from "./summary";
 import { MAX_CHANGE_CHANCE, MIN_COMPARED, MIN_DRIFT_FACTOR } from "./thresholds";
 

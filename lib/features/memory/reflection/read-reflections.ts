@@ -1,8 +1,8 @@
 import type { Database } from "@/db/database";
 import { type Actor, authorize } from "@/lib/core/actor";
+import { dayOf } from "@/lib/core/calendar";
 import type { TradeFilter } from "@/lib/core/trade";
 import { eachTrade, listImports, listTrades } from "@/lib/features/history";
-import { dayOf } from "@/lib/core/calendar";
 import { periodOf, type ReflectionParams } from "./period";
 import { reflect } from "./reflect";
 import type { ReflectedTrade } from "./summary";

@@ -1,0 +1,3 @@
+export { headlineOf, type ListedSubject, listSubjects } from "./list-reports";
+export { type ReportPeriod, reportPath } from "./params";
+export { resultInWords } from "./wording";

@@ -1,0 +1,2 @@
+export { listReports } from "./list-reports";
+export { readPeriodReport } from "./read-report";
