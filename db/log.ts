@@ -187,6 +187,19 @@ export async function eventOfSnapshot(db: Reader, snapshotId: string): Promise<L
   return row && (decodeEvent(row) as LogEvent<"snapshot.taken">);
 }
 
+/** The `seq` of each account's last reading of equity before each of these events. */
+export async function lastReadingsBefore(
+  db: Reader,
+  accounts: readonly string[],
+  seqs: readonly number[],
+): Promise<{ account: string; seq: number }[]> {
+  const query = `SELECT DISTINCT name.value AS account, (SELECT max(seq) FROM events INDEXED BY events_equity
+      WHERE type = 'equity.read' AND account = name.value AND seq < later.value) AS seq
+    FROM json_each(?) AS name CROSS JOIN json_each(?) AS later`;
+  const rows = await db.all<{ account: string; seq: number | null }>(query, [JSON.stringify(accounts), JSON.stringify(seqs)]);
+  return rows.flatMap(({ account, seq }) => (seq === null ? [] : { account, seq }));
+}
+
 /** The newest first. */
 export async function latestEquityReadings(db: Reader, account: string, limit: number): Promise<LogEvent<"equity.read">[]> {
   const query = `${SELECT_ROWS} INDEXED BY events_equity WHERE type = 'equity.read' AND account = ? ORDER BY seq DESC LIMIT ?`;

@@ -46,6 +46,10 @@ const SAMPLES: Record<string, (page: Page) => Promise<string>> = {
     return `/decisions/compare?a=${a.id}&b=${b.id}`;
   },
   "/reports": async (page) => `/reports?account=${(await decisions(page))[0].account}&period=week`,
+  "/fund/[name]": async (page) => {
+    await server.cli("group", "add", "sample", "--account", (await decisions(page))[0].account);
+    return "/fund/sample";
+  },
   "/history/[account]": async () => "/history/example",
   "/memory/[seq]": async (page) => {
     await page.goto(`${server.url}/memory?state=lapsed`);

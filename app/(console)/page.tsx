@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { type ReactNode, Suspense } from "react";
 import { requireViewer } from "@/components/data/viewer";
+import { FundSummary } from "@/components/fund/fund-summary";
 import { DecisionActivity } from "@/components/overview/activity";
 import { AttentionList } from "@/components/overview/attention-list";
 import { loadOverviewParams } from "@/components/overview/overview-params";
@@ -18,6 +19,7 @@ async function Content({ searchParams }: Pick<RouteProps, "searchParams">): Prom
   return (
     <PageBody>
       <UnwatchedNotice initial={await viewer.query("readUnwatched", {})} />
+      <FundSummary initial={await viewer.query("readFund", { groupPage: 1 })} />
       <AttentionList initial={attention} />
       <DecisionActivity params={params} initial={overview} />
     </PageBody>

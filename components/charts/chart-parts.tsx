@@ -1,7 +1,8 @@
 import { DateTime } from "luxon";
 import type { ReactNode } from "react";
+import type { XAxisProps } from "recharts";
 import type { Tone } from "@/components/ui/tone";
-import { DAY_MS } from "@/lib/core/time";
+import { DAY_MS, SECOND_MS } from "@/lib/core/time";
 
 export const TONE_COLOURS: Record<Tone, string> = {
   neutral: "var(--line-strong)",
@@ -19,6 +20,31 @@ export const MARGIN = { top: 8, right: 8, bottom: 0, left: 0 };
 export function tickLabel(ms: number, zone: string, stepMs: number): string {
   const local = DateTime.fromMillis(ms, { zone, locale: "en-US" });
   return local.toFormat(stepMs >= DAY_MS || (local.hour === 0 && local.minute === 0) ? "LLL d" : "HH:mm");
+}
+
+const TICKS = 5;
+const YEAR_MS = 365 * DAY_MS;
+
+/** The X axis of points that are in order of time. */
+export function timeAxis(data: readonly { ms: number }[], zone: string): XAxisProps {
+  const stepMs = ((data.at(-1)?.ms ?? 0) - (data[0]?.ms ?? 0)) / TICKS;
+  // Over a few days, the clock alone does not say which day a tick is.
+  const needsDayAndClock = stepMs < DAY_MS && stepMs * TICKS > DAY_MS;
+  const tickFormatter = (ms: number): string => {
+    const local = DateTime.fromMillis(ms, { zone, locale: "en-US" });
+    if (stepMs * TICKS > YEAR_MS) return local.toFormat("LLL yyyy");
+    if (stepMs < 60 * SECOND_MS) return local.toFormat("HH:mm:ss");
+    return needsDayAndClock ? local.toFormat("LLL d, HH:mm") : tickLabel(ms, zone, stepMs);
+  };
+  return {
+    ...AXIS,
+    dataKey: "ms",
+    type: "number",
+    domain: ["dataMin", "dataMax"],
+    tickCount: TICKS,
+    minTickGap: 32,
+    tickFormatter,
+  };
 }
 
 export function ChartTip({ heading, children }: { heading: ReactNode; children: ReactNode }): ReactNode {

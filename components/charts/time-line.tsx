@@ -1,17 +1,13 @@
 "use client";
 
-import { DateTime } from "luxon";
 import type { ReactNode } from "react";
 import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
 import { Amount } from "@/components/ui/amount";
 import { formatCount } from "@/components/ui/format";
 import { usePreferences } from "@/components/ui/preferences";
 import { Time } from "@/components/ui/time";
-import { DAY_MS, msOf, SECOND_MS } from "@/lib/core/time";
-import { AXIS, ChartTip, MARGIN, tickLabel } from "./chart-parts";
-
-const TICKS = 5;
-const YEAR_MS = 365 * DAY_MS;
+import { msOf } from "@/lib/core/time";
+import { AXIS, ChartTip, MARGIN, timeAxis } from "./chart-parts";
 
 interface TimeLineProps {
   label: string;
@@ -25,15 +21,6 @@ interface TimeLineProps {
 export function TimeLine({ label, points, currency, height = 200 }: TimeLineProps): ReactNode {
   const { zone } = usePreferences();
   const data = points.map((point) => ({ ...point, ms: msOf(point.at), y: Number(point.value) }));
-  const stepMs = ((data.at(-1)?.ms ?? 0) - (data[0]?.ms ?? 0)) / TICKS;
-  // Over a few days, the clock alone does not say which day a tick is.
-  const needsDayAndClock = stepMs < DAY_MS && stepMs * TICKS > DAY_MS;
-  const tickAt = (ms: number): string => {
-    const local = DateTime.fromMillis(ms, { zone, locale: "en-US" });
-    if (stepMs * TICKS > YEAR_MS) return local.toFormat("LLL yyyy");
-    if (stepMs < 60 * SECOND_MS) return local.toFormat("HH:mm:ss");
-    return needsDayAndClock ? local.toFormat("LLL d, HH:mm") : tickLabel(ms, zone, stepMs);
-  };
   const tipAt = (ms: unknown): ReactNode => {
     const point = data.findLast((candidate) => candidate.ms === ms);
     if (!point) return null;
@@ -47,15 +34,7 @@ export function TimeLine({ label, points, currency, height = 200 }: TimeLineProp
     <div role="img" aria-label={label} className="min-w-0">
       <LineChart responsive accessibilityLayer={false} data={data} margin={MARGIN} style={{ width: "100%", height }}>
         <CartesianGrid vertical={false} stroke="var(--line)" />
-        <XAxis
-          {...AXIS}
-          dataKey="ms"
-          type="number"
-          domain={["dataMin", "dataMax"]}
-          tickCount={TICKS}
-          minTickGap={32}
-          tickFormatter={tickAt}
-        />
+        <XAxis {...timeAxis(data, zone)} />
         <YAxis {...AXIS} width="auto" domain={["auto", "auto"]} tickFormatter={formatCount} />
         <Tooltip isAnimationActive={false} cursor={{ stroke: "var(--line-strong)" }} content={({ label: ms }) => tipAt(ms)} />
         <Line dataKey="y" stroke="var(--accent)" strokeWidth={1.5} dot={data.length === 1} isAnimationActive={false} />

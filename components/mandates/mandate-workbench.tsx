@@ -1,15 +1,12 @@
 "use client";
 
-import Link from "next/link";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { useAction } from "@/components/data/use-action";
 import { useViewer } from "@/components/data/viewer-context";
-import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { PaddedSection, Section } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { ErrorNotice, Notice } from "@/components/ui/notice";
-import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/actor";
 import { changedKeys, withChange } from "@/lib/core/mandate/diff";
 import { KEYS, type Mandate, type MandateKey } from "@/lib/core/rules";
@@ -19,6 +16,8 @@ import type { MandateHistory } from "@/lib/features/accounts/mandate-history";
 import { draftOf, type MandateDraft, readDraft, textsOf, unitOf } from "./draft";
 import { DraftNotices, MandateEditor } from "./mandate-editor";
 import { TrialResult } from "./trial-result";
+import { useUnsavedWarning } from "./use-unsaved-warning";
+import { ChangeRow, VersionEntry, VersionPages } from "./version-parts";
 
 function describeOwnLimits({ perSymbol = {} }: Mandate, other: Mandate, currency: string): string {
   const lines = Object.entries(perSymbol).flatMap(([symbol, own]) =>
@@ -49,13 +48,10 @@ function MandateDiff({ before, after, currency }: { before: Mandate; after: Mand
       {keys.map((key) => {
         const [removed, added] = [describe(key, before, after, currency), describe(key, after, before, currency)];
         return (
-          <li key={key} className="wrap-anywhere flex flex-wrap items-baseline gap-1.5 whitespace-pre-wrap tabular-nums">
-            <span className="mr-auto font-medium">{KEYS[key].label}</span>
-            {removed && <del className="rounded bg-bad-soft px-1.5 text-bad no-underline">− {removed}</del>}
-            {added && <ins className="rounded bg-good-soft px-1.5 text-good no-underline">+ {added}</ins>}
+          <ChangeRow key={key} label={KEYS[key].label} removed={removed} added={added}>
             {!removed && !added && key === "symbols" && <span className="text-muted">reordered</span>}
             {!removed && !added && key === "perSymbol" && <span className="text-muted">no limit changes</span>}
-          </li>
+          </ChangeRow>
         );
       })}
     </ul>
@@ -68,43 +64,22 @@ function VersionHistory({
   currency,
   onStartFrom,
 }: MandateHistory & { onStartFrom(rules: Mandate): void }): ReactNode {
-  const oldest = versions.at(-1)?.version ?? 1;
-  const pages = (
-    <>
-      {versions[0]?.version !== current.version && (
-        <Link href="?" scroll={false} className="underline">
-          Newest
-        </Link>
-      )}
-      {oldest > 1 && (
-        <Link href={`?before=${oldest}`} scroll={false} className="underline">
-          Older
-        </Link>
-      )}
-    </>
-  );
   return (
-    <Section title="History" aside={pages}>
+    <Section title="History" aside={<VersionPages versions={versions} current={current.version} />}>
       <ol className="divide-y">
         {versions.map(({ version, at, author, note, rules, previous }) => (
-          <li key={version} className="flex flex-col gap-2 p-3">
-            <div className="flex flex-wrap items-center gap-2">
-              <h3 className="font-semibold">Version {version}</h3>
-              {version === current.version && <Badge tone="good">In force</Badge>}
-              <Button size="sm" variant="ghost" className="ml-auto" onClick={() => onStartFrom(rules)}>
-                Start from this version
-              </Button>
-            </div>
-            <p className="wrap-anywhere text-muted text-xs">
-              {author} · <Time value={at} />
-            </p>
-            {note && <p className="wrap-anywhere whitespace-pre-wrap">{note}</p>}
+          <VersionEntry
+            key={version}
+            {...{ version, at, author, note }}
+            inForce={version === current.version}
+            onStartFrom={() => onStartFrom(rules)}
+          >
             {previous ? (
               <MandateDiff before={previous} after={rules} currency={currency} />
             ) : (
               <p className="text-muted">The account opened with this mandate.</p>
             )}
-          </li>
+          </VersionEntry>
         ))}
       </ol>
     </Section>
@@ -133,12 +108,7 @@ export function MandateWorkbench({ account, history, suggested }: WorkbenchProps
   const unsaved = changed || mandate === null;
   const stale = current.version > base.version && !save.isPending;
 
-  useEffect(() => {
-    if (!unsaved) return;
-    const warn = (event: Event): void => event.preventDefault();
-    window.addEventListener("beforeunload", warn);
-    return () => window.removeEventListener("beforeunload", warn);
-  }, [unsaved]);
+  useUnsavedWarning(unsaved);
 
   function edit(next: MandateDraft, undoTo: MandateDraft | null = null): void {
     setDraft(next);
@@ -184,7 +154,13 @@ export function MandateWorkbench({ account, history, suggested }: WorkbenchProps
             {trial.isPending ? "Judging past decisions…" : "What would this have changed?"}
           </Button>
           <ErrorNotice error={trial.error} />
-          {trial.data && <TrialResult trial={trial.data} currency={currency} />}
+          {trial.data && (
+            <TrialResult trial={trial.data} currency={currency} whenNone="This account has no decisions to judge again yet.">
+              Your changes are applied to the mandate that each decision had, on its own recorded state, before any approval.
+              Later states stay as they were: a flip moves no position, and the agent does not choose again. A changed loss limit
+              sees the loss at each decision, not a dip between two. Trading days keep their recorded start.
+            </TrialResult>
+          )}
           {maySave ? (
             <div className="flex items-end gap-2 border-t pt-3">
               <Field label="Note" className="flex-1">

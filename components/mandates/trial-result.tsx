@@ -17,7 +17,13 @@ function countsOf(flips: VerdictChange[]): string {
   return [...counts].map(([name, count]) => `${count} ${name.replaceAll("_", " ")}`).join(" · ");
 }
 
-function FlipRow({ flip: { id, at, action, recorded, draft }, currency }: { flip: VerdictChange; currency: string }): ReactNode {
+function FlipRow({
+  flip: { id, at, account, action, recorded, draft },
+  currency,
+}: {
+  flip: VerdictChange;
+  currency: string;
+}): ReactNode {
   const reasons =
     draft.codes.length > 0 ? draft.codes.map(wordsOf).join(", ") : `No longer: ${recorded.codes.map(wordsOf).join(", ")}`;
   return (
@@ -30,6 +36,7 @@ function FlipRow({ flip: { id, at, action, recorded, draft }, currency }: { flip
           prefetch={false}
           className="wrap-anywhere font-medium text-accent hover:underline"
         >
+          {account && `${account}: `}
           {nameActionWithPrices(action, currency)}
         </Link>
         <Time value={at} className="text-muted text-xs" />
@@ -45,11 +52,20 @@ function FlipRow({ flip: { id, at, action, recorded, draft }, currency }: { flip
   );
 }
 
-export function TrialResult({ trial: { judged, more, flips }, currency }: { trial: MandateTrial; currency: string }): ReactNode {
+interface TrialResultProps {
+  trial: MandateTrial;
+  currency: string;
+  /** What to say if nothing was judged. */
+  whenNone: string;
+  /** What the trial assumes. */
+  children: ReactNode;
+}
+
+export function TrialResult({ trial: { judged, more, flips }, currency, whenNone, children }: TrialResultProps): ReactNode {
   if (judged === 0)
     return (
       <p role="status" className="text-muted">
-        This account has no decisions to judge again yet.
+        {whenNone}
       </p>
     );
   return (
@@ -68,11 +84,7 @@ export function TrialResult({ trial: { judged, more, flips }, currency }: { tria
           </ul>
         </>
       )}
-      <p className="text-muted text-xs">
-        Your changes are applied to the mandate that each decision had, on its own recorded state, before any approval. Later
-        states stay as they were: a flip moves no position, and the agent does not choose again. A changed loss limit sees the
-        loss at each decision, not a dip between two. Trading days keep their recorded start.
-      </p>
+      <p className="text-muted text-xs">{children}</p>
     </>
   );
 }

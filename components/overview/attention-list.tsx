@@ -149,6 +149,15 @@ function wordingOf(item: AttentionItem): AttentionWording {
         href: accountHref,
         when: ["since", item.since],
       };
+    case "unread_member":
+      return {
+        icon: Unplug,
+        tone: "doubt",
+        title: `A member of ${item.group} is unread`,
+        detail: "The other members' entries abstain.",
+        href: `/fund/${item.group}`,
+        when: item.since ? ["since", item.since] : undefined,
+      };
     case "silence":
       return {
         icon: MoonStar,

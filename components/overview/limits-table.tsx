@@ -1,53 +1,12 @@
-import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { VenueCheckBadge } from "@/components/accounts/status-badges";
+import { LimitMeter } from "@/components/charts/limit-meter";
 import { Section } from "@/components/ui/card";
-import { formatDecimal } from "@/components/ui/format";
+import { PageLinks } from "@/components/ui/page-links";
 import { Cell, HeadCell, Row, Table } from "@/components/ui/table";
-import { dec } from "@/lib/core/decimal";
 import { METERS } from "@/lib/core/rules";
-import type { Unit } from "@/lib/core/verdict";
 import type { Overview } from "@/lib/features/overview/overview";
-
-const NEAR_PERCENT = 80;
-
-interface LimitMeterProps {
-  /** Null when it is not known. */
-  actual: string | null;
-  /** Null when the mandate sets none. */
-  limit: string | null;
-  unit?: Unit;
-}
-
-function percentUsed(actual: string, limit: string): number {
-  if (dec(actual).lte(0)) return 0;
-  return dec(actual).gte(limit) ? 100 : (Number(actual) / Number(limit)) * 100;
-}
-
-/** A figure beside its limit, over a bar of how much of the limit is used. */
-function LimitMeter({ actual, limit, unit = "qty" }: LimitMeterProps): ReactNode {
-  const suffix = unit === "times" ? "×" : unit === "percent" ? "%" : "";
-  const used = actual !== null && limit !== null ? percentUsed(actual, limit) : null;
-  return (
-    <span className="flex min-w-24 flex-col gap-1">
-      <span className="whitespace-nowrap tabular-nums">
-        <span className={clsx(used === 100 && "font-medium text-bad")}>
-          {actual === null ? "Unknown" : formatDecimal(actual, unit === "money" ? 2 : 0) + suffix}
-        </span>{" "}
-        <span className="text-muted text-xs">{limit === null ? "· no limit" : `of ${formatDecimal(limit)}${suffix}`}</span>
-      </span>
-      <span aria-hidden="true" className={clsx("h-1 overflow-hidden rounded-full", used !== null && "bg-line")}>
-        {used !== null && (
-          <span
-            className={clsx("block h-full", used === 100 ? "bg-bad" : used >= NEAR_PERCENT ? "bg-warn" : "bg-accent")}
-            style={{ width: `${used}%` }}
-          />
-        )}
-      </span>
-    </span>
-  );
-}
 
 export function LimitsTable({
   limits,
@@ -58,24 +17,8 @@ export function LimitsTable({
 }: Overview & { pageHref(page: number): string }): ReactNode {
   // A limit that no account here has takes no room.
   const meters = METERS.filter(({ name, optional }) => !optional || limits.some((row) => row[name]));
-  const pageLink = (to: number, label: string): ReactNode =>
-    to >= 1 &&
-    to <= pages && (
-      <Link href={pageHref(to)} scroll={false} className="link">
-        {label}
-      </Link>
-    );
-  const pager = pages > 1 && (
-    <>
-      {pageLink(page - 1, "Previous")}{" "}
-      <span>
-        Page {page} of {pages}
-      </span>{" "}
-      {pageLink(page + 1, "Next")}
-    </>
-  );
   return (
-    <Section title="Use of limits" aside={pager}>
+    <Section title="Use of limits" aside={pages > 1 && <PageLinks page={page} pages={pages} hrefOf={pageHref} />}>
       <Table label="Use of limits" className="max-md:block">
         <thead className="max-md:hidden">
           <Row>

@@ -9,6 +9,7 @@ import {
   FlaskConical,
   Gauge,
   History,
+  Landmark,
   ListChecks,
   type LucideIcon,
   Microscope,
@@ -40,6 +41,7 @@ function WaitingCount(): ReactNode {
 /** Every page of the console, in the order of the sidebar and the phone menu. */
 const PAGES: { href: string; label: string; icon: LucideIcon; count?: ReactNode }[] = [
   { href: "/", label: "Overview", icon: Gauge },
+  { href: "/fund", label: "Fund", icon: Landmark },
   { href: "/approvals", label: "Approvals", icon: Stamp, count: <WaitingCount /> },
   { href: "/activity", label: "Activity", icon: Activity },
   { href: "/decisions", label: "Decisions", icon: ListChecks },

@@ -44,5 +44,8 @@ export function nextDayStart(time: IsoTime, zone: string): IsoTime {
   return iso(DateTime.fromMillis(msOf(time), { zone }).plus({ days: 1 }).startOf("day").toMillis());
 }
 
+export const dayStartOf = (time: IsoTime, zone: string): IsoTime =>
+  iso(DateTime.fromMillis(msOf(time), { zone }).startOf("day").toMillis());
+
 /** For waits and windows. A moment far in the future was noted by a clock that has been set back since, and holds nothing up. */
 export const isRecent = (thenMs: number, nowMs: number, withinMs: number): boolean => Math.abs(nowMs - thenMs) < withinMs;

@@ -126,3 +126,11 @@ export function parseYamlDocument<Schema extends z.ZodType>(schema: Schema, docu
   if (result.success) return result.data;
   throw refuseDocument(document, problemsOf(result.error));
 }
+
+/** For a file that holds one document. `kind` names such a file, and `needs` says what an empty one lacks. */
+export function readSingleDocument(source: Uint8Array | string, fileName: string, kind: string, needs: string): YamlDocument {
+  const [document, second] = readYamlDocuments(source, fileName);
+  if (!document) throw refusal("invalid_input", `${fileName}: the file is empty. ${needs}`);
+  if (second) throw refuseDocument(second, [{ path: [], message: `a second document begins here, but ${kind} holds one` }]);
+  return document;
+}

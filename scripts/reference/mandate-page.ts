@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { mandateSchema } from "@/lib/core/rules";
+import { groupLimitsSchema } from "@/lib/core/rules/group-limits";
 import { MAX_MANDATE_SYMBOLS } from "@/lib/core/rules/scope";
 import { code, page, table } from "./markdown";
 
@@ -13,6 +14,7 @@ function formOf(schema: Schema): string {
   const [item, entry] = [schema.items, schema.additionalProperties].map((part) => part as Schema | undefined);
   if (item?.properties) return `list of ${formOf(item)}`;
   if (entry?.properties) return `symbol → ${formOf(entry)}`;
+  if (entry) return `asset → ${formOf(entry)}`;
   if (schema.prefixItems) return `list of ${schema.prefixItems.length} numbers`;
   if (schema.type === "boolean") return "`true` or `false`";
   return schema.type === "array" ? "list" : "text";
@@ -24,13 +26,16 @@ function defaultOf(field: z.ZodType): string {
   return data === undefined ? "none" : code(String(data));
 }
 
-export function mandatePage(): string {
-  const rows = Object.entries(mandateSchema.shape).map(([key, field]) => [
+const rowsOf = (shape: Record<string, z.ZodType>): string[][] =>
+  Object.entries(shape).map(([key, field]) => [
     code(key),
     formOf(z.toJSONSchema(field, { io: "input" })),
     defaultOf(field),
     field.description ?? "",
   ]);
+
+export function mandatePage(): string {
+  const rows = rowsOf(mandateSchema.shape);
   return page("Mandate keys", [
     "A mandate is a YAML or JSON file of an account's limits. [`countersign mandate`](cli.md#mandate) writes a starter and puts one in force.",
     [
@@ -40,5 +45,12 @@ export function mandatePage(): string {
       "- [Risk, hours and limits by symbol](../start/mandate.md) explains `maxPositionRisk`, `tradingHours` and `perSymbol`.",
     ].join("\n"),
     table(["Key", "Form", "Default", "Meaning"], rows),
+  ]);
+}
+
+export function groupLimitsPage(): string {
+  return page("Group limits", [
+    "A [group's](../start/groups.md) limits are a YAML or JSON file for [`countersign group`](cli.md#group). A limit that is absent is not enforced, and a key that is not listed here is refused. Amounts are in the members' currency.",
+    table(["Key", "Form", "Default", "Meaning"], rowsOf(groupLimitsSchema.shape)),
   ]);
 }

@@ -4,7 +4,7 @@ import { TOOLS, type Tool } from "@/lib/doors/mcp/tools";
 import { apiPage } from "./api-page";
 import { cliPage } from "./cli-page";
 import { fieldTables } from "./fields";
-import { mandatePage } from "./mandate-page";
+import { groupLimitsPage, mandatePage } from "./mandate-page";
 import { code, linkTo, page, prose, table } from "./markdown";
 
 export const REFERENCE_FOLDER = new URL("../../docs/reference/", import.meta.url);
@@ -44,5 +44,6 @@ export const REFERENCE_PAGES: Record<string, () => string | Promise<string>> = {
   "cli.md": cliPage,
   "mcp.md": mcpPage,
   "mandate.md": mandatePage,
+  "group-limits.md": groupLimitsPage,
   "reason-codes.md": reasonCodesPage,
 };

@@ -35,7 +35,7 @@ export function lossesOf({ book }: GroupState, earned: Decimal, now: IsoTime): {
  * The room that the limits on exposure leave for the symbols of a world, when the whole group holds `held`. Where nobody is
  * short, the room for shorts is the limit itself, so only an account that can use it is told.
  */
-function exposureRoomsIn(
+export function exposureRoomsIn(
   world: World,
   limits: GroupLimits,
   held: GroupTotals,

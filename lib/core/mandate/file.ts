@@ -1,12 +1,9 @@
-import { parseInput, refusal } from "../errors";
+import { parseInput } from "../errors";
 import { KEYS, type Mandate, mandateSchema } from "../rules";
-import { parseYamlDocument, readYamlDocuments, refuseDocument } from "../yaml-document";
+import { parseYamlDocument, readSingleDocument } from "../yaml-document";
 
 export function readMandate(source: Uint8Array | string, fileName: string): Mandate {
-  const [document, second] = readYamlDocuments(source, fileName);
-  if (!document) throw refusal("invalid_input", `${fileName}: the file is empty. A mandate needs at least a list of symbols.`);
-  if (second)
-    throw refuseDocument(second, [{ path: [], message: "a second document begins here, but a mandate file holds one" }]);
+  const document = readSingleDocument(source, fileName, "a mandate file", "A mandate needs at least a list of symbols.");
   return parseYamlDocument(mandateSchema, document);
 }
 

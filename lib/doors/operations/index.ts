@@ -3,6 +3,7 @@ import { ACCOUNT_OPERATIONS } from "./accounts";
 import { AUDIT_OPERATIONS } from "./audit";
 import { DECISION_OPERATIONS } from "./decisions";
 import { FEED_OPERATIONS } from "./feed";
+import { GROUP_OPERATIONS } from "./groups";
 import { HALT_OPERATIONS } from "./halts";
 import { HISTORY_OPERATIONS } from "./history";
 import { MEMORY_OPERATIONS } from "./memory";
@@ -18,6 +19,7 @@ export const OPERATIONS = {
   ...ACCOUNT_OPERATIONS,
   ...HALT_OPERATIONS,
   ...RECORD_OPERATIONS,
+  ...GROUP_OPERATIONS,
   ...FEED_OPERATIONS,
   ...AUDIT_OPERATIONS,
   ...HISTORY_OPERATIONS,

@@ -10,6 +10,7 @@ import { facetParamsSchema } from "@/lib/features/decisions/list/facets";
 import { decisionFilterSchema } from "@/lib/features/decisions/list/list-decisions";
 import { modelPieceSchema } from "@/lib/features/decisions/trace/model-text";
 import { recomputeSchema } from "@/lib/features/decisions/trace/readable-decision";
+import { breakdownSchema, fundCurveSchema, fundSchema, groupParamsSchema } from "@/lib/features/fund/params";
 import { attentionSchema, overviewSchema } from "@/lib/features/overview/params";
 import type { QueryName } from "./queries";
 
@@ -37,6 +38,10 @@ export const LIVE_QUERIES = {
   recompute: recomputeSchema,
   readAttention: attentionSchema,
   readOverview: overviewSchema,
+  readFund: fundSchema,
+  readGroup: groupParamsSchema,
+  readBreakdown: breakdownSchema,
+  readFundCurve: fundCurveSchema,
 } satisfies Partial<Record<QueryName, z.ZodType>>;
 
 export type LiveName = keyof typeof LIVE_QUERIES;

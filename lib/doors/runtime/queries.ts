@@ -7,6 +7,7 @@ import * as audit from "@/lib/features/audit/queries";
 import * as curves from "@/lib/features/curves/queries";
 import * as decisions from "@/lib/features/decisions/queries";
 import * as fixtures from "@/lib/features/fixtures/queries";
+import * as fund from "@/lib/features/fund/queries";
 import * as history from "@/lib/features/history/queries";
 import * as memory from "@/lib/features/memory/queries";
 import * as notify from "@/lib/features/notify/queries";
@@ -23,6 +24,7 @@ const QUERIES = {
   ...curves,
   ...decisions,
   ...fixtures,
+  ...fund,
   ...history,
   ...memory,
   ...notify,

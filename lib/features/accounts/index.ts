@@ -3,3 +3,11 @@ export { type AccountStatus, accountStatusOf, entryBlockersOf } from "./account-
 export { holdingsOf } from "./account-summary";
 export { listAccounts } from "./list-accounts";
 export { CLOSING, GROUP_DRAWDOWN_LATCHED, groupDayLatched, HALTED } from "./stop-filters";
+export {
+  type FirstJudging,
+  isSameOutcome,
+  loadFirstJudging,
+  MAX_DECISIONS_TRIED,
+  type MandateTrial,
+  outcomeOf,
+} from "./try-mandate";

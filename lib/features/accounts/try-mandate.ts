@@ -17,7 +17,7 @@ import type { Verdict } from "@/lib/core/verdict";
 import type { World } from "@/lib/core/world/world";
 import { loadAccountState } from "./account-state";
 
-const MAX_DECISIONS_TRIED = 500;
+export const MAX_DECISIONS_TRIED = 500;
 
 interface TrialVerdict {
   verdict: Verdict;
@@ -29,6 +29,8 @@ interface TrialVerdict {
 export interface VerdictChange {
   id: string;
   at: string;
+  /** Set where the decisions are of several accounts. */
+  account?: string;
   action: Action;
   recorded: TrialVerdict;
   draft: TrialVerdict;
@@ -42,7 +44,27 @@ export interface MandateTrial {
   flips: VerdictChange[];
 }
 
-const outcomeOf = ({ verdict, codes, plan }: Judgement): TrialVerdict => ({ verdict, codes, qty: plan?.terms.qty ?? null });
+export const outcomeOf = ({ verdict, codes, plan }: Judgement): TrialVerdict => ({
+  verdict,
+  codes,
+  qty: plan?.terms.qty ?? null,
+});
+
+export const isSameOutcome = (a: TrialVerdict, b: TrialVerdict): boolean => a.verdict === b.verdict && a.qty === b.qty;
+
+export interface FirstJudging {
+  /** Under today's policy: a draft would run under that, so both sides of a comparison use it. */
+  input: PolicyInput;
+  recorded: TrialVerdict;
+}
+
+/** The first judging is policy's own. A later one follows a person's answer, which no draft can predict. */
+export async function loadFirstJudging(db: Database, decisionId: string): Promise<FirstJudging | null> {
+  const [proposed, judged] = await eventsOfDecision(db, decisionId);
+  if (proposed?.type !== "decision.proposed" || judged?.type !== "decision.judged") return null;
+  const input = { ...(await loadPolicyInput(db, proposed.body, judged.body)), policyVersion: POLICY_VERSION };
+  return { input, recorded: outcomeOf(judged.body.policyVersion === POLICY_VERSION ? judged.body : judge(input)) };
+}
 
 /** A latch shows that the old limit was passed, and so any tighter one. It shows nothing about a looser one. */
 function worldUnder({ now, mandate }: PolicyInput, draft: Mandate): World {
@@ -84,19 +106,16 @@ export async function tryMandate(
 
   const trial: MandateTrial = { judged: 0, more: rows.length > MAX_DECISIONS_TRIED, flips: [] };
   for (const { id, seq, at } of rows.slice(0, MAX_DECISIONS_TRIED)) {
-    // The first judging is policy's own. A later one follows a person's answer, which no draft can predict.
-    const [proposed, judged] = await eventsOfDecision(db, id);
-    if (proposed?.type !== "decision.proposed" || judged?.type !== "decision.judged") continue;
-    const input = { ...(await loadPolicyInput(db, proposed.body, judged.body)), policyVersion: POLICY_VERSION };
+    const first = await loadFirstJudging(db, id);
+    if (!first) continue;
+    const { input, recorded } = first;
     const mandate = drafted(input.mandate);
     const now = worldUnder(input, mandate);
     const seen = input.seen && { ...input.seen, mandate: drafted(input.seen.mandate) };
     const past = await factsUnder(db, input, { account, mandate, world: now, decisionId: id, beforeSeq: seq });
-    // A draft would run under today's policy, so that is what both sides of the comparison use.
-    const recorded = outcomeOf(judged.body.policyVersion === POLICY_VERSION ? judged.body : judge(input));
     const again = outcomeOf(judge({ ...input, mandate, now, seen, past }));
     trial.judged += 1;
-    if (again.verdict !== recorded.verdict || again.qty !== recorded.qty) {
+    if (!isSameOutcome(again, recorded)) {
       trial.flips.push({ id, at, action: input.action, recorded, draft: again });
     }
   }

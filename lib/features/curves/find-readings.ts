@@ -28,6 +28,9 @@ async function findReadings(db: Reader, condition: SQL | undefined): Promise<Rea
     .sort((a, b) => (a.at === b.at ? a.seq - b.seq : a.at < b.at ? -1 : 1));
 }
 
+export const readingsAmong = (db: Reader, seqs: readonly number[]): Promise<Reading[]> =>
+  findReadings(db, among(readings.seq, seqs));
+
 export const readingsWithin = (db: Reader, series: readonly string[], { from, to }: Span): Promise<Reading[]> =>
   findReadings(db, and(among(readings.series, series), gte(readings.at, from), lt(readings.at, to)));
 
@@ -81,7 +84,7 @@ export async function notableReadings(db: Reader, series: string, span: Span, de
   const chosen = [...thin(candidates), ...closing].map(({ seq }) => seq);
   return [
     ...(await readingsWithin(db, [series], { from: span.from, to: wholeFrom })),
-    ...(await findReadings(db, among(readings.seq, chosen))),
+    ...(await readingsAmong(db, chosen)),
     ...(await readingsWithin(db, [series], { from: wholeTo, to: span.to })),
   ];
 }

@@ -34,6 +34,7 @@ async function firstVisibleVersion(db: Reader, actor: Actor, name: string): Prom
 export async function subjectOf(db: Reader, actor: Actor, scope: CurveScope): Promise<Subject> {
   if ("group" in scope) {
     const { group, members } = await requireWholeGroup(db, actor, "read", scope.group);
+    if (actor.role === "agent") throw refusal("forbidden", "group: an agent may know the room that is left, and no total.");
     const levels = await db.orm.selectDistinct({ level: accounts.evidence }).from(accounts).where(among(accounts.id, members));
     return {
       series: [groupSeries(group.name)],

@@ -1,9 +1,10 @@
 import { and, asc, count, desc, eq, gt, isNotNull, lte, ne, not, type SQL, sql } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { withinReach } from "@/db/filters";
+import { findGroups, statesOf, unreadMembersOf } from "@/db/groups";
 import { accounts, breaks, decisions } from "@/db/schema";
 import { ordersOf } from "@/lib/core/account/orders";
-import { type Actor, authorize } from "@/lib/core/actor";
+import { type Actor, authorize, can, reaches } from "@/lib/core/actor";
 import { leftToClose } from "@/lib/core/closing/left-to-close";
 import { describeLeft } from "@/lib/core/closing/wording";
 import type { EvidenceLevel } from "@/lib/core/names";
@@ -28,6 +29,8 @@ type Concern =
   | { kind: "daily_loss"; until: IsoTime; group?: string }
   | { kind: "feed"; code: Feed["problems"][number]["code"]; symbols: string[]; since: IsoTime }
   | { kind: "halt"; level: HaltLevel; by: string; since: IsoTime; group?: string }
+  /** `since` is null if it has not been read since it joined. */
+  | { kind: "unread_member"; group: string; since: IsoTime | null }
   | { kind: "silence"; since: IsoTime; usualGapSeconds: number };
 
 export type AttentionItem = Concern & { account: string; evidence: EvidenceLevel };
@@ -57,6 +60,7 @@ const URGENCY: Concern["kind"][] = [
   "breaks",
   "drawdown",
   "daily_loss",
+  "unread_member",
   "unsupported",
   "feed",
   "halt",
@@ -140,6 +144,27 @@ async function findBreaks(db: Database, actor: Actor): Promise<AttentionItem[]> 
   return rows.map((row) => ({ kind: "breaks", ...row }));
 }
 
+/** Members that hold up the others' entries. It is for operators, who can take them out. */
+async function findUnreadMembers(db: Database, actor: Actor, now: IsoTime): Promise<AttentionItem[]> {
+  if (!can(actor, "operate")) return [];
+  const items: AttentionItem[] = [];
+  for (const { name: group } of (await findGroups(db)).filter(({ size }) => size > 1)) {
+    const unread = (await unreadMembersOf(db, group, now)).filter(({ account }) => reaches(actor, account));
+    const readAt = new Map(unread.slice(0, MAX_ITEMS + 1).map((member) => [member.account, member.readAt]));
+    for (const { config } of await statesOf(db, [...readAt.keys()])) {
+      items.push({
+        kind: "unread_member",
+        group,
+        since: readAt.get(config.id) || null,
+        account: config.id,
+        evidence: config.evidence,
+      });
+    }
+    if (items.length > MAX_ITEMS) break;
+  }
+  return items;
+}
+
 /** Accounts whose agent has been quiet for far longer than is usual for it. Time before the market opened does not count. */
 async function findSilences(db: Database, actor: Actor, now: IsoTime): Promise<AttentionItem[]> {
   const latestTimes = (limit: number) =>
@@ -202,6 +227,7 @@ export async function readAttention(
   const items = [
     ...(await findInStates(db, actor, now)),
     ...(await findBreaks(db, actor)),
+    ...(await findUnreadMembers(db, actor, now)),
     ...(await findSilences(db, actor, now)),
   ];
   items.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind));

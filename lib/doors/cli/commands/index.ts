@@ -14,6 +14,7 @@ const COMMANDS: [usage: string, description: string, load: () => Promise<Command
   ["account", "open and list accounts", () => import("./account")],
   ["venue", "check that a broker or exchange behaves as the gate assumes", () => import("./venue")],
   ["mandate", "write, change and show an account's limits", () => import("./mandate")],
+  ["group", "add, change and list groups of accounts that share limits", () => import("./group")],
   ["key", "make, list and revoke API keys", () => import("./key")],
   ["user", "add and list the console's users, and reset a lost password", () => import("./user")],
   ["paper", "set quotes at the paper venue, and read its books", () => import("./paper")],
