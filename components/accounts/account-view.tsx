@@ -8,7 +8,7 @@ import { useLive } from "@/components/data/use-live";
 import { useViewer } from "@/components/data/viewer-context";
 import { ClosingSection } from "@/components/halts/closing";
 import { HaltButtons } from "@/components/halts/halt-buttons";
-import { StopNotice } from "@/components/halts/stop-notice";
+import { StopNotices } from "@/components/halts/stop-notices";
 import { Button } from "@/components/ui/button";
 import { Nothing, Section, SectionBody } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -47,9 +47,7 @@ function Restrictions({ accountStatus }: AccountSummary): ReactNode {
     return <Notice>This account is a past history, judged afterwards. Nothing in it can be changed.</Notice>;
   return (
     <>
-      {stops.map((stop) => (
-        <StopNotice key={`${stop.kind} ${stop.group}`} stop={stop} />
-      ))}
+      <StopNotices stops={stops} />
       {closing && <ClosingSection scope={{ account: id }} />}
     </>
   );

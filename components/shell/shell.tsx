@@ -66,7 +66,7 @@ export function Shell({ actor, workspace, children }: Pick<Viewer, "actor" | "wo
         Skip to content
       </a>
       <header className="top-0 z-30 border-b bg-panel max-md:sticky md:w-52 md:shrink-0 md:border-r md:border-b-0 print:hidden">
-        <div className="sticky top-0 flex flex-col px-3 md:h-dvh md:pb-3">
+        <div className="sticky top-0 flex flex-col px-3 md:h-dvh md:overflow-y-auto md:pb-3">
           <div className="flex h-12 shrink-0 items-center justify-between pl-1.5">
             <Logo />
             <div className="flex items-center gap-2 md:hidden">

@@ -139,6 +139,11 @@ export interface Order extends OrderProgress {
   sizedOnView?: true;
 }
 
+export const isMarketExit = ({ role, payload }: Order): boolean => role === "exit" && !payload.limitPrice;
+
+/** How the request ids of the gate's own closes begin: for a flatten, for `onLoss`, and for the rest of a close that was cut short. */
+export const GATE_CLOSE_PREFIXES = { flatten: "flatten-", onLoss: "on-loss-", rest: "rest-of-" } as const;
+
 export const unfilled = (order: OrderProgress): Decimal => max(ZERO, dec(order.liveQty).minus(order.filledQty));
 
 /** A protective order that stands at the venue. */

@@ -1,7 +1,7 @@
 import { dec, SMALLEST_STEP } from "../decimal";
 import type { BodyOf } from "../events/events";
 import { sameJson } from "../json-patch";
-import { isOpen, type Order } from "../order";
+import { isMarketExit, isOpen, type Order } from "../order";
 import { recordOf } from "../records";
 import { limitsLoss } from "../rules/loss-limits";
 import type { AccountState } from "../state/account-state";
@@ -11,7 +11,6 @@ import type { LatchCode } from "../state/unexplained-cash";
 import type { IsoTime } from "../time";
 import type { VenueRead } from "../venue-read";
 import type { Draft } from "./draft";
-import { firstCloseIn } from "./short-closes";
 import { positionsOnlyInView } from "./view-lag";
 
 // When the gate begins and stops closing every position, and what it keeps of that meanwhile.
@@ -86,7 +85,7 @@ export function followCloseTry(state: AccountState, order: Order, at: IsoTime, e
   const { symbol } = order.payload;
   const tried = state.closeTries?.[symbol];
   if (!tried) return;
-  const goesOn = event.isNew && firstCloseIn(order.requestId) === tried.decisionId;
+  const goesOn = event.isNew && isMarketExit(order) && state.orders[tried.orderId]?.rest?.requestId === order.requestId;
   if (!goesOn && (order.decisionId !== tried.orderId || order.status === tried.status)) return;
   const { decisionId, futile } = tried;
   const next = { decisionId, futile, orderId: order.decisionId, status: order.status, at };

@@ -2,7 +2,7 @@ import { openOrdersOf, ordersOf } from "../account/orders";
 import { firstCloseIn } from "../account/short-closes";
 import { signOf } from "../action";
 import { type Decimal, type DecimalText, SMALLEST_STEP, sum, text } from "../decimal";
-import { type Order, unfilled } from "../order";
+import { isMarketExit, type Order, unfilled } from "../order";
 import { distinctSorted } from "../records";
 import type { AccountState } from "../state/account-state";
 import { type CloseTry, knownQtyOf, qtyToClose, symbolsHeld } from "../state/closing";
@@ -40,12 +40,12 @@ function obstacleIn({ feed, closingFacts }: AccountState, symbol: string): Close
 
 /** The gate's own close, or others' market exits that take the whole position. A limit may never fill, so it is not waited for. */
 function closeUnderWay(state: AccountState, symbol: string, qty: Decimal): Order | undefined {
-  const exits = openOrdersOf(state).filter(({ role, payload }) => role === "exit" && payload.symbol === symbol);
+  const exits = openOrdersOf(state).filter((order) => isMarketExit(order) && order.payload.symbol === symbol);
   const own = exits.find(
     ({ decisionId, requestId }) => decisionId === state.closeTries?.[symbol]?.orderId || firstCloseIn(requestId),
   );
   const owesRest = ordersOf(state).find(({ payload, rest }) => payload.symbol === symbol && rest?.status === "owed");
-  const atMarket = exits.filter(({ payload }) => !payload.limitPrice && qty.times(signOf(payload.side)).lt(0));
+  const atMarket = exits.filter(({ payload }) => qty.times(signOf(payload.side)).lt(0));
   const spare = qty.abs().minus(sum(atMarket.map(unfilled)));
   return own ?? owesRest ?? (spare.lt(state.closingFacts?.steps[symbol] ?? SMALLEST_STEP) ? atMarket[0] : undefined);
 }

@@ -1,6 +1,6 @@
 import { type ActionOf, type LegKind, signOf } from "../action";
 import { type Decimal, dec, nonNegativeDecimal, sum } from "../decimal";
-import { isOpen, type Leg, stopsAmong } from "../order";
+import { GATE_CLOSE_PREFIXES, isOpen, type Leg, stopsAmong } from "../order";
 import { plusDays } from "../time";
 import { daysSince, positionOf, stepOf, usableQuote } from "../world/figures";
 import { bestKnownPosition, closablePosition, fitsBesideOtherExits, legsOf } from "../world/orders";
@@ -145,6 +145,18 @@ export const EXIT_RULES = {
         return finding(!action.leg, action.leg ? "held, so only the whole order can be withdrawn" : "held", "open");
       const { kind, stands } = cancellationOf(now, target, action);
       return finding(stands, stands ? "open" : kind ? `no ${kind} stands` : (target.status ?? "none"), "open");
+    },
+  },
+  gate_close: {
+    ...reason("policy", "text", "The gate's close stays", "the order is the gate's own close, for a flatten or a loss limit"),
+    advice: "Let it fill. Only an operator can cancel it.",
+    since: 2,
+    keys: [],
+    needs: [],
+    cancel({ now: { mandate }, byOperator }, { requestId }) {
+      const isClosing = mandate.halt === "flatten" || mandate.closingOnLoss;
+      if (!isClosing || !Object.values(GATE_CLOSE_PREFIXES).some((prefix) => requestId.startsWith(prefix))) return null;
+      return finding(byOperator === true, byOperator ? "an operator" : "an agent", "an operator");
     },
   },
 } satisfies Rules;

@@ -12,6 +12,7 @@ import { openExchangeDesk } from "@/testing/support/exchange-desk";
 import { FAKE_EXCHANGES } from "@/testing/support/fake-exchanges";
 import { collectFeed, pushFeed } from "../accounts/feed-venue";
 import { openAccount } from "../accounts/open-account";
+import { actByHand } from "../operate/act-by-hand";
 import { halt, resume } from "../operate/halt";
 import { syncAccount, syncAll } from "../reconcile/sync";
 
@@ -63,6 +64,20 @@ test("a flatten is stored while the venue hangs, and a resume in the meantime st
   wire.dispatchEvent(new Event("mended"));
   await desk.gate.idle();
   expect(await closesOf(desk)).toEqual([]);
+});
+
+test("an agent can neither cancel the gate's close nor hold it up with an order that looks like one", async () => {
+  const desk = await openTestDesk({ positions: { ACME: "10" } });
+  await desk.paper.control(ACCOUNT, { fills: "manual" });
+  const decoy = { type: "order", symbol: "ACME", side: "sell", qty: 1, limitPrice: 104 };
+  expect((await desk.propose(decoy, { requestId: `rest-of-${"0".repeat(24)}-2` })).order.status).toBe("working");
+  await flatten(desk);
+  const closes = await closesOf(desk);
+  expect(closes).toHaveLength(1);
+
+  const action = { type: "cancel", requestId: closes[0].requestId };
+  expect(await desk.propose(action)).toMatchObject({ verdict: "rejected", codes: ["gate_close"] });
+  expect((await actByHand(desk.gate, OPERATOR, { account: ACCOUNT, requestId: "by-hand", action })).verdict).toBe("allowed");
 });
 
 test("less than a step makes no decision, and no event after the first read", async () => {

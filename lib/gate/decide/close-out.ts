@@ -5,6 +5,7 @@ import { forEachAtOnce } from "@/lib/core/concurrency";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import type { Proposed } from "@/lib/core/events/events";
 import { hashOf } from "@/lib/core/hash";
+import { GATE_CLOSE_PREFIXES } from "@/lib/core/order";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { haltOf, isClosing } from "@/lib/core/state/stops-on-entries";
 import type { IsoTime } from "@/lib/core/time";
@@ -22,16 +23,19 @@ const closesDue = (state: AccountState, now: IsoTime): LeftToClose[] =>
 function causeOf(state: AccountState): { prefix: string; rationale: string } {
   const [halt, loss] = [haltOf(state), state.lossCloses?.[0]];
   if (halt?.level === "flatten" || !loss) {
-    return { prefix: "flatten", rationale: `${halt?.by} flattened ${halt?.group ? `the group ${halt.group}` : "the account"}.` };
+    return {
+      prefix: GATE_CLOSE_PREFIXES.flatten,
+      rationale: `${halt?.by} flattened ${halt?.group ? `the group ${halt.group}` : "the account"}.`,
+    };
   }
   const limit = `The ${loss.code === "drawdown" ? "drawdown" : "daily loss"} limit${loss.group ? ` of the group ${loss.group}` : ""}`;
-  return { prefix: "on-loss", rationale: `${limit} was passed, and the mandate's onLoss is close.` };
+  return { prefix: GATE_CLOSE_PREFIXES.onLoss, rationale: `${limit} was passed, and the mandate's onLoss is close.` };
 }
 
 /** The time keeps it apart from an id that a restore has forgotten. One that an agent has taken is passed over. */
 async function unusedRequestId(gate: Gate, { account, state, now }: Draft, prefix: string): Promise<string> {
   for (let attempt = 0; ; attempt++) {
-    const requestId = `${prefix}-${hashOf({ version: state.version, now, attempt }).slice(0, 12)}`;
+    const requestId = `${prefix}${hashOf({ version: state.version, now, attempt }).slice(0, 12)}`;
     if (!(await loadDecisionRecord(gate.store.db, decisionIdFor(account, requestId)))) return requestId;
   }
 }
