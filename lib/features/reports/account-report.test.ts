@@ -8,6 +8,7 @@ import { msOf, virtualClock } from "@/lib/core/time";
 import { answerHold } from "@/lib/gate/decide/approve";
 import { halt, resume } from "@/lib/gate/operate/halt";
 import { markTransfer } from "@/lib/gate/operate/mark-transfer";
+import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
 import { openForTest, temporaryPath } from "@/testing/support/database";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { changeMandate, goTo, reportOn, rowsIn } from "@/testing/support/report-desk";
@@ -127,6 +128,42 @@ test("each limit is held against what it was at the time", async () => {
       "Gross exposure | from 09:00 | 9.00 | 1,940.00 | 21,555.6% | 09:00",
     ]),
   );
+});
+
+test("leverage is measured on margin, and a symbol is held against its own limit", async () => {
+  const mandate = { maxLeverage: 4, maxOrderNotional: 50_000, perSymbol: { BOLT: { maxOrderNotional: 1000 } } };
+  const desk = await openTestDesk({ leverage: "10", mandate });
+  await desk.propose(buy(9, "BOLT"));
+  await desk.propose(buy(200));
+  await goTo(desk, "05T16:00", 90);
+  // 18,900 is held on an equity of 8,000.
+  expect(rowsIn(await reportOn(desk, "2026-01-05"), "Use of limits")).toEqual([
+    "Leverage | from 15:00 | 4× | 2.36× | 59.1% | 16:00",
+    "Order value * | from 15:00 | 1,000.00 | 900.00 | 90% | 15:00",
+  ]);
+});
+
+test("a fee that is taken in coins, or estimated and then posted, counts once", { tags: "slow" }, async () => {
+  const symbol = "BTC/USD";
+  const desk = await openAlpacaDesk({ requireStop: false, symbols: [symbol] });
+  async function equityAfterPasses(): Promise<unknown> {
+    for (const seconds of [6, 40, 6]) await desk.pass(seconds);
+    return (await reportOn(desk, "2026-01-05")).equity;
+  }
+  await desk.pass();
+  desk.fake.controls.feeTerms({ takerBps: 22, saleFeeLeaves: "when_posted" });
+  await desk.propose("buy", buy("0.5", symbol));
+  await desk.propose("close", { type: "close", symbol });
+  // At 50,000, the buy pays 0.22% of 25,000. The sale of 24,945 is estimated at 0.25%, and pays 0.22% rounded up.
+  expect(await equityAfterPasses()).toMatchObject({ result: "-117.37", fees: "-117.37", trading: "0", hasEstimatedFees: true });
+  desk.fake.controls.postFees();
+  expect(await equityAfterPasses()).toMatchObject({
+    result: "-109.88",
+    fees: "-109.88",
+    charges: "0",
+    trading: "0",
+    hasEstimatedFees: false,
+  });
 });
 
 test("an entry that was cut to fit is not counted at the size that was asked for", async () => {
