@@ -20,7 +20,14 @@ import type { GroupState } from "@/lib/core/state/group-state";
 import type { Gate } from "../gate";
 import { noteUnstoredEquity } from "../reconcile/follow-groups";
 import { observe, observeAlone } from "../reconcile/observe";
-import { MEMBERS_AT_ONCE, membersFrom, reviewGroup, takeGroupReading, tellMembers } from "../reconcile/review-groups";
+import {
+  MEMBERS_AT_ONCE,
+  membersFrom,
+  membersThatMayOffset,
+  reviewGroup,
+  takeGroupReading,
+  tellMembers,
+} from "../reconcile/review-groups";
 
 export const membersSchema = z
   .array(accountIdSchema, "expected a list of accounts")
@@ -113,11 +120,17 @@ const trackReads = ({ group, accounts }: GroupChange): Statement[] => [
 const eventsToKeep = ({ events, setsLatch }: GroupReading): NewEvent[] =>
   events.filter(({ type, body }) => (type === "group.read" ? body.certainLoss && !setsLatch : type !== "group.latched"));
 
-/** Gives the new version, and the members that it had or has. */
-function storeVersion(gate: Gate, actor: Actor, change: GroupChange): Promise<{ version: number; everyone: AccountState[] }> {
+interface StoredVersion {
+  version: number;
+  /** The members that it had or has. */
+  everyone: AccountState[];
+}
+
+/** Its book is a reading too. So where that would be a new peak, the members that may offset the gain are read first. */
+async function storeVersion(gate: Gate, actor: Actor, change: GroupChange, isConfirmed = false): Promise<StoredVersion> {
   const { db } = gate.store;
   const { group: name, accounts, limits, note } = change;
-  return gate.store.transactGroup(name, async (events, also) => {
+  const stored = await gate.store.transactGroup<StoredVersion | { unread: string[] }>(name, async (events, also) => {
     const group = await authorizeChange(gate, actor, change);
     const former = await memberIdsOf(db, name);
     const everyone = await statesOf(db, [...former, ...accounts]);
@@ -126,7 +139,10 @@ function storeVersion(gate: Gate, actor: Actor, change: GroupChange): Promise<{ 
     const currency = (await checkAccounts(gate, change, members)) ?? group?.currency ?? "";
     if (group) await checkAgainstPast(gate, group, members, currency, limits);
     // What the former members made up to now is the group's, whoever leaves. The review that follows sets any latch.
-    const last = group && (await takeGroupReading(gate, group, among(new Set(former))));
+    const before = among(new Set(former));
+    const last = group && (await takeGroupReading(gate, group, before));
+    const unread = last?.setsPeak && !isConfirmed ? membersThatMayOffset(before) : [];
+    if (unread.length > 0) return { unread };
     events.push(...(last ? eventsToKeep(last) : []));
     const version = (group?.version ?? 0) + 1;
     const book = rebased(last?.book ?? null, membersFrom(gate, members), limits, gate.now());
@@ -136,6 +152,9 @@ function storeVersion(gate: Gate, actor: Actor, change: GroupChange): Promise<{ 
     also.push(forgetTotals(name), ...trackReads(change));
     return { version, everyone };
   });
+  if ("version" in stored) return stored;
+  await forEachAtOnce(stored.unread, MEMBERS_AT_ONCE, (id) => observeAlone(gate, id).catch(gate.onError));
+  return storeVersion(gate, actor, change, true);
 }
 
 /** Adds a group, or saves a new version of its members and limits. With no members it binds nobody, and keeps its past. */

@@ -48,6 +48,10 @@ async function checkTotals(gate: Gate, group: GroupState, states: readonly Accou
   gate.onError(new Error(`The stored totals of the group ${group.name} were not its members' sums, and are counted afresh.`));
 }
 
+/** Those to read before a latch or a peak is believed. */
+export const membersThatMayOffset = (states: readonly AccountState[]): string[] =>
+  states.length > 1 ? states.filter((state) => symbolsInPlay(state).length > 0).map(({ config }) => config.id) : [];
+
 export interface ReviewOptions {
   /** Every member has just had its background read. */
   afterPass?: boolean;
@@ -68,9 +72,9 @@ export async function reviewGroup(gate: Gate, name: string, { afterPass, read }:
       if (!group) return { unread: [], toTell: [] };
       if (afterPass && !isConfirmed) await checkTotals(gate, group, states, atSeq);
       const reading = await takeGroupReading(gate, group, states);
-      const holders = states.filter((state) => symbolsInPlay(state).length > 0).map(({ config }) => config.id);
       const isInDoubt = !isConfirmed && (reading.setsLatch || (reading.setsPeak && !afterPass));
-      if (isInDoubt && holders.length > 0 && states.length > 1) return { unread: holders, toTell: [] };
+      const unread = isInDoubt ? membersThatMayOffset(states) : [];
+      if (unread.length > 0) return { unread, toTell: [] };
       if (reading.isWorthStoring) events.push(...reading.events);
       const matters = events.some(({ type, body }) => type !== "group.read" || body.certainLoss);
       return { unread: [], toTell: matters ? states.map(({ config }) => config.id) : [] };
