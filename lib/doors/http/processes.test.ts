@@ -4,9 +4,11 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { COMMAND_LINE } from "@/lib/core/actor";
 import { decisionIdFor } from "@/lib/core/decision-id";
 import { addKey } from "@/lib/features/access/keys";
 import { openDesk } from "@/lib/features/desk";
+import { groupChangeSchema, setGroup } from "@/lib/gate/groups/set-group";
 import { clientOf, proposalToBuy } from "@/testing/doors/api-client";
 import { spawnBundled, spawnServe } from "@/testing/doors/processes";
 import { openScratch } from "@/testing/doors/scratch";
@@ -27,6 +29,9 @@ async function openAccount(url, cash, mandate) {
   return { scratch, account, key, otherEnv };
 }
 
+const deskOf = (scratch, url) =>
+  openDesk({ location: url ?? join(scratch.dir, "data", "countersign.db"), clock: { nowMs: Date.now }, publicUrl: () => "" });
+
 async function twoServers(url, cash, mandate = {}) {
   const { scratch, account, key, otherEnv } = await openAccount(url, cash, mandate);
   const origins = await Promise.all([originOf(spawnServe(scratch.env)), originOf(spawnServe(otherEnv))]);
@@ -37,6 +42,23 @@ async function twoServers(url, cash, mandate = {}) {
       Array.from({ length: 50 }, (_, n) => clients[n % 2].post("/decisions", { ...proposal, requestId: requestIdOf(n) })),
     );
   return { scratch, account, origins, clients, proposal, fiftyAtOnce };
+}
+
+/** Each account has an agent with a key of its own, and cash for all that it will ask. */
+async function openFourAccounts(url) {
+  const { scratch, account: first, key, otherEnv } = await openAccount(url, 1000, {});
+  const agents = [{ account: first, key }];
+  for (const account of ["b", "c", "d"].map((letter) => `${first}-${letter}`)) {
+    await scratch.addAccount(account, 1000);
+    agents.push({ account, key: await scratch.addKey("agent", account) });
+  }
+  async function setLimits(limits) {
+    const { gate, close } = await deskOf(scratch, url);
+    const accounts = agents.map(({ account }) => account);
+    await setGroup(gate, COMMAND_LINE, groupChangeSchema.parse({ group: `fund-${first}`, accounts, limits }));
+    await close();
+  }
+  return { scratch, agents, otherEnv, setLimits };
 }
 
 function tally(replies) {
@@ -84,6 +106,33 @@ describe.each(SHARED_DATABASES)("on %s", (_, url) => {
     expect(await scratch.run("doctor")).toMatchObject({ status: 0 });
   });
 
+  test("two servers given 40 orders from four accounts, with room for 10 in their group, send exactly 10", SLOW, async () => {
+    const { scratch, agents, otherEnv, setLimits } = await openFourAccounts(url);
+    const origins = await Promise.all([originOf(spawnServe(scratch.env)), originOf(spawnServe(otherEnv))]);
+
+    // Only the last of the room is raced for, so one round can pass by luck. Each raises the limit by 10 orders.
+    for (let round = 1; round <= 6; round++) {
+      const isGross = round % 2 === 1;
+      await setLimits(isGross ? { maxGrossExposure: 100 * round } : { maxAssetExposure: { X: 100 * round } });
+      const proposals = await Promise.all(agents.map(({ account, key }) => proposalToBuy(clientOf(origins[0], key), account)));
+
+      const replies = await Promise.all(
+        Array.from({ length: 40 }, (_, n) => {
+          const client = clientOf(origins[(n + Math.floor(n / 4)) % 2], agents[n % 4].key);
+          return client.post("/decisions", { ...proposals[n % 4], requestId: `r${round}-${n}` });
+        }),
+      );
+
+      let ordersAtVenue = 0;
+      for (const { account } of agents) ordersAtVenue += (await scratch.json("paper", "ledger", account)).orders;
+      expect(ordersAtVenue).toBe(10 * round);
+      expect(tally(replies)).toEqual({ allowed: 10, rejected: 30 });
+      const code = isGross ? "group_gross_exposure" : "group_asset_exposure";
+      expect(replies.flatMap(({ body }) => body.codes)).toEqual(Array(30).fill(code));
+    }
+    expect(await scratch.run("doctor")).toMatchObject({ status: 0 });
+  });
+
   test("one request sent 50 times to two servers makes one order, and a revoked key ends at both", SLOW, async () => {
     const { scratch, account, clients, fiftyAtOnce } = await twoServers(url, 1000);
 
@@ -114,8 +163,7 @@ describe.each(SHARED_DATABASES)("on %s", (_, url) => {
     const mandate = { approvalNotional: 10, secondApprovalNotional: 10 };
     const { scratch, account, clients, origins, proposal } = await twoServers(url, 1000, mandate);
     const { id, hold } = (await clients[0].post("/decisions", proposal)).body;
-    const location = url ?? join(scratch.dir, "data", "countersign.db");
-    const { gate, close } = await openDesk({ location, clock: { nowMs: Date.now }, publicUrl: () => "" });
+    const { gate, close } = await deskOf(scratch, url);
     const keyOf = async (name) => (await addKey(gate, { name, role: "admin", accounts: null }, { role: "operator" })).key;
     const keys = [await keyOf("ann@example.com"), await keyOf("bob@example.com")];
     await close();
