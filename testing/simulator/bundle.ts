@@ -66,6 +66,21 @@ export const SAFEGUARDS = {
     { file: "lib/core/account/stop-cover.ts", find: /if \(dueAt > now\) return/, put: "return" },
   ],
   "stray-legs": [{ file: "lib/core/account/separate-legs.ts", find: /if \(strays\.length === 0\) return;/, put: "return;" }],
+  "group-guard": [{ file: "db/group-guard.ts", find: /function claimsHold\([^{]*\{/, put: "$& return true;" }],
+  "group-freshness": [{ file: "db/groups.ts", find: /othersKnown: unread\.length === 0/, put: "othersKnown: true" }],
+  "group-latch": [
+    { file: "lib/core/groups/reading.ts", find: /\.\.\.fresh\.map\(\(\{ code, loss/, put: "...[].map(({ code, loss" },
+  ],
+  "group-transfers": [
+    {
+      file: "lib/core/groups/reading.ts",
+      find: /moveBaselines\(book, dec\(equity\)\.minus\(last\.risk\.equity\)\.minus\(made\)\);/,
+      put: "",
+    },
+  ],
+  "close-once": [
+    { file: "lib/core/closing/left-to-close.ts", find: /const order = closeUnderWay\(.*\);/, put: "const order = null;" },
+  ],
 } satisfies Record<string, Patch[]>;
 
 export type Safeguard = keyof typeof SAFEGUARDS;
