@@ -93,7 +93,7 @@ export async function readsOf(db: Database): Promise<Record<string, Read>> {
   const timelines = {
     all: {},
     "an account": { account: ACCOUNT },
-    "a rare kind": { kind: "halt" },
+    "a rare kind": { kind: "mandate" },
     "a week ago": { to: iso(msOf(now) - 7 * DAY_MS) },
   };
   for (const [name, filter] of Object.entries(timelines)) {

@@ -1,6 +1,8 @@
+"use client";
+
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { TimeLine } from "@/components/charts/time-line";
+import { StepLines } from "@/components/charts/step-lines";
 import { Amount } from "@/components/ui/amount";
 import { EvidenceBadge } from "@/components/ui/badge";
 import { Nothing, Section, SectionBody } from "@/components/ui/card";
@@ -9,8 +11,9 @@ import { counted } from "@/lib/core/wording";
 import type { ActivityCurves } from "@/lib/features/activity/page-parts";
 import type { Curve } from "@/lib/features/curves";
 
-function EquityChart({ curve }: { curve: Curve }): ReactNode {
+function EquityChart({ curve, end }: { curve: Curve; end: string }): ReactNode {
   const { currency, evidence, points, result, isSampled, unreadAccounts, hiddenBefore } = curve;
+  const last = points.at(-1);
   return (
     <div className="flex min-w-0 flex-col gap-2">
       <p className="flex flex-wrap items-center gap-x-3 gap-y-1">
@@ -19,18 +22,18 @@ function EquityChart({ curve }: { curve: Curve }): ReactNode {
         ))}
         <span>
           <span className="text-muted">Last reading </span>
-          <Amount value={points.at(-1)?.equity ?? null} unit="money" currency={currency} className="font-medium" />
+          <Amount value={last?.equity ?? null} unit="money" currency={currency} className="font-medium" />
         </span>
         <span>
           <span className="text-muted">Result, net of transfers </span>
           <Amount value={result} unit="money" currency={currency} className="font-medium" />
         </span>
       </p>
-      <TimeLine
+      <StepLines
         label={`Equity in ${currency}, ${evidence.join(" and ")}`}
-        points={points.map(({ at, equity }) => ({ at, value: equity }))}
+        points={last && last.at < end ? [...points, { ...last, at: end }] : points}
+        series={[{ name: "Equity", colour: "var(--accent)", valueAt: ({ equity }) => equity }]}
         currency={currency}
-        height={160}
       />
       <p className="text-muted text-xs empty:hidden">
         {unreadAccounts > 0 && `It leaves out ${counted(unreadAccounts, "account")} with no reading yet. `}
@@ -45,14 +48,15 @@ function EquityChart({ curve }: { curve: Curve }): ReactNode {
   );
 }
 
-export function EquityCharts({ curves, leftOut }: ActivityCurves): ReactNode {
+/** The last reading is drawn on to `end`, since none is stored while nothing changes. */
+export function EquityCharts({ curves, leftOut, end }: ActivityCurves & { end: string }): ReactNode {
   const read = curves?.filter(({ points }) => points.length > 0) ?? [];
   return (
     <Section title="Equity" aside={leftOut > 0 && `${counted(leftOut, "more curve")}: choose an account or a group`}>
       {read.length > 0 ? (
         <SectionBody className={clsx("grid gap-4", read.length > 1 && "lg:grid-cols-2")}>
           {read.map((curve) => (
-            <EquityChart key={`${curve.evidence} ${curve.currency}`} curve={curve} />
+            <EquityChart key={`${curve.evidence} ${curve.currency}`} curve={curve} end={end} />
           ))}
         </SectionBody>
       ) : (

@@ -14,14 +14,15 @@ import { activityFilterSchema } from "@/lib/features/activity/filter";
 
 export const metadata: Metadata = { title: "Activity" };
 
-async function resultsFor({ query }: Viewer, params: ActivityParams): Promise<ReactNode> {
+async function resultsFor({ query, desk }: Viewer, params: ActivityParams): Promise<ReactNode> {
   try {
     const filter = parseInput(activityFilterSchema, { ...selectionOf(params), cursor: params.cursor || undefined });
     const page = await query("listActivity", filter);
     const curves = await query("readActivityCurves", filter);
+    const now = desk.gate.now();
     return (
       <PageBody>
-        <EquityCharts {...curves} />
+        <EquityCharts {...curves} end={filter.to && filter.to < now ? filter.to : now} />
         <Timeline page={page} params={params} />
       </PageBody>
     );
