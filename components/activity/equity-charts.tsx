@@ -12,7 +12,7 @@ import type { ActivityCurves } from "@/lib/features/activity/page-parts";
 import type { Curve } from "@/lib/features/curves";
 
 function EquityChart({ curve, end }: { curve: Curve; end: string }): ReactNode {
-  const { currency, evidence, points, result, isSampled, unreadAccounts, hiddenBefore } = curve;
+  const { currency, evidence, points, carried, result, isSampled, unreadAccounts, hiddenBefore } = curve;
   const last = points.at(-1);
   return (
     <div className="flex min-w-0 flex-col gap-2">
@@ -35,7 +35,9 @@ function EquityChart({ curve, end }: { curve: Curve; end: string }): ReactNode {
         series={[{ name: "Equity", colour: "var(--accent)", valueAt: ({ equity }) => equity }]}
         currency={currency}
       />
-      <p className="text-muted text-xs empty:hidden">
+      <p className="text-muted text-xs">
+        {carried && points.length === 1 && "No reading was stored in this period, so this is the last one before it. "}A fill or
+        charge moves these figures when it is booked, which can be later than its place in the timeline.{" "}
         {unreadAccounts > 0 && `It leaves out ${counted(unreadAccounts, "account")} with no reading yet. `}
         {isSampled && "It is sampled, so a low or high may lie between two points. "}
         {hiddenBefore && (
