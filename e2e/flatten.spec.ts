@@ -117,6 +117,24 @@ test("a flatten says what it will close, and shows what is left until nothing is
   expect([await heldBy("alpha"), await heldBy("beta")]).toEqual([{}, HOLDINGS.beta]);
 });
 
+test("a group's stale Pause is refused, and its flatten leaves every member flat", async () => {
+  await page.setViewportSize({ width: 1280, height: 640 });
+  await page.goto(`${server.url}/fund/fund`);
+  await expect(page.getByRole("button", { name: "Flatten all" })).toBeInViewport({ ratio: 1 });
+  await button("Pause").click();
+  await halt(desk.gate, COLLEAGUE, { group: "fund", level: "full" });
+  await confirm("Pause");
+  await expect(dialog().getByRole("alert")).toContainText("ann halted the group fund");
+  await confirm("Back");
+
+  await button("Flatten").click();
+  await expect(dialog().getByRole("listitem")).toHaveText([/^7 ACME/, /^2 BOLT/]);
+  await confirm("Flatten");
+  await expect(dialog()).toContainText("Nothing is left to close: 2 accounts are flat.");
+  await confirm("Done");
+  expect([await heldBy("beta"), await heldBy("gamma"), await heldBy("delta")]).toEqual([{}, {}, HOLDINGS.delta]);
+});
+
 test("Flatten all, on a phone, shows a refusal and when it is tried again", async () => {
   await desk.paper.control("delta", { submit: "refuse" });
   await page.setViewportSize({ width: 390, height: 800 });

@@ -31,8 +31,8 @@ function Sentences({ stop: { kind, group, by, at, until }, isOutranked }: StopNo
   if (kind === "closing_on_loss") {
     return (
       <>
-        The gate is closing every position for a loss limit{ofGroup}, as the mandate asks. Entries are rejected until the account
-        is flat, or an operator {resumes}.
+        The gate is closing every position for a loss limit{ofGroup}, as the mandate asks. It goes on until the account is flat or
+        an operator {resumes}, and takes no entry meanwhile.
       </>
     );
   }

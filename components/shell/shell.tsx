@@ -38,8 +38,11 @@ function WorkspaceBanner({ workspace: { kind, origin } }: Pick<Viewer, "workspac
 
 function Sidebar({ actor }: { actor: Actor }): ReactNode {
   return (
-    <div className="flex flex-1 flex-col justify-between gap-6">
-      <Nav />
+    <div className="flex flex-1 flex-col justify-between gap-3 md:min-h-0">
+      {/* In a low window the links scroll, so that Halt all stays in sight. */}
+      <div className="md:-m-1 md:overflow-y-auto md:p-1">
+        <Nav />
+      </div>
       <div className="flex flex-col gap-2">
         <HaltAll className="max-md:hidden" />
         <FlattenAll />
@@ -66,7 +69,7 @@ export function Shell({ actor, workspace, children }: Pick<Viewer, "actor" | "wo
         Skip to content
       </a>
       <header className="top-0 z-30 border-b bg-panel max-md:sticky md:w-52 md:shrink-0 md:border-r md:border-b-0 print:hidden">
-        <div className="sticky top-0 flex flex-col px-3 md:h-dvh md:overflow-y-auto md:pb-3">
+        <div className="sticky top-0 flex flex-col px-3 md:h-dvh md:pb-3">
           <div className="flex h-12 shrink-0 items-center justify-between pl-1.5">
             <Logo />
             <div className="flex items-center gap-2 md:hidden">
@@ -76,7 +79,7 @@ export function Shell({ actor, workspace, children }: Pick<Viewer, "actor" | "wo
               </PhoneMenu>
             </div>
           </div>
-          <div className="hidden flex-1 flex-col pt-1 md:flex">
+          <div className="hidden min-h-0 flex-1 flex-col pt-1 md:flex">
             <Sidebar actor={actor} />
           </div>
         </div>
