@@ -1,9 +1,10 @@
 import { changeUnexplained, moveBaselines, rebookBaselines } from "../account/apply-cash";
 import { symbolsInPlay } from "../account/build-world";
-import { type Decimal, dec, max, min, sum, text } from "../decimal";
+import { type Decimal, type DecimalText, dec, max, min, sum, text } from "../decimal";
 import { type NewEvent, newEvent } from "../events/events";
 import type { CashSeen } from "../events/groups";
 import { sameJson } from "../json-patch";
+import { keysOfEither } from "../records";
 import type { GroupLimits } from "../rules/group-limits";
 import type { AccountState } from "../state/account-state";
 import { type GroupBook, type GroupState, latchesIn, type MemberCash, standingOf } from "../state/group-state";
@@ -11,7 +12,7 @@ import { checkReading, riskAfterReading } from "../state/loss-baselines";
 import { fallsAmong, isNotable } from "../state/unexplained-cash";
 import { type IsoTime, isAhead, msOf, nextDayStart } from "../time";
 import { hasOutrunBook } from "./facts";
-import { type GroupTotals, totalsOf } from "./totals";
+import { type GroupTotals, NO_EXPOSURE, totalsOf } from "./totals";
 
 // A group's losses are an account's, on the sum of its members' equity. So the baselines move by the account's own code.
 
@@ -84,6 +85,20 @@ const hasUnreadStake = (state: AccountState): boolean =>
   symbolsInPlay(state).length > 0 &&
   (state.agreement.status !== "reconciled" || state.feed.problems.some(({ code }) => code.startsWith("portfolio_")));
 
+/** A share of the figure as it was last stored. */
+const STORED_BEYOND = "0.01";
+
+/** Curves and reports are made of the stored readings, which must not miss a position that is closed within the interval. */
+function hasJumped(last: GroupBook, book: GroupBook): boolean {
+  const assets = keysOfEither(last.assets ?? {}, book.assets ?? {});
+  const figuresOf = (each: GroupBook): DecimalText[] => [
+    each.risk.equity,
+    ...[each.exposure, ...assets.map((asset) => each.assets?.[asset] ?? NO_EXPOSURE)].flatMap(({ long, short }) => [long, short]),
+  ];
+  const before = figuresOf(last).map(dec);
+  return figuresOf(book).some((figure, index) => before[index]?.minus(figure).abs().gt(before[index].abs().times(STORED_BEYOND)));
+}
+
 export interface GroupReading {
   book: GroupBook;
   cashSeen: CashSeen;
@@ -146,6 +161,7 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
   const endsDay = limits.maxDailyLoss !== undefined && msOf(risk.dayEndsAt) - msOf(now) <= intervalMs;
   const isDue =
     endsDay ||
+    hasJumped(last, book) ||
     hasOutrunBook(group, dec(earned)) ||
     risk.dayEndsAt !== last.risk.dayEndsAt ||
     Math.abs(msOf(now) - msOf(last.risk.readAt)) >= intervalMs;

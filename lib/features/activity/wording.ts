@@ -77,7 +77,7 @@ const REBOOKED = {
 const HALTS: Record<HaltLevel, string> = {
   pause: "was paused: new entries are rejected.",
   full: "was halted: new entries are rejected, and open ones are cancelled.",
-  flatten: "was halted, and every position is to be closed.",
+  flatten: "was told to flatten: it is halted, and every position is to be closed.",
 };
 
 type HoldRow = TimelineFacts & { type: (typeof TYPES_BY_KIND.approval)[number] };

@@ -4,7 +4,7 @@ import { findGroup } from "@/db/groups";
 import { brakeStatus } from "@/lib/doors/proxy/status";
 import { loadScenarioFiles, packagedFixtures } from "@/lib/features/fixtures/scenarios/run";
 import { runScenario } from "@/lib/features/fixtures/scenarios/run-scenario";
-import { ACCOUNT, AGENT, OPERATOR, openTestDesk } from "@/testing/support/desk";
+import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { GROUP, openMember, saveGroup, snapshotOf } from "@/testing/support/group-desk";
 import { halt } from "../operate/halt";
 import { markTransfer } from "../operate/mark-transfer";
@@ -83,4 +83,18 @@ test("a latch in doubt becomes certain, although an edit was the first to read t
   await saveGroup(desk, [ACCOUNT, OTHER], { maxDailyLoss: 250, maxGrossExposure: 9000 });
   await syncAll(desk.gate);
   expect((await findGroup(desk.db, GROUP)).certainLossSeq).not.toBeNull();
+});
+
+test("in a server, a trade or a deposit reaches the group's readings at the next pass, and a small drift does not", async () => {
+  const desk = await openTestDesk({ equityIntervalMs: 60_000 });
+  await saveGroup(desk, [ACCOUNT], {});
+  const passAfter = async (change) => {
+    await change;
+    await syncAll(desk.gate);
+    const { exposure, risk } = (await findGroup(desk.db, GROUP)).book;
+    return [exposure.long, risk.equity];
+  };
+  expect(await passAfter(desk.propose(buy(30)))).toEqual(["3000", "10000"]);
+  expect(await passAfter(desk.paper.setQuote({ symbol: "ACME", bid: "99.9", ask: "99.9" }))).toEqual(["3000", "10000"]);
+  expect(await passAfter(desk.paper.adjust(ACCOUNT, { cash: "500" }))).toEqual(["2997", "10497"]);
 });
