@@ -21,7 +21,7 @@ export function GroupFigures({ group, currency }: { group: JudgedGroup; currency
       {figures.length === 0 ? (
         <SectionBody className="text-muted">None of its limits bears on this action.</SectionBody>
       ) : (
-        <Table label={`Group ${name}`} className="max-sm:text-xs">
+        <Table label={`Group ${name}`} className="max-sm:text-xs max-sm:[&_.text-right_span]:whitespace-normal">
           <thead>
             <Row>
               <HeadCell>All members</HeadCell>
