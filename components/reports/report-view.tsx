@@ -26,7 +26,7 @@ function SectionView({ title, heads, numeric, rows, empty, notes }: ReportSectio
       {rows.length === 0 ? (
         <Nothing>{empty}</Nothing>
       ) : (
-        <Table label={title}>
+        <Table label={title} className="max-sm:text-xs max-sm:[&_:is(td,th):not(:first-child)]:pl-0">
           <thead>
             <Row>
               {heads.map((head) => (
