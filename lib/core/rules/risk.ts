@@ -1,7 +1,8 @@
 import { type Side, signOf } from "../action";
 import { bpsOf, type Decimal, type DecimalText, dec, max, nonNegativeDecimal, rounded, text, ZERO } from "../decimal";
 import { value } from "../instruments/value";
-import { contractOf } from "../world/figures";
+import { contractOf, usableQuote } from "../world/figures";
+import { touchOf } from "../world/quotes";
 import { entryStakes, positionStakes, riskAtStops, riskOf } from "../world/stop-risk";
 import type { Mandate } from "./index";
 import { limitOf, someSymbolSets } from "./per-symbol";
@@ -27,15 +28,22 @@ export function farthestStop({ requireStop, stopRangeBps }: Mandate, side: Side,
   return text(max(ZERO, price.minus(bpsOf(price, stopRangeBps[1]).times(signOf(side)))));
 }
 
-function riskLimit({ world, mandate, symbol, side, unitValue, exposure, stopLoss }: Sizing): SizeLimit | null {
+/** Its limit price is short of the quote. */
+function wouldRest({ world, mandate, symbol, side, unitValue }: Sizing): boolean {
+  const quote = usableQuote(world, mandate, symbol);
+  return !!quote && value(contractOf(world, symbol), 1, touchOf(quote, side)).minus(unitValue).times(signOf(side)).gt(0);
+}
+
+function riskLimit(sizing: Sizing): SizeLimit | null {
+  const { world, mandate, symbol, side, unitValue, exposure, stopLoss } = sizing;
   const limit = limitOf(mandate, symbol, "maxPositionRisk");
   if (limit === undefined) return null;
   const atStop = stopLoss === undefined ? null : value(contractOf(world, symbol), 1, stopLoss);
   const unitRisk = atStop ? unitValue.minus(atStop).times(signOf(side)) : unitValue;
   // Such a stop is not on the losing side, which stop_out_of_range rejects.
   if (unitRisk.lte(0)) return null;
-  // An order that passes through zero ends the position, and its risk with it.
-  const kept = positionStakes(world, mandate, symbol).filter(({ sign }) => sign === signOf(side));
+  // An order that passes through zero ends the position, and its risk with it. While it rests, the position can still be stopped out.
+  const kept = positionStakes(world, mandate, symbol).filter(({ sign }) => sign === signOf(side) || wouldRest(sizing));
   const before = riskOf(world, symbol, [...kept, ...entryStakes(world, mandate, symbol)]);
   const closing = max(ZERO, exposure.neg());
   return {

@@ -20,8 +20,12 @@ export interface Stake {
 export const distanceToStop = ({ sign, price, stopLoss }: Omit<Stake, "qty">): Decimal =>
   stopLoss === undefined ? price : max(ZERO, price.minus(stopLoss).times(sign));
 
+/** An average cost can be a recurring decimal, whose rounding must not tip a risk that is exactly at its limit. */
+const RISK_PLACES = 10;
+const HALF_UP = 1;
+
 export const riskOf = (world: World, symbol: string, stakes: readonly Stake[]): Decimal =>
-  sum(stakes.map((stake) => value(contractOf(world, symbol), stake.qty, distanceToStop(stake))));
+  sum(stakes.map((stake) => value(contractOf(world, symbol), stake.qty, distanceToStop(stake)))).round(RISK_PLACES, HALF_UP);
 
 const tighterFirst = (sign: number, a: DecimalText, b: DecimalText): number => dec(b).cmp(a) * sign;
 const loosest = (sign: number, stops: DecimalText[]): DecimalText | undefined =>
@@ -73,8 +77,11 @@ function entryStakesOn(world: World, mandate: TimeLimits, symbol: string, side: 
   for (const order of orders.filter(({ role }) => role === "entry")) {
     const closes = min(toClose, dec(order.unfilledQty));
     toClose = toClose.minus(closes);
-    const [qty, price] = [dec(order.unfilledQty).minus(closes), priceOfOpenOrder(world, mandate, order)];
-    stakes.push({ qty, sign: signOf(side), price, stopLoss: stopOfEntry(world, order, newStop) });
+    const stake = { qty: dec(order.unfilledQty).minus(closes), sign: signOf(side), stopLoss: stopOfEntry(world, order, newStop) };
+    // It may yet fill at today's price, or have filled at the one that it was sent at.
+    const atMarket = { ...stake, price: priceOfOpenOrder(world, mandate, order) };
+    const asSent = { ...stake, price: dec(order.sentPrice ?? atMarket.price) };
+    stakes.push(distanceToStop(asSent).gt(distanceToStop(atMarket)) ? asSent : atMarket);
   }
   return stakes;
 }
