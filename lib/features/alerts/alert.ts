@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { and, eq } from "drizzle-orm";
 import { build, isConflict, type Reader } from "@/db/database";
 import { raisedAlerts } from "@/db/schema";
@@ -43,6 +44,7 @@ export async function settleAlerts(
   }
   const gone = [...raised].filter((name) => !alerts.some((alert) => alert.name === name));
   if (gone.length === 0) return;
+  await nextTurn();
   await store.db.commit(
     gone.map((name) => build.delete(raisedAlerts).where(and(eq(raisedAlerts.subject, subject), eq(raisedAlerts.name, name)))),
   );

@@ -1,5 +1,5 @@
-import { and, desc, eq, gt, lt, notInArray, or, sql } from "drizzle-orm";
-import { build, type Reader, type Statement } from "@/db/database";
+import { desc, eq } from "drizzle-orm";
+import type { Reader } from "@/db/database";
 import { withinReach } from "@/db/filters";
 import { accounts, lastCalls } from "@/db/schema";
 import { type Actor, authorize, onlyAccountOf, reaches } from "@/lib/core/actor";
@@ -20,30 +20,31 @@ export function noteCall(gate: Gate, actor: Actor, account = onlyAccountOf(actor
   gate.unstoredCalls.set(`${account} ${actor.name}`, { account, agent: actor.name, at: gate.now() });
 }
 
-/** A call may name an account that does not exist, and another server may have stored a later one. */
-function keepCall({ account, agent, at }: typeof lastCalls.$inferInsert, now: IsoTime): Statement {
-  return build
-    .insert(lastCalls)
-    .select(sql`SELECT ${accounts.id}, ${agent}, ${at} FROM ${accounts} WHERE ${eq(accounts.id, account)}`)
-    .onConflictDoUpdate({
-      target: [lastCalls.account, lastCalls.agent],
-      set: { at },
-      setWhere: or(lt(lastCalls.at, at), gt(lastCalls.at, credibleUntil(now))),
-    });
-}
+// Each of these takes its rows as JSON, since a statement for each of 1,000 accounts would hold up the gate's thread.
 
-function forgetOldAgents(account: string): Statement {
-  const ofAccount = eq(lastCalls.account, account);
-  const kept = build.select({ agent: lastCalls.agent }).from(lastCalls).where(ofAccount).orderBy(desc(lastCalls.at));
-  return build.delete(lastCalls).where(and(ofAccount, notInArray(lastCalls.agent, kept.limit(AGENTS_KEPT))));
-}
+/** A call may name an account that does not exist, and another server may have stored a later one. */
+const KEEP_CALLS = `
+  INSERT INTO last_calls (account, agent, at)
+  SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?) WHERE value ->> 0 IN (SELECT id FROM accounts)
+  ON CONFLICT (account, agent) DO UPDATE SET at = excluded.at WHERE at < excluded.at OR at > ?`;
+
+const FORGET_OLD_AGENTS = `
+  DELETE FROM last_calls WHERE (account, agent) IN (
+    SELECT account, agent FROM (
+      SELECT account, agent, row_number() OVER (PARTITION BY account ORDER BY at DESC) AS place
+      FROM last_calls WHERE account IN (SELECT value ->> 0 FROM json_each(?))
+    ) WHERE place > ${AGENTS_KEPT}
+  )`;
 
 /** Stores the calls that this process has noted, in one commit. If it fails, they wait for the next. */
 export async function storeCalls({ unstoredCalls, store, now }: Gate): Promise<void> {
   const noted = [...unstoredCalls];
   if (noted.length === 0) return;
-  const called = new Set(noted.map(([, { account }]) => account));
-  await store.db.commit([...noted.map(([, call]) => keepCall(call, now())), ...[...called].map(forgetOldAgents)]);
+  const calls = JSON.stringify(noted.map(([, { account, agent, at }]) => [account, agent, at]));
+  await store.db.commit([
+    { sql: KEEP_CALLS, args: [calls, credibleUntil(now())] },
+    { sql: FORGET_OLD_AGENTS, args: [calls] },
+  ]);
   for (const [key, call] of noted) if (unstoredCalls.get(key) === call) unstoredCalls.delete(key);
 }
 

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { notInArray } from "drizzle-orm";
 import { findGroups } from "@/db/groups";
 import { accounts } from "@/db/schema";
+import { forEachAtOnce } from "@/lib/core/concurrency";
 import type { AccountState } from "@/lib/core/state/account-state";
 import { SECOND_MS } from "@/lib/core/time";
 import type { Gate } from "@/lib/gate/gate";
@@ -13,6 +14,7 @@ import { silenceAlerts } from "./silence";
 
 /** Time alone moves some meters: a day ends, or an entry leaves its week. */
 const METERS_KEPT_MS = 60 * SECOND_MS;
+const SETTLED_AT_ONCE = 16;
 
 interface Measured {
   state: AccountState;
@@ -37,6 +39,7 @@ export function alertPass(gate: Gate): () => Promise<void> {
 
   return async () => {
     const raised = await readRaised(store.db);
+    await nextTurn();
     const rows = await store.db.orm
       .select({ id: accounts.id, version: accounts.version })
       .from(accounts)
@@ -44,6 +47,7 @@ export function alertPass(gate: Gate): () => Promise<void> {
     const current: Measured[] = [];
     for (const { id, version } of rows) await measure(id, version).then((each) => current.push(each), onError);
 
+    await nextTurn();
     await storeCalls(gate);
     const now = gate.now();
     const silent = await silenceAlerts(
@@ -51,15 +55,16 @@ export function alertPass(gate: Gate): () => Promise<void> {
       current.map(({ state }) => state),
       now,
     );
-    const settling = current.map(({ state, limits }) => {
+    // A fall of the market can raise an alert in every account at once, and a decision must not queue behind them all.
+    await forEachAtOnce(current, SETTLED_AT_ONCE, ({ state, limits }) => {
       const account = state.config.id;
       const [key, silence] = [`account ${account}`, silent.get(account)];
       const alerts = [...limits, ...holdAlerts(state, now), ...(silence ? [silence] : [])];
       return settleAlerts(store, { key, account }, alerts, raised.get(key)).catch(onError);
     });
-    await Promise.all(settling);
 
     for (const group of await findGroups(store.db)) {
+      await nextTurn();
       const key = `group ${group.name}`;
       await groupLimitAlerts(store.db, group, gate.now())
         .then((alerts) => settleAlerts(store, { key, account: null }, alerts, raised.get(key)))
