@@ -130,7 +130,7 @@ export function fullestOf(uses: readonly LimitUse[]): LimitUse | undefined {
 }
 
 /** The larger side's exposure. Null where its value is not known. */
-function sizeOf(world: World, symbol: string, unit: "qty" | "money"): Decimal | null {
+export function sizeOf(world: World, symbol: string, unit: "qty" | "money"): Decimal | null {
   const qty = SIDES.map((side) => exposureOf(world, symbol, side)).reduce(max);
   if (unit === "qty" || qty.eq(0)) return qty;
   const price = lastPriceOf(world, symbol);

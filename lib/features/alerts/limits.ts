@@ -15,6 +15,7 @@ import type { AccountState } from "@/lib/core/state/account-state";
 import type { GroupState } from "@/lib/core/state/group-state";
 import type { IsoTime } from "@/lib/core/time";
 import type { Alert } from "./alert";
+import { METERS_OF_ONE_SYMBOL, symbolLimitUses } from "./symbol-limits";
 
 /** Shares of a limit. An alert ends well below where it begins, so that a figure which hovers there makes only one. */
 const NEAR_FROM = "0.8";
@@ -34,18 +35,19 @@ function alertOnLimit(name: string, reading: Reading, eventOf: (neared: LimitNea
   return [{ name, event: reaches(NEAR_FROM) ? eventOf({ ...reading, actual, limit }) : null }];
 }
 
-/** By the figures that the overview shows. */
+/** By the figures that the overview shows, and by each symbol's own. */
 export async function accountLimitAlerts(db: Database, state: AccountState, now: IsoTime): Promise<Alert[]> {
   const { id: account, currency } = state.config;
   const [world, mandate] = [lastKnownWorld(state, now), state.mandate.rules];
   const past = await loadMeterFacts(db, { account, mandate, world });
   const input = { world, mandate, policyVersion: POLICY_VERSION, past, equity: state.risk?.equity ?? null };
-  return METERS.flatMap(({ name, label, unit, read }) => {
-    const use = read(input);
-    if (!use) return [];
-    const reading = { label, unit: use.unit ?? unit, actual: use.actual, limit: use.limit, currency };
-    return alertOnLimit(`limit ${name}`, reading, (neared) => newEvent("limit.neared", now, neared));
+  const watch = (name: string, reading: Omit<Reading, "currency">): Alert[] =>
+    alertOnLimit(`limit ${name}`, { ...reading, currency }, (neared) => newEvent("limit.neared", now, neared));
+  const ofAccount = METERS.flatMap(({ name, label, unit, read }) => {
+    const use = METERS_OF_ONE_SYMBOL.includes(name) ? null : read(input);
+    return use ? watch(name, { label, unit: use.unit ?? unit, actual: use.actual, limit: use.limit }) : [];
   });
+  return [...ofAccount, ...symbolLimitUses(input).flatMap(({ name, ...reading }) => watch(name, reading))];
 }
 
 /** By the members' ledgers and latest marks. Each side of an asset has the limit to itself. */

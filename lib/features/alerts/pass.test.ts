@@ -1,8 +1,8 @@
 // @module-tag slow
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { answerHold } from "@/lib/gate/decide/approve";
 import { ACCOUNT, AGENT, buy, OPERATOR, openTestDesk, type TestDesk } from "@/testing/support/desk";
-import { GROUP, openMember, proposeFor, saveGroup } from "@/testing/support/group-desk";
+import { agentOf, GROUP, openMember, proposeFor, saveGroup } from "@/testing/support/group-desk";
 import { listenFor } from "@/testing/support/notices";
 import { noteCall, storeCalls } from "./last-calls";
 import { alertPass } from "./pass";
@@ -137,4 +137,39 @@ test("a group's limits are watched on its members' sums, each side of an asset b
   expect(await texts()).toEqual(["Daily loss: 80 of 100 USD, which is 80%."]);
   await quote(desk, 112.5);
   expect(await texts()).toEqual(["Gross exposure: 2,000 of 2,500 USD, which is 80%."]);
+});
+
+test("each limit on a position is watched in each symbol, which the notice names", async () => {
+  const limits = { maxPositionNotional: 5000, maxPositionQty: 20, maxConcentrationPct: 25 };
+  const desk = await openTestDesk({ cash: "10000", mandate: { ...limits, perSymbol: { BOLT: { maxPositionRisk: 1700 } } } });
+  const round = await listenFor(desk, "limit_near");
+  const texts = async () => (await round()).map(({ text }) => text).sort();
+  await desk.propose(buy(16));
+  expect(await texts()).toEqual(["Position quantity in ACME: 16 of 20, which is 80%."]);
+  await desk.propose(buy(4));
+  expect(await texts()).toEqual(["Share of equity in ACME: 20% of 25%, which is 80%."]);
+  await desk.propose(buy(17, "BOLT"));
+  expect(await texts()).toEqual([
+    "Position quantity in BOLT: 17 of 20, which is 85%.",
+    "Risk at the stops in BOLT: 1,700 of 1,700 USD, which is 100%.",
+  ]);
+});
+
+test("a pass over unchanged accounts, and their calls, take no more statements for many accounts than for one", async () => {
+  const mandate = { maxSilenceSeconds: 100 };
+  const desk = await openTestDesk({ mandate });
+  const pass = alertPass(desk.gate);
+  const commit = vi.spyOn(desk.gate.store.db, "commit");
+  async function statementsFor(ids: string[]): Promise<number> {
+    await pass();
+    commit.mockClear();
+    for (const id of ids) noteCall(desk.gate, agentOf(id));
+    await pass();
+    return commit.mock.calls.flat(2).length;
+  }
+  const forOne = await statementsFor([ACCOUNT]);
+  const others = Array.from({ length: 10 }, (_, n) => `other-${n}`);
+  for (const id of others) await openMember(desk, id, { mandate });
+  expect(forOne).toBeGreaterThan(0);
+  expect(await statementsFor([ACCOUNT, ...others])).toBe(forOne);
 });
