@@ -126,6 +126,32 @@ test("a resume does not stop closes for a loss that its own read is the first to
   expect((await desk.paper.ledger(ACCOUNT)).positions).toEqual({});
 });
 
+test("a group's resume does not stop closes for a loss that its own read is the first to find", async () => {
+  const desk = await openTwo({ mandate: { onLoss: "close" }, limits: { maxDailyLoss: 100, maxDrawdown: 500 } });
+  await desk.paper.adjust(ACCOUNT, { cash: "-600", explained: false });
+  for (const seconds of [0, 120, 86_400]) {
+    desk.clock.advanceMs(seconds * 1000);
+    await syncAll(desk.gate);
+  }
+  await desk.paper.setQuotes([{ symbol: "ACME", bid: "80", ask: "80" }]);
+  await expect(resume(desk.gate, OPERATOR, { group: GROUP })).rejects.toThrow("has just passed a loss limit");
+  await syncAll(desk.gate);
+  expect((await desk.paper.ledger(ACCOUNT)).positions).toEqual({});
+  await resume(desk.gate, OPERATOR, { group: GROUP });
+  expect(await desk.stops()).not.toContain(`drawdown ${GROUP}`);
+});
+
+test("a stale resume does not lift a pause under which the venue has since forced a trade", async () => {
+  const desk = await openTwo();
+  await halt(desk.gate, OPERATOR, { account: ACCOUNT, level: "pause" });
+  const seen = await desk.look();
+  await desk.paper.fill(ACCOUNT, { symbol: "ACME", side: "sell", qty: "4", price: "100", forced: true });
+  await syncAll(desk.gate);
+  await expect(resume(desk.gate, OPERATOR, { account: ACCOUNT, seen })).rejects.toThrow("The venue forced a trade in main at");
+  await resume(desk.gate, OPERATOR, { account: ACCOUNT, seen: await desk.look() });
+  expect(await desk.stops()).toEqual([]);
+});
+
 test("a resume says what it could not lift", async () => {
   const desk = await openTwo();
   await halt(desk.gate, COLLEAGUE, { group: GROUP, level: "full", note: "other has gone wrong" });

@@ -38,11 +38,16 @@ export async function refuseNewerStop(gate: Gate, state: AccountState, seen: num
   if (seen === undefined) return;
   await refuseUnknownSeen(gate, seen);
   const account = state.config.id;
-  const types = ["halt.set", "limit.latched", "loss_close.began"] as const;
+  const types = ["halt.set", "limit.latched", "loss_close.began", "break.recorded"] as const;
   const events = await findEvents(gate.store.db, { account, afterSeq: seen, types, newestFirst: true });
   const news = events.flatMap((event) => {
     if (event.type === "halt.set") return state.halt ? describeHalt(event, account) : [];
     if (change === "weaken") return [];
+    // A forced trade pauses an account, and under a halt it sets no second one.
+    if (event.type === "break.recorded")
+      return event.body.kind === "liquidation" && state.halt
+        ? `The venue forced a trade in ${account} at ${event.body.time}`
+        : [];
     const { code, time } = event.body;
     if (event.type === "limit.latched")
       return code === "drawdown" && state.drawdownLatched ? `${account} passed its drawdown limit at ${time}` : [];

@@ -1,6 +1,7 @@
 import { memberStatesOf, requireWholeGroup } from "@/db/groups";
 import type { Actor } from "@/lib/core/actor";
 import { forEachAtOnce } from "@/lib/core/concurrency";
+import { refusal } from "@/lib/core/errors";
 import { newEvent } from "@/lib/core/events/events";
 import { withPeakReset } from "@/lib/core/groups/reading";
 import { isStricter } from "@/lib/core/state/stops-on-entries";
@@ -39,16 +40,24 @@ export async function resumeGroup(gate: Gate, actor: Actor, { group: name, note,
   const { db } = gate.store;
   const before = await requireWholeGroup(db, actor, "operate", name);
   if (before.group.drawdownLatched) await forEachAtOnce(before.members, MEMBERS_AT_ONCE, (id) => observeAlone(gate, id));
-  const members = await gate.store.transactGroup(name, async (events) => {
+  const { members, beginsClosing } = await gate.store.transactGroup(name, async (events) => {
     const { group, members } = await requireWholeGroup(db, actor, "operate", name);
-    if (!group.halt && !group.drawdownLatched && group.certainLossSeq === null) return members;
+    if (!group.halt && !group.drawdownLatched && group.certainLossSeq === null) return { members, beginsClosing: false };
     await refuseNewerGroupStop(gate, group, seen, "lift");
-    const reading = group.drawdownLatched ? await takeGroupReading(gate, group, await memberStatesOf(db, name)) : null;
+    const states = group.drawdownLatched ? await memberStatesOf(db, name) : null;
+    const reading = states && (await takeGroupReading(gate, group, states));
+    events.push(...(reading?.events ?? []));
+    // To resume in the same commit would end the closing before anyone had heard of its loss.
+    const isNewLoss = events.some((event) => event.type === "group.read" && event.body.certainLoss);
+    if (isNewLoss && states?.some(({ mandate }) => mandate.rules.onLoss === "close")) return { members, beginsClosing: true };
     const book = reading ? { book: withPeakReset(reading.book) } : {};
     events.push(newEvent("group.resumed", gate.now(), { group: name, by: actor.name, note, ...book }));
-    if (reading) events.unshift(...reading.events);
-    return members;
+    return { members, beginsClosing: false };
   });
   await tellMembers(gate, members);
+  if (beginsClosing) {
+    const news = `The group ${name} has just passed a loss limit, and the gate is closing members' positions.`;
+    throw refusal("request_conflict", `${news} Look at it, then resume again.`);
+  }
   return members;
 }
