@@ -69,7 +69,8 @@ function overrunsOf(state: Baselines, risk: Risk, { code, terms, from, limit, lo
     const key = `${each.after} ${each.upTo}`;
     if (dec(each.amount).gt(worst.get(key)?.amount ?? 0)) worst.set(key, each);
   }
-  return worst.size > MAX_OVERRUNS ? undefined : [...worst.values()];
+  // No fall lies in this range, so nothing opens the latch. It is still in doubt, so `onLoss` does not close for it.
+  return worst.size > MAX_OVERRUNS ? [{ after: 0, upTo: 0, amount: text(loss) }] : [...worst.values()];
 }
 
 export interface CheckedReading {
