@@ -18,7 +18,7 @@ import {
 import { applyDeferral, applyEstimate, applyFeeCorrection, giveUpEstimates } from "./apply-fees";
 import { applyAdoption, applyFill, applyOpening, applySplit, confirm } from "./apply-ledger";
 import { applyClockSetBack } from "./clock-set-back";
-import { applyCloseTried, applyLossCloseBegan, followCloseTry, reviewClosing } from "./closing";
+import { applyCloseTried, applyClosingFacts, applyLossCloseBegan, followCloseTry, reviewClosing } from "./closing";
 import { applyContracts } from "./contracts";
 import { applyFeePaid } from "./fee-in";
 
@@ -174,7 +174,7 @@ export function applyEvent(state: AccountState | null, event: NewEvent): Account
       reviewClosing(state, () => false);
       break;
     case "closing.noted":
-      state.closingFacts = event.body.facts;
+      applyClosingFacts(state, event.body);
       break;
     case "closing.tried":
       applyCloseTried(state, event.body);

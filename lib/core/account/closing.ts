@@ -1,8 +1,8 @@
-import { dec, SMALLEST_STEP } from "../decimal";
+import { dec, SMALLEST_STEP, text } from "../decimal";
 import type { BodyOf } from "../events/events";
 import { sameJson } from "../json-patch";
 import { isMarketExit, isOpen, type Order } from "../order";
-import { recordOf } from "../records";
+import { mapValues, recordOf } from "../records";
 import { limitsLoss } from "../rules/loss-limits";
 import type { AccountState } from "../state/account-state";
 import { type ClosingFacts, isFlat, type LossClose, lossCloseOf, symbolsHeld } from "../state/closing";
@@ -19,6 +19,8 @@ import { positionsOnlyInView } from "./view-lag";
 export function beginLossCloses(draft: Draft, codes: readonly LatchCode[], group?: string): void {
   const { mandate, config } = draft.state;
   if (mandate.rules.onLoss !== "close" || config.evidence === "replay") return;
+  // After a restore the baselines are the backup's, so a latch may count many days as one, or a loss that was since resumed.
+  if (draft.state.haltedUntilReconciled) return;
   for (const code of codes) if (!lossCloseOf(draft.state, code, group)) draft.emit("loss_close.began", { code, group });
 }
 
@@ -35,7 +37,8 @@ function factsAfter({ state, now }: Draft, read: VenueRead, isConfirmed: boolean
   const halted = symbols.filter((symbol) =>
     read.instruments[symbol] ? read.instruments[symbol].halted : before?.halted.includes(symbol),
   );
-  return { isConfirmed, steps, shown, halted };
+  const viewed = read.portfolio ? mapValues(read.portfolio.positions, (qty) => text(qty)) : (before?.viewed ?? {});
+  return { isConfirmed, steps, shown, halted, viewed };
 }
 
 /** Stores what a read shows of what is left, and ends `onLoss` once that is nothing. */
@@ -74,10 +77,21 @@ export function applyLossCloseBegan(state: AccountState, { code, group, time }: 
   state.lossCloses = [...(state.lossCloses ?? []), { code, ...(group !== undefined && { group }), at: time }];
 }
 
+export function applyClosingFacts(state: AccountState, { facts }: BodyOf<"closing.noted">): void {
+  state.closingFacts = facts;
+  if (!state.closeTries) return;
+  state.closeTries = mapValues(state.closeTries, ({ viewedBefore, ...tried }, symbol) => {
+    const viewed = facts.viewed?.[symbol];
+    const isUnmoved = tried.status !== "filled" || viewed === viewedBefore;
+    return viewed && isUnmoved ? { ...tried, viewedBefore: viewed } : tried;
+  });
+}
+
 export function applyCloseTried(state: AccountState, body: BodyOf<"closing.tried">): void {
   const { symbol, close: decisionId, status, reason, futile, time } = body;
   const tried = { decisionId, orderId: decisionId, status, at: time, futile, ...(reason && { reason }) };
-  state.closeTries = { ...state.closeTries, [symbol]: tried };
+  const viewedBefore = state.closingFacts?.viewed?.[symbol];
+  state.closeTries = { ...state.closeTries, [symbol]: { ...tried, ...(viewedBefore && { viewedBefore }) } };
 }
 
 /** Keeps the gate's close in step with its order, and with the orders that close its rest. */
@@ -87,8 +101,10 @@ export function followCloseTry(state: AccountState, order: Order, at: IsoTime, e
   if (!tried) return;
   const goesOn = event.isNew && isMarketExit(order) && state.orders[tried.orderId]?.rest?.requestId === order.requestId;
   if (!goesOn && (order.decisionId !== tried.orderId || order.status === tried.status)) return;
-  const { decisionId, futile } = tried;
-  const next = { decisionId, futile, orderId: order.decisionId, status: order.status, at };
+  const { reason: _, ...kept } = tried;
+  // One that proves never to have arrived has done its waiting since it fell into doubt.
+  const since = order.status === "not_placed" && !event.isNew ? tried.at : at;
+  const next = { ...kept, orderId: order.decisionId, status: order.status, at: since };
   state.closeTries = { ...state.closeTries, [symbol]: { ...next, ...(event.reason && { reason: event.reason }) } };
   reviewClosing(state);
 }

@@ -6,12 +6,13 @@ import { isMarketExit, type Order, unfilled } from "../order";
 import { distinctSorted } from "../records";
 import type { AccountState } from "../state/account-state";
 import { type CloseTry, knownQtyOf, qtyToClose, symbolsHeld } from "../state/closing";
+import { qtyIn } from "../state/ledger";
 import { type IsoTime, plusSeconds } from "../time";
 
 // What a flatten or `onLoss` has left, from the stored state alone. The gate acts on this, and people are shown the same.
 
 export const RETRY_SECONDS = 30;
-/** While the venue cannot trade a symbol the wait doubles, up to this, so that a weekend makes a few tries and not thousands. */
+/** While the market is closed the wait doubles, up to this, so that a weekend makes a few tries and not thousands. */
 const LONGEST_RETRY_SECONDS = 4 * 3600;
 
 export const CLOSE_STAGES = ["due", "sent", "unknown", "retrying", "confirming", "entry_open", "recorded"] as const;
@@ -58,16 +59,26 @@ function isInDoubt(state: AccountState, symbol: string, qty: Decimal): boolean {
   return ledger.positions[symbol]?.exitAheadAt !== undefined && !isVenuesFigure && !closingFacts?.isConfirmed;
 }
 
+/**
+ * The view has not moved since before the gate's close filled, and no fill accounts for the quantity. Reconciling believes
+ * such a view in the end, but the gate would then sell the same shares again each time, with nobody asking.
+ */
+function isAlreadyClosed({ closeTries, ledger, adoptedAt }: AccountState, symbol: string, qty: Decimal): boolean {
+  const tried = closeTries?.[symbol];
+  if (tried?.status !== "filled" || tried.viewedBefore === undefined || !qty.eq(tried.viewedBefore)) return false;
+  return !qty.eq(qtyIn(ledger, symbol)) || (adoptedAt[symbol]?.viewAt ?? "") >= tried.at;
+}
+
 function progressOf(state: AccountState, symbol: string, qty: Decimal, now: IsoTime): Progress {
   const tried = state.closeTries?.[symbol];
   if (tried && state.config.judgeOnly) return { stage: "recorded", decisionId: tried.decisionId };
   const order = closeUnderWay(state, symbol, qty);
   if (order) return { stage: order.status === "unknown" ? "unknown" : "sent", decisionId: order.decisionId };
-  if (isInDoubt(state, symbol, qty)) return { stage: "confirming" };
+  if (isInDoubt(state, symbol, qty) || isAlreadyClosed(state, symbol, qty)) return { stage: "confirming" };
   // Once a filled close has settled, what is held came after it.
   if (!tried || (tried.status === "filled" && !state.orders[tried.orderId])) return { stage: "due" };
 
-  const doublings = obstacleIn(state, symbol) ? Math.max(0, tried.futile - 1) : 0;
+  const doublings = obstacleIn(state, symbol) === "market_closed" ? Math.max(0, tried.futile - 1) : 0;
   const at = plusSeconds(tried.at, Math.min(LONGEST_RETRY_SECONDS, RETRY_SECONDS * 2 ** doublings));
   if (at <= now) return { stage: "due" };
   if (tried.status === "filled") return { stage: "confirming", decisionId: tried.orderId };

@@ -5,7 +5,7 @@ import type { LatchCode } from "../state/unexplained-cash";
 export interface ClosingEvents {
   /** `onLoss` closes for this latch, which is the account's own unless it names a group. */
   "loss_close.began": { code: LatchCode; group?: string };
-  /** The account is flat. A resume or a change of the limits ends it too, without this event. */
+  /** The account is flat, or was restored from a backup. A resume or a change of the limits ends it too, without this event. */
   "loss_close.finished": Record<never, never>;
   "closing.noted": { facts: ClosingFacts };
   /** In the commit of the verdict on the decision `close`. */

@@ -24,11 +24,13 @@ export interface CloseTry {
   orderId: string;
   /** `recorded` is a shadow account's, which sends nothing. */
   status: OrderStatus | "rejected" | "recorded";
-  /** When it got that status. */
+  /** When it got that status, or for `not_placed` the one before. */
   at: IsoTime;
   reason?: string;
-  /** How many tries in a row were made while the venue could not trade the symbol. */
+  /** How many tries in a row were made while the market was closed. */
   futile: number;
+  /** What the venue's view showed before it filled, until a view shows anything else. */
+  viewedBefore?: DecimalText;
 }
 
 /** What the latest read showed beyond the ledger. */
@@ -38,6 +40,8 @@ export interface ClosingFacts {
   steps: Record<string, DecimalText>;
   shown: Record<string, ShownPosition>;
   halted: string[];
+  /** The quantities in the venue's latest view, whether or not it is believed. */
+  viewed?: Record<string, DecimalText>;
 }
 
 export const lossCloseOf = (state: AccountState, code: LatchCode, group?: string): LossClose | undefined =>

@@ -10,6 +10,7 @@ import { openAlpacaDesk } from "@/testing/support/alpaca-desk";
 import { ACCOUNT, OPERATOR, openTestDesk } from "@/testing/support/desk";
 import { openExchangeDesk } from "@/testing/support/exchange-desk";
 import { FAKE_EXCHANGES } from "@/testing/support/fake-exchanges";
+import { saveGroup } from "@/testing/support/group-desk";
 import { collectFeed, pushFeed } from "../accounts/feed-venue";
 import { openAccount } from "../accounts/open-account";
 import { actByHand } from "../operate/act-by-hand";
@@ -80,6 +81,23 @@ test("an agent can neither cancel the gate's close nor hold it up with an order 
   expect((await actByHand(desk.gate, OPERATOR, { account: ACCOUNT, requestId: "by-hand", action })).verdict).toBe("allowed");
 });
 
+test.each(["mandate", "limits"])("onLoss waits for prices, however many unexplained falls passed the %s", async (limited) => {
+  const limit = { maxDrawdown: 200 };
+  const mandate = { onLoss: "close", ...(limited === "mandate" && limit) };
+  const desk = await openTestDesk({ cash: "10000", positions: { ACME: "10" }, mandate });
+  await saveGroup(desk, [ACCOUNT], limited === "limits" ? limit : {});
+  for (let falls = 0; falls < 24; falls++) {
+    await desk.paper.adjust(ACCOUNT, { cash: "-310", explained: false });
+    await passFor(desk, 240, 120);
+  }
+  expect(await closesOf(desk)).toEqual([]);
+
+  await desk.paper.setQuotes([{ symbol: "ACME", bid: "70", ask: "70" }]);
+  await passFor(desk, 1, 1);
+  await desk.gate.idle();
+  expect((await desk.paper.ledger(ACCOUNT)).positions).toEqual({});
+});
+
 test("less than a step makes no decision, and no event after the first read", async () => {
   const desk = await openTestDesk({ positions: { ACME: "0.5" } });
   await flatten(desk);
@@ -88,17 +106,16 @@ test("less than a step makes no decision, and no event after the first read", as
   expect([await closesOf(desk), await leftIn(desk), (await desk.events()).length]).toEqual([[], [], length]);
 });
 
-test.each([
-  ["closed", "market_closed"],
-  ["down", "venue_down"],
-])("refusals while the market is %s come ever more rarely, and the close goes once it opens", async (market, obstacle) => {
+test("refusals while the market is closed come ever more rarely, and the close goes once it opens", async () => {
   const desk = await openTestDesk({ positions: { ACME: "10" } });
-  await desk.paper.control(ACCOUNT, { market });
+  await desk.paper.control(ACCOUNT, { market: "closed" });
   const mend = desk.intercept(() => ({ submit: async () => ({ outcome: "refused", reason: "Not now." }) }));
   await flatten(desk);
   await passFor(desk, 3600, 30);
   expect(await closesOf(desk)).toHaveLength(7);
-  expect(await leftIn(desk)).toMatchObject([{ stage: "retrying", obstacle, retry: { after: "refused", reason: "Not now." } }]);
+  expect(await leftIn(desk)).toMatchObject([
+    { stage: "retrying", obstacle: "market_closed", retry: { after: "refused", reason: "Not now." } },
+  ]);
 
   mend();
   await desk.paper.control(ACCOUNT, { market: "open" });
@@ -176,6 +193,20 @@ test("at Alpaca, a view that still shows the position after its close gets no se
   expect([desk.fake.positions(), (await closesOf(desk)).length, await leftIn(desk)]).toEqual([{}, 1, []]);
 });
 
+test("at Alpaca, a view that stays frozen until it is believed does not make the gate sell short", async () => {
+  const desk = await openAlpacaDesk();
+  await desk.propose("held", { type: "order", symbol: "ACME", side: "buy", qty: 10, stopLoss: 95 });
+  await desk.pass(60);
+  desk.fake.controls.freezePortfolio(true);
+  await flatten(desk);
+  for (let passes = 0; passes < 8; passes++) await desk.pass(300);
+  expect([desk.fake.positions(), await leftIn(desk)]).toMatchObject([{}, [{ stage: "confirming" }]]);
+
+  desk.fake.controls.freezePortfolio(false);
+  for (let passes = 0; passes < 2; passes++) await desk.pass(300);
+  expect([desk.fake.positions(), (await closesOf(desk)).length, await leftIn(desk)]).toEqual([{}, 1, []]);
+});
+
 describe.each(FAKE_EXCHANGES)("at $label", ({ start }) => {
   async function holdingTwo() {
     const desk = await openExchangeDesk(start);
@@ -190,6 +221,17 @@ describe.each(FAKE_EXCHANGES)("at $label", ({ start }) => {
     await desk.pass();
     expect([(await desk.snapshot()).positions, desk.legs(), await desk.breaks(), await leftIn(desk)]).toEqual([{}, [], [], []]);
     expect(await closesOf(desk)).toHaveLength(1);
+  });
+
+  test("the rest of a close that the exchange cut short is not sold after a resume, and keeps its stop", async () => {
+    const desk = await holdingTwo();
+    desk.fake.controls.fills("manual");
+    await flatten(desk);
+    await desk.pass(40);
+    await resume(desk.gate, OPERATOR, { account: ACCOUNT });
+    desk.fake.controls.fills("auto");
+    for (let passes = 0; passes < 2; passes++) await desk.pass(40);
+    expect([(await desk.snapshot()).positions, desk.legs()]).toEqual([{ [desk.symbol]: "2" }, ["stopLoss 2 at 95"]]);
   });
 
   test("a close that the exchange cuts short goes on by its rest alone", async () => {

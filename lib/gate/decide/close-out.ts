@@ -60,7 +60,7 @@ async function closeIfDue(gate: Gate, account: string, symbol: string): Promise<
     draft.emit("decision.proposed", proposed);
     const work = commitVerdict(draft, proposed, judged, read.observation);
     const status = !judged.plan ? "rejected" : config.judgeOnly ? "recorded" : "pending";
-    const futile = due.obstacle ? (closeTries?.[symbol]?.futile ?? 0) + 1 : 0;
+    const futile = due.obstacle === "market_closed" ? (closeTries?.[symbol]?.futile ?? 0) + 1 : 0;
     draft.emit("closing.tried", { symbol, close: decisionId, status, futile, ...(!judged.plan && { reason: judged.summary }) });
     return work;
   });

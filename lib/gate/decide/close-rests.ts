@@ -1,9 +1,12 @@
+import { loadDecisionRecord } from "@/db/decision-record";
 import { moveOrder } from "@/lib/core/account/orders";
-import { isRestWanted, recordUnfinishedClose, restsDue } from "@/lib/core/account/short-closes";
+import { firstCloseIn, isRestWanted, recordUnfinishedClose, restsDue } from "@/lib/core/account/short-closes";
 import type { Actor } from "@/lib/core/actor";
 import { isRefusal } from "@/lib/core/errors";
 import type { Decision, Proposal } from "@/lib/core/messages/decisions";
 import type { Order } from "@/lib/core/order";
+import type { AccountState } from "@/lib/core/state/account-state";
+import { isClosing } from "@/lib/core/state/stops-on-entries";
 import type { Gate } from "../gate";
 import { THE_GATE } from "./the-gate";
 
@@ -23,17 +26,28 @@ async function proposeRest(gate: Gate, account: string, { payload, requestId, re
   }
 }
 
+/** The rest of a close that the gate made for a flatten or `onLoss` is sold only while that lasts. */
+async function isCalledOff(gate: Gate, state: AccountState, { rest }: Order): Promise<boolean> {
+  const first = rest && firstCloseIn(rest.requestId);
+  if (!first || isClosing(state)) return false;
+  return (await loadDecisionRecord(gate.store.db, first))?.proposed.agent === THE_GATE.name;
+}
+
 /** Proposes what each market exit left unfilled. The request id is stored first, so a crash or a second process repeats nothing. */
 export async function closeRests(gate: Gate, account: string, propose: Propose): Promise<void> {
   for (;;) {
     const state = await gate.load(account);
     const [due] = restsDue(state, gate.now());
     if (!due) return;
-    const outcome = isRestWanted(state, due) ? await proposeRest(gate, account, due, propose) : "needless";
+    const calledOff = await isCalledOff(gate, state, due);
+    const outcome = !calledOff && isRestWanted(state, due) ? await proposeRest(gate, account, due, propose) : "needless";
     await gate.transact(account, (draft) => {
       const order = draft.state.orders[due.decisionId];
       if (order?.rest?.status !== "owed") return;
-      const note = outcome === "needless" ? "The rest was no longer there to close, or another exit had been sent." : undefined;
+      const needless = calledOff
+        ? "The gate had stopped closing positions."
+        : "The rest was no longer there to close, or another exit had been sent.";
+      const note = outcome === "needless" ? needless : undefined;
       moveOrder(
         draft,
         order,
