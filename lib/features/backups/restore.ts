@@ -55,7 +55,7 @@ async function markRestored(db: Database, { actor, clock, lastSigned }: Circumst
   const lostCheckpoint = lastSigned && !(await logMatchesSigned(db, lastSigned)) ? lastSigned : null;
   const store = new Store(db, clock);
   await store.append([newEvent("database.restored", iso(clock.nowMs()), { backupHead: head, lostCheckpoint, by: actor.name })]);
-  return { head, lostCheckpoint, paused: await pauseAfterRestore(store, actor) };
+  return { head, lostCheckpoint, paused: await pauseAfterRestore(store, actor, iso(clock.nowMs())) };
 }
 
 /** Checks, upgrades and pauses a copy of the backup in `scratch`, so that it is never in place unpaused. */

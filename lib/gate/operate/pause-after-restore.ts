@@ -1,20 +1,40 @@
+import { findGroups, groupsOf } from "@/db/groups";
 import type { Store } from "@/db/store";
 import { openOrdersOf } from "@/lib/core/account/orders";
 import { trustedView } from "@/lib/core/account/view-lag";
 import type { Actor } from "@/lib/core/actor";
-import type { AccountState } from "@/lib/core/state/account-state";
+import { newEvent } from "@/lib/core/events/events";
+import { noteGroups } from "@/lib/core/groups/standing";
+import type { AccountState, Halt } from "@/lib/core/state/account-state";
+import { isFullHalt } from "@/lib/core/state/stops-on-entries";
 import type { IsoTime } from "@/lib/core/time";
 import type { VenueRead } from "@/lib/core/venue-read";
 
-/** Pauses every account that can trade, and gives their ids. A full halt stays full. */
-export async function pauseAfterRestore(store: Store, actor: Actor): Promise<string[]> {
+const noteOf = (halt: Halt | null): string =>
+  halt
+    ? `Restored from a backup, in which ${halt.by} had ${halt.level === "flatten" ? "flattened" : "halted"} it.`
+    : "Restored from a backup.";
+
+/**
+ * Pauses every account that can trade, and gives their ids. A full halt stays full. A flatten becomes one and `onLoss` stops,
+ * since either may have ended after the backup, and would sell what has been bought since.
+ */
+export async function pauseAfterRestore(store: Store, actor: Actor, now: IsoTime): Promise<string[]> {
+  for (const { name, halt } of await findGroups(store.db)) {
+    if (halt?.level !== "flatten") continue;
+    const lowered = { group: name, level: "full", by: actor.name, note: noteOf(halt) } as const;
+    await store.transactGroup(name, async (events) => void events.push(newEvent("group.halted", now, lowered)));
+  }
   const paused: string[] = [];
   for (const account of await store.accountIds()) {
     if ((await store.load(account))?.config.judgeOnly) continue;
-    await store.transact(account, (draft) => {
+    await store.transact(account, async (draft) => {
       const { halt, holds } = draft.state;
-      const note = halt ? `Restored from a backup, in which ${halt.by} had halted it.` : "Restored from a backup.";
-      draft.emit("halt.set", { level: halt?.level ?? "pause", by: actor.name, note, untilReconciled: true });
+      const level = isFullHalt(halt?.level) ? "full" : "pause";
+      draft.emit("halt.set", { level, by: actor.name, note: noteOf(halt), untilReconciled: true });
+      const groups = (await groupsOf(store.db, account)).map(({ group }) => group);
+      noteGroups(draft, groups);
+      if (draft.state.lossCloses) draft.emit("loss_close.finished", {});
       // Each may have been declined since, or approved and sent.
       for (const decisionId of Object.keys(holds)) {
         draft.emit("hold.ended", { decisionId, status: "void", by: actor.name, codes: ["halted"] });
