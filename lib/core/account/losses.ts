@@ -7,7 +7,7 @@ import { type AccountState, latchesByClock } from "../state/account-state";
 import { isFlat } from "../state/closing";
 import { resultAt } from "../state/earnings";
 import { entriesBehindBy, entryPricesIn } from "../state/entry-prices";
-import { checkReading, endOfDay, riskAfterReading } from "../state/loss-baselines";
+import { checkReading, endOfDay, nearsLossLimit, riskAfterReading } from "../state/loss-baselines";
 import { type IsoTime, msOf } from "../time";
 import { contractOf, equityIsKnown, equityOf, exposureBySide, markOf, positionOf } from "../world/figures";
 import { marginIn } from "../world/margin";
@@ -59,7 +59,8 @@ const movesBaselines = ({ type, body }: NewEvent): boolean =>
 
 /**
  * Checks both loss limits on a reconciled world. A reading that only follows prices a little way, and sets no new peak,
- * day or latch, is stored at most once per `intervalMs`, so that a ticking feed does not fill the log.
+ * day or latch, and brings no limit near, is stored at most once per `intervalMs`, so that a ticking feed
+ * does not fill the log.
  */
 export function checkLosses(draft: Draft, world: World, intervalMs: number, groupTolerance?: Decimal): void {
   if (!equityIsKnown(world)) return;
@@ -90,6 +91,7 @@ export function checkLosses(draft: Draft, world: World, intervalMs: number, grou
     before.peakEquity !== risk.peakEquity ||
     before.dayEndsAt !== risk.dayEndsAt ||
     Math.abs(msOf(now) - msOf(before.readAt)) >= intervalMs ||
+    nearsLossLimit(rules, latchesByClock(state, now), before, risk) ||
     marksAreBehind(state, world, marks, risk.equity, groupTolerance);
   const neededForCash =
     draft.events.some(movesBaselines) ||

@@ -23,6 +23,9 @@ export function lossTermsOf(limits: LossKeys, code: LossCode): LossTerms {
 export const limitsLoss = (limits: LossKeys, code: LossCode): boolean =>
   LOSS_LIMIT_KEYS[code].some((key) => limits[key] !== undefined);
 
+/** The share of a limit from which a person is told that it is near. */
+export const NEAR_FROM = "0.8";
+
 const shareOf = (percent: DecimalText): Decimal => dec(percent).times("0.01");
 
 /** The most that may be lost from this baseline: the tighter of the two terms. A percent needs a baseline. */

@@ -1,5 +1,5 @@
 import { type Decimal, type DecimalText, dec, max, text } from "../decimal";
-import { allowedLoss, type LossKeys, type LossTerms, lossTermsOf, withdrawalToExcuse } from "../rules/loss-limits";
+import { allowedLoss, type LossKeys, type LossTerms, lossTermsOf, NEAR_FROM, withdrawalToExcuse } from "../rules/loss-limits";
 import { type IsoTime, nextDayStart } from "../time";
 import type { AccountState, Latches, Risk } from "./account-state";
 import { fallsAmong, type LatchCode, type Overrun, totalOf } from "./unexplained-cash";
@@ -41,6 +41,13 @@ function lossLimitsOf(keys: LossKeys, latches: Latches, risk: Risk): LossLimit[]
     const limit = allowedLoss(terms, each.from);
     return limit === null ? [] : { ...each, terms, limit: text(limit), loss: dec(each.from).minus(risk.equity) };
   });
+}
+
+/** Whether a loss limit is near in `reading`, and was not in the one before. */
+export function nearsLossLimit(keys: LossKeys, latches: Latches, before: Risk, reading: Risk): boolean {
+  const nearIn = (risk: Risk): LatchCode[] =>
+    lossLimitsOf(keys, latches, risk).flatMap(({ code, loss, limit }) => (loss.gte(dec(limit).times(NEAR_FROM)) ? code : []));
+  return nearIn(reading).some((code) => !nearIn(before).includes(code));
 }
 
 /** With more than this, a latch stays shut whatever is explained. */

@@ -9,6 +9,7 @@ import { lossesOf } from "@/lib/core/groups/facts";
 import { grossOf } from "@/lib/core/groups/totals";
 import { METERS, RULES } from "@/lib/core/rules";
 import { assetLimitOf } from "@/lib/core/rules/group-limits";
+import { NEAR_FROM } from "@/lib/core/rules/loss-limits";
 import type { LimitUse } from "@/lib/core/rules/rule";
 import { POLICY_VERSION } from "@/lib/core/rules/types";
 import type { AccountState } from "@/lib/core/state/account-state";
@@ -18,7 +19,6 @@ import type { Alert } from "./alert";
 import { METERS_OF_ONE_SYMBOL, symbolLimitUses } from "./symbol-limits";
 
 /** Shares of a limit. An alert ends well below where it begins, so that a figure which hovers there makes only one. */
-const NEAR_FROM = "0.8";
 const EASED_BELOW = "0.7";
 /** One order more or less can be a large share of a small count. */
 const COUNT_EASED_BELOW = "0.5";

@@ -173,3 +173,18 @@ test("a pass over unchanged accounts, and their calls, take no more statements f
   expect(forOne).toBeGreaterThan(0);
   expect(await statementsFor([ACCOUNT, ...others])).toBe(forOne);
 });
+
+test.each([{ maxDailyLoss: 1000 }, { maxDrawdownPct: 10 }])(
+  "a loss that nears %o is told of at once, though a server stores few readings",
+  async (mandate) => {
+    const desk = await openTestDesk({ cash: "10000", mandate, equityIntervalMs: 60_000 });
+    const round = await listenFor(desk, "limit_near");
+    await desk.propose(buy(50));
+    const noticesAt = (price: number) => quote(desk, price).then(round);
+    expect(await noticesAt(85)).toEqual([]);
+    expect(await noticesAt(84)).toMatchObject([{ text: expect.stringContaining("800 of 1,000 USD") }]);
+    const { length } = await desk.events("equity.read");
+    for (const price of [85, 83, 84]) await noticesAt(price);
+    expect(await desk.events("equity.read")).toHaveLength(length);
+  },
+);
