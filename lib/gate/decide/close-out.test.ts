@@ -200,7 +200,8 @@ test("at Alpaca, a view that stays frozen until it is believed does not make the
   desk.fake.controls.freezePortfolio(true);
   await flatten(desk);
   for (let passes = 0; passes < 8; passes++) await desk.pass(300);
-  expect([desk.fake.positions(), await leftIn(desk)]).toMatchObject([{}, [{ stage: "confirming" }]]);
+  expect(desk.fake.positions()).toEqual({});
+  expect(await leftIn(desk)).toMatchObject([{ stage: "confirming" }]);
 
   desk.fake.controls.freezePortfolio(false);
   for (let passes = 0; passes < 2; passes++) await desk.pass(300);
