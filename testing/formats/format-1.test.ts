@@ -13,6 +13,7 @@ import { sha256 } from "@/lib/core/hash";
 import { virtualClock } from "@/lib/core/time";
 import { createSessions } from "@/lib/features/access/sessions";
 import { type ActivityFilter, listActivity } from "@/lib/features/activity";
+import { readCurve } from "@/lib/features/curves";
 import { openDesk } from "@/lib/features/desk";
 import { syncAccount } from "@/lib/gate/reconcile/sync";
 import { openScratch } from "@/testing/doors/scratch";
@@ -241,4 +242,14 @@ test("the hold is approved, the unknown order is recovered, and the agent's key 
     order: { status: "filled" },
   });
   await expectSound(copy, ...TRUST);
+});
+
+test("an account's exposure is known from its first read after the upgrade, even if nothing has moved", async () => {
+  const clock = virtualClock(LAST_EVENT_MS + 1000);
+  const desk = await openDesk({ location: copyOfFormat1().location, clock, publicUrl: () => "http://127.0.0.1:4400" });
+  onTestFinished(() => desk.close());
+  const latest = async () => (await readCurve(desk.db, COMMAND_LINE, { account: "rules" })).points.at(-1);
+  expect(await latest()).toMatchObject({ equity: "9994.5", long: null, short: null });
+  await syncAccount(desk.gate, "rules");
+  expect(await latest()).toMatchObject({ equity: "9994.5", result: "-5.5", long: "0", short: "0" });
 });

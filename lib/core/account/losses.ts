@@ -81,7 +81,7 @@ export function checkLosses(draft: Draft, world: World, intervalMs: number, grou
   const moved =
     before?.equity !== risk.equity ||
     !sameJson(marks, state.marks) ||
-    !sameJson(exposure, state.exposure ?? exposure) ||
+    !sameJson(exposure, state.exposure ?? null) ||
     !sameJson(entryPrices ?? {}, state.entryPrices ?? {}) ||
     !sameJson(liquidationPrices ?? {}, state.liquidationPrices ?? {});
   const matters =
@@ -97,7 +97,9 @@ export function checkLosses(draft: Draft, world: World, intervalMs: number, grou
     draft.events.some(movesBaselines) ||
     !sameJson(before?.overruns ?? {}, risk.overruns ?? {}) ||
     state.unexplained?.some(({ highSince }) => highSince === null);
-  if ((moved && matters) || neededForCash)
+  // A reading of format 1 has no exposure, and an idle account would keep that of every sum it is in unknown.
+  const lacksExposure = state.exposure === undefined;
+  if ((moved && matters) || neededForCash || lacksExposure)
     draft.emit("equity.read", { risk, marks, liquidationPrices, exposure, entryPrices, result: resultAt(state, risk.equity) });
   for (const { code, loss, limit, until } of fresh) draft.emit("limit.latched", { code, loss: text(loss), limit, until });
   for (const { code } of reopened) draft.emit("limit.reopened", { code });
