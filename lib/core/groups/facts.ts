@@ -8,7 +8,7 @@ import type { AccountState } from "../state/account-state";
 import { earnedAt } from "../state/earnings";
 import { type GroupClaim, type GroupState, standingOf } from "../state/group-state";
 import { latchesFromGroup } from "../state/stops-on-entries";
-import type { IsoTime } from "../time";
+import { type IsoTime, msOf } from "../time";
 import { contractOf, equityIsKnown, equityOf, reducibleQty, sidedExposures } from "../world/figures";
 import { cutoffOf, type GroupFacts, type World } from "../world/world";
 import { addTotals, type GroupTotals, grossOf, NO_EXPOSURE, shareOf, totalsOfValues } from "./totals";
@@ -113,8 +113,13 @@ export const meetsClaim = (totals: GroupTotals, { gross, asset }: GroupClaim): b
 const EXPOSURE_TOLERANCE = "0.001";
 const LOSS_TOLERANCE = "0.05";
 
+/** The next day's loss counts from the last reading that was stored, so near the day's end every change is stored. */
+export const isEndingDay = (limits: GroupLimits, dayEndsAt: IsoTime, now: IsoTime, intervalMs: number): boolean =>
+  limits.maxDailyLoss !== undefined && now < dayEndsAt && msOf(dayEndsAt) - msOf(now) <= intervalMs;
+
 /** How far the value of a member's positions may move before a reading is stored for the others' sake. */
-export function toleranceOf(groups: readonly GroupState[]): Decimal | undefined {
+export function toleranceOf(groups: readonly GroupState[], now: IsoTime, intervalMs: number): Decimal | undefined {
+  if (groups.some(({ limits, book }) => isEndingDay(limits, book.risk.dayEndsAt, now, intervalMs))) return ZERO;
   const tolerances = groups.flatMap(({ limits, size }) => {
     const { maxGrossExposure, maxAssetExposure = {}, maxDailyLoss, maxDrawdown } = limits;
     const shares = (amounts: (DecimalText | undefined)[], share: string): Decimal[] =>

@@ -11,7 +11,7 @@ import { type GroupBook, type GroupState, latchesIn, type MemberCash, standingOf
 import { checkReading, riskAfterReading } from "../state/loss-baselines";
 import { fallsAmong, isNotable } from "../state/unexplained-cash";
 import { type IsoTime, isAhead, msOf, nextDayStart } from "../time";
-import { hasOutrunBook } from "./facts";
+import { hasOutrunBook, isEndingDay } from "./facts";
 import { type GroupTotals, NO_EXPOSURE, totalsOf } from "./totals";
 
 // A group's losses are an account's, on the sum of its members' equity. So the baselines move by the account's own code.
@@ -157,10 +157,8 @@ export function readGroup(group: GroupState, seen: CashSeen, members: Members, n
     equity !== last.risk.equity ||
     earned !== last.earned ||
     !sameJson([book.exposure, assets], [last.exposure, last.assets ?? {}]);
-  // The next day starts from the last reading that was stored.
-  const endsDay = limits.maxDailyLoss !== undefined && msOf(risk.dayEndsAt) - msOf(now) <= intervalMs;
   const isDue =
-    endsDay ||
+    isEndingDay(limits, risk.dayEndsAt, now, intervalMs) ||
     hasJumped(last, book) ||
     hasOutrunBook(group, dec(earned)) ||
     risk.dayEndsAt !== last.risk.dayEndsAt ||

@@ -165,8 +165,15 @@ export async function setGroup(gate: Gate, actor: Actor, change: GroupChange): P
   const former = new Set(await memberIdsOf(db, change.group));
   const joining = change.accounts.filter((id) => !former.has(id));
   const members = new Set(change.accounts);
-  const down = new Set((await unreadMembersOf(db, change.group, gate.now())).map(({ account }) => account));
-  const leaving = [...former].filter((id) => !members.has(id) && !down.has(id));
+  const leavers = await statesOf(
+    db,
+    [...former].filter((id) => !members.has(id)),
+  );
+  const unread = new Set((await unreadMembersOf(db, change.group, gate.now())).map(({ account }) => account));
+  // With no server running every member is unread, so one is down only if its last read failed too.
+  const isDown = ({ config, feed }: AccountState): boolean =>
+    unread.has(config.id) && feed.problems.some(({ symbol }) => symbol === undefined);
+  const leaving = leavers.filter((state) => !isDown(state)).map(({ config }) => config.id);
   // A loss from before an account joins is none of the group's, and one from before it leaves is. Nobody waits for a leaver that is down.
   await forEachAtOnce([...joining, ...leaving], MEMBERS_AT_ONCE, async (id) => {
     const { observation } = await observe(gate, id);

@@ -213,7 +213,7 @@ export async function readAndEnforce(
   acceptance: Acceptance | null = null,
 ): Promise<Reading> {
   const groups = (await followGroups(gate, account)).map(({ group }) => group);
-  let reading = await readVenue(gate, account, symbols, acceptance, toleranceOf(groups));
+  let reading = await readVenue(gate, account, symbols, acceptance, toleranceOf(groups, gate.now(), gate.equityIntervalMs));
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const before = await gate.load(account);
     if (!(await enforce(gate, account, before))) break;
