@@ -1,4 +1,4 @@
-import { and, eq, getTableColumns, gt, lt, ne, sql } from "drizzle-orm";
+import { and, eq, getTableColumns, gt, lt, max, ne, not, sql } from "drizzle-orm";
 import { type Actor, authorize, type Permission } from "@/lib/core/actor";
 import { refusal } from "@/lib/core/errors";
 import type { CashSeen } from "@/lib/core/events/groups";
@@ -9,7 +9,7 @@ import type { GroupState } from "@/lib/core/state/group-state";
 import { type IsoTime, plusSeconds } from "@/lib/core/time";
 import type { Reader } from "./database";
 import { among, prepared } from "./filters";
-import { accounts, groupCashSeen, groupMembers, groups, groupTotals, memberReads } from "./schema";
+import { accounts, groupCashSeen, groupMembers, groups, groupTotals, memberReads, memberships } from "./schema";
 
 const given = sql.placeholder;
 
@@ -91,12 +91,12 @@ export function unreadMembersOf(
 }
 
 export async function membershipsOf(db: Reader, account: string, now: IsoTime): Promise<Membership[]> {
-  const memberships: Membership[] = [];
+  const found: Membership[] = [];
   for (const { group, totals } of await groupsOf(db, account)) {
     const unread = await unreadMembersOf(db, group.name, now, { except: account, limit: 1 });
-    memberships.push({ group, totals: totals ?? (await countTotals(db, group)), othersKnown: unread.length === 0 });
+    found.push({ group, totals: totals ?? (await countTotals(db, group)), othersKnown: unread.length === 0 });
   }
-  return memberships;
+  return found;
 }
 
 export interface GroupInReach {
@@ -105,6 +105,29 @@ export interface GroupInReach {
   members: string[];
   /** Without it, the actor may learn the room that is left, and no limit, total or other member. */
   hasEveryMember: boolean;
+  /** When the last account that the actor lacks left it. A note or figure from until then may be about that account. */
+  strangerLeftAt: IsoTime | null;
+}
+
+async function lastStrangerLeftAt(db: Reader, name: string, reach: readonly string[]): Promise<IsoTime | null> {
+  const isStranger = and(eq(memberships.group, name), not(among(memberships.account, reach)));
+  return (
+    (
+      await db.orm
+        .select({ at: max(memberships.leftAt) })
+        .from(memberships)
+        .where(isStranger)
+        .get()
+    )?.at ?? null
+  );
+}
+
+/** An agent is the party being limited, so it learns only the room even if its key has every member. */
+export const seesWhole = (actor: Actor, { hasEveryMember }: GroupInReach): boolean => hasEveryMember && actor.role !== "agent";
+
+/** A halt's note may name any account that has been a member since it was written. */
+export function seesHaltNote(actor: Actor, found: GroupInReach): boolean {
+  return seesWhole(actor, found) && (found.group.halt?.at ?? "") > (found.strangerLeftAt ?? "");
 }
 
 /** Null if the actor has none of its members. */
@@ -112,7 +135,9 @@ export async function groupInReach(db: Reader, { accounts: reach }: Actor, group
   const all = await memberIdsOf(db, group.name);
   const within = new Set(reach ?? all);
   const members = all.filter((id) => within.has(id));
-  return reach && members.length === 0 ? null : { group, members, hasEveryMember: members.length === all.length };
+  if (reach && members.length === 0) return null;
+  const strangerLeftAt = reach && (await lastStrangerLeftAt(db, group.name, reach));
+  return { group, members, hasEveryMember: members.length === all.length, strangerLeftAt };
 }
 
 /** A group of which the actor has no member is not told apart from one that does not exist. */

@@ -32,6 +32,15 @@ export function Money({ value, currency, isResult }: { value: string | null; cur
   );
 }
 
+/** In place of a group's figure that may be the loss of a former member, which the viewer lacks. */
+export function Withheld(): ReactNode {
+  return (
+    <span className="text-muted" title="It counts a former member that is not one of your accounts.">
+      Not shown
+    </span>
+  );
+}
+
 export function AgainstLimit({ value, limit }: { value: Decimal | string; limit: string | null | undefined }): ReactNode {
   return <LimitMeter actual={shortAmount(value)} limit={limit ?? null} unit="money" />;
 }

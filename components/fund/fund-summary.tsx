@@ -13,7 +13,7 @@ import type { GroupFigures, GroupSummary } from "@/lib/core/messages/groups";
 import { counted } from "@/lib/core/wording";
 import type { Fund, Pool } from "@/lib/features/fund/read-fund";
 import { FigureTable } from "./figure-table";
-import { AgainstLimit, DoubtNote, GroupBadges, LossAgainstLimit, Money, POLL_MS } from "./figures";
+import { AgainstLimit, DoubtNote, GroupBadges, LossAgainstLimit, Money, POLL_MS, Withheld } from "./figures";
 import { type FundAddress, fundHref, groupHref } from "./fund-params";
 import { GroupRoom } from "./group-room";
 
@@ -113,10 +113,16 @@ function GroupTable({ groups }: { groups: GroupSummary[] }): ReactNode {
           numeric: true,
           cell: ofFigures(({ equity }, { currency }) => <Money value={equity} currency={currency} />),
         },
-        { head: "Day's result", numeric: true, cell: ofFigures(({ dayResult }) => <Money value={dayResult} isResult />) },
+        {
+          head: "Day's result",
+          numeric: true,
+          cell: ofFigures(({ dayResult }) => (dayResult === null ? <Withheld /> : <Money value={dayResult} isResult />)),
+        },
         {
           head: "Daily loss",
-          cell: ofFigures(({ dayResult }, { limits }) => <LossAgainstLimit result={dayResult} limit={limits?.maxDailyLoss} />),
+          cell: ofFigures(({ dayResult }, { limits }) =>
+            dayResult === null ? <Withheld /> : <LossAgainstLimit result={dayResult} limit={limits?.maxDailyLoss} />,
+          ),
         },
         {
           head: "Gross exposure",

@@ -16,7 +16,7 @@ import { can } from "@/lib/core/actor";
 import { grossOf } from "@/lib/core/groups/totals";
 import { counted } from "@/lib/core/wording";
 import type { GroupDetail } from "@/lib/features/fund/read-group";
-import { AgainstLimit, DoubtNote, GroupBadges, LossAgainstLimit, Money, POLL_MS, Warnings } from "./figures";
+import { AgainstLimit, DoubtNote, GroupBadges, LossAgainstLimit, Money, POLL_MS, Warnings, Withheld } from "./figures";
 import { GroupRoom } from "./group-room";
 
 function Stops({ group: { halt, haltedBy, latches, dailyLossUntil, warnings } }: { group: GroupDetail }): ReactNode {
@@ -113,7 +113,7 @@ function Figures({ group }: { group: GroupDetail }): ReactNode {
           <Money value={figures.equity} currency={currency} />
         </Fact>
         <Fact label="Day's result">
-          <Money value={figures.dayResult} currency={currency} isResult />
+          {figures.dayResult === null ? <Withheld /> : <Money value={figures.dayResult} currency={currency} isResult />}
         </Fact>
         <Fact label="Long">
           <Money value={figures.long} currency={currency} />
@@ -125,10 +125,14 @@ function Figures({ group }: { group: GroupDetail }): ReactNode {
           <AgainstLimit value={grossOf(figures)} limit={limits.maxGrossExposure} />
         </Fact>
         <Fact label="Daily loss">
-          <LossAgainstLimit result={figures.dayResult} limit={limits.maxDailyLoss} />
+          {figures.dayResult === null ? (
+            <Withheld />
+          ) : (
+            <LossAgainstLimit result={figures.dayResult} limit={limits.maxDailyLoss} />
+          )}
         </Fact>
         <Fact label="Drawdown">
-          <AgainstLimit value={figures.drawdown} limit={limits.maxDrawdown} />
+          {figures.drawdown === null ? <Withheld /> : <AgainstLimit value={figures.drawdown} limit={limits.maxDrawdown} />}
         </Fact>
       </dl>
       <DoubtNote doubts={figures.doubts} />

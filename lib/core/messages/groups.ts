@@ -16,12 +16,14 @@ export const doubtCountsSchema = z.object({
 });
 export type DoubtCounts = z.output<typeof doubtCountsSchema>;
 
+const OF_A_LEAVER = "Null where it has no limit and may be the loss of a former member that the caller lacks.";
+
 const groupFiguresSchema = z.object({
   size: z.int(),
   evidence: z.array(z.enum(EVIDENCE_LEVELS)).describe("The levels of the members."),
   equity: amount,
-  dayResult: amount.describe("In the group's trading day, net of transfers, joining and leaving."),
-  drawdown: amount,
+  dayResult: amount.nullable().describe(`In the group's trading day, net of transfers, joining and leaving. ${OF_A_LEAVER}`),
+  drawdown: amount.nullable().describe(OF_A_LEAVER),
   long: amount.describe("Positions and open entries."),
   short: amount,
   assets: z.array(assetExposure).describe("Of each asset that has a limit."),

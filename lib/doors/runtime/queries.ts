@@ -16,7 +16,7 @@ import * as reports from "@/lib/features/reports/queries";
 import * as research from "@/lib/features/research/queries";
 
 /** Every feature's queries, by name. Each runs in a worker, so its params and its result must be plain data. */
-const QUERIES = {
+export const QUERIES = {
   ...access,
   ...accounts,
   ...activity,

@@ -2,7 +2,7 @@ import { and, ne, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "@/db/database";
 import { among, withinReach } from "@/db/filters";
-import { type GroupInReach, requireGroup } from "@/db/groups";
+import { type GroupInReach, requireGroup, seesHaltNote } from "@/db/groups";
 import { readHeadSeq } from "@/db/log";
 import { accounts } from "@/db/schema";
 import { type Actor, authorize } from "@/lib/core/actor";
@@ -51,7 +51,7 @@ export async function readStops(db: Database, actor: Actor, params: ScopeParams)
   const [seen, now] = [await readHeadSeq(db), iso(Date.now())];
   const { group, where } = await scopeOf(db, actor, params);
   const mayBeStopped = or(AWAITS_RESUME, sql`${stateField("dailyLossUntil")} > ${now}`, groupDayLatched(now));
-  const groups = group ? stopsOfGroup(group.group, now, { withNote: group.hasEveryMember }) : [];
+  const groups = group ? stopsOfGroup(group.group, now, { withNote: seesHaltNote(actor, group) }) : [];
   return { seen, stops: stopsAmongAccounts(await statesWhere(db, where, mayBeStopped), now, groups) };
 }
 

@@ -1,5 +1,5 @@
 import type { Database, Reader } from "@/db/database";
-import { requireGroup } from "@/db/groups";
+import { requireGroup, seesWhole } from "@/db/groups";
 import type { Actor } from "@/lib/core/actor";
 import { type DecimalText, text } from "@/lib/core/decimal";
 import { refusal } from "@/lib/core/errors";
@@ -10,7 +10,6 @@ import { allowedLoss, lossTermsOf } from "@/lib/core/rules/loss-limits";
 import { type IsoTime, iso } from "@/lib/core/time";
 import type { SidedValue } from "@/lib/core/world/figures";
 import type { Exposure } from "@/lib/core/world/world";
-import { seesWhole } from "./group-summary";
 import { countDoubts, type Doubts, exposureIn, type Holdings, holdingsLoader } from "./holdings";
 import { type Paged, pageOf } from "./paging";
 import type { BreakdownParams, FundScope } from "./params";

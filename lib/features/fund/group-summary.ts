@@ -1,23 +1,43 @@
 import { and, eq, exists } from "drizzle-orm";
 import type { Database, Reader } from "@/db/database";
 import { ifGiven, withinReach } from "@/db/filters";
-import { countTotals, type GroupInReach, groupInReach, storedTotalsOf, unreadMembersOf } from "@/db/groups";
+import {
+  countTotals,
+  type GroupInReach,
+  groupInReach,
+  requireGroup,
+  seesWhole,
+  statesOf,
+  storedTotalsOf,
+  unreadMembersOf,
+} from "@/db/groups";
 import { groupMembers, groups } from "@/db/schema";
 import { symbolsInPlay } from "@/lib/core/account/build-world";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { type Decimal, type DecimalText, dec, text } from "@/lib/core/decimal";
+import { refusal } from "@/lib/core/errors";
 import { lossesOf } from "@/lib/core/groups/facts";
 import { grossOf, NO_EXPOSURE } from "@/lib/core/groups/totals";
-import type { GroupSummary } from "@/lib/core/messages/groups";
+import type { GroupFigures, GroupSummary } from "@/lib/core/messages/groups";
 import { EVIDENCE_LEVELS } from "@/lib/core/names";
 import { assetOf } from "@/lib/core/rules/group-limits";
 import { type GroupState, latchesIn, standingOf } from "@/lib/core/state/group-state";
-import type { IsoTime } from "@/lib/core/time";
+import { type IsoTime, nextDayStart, plusDays } from "@/lib/core/time";
 import { countDoubts, holdingsLoader, type LoadHoldings } from "./holdings";
 import { DEFAULT_LISTED, type GroupFilter } from "./params";
 
-/** An agent is the party being limited, so it learns only the room even if its key has every member. */
-export const seesWhole = (actor: Actor, { hasEveryMember }: GroupInReach): boolean => hasEveryMember && actor.role !== "agent";
+/** These may be the loss of an account that has left, and that the viewer lacks. Under a limit, the room gives them anyway. */
+function withheldLosses({ group: { limits, book }, strangerLeftAt }: GroupInReach, now: IsoTime): Partial<GroupFigures> {
+  if (strangerLeftAt === null) return {};
+  // A day keeps its end through a change of time zone.
+  const leftToday =
+    now < nextDayStart(strangerLeftAt, limits.timezone) ||
+    (now < book.risk.dayEndsAt && book.risk.dayEndsAt < plusDays(strangerLeftAt, 1));
+  return {
+    ...(leftToday && limits.maxDailyLoss === undefined && { dayResult: null }),
+    ...(limits.maxDrawdown === undefined && { drawdown: null }),
+  };
+}
 
 const roomUnder = (limit: DecimalText | undefined, used: Decimal): DecimalText | null =>
   limit === undefined ? null : text(dec(limit).minus(used));
@@ -78,6 +98,7 @@ export async function summarizeGroup(
           equity: totals.equity,
           dayResult: text(losses.dailyLoss.neg()),
           drawdown: text(losses.drawdown),
+          ...withheldLosses(found, now),
           long: totals.long,
           short: totals.short,
           assets: assets.map(({ asset, long, short }) => ({ asset, long, short })),
@@ -128,6 +149,10 @@ export async function listGroups(
   authorize(actor, "read", filter.account);
   const { cursor = "", limit = DEFAULT_LISTED } = filter;
   return db.readConsistently(async (reader) => {
+    // A mistyped name must not pass for a group that is not halted.
+    if (filter.group !== undefined) await requireGroup(reader, actor, "read", filter.group);
+    if (filter.account !== undefined && (await statesOf(reader, [filter.account])).length === 0)
+      throw refusal("not_found", `account: there is no account "${filter.account}".`);
     const rest = (await findGroupsInReach(reader, actor, filter)).filter(({ name }) => name > cursor);
     const items = await summarizeGroups(reader, actor, rest.slice(0, limit), await holdingsLoader(reader, now), now);
     return { items, nextCursor: rest.length > limit ? (items.at(-1)?.name ?? null) : null };

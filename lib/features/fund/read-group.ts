@@ -1,7 +1,7 @@
 import { and, desc, eq, lt } from "drizzle-orm";
 import type { Database } from "@/db/database";
 import { ifGiven } from "@/db/filters";
-import { findGroup, groupInReach, requireWholeGroup } from "@/db/groups";
+import { findGroup, groupInReach, requireWholeGroup, seesHaltNote, seesWhole } from "@/db/groups";
 import { groupVersions } from "@/db/schema";
 import { type Actor, authorize, reaches } from "@/lib/core/actor";
 import { groupWarnings } from "@/lib/core/groups/members";
@@ -9,7 +9,7 @@ import type { GroupSummary } from "@/lib/core/messages/groups";
 import type { GroupLimits } from "@/lib/core/rules/group-limits";
 import type { Halt } from "@/lib/core/state/account-state";
 import { type IsoTime, iso } from "@/lib/core/time";
-import { seesWhole, summarizeGroup } from "./group-summary";
+import { summarizeGroup } from "./group-summary";
 import { holdingsLoader } from "./holdings";
 
 const VERSIONS_PER_PAGE = 20;
@@ -38,7 +38,11 @@ export async function readGroup(
     const states = (await load(found.members)).map(({ state }) => state);
     return {
       ...(await summarizeGroup(reader, actor, found, load, now)),
-      haltedBy: group.halt && { by: group.halt.by, at: group.halt.at, note: isWhole ? group.halt.note : undefined },
+      haltedBy: group.halt && {
+        by: group.halt.by,
+        at: group.halt.at,
+        note: seesHaltNote(actor, found) ? group.halt.note : undefined,
+      },
       dailyLossUntil: group.dailyLossUntil,
       warnings: isWhole && states.length > 0 ? groupWarnings(states, group.limits) : [],
     };

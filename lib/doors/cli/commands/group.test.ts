@@ -63,6 +63,8 @@ test("GET /groups pages and filters, and gives an agent only its room", async ()
   expect((await analyst.get("/groups?limit=1&cursor=fund")).body).toMatchObject({ items: [{ name: "solo" }], nextCursor: null });
   for (const filter of ["account=gamma", "group=solo"])
     expect((await analyst.get(`/groups?${filter}`)).body.items).toMatchObject([{ name: "solo" }]);
+  for (const filter of ["account=absent", "group=absent"]) expect((await analyst.get(`/groups?${filter}`)).status).toBe(404);
+  expect((await agent.get("/groups?group=solo")).status).toBe(404);
   const { body } = await agent.get("/groups");
   expect(body.items).toMatchObject([{ name: "fund", room: { grossExposure: "500", assets: [] }, limits: null, figures: null }]);
   expect(JSON.stringify(body)).not.toMatch(/beta|solo|BTC/);

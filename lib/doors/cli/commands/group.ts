@@ -93,7 +93,7 @@ function rowOf({ name, version, accounts, currency, halt, latches, limits, figur
     `v${version}`,
     named(accounts),
     money(figures?.equity),
-    money(figures?.dayResult),
+    money(figures?.dayResult ?? undefined),
     money(figures ? grossOf(figures) : undefined) + (limits?.maxGrossExposure ? ` of ${limits.maxGrossExposure}` : ""),
     stops.join(", ") || "no",
   ];
