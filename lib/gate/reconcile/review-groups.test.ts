@@ -52,6 +52,8 @@ test("one member's many deposits do not crowd out another's withdrawal that is s
 
 test("taking out a member that is down does not wait for its venue", async () => {
   const desk = await openFund({ maxDailyLoss: 50 }, { positions: { BOLT: "1" } });
+  await desk.paper.control("other", { portfolio: "down" });
+  await syncAll(desk.gate);
   await desk.gate.idle();
   desk.clock.advanceMs(121_000);
   const { venueFor } = desk.paper;
