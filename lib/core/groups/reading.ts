@@ -20,14 +20,16 @@ import { type GroupTotals, NO_EXPOSURE, totalsOf } from "./totals";
 export interface Members {
   states: readonly AccountState[];
   unstored: Decimal;
+  /** The sums over `states`, if they are already known. */
+  totals?: GroupTotals;
   /** The accounts that have left while the book still holds unexplained cash of theirs. Nothing else of theirs counts. */
   leavers?: readonly AccountState[];
 }
 
 const MAX_UNEXPLAINED = 50;
 
-function liveTotals({ states, unstored }: Members, limits: GroupLimits): GroupTotals {
-  const totals = totalsOf(states, limits);
+function liveTotals({ states, unstored, totals: known }: Members, limits: GroupLimits): GroupTotals {
+  const totals = known ?? totalsOf(states, limits);
   return { ...totals, equity: text(unstored.plus(totals.equity)), earned: text(unstored.plus(totals.earned)) };
 }
 

@@ -1,3 +1,5 @@
+import { setImmediate } from "node:timers/promises";
+import type { Reader } from "@/db/database";
 import { forgetTotals } from "@/db/group-guard";
 import { cashSeenOf, findGroup, findGroups, memberStatesOf, statesOf, storedTotalsOf } from "@/db/groups";
 import { readHeadSeq } from "@/db/log";
@@ -5,7 +7,7 @@ import { symbolsInPlay } from "@/lib/core/account/build-world";
 import { forEachAtOnce } from "@/lib/core/concurrency";
 import { sum } from "@/lib/core/decimal";
 import { type GroupReading, type Members, readGroup } from "@/lib/core/groups/reading";
-import { totalsOf } from "@/lib/core/groups/totals";
+import { addTotals, type GroupTotals, NO_TOTALS, totalsOf } from "@/lib/core/groups/totals";
 import { sameJson } from "@/lib/core/json-patch";
 import type { AccountState } from "@/lib/core/state/account-state";
 import type { GroupState } from "@/lib/core/state/group-state";
@@ -26,12 +28,17 @@ export function membersFrom(gate: Gate, states: readonly AccountState[]): Member
   return { states, unstored: sum(unstored) };
 }
 
-export async function takeGroupReading(gate: Gate, group: GroupState, states: readonly AccountState[]): Promise<GroupReading> {
+export async function takeGroupReading(
+  gate: Gate,
+  group: GroupState,
+  states: readonly AccountState[],
+  totals?: GroupTotals,
+): Promise<GroupReading> {
   const seen = await cashSeenOf(gate.store.db, group.name);
   const ids = new Set(states.map(({ config }) => config.id));
   const left = group.book.unexplained.map(({ account }) => account).filter((id) => !ids.has(id));
   const leavers = left.length > 0 ? await statesOf(gate.store.db, left) : [];
-  return readGroup(group, seen, { ...membersFrom(gate, states), leavers }, gate.now(), gate.equityIntervalMs);
+  return readGroup(group, seen, { ...membersFrom(gate, states), leavers, totals }, gate.now(), gate.equityIntervalMs);
 }
 
 /** Tells the members of a halt or latch, and cancels what that ends. A member that is missed learns of it at its next read. */
@@ -39,13 +46,30 @@ export async function tellMembers(gate: Gate, ids: readonly string[]): Promise<v
   await Promise.all(ids.map((id) => followGroups(gate, id)));
 }
 
-/** The stored totals are only ever added to, so damage to them would otherwise last. */
-async function checkTotals(gate: Gate, group: GroupState, states: readonly AccountState[], atSeq: number): Promise<void> {
-  const { db } = gate.store;
-  const stored = await storedTotalsOf(db, group.name);
-  if (!stored || (await readHeadSeq(db)) !== atSeq || sameJson(stored, totalsOf(states, group.limits))) return;
-  await gate.store.append([], [forgetTotals(group.name)]);
-  gate.onError(new Error(`The stored totals of the group ${group.name} were not its members' sums, and are counted afresh.`));
+/** A group with its members and stored totals. The totals are left out unless they are of the same moment as the members. */
+async function loadGroup(
+  db: Reader,
+  name: string,
+): Promise<{ group: GroupState | null; states: AccountState[]; totals?: GroupTotals }> {
+  const atSeq = await readHeadSeq(db);
+  const [group, states, totals] = [await findGroup(db, name), await memberStatesOf(db, name), await storedTotalsOf(db, name)];
+  return { group, states, ...((await readHeadSeq(db)) === atSeq && { totals }) };
+}
+
+const MEMBERS_PER_TURN = 50;
+
+/** The stored totals are only ever added to, so damage to them would otherwise last. Orders get their turns while it counts. */
+async function checkTotals(gate: Gate, name: string): Promise<void> {
+  const { group, states, totals } = await loadGroup(gate.store.db, name);
+  if (!group || !totals) return;
+  let counted = NO_TOTALS;
+  for (let first = 0; first < states.length; first += MEMBERS_PER_TURN) {
+    counted = addTotals(counted, totalsOf(states.slice(first, first + MEMBERS_PER_TURN), group.limits));
+    if (states.length > MEMBERS_PER_TURN) await setImmediate();
+  }
+  if (sameJson(totals, counted)) return;
+  await gate.store.append([], [forgetTotals(name)]);
+  gate.onError(new Error(`The stored totals of the group ${name} were not its members' sums, and are counted afresh.`));
 }
 
 /** Those to read before a latch or a peak is believed. */
@@ -67,11 +91,9 @@ export async function reviewGroup(gate: Gate, name: string, { afterPass, read }:
   gate.groupReviewedAt.set(name, gate.now());
   const review = (isConfirmed: boolean): Promise<{ unread: string[]; toTell: string[] }> =>
     gate.store.transactGroup(name, async (events) => {
-      const atSeq = await readHeadSeq(db);
-      const [group, states] = [await findGroup(db, name), await memberStatesOf(db, name)];
+      const { group, states, totals } = await loadGroup(db, name);
       if (!group) return { unread: [], toTell: [] };
-      if (afterPass && !isConfirmed) await checkTotals(gate, group, states, atSeq);
-      const reading = await takeGroupReading(gate, group, states);
+      const reading = await takeGroupReading(gate, group, states, totals);
       const isInDoubt = !isConfirmed && (reading.setsLatch || (reading.setsPeak && !afterPass));
       const unread = isInDoubt ? membersThatMayOffset(states) : [];
       if (unread.length > 0) return { unread, toTell: [] };
@@ -80,6 +102,7 @@ export async function reviewGroup(gate: Gate, name: string, { afterPass, read }:
       return { unread: [], toTell: matters ? states.map(({ config }) => config.id) : [] };
     });
 
+  if (afterPass) await checkTotals(gate, name);
   const first = await review(false);
   await forEachAtOnce(first.unread, MEMBERS_AT_ONCE, (id) => read(id).catch(gate.onError));
   const { toTell } = first.unread.length > 0 ? await review(true) : first;

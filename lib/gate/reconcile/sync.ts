@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { forEachAtOnce } from "@/lib/core/concurrency";
 import type { BreakKind } from "@/lib/core/state/account-state";
 import { isClosing } from "@/lib/core/state/stops-on-entries";
@@ -34,7 +35,12 @@ export async function syncAll(gate: Gate, onFailure = gate.onError): Promise<Pas
     // An agent that keeps reading keeps the poll from coming due, and must not hold up the closes with it.
     else if (isClosing(state)) await gate.afterPass(gate, account);
   };
-  await forEachAtOnce(await gate.store.accountIds(), ACCOUNTS_AT_ONCE, (account) => syncNext(account).catch(onFailure));
+  const accounts = await gate.store.accountIds();
+  await forEachAtOnce(accounts, ACCOUNTS_AT_ONCE, async (account) => {
+    await syncNext(account).catch(onFailure);
+    // A paper account in which nothing changed waits for nothing, so a long pass would keep every order off the thread.
+    if (accounts.length > ACCOUNTS_AT_ONCE) await setImmediate();
+  });
   await reviewAllGroups(gate, (account) => observeAlone(gate, account));
   return { pruned: results.flatMap(({ pruned }) => pruned), breaks: [...new Set(results.flatMap(({ breaks }) => breaks))] };
 }
