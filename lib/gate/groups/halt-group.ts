@@ -9,7 +9,7 @@ import type { HaltLevel } from "@/lib/core/world/world";
 import type { Gate } from "../gate";
 import { refuseNewerGroupStop } from "../newer-stops";
 import { observeAlone } from "../reconcile/observe";
-import { MEMBERS_AT_ONCE, takeGroupReading, tellMembers } from "../reconcile/review-groups";
+import { isCertainLoss, MEMBERS_AT_ONCE, takeGroupReading, tellMembers } from "../reconcile/review-groups";
 
 interface GroupScope {
   group: string;
@@ -48,7 +48,7 @@ export async function resumeGroup(gate: Gate, actor: Actor, { group: name, note,
     const reading = states && (await takeGroupReading(gate, group, states));
     events.push(...(reading?.events ?? []));
     // To resume in the same commit would end the closing before anyone had heard of its loss.
-    const isNewLoss = events.some((event) => event.type === "group.read" && event.body.certainLoss);
+    const isNewLoss = events.some(isCertainLoss);
     if (isNewLoss && states?.some(({ mandate }) => mandate.rules.onLoss === "close")) return { members, beginsClosing: true };
     const book = reading ? { book: withPeakReset(reading.book) } : {};
     events.push(newEvent("group.resumed", gate.now(), { group: name, by: actor.name, note, ...book }));

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { findGroup } from "@/db/groups";
+import { build } from "@/db/database";
+import { findGroup, storedTotalsOf } from "@/db/groups";
+import { groupTotals } from "@/db/schema";
 import { brakeStatus } from "@/lib/doors/proxy/status";
 import { loadScenarioFiles, packagedFixtures } from "@/lib/features/fixtures/scenarios/run";
 import { runScenario } from "@/lib/features/fixtures/scenarios/run-scenario";
@@ -9,6 +11,7 @@ import { GROUP, openMember, saveGroup, snapshotOf } from "@/testing/support/grou
 import { halt } from "../operate/halt";
 import { markTransfer } from "../operate/mark-transfer";
 import { observeAlone } from "./observe";
+import { reviewGroup } from "./review-groups";
 import { syncAccount, syncAll } from "./sync";
 
 const OTHER = "other";
@@ -99,4 +102,21 @@ test("in a server, a trade or a deposit reaches the group's readings at the next
   expect(await passAfter(desk.propose(buy(30)))).toEqual(["3000", "10000"]);
   expect(await passAfter(desk.paper.setQuote({ symbol: "ACME", bid: "99.9", ask: "99.9" }))).toEqual(["3000", "10000"]);
   expect(await passAfter(desk.paper.adjust(ACCOUNT, { cash: "500" }))).toEqual(["2997", "10497"]);
+});
+
+test.each([
+  ["latch", -1000],
+  ["peak", 1000],
+])("damaged totals set no %s between two passes", async (_, damage) => {
+  const desk = await openFund({ maxDrawdown: 250 });
+  await syncAll(desk.gate);
+  const stored = await storedTotalsOf(desk.db, GROUP);
+  const totals = { ...stored, equity: String(Number(stored.equity) + damage), earned: String(Number(stored.earned) + damage) };
+  await desk.db.commit([build.update(groupTotals).set({ totals })]);
+  await reviewGroup(desk.gate, GROUP, { read: (id) => observeAlone(desk.gate, id) });
+  expect(await findGroup(desk.db, GROUP)).toMatchObject({
+    drawdownLatched: false,
+    certainLossSeq: null,
+    book: { risk: { peakEquity: stored.equity } },
+  });
 });

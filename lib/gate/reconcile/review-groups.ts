@@ -6,6 +6,7 @@ import { readHeadSeq } from "@/db/log";
 import { symbolsInPlay } from "@/lib/core/account/build-world";
 import { forEachAtOnce } from "@/lib/core/concurrency";
 import { sum } from "@/lib/core/decimal";
+import type { NewEvent } from "@/lib/core/events/events";
 import { type GroupReading, type Members, readGroup } from "@/lib/core/groups/reading";
 import { addTotals, type GroupTotals, NO_TOTALS, totalsOf } from "@/lib/core/groups/totals";
 import { sameJson } from "@/lib/core/json-patch";
@@ -76,6 +77,8 @@ async function checkTotals(gate: Gate, name: string): Promise<void> {
 export const membersThatMayOffset = (states: readonly AccountState[]): string[] =>
   states.length > 1 ? states.filter((state) => symbolsInPlay(state).length > 0).map(({ config }) => config.id) : [];
 
+export const isCertainLoss = (event: NewEvent): boolean => event.type === "group.read" && !!event.body.certainLoss;
+
 export interface ReviewOptions {
   /** Every member has just had its background read. */
   afterPass?: boolean;
@@ -93,7 +96,10 @@ export async function reviewGroup(gate: Gate, name: string, { afterPass, read }:
     gate.store.transactGroup(name, async (events) => {
       const { group, states, totals } = await loadGroup(db, name);
       if (!group) return { unread: [], toTell: [] };
-      const reading = await takeGroupReading(gate, group, states, totals);
+      const byTotals = await takeGroupReading(gate, group, states, totals);
+      // Mending damaged totals would take back no latch, closing or peak, so those go by the members themselves.
+      const isLasting = byTotals.setsLatch || (byTotals.setsPeak && !afterPass) || byTotals.events.some(isCertainLoss);
+      const reading = totals && isLasting ? await takeGroupReading(gate, group, states) : byTotals;
       const isInDoubt = !isConfirmed && (reading.setsLatch || (reading.setsPeak && !afterPass));
       const unread = isInDoubt ? membersThatMayOffset(states) : [];
       if (unread.length > 0) return { unread, toTell: [] };
