@@ -14,7 +14,7 @@ import { doVenueWork } from "../decide/submit";
 import type { Gate } from "../gate";
 import { haltGroup, resumeGroup } from "../groups/halt-group";
 import { refuseNewerStop } from "../newer-stops";
-import { observe } from "../reconcile/observe";
+import { observe, reviewGroupsAfter } from "../reconcile/observe";
 import { type ChangeOne, changeAll } from "./change-all";
 import { obstacleToResuming } from "./pause-after-restore";
 
@@ -108,7 +108,10 @@ async function resumeOne(
   account: string,
   { seen, ...about }: Pick<HaltScope, "note" | "seen"> & { withAll?: true },
 ): Promise<boolean> {
-  const { observation, events } = await observe(gate, account);
+  const reading = await observe(gate, account);
+  const { observation, events } = reading;
+  // A group's loss since the backup must latch while the account is still halted, or `onLoss` would close for it.
+  if ((await gate.load(account)).haltedUntilReconciled) await reviewGroupsAfter(gate, reading);
   if (events.some((event) => event.type === "break.recorded" && event.body.kind === "liquidation")) {
     throw refusal("state_unavailable", `The venue has just forced a trade in ${account}. Look at it, then resume again.`);
   }

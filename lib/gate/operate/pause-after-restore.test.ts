@@ -59,3 +59,12 @@ test.each([{ mandate: LIMIT }, { limits: LIMIT }])("a loss since the backup clos
   await desk.quote("60");
   expect(await desk.heldAfter(86_400)).toEqual({});
 });
+
+test.each([{ mandate: LIMIT }, { limits: LIMIT }])("nor does it for %o if the resume is the first to read it", async (terms) => {
+  const desk = await openHolder(terms);
+  await pauseAfterRestore(desk.store, COMMAND_LINE, desk.gate.now());
+  await desk.quote("80");
+  desk.clock.advanceMs(7 * 86_400_000);
+  await resume(desk.gate, OPERATOR, { account: ACCOUNT });
+  expect(await desk.heldAfter(1)).toEqual({ ACME: "10" });
+});

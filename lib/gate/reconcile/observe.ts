@@ -236,11 +236,16 @@ export function observeAlone(gate: Gate, account: string, symbols: readonly stri
 /** Brings the account's state up to date with the venue, sharing the read with whoever else is waiting for one. */
 export async function observe(gate: Gate, account: string, symbols: readonly string[] = []): Promise<Reading> {
   const reading = await observeAlone(gate, account, symbols);
-  const read = (member: string): Promise<Reading> => observeAlone(gate, member);
   // A review may call other members' venues, so no verdict waits for it.
-  for (const group of reading.groupsToReview ?? [])
-    void gate.followUp(gate.groupReviews.join(group, [], () => reviewGroup(gate, group, { read })));
+  void reviewGroupsAfter(gate, reading);
   return reading;
+}
+
+/** Reviews each group that the reading calls for. */
+export async function reviewGroupsAfter(gate: Gate, { groupsToReview = [] }: Reading): Promise<void> {
+  const read = (member: string): Promise<Reading> => observeAlone(gate, member);
+  const review = (group: string): Promise<void> => gate.groupReviews.join(group, [], () => reviewGroup(gate, group, { read }));
+  await Promise.all(groupsToReview.map((group) => gate.followUp(review(group))));
 }
 
 /** A symbol that neither the mandate nor the venue has heard of is a typo, not a decision. */
