@@ -130,6 +130,7 @@ const MAX_ANSWERS = 60;
 const MAX_DELAY_MS = 30;
 const PAUSE_MS = 250;
 const RECOVERY_LIMIT_MS = 90_000;
+const MAX_EXTRA_KILLS = 4;
 
 /** The kill follows a number of answers, not a time, so that it meets a server at work on any machine. */
 async function loadAndKill(site: Site, accounts: string[], agents: Agents, server: ServerProcess): Promise<void> {
@@ -172,7 +173,10 @@ async function awaitRecovery(site: Site, client: TestClient, agents: Agents, acc
   throw new Error(`${account} had not recovered ${RECOVERY_LIMIT_MS / 1000} s after the last kill.`);
 }
 
-/** Starts the server, loads it and kills it, `kills` times over one database. */
+/**
+ * Starts the server, loads it and kills it, `kills` times over one database. A kill can fall between proposals, so a short run
+ * goes on until one has cut a proposal off.
+ */
 export async function killUnderLoad(
   program: Program,
   site: Site,
@@ -180,8 +184,9 @@ export async function killUnderLoad(
   onKill?: (done: number) => void,
 ): Promise<KillReport> {
   const agents = new Agents(site);
-  let interrupted = 0;
-  for (let done = 1; done <= kills; done++) {
+  let [done, interrupted] = [0, 0];
+  while (done < kills || (interrupted === 0 && done < kills + MAX_EXTRA_KILLS)) {
+    done += 1;
     const server = await program.serve(site.env);
     agents.connect(server.origin);
     // Accounts take turns, since one with an order in doubt sends nothing until the doubt ends.
@@ -196,5 +201,11 @@ export async function killUnderLoad(
   await Promise.all(site.accounts.map((account) => awaitRecovery(site, client, agents, account)));
   await server.kill();
   const { acknowledged, foundStored } = agents;
-  return { kills, acknowledged: acknowledged.size, interrupted, foundStored, ...(await inspect(site, acknowledged.values())) };
+  return {
+    kills: done,
+    acknowledged: acknowledged.size,
+    interrupted,
+    foundStored,
+    ...(await inspect(site, acknowledged.values())),
+  };
 }
